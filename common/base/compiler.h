@@ -1,0 +1,60 @@
+/* Optional compiler features, each with a plain C11 fallback. */
+#ifndef BASE_COMPILER_H
+#define BASE_COMPILER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __GNUC__
+#define PRINTF_LIKE(format_arg, first_arg) __attribute__((format(printf, format_arg, first_arg)))
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define RETURNS_NONNULL __attribute__((returns_nonnull))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PRINTF_LIKE(format_arg, first_arg)
+#define ALWAYS_INLINE inline
+#define RETURNS_NONNULL
+#define UNLIKELY(condition) (condition)
+#define PREFETCH(address) ((void)(address))
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+/* -1, 0 or 1, for comparison functions. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define CONTAINER_OF(pointer, type, member) \
+	((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+/* The index of the lowest set bit; bits must not be 0. */
+static inline unsigned
+lowest_bit(uint64_t bits)
+{
+#ifdef __GNUC__
+	return (unsigned)__builtin_ctzll(bits);
+#else
+	unsigned index = 0;
+
+	while (!(bits >> index & 1))
+		index++;
+	return index;
+#endif
+}
+
+/* The index of the highest set bit; bits must not be 0. */
+static inline unsigned
+highest_bit(uint64_t bits)
+{
+#ifdef __GNUC__
+	return 63 - (unsigned)__builtin_clzll(bits);
+#else
+	unsigned index = 63;
+
+	while (!(bits >> index))
+		index--;
+	return index;
+#endif
+}
+
+#endif

@@ -1,0 +1,90 @@
+#include "base/cpu.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+
+/* Small, so that many threads fit under a limit on address space; nothing recurses deeply. */
+enum { THREAD_STACK = 1 << 20 };
+
+bool
+cpu_is_wide(void)
+{
+#ifdef HAVE_AVX2_TARGET
+	enum { UNKNOWN, NARROW, WIDE };
+	static atomic_int answer;
+
+	if (answer == UNKNOWN)
+		answer = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+				 !getenv("PROF_PORTABLE")
+			     ? WIDE
+			     : NARROW;
+	return answer == WIDE;
+#else
+	return false;
+#endif
+}
+
+unsigned
+cpu_count(void)
+{
+	long count = 1;
+
+#ifdef HAVE_SCHED_GETAFFINITY
+	cpu_set_t allowed;
+
+	if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+		return (unsigned)CPU_COUNT(&allowed);
+#endif
+#ifdef _SC_NPROCESSORS_ONLN
+	count = sysconf(_SC_NPROCESSORS_ONLN);
+#endif
+	return count > 1 ? (unsigned)count : 1;
+}
+
+struct job {
+	pthread_t thread;
+	void (*work)(void *context, unsigned index);
+	void *context;
+	unsigned index;
+};
+
+static void *
+run_job(void *argument)
+{
+	const struct job *job = argument;
+
+	job->work(job->context, job->index);
+	return NULL;
+}
+
+bool
+run_in_parallel(unsigned count, void (*work)(void *context, unsigned index), void *context,
+		struct error *error)
+{
+	struct job *jobs = xcalloc(count, sizeof *jobs);
+	pthread_attr_t attributes;
+	unsigned started = 1; /* job 0 runs on this thread */
+	int problem = 0;
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, THREAD_STACK);
+	while (started < count && !problem) {
+		struct job *job = &jobs[started];
+
+		*job = (struct job){.work = work, .context = context, .index = started};
+		problem = pthread_create(&job->thread, &attributes, run_job, job);
+		started += !problem;
+	}
+	pthread_attr_destroy(&attributes);
+	if (count && !problem)
+		work(context, 0);
+	while (started-- > 1)
+		pthread_join(jobs[started].thread, NULL);
+	free(jobs);
+	return !problem || fail(error, "cannot start a thread: %s; try -j 1", strerror(problem));
+}

@@ -1,0 +1,135 @@
+/*
+ * The one way to read binary input. The first failure sticks: from then on reads give zeros and
+ * empty spans. So read a whole structure and test once, but test in every turn of a loop.
+ */
+#ifndef BASE_CURSOR_H
+#define BASE_CURSOR_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/span.h"
+
+struct cursor {
+	const uint8_t *base;
+	size_t pos, len;
+	uint64_t origin;     /* the file offset of base, for messages */
+	const char *section; /* what is being read, for messages; assign it freely */
+	bool big_endian;
+	struct error *error;
+};
+
+static inline struct cursor
+cur_over(struct span bytes, const char *section, struct error *error)
+{
+	return (struct cursor){.base = bytes.len ? span_bytes(bytes) : (const uint8_t *)"",
+			       .len = bytes.len,
+			       .section = section,
+			       .error = error};
+}
+
+static inline bool
+cur_ok(const struct cursor *c)
+{
+	return !failed(c->error);
+}
+
+static inline size_t
+cur_left(const struct cursor *c)
+{
+	return c->len - c->pos;
+}
+
+/* Whether there is more to read: the condition of a loop. */
+static inline bool
+cur_more(const struct cursor *c)
+{
+	return cur_ok(c) && c->pos < c->len;
+}
+
+/* Records "SECTION at offset N: " and the message, and gives false. */
+void cur_error(const struct cursor *c, const char *format, ...) PRINTF_LIKE(2, 3);
+#define cur_fail(...) (cur_error(__VA_ARGS__), false)
+
+void cur_overrun(const struct cursor *c, uint64_t wanted);
+
+/* Claims n bytes, or returns NULL. */
+static inline const uint8_t *
+cur_take(struct cursor *c, uint64_t n)
+{
+	if (UNLIKELY(n > cur_left(c) || !cur_ok(c))) {
+		cur_overrun(c, n);
+		return NULL;
+	}
+	c->pos += (size_t)n;
+	return c->base + (c->pos - (size_t)n);
+}
+
+static inline struct span
+cur_span(struct cursor *c, uint64_t n)
+{
+	const uint8_t *bytes = cur_take(c, n);
+
+	return bytes ? (struct span){(const char *)bytes, (size_t)n} : SPAN("");
+}
+
+static inline uint8_t
+cur_u8(struct cursor *c)
+{
+	const uint8_t *bytes = cur_take(c, 1);
+
+	return bytes ? *bytes : 0;
+}
+
+static inline uint16_t
+cur_u16(struct cursor *c)
+{
+	const uint8_t *bytes = cur_take(c, 2);
+
+	return bytes ? load16(bytes, c->big_endian) : 0;
+}
+
+static inline uint32_t
+cur_u32(struct cursor *c)
+{
+	const uint8_t *bytes = cur_take(c, 4);
+
+	return bytes ? load32(bytes, c->big_endian) : 0;
+}
+
+static inline uint64_t
+cur_u64(struct cursor *c)
+{
+	const uint8_t *bytes = cur_take(c, 8);
+
+	return bytes ? load64(bytes, c->big_endian) : 0;
+}
+
+/* An unsigned integer of 1 to 8 bytes. */
+uint64_t cur_uint(struct cursor *c, unsigned size);
+
+uint64_t cur_long_uleb(struct cursor *c);
+int64_t cur_sleb(struct cursor *c);
+
+static inline uint64_t
+cur_uleb(struct cursor *c)
+{
+	if (cur_more(c) && c->base[c->pos] < 0x80)
+		return c->base[c->pos++];
+	return cur_long_uleb(c);
+}
+
+/* The bytes up to the next NUL, which is consumed too. */
+struct span cur_string(struct cursor *c);
+
+bool cur_seek(struct cursor *c, uint64_t pos);
+
+/* Claims n bytes, as a cursor of their own that shares the error and the byte order. */
+struct cursor cur_section(struct cursor *c, uint64_t n, const char *section);
+
+/*
+ * Returns count if that many items of at least item_size bytes can follow; else fails and
+ * returns 0. A count from the input passes through here before it sizes an allocation.
+ */
+size_t cur_backed(struct cursor *c, uint64_t count, size_t item_size, const char *items);
+
+#endif

@@ -1,0 +1,47 @@
+#include "base/hash.h"
+
+#include <time.h>
+#include <unistd.h>
+
+#include "base/bytes.h"
+
+uint64_t hash_secret[2] = {UINT64_C(0x9e3779b97f4a7c15), UINT64_C(0xbf58476d1ce4e5b9)};
+
+void
+hash_draw_seed(void)
+{
+	struct timespec now = {0};
+
+	clock_gettime(CLOCK_REALTIME, &now);
+
+	uint64_t state = (uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec;
+
+	state = random_next(&state) ^ (uintptr_t)&now ^ (uint64_t)getpid() << 40;
+	hash_secret[0] = random_next(&state);
+	hash_secret[1] = random_next(&state);
+}
+
+uint64_t
+hash_span(uint64_t hash, struct span bytes)
+{
+	const char *p = bytes.ptr;
+	size_t n = bytes.len;
+	uint64_t other = n;
+
+	if (n < 16) {
+		char padded[16] = {0};
+
+		if (n)
+			memcpy(padded, p, n);
+		return hash_pair(hash_pair(load_le64(padded), load_le64(padded + 8) ^ hash), n);
+	}
+	/* Two chains hide the latency of the multiplications. */
+	for (; n > 32; p += 32, n -= 32) {
+		hash = hash_pair(load_le64(p), load_le64(p + 8) ^ hash);
+		other = hash_pair(load_le64(p + 16), load_le64(p + 24) ^ other);
+	}
+	if (n > 16)
+		hash = hash_pair(load_le64(p), load_le64(p + 8) ^ hash);
+	other = hash_pair(load_le64(p + n - 16), load_le64(p + n - 8) ^ other);
+	return hash_pair(hash, other);
+}

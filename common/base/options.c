@@ -1,0 +1,158 @@
+#include "base/options.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "base/diag.h"
+#include "base/hash.h"
+
+enum { HELP_COLUMN = 30, HELP_WIDTH = 80 };
+
+struct parser {
+	const struct program *program;
+	char **next; /* the words not yet looked at, ending in NULL */
+};
+
+/* Prints words in the help's right column, and returns the column reached. */
+static int
+print_wrapped(int column, const char *text)
+{
+	for (struct span rest = span_of(text); rest.len;) {
+		struct span word = span_cut_word(&rest);
+
+		if (column + 1 + (int)word.len > HELP_WIDTH)
+			column = printf("\n%*s", HELP_COLUMN - 1, "") - 1;
+		column += printf(" %.*s", (int)word.len, word.ptr);
+	}
+	return column;
+}
+
+static void
+print_option(const struct option *option)
+{
+	int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+
+	column += printf("--%s", option->name);
+	if (option->argument)
+		column += printf(" %s", option->argument);
+	if (column >= HELP_COLUMN - 1) {
+		putchar('\n');
+		column = 0;
+	}
+	column += printf("%*s", HELP_COLUMN - 1 - column, "");
+	column = print_wrapped(column, option->help);
+	for (size_t i = 0; option->choices && option->choices[i]; i++) {
+		char word[64];
+
+		snprintf(word, sizeof word, "%s%s%s", i ? "" : "(", option->choices[i],
+			 option->choices[i + 1] ? "," : ")");
+		column = print_wrapped(column, word);
+	}
+	putchar('\n');
+}
+
+static void
+print_help(const struct program *program)
+{
+	printf("usage: %s %s\n%s\n\n", program->name, program->synopsis, program->purpose);
+	for (const struct option *option = program->options; option->name; option++)
+		if (option->help)
+			print_option(option);
+	print_option(&(struct option){.name = "help", .help = "print this text"});
+	print_option(&(struct option){.name = "version", .help = "print the version"});
+}
+
+/* Exits if name is --help or --version. */
+static void
+answer_question(const struct program *program, struct span name)
+{
+	if (span_is(name, "help") || span_is(name, "h"))
+		print_help(program);
+	else if (span_is(name, "version"))
+		printf("%s (%s) %s\n", program->name, PACKAGE_NAME, PACKAGE_VERSION);
+	else
+		return;
+	if (fflush(stdout) != 0 || ferror(stdout))
+		die("standard output: %s", strerror(errno));
+	exit(EXIT_SUCCESS);
+}
+
+/* A name of one byte is a letter. */
+static const struct option *
+find_option(const struct program *program, struct span name, const char *dashes)
+{
+	for (const struct option *option = program->options; option->name; option++)
+		if (span_is(name, option->name) || (name.len == 1 && *name.ptr == option->letter))
+			return option;
+	answer_question(program, name);
+	misuse("unknown option '%s%.*s'", dashes, SPAN_BRIEF(name));
+}
+
+/* attached is the value that came in the option's own word, if any. */
+static void
+apply(struct parser *parser, const struct option *option, const char *attached)
+{
+	const char *text = attached;
+
+	if (!option->argument && attached && parser->program->dialect != DIALECT_LLVM)
+		misuse("--%s takes no value", option->name);
+	if (!text && option->argument && !*parser->next)
+		misuse("--%s needs a value: %s", option->name, option->argument);
+	if (!text)
+		text = option->argument ? *parser->next++ : "true";
+
+	const char *expected = option->set(option, text);
+
+	if (expected)
+		misuse("--%s: expected %s, found '%s'", option->name, expected, text);
+}
+
+static void
+parse_long(struct parser *parser, const char *word)
+{
+	const char *dashes = word[1] == '-' ? "--" : "-", *name = word + strlen(dashes);
+	size_t len = strcspn(name, "=");
+
+	apply(parser, find_option(parser->program, (struct span){name, len}, dashes),
+	      name[len] ? name + len + 1 : NULL);
+}
+
+static void
+parse_letters(struct parser *parser, const char *letters)
+{
+	for (; *letters; letters++) {
+		const struct option *option =
+		    find_option(parser->program, (struct span){letters, 1}, "-");
+
+		apply(parser, option, option->argument && letters[1] ? letters + 1 : NULL);
+		if (option->argument)
+			return;
+	}
+}
+
+struct operands
+options_parse(const struct program *program, int argc, char *argv[])
+{
+	struct operands operands = {argv + (argc > 0), 0};
+	struct parser parser = {program, operands.words};
+	bool options_ended = false;
+
+	diag_set_program(program->name);
+	hash_draw_seed();
+	while (*parser.next) {
+		char *word = *parser.next++;
+
+		if (options_ended || word[0] != '-' || !word[1]) {
+			operands.words[operands.count++] = word;
+			options_ended = options_ended || program->dialect == DIALECT_COMMAND;
+		} else if (strcmp(word, "--") == 0) {
+			options_ended = true;
+		} else if (word[1] == '-' || program->dialect == DIALECT_LLVM) {
+			parse_long(&parser, word);
+		} else {
+			parse_letters(&parser, word + 1);
+		}
+	}
+	operands.words[operands.count] = NULL;
+	return operands;
+}

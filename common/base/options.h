@@ -1,0 +1,91 @@
+/* The one command line parser. A program's table of options also makes its --help. */
+#ifndef BASE_OPTIONS_H
+#define BASE_OPTIONS_H
+
+#include <stdbool.h>
+
+#include "base/alloc.h"
+#include "base/number.h"
+
+typedef ARRAY(const char *) string_list;
+
+struct option {
+	char letter;	      /* or 0 */
+	const char *name;     /* without dashes */
+	const char *argument; /* its name in the help, or NULL for a switch */
+	const char *help;     /* or NULL to leave the option out of the help */
+	/* Stores text in target, and returns NULL or what it expected. A switch gets "true". */
+	const char *(*set)(const struct option *option, const char *text);
+	void *target;
+	uint64_t low, high;	    /* a number's range; low is the constant of OPT_SELECT */
+	const char *const *choices; /* ends in NULL */
+};
+
+/* Each setter takes a target of one type, which the macros below have the compiler check. */
+const char *option_set_flag(const struct option *option, const char *text);
+const char *option_set_constant(const struct option *option, const char *text);
+const char *option_set_string(const struct option *option, const char *text);
+const char *option_set_list(const struct option *option, const char *text);
+const char *option_set_number(const struct option *option, const char *text);
+const char *option_set_size(const struct option *option, const char *text);
+const char *option_set_real(const struct option *option, const char *text);
+const char *option_set_ratio(const struct option *option, const char *text);
+const char *option_set_choice(const struct option *option, const char *text);
+
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses */
+#define OPTION_(letter_, name_, argument_, setter, type, target_, help_) \
+	.letter = (letter_), .name = (name_), .argument = (argument_), .help = (help_), \
+	.set = option_set_##setter, .target = _Generic((target_), type *: (target_))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#define OPT_FLAG(letter, name, target, help) \
+	{OPTION_(letter, name, NULL, flag, bool, target, help)}
+/* One of several switches that each store a constant. */
+#define OPT_SELECT(letter, name, target, constant, help) \
+	{OPTION_(letter, name, NULL, constant, int, target, help), .low = (constant)}
+#define OPT_STRING(letter, name, argument, target, help) \
+	{OPTION_(letter, name, argument, string, const char *, target, help)}
+/* May be repeated. */
+#define OPT_LIST(letter, name, argument, target, help) \
+	{OPTION_(letter, name, argument, list, string_list, target, help)}
+#define OPT_NUMBER(letter, name, argument, target, least, most, help) \
+	{OPTION_(letter, name, argument, number, uint64_t, target, help), \
+	 .low = (least), .high = (most)}
+/* Bytes, with an optional K, M or G. */
+#define OPT_SIZE(letter, name, target, help) \
+	{OPTION_(letter, name, "SIZE", size, uint64_t, target, help)}
+/* From 0 to most. */
+#define OPT_REAL(letter, name, argument, target, most, help) \
+	{OPTION_(letter, name, argument, real, double, target, help), .high = (most)}
+#define OPT_RATIO(letter, name, argument, target, help) \
+	{OPTION_(letter, name, argument, ratio, struct ratio, target, help)}
+/* Stores the index of the word. */
+#define OPT_CHOICE(letter, name, argument, target, words, help) \
+	{OPTION_(letter, name, argument, choice, int, target, help), .choices = (words)}
+#define OPT_END {0}
+/* clang-format on */
+
+enum dialect {
+	DIALECT_POSIX, /* -ab -oFILE -o FILE --name=VALUE --name VALUE, before or after operands */
+	DIALECT_COMMAND, /* the same, but the first operand ends the options */
+	DIALECT_LLVM,	 /* one or two dashes, no groups, and =true or =false on switches */
+};
+
+struct program {
+	const char *name;
+	const char *synopsis; /* what follows the name */
+	const char *purpose;  /* one sentence */
+	const struct option *options;
+	enum dialect dialect;
+};
+
+struct operands {
+	char **words; /* within argv, and ending in NULL */
+	size_t count;
+};
+
+/* The first thing that main does. It exits after --help and --version, and on misuse. */
+struct operands options_parse(const struct program *program, int argc, char *argv[]);
+
+#endif

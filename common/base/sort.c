@@ -1,0 +1,170 @@
+#include "base/sort.h"
+
+#include "base/alloc.h"
+#include "base/bytes.h"
+
+enum { INSERTION_LIMIT = 8, KEYED_INSERTION_LIMIT = 40 };
+
+struct sorter {
+	size_t size;
+	int (*compare)(const void *, const void *);
+	char *spare;
+};
+
+static void
+insertion_sort(const struct sorter *s, char *items, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		char *item = items + i * s->size, *place = item;
+
+		while (place > items && s->compare(place - s->size, item) > 0)
+			place -= s->size;
+		if (place == item)
+			continue;
+		memcpy(s->spare, item, s->size);
+		memmove(place + s->size, place, (size_t)(item - place));
+		memcpy(place, s->spare, s->size);
+	}
+}
+
+/* Merges the sorted runs [left, right) and [right, end). */
+static void
+merge_runs(const struct sorter *s, char *left, const char *right, const char *end)
+{
+	const char *moved = s->spare, *moved_end = moved + (right - left);
+
+	if (s->compare(right - s->size, right) <= 0)
+		return;
+	memcpy(s->spare, left, (size_t)(right - left));
+	for (; moved < moved_end; left += s->size) {
+		const char **lesser = right < end && s->compare(moved, right) > 0 ? &right : &moved;
+
+		memcpy(left, *lesser, s->size);
+		*lesser += s->size;
+	}
+}
+
+void
+sort_stable(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+	_Alignas(max_align_t) char on_stack[1024];
+	char *base = items;
+
+	if (count < 2)
+		return;
+
+	struct sorter s = {size, compare,
+			   count * size <= sizeof on_stack ? on_stack : xmalloc_array(count, size)};
+
+	for (size_t at = 0; at < count; at += INSERTION_LIMIT)
+		insertion_sort(&s, base + at * size, MIN(count - at, INSERTION_LIMIT));
+	for (size_t run = INSERTION_LIMIT; run < count; run *= 2)
+		for (size_t at = 0; at + run < count; at += 2 * run)
+			merge_runs(&s, base + at * size, base + (at + run) * size,
+				   base + MIN(at + 2 * run, count) * size);
+	if (s.spare != on_stack)
+		free(s.spare);
+}
+
+static void
+insert_keyed(struct keyed *items, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		struct keyed item = items[i];
+		size_t at = i;
+
+		for (; at > 0 && items[at - 1].key > item.key; at--)
+			items[at] = items[at - 1];
+		items[at] = item;
+	}
+}
+
+/* Splits on the highest 8 bits that differ, so it recurses at most 8 deep. */
+static void
+radix_sort(struct keyed *items, struct keyed *spare, size_t count) /* NOLINT(misc-no-recursion) */
+{
+	uint64_t differing = 0;
+
+	if (count <= KEYED_INSERTION_LIMIT) {
+		insert_keyed(items, count);
+		return;
+	}
+	for (size_t i = 1; i < count; i++)
+		differing |= items[i].key ^ items[0].key;
+	if (!differing)
+		return;
+
+	unsigned shift = MAX(highest_bit(differing), 7) - 7;
+	size_t next[257] = {0};
+
+	for (size_t i = 0; i < count; i++)
+		next[(items[i].key >> shift & 255) + 1]++;
+	for (size_t digit = 1; digit < 256; digit++)
+		next[digit] += next[digit - 1];
+	for (size_t i = 0; i < count; i++)
+		spare[next[items[i].key >> shift & 255]++] = items[i];
+	memcpy(items, spare, count * sizeof *items);
+	for (size_t digit = 0, start = 0; start < count; start = next[digit++])
+		if (next[digit] - start > 1)
+			radix_sort(items + start, spare, next[digit] - start);
+}
+
+void
+sort_keyed(struct keyed *items, size_t count)
+{
+	struct keyed *spare = xmalloc_array(count, sizeof *spare);
+
+	radix_sort(items, spare, count);
+	free(spare);
+}
+
+enum { KEY_BYTES = 7 };
+
+/* Seven bytes of text from depth on, then how many bytes are left: 8 stands for more than 7. */
+static uint64_t
+text_key(const struct span *text, size_t depth)
+{
+	size_t left = text->len - depth;
+	char padded[8] = {0};
+
+	if (left > KEY_BYTES)
+		return (load64(text->ptr + depth, true) & ~UINT64_C(255)) | (KEY_BYTES + 1);
+	if (left)
+		memcpy(padded, text->ptr + depth, left);
+	return load64(padded, true) | left;
+}
+
+/* Items that agree in their first depth bytes. */
+struct tie {
+	size_t start, count, depth;
+};
+
+void
+sort_by_text(void **items, size_t count)
+{
+	struct keyed *keyed = xmalloc_array(count, 2 * sizeof *keyed);
+	ARRAY(struct tie) ties = {0};
+
+	for (size_t i = 0; i < count; i++)
+		keyed[i].item = items[i];
+	*ARRAY_PUSH(ties) = (struct tie){0, count, 0};
+	while (ties.len) {
+		struct tie tie = ties.items[--ties.len];
+		struct keyed *part = keyed + tie.start;
+
+		for (size_t i = 0; i < tie.count; i++)
+			part[i].key = text_key(part[i].item, tie.depth);
+		radix_sort(part, keyed + count, tie.count);
+		for (size_t i = 0, same; i < tie.count; i += same) {
+			for (same = 1; i + same < tie.count && part[i + same].key == part[i].key;)
+				same++;
+			if (same > 1 && (part[i].key & 255) > KEY_BYTES)
+				*ARRAY_PUSH(ties) =
+				    (struct tie){tie.start + i, same, tie.depth + KEY_BYTES};
+		}
+	}
+	for (size_t i = 0; i < count; i++)
+		items[i] = keyed[i].item;
+	free(ties.items);
+	free(keyed);
+}

@@ -1,0 +1,12 @@
+#ifndef BASE_UTF8_H
+#define BASE_UTF8_H
+
+#include "base/buf.h"
+
+/* The length of the well-formed character that starts text, or 0 if none does. */
+size_t utf8_length(struct span text);
+
+/* Appends UTF-16 text as UTF-8. Fails on an odd length or a lone surrogate. */
+bool utf16_to_utf8(struct buf *out, struct span text, bool big_endian);
+
+#endif

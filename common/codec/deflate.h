@@ -1,0 +1,11 @@
+/* Compression of whole buffers. The bytes are the same on every machine. */
+#ifndef CODEC_DEFLATE_H
+#define CODEC_DEFLATE_H
+
+#include "base/buf.h"
+
+/* These append to out. */
+void zlib_deflate(struct buf *out, struct span data);
+void gzip_deflate(struct buf *out, struct span data);
+
+#endif

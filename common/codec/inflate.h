@@ -1,0 +1,17 @@
+/* Decompression of whole buffers (RFC 1950, 1951 and 1952), with checksums verified. */
+#ifndef CODEC_INFLATE_H
+#define CODEC_INFLATE_H
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/*
+ * Appends to out the exactly size bytes that the zlib stream holds. A size that the stream's
+ * length cannot back, or one above LIMIT_INFLATED, is refused before anything is allocated.
+ */
+bool zlib_inflate(struct buf *out, struct span stream, uint64_t size, struct error *error);
+
+/* Appends to out what every member of a gzip file holds, up to LIMIT_INFLATED in all. */
+bool gzip_inflate(struct buf *out, struct span file, struct error *error);
+
+#endif
