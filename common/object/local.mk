@@ -1,1 +1,20 @@
-libprof_a_SOURCES +=
+libprof_a_SOURCES += \
+	common/object/dwarf-abbrev.c \
+	common/object/dwarf-die.c \
+	common/object/dwarf-form.c \
+	common/object/dwarf-line.c \
+	common/object/dwarf-private.h \
+	common/object/dwarf-ranges.c \
+	common/object/dwarf-unit.c \
+	common/object/dwarf.h \
+	common/object/elf.c \
+	common/object/elf.h \
+	common/object/range-map.c \
+	common/object/range-map.h \
+	common/object/symbolize.c \
+	common/object/symbolize.h \
+	common/object/symbols.c \
+	common/object/symbols.h
+
+check_PROGRAMS += t/bin/symbolize
+t_bin_symbolize_SOURCES = t/drivers/symbolize.c t/drivers/codec-input.h

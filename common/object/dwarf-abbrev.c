@@ -1,0 +1,86 @@
+/* .debug_abbrev: the tag, attributes and forms that a DIE's code stands for. */
+#include "base/sort.h"
+#include "object/dwarf-private.h"
+
+/* An attribute may take no bytes, so this is what bounds the work for each byte of a unit. */
+enum { ATTRIBUTES_MAX = 128 };
+
+struct abbrev_table {
+	const struct abbrev *by_code;
+	size_t count;
+};
+
+static void
+read_specs(struct abbrev *abbrev, struct cursor *c, struct arena *arena)
+{
+	struct attribute_spec specs[ATTRIBUTES_MAX];
+
+	for (;;) {
+		uint64_t name = cur_uleb(c), form = cur_uleb(c);
+
+		if (name == 0 && form == 0)
+			break;
+		if (abbrev->count == ATTRIBUTES_MAX) {
+			cur_error(c, "expected at most %d attributes, found more", ATTRIBUTES_MAX);
+			break;
+		}
+		specs[abbrev->count++] = (struct attribute_spec){
+		    name, form, form == DW_FORM_implicit_const ? cur_sleb(c) : 0};
+	}
+	abbrev->specs = arena_copy(arena, specs, abbrev->count * sizeof *specs);
+}
+
+static int
+by_code(const void *left, const void *right)
+{
+	const struct abbrev *a = left, *b = right;
+
+	return COMPARE(a->code, b->code);
+}
+
+static void
+read_table(struct abbrev_table *table, struct cursor *c, struct arena *arena)
+{
+	ARRAY(struct abbrev) abbrevs = {0};
+
+	for (uint64_t code; cur_more(c) && (code = cur_uleb(c)) != 0;) {
+		struct abbrev abbrev = {.code = code, .tag = cur_uleb(c)};
+
+		abbrev.has_children = cur_u8(c);
+		read_specs(&abbrev, c, arena);
+		*ARRAY_PUSH(abbrevs) = abbrev;
+	}
+	sort_stable(abbrevs.items, abbrevs.len, sizeof *abbrevs.items, by_code);
+	table->by_code = arena_copy(arena, abbrevs.items, abbrevs.len * sizeof *abbrevs.items);
+	table->count = abbrevs.len;
+	free(abbrevs.items);
+}
+
+const struct abbrev_table *
+abbrev_table_at(struct dwarf *dwarf, uint64_t offset)
+{
+	struct abbrev_table *table = map_get_id(&dwarf->abbrev_tables, offset);
+	struct cursor c = dwarf->abbrev;
+
+	if (table)
+		return table;
+	table = arena_array(&dwarf->arena, 1, sizeof *table);
+	map_put_id(&dwarf->abbrev_tables, offset, table);
+	if (cur_seek(&c, offset)) {
+		read_table(table, &c, &dwarf->arena);
+		dwarf_spend(dwarf, &c, c.pos - offset);
+	}
+	return table;
+}
+
+const struct abbrev *
+abbrev_find(const struct abbrev_table *table, uint64_t code)
+{
+	struct abbrev key = {.code = code};
+
+	/* Compilers number them from 1. */
+	if (code - 1 < table->count && table->by_code[code - 1].code == code)
+		return &table->by_code[code - 1];
+	return table->count ? bsearch(&key, table->by_code, table->count, sizeof key, by_code)
+			    : NULL;
+}

@@ -1,0 +1,49 @@
+/* The input as an ELF file: its symbols, every DIE, and the inline stack where each one starts. */
+#include "object/symbolize.h"
+#include "object/symbols.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+struct subject {
+	struct dwarf *dwarf;
+	struct symbols symbols;
+	struct inline_stack stack;
+	struct buf path;
+};
+
+static bool
+examine(void *context, const struct die *die)
+{
+	struct subject *subject = context;
+	uint64_t address = 0;
+
+	die_static_address(die, &address);
+	die_address(die, DW_AT_low_pc, &address);
+	die_function_name(die);
+	subject->path.len = 0;
+	source_file_path(&subject->path, die_declared_file(die));
+	symbols_find(&subject->symbols, address);
+	return symbolize(subject->dwarf, address, &subject->stack);
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct subject subject = {0};
+	struct error error = {0};
+	struct elf elf;
+
+	if (!elf_open(&elf, (struct span){(const char *)data, size}, &error))
+		return 0;
+	symbols_read(&subject.symbols, &elf, &error);
+	error_clear(&error);
+	subject.dwarf = dwarf_open(&elf, &error);
+	if (subject.dwarf)
+		dwarf_walk(subject.dwarf, examine, &subject);
+	dwarf_close(subject.dwarf);
+	symbols_free(&subject.symbols);
+	free(subject.stack.frames.items);
+	buf_free(&subject.path);
+	elf_close(&elf);
+	return 0;
+}
