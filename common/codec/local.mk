@@ -1,6 +1,9 @@
 libprof_a_SOURCES += \
 	common/codec/checksum.c \
 	common/codec/checksum.h \
+	common/codec/deflate-block.c \
+	common/codec/deflate-block.h \
+	common/codec/deflate.c \
 	common/codec/deflate.h \
 	common/codec/huffman.c \
 	common/codec/huffman.h \
@@ -10,3 +13,6 @@ libprof_a_SOURCES += \
 	common/codec/inflate.h \
 	common/codec/md5.c \
 	common/codec/md5.h
+
+check_PROGRAMS += t/bin/codec
+t_bin_codec_SOURCES = t/drivers/codec.c t/drivers/codec-input.h

@@ -93,7 +93,7 @@ die_value(const struct die *die, enum dwarf_attribute name)
 	while (index < die->abbrev->count && die->abbrev->specs[index].name != name)
 		index++;
 	if (index == die->abbrev->count)
-		return (struct value){VALUE_NONE};
+		return (struct value){.class = VALUE_NONE};
 
 	const struct attribute_spec *spec = &die->abbrev->specs[index];
 	struct cursor c = unit_cursor(die->unit, die->values);
@@ -107,7 +107,7 @@ die_value(const struct die *die, enum dwarf_attribute name)
 	if (value.class == VALUE_SUPPLEMENTARY)
 		cur_error(&c, "expected a value, found a reference to a supplementary file (dwz), "
 			      "which is not supported");
-	return cur_ok(&c) ? value : (struct value){VALUE_NONE};
+	return cur_ok(&c) ? value : (struct value){.class = VALUE_NONE};
 }
 
 bool
