@@ -84,7 +84,8 @@ refuses() {
 	need gzip
 	samples
 	for file in *.in; do
-		codec gzip <"$file" | gzip -d | cmp - "$file"
+		codec gzip <"$file" >ours
+		gzip -d <ours | cmp - "$file"
 	done
 	gzip -c ./*.in >members
 	cat ./*.in >all

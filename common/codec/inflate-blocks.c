@@ -399,9 +399,14 @@ read_stored_block(struct inflater *z)
 		return damaged(z, "a stored block's length and its complement", "a mismatch");
 	if (!sync_cursor(z))
 		return false;
-	buf_put(z->out, cur_span(z->in, length));
+
+	const uint8_t *bytes = cur_take(z->in, length);
+
+	if (!bytes)
+		return false;
+	memcpy(buf_extend(z->out, length), bytes, length);
 	z->bits = bits_at(z->in);
-	return cur_ok(z->in) && check_bounds(z);
+	return check_bounds(z);
 }
 
 static bool

@@ -4,7 +4,10 @@
 #include "base/bytes.h"
 #include "base/cpu.h"
 
-enum { BLOCK = 64, WORDS = BLOCK / 4, LANES = 16 };
+enum { BLOCK = 64, WORDS = BLOCK / 4 };
+
+/* Each step waits for the one before, so several vectors are kept in flight together. */
+enum { VECTOR = 8, WAYS = 2, LANES = VECTOR * WAYS };
 
 static const uint32_t initial[4] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
 
@@ -25,10 +28,14 @@ static const uint8_t rotations[4][4] = {
 /* In each round, step i takes word (first + stride * i) mod 16. */
 static const uint8_t first_word[4] = {0, 1, 5, 0}, word_stride[4] = {1, 5, 3, 7};
 
-/*
- * The functions below work on rows of one word per lane. They are inlined with constant lanes
- * and steps, which leaves straight code: scalar for one lane, vector for many.
- */
+/* Independent hashes that advance together. Word n of hash w is words[(n * ways + w) * gap]. */
+struct hashes {
+	uint32_t state[4][WAYS];
+	const uint32_t *words;
+	size_t ways, gap;
+};
+
+/* These are inlined with constant steps, which leaves straight code for the vectoriser. */
 static ALWAYS_INLINE uint32_t
 mix(unsigned round, uint32_t b, uint32_t c, uint32_t d)
 {
@@ -45,53 +52,55 @@ mix(unsigned round, uint32_t b, uint32_t c, uint32_t d)
 }
 
 static ALWAYS_INLINE void
-one_step(uint32_t *restrict rows, const uint32_t *restrict words, size_t lanes, unsigned step)
+one_step(struct hashes *h, unsigned step)
 {
 	unsigned round = step / 16, rotation = rotations[round][step % 4];
-	const uint32_t *word =
-	    words + (first_word[round] + word_stride[round] * step) % WORDS * lanes;
-	uint32_t *a = rows + (0 - step) % 4 * lanes;
-	const uint32_t *b = rows + (1 - step) % 4 * lanes;
-	const uint32_t *c = rows + (2 - step) % 4 * lanes;
-	const uint32_t *d = rows + (3 - step) % 4 * lanes;
+	size_t word = (first_word[round] + word_stride[round] * step) % WORDS;
+	uint32_t *a = h->state[(0 - step) % 4], *b = h->state[(1 - step) % 4];
+	uint32_t *c = h->state[(2 - step) % 4], *d = h->state[(3 - step) % 4];
 
-	for (size_t i = 0; i < lanes; i++) {
-		uint32_t sum = a[i] + word[i] + sines[step] + mix(round, b[i], c[i], d[i]);
+	for (size_t w = 0; w < h->ways; w++) {
+		uint32_t sum = a[w] + h->words[(word * h->ways + w) * h->gap] + sines[step] +
+			       mix(round, b[w], c[w], d[w]);
 
-		a[i] = b[i] + (sum << rotation | sum >> (32 - rotation));
+		a[w] = b[w] + (sum << rotation | sum >> (32 - rotation));
 	}
 }
 
 static ALWAYS_INLINE void
-four_steps(uint32_t *rows, const uint32_t *words, size_t lanes, unsigned step)
+four_steps(struct hashes *h, unsigned step)
 {
-	one_step(rows, words, lanes, step);
-	one_step(rows, words, lanes, step + 1);
-	one_step(rows, words, lanes, step + 2);
-	one_step(rows, words, lanes, step + 3);
+	one_step(h, step);
+	one_step(h, step + 1);
+	one_step(h, step + 2);
+	one_step(h, step + 3);
 }
 
 static ALWAYS_INLINE void
-one_round(uint32_t *rows, const uint32_t *words, size_t lanes, unsigned step)
+one_round(struct hashes *h, unsigned step)
 {
-	four_steps(rows, words, lanes, step);
-	four_steps(rows, words, lanes, step + 4);
-	four_steps(rows, words, lanes, step + 8);
-	four_steps(rows, words, lanes, step + 12);
+	four_steps(h, step);
+	four_steps(h, step + 4);
+	four_steps(h, step + 8);
+	four_steps(h, step + 12);
 }
 
+/* state is laid out as words is. */
 static ALWAYS_INLINE void
-compress(uint32_t *state, const uint32_t *words, size_t lanes)
+compress(uint32_t *state, const uint32_t *words, size_t ways, size_t gap)
 {
-	uint32_t rows[4 * LANES];
+	struct hashes h = {.words = words, .ways = ways, .gap = gap};
 
-	memcpy(rows, state, 4 * lanes * sizeof *rows);
-	one_round(rows, words, lanes, 0);
-	one_round(rows, words, lanes, 16);
-	one_round(rows, words, lanes, 32);
-	one_round(rows, words, lanes, 48);
-	for (size_t i = 0; i < 4 * lanes; i++)
-		state[i] += rows[i];
+	for (size_t n = 0; n < 4; n++)
+		for (size_t w = 0; w < ways; w++)
+			h.state[n][w] = state[(n * ways + w) * gap];
+	one_round(&h, 0);
+	one_round(&h, 16);
+	one_round(&h, 32);
+	one_round(&h, 48);
+	for (size_t n = 0; n < 4; n++)
+		for (size_t w = 0; w < ways; w++)
+			state[(n * ways + w) * gap] += h.state[n][w];
 }
 
 /* Gives the block at offset of the padded text, and says whether it is the last. */
@@ -125,7 +134,7 @@ md5_id(struct span text)
 		last = padded_block(block, text, offset);
 		for (size_t i = 0; i < WORDS; i++)
 			words[i] = load_le32(block + 4 * i);
-		compress(state, words, 1);
+		compress(state, words, 1, 1);
 	}
 	return (uint64_t)state[1] << 32 | state[0];
 }
@@ -152,10 +161,11 @@ compress_batch(struct batch *batch)
 {
 	uint32_t words[WORDS * LANES];
 
-	for (size_t lane = 0; lane < LANES; lane++)
-		for (size_t i = 0; i < WORDS; i++)
+	for (size_t i = 0; i < WORDS; i++)
+		for (size_t lane = 0; lane < LANES; lane++)
 			words[i * LANES + lane] = load_le32(batch->blocks[lane] + 4 * i);
-	compress(batch->state, words, LANES);
+	for (size_t i = 0; i < VECTOR; i++)
+		compress(batch->state + i, words + i, WAYS, VECTOR);
 }
 
 /* A lane takes the next text as soon as it is free, so uneven lengths waste nothing. */

@@ -59,8 +59,8 @@ struct walk {
 
 /* The cursor goes from the parent's values to past its last descendant. */
 static bool
-walk_children(struct walk *walk, const struct die *parent,
-	      uint32_t depth) /* NOLINT(misc-no-recursion) */
+/* NOLINTNEXTLINE(misc-no-recursion): the depth is bounded */
+walk_children(struct walk *walk, const struct die *parent, uint32_t depth)
 {
 	struct cursor *c = &walk->cursor;
 	struct die child;

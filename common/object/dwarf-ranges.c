@@ -154,7 +154,7 @@ read_arange_set(struct dwarf *dwarf, struct cursor *section)
 	size_t pair = (size_t)2 * encoding.address_size;
 	size_t header = section->pos - cur_left(&c) - set_start;
 
-	cur_take(&c, (pair - header % pair) % pair);
+	cur_take(&c, -header & (pair - 1)); /* pairs are aligned to their size */
 	while (cur_more(&c)) {
 		uint64_t start = cur_uint(&c, encoding.address_size);
 
