@@ -42,8 +42,8 @@ const char *option_set_choice(const struct option *option, const char *text);
 #define OPT_FLAG(letter, name, target, help) \
 	{OPTION_(letter, name, NULL, flag, bool, target, help)}
 /* One of several switches that each store a constant. */
-#define OPT_SELECT(letter, name, target, constant, help) \
-	{OPTION_(letter, name, NULL, constant, int, target, help), .low = (constant)}
+#define OPT_SELECT(letter, name, target, value, help) \
+	{OPTION_(letter, name, NULL, constant, int, target, help), .low = (value)}
 #define OPT_STRING(letter, name, argument, target, help) \
 	{OPTION_(letter, name, argument, string, const char *, target, help)}
 /* May be repeated. */

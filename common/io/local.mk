@@ -1,0 +1,9 @@
+libprof_a_SOURCES += \
+	common/io/output.c \
+	common/io/output.h \
+	common/io/process.c \
+	common/io/process.h \
+	common/io/source.c \
+	common/io/source.h \
+	common/io/tempfile.c \
+	common/io/tempfile.h

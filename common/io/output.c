@@ -1,0 +1,210 @@
+#include "io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+
+enum { MOST_LINKS = 40, LONGEST_LINK = 4096, LARGEST_WRITE = 1 << 30 };
+
+void
+widen_pipe(int fd)
+{
+#ifdef HAVE_F_SETPIPE_SZ
+	fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+#else
+	(void)fd;
+#endif
+}
+
+static void
+do_nothing(int signal_number)
+{
+	(void)signal_number;
+}
+
+static bool
+attach(struct output *out, int fd, const char *name, struct error *error)
+{
+	/* A file size limit then fails the write. Caught, not ignored, so no child inherits it. */
+	struct sigaction survive = {.sa_handler = do_nothing};
+
+	if (fd < 0)
+		return fail_errno(error, name);
+	sigaction(SIGXFSZ, &survive, NULL);
+	widen_pipe(fd);
+	out->fd = fd;
+	out->name = name;
+	return true;
+}
+
+bool
+output_open_fd(struct output *out, int fd, const char *name, struct error *error)
+{
+	return attach(out, fcntl(fd, F_DUPFD_CLOEXEC, 3), name, error);
+}
+
+static struct span
+directory_of(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? span_between(path, slash) : SPAN(".");
+}
+
+/* The file that path leads to, which need not exist yet. */
+static char *
+follow_links(const char *path)
+{
+	char *current = xstrdup(path);
+
+	for (int depth = 0; depth < MOST_LINKS; depth++) {
+		char link[LONGEST_LINK];
+		ssize_t len = readlink(current, link, sizeof link);
+
+		if (len <= 0)
+			break;
+
+		struct span directory = directory_of(current);
+		char *next = link[0] == '/' ? xformat("%.*s", (int)len, link)
+					    : xformat("%.*s/%.*s", (int)directory.len,
+						      directory.ptr, (int)len, link);
+
+		free(current);
+		current = next;
+	}
+	return current;
+}
+
+/* Renaming over the file behind one of these would cut it off from the descriptor. */
+static bool
+names_descriptor(struct span path)
+{
+	return span_is(path, "/dev/stderr") || span_starts(path, SPAN("/dev/fd/")) ||
+	       span_starts(path, SPAN("/proc/self/fd/"));
+}
+
+bool
+output_open(struct output *out, const char *path, struct error *error)
+{
+	struct stat status;
+
+	if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+		return output_open_fd(out, STDOUT_FILENO, "standard output", error);
+
+	bool exists = stat(path, &status) == 0;
+
+	if (exists ? access(path, W_OK) != 0 : errno != ENOENT || !*path)
+		return fail_errno(error, path);
+	if (exists && !S_ISREG(status.st_mode))
+		return attach(out, open(path, O_WRONLY | O_CLOEXEC), path, error);
+	if (names_descriptor(span_of(path)))
+		return attach(out, open(path, O_WRONLY | O_APPEND | O_CLOEXEC), path, error);
+	out->target = follow_links(path);
+	return attach(out, tempfile_create(&out->temp, directory_of(out->target)), path, error);
+}
+
+/* A closed pipe ends a filter quietly, even if its parent left SIGPIPE ignored. */
+static void
+end_by_sigpipe(void)
+{
+	if (signal(SIGPIPE, SIG_DFL) == SIG_IGN)
+		raise(SIGPIPE);
+}
+
+static void
+write_all(struct output *out, struct span bytes)
+{
+	while (bytes.len && !output_failed(out)) {
+		ssize_t written = write(out->fd, bytes.ptr, MIN(bytes.len, LARGEST_WRITE));
+
+		if (written >= 0)
+			bytes = span_after(bytes, (size_t)written);
+		else if (errno == EAGAIN)
+			poll(&(struct pollfd){.fd = out->fd, .events = POLLOUT}, 1, -1);
+		else if (errno != EINTR)
+			out->write_errno = errno;
+	}
+	if (out->write_errno == EPIPE)
+		end_by_sigpipe();
+}
+
+void
+output_flush(struct output *out)
+{
+	if (!out->name)
+		return;
+	write_all(out, buf_view(&out->buf));
+	out->buf.len = 0;
+}
+
+void
+output_write(struct output *out, struct span bytes)
+{
+	if (!out->name || bytes.len < OUTPUT_CHUNK) {
+		buf_put(&out->buf, bytes);
+		output_drain(out);
+		return;
+	}
+	output_flush(out);
+	write_all(out, bytes);
+}
+
+bool
+output_is_terminal(const struct output *out)
+{
+	return out->name && isatty(out->fd);
+}
+
+/* The mode, and where allowed the owner, of the file being replaced; else a new file's mode. */
+static void
+inherit_mode(const struct output *out)
+{
+	struct stat old;
+
+	if (stat(out->target, &old) == 0) {
+		bool same_owner = fchown(out->fd, old.st_uid, old.st_gid) == 0;
+
+		fchmod(out->fd, old.st_mode & (same_owner ? 07777U : 0777U));
+		return;
+	}
+
+	mode_t mask = umask(0);
+
+	umask(mask);
+	fchmod(out->fd, 0666 & ~mask);
+}
+
+bool
+output_commit(struct output *out, struct error *error)
+{
+	output_flush(out);
+	if (out->target)
+		inherit_mode(out);
+	if (close(out->fd) != 0 && errno != EINTR && !output_failed(out))
+		out->write_errno = errno;
+	if (out->target && !output_failed(out) && !tempfile_rename(&out->temp, out->target))
+		out->write_errno = errno;
+
+	bool ok =
+	    !output_failed(out) || fail(error, "%s: %s", out->name, strerror(out->write_errno));
+
+	out->name = NULL;
+	output_discard(out);
+	return ok;
+}
+
+void
+output_discard(struct output *out)
+{
+	if (out->name)
+		close(out->fd);
+	tempfile_remove(&out->temp);
+	free(out->target);
+	buf_free(&out->buf);
+	*out = (struct output){0};
+}

@@ -1,0 +1,58 @@
+/*
+ * Buffered output that is whole or untouched. Append to buf with the buf_ functions and call
+ * output_drain now and then. A failed write sticks, and output_commit reports it.
+ *
+ * A zeroed output that is never opened keeps everything in buf.
+ */
+#ifndef IO_OUTPUT_H
+#define IO_OUTPUT_H
+
+#include "base/buf.h"
+#include "io/tempfile.h"
+
+struct output {
+	struct buf buf;
+	const char *name; /* for messages; NULL unless open */
+	int fd;
+	int write_errno;
+	char *target; /* what temp will become; NULL when writing in place */
+	struct tempfile temp;
+};
+
+enum { OUTPUT_CHUNK = 128 << 10 };
+
+/* NULL and "-" are standard output. Devices and FIFOs are written in place. */
+bool output_open(struct output *out, const char *path, struct error *error);
+
+/* Writes in place to a descriptor that stays the caller's. */
+bool output_open_fd(struct output *out, int fd, const char *name, struct error *error);
+
+void output_flush(struct output *out);
+
+static inline void
+output_drain(struct output *out)
+{
+	if (out->buf.len >= OUTPUT_CHUNK)
+		output_flush(out);
+}
+
+/* Appends a large block without copying it. */
+void output_write(struct output *out, struct span bytes);
+
+/* Whether a write has failed, so that a long loop can stop early. */
+static inline bool
+output_failed(const struct output *out)
+{
+	return out->write_errno != 0;
+}
+
+bool output_is_terminal(const struct output *out);
+
+/* Each of these ends the output, and frees it. Only a commit replaces a named file. */
+bool output_commit(struct output *out, struct error *error);
+void output_discard(struct output *out);
+
+/* Asks for a larger buffer, if fd is a pipe: the stages then take turns less often. */
+void widen_pipe(int fd);
+
+#endif

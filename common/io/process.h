@@ -1,0 +1,27 @@
+/* Child processes. No shell is ever involved. */
+#ifndef IO_PROCESS_H
+#define IO_PROCESS_H
+
+#include <sys/types.h>
+
+#include "base/error.h"
+
+/* A child gets from as its descriptor to. */
+struct redirection {
+	int from, to;
+};
+
+/* Both ends close on exec. */
+bool make_pipe(int ends[2], struct error *error);
+
+/*
+ * Starts a program, found through PATH unless its name has a slash, with no signal blocked and
+ * SIGPIPE fatal. Returns its id, or -1 with errno set too.
+ */
+pid_t spawn(const char *const argv[], const struct redirection *redirections, size_t count,
+	    struct error *error);
+
+/* waitpid that goes on after a signal. */
+pid_t wait_for(pid_t child, int *status);
+
+#endif

@@ -1,0 +1,257 @@
+#include "io/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/bounds.h"
+#include "base/utf8.h"
+#include "codec/inflate.h"
+
+enum {
+	SNIFF_BYTES = 16 << 10,
+	READ_AHEAD = 128 << 10, /* stays in the second-level cache until it is parsed */
+	LARGEST_READ = 1 << 30,
+};
+
+const char *
+input_name(const char *path)
+{
+	return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+static bool
+system_failure(struct error *error)
+{
+	return fail(error, "%s", strerror(errno));
+}
+
+/* Moves the window to the start of a store that has room for more bytes after it. */
+static void
+make_room(struct source *source, size_t more)
+{
+	struct buf *store = &source->store;
+	char *old = store->data;
+	size_t kept = source->bytes.len;
+
+	if (old && more < store->cap - store->len && kept > more)
+		return;
+	if (more >= store->cap - kept) {
+		store->cap = (size_t)MIN(saturating_add(kept + 1, MAX(more, kept)), SIZE_MAX);
+		store->data = xmalloc(store->cap);
+	}
+	if (kept && source->bytes.ptr != store->data)
+		memmove(store->data, source->bytes.ptr, kept);
+	if (old != store->data)
+		free(old);
+	store->len = kept;
+	source->bytes = buf_view(store);
+}
+
+static bool
+reach_end(struct source *source, struct error *error)
+{
+	const struct stat *then = &source->status;
+	struct stat now;
+
+	source->at_end = true;
+	if (!source->can_reopen)
+		return true;
+	if (fstat(source->fd, &now) != 0)
+		return system_failure(error);
+	if (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+	    now.st_mtim.tv_nsec != then->st_mtim.tv_nsec)
+		return fail(error, "the file changed while it was being read");
+	return true;
+}
+
+static bool
+read_once(struct source *source, size_t size, struct error *error)
+{
+	make_room(source, size);
+
+	ssize_t got = read(source->fd, source->store.data + source->store.len, size);
+
+	if (got < 0 && errno == EAGAIN)
+		poll(&(struct pollfd){.fd = source->fd, .events = POLLIN}, 1, -1);
+	else if (got < 0 && errno != EINTR)
+		return system_failure(error);
+	if (got < 0)
+		return true;
+	source->store.len += (size_t)got;
+	source->bytes.len += (size_t)got;
+	source->bytes_read += (size_t)got;
+	if (got == 0 || (source->can_reopen && (size_t)got < size &&
+			 source->bytes_read == (uint64_t)source->status.st_size))
+		return reach_end(source, error);
+	return true;
+}
+
+bool
+source_fill(struct source *source, uint64_t wanted, struct error *error)
+{
+	while (source->bytes.len < wanted && !source->at_end) {
+		/* Only a regular file's size vouches for a large request. */
+		uint64_t backed =
+		    S_ISREG(source->status.st_mode)
+			? saturating_sub((uint64_t)source->status.st_size, source->bytes_read)
+			: 0;
+		uint64_t size = MIN(saturating_add(wanted - source->bytes.len, READ_AHEAD / 2),
+				    MIN(backed + 1, LARGEST_READ));
+
+		if (!read_once(source, (size_t)MAX(size, READ_AHEAD), error))
+			return false;
+	}
+	return true;
+}
+
+static void
+replace_contents(struct source *source, struct buf contents)
+{
+	buf_free(&source->store);
+	source->store = contents;
+	buf_reserve(&source->store, 1);
+	source->bytes = buf_view(&source->store);
+}
+
+static bool
+undo_compression(struct source *source, struct error *error)
+{
+	const struct {
+		struct span magic;
+		const char *tool;
+	} others[] = {{SPAN("\x28\xb5\x2f\xfd"), "zstd"},
+		      {SPAN("\xfd"
+			    "7zXZ\0"),
+		       "xz"}};
+	struct buf plain = {0};
+
+	for (size_t i = 0; i < COUNT_OF(others); i++)
+		if (span_starts(source->bytes, others[i].magic))
+			return fail(error, "compressed with %s; use: %s -dc FILE | prof-parse",
+				    others[i].tool, others[i].tool);
+	if (!span_starts(source->bytes, SPAN("\x1f\x8b")))
+		return true;
+
+	bool ok = source_slurp(source, error) && gzip_inflate(&plain, source->bytes, error);
+
+	replace_contents(source, plain);
+	return ok;
+}
+
+static bool
+undo_encoding(struct source *source, struct error *error)
+{
+	bool big_endian = span_starts(source->bytes, SPAN("\xfe\xff"));
+
+	if (big_endian || span_starts(source->bytes, SPAN("\xff\xfe"))) {
+		struct buf utf8 = {0};
+		bool ok = source_slurp(source, error) &&
+			  (utf16_to_utf8(&utf8, source->bytes, big_endian) ||
+			   fail(error, "starts as UTF-16 text, but is not well formed"));
+
+		replace_contents(source, utf8);
+		if (!ok)
+			return false;
+	}
+	if (span_starts(source->bytes, SPAN("\xef\xbb\xbf")))
+		source_consume(source, 3);
+	return true;
+}
+
+static bool
+attach(struct source *source, int fd, const char *name, struct error *error)
+{
+	*source =
+	    (struct source){.name = name, .fd = fd, .is_open = fd >= 0, .store = source->store};
+	source->store.len = 0;
+	source->bytes = buf_view(&source->store);
+	return (fd >= 0 && fstat(fd, &source->status) == 0) || system_failure(error);
+}
+
+bool
+source_open(struct source *source, const char *path, struct error *error)
+{
+	bool is_stdin = strcmp(path, "-") == 0;
+	int fd;
+
+	do
+		fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
+			      : open(path, O_RDONLY | O_CLOEXEC);
+	while (fd < 0 && errno == EINTR);
+	if (!attach(source, fd, input_name(path), error))
+		return false;
+	source->can_reopen = !is_stdin && S_ISREG(source->status.st_mode);
+	return source_fill(source, SNIFF_BYTES, error) && undo_compression(source, error) &&
+	       undo_encoding(source, error);
+}
+
+bool
+source_open_fd(struct source *source, int fd, const char *name, struct error *error)
+{
+	return attach(source, fd, name, error) &&
+	       (lseek(fd, 0, SEEK_SET) == 0 || system_failure(error));
+}
+
+bool
+source_line(struct source *source, struct span *line, struct error *error)
+{
+	size_t searched = 0;
+
+	for (;;) {
+		struct span bytes = source->bytes;
+		const char *newline = memchr(bytes.ptr + searched, '\n', bytes.len - searched);
+
+		if (newline || source->at_end) {
+			if (!newline && bytes.len)
+				source->store.data[source->store.len] = '\0';
+			*line = newline ? span_between(bytes.ptr, newline) : bytes;
+			source_consume(source, line->len + (newline != NULL));
+			*line = span_trim_end(*line);
+			return bytes.len > 0;
+		}
+		if (bytes.len > LIMIT_LINE_BYTES)
+			return fail(error, "a line is longer than the limit of %" PRIu32 " bytes",
+				    LIMIT_LINE_BYTES);
+		searched = bytes.len;
+		if (!source_fill(source, bytes.len + 1, error))
+			return false;
+	}
+}
+
+void
+source_close(struct source *source)
+{
+	if (source->is_open)
+		close(source->fd);
+	source->is_open = false;
+}
+
+void
+source_free(struct source *source)
+{
+	source_close(source);
+	buf_free(&source->store);
+}
+
+bool
+read_list(const char *path, bool (*take)(void *context, struct span line, struct error *error),
+	  void *context, struct error *error)
+{
+	struct source source = {0};
+	struct span line;
+	uint64_t number = 0;
+	bool ok = source_open(&source, path, error);
+
+	while (ok && source_line(&source, &line, error)) {
+		number++;
+		line = span_trim(line);
+		if (line.len && line.ptr[0] != '#' && !take(context, line, error))
+			ok = fail_at(error, "line %" PRIu64, number);
+	}
+	source_free(&source);
+	return !failed(error) || fail_at(error, "%s", input_name(path));
+}

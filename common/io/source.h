@@ -1,0 +1,80 @@
+/*
+ * An input file or pipe, seen through a window of bytes. Gzip, UTF-16 and byte order marks are
+ * undone on the way in. Files are read, not mapped: into a reused buffer that is as fast, and a
+ * file that shrinks meanwhile is then an error instead of a signal.
+ *
+ * Errors do not name the file; the caller adds that.
+ */
+#ifndef IO_SOURCE_H
+#define IO_SOURCE_H
+
+#include <sys/stat.h>
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* Starts zeroed. It may be opened again after source_close, and keeps its buffer. */
+struct source {
+	const char *name;  /* for messages */
+	struct span bytes; /* read, and not yet consumed; a fill may move them */
+	uint64_t offset;   /* of bytes in the input */
+	bool at_end;	   /* nothing follows bytes */
+	bool can_reopen;   /* a regular file with a name */
+
+	int fd;
+	bool is_open;
+	uint64_t bytes_read; /* from the file itself, before any decoding */
+	struct stat status;
+	struct buf store;
+};
+
+/* "-" is standard input. Afterwards the window holds enough to recognise a format. */
+bool source_open(struct source *source, const char *path, struct error *error);
+
+/* Reads a temporary file from its start, and takes over the descriptor. */
+bool source_open_fd(struct source *source, int fd, const char *name, struct error *error);
+
+/* Reads until the window holds wanted bytes or the input ends. Memory follows what arrives. */
+bool source_fill(struct source *source, uint64_t wanted, struct error *error);
+
+static inline bool
+source_slurp(struct source *source, struct error *error)
+{
+	return source_fill(source, UINT64_MAX, error);
+}
+
+static inline void
+source_consume(struct source *source, size_t n)
+{
+	source->bytes = span_after(source->bytes, n);
+	source->offset += n;
+}
+
+/*
+ * Consumes a line, and gives it without its newline and trailing blanks. It is valid until the
+ * next call, and a blank, a newline or NUL follows it. False at the end of the input, and on an
+ * error.
+ */
+bool source_line(struct source *source, struct span *line, struct error *error);
+
+/* The same for text in memory: returns the first line and leaves the others. */
+static inline struct span
+text_cut_line(struct span *text)
+{
+	return span_trim_end(span_cut(text, '\n'));
+}
+
+void source_close(struct source *source);
+void source_free(struct source *source);
+
+/* How messages name an input path. */
+const char *input_name(const char *path);
+
+/*
+ * Calls take for each line of a list file that is neither blank nor a comment, with blanks
+ * trimmed, until it fails. Errors name the file and the line.
+ */
+bool read_list(const char *path, bool (*take)(void *context, struct span line, struct error *error),
+	       void *context, struct error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* Temporary files that outlive neither an exit nor a signal that can be caught. */
+#ifndef IO_TEMPFILE_H
+#define IO_TEMPFILE_H
+
+#include "base/error.h"
+#include "base/span.h"
+
+/* How their names start, so that a walk through a directory can pass them by. */
+#define TEMPFILE_PREFIX ".prof-tmp-"
+
+/* Starts zeroed, and must not move while path is set. */
+struct tempfile {
+	char *path;
+	struct tempfile *next;
+};
+
+/* Creates a private file with an unguessable name. Returns its descriptor, or -1 and errno. */
+int tempfile_create(struct tempfile *file, struct span directory);
+
+/* Gives the file its lasting name; on failure, errno is set and the file is still temporary. */
+bool tempfile_rename(struct tempfile *file, const char *path);
+
+void tempfile_remove(struct tempfile *file);
+
+/* TMPDIR, or /tmp. */
+const char *temp_directory(void);
+
+/* A file there that has no name, so that nothing can leave it behind. Returns -1 on error. */
+int tempfile_anonymous(struct error *error);
+
+#endif
