@@ -1,0 +1,51 @@
+/*
+ * Names as the stream spells them. Records hold them so from end to end: only the readers and
+ * writers of foreign formats see raw names.
+ */
+#ifndef STREAM_NAME_H
+#define STREAM_NAME_H
+
+#include "base/arena.h"
+#include "base/buf.h"
+#include "base/error.h"
+
+enum { HASHED_NAME_BYTES = 18 }; /* "%h" and 16 digits */
+
+/* How many bytes at the start of text are printable ASCII that a name may hold as it is. */
+size_t name_plain_length(struct span text);
+
+/* Appends the spelling of a raw name. */
+void name_encode(struct buf *out, struct span raw);
+
+/* The spelling of a raw name: raw itself if that will do, else a copy in the arena. */
+struct span name_spell(struct arena *arena, struct span raw);
+
+/* The same for a name read from a file, which fails if it is over the limit. */
+bool name_import(struct arena *arena, struct span raw, struct span *name, struct error *error);
+
+/* Appends the raw name. One known only by its MD5 comes out in decimal, as LLVM prints it. */
+void name_decode(struct buf *out, struct span name);
+
+/* The raw name: name itself if that will do, else the new contents of scratch. */
+struct span name_raw(struct buf *scratch, struct span name);
+
+/* The one spelling of a name that a person or script wrote. */
+bool name_canonical(struct arena *arena, struct span written, struct span *name,
+		    struct error *error);
+
+static inline bool
+name_is_hashed(struct span name)
+{
+	return name.len == HASHED_NAME_BYTES && name.ptr[0] == '%' && name.ptr[1] == 'h';
+}
+
+/* The name that is known only by this MD5. */
+struct span name_of_id(struct arena *arena, uint64_t id);
+
+/* The MD5 of the raw name, as LLVM's formats hold it. */
+uint64_t name_id(struct span name);
+
+/* The same for many, much faster. */
+void name_ids(const struct span *names, size_t count, uint64_t *ids);
+
+#endif

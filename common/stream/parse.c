@@ -1,0 +1,321 @@
+#include "stream/parse.h"
+
+#include <inttypes.h>
+
+#include "base/bounds.h"
+#include "base/sort.h"
+#include "stream/scan.h"
+
+/* Moves from the end of one column to the start of the next, which must be there. */
+static inline bool
+begin_column(struct scanner *s, const char *what)
+{
+	if (!scan_at_column_end(s))
+		return scan_expected(s, "the end of the column");
+	return scan_next_column(s) || scan_expected(s, what);
+}
+
+static bool
+parse_type(struct scanner *s, struct type *type)
+{
+	struct scanner start = *s;
+
+	return type_parse(scan_word(s), type) ||
+	       scan_expected(&start, "a type such as ir, fe+byte or sample");
+}
+
+static bool
+parse_own_type(struct line_parser *p, struct scanner *s)
+{
+	struct scanner ahead = *s;
+	struct span word = scan_word(&ahead);
+	bool same = word.len == p->last_type_len;
+
+	for (size_t i = 0; same && i < word.len; i++)
+		same = word.ptr[i] == p->last_type_text[i];
+	if (!same) {
+		p->last_type_len = 0;
+		if (!parse_type(s, &p->last_type))
+			return false;
+		if (word.len <= sizeof p->last_type_text) {
+			memcpy(p->last_type_text, word.ptr, word.len);
+			p->last_type_len = word.len;
+		}
+	}
+	s->at = ahead.at;
+	p->record.type = p->last_type;
+	return true;
+}
+
+static bool
+parse_key(struct record *record, struct scanner *s)
+{
+	const struct kind_schema *schema = schema_of(record->type);
+	struct scanner start = *s;
+
+	switch (schema->key) {
+	case TEXT_HASH:
+		if (!scan_hash(s, &record->hash))
+			return false;
+		record->type = type_for_hash(record->type, record->hash);
+		return true;
+	case TEXT_TYPE:
+		return parse_type(s, &record->described) &&
+		       (schema_of(record->described)->counts != COUNTS_NONE ||
+			scan_expected(&start, "the type of a profile"));
+	default:
+		return scan_text(s, schema->key, schema->steps, &record->key);
+	}
+}
+
+/* Takes a column that holds only "-". */
+static bool
+parse_dash(struct scanner *s)
+{
+	if (*s->at != '-' || !(is_blank(s->at[1]) || s->at + 1 == s->end))
+		return false;
+	s->at++;
+	return true;
+}
+
+/* How many counts the rest of the line can hold, up to the limit. */
+static size_t
+most_counts(const struct scanner *s, size_t least_bytes)
+{
+	return MIN((size_t)(s->end - s->at) / least_bytes + 1, LIMIT_COUNTERS);
+}
+
+static bool
+too_many_counts(const struct scanner *s)
+{
+	return fail(s->error, "more counts than the limit of %" PRIu32, LIMIT_COUNTERS);
+}
+
+static bool
+parse_counters(struct line_parser *p, struct scanner *s)
+{
+	size_t most = most_counts(s, 2), n = 0;
+	struct scanner local = *s; /* so that the stores below cannot alias it */
+
+	ARRAY_RESERVE(p->counts, most);
+
+	uint64_t *counts = p->record.counts = p->counts.items;
+
+	do {
+		if (n == LIMIT_COUNTERS)
+			return too_many_counts(s);
+		if (!scan_count(&local, &counts[n++]))
+			return false;
+	} while (scan_char(&local, ','));
+	s->at = local.at;
+	p->record.ncounts = (uint32_t)n;
+	return true;
+}
+
+static bool
+parse_samples(struct line_parser *p, struct scanner *s)
+{
+	size_t most = most_counts(s, 4), n = 0;
+
+	ARRAY_RESERVE(p->samples, most);
+	p->record.samples = p->samples.items;
+	do {
+		if (n == LIMIT_COUNTERS)
+			return too_many_counts(s);
+
+		struct sample *sample = &p->samples.items[n++];
+
+		if (!scan_place(s, &sample->place) ||
+		    !(scan_char(s, ':') || scan_expected(s, "':' and a count")) ||
+		    !scan_count(s, &sample->count))
+			return false;
+	} while (scan_char(s, ','));
+	p->record.ncounts = (uint32_t)n;
+	return true;
+}
+
+/* Columns 4 and 5. */
+static bool
+parse_heat_and_counts(struct line_parser *p, struct scanner *s)
+{
+	struct record *record = &p->record;
+
+	if (!begin_column(s, "the heat"))
+		return false;
+
+	bool has_heat = !record_has_counters(record) || !parse_dash(s);
+
+	if ((has_heat && !scan_count(s, &record->heat)) || !begin_column(s, "counts, or '-'"))
+		return false;
+	if (!parse_dash(s) &&
+	    !(record_has_samples(record) ? parse_samples(p, s) : parse_counters(p, s)))
+		return false;
+	if (record_has_counters(record)) {
+		p->heat_was_wrong = has_heat && record->heat != record_heat(record);
+		/* Above this, a file would read the first counter as a pseudo count. */
+		if (record->ncounts)
+			record->counts[0] = MIN(record->counts[0], COUNTER_MAX);
+	}
+	return true;
+}
+
+static bool
+parse_tag(struct scanner *s, uint32_t allowed, enum tag *tag)
+{
+	struct span rest = span_between(s->at, s->end);
+
+	for (; allowed; allowed &= allowed - 1) {
+		struct span name = tag_schemas[ *tag = (enum tag)lowest_bit(allowed)].name;
+
+		if (name.ptr[0] == rest.ptr[0] && name.len < rest.len &&
+		    rest.ptr[name.len] == ':' && span_starts(rest, name)) {
+			s->at += name.len;
+			return true;
+		}
+	}
+	*tag = TAG_USER;
+	return span_starts(rest, tag_schemas[TAG_USER].name) ||
+	       scan_expected(s, "a field of this type of record, or one that starts with x-");
+}
+
+static bool
+parse_word_value(struct scanner *s, const char *const *words, uint64_t *value)
+{
+	struct scanner start = *s;
+	struct span word = scan_word(s);
+
+	for (*value = 1; words[*value - 1]; ++*value)
+		if (span_is(word, words[*value - 1]))
+			return true;
+	return scan_expected(&start, "hot or warm");
+}
+
+static bool
+next_part(struct scanner *s)
+{
+	return scan_char(s, ':') || scan_expected(s, "':' and the next part of the field");
+}
+
+static bool
+parse_field(struct scanner *s, uint32_t allowed, struct field *field)
+{
+	*field = (struct field){0};
+	if (!parse_tag(s, allowed, &field->tag))
+		return false;
+
+	const struct tag_schema *schema = &tag_schemas[field->tag];
+
+	if (schema->has_place && !(next_part(s) && scan_place(s, &field->place)))
+		return false;
+	if (schema->has_value &&
+	    !(next_part(s) && (schema->words ? parse_word_value(s, schema->words, &field->value)
+					     : scan_count(s, &field->value))))
+		return false;
+	if (schema->text == TEXT_NONE)
+		return true;
+	if (field->tag != TAG_USER && !next_part(s))
+		return false;
+	return schema->text == TEXT_SIZE ? scan_count(s, &field->size)
+					 : scan_text(s, schema->text, NULL, &field->text);
+}
+
+static int
+compare_tags(const void *a, const void *b)
+{
+	return COMPARE(((const struct field *)a)->tag, ((const struct field *)b)->tag);
+}
+
+static bool
+check_value_sites(const struct record *record, struct error *error)
+{
+	uint64_t sites[VALUE_KINDS] = {0};
+
+	for (const struct field *f = record->fields; f < record->fields + record->nfields; f++) {
+		if (f->tag >= TAG_SITES && f->tag < TAG_ICALL) {
+			sites[f->tag - TAG_SITES] = f->value;
+			if (f->value > LIMIT_VALUE_SITES)
+				return fail(error, "more value sites than the limit of %" PRIu32,
+					    LIMIT_VALUE_SITES);
+		} else if (f->tag >= TAG_ICALL && f->tag <= TAG_VTABLE &&
+			   place_major(f->place) >= sites[f->tag - TAG_ICALL]) {
+			const char *kind = tag_schemas[f->tag].name.ptr;
+
+			return fail(error,
+				    "%s site %" PRIu32 " needs a field sites:%s:N with N above it",
+				    kind, place_major(f->place), kind);
+		}
+	}
+	return true;
+}
+
+static bool
+parse_fields(struct line_parser *p, struct scanner *s)
+{
+	const uint32_t allowed = schema_of(p->record.type)->tags;
+	uint32_t seen = 0;
+	bool in_order = true;
+
+	for (p->fields.len = 0; s->at < s->end;) {
+		struct field *field = ARRAY_PUSH(p->fields);
+
+		if (!begin_column(s, "a field") || !parse_field(s, allowed, field))
+			return false;
+
+		const struct tag_schema *schema = &tag_schemas[field->tag];
+
+		if (schema->shape != SHAPE_NONE && seen >> field->tag & 1)
+			return fail(s->error, "more than one %s field", schema->name.ptr);
+		in_order = in_order && seen >> field->tag <= 1;
+		seen |= UINT32_C(1) << field->tag;
+		p->fields.len -= schema->zero_is_absent && field->value == 0;
+	}
+	/* Only multisets have defaults. */
+	for (uint32_t rest = allowed >> TAG_TIMES & 1 ? allowed & ~seen : 0; rest;
+	     rest &= rest - 1) {
+		enum tag tag = (enum tag)lowest_bit(rest);
+
+		if (tag_schemas[tag].one_is_default) {
+			*ARRAY_PUSH(p->fields) = (struct field){.tag = tag, .value = 1};
+			in_order = false;
+		}
+	}
+	if (!in_order)
+		sort_stable(p->fields.items, p->fields.len, sizeof(struct field), compare_tags);
+	p->record.fields = p->fields.items;
+	p->record.nfields = (uint32_t)p->fields.len;
+	return !seen || check_value_sites(&p->record, s->error);
+}
+
+bool
+parse_line(struct line_parser *parser, struct span line, struct error *error)
+{
+	struct scanner s = {line.ptr, line.ptr + line.len, &parser->arena, error};
+	struct record *record = &parser->record;
+
+	if (parser->arena.chunks)
+		arena_reset(&parser->arena);
+	*record = (struct record){.name = SPAN("-")};
+	parser->heat_was_wrong = false;
+
+	bool is_fact = parse_dash(&s);
+
+	if ((!is_fact && !scan_text(&s, TEXT_NAME, NULL, &record->name)) ||
+	    !begin_column(&s, "a type") || !parse_own_type(parser, &s))
+		return false;
+	if (is_fact != record_is_fact(record))
+		return fail(error, "expected %s in column 1 of a %s record, found '%.*s'",
+			    is_fact ? "a name" : "'-'", type_name(record->type).text,
+			    SPAN_BRIEF(record->name));
+	return begin_column(&s, "a key") && parse_key(record, &s) &&
+	       (is_fact || parse_heat_and_counts(parser, &s)) && parse_fields(parser, &s);
+}
+
+void
+line_parser_free(struct line_parser *parser)
+{
+	free(parser->counts.items);
+	free(parser->samples.items);
+	free(parser->fields.items);
+	arena_free(&parser->arena);
+	*parser = (struct line_parser){0};
+}

@@ -1,0 +1,31 @@
+/* From a line to a record. */
+#ifndef STREAM_PARSE_H
+#define STREAM_PARSE_H
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "stream/record.h"
+
+/* Starts zeroed. */
+struct line_parser {
+	struct record record; /* valid until the next line; its user may change it */
+	bool heat_was_wrong;  /* column 4 of the last line was not its largest counter */
+
+	ARRAY(uint64_t) counts;
+	ARRAY(struct sample) samples;
+	ARRAY(struct field) fields;
+	struct arena arena;
+	char last_type_text[TYPE_MAX]; /* most lines have the type of the one before */
+	size_t last_type_len;
+	struct type last_type;
+};
+
+/*
+ * The line is neither blank nor a comment, and the byte after it is readable: a blank, a newline
+ * or NUL. Every name comes out in its one spelling; counts and values keep their order.
+ */
+bool parse_line(struct line_parser *parser, struct span line, struct error *error);
+
+void line_parser_free(struct line_parser *parser);
+
+#endif

@@ -1,0 +1,110 @@
+#include "stream/print.h"
+
+#include "stream/path.h"
+
+/* Each part reserves its worst case once, and then writes through a bare pointer. */
+
+static char *
+print_span(char *to, struct span text)
+{
+	if (text.len)
+		memcpy(to, text.ptr, text.len);
+	return to + text.len;
+}
+
+void
+record_print_identity(struct buf *out, const struct record *record)
+{
+	char *to = buf_reserve(out, record->name.len + record->key.len + (size_t)2 * TYPE_MAX + 2);
+
+	to = print_span(to, record->name);
+	*to++ = '\t';
+	to = type_print(to, record->type);
+	*to++ = '\t';
+	switch (schema_of(record->type)->key) {
+	case TEXT_HASH:
+		*to++ = 'h';
+		to = print_hex16(to, record->hash);
+		break;
+	case TEXT_TYPE:
+		to = type_print(to, record->described);
+		break;
+	default:
+		to = print_span(to, record->key);
+	}
+	buf_commit(out, to);
+}
+
+static void
+print_counts(struct buf *out, const struct record *record)
+{
+	const uint32_t count = record->ncounts;
+	const size_t widest = DECIMAL_MAX + 1 + (record_has_samples(record) ? PLACE_MAX + 1 : 0);
+	char *to = buf_reserve(out, (count + (size_t)2) * widest);
+
+	*to++ = '\t';
+	to = print_decimal(to, record_heat(record));
+	*to++ = '\t';
+	if (count == 0) {
+		*to++ = '-';
+	} else if (record_has_samples(record)) {
+		for (const struct sample *s = record->samples, *end = s + count; s < end; s++) {
+			to = print_place(to, s->place);
+			*to++ = ':';
+			to = print_decimal(to, s->count);
+			*to++ = ',';
+		}
+	} else {
+		for (const uint64_t *c = record->counts, *end = c + count; c < end; c++) {
+			to = print_decimal(to, *c);
+			*to++ = ',';
+		}
+	}
+	buf_commit(out, to - (count > 0));
+}
+
+static void
+print_field(struct buf *out, const struct field *field)
+{
+	const struct tag_schema *schema = &tag_schemas[field->tag];
+	char *to =
+	    buf_reserve(out, schema->name.len + field->text.len + (size_t)4 * (PLACE_MAX + 1));
+
+	if (schema->zero_is_absent && field->value == 0)
+		return;
+	*to++ = '\t';
+	if (field->tag == TAG_USER) {
+		buf_commit(out, print_span(to, field->text));
+		return;
+	}
+	to = print_span(to, schema->name);
+	if (schema->has_place) {
+		*to++ = ':';
+		to = print_place(to, field->place);
+	}
+	if (schema->has_value) {
+		*to++ = ':';
+		to = schema->words ? print_span(to, span_of(schema->words[field->value - 1]))
+				   : print_decimal(to, field->value);
+	}
+	if (schema->text != TEXT_NONE) {
+		*to++ = ':';
+		to = schema->text == TEXT_SIZE ? print_decimal(to, field->size)
+					       : print_span(to, field->text);
+	}
+	buf_commit(out, to);
+}
+
+void
+record_print(struct buf *out, const struct record *record)
+{
+	if (record->type.kind == KIND_COMMENT)
+		buf_put(out, record->key);
+	else
+		record_print_identity(out, record);
+	if (schema_of(record->type)->counts != COUNTS_NONE)
+		print_counts(out, record);
+	for (uint32_t i = 0; i < record->nfields; i++)
+		print_field(out, &record->fields[i]);
+	buf_putc(out, '\n');
+}

@@ -1,0 +1,201 @@
+#include "stream/reader.h"
+
+#include <inttypes.h>
+
+#include "base/diag.h"
+
+void
+reader_init(struct reader *reader, char *const *paths, size_t npaths, struct reader_rules rules,
+	    struct error *error)
+{
+	static char *const standard_input[] = {"-"};
+
+	*reader = (struct reader){.error = error,
+				  .rules = rules,
+				  .paths = npaths ? paths : standard_input,
+				  .npaths = MAX(npaths, 1)};
+}
+
+void
+reader_init_source(struct reader *reader, struct source *source, struct reader_rules rules,
+		   struct error *error)
+{
+	*reader = (struct reader){.error = error, .rules = rules, .source = source};
+}
+
+void
+reader_free(struct reader *reader)
+{
+	source_free(&reader->own_source);
+	line_parser_free(&reader->parser);
+}
+
+static bool
+blame_file(const struct reader *reader)
+{
+	if (reader->own_source.name)
+		error_prefix(reader->error, "%s", reader->own_source.name);
+	return false;
+}
+
+bool
+reader_blame(const struct reader *reader)
+{
+	error_prefix(reader->error, "line %" PRIu64, reader->line_number);
+	return blame_file(reader);
+}
+
+static bool
+open_next(struct reader *reader)
+{
+	reader->npaths--;
+	reader->source = &reader->own_source;
+	reader->line_number = reader->marks = reader->records = 0;
+	return source_open(reader->source, *reader->paths++, reader->error) || blame_file(reader);
+}
+
+static bool
+report_unfinished(const struct reader *reader)
+{
+	return fail(reader->error,
+		    "the stream is incomplete: it has %" PRIu64 " " MARK_OPEN " and %" PRIu64
+		    " " MARK_CLOSE ", so its writer failed or it was cut; --partial accepts that",
+		    reader->opened, reader->closed);
+}
+
+static bool
+check_end(const struct reader *reader)
+{
+	if (reader->rules.strict && reader->marks == 0)
+		return fail(reader->error, "the stream has no " MARK_OPEN " and " MARK_CLOSE
+					   " marks, which --strict requires");
+	if (reader->rules.partial)
+		return true;
+	if (reader->source->offset == 0)
+		return fail(reader->error, "the stream is empty, as if its writer had failed; "
+					   "--partial accepts that");
+	return reader->npaths > 0 || reader->opened == reader->closed || report_unfinished(reader);
+}
+
+/* A mark is a first field of "#prof-", a number and a brace. Anything else is a comment. */
+static bool
+take_mark(struct reader *reader, struct span line)
+{
+	struct span word = span_cut_word(&line), version = word;
+	char brace = word.ptr[word.len - 1];
+	uint64_t number;
+
+	version.len--;
+	if ((brace != '{' && brace != '}') || !span_skip(&version, SPAN(MARK_PREFIX)) ||
+	    !parse_decimal(version, &number))
+		return false;
+	if (number != 1) {
+		error_set(reader->error, "stream version %" PRIu64 " is not supported, only 1",
+			  number);
+		reader_blame(reader);
+	}
+	reader->marks++;
+	++*(brace == '{' ? &reader->opened : &reader->closed);
+	return true;
+}
+
+/* A last line with no newline, in a stream that was never closed, may have lost digits. */
+static bool
+is_cut_off(const struct reader *reader)
+{
+	const struct span rest = reader->source->bytes;
+
+	return rest.len == 0 && reader->opened > reader->closed && rest.ptr[-1] != '\n';
+}
+
+static bool
+parse_record(struct reader *reader)
+{
+	if (!parse_line(&reader->parser, reader->line, reader->error)) {
+		if (reader->marks + reader->records > 0)
+			return reader_blame(reader);
+
+		const struct error cause = *reader->error;
+
+		error_clear(reader->error);
+		error_set(reader->error,
+			  "%s; if this is a profile, pass it through prof-parse first", cause.text);
+		return reader_blame(reader);
+	}
+	reader->records++;
+	if (UNLIKELY(reader->parser.heat_was_wrong) && !reader->warned_of_heat) {
+		reader->warned_of_heat = true;
+		warn("%s: line %" PRIu64 ": the heat is not the largest counter, and is ignored; "
+		     "to multiply counts, use prof-scale",
+		     reader->source->name, reader->line_number);
+	}
+	return true;
+}
+
+/* Returns the record on the current line, if it has one. */
+static struct record *
+take_line(struct reader *reader)
+{
+	struct span *line = &reader->line;
+
+	/* cat leaves the byte order mark of a later file in the middle. */
+	if (UNLIKELY(line->len && (is_blank(line->ptr[0]) || line->ptr[0] == '\xef'))) {
+		span_skip(line, SPAN("\xef\xbb\xbf"));
+		*line = span_trim(*line);
+	}
+	if (line->len == 0)
+		return NULL;
+	if (line->ptr[0] == '#') {
+		reader->parser.record = (struct record){.key = *line};
+		return take_mark(reader, *line) ? NULL : &reader->parser.record;
+	}
+	if (UNLIKELY(is_cut_off(reader))) {
+		if (reader->rules.partial)
+			warn("%s: line %" PRIu64 " is cut off, and is ignored",
+			     reader->source->name, reader->line_number);
+		else if (!report_unfinished(reader))
+			reader_blame(reader);
+		return NULL;
+	}
+	return parse_record(reader) ? &reader->parser.record : NULL;
+}
+
+struct record *
+reader_next(struct reader *reader)
+{
+	while (!failed(reader->error)) {
+		if (!reader->source && (reader->npaths == 0 || !open_next(reader)))
+			break;
+		if (source_line(reader->source, &reader->line, reader->error)) {
+			reader->line_number++;
+
+			struct record *record = take_line(reader);
+
+			if (record)
+				return record;
+			continue;
+		}
+		if (failed(reader->error) || !check_end(reader))
+			blame_file(reader);
+		source_close(&reader->own_source);
+		reader->source = NULL;
+	}
+	return NULL;
+}
+
+bool
+looks_like_stream(struct span head)
+{
+	while (head.len) {
+		struct span line = text_cut_line(&head), first = span_cut_word(&line);
+		struct type type;
+
+		if (span_starts(first, SPAN(MARK_PREFIX)))
+			return true;
+		if (first.len && first.ptr[0] != '#')
+			return type_parse(span_cut_word(&line), &type) && line.len &&
+			       (line.ptr[0] == 'h' || line.ptr[0] == '.' || line.ptr[0] == '^' ||
+				is_digit(line.ptr[0]) || span_is(first, "-"));
+	}
+	return false;
+}

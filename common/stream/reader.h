@@ -1,0 +1,54 @@
+/* Reads streams, one after another, and checks that their writers finished. */
+#ifndef STREAM_READER_H
+#define STREAM_READER_H
+
+#include "io/source.h"
+#include "stream/parse.h"
+
+#define MARK_PREFIX "#prof-"
+#define MARK_OPEN MARK_PREFIX "1{"
+#define MARK_CLOSE MARK_PREFIX "1}"
+
+struct reader_rules {
+	bool partial; /* accept a stream that stops short, or is empty */
+	bool strict;  /* refuse one that has no marks */
+};
+
+struct reader {
+	struct span line; /* of the last record, for passing it through unchanged */
+	uint64_t line_number;
+	struct error *error;
+
+	struct reader_rules rules;
+	char *const *paths; /* not yet opened */
+	size_t npaths;
+	struct source *source, own_source;
+	struct line_parser parser;
+	uint64_t opened, closed; /* marks in all inputs */
+	uint64_t marks, records; /* in this one */
+	bool warned_of_heat;
+};
+
+/* With no paths it reads standard input. Errors name the file and the line. */
+void reader_init(struct reader *reader, char *const *paths, size_t npaths,
+		 struct reader_rules rules, struct error *error);
+
+/* Reads a source that the caller has opened, and will close. Errors do not name it. */
+void reader_init_source(struct reader *reader, struct source *source, struct reader_rules rules,
+			struct error *error);
+
+/*
+ * The next record or comment, valid until the next call; the caller may change it. NULL at the
+ * end, and once the error is set, by anyone.
+ */
+struct record *reader_next(struct reader *reader);
+
+/* Puts the file and line of the last record before an error that it caused. Gives false. */
+bool reader_blame(const struct reader *reader);
+
+void reader_free(struct reader *reader);
+
+/* Whether the first bytes of a file look like a stream. */
+bool looks_like_stream(struct span head);
+
+#endif

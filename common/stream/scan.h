@@ -1,0 +1,69 @@
+/* The words that lines are made of. Each scan_ function takes one from the front of the line. */
+#ifndef STREAM_SCAN_H
+#define STREAM_SCAN_H
+
+#include "base/error.h"
+#include "stream/record.h"
+
+/* The byte at end is readable, and is a blank, a newline or NUL: loops need not test for it. */
+struct scanner {
+	const char *at, *end;
+	struct arena *arena; /* for what has to be respelled */
+	struct error *error;
+};
+
+/* Fails with "expected WHAT, found" and the rest of the current column. */
+bool scan_expected(const struct scanner *s, const char *what);
+
+static inline bool
+scan_char(struct scanner *s, char wanted)
+{
+	if (*s->at != wanted)
+		return false;
+	s->at++;
+	return true;
+}
+
+static inline bool
+scan_at_column_end(const struct scanner *s)
+{
+	return is_blank(*s->at) || s->at == s->end;
+}
+
+/* Moves to the next column, and returns false if the line has no more. */
+static inline bool
+scan_next_column(struct scanner *s)
+{
+	while (s->at < s->end && is_blank(*s->at))
+		s->at++;
+	return s->at < s->end;
+}
+
+/* The rest of the column, whatever it holds. */
+struct span scan_word(struct scanner *s);
+
+/* Anything that is not up to 19 plain digits: what awk prints, or an error. */
+bool scan_unusual_count(struct scanner *s, uint64_t *count);
+
+static inline bool
+scan_count(struct scanner *s, uint64_t *count)
+{
+	const char *at = s->at;
+	uint64_t value = 0;
+
+	for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
+		value = value * 10 + digit;
+	if (UNLIKELY((size_t)(at - s->at) - 1 >= DECIMAL_MAX - 1 || *at == '.' || *at > ':'))
+		return scan_unusual_count(s, count);
+	s->at = at;
+	*count = value;
+	return true;
+}
+
+bool scan_place(struct scanner *s, uint64_t *place);
+bool scan_hash(struct scanner *s, uint64_t *hash);
+
+/* Text in its one spelling. steps is the schema's, for a path. */
+bool scan_text(struct scanner *s, enum text_form form, const char *steps, struct span *text);
+
+#endif

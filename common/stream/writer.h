@@ -1,0 +1,45 @@
+/* Writes a stream to an output, between the marks that tell a reader that it is whole. */
+#ifndef STREAM_WRITER_H
+#define STREAM_WRITER_H
+
+#include "io/output.h"
+#include "stream/print.h"
+
+/* Sends the opening mark at once, so that it is out even if the writer then dies. */
+void write_open_mark(struct output *out);
+
+/* Only when nothing can fail any more, bar the write itself. */
+void write_close_mark(struct output *out);
+
+static inline void
+write_record(struct output *out, const struct record *record)
+{
+	record_print(&out->buf, record);
+	output_drain(out);
+}
+
+/* Passes a line through as it was read. */
+static inline void
+write_line(struct output *out, struct span line)
+{
+	buf_put(&out->buf, line);
+	buf_putc(&out->buf, '\n');
+	output_drain(out);
+}
+
+/* Where records go, one at a time. They are valid only during the call, which may change them. */
+struct sink {
+	void (*put)(void *context, struct record *record);
+	void *context;
+};
+
+static inline void
+sink_put(struct sink sink, struct record *record)
+{
+	sink.put(sink.context, record);
+}
+
+/* The sink that is write_record. */
+struct sink output_sink(struct output *out);
+
+#endif
