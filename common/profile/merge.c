@@ -1,0 +1,244 @@
+#include "profile/merge.h"
+
+#include "stream/name.h"
+
+static void
+warn_of_overflow(struct merge *merge, const char *source, struct span name)
+{
+	warn_recurring(&merge->overflows, "%s%s%.*s: counter overflow", source ? source : "",
+		       source ? ": " : "", SPAN_BRIEF(name));
+}
+
+/* LLVM adds nothing to a function that has a pseudo count, and only ever makes it hotter. */
+static void
+take_back_pseudo_counts(struct entry *entry, const uint64_t *before)
+{
+	struct record *sum = &entry->total.record;
+
+	for (uint32_t i = 0; i < sum->ncounts; i++)
+		sum->counts[i] = saturating_sub(sum->counts[i], before[i]);
+}
+
+static void
+add_to_table(struct merge *merge, struct record *record, const char *source)
+{
+	if (!table_add(&merge->table, record, source))
+		warn_of_overflow(merge, source, record->name);
+	if (merge->rules.shapes == SHAPES_FIRST && record_field(record, TAG_PSEUDO) &&
+	    merge->table.last->is_sum)
+		take_back_pseudo_counts(merge->table.last, record->counts);
+}
+
+static void
+respell(struct merge *merge)
+{
+	if (!table_respell(&merge->table))
+		warn_of_overflow(merge, NULL, SPAN("a name and its MD5"));
+}
+
+/* Writes the table with every shape, in order of arrival, for a later merge to settle. */
+static void
+write_run(struct merge *merge, struct output *out)
+{
+	struct table *table = &merge->table;
+
+	table_sort(table);
+	for (size_t i = 0; i < table->entries.len; i++) {
+		struct entry *entry = table->entries.items[i];
+
+		record_order_fields(&entry->total.record, !entry->is_sum);
+		write_record(out, &entry->total.record);
+	}
+	table_clear(table);
+}
+
+static bool
+spill(struct merge *merge, struct error *error)
+{
+	struct output out = {0};
+
+	merge->spilled_hashed_names |= merge->table.may_hold_hashed_names;
+	if (!runs_begin(&merge->runs, &out, error))
+		return false;
+	write_run(merge, &out);
+	return runs_end(&merge->runs, &out, error);
+}
+
+static void
+send_table(struct merge *merge)
+{
+	struct table *table = &merge->table;
+
+	respell(merge);
+	table_sort(table);
+	for (size_t start = 0, count; start < table->entries.len; start += count) {
+		struct entry **group = table->entries.items + start;
+
+		for (count = 1; start + count < table->entries.len; count++)
+			if (!span_equal(group[count]->identity, group[0]->identity))
+				break;
+
+		size_t kept = shapes_settle(&merge->shapes, group, count, &table->arena);
+
+		for (size_t i = 0; i < kept; i++) {
+			struct record *record = &group[i]->total.record;
+
+			if (merge->rules.shapes != SHAPES_ALL && !record_is_fact(record))
+				record->type.suffixes =
+				    merge->mix.types[schema_of(record->type)->family].suffixes;
+			sink_put(merge->sink, record);
+		}
+	}
+}
+
+static void
+note_path(const char *paths[2], const char *path)
+{
+	if (paths[0] != path)
+		paths[paths[0] != NULL] = path;
+}
+
+static bool
+check_sorted_record(void *context, struct record *record, const char *path, struct error *error)
+{
+	struct merge *merge = context;
+	unsigned spellings = key_spellings(record);
+
+	if (spellings & SPELLED_HASHED)
+		note_path(merge->hashed_in, path);
+	if (spellings & SPELLED_REAL)
+		note_path(merge->real_in, path);
+	/* Within one canonical stream, a hashed name is known to have no spelling. */
+	if (merge->hashed_in[0] && merge->real_in[0] &&
+	    (merge->hashed_in[0] != merge->real_in[0] || merge->hashed_in[1] || merge->real_in[1]))
+		return fail(error, "-m cannot match names with their MD5s: leave out -m, or pass "
+				   "the inputs through prof-remap --md5");
+	return mix_add(&merge->mix, record, error);
+}
+
+static void
+add_from_run(void *context, struct record *record, const char *path)
+{
+	struct merge *merge = context;
+
+	spellings_apply(&merge->spellings, record, &merge->table.arena);
+	add_to_table(merge, record, path);
+}
+
+static bool
+end_group(void *context, struct output *out, struct error *error)
+{
+	struct merge *merge = context;
+
+	if (out) {
+		write_run(merge, out);
+		return !output_failed(out) || fail(error, "cannot write a temporary file: %s: %s",
+						   out->name, strerror(out->write_errno));
+	}
+	send_table(merge);
+	table_clear(&merge->table);
+	return true;
+}
+
+void
+merge_init(struct merge *merge, struct merge_rules rules)
+{
+	*merge = (struct merge){
+	    .rules = rules,
+	    .mix.lenient = rules.shapes == SHAPES_FIRST,
+	    .overflows = {.what = "overflows",
+			  .advice =
+			      "counts that overflow stay at their maximum; use smaller weights"},
+	    .runs.visitor = {check_sorted_record, add_from_run, end_group, merge}};
+	shapes_init(&merge->shapes, rules.shapes);
+}
+
+bool
+merge_add(struct merge *merge, struct record *record, struct error *error)
+{
+	struct span path;
+
+	if (record->type.kind == KIND_COMMENT) {
+		if (comment_is(record, "source", &path)) {
+			merge->source.len = 0;
+			name_decode(&merge->source, path);
+			buf_string(&merge->source);
+		}
+		return true;
+	}
+	if (!mix_add(&merge->mix, record, error))
+		return merge->source.len ? fail_at(error, "from %s", merge->source.data) : false;
+	if (merge->rules.shapes != SHAPES_ALL)
+		record->type.suffixes = 0;
+	add_to_table(merge, record, merge->source.data);
+	return !merge->rules.memory || table_size(&merge->table) <= merge->rules.memory ||
+	       spill(merge, error);
+}
+
+bool
+merge_read(struct merge *merge, struct reader *reader)
+{
+	for (struct record *record; (record = reader_next(reader));)
+		if (!merge_add(merge, record, reader->error))
+			return reader_blame(reader);
+	return !failed(reader->error);
+}
+
+bool
+merge_add_sorted(struct merge *merge, char *path, struct reader_rules rules, struct error *error)
+{
+	merge->runs.rules = rules;
+	return runs_add_path(&merge->runs, path, error);
+}
+
+static void
+want_spellings(void *spellings, struct record *record)
+{
+	spellings_want(spellings, record);
+}
+
+static void
+learn_spellings(void *spellings, struct record *record)
+{
+	spellings_learn(spellings, record);
+}
+
+/* A call target can be respelled as runs merge; a name that orders the runs cannot. */
+static bool
+find_spellings_in_runs(struct merge *merge, struct error *error)
+{
+	struct spellings *spellings = &merge->spellings;
+
+	if (!runs_scan(&merge->runs, (struct sink){want_spellings, spellings}, error) ||
+	    !runs_scan(&merge->runs, (struct sink){learn_spellings, spellings}, error))
+		return false;
+	return !spellings->found_for_key.len ||
+	       fail(error,
+		    "%.*s comes both by name and by MD5, which cannot be matched after a spill: "
+		    "raise -S, or pass the inputs through prof-remap --md5",
+		    SPAN_BRIEF(spellings->found_for_key));
+}
+
+bool
+merge_finish(struct merge *merge, struct sink sink, struct error *error)
+{
+	merge->sink = sink;
+	if (merge->runs.list.len == 0) {
+		send_table(merge);
+		return true;
+	}
+	return (merge->table.entries.len == 0 || spill(merge, error)) &&
+	       (!merge->spilled_hashed_names || find_spellings_in_runs(merge, error)) &&
+	       runs_finish(&merge->runs, error);
+}
+
+void
+merge_free(struct merge *merge)
+{
+	recurring_finish(&merge->overflows);
+	shapes_free(&merge->shapes);
+	runs_free(&merge->runs);
+	spellings_free(&merge->spellings);
+	table_free(&merge->table);
+	buf_free(&merge->source);
+}

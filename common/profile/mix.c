@@ -1,0 +1,55 @@
+#include "profile/mix.h"
+
+static bool
+can_unite(const struct mix *mix, struct type a, struct type b)
+{
+	/* These say what a compiler may assume, not what the counts measure. */
+	const unsigned harmless = SUFFIX_FS | SUFFIX_PREINLINED | SUFFIX_PARTIAL;
+	const unsigned both = a.suffixes | b.suffixes, differing = a.suffixes ^ b.suffixes;
+
+	switch (schema_of(a)->family) {
+	case FAMILY_INSTR:
+		if ((a.kind == KIND_FE) != (b.kind == KIND_FE))
+			return false;
+		return !differing ||
+		       (mix->lenient && !(both & SUFFIX_ENTRY && both & SUFFIX_ENTRY_ONLY));
+	case FAMILY_SAMPLE:
+		return a.kind == b.kind && !(differing & ~harmless);
+	default:
+		return true;
+	}
+}
+
+static bool
+add_family(struct mix *mix, enum family family, struct error *error)
+{
+	for (enum family other = FAMILY_NONE + 1; other < FAMILY_COUNT; other++)
+		if (mix_has(mix, other) && (family == FAMILY_SAMPLE) != (other == FAMILY_SAMPLE))
+			return fail(error, "%s and %s profiles cannot be mixed", family_name(other),
+				    family_name(family));
+	mix->families |= 1U << family;
+	return true;
+}
+
+bool
+mix_add_type(struct mix *mix, struct type type, struct error *error)
+{
+	const struct kind_schema *schema = schema_of(type);
+	struct type *united = &mix->types[schema->family];
+
+	if (schema->family == FAMILY_NONE)
+		return true;
+	if (!add_family(mix, schema->family, error))
+		return false;
+	if (schema->counts == COUNTS_NONE)
+		return true;
+	if (united->kind != KIND_COMMENT && !can_unite(mix, *united, type))
+		return fail(error,
+			    "types %s and %s cannot be mixed: they come from different "
+			    "ways of profiling",
+			    type_name(*united).text, type_name(type).text);
+	united->kind = MAX(united->kind, type.kind);
+	united->suffixes |= type.suffixes;
+	mix->last = type;
+	return true;
+}

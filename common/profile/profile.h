@@ -1,0 +1,44 @@
+/* A whole profile in memory, for whatever needs sums: file writers, reports and analyses. */
+#ifndef PROFILE_PROFILE_H
+#define PROFILE_PROFILE_H
+
+#include "profile/merge.h"
+
+/* Must not move once it is initialised. */
+struct profile {
+	/* Once finished: summed, in canonical order, facts included. Its user may change them. */
+	ARRAY(struct record *) records;
+	ARRAY(struct span) file_notes; /* what followed each "#file " */
+	struct arena arena;	       /* also for its user, for what must live as long */
+	struct merge merge;
+};
+
+/* A file has room for one shape of a function; a filter that writes a stream keeps them all. */
+void profile_init(struct profile *profile, enum shape_policy shapes);
+
+/* Takes any record or comment, in any order, and may reorder its parts. */
+bool profile_add(struct profile *profile, struct record *record, struct error *error);
+void profile_finish(struct profile *profile);
+
+/* Initialises it, adds all that the reader has, and finishes it. Free it either way. */
+bool profile_read(struct profile *profile, enum shape_policy shapes, struct reader *reader);
+
+void profile_free(struct profile *profile);
+
+static inline bool
+profile_has(const struct profile *profile, enum family family)
+{
+	return mix_has(&profile->merge.mix, family);
+}
+
+/* The kind and all the suffixes of a family's records; the kind is 0 if there were none. */
+static inline struct type
+profile_type(const struct profile *profile, enum family family)
+{
+	return profile->merge.mix.types[family];
+}
+
+/* The family's format record; one without fields if the stream had none. */
+const struct record *profile_format(const struct profile *profile, enum family family);
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef PROFILE_SCALE_H
+#define PROFILE_SCALE_H
+
+#include "stream/record.h"
+
+/* Multiplies everything in a record that adds. Returns false if a count saturated. */
+bool record_scale(struct record *record, struct ratio factor);
+
+/* The sum of a record's own counts, inlined callees apart: what --total normalises. */
+uint64_t record_weight(const struct record *record);
+
+#endif

@@ -1,0 +1,37 @@
+/* What becomes of a function that comes in several shapes, as after a change to its source. */
+#ifndef PROFILE_SHAPES_H
+#define PROFILE_SHAPES_H
+
+#include "base/diag.h"
+#include "profile/table.h"
+
+enum shape_policy {
+	SHAPES_ALL,	/* each stays a record of its own */
+	SHAPES_HOTTEST, /* a file has room for only one */
+	SHAPES_FIRST,	/* as LLVM */
+};
+
+struct shapes {
+	enum shape_policy policy;
+	struct recurring mismatches;
+
+	/* The checksums kept for the frames of the current function, by key. */
+	struct buf function;
+	struct map chosen;
+	struct arena arena;
+};
+
+void shapes_init(struct shapes *shapes, enum shape_policy policy);
+
+/*
+ * Takes the entries of one identity in order of arrival, and identities in canonical order. Warns
+ * of a mismatch. Moves those to keep to the front, as they are to be written, and says how many.
+ * The arena is that of their table.
+ */
+size_t shapes_settle(struct shapes *shapes, struct entry **group, size_t count,
+		     struct arena *arena);
+
+/* Also prints the total of the warnings. */
+void shapes_free(struct shapes *shapes);
+
+#endif

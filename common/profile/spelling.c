@@ -1,0 +1,144 @@
+#include "profile/spelling.h"
+
+#include "stream/name.h"
+
+struct wanted {
+	struct span name; /* empty until it is found */
+	bool in_key;
+};
+
+static void
+visit(struct record *record, struct arena *arena, name_mapper *map, void *context)
+{
+	if (record->type.kind != KIND_SYMBOL)
+		record_map_names(record, arena, map, context);
+}
+
+static struct span
+want(void *context, struct span name, enum name_role role)
+{
+	struct spellings *s = context;
+
+	if (!name_is_hashed(name))
+		return name;
+
+	struct wanted *wanted = map_get_id(&s->wanted, name_id(name));
+
+	if (!wanted) {
+		wanted = arena_array(&s->arena, 1, sizeof *wanted);
+		map_put_id(&s->wanted, name_id(name), wanted);
+	}
+	wanted->in_key = wanted->in_key || role == NAME_IN_KEY;
+	return name;
+}
+
+void
+spellings_want(struct spellings *spellings, struct record *record)
+{
+	visit(record, NULL, want, spellings);
+}
+
+static struct span
+learn(void *context, struct span name, enum name_role role)
+{
+	struct spellings *s = context;
+	struct wanted *wanted = name_is_hashed(name) ? NULL : map_get_id(&s->wanted, name_id(name));
+
+	(void)role;
+	/* Of two names with one MD5 the lesser wins, whichever came first. */
+	if (wanted && (!wanted->name.len || span_compare(name, wanted->name) < 0)) {
+		wanted->name = arena_span(&s->arena, name);
+		s->any_found = true;
+		if (wanted->in_key)
+			s->found_for_key = wanted->name;
+	}
+	return name;
+}
+
+void
+spellings_learn(struct spellings *spellings, struct record *record)
+{
+	if (spellings->wanted.len)
+		visit(record, NULL, learn, spellings);
+}
+
+static struct span
+apply(void *context, struct span name, enum name_role role)
+{
+	const struct spellings *s = context;
+	const struct wanted *wanted =
+	    name_is_hashed(name) ? map_get_id(&s->wanted, name_id(name)) : NULL;
+
+	(void)role;
+	return wanted && wanted->name.len ? wanted->name : name;
+}
+
+void
+spellings_apply(struct spellings *spellings, struct record *record, struct arena *arena)
+{
+	if (spellings->any_found)
+		visit(record, arena, apply, spellings);
+}
+
+void
+spellings_free(struct spellings *spellings)
+{
+	map_free(&spellings->wanted);
+	arena_free(&spellings->arena);
+	*spellings = (struct spellings){0};
+}
+
+/* Respelled records may now be equal, so they are added up anew. */
+static bool
+rebuild(struct table *table, struct spellings *spellings)
+{
+	struct table old = *table;
+	bool fits = true;
+
+	*table = (struct table){0};
+	for (size_t i = 0; i < old.entries.len; i++) {
+		struct entry *entry = old.entries.items[i];
+
+		record_order_fields(&entry->total.record, !entry->is_sum);
+		spellings_apply(spellings, &entry->total.record, &old.arena);
+		fits &= table_add(table, &entry->total.record, entry->source);
+		table->last->is_sum |= entry->is_sum;
+	}
+	table_free(&old);
+	return fits;
+}
+
+bool
+table_respell(struct table *table)
+{
+	struct spellings spellings = {0};
+
+	if (!table->may_hold_hashed_names)
+		return true;
+	for (size_t i = 0; i < table->entries.len; i++)
+		spellings_want(&spellings, &table->entries.items[i]->total.record);
+	for (size_t i = 0; i < table->entries.len; i++)
+		spellings_learn(&spellings, &table->entries.items[i]->total.record);
+
+	bool fits = !spellings.any_found || rebuild(table, &spellings);
+
+	spellings_free(&spellings);
+	return fits;
+}
+
+static struct span
+note_spelling(void *context, struct span name, enum name_role role)
+{
+	if (role == NAME_IN_KEY)
+		*(unsigned *)context |= name_is_hashed(name) ? SPELLED_HASHED : SPELLED_REAL;
+	return name;
+}
+
+unsigned
+key_spellings(struct record *record)
+{
+	unsigned seen = 0;
+
+	visit(record, NULL, note_spelling, &seen);
+	return seen;
+}

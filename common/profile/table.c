@@ -1,0 +1,183 @@
+#include "profile/table.h"
+
+#include "base/sort.h"
+#include "stream/name.h"
+#include "stream/print.h"
+
+/* One type stands for its family, and sorts where any of them would. */
+static struct type
+format_identity(const struct record *record)
+{
+	static const uint8_t representative[FAMILY_COUNT] = {
+	    [FAMILY_INSTR] = KIND_FE, [FAMILY_SAMPLE] = KIND_SAMPLE, [FAMILY_MEMORY] = KIND_MEM};
+
+	return (struct type){.kind = representative[schema_of(record->described)->family]};
+}
+
+void
+put_identity(struct buf *out, const struct record *record)
+{
+	struct record format;
+
+	if (record->type.kind == KIND_FORMAT) {
+		format = *record;
+		format.described = format_identity(record);
+		record = &format;
+	}
+	record_print_identity(out, record);
+}
+
+static inline bool
+matches(const struct entry *entry, const struct record *record)
+{
+	const struct record *held = &entry->total.record;
+
+	return held->hash == record->hash && type_equal(held->type, record->type) &&
+	       span_equal(held->key, record->key) && span_equal(held->name, record->name) &&
+	       same_shape(held, record) &&
+	       (record->type.kind != KIND_FORMAT ||
+		type_equal(format_identity(held), format_identity(record)));
+}
+
+static uint64_t
+hash_record(const struct record *record)
+{
+	uint64_t hash = hash_pair(record->hash, record->type.kind * 256U + record->type.suffixes);
+
+	hash = hash_span(hash, record->name);
+	return shape_hash(record->key.len ? hash_span(hash, record->key) : hash, record);
+}
+
+/* The name 0 stands for every call target that has none, so no spelling will turn up. */
+static bool
+may_have_hashed_name(const struct entry *entry)
+{
+	const struct record *record = &entry->total.record;
+
+	for (uint32_t i = 0; i < record->nfields; i++)
+		if (name_is_hashed(record->fields[i].text) && name_id(record->fields[i].text) != 0)
+			return true;
+	return memchr(entry->identity.ptr, '%', entry->identity.len) != NULL;
+}
+
+/* table->identity holds the record's. */
+static struct entry *
+append(struct table *table, const struct record *record, const char *source)
+{
+	struct entry *entry = arena_alloc(&table->arena, sizeof *entry);
+	struct span identity = arena_span(&table->arena, buf_view(&table->identity));
+
+	if (source && (!table->source || strcmp(source, table->source) != 0))
+		table->source = arena_string(&table->arena, span_of(source));
+	*entry = (struct entry){.identity = identity, .source = source ? table->source : NULL};
+	total_start(&entry->total, record, &table->arena);
+	entry->total.record.name.ptr = identity.ptr;
+	entry->total.record.key.ptr = identity.ptr + identity.len - record->key.len;
+	table->may_hold_hashed_names = table->may_hold_hashed_names || may_have_hashed_name(entry);
+	*ARRAY_PUSH(table->entries) = entry;
+	return entry;
+}
+
+static struct span
+identity_of(struct table *table, const struct record *record)
+{
+	table->identity.len = 0;
+	put_identity(&table->identity, record);
+	return buf_view(&table->identity);
+}
+
+static void
+build_index(struct table *table)
+{
+	table->out_of_order = true;
+	map_reserve(&table->index, table->entries.len);
+	for (size_t i = 0; i < table->entries.len; i++) {
+		struct entry *entry = table->entries.items[i];
+
+		map_insert(&table->index, hash_record(&entry->total.record), entry);
+	}
+}
+
+/* Returns the entry that the record adds to; or makes one from it, and sets *is_new. */
+static struct entry *
+find(struct table *table, const struct record *record, const char *source, bool *is_new)
+{
+	struct entry *last = table->last, *entry;
+
+	/* Profiles of one program list their functions alike. */
+	if (last && last->follower && matches(last->follower, record))
+		return last->follower;
+	if (!table->out_of_order) {
+		*is_new =
+		    span_compare(identity_of(table, record), last ? last->identity : SPAN("")) > 0;
+		if (*is_new || !last)
+			return append(table, record, source);
+		if (matches(last, record))
+			return last;
+		build_index(table);
+	}
+
+	struct probe probe = map_probe(&table->index, hash_record(record));
+
+	while ((entry = map_next(&table->index, &probe)))
+		if (matches(entry, record))
+			return entry;
+	identity_of(table, record);
+	entry = append(table, record, source);
+	map_insert(&table->index, probe.hash, entry);
+	*is_new = true;
+	return entry;
+}
+
+bool
+table_add(struct table *table, struct record *record, const char *source)
+{
+	bool fits = record_normalize(record), is_new = false;
+	struct entry *entry = find(table, record, source, &is_new);
+
+	if (table->last && table->last != entry)
+		table->last->follower = entry;
+	table->last = entry;
+	if (is_new)
+		return fits;
+	PREFETCH(entry->follower);
+	entry->is_sum = true;
+	return total_add(&entry->total, record, &table->arena) && fits;
+}
+
+void
+table_sort(struct table *table)
+{
+	map_free(&table->index);
+	if (table->out_of_order)
+		sort_by_text((void **)table->entries.items, table->entries.len);
+}
+
+size_t
+table_size(const struct table *table)
+{
+	return table->arena.size - table->arena.left + table->index.cap * sizeof(struct map_slot) +
+	       table->entries.cap * sizeof(struct entry *) +
+	       table->entries.len * 2 * sizeof(struct keyed);
+}
+
+void
+table_clear(struct table *table)
+{
+	map_free(&table->index);
+	arena_reset(&table->arena);
+	table->entries.len = 0;
+	table->last = NULL;
+	table->source = NULL;
+	table->out_of_order = table->may_hold_hashed_names = false;
+}
+
+void
+table_free(struct table *table)
+{
+	free(table->entries.items);
+	map_free(&table->index);
+	arena_free(&table->arena);
+	buf_free(&table->identity);
+	*table = (struct table){0};
+}
