@@ -14,4 +14,22 @@ CLEANFILES =
 # The layers of common/, lowest first. Each uses only those above it in this list.
 include common/base/local.mk
 include common/codec/local.mk
+include common/io/local.mk
 include common/object/local.mk
+include common/stream/local.mk
+include common/profile/local.mk
+include common/samples/local.mk
+include common/heap/local.mk
+include common/analysis/local.mk
+include common/formats/local.mk
+include common/formats/instr/local.mk
+include common/formats/sample/local.mk
+include common/formats/memory/local.mk
+include common/formats/report/local.mk
+include common/filter/local.mk
+
+include filters/local.mk
+include filters/sample.mk
+include filters/memory.mk
+include filters/analysis.mk
+include filters/inline.mk

@@ -1,0 +1,63 @@
+/*
+ * What the mains of filters share: the common options, and a checked start and finish.
+ *
+ *	struct filter filter = {0};
+ *	const struct option options[] = {..., FILTER_OPTIONS(&filter), OPT_END};
+ *
+ *	filter_start(&filter, options_parse(&program, argc, argv));
+ *	for (struct record *record; (record = filter_next(&filter));)
+ *		write_record(&filter.out, record);
+ *	return filter_finish(&filter);
+ *
+ * Every step does nothing once filter.error is set, and filter_finish reports it.
+ */
+#ifndef FILTER_FILTER_H
+#define FILTER_FILTER_H
+
+#include "base/options.h"
+#include "stream/reader.h"
+#include "stream/writer.h"
+
+struct filter {
+	const char *output_path;
+	bool bare; /* write no marks; set it when the output is not a stream */
+	struct reader_rules rules;
+
+	struct reader in;
+	struct output out;
+	struct error error;
+};
+
+#define OPTION_OUTPUT(filter)                                     \
+	OPT_STRING('o', "output", "FILE", &(filter)->output_path, \
+		   "write to FILE, whole or not at all")
+#define OPTION_BARE(filter) OPT_FLAG(0, "bare", &(filter)->bare, "write no #prof-1 marks")
+#define OPTIONS_READER(filter)                                                                    \
+	OPT_FLAG(0, "partial", &(filter)->rules.partial, "accept a stream that is cut or empty"), \
+	    OPT_FLAG(0, "strict", &(filter)->rules.strict, "refuse a stream that has no marks")
+
+/* For a filter from streams to a stream, and for one from streams to anything else. */
+#define FILTER_OPTIONS(filter) OPTION_OUTPUT(filter), OPTION_BARE(filter), OPTIONS_READER(filter)
+#define REPORT_OPTIONS(filter) OPTION_OUTPUT(filter), OPTIONS_READER(filter)
+
+/* Opens the output and writes the opening mark. Inputs are opened as they are reached. */
+bool filter_start(struct filter *filter, struct operands inputs);
+
+/* reader_next, but it also stops once the output has failed. */
+static inline struct record *
+filter_next(struct filter *filter)
+{
+	return output_failed(&filter->out) ? NULL : reader_next(&filter->in);
+}
+
+/* Writes the last record read as its own bytes. */
+static inline void
+filter_pass(struct filter *filter)
+{
+	write_line(&filter->out, filter->in.line);
+}
+
+/* Commits the output, or reports the error and leaves it untouched. Returns the exit status. */
+int filter_finish(struct filter *filter);
+
+#endif

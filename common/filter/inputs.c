@@ -1,0 +1,163 @@
+#include "filter/inputs.h"
+
+#include <dirent.h>
+#include <errno.h>
+
+#include "base/map.h"
+#include "base/sort.h"
+#include "io/source.h"
+#include "io/tempfile.h"
+
+/* Falling, since the walk takes them from the end. */
+static int
+compare_paths(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)b, *(const char *const *)a);
+}
+
+/* Appends the paths in a directory, which is closed again before any of them is opened. */
+static bool
+list_directory(struct inputs *inputs, const char *path, string_list *pending, struct error *error)
+{
+	DIR *directory = opendir(path);
+	size_t first = pending->len;
+	struct buf child = {0};
+
+	if (!directory)
+		return fail_errno(error, path);
+	for (const struct dirent *entry; errno = 0, (entry = readdir(directory));) {
+		struct span name = span_of(entry->d_name);
+
+		if (span_is(name, ".") || span_is(name, "..") ||
+		    span_starts(name, SPAN(TEMPFILE_PREFIX)))
+			continue;
+		child.len = 0;
+		buf_printf(&child, "%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/",
+			   entry->d_name);
+		*ARRAY_PUSH(*pending) = arena_string(&inputs->arena, buf_view(&child));
+	}
+
+	bool ok = errno == 0 || fail_errno(error, path);
+
+	closedir(directory);
+	buf_free(&child);
+	if (pending->len > first)
+		sort_stable(pending->items + first, pending->len - first, sizeof *pending->items,
+			    compare_paths);
+	return ok;
+}
+
+/* Links may lead in a circle, or to one directory twice. */
+static bool
+is_first_visit(struct inputs *inputs, struct map *visited, const struct stat *status)
+{
+	const uint64_t id[2] = {(uint64_t)status->st_dev, (uint64_t)status->st_ino};
+	struct span key = {(const char *)id, sizeof id};
+
+	if (map_get_text(visited, key))
+		return false;
+	key = arena_span(&inputs->arena, key);
+	map_put_text(visited, arena_copy(&inputs->arena, &key, sizeof key));
+	return true;
+}
+
+static bool
+add_tree(struct inputs *inputs, const char *root, uint64_t weight, struct error *error)
+{
+	string_list pending = {0};
+	struct map visited = {0};
+
+	*ARRAY_PUSH(pending) = root;
+	while (pending.len && !failed(error)) {
+		const char *path = pending.items[--pending.len];
+		struct stat status;
+
+		if (stat(path, &status) != 0)
+			error_set_errno(error, path);
+		else if (S_ISREG(status.st_mode))
+			*ARRAY_PUSH(inputs->files) = (struct input){path, weight};
+		else if (S_ISDIR(status.st_mode) && is_first_visit(inputs, &visited, &status))
+			list_directory(inputs, path, &pending, error);
+	}
+	free(pending.items);
+	map_free(&visited);
+	return !failed(error);
+}
+
+static bool
+add_path(struct inputs *inputs, const char *path, uint64_t weight, struct error *error)
+{
+	struct stat status = {0};
+
+	if (strcmp(path, "-") != 0 && stat(path, &status) != 0)
+		return fail_errno(error, path);
+	if (S_ISDIR(status.st_mode))
+		return add_tree(inputs, path, weight, error);
+	*ARRAY_PUSH(inputs->files) = (struct input){path, weight};
+	return true;
+}
+
+bool
+parse_weight(struct span text, uint64_t *weight, struct error *error)
+{
+	return (parse_decimal(span_trim(text), weight) && *weight > 0) ||
+	       fail(error, "input weight must be a positive integer, found '%.*s'",
+		    SPAN_BRIEF(text));
+}
+
+/* A comma that no number precedes is part of the path. */
+static bool
+add_listed(void *context, struct span line, struct error *error)
+{
+	struct inputs *inputs = context;
+	struct span path = line, first = span_cut(&path, ',');
+	const char *whole = arena_string(&inputs->arena, line);
+	uint64_t weight = 1;
+
+	if (strlen(whole) < line.len)
+		return fail(error, "expected a path, found a NUL byte");
+	if (first.len == line.len || (first.len && strspn(whole, "0123456789+-. \t") < first.len))
+		return add_path(inputs, whole, weight, error);
+	return parse_weight(first, &weight, error) &&
+	       add_path(inputs, arena_string(&inputs->arena, span_trim(path)), weight, error);
+}
+
+bool
+inputs_gather(struct inputs *inputs, struct operands operands, struct error *error)
+{
+	uint64_t common = 1, weight;
+	size_t named = operands.count + inputs->lists.len;
+
+	for (size_t i = 0; i < inputs->weights.len; i++) {
+		if (strchr(inputs->weights.items[i], ','))
+			named++;
+		else if (!parse_weight(span_of(inputs->weights.items[i]), &common, error))
+			return false;
+	}
+	if (named == 0)
+		return add_path(inputs, "-", common, error);
+	for (size_t i = 0; i < operands.count; i++)
+		if (!add_path(inputs, operands.words[i], common, error))
+			return false;
+	for (size_t i = 0; i < inputs->weights.len; i++) {
+		const char *text = inputs->weights.items[i], *comma = strchr(text, ',');
+
+		if (comma && !(parse_weight(span_between(text, comma), &weight, error) &&
+			       add_path(inputs, comma + 1, weight, error)))
+			return false;
+	}
+	for (size_t i = 0; i < inputs->lists.len; i++)
+		if (!read_list(inputs->lists.items[i], add_listed, inputs, error))
+			return false;
+	return inputs->files.len > 0 ||
+	       fail(error, "no input files specified: the lists and directories are empty");
+}
+
+void
+inputs_free(struct inputs *inputs)
+{
+	free(inputs->weights.items);
+	free(inputs->lists.items);
+	free(inputs->files.items);
+	arena_free(&inputs->arena);
+}

@@ -1,0 +1,38 @@
+/* The files that a command line names: operands, directories, weights and lists. */
+#ifndef FILTER_INPUTS_H
+#define FILTER_INPUTS_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/options.h"
+
+struct input {
+	const char *path;
+	uint64_t weight;
+};
+
+/* Starts zeroed. */
+struct inputs {
+	string_list weights; /* each "WEIGHT", for the operands, or "WEIGHT,PATH" */
+	string_list lists;   /* files of "[WEIGHT,]PATH" lines */
+
+	ARRAY(struct input) files;
+	struct arena arena;
+};
+
+#define OPTION_LISTS(inputs)                             \
+	OPT_LIST('f', "files", "LIST", &(inputs)->lists, \
+		 "read the [WEIGHT,]PATH on each line of LIST")
+
+/*
+ * Fills files from the operands, then the weights, then the lists; with none of them, from
+ * standard input. A directory stands for all the files under it, in the order of their names.
+ */
+bool inputs_gather(struct inputs *inputs, struct operands operands, struct error *error);
+
+/* A whole number above 0. */
+bool parse_weight(struct span text, uint64_t *weight, struct error *error);
+
+void inputs_free(struct inputs *inputs);
+
+#endif

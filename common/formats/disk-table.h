@@ -1,0 +1,40 @@
+/*
+ * LLVM's chained hash table on disk, which indexed profiles use for functions and for heap data.
+ * The payload is a chain for each bucket that is used: a 16-bit length, then for each item its
+ * hash, key size and data size (64 bits each), key and data. The index follows, aligned to 8:
+ * the numbers of buckets and items, and each chain's offset in the file.
+ */
+#ifndef FORMATS_DISK_TABLE_H
+#define FORMATS_DISK_TABLE_H
+
+#include "base/buf.h"
+#include "base/cursor.h"
+
+struct disk_table {
+	struct cursor payload;
+	uint64_t items_left;
+	uint16_t left_in_chain;
+};
+
+struct disk_item {
+	uint64_t hash;
+	struct span key;
+	struct cursor data;
+};
+
+/* file is a cursor over the whole file, and is left at the end of the index. */
+bool disk_table_open(struct disk_table *table, struct cursor *file, uint64_t payload_offset,
+		     uint64_t index_offset, const char *section);
+
+/* In the order of the file. False at the end, and on an error. */
+bool disk_table_next(struct disk_table *table, struct disk_item *item);
+
+/* Appends the key of an item and then its data, and returns the size of the key. */
+typedef size_t disk_item_writer(void *context, size_t item, struct buf *file);
+
+/* Appends the payload and the index to a file that is held from its first byte on. */
+bool disk_table_write(struct buf *file, const uint64_t *hashes, size_t count,
+		      disk_item_writer *write_item, void *context, uint64_t *index_offset,
+		      struct error *error);
+
+#endif

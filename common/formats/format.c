@@ -1,0 +1,62 @@
+#include "formats/format.h"
+
+#include "formats/instr/formats.h"
+#include "formats/memory/formats.h"
+#include "formats/replay.h"
+#include "formats/report/formats.h"
+#include "formats/sample/formats.h"
+
+extern const struct format format_stream;
+
+/* Those with a magic number come first, and the text with the least to recognise comes last. */
+const struct format *const formats[] = {
+    INSTR_FORMATS MEMORY_FORMATS & format_stream,
+    SAMPLE_FORMATS REPLAY_FORMATS REPORT_FORMATS NULL,
+};
+
+const struct format *
+format_detect(const struct source *source, struct error *error)
+{
+	const struct span head = {source->bytes.ptr, MIN(source->bytes.len, 16 << 10)};
+	struct buf found = {0};
+
+	for (const struct format *const *format = formats; *format; format++)
+		if ((*format)->sniff && (*format)->sniff(head))
+			return *format;
+	buf_hex(&found, (struct span){head.ptr, MIN(head.len, 8)});
+	error_set(error, "offset 0: unrecognized format: expected a profile, found the bytes %s",
+		  buf_string(&found));
+	buf_free(&found);
+	return NULL;
+}
+
+static bool
+is_called(const struct format *format, struct span name)
+{
+	for (struct span rest = span_of(format->aliases ? format->aliases : ""); rest.len;)
+		if (span_equal(span_cut_word(&rest), name))
+			return true;
+	return span_is(name, format->name);
+}
+
+const struct format *
+format_writer(struct span name, enum family family)
+{
+	for (const struct format *const *format = formats; *format; format++)
+		if ((*format)->write && is_called(*format, name) &&
+		    (family == FAMILY_NONE || (*format)->families & FAMILY_BIT(family)))
+			return *format;
+	return NULL;
+}
+
+const char *const kind_words[] = {"instr", "sample", "memory", "pgo", NULL};
+
+unsigned
+kind_families(int word)
+{
+	static const unsigned allowed[] = {FAMILY_BIT(FAMILY_INSTR), FAMILY_BIT(FAMILY_SAMPLE),
+					   FAMILY_BIT(FAMILY_MEMORY),
+					   FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_SAMPLE)};
+
+	return word < 0 ? ANY_FAMILY : allowed[word];
+}

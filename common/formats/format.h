@@ -1,0 +1,63 @@
+/* The foreign formats and reports. Each is one file that defines one of these, and one row. */
+#ifndef FORMATS_FORMAT_H
+#define FORMATS_FORMAT_H
+
+#include "formats/import.h"
+#include "formats/instr/options.h"
+#include "formats/report/options.h"
+#include "profile/profile.h"
+#include "profile/summary.h"
+
+#define FAMILY_BIT(family) (1U << (family))
+#define ANY_FAMILY \
+	(FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_SAMPLE) | FAMILY_BIT(FAMILY_MEMORY))
+
+/* What reports of any family can be asked for. */
+struct show_options {
+	bool all_functions;
+	const char *function; /* or NULL */
+	uint64_t top;	      /* or 0 */
+	bool detailed_summary, hot_functions;
+	struct threshold hot;
+};
+
+struct write_options {
+	bool first;	    /* do just as LLVM does, where we would do otherwise */
+	uint64_t llvm;	    /* the release that must be able to read it, or 0 to go by the stream */
+	enum family family; /* the one being written */
+	struct show_options show;
+	struct instr_write_options instr;
+	struct sample_write_options sample;
+	struct memory_write_options memory;
+	struct report_write_options report;
+};
+
+struct format {
+	const char *name;
+	const char *aliases; /* other names for prof-fmt -t, with spaces between; or NULL */
+	unsigned families;   /* those it can hold, a FAMILY_BIT each */
+	bool is_binary;
+
+	/* Sees 16 KiB of the input, or all if there is less. NULL if it cannot be read. */
+	bool (*sniff)(struct span head);
+	bool (*read)(struct import *import);
+
+	/* The profile is finished, with one shape a function. NULL if it cannot be written. */
+	bool (*write)(struct profile *profile, const struct write_options *options,
+		      struct output *out, struct error *error);
+};
+
+/* In the order in which they are tried; ends in NULL. */
+extern const struct format *const formats[];
+
+/* The format of an open input, or NULL and an error. */
+const struct format *format_detect(const struct source *source, struct error *error);
+
+/* The writer of that name or alias for a family, or NULL. FAMILY_NONE fits any. */
+const struct format *format_writer(struct span name, enum family family);
+
+/* For --kind: its words, and the families that each allows. The index -1 allows all. */
+extern const char *const kind_words[];
+unsigned kind_families(int word);
+
+#endif

@@ -1,0 +1,3 @@
+libprof_a_SOURCES += \
+	common/formats/instr/formats.h \
+	common/formats/instr/options.h

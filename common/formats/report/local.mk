@@ -1,0 +1,3 @@
+libprof_a_SOURCES += \
+	common/formats/report/formats.h \
+	common/formats/report/options.h

@@ -1,0 +1,21 @@
+bin_PROGRAMS += prof-parse prof-merge prof-fmt prof-llvm
+prof_parse_SOURCES = filters/prof-parse/main.c
+prof_merge_SOURCES = filters/prof-merge.c
+prof_fmt_SOURCES = filters/prof-fmt.c
+prof_llvm_SOURCES = \
+	filters/prof-llvm/analyses.h \
+	filters/prof-llvm/commands.h \
+	filters/prof-llvm/main.c \
+	filters/prof-llvm/memory.c \
+	filters/prof-llvm/memory.h \
+	filters/prof-llvm/merge.c \
+	filters/prof-llvm/pipeline.c \
+	filters/prof-llvm/pipeline.h \
+	filters/prof-llvm/run.c \
+	filters/prof-llvm/sample.c \
+	filters/prof-llvm/sample.h \
+	filters/prof-llvm/show.c \
+	filters/prof-llvm/supplement.c \
+	filters/prof-llvm/supplement.h \
+	filters/prof-llvm/words.c \
+	filters/prof-llvm/words.h

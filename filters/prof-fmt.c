@@ -1,0 +1,118 @@
+/* prof-fmt - write a stream as a profile file or a report */
+#include "filter/filter.h"
+#include "formats/format.h"
+
+/* Every name that -t takes, ending in NULL. */
+static const char **
+list_types(struct arena *arena)
+{
+	string_list types = {0};
+
+	for (const struct format *const *format = formats; *format; format++) {
+		struct span aliases = span_of((*format)->aliases ? (*format)->aliases : "");
+
+		for (struct span name = span_of((*format)->name); name.len;
+		     name = span_cut_word(&aliases))
+			if (format_writer(name, FAMILY_NONE) == *format)
+				*ARRAY_PUSH(types) = arena_string(arena, name);
+	}
+	*ARRAY_PUSH(types) = NULL;
+
+	const char **list = arena_copy(arena, types.items, types.len * sizeof *types.items);
+
+	free(types.items);
+	return list;
+}
+
+/* The first family that is wanted, that the type can hold, and that the profile has. */
+static bool
+choose_family(const struct profile *profile, const char *type, unsigned wanted, enum family *chosen,
+	      struct error *error)
+{
+	enum family fallback = FAMILY_NONE;
+
+	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++) {
+		if (!(wanted & FAMILY_BIT(family)) || !format_writer(span_of(type), family))
+			continue;
+		*chosen = family;
+		if (profile_has(profile, family))
+			return true;
+		fallback = fallback ? fallback : family;
+	}
+	*chosen = fallback;
+	/* Counters and heap data share a file, so a part that was asked for may be empty. */
+	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+		if (profile_has(profile, family) &&
+		    (wanted == ANY_FAMILY ||
+		     (family == FAMILY_SAMPLE) != (fallback == FAMILY_SAMPLE)))
+			return fail(error, "-t %s cannot write this %s profile%s", type,
+				    family_name(family),
+				    wanted == ANY_FAMILY ? "" : " as that --kind");
+	return fallback || fail(error, "-t %s cannot write that --kind", type);
+}
+
+static void
+write_profile(struct filter *filter, struct profile *profile, const char *type, unsigned wanted,
+	      struct write_options *options)
+{
+	if (!choose_family(profile, type, wanted, &options->family, &filter->error))
+		return;
+
+	const struct format *format = format_writer(span_of(type), options->family);
+
+	if (format->is_binary && output_is_terminal(&filter->out))
+		error_set(&filter->error, "will not write a binary profile to a terminal; use -o");
+	else
+		format->write(profile, options, &filter->out, &filter->error);
+}
+
+static uint64_t
+llvm_from_environment(void)
+{
+	const char *text = getenv("PROF_LLVM");
+	uint64_t release = 0;
+
+	if (text && *text && (!parse_decimal(span_of(text), &release) || release == 0))
+		misuse("PROF_LLVM: expected a release of LLVM such as 19, found '%s'", text);
+	return release;
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct filter filter = {.bare = true};
+	struct write_options w = {.show.hot = THRESHOLD_HOT, .instr = INSTR_WRITE_DEFAULTS};
+	struct arena arena = {0};
+	const char **types = list_types(&arena);
+	int type_index = -1, kind = -1;
+	const struct option options[] = {
+	    OPT_CHOICE('t', "type", "TYPE", &type_index, types,
+		       "what to write; the default is show"),
+	    OPT_CHOICE(0, "kind", "KIND", &kind, kind_words, "the kind of profile to write"),
+	    OPT_NUMBER(0, "llvm", "N", &w.llvm, 1, 999, "write a file that LLVM N reads"),
+	    OPT_FLAG(0, "first", &w.first, "as LLVM: keep the first shape, and unite all flags"),
+	    OPT_FLAG('a', "all-functions", &w.show.all_functions, "show every function"),
+	    OPT_STRING(0, "function", "TEXT", &w.show.function, "show the functions that match"),
+	    OPT_NUMBER('n', "top", "N", &w.show.top, 0, UINT64_MAX, "list the N hottest functions"),
+	    OPT_FLAG(0, "detailed-summary", &w.show.detailed_summary, "show how counts are spread"),
+	    OPT_FLAG(0, "hot-functions", &w.show.hot_functions, "list the hot functions"),
+	    THRESHOLD_OPTIONS("hot", &w.show.hot),
+	    SAMPLE_WRITE_OPTIONS(&w.sample) MEMORY_WRITE_OPTIONS(&w.memory)
+		REPORT_WRITE_OPTIONS(&w.report) REPORT_OPTIONS(&filter),
+	    OPT_END,
+	};
+	const struct program program = {"prof-fmt", "[-t type] [options] [stream ...]",
+					"Write a stream as a profile file or a report.", options,
+					DIALECT_POSIX};
+	struct operands inputs = options_parse(&program, argc, argv);
+	const char *type = type_index < 0 ? "show" : types[type_index];
+	struct profile profile;
+
+	w.llvm = w.llvm ? w.llvm : llvm_from_environment();
+	filter_start(&filter, inputs);
+	if (profile_read(&profile, w.first ? SHAPES_FIRST : SHAPES_HOTTEST, &filter.in))
+		write_profile(&filter, &profile, type, kind_families(kind), &w);
+	profile_free(&profile);
+	arena_free(&arena);
+	return filter_finish(&filter);
+}

@@ -1,0 +1,9 @@
+#ifndef PROF_LLVM_ANALYSES_H
+#define PROF_LLVM_ANALYSES_H
+
+#include "commands.h"
+
+/* Rows for the table of subcommands, each with its comma. */
+#define ANALYSIS_COMMANDS
+
+#endif

@@ -1,0 +1,157 @@
+/* prof-llvm - llvm-profdata's command line, carried out as a pipeline of the other filters */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "analyses.h"
+#include "base/buf.h"
+#include "words.h"
+
+static const struct command commands[] = {
+    {"merge", run_merge}, {"show", run_show}, ANALYSIS_COMMANDS};
+
+struct operands
+command_parse(const char *name, const char *synopsis, const char *purpose,
+	      const struct option *options, int argc, char *argv[])
+{
+	const struct program program = {name, synopsis, purpose, options, DIALECT_LLVM};
+
+	return options_parse(&program, argc, argv);
+}
+
+void
+parse_as_llvm(struct stage *parse, const struct common_options *common)
+{
+	static const char *const kinds[] = {NULL, "instr", "sample", "memory"};
+
+	stage_word(parse, "--allow-empty");
+	stage_string(parse, "--kind", kinds[common->kind]);
+}
+
+/* The file that this process runs, with links followed; or NULL. */
+static char *
+own_path(const char *name)
+{
+	const char *search = getenv("PATH");
+	char *path = realpath("/proc/self/exe", NULL);
+	struct buf candidate = {0};
+
+	if (!path && strchr(name, '/'))
+		return realpath(name, NULL);
+	for (struct span rest = span_of(search ? search : ""); !path && rest.len;) {
+		struct span directory = span_cut(&rest, ':');
+
+		candidate.len = 0;
+		buf_put(&candidate, directory.len ? directory : SPAN("."));
+		buf_printf(&candidate, "/%s", name);
+		if (access(buf_string(&candidate), X_OK) == 0)
+			path = realpath(candidate.data, NULL);
+	}
+	buf_free(&candidate);
+	return path;
+}
+
+static const char *
+own_directory(const char *name, struct arena *arena)
+{
+	char *path = own_path(name);
+
+	if (!path)
+		die("cannot find the directory of %s, where the other filters are", name);
+
+	const char *directory = arena_string(arena, span_between(path, strrchr(path, '/') + 1));
+
+	free(path);
+	return directory;
+}
+
+/* The N of a name llvm-profdata-N, or NULL. */
+static const char *
+release_in_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+	struct span name = span_of(slash ? slash + 1 : path);
+	uint64_t release;
+
+	return span_skip(&name, SPAN("llvm-profdata-")) && parse_decimal(name, &release) ? name.ptr
+											 : NULL;
+}
+
+static bool
+is_option(const char *word, const char *name)
+{
+	return word[0] == '-' && strcmp(word + 1 + (word[1] == '-'), name) == 0;
+}
+
+static int
+finish_printing(void)
+{
+	if (fflush(stdout) != 0)
+		die("cannot write to standard output");
+	return EXIT_SUCCESS;
+}
+
+/* Build scripts look for "LLVM version N", and compare N with their compiler's. */
+static int
+print_version(const struct pipeline *pipeline)
+{
+	const char *chosen = pipeline->release ? pipeline->release : getenv("PROF_LLVM");
+
+	printf("prof-llvm (%s) %s\nstands in for LLVM version %s.0.0\n", PACKAGE_NAME,
+	       PACKAGE_VERSION, chosen && *chosen ? chosen : "22");
+	return finish_printing();
+}
+
+static int
+print_help(void)
+{
+	printf("usage: prof-llvm [--llvm N] [--explain] command [options] [file ...]\n"
+	       "Carry out llvm-profdata's command line as a pipeline of filters.\n\n"
+	       "For a command's options, give it --help. The commands:");
+	for (size_t i = 0; i < COUNT_OF(commands); i++)
+		printf(" %s", commands[i].name);
+	printf("\n");
+	return finish_printing();
+}
+
+static int
+dispatch(struct pipeline *pipeline, char **words, size_t count)
+{
+	for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++)
+		if (is_option(words[i], "version"))
+			return print_version(pipeline);
+	for (size_t at = 0; at < count; at++) {
+		if (is_option(words[at], "help") || is_option(words[at], "h"))
+			return print_help();
+		for (size_t i = 0; i < COUNT_OF(commands); i++) {
+			if (strcmp(words[at], commands[i].name) != 0)
+				continue;
+			/* Our own options may come before the command too. */
+			memmove(words + 1, words, at * sizeof *words);
+			setenv(DIAG_LLVM_STYLE, commands[i].name, 1);
+			return commands[i].run(pipeline, (int)count, words);
+		}
+		if (words[at][0] != '-' && !(at > 0 && is_option(words[at - 1], "llvm")))
+			die("unknown command '%s'; see prof-llvm --help", words[at]);
+	}
+	die("no subcommand specified; see prof-llvm --help");
+}
+
+int
+main(int argc, char *argv[])
+{
+	static struct pipeline pipeline;
+	static word_list words;
+	struct error error = {0};
+
+	diag_set_program("prof-llvm");
+	if (argc < 1 || !expand_words(&words, argv + 1, &pipeline.arena, &error))
+		die("%s", error.text);
+	pipeline.directory = own_directory(argv[0], &pipeline.arena);
+	pipeline.release = release_in_name(argv[0]);
+
+	int status = dispatch(&pipeline, words.items, words.len);
+
+	free(words.items);
+	pipeline_free(&pipeline);
+	return status;
+}

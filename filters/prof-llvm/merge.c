@@ -1,0 +1,151 @@
+/* llvm-profdata merge */
+#include "memory.h"
+#include "sample.h"
+#include "supplement.h"
+
+struct merge_options {
+	struct common_options common;
+	struct sample_options sample;
+	struct memory_options memory;
+	struct supplement_options supplement;
+	string_list weighted;
+	const char *list, *remapping, *function, *no_function;
+	int encoding, failure_mode;
+	uint64_t threads, max_traces, max_trace_length;
+	bool dump_list, sparse, keep_vtables, previous_version;
+};
+
+static const char *const failure_modes[] = {"any", "all", "warn", "salvage", NULL};
+
+static void
+add_parse(struct pipeline *pipeline, const struct merge_options *o, struct operands files)
+{
+	struct stage *parse = pipeline_add(pipeline, "prof-parse");
+
+	parse_as_llvm(parse, &o->common);
+	stage_string(parse, "--failure-mode",
+		     o->failure_mode ? failure_modes[o->failure_mode] : NULL);
+	stage_number(parse, "-j", o->threads ? o->threads : OPTION_UNSET);
+	stage_flag(parse, "--list", o->dump_list);
+	sample_parse_words(parse, &o->sample);
+	memory_parse_words(parse, &o->memory);
+	for (size_t i = 0; i < o->weighted.len; i++) {
+		if (!strchr(o->weighted.items[i], ','))
+			misuse("input weight must be a positive integer, as in 3,%s",
+			       o->weighted.items[i]);
+		stage_string(parse, "-w", o->weighted.items[i]);
+	}
+	stage_string(parse, "-f", o->list);
+	for (size_t i = 0; i < files.count; i++)
+		stage_file(parse, files.words[i]);
+}
+
+static void
+add_selection(struct pipeline *pipeline, const char *pattern, bool invert)
+{
+	if (!pattern || !*pattern)
+		return;
+
+	struct stage *grep = pipeline_add(pipeline, "prof-grep");
+
+	stage_flag(grep, "-v", invert);
+	stage_string(grep, "-e", pattern);
+}
+
+static const char *
+output_type(const struct merge_options *o)
+{
+	switch (o->encoding) {
+	case LLVM_TEXT:
+		return "text";
+	case LLVM_GCC:
+		return "gcc";
+	case LLVM_BINARY:
+		return "binary";
+	default:
+		return o->common.kind == LLVM_SAMPLE ? "extbinary" : "auto";
+	}
+}
+
+static void
+add_fmt(struct pipeline *pipeline, const struct merge_options *o)
+{
+	struct stage *fmt = pipeline_add(pipeline, "prof-fmt");
+
+	stage_word(fmt, "--first");
+	stage_string(fmt, "-t", output_type(o));
+	stage_string(fmt, "--kind", o->common.kind == LLVM_SAMPLE ? "sample" : NULL);
+	stage_string(fmt, "--llvm", pipeline->release);
+	stage_number(fmt, "--indexed-version", o->previous_version ? 11 : OPTION_UNSET);
+	stage_number(fmt, "--max-traces", o->max_traces);
+	stage_number(fmt, "--max-trace-length", o->max_trace_length);
+	stage_flag(fmt, "--no-vtable-names", !o->keep_vtables);
+	sample_write_words(fmt, &o->sample);
+	memory_write_words(fmt, &o->memory);
+	stage_string(fmt, "-o", o->common.output);
+}
+
+static void
+add_stages(struct pipeline *pipeline, const struct merge_options *o)
+{
+	if (o->remapping)
+		stage_string(pipeline_add(pipeline, "prof-remap"), "--map", o->remapping);
+
+	struct stage *merge = pipeline_add(pipeline, "prof-merge");
+
+	stage_word(merge, "--first");
+	stage_flag(merge, "--sparse", o->sparse);
+	supplement_merge_stages(pipeline, &o->common, &o->supplement);
+	sample_merge_stages(pipeline, &o->common, &o->sample);
+	memory_merge_stages(pipeline, &o->common, &o->memory);
+	add_selection(pipeline, o->function, false);
+	add_selection(pipeline, o->no_function, true);
+	sample_final_stages(pipeline, output_type(o), &o->sample);
+	add_fmt(pipeline, o);
+}
+
+int
+run_merge(struct pipeline *pipeline, int argc, char *argv[])
+{
+	struct merge_options o = {COMMON_DEFAULTS,
+				  SAMPLE_DEFAULTS,
+				  MEMORY_DEFAULTS,
+				  SUPPLEMENT_DEFAULTS,
+				  .max_traces = OPTION_UNSET,
+				  .max_trace_length = OPTION_UNSET};
+	const struct option options[] = {
+	    COMMON_OPTIONS(&o.common, pipeline),
+	    OPT_SELECT(0, "binary", &o.encoding, LLVM_BINARY, "write indexed, or sample binary"),
+	    OPT_SELECT(0, "extbinary", &o.encoding, LLVM_EXTBINARY, "write indexed, or extbinary"),
+	    OPT_SELECT(0, "text", &o.encoding, LLVM_TEXT, "write text"),
+	    OPT_SELECT(0, "gcc", &o.encoding, LLVM_GCC, "write GCC's AutoFDO format"),
+	    OPT_LIST(0, "weighted-input", "WEIGHT,FILE", &o.weighted, "an input and its weight"),
+	    OPT_STRING('f', "input-files", "LIST", &o.list, "read the [WEIGHT,]FILE on each line"),
+	    OPT_FLAG(0, "dump-input-file-list", &o.dump_list, "only list the inputs and weights"),
+	    OPT_CHOICE(0, "failure-mode", "MODE", &o.failure_mode, failure_modes,
+		       "how many bad inputs make it fail"),
+	    OPT_NUMBER('j', "num-threads", "N", &o.threads, 0, 1024, "read on N threads"),
+	    OPT_STRING('r', "remapping-file", "FILE", &o.remapping, "rename by its OLD NEW lines"),
+	    OPT_STRING(0, "function", "REGEX", &o.function, "keep only the functions that match"),
+	    OPT_STRING(0, "no-function", "REGEX", &o.no_function, "leave out those that match"),
+	    OPT_FLAG(0, "sparse", &o.sparse, "leave out functions that never ran"),
+	    OPT_FLAG(0, "keep-vtable-symbols", &o.keep_vtables, "keep the names of vtables"),
+	    OPT_FLAG(0, "write-prev-version", &o.previous_version, "write indexed version 11"),
+	    LLVM_NUMBER("temporal-profile-trace-reservoir-size", &o.max_traces, "traces to keep"),
+	    LLVM_NUMBER("temporal-profile-max-trace-length", &o.max_trace_length,
+			"functions to keep in a trace"),
+	    SAMPLE_MERGE_OPTIONS(&o.sample) MEMORY_MERGE_OPTIONS(&o.memory)
+		SUPPLEMENT_MERGE_OPTIONS(&o.supplement) OPT_END,
+	};
+	struct operands files = command_parse(
+	    "prof-llvm merge", "[options] file ...",
+	    "Merge profiles into one, as llvm-profdata merge does.", options, argc, argv);
+
+	if (files.count == 0 && o.weighted.len == 0 && !o.list)
+		misuse("no input files specified. See prof-llvm merge -help");
+	add_parse(pipeline, &o, files);
+	if (!o.dump_list)
+		add_stages(pipeline, &o);
+	free(o.weighted.items);
+	return pipeline_run(pipeline);
+}

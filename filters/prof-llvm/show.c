@@ -1,0 +1,117 @@
+/* llvm-profdata show */
+#include "memory.h"
+#include "sample.h"
+
+/* The switches that prof-fmt has too, under its own names. */
+static const struct {
+	const char *llvm, *ours, *help;
+} switches[] = {
+    {"all-functions", "--all-functions", "show every function"},
+    {"counts", "--counts", "show their counters"},
+    {"ic-targets", "--call-targets", "show the targets of their indirect calls"},
+    {"memop-sizes", "--memop-sizes", "show the sizes of their memory operations"},
+    {"show-vtables", "--vtables", "show the vtables at their virtual calls"},
+    {"showcs", "--cs", "show the context-sensitive records"},
+    {"covered", "--covered", "list the functions that ran"},
+    {"text", "--as-text", "show functions in the text format"},
+    {"list-below-cutoff", "--below-cutoff", "list the functions below --value-cutoff"},
+    {"detailed-summary", "--detailed-summary", "show how counts are spread"},
+    {"hot-func-list", "--hot-functions", "list the hot functions"},
+    {"temporal-profile-traces", "--traces", "show the temporal traces"},
+    {"binary-ids", "--binary-ids", "show the build ids"},
+    {"profile-version", "--file-version", "show the version of the format"},
+};
+
+struct show_options {
+	struct common_options common;
+	struct sample_options sample;
+	struct memory_options memory;
+	bool switched[COUNT_OF(switches)];
+	const char *function;
+	string_list cutoffs;
+	uint64_t top, value_cutoff;
+	int format;
+};
+
+static const char *const show_formats[] = {"text", "json", "yaml", NULL};
+
+static void
+add_fmt(struct pipeline *pipeline, const struct show_options *o)
+{
+	static const char *const kinds[] = {"pgo", "instr", "sample", "memory"};
+	struct stage *fmt = pipeline_add(pipeline, "prof-fmt");
+	int kind = o->common.kind;
+
+	if (o->format == LLVM_SHOW_JSON && kind == LLVM_ANY_KIND)
+		kind = LLVM_SAMPLE;
+	if (o->format == LLVM_SHOW_JSON && kind != LLVM_SAMPLE)
+		misuse(
+		    "JSON output is not supported for this kind of profile; use prof-fmt -t json");
+	stage_word(fmt, "--first");
+	stage_string(fmt, "-t", o->format == LLVM_SHOW_TEXT ? "show" : show_formats[o->format]);
+	stage_string(fmt, "--kind", kinds[kind]);
+	for (size_t i = 0; i < COUNT_OF(switches); i++)
+		stage_flag(fmt, switches[i].ours, o->switched[i]);
+	stage_string(fmt, "--function", o->function && *o->function ? o->function : NULL);
+	stage_number(fmt, "--top", o->top);
+	stage_number(fmt, "--value-cutoff", o->value_cutoff);
+	stage_number(fmt, "--hot-cutoff", o->common.hot_cutoff);
+	stage_number(fmt, "--hot-count", o->common.hot_count);
+	for (size_t i = 0; i < o->cutoffs.len; i++)
+		stage_string(fmt, "--cutoffs", o->cutoffs.items[i]);
+	sample_show_words(fmt, &o->sample);
+	memory_show_words(fmt, &o->memory);
+	stage_string(fmt, "-o", o->common.output);
+}
+
+static struct operands
+parse_options(struct show_options *o, struct pipeline *pipeline, int argc, char *argv[])
+{
+	const struct option others[] = {
+	    COMMON_OPTIONS(&o->common, pipeline),
+	    OPT_SELECT(0, "memory", &o->common.kind, LLVM_MEMORY, "heap profiles"),
+	    OPT_CHOICE(0, "show-format", "FORMAT", &o->format, show_formats,
+		       "the form of the report"),
+	    OPT_SELECT(0, "json", &o->format, LLVM_SHOW_JSON, "the same as --show-format=json"),
+	    OPT_STRING(0, "function", "TEXT", &o->function, "show the functions that match"),
+	    LLVM_NUMBER("topn", &o->top, "list the N hottest functions"),
+	    LLVM_NUMBER("value-cutoff", &o->value_cutoff, "pass over functions colder than N"),
+	    OPT_LIST(0, "detailed-summary-cutoffs", "PPM,...", &o->cutoffs, "the summary's rows"),
+	    SAMPLE_SHOW_OPTIONS(&o->sample) MEMORY_SHOW_OPTIONS(&o->memory) OPT_END,
+	};
+	struct option options[COUNT_OF(switches) + COUNT_OF(others)];
+
+	for (size_t i = 0; i < COUNT_OF(switches); i++)
+		options[i] =
+		    (struct option)OPT_FLAG(0, switches[i].llvm, &o->switched[i], switches[i].help);
+	memcpy(options + COUNT_OF(switches), others, sizeof others);
+	return command_parse("prof-llvm show", "[options] file",
+			     "Describe a profile, as llvm-profdata show does.", options, argc,
+			     argv);
+}
+
+int
+run_show(struct pipeline *pipeline, int argc, char *argv[])
+{
+	struct show_options o = {COMMON_DEFAULTS, SAMPLE_DEFAULTS, MEMORY_DEFAULTS,
+				 .top = OPTION_UNSET, .value_cutoff = OPTION_UNSET};
+	struct operands files = parse_options(&o, pipeline, argc, argv);
+
+	if (files.count > 1 || (files.count == 0 && !memory_names_input(&o.memory)))
+		misuse("show takes one profile, and was given %zu", files.count);
+	if (files.count && o.common.output && strcmp(files.words[0], o.common.output) == 0 &&
+	    strcmp(o.common.output, "-") != 0)
+		misuse("input file name cannot be the same as the output file name");
+
+	struct stage *parse = pipeline_add(pipeline, "prof-parse");
+
+	stage_word(parse, "--each");
+	parse_as_llvm(parse, &o.common);
+	sample_parse_words(parse, &o.sample);
+	memory_parse_words(parse, &o.memory);
+	if (files.count)
+		stage_file(parse, files.words[0]);
+	add_fmt(pipeline, &o);
+	free(o.cutoffs.items);
+	return pipeline_run(pipeline);
+}

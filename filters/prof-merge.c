@@ -1,0 +1,87 @@
+/* prof-merge - sum equal records, and write the canonical stream */
+#include "filter/filter.h"
+#include "profile/merge.h"
+
+/* Leaves out the names that never ran. A name stays whole, so llvm-cov can tell stale from cold. */
+struct sparse {
+	struct output *out;
+	struct buf name;
+	struct buf held; /* the lines of this name, while all of them are zero */
+	bool name_ran;
+};
+
+static bool
+ever_ran(const struct record *record)
+{
+	const struct field *bitmap = record_field(record, TAG_BITMAP);
+
+	for (size_t i = 0; bitmap && i < bitmap->text.len; i++)
+		if (bitmap->text.ptr[i] != '0')
+			return true;
+	return record_heat(record) > 0 || record_field(record, TAG_PSEUDO);
+}
+
+static void
+put_sparsely(void *context, struct record *record)
+{
+	struct sparse *sparse = context;
+
+	if (!span_equal(record->name, buf_view(&sparse->name))) {
+		sparse->name.len = sparse->held.len = 0;
+		sparse->name_ran = false;
+		buf_put(&sparse->name, record->name);
+	}
+	sparse->name_ran = sparse->name_ran || !record_has_counters(record) || ever_ran(record);
+	if (!sparse->name_ran) {
+		record_print(&sparse->held, record);
+		return;
+	}
+	output_write(sparse->out, buf_view(&sparse->held));
+	sparse->held.len = 0;
+	write_record(sparse->out, record);
+}
+
+static bool
+add_sorted(struct merge *merge, struct filter *filter)
+{
+	for (size_t i = 0; i < filter->in.npaths; i++)
+		if (!merge_add_sorted(merge, filter->in.paths[i], filter->rules, &filter->error))
+			return false;
+	return true;
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct filter filter = {0};
+	struct merge_rules rules = {.memory = UINT64_C(1) << 30};
+	bool first = false, sorted = false, is_sparse = false;
+	const struct option options[] = {
+	    OPT_FLAG(0, "first", &first, "as LLVM: keep the first shape, and unite all flags"),
+	    OPT_FLAG('m', "sorted", &sorted, "merge canonical streams in constant memory"),
+	    OPT_SIZE('S', "memory", &rules.memory, "beyond SIZE, spill to TMPDIR (default 1G)"),
+	    OPT_FLAG('s', "sparse", &is_sparse, "leave out instrumented functions that never ran"),
+	    FILTER_OPTIONS(&filter),
+	    OPT_END,
+	};
+	const struct program program = {"prof-merge", "[options] [stream ...]",
+					"Sum equal records, and write the canonical stream.",
+					options, DIALECT_POSIX};
+	struct operands inputs = options_parse(&program, argc, argv);
+	struct sparse sparse = {.out = &filter.out};
+	struct merge merge;
+
+	rules.shapes = first ? SHAPES_FIRST : SHAPES_ALL;
+	merge_init(&merge, rules);
+	/* To unite flags, --first must see every input before it writes a line. */
+	if (filter_start(&filter, inputs) &&
+	    (sorted && !first ? add_sorted(&merge, &filter) : merge_read(&merge, &filter.in)))
+		merge_finish(&merge,
+			     is_sparse ? (struct sink){put_sparsely, &sparse}
+				       : output_sink(&filter.out),
+			     &filter.error);
+	merge_free(&merge);
+	buf_free(&sparse.name);
+	buf_free(&sparse.held);
+	return filter_finish(&filter);
+}
