@@ -4,6 +4,8 @@
 #include "commands.h"
 
 /* Rows for the table of subcommands, each with its comma. */
-#define ANALYSIS_COMMANDS
+#define ANALYSIS_COMMANDS {"order", run_order},
+
+int run_order(struct pipeline *pipeline, int argc, char *argv[]);
 
 #endif

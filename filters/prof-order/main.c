@@ -1,0 +1,98 @@
+/* prof-order - turn temporal traces into a linker's symbol order file */
+#include "base/diag.h"
+#include "filter/filter.h"
+#include "partition.h"
+#include "stream/name.h"
+
+/* A static function is FILE;SYMBOL. Linkers take the symbol, and skip the file as a comment. */
+static bool
+put_symbol(struct buf *out, struct span raw)
+{
+	size_t mark = span_find(raw, SPAN(";"));
+
+	if (raw.len == 0 || memchr(raw.ptr, '\n', raw.len))
+		return false;
+	if (mark != SPAN_ABSENT && mark + 1 < raw.len) {
+		buf_puts(out, "# ");
+		buf_put(out, span_cut(&raw, ';'));
+		buf_putc(out, '\n');
+	}
+	buf_put(out, raw);
+	buf_putc(out, '\n');
+	return true;
+}
+
+static void
+put_symbols(struct output *out, const struct traces *traces, const uint32_t *order, size_t count)
+{
+	struct recurring unnamed = {.what = "functions left out of the order"};
+	struct buf scratch = {0};
+
+	for (size_t i = 0; i < count; i++) {
+		struct span name = traces->names.items[order[i]];
+
+		if (name_is_hashed(name) || !put_symbol(&out->buf, name_raw(&scratch, name)))
+			warn_recurring(&unnamed, "%.*s: not a name that a linker can be given",
+				       SPAN_BRIEF(name));
+		output_drain(out);
+	}
+	recurring_finish(&unnamed);
+	buf_free(&scratch);
+}
+
+static void
+write_order(struct output *out, const struct traces *traces, bool as_llvm)
+{
+	uint32_t *order = xmalloc_array(traces->names.len, sizeof *order);
+	size_t count = partition(traces, order);
+
+	if (count == 0)
+		warn("no temporal traces; build with -mllvm -pgo-temporal-instrumentation");
+	buf_printf(&out->buf, "# Ordered %zu functions\n", count);
+	if (traces->test.len) {
+		uint64_t area = traces_fault_area(traces, order, count);
+
+		buf_puts(&out->buf, "# Total area under the page fault curve: ");
+		if (as_llvm)
+			buf_printf(&out->buf, "%e", (double)(float)area);
+		else
+			buf_decimal(&out->buf, area);
+		buf_putc(&out->buf, '\n');
+	}
+	if (as_llvm)
+		buf_puts(&out->buf,
+			 "# Warning: Mach-O may prefix symbols with \"_\" depending on the linkage "
+			 "and this output does not take that into account. Some post-processing "
+			 "may be required before passing to the linker via -order_file.\n");
+	put_symbols(out, traces, order, count);
+	free(order);
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct filter filter = {.bare = true};
+	uint64_t held_out = 0;
+	bool first = false;
+	const struct option options[] = {
+	    OPT_NUMBER(0, "test-traces", "N", &held_out, 0, UINT64_MAX,
+		       "keep the last N traces aside, and score the order on them"),
+	    OPT_FLAG(0, "first", &first, "as LLVM: ignore weights, and write its comments"),
+	    REPORT_OPTIONS(&filter),
+	    OPT_END,
+	};
+	const struct program program = {"prof-order", "[options] [stream ...]",
+					"Turn temporal traces into a linker's symbol order file.",
+					options, DIALECT_POSIX};
+	struct traces traces = {0};
+
+	filter_start(&filter, options_parse(&program, argc, argv));
+	for (struct record *record; (record = filter_next(&filter));)
+		if (record->type.kind == KIND_TRACE &&
+		    !traces_add(&traces, record, !first, &filter.error))
+			reader_blame(&filter.in);
+	if (!failed(&filter.error) && traces_hold_out(&traces, held_out, &filter.error))
+		write_order(&filter.out, &traces, first);
+	traces_free(&traces);
+	return filter_finish(&filter);
+}
