@@ -1,0 +1,219 @@
+#include "samples/layout.h"
+
+#include "base/sort.h"
+#include "stream/name.h"
+#include "stream/path.h"
+
+static struct type
+without_contexts(struct type type)
+{
+	return (struct type){KIND_SAMPLE, type.suffixes};
+}
+
+void
+trees_drop_contexts(struct trees *functions, const struct trees *from)
+{
+	functions->type = without_contexts(from->type);
+	for (size_t i = 0; i < from->roots.len; i++) {
+		struct frame *root = from->roots.items[i];
+
+		frame_add(functions, trees_root(functions, root->name, SPAN(""), root->checksum),
+			  root);
+	}
+}
+
+/* The function's own root. The first frame to ask for it gives it its attributes. */
+static struct frame *
+base_of(struct trees *trees, const struct frame *frame)
+{
+	const size_t before = trees->roots.len;
+	struct frame *base = trees_root(trees, frame->name, SPAN(""), frame->checksum);
+
+	if (trees->roots.len > before)
+		base->attributes = frame->attributes;
+	return base;
+}
+
+static void
+flatten_frame(struct trees *flat, const struct frame *frame)
+{
+	struct frame *base = base_of(flat, frame);
+	uint64_t total = frame->total;
+
+	frame_add_body(flat, base, frame);
+	for (uint32_t i = 0; i < frame->ninlinees; i++) {
+		struct frame *callee = frame->inlinees[i];
+		const uint64_t calls = frame_entry_count(callee, false);
+
+		frame_add_call(flat, base, callee->place, callee->name, calls);
+		total = saturating_add(saturating_sub(total, callee->total), calls);
+	}
+	base->total = saturating_add(base->total, total);
+}
+
+static void
+flatten_inlinees(struct trees *flat, const struct trees *from, bool as_llvm)
+{
+	flat->type = from->type;
+	for (size_t i = 0; i < from->roots.len; i++)
+		base_of(flat, from->roots.items[i]);
+	for (size_t i = 0; i < from->roots.len; i++) {
+		for (struct walk w = walk_from(from->roots.items[i]); w.frame; walk_step(&w)) {
+			if (!as_llvm && w.frame->parent && w.frame->attributes & ATTR_ALSO_IN_BASE)
+				w.leaving = true;
+			if (!w.leaving)
+				flatten_frame(flat, w.frame);
+		}
+	}
+	for (size_t i = 0; i < flat->roots.len; i++)
+		flat->roots.items[i]->head = frame_entry_count(flat->roots.items[i], false);
+}
+
+static bool
+has_inlinees(const struct trees *trees)
+{
+	for (size_t i = 0; i < trees->roots.len; i++)
+		if (trees->roots.items[i]->ninlinees)
+			return true;
+	return false;
+}
+
+void
+trees_flatten(struct trees *flat, const struct trees *from, bool as_llvm)
+{
+	struct trees functions = {.one_shape = flat->one_shape};
+
+	if (from->type.kind != KIND_CONTEXT) {
+		flatten_inlinees(flat, from, as_llvm);
+	} else if (as_llvm || !has_inlinees(from)) {
+		trees_drop_contexts(flat, from);
+	} else {
+		trees_drop_contexts(&functions, from);
+		flatten_inlinees(flat, &functions, false);
+	}
+	trees_free(&functions);
+}
+
+/* A context, under a path that sorts it after its callees and starts with its caller's path. */
+struct context {
+	struct span path;
+	struct frame *root;
+};
+
+enum { PATH_STEP = 17 };
+
+/* Callees go in the order of LLVM's hash of them, as the first gives a base its attributes. */
+static void
+put_step(struct buf *path, uint64_t place, struct span name)
+{
+	const uint64_t site = (uint64_t)place_minor(place) << 32 | place_major(place);
+	const uint64_t words[] = {name_id(name) + 33 * site, place};
+
+	buf_putc(path, '<');
+	for (unsigned byte = 0; byte < 16; byte++)
+		buf_putc(path, (char)(words[byte / 8] >> (56 - byte % 8 * 8)));
+}
+
+static struct context *
+new_context(struct frame *root, struct buf *path, struct arena *arena)
+{
+	struct context *context = arena_alloc(arena, sizeof *context);
+	struct span callers = root->callers;
+	uint64_t place = 0;
+
+	path->len = 0;
+	for (struct step step; path_pop(&callers, &step); place = step.place)
+		put_step(path, place, step.name);
+	put_step(path, place, root->name);
+	buf_putc(path, '>');
+	*context = (struct context){arena_span(arena, buf_view(path)), root};
+	return context;
+}
+
+/* Takes back the samples of a call that is now inlined, and returns how many. */
+static uint64_t
+remove_call(struct frame *caller, uint64_t place, struct span callee)
+{
+	struct sample *line = caller->samples, *end = line + caller->nsamples;
+	uint64_t count = 0;
+	uint32_t kept = 0;
+
+	while (line < end && line->place != place)
+		line++;
+	if (line == end)
+		return 0;
+	for (const struct field *f = caller->fields; f < caller->fields + caller->nfields; f++)
+		if (f->tag == TAG_CALL && f->place == place && span_equal(f->text, callee))
+			count = MIN(f->value, line->count);
+	line->count -= count;
+	for (const struct field *f = caller->fields; f < caller->fields + caller->nfields; f++)
+		if (f->tag != TAG_CALL || f->place != place ||
+		    (line->count && !span_equal(f->text, callee)))
+			caller->fields[kept++] = *f;
+	caller->nfields = kept;
+	if (line->count == 0) {
+		memmove(line, line + 1, (size_t)(end - line - 1) * sizeof *line);
+		caller->nsamples--;
+	}
+	return count;
+}
+
+/* A step out of the context becomes a step into the tree, so nothing gets deeper. */
+static void
+inline_context(struct trees *contexts, struct frame *caller, struct frame *callee, bool merged_base)
+{
+	struct span callers = callee->callers;
+	struct step call = {0};
+
+	path_next(&callers, &call);
+
+	struct frame *copy =
+	    frame_inlinee(contexts, caller, call.place, callee->name, callee->checksum);
+
+	frame_add(contexts, copy, callee);
+	copy->head = 0;
+	copy->attributes |= callee->attributes | (merged_base ? ATTR_ALSO_IN_BASE : 0);
+	caller->total = saturating_sub(saturating_add(caller->total, callee->total),
+				       remove_call(caller, call.place, callee->name));
+}
+
+static struct frame *
+find_caller(const struct map *by_path, const struct context *context, struct buf *path)
+{
+	path->len = 0;
+	buf_put(path, (struct span){context->path.ptr, context->path.len - PATH_STEP - 1});
+	buf_putc(path, '>');
+
+	const struct context *caller = map_get_text(by_path, buf_view(path));
+
+	return caller ? caller->root : NULL;
+}
+
+void
+trees_nest(struct trees *nested, struct trees *contexts, bool merged_base)
+{
+	const size_t count = contexts->roots.len;
+	struct context **order = arena_array(&contexts->arena, count, sizeof *order);
+	struct map by_path = {0};
+	struct buf path = {0};
+
+	nested->type = without_contexts(contexts->type);
+	for (size_t i = 0; i < count; i++) {
+		order[i] = new_context(contexts->roots.items[i], &path, &contexts->arena);
+		if (!map_get_text(&by_path, order[i]->path))
+			map_put_text(&by_path, order[i]);
+	}
+	sort_by_text((void **)order, count);
+	for (size_t i = 0; i < count; i++) {
+		struct frame *root = order[i]->root,
+			     *caller = find_caller(&by_path, order[i], &path);
+
+		if (caller)
+			inline_context(contexts, caller, root, merged_base);
+		if (!caller || merged_base)
+			frame_add(nested, base_of(nested, root), root);
+	}
+	nested->saturated |= contexts->saturated;
+	map_free(&by_path);
+	buf_free(&path);
+}

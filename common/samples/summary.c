@@ -1,0 +1,87 @@
+#include "samples/summary.h"
+
+#include "base/sort.h"
+#include "samples/layout.h"
+#include "stream/path.h"
+
+static void
+add_tree(struct summary *summary, struct frame *root)
+{
+	summary_add_function(summary, root->head);
+	for (struct walk w = walk_from(root); w.frame; walk_step(&w)) {
+		if (w.frame != root && w.frame->attributes & ATTR_ALSO_IN_BASE)
+			w.leaving = true;
+		for (uint32_t i = 0; !w.leaving && i < w.frame->nsamples; i++)
+			summary_add_count(summary, w.frame->samples[i].count);
+	}
+}
+
+void
+summary_add_roots(struct summary *summary, const struct trees *trees)
+{
+	for (size_t i = 0; i < trees->roots.len; i++)
+		add_tree(summary, trees->roots.items[i]);
+}
+
+void
+summary_add_trees(struct summary *summary, const struct trees *trees)
+{
+	struct trees functions = {.one_shape = true};
+
+	if (trees->type.kind == KIND_CONTEXT) {
+		trees_drop_contexts(&functions, trees);
+		trees = &functions;
+	}
+	summary_add_roots(summary, trees);
+	trees_free(&functions);
+}
+
+/* Takes the outermost frame that is left; the function itself comes last, at place 0. */
+static bool
+take_outermost(struct span *callers, struct span *name, struct step *step)
+{
+	if (path_pop(callers, step))
+		return true;
+	*step = (struct step){.name = *name};
+	name->len = 0;
+	return step->name.len > 0;
+}
+
+int
+compare_contexts(const void *left, const void *right)
+{
+	const struct frame *a = *(struct frame *const *)left, *b = *(struct frame *const *)right;
+	struct span a_callers = a->callers, a_name = a->name;
+	struct span b_callers = b->callers, b_name = b->name;
+
+	for (;;) {
+		struct step x, y;
+		bool has_x = take_outermost(&a_callers, &a_name, &x);
+		bool has_y = take_outermost(&b_callers, &b_name, &y);
+
+		if (!has_x || !has_y)
+			return has_x - has_y;
+		if (!span_equal(x.name, y.name))
+			return name_order(x.name, y.name);
+		if (x.place != y.place)
+			return COMPARE(x.place, y.place);
+	}
+}
+
+void
+trees_sort_hottest(struct trees *trees)
+{
+	struct frame **roots = trees->roots.items;
+	const size_t count = trees->roots.len;
+	struct keyed *keyed = xmalloc_array(count, sizeof *keyed);
+
+	for (size_t i = 0; i < count; i++)
+		keyed[i] = (struct keyed){~roots[i]->total, roots[i]};
+	sort_keyed(keyed, count);
+	for (size_t start = 0, end = 0; start < count; start = end) {
+		for (; end < count && keyed[end].key == keyed[start].key; end++)
+			roots[end] = keyed[end].item;
+		sort_stable(roots + start, end - start, sizeof *roots, compare_contexts);
+	}
+	free(keyed);
+}

@@ -1,0 +1,319 @@
+#include "samples/tree.h"
+
+#include "base/bounds.h"
+#include "profile/sum.h"
+#include "stream/name.h"
+
+void
+trees_free(struct trees *trees)
+{
+	free(trees->roots.items);
+	map_free(&trees->index);
+	arena_free(&trees->arena);
+}
+
+/* Takes one raw byte from a name's spelling. */
+static unsigned
+take_byte(struct span *name)
+{
+	const char *at = name->ptr;
+
+	*name = span_after(*name, *at == '%' ? 3 : 1);
+	return *at == '%' ? hex_digit(at[1]) << 4 | hex_digit(at[2]) : (unsigned char)*at;
+}
+
+int
+name_order(struct span a, struct span b)
+{
+	if (name_is_hashed(a) || name_is_hashed(b))
+		return name_is_hashed(a) == name_is_hashed(b)
+			   ? span_compare(a, b)
+			   : name_is_hashed(b) - name_is_hashed(a);
+	if (!memchr(a.ptr, '%', a.len) && !memchr(b.ptr, '%', b.len))
+		return span_compare(a, b);
+	if (span_is(a, "%") || span_is(b, "%"))
+		return span_is(b, "%") - span_is(a, "%");
+	while (a.len && b.len) {
+		unsigned left = take_byte(&a), right = take_byte(&b);
+
+		if (left != right)
+			return COMPARE(left, right);
+	}
+	return COMPARE(a.len, b.len);
+}
+
+static struct frame *
+new_frame(struct trees *trees, struct span name, uint64_t checksum)
+{
+	struct frame *frame = arena_alloc(&trees->arena, sizeof *frame);
+	void *none = frame + 1;
+
+	*frame = (struct frame){.name = name,
+				.callers = SPAN(""),
+				.checksum = checksum,
+				.samples = none,
+				.fields = none,
+				.inlinees = none};
+	return frame;
+}
+
+static struct probe
+probe_roots(const struct trees *trees, struct span name, struct span callers, uint64_t checksum)
+{
+	return map_probe(&trees->index,
+			 hash_span(hash_span(trees->one_shape ? 0 : checksum, name), callers));
+}
+
+static struct frame *
+find_root(const struct trees *trees, struct probe probe, struct span name, struct span callers,
+	  uint64_t checksum)
+{
+	struct frame *root;
+
+	while ((root = map_next(&trees->index, &probe)))
+		if (span_equal(root->name, name) && span_equal(root->callers, callers) &&
+		    (trees->one_shape || root->checksum == checksum))
+			break;
+	return root;
+}
+
+struct frame *
+trees_find(const struct trees *trees, struct span name, struct span callers, uint64_t checksum)
+{
+	return find_root(trees, probe_roots(trees, name, callers, checksum), name, callers,
+			 checksum);
+}
+
+struct frame *
+trees_root(struct trees *trees, struct span name, struct span callers, uint64_t checksum)
+{
+	struct probe probe = probe_roots(trees, name, callers, checksum);
+	struct frame *root = find_root(trees, probe, name, callers, checksum);
+
+	if (root)
+		return root;
+	root = new_frame(trees, name, checksum);
+	root->callers = callers;
+	for (; callers.len; span_cut(&callers, ','))
+		root->depth++;
+	map_insert(&trees->index, probe.hash, root);
+	*ARRAY_PUSH(trees->roots) = root;
+	return root;
+}
+
+static void
+insert_inlinee(struct trees *trees, struct frame *parent, uint32_t at, struct frame *frame)
+{
+	struct frame **list = parent->inlinees;
+
+	if (parent->ninlinees == parent->inlinee_room) {
+		parent->inlinee_room = MAX(2, 2 * parent->ninlinees);
+		list = memcpy(arena_array(&trees->arena, parent->inlinee_room, sizeof *list), list,
+			      parent->ninlinees * sizeof *list);
+	}
+	frame->parent = parent;
+	frame->depth = parent->depth + 1;
+	frame->sibling = at < parent->ninlinees ? list[at] : NULL;
+	if (at)
+		list[at - 1]->sibling = frame;
+	memmove(list + at + 1, list + at, (parent->ninlinees++ - at) * sizeof *list);
+	list[at] = frame;
+	parent->inlinees = list;
+}
+
+struct frame *
+frame_inlinee(struct trees *trees, struct frame *parent, uint64_t place, struct span name,
+	      uint64_t checksum)
+{
+	uint32_t low = 0, high = parent->ninlinees;
+
+	if (parent->depth >= LIMIT_NESTING)
+		return NULL;
+	/* Inlinees mostly come in order, so the search starts with the last. */
+	for (uint32_t at = high - 1; low < high; at = low + (high - low) / 2) {
+		struct frame *other = parent->inlinees[at];
+		int order = COMPARE(place, other->place);
+
+		if (!order && !span_equal(name, other->name))
+			order = name_order(name, other->name);
+		if (!order && !trees->one_shape)
+			order = COMPARE(checksum, other->checksum);
+		if (!order)
+			return other;
+		if (order < 0)
+			high = at;
+		else
+			low = at + 1;
+	}
+
+	struct frame *frame = new_frame(trees, name, checksum);
+
+	frame->place = place;
+	insert_inlinee(trees, parent, low, frame);
+	return frame;
+}
+
+void
+trees_keep(struct trees *trees, frame_test *passes, void *context)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < trees->roots.len; i++)
+		if (passes(context, trees->roots.items[i]))
+			trees->roots.items[kept++] = trees->roots.items[i];
+	if (kept == trees->roots.len)
+		return;
+	trees->roots.len = kept;
+	map_free(&trees->index);
+	for (size_t i = 0; i < kept; i++) {
+		struct frame *root = trees->roots.items[i];
+
+		map_insert(&trees->index,
+			   probe_roots(trees, root->name, root->callers, root->checksum).hash,
+			   root);
+	}
+}
+
+void
+frame_keep_inlinees(struct frame *parent, frame_test *passes, void *context)
+{
+	uint32_t kept = 0;
+
+	for (uint32_t i = 0; i < parent->ninlinees; i++)
+		if (passes(context, parent->inlinees[i]))
+			parent->inlinees[kept++] = parent->inlinees[i];
+	parent->ninlinees = kept;
+	for (uint32_t i = 0; i < kept; i++)
+		parent->inlinees[i]->sibling = i + 1 < kept ? parent->inlinees[i + 1] : NULL;
+}
+
+static struct record
+body_of(const struct frame *frame)
+{
+	return (struct record){.type.kind = KIND_SAMPLE,
+			       .samples = frame->samples,
+			       .ncounts = frame->nsamples,
+			       .fields = frame->fields,
+			       .nfields = frame->nfields};
+}
+
+void
+frame_add_body(struct trees *trees, struct frame *into, const struct frame *from)
+{
+	struct total sum = {body_of(into), into->sample_room, into->field_room};
+	const struct record more = body_of(from);
+
+	trees->saturated |= !total_add(&sum, &more, &trees->arena);
+	into->samples = sum.record.samples;
+	into->nsamples = sum.record.ncounts;
+	into->sample_room = sum.sample_room;
+	into->fields = sum.record.fields;
+	into->nfields = sum.record.nfields;
+	into->field_room = sum.field_room;
+}
+
+static void
+add_count(struct trees *trees, uint64_t *sum, uint64_t count)
+{
+	trees->saturated |= *sum + count < count;
+	*sum = saturating_add(*sum, count);
+}
+
+bool
+frame_add(struct trees *trees, struct frame *into, struct frame *from)
+{
+	bool whole = true;
+
+	for (struct walk w = walk_from(from); w.frame; walk_step(&w)) {
+		const struct frame *part = w.frame;
+
+		if (w.leaving) {
+			into = part == from ? into : into->parent;
+			continue;
+		}
+		if (part != from) {
+			const uint32_t before = into->ninlinees;
+			struct frame *inlinee =
+			    frame_inlinee(trees, into, part->place, part->name, part->checksum);
+
+			if (!inlinee) {
+				whole = false;
+				w.leaving = true;
+				continue;
+			}
+			if (into->ninlinees > before)
+				inlinee->attributes = part->attributes;
+			into = inlinee;
+		}
+		add_count(trees, &into->total, part->total);
+		add_count(trees, &into->head, part->head);
+		frame_add_body(trees, into, part);
+	}
+	return whole;
+}
+
+void
+frame_add_call(struct trees *trees, struct frame *frame, uint64_t place, struct span callee,
+	       uint64_t count)
+{
+	struct sample sample = {place, count};
+	struct field call = {.tag = TAG_CALL, .place = place, .value = count, .text = callee};
+	const struct frame line = {
+	    .samples = &sample, .nsamples = 1, .fields = &call, .nfields = 1};
+
+	frame_add_body(trees, frame, &line);
+}
+
+/* The count of its first line, if no inlinee comes as early. */
+static bool
+has_own_entry_count(const struct frame *frame, bool is_context, uint64_t *count)
+{
+	if (is_context && frame->head) {
+		*count = frame->head;
+		return true;
+	}
+	*count = frame->nsamples ? frame->samples[0].count : 0;
+	return !frame->ninlinees ||
+	       (frame->nsamples && frame->samples[0].place < frame->inlinees[0]->place);
+}
+
+/* Otherwise it is the sum over the inlinees at the first place. A frame that ran counts for 1. */
+uint64_t
+frame_entry_count(struct frame *frame, bool is_context)
+{
+	uint64_t sum = 0, own;
+	uint32_t uncounted = 0; /* the innermost open frames, which have added nothing yet */
+
+	for (struct walk w = walk_from(frame); w.frame; walk_step(&w)) {
+		const struct frame *at = w.frame;
+
+		if (!w.leaving) {
+			w.leaving = at != frame && at->place != at->parent->inlinees[0]->place;
+			if (w.leaving)
+				continue;
+			uncounted++;
+			if (!has_own_entry_count(at, is_context, &own))
+				continue;
+			sum = saturating_add(sum, own);
+			uncounted = own ? 0 : uncounted;
+			w.leaving = true;
+		}
+		if (uncounted && at->total) {
+			sum = saturating_add(sum, 1);
+			uncounted = 0;
+		}
+		uncounted -= uncounted > 0;
+	}
+	return sum;
+}
+
+uint64_t
+frame_max_count(struct frame *frame)
+{
+	uint64_t most = 0;
+
+	for (struct walk w = walk_from(frame); w.frame; walk_step(&w))
+		for (uint32_t i = 0; !w.leaving && i < w.frame->nsamples; i++)
+			most = MAX(most, w.frame->samples[i].count);
+	return most;
+}

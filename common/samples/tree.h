@@ -1,0 +1,118 @@
+/*
+ * A sample profile as trees: a root for each function or calling context, and under it the frames
+ * that were inlined there. Walks need no stack, and no tree gets deeper than LIMIT_NESTING.
+ */
+#ifndef SAMPLES_TREE_H
+#define SAMPLES_TREE_H
+
+#include "base/alloc.h"
+#include "base/map.h"
+#include "stream/record.h"
+
+/* The bits of attr, as LLVM has them. */
+enum { ATTR_WAS_INLINED = 1, ATTR_SHOULD_INLINE = 2, ATTR_ALSO_IN_BASE = 4 };
+
+struct frame {
+	struct span name;
+	struct span callers; /* of a root: its "^" steps, as in a key; or empty */
+	uint64_t place;	     /* of an inlinee, in its parent */
+	uint64_t total;	     /* inlinees included */
+	uint64_t head, checksum, attributes;
+
+	struct sample *samples;	 /* by place; every call has one at its place */
+	struct field *fields;	 /* calls, types and the user's: by tag, place and name */
+	struct frame **inlinees; /* by place, then name_order, then checksum */
+	struct frame *parent, *sibling;
+	uint32_t nsamples, nfields, ninlinees;
+	uint32_t sample_room, field_room, inlinee_room;
+	uint32_t depth; /* the steps in its key */
+	bool is_made;	/* the stream had no line for it */
+};
+
+/* May start zeroed. Names are not copied, so they must outlive it. */
+struct trees {
+	ARRAY(struct frame *) roots;
+	struct type type;
+	bool one_shape; /* frames that differ only in checksum are one, and the first's stands */
+	bool saturated; /* some sum did */
+	struct map index;
+	struct arena arena;
+};
+
+void trees_free(struct trees *trees);
+
+/* These find a frame, or make an empty one. An inlinee that would be too deep is NULL. */
+struct frame *trees_root(struct trees *trees, struct span name, struct span callers,
+			 uint64_t checksum);
+struct frame *frame_inlinee(struct trees *trees, struct frame *parent, uint64_t place,
+			    struct span name, uint64_t checksum);
+
+/* The root, or NULL. */
+struct frame *trees_find(const struct trees *trees, struct span name, struct span callers,
+			 uint64_t checksum);
+
+/* These leave only the frames that pass. No total changes. */
+typedef bool frame_test(void *context, struct frame *frame);
+void trees_keep(struct trees *trees, frame_test *passes, void *context);
+void frame_keep_inlinees(struct frame *parent, frame_test *passes, void *context);
+
+/* Adds the samples and fields of from: not its total, head or inlinees. */
+void frame_add_body(struct trees *trees, struct frame *into, const struct frame *from);
+
+/*
+ * Adds all the counts of from, which must not contain into, and those of its inlinees. Only the
+ * frames that this makes take attributes. Returns false if some were left out as too deep.
+ */
+bool frame_add(struct trees *trees, struct frame *into, struct frame *from);
+
+/* Adds count to the sample at place, and to the call of callee there; not to the total. */
+void frame_add_call(struct trees *trees, struct frame *frame, uint64_t place, struct span callee,
+		    uint64_t count);
+
+/* How often it was entered, as the compiler estimates it. Only contexts trust their heads. */
+uint64_t frame_entry_count(struct frame *frame, bool is_context);
+
+/* The largest sample, inlinees included. */
+uint64_t frame_max_count(struct frame *frame);
+
+/* LLVM's order of names: MD5s first, and then by raw bytes. */
+int name_order(struct span a, struct span b);
+
+/*
+ * Meets each frame twice: before its inlinees, and after them.
+ *
+ *	for (struct walk w = walk_from(root); w.frame; walk_step(&w))
+ *		if (!w.leaving)
+ *			visit(w.frame);
+ *
+ * Setting leaving passes over the inlinees, and the second meeting.
+ */
+struct walk {
+	struct frame *frame, *top;
+	bool leaving;
+};
+
+static inline struct walk
+walk_from(struct frame *top)
+{
+	return (struct walk){top, top, false};
+}
+
+static inline void
+walk_step(struct walk *w)
+{
+	const struct frame *at = w->frame;
+
+	if (!w->leaving && at->ninlinees)
+		w->frame = at->inlinees[0];
+	else if (!w->leaving)
+		w->leaving = true;
+	else if (at == w->top)
+		w->frame = NULL;
+	else if (at->sibling)
+		*w = (struct walk){at->sibling, w->top, false};
+	else
+		w->frame = at->parent;
+}
+
+#endif
