@@ -1,0 +1,125 @@
+#include "formats/report/weights.h"
+
+#include "profile/scale.h"
+
+struct frame_id {
+	struct span name, key, checksums;
+};
+
+static struct frame_id
+id_of(const struct record *record)
+{
+	const struct field *cfg = record_field(record, TAG_CFG);
+
+	return (struct frame_id){record->name, record->key, cfg ? cfg->text : SPAN("")};
+}
+
+static uint64_t
+hash_of(struct frame_id id)
+{
+	return hash_span(hash_span(hash_span(0, id.name), id.key), id.checksums);
+}
+
+static struct weighed *
+find_frame(const struct map *frames, struct frame_id id)
+{
+	struct probe probe = map_probe(frames, hash_of(id));
+
+	for (struct weighed *frame; (frame = map_next(frames, &probe));) {
+		struct frame_id other = id_of(frame->record);
+
+		if (span_equal(other.name, id.name) && span_equal(other.key, id.key) &&
+		    span_equal(other.checksums, id.checksums))
+			return frame;
+	}
+	return NULL;
+}
+
+static struct weighed *
+find_inliner(const struct map *frames, struct frame_id id)
+{
+	struct weighed *found = NULL;
+
+	for (struct step step; !found && path_pop(&id.key, &step) && !step.mark;) {
+		size_t comma = span_find_last(id.checksums, ',');
+
+		id.checksums.len = comma == SPAN_ABSENT ? 0 : comma;
+		found = find_frame(frames, id);
+	}
+	return found;
+}
+
+static void
+deduct_inlinees(weighed_list list)
+{
+	struct map frames = {0};
+
+	map_reserve(&frames, list.len);
+	for (size_t i = 0; i < list.len; i++) {
+		struct weighed *frame = &list.items[i];
+		struct frame_id id = id_of(frame->record);
+
+		frame->inliner = find_inliner(&frames, id);
+		if (frame->inliner)
+			frame->inliner->own = saturating_sub(frame->inliner->own, frame->own);
+		map_insert(&frames, hash_of(id), frame);
+	}
+	map_free(&frames);
+}
+
+weighed_list
+weigh_records(const struct profile *profile, enum family family)
+{
+	weighed_list list = {0};
+
+	for (size_t i = 0; i < profile->records.len; i++) {
+		struct record *record = profile->records.items[i];
+
+		if (schema_of(record->type)->family == family && !record_is_fact(record))
+			*ARRAY_PUSH(list) = (struct weighed){
+			    .record = record,
+			    .own = family == FAMILY_INSTR ? record_weight(record) : record->heat};
+	}
+	if (family == FAMILY_SAMPLE)
+		deduct_inlinees(list);
+	return list;
+}
+
+const char *
+weight_unit(enum family family)
+{
+	return family == FAMILY_SAMPLE ? "samples" : family == FAMILY_MEMORY ? "bytes" : "counts";
+}
+
+static struct span
+path_of(const struct record *record)
+{
+	return schema_of(record->type)->key == TEXT_PATH ? record->key : SPAN(".");
+}
+
+void
+record_stack(step_list *steps, const struct record *record)
+{
+	struct span key = path_of(record);
+	size_t callers = 0;
+
+	steps->len = 0;
+	*ARRAY_PUSH(*steps) = (struct step){.name = record->name};
+	for (struct step step; path_next(&key, &step); callers += step.mark != 0)
+		*ARRAY_PUSH(*steps) = step;
+	for (size_t i = 0, j = callers; i < j; i++, j--) {
+		struct step inner = steps->items[i];
+
+		steps->items[i] = steps->items[j];
+		steps->items[j] = inner;
+	}
+}
+
+struct span
+record_function(const struct record *record)
+{
+	struct span key = path_of(record);
+	struct step last;
+
+	return path_pop(&key, &last) && !last.mark ? last.name : record->name;
+}

@@ -1,0 +1,30 @@
+/* What reports and comparisons add up: weights that count no sample twice. */
+#ifndef FORMATS_REPORT_WEIGHTS_H
+#define FORMATS_REPORT_WEIGHTS_H
+
+#include "profile/profile.h"
+#include "stream/path.h"
+
+struct weighed {
+	struct record *record;
+	uint64_t own; /* the sum of its counters, its bytes, or its total less inlinees' */
+	struct weighed *inliner; /* the nearest frame above it that the profile has, or NULL */
+};
+
+typedef ARRAY(struct weighed) weighed_list;
+
+/* A family's records, less facts, in the profile's order. The caller frees items. */
+weighed_list weigh_records(const struct profile *profile, enum family family);
+
+/* In the plural. */
+const char *weight_unit(enum family family);
+
+typedef ARRAY(struct step) step_list;
+
+/* Sets steps to the functions on a record's stack, outermost first. */
+void record_stack(step_list *steps, const struct record *record);
+
+/* The innermost of them: the function whose code was counted. */
+struct span record_function(const struct record *record);
+
+#endif

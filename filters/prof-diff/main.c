@@ -1,0 +1,163 @@
+/* prof-diff - what changed between two profiles, and set operations on them */
+#include "changes.h"
+#include "filter/filter.h"
+#include "formats/format.h"
+#include "formats/report/listing.h"
+#include "sets.h"
+
+struct request {
+	int operation, kind;
+	uint64_t top;
+	struct ratio most_stale; /* in percent; the denominator is 0 if there is no gate */
+	bool verbose;
+	struct report_write_options names;
+};
+
+/* Each input must be whole by itself, so each has a reader of its own. */
+static bool
+read_both(struct profile pair[SIDES], char *const paths[SIDES], struct filter *filter)
+{
+	for (int side = 0; side < SIDES; side++) {
+		reader_free(&filter->in);
+		reader_init(&filter->in, paths + side, 1, filter->rules, &filter->error);
+		profile_read(&pair[side], SHAPES_ALL, &filter->in);
+	}
+	return !failed(&filter->error);
+}
+
+static bool
+check_alike(const struct profile pair[SIDES], char *const paths[SIDES], struct error *error)
+{
+	struct mix mix = pair[BEFORE].merge.mix;
+
+	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+		if (!mix_add_type(&mix, profile_type(&pair[AFTER], family), error))
+			return fail_at(error, "%s and %s", input_name(paths[BEFORE]),
+				       input_name(paths[AFTER]));
+	return true;
+}
+
+/* A name that one side knows only by its MD5 takes the other's spelling. */
+static void
+agree_on_names(struct profile pair[SIDES])
+{
+	struct spellings spellings = {0};
+
+	for (struct profile *p = pair; p < pair + SIDES; p++)
+		for (size_t i = 0; p->merge.table.may_hold_hashed_names && i < p->records.len; i++)
+			spellings_want(&spellings, p->records.items[i]);
+	for (struct profile *p = pair; spellings.wanted.len && p < pair + SIDES; p++)
+		for (size_t i = 0; i < p->records.len; i++)
+			spellings_learn(&spellings, p->records.items[i]);
+	for (struct profile *p = pair; spellings.any_found && p < pair + SIDES; p++)
+		for (size_t i = 0; i < p->records.len; i++)
+			spellings_apply(&spellings, p->records.items[i], &p->arena);
+	spellings_free(&spellings);
+}
+
+static enum family
+choose_family(const struct profile pair[SIDES], int kind, struct error *error)
+{
+	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+		if (kind_families(kind) & FAMILY_BIT(family) &&
+		    (profile_has(&pair[BEFORE], family) || profile_has(&pair[AFTER], family)))
+			return family;
+	if (kind >= 0)
+		error_set(error, "neither profile has anything of --kind %s", kind_words[kind]);
+	return FAMILY_NONE;
+}
+
+static bool
+exceeds(uint64_t part, uint64_t whole, struct ratio percent)
+{
+	percent.denominator = saturating_mul(percent.denominator, 100);
+	return part > scale_down(whole, percent);
+}
+
+/* Returns whether the gate, if there is one, is passed. */
+static bool
+report(const struct profile pair[SIDES], const struct request *request, struct filter *filter)
+{
+	enum family family = choose_family(pair, request->kind, &filter->error);
+	struct changes changes = {0};
+	struct buf stale = {0};
+	bool passed = true;
+
+	changes_find(&changes, pair, family);
+	buf_percent(&stale, changes.stale_weight, changes.totals[BEFORE]);
+	if (!failed(&filter->error) &&
+	    labels_demangle(&changes.labels, chosen_demangler(&request->names), &filter->error)) {
+		changes_list(&changes, request->top, &filter->out);
+		output_flush(&filter->out);
+		if (request->verbose || output_is_terminal(&filter->out))
+			changes_summarize(&changes, buf_string(&stale));
+		passed =
+		    !request->most_stale.denominator ||
+		    !exceeds(changes.stale_weight, changes.totals[BEFORE], request->most_stale);
+	}
+	if (!passed)
+		complain("%s%% of the weight is stale, more than --fail-stale allows",
+			 buf_string(&stale));
+	buf_free(&stale);
+	changes_free(&changes);
+	return passed;
+}
+
+static void
+check_usage(const struct request *request, struct operands inputs)
+{
+	if (inputs.count != SIDES)
+		misuse("expected two streams, found %zu", inputs.count);
+	if (strcmp(inputs.words[BEFORE], "-") == 0 && strcmp(inputs.words[AFTER], "-") == 0)
+		misuse("only one stream can be standard input");
+	if (request->most_stale.numerator > saturating_mul(request->most_stale.denominator, 100))
+		misuse("--fail-stale: expected a percentage from 0 to 100");
+	if (request->operation != SET_NONE &&
+	    (request->most_stale.denominator || request->top || request->kind >= 0 ||
+	     chosen_demangler(&request->names)))
+		misuse("--fail-stale, --top, --kind and --demangle are for the report, "
+		       "not for a set operation");
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct filter filter = {0};
+	struct request r = {.kind = -1};
+	const struct option options[] = {
+	    OPT_NUMBER('n', "top", "N", &r.top, 0, UINT64_MAX, "list the N largest changes"),
+	    OPT_RATIO(0, "fail-stale", "PERCENT", &r.most_stale,
+		      "exit 1 if more of A's weight than this is stale"),
+	    OPT_CHOICE(0, "kind", "KIND", &r.kind, kind_words, "the kind of profile to compare"),
+	    OPT_FLAG('v', "verbose", &r.verbose, "end with totals, on standard error"),
+	    OPT_SELECT(0, "subtract", &r.operation, SET_SUBTRACT, "write A less B, floored at 0"),
+	    OPT_SELECT(0, "intersect", &r.operation, SET_INTERSECT,
+		       "write the smaller of each pair of counts"),
+	    OPT_SELECT(0, "only", &r.operation, SET_ONLY, "write the counts of A that are 0 in B"),
+	    REPORT_WRITE_OPTIONS(&r.names) FILTER_OPTIONS(&filter),
+	    OPT_END,
+	};
+	const struct program program = {
+	    "prof-diff", "[options] A B",
+	    "List what changed from stream A to B, or combine them as sets.", options,
+	    DIALECT_POSIX};
+	struct operands inputs = options_parse(&program, argc, argv);
+	struct profile pair[SIDES];
+	bool passed = true;
+
+	check_usage(&r, inputs);
+	filter.bare = filter.bare || r.operation == SET_NONE;
+	filter_start(&filter, inputs);
+	if (read_both(pair, inputs.words, &filter) &&
+	    check_alike(pair, inputs.words, &filter.error)) {
+		agree_on_names(pair);
+		if (r.operation == SET_NONE)
+			passed = report(pair, &r, &filter);
+		else
+			combine((enum set_operation)r.operation, &pair[BEFORE], &pair[AFTER],
+				output_sink(&filter.out), &filter.error);
+	}
+	profile_free(&pair[BEFORE]);
+	profile_free(&pair[AFTER]);
+	return filter_finish(&filter) == EXIT_SUCCESS && passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,283 @@
+#include "sets.h"
+
+#include "formats/report/weights.h"
+#include "profile/scale.h"
+
+struct combiner {
+	enum set_operation operation;
+	struct map index; /* of B's records, each a struct weighed */
+	struct map names; /* of B's functions, each a struct record, which starts with its name */
+	struct recurring stale;
+	struct arena arena;
+	struct merge result;
+	struct error *error;
+};
+
+static uint64_t
+apply(enum set_operation operation, uint64_t a, uint64_t b)
+{
+	if (operation == SET_SUBTRACT)
+		return saturating_sub(a, b);
+	return operation == SET_INTERSECT ? MIN(a, b) : b ? 0 : a;
+}
+
+/* No two runs give the same block of heap statistics, so as sets they go by stack alone. */
+static bool
+goes_by_stack(const struct combiner *c, const struct record *record)
+{
+	return record->type.kind == KIND_MEM && c->operation != SET_SUBTRACT;
+}
+
+static uint64_t
+hash_of(const struct combiner *c, const struct record *record)
+{
+	uint64_t hash = hash_span(hash_span(record->hash, record->name), record->key);
+
+	return goes_by_stack(c, record) ? hash : shape_hash(hash, record);
+}
+
+static const struct weighed *
+counterpart(const struct combiner *c, const struct record *a)
+{
+	struct probe probe = map_probe(&c->index, hash_of(c, a));
+
+	for (const struct weighed *other; (other = map_next(&c->index, &probe));) {
+		const struct record *b = other->record;
+
+		if (a->type.kind == b->type.kind && a->hash == b->hash &&
+		    span_equal(a->name, b->name) && span_equal(a->key, b->key) &&
+		    (goes_by_stack(c, a) || same_shape(a, b)))
+			return other;
+	}
+	return NULL;
+}
+
+/* Each bit is a count of 0 or 1. */
+static struct span
+combine_bitmaps(struct combiner *c, struct span a, struct span b)
+{
+	char *digits = arena_alloc(&c->arena, a.len);
+
+	for (size_t i = 0; i < a.len; i++) {
+		unsigned mask =
+		    c->operation == SET_INTERSECT ? hex_digit(b.ptr[i]) : ~hex_digit(b.ptr[i]);
+
+		digits[i] = "0123456789abcdef"[hex_digit(a.ptr[i]) & mask & 15];
+	}
+	return (struct span){digits, a.len};
+}
+
+/* The order of a normalised record's fields that add. */
+static int
+compare_targets(const struct field *a, const struct field *b)
+{
+	if (a->tag != b->tag)
+		return COMPARE(a->tag, b->tag);
+	if (a->place != b->place)
+		return COMPARE(a->place, b->place);
+	return a->size != b->size ? COMPARE(a->size, b->size) : span_compare(a->text, b->text);
+}
+
+static void
+combine_fields(struct combiner *c, struct record *a, const struct record *b)
+{
+	uint32_t kept = 0;
+
+	for (uint32_t i = 0, j = 0; i < a->nfields; i++) {
+		struct field field = a->fields[i];
+		int order = -1;
+
+		while (j < b->nfields && (order = compare_targets(&b->fields[j], &field)) < 0)
+			j++;
+		if (field.tag == TAG_BITMAP)
+			field.text =
+			    combine_bitmaps(c, field.text, record_field(b, TAG_BITMAP)->text);
+		if (tag_schemas[field.tag].sum == SUM_ADD) {
+			field.value =
+			    apply(c->operation, field.value, order ? 0 : b->fields[j].value);
+			if (!field.value)
+				continue;
+		}
+		a->fields[kept++] = field;
+	}
+	a->nfields = kept;
+}
+
+/* A line whose count falls to 0 stays, as known to be cold. */
+static void
+combine_lines(const struct combiner *c, struct record *a, const struct record *b)
+{
+	uint32_t kept = 0;
+
+	for (uint32_t i = 0, j = 0; i < a->ncounts; i++) {
+		struct sample line = a->samples[i];
+
+		while (j < b->ncounts && b->samples[j].place < line.place)
+			j++;
+
+		bool in_both = j < b->ncounts && b->samples[j].place == line.place;
+
+		line.count = apply(c->operation, line.count, in_both ? b->samples[j].count : 0);
+		if (in_both || c->operation != SET_INTERSECT)
+			a->samples[kept++] = line;
+	}
+	a->ncounts = kept;
+}
+
+/* A total is data, not the sum of the lines. Where lines outlast it, it shrinks as they did. */
+static void
+combine_frames(const struct combiner *c, struct weighed *a, const struct weighed *b)
+{
+	const uint64_t lines = record_weight(a->record), own = apply(c->operation, a->own, b->own);
+
+	combine_lines(c, a->record, b->record);
+	a->own = own || !lines
+		     ? own
+		     : scale_nearest(a->own, (struct ratio){record_weight(a->record), lines});
+}
+
+/* For traces and heap blocks. Returns whether any are left. */
+static bool
+combine_multiples(struct combiner *c, struct record *a, const struct record *b)
+{
+	const uint64_t times = record_value(a, TAG_TIMES);
+
+	if (goes_by_stack(c, a))
+		return c->operation == SET_INTERSECT;
+	combine_fields(c, a, b);
+	a->heat = scale_nearest(a->heat, (struct ratio){record_value(a, TAG_TIMES), MAX(times, 1)});
+	return record_value(a, TAG_TIMES) > 0;
+}
+
+/* Whether B has a function, unmatched, in another version. An inlined copy need not be in B. */
+static bool
+is_stale(const struct combiner *c, const struct record *record)
+{
+	const struct record *namesake = map_get_text(&c->names, record->name);
+
+	return namesake && namesake->type.kind == record->type.kind &&
+	       (record_has_counters(record) ||
+		(span_is(record->key, ".") && span_is(namesake->key, ".") &&
+		 record_has_samples(record)));
+}
+
+static bool
+combine_unmatched(struct combiner *c, struct weighed *a)
+{
+	if (is_stale(c, a->record))
+		warn_recurring(&c->stale, "%.*s: stale, so B is taken not to have it",
+			       SPAN_BRIEF(a->record->name));
+	if (c->operation == SET_INTERSECT)
+		a->own = 0;
+	return c->operation != SET_INTERSECT;
+}
+
+/* Returns whether the record belongs in the result. */
+static bool
+combine_record(struct combiner *c, struct weighed *a)
+{
+	const struct weighed *b = counterpart(c, a->record);
+	struct record *record = a->record;
+
+	if (!b)
+		return combine_unmatched(c, a);
+	record_normalize(record);
+	record_normalize(b->record);
+	if (record_field(record, TAG_TIMES))
+		return combine_multiples(c, record, b->record);
+	combine_fields(c, record, b->record);
+	if (record_has_samples(record))
+		combine_frames(c, a, b);
+	for (uint32_t i = 0; record_has_counters(record) && i < record->ncounts; i++)
+		record->counts[i] = apply(c->operation, record->counts[i], b->record->counts[i]);
+	return true;
+}
+
+static bool
+is_empty_frame(const struct record *record)
+{
+	return record_has_samples(record) && !record->heat && !record_weight(record) &&
+	       !record_field(record, TAG_HEAD) && !record_field(record, TAG_CALL);
+}
+
+/* Backwards, so that a frame has its inlinees' new totals by the time that it is reached. */
+static void
+combine_lists(struct combiner *c, weighed_list list)
+{
+	uint64_t *inlined = xcalloc(list.len, sizeof *inlined);
+
+	for (size_t i = list.len; i-- > 0;) {
+		struct weighed *a = &list.items[i];
+		const bool stays = combine_record(c, a);
+
+		if (record_has_samples(a->record))
+			a->record->heat = saturating_add(a->own, inlined[i]);
+		if (a->inliner)
+			inlined[a->inliner - list.items] =
+			    saturating_add(inlined[a->inliner - list.items], a->record->heat);
+		if (stays && !is_empty_frame(a->record))
+			merge_add(&c->result, a->record, c->error);
+	}
+	free(inlined);
+}
+
+static bool
+is_trace(const struct record *record)
+{
+	return record_is_fact(record) && record_field(record, TAG_TIMES);
+}
+
+/* Traces are counted too, but have no weight. */
+static weighed_list
+list_counted(const struct profile *profile, enum family family)
+{
+	weighed_list list = weigh_records(profile, family);
+
+	/* Only frames point into the list, so it may move. */
+	for (size_t i = 0; family == FAMILY_INSTR && i < profile->records.len; i++)
+		if (is_trace(profile->records.items[i]))
+			*ARRAY_PUSH(list) = (struct weighed){.record = profile->records.items[i]};
+	return list;
+}
+
+static void
+combine_family(struct combiner *c, struct profile *a, struct profile *b, enum family family)
+{
+	weighed_list left = list_counted(a, family), right = list_counted(b, family);
+
+	for (size_t i = 0; i < right.len; i++) {
+		struct record *record = right.items[i].record;
+
+		if (!counterpart(c, record))
+			map_insert(&c->index, hash_of(c, record), &right.items[i]);
+		if (!map_get_text(&c->names, record->name))
+			map_put_text(&c->names, record);
+	}
+	combine_lists(c, left);
+	map_free(&c->index);
+	map_free(&c->names);
+	free(left.items);
+	free(right.items);
+}
+
+bool
+combine(enum set_operation operation, struct profile *a, struct profile *b, struct sink sink,
+	struct error *error)
+{
+	struct combiner c = {
+	    .operation = operation, .stale.what = "stale functions", .error = error};
+
+	merge_init(&c.result, (struct merge_rules){.shapes = SHAPES_ALL});
+	for (size_t i = 0; i < a->records.len; i++)
+		if (record_is_fact(a->records.items[i]) && !is_trace(a->records.items[i]))
+			merge_add(&c.result, a->records.items[i], error);
+	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+		combine_family(&c, a, b, family);
+	recurring_finish(&c.stale);
+
+	bool ok = !failed(error) && merge_finish(&c.result, sink, error);
+
+	merge_free(&c.result);
+	arena_free(&c.arena);
+	return ok;
+}

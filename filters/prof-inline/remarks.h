@@ -1,0 +1,56 @@
+/* A file of inlining remarks, as a tree of call sites to walk beside a profile's inline trees. */
+#ifndef PROF_INLINE_REMARKS_H
+#define PROF_INLINE_REMARKS_H
+
+#include "base/alloc.h"
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/map.h"
+
+/* How a site is spelled: a bit for each optional part. */
+enum { SITE_COLUMN = 1, SITE_DISCRIMINATOR = 2 };
+
+/* opt's names for those spellings, indexed by their bits, and ending in NULL. */
+extern const char *const site_formats[];
+
+struct remark {
+	uint64_t line;
+	struct span callee, where; /* as written */
+	bool inlines;
+	struct site *site; /* NULL if it is not spelled as the format asks */
+};
+
+/* A call, or with no caller a function. */
+struct site {
+	const struct site *caller;
+	uint64_t place, function;
+	const struct remark *verdict; /* the last about it, or NULL */
+	bool was_reached;
+};
+
+/* Starts zeroed. */
+struct remarks {
+	const char *file;
+	int format;
+	ARRAY(struct remark *) all;
+	struct map sites;
+	struct map callers; /* by id */
+	struct arena arena;
+};
+
+bool remarks_read(struct remarks *remarks, const char *path, int format, struct error *error);
+
+/* Names are in the stream's spelling, and may be known only by their MD5. */
+bool remarks_name_caller(const struct remarks *remarks, struct span function);
+
+/* These return NULL if no remark is about the site or one within it. caller may be NULL too. */
+struct site *remarks_function(const struct remarks *remarks, struct span name);
+struct site *remarks_call(const struct remarks *remarks, const struct site *caller, uint64_t place,
+			  struct span callee);
+
+/* Warns of those whose sites were never reached. */
+void remarks_report_unused(const struct remarks *remarks);
+
+void remarks_free(struct remarks *remarks);
+
+#endif
