@@ -5,7 +5,8 @@
  * that should lie on few pages, and the set matters for as long as the stage lasts. Having k of a
  * set among n functions costs about k log(n / k), so a set pulls each of its members towards the
  * half in which it is denser, by the logarithm of the ratio of the densities. A round sorts the
- * functions by the pull on them and cuts the list again. The cost is concave, so rounds settle.
+ * functions by the pull on them and cuts the list again. No function counts towards its own pull,
+ * or it would stay where it began; and half of a pull is carried over, or rounds would swing.
  *
  * The sets of a trace are nested, so one sum per stage gives the pull of all of them.
  * All arithmetic is on integers, to give one order on every machine.
@@ -21,20 +22,21 @@ enum side { LEFT, RIGHT };
 
 struct stage {
 	int64_t weight;
-	int64_t pull;	      /* to the left, on a function that is first called in this stage */
-	uint32_t arrivals[2]; /* how many such functions each side has */
+	uint32_t arrivals[2]; /* how many functions on each side are first called in it */
+	int64_t pull[2];      /* to the left, on each of those */
 };
 
 struct function {
 	ARRAY(size_t) stages; /* in which it is first called, one for each trace that calls it */
 	uint64_t urgency;     /* the weight of all the sets that it is in */
+	int64_t pull;
 	enum side side;
 };
 
 struct graph {
 	struct function *functions;
 	struct stage *stages; /* STAGES for each trace */
-	int32_t *logs;	      /* of 2k + 1 */
+	int32_t *logs;	      /* of 2k + 3: the constant keeps a rare set from pulling hard */
 
 	ARRAY(size_t) active; /* the traces that call a function of the part in hand */
 	bool *is_active;
@@ -88,6 +90,8 @@ add_trace(struct graph *graph, size_t index, const struct trace *trace, uint64_t
 			function->urgency += weight * (trace->length - step);
 		}
 	}
+	/* The last set outlasts the trace. */
+	graph->stages[(index + 1) * STAGES - 1].weight *= 2;
 }
 
 static void
@@ -103,7 +107,7 @@ graph_init(struct graph *graph, const struct traces *traces)
 	    .is_active = xcalloc(training->len, sizeof *graph->is_active),
 	};
 	for (size_t k = 0; k <= traces->names.len; k++)
-		graph->logs[k] = fixed_log2(2 * (uint64_t)k + 1);
+		graph->logs[k] = fixed_log2(2 * (uint64_t)k + 3);
 	for (size_t i = 0; i < training->len; i++)
 		scale.denominator = MAX(scale.denominator, full_weight(&training->items[i]));
 	for (size_t i = 0; i < training->len; i++) {
@@ -129,6 +133,7 @@ static void
 enter(struct graph *graph, struct function *function, enum side side)
 {
 	function->side = side;
+	function->pull = 0;
 	for (size_t i = 0; i < function->stages.len; i++) {
 		size_t stage = function->stages.items[i], trace = stage / STAGES;
 
@@ -174,10 +179,17 @@ weigh_trace(struct stage *stages, const int32_t *logs, int32_t bias)
 	for (size_t i = 0; i < STAGES; i++) {
 		left += stages[i].arrivals[LEFT];
 		right += stages[i].arrivals[RIGHT];
-		stages[i].pull = stages[i].weight * (logs[left] - logs[right] - bias);
+
+		int32_t from_left = logs[left - (left > 0)] - logs[right];
+		int32_t from_right = logs[left] - logs[right - (right > 0)];
+
+		stages[i].pull[LEFT] = stages[i].weight * (from_left - bias);
+		stages[i].pull[RIGHT] = stages[i].weight * (from_right - bias);
 	}
-	for (size_t i = STAGES - 1; i > 0; i--)
-		stages[i - 1].pull += stages[i].pull;
+	for (size_t i = STAGES - 1; i > 0; i--) {
+		stages[i - 1].pull[LEFT] += stages[i].pull[LEFT];
+		stages[i - 1].pull[RIGHT] += stages[i].pull[RIGHT];
+	}
 }
 
 /* Returns whether any function changed sides. */
@@ -190,12 +202,13 @@ run_round(struct graph *graph, struct keyed *part, size_t count, size_t left)
 	for (size_t i = 0; i < graph->active.len; i++)
 		weigh_trace(&graph->stages[graph->active.items[i] * STAGES], graph->logs, bias);
 	for (size_t i = 0; i < count; i++) {
-		const struct function *function = part[i].item;
+		struct function *function = part[i].item;
 		int64_t pull = 0;
 
 		for (size_t j = 0; j < function->stages.len; j++)
-			pull += graph->stages[function->stages.items[j]].pull;
-		part[i].key = (uint64_t)INT64_MAX - (uint64_t)pull;
+			pull += graph->stages[function->stages.items[j]].pull[function->side];
+		function->pull = function->pull / 2 + pull / 2;
+		part[i].key = (uint64_t)INT64_MAX - (uint64_t)function->pull;
 	}
 	sort_keyed(part, count);
 	for (size_t i = 0; i < count; i++) {
