@@ -4,8 +4,9 @@
 #include "commands.h"
 
 /* Rows for the table of subcommands, each with its comma. */
-#define ANALYSIS_COMMANDS {"order", run_order},
+#define ANALYSIS_COMMANDS {"overlap", run_overlap}, {"order", run_order},
 
+int run_overlap(struct pipeline *pipeline, int argc, char *argv[]);
 int run_order(struct pipeline *pipeline, int argc, char *argv[]);
 
 #endif

@@ -12,9 +12,10 @@ run_order(struct pipeline *pipeline, int argc, char *argv[])
 		       "keep the last N traces aside, and score the order on them"),
 	    OPT_END,
 	};
-	struct operands files = command_parse(
-	    "prof-llvm order", "[options] file",
-	    "Order functions by temporal traces, as llvm-profdata order does.", options, argc, argv);
+	struct operands files =
+	    command_parse("prof-llvm order", "[options] file",
+			  "Order functions by temporal traces, as llvm-profdata order does.",
+			  options, argc, argv);
 
 	if (files.count != 1)
 		misuse("order takes one profile, and was given %zu", files.count);

@@ -4,5 +4,21 @@ void
 supplement_merge_stages(struct pipeline *pipeline, const struct common_options *common,
 			const struct supplement_options *o)
 {
-	(void)pipeline, (void)common, (void)o;
+	if (!o->samples || !*o->samples)
+		return;
+	if (common->kind == LLVM_SAMPLE)
+		misuse("--supplement-instr-with-sample can only work with --instr");
+
+	struct stage *supplement = pipeline_add(pipeline, "prof-supplement");
+
+	stage_word(supplement, "--first");
+	stage_number(supplement, "--min-counters", o->min_counters);
+	stage_string(supplement, "--zero-ratio", o->zero_ratio);
+	stage_number(supplement, "--cold-count", o->cold_count ? o->cold_count : OPTION_UNSET);
+	stage_word(supplement, "--samples");
+
+	struct stage *parse = stage_add_feeder(supplement, "prof-parse");
+
+	parse_as_llvm(parse, &(struct common_options){.kind = LLVM_SAMPLE});
+	stage_file(parse, o->samples);
 }

@@ -232,7 +232,8 @@ sort_by_urgency(struct keyed *part, size_t count)
 
 /* Cuts only between pages. */
 static void
-bisect(struct graph *graph, struct keyed *part, size_t count) /* NOLINT(misc-no-recursion): halves */
+bisect(struct graph *graph, struct keyed *part,
+       size_t count) /* NOLINT(misc-no-recursion): halves */
 {
 	size_t pages = (count + PAGE_FUNCTIONS - 1) / PAGE_FUNCTIONS;
 	size_t left = pages / 2 * PAGE_FUNCTIONS;

@@ -1,0 +1,64 @@
+/* llvm-profdata overlap */
+#include "analyses.h"
+#include "sample.h"
+
+struct overlap_options {
+	struct common_options common;
+	struct sample_options sample;
+	const char *function;
+	uint64_t value_cutoff, similarity_cutoff;
+	bool cs;
+};
+
+static void
+add_overlap(struct pipeline *pipeline, const struct overlap_options *o, struct operands files)
+{
+	struct stage *overlap = pipeline_add(pipeline, "prof-overlap");
+
+	stage_word(overlap, "--strict");
+	stage_word(overlap, "--first");
+	stage_string(overlap, "--kind", o->common.kind == LLVM_SAMPLE ? "sample" : "instr");
+	stage_flag(overlap, "--cs", o->cs);
+	stage_string(overlap, "--function", o->function);
+	stage_number(overlap, "--value-cutoff", o->value_cutoff);
+	stage_number(overlap, "--similarity-cutoff", o->similarity_cutoff);
+	stage_number(overlap, "--hot-cutoff", o->common.hot_cutoff);
+	stage_number(overlap, "--hot-count", o->common.hot_count);
+	stage_string(overlap, "--base-label", files.words[0]);
+	stage_string(overlap, "--test-label", files.words[1]);
+	stage_string(overlap, "-o", o->common.output);
+	for (size_t i = 0; i < files.count; i++) {
+		struct stage *parse = stage_add_feeder(overlap, "prof-parse");
+
+		stage_word(parse, "--each");
+		parse_as_llvm(parse, &o->common);
+		sample_parse_words(parse, &o->sample);
+		stage_file(parse, files.words[i]);
+	}
+}
+
+int
+run_overlap(struct pipeline *pipeline, int argc, char *argv[])
+{
+	struct overlap_options o = {COMMON_DEFAULTS, SAMPLE_DEFAULTS, .value_cutoff = OPTION_UNSET,
+				    .similarity_cutoff = OPTION_UNSET};
+	const struct option options[] = {
+	    COMMON_OPTIONS(&o.common, pipeline),
+	    OPT_FLAG(0, "cs", &o.cs, "compare the context-sensitive IR records"),
+	    OPT_STRING(0, "function", "TEXT", &o.function, "detail the functions that match"),
+	    LLVM_NUMBER("value-cutoff", &o.value_cutoff, "detail those with a count of N or more"),
+	    LLVM_NUMBER("similarity-cutoff", &o.similarity_cutoff,
+			"detail the sampled ones less alike than N millionths"),
+	    OPT_END,
+	};
+	struct operands files = command_parse(
+	    "prof-llvm overlap", "[options] base test",
+	    "Say how alike two profiles are, as llvm-profdata overlap does.", options, argc, argv);
+
+	if (files.count != 2)
+		misuse("overlap takes two profiles, and was given %zu", files.count);
+	if (o.common.kind == LLVM_ANY_KIND)
+		o.common.kind = LLVM_INSTR;
+	add_overlap(pipeline, &o, files);
+	return pipeline_run(pipeline);
+}

@@ -1,0 +1,164 @@
+/* prof-overlap - say how alike two profiles are */
+#include "filter/filter.h"
+#include "overlap.h"
+
+/* Must not move. */
+struct comparison {
+	struct overlap_options options;
+	struct report report;
+	int family; /* enum family */
+
+	struct reader *readers[SIDES];
+	struct profile profiles[SIDES];
+	struct instr_overlap instr;
+	struct error *error;
+};
+
+static bool
+read_profile(struct comparison *c, enum side side)
+{
+	for (struct record *record; (record = reader_next(c->readers[side]));) {
+		if (side == BASE)
+			instr_count_base(&c->instr, record);
+		if (!profile_add(&c->profiles[side], record, c->error))
+			return reader_blame(c->readers[side]);
+	}
+	if (failed(c->error))
+		return false;
+	profile_finish(&c->profiles[side]);
+	return true;
+}
+
+/* The first profile that has records decides, unless an option did. */
+static bool
+check_family(struct comparison *c, enum side side)
+{
+	const struct profile *profile = &c->profiles[side];
+
+	for (enum family family = FAMILY_INSTR; family < FAMILY_COUNT; family++) {
+		if (c->family == FAMILY_NONE && family != FAMILY_MEMORY &&
+		    profile_has(profile, family))
+			c->family = (int)family;
+		if (profile_has(profile, family) && !profile_has(profile, (enum family)c->family))
+			return fail(c->error, "%s: expected %s records, found %s records",
+				    c->report.labels[side],
+				    c->family ? family_name((enum family)c->family)
+					      : "instrumentation or sample",
+				    family_name(family));
+	}
+	return true;
+}
+
+/* LLVM scores the test profile's records as they come, so they need not be held. */
+static bool
+stream_test(struct comparison *c)
+{
+	for (struct record *record; (record = reader_next(c->readers[TEST]));) {
+		if (!mix_add(&c->profiles[TEST].merge.mix, record, c->error))
+			return reader_blame(c->readers[TEST]);
+		instr_add_test(&c->instr, record);
+	}
+	return !failed(c->error);
+}
+
+/* Gives the figure that --fail-under tests, or sets the error. */
+static double
+compare(struct comparison *c)
+{
+	const struct profile *test = &c->profiles[TEST];
+
+	if (!read_profile(c, BASE) || !check_family(c, BASE))
+		return 0;
+	instr_set_base(&c->instr, &c->profiles[BASE]);
+
+	bool can_stream = c->options.first && c->family == FAMILY_INSTR;
+
+	if (!(can_stream ? stream_test(c) : read_profile(c, TEST)) || !check_family(c, TEST))
+		return 0;
+	if (c->family == FAMILY_SAMPLE)
+		return sample_overlap(&c->report, c->profiles, &c->options, c->error);
+	for (size_t i = 0; i < test->records.len; i++)
+		instr_add_test(&c->instr, test->records.items[i]);
+	return instr_finish(&c->instr);
+}
+
+static double
+run(struct comparison *c, struct filter *filter, char **paths)
+{
+	struct reader test;
+	double figure = 0;
+
+	c->error = &filter->error;
+	c->readers[BASE] = &filter->in;
+	c->readers[TEST] = &test;
+	c->instr = (struct instr_overlap){.options = &c->options, .report = &c->report};
+	for (enum side side = BASE; side < SIDES; side++) {
+		profile_init(&c->profiles[side], c->options.first ? SHAPES_FIRST : SHAPES_HOTTEST);
+		if (!c->report.labels[side])
+			c->report.labels[side] = input_name(paths[side]);
+	}
+	reader_init(&test, &paths[TEST], 1, filter->rules, c->error);
+	if (filter_start(filter, (struct operands){paths, 1}))
+		figure = compare(c);
+	if (!failed(c->error))
+		output_write(&filter->out, buf_view(&c->report.text));
+	reader_free(&test);
+	instr_free(&c->instr);
+	for (enum side side = BASE; side < SIDES; side++)
+		profile_free(&c->profiles[side]);
+	buf_free(&c->report.text);
+	return figure;
+}
+
+/* It tests the figure as the report rounds it, so that equal profiles reach 100. */
+static int
+gate(double figure, double least_percent)
+{
+	if (figure * 100 + 0.0005 >= least_percent)
+		return EXIT_SUCCESS;
+	complain("the profiles agree to %.3f%%, which is under %g%%", figure * 100, least_percent);
+	return EXIT_FAILURE;
+}
+
+int
+main(int argc, char *argv[])
+{
+	static const char *const types[] = {"text", "tsv", NULL};
+	static const char *const kinds[] = {
+	    [FAMILY_NONE] = "auto", [FAMILY_INSTR] = "instr", [FAMILY_SAMPLE] = "sample", NULL};
+	struct filter filter = {.bare = true};
+	struct comparison c = {.options = {.value_cutoff = COUNT_UNSET, .hot = THRESHOLD_HOT}};
+	double least = 0;
+	int type = 0;
+	const struct option options[] = {
+	    OPT_CHOICE('t', "type", "TYPE", &type, types, "the form of the report"),
+	    OPT_REAL(0, "fail-under", "PERCENT", &least, 100, "exit 1 if they are less alike"),
+	    OPT_CHOICE(0, "kind", "KIND", &c.family, kinds, "the records to compare"),
+	    OPT_FLAG(0, "cs", &c.options.cs, "compare the context-sensitive IR records"),
+	    OPT_STRING(0, "function", "TEXT", &c.options.function,
+		       "detail the functions with TEXT in their names"),
+	    OPT_NUMBER(0, "value-cutoff", "N", &c.options.value_cutoff, 0, UINT64_MAX,
+		       "detail those with a test count of N or more"),
+	    OPT_NUMBER(0, "similarity-cutoff", "PPM", &c.options.similarity_cutoff, 0, UINT64_MAX,
+		       "detail the sampled ones less alike than PPM millionths"),
+	    THRESHOLD_OPTIONS("hot", &c.options.hot),
+	    OPT_STRING(0, "base-label", "TEXT", &c.report.labels[BASE], "call the base TEXT"),
+	    OPT_STRING(0, "test-label", "TEXT", &c.report.labels[TEST], "call the test TEXT"),
+	    OPT_FLAG(0, "first", &c.options.first, "count just as LLVM does"),
+	    REPORT_OPTIONS(&filter),
+	    OPT_END,
+	};
+	const struct program program = {"prof-overlap", "[options] base test",
+					"Say how alike two profiles are.", options, DIALECT_POSIX};
+	struct operands streams = options_parse(&program, argc, argv);
+
+	if (streams.count != SIDES)
+		misuse("expected two streams, found %zu", streams.count);
+	if (strcmp(streams.words[BASE], "-") == 0 && strcmp(streams.words[TEST], "-") == 0)
+		misuse("only one of the streams can be standard input");
+	c.report.is_table = type != 0;
+
+	double figure = run(&c, &filter, streams.words);
+
+	return filter_finish(&filter) == EXIT_SUCCESS ? gate(figure, least) : EXIT_FAILURE;
+}

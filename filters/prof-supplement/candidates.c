@@ -1,0 +1,166 @@
+/*
+ * Instrumentation calls a static function FILE;SYMBOL, and sampling calls it SYMBOL. In either,
+ * -funique-internal-linkage-names ends the symbol with UNIQUE and the MD5 of FILE in decimal.
+ */
+#include "candidates.h"
+
+#include "stream/name.h"
+
+#define UNIQUE SPAN(".__uniq.")
+
+struct symbol {
+	struct candidate *candidate;
+};
+
+void
+candidates_init(struct candidates *candidates, const struct trees *samples, bool as_llvm)
+{
+	*candidates = (struct candidates){.as_llvm = as_llvm};
+	for (size_t i = 0; i < samples->roots.len && !candidates->samples_are_unique; i++) {
+		const struct frame *root = samples->roots.items[i];
+
+		candidates->samples_are_unique = span_find(root->name, UNIQUE) != SPAN_ABSENT ||
+						 span_find(root->callers, UNIQUE) != SPAN_ABSENT;
+	}
+}
+
+static struct candidate *
+new_candidate(struct candidates *candidates, struct span name, struct record *record)
+{
+	struct candidate *candidate = arena_alloc(&candidates->arena, sizeof *candidate);
+
+	*candidate = (struct candidate){.name = name, .record = record};
+	*ARRAY_PUSH(candidates->all) = candidate;
+	return candidate;
+}
+
+/* file_id is 0 for a symbol that is looked up whole. */
+static uint64_t
+symbol_key(struct span symbol, uint64_t file_id)
+{
+	return name_id(symbol) + file_id * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static void
+add_symbol(struct candidates *candidates, struct span name, uint64_t file_id,
+	   struct candidate *candidate)
+{
+	uint64_t key = symbol_key(name, file_id);
+	struct symbol *symbol = map_get_id(&candidates->by_symbol, key);
+
+	if (!symbol) {
+		symbol = arena_alloc(&candidates->arena, sizeof *symbol);
+		symbol->candidate = candidate;
+		map_put_id(&candidates->by_symbol, key, symbol);
+	} else if (symbol->candidate->record) {
+		symbol->candidate = new_candidate(candidates, name, NULL);
+	}
+}
+
+/* LLVM's list, in which "cc" has no dot. */
+static bool
+is_c_source(struct span file)
+{
+	static const char *const endings[] = {".c", "cc", ".cpp", ".h", ".hpp"};
+
+	for (size_t i = 0; i < COUNT_OF(endings); i++) {
+		size_t length = strlen(endings[i]);
+
+		if (file.len >= length &&
+		    span_is_ignoring_case(span_after(file, file.len - length), endings[i]))
+			return true;
+	}
+	return false;
+}
+
+/* Leaves the symbol in name. Older releases put a colon, which other names can hold too. */
+static bool
+cut_file(struct span *name, struct span *file, bool as_llvm)
+{
+	bool is_old = span_find(*name, SPAN(";")) == SPAN_ABSENT;
+
+	*file = span_cut(name, is_old ? ':' : ';');
+	if (name->len == 0)
+		return false;
+	return is_old ? !as_llvm && is_c_source(*file) : !as_llvm || is_c_source(*file);
+}
+
+void
+candidates_add(struct candidates *candidates, struct record *record)
+{
+	struct candidate *candidate = new_candidate(candidates, record->name, record);
+	struct span symbol = record->name, file;
+
+	map_put_id(&candidates->by_name, name_id(record->name), candidate);
+	if (!cut_file(&symbol, &file, candidates->as_llvm))
+		return;
+
+	size_t suffix = span_find(symbol, UNIQUE);
+
+	if (suffix == SPAN_ABSENT) {
+		add_symbol(candidates, symbol, candidates->samples_are_unique ? name_id(file) : 0,
+			   candidate);
+		return;
+	}
+	if (!candidates->samples_are_unique)
+		add_symbol(candidates, (struct span){symbol.ptr, suffix}, 0, candidate);
+	/* An MD5 does not show whether its name was unique. */
+	if (candidates->samples_are_unique || !candidates->as_llvm)
+		add_symbol(candidates, symbol, 0, candidate);
+}
+
+/* The digits are a whole digest, big-endian, and an id is its first half, little-endian. */
+static bool
+parse_file_id(struct span digits, uint64_t *id)
+{
+	uint8_t digest[16] = {0};
+
+	for (size_t i = 0; i < digits.len; i++) {
+		if (!is_digit(digits.ptr[i]))
+			return false;
+
+		unsigned carry = (unsigned)(digits.ptr[i] - '0');
+
+		for (size_t at = sizeof digest; at-- > 0; carry >>= 8) {
+			carry += digest[at] * 10U;
+			digest[at] = (uint8_t)carry;
+		}
+	}
+	*id = load_le64(digest);
+	return digits.len > 0;
+}
+
+static const struct symbol *
+find_symbol(const struct candidates *candidates, struct span name)
+{
+	const struct symbol *symbol = map_get_id(&candidates->by_symbol, symbol_key(name, 0));
+	size_t suffix = span_find(name, UNIQUE);
+	uint64_t file_id;
+
+	if (symbol || suffix == SPAN_ABSENT ||
+	    !parse_file_id(span_after(name, suffix + UNIQUE.len), &file_id))
+		return symbol;
+	return map_get_id(&candidates->by_symbol,
+			  symbol_key((struct span){name.ptr, suffix}, file_id));
+}
+
+struct candidate *
+candidates_find(const struct candidates *candidates, struct span sampled_name)
+{
+	if (candidates->as_llvm && name_is_hashed(sampled_name))
+		return NULL;
+
+	struct candidate *candidate = map_get_id(&candidates->by_name, name_id(sampled_name));
+	const struct symbol *symbol = candidate ? NULL : find_symbol(candidates, sampled_name);
+
+	return symbol ? symbol->candidate : candidate;
+}
+
+void
+candidates_free(struct candidates *candidates)
+{
+	free(candidates->all.items);
+	map_free(&candidates->by_name);
+	map_free(&candidates->by_symbol);
+	arena_free(&candidates->arena);
+}
