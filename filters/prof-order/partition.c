@@ -15,8 +15,10 @@
 
 #include "base/sort.h"
 
+enum { STAGES = 16, MOST_ROUNDS = 30, MOST_IDLE_ROUNDS = 3 };
+
 /* A pull is under 2^32 steps * 2^10 of weight * 2^(14 + 6) of logarithm, and fits an int64_t. */
-enum { STAGES = 16, MOST_ROUNDS = 20, MOST_WEIGHT = 1 << 10, LOG_FRACTION_BITS = 14 };
+enum { MOST_WEIGHT = 1 << 10, LOG_FRACTION_BITS = 14 };
 
 enum side { LEFT, RIGHT };
 
@@ -30,7 +32,7 @@ struct function {
 	ARRAY(size_t) stages; /* in which it is first called, one for each trace that calls it */
 	uint64_t urgency;     /* the weight of all the sets that it is in */
 	int64_t pull;
-	enum side side;
+	enum side side, best_side;
 };
 
 struct graph {
@@ -40,6 +42,14 @@ struct graph {
 
 	ARRAY(size_t) active; /* the traces that call a function of the part in hand */
 	bool *is_active;
+};
+
+/* The functions that are being cut in two. */
+struct part {
+	struct keyed *members;
+	size_t count, left;
+	int bits; /* in count; costs are scaled down by as many, to fit */
+	int64_t least_cost;
 };
 
 /* Squaring a mantissa doubles its logarithm, which shifts out the next bit. */
@@ -145,16 +155,16 @@ enter(struct graph *graph, struct function *function, enum side side)
 }
 
 static void
-cross(struct graph *graph, struct function *function)
+move(struct graph *graph, struct function *function, enum side to)
 {
 	enum side from = function->side;
 
-	function->side = from == LEFT ? RIGHT : LEFT;
-	for (size_t i = 0; i < function->stages.len; i++) {
+	function->side = to;
+	for (size_t i = 0; from != to && i < function->stages.len; i++) {
 		uint32_t *arrivals = graph->stages[function->stages.items[i]].arrivals;
 
 		arrivals[from]--;
-		arrivals[function->side]++;
+		arrivals[to]++;
 	}
 }
 
@@ -170,85 +180,128 @@ leave_all(struct graph *graph)
 	}
 }
 
-/* bias is the logarithm of the ratio of the sides' sizes. */
-static void
-weigh_trace(struct stage *stages, const int32_t *logs, int32_t bias)
+/* Sets the pulls of a trace's stages, and returns the cost of its sets. */
+static int64_t
+weigh_trace(struct stage *stages, const int32_t *logs, const struct part *part)
 {
+	const int64_t all_left = logs[part->left], all_right = logs[part->count - part->left];
 	uint32_t left = 0, right = 0;
+	int64_t cost = 0;
 
-	for (size_t i = 0; i < STAGES; i++) {
-		left += stages[i].arrivals[LEFT];
-		right += stages[i].arrivals[RIGHT];
+	for (struct stage *stage = stages; stage < stages + STAGES; stage++) {
+		left += stage->arrivals[LEFT];
+		right += stage->arrivals[RIGHT];
 
-		int32_t from_left = logs[left - (left > 0)] - logs[right];
-		int32_t from_right = logs[left] - logs[right - (right > 0)];
+		int64_t rare_left = all_left - logs[left], rare_right = all_right - logs[right];
 
-		stages[i].pull[LEFT] = stages[i].weight * (from_left - bias);
-		stages[i].pull[RIGHT] = stages[i].weight * (from_right - bias);
+		cost += stage->weight * ((left * rare_left + right * rare_right) >> part->bits);
+		stage->pull[LEFT] =
+		    stage->weight * (rare_right - all_left + logs[left - (left > 0)]);
+		stage->pull[RIGHT] =
+		    stage->weight * (all_right - logs[right - (right > 0)] - rare_left);
 	}
 	for (size_t i = STAGES - 1; i > 0; i--) {
 		stages[i - 1].pull[LEFT] += stages[i].pull[LEFT];
 		stages[i - 1].pull[RIGHT] += stages[i].pull[RIGHT];
 	}
+	return cost;
 }
 
-/* Returns whether any function changed sides. */
+/* Sorts the part by its keys, and cuts it. Returns whether that is the cheapest cut so far. */
 static bool
-run_round(struct graph *graph, struct keyed *part, size_t count, size_t left)
+try_cut(struct graph *graph, struct part *part)
 {
-	int32_t bias = graph->logs[left] - graph->logs[count - left];
-	bool moved = false;
+	int64_t cost = 0;
 
+	sort_keyed(part->members, part->count);
+	for (size_t i = 0; i < part->count; i++)
+		move(graph, part->members[i].item, i < part->left ? LEFT : RIGHT);
 	for (size_t i = 0; i < graph->active.len; i++)
-		weigh_trace(&graph->stages[graph->active.items[i] * STAGES], graph->logs, bias);
-	for (size_t i = 0; i < count; i++) {
-		struct function *function = part[i].item;
-		int64_t pull = 0;
+		cost +=
+		    weigh_trace(&graph->stages[graph->active.items[i] * STAGES], graph->logs, part);
+	if (cost >= part->least_cost)
+		return false;
+	part->least_cost = cost;
+	for (size_t i = 0; i < part->count; i++) {
+		struct function *function = part->members[i].item;
 
-		for (size_t j = 0; j < function->stages.len; j++)
-			pull += graph->stages[function->stages.items[j]].pull[function->side];
-		function->pull = function->pull / 2 + pull / 2;
-		part[i].key = (uint64_t)INT64_MAX - (uint64_t)function->pull;
+		function->best_side = function->side;
 	}
-	sort_keyed(part, count);
-	for (size_t i = 0; i < count; i++) {
-		struct function *function = part[i].item;
-
-		if (function->side != (i < left ? LEFT : RIGHT)) {
-			cross(graph, function);
-			moved = true;
-		}
-	}
-	return moved;
+	return true;
 }
 
-static void
-sort_by_urgency(struct keyed *part, size_t count)
+/* The orders in which a part is tried. */
+typedef uint64_t ranking(const struct graph *graph, struct function *function);
+
+static uint64_t
+by_urgency(const struct graph *graph, struct function *function)
 {
-	for (size_t i = 0; i < count; i++)
-		part[i].key = ~((const struct function *)part[i].item)->urgency;
-	sort_keyed(part, count);
+	(void)graph;
+	return ~function->urgency;
+}
+
+static uint64_t
+by_first_mention(const struct graph *graph, struct function *function)
+{
+	return (uint64_t)(function - graph->functions);
+}
+
+static uint64_t
+by_best_side(const struct graph *graph, struct function *function)
+{
+	(void)graph;
+	return function->best_side;
+}
+
+static uint64_t
+by_pull(const struct graph *graph, struct function *function)
+{
+	int64_t pull = 0;
+
+	for (size_t i = 0; i < function->stages.len; i++)
+		pull += graph->stages[function->stages.items[i]].pull[function->side];
+	function->pull = function->pull / 2 + pull / 2;
+	return (uint64_t)INT64_MAX - (uint64_t)function->pull;
+}
+
+static struct part *
+rank(const struct graph *graph, struct part *part, ranking *key_of)
+{
+	for (size_t i = 0; i < part->count; i++)
+		part->members[i].key = key_of(graph, part->members[i].item);
+	return part;
+}
+
+/* Urgency alone would interleave traces that share nothing, in a balance that no pull upsets. */
+static void
+find_cut(struct graph *graph, struct part *part)
+{
+	for (size_t i = 0; i < part->count; i++)
+		enter(graph, part->members[i].item, i < part->left ? LEFT : RIGHT);
+	try_cut(graph, rank(graph, part, by_urgency));
+	if (!try_cut(graph, rank(graph, part, by_first_mention)))
+		try_cut(graph, rank(graph, part, by_urgency));
+	for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < MOST_IDLE_ROUNDS; round++)
+		idle = try_cut(graph, rank(graph, part, by_pull)) ? 0 : idle + 1;
+	leave_all(graph);
+	sort_keyed(rank(graph, part, by_best_side)->members, part->count);
 }
 
 /* Cuts only between pages. */
 static void
-bisect(struct graph *graph, struct keyed *part,
-       size_t count) /* NOLINT(misc-no-recursion): halves */
+/* NOLINTNEXTLINE(misc-no-recursion): each call has half as many pages */
+bisect(struct graph *graph, struct keyed *members, size_t count)
 {
 	size_t pages = (count + PAGE_FUNCTIONS - 1) / PAGE_FUNCTIONS;
-	size_t left = pages / 2 * PAGE_FUNCTIONS;
+	struct part part = {members, count, pages / 2 * PAGE_FUNCTIONS, .least_cost = INT64_MAX};
 
-	sort_by_urgency(part, count);
+	sort_keyed(rank(graph, &part, by_urgency)->members, count);
 	if (pages < 2)
 		return;
-	for (size_t i = 0; i < count; i++)
-		enter(graph, part[i].item, i < left ? LEFT : RIGHT);
-	for (int round = 0; round < MOST_ROUNDS; round++)
-		if (!run_round(graph, part, count, left))
-			break;
-	leave_all(graph);
-	bisect(graph, part, left);
-	bisect(graph, part + left, count - left);
+	part.bits = graph->logs[count] >> LOG_FRACTION_BITS;
+	find_cut(graph, &part);
+	bisect(graph, members, part.left);
+	bisect(graph, members + part.left, count - part.left);
 }
 
 size_t
