@@ -1,1 +1,9 @@
-libprof_a_SOURCES +=
+libprof_a_SOURCES += \
+	common/heap/gather.c \
+	common/heap/gather.h \
+	common/heap/heap.c \
+	common/heap/heap.h \
+	common/heap/scatter.c \
+	common/heap/scatter.h \
+	common/heap/summary.c \
+	common/heap/summary.h

@@ -14,11 +14,67 @@ scaled(struct scaling *s, uint64_t count, uint64_t most)
 	return MIN(result, most);
 }
 
+/* Sums that grow with the bytes, and those of which compilers take the mean per allocation. */
+static const uint32_t volumes = 1U << BLOCK_BYTES | 1U << BLOCK_ACCESSES;
+static const uint32_t per_allocation =
+    1U << BLOCK_ALLOCATIONS | 1U << BLOCK_LIFETIME | 1U << BLOCK_LIFETIME_DENSITY |
+    1U << BLOCK_DENSITY | 1U << BLOCK_MIGRATIONS | 1U << BLOCK_OVERLAPS |
+    1U << BLOCK_SAME_ALLOCATING_CPU | 1U << BLOCK_SAME_FREEING_CPU;
+
+bool
+block_scale(uint64_t *numbers, uint32_t count, struct ratio factor)
+{
+	struct scaling s = {factor, true}, means = s;
+
+	if (count && numbers[BLOCK_ALLOCATIONS]) {
+		uint64_t allocations = scaled(&s, numbers[BLOCK_ALLOCATIONS], UINT32_MAX);
+
+		means.factor = (struct ratio){MAX(allocations, 1), numbers[BLOCK_ALLOCATIONS]};
+	}
+	for (uint32_t i = 0; i < count; i++) {
+		if (i >= BLOCK_FULL || volumes >> i & 1)
+			numbers[i] = scaled(&s, numbers[i], UINT64_MAX);
+		else if (per_allocation >> i & 1)
+			numbers[i] = scaled(&means, numbers[i], UINT64_MAX);
+	}
+	return s.fits && means.fits;
+}
+
+/* A block cannot occur a fractional number of times, so then its own numbers take the factor. */
+static bool
+scale_context(struct record *record, uint32_t first_times, struct ratio factor)
+{
+	struct field *times = &record->fields[first_times];
+
+	/* A line that has not been summed may repeat the field. */
+	for (uint32_t i = first_times + 1; i < record->nfields; i++) {
+		if (record->fields[i].tag == TAG_TIMES) {
+			times->value = saturating_add(times->value, record->fields[i].value);
+			record->fields[i].value = 0;
+		}
+	}
+
+	struct scaling s = {factor, true};
+	uint64_t high, product = multiply_wide(times->value, factor.numerator, &high);
+
+	record->heat = scaled(&s, record->heat, UINT64_MAX);
+	if (high || product % factor.denominator == 0) {
+		times->value = scaled(&s, times->value, UINT64_MAX);
+		return s.fits;
+	}
+	times->value = 1;
+	factor.numerator = product;
+	return block_scale(record->counts, record->ncounts, factor) && s.fits;
+}
+
 bool
 record_scale(struct record *record, struct ratio factor)
 {
 	struct scaling s = {factor, true};
 
+	for (uint32_t i = 0; record->type.kind == KIND_MEM && i < record->nfields; i++)
+		if (record->fields[i].tag == TAG_TIMES)
+			return scale_context(record, i, factor);
 	for (uint32_t i = 0; record_has_counters(record) && i < record->ncounts; i++)
 		record->counts[i] = scaled(&s, record->counts[i], COUNTER_MAX);
 	for (uint32_t i = 0; record_has_samples(record) && i < record->ncounts; i++)

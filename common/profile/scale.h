@@ -6,6 +6,12 @@
 /* Multiplies everything in a record that adds. Returns false if a count saturated. */
 bool record_scale(struct record *record, struct ratio factor);
 
+/*
+ * The same for the counts of a mem record, which record_scale changes only if it must. At least one
+ * allocation remains, and the means that make it hot or cold stay as they were.
+ */
+bool block_scale(uint64_t *numbers, uint32_t count, struct ratio factor);
+
 /* The sum of a record's own counts, inlined callees apart: what --total normalises. */
 uint64_t record_weight(const struct record *record);
 

@@ -22,7 +22,7 @@ const struct kind_schema kind_schemas[KIND_COUNT] = {
 	[KIND_SAMPLE] = SAMPLE("sample", " "),
 	[KIND_CONTEXT] = SAMPLE("context", "^ "),
 	[KIND_MEM] = {TEXT("mem"), FAMILY_MEMORY, TEXT_PATH, COUNTS_BLOCK, .steps = "^~",
-		      .tags = BIT(TAG_TIMES)},
+		      .tags = BIT(TAG_OWNER) | BIT(TAG_NO_CALLS) | BIT(TAG_TIMES) | BIT(TAG_ORDER)},
 	[KIND_FORMAT] = {TEXT("format"), FAMILY_NONE, TEXT_TYPE,
 			 .tags = BIT(TAG_LLVM) | BIT(TAG_FLAG)},
 	[KIND_BINARY_ID] = {TEXT("binary-id"), FAMILY_NONE, TEXT_HEX},
@@ -32,6 +32,12 @@ const struct kind_schema kind_schemas[KIND_COUNT] = {
 				 .tags = BIT(TAG_TIMES)},
 	[KIND_SYMBOL] = {TEXT("symbol"), FAMILY_SAMPLE, TEXT_NAME},
 	[KIND_VTABLE] = {TEXT("vtable"), FAMILY_INSTR, TEXT_NAME},
+	[KIND_MEM_CALL] = {TEXT("mem-call"), FAMILY_MEMORY, TEXT_PATH, .steps = "^~",
+			   .tags = BIT(TAG_OWNER) | BIT(TAG_CALLEE) | BIT(TAG_ORDER)},
+	/* Spelled as names, but not of functions: nothing renames them or matches them to MD5s. */
+	[KIND_MEM_DATA] = {TEXT("mem-data"), FAMILY_MEMORY, TEXT_WORD,
+			   .tags = BIT(TAG_ACCESSES) | BIT(TAG_AT) | BIT(TAG_ORDER)},
+	[KIND_MEM_COLD] = {TEXT("mem-cold"), FAMILY_MEMORY, TEXT_WORD},
 };
 
 static const char *const pseudo_words[] = {"warm", "hot", NULL};
@@ -57,9 +63,17 @@ const struct tag_schema tag_schemas[TAG_COUNT] = {
 	[TAG_TYPE] = TARGET("type", TEXT_NAME),
 	[TAG_ATTR] = {TEXT("attr"), .has_value = true, .zero_is_absent = true, .sum = SUM_OR},
 	[TAG_CFG] = {TEXT("cfg"), .text = TEXT_HASHES, .shape = SHAPE_WHOLE},
+	[TAG_OWNER] = {TEXT("owner"), .text = TEXT_NAME, .shape = SHAPE_WHOLE},
+	[TAG_NO_CALLS] = {TEXT("no-calls"), .has_value = true, .zero_is_absent = true,
+			  .sum = SUM_MAX, .shape = SHAPE_PRESENCE},
+	[TAG_CALLEE] = {TEXT("callee"), .has_place = true, .text = TEXT_NAME},
+	[TAG_ACCESSES] = {TEXT("accesses"), .has_value = true, .zero_is_absent = true,
+			  .sum = SUM_ADD},
+	[TAG_AT] = {TEXT("at"), .has_place = true, .text = TEXT_WORD},
 	[TAG_WEIGHT] = {TEXT("weight"), .has_value = true, .one_is_default = true,
 			.shape = SHAPE_WHOLE},
 	[TAG_TIMES] = {TEXT("times"), .has_value = true, .one_is_default = true, .sum = SUM_ADD},
+	[TAG_ORDER] = {TEXT("order"), .has_place = true},
 	[TAG_USER] = {TEXT("x-"), .text = TEXT_WORD},
 };
 

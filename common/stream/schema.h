@@ -24,6 +24,9 @@ enum kind {
 	KIND_TRACES_DROPPED,
 	KIND_SYMBOL,
 	KIND_VTABLE,
+	KIND_MEM_CALL, /* a call site that no allocation context implies */
+	KIND_MEM_DATA, /* a variable or string literal that was accessed */
+	KIND_MEM_COLD, /* one that is known not to have been */
 	KIND_COUNT
 };
 
@@ -62,14 +65,53 @@ enum tag {
 	TAG_TYPE,
 	TAG_ATTR,
 	TAG_CFG,
+	TAG_OWNER,
+	TAG_NO_CALLS,
+	TAG_CALLEE,
+	TAG_ACCESSES,
+	TAG_AT,
 	TAG_WEIGHT,
 	TAG_TIMES,
+	TAG_ORDER,
 	TAG_USER,
 	TAG_COUNT
 };
 
 enum { VALUE_KINDS = 3 };
 enum { PSEUDO_WARM = 1, PSEUDO_HOT };
+
+/* The counts of a mem record. Those that are left off are 0, and a histogram may follow them. */
+enum block_number {
+	BLOCK_ALLOCATIONS,
+	BLOCK_BYTES,
+	BLOCK_LIFETIME,
+	BLOCK_LIFETIME_DENSITY,
+	BLOCK_BRIEF, /* how many a compiler needs */
+	BLOCK_ACCESSES = BLOCK_BRIEF,
+	BLOCK_MIN_ACCESSES,
+	BLOCK_MAX_ACCESSES,
+	BLOCK_MIN_BYTES,
+	BLOCK_MAX_BYTES,
+	BLOCK_ALLOCATED_AT,
+	BLOCK_FREED_AT,
+	BLOCK_MIN_LIFETIME,
+	BLOCK_MAX_LIFETIME,
+	BLOCK_ALLOCATING_CPU,
+	BLOCK_FREEING_CPU,
+	BLOCK_MIGRATIONS,
+	BLOCK_OVERLAPS,
+	BLOCK_SAME_ALLOCATING_CPU,
+	BLOCK_SAME_FREEING_CPU,
+	BLOCK_DATA_TYPE,
+	BLOCK_DENSITY,
+	BLOCK_MIN_DENSITY,
+	BLOCK_MAX_DENSITY,
+	BLOCK_MIN_LIFETIME_DENSITY,
+	BLOCK_MAX_LIFETIME_DENSITY,
+	BLOCK_HISTOGRAM_SIZE,
+	BLOCK_HISTOGRAM_ADDRESS,
+	BLOCK_FULL
+};
 
 /* What a key, or the last part of a field, holds. */
 enum text_form {

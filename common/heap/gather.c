@@ -1,0 +1,275 @@
+#include "heap/gather.h"
+
+#include "base/bounds.h"
+#include "base/sort.h"
+#include "profile/scale.h"
+#include "stream/name.h"
+
+/* A block that occurs more often is listed once with its sums multiplied, lest a weight bloat it.
+ */
+enum { MOST_COPIES = 16 };
+
+#define UNORDERED UINT64_MAX
+
+struct known_step {
+	struct span text;
+	struct heap_frame *frame;
+};
+
+/* One entry of the file to be. */
+struct pending {
+	const struct record *record;
+	struct heap_stack *stack;
+	uint64_t times;
+};
+
+struct gathering {
+	struct heap *heap;
+	struct error *error;
+	ARRAY(struct keyed) entries; /* by their order field */
+	struct map steps;
+	struct map calls; /* the set of those listed */
+	struct recurring overflows;
+};
+
+static struct heap_frame *
+frame_of(struct gathering *g, struct span text)
+{
+	struct known_step *known = map_get_text(&g->steps, text);
+	struct step step = {0};
+
+	if (known)
+		return known->frame;
+	known = arena_alloc(&g->heap->arena, sizeof *known);
+	known->text = text;
+	path_next(&text, &step);
+	known->frame = heap_frame(g->heap, heap_function_by_name(g->heap, step.name), step.place,
+				  step.mark == '~');
+	map_put_text(&g->steps, known);
+	return known->frame;
+}
+
+/* The key "." is no stack for a call, and for a context the function alone. */
+static struct heap_stack *
+stack_of(struct gathering *g, const struct record *record)
+{
+	struct heap_frame *frames[LIMIT_NESTING];
+	size_t depth = 0;
+
+	for (struct span rest = record->key; rest.len > 1 && depth < LIMIT_NESTING;)
+		frames[depth++] = frame_of(g, span_cut(&rest, ','));
+	if (!depth && record->type.kind == KIND_MEM)
+		frames[depth++] =
+		    heap_frame(g->heap, heap_function_by_name(g->heap, record->name), 0, false);
+	return depth ? heap_stack(g->heap, frames, depth) : NULL;
+}
+
+/* Sets first to the first field with the tag, and returns how many there are. */
+static uint32_t
+fields_with(const struct record *record, enum tag tag, const struct field **first)
+{
+	uint32_t count = 0;
+
+	*first = record_field(record, tag);
+	for (const struct field *f = *first; f && f < record->fields + record->nfields; f++)
+		count += f->tag == tag;
+	return count;
+}
+
+static void
+add_entry(struct gathering *g, uint64_t order, struct pending entry)
+{
+	*ARRAY_PUSH(g->entries) =
+	    (struct keyed){order, arena_copy(&g->heap->arena, &entry, sizeof entry)};
+}
+
+static void
+add_context(struct gathering *g, const struct record *record)
+{
+	const struct field *orders;
+	const uint32_t count = fields_with(record, TAG_ORDER, &orders);
+	struct pending entry = {record, stack_of(g, record), 1};
+	uint64_t left = record_value(record, TAG_TIMES);
+
+	for (uint32_t i = 0; i + 1 < count && left > 1; i++, left--)
+		add_entry(g, (orders++)->place, entry);
+	if (left > MOST_COPIES)
+		entry.times = left;
+	for (; left; left -= entry.times)
+		add_entry(g, count ? orders->place : UNORDERED, entry);
+}
+
+/* Call sites are a set, but one file may repeat them: as the first input that has this one did. */
+static void
+add_call(struct gathering *g, const struct record *record)
+{
+	const struct field *orders;
+	const uint32_t count = fields_with(record, TAG_ORDER, &orders);
+	const struct pending entry = {record, stack_of(g, record), 1};
+
+	add_entry(g, count ? orders[0].place : UNORDERED, entry);
+	for (uint32_t i = 1; i < count; i++)
+		if (place_major(orders[i].place) == place_major(orders[0].place))
+			add_entry(g, orders[i].place, entry);
+}
+
+static void
+add_record(struct gathering *g, const struct record *record)
+{
+	const struct field *order = record_field(record, TAG_ORDER);
+
+	if (record->type.kind == KIND_MEM)
+		add_context(g, record);
+	else if (record->type.kind == KIND_MEM_CALL)
+		add_call(g, record);
+	else if (record->type.kind == KIND_MEM_DATA || record->type.kind == KIND_MEM_COLD)
+		add_entry(g, order ? order->place : UNORDERED, (struct pending){record, NULL, 1});
+}
+
+/* Lists the function that the owner field names, or gives NULL. */
+static struct heap_function *
+stated_owner(struct gathering *g, const struct record *record)
+{
+	const struct field *owner = record_field(record, TAG_OWNER);
+
+	return owner ? heap_list(g->heap, heap_function_by_name(g->heap, owner->text)) : NULL;
+}
+
+static void
+list_context(struct gathering *g, const struct pending *entry)
+{
+	const struct record *record = entry->record;
+	struct heap_context context = {entry->stack, record->counts, record->ncounts};
+	struct heap_function *owner = stated_owner(g, record);
+
+	if (entry->times > 1) {
+		uint64_t *numbers =
+		    arena_copy(&g->heap->arena, record->counts, record->ncounts * sizeof *numbers);
+
+		if (!block_scale(numbers, record->ncounts, (struct ratio){entry->times, 1}))
+			warn_recurring(&g->overflows, "%.*s: counter overflow",
+				       SPAN_BRIEF(record->name));
+		context.numbers = numbers;
+	}
+	if (owner)
+		*ARRAY_PUSH(owner->contexts) = context;
+	for (const struct heap_stack *s = entry->stack; s && !owner; s = heap_inliner(s)) {
+		struct heap_function *function = heap_list(g->heap, s->frame->function);
+
+		*ARRAY_PUSH(function->contexts) = context;
+	}
+}
+
+/* Inputs that agree on a callee may disagree on its place. */
+static struct heap_call
+call_of(struct gathering *g, const struct pending *entry)
+{
+	const struct field *fields;
+	const uint32_t count = fields_with(entry->record, TAG_CALLEE, &fields);
+	struct heap_call call = {
+	    entry->stack, arena_array(&g->heap->arena, count, sizeof(struct heap_function *)), 0};
+	struct map seen = {0};
+
+	for (uint32_t i = 0; i < count; i++) {
+		struct heap_function *callee = heap_function_by_name(g->heap, fields[i].text);
+
+		if (!map_get_id(&seen, callee->id)) {
+			map_put_id(&seen, callee->id, callee);
+			call.callees[call.callee_count++] = callee;
+		}
+	}
+	map_free(&seen);
+	return call;
+}
+
+static void
+list_call_under(struct gathering *g, struct heap_function *owner, struct heap_call call)
+{
+	heap_list(g->heap, owner);
+	*ARRAY_PUSH(owner->calls) = call;
+	if (!map_get_id(&g->calls, heap_call_id(owner, call.stack)))
+		map_put_id(&g->calls, heap_call_id(owner, call.stack), owner);
+}
+
+static void
+list_call(struct gathering *g, const struct pending *entry)
+{
+	struct heap_function *owner = stated_owner(g, entry->record);
+	const struct heap_call call = call_of(g, entry);
+
+	if (owner && call.stack)
+		list_call_under(g, owner, call);
+	for (const struct heap_stack *s = call.stack; s && !owner; s = s->caller)
+		list_call_under(g, s->frame->function, call);
+}
+
+static bool
+list_implied_call(void *context, struct heap_function *owner, struct heap_stack *call)
+{
+	struct gathering *g = context;
+
+	if (!map_get_id(&g->calls, heap_call_id(owner, call)))
+		list_call_under(g, owner, (struct heap_call){.stack = call});
+	return true;
+}
+
+/* The stream's reader takes these for words, and leaves their spelling unchecked. */
+static struct span
+checked_name(struct gathering *g, struct span word)
+{
+	struct span name = SPAN("%");
+
+	name_canonical(&g->heap->arena, word, &name, g->error);
+	return name;
+}
+
+static void
+list_datum(struct gathering *g, const struct record *record)
+{
+	const struct field *fields;
+	const uint32_t count = fields_with(record, TAG_AT, &fields);
+	struct heap_location *locations = arena_array(&g->heap->arena, count, sizeof *locations);
+
+	for (uint32_t i = 0; i < count; i++)
+		locations[i] = (struct heap_location){checked_name(g, fields[i].text),
+						      place_minor(fields[i].place)};
+	*ARRAY_PUSH(g->heap->data) = (struct heap_datum){
+	    checked_name(g, record->key), record_value(record, TAG_ACCESSES), locations, count};
+}
+
+static void
+list_entry(struct gathering *g, const struct pending *entry)
+{
+	if (entry->record->type.kind == KIND_MEM)
+		list_context(g, entry);
+	else if (entry->record->type.kind == KIND_MEM_CALL)
+		list_call(g, entry);
+	else if (entry->record->type.kind == KIND_MEM_DATA)
+		list_datum(g, entry->record);
+	else
+		*ARRAY_PUSH(g->heap->cold) = checked_name(g, entry->record->key);
+}
+
+bool
+heap_gather(struct heap *heap, const struct profile *profile, struct error *error)
+{
+	struct gathering g = {.heap = heap, .error = error, .overflows.what = "overflows"};
+
+	for (size_t i = 0; i < profile->records.len; i++)
+		add_record(&g, profile->records.items[i]);
+	sort_keyed(g.entries.items, g.entries.len);
+	for (size_t i = 0; i < g.entries.len; i++)
+		list_entry(&g, g.entries.items[i].item);
+	for (size_t i = 0; i < g.entries.len; i++) {
+		const struct pending *entry = g.entries.items[i].item;
+
+		if (entry->record->type.kind == KIND_MEM &&
+		    !record_field(entry->record, TAG_NO_CALLS))
+			heap_implied_calls(heap, entry->stack, list_implied_call, &g);
+	}
+	recurring_finish(&g.overflows);
+	free(g.entries.items);
+	map_free(&g.steps);
+	map_free(&g.calls);
+	return !failed(error);
+}

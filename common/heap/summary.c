@@ -1,0 +1,46 @@
+#include "heap/summary.h"
+
+/* Clang's defaults: a mean life of 200 s, with fewer than 0.05 accesses a byte in a second. */
+enum { COLD_MILLISECONDS = 200000, COLD_DENSITY_HUNDREDTHS = 5 };
+
+static bool
+is_cold(const struct heap_context *context)
+{
+	const uint64_t allocations = heap_number(context, BLOCK_ALLOCATIONS);
+
+	return allocations &&
+	       heap_number(context, BLOCK_LIFETIME_DENSITY) / allocations <
+		   COLD_DENSITY_HUNDREDTHS &&
+	       heap_number(context, BLOCK_LIFETIME) / allocations >= COLD_MILLISECONDS;
+}
+
+static void
+count_context(const struct heap_context *context, uint64_t figures[HEAP_FIGURES])
+{
+	const bool cold = is_cold(context);
+	uint64_t *most = &figures[cold ? HEAP_MOST_COLD_BYTES : HEAP_MOST_WARM_BYTES];
+
+	figures[HEAP_CONTEXTS]++;
+	figures[HEAP_COLD_CONTEXTS] += cold;
+	*most = MAX(*most, heap_number(context, BLOCK_BYTES));
+}
+
+void
+heap_summarize(const struct heap *heap, uint64_t figures[HEAP_FIGURES])
+{
+	bool *seen = xcalloc(heap->stack_count, sizeof *seen);
+
+	memset(figures, 0, HEAP_FIGURES * sizeof *figures);
+	for (size_t i = 0; i < heap->listed.len; i++) {
+		const struct heap_function *function = heap->listed.items[i];
+
+		for (size_t j = 0; j < function->contexts.len; j++) {
+			const struct heap_context *context = &function->contexts.items[j];
+
+			if (!seen[context->stack->index])
+				count_context(context, figures);
+			seen[context->stack->index] = true;
+		}
+	}
+	free(seen);
+}
