@@ -44,6 +44,17 @@ map_free(struct map *map)
 	*map = (struct map){0};
 }
 
+void
+map_set_id(struct map *map, uint64_t id, void *item)
+{
+	struct probe probe = map_probe(map, hash_id(id));
+
+	if (map_next(map, &probe))
+		map->slots[(probe.at - 1) & (map->cap - 1)].item = item;
+	else
+		map_insert(map, probe.hash, item);
+}
+
 void *
 map_get_text(const struct map *map, struct span key)
 {

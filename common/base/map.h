@@ -77,6 +77,9 @@ map_put_id(struct map *map, uint64_t id, void *item)
 	map_insert(map, hash_id(id), item);
 }
 
+/* Replaces the item that has this id, if there is one. */
+void map_set_id(struct map *map, uint64_t id, void *item);
+
 /* A map keyed by text: each item is a struct whose first member is its key, a struct span. */
 void *map_get_text(const struct map *map, struct span key);
 void map_put_text(struct map *map, void *item);

@@ -75,7 +75,7 @@ add_tree(struct inputs *inputs, const char *root, uint64_t weight, struct error 
 		if (stat(path, &status) != 0)
 			error_set_errno(error, path);
 		else if (S_ISREG(status.st_mode))
-			*ARRAY_PUSH(inputs->files) = (struct input){path, weight};
+			*ARRAY_PUSH(inputs->files) = (struct input){path, weight, true};
 		else if (S_ISDIR(status.st_mode) && is_first_visit(inputs, &visited, &status))
 			list_directory(inputs, path, &pending, error);
 	}
@@ -93,7 +93,7 @@ add_path(struct inputs *inputs, const char *path, uint64_t weight, struct error 
 		return fail_errno(error, path);
 	if (S_ISDIR(status.st_mode))
 		return add_tree(inputs, path, weight, error);
-	*ARRAY_PUSH(inputs->files) = (struct input){path, weight};
+	*ARRAY_PUSH(inputs->files) = (struct input){path, weight, S_ISREG(status.st_mode)};
 	return true;
 }
 

@@ -9,6 +9,7 @@
 struct input {
 	const char *path;
 	uint64_t weight;
+	bool is_file; /* so it can be read twice, and out of turn */
 };
 
 /* Starts zeroed. */

@@ -1,5 +1,6 @@
 #include "formats/format.h"
 
+#include "base/utf8.h"
 #include "formats/instr/formats.h"
 #include "formats/memory/formats.h"
 #include "formats/replay.h"
@@ -17,12 +18,15 @@ const struct format *const formats[] = {
 const struct format *
 format_detect(const struct source *source, struct error *error)
 {
-	const struct span head = {source->bytes.ptr, MIN(source->bytes.len, 16 << 10)};
+	const struct span head = {source->bytes.ptr, MIN(source->bytes.len, SNIFF_BYTES)};
 	struct buf found = {0};
 
 	for (const struct format *const *format = formats; *format; format++)
 		if ((*format)->sniff && (*format)->sniff(head))
 			return *format;
+	/* Other text gets the reader that can best say what is wrong with it. */
+	if (!memchr(head.ptr, '\0', head.len) && utf8_length(head) && (uint8_t)head.ptr[0] >= '\t')
+		return &format_instr_text;
 	buf_hex(&found, (struct span){head.ptr, MIN(head.len, 8)});
 	error_set(error, "offset 0: unrecognized format: expected a profile, found the bytes %s",
 		  buf_string(&found));

@@ -38,7 +38,7 @@ struct format {
 	unsigned families;   /* those it can hold, a FAMILY_BIT each */
 	bool is_binary;
 
-	/* Sees 16 KiB of the input, or all if there is less. NULL if it cannot be read. */
+	/* Sees SNIFF_BYTES of the input, or all if there is less. NULL if it cannot be read. */
 	bool (*sniff)(struct span head);
 	bool (*read)(struct import *import);
 

@@ -12,7 +12,6 @@
 #include "codec/inflate.h"
 
 enum {
-	SNIFF_BYTES = 16 << 10,
 	READ_AHEAD = 128 << 10, /* stays in the second-level cache until it is parsed */
 	LARGEST_READ = 1 << 30,
 };

@@ -13,6 +13,8 @@
 #include "base/buf.h"
 #include "base/error.h"
 
+enum { SNIFF_BYTES = 16 << 10 };
+
 /* Starts zeroed. It may be opened again after source_close, and keeps its buffer. */
 struct source {
 	const char *name;  /* for messages */
@@ -28,7 +30,7 @@ struct source {
 	struct buf store;
 };
 
-/* "-" is standard input. Afterwards the window holds enough to recognise a format. */
+/* "-" is standard input. Afterwards the window holds SNIFF_BYTES, or all there is. */
 bool source_open(struct source *source, const char *path, struct error *error);
 
 /* Reads a temporary file from its start, and takes over the descriptor. */

@@ -1,0 +1,127 @@
+#include "formats/instr/contents.h"
+
+#include "base/sort.h"
+#include "formats/instr/flags.h"
+#include "formats/instr/function.h"
+#include "stream/name.h"
+
+uint64_t
+first_counter(const struct record *record)
+{
+	uint64_t pseudo = record_value(record, TAG_PSEUDO);
+
+	return pseudo ? COUNTER_MAX + pseudo : record->counts[0];
+}
+
+struct site_walk
+sites_of(const struct record *record, unsigned kind)
+{
+	struct site_walk walk = {.sites = (uint32_t)record_value(record, TAG_SITES + kind),
+				 .next = record_field(record, TAG_ICALL + kind),
+				 .tag = TAG_ICALL + kind};
+
+	walk.end = walk.next ? record->fields + record->nfields : NULL;
+	return walk;
+}
+
+bool
+site_next(struct site_walk *walk)
+{
+	walk->values = walk->next;
+	for (walk->count = 0; walk->next != walk->end && walk->next->tag == walk->tag &&
+			      place_major(walk->next->place) == walk->next_site;
+	     walk->next++)
+		walk->count++;
+	return walk->next_site++ < walk->sites;
+}
+
+static int
+compare_functions(const void *left, const void *right)
+{
+	const struct named_record *a = left, *b = right;
+	int order = span_compare(a->raw_name, b->raw_name);
+
+	return order ? order : COMPARE(a->record->hash, b->record->hash);
+}
+
+static uint64_t
+file_flags(const struct profile *profile)
+{
+	const struct record *format = profile_format(profile, FAMILY_INSTR);
+	uint64_t flags = flags_of_type(profile_type(profile, FAMILY_INSTR));
+
+	if (record_has_flag(format, WORD_NO_CS) && format->described.kind != KIND_CS)
+		flags &= ~FLAG_CS;
+	return record_has_flag(format, WORD_TEMPORAL) ? flags | FLAG_TEMPORAL : flags;
+}
+
+static void
+check_values(const struct record *record, struct recurring *repeats, struct recurring *crowds)
+{
+	for (unsigned kind = 0; kind < VALUE_KINDS; kind++) {
+		for (struct site_walk site = sites_of(record, kind); site_next(&site);) {
+			if (site.count > VALUES_PER_SITE && crowds)
+				warn_recurring(
+				    crowds, "%.*s: a site keeps the hottest %d of its %zu values",
+				    SPAN_BRIEF(record->name), VALUES_PER_SITE, site.count);
+			for (size_t i = 0; kind == VALUE_MEMOP && i < site.count; i++)
+				if (place_minor(site.values[i].place))
+					warn_recurring(repeats,
+						       "%.*s: invalid profile created: "
+						       "a site lists one size twice",
+						       SPAN_BRIEF(record->name));
+		}
+	}
+}
+
+static bool
+add_function(struct contents *contents, const struct record *record, struct arena *arena,
+	     struct error *error)
+{
+	struct buf scratch = {0};
+	struct span raw = name_raw(&scratch, record->name);
+
+	*ARRAY_PUSH(contents->functions) =
+	    (struct named_record){scratch.data ? arena_span(arena, raw) : raw, record};
+	buf_free(&scratch);
+	for (uint32_t i = 0; i < record->nfields; i++)
+		contents->tags |= UINT32_C(1) << record->fields[i].tag;
+	if (name_is_hashed(record->name))
+		return fail(error, "%.*s: a file needs the function's name; see prof-remap --names",
+			    SPAN_BRIEF(record->name));
+	return record->ncounts ||
+	       fail(error, "%.*s: a file needs at least one counter", SPAN_BRIEF(record->name));
+}
+
+bool
+contents_gather(struct contents *contents, struct profile *profile,
+		const struct write_options *options, struct error *error)
+{
+	struct recurring repeats = {.what = "repeated sizes"}, crowds = {.what = "crowded sites"};
+
+	*contents = (struct contents){.flags = file_flags(profile),
+				      .reservoir = sample_traces(profile, options)};
+	if (contents->reservoir.seen)
+		contents->flags |= FLAG_TEMPORAL;
+	ARRAY_RESERVE(contents->functions, profile->records.len);
+	for (size_t i = 0; i < profile->records.len && !failed(error); i++) {
+		const struct record *record = profile->records.items[i];
+
+		if (record_has_counters(record) &&
+		    add_function(contents, record, &profile->arena, error) && record->nfields)
+			check_values(record, &repeats, options->first ? NULL : &crowds);
+	}
+	recurring_finish(&repeats);
+	recurring_finish(&crowds);
+	/* Nearly the stream's order: only escapes, and cs before ir, differ. */
+	sort_stable(contents->functions.items, contents->functions.len, sizeof(struct named_record),
+		    compare_functions);
+	return !failed(error);
+}
+
+void
+contents_free(struct contents *contents)
+{
+	free(contents->functions.items);
+	free(contents->reservoir.traces.items);
+}

@@ -1,0 +1,40 @@
+/* What the writers of indexed and text files share: a profile, arranged as a file holds it. */
+#ifndef FORMATS_INSTR_CONTENTS_H
+#define FORMATS_INSTR_CONTENTS_H
+
+#include "formats/instr/traces.h"
+
+struct named_record {
+	struct span raw_name;
+	const struct record *record;
+};
+
+struct contents {
+	uint64_t flags;
+	ARRAY(struct named_record) functions; /* by raw name, then by hash */
+	struct reservoir reservoir;
+	uint32_t tags; /* those that any function has, a bit each */
+};
+
+/* Fails on a function that no file can hold. Free it either way. */
+bool contents_gather(struct contents *contents, struct profile *profile,
+		     const struct write_options *options, struct error *error);
+void contents_free(struct contents *contents);
+
+/* The first counter as a file has it, where it also stands for a pseudo count. */
+uint64_t first_counter(const struct record *record);
+
+/* Walks the sites of one kind of value in a record. */
+struct site_walk {
+	const struct field *values; /* of the current site, hottest first */
+	size_t count;
+
+	uint32_t sites, next_site;
+	const struct field *next, *end;
+	enum tag tag;
+};
+
+struct site_walk sites_of(const struct record *record, unsigned kind);
+bool site_next(struct site_walk *walk);
+
+#endif

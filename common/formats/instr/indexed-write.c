@@ -1,0 +1,385 @@
+#include "formats/instr/indexed.h"
+
+#include <inttypes.h>
+
+#include "base/sort.h"
+#include "codec/md5.h"
+#include "formats/disk-table.h"
+#include "formats/instr/contents.h"
+#include "formats/instr/function.h"
+#include "formats/instr/sections.h"
+#include "formats/memory/indexed.h"
+#include "stream/name.h"
+
+struct writing {
+	struct profile *profile;
+	const struct write_options *options;
+	struct contents contents;
+	unsigned version;
+	ARRAY(size_t) name_starts; /* where the functions of each name begin, and then their end */
+	struct buf file;
+};
+
+static bool
+has_tag(const struct writing *w, enum tag tag)
+{
+	return w->contents.tags >> tag & 1;
+}
+
+/* The newest toolchain that the stream names; failing that, the one its hashes point to. */
+static uint64_t
+toolchain(const struct writing *w)
+{
+	uint64_t llvm = MAX(record_value(profile_format(w->profile, FAMILY_INSTR), TAG_LLVM),
+			    record_value(profile_format(w->profile, FAMILY_MEMORY), TAG_LLVM));
+
+	for (size_t i = 0; !llvm && !(w->contents.flags & FLAG_IR) && i < w->contents.functions.len;
+	     i++)
+		if (scheme_of_hash(w->contents.functions.items[i].record->hash) == SCHEME_FULL)
+			return LLVM_SHORT_HASHES - 1;
+	return llvm ? llvm : LLVM_SHORT_HASHES;
+}
+
+struct feature {
+	bool is_used;
+	unsigned version;
+	const char *name;
+};
+
+/* Unless told which, it takes the toolchain's version, or a later one if the counts need that. */
+static bool
+choose_version(struct writing *w, struct error *error)
+{
+	const struct write_options *o = w->options;
+	const struct feature features[] = {
+	    {profile_has(w->profile, FAMILY_MEMORY), INDEXED_MEMORY, "heap data"},
+	    {w->contents.reservoir.traces.len > 0, INDEXED_TRACES, "temporal traces"},
+	    {has_tag(w, TAG_BITMAP), INDEXED_BITMAPS, "MC/DC bitmaps"},
+	    {has_tag(w, TAG_SITES_VTABLE), INDEXED_VTABLES, "vtable values"},
+	};
+	const uint64_t llvm = o->llvm ? o->llvm : toolchain(w);
+
+	w->version = o->instr.version ? (unsigned)o->instr.version : indexed_of_llvm(llvm);
+	if (w->version < INDEXED_OLDEST_WRITTEN && o->llvm)
+		return fail(error, "cannot write for LLVM %" PRIu64 ": the oldest is %u", llvm,
+			    llvm_of_indexed(INDEXED_OLDEST_WRITTEN));
+	if (w->version < INDEXED_OLDEST_WRITTEN && !(w->contents.flags & FLAG_IR))
+		warn("the input is older than LLVM %u, whose format is the oldest written: clang "
+		     "may "
+		     "find functions stale",
+		     llvm_of_indexed(INDEXED_OLDEST_WRITTEN));
+	w->version = MAX(w->version, INDEXED_OLDEST_WRITTEN);
+	for (const struct feature *f = features; f < features + COUNT_OF(features); f++) {
+		if (!f->is_used || w->version >= f->version)
+			continue;
+		if (o->instr.version || o->llvm)
+			warn("indexed version %u cannot hold %s, which is left out", w->version,
+			     f->name);
+		else
+			w->version = f->version;
+	}
+	if (!o->instr.version && !o->llvm && !o->first && w->contents.functions.len &&
+	    profile_format(w->profile, FAMILY_INSTR)->described.kind == KIND_COMMENT)
+		inform("the stream has no format record: writing indexed version %u, for LLVM %u "
+		       "and later",
+		       w->version, llvm_of_indexed(w->version));
+	return true;
+}
+
+static void
+put_summary(struct writing *w, bool cs)
+{
+	struct summary summary = {0};
+	struct summary_entry entries[STANDARD_CUTOFFS];
+
+	for (size_t i = 0; i < w->contents.functions.len; i++) {
+		const struct record *record = w->contents.functions.items[i].record;
+
+		if (is_in_cs_summary(record->hash) == cs)
+			summary_add_counters(&summary, record);
+	}
+	summary_entries(&summary, standard_cutoffs, STANDARD_CUTOFFS, entries);
+
+	const uint64_t fields[SUMMARY_FIELDS] = {
+	    [SUMMARY_FUNCTIONS] = summary.functions,
+	    [SUMMARY_COUNTS] = summary.counts,
+	    [SUMMARY_MAX_FUNCTION] = summary.max_function_count,
+	    [SUMMARY_MAX] = summary.max_count,
+	    [SUMMARY_MAX_INTERNAL] = summary.max_internal_count,
+	    [SUMMARY_TOTAL] = summary.total,
+	};
+
+	buf_le64(&w->file, SUMMARY_FIELDS);
+	buf_le64(&w->file, STANDARD_CUTOFFS);
+	for (size_t i = 0; i < SUMMARY_FIELDS; i++)
+		buf_le64(&w->file, fields[i]);
+	for (size_t i = 0; i < STANDARD_CUTOFFS; i++) {
+		buf_le64(&w->file, entries[i].cutoff);
+		buf_le64(&w->file, entries[i].min_count);
+		buf_le64(&w->file, entries[i].counts);
+	}
+	summary_free(&summary);
+}
+
+static void
+put_values_of_kind(struct buf *file, const struct record *record, unsigned kind)
+{
+	struct site_walk site = sites_of(record, kind);
+
+	buf_le32(file, kind);
+	buf_le32(file, site.sites);
+	while (site_next(&site))
+		buf_putc(file, (char)MIN(site.count, VALUES_PER_SITE));
+	buf_fill(file, 0, padding8(site.sites));
+	for (site = sites_of(record, kind); site_next(&site);) {
+		for (size_t i = 0; i < MIN(site.count, VALUES_PER_SITE); i++) {
+			const struct field *value = &site.values[i];
+
+			buf_le64(file, kind == VALUE_MEMOP ? value->size : name_id(value->text));
+			buf_le64(file, value->value);
+		}
+	}
+}
+
+static void
+put_values(struct buf *file, const struct record *record, unsigned version)
+{
+	const unsigned known = version >= INDEXED_VTABLES ? VALUE_KINDS : VALUE_VTABLE;
+	const size_t start = file->len;
+	uint32_t kinds = 0;
+
+	buf_extend(file, 8);
+	for (unsigned kind = 0; record->nfields && kind < known; kind++) {
+		if (record_value(record, TAG_SITES + kind)) {
+			put_values_of_kind(file, record, kind);
+			kinds++;
+		}
+	}
+	store_le32(file->data + start, (uint32_t)(file->len - start));
+	store_le32(file->data + start + 4, kinds);
+}
+
+static void
+put_bitmap(struct buf *file, const struct field *bitmap)
+{
+	struct span digits = bitmap ? bitmap->text : SPAN("");
+
+	buf_le64(file, digits.len / 2);
+	for (size_t i = 0; i < digits.len; i += 2)
+		buf_le64(file, hex_digit(digits.ptr[i]) << 4 | hex_digit(digits.ptr[i + 1]));
+}
+
+static void
+put_function(struct buf *file, const struct record *record, unsigned version)
+{
+	char *to = buf_extend(file, (record->ncounts + (size_t)2) * 8);
+
+	store_le64(to, record->hash);
+	store_le64(to + 8, record->ncounts);
+	store_le64(to + 16, first_counter(record));
+	for (size_t i = 1, n = record->ncounts; i < n; i++)
+		store_le64(to + 16 + i * 8, record->counts[i]);
+	if (version >= INDEXED_BITMAPS)
+		put_bitmap(file, record_field(record, TAG_BITMAP));
+	put_values(file, record, version);
+}
+
+static size_t
+put_name(void *context, size_t item, struct buf *file)
+{
+	const struct writing *w = context;
+	const struct named_record *functions = w->contents.functions.items;
+	const size_t *start = &w->name_starts.items[item];
+
+	buf_put(file, functions[start[0]].raw_name);
+	for (size_t i = start[0]; i < start[1]; i++)
+		put_function(file, functions[i].record, w->version);
+	return functions[start[0]].raw_name.len;
+}
+
+static bool
+put_functions(struct writing *w, uint64_t *index_offset, struct error *error)
+{
+	const size_t count = w->contents.functions.len;
+	struct span *names = xmalloc_array(count, sizeof *names);
+	uint64_t *ids = xmalloc_array(count, sizeof *ids);
+	size_t nnames = 0;
+
+	ARRAY_RESERVE(w->name_starts, count + 1);
+	for (size_t i = 0; i < count; i++) {
+		struct span name = w->contents.functions.items[i].raw_name;
+
+		if (nnames == 0 || !span_equal(name, names[nnames - 1])) {
+			w->name_starts.items[nnames] = i;
+			names[nnames++] = name;
+		}
+	}
+	w->name_starts.items[nnames] = count;
+	md5_ids(names, nnames, ids);
+
+	bool ok = disk_table_write(&w->file, ids, nnames, put_name, w, index_offset, error);
+
+	free(names);
+	free(ids);
+	return ok;
+}
+
+/* Starts a section with room for its size, which end_sized fills in. Returns its offset. */
+static size_t
+begin_sized(struct buf *file)
+{
+	buf_extend(file, 8);
+	return file->len - 8;
+}
+
+static size_t
+end_sized(struct buf *file, size_t offset)
+{
+	store_le64(file->data + offset, file->len - offset - 8);
+	buf_fill(file, 0, padding8(file->len - offset));
+	return offset;
+}
+
+static size_t
+put_binary_ids(struct writing *w)
+{
+	const size_t offset = begin_sized(&w->file);
+
+	for (size_t i = 0; i < w->profile->records.len; i++) {
+		const struct record *record = w->profile->records.items[i];
+
+		if (record->type.kind != KIND_BINARY_ID)
+			continue;
+		buf_le64(&w->file, record->key.len / 2);
+		buf_unhex(&w->file, record->key);
+		buf_fill(&w->file, 0, padding8(record->key.len / 2));
+	}
+	return end_sized(&w->file, offset);
+}
+
+/* Those that are listed, and those that any value names. */
+static void
+join_vtable_names(const struct profile *profile, struct buf *joined)
+{
+	ARRAY(void *) names = {0};
+
+	for (size_t i = 0; i < profile->records.len; i++) {
+		struct record *record = profile->records.items[i];
+
+		if (record->type.kind == KIND_VTABLE)
+			*ARRAY_PUSH(names) = &record->key;
+		for (uint32_t f = 0; f < record->nfields; f++)
+			if (record->fields[f].tag == TAG_VTABLE)
+				*ARRAY_PUSH(names) = &record->fields[f].text;
+	}
+	sort_by_text(names.items, names.len);
+	for (size_t i = 0; i < names.len; i++) {
+		const struct span *name = names.items[i];
+
+		if (name_is_hashed(*name) ||
+		    (i > 0 && span_equal(*name, *(struct span *)names.items[i - 1])))
+			continue;
+		if (joined->len)
+			buf_putc(joined, '\1');
+		name_decode(joined, *name);
+	}
+	free(names.items);
+}
+
+static size_t
+put_vtable_names(struct writing *w)
+{
+	const size_t offset = begin_sized(&w->file);
+	struct buf joined = {0};
+
+	if (!w->options->instr.no_vtable_names)
+		join_vtable_names(w->profile, &joined);
+	if (joined.len)
+		put_name_block(&w->file, buf_view(&joined));
+	buf_free(&joined);
+	return end_sized(&w->file, offset);
+}
+
+static size_t
+put_traces(struct writing *w)
+{
+	const struct reservoir *reservoir = &w->contents.reservoir;
+	const size_t offset = w->file.len;
+
+	buf_le64(&w->file, reservoir->traces.len);
+	buf_le64(&w->file, reservoir->seen);
+	for (size_t i = 0; i < reservoir->traces.len; i++) {
+		const struct trace *trace = &reservoir->traces.items[i];
+
+		buf_le64(&w->file, trace->weight);
+		buf_le64(&w->file, trace->length);
+		for (struct span rest = trace->names; rest.len;)
+			buf_le64(&w->file, name_id(span_cut(&rest, ',')));
+	}
+	return offset;
+}
+
+/* A little more than the functions will take, so that the file is allocated once. */
+static size_t
+likely_size(const struct contents *contents)
+{
+	size_t size = 64 << 10;
+
+	for (size_t i = 0; i < contents->functions.len; i++) {
+		const struct named_record *f = &contents->functions.items[i];
+
+		size += f->raw_name.len + 88 + (size_t)f->record->ncounts * 8 +
+			(size_t)f->record->nfields * 24;
+	}
+	return size;
+}
+
+static bool
+put_file(struct writing *w, struct error *error)
+{
+	uint64_t flags = w->contents.flags, offsets[PARTS] = {0};
+
+	if (w->version < INDEXED_TRACES)
+		flags &= ~FLAG_TEMPORAL;
+	if (w->version >= INDEXED_MEMORY && profile_has(w->profile, FAMILY_MEMORY))
+		flags |= FLAG_MEMORY;
+	buf_reserve(&w->file, likely_size(&w->contents));
+	buf_put(&w->file, SPAN(INDEXED_MAGIC));
+	buf_le64(&w->file, flags | w->version);
+	buf_fill(&w->file, 0, (size_t)8 * (2 + indexed_parts(w->version)));
+	put_summary(w, false);
+	if (flags & FLAG_CS)
+		put_summary(w, true);
+	if (!put_functions(w, &offsets[PART_INDEX], error))
+		return false;
+	if (flags & FLAG_MEMORY) {
+		offsets[PART_MEMORY] = w->file.len;
+		if (!memory_write_section(w->profile, w->options, w->version, &w->file, error))
+			return false;
+	}
+	if (w->version >= INDEXED_BINARY_IDS)
+		offsets[PART_BINARY_IDS] = put_binary_ids(w);
+	if (w->version >= INDEXED_VTABLES)
+		offsets[PART_VTABLES] = put_vtable_names(w);
+	if (flags & FLAG_TEMPORAL)
+		offsets[PART_TRACES] = put_traces(w);
+	for (size_t part = 0; part < indexed_parts(w->version); part++)
+		store_le64(w->file.data + 32 + part * 8, offsets[part]);
+	return true;
+}
+
+bool
+indexed_write(struct profile *profile, const struct write_options *options, struct output *out,
+	      struct error *error)
+{
+	struct writing w = {.profile = profile, .options = options};
+	bool ok = contents_gather(&w.contents, profile, options, error) &&
+		  choose_version(&w, error) && put_file(&w, error);
+
+	if (ok)
+		output_write(out, buf_view(&w.file));
+	contents_free(&w.contents);
+	free(w.name_starts.items);
+	buf_free(&w.file);
+	return ok;
+}

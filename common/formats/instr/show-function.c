@@ -1,0 +1,153 @@
+#include "formats/instr/show-function.h"
+
+#include <inttypes.h>
+
+#include "formats/instr/contents.h"
+#include "formats/instr/function.h"
+#include "stream/name.h"
+
+/* In the order in which they are shown. */
+static const struct {
+	unsigned kind;
+	const char *sites, *results, *statistics;
+} kinds[VALUE_KINDS] = {
+    {VALUE_ICALL, "    Indirect Call Site Count: ", "    Indirect Target Results:\n",
+     "indirect call sites"},
+    {VALUE_VTABLE, "    Number of instrumented vtables: ", "    VTable Results:\n", "vtable"},
+    {VALUE_MEMOP, "    Number of Memory Intrinsics Calls: ", "    Memory Intrinsic Size Results:\n",
+     "memory intrinsic calls sizes"},
+};
+
+static bool
+is_wanted(const struct instr_write_options *o, unsigned kind)
+{
+	return kind == VALUE_ICALL   ? o->call_targets
+	       : kind == VALUE_MEMOP ? o->memop_sizes
+				     : o->vtables;
+}
+
+static bool
+is_shown(const struct instr_write_options *o, const struct record *record, unsigned kind)
+{
+	return is_wanted(o, kind) && (kind != VALUE_MEMOP || record_value(record, TAG_SITES_MEMOP));
+}
+
+static void
+put_number(struct buf *out, const char *label, uint64_t number)
+{
+	buf_puts(out, label);
+	buf_decimal(out, number);
+	buf_putc(out, '\n');
+}
+
+static void
+count_site(struct value_statistics *s, size_t values)
+{
+	s->sites++;
+	s->values += values;
+	if (values == 0)
+		return;
+	s->sites_with_values++;
+	while (s->histogram.len < values)
+		*ARRAY_PUSH(s->histogram) = 0;
+	s->histogram.items[values - 1]++;
+}
+
+static void
+put_site(struct buf *out, const struct site_walk *site)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < site->count; i++)
+		sum += site->values[i].value;
+	for (size_t i = 0; i < site->count; i++) {
+		const struct field *value = &site->values[i];
+
+		buf_printf(out, "\t[ %2" PRIu32 ", ", place_major(value->place));
+		if (value->tag == TAG_MEMOP)
+			buf_printf(out, "%4" PRIu64, value->size);
+		else if (!name_is_hashed(value->text))
+			name_decode(out, value->text);
+		buf_printf(out, ", %10" PRId64 " ] (%.2f%%)\n", (int64_t)value->value,
+			   (double)value->value * 100.0 / (double)MAX(sum, 1));
+	}
+}
+
+/* A front-end function's first counter has a line of its own. */
+static void
+put_counts(struct buf *out, const struct record *record)
+{
+	const uint32_t first = record->type.kind == KIND_FE;
+
+	buf_puts(out, "    Block counts: [");
+
+	char *to = buf_reserve(out, (size_t)record->ncounts * (DECIMAL_MAX + 2));
+
+	for (uint32_t i = first; i < record->ncounts; i++) {
+		if (i > first) {
+			*to++ = ',';
+			*to++ = ' ';
+		}
+		to = print_decimal(to, record->counts[i]);
+	}
+	buf_commit(out, to);
+	buf_puts(out, "]\n");
+}
+
+void
+show_function(struct buf *out, const struct record *record,
+	      const struct instr_write_options *options,
+	      struct value_statistics statistics[VALUE_KINDS])
+{
+	const uint64_t pseudo = record_value(record, TAG_PSEUDO);
+
+	buf_puts(out, "  ");
+	name_decode(out, record->name);
+	buf_puts(out, ":\n    Hash: 0x");
+	buf_hex16(out, record->hash);
+	buf_puts(out, "\n    Counters: ");
+	buf_decimal(out, record->ncounts);
+	buf_puts(out, !pseudo		     ? "\n"
+		      : pseudo == PSEUDO_HOT ? "    <PseudoHot>\n"
+					     : "    <PseudoWarm>\n");
+	if (pseudo)
+		return;
+	if (record->type.kind == KIND_FE && record->ncounts)
+		put_number(out, "    Function count: ", record->counts[0]);
+	for (size_t i = 0; i < VALUE_KINDS; i++)
+		if (is_shown(options, record, kinds[i].kind))
+			put_number(out, kinds[i].sites,
+				   record_value(record, TAG_SITES + kinds[i].kind));
+	if (options->counts)
+		put_counts(out, record);
+	for (size_t i = 0; i < VALUE_KINDS; i++) {
+		if (!is_shown(options, record, kinds[i].kind))
+			continue;
+		buf_puts(out, kinds[i].results);
+		for (struct site_walk site = sites_of(record, kinds[i].kind); site_next(&site);) {
+			count_site(&statistics[kinds[i].kind], site.count);
+			put_site(out, &site);
+		}
+	}
+}
+
+void
+show_value_statistics(struct buf *out, const struct instr_write_options *options,
+		      const struct value_statistics statistics[VALUE_KINDS])
+{
+	for (size_t i = 0; i < VALUE_KINDS; i++) {
+		const struct value_statistics *s = &statistics[kinds[i].kind];
+
+		if (!is_wanted(options, kinds[i].kind))
+			continue;
+		buf_printf(out, "Statistics for %s profile:\n", kinds[i].statistics);
+		put_number(out, "  Total number of sites: ", s->sites);
+		put_number(out, "  Total number of sites with values: ", s->sites_with_values);
+		put_number(out, "  Total number of profiled values: ", s->values);
+		buf_puts(out, "  Value sites histogram:\n\tNumTargets, SiteCount\n");
+		for (size_t n = 0; n < s->histogram.len; n++)
+			if (s->histogram.items[n])
+				buf_printf(out, "\t%zu, %" PRIu64 "\n", n + 1,
+					   s->histogram.items[n]);
+	}
+}

@@ -1,0 +1,326 @@
+#include "formats/instr/text.h"
+
+#include <inttypes.h>
+
+#include "base/bounds.h"
+#include "formats/instr/flags.h"
+#include "formats/instr/formats.h"
+#include "formats/instr/function.h"
+#include "formats/instr/traces.h"
+#include "stream/name.h"
+
+struct text {
+	struct import *import;
+	struct span line; /* the next that is neither blank nor a comment; empty at the end */
+	uint64_t number;  /* of that line */
+	bool after_blank; /* a blank line came before it */
+	uint64_t flags;
+	struct function function;
+};
+
+static void
+advance(struct text *t)
+{
+	t->after_blank = false;
+	while (source_line(t->import->source, &t->line, t->import->error)) {
+		t->number++;
+		if (t->line.len && t->line.ptr[0] != '#')
+			return;
+		t->after_blank = t->after_blank || t->line.len == 0;
+	}
+	t->line = SPAN("");
+}
+
+static bool
+expected(const struct text *t, const char *what)
+{
+	if (t->line.len == 0)
+		return fail(t->import->error, "cut short: expected %s, found the end of the file",
+			    what);
+	return fail(t->import->error, "expected %s, found '%.*s'", what, SPAN_BRIEF(t->line));
+}
+
+static bool
+take_number(struct text *t, const char *what, uint64_t least, uint64_t most, uint64_t *number)
+{
+	if (!parse_decimal(span_trim(t->line), number) || *number < least || *number > most)
+		return expected(t, what);
+	advance(t);
+	return true;
+}
+
+/* For hashes and bitmaps, which may be hexadecimal. */
+static bool
+take_integer(struct text *t, const char *what, uint64_t most, uint64_t *number)
+{
+	if (!parse_integer(span_trim(t->line), number) || *number > most)
+		return expected(t, what);
+	advance(t);
+	return true;
+}
+
+/* The name outlives its line. */
+static bool
+keep_name(struct text *t, struct span raw, struct span *name)
+{
+	struct arena *arena = &t->function.arena;
+
+	if (!name_import(arena, raw, name, t->import->error))
+		return false;
+	*name = arena_span(arena, *name);
+	return true;
+}
+
+static bool
+read_trace(struct text *t, struct buf *key)
+{
+	uint64_t weight;
+
+	if (!take_integer(t, "the weight of a trace", UINT64_MAX, &weight))
+		return false;
+	if (t->line.len == 0)
+		return expected(t, "the functions of a trace");
+	function_clear(&t->function);
+	key->len = 0;
+	for (struct span rest = t->line, name; rest.len;) {
+		struct span raw = span_trim(span_cut(&rest, ','));
+
+		if (raw.len && !keep_name(t, raw, &name))
+			return false;
+		if (raw.len)
+			trace_append(key, name);
+	}
+	import_trace(t->import, buf_view(key), weight, 1);
+	advance(t);
+	return true;
+}
+
+static bool
+read_traces(struct text *t)
+{
+	uint64_t kept = 0, seen = 0;
+	struct buf key = {0};
+	bool ok = take_integer(t, "the number of traces", UINT32_MAX, &kept) &&
+		  take_integer(t, "the number of traces seen", UINT64_MAX, &seen);
+
+	for (uint64_t i = 0; ok && i < kept; i++)
+		ok = read_trace(t, &key);
+	if (ok)
+		import_traces_dropped(t->import, seen, kept);
+	buf_free(&key);
+	return ok;
+}
+
+static bool
+read_flag(struct text *t)
+{
+	static const struct {
+		const char *word;
+		uint64_t set, clear;
+	} flags[] = {
+	    {":fe", 0, 0},
+	    {":ir", FLAG_IR, 0},
+	    {":csir", FLAG_IR | FLAG_CS, 0},
+	    {":entry_first", FLAG_ENTRY_FIRST, 0},
+	    {":not_entry_first", 0, FLAG_ENTRY_FIRST},
+	    {":instrument_loop_entries", FLAG_LOOP_ENTRIES, 0},
+	    {":single_byte_coverage", FLAG_BYTE_COVERAGE, 0},
+	    {":temporal_prof_traces", FLAG_TEMPORAL, 0},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(flags); i++) {
+		if (!span_is_ignoring_case(t->line, flags[i].word))
+			continue;
+		t->flags = (t->flags | flags[i].set) & ~flags[i].clear;
+		advance(t);
+		return flags[i].set != FLAG_TEMPORAL || read_traces(t);
+	}
+	return expected(t, "a header flag such as :ir, :csir or :entry_first");
+}
+
+/* "$8" starts a bitmap, but "$s4main" is the next function. */
+static bool
+read_bitmap(struct text *t)
+{
+	struct span rest = t->line;
+	uint64_t size, byte;
+
+	if (!span_skip(&rest, SPAN("$")))
+		return true;
+	rest = span_trim(rest);
+	if (rest.len == 0 || !is_digit(rest.ptr[0]) ||
+	    (t->after_blank && !parse_integer(rest, &size)))
+		return true;
+	t->line = rest;
+	if (!take_integer(t, "the number of bitmap bytes", UINT32_MAX, &size))
+		return false;
+	for (; size; size--) {
+		if (!take_integer(t, "a bitmap byte", UINT8_MAX, &byte))
+			return false;
+		buf_putc(&t->function.bitmap, (char)byte);
+	}
+	return true;
+}
+
+static bool
+read_value(struct text *t, struct value *value)
+{
+	size_t colon = span_find_last(t->line, ':');
+	struct span target = {t->line.ptr, colon};
+
+	if (colon == SPAN_ABSENT || colon == 0 ||
+	    !parse_decimal(span_trim(span_after(t->line, colon + 1)), &value->count) ||
+	    (value->kind == VALUE_MEMOP && !parse_decimal(span_trim(target), &value->id)))
+		return expected(t, value->kind == VALUE_MEMOP ? "SIZE:COUNT" : "NAME:COUNT");
+	if (value->kind != VALUE_MEMOP && !span_is(target, TEXT_UNKNOWN_TARGET)) {
+		if (!keep_name(t, target, &value->name))
+			return false;
+		value->id = name_id(value->name);
+	}
+	advance(t);
+	return true;
+}
+
+static bool
+read_values_of_kind(struct text *t)
+{
+	struct function *f = &t->function;
+	uint64_t kind, sites, count;
+
+	if (!take_number(t, "a kind of value from 0 to 2", 0, VALUE_KINDS - 1, &kind))
+		return false;
+	if (f->sites[kind])
+		return fail(t->import->error, "the values of kind %" PRIu64 " come twice", kind);
+	if (!take_number(t, "the number of value sites, below 65536", 0, LIMIT_VALUE_SITES, &sites))
+		return false;
+	f->sites[kind] = (uint32_t)sites;
+	for (uint32_t site = 0; site < sites; site++) {
+		if (!take_number(t, "the number of values at a site", 0, LIMIT_COUNTERS, &count))
+			return false;
+		for (; count; count--) {
+			struct value value = {.site = site, .kind = (uint32_t)kind};
+
+			if (!read_value(t, &value))
+				return false;
+			*ARRAY_PUSH(f->values) = value;
+		}
+	}
+	return true;
+}
+
+/* A number here can only be how many kinds of value follow. */
+static bool
+read_text_values(struct text *t)
+{
+	uint64_t kinds;
+
+	if (!parse_decimal(span_trim(t->line), &kinds))
+		return true;
+	if (!take_number(t, "the next function, or from 1 to 3 kinds of value", 1, VALUE_KINDS,
+			 &kinds))
+		return false;
+	for (; kinds; kinds--)
+		if (!read_values_of_kind(t))
+			return false;
+	number_repeats(t->function.values.items, t->function.values.len);
+	return true;
+}
+
+static bool
+read_body(struct text *t)
+{
+	struct function *f = &t->function;
+	uint64_t count;
+
+	if (!take_integer(t, "the function's hash", UINT64_MAX, &f->hash) ||
+	    !take_number(t, "the number of counters, from 1 to 2^24", 1, LIMIT_COUNTERS, &count))
+		return false;
+	for (; count; count--)
+		if (!take_number(t, "a counter", 0, UINT64_MAX, ARRAY_PUSH(f->counts)))
+			return false;
+	return read_bitmap(t) && read_text_values(t) && !failed(t->import->error);
+}
+
+static bool
+read_function(struct text *t)
+{
+	struct function *f = &t->function;
+
+	function_clear(f);
+	if (!keep_name(t, t->line, &f->name))
+		return false;
+	advance(t);
+	if (!read_body(t))
+		return fail_at(t->import->error, "%.*s", SPAN_BRIEF(f->name));
+	function_put(f, type_of_flags(t->flags), t->import);
+	return true;
+}
+
+/* A blank line comes between functions, so that is where reading can go on. */
+static bool
+read_functions(struct text *t)
+{
+	while (t->line.len) {
+		uint64_t first_line = t->number;
+
+		if (read_function(t))
+			continue;
+		error_prefix(t->import->error, "line %" PRIu64, t->number);
+		if (!import_salvage(t->import))
+			return false;
+		while (t->line.len && (!t->after_blank || t->number == first_line))
+			advance(t);
+	}
+	if (t->function.any_cs)
+		import_stray_cs(t->import, t->flags);
+	return !failed(t->import->error);
+}
+
+static bool
+instr_text_read(struct import *import)
+{
+	struct text t = {.import = import};
+	bool has_flags = false, ok = true;
+
+	for (advance(&t); ok && span_starts(t.line, SPAN(":")); has_flags = true)
+		ok = read_flag(&t) || fail_at(import->error, "line %" PRIu64, t.number);
+	if (ok && (has_flags || t.line.len))
+		import_flags(import, t.flags, 0);
+	ok = ok && read_functions(&t);
+	function_free(&t.function);
+	return ok;
+}
+
+/* A header flag, or a name and a hash, or nothing but comments. */
+static bool
+instr_text_sniff(struct span head)
+{
+	const bool is_whole = head.len < SNIFF_BYTES;
+	unsigned seen = 0;
+	uint64_t hash;
+
+	if (head.len && memchr(head.ptr, '\0', head.len))
+		return false;
+	while (head.len) {
+		struct span line = text_cut_line(&head);
+
+		if (line.len == 0 || line.ptr[0] == '#') {
+			if (span_starts(line, SPAN(MARK_PREFIX)))
+				return false;
+		} else if (seen++) {
+			return parse_integer(span_trim(line), &hash);
+		} else if (line.ptr[0] == ':') {
+			return true;
+		}
+	}
+	return seen == 0 && is_whole;
+}
+
+const struct format format_instr_text = {
+    .name = "instr-text",
+    .aliases = "text",
+    .families = FAMILY_BIT(FAMILY_INSTR),
+    .sniff = instr_text_sniff,
+    .read = instr_text_read,
+    .write = instr_text_write,
+};

@@ -1,0 +1,20 @@
+/* LLVM's text form of an instrumentation profile: header flags, then a number or name a line. */
+#ifndef FORMATS_INSTR_TEXT_H
+#define FORMATS_INSTR_TEXT_H
+
+#include "formats/format.h"
+
+#define TEXT_UNKNOWN_TARGET "** External Symbol **"
+
+bool instr_text_write(struct profile *profile, const struct write_options *options,
+		      struct output *out, struct error *error);
+
+/* Which targets are written by name. Zeroed, all that have one. */
+struct text_targets {
+	const struct map *functions; /* if set, only calls to these */
+	bool no_vtables;
+};
+
+void put_text_function(struct buf *out, const struct record *record, struct text_targets targets);
+
+#endif

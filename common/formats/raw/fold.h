@@ -1,0 +1,55 @@
+/*
+ * Adds raw profiles to their groups, in two steps: first every profile of a file is checked, and
+ * then all are added, which cannot fail. So a bad file contributes nothing.
+ */
+#ifndef FORMATS_RAW_FOLD_H
+#define FORMATS_RAW_FOLD_H
+
+#include "base/sort.h"
+#include "formats/raw/group.h"
+
+/* A profile that has been checked, and is still in the source's window. */
+struct part {
+	struct raw_profile profile;
+	size_t start; /* in the window */
+	struct group *group;
+	uint64_t counter_bits;
+	size_t values_end;
+};
+
+/* One thread's work. Starts zeroed, but for the first two. */
+struct folder {
+	struct groups *groups;
+	unsigned lane;
+
+	size_t end; /* of the parts, in the window */
+	ARRAY(struct part) parts;
+	ARRAY(struct raw_value) values;
+	value_list block;
+	ARRAY(struct keyed) vtables;
+	ARRAY(struct keyed) first_calls; /* of the current process: functions, by time */
+	uint64_t run;
+};
+
+enum fold_step {
+	FOLD_CHECKED, /* there is one more part */
+	FOLD_END,     /* of the input */
+	FOLD_FULL,    /* put and drop the groups, then try again */
+	FOLD_FAILED,
+};
+
+enum fold_step fold_check_next(struct folder *folder, const struct import *import, bool may_refuse);
+
+/* Adds the parts, and consumes them. input is the file's place among all inputs. */
+void fold_commit(struct folder *folder, const struct import *import, uint64_t weight,
+		 uint64_t input);
+
+/* Forgets the parts instead. */
+void fold_abandon(struct folder *folder);
+
+/* Puts the temporal trace of the last process, if it has one: before its groups are dropped. */
+void fold_end_run(struct folder *folder, const struct import *import, uint64_t weight);
+
+void folder_free(struct folder *folder);
+
+#endif

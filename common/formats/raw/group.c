@@ -1,0 +1,134 @@
+#include "formats/raw/group.h"
+
+#include "base/sort.h"
+
+/* Inputs mostly come binary by binary, so little is needed. If they do not, it grows. */
+enum { FIRST_BUDGET = 8 << 20, LAST_BUDGET = 512 << 20 };
+
+void
+groups_init(struct groups *groups, unsigned nlanes)
+{
+	*groups = (struct groups){.nlanes = nlanes, .budget = FIRST_BUDGET};
+	pthread_mutex_init(&groups->lock, NULL);
+}
+
+static void
+group_free(struct group *group, unsigned nlanes)
+{
+	for (unsigned i = 0; i < nlanes; i++)
+		raw_sums_free(&group->lanes[i].sums);
+	raw_layout_free(&group->layout);
+	map_free(&group->by_address);
+	free(group);
+}
+
+void
+groups_free(struct groups *groups)
+{
+	for (size_t i = 0; i < groups->list.len; i++)
+		group_free(groups->list.items[i], groups->nlanes);
+	free(groups->list.items);
+	map_free(&groups->by_print);
+	map_free(&groups->put_before);
+	pthread_mutex_destroy(&groups->lock);
+}
+
+static void
+enlist(struct groups *groups, struct group *group)
+{
+	const struct raw_layout *layout = &group->layout;
+	const size_t sums = layout->counter_bytes * (layout->flags & FLAG_BYTE_COVERAGE ? 8 : 1);
+
+	*ARRAY_PUSH(groups->list) = group;
+	map_put_id(&groups->by_print, group->print.layout, group);
+	groups->size += raw_layout_size(layout) + group->by_address.cap * sizeof(struct map_slot) +
+			groups->nlanes * (sums + sizeof(struct lane)) + sizeof *group;
+}
+
+static struct group *
+make_group(struct groups *groups, const struct raw_profile *profile, struct raw_print print,
+	   const struct import *import)
+{
+	struct group *group = xcalloc(1, sizeof *group + groups->nlanes * sizeof(struct lane));
+
+	group->print = print;
+	for (unsigned i = 0; i < groups->nlanes; i++)
+		group->lanes[i].first_input = UINT64_MAX;
+	if (!raw_layout_build(&group->layout, profile, import)) {
+		group_free(group, groups->nlanes);
+		return NULL;
+	}
+	if (group->layout.with_values.len)
+		raw_map_addresses(&group->by_address, &group->layout, profile, print.base);
+	enlist(groups, group);
+	return group;
+}
+
+struct group *
+groups_find(struct groups *groups, const struct raw_profile *profile, struct raw_print print,
+	    bool may_refuse, const struct import *import)
+{
+	pthread_mutex_lock(&groups->lock);
+
+	struct group *group = map_get_id(&groups->by_print, print.layout);
+
+	if (!group && map_get_id(&groups->put_before, print.layout))
+		groups->budget = MIN(groups->budget * 2, LAST_BUDGET);
+	if (!group && !(may_refuse && groups->size > groups->budget))
+		group = make_group(groups, profile, print, import);
+	pthread_mutex_unlock(&groups->lock);
+	return group;
+}
+
+static int
+compare_lanes(const struct lane *a, const struct lane *b)
+{
+	return a->first_input != b->first_input ? COMPARE(a->first_input, b->first_input)
+						: COMPARE(a->first_part, b->first_part);
+}
+
+static int
+compare_groups(const void *a, const void *b)
+{
+	return compare_lanes((*(struct group *const *)a)->lanes,
+			     (*(struct group *const *)b)->lanes);
+}
+
+void
+groups_gather(struct groups *groups)
+{
+	for (size_t i = 0; i < groups->list.len; i++) {
+		struct group *group = groups->list.items[i];
+		struct lane *all = group->lanes;
+
+		for (struct lane *lane = all + 1; lane < all + groups->nlanes; lane++) {
+			raw_sums_absorb(&all->sums, &lane->sums, &group->layout);
+			if (compare_lanes(lane, all) < 0) {
+				all->first_input = lane->first_input;
+				all->first_part = lane->first_part;
+			}
+		}
+	}
+	sort_stable(groups->list.items, groups->list.len, sizeof *groups->list.items,
+		    compare_groups);
+}
+
+void
+groups_drop(struct groups *groups, size_t count)
+{
+	const size_t before = groups->list.len;
+
+	groups->list.len = groups->size = 0;
+	map_free(&groups->by_print);
+	for (size_t i = 0; i < before; i++) {
+		struct group *group = groups->list.items[i];
+		const bool is_empty = group->lanes->sums.profiles == 0;
+
+		if (i < count && !is_empty)
+			map_set_id(&groups->put_before, group->print.layout, groups);
+		if (i < count || is_empty)
+			group_free(group, groups->nlanes);
+		else
+			enlist(groups, group);
+	}
+}

@@ -1,0 +1,301 @@
+#include "formats/raw/layout.h"
+
+#include <inttypes.h>
+
+#include "base/bounds.h"
+#include "formats/raw/correlate.h"
+
+/* This loop meets every byte of every file's records, so it is compiled for the usual form too. */
+static ALWAYS_INLINE void
+print_functions(struct raw_print *print, const struct raw_profile *profile, unsigned pointer_size,
+		bool big_endian)
+{
+	const struct raw_record_form form = profile->header.form;
+	const struct span records = raw_bytes(profile, RAW_FUNCTIONS);
+	const uint64_t delta = profile->header.counters_delta;
+	const unsigned bitmap = form.bitmap ? form.bitmap : 8;
+	const unsigned last = form.bitmap_size ? form.bitmap_size : form.sites;
+	uint64_t names = 0, places = 0, sizes = 0, addresses = 0, base = 0;
+
+	for (const char *r = records.ptr; r < records.ptr + records.len; r += form.size) {
+		uint64_t counters =
+		    raw_pointer(r + form.counters, pointer_size, big_endian) - delta;
+		uint64_t address = raw_pointer(r + form.address, pointer_size, big_endian);
+
+		base = base ? base : address;
+		names = hash_pair(names ^ load_le64(r), load_le64(r + 8));
+		places = hash_pair(places ^ raw_wrap(counters, pointer_size),
+				   raw_pointer(r + bitmap, pointer_size, big_endian));
+		sizes = hash_pair(sizes ^ load_le64(r + form.ncounters), load_le64(r + last - 4));
+		addresses = hash_pair(addresses, address ? address - base + 1 : 0);
+	}
+	*print = (struct raw_print){hash_pair(hash_pair(names, places), sizes), addresses, base};
+}
+
+struct raw_print
+raw_fingerprint(const struct raw_profile *profile)
+{
+	const struct raw_header *h = &profile->header;
+	struct raw_print print;
+
+	if (h->form.pointer_size == 8 && !h->big_endian)
+		print_functions(&print, profile, 8, false);
+	else
+		print_functions(&print, profile, h->form.pointer_size, h->big_endian);
+
+	uint64_t hash = hash_pair(print.layout ^ h->flags, h->form.pointer_size + h->big_endian);
+
+	for (size_t i = 0; i < RAW_SECTIONS; i++)
+		hash = hash_pair(hash, h->sections[i].size);
+	hash = hash_pair(hash, h->sections[RAW_BITMAPS].size ? h->bitmap_delta : 0);
+	hash = hash_span(hash, raw_bytes(profile, RAW_BINARY_IDS));
+	hash = hash_span(hash, raw_bytes(profile, RAW_NAMES));
+	print.layout = hash_span(hash, raw_bytes(profile, RAW_VTABLE_NAMES));
+	return print;
+}
+
+/* Since LLVM 14 a pointer is relative to its own record, and the delta to the first record. */
+static uint64_t
+offset_in_section(const struct raw_header *h, const char *record, unsigned pointer, uint64_t delta,
+		  uint64_t from_first)
+{
+	const unsigned size = h->form.pointer_size;
+
+	return raw_wrap(raw_pointer(record + pointer, size, h->big_endian) - delta + from_first,
+			size);
+}
+
+/* Version 7 came both ways. Read as absolute, a relative profile leaves its last counters unused.
+ */
+static bool
+has_relative_pointers(const struct raw_profile *profile)
+{
+	const struct raw_header *h = &profile->header;
+	const struct span records = raw_bytes(profile, RAW_FUNCTIONS);
+	uint64_t ends[2] = {0, 0};
+
+	if (h->version != 7)
+		return h->version > 7;
+	for (size_t at = 0; at < records.len; at += h->form.size) {
+		const char *record = records.ptr + at;
+		uint64_t size = load32(record + h->form.ncounters, h->big_endian) * (uint64_t)8;
+
+		for (size_t relative = 0; relative < 2; relative++) {
+			uint64_t start = offset_in_section(h, record, h->form.counters,
+							   h->counters_delta, relative * at);
+
+			ends[relative] = MAX(ends[relative], saturating_add(start, size));
+		}
+	}
+	return ends[0] != h->sections[RAW_COUNTERS].size &&
+	       ends[1] == h->sections[RAW_COUNTERS].size;
+}
+
+static struct raw_function
+decode_function(const struct raw_header *h, const char *record, uint64_t from_first)
+{
+	const struct raw_record_form *form = &h->form;
+	struct raw_function f = {
+	    .id = load64(record, h->big_endian),
+	    .hash = load64(record + 8, h->big_endian),
+	    .counters_at =
+		offset_in_section(h, record, form->counters, h->counters_delta, from_first),
+	    .ncounters = load32(record + form->ncounters, h->big_endian),
+	    .bitmap_size = form->bitmap ? load32(record + form->bitmap_size, h->big_endian) : 0,
+	};
+
+	for (size_t kind = 0; kind < form->value_kinds; kind++)
+		f.sites[kind] = load16(record + form->sites + 2 * kind, h->big_endian);
+	if (f.bitmap_size) {
+		uint64_t at =
+		    offset_in_section(h, record, form->bitmap, h->bitmap_delta, from_first);
+
+		f.bitmap_at = (uint32_t)MIN(at, UINT32_MAX);
+	}
+	return f;
+}
+
+static bool
+read_names(struct name_list *list, const struct raw_profile *profile, enum raw_section section,
+	   const struct import *import)
+{
+	struct error cut = {0}; /* already reported, if this is a salvage */
+	struct cursor c = raw_section(profile, section, &cut);
+
+	c.error = import->error;
+	return name_list_read(list, &c) || import_salvage(import);
+}
+
+static bool
+read_functions(struct raw_layout *layout, const struct raw_profile *profile,
+	       const struct import *import)
+{
+	const struct raw_header *h = &profile->header;
+	const struct span records = raw_bytes(profile, RAW_FUNCTIONS);
+	const bool relative = has_relative_pointers(profile);
+
+	if (!read_names(&layout->names, profile, RAW_NAMES, import) ||
+	    !read_names(&layout->vtable_names, profile, RAW_VTABLE_NAMES, import))
+		return false;
+	ARRAY_RESERVE(layout->functions, records.len / h->form.size);
+	for (size_t at = 0; at < records.len; at += h->form.size) {
+		struct raw_function f = decode_function(h, records.ptr + at, relative ? at : 0);
+
+		f.name = name_list_find(&layout->names, f.id, layout->functions.len);
+		*ARRAY_PUSH(layout->functions) = f;
+	}
+	return true;
+}
+
+static bool
+read_binary_ids(struct raw_layout *layout, const struct raw_profile *profile, struct error *error)
+{
+	struct cursor c = raw_section(profile, RAW_BINARY_IDS, error);
+	const bool padded = c.len % 8 == 0;
+
+	while (cur_more(&c)) {
+		struct span id = read_binary_id(&c, padded);
+
+		if (cur_ok(&c))
+			*ARRAY_PUSH(layout->binary_ids) = arena_span(&layout->arena, id);
+	}
+	return cur_ok(&c);
+}
+
+static bool
+check_function(const struct raw_layout *layout, const struct raw_function *f, unsigned counter_size,
+	       struct error *error)
+{
+	const uint32_t least = raw_timestamp_counters(layout->flags) + 1;
+	const uint64_t size = (uint64_t)f->ncounters * counter_size;
+
+	if (f->name.len == 0)
+		return fail(error, "expected a name whose MD5 is %016" PRIx64 ", found none",
+			    f->id);
+	if (f->ncounters < least || f->ncounters > LIMIT_COUNTERS)
+		return fail(error,
+			    "%.*s: expected from %" PRIu32 " to %" PRIu32
+			    " counters, found %" PRIu32,
+			    SPAN_BRIEF(f->name), least, LIMIT_COUNTERS, f->ncounters);
+	if (saturating_add(f->counters_at, size) > layout->counter_bytes ||
+	    f->counters_at % counter_size)
+		return fail(
+		    error,
+		    "%.*s: expected counters within their section of %zu bytes, found %" PRIu32
+		    " at offset %" PRId64,
+		    SPAN_BRIEF(f->name), layout->counter_bytes, f->ncounters,
+		    (int64_t)f->counters_at);
+	return (uint64_t)f->bitmap_at + f->bitmap_size <= layout->bitmap_bytes ||
+	       fail(error,
+		    "%.*s: expected a bitmap within its section of %zu bytes, found %" PRIu32
+		    " bytes at offset %" PRIu32,
+		    SPAN_BRIEF(f->name), layout->bitmap_bytes, f->bitmap_size, f->bitmap_at);
+}
+
+static bool
+check_functions(struct raw_layout *layout, const struct raw_profile *profile,
+		const struct import *import)
+{
+	const struct raw_header *h = &profile->header;
+
+	for (size_t i = 0; i < layout->functions.len; i++) {
+		struct raw_function *f = &layout->functions.items[i];
+
+		if (f->sites[0] || f->sites[1] || f->sites[2])
+			*ARRAY_PUSH(layout->with_values) = (uint32_t)i;
+		if (check_function(layout, f, h->counter_size, import->error))
+			continue;
+		if (h->sections[RAW_FUNCTIONS].size)
+			error_prefix(import->error, "function records at offset %" PRIu64,
+				     profile->origin + h->sections[RAW_FUNCTIONS].start +
+					 i * h->form.size);
+		if (!import_salvage(import))
+			return false;
+		f->name.len = 0;
+	}
+	return true;
+}
+
+/* The oldest release that can have made the profile, so that all of them can read the result. */
+static unsigned
+oldest_toolchain(const struct raw_layout *layout, unsigned version)
+{
+	static const uint8_t first_writer[RAW_NEWEST - RAW_OLDEST + 1] = {12, 13, 13, 14,
+									  18, 19, 23};
+	enum hash_scheme scheme = SCHEME_EITHER;
+
+	if (version == 8 && layout->flags & FLAG_TEMPORAL)
+		return llvm_of_indexed(INDEXED_TRACES);
+	for (size_t i = 0; version == 10 && !(layout->flags & FLAG_IR) && i < layout->functions.len;
+	     i++) {
+		enum hash_scheme one = scheme_of_hash(layout->functions.items[i].hash);
+
+		scheme = MAX(scheme, one);
+	}
+	return scheme == SCHEME_SHORT ? LLVM_SHORT_HASHES : first_writer[version - RAW_OLDEST];
+}
+
+bool
+raw_layout_build(struct raw_layout *layout, const struct raw_profile *profile,
+		 const struct import *import)
+{
+	const struct raw_header *h = &profile->header;
+	const bool needs_binary =
+	    h->sections[RAW_FUNCTIONS].size == 0 && h->sections[RAW_COUNTERS].size;
+
+	layout->flags = h->flags;
+	layout->counter_bytes = (size_t)h->sections[RAW_COUNTERS].size;
+	layout->bitmap_bytes = (size_t)h->sections[RAW_BITMAPS].size;
+	if (!(read_binary_ids(layout, profile, import->error) || import_salvage(import)) ||
+	    !(needs_binary ? raw_correlate : read_functions)(layout, profile, import) ||
+	    !check_functions(layout, profile, import))
+		return false;
+	if (needs_binary)
+		layout->with_values.len = 0;
+	if (h->sections[RAW_UNIFORM_COUNTERS].size)
+		warn("%s: its GPU uniform counters are left out", import->source->name);
+	layout->llvm = oldest_toolchain(layout, h->version);
+	/* From here on, threads share the layout, so it must not make an index when asked. */
+	name_list_find(&layout->vtable_names, 0, SIZE_MAX);
+	map_free(&layout->names.by_id);
+	return true;
+}
+
+void
+raw_map_addresses(struct map *map, const struct raw_layout *layout,
+		  const struct raw_profile *profile, uint64_t base)
+{
+	const struct raw_header *h = &profile->header;
+	const struct span records = raw_bytes(profile, RAW_FUNCTIONS);
+
+	map_reserve(map, layout->functions.len);
+	for (size_t i = 0; i < records.len / h->form.size; i++) {
+		struct raw_function *f = &layout->functions.items[i];
+		uint64_t address = raw_pointer(records.ptr + i * h->form.size + h->form.address,
+					       h->form.pointer_size, h->big_endian);
+		const struct raw_function *other = address ? map_get_id(map, address - base) : NULL;
+
+		/* Where the linker folded functions into one, LLVM credits the least MD5. */
+		if (address && (!other || f->id < other->id))
+			map_set_id(map, address - base, f);
+	}
+}
+
+size_t
+raw_layout_size(const struct raw_layout *layout)
+{
+	return layout->functions.cap * sizeof(struct raw_function) +
+	       name_list_size(&layout->names) + name_list_size(&layout->vtable_names) +
+	       layout->arena.size;
+}
+
+void
+raw_layout_free(struct raw_layout *layout)
+{
+	free(layout->functions.items);
+	name_list_free(&layout->names);
+	name_list_free(&layout->vtable_names);
+	arena_free(&layout->arena);
+	free(layout->with_values.items);
+	free(layout->binary_ids.items);
+}

@@ -1,0 +1,59 @@
+/* What all the raw profiles of one binary have in common: its functions, and their names. */
+#ifndef FORMATS_RAW_LAYOUT_H
+#define FORMATS_RAW_LAYOUT_H
+
+#include "formats/instr/sections.h"
+#include "formats/raw/header.h"
+
+struct raw_function {
+	struct span name; /* as the stream spells it; empty if the function is left out */
+	uint64_t id;	  /* the MD5 of its name */
+	uint64_t hash;
+	uint64_t counters_at; /* in bytes, from the start of the counters */
+	uint32_t ncounters;   /* with a timestamp, which takes 8 bytes */
+	uint32_t bitmap_at, bitmap_size;
+	uint16_t sites[VALUE_KINDS];
+};
+
+/* Starts zeroed. */
+struct raw_layout {
+	ARRAY(struct raw_function) functions;
+	struct name_list names, vtable_names;
+	struct arena arena; /* for names that come from elsewhere */
+
+	ARRAY(uint32_t) with_values; /* the indexes of the functions that have value sites */
+	ARRAY(struct span) binary_ids;
+	uint64_t flags;
+	unsigned llvm;
+	size_t counter_bytes, bitmap_bytes;
+};
+
+/* Two hashes of what does not change from run to run, with a process's own seed. */
+struct raw_print {
+	uint64_t layout;
+	uint64_t addresses; /* of the functions, less base */
+	uint64_t base;	    /* the first address that is not 0 */
+};
+
+/* The profile is whole. */
+struct raw_print raw_fingerprint(const struct raw_profile *profile);
+
+/* Fails on any function that does not fit the profile, unless the import salvages it. */
+bool raw_layout_build(struct raw_layout *layout, const struct raw_profile *profile,
+		      const struct import *import);
+
+size_t raw_layout_size(const struct raw_layout *layout);
+void raw_layout_free(struct raw_layout *layout);
+
+/* Files the layout's functions under their addresses in this profile, less base. */
+void raw_map_addresses(struct map *map, const struct raw_layout *layout,
+		       const struct raw_profile *profile, uint64_t base);
+
+/* How many of a function's counters hold the time of its first call. */
+static inline uint32_t
+raw_timestamp_counters(uint64_t flags)
+{
+	return !(flags & FLAG_TEMPORAL) ? 0 : flags & FLAG_BYTE_COVERAGE ? 8 : 1;
+}
+
+#endif

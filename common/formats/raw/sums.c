@@ -1,0 +1,260 @@
+#include "formats/raw/sums.h"
+
+#include "base/cpu.h"
+#include "base/sort.h"
+
+/* The kernels. They are plain loops for the vectoriser, compiled once for each width. */
+
+static ALWAYS_INLINE uint64_t
+or_words(const char *words, size_t count)
+{
+	uint64_t bits = 0;
+
+	for (size_t i = 0; i < count; i++)
+		bits |= load64(words + i * 8, host_is_big_endian());
+	return bits;
+}
+
+static ALWAYS_INLINE void
+add_words(uint64_t *restrict sums, const char *restrict words, size_t count, bool big_endian,
+	  uint64_t weight)
+{
+	if (big_endian != host_is_big_endian() || weight != 1)
+		for (size_t i = 0; i < count; i++)
+			sums[i] += load64(words + i * 8, big_endian) * weight;
+	else
+		for (size_t i = 0; i < count; i++)
+			sums[i] += load64(words + i * 8, host_is_big_endian());
+}
+
+static TARGET_WIDE uint64_t
+or_words_wide(const char *words, size_t count)
+{
+	return or_words(words, count);
+}
+
+static TARGET_WIDE void
+add_words_wide(uint64_t *restrict sums, const char *restrict words, size_t count, bool big_endian,
+	       uint64_t weight)
+{
+	add_words(sums, words, count, big_endian, weight);
+}
+
+uint64_t
+raw_counter_bits(const struct raw_profile *profile)
+{
+	const struct span counters = raw_bytes(profile, RAW_COUNTERS);
+
+	if (profile->header.counter_size == 1)
+		return 1;
+
+	uint64_t bits = cpu_is_wide() ? or_words_wide(counters.ptr, counters.len / 8)
+				      : or_words(counters.ptr, counters.len / 8);
+
+	return profile->header.big_endian == host_is_big_endian() ? bits : swap64(bits);
+}
+
+static size_t
+counter_count(const struct raw_layout *layout)
+{
+	return layout->flags & FLAG_BYTE_COVERAGE ? layout->counter_bytes
+						  : layout->counter_bytes / 8;
+}
+
+static uint64_t
+add_counter(uint64_t sum, uint64_t count)
+{
+	return MIN(saturating_add(sum, count), COUNTER_MAX);
+}
+
+static void
+add_counters(struct raw_sums *sums, size_t count, const struct raw_profile *profile,
+	     uint64_t weight)
+{
+	const char *from = raw_bytes(profile, RAW_COUNTERS).ptr;
+	const bool big_endian = profile->header.big_endian, is_safe = sums->bound <= COUNTER_MAX;
+	uint64_t *to = sums->counters;
+
+	/* A coverage byte is cleared when its block runs. */
+	if (profile->header.counter_size == 1)
+		for (size_t i = 0; i < count; i++)
+			to[i] = add_counter(to[i], from[i] ? 0 : weight);
+	else if (is_safe && cpu_is_wide())
+		add_words_wide(to, from, count, big_endian, weight);
+	else if (is_safe)
+		add_words(to, from, count, big_endian, weight);
+	else
+		for (size_t i = 0; i < count; i++)
+			to[i] = add_counter(
+			    to[i], saturating_mul(load64(from + i * 8, big_endian), weight));
+}
+
+static void
+or_bytes(uint8_t *restrict to, const uint8_t *restrict from, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		to[i] |= from[i];
+}
+
+void
+raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
+	     const struct raw_profile *profile, uint64_t counter_bits, uint64_t weight)
+{
+	if (!sums->counters) {
+		sums->counters = xcalloc(counter_count(layout), sizeof *sums->counters);
+		sums->bitmaps = xcalloc(layout->bitmap_bytes, 1);
+	}
+	sums->profiles = saturating_add(sums->profiles, weight);
+	sums->bound = saturating_add(sums->bound, saturating_mul(counter_bits, weight));
+	add_counters(sums, counter_count(layout), profile, weight);
+	or_bytes(sums->bitmaps, span_bytes(raw_bytes(profile, RAW_BITMAPS)), layout->bitmap_bytes);
+}
+
+/* Values in the order of the layout's sites. */
+static int
+compare_sites(const struct raw_value *a, const struct raw_value *b)
+{
+	if (a->function != b->function)
+		return COMPARE(a->function, b->function);
+	return a->value.kind != b->value.kind ? COMPARE(a->value.kind, b->value.kind)
+					      : COMPARE(a->value.site, b->value.site);
+}
+
+static int
+compare_values(const struct raw_value *a, const struct raw_value *b)
+{
+	int order = compare_sites(a, b);
+
+	if (order || a->value.id != b->value.id)
+		return order ? order : COMPARE(a->value.id, b->value.id);
+	return COMPARE(a->value.repeat, b->value.repeat);
+}
+
+void
+raw_sums_add_value(struct raw_sums *sums, const struct raw_value *value, uint64_t weight)
+{
+	const struct value *v = &value->value;
+	const uint64_t where =
+	    (uint64_t)value->function << 32 ^ v->site << 16 ^ v->repeat << 2 ^ v->kind;
+	struct probe probe = map_probe(&sums->value_index, hash_pair(where, v->id));
+	struct raw_value *sum;
+
+	while ((sum = map_next(&sums->value_index, &probe)) && compare_values(sum, value) != 0)
+		continue;
+	if (!sum) {
+		sum = *ARRAY_PUSH(sums->values) = arena_copy(&sums->arena, value, sizeof *value);
+		sum->value.count = 0;
+		map_insert(&sums->value_index, probe.hash, sum);
+	}
+	sum->value.count = saturating_add(sum->value.count, saturating_mul(v->count, weight));
+}
+
+void
+raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other, const struct raw_layout *layout)
+{
+	if (!sums->counters) {
+		*sums = *other;
+		*other = (struct raw_sums){0};
+	}
+	if (!other->counters)
+		return;
+	sums->profiles = saturating_add(sums->profiles, other->profiles);
+	sums->bound = saturating_add(sums->bound, other->bound);
+	for (size_t i = 0, count = counter_count(layout); i < count; i++)
+		sums->counters[i] = add_counter(sums->counters[i], other->counters[i]);
+	or_bytes(sums->bitmaps, other->bitmaps, layout->bitmap_bytes);
+	for (size_t i = 0; i < other->values.len; i++)
+		raw_sums_add_value(sums, other->values.items[i], 1);
+	raw_sums_free(other);
+}
+
+void
+raw_sums_free(struct raw_sums *sums)
+{
+	free(sums->counters);
+	free(sums->bitmaps);
+	free(sums->values.items);
+	map_free(&sums->value_index);
+	arena_free(&sums->arena);
+	*sums = (struct raw_sums){0};
+}
+
+static int
+by_site(const void *a, const void *b)
+{
+	return compare_sites(*(struct raw_value *const *)a, *(struct raw_value *const *)b);
+}
+
+static int
+by_value(const void *a, const void *b)
+{
+	return compare_values(*(struct raw_value *const *)a, *(struct raw_value *const *)b);
+}
+
+static void
+fill_function(struct function *to, const struct raw_function *from, const struct raw_sums *sums,
+	      uint64_t flags)
+{
+	const uint32_t skipped = raw_timestamp_counters(flags);
+	const size_t first =
+	    (size_t)from->counters_at / (flags & FLAG_BYTE_COVERAGE ? 1 : 8) + skipped;
+
+	to->name = from->name;
+	to->hash = from->hash;
+	to->counts.len = from->ncounters - skipped;
+	ARRAY_RESERVE(to->counts, to->counts.len);
+	memcpy(to->counts.items, sums->counters + first, to->counts.len * sizeof *sums->counters);
+	buf_put(&to->bitmap,
+		(struct span){(char *)sums->bitmaps + from->bitmap_at, from->bitmap_size});
+	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
+		to->sites[kind] = from->sites[kind];
+}
+
+static bool
+is_saturated(const struct function *function)
+{
+	for (size_t i = 0; i < function->counts.len; i++)
+		if (function->counts.items[i] == COUNTER_MAX)
+			return true;
+	return false;
+}
+
+static void
+put_functions(const struct raw_sums *sums, const struct raw_layout *layout,
+	      const struct import *import)
+{
+	const struct type type = type_of_flags(layout->flags);
+	struct recurring overflows = {.what = "overflows"};
+	struct function function = {0};
+
+	for (size_t i = 0, next = 0; i < layout->functions.len; i++) {
+		function_clear(&function);
+		for (; next < sums->values.len && sums->values.items[next]->function == i; next++)
+			*ARRAY_PUSH(function.values) = sums->values.items[next]->value;
+		if (layout->functions.items[i].name.len == 0)
+			continue;
+		fill_function(&function, &layout->functions.items[i], sums, layout->flags);
+		if (sums->bound > COUNTER_MAX && is_saturated(&function))
+			warn_recurring(&overflows, "%s: %.*s: counter overflow",
+				       import->source->name, SPAN_BRIEF(function.name));
+		function_put(&function, type, import);
+	}
+	if (function.any_cs)
+		import_stray_cs(import, layout->flags);
+	recurring_finish(&overflows);
+	function_free(&function);
+}
+
+void
+raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout, const struct import *import)
+{
+	/* One profile keeps the order of its values. A sum has LLVM's, whichever thread was first.
+	 */
+	sort_stable(sums->values.items, sums->values.len, sizeof *sums->values.items,
+		    sums->profiles == 1 ? by_site : by_value);
+	import_flags(import, layout->flags, layout->llvm);
+	for (size_t i = 0; i < layout->binary_ids.len; i++)
+		import_binary_id(import, layout->binary_ids.items[i]);
+	import_vtable_names(import, &layout->vtable_names);
+	put_functions(sums, layout, import);
+}
