@@ -23,6 +23,7 @@ include common/heap/local.mk
 include common/analysis/local.mk
 include common/formats/local.mk
 include common/formats/instr/local.mk
+include common/formats/raw/local.mk
 include common/formats/sample/local.mk
 include common/formats/memory/local.mk
 include common/formats/report/local.mk

@@ -1,5 +1,19 @@
-bin_PROGRAMS += prof-parse prof-merge prof-fmt prof-llvm
-prof_parse_SOURCES = filters/prof-parse/main.c
+bin_PROGRAMS += prof-parse prof-merge prof-fmt prof-llvm prof-grep prof-remap prof-scale
+prof_grep_SOURCES = \
+	filters/prof-grep/erase.c \
+	filters/prof-grep/erase.h \
+	filters/prof-grep/main.c \
+	filters/prof-grep/matcher.c \
+	filters/prof-grep/matcher.h
+prof_remap_SOURCES = filters/prof-remap.c
+prof_scale_SOURCES = filters/prof-scale.c
+prof_parse_SOURCES = \
+	filters/prof-parse/batch.c \
+	filters/prof-parse/job.c \
+	filters/prof-parse/job.h \
+	filters/prof-parse/main.c \
+	filters/prof-parse/outcome.c \
+	filters/prof-parse/outcome.h
 prof_merge_SOURCES = filters/prof-merge.c
 prof_fmt_SOURCES = filters/prof-fmt.c
 prof_llvm_SOURCES = \

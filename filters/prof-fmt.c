@@ -1,6 +1,6 @@
 /* prof-fmt - write a stream as a profile file or a report */
 #include "filter/filter.h"
-#include "formats/format.h"
+#include "formats/instr/show.h"
 
 /* Every name that -t takes, ending in NULL. */
 static const char **
@@ -66,6 +66,30 @@ write_profile(struct filter *filter, struct profile *profile, const char *type, 
 		format->write(profile, options, &filter->out, &filter->error);
 }
 
+/* Counters are shown as they arrive, so that a file's own order and duplicates can be seen. */
+static void
+show(struct filter *filter, struct profile *profile, unsigned wanted, struct write_options *options)
+{
+	struct listing *listing = listing_new(options, &filter->out);
+
+	for (struct record *record; (record = filter_next(filter));) {
+		bool is_listed = listing_add(listing, record);
+
+		if (!(is_listed ? mix_add(&profile->merge.mix, record, &filter->error)
+				: profile_add(profile, record, &filter->error)))
+			reader_blame(&filter->in);
+	}
+	if (!failed(&filter->error) &&
+	    choose_family(profile, "show", wanted, &options->family, &filter->error)) {
+		profile_finish(profile);
+		if (options->family == FAMILY_INSTR)
+			listing_finish(listing, &filter->error);
+		else
+			write_profile(filter, profile, "show", wanted, options);
+	}
+	listing_free(listing);
+}
+
 static uint64_t
 llvm_from_environment(void)
 {
@@ -97,8 +121,9 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "detailed-summary", &w.show.detailed_summary, "show how counts are spread"),
 	    OPT_FLAG(0, "hot-functions", &w.show.hot_functions, "list the hot functions"),
 	    THRESHOLD_OPTIONS("hot", &w.show.hot),
-	    SAMPLE_WRITE_OPTIONS(&w.sample) MEMORY_WRITE_OPTIONS(&w.memory)
-		REPORT_WRITE_OPTIONS(&w.report) REPORT_OPTIONS(&filter),
+	    INSTR_WRITE_OPTIONS(&w.instr) SAMPLE_WRITE_OPTIONS(&w.sample)
+		MEMORY_WRITE_OPTIONS(&w.memory) REPORT_WRITE_OPTIONS(&w.report)
+		    REPORT_OPTIONS(&filter),
 	    OPT_END,
 	};
 	const struct program program = {"prof-fmt", "[-t type] [options] [stream ...]",
@@ -110,8 +135,12 @@ main(int argc, char *argv[])
 
 	w.llvm = w.llvm ? w.llvm : llvm_from_environment();
 	filter_start(&filter, inputs);
-	if (profile_read(&profile, w.first ? SHAPES_FIRST : SHAPES_HOTTEST, &filter.in))
+	profile_init(&profile, w.first ? SHAPES_FIRST : SHAPES_HOTTEST);
+	if (strcmp(type, "show") == 0 && kind_families(kind) & FAMILY_BIT(FAMILY_INSTR))
+		show(&filter, &profile, kind_families(kind), &w);
+	else if (profile_read(&profile, profile.merge.rules.shapes, &filter.in))
 		write_profile(&filter, &profile, type, kind_families(kind), &w);
+	free(w.instr.cutoffs.items);
 	profile_free(&profile);
 	arena_free(&arena);
 	return filter_finish(&filter);

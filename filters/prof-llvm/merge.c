@@ -48,6 +48,7 @@ add_selection(struct pipeline *pipeline, const char *pattern, bool invert)
 
 	struct stage *grep = pipeline_add(pipeline, "prof-grep");
 
+	stage_word(grep, "--first");
 	stage_flag(grep, "-v", invert);
 	stage_string(grep, "-e", pattern);
 }
@@ -88,8 +89,12 @@ add_fmt(struct pipeline *pipeline, const struct merge_options *o)
 static void
 add_stages(struct pipeline *pipeline, const struct merge_options *o)
 {
-	if (o->remapping)
-		stage_string(pipeline_add(pipeline, "prof-remap"), "--map", o->remapping);
+	if (o->remapping) {
+		struct stage *remap = pipeline_add(pipeline, "prof-remap");
+
+		stage_word(remap, "--first");
+		stage_string(remap, "--map", o->remapping);
+	}
 
 	struct stage *merge = pipeline_add(pipeline, "prof-merge");
 

@@ -1,69 +1,79 @@
 /* prof-parse - turn profiles of any format into the stream */
-#include "filter/filter.h"
-#include "filter/inputs.h"
-#include "formats/format.h"
-#include "profile/scale.h"
-#include "stream/name.h"
+#include <inttypes.h>
 
-struct weighted {
-	struct output *out;
-	uint64_t weight;
-};
+#include "base/cpu.h"
+#include "outcome.h"
+
+static const char *const failure_modes[] = {"any", "all", "warn", "salvage", NULL};
 
 static void
-put_weighted(void *context, struct record *record)
+check_weights(const string_list *weights)
 {
-	const struct weighted *w = context;
+	for (size_t i = 0; i < weights->len; i++) {
+		struct span text = span_of(weights->items[i]);
+		struct error error = {0};
+		uint64_t weight;
 
-	if (w->weight > 1 && !record_scale(record, (struct ratio){w->weight, 1}))
-		warn("%.*s: counter overflow", SPAN_BRIEF(record->name));
-	write_record(w->out, record);
+		if (!parse_weight(span_cut(&text, ','), &weight, &error))
+			misuse("%s", error.text);
+	}
+}
+
+static void
+list_inputs(struct job *job)
+{
+	for (size_t i = 0; i < job->inputs.files.len; i++) {
+		const struct input *input = &job->inputs.files.items[i];
+
+		buf_printf(&job->filter.out.buf, "%" PRIu64 ",%s\n", input->weight, input->path);
+		output_drain(&job->filter.out);
+	}
 }
 
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {0};
-	struct inputs inputs = {0};
-	struct read_options r = {0};
-	struct recurring salvaged = {.what = "damaged records"};
-	int kind = -1;
-	bool allow_empty = false;
+	struct job job = {.kind = -1,
+			  .threads = cpu_count(),
+			  .salvaged.what = "damaged parts",
+			  .overflows.what = "overflows"};
+	const char *skipped_list = NULL;
+	bool list = false, verbose = false;
 	const struct option options[] = {
-	    OPTION_LISTS(&inputs),
-	    OPT_LIST('w', "weight", "N[,PATH]", &inputs.weights, "weights"),
-	    OPT_FLAG(0, "each", &r.each, "each"),
-	    OPT_FLAG(0, "allow-empty", &allow_empty, "allow"),
-	    OPT_CHOICE(0, "kind", "KIND", &kind, kind_words, "refuse other kinds of profile"),
-	    SAMPLE_READ_OPTIONS(&r.sample) MEMORY_READ_OPTIONS(&r.memory) OPTION_OUTPUT(&filter),
-	    OPTION_BARE(&filter),
+	    OPTION_LISTS(&job.inputs),
+	    OPT_LIST('w', "weight", "N[,PATH]", &job.inputs.weights,
+		     "multiply the operands by N, or read PATH multiplied by N"),
+	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, 1024, "fold raw files on N threads"),
+	    OPT_CHOICE(0, "failure-mode", "MODE", &job.failure_mode, failure_modes,
+		       "what to do about bad inputs"),
+	    OPT_FLAG(0, "allow-empty", &job.allow_empty, "take a zero-length file as sound"),
+	    OPT_STRING(0, "skipped", "FILE", &skipped_list, "list the bad inputs in FILE"),
+	    OPT_CHOICE(0, "kind", "KIND", &job.kind, kind_words, "refuse other kinds of profile"),
+	    OPT_FLAG(0, "each", &job.reading.each, "keep each file's own order, and do not fold"),
+	    OPT_FLAG(0, "info", &job.info, "only list each input's format, version, type and size"),
+	    OPT_FLAG(0, "list", &list, "only list the inputs and their weights"),
+	    OPT_FLAG('v', "verbose", &verbose, "say what was read, skipped and written"),
+	    SAMPLE_READ_OPTIONS(&job.reading.sample) MEMORY_READ_OPTIONS(&job.reading.memory)
+		OPTION_OUTPUT(&job.filter),
+	    OPTION_BARE(&job.filter),
 	    OPT_END,
 	};
 	const struct program program = {"prof-parse", "[options] [file | directory ...]",
 					"Turn profiles of any format into the stream.", options,
 					DIALECT_POSIX};
 	struct operands operands = options_parse(&program, argc, argv);
-	struct source source = {0};
 
-	if (filter_start(&filter, operands))
-		inputs_gather(&inputs, operands, &filter.error);
-	for (size_t i = 0; i < inputs.files.len && !failed(&filter.error); i++) {
-		struct weighted w = {&filter.out, inputs.files.items[i].weight};
-		struct import import = {&source, &r, {put_weighted, &w}, &filter.error,
-					{0},	 0,  &salvaged};
-		const struct format *format;
-
-		buf_puts(&filter.out.buf, "#source ");
-		name_encode(&filter.out.buf, span_of(inputs.files.items[i].path));
-		buf_putc(&filter.out.buf, '\n');
-		if (!source_open(&source, inputs.files.items[i].path, &filter.error) ||
-		    !(format = format_detect(&source, &filter.error)) || !format->read(&import))
-			error_prefix(&filter.error, "%s", source.name);
-		source_close(&source);
-		arena_free(&import.arena);
+	check_weights(&job.inputs.weights);
+	job.reading.salvage = job.failure_mode == FAIL_SALVAGE;
+	job.filter.bare = job.filter.bare || job.info || list;
+	if (filter_start(&job.filter, operands) &&
+	    inputs_gather(&job.inputs, operands, &job.filter.error)) {
+		(list ? list_inputs : job_read_all)(&job);
+		report_outcome(&job, skipped_list, verbose);
 	}
-	source_free(&source);
-	inputs_free(&inputs);
-	memory_read_options_free(&r.memory);
-	return filter_finish(&filter);
+	free(job.skipped.items);
+	source_free(&job.source);
+	inputs_free(&job.inputs);
+	memory_read_options_free(&job.reading.memory);
+	return filter_finish(&job.filter);
 }

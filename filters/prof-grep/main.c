@@ -1,0 +1,106 @@
+/* prof-grep - select records by the names of their functions */
+#include "base/diag.h"
+#include "erase.h"
+#include "stream/name.h"
+#include "stream/path.h"
+
+struct selection {
+	struct matcher matcher;
+	bool invert, deep, first;
+	struct buf context;
+};
+
+/* As LLVM writes a context: "main:3 @ foo:2.1 @ bar". */
+static struct span
+context_text(struct buf *text, const struct record *record)
+{
+	struct span key = record->key;
+
+	text->len = 0;
+	for (struct step step; path_pop(&key, &step);) {
+		if (!step.mark)
+			continue;
+		name_decode(text, step.name);
+		buf_putc(text, ':');
+		buf_place(text, step.place);
+		buf_puts(text, " @ ");
+	}
+	name_decode(text, record->name);
+	return buf_view(text);
+}
+
+static bool
+matches(struct selection *s, const struct record *record)
+{
+	for (uint32_t i = 0; s->deep && i < record->nfields; i++)
+		if (matches_field(&s->matcher, &record->fields[i]))
+			return true;
+	if (s->deep)
+		return matches_path(&s->matcher, record);
+	if (s->first && record->type.kind == KIND_CONTEXT && !name_is_hashed(record->name))
+		return matches_text(&s->matcher, context_text(&s->context, record));
+	return matches_name(&s->matcher, record->name);
+}
+
+static bool
+add_listed_pattern(void *matcher, struct span line, struct error *error)
+{
+	return matcher_add(matcher, line, error);
+}
+
+static void
+add_patterns(struct matcher *matcher, string_list *patterns, struct operands *operands,
+	     bool has_files)
+{
+	struct error error = {0};
+
+	if (!patterns->len && !has_files) {
+		if (operands->count-- == 0)
+			misuse("no pattern given");
+		*ARRAY_PUSH(*patterns) = *operands->words++;
+	}
+	for (size_t i = 0; i < patterns->len; i++)
+		if (!matcher_add(matcher, span_of(patterns->items[i]), &error))
+			misuse("%s", error.text);
+	free(patterns->items);
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct filter filter = {0};
+	struct selection s = {0};
+	string_list patterns = {0}, files = {0};
+	const struct option options[] = {
+	    OPT_LIST('e', "regexp", "PATTERN", &patterns, "an extended regular expression"),
+	    OPT_LIST('f', "file", "FILE", &files, "a pattern on each line of FILE"),
+	    OPT_FLAG('F', "fixed-strings", &s.matcher.fixed, "patterns are plain text"),
+	    OPT_FLAG('x', "whole-name", &s.matcher.whole, "a pattern must match the whole name"),
+	    OPT_FLAG('i', "ignore-case", &s.matcher.ignore_case,
+		     "ignore the case of ASCII letters"),
+	    OPT_FLAG('v', "invert-match", &s.invert, "keep what does not match"),
+	    OPT_FLAG(0, "deep", &s.deep, "look at inlined copies, callers and call targets too"),
+	    OPT_FLAG(0, "first", &s.first, "as LLVM: match the whole text of a context"),
+	    FILTER_OPTIONS(&filter),
+	    OPT_END,
+	};
+	const struct program program = {"prof-grep", "[options] pattern [stream ...]",
+					"Select records by the names of their functions.", options,
+					DIALECT_POSIX};
+	struct operands inputs = options_parse(&program, argc, argv);
+
+	add_patterns(&s.matcher, &patterns, &inputs, files.len > 0);
+	filter_start(&filter, inputs);
+	for (size_t i = 0; i < files.len && !failed(&filter.error); i++)
+		read_list(files.items[i], add_listed_pattern, &s.matcher, &filter.error);
+	if (s.deep && s.invert)
+		erase_everywhere(&filter, &s.matcher);
+	for (const struct record *record; (record = filter_next(&filter));)
+		if (schema_of(record->type)->counts == COUNTS_NONE ||
+		    matches(&s, record) != s.invert)
+			filter_pass(&filter);
+	free(files.items);
+	matcher_free(&s.matcher);
+	buf_free(&s.context);
+	return filter_finish(&filter);
+}

@@ -1,0 +1,128 @@
+#include "matcher.h"
+
+#include "codec/md5.h"
+#include "stream/name.h"
+
+#define SPECIAL ".[]()*+?{}|^$\\"
+
+enum { MOST_VERDICTS = 1 << 18 };
+
+struct verdict {
+	struct span name;
+	bool matches;
+};
+
+static bool
+is_special(char c)
+{
+	return c && strchr(SPECIAL, c);
+}
+
+static bool
+add_expression(struct matcher *m, struct span pattern, struct error *error)
+{
+	regex_t *expression = arena_alloc(&m->arena, sizeof *expression);
+	struct buf text = {0};
+	char reason[200];
+
+	buf_puts(&text, m->whole ? "^(" : "");
+	for (size_t i = 0; i < pattern.len; i++) {
+		if (m->fixed && is_special(pattern.ptr[i]))
+			buf_putc(&text, '\\');
+		buf_putc(&text, pattern.ptr[i]);
+	}
+	buf_puts(&text, m->whole ? ")$" : "");
+
+	int problem = regcomp(expression, buf_string(&text),
+			      REG_EXTENDED | REG_NOSUB | (m->ignore_case ? REG_ICASE : 0));
+
+	buf_free(&text);
+	if (problem) {
+		regerror(problem, expression, reason, sizeof reason);
+		return fail(error, "bad pattern '%.*s': %s", SPAN_BRIEF(pattern), reason);
+	}
+	*ARRAY_PUSH(m->expressions) = expression;
+	return true;
+}
+
+bool
+matcher_add(struct matcher *m, struct span pattern, struct error *error)
+{
+	struct span text = arena_span(&m->arena, pattern);
+	bool is_whole = m->whole, is_plain = !m->ignore_case;
+
+	if (!m->fixed && text.len >= 2 && text.ptr[0] == '^' && text.ptr[text.len - 1] == '$') {
+		text = (struct span){text.ptr + 1, text.len - 2};
+		is_whole = true;
+	}
+	map_set_id(&m->ids, name_is_hashed(text) ? name_id(text) : md5_id(text), m);
+	for (size_t i = 0; !m->fixed && i < text.len; i++)
+		is_plain = is_plain && !is_special(text.ptr[i]);
+	if (!is_plain)
+		return add_expression(m, pattern, error);
+	if (is_whole)
+		map_put_text(&m->exact, arena_copy(&m->arena, &text, sizeof text));
+	else
+		*ARRAY_PUSH(m->parts) = text;
+	return true;
+}
+
+bool
+matches_text(struct matcher *m, struct span text)
+{
+	if (m->exact.len && map_get_text(&m->exact, text))
+		return true;
+	for (size_t i = 0; i < m->parts.len; i++)
+		if (span_find(text, m->parts.items[i]) != SPAN_ABSENT)
+			return true;
+
+	const char *string = m->expressions.len ? arena_string(&m->verdict_arena, text) : "";
+
+	for (size_t i = 0; i < m->expressions.len; i++)
+		if (regexec(m->expressions.items[i], string, 0, NULL, 0) == 0)
+			return true;
+	return false;
+}
+
+/* regexec is slow, and an inline tree repeats its names on every line. */
+static bool
+remembered_verdict(struct matcher *m, struct span name)
+{
+	struct verdict *verdict = map_get_text(&m->verdicts, name);
+
+	if (verdict)
+		return verdict->matches;
+	if (m->verdicts.len == MOST_VERDICTS) {
+		map_free(&m->verdicts);
+		arena_reset(&m->verdict_arena);
+	}
+	verdict = arena_alloc(&m->verdict_arena, sizeof *verdict);
+	*verdict = (struct verdict){arena_span(&m->verdict_arena, name),
+				    matches_text(m, name_raw(&m->raw, name))};
+	map_put_text(&m->verdicts, verdict);
+	return verdict->matches;
+}
+
+bool
+matches_name(struct matcher *m, struct span name)
+{
+	if (name_is_hashed(name))
+		return map_get_id(&m->ids, name_id(name));
+	return m->expressions.len ? remembered_verdict(m, name)
+				  : matches_text(m, name_raw(&m->raw, name));
+}
+
+void
+matcher_free(struct matcher *m)
+{
+	for (size_t i = 0; i < m->expressions.len; i++)
+		regfree(m->expressions.items[i]);
+	free(m->expressions.items);
+	free(m->parts.items);
+	map_free(&m->exact);
+	map_free(&m->ids);
+	map_free(&m->verdicts);
+	arena_free(&m->arena);
+	arena_free(&m->verdict_arena);
+	buf_free(&m->raw);
+}

@@ -1,0 +1,34 @@
+/* Patterns, and whether a name matches any of them. */
+#ifndef PROF_GREP_MATCHER_H
+#define PROF_GREP_MATCHER_H
+
+#include <regex.h>
+
+#include "base/alloc.h"
+#include "base/arena.h"
+#include "base/buf.h"
+#include "base/error.h"
+#include "base/map.h"
+
+/* Starts zeroed. Set the first three before adding a pattern. */
+struct matcher {
+	bool fixed, whole, ignore_case;
+
+	ARRAY(regex_t *) expressions;
+	ARRAY(struct span) parts; /* plain text to look for within names */
+	struct map exact;	  /* whole raw names */
+	struct map ids;		  /* of patterns that are plain text, for names known by MD5 */
+	struct map verdicts;	  /* on names met before */
+	struct arena arena, verdict_arena;
+	struct buf raw;
+};
+
+bool matcher_add(struct matcher *matcher, struct span pattern, struct error *error);
+
+/* name is spelled as in the stream; text is raw. */
+bool matches_name(struct matcher *matcher, struct span name);
+bool matches_text(struct matcher *matcher, struct span text);
+
+void matcher_free(struct matcher *matcher);
+
+#endif

@@ -1,0 +1,206 @@
+/*
+ * Threads fold as many raw files as the memory for their binaries allows. Then one thread goes
+ * through the same inputs in order: it writes each group where its first file stood, and reads
+ * whatever was not folded. So the order of the output does not depend on the threads.
+ */
+#include <stdatomic.h>
+
+#include "base/cpu.h"
+#include "formats/raw/fold.h"
+#include "job.h"
+
+enum {
+	MOST_HELD = 64 << 20, /* bytes of traces, or of a file that repeats its profiles */
+};
+
+enum state { WAITING, FOLDED, UNFOLDED };
+
+struct slot {
+	enum state state;
+	struct buf traces; /* as lines */
+};
+
+struct worker {
+	struct folder folder;
+	struct source source;
+};
+
+struct batch {
+	struct job *job;
+	struct slot *slots;
+	struct worker *workers;
+	struct groups groups;
+	size_t first; /* the first input that is not yet written */
+	atomic_size_t next, trace_bytes;
+	atomic_bool is_full;
+};
+
+static void
+hold_trace(void *slot, struct record *record)
+{
+	record_print(&((struct slot *)slot)->traces, record);
+}
+
+/* Many runs in one file are better read one at a time. */
+static bool
+is_concatenation(const struct folder *folder)
+{
+	const struct part *parts = folder->parts.items;
+
+	for (size_t i = 1; folder->end > MOST_HELD && i < folder->parts.len; i++)
+		if (parts[i].group == parts[0].group)
+			return true;
+	return false;
+}
+
+/* A bad file is left unfolded, and its error is found again when its turn comes. */
+static enum state
+fold_input(struct batch *batch, struct worker *worker, size_t index)
+{
+	const struct input *input = &batch->job->inputs.files.items[index];
+	struct read_options options = batch->job->reading;
+	struct error error = {0};
+	const struct import import = {.source = &worker->source,
+				      .options = &options,
+				      .sink = {hold_trace, &batch->slots[index]},
+				      .error = &error};
+	enum fold_step step = FOLD_FAILED;
+
+	options.salvage = false;
+	if (source_open(&worker->source, input->path, &error) && raw_sniff(worker->source.bytes))
+		do
+			step = fold_check_next(&worker->folder, &import, index > batch->first);
+		while (step == FOLD_CHECKED && !is_concatenation(&worker->folder));
+	if (step == FOLD_END) {
+		fold_commit(&worker->folder, &import, input->weight, index);
+		fold_end_run(&worker->folder, &import, input->weight);
+	}
+	fold_abandon(&worker->folder);
+	source_close(&worker->source);
+	return step == FOLD_END ? FOLDED : step == FOLD_FULL ? WAITING : UNFOLDED;
+}
+
+static void
+work(void *context, unsigned thread)
+{
+	struct batch *batch = context;
+	const struct inputs *inputs = &batch->job->inputs;
+
+	while (!batch->is_full) {
+		const size_t index = batch->next++;
+
+		if (index >= inputs->files.len)
+			break;
+
+		struct slot *slot = &batch->slots[index];
+
+		if (slot->state != WAITING)
+			continue;
+		slot->state = inputs->files.items[index].is_file
+				  ? fold_input(batch, &batch->workers[thread], index)
+				  : UNFOLDED;
+		if (slot->state == WAITING || (batch->trace_bytes += slot->traces.len) > MOST_HELD)
+			batch->is_full = true;
+	}
+}
+
+static void
+put_counted(void *job, struct record *record)
+{
+	((struct job *)job)->records++;
+	write_record(&((struct job *)job)->filter.out, record);
+}
+
+static void
+put_group(struct job *job, struct group *group, const char *path)
+{
+	const struct import import = {.source = &(struct source){.name = path},
+				      .options = &job->reading,
+				      .sink = {put_counted, job}};
+
+	job_name_source(job, path);
+	raw_sums_put(&group->lanes->sums, &group->layout, &import);
+}
+
+static void
+put_traces(struct job *job, struct slot *slot)
+{
+	for (struct span rest = buf_view(&slot->traces); rest.len; job->records++)
+		write_line(&job->filter.out, span_cut(&rest, '\n'));
+	buf_free(&slot->traces);
+}
+
+static void
+write_batch(struct batch *batch)
+{
+	struct job *job = batch->job;
+	struct groups *groups = &batch->groups;
+	size_t put = 0;
+
+	groups_gather(groups);
+	for (; batch->first < job->inputs.files.len; batch->first++) {
+		const struct input *input = &job->inputs.files.items[batch->first];
+		struct slot *slot = &batch->slots[batch->first];
+
+		if (slot->state == WAITING)
+			break;
+		if (slot->state == UNFOLDED && !output_failed(&job->filter.out))
+			job_read(job, input);
+		while (put < groups->list.len &&
+		       groups->list.items[put]->lanes->first_input == batch->first)
+			put_group(job, groups->list.items[put++], input->path);
+		put_traces(job, slot);
+	}
+	output_flush(&job->filter.out);
+	groups_drop(groups, put);
+}
+
+static void
+free_sources(struct batch *batch, unsigned threads)
+{
+	for (unsigned i = 0; i < threads; i++)
+		source_free(&batch->workers[i].source);
+}
+
+static void
+fold_all(struct job *job)
+{
+	const size_t count = job->inputs.files.len;
+	const unsigned threads = (unsigned)MIN(job->threads, count);
+	struct batch batch = {.job = job,
+			      .slots = xcalloc(count, sizeof *batch.slots),
+			      .workers = xcalloc(threads, sizeof *batch.workers)};
+
+	groups_init(&batch.groups, threads);
+	for (unsigned i = 0; i < threads; i++)
+		batch.workers[i].folder = (struct folder){.groups = &batch.groups, .lane = i};
+	while (batch.first < count && run_in_parallel(threads, work, &batch, &job->filter.error)) {
+		/* The next stages are about to need the memory. */
+		if (!batch.is_full)
+			free_sources(&batch, threads);
+		write_batch(&batch);
+		batch.next = batch.first;
+		batch.trace_bytes = 0;
+		batch.is_full = false;
+	}
+	free_sources(&batch, threads);
+	for (unsigned i = 0; i < threads; i++)
+		folder_free(&batch.workers[i].folder);
+	for (size_t i = batch.first; i < count; i++)
+		buf_free(&batch.slots[i].traces);
+	groups_free(&batch.groups);
+	free(batch.workers);
+	free(batch.slots);
+}
+
+void
+job_read_all(struct job *job)
+{
+	if (!job->reading.each && !job->info &&
+	    kind_families(job->kind) & FAMILY_BIT(FAMILY_INSTR)) {
+		fold_all(job);
+		return;
+	}
+	for (size_t i = 0; i < job->inputs.files.len && !output_failed(&job->filter.out); i++)
+		job_read(job, &job->inputs.files.items[i]);
+}

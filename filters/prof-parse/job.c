@@ -1,0 +1,133 @@
+#include "job.h"
+
+#include <inttypes.h>
+
+#include "profile/scale.h"
+#include "stream/name.h"
+
+/* The records of one input, on their way out. */
+struct passage {
+	struct job *job;
+	uint64_t weight;
+	struct output *out;
+	uint64_t records;
+	struct mix mix; /* for --info */
+};
+
+static void
+put_weighted(void *context, struct record *record)
+{
+	struct passage *p = context;
+
+	if (p->weight > 1 && !record_scale(record, (struct ratio){p->weight, 1}))
+		warn_recurring(&p->job->overflows, "%s: %.*s: counter overflow",
+			       p->job->source.name, SPAN_BRIEF(record->name));
+	p->records += record->type.kind != KIND_COMMENT;
+	write_record(p->out, record);
+}
+
+static void
+note_type(void *context, struct record *record)
+{
+	struct error ignored = {0};
+
+	mix_add(&((struct passage *)context)->mix, record, &ignored);
+}
+
+static void
+put_info(const struct passage *p, const char *path, const char *format, uint64_t version)
+{
+	struct buf *out = &p->out->buf;
+	const char *separator = "";
+
+	name_encode(out, span_of(path));
+	buf_printf(out, version ? "\t%s\t%" PRIu64 "\t" : "\t%s\t-\t", format, version);
+	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++) {
+		if (p->mix.types[family].kind != KIND_COMMENT) {
+			buf_printf(out, "%s%s", separator, type_name(p->mix.types[family]).text);
+			separator = ",";
+		}
+	}
+	buf_printf(out, "%s\t%" PRIu64 "\n", *separator ? "" : "-", p->job->source.bytes_read);
+}
+
+/* Heap data travels with counters, so it passes for them too. */
+static bool
+check_kind(const struct job *job, const struct format *format, struct error *error)
+{
+	unsigned wanted = kind_families(job->kind);
+
+	if (wanted & FAMILY_BIT(FAMILY_INSTR))
+		wanted |= FAMILY_BIT(FAMILY_MEMORY);
+	return format->families & wanted ||
+	       fail(error, "expected a profile of kind %s, found the format %s",
+		    kind_words[job->kind], format->name);
+}
+
+static bool
+read_source(struct job *job, const struct input *input, struct passage *p, struct error *error)
+{
+	struct import import = {.source = &job->source,
+				.options = &job->reading,
+				.sink = {job->info ? note_type : put_weighted, p},
+				.error = error,
+				.salvaged = &job->salvaged};
+
+	if (!source_open(&job->source, input->path, error))
+		return false;
+	if (job->source.bytes_read == 0)
+		return job->allow_empty ||
+		       fail(error,
+			    "the file is empty, as a killed process leaves it; --allow-empty "
+			    "accepts that");
+
+	const struct format *format = format_detect(&job->source, error);
+	bool ok = format && check_kind(job, format, error) && format->read(&import);
+
+	if (ok && job->info)
+		put_info(p, input->path, format->name, import.version);
+	arena_free(&import.arena);
+	return ok;
+}
+
+static void
+skip(struct job *job, const char *path, const struct error *error)
+{
+	*ARRAY_PUSH(job->skipped) =
+	    (struct skipped){path, arena_string(&job->inputs.arena, span_of(error->text))};
+}
+
+void
+job_name_source(struct job *job, const char *path)
+{
+	struct buf *out = &job->filter.out.buf;
+
+	buf_puts(out, "#source ");
+	name_encode(out, span_of(input_name(path)));
+	buf_putc(out, '\n');
+}
+
+void
+job_read(struct job *job, const struct input *input)
+{
+	/* If the job may go on without a file, its records wait until it is known to be whole. */
+	const bool holds_back = job->failure_mode == FAIL_IF_ALL || job->failure_mode == FAIL_NEVER;
+	struct output held = {0};
+	struct passage p = {job, input->weight, holds_back ? &held : &job->filter.out, 0, {0}};
+	struct error error = {0};
+
+	if (!job->info)
+		job_name_source(job, input->path);
+	if (read_source(job, input, &p, &error)) {
+		output_write(&job->filter.out, buf_view(&held.buf));
+		job->records += p.records;
+	} else if (job->failure_mode == FAIL_SALVAGE && p.records) {
+		warn_recurring(&job->salvaged, "%s: %s; the rest is left out",
+			       input_name(input->path), error.text);
+		job->records += p.records;
+	} else {
+		skip(job, input->path, &error);
+	}
+	output_discard(&held);
+	source_close(&job->source);
+}

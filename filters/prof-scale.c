@@ -1,0 +1,79 @@
+/* prof-scale - multiply every count, or bring them to a total */
+#include "base/diag.h"
+#include "filter/filter.h"
+#include "profile/profile.h"
+#include "profile/scale.h"
+
+static void
+put_scaled(struct output *out, struct record *record, struct ratio factor,
+	   struct recurring *overflows)
+{
+	if (!record_scale(record, factor))
+		warn_recurring(overflows, "%.*s: counter overflow", SPAN_BRIEF(record->name));
+	write_record(out, record);
+}
+
+/* Heap records count only in a profile that has nothing else, as their unit is the byte. */
+static uint64_t
+total_of(const struct profile *profile)
+{
+	uint64_t totals[FAMILY_COUNT] = {0};
+
+	for (size_t i = 0; i < profile->records.len; i++) {
+		const struct record *record = profile->records.items[i];
+		uint64_t *total = &totals[schema_of(record->type)->family];
+
+		*total = saturating_add(*total, record_weight(record));
+	}
+	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+		if (totals[family])
+			return totals[family];
+	return 0;
+}
+
+static void
+normalize(struct filter *filter, uint64_t wanted, struct recurring *overflows)
+{
+	struct profile profile;
+
+	if (profile_read(&profile, SHAPES_ALL, &filter->in)) {
+		const struct ratio factor = {wanted, total_of(&profile)};
+
+		if (factor.denominator == 0)
+			error_set(&filter->error,
+				  "every count is 0, so no factor gives that total");
+		for (size_t i = 0; factor.denominator && i < profile.records.len; i++)
+			put_scaled(&filter->out, profile.records.items[i], factor, overflows);
+	}
+	profile_free(&profile);
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct filter filter = {0};
+	struct recurring overflows = {.what = "overflows"};
+	struct ratio factor = {0, 0};
+	uint64_t total = 0;
+	const struct option options[] = {
+	    OPT_RATIO('w', "weight", "FACTOR", &factor,
+		      "multiply by FACTOR, such as 3, 0.5 or 2/3"),
+	    OPT_NUMBER(0, "total", "N", &total, 1, UINT64_MAX, "make the counts add up to N"),
+	    FILTER_OPTIONS(&filter),
+	    OPT_END,
+	};
+	const struct program program = {
+	    "prof-scale", "-w factor | --total n [options] [stream ...]",
+	    "Multiply every count, or bring them to a total.", options, DIALECT_POSIX};
+	struct operands inputs = options_parse(&program, argc, argv);
+
+	if (!factor.denominator == !total)
+		misuse("give one of -w and --total");
+	filter_start(&filter, inputs);
+	if (total)
+		normalize(&filter, total, &overflows);
+	for (struct record *record; !total && (record = filter_next(&filter));)
+		put_scaled(&filter.out, record, factor, &overflows);
+	recurring_finish(&overflows);
+	return filter_finish(&filter);
+}
