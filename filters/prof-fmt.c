@@ -68,12 +68,13 @@ write_profile(struct filter *filter, struct profile *profile, const char *type, 
 
 /* Counters are shown as they arrive, so that a file's own order and duplicates can be seen. */
 static void
-show(struct filter *filter, struct profile *profile, unsigned wanted, struct write_options *options)
+show_as_read(struct filter *filter, struct profile *profile, unsigned wanted,
+	     struct write_options *options)
 {
-	struct listing *listing = listing_new(options, &filter->out);
+	struct instr_show *show = instr_show_new(options, &filter->out);
 
 	for (struct record *record; (record = filter_next(filter));) {
-		bool is_listed = listing_add(listing, record);
+		bool is_listed = instr_show_add(show, record);
 
 		if (!(is_listed ? mix_add(&profile->merge.mix, record, &filter->error)
 				: profile_add(profile, record, &filter->error)))
@@ -83,11 +84,11 @@ show(struct filter *filter, struct profile *profile, unsigned wanted, struct wri
 	    choose_family(profile, "show", wanted, &options->family, &filter->error)) {
 		profile_finish(profile);
 		if (options->family == FAMILY_INSTR)
-			listing_finish(listing, &filter->error);
+			instr_show_finish(show, &filter->error);
 		else
 			write_profile(filter, profile, "show", wanted, options);
 	}
-	listing_free(listing);
+	instr_show_free(show);
 }
 
 static uint64_t
@@ -137,7 +138,7 @@ main(int argc, char *argv[])
 	filter_start(&filter, inputs);
 	profile_init(&profile, w.first ? SHAPES_FIRST : SHAPES_HOTTEST);
 	if (strcmp(type, "show") == 0 && kind_families(kind) & FAMILY_BIT(FAMILY_INSTR))
-		show(&filter, &profile, kind_families(kind), &w);
+		show_as_read(&filter, &profile, kind_families(kind), &w);
 	else if (profile_read(&profile, profile.merge.rules.shapes, &filter.in))
 		write_profile(&filter, &profile, type, kind_families(kind), &w);
 	free(w.instr.cutoffs.items);

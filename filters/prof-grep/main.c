@@ -1,4 +1,6 @@
 /* prof-grep - select records by the names of their functions */
+#include <inttypes.h>
+
 #include "base/diag.h"
 #include "erase.h"
 #include "stream/name.h"
@@ -43,6 +45,36 @@ matches(struct selection *s, const struct record *record)
 }
 
 static bool
+is_inlined(const struct record *record)
+{
+	struct span key = record->key;
+	struct step step;
+
+	return record_has_samples(record) && path_pop(&key, &step) && !step.mark;
+}
+
+static void
+select_records(struct filter *filter, struct selection *s)
+{
+	uint64_t functions = 0, dropped = 0;
+
+	for (const struct record *record; (record = filter_next(filter));) {
+		bool is_fact = schema_of(record->type)->counts == COUNTS_NONE;
+		bool is_kept = is_fact || matches(s, record) != s->invert;
+
+		if (is_kept)
+			filter_pass(filter);
+		if (s->first && !is_fact && !is_inlined(record)) {
+			functions++;
+			dropped += !is_kept;
+		}
+	}
+	if (s->first && !failed(&filter->error))
+		inform("%" PRIu64 " of %" PRIu64 " functions in the original profile are filtered.",
+		       dropped, functions);
+}
+
+static bool
 add_listed_pattern(void *matcher, struct span line, struct error *error)
 {
 	return matcher_add(matcher, line, error);
@@ -80,7 +112,8 @@ main(int argc, char *argv[])
 		     "ignore the case of ASCII letters"),
 	    OPT_FLAG('v', "invert-match", &s.invert, "keep what does not match"),
 	    OPT_FLAG(0, "deep", &s.deep, "look at inlined copies, callers and call targets too"),
-	    OPT_FLAG(0, "first", &s.first, "as LLVM: match the whole text of a context"),
+	    OPT_FLAG(0, "first", &s.first,
+		     "as LLVM: match a context's whole text, and say how much went"),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};
@@ -95,10 +128,8 @@ main(int argc, char *argv[])
 		read_list(files.items[i], add_listed_pattern, &s.matcher, &filter.error);
 	if (s.deep && s.invert)
 		erase_everywhere(&filter, &s.matcher);
-	for (const struct record *record; (record = filter_next(&filter));)
-		if (schema_of(record->type)->counts == COUNTS_NONE ||
-		    matches(&s, record) != s.invert)
-			filter_pass(&filter);
+	else
+		select_records(&filter, &s);
 	free(files.items);
 	matcher_free(&s.matcher);
 	buf_free(&s.context);

@@ -55,6 +55,20 @@ file_flags(const struct profile *profile)
 	return record_has_flag(format, WORD_TEMPORAL) ? flags | FLAG_TEMPORAL : flags;
 }
 
+/* The newest toolchain that the stream names; failing that, the one its hashes point to. */
+static uint64_t
+toolchain(const struct contents *contents, const struct profile *profile)
+{
+	uint64_t llvm = MAX(record_value(profile_format(profile, FAMILY_INSTR), TAG_LLVM),
+			    record_value(profile_format(profile, FAMILY_MEMORY), TAG_LLVM));
+
+	for (size_t i = 0; !llvm && !(contents->flags & FLAG_IR) && i < contents->functions.len;
+	     i++)
+		if (scheme_of_hash(contents->functions.items[i].record->hash) == SCHEME_FULL)
+			return LLVM_SHORT_HASHES - 1;
+	return llvm ? llvm : LLVM_SHORT_HASHES;
+}
+
 static void
 check_values(const struct record *record, struct recurring *repeats, struct recurring *crowds)
 {
@@ -111,6 +125,7 @@ contents_gather(struct contents *contents, struct profile *profile,
 		    add_function(contents, record, &profile->arena, error) && record->nfields)
 			check_values(record, &repeats, options->first ? NULL : &crowds);
 	}
+	contents->llvm = options->llvm ? options->llvm : toolchain(contents, profile);
 	recurring_finish(&repeats);
 	recurring_finish(&crowds);
 	/* Nearly the stream's order: only escapes, and cs before ir, differ. */

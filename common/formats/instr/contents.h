@@ -11,6 +11,7 @@ struct named_record {
 
 struct contents {
 	uint64_t flags;
+	uint64_t llvm;			      /* the release to write for */
 	ARRAY(struct named_record) functions; /* by raw name, then by hash */
 	struct reservoir reservoir;
 	uint32_t tags; /* those that any function has, a bit each */

@@ -26,20 +26,6 @@ has_tag(const struct writing *w, enum tag tag)
 	return w->contents.tags >> tag & 1;
 }
 
-/* The newest toolchain that the stream names; failing that, the one its hashes point to. */
-static uint64_t
-toolchain(const struct writing *w)
-{
-	uint64_t llvm = MAX(record_value(profile_format(w->profile, FAMILY_INSTR), TAG_LLVM),
-			    record_value(profile_format(w->profile, FAMILY_MEMORY), TAG_LLVM));
-
-	for (size_t i = 0; !llvm && !(w->contents.flags & FLAG_IR) && i < w->contents.functions.len;
-	     i++)
-		if (scheme_of_hash(w->contents.functions.items[i].record->hash) == SCHEME_FULL)
-			return LLVM_SHORT_HASHES - 1;
-	return llvm ? llvm : LLVM_SHORT_HASHES;
-}
-
 struct feature {
 	bool is_used;
 	unsigned version;
@@ -57,7 +43,7 @@ choose_version(struct writing *w, struct error *error)
 	    {has_tag(w, TAG_BITMAP), INDEXED_BITMAPS, "MC/DC bitmaps"},
 	    {has_tag(w, TAG_SITES_VTABLE), INDEXED_VTABLES, "vtable values"},
 	};
-	const uint64_t llvm = o->llvm ? o->llvm : toolchain(w);
+	const uint64_t llvm = w->contents.llvm;
 
 	w->version = o->instr.version ? (unsigned)o->instr.version : indexed_of_llvm(llvm);
 	if (w->version < INDEXED_OLDEST_WRITTEN && o->llvm)

@@ -4,16 +4,16 @@
 
 #include "formats/format.h"
 
-struct listing;
+struct instr_show;
 
-struct listing *listing_new(const struct write_options *options, struct output *out);
+struct instr_show *instr_show_new(const struct write_options *options, struct output *out);
 
 /* Takes any record or comment, and returns whether it was of the instrumentation family. */
-bool listing_add(struct listing *listing, const struct record *record);
+bool instr_show_add(struct instr_show *show, const struct record *record);
 
 /* Prints what follows the functions. */
-bool listing_finish(struct listing *listing, struct error *error);
+bool instr_show_finish(struct instr_show *show, struct error *error);
 
-void listing_free(struct listing *listing);
+void instr_show_free(struct instr_show *show);
 
 #endif

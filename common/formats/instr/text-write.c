@@ -1,9 +1,13 @@
 #include "formats/instr/text.h"
 
+#include <inttypes.h>
+
 #include "formats/instr/contents.h"
 #include "formats/instr/flags.h"
 #include "formats/instr/function.h"
 #include "stream/name.h"
+
+enum { LLVM_BYTE_FLAG = 19 }; /* older releases refuse text that has :single_byte_coverage */
 
 static void
 put_number(struct buf *out, const char *before, uint64_t number)
@@ -156,7 +160,8 @@ check_name(void *context, struct span name, enum name_role role)
 }
 
 static bool
-check_losses(struct profile *profile, uint64_t flags, bool is_quiet, struct error *error)
+check_losses(struct profile *profile, const struct contents *contents, bool is_quiet,
+	     struct error *error)
 {
 	struct checking c = {.error = error};
 
@@ -170,8 +175,11 @@ check_losses(struct profile *profile, uint64_t flags, bool is_quiet, struct erro
 		warn("the text format cannot hold heap data, which is left out");
 	if (c.loses_names && !is_quiet)
 		warn("the text format cannot hold targets that are known only by their MD5");
-	if (flags & FLAG_ENTRY_ONLY && !is_quiet)
-		warn("the text format has no flag for function entry coverage");
+	if (!is_quiet &&
+	    (contents->flags & FLAG_ENTRY_ONLY ||
+	     (contents->flags & FLAG_BYTE_COVERAGE && contents->llvm < LLVM_BYTE_FLAG)))
+		warn("the text format of LLVM %" PRIu64 " has no flag for this kind of coverage",
+		     contents->llvm);
 	return !failed(error);
 }
 
@@ -186,11 +194,13 @@ instr_text_write(struct profile *profile, const struct write_options *options, s
 					     options->instr.no_vtable_names};
 
 	if (contents_gather(&contents, profile, options, error) &&
-	    check_losses(profile, contents.flags, options->first, error)) {
+	    check_losses(profile, &contents, options->first, error)) {
 		for (size_t i = 0; targets.functions && i < profile->records.len; i++)
 			if (record_has_counters(profile->records.items[i]) &&
 			    !map_get_text(&functions, profile->records.items[i]->name))
 				map_put_text(&functions, profile->records.items[i]);
+		if (contents.llvm < LLVM_BYTE_FLAG)
+			contents.flags &= ~FLAG_BYTE_COVERAGE;
 		put_header(&out->buf, contents.flags);
 		if (contents.flags & FLAG_TEMPORAL)
 			put_traces(out, &contents.reservoir);
