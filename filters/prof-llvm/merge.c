@@ -98,6 +98,7 @@ add_stages(struct pipeline *pipeline, const struct merge_options *o)
 
 	struct stage *merge = pipeline_add(pipeline, "prof-merge");
 
+	merge->failure = "no profile can be merged";
 	stage_word(merge, "--first");
 	stage_flag(merge, "--sparse", o->sparse);
 	supplement_merge_stages(pipeline, &o->common, &o->supplement);

@@ -14,6 +14,7 @@ struct stage {
 	struct pipeline *pipeline;
 	struct stage *reader; /* the stage that takes its output; NULL for the last */
 	size_t operand;	      /* which of the reader's words names it; 0 for standard input */
+	const char *failure;  /* a last message if it fails, or NULL */
 	pid_t pid;
 	int pipe[2];
 };

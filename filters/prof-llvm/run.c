@@ -144,6 +144,8 @@ note_end(struct stage *stage, int status, bool report)
 	}
 	if (report && WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
 		complain("%s: %s", stage->words.items[0], strsignal(WTERMSIG(status)));
+	if (report && WIFEXITED(status) && stage->failure)
+		complain("%s", stage->failure);
 	return false;
 }
 

@@ -229,7 +229,7 @@ fold_check_next(struct folder *folder, const struct import *import, bool may_ref
 	part.group = groups_find(folder->groups, profile, print, may_refuse, import);
 	if (!part.group)
 		return failed(import->error) ? FOLD_FAILED : FOLD_FULL;
-	part.counter_bits = raw_counter_bits(profile);
+	part.counter_bits = raw_counter_bits(&part.group->layout, profile);
 	if ((part.counter_bits >= LIMIT_RAW_COUNTER && !check_counters(&part, import)) ||
 	    !check_values(folder, &part, print, import))
 		return FOLD_FAILED;

@@ -178,7 +178,7 @@ check_function(const struct raw_layout *layout, const struct raw_function *f, un
 			    " counters, found %" PRIu32,
 			    SPAN_BRIEF(f->name), least, LIMIT_COUNTERS, f->ncounters);
 	if (saturating_add(f->counters_at, size) > layout->counter_bytes ||
-	    f->counters_at % counter_size)
+	    f->counters_at % counter_size != layout->counter_lead)
 		return fail(
 		    error,
 		    "%.*s: expected counters within their section of %zu bytes, found %" PRIu32
@@ -198,6 +198,8 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 {
 	const struct raw_header *h = &profile->header;
 
+	if (layout->functions.len && layout->counter_bytes)
+		layout->counter_lead = layout->functions.items->counters_at % h->counter_size;
 	for (size_t i = 0; i < layout->functions.len; i++) {
 		struct raw_function *f = &layout->functions.items[i];
 

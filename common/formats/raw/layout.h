@@ -26,6 +26,7 @@ struct raw_layout {
 	uint64_t flags;
 	unsigned llvm;
 	size_t counter_bytes, bitmap_bytes;
+	size_t counter_lead; /* bytes before the first counter: on Windows a marker comes first */
 };
 
 /* Two hashes of what does not change from run to run, with a process's own seed. */

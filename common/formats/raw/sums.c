@@ -40,10 +40,16 @@ add_words_wide(uint64_t *restrict sums, const char *restrict words, size_t count
 	add_words(sums, words, count, big_endian, weight);
 }
 
-uint64_t
-raw_counter_bits(const struct raw_profile *profile)
+static struct span
+counters_of(const struct raw_layout *layout, const struct raw_profile *profile)
 {
-	const struct span counters = raw_bytes(profile, RAW_COUNTERS);
+	return span_after(raw_bytes(profile, RAW_COUNTERS), layout->counter_lead);
+}
+
+uint64_t
+raw_counter_bits(const struct raw_layout *layout, const struct raw_profile *profile)
+{
+	const struct span counters = counters_of(layout, profile);
 
 	if (profile->header.counter_size == 1)
 		return 1;
@@ -57,8 +63,9 @@ raw_counter_bits(const struct raw_profile *profile)
 static size_t
 counter_count(const struct raw_layout *layout)
 {
-	return layout->flags & FLAG_BYTE_COVERAGE ? layout->counter_bytes
-						  : layout->counter_bytes / 8;
+	return layout->flags & FLAG_BYTE_COVERAGE
+		   ? layout->counter_bytes
+		   : (layout->counter_bytes - layout->counter_lead) / 8;
 }
 
 static uint64_t
@@ -68,10 +75,11 @@ add_counter(uint64_t sum, uint64_t count)
 }
 
 static void
-add_counters(struct raw_sums *sums, size_t count, const struct raw_profile *profile,
-	     uint64_t weight)
+add_counters(struct raw_sums *sums, const struct raw_layout *layout,
+	     const struct raw_profile *profile, uint64_t weight)
 {
-	const char *from = raw_bytes(profile, RAW_COUNTERS).ptr;
+	const char *from = counters_of(layout, profile).ptr;
+	const size_t count = counter_count(layout);
 	const bool big_endian = profile->header.big_endian, is_safe = sums->bound <= COUNTER_MAX;
 	uint64_t *to = sums->counters;
 
@@ -106,7 +114,7 @@ raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
 	}
 	sums->profiles = saturating_add(sums->profiles, weight);
 	sums->bound = saturating_add(sums->bound, saturating_mul(counter_bits, weight));
-	add_counters(sums, counter_count(layout), profile, weight);
+	add_counters(sums, layout, profile, weight);
 	or_bytes(sums->bitmaps, span_bytes(raw_bytes(profile, RAW_BITMAPS)), layout->bitmap_bytes);
 }
 

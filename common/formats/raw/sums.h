@@ -23,7 +23,7 @@ struct raw_sums {
 };
 
 /* The OR of a profile's counters, which none of them exceeds. */
-uint64_t raw_counter_bits(const struct raw_profile *profile);
+uint64_t raw_counter_bits(const struct raw_layout *layout, const struct raw_profile *profile);
 
 void raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
 		  const struct raw_profile *profile, uint64_t counter_bits, uint64_t weight);
