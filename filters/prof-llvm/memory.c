@@ -1,15 +1,35 @@
 #include "memory.h"
 
+#include <time.h>
+
+const char *const correlate_words[] = {"debug-info", "binary", NULL};
+
 void
 memory_parse_words(struct stage *parse, const struct memory_options *o)
 {
-	(void)parse, (void)o;
+	if (o->debuginfod)
+		misuse("--debuginfod is not supported: fetch the programs with debuginfod-find, "
+		       "and give --debug-file-directory");
+	if (o->debug_info && o->binary_file)
+		misuse("expected only one of --debug-info and --binary-file");
+	if (o->correlate >= 0 && !o->directories.len)
+		misuse("expected --debug-file-directory when --correlate is given");
+	stage_word(parse, "--heap-order");
+	stage_string(parse, "--binary", o->profiled_binary);
+	stage_string(parse, "--binary", o->binary_file);
+	stage_string(parse, "--binary", o->debug_info);
+	for (size_t i = 0; i < o->directories.len; i++)
+		stage_string(parse, "--debug-file-directory", o->directories.items[i]);
+	free(o->directories.items);
 }
 
 void
 memory_write_words(struct stage *fmt, const struct memory_options *o)
 {
-	(void)fmt, (void)o;
+	stage_number(fmt, "--heap-version", o->version);
+	stage_string(fmt, "--heap-schema", o->full_schema ? "full" : NULL);
+	if (o->random_hotness)
+		stage_number(fmt, "--random-hotness", o->seed ? o->seed : (uint64_t)time(NULL));
 }
 
 void
@@ -28,5 +48,5 @@ memory_merge_stages(struct pipeline *pipeline, const struct common_options *comm
 bool
 memory_names_input(const struct memory_options *o)
 {
-	return o->none;
+	return o->debug_info != NULL;
 }

@@ -1,4 +1,10 @@
-/* The heap section of an indexed profile. */
+/*
+ * The heap section of an indexed profile: a version, offsets in the file, a schema, and a hash
+ * table of records by function. Version 2 has two more tables, of frames and of stacks. Later ones
+ * have an array of frames and one of 32-bit words, where a stack is its depth and then the indexes
+ * of its frames; a negative word says how far ahead another stack has the rest. Version 4 adds a
+ * summary, callees and data accesses.
+ */
 #ifndef FORMATS_MEMORY_INDEXED_H
 #define FORMATS_MEMORY_INDEXED_H
 

@@ -1,26 +1,51 @@
-/* The options of prof-parse and prof-fmt that concern memory profiles. */
+/* The options of prof-parse and prof-fmt that concern heap profiles and binaries. */
 #ifndef FORMATS_MEMORY_OPTIONS_H
 #define FORMATS_MEMORY_OPTIONS_H
 
-#include "base/options.h"
+#include "formats/memory/binaries.h"
 
 struct memory_read_options {
-	bool none;
+	struct binaries *binaries; /* NULL if no option names any */
+	uint32_t *inputs_ordered;  /* how many so far; NULL unless their order is wanted */
+	bool probes;
 };
 
+enum heap_schema { HEAP_SCHEMA_AUTO, HEAP_SCHEMA_BRIEF, HEAP_SCHEMA_FULL };
+
+extern const char *const heap_schema_words[];
+
 struct memory_write_options {
-	bool none;
+	uint64_t version;     /* or 0 */
+	int schema;	      /* enum heap_schema */
+	uint64_t random_seed; /* or 0 */
 };
+
+const char *memory_set_ordered(const struct option *option, const char *text);
 
 /* For after prof-parse has read everything. */
 static inline void
 memory_read_options_free(struct memory_read_options *options)
 {
-	(void)options;
+	binaries_free(options->binaries);
+	free(options->inputs_ordered);
 }
 
 /* Rows for a table of options, each with its comma. The structs start zeroed. */
-#define MEMORY_READ_OPTIONS(options)
-#define MEMORY_WRITE_OPTIONS(options)
+/* clang-format off */
+#define MEMORY_READ_OPTIONS(o) \
+	{.name = "binary", .argument = "FILE", .set = binaries_add_file, .target = &(o)->binaries, \
+	 .help = "a program whose raw profiles need it; may be repeated"}, \
+	{.name = "debug-file-directory", .argument = "DIR", .set = binaries_add_directory, \
+	 .target = &(o)->binaries, .help = "look in DIR/.build-id for them; may be repeated"}, \
+	{.name = "heap-order", .set = memory_set_ordered, .target = &(o)->inputs_ordered, \
+	 .help = "record the order of each file's heap entries"}, \
+	OPT_FLAG(0, "probes", &(o)->probes, "list the counters that a program's debug info has"),
+#define MEMORY_WRITE_OPTIONS(o) \
+	OPT_NUMBER(0, "heap-version", "N", &(o)->version, 2, 4, "the version of the heap section"), \
+	OPT_CHOICE(0, "heap-schema", "WHICH", &(o)->schema, heap_schema_words, \
+		   "the numbers to keep of an allocation context"), \
+	OPT_NUMBER(0, "random-hotness", "SEED", &(o)->random_seed, 1, UINT64_MAX, \
+		   "make contexts cold or not at random, to test a compiler"),
+/* clang-format on */
 
 #endif

@@ -1,9 +1,162 @@
 #include "formats/raw/correlate.h"
 
+#include <inttypes.h>
+
+#include "formats/memory/counters.h"
+#include "stream/name.h"
+
+/* What -profile-correlate=binary leaves in sections that are not loaded. */
+#define FUNCTIONS_SECTION "__llvm_covdata"
+#define NAMES_SECTION "__llvm_covnames"
+
+/* Without ids to compare, the size of the counters is all that can betray a wrong binary. */
+static bool
+check_counters(const struct raw_layout *layout, const struct binary *binary, struct error *error)
+{
+	const struct elf_section *counters = elf_find_section(&binary->elf, COUNTERS_SECTION);
+	const uint64_t size = counters ? counters->size : 0;
+
+	return size == layout->counter_bytes ||
+	       (counters && binary->id.len && layout->binary_ids.len) ||
+	       fail(error,
+		    "wrong binary: the profile has %zu bytes of counters, but %s has %" PRIu64,
+		    layout->counter_bytes, binary->path, size);
+}
+
+/* Every unit that has an inline function describes its counters, but they count once. */
+static void
+add_function(struct raw_layout *layout, struct map *offsets, struct raw_function function)
+{
+	if (!map_get_id(offsets, function.counters_at)) {
+		map_put_id(offsets, function.counters_at, layout);
+		*ARRAY_PUSH(layout->functions) = function;
+	}
+}
+
+static bool
+add_probe_points(struct raw_layout *layout, const struct probe_points *points, struct error *error)
+{
+	struct map offsets = {0};
+
+	for (size_t i = 0; i < points->list.len; i++) {
+		const struct probe_point *point = &points->list.items[i];
+		struct raw_function function = {.hash = point->hash,
+						.counters_at = point->offset,
+						.ncounters =
+						    (uint32_t)MIN(point->count, UINT32_MAX)};
+
+		if (!name_import(&layout->arena, arena_span(&layout->arena, point->name),
+				 &function.name, error))
+			break;
+		function.id = name_id(function.name);
+		add_function(layout, &offsets, function);
+	}
+	map_free(&offsets);
+	return !failed(error);
+}
+
+static bool
+correlate_by_debug_info(struct raw_layout *layout, struct binary *binary, struct error *error)
+{
+	struct probe_points points = {0};
+
+	if (!(binary = binary_with_dwarf(binary, error)))
+		return false;
+	probe_points_read(&points, &binary->elf, binary->dwarf, binary->path, &binary->error);
+	if (binary_check(binary, error))
+		add_probe_points(layout, &points, error);
+	free(points.list.items);
+	return !failed(error);
+}
+
+static uint64_t
+section_address(const struct elf *elf, const char *name)
+{
+	const struct elf_section *section = elf_find_section(elf, name);
+
+	return section ? section->address : 0;
+}
+
+/* These are the records that a raw profile would have had, but their pointers are absolute. */
+static void
+add_records(struct raw_layout *layout, const struct raw_record_form *form, const struct elf *elf,
+	    struct cursor *c)
+{
+	const uint64_t counters = section_address(elf, COUNTERS_SECTION);
+	const uint64_t bitmaps = section_address(elf, "__llvm_prf_bits");
+	const bool big = elf->big_endian;
+	struct map offsets = {0};
+
+	for (const uint8_t *r; cur_more(c) && (r = cur_take(c, form->size));) {
+		struct raw_function f = {
+		    .id = load64(r, big),
+		    .hash = load64(r + 8, big),
+		    .counters_at =
+			raw_pointer(r + form->counters, form->pointer_size, big) - counters,
+		    .ncounters = load32(r + form->ncounters, big)};
+
+		if (form->bitmap && (f.bitmap_size = load32(r + form->bitmap_size, big))) {
+			uint64_t at =
+			    raw_pointer(r + form->bitmap, form->pointer_size, big) - bitmaps;
+
+			f.bitmap_at = (uint32_t)MIN(at, UINT32_MAX);
+		}
+		f.name = name_list_find(&layout->names, f.id, layout->functions.len);
+		/* The linker may keep the record of a function that it discarded. */
+		if (f.counters_at < layout->counter_bytes)
+			add_function(layout, &offsets, f);
+	}
+	map_free(&offsets);
+}
+
+static bool
+has_records(const struct binary *binary)
+{
+	const struct elf_section *section = elf_find_section(&binary->elf, FUNCTIONS_SECTION);
+
+	return section && section->type != ELF_SECTION_NO_BITS;
+}
+
+static bool
+correlate_by_sections(struct raw_layout *layout, const struct raw_header *header,
+		      const struct binary *binary, struct error *error)
+{
+	while (binary->twin && !has_records(binary))
+		binary = binary->twin;
+
+	const struct elf *elf = &binary->elf;
+	struct cursor names = elf_read_section(elf, elf_find_section(elf, NAMES_SECTION), error);
+	struct cursor records =
+	    elf_read_section(elf, elf_find_section(elf, FUNCTIONS_SECTION), error);
+
+	if (!has_records(binary))
+		error_set(error,
+			  "no section " FUNCTIONS_SECTION ": it is stripped, or was not built "
+			  "with -mllvm -profile-correlate=binary");
+	else if (name_list_read(&layout->names, &names))
+		add_records(layout, &header->form, elf, &records);
+	if (!layout->functions.len)
+		error_set(error, FUNCTIONS_SECTION " describes none of the profile's counters");
+	return !failed(error) || fail_at(error, "%s", binary->path);
+}
+
 bool
 raw_correlate(struct raw_layout *layout, const struct raw_profile *profile,
 	      const struct import *import)
 {
-	(void)layout, (void)profile;
-	return fail(import->error, "it holds only counters, and needs its binary");
+	struct binaries *set = import->options->memory.binaries;
+	struct error *error = import->error;
+	struct binary *binary = NULL;
+
+	if (binaries_claim(set, error))
+		binary =
+		    binaries_match(set, layout->binary_ids.items, layout->binary_ids.len, error);
+	if (binary && check_counters(layout, binary, error)) {
+		if (profile->header.flags & FLAG_DEBUG_INFO)
+			correlate_by_debug_info(layout, binary, error);
+		else
+			correlate_by_sections(layout, &profile->header, binary, error);
+	}
+	binaries_release(set);
+	return !failed(error);
 }

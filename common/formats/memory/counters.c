@@ -1,0 +1,83 @@
+#include "formats/memory/counters.h"
+
+#include "base/diag.h"
+
+enum { HAS_NAME = 1, HAS_HASH = 2, HAS_COUNT = 4, HAS_ALL = 7 };
+
+struct search {
+	struct probe_points *points;
+	uint64_t section_start;
+	struct probe_point point;
+	unsigned found;
+	size_t incomplete;
+};
+
+static bool
+take_annotation(void *context, const struct die *die)
+{
+	struct search *s = context;
+	struct span name;
+
+	if (die->tag != DW_TAG_LLVM_annotation || !die_string(die, DW_AT_name, &name))
+		return true;
+	if (span_is(name, "Function Name") && die_string(die, DW_AT_const_value, &s->point.name))
+		s->found |= HAS_NAME;
+	else if (span_is(name, "CFG Hash") && die_number(die, DW_AT_const_value, &s->point.hash))
+		s->found |= HAS_HASH;
+	else if (span_is(name, "Num Counters") &&
+		 die_number(die, DW_AT_const_value, &s->point.count))
+		s->found |= HAS_COUNT;
+	return true;
+}
+
+static bool
+take_variable(void *context, const struct die *die)
+{
+	struct search *s = context;
+	const struct die *function = die->parent;
+	struct span name;
+	uint64_t address = 0;
+
+	if (die->tag != DW_TAG_variable || !function || function->tag != DW_TAG_subprogram ||
+	    !die_string(die, DW_AT_name, &name) || !span_starts(name, SPAN("__profc_")))
+		return true;
+	s->point = (struct probe_point){.symbol = die_linkage_name(function),
+					.file = die_declared_file(function),
+					.line = die_declared_line(function)};
+	s->found = 0;
+	if (!die_walk_below(die, take_annotation, s))
+		return false;
+	die_static_address(die, &address);
+	s->point.offset = address - s->section_start;
+	/* The counters of a function that the linker discarded are nowhere. */
+	if (s->point.offset >= s->points->section_size)
+		return true;
+	if (s->found == HAS_ALL)
+		*ARRAY_PUSH(s->points->list) = s->point;
+	else
+		s->incomplete++;
+	return true;
+}
+
+bool
+probe_points_read(struct probe_points *points, const struct elf *elf, struct dwarf *dwarf,
+		  const char *path, struct error *error)
+{
+	const struct elf_section *section = elf_find_section(elf, COUNTERS_SECTION);
+
+	if (!section)
+		return fail(error,
+			    "no section " COUNTERS_SECTION ": it was not built for profiling");
+
+	struct search search = {.points = points, .section_start = section->address};
+
+	points->section_size = section->size;
+	if (!dwarf_walk(dwarf, take_variable, &search))
+		return false;
+	if (search.incomplete)
+		warn("%s: the counters of %zu functions are not fully described, and are left out",
+		     path, search.incomplete);
+	return points->list.len ||
+	       fail(error, "its debug information describes no counters: it was not built with "
+			   "-mllvm -profile-correlate=debug-info");
+}

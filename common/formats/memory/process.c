@@ -1,0 +1,133 @@
+#include "formats/memory/process.h"
+
+#include "formats/memory/memprof.h"
+#include "stream/name.h"
+
+/* Version 2 copies /proc/self/maps, which has offsets in the file and no build ids. */
+static uint64_t
+bias_from_file_offset(const struct elf *elf, const struct segment *segment)
+{
+	for (size_t i = 0; elf->type == ELF_SHARED && i < elf->segment_count; i++) {
+		const struct elf_segment *load = &elf->segments[i];
+
+		if (load->type == ELF_SEGMENT_LOAD && load->executable)
+			return segment->start - segment->offset - (load->address - load->offset);
+	}
+	return 0;
+}
+
+bool
+process_attach(struct process *process, uint64_t version)
+{
+	struct binaries *set = process->import->options->memory.binaries;
+	struct error *error = process->import->error;
+	const struct span main_id = process->segments.items[0].id;
+	struct binary *program = binaries_find(set, main_id, true, error);
+	bool any = false;
+
+	map_free(&process->points);
+	/* A library counts only if it is named: the system's own are not the user's to optimise. */
+	for (size_t i = 0; i < process->segments.len && !failed(error); i++) {
+		struct segment *segment = &process->segments.items[i];
+		struct binary *binary = program;
+
+		if (!span_equal(segment->id, main_id))
+			binary = binaries_find(set, segment->id, false, error)
+				     ? binaries_find(set, segment->id, true, error)
+				     : NULL;
+		segment->binary = binary ? binary_with_dwarf(binary, error) : NULL;
+		segment->bias = segment->offset;
+		any = any || binary;
+	}
+	if (any || failed(error))
+		return !failed(error);
+
+	struct segment *first = &process->segments.items[0];
+
+	program = binaries_match(set, &main_id, main_id.len > 0, error);
+	first->binary = program ? binary_with_dwarf(program, error) : NULL;
+	if (first->binary && version == 2)
+		first->bias = bias_from_file_offset(&program->elf, first);
+	return first->binary != NULL;
+}
+
+static bool
+is_in_profiler(const struct source_frame *frame)
+{
+	const size_t slash = span_find_last(frame->file.name, '/');
+	const struct span file = span_after(frame->file.name, slash == SPAN_ABSENT ? 0 : slash + 1);
+
+	return span_is(file, "memprof_malloc_linux.cpp") ||
+	       span_is(file, "memprof_interceptors.cpp") || span_is(file, "memprof_new_delete.cpp");
+}
+
+static bool
+describe_frames(struct process *process, struct code_point *point)
+{
+	struct arena *arena = &process->import->arena;
+	const struct source_frame *frames = process->frames.frames.items;
+	const size_t depth = process->frames.frames.len;
+
+	if (!depth || !frames[0].function.len || is_in_profiler(&frames[0]))
+		return true;
+	if (!memprof_check_depth(depth, process->import->error))
+		return false;
+	point->depth = point->first_listed = (uint32_t)depth;
+	point->functions = arena_array(arena, depth, sizeof *point->functions);
+	process->key.len = 0;
+	for (size_t i = 0; i < depth; i++) {
+		/* A line above the function's first wraps around, as compilers expect. */
+		const uint64_t place =
+		    place_of(frames[i].line - frames[i].start_line, frames[i].column);
+
+		if (!name_import(arena, memprof_function_name(frames[i].function),
+				 &point->functions[i], process->import->error))
+			return false;
+		path_push(&process->key,
+			  (struct step){i + 1 < depth ? '~' : '^', place, point->functions[i]});
+	}
+	point->key = arena_span(arena, buf_view(&process->key));
+	return true;
+}
+
+static const struct segment *
+segment_at(const struct process *process, uint64_t address)
+{
+	for (size_t i = 0; i < process->segments.len; i++) {
+		const struct segment *segment = &process->segments.items[i];
+
+		if (segment->binary && address >= segment->start && address < segment->end)
+			return segment;
+	}
+	return NULL;
+}
+
+struct code_point *
+process_point(struct process *process, uint64_t address)
+{
+	struct code_point *point = map_get_id(&process->points, address);
+
+	if (point)
+		return point;
+
+	const struct segment *segment = segment_at(process, address);
+
+	point = arena_array(&process->import->arena, 1, sizeof *point);
+	map_put_id(&process->points, address, point);
+	if (!segment)
+		return point;
+	symbolize(segment->binary->dwarf, address - segment->bias, &process->frames);
+	return binary_check(segment->binary, process->import->error) &&
+		       describe_frames(process, point)
+		   ? point
+		   : NULL;
+}
+
+void
+process_free(struct process *process)
+{
+	free(process->segments.items);
+	free(process->frames.frames.items);
+	map_free(&process->points);
+	buf_free(&process->key);
+}

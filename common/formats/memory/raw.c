@@ -1,0 +1,369 @@
+/*
+ * Raw heap profiles, versions 2 to 5. A file is one or more dumps, each a header and three tables:
+ * segments of code, blocks of numbers by stack id, and the addresses of each stack.
+ */
+#include <inttypes.h>
+
+#include "base/bounds.h"
+#include "formats/memory/formats.h"
+#include "formats/memory/memprof.h"
+#include "formats/memory/process.h"
+
+#define MAGIC SPAN("\201rforpm\377")
+
+enum { HEADER_BYTES = 48, ID_BYTES = 32, MOST_SEGMENTS = 65535 };
+
+struct context {
+	struct span addresses;
+	uint64_t *numbers;
+	uint32_t count;
+};
+
+struct call_site {
+	const struct code_point *point;
+	uint32_t frame;
+};
+
+struct reading {
+	struct import *import;
+	struct scatter scatter;
+	struct process process;
+	struct span segment_table; /* dumps that agree in it are of one process */
+	ARRAY(struct context *) contexts;
+	struct map merged; /* the same, by stack id and addresses */
+	ARRAY(struct call_site) calls;
+	struct buf key;
+	size_t kept; /* contexts that had a known frame */
+};
+
+static void
+note_call_sites(struct reading *r, struct code_point *point, uint32_t first)
+{
+	for (uint32_t i = first; i < point->first_listed; i++) {
+		bool repeats = false;
+
+		for (uint32_t j = first; j < point->depth && !repeats; j++)
+			repeats = (j < i || j >= point->first_listed) &&
+				  span_equal(point->functions[j], point->functions[i]);
+		if (!repeats)
+			*ARRAY_PUSH(r->calls) = (struct call_site){point, i};
+	}
+	point->first_listed = MIN(point->first_listed, first);
+}
+
+static bool
+put_context(struct reading *r, const struct context *context)
+{
+	uint64_t depth = 0;
+
+	r->key.len = 0;
+	for (size_t at = 0; at < context->addresses.len; at += 8) {
+		struct code_point *point =
+		    process_point(&r->process, load_le64(context->addresses.ptr + at));
+
+		if (!point)
+			return false;
+		if (!point->depth)
+			continue;
+		if (r->scatter.ordered)
+			note_call_sites(r, point, depth == 0);
+		if (depth)
+			buf_putc(&r->key, ',');
+		buf_put(&r->key, point->key);
+		if (!memprof_check_depth(depth += point->depth, r->import->error))
+			return false;
+	}
+	if (depth)
+		scatter_context(&r->scatter, buf_view(&r->key), context->numbers, context->count,
+				(struct listing){.no_calls = r->scatter.ordered, .times = 1});
+	r->kept += depth > 0;
+	return true;
+}
+
+static bool
+put_process(struct reading *r)
+{
+	for (size_t i = 0; i < r->contexts.len; i++)
+		if (!put_context(r, r->contexts.items[i]))
+			return false;
+	for (size_t i = 0; i < r->calls.len; i++) {
+		const struct call_site call = r->calls.items[i];
+
+		scatter_call(&r->scatter, call.point->key, call.point->functions[call.frame], NULL,
+			     0);
+	}
+	r->contexts.len = r->calls.len = 0;
+	map_free(&r->merged);
+	return true;
+}
+
+static void
+read_segment(struct reading *r, struct cursor *c, uint64_t version)
+{
+	struct segment *segment = ARRAY_PUSH(r->process.segments);
+
+	*segment = (struct segment){.start = cur_u64(c)};
+	segment->end = cur_u64(c);
+	segment->offset = cur_u64(c);
+
+	const uint64_t id_size = version >= 3 ? cur_u64(c) : 0;
+
+	if (id_size > ID_BYTES)
+		cur_error(c, "expected a build id of at most %d bytes, found %" PRIu64, ID_BYTES,
+			  id_size);
+	segment->id = cur_span(c, ID_BYTES);
+	segment->id.len = MIN(segment->id.len, (size_t)id_size);
+	r->key.len = 0;
+	buf_hex(&r->key, segment->id);
+	import_note(r->import, "segment %s 0x%" PRIX64 " 0x%" PRIX64 " 0x%" PRIX64,
+		    segment->id.len ? buf_string(&r->key) : "<None>", segment->start, segment->end,
+		    segment->offset);
+}
+
+static bool
+read_segments(struct reading *r, struct cursor c, uint64_t version)
+{
+	const size_t size = (version >= 3 ? 32 : 24) + ID_BYTES;
+	const size_t count = cur_backed(&c, cur_u64(&c), size, "segments");
+	struct cursor ahead = c;
+	const struct span table = cur_span(&ahead, count * size);
+
+	if (count == 0 || count > MOST_SEGMENTS)
+		return cur_fail(&c, "expected 1 to %d segments, found %zu", MOST_SEGMENTS, count);
+	if (span_equal(table, r->segment_table))
+		return true;
+	if (!put_process(r))
+		return false;
+	r->segment_table = table;
+	for (r->process.segments.len = 0; r->process.segments.len < count;)
+		read_segment(r, &c, version);
+	return cur_ok(&c) && process_attach(&r->process, version);
+}
+
+/* Maps each stack's id to a span of its addresses. */
+static bool
+read_stacks(struct reading *r, struct cursor c, struct map *stacks)
+{
+	const size_t count = cur_backed(&c, cur_u64(&c), 16, "stacks");
+	struct span *addresses = arena_array(&r->import->arena, count, sizeof *addresses);
+
+	map_reserve(stacks, count);
+	for (size_t i = 0; i < count && cur_ok(&c); i++) {
+		const uint64_t id = cur_u64(&c);
+
+		if (map_get_id(stacks, id))
+			return cur_fail(&c, "expected a new stack id, found %" PRIu64 " again", id);
+		addresses[i] = cur_span(&c, saturating_mul(cur_u64(&c), 8));
+		map_put_id(stacks, id, &addresses[i]);
+	}
+	return cur_ok(&c);
+}
+
+/* From version 5 a count of a histogram is 4 bits of exponent and 12 of mantissa. */
+static uint64_t
+read_histogram_count(struct cursor *c, uint64_t version)
+{
+	if (version < 5)
+		return cur_u64(c);
+
+	const uint16_t packed = cur_u16(c);
+
+	return (uint64_t)(packed & 0xfff) << (packed >> 12);
+}
+
+static void
+read_block(struct reading *r, struct cursor *c, uint64_t version, struct context *context)
+{
+	uint64_t fixed[BLOCK_FULL] = {0};
+
+	for (size_t i = 0; i < (version >= 4 ? BLOCK_FULL : BLOCK_HISTOGRAM_SIZE); i++)
+		fixed[block_fields[i].number] = block_fields[i].size == 4 ? cur_u32(c) : cur_u64(c);
+	fixed[BLOCK_HISTOGRAM_ADDRESS] = 0; /* it meant something only to the process */
+	if (fixed[BLOCK_HISTOGRAM_SIZE] > LIMIT_COUNTERS - BLOCK_FULL)
+		cur_error(c, "a histogram is longer than the limit of %" PRIu32, LIMIT_COUNTERS);
+	context->count = BLOCK_FULL + (uint32_t)cur_backed(c, fixed[BLOCK_HISTOGRAM_SIZE],
+							   version < 5 ? 8 : 2, "histogram counts");
+	context->numbers = arena_alloc(&r->import->arena, context->count * sizeof(uint64_t));
+	memcpy(context->numbers, fixed, sizeof fixed);
+	for (uint32_t i = BLOCK_FULL; i < context->count; i++)
+		context->numbers[i] = read_histogram_count(c, version);
+}
+
+/* As the profiler would have, had it seen the later block as one more allocation. */
+static uint64_t
+merged_number(uint32_t which, const uint64_t *earlier, const uint64_t *later)
+{
+	switch (which) {
+	case BLOCK_MIN_ACCESSES:
+	case BLOCK_MIN_BYTES:
+	case BLOCK_MIN_LIFETIME:
+	case BLOCK_MIN_DENSITY:
+	case BLOCK_MIN_LIFETIME_DENSITY:
+		return MIN(earlier[which], later[which]);
+	case BLOCK_MAX_ACCESSES:
+	case BLOCK_MAX_BYTES:
+	case BLOCK_MAX_LIFETIME:
+	case BLOCK_MAX_DENSITY:
+	case BLOCK_MAX_LIFETIME_DENSITY:
+	case BLOCK_HISTOGRAM_SIZE:
+		return MAX(earlier[which], later[which]);
+	case BLOCK_ALLOCATED_AT:
+	case BLOCK_FREED_AT:
+	case BLOCK_ALLOCATING_CPU:
+	case BLOCK_FREEING_CPU:
+		return later[which];
+	case BLOCK_MIGRATIONS:
+	case BLOCK_DATA_TYPE:
+		return earlier[which];
+	case BLOCK_OVERLAPS:
+		return earlier[which] + (later[BLOCK_ALLOCATED_AT] < earlier[BLOCK_FREED_AT]);
+	case BLOCK_SAME_ALLOCATING_CPU:
+		return earlier[which] +
+		       (later[BLOCK_ALLOCATING_CPU] == earlier[BLOCK_ALLOCATING_CPU]);
+	case BLOCK_SAME_FREEING_CPU:
+		return earlier[which] + (later[BLOCK_FREEING_CPU] == earlier[BLOCK_FREEING_CPU]);
+	default:
+		return saturating_add(earlier[which], later[which]);
+	}
+}
+
+static void
+merge_blocks(struct context *earlier, const struct context *later)
+{
+	const struct context *longer = later->count > earlier->count ? later : earlier;
+	uint64_t fixed[BLOCK_FULL];
+
+	for (uint32_t i = 0; i < BLOCK_FULL; i++)
+		fixed[i] = merged_number(i, earlier->numbers, later->numbers);
+	for (uint32_t i = BLOCK_FULL; i < MIN(earlier->count, later->count); i++)
+		longer->numbers[i] = saturating_add(earlier->numbers[i], later->numbers[i]);
+	memcpy(longer->numbers, fixed, sizeof fixed);
+	earlier->numbers = longer->numbers;
+	earlier->count = longer->count;
+}
+
+/* Two runs may share their segments and yet give an id to different stacks. */
+static void
+add_context(struct reading *r, uint64_t id, struct context context)
+{
+	const uint64_t hash = hash_span(hash_id(id), context.addresses);
+	struct probe probe = map_probe(&r->merged, hash);
+	struct context *known;
+
+	while ((known = map_next(&r->merged, &probe))) {
+		if (span_equal(known->addresses, context.addresses)) {
+			merge_blocks(known, &context);
+			return;
+		}
+	}
+	known = arena_copy(&r->import->arena, &context, sizeof context);
+	*ARRAY_PUSH(r->contexts) = known;
+	map_insert(&r->merged, hash, known);
+}
+
+static bool
+read_blocks(struct reading *r, struct cursor c, uint64_t version, const struct map *stacks)
+{
+	for (size_t left = cur_backed(&c, cur_u64(&c), 8, "blocks"); left && cur_ok(&c); left--) {
+		const uint64_t id = cur_u64(&c);
+		const struct span *addresses = map_get_id(stacks, id);
+
+		if (!addresses)
+			return cur_fail(&c, "expected the id of a stack, found %" PRIu64, id);
+
+		struct context context = {.addresses = *addresses};
+
+		read_block(r, &c, version, &context);
+		add_context(r, id, context);
+	}
+	if (cur_left(&c) >= 16) /* more than padding */
+		cur_error(&c, "expected the end of the blocks, found %zu more bytes", cur_left(&c));
+	return cur_ok(&c);
+}
+
+static bool
+read_version(struct cursor *file, uint64_t *version)
+{
+	file->section = "heap header";
+	if (!span_equal(cur_span(file, MAGIC.len), MAGIC))
+		return cur_fail(file, "expected the magic number of a raw heap profile");
+	*version = cur_u64(file);
+	return (*version >= 2 && *version <= 5) ||
+	       cur_fail(file, "unsupported version: expected 2 to 5, found %" PRIu64, *version);
+}
+
+static bool
+read_dump(struct reading *r, struct cursor *file)
+{
+	uint64_t version = 0;
+
+	if (!read_version(file, &version))
+		return false;
+
+	const uint64_t size = cur_u64(file), segments_at = cur_u64(file);
+	const uint64_t blocks_at = cur_u64(file), stacks_at = cur_u64(file);
+
+	if (segments_at < HEADER_BYTES || blocks_at < segments_at || stacks_at < blocks_at ||
+	    size < stacks_at)
+		return cur_fail(file,
+				"expected the offsets of segments, blocks and stacks to rise");
+	cur_take(file, segments_at - HEADER_BYTES);
+
+	const struct cursor segments = cur_section(file, blocks_at - segments_at, "segments");
+	const struct cursor blocks = cur_section(file, stacks_at - blocks_at, "blocks");
+	const struct cursor stacks = cur_section(file, size - stacks_at, "stacks");
+	struct map stacks_by_id = {0};
+	bool ok = cur_ok(file) && read_stacks(r, stacks, &stacks_by_id) &&
+		  read_segments(r, segments, version) &&
+		  read_blocks(r, blocks, version, &stacks_by_id);
+
+	map_free(&stacks_by_id);
+	return ok;
+}
+
+static void
+read_dumps(struct reading *r, struct cursor *file)
+{
+	while (cur_more(file))
+		read_dump(r, file);
+	if (cur_ok(file) && put_process(r) && r->kept == 0)
+		error_set(file->error, "no allocation has a frame that the binary's debug "
+				       "information describes");
+	import_note(r->import, "heap-raw %" PRIu64 " %zu", r->import->version, r->kept);
+}
+
+static bool
+raw_read(struct import *import)
+{
+	struct cursor file = import_slurp(import, "heap header"), ahead = file;
+	struct reading r = {.import = import, .process.import = import};
+
+	if (!read_version(&ahead, &import->version))
+		return false;
+	/* Releases before 19 write older raw files, but read no heap section that we write. */
+	r.scatter = memprof_begin(import, import->version == 5 ? 22 : 19, NULL);
+	if (binaries_claim(import->options->memory.binaries, import->error))
+		read_dumps(&r, &file);
+	binaries_release(import->options->memory.binaries);
+	scatter_free(&r.scatter);
+	process_free(&r.process);
+	free(r.contexts.items);
+	free(r.calls.items);
+	map_free(&r.merged);
+	buf_free(&r.key);
+	return !failed(import->error);
+}
+
+static bool
+raw_sniff(struct span head)
+{
+	return span_starts(head, MAGIC);
+}
+
+const struct format format_heap_raw = {
+    .name = "heap-raw",
+    .families = FAMILY_BIT(FAMILY_MEMORY),
+    .is_binary = true,
+    .sniff = raw_sniff,
+    .read = raw_read,
+};
