@@ -10,6 +10,8 @@ put_scaled(struct output *out, struct record *record, struct ratio factor,
 {
 	if (!record_scale(record, factor))
 		warn_recurring(overflows, "%.*s: counter overflow", SPAN_BRIEF(record->name));
+	if (factor.numerator != factor.denominator)
+		record_order_as_sum(record);
 	write_record(out, record);
 }
 

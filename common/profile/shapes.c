@@ -170,12 +170,10 @@ remember_choice(struct shapes *shapes, struct span key, struct span checksums)
 }
 
 static void
-order_for_output(const struct shapes *shapes, struct entry **group, size_t count,
-		 struct arena *arena)
+order_for_output(struct entry **group, size_t count, struct arena *arena)
 {
 	for (size_t i = 0; i < count; i++)
-		record_order_fields(&group[i]->total.record,
-				    shapes->policy == SHAPES_FIRST && !group[i]->is_sum);
+		record_order_fields(&group[i]->total.record, !group[i]->is_sum);
 	if (count > 1)
 		sort_by_line(group, count, arena);
 }
@@ -188,7 +186,7 @@ choose(const struct shapes *shapes, struct entry **group, size_t count, struct a
 			add_what_fits(group[0], &group[i]->total.record, arena);
 		count = 1;
 	}
-	order_for_output(shapes, group, count, arena);
+	order_for_output(group, count, arena);
 	for (size_t i = 1; i < count; i++)
 		if (record_heat(&group[i]->total.record) > record_heat(&group[0]->total.record))
 			group[0] = group[i];
@@ -207,7 +205,7 @@ shapes_settle(struct shapes *shapes, struct entry **group, size_t count, struct 
 	for (size_t i = 1; has_shapes && i < count; i++)
 		warn_of_mismatch(shapes, group[0], group[i]);
 	if (!keeps_one) {
-		order_for_output(shapes, group, count, arena);
+		order_for_output(group, count, arena);
 		return count;
 	}
 	if (count)

@@ -365,3 +365,12 @@ record_order_fields(struct record *record, bool ties_as_read)
 	sort_stable(record->fields, record->nfields, sizeof *record->fields,
 		    ties_as_read ? compare_as_read : compare_canonically);
 }
+
+void
+record_order_as_sum(struct record *record)
+{
+	if (record_has_counters(record) && record->nfields > 2) {
+		record_normalize(record);
+		record_order_fields(record, false);
+	}
+}

@@ -28,9 +28,12 @@ uint64_t shape_hash(uint64_t hash, const struct record *record);
 
 /*
  * Puts a normalised record's fields in canonical order: the targets of a site or call by falling
- * count. Tied values go by their MD5 or size, as in LLVM's sums; with ties_as_read they keep the
- * order they had before record_normalize, as LLVM leaves a record that it has added nothing to.
+ * count. Compilers try tied values in the order of the file, so that order is data: a record that
+ * nothing was added to keeps it (ties_as_read), and a sum goes by MD5 or size, as LLVM's do.
  */
 void record_order_fields(struct record *record, bool ties_as_read);
+
+/* Gives a multiplied record the order of a sum, so that twice a record equals two of it. */
+void record_order_as_sum(struct record *record);
 
 #endif

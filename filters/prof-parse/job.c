@@ -22,6 +22,8 @@ put_weighted(void *context, struct record *record)
 	if (p->weight > 1 && !record_scale(record, (struct ratio){p->weight, 1}))
 		warn_recurring(&p->job->overflows, "%s: %.*s: counter overflow",
 			       p->job->source.name, SPAN_BRIEF(record->name));
+	if (p->weight > 1)
+		record_order_as_sum(record);
 	p->records += record->type.kind != KIND_COMMENT;
 	write_record(p->out, record);
 }
