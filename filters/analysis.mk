@@ -7,12 +7,16 @@ prof_order_SOURCES = \
 	filters/prof-order/traces.c \
 	filters/prof-order/traces.h
 prof_overlap_SOURCES = \
+	filters/prof-overlap/functions.c \
+	filters/prof-overlap/functions.h \
 	filters/prof-overlap/instr.c \
+	filters/prof-overlap/instr.h \
 	filters/prof-overlap/main.c \
 	filters/prof-overlap/overlap.h \
 	filters/prof-overlap/report.c \
 	filters/prof-overlap/report.h \
-	filters/prof-overlap/sample.c
+	filters/prof-overlap/sample.c \
+	filters/prof-overlap/sample.h
 prof_supplement_SOURCES = \
 	filters/prof-supplement/candidates.c \
 	filters/prof-supplement/candidates.h \

@@ -1,10 +1,53 @@
 /* Each count is a share of its profile's total, and the overlap is the sum of the lesser shares. */
+#include "instr.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/sort.h"
-#include "overlap.h"
+#include "functions.h"
 #include "stream/name.h"
+
+/* Counters, and then each kind of value. */
+enum { EDGES, COUNT_KINDS = 1 + VALUE_KINDS };
+
+struct sums {
+	double of[COUNT_KINDS];
+};
+
+/* A count that both profiles have. Two zeros end a function or a value site. */
+struct pair {
+	double of[SIDES];
+};
+
+struct target {
+	uint64_t site; /* with the kind of count above it */
+	uint64_t id, count;
+};
+
+typedef ARRAY(struct pair) pair_list;
+typedef ARRAY(struct target) target_list;
+
+/* Functions of the test profile that have no counterpart. */
+struct unmatched {
+	uint64_t functions;
+	struct sums sums;
+};
+
+struct instr_overlap {
+	const struct overlap_options *options;
+	struct report *report;
+
+	struct functions base;
+	struct sums totals[SIDES];
+	/* A score needs both totals, so the counts that can add to one are kept until the end. */
+	pair_list pairs[COUNT_KINDS];
+	uint64_t matched;
+	struct unmatched mismatched, unique;
+
+	target_list targets[SIDES];
+	struct buf raw_name;
+};
 
 static const struct {
 	const char *title, *topic;
@@ -43,20 +86,6 @@ add_sums(struct sums *total, struct sums more)
 		total->of[kind] += more.of[kind];
 }
 
-static bool
-is_selected(const struct overlap_options *options, const struct record *record)
-{
-	return record->type.kind == KIND_FE ||
-	       record->type.kind == (options->cs ? KIND_CS : KIND_IR);
-}
-
-void
-instr_count_base(struct instr_overlap *overlap, const struct record *record)
-{
-	if (is_selected(overlap->options, record))
-		add_sums(&overlap->totals[BASE], sums_of(record));
-}
-
 /* Bitmaps and pseudo counts take no part, so this is less than same_shape asks. */
 static bool
 counts_align(const struct record *a, const struct record *b)
@@ -64,80 +93,7 @@ counts_align(const struct record *a, const struct record *b)
 	for (enum tag tag = TAG_SITES; tag <= TAG_SITES_VTABLE; tag++)
 		if (record_value(a, tag) != record_value(b, tag))
 			return false;
-	return a->hash == b->hash && a->ncounts == b->ncounts;
-}
-
-static uint64_t
-hash_shape(struct span name, const struct record *record)
-{
-	uint64_t hash = hash_pair(record->hash, record->ncounts);
-
-	for (enum tag tag = TAG_SITES; record->nfields && tag <= TAG_SITES_VTABLE; tag++)
-		if (record_value(record, tag))
-			hash = hash_pair(hash + tag, record_value(record, tag));
-	return hash_span(hash, name);
-}
-
-static const struct record *
-find_shape(const struct instr_overlap *overlap, struct span name, const struct record *like)
-{
-	struct probe probe = map_probe(&overlap->by_shape, hash_shape(name, like));
-
-	for (const struct record *record; (record = map_next(&overlap->by_shape, &probe));)
-		if (span_equal(record->name, name) && counts_align(record, like))
-			return record;
-	return NULL;
-}
-
-static bool
-is_compared(const struct overlap_options *options, const struct record *record)
-{
-	/* LLVM totals the selected records alone, but then scores them all. */
-	return options->first ? record_has_counters(record) : is_selected(options, record);
-}
-
-void
-instr_set_base(struct instr_overlap *overlap, const struct profile *base)
-{
-	overlap->base = base;
-	map_reserve(&overlap->by_shape, base->records.len);
-	for (size_t i = 0; i < base->records.len; i++) {
-		struct record *record = base->records.items[i];
-
-		if (is_compared(overlap->options, record) &&
-		    !find_shape(overlap, record->name, record))
-			map_insert(&overlap->by_shape, hash_shape(record->name, record), record);
-	}
-}
-
-static void
-index_by_id(struct instr_overlap *overlap)
-{
-	size_t count = overlap->base->records.len;
-	struct span *names = xmalloc_array(count, sizeof *names);
-	uint64_t *ids = xmalloc_array(count, sizeof *ids);
-
-	for (size_t i = 0; i < count; i++)
-		names[i] = overlap->base->records.items[i]->name;
-	name_ids(names, count, ids);
-	map_reserve(&overlap->by_id, count + 1);
-	for (size_t i = 0; i < count; i++) {
-		struct record *record = overlap->base->records.items[i];
-
-		if (is_compared(overlap->options, record) && !map_get_id(&overlap->by_id, ids[i]))
-			map_put_id(&overlap->by_id, ids[i], record);
-	}
-	free(names);
-	free(ids);
-}
-
-/* Any base record of this name, however it is spelled. Profiles of one build never ask. */
-static const struct record *
-find_name(struct instr_overlap *overlap, struct span name)
-{
-	if (overlap->by_id.cap == 0)
-		index_by_id(overlap);
-	return map_get_id(&overlap->by_id, name_id(name));
+	return a->ncounts == b->ncounts;
 }
 
 static void
@@ -181,9 +137,18 @@ compare_targets(const void *left, const void *right)
 	return a->site != b->site ? COMPARE(a->site, b->site) : COMPARE(a->id, b->id);
 }
 
-/* Targets without a name have one id, and so are paired in the order in which they come. */
+static int
+compare_ranked(const void *left, const void *right)
+{
+	const struct target *a = left, *b = right;
+	int order = compare_targets(a, b);
+
+	return order ? order : COMPARE(b->count, a->count);
+}
+
+/* Targets without a name share an id. LLVM pairs the base's, by rank, with the test's as listed. */
 static void
-list_targets(target_list *targets, const struct record *record)
+list_targets(target_list *targets, const struct record *record, enum side side)
 {
 	targets->len = 0;
 	for (uint32_t i = 0; i < record->nfields; i++) {
@@ -195,7 +160,8 @@ list_targets(target_list *targets, const struct record *record)
 			    field->tag == TAG_MEMOP ? field->size : name_id(field->text),
 			    field->value};
 	}
-	sort_stable(targets->items, targets->len, sizeof *targets->items, compare_targets);
+	sort_stable(targets->items, targets->len, sizeof *targets->items,
+		    side == BASE ? compare_ranked : compare_targets);
 }
 
 static void
@@ -227,8 +193,8 @@ pair_counts(struct instr_overlap *overlap, const struct record *base, const stru
 		add_pair(&overlap->pairs[EDGES], base->counts[i], test->counts[i]);
 	end_group(&overlap->pairs[EDGES]);
 	if (base->nfields && test->nfields) {
-		list_targets(&overlap->targets[BASE], base);
-		list_targets(&overlap->targets[TEST], test);
+		list_targets(&overlap->targets[BASE], base, BASE);
+		list_targets(&overlap->targets[TEST], test, TEST);
 		pair_targets(overlap);
 	}
 }
@@ -311,7 +277,7 @@ compare(struct instr_overlap *overlap, const struct record *base, const struct r
 		starts[kind] = overlap->pairs[kind].len;
 	overlap->matched++;
 	pair_counts(overlap, base, test);
-	if (record_heat(test) >= options->value_cutoff ||
+	if ((options->value_cutoff != COUNT_UNSET && record_heat(test) >= options->value_cutoff) ||
 	    (options->function && is_named(options, name_raw(&overlap->raw_name, test->name))))
 		report_function(overlap, base, test, starts);
 }
@@ -323,26 +289,43 @@ add_unmatched(struct unmatched *unmatched, struct sums sums)
 	add_sums(&unmatched->sums, sums);
 }
 
-void
-instr_add_test(struct instr_overlap *overlap, const struct record *record)
+static void
+add_test(struct instr_overlap *overlap, const struct record *test, struct sums sums)
 {
-	if (!is_compared(overlap->options, record))
-		return;
+	const struct record *base = functions_find(&overlap->base, test->name, test->hash);
+	const struct record *namesake =
+	    base ? base : functions_find_name(&overlap->base, test->name);
 
-	struct sums sums = sums_of(record);
-	const struct record *base = find_shape(overlap, record->name, record);
-	const struct record *namesake = base ? base : find_name(overlap, record->name);
-
-	if (is_selected(overlap->options, record))
-		add_sums(&overlap->totals[TEST], sums);
+	if (!base && namesake)
+		base = functions_find(&overlap->base, namesake->name, test->hash);
 	if (!namesake)
 		add_unmatched(&overlap->unique, sums);
 	else if (sums.of[EDGES] == 0)
 		overlap->matched++;
-	else if (base || (base = find_shape(overlap, namesake->name, record)))
-		compare(overlap, base, record);
+	else if (base && counts_align(base, test))
+		compare(overlap, base, test);
 	else
 		add_unmatched(&overlap->mismatched, sums);
+}
+
+void
+instr_add(struct instr_overlap *overlap, enum side side, struct record *record)
+{
+	enum kind kind = record->type.kind;
+	bool is_selected = kind == KIND_FE || kind == (overlap->options->cs ? KIND_CS : KIND_IR);
+
+	/* LLVM totals the selected records alone, but then scores them all. */
+	if (!is_selected && !(overlap->options->first && record_has_counters(record)))
+		return;
+
+	struct sums sums = sums_of(record);
+
+	if (is_selected)
+		add_sums(&overlap->totals[side], sums);
+	if (side == BASE)
+		functions_add(&overlap->base, record);
+	else
+		add_test(overlap, record, sums);
 }
 
 static void
@@ -380,14 +363,23 @@ instr_finish(struct instr_overlap *overlap)
 	return score(&overlap->pairs[EDGES], 0, overlap->totals, EDGES);
 }
 
+struct instr_overlap *
+instr_new(struct report *report, const struct overlap_options *options)
+{
+	struct instr_overlap *overlap = xmalloc(sizeof *overlap);
+
+	*overlap = (struct instr_overlap){.options = options, .report = report};
+	return overlap;
+}
+
 void
 instr_free(struct instr_overlap *overlap)
 {
-	map_free(&overlap->by_shape);
-	map_free(&overlap->by_id);
+	functions_free(&overlap->base);
 	for (size_t kind = 0; kind < COUNT_KINDS; kind++)
 		free(overlap->pairs[kind].items);
 	for (enum side side = BASE; side < SIDES; side++)
 		free(overlap->targets[side].items);
 	buf_free(&overlap->raw_name);
+	free(overlap);
 }

@@ -1,6 +1,7 @@
 /* prof-overlap - say how alike two profiles are */
 #include "filter/filter.h"
-#include "overlap.h"
+#include "instr.h"
+#include "sample.h"
 
 /* Must not move. */
 struct comparison {
@@ -10,22 +11,33 @@ struct comparison {
 
 	struct reader *readers[SIDES];
 	struct profile profiles[SIDES];
-	struct instr_overlap instr;
+	struct instr_overlap *instr;
 	struct error *error;
 };
 
+/* LLVM takes instrumented functions as they come, so they need not pass through a profile. */
 static bool
-read_profile(struct comparison *c, enum side side)
+add_record(struct comparison *c, enum side side, struct record *record)
 {
-	for (struct record *record; (record = reader_next(c->readers[side]));) {
-		if (side == BASE)
-			instr_count_base(&c->instr, record);
-		if (!profile_add(&c->profiles[side], record, c->error))
+	if (!c->options.first || !record_has_counters(record))
+		return profile_add(&c->profiles[side], record, c->error);
+	instr_add(c->instr, side, record);
+	return mix_add(&c->profiles[side].merge.mix, record, c->error);
+}
+
+static bool
+read_side(struct comparison *c, enum side side)
+{
+	struct profile *profile = &c->profiles[side];
+
+	for (struct record *record; (record = reader_next(c->readers[side]));)
+		if (!add_record(c, side, record))
 			return reader_blame(c->readers[side]);
-	}
 	if (failed(c->error))
 		return false;
-	profile_finish(&c->profiles[side]);
+	profile_finish(profile);
+	for (size_t i = 0; i < profile->records.len; i++)
+		instr_add(c->instr, side, profile->records.items[i]);
 	return true;
 }
 
@@ -49,37 +61,18 @@ check_family(struct comparison *c, enum side side)
 	return true;
 }
 
-/* LLVM scores the test profile's records as they come, so they need not be held. */
-static bool
-stream_test(struct comparison *c)
-{
-	for (struct record *record; (record = reader_next(c->readers[TEST]));) {
-		if (!mix_add(&c->profiles[TEST].merge.mix, record, c->error))
-			return reader_blame(c->readers[TEST]);
-		instr_add_test(&c->instr, record);
-	}
-	return !failed(c->error);
-}
-
 /* Gives the figure that --fail-under tests, or sets the error. */
 static double
 compare(struct comparison *c)
 {
-	const struct profile *test = &c->profiles[TEST];
-
-	if (!read_profile(c, BASE) || !check_family(c, BASE))
-		return 0;
-	instr_set_base(&c->instr, &c->profiles[BASE]);
-
-	bool can_stream = c->options.first && c->family == FAMILY_INSTR;
-
-	if (!(can_stream ? stream_test(c) : read_profile(c, TEST)) || !check_family(c, TEST))
-		return 0;
-	if (c->family == FAMILY_SAMPLE)
-		return sample_overlap(&c->report, c->profiles, &c->options, c->error);
-	for (size_t i = 0; i < test->records.len; i++)
-		instr_add_test(&c->instr, test->records.items[i]);
-	return instr_finish(&c->instr);
+	for (enum side side = BASE; side < SIDES; side++)
+		if (!read_side(c, side) || !check_family(c, side))
+			return 0;
+	if (c->family != FAMILY_SAMPLE)
+		return instr_finish(c->instr);
+	/* Streams can hold both families, and the details of the other are not wanted. */
+	c->report.text.len = 0;
+	return sample_overlap(&c->report, c->profiles, &c->options, c->error);
 }
 
 static double
@@ -91,7 +84,7 @@ run(struct comparison *c, struct filter *filter, char **paths)
 	c->error = &filter->error;
 	c->readers[BASE] = &filter->in;
 	c->readers[TEST] = &test;
-	c->instr = (struct instr_overlap){.options = &c->options, .report = &c->report};
+	c->instr = instr_new(&c->report, &c->options);
 	for (enum side side = BASE; side < SIDES; side++) {
 		profile_init(&c->profiles[side], c->options.first ? SHAPES_FIRST : SHAPES_HOTTEST);
 		if (!c->report.labels[side])
@@ -103,7 +96,7 @@ run(struct comparison *c, struct filter *filter, char **paths)
 	if (!failed(c->error))
 		output_write(&filter->out, buf_view(&c->report.text));
 	reader_free(&test);
-	instr_free(&c->instr);
+	instr_free(c->instr);
 	for (enum side side = BASE; side < SIDES; side++)
 		profile_free(&c->profiles[side]);
 	buf_free(&c->report.text);

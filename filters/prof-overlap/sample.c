@@ -1,6 +1,7 @@
 /* Matches the trees of two sample profiles, and within them each line with the one at its place. */
+#include "sample.h"
+
 #include "base/sort.h"
-#include "overlap.h"
 #include "profile/spelling.h"
 #include "samples/records.h"
 #include "samples/summary.h"
