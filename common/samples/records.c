@@ -140,7 +140,8 @@ total_made_frames(struct frame *root)
 void
 trees_build(struct trees *trees, struct profile *profile)
 {
-	*trees = (struct trees){.type = profile_type(profile, FAMILY_SAMPLE)};
+	*trees = (struct trees){.type = profile_type(profile, FAMILY_SAMPLE),
+				.one_shape = profile->merge.rules.shapes != SHAPES_ALL};
 	if (trees->type.kind == KIND_COMMENT)
 		trees->type.kind = KIND_SAMPLE;
 	for (size_t i = 0; i < profile->records.len; i++)

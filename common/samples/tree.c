@@ -46,14 +46,13 @@ static struct frame *
 new_frame(struct trees *trees, struct span name, uint64_t checksum)
 {
 	struct frame *frame = arena_alloc(&trees->arena, sizeof *frame);
-	void *none = frame + 1;
+	void *none = frame + 1; /* an empty array that memcpy will take */
 
 	*frame = (struct frame){.name = name,
 				.callers = SPAN(""),
 				.checksum = checksum,
 				.samples = none,
-				.fields = none,
-				.inlinees = none};
+				.fields = none};
 	return frame;
 }
 
@@ -108,8 +107,9 @@ insert_inlinee(struct trees *trees, struct frame *parent, uint32_t at, struct fr
 
 	if (parent->ninlinees == parent->inlinee_room) {
 		parent->inlinee_room = MAX(2, 2 * parent->ninlinees);
-		list = memcpy(arena_array(&trees->arena, parent->inlinee_room, sizeof *list), list,
-			      parent->ninlinees * sizeof *list);
+		list = arena_alloc(&trees->arena, parent->inlinee_room * sizeof *list);
+		for (uint32_t i = 0; i < parent->ninlinees; i++)
+			list[i] = parent->inlinees[i];
 	}
 	frame->parent = parent;
 	frame->depth = parent->depth + 1;

@@ -1,3 +1,24 @@
 libprof_a_SOURCES += \
+	common/formats/sample/binary-write.c \
+	common/formats/sample/binary-write.h \
+	common/formats/sample/binary.c \
+	common/formats/sample/binary.h \
+	common/formats/sample/extbinary-write.c \
+	common/formats/sample/extbinary.c \
 	common/formats/sample/formats.h \
-	common/formats/sample/options.h
+	common/formats/sample/gcc.c \
+	common/formats/sample/json.c \
+	common/formats/sample/name-table.c \
+	common/formats/sample/name-table.h \
+	common/formats/sample/options.h \
+	common/formats/sample/reader.c \
+	common/formats/sample/reader.h \
+	common/formats/sample/report.c \
+	common/formats/sample/report.h \
+	common/formats/sample/sections.c \
+	common/formats/sample/sections.h \
+	common/formats/sample/show.c \
+	common/formats/sample/text-write.c \
+	common/formats/sample/text.c \
+	common/formats/sample/writer.c \
+	common/formats/sample/writer.h

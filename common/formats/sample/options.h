@@ -5,15 +5,51 @@
 #include "base/options.h"
 
 struct sample_read_options {
-	bool none;
+	bool is_fs, no_symbols;
+	int fs_pass;	      /* an index of fs_pass_words */
+	uint64_t max_symbols; /* or 0 */
 };
 
 struct sample_write_options {
-	bool none;
+	bool compress, md5, split, partial, vtable_types;
+	const char *symbols;
+	int gcc_version; /* an index of gcc_version_words */
+	bool context_summary;
+	bool show_symbols, show_sections;
+	bool quiet; /* give no warnings: the file is only being measured */
 };
 
+enum { GCC_VERSION_2, GCC_VERSION_704 };
+
+extern const char *const fs_pass_words[], *const gcc_version_words[];
+
 /* Rows for a table of options, each with its comma. The structs start zeroed. */
-#define SAMPLE_READ_OPTIONS(options)
-#define SAMPLE_WRITE_OPTIONS(options)
+/* clang-format off */
+#define SAMPLE_READ_OPTIONS(o) \
+	OPT_FLAG(0, "fs", &(o)->is_fs, "sample text and binary have flow-sensitive discriminators"), \
+	OPT_CHOICE(0, "fs-pass", "PASS", &(o)->fs_pass, fs_pass_words, \
+		   "keep their bits only up to this pass"), \
+	OPT_FLAG(0, "no-symbols", &(o)->no_symbols, "leave out symbol lists"), \
+	OPT_NUMBER(0, "max-symbols", "N", &(o)->max_symbols, 1, UINT64_MAX, \
+		   "read only the first N of a symbol list"),
+
+/* Those that bear on the size of a file. */
+#define SAMPLE_FILE_OPTIONS(o) \
+	OPT_FLAG(0, "compress", &(o)->compress, "extbinary: compress every section"), \
+	OPT_FLAG(0, "md5", &(o)->md5, "extbinary: hold names as their MD5s"), \
+	OPT_FLAG(0, "split", &(o)->split, "extbinary: put functions without inlinees apart"), \
+	OPT_FLAG(0, "mark-partial", &(o)->partial, "extbinary: what is absent need not be cold"), \
+	OPT_FLAG(0, "vtable-types", &(o)->vtable_types, "extbinary: hold them even with --first"), \
+	OPT_STRING(0, "symbols", "FILE", &(o)->symbols, "extbinary: add its lines to the symbol list"), \
+	OPT_CHOICE(0, "gcc-version", "V", &(o)->gcc_version, gcc_version_words, \
+		   "gcc: 2 for GCC, or 704 for LLVM"), \
+	OPT_FLAG(0, "context-summary", &(o)->context_summary, \
+		 "summarise each context apart from its function's others"),
+
+#define SAMPLE_WRITE_OPTIONS(o) \
+	SAMPLE_FILE_OPTIONS(o) \
+	OPT_FLAG(0, "symbol-list", &(o)->show_symbols, "show a sample profile's symbol list"), \
+	OPT_FLAG(0, "sections", &(o)->show_sections, "show only the sections of an extbinary file"),
+/* clang-format on */
 
 #endif

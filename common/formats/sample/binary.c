@@ -1,0 +1,280 @@
+/* LLVM's binary format for sample profiles, and the compact one of LLVM 16 and before: readers. */
+#include "formats/sample/binary.h"
+
+#include <inttypes.h>
+
+#include "samples/summary.h"
+#include "stream/name.h"
+
+unsigned
+sample_magic(struct span head)
+{
+	struct error error = {0};
+	struct cursor c = cur_over(head, "magic", &error);
+	const uint64_t magic = cur_uleb(&c);
+
+	return magic >> 8 == SAMPLE_MAGIC >> 8 ? magic & 0xff : 0;
+}
+
+void
+read_version(struct import *import, struct cursor *c, uint64_t newest)
+{
+	cur_uleb(c);
+	import->version = cur_uleb(c);
+	if (import->version < SAMPLE_VERSION || import->version > newest)
+		cur_error(c, "unsupported version: expected %d%s, found %" PRIu64 "%s",
+			  SAMPLE_VERSION, newest > SAMPLE_VERSION ? " or 104" : "", import->version,
+			  import->version == 105 ? ", which has composite profiles" : "");
+}
+
+static void
+put_and_copy(void *context, struct record *record)
+{
+	struct binary_reader *b = context;
+
+	profile_add(b->copy, record_copy(&b->r.scratch.arena, record), b->r.import->error);
+	import_put(b->r.import, record);
+}
+
+static void
+note_summary(const struct import *import, const struct stored_summary *s)
+{
+	import_note(import,
+		    "sample-summary %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64,
+		    s->total, s->max_count, s->max_function_count, s->counts, s->functions);
+	for (const struct summary_entry *e = s->entries; e < s->entries + s->nentries; e++)
+		import_note(import, "sample-cutoff %" PRIu32 " %" PRIu64 " %" PRIu64, e->cutoff,
+			    e->min_count, e->counts);
+}
+
+void
+read_summary(struct binary_reader *b, struct cursor *c)
+{
+	struct import *import = b->r.import;
+	struct stored_summary *s = &b->summary;
+
+	s->total = cur_uleb(c);
+	s->max_count = cur_uleb(c);
+	s->max_function_count = cur_uleb(c);
+	s->counts = cur_uleb(c);
+	s->functions = cur_uleb(c);
+	s->nentries = cur_backed(c, cur_uleb(c), 3, "cutoffs");
+	s->entries = arena_array(&import->arena, s->nentries, sizeof *s->entries);
+	for (struct summary_entry *e = s->entries; e < s->entries + s->nentries; e++) {
+		const uint64_t cutoff = cur_uleb(c);
+
+		if (cutoff > CUTOFF_SCALE)
+			cur_error(c, "expected a cutoff in millionths, found %" PRIu64, cutoff);
+		e->cutoff = (uint32_t)cutoff;
+		e->min_count = cur_uleb(c);
+		e->counts = cur_uleb(c);
+	}
+	if (!cur_ok(c))
+		return;
+	note_summary(import, s);
+	if (import->options->verify && b->r.place_mask == UINT64_MAX) {
+		b->copy = xmalloc(sizeof *b->copy);
+		profile_init(b->copy, SHAPES_ALL);
+		b->r.writer.sink = (struct sink){put_and_copy, b};
+	}
+}
+
+void
+read_names(struct binary_reader *b, struct cursor *c, uint64_t count, enum name_form form)
+{
+	struct arena *arena = &b->r.import->arena;
+
+	b->nnames = cur_backed(c, count, form == NAMES_MD5_FIXED ? 8 : 1, "names");
+	b->names = arena_array(arena, b->nnames, sizeof *b->names);
+	for (size_t i = 0; i < b->nnames && cur_ok(c); i++) {
+		if (form == NAMES_TEXT)
+			name_import(arena, cur_string(c), &b->names[i], c->error);
+		else
+			b->names[i] =
+			    name_of_id(arena, form == NAMES_MD5_FIXED ? cur_u64(c) : cur_uleb(c));
+	}
+}
+
+size_t
+read_index(struct cursor *c, size_t count, const char *table)
+{
+	const uint64_t index = cur_uleb(c);
+
+	if (index < count)
+		return (size_t)index;
+	cur_error(c, "expected one of the %zu %s, found number %" PRIu64, count, table, index);
+	return 0;
+}
+
+struct span
+read_name(const struct binary_reader *b, struct cursor *c)
+{
+	const size_t index = read_index(c, b->nnames, "names");
+
+	return cur_ok(c) ? b->names[index] : SPAN("%");
+}
+
+static inline uint64_t
+read_place_up_to(struct cursor *c, uint32_t last_line)
+{
+	const uint64_t line = cur_uleb(c), discriminator = cur_uleb(c);
+
+	if (UNLIKELY(line > last_line || discriminator > UINT32_MAX))
+		cur_error(c, "expected a line offset and discriminator, found %" PRIu64 ".%" PRIu64,
+			  line, discriminator);
+	return place_of((uint32_t)line, (uint32_t)discriminator);
+}
+
+uint64_t
+read_place(struct cursor *c)
+{
+	return read_place_up_to(c, UINT32_MAX);
+}
+
+static inline void
+read_targets(struct binary_reader *b, struct cursor *c, struct frame *frame, enum tag tag,
+	     uint64_t place)
+{
+	for (uint64_t left = cur_uleb(c); left && cur_ok(c); left--) {
+		const struct span name = read_name(b, c);
+
+		push_target(&b->r, frame, tag, place, name, cur_uleb(c));
+	}
+}
+
+/* Reads as far as the first inlinee. */
+static void
+read_body(struct binary_reader *b, struct cursor *c, struct frame *frame)
+{
+	frame->total = saturating_add(frame->total, cur_uleb(c));
+	for (size_t left = cur_backed(c, cur_uleb(c), 4, "lines"); left && cur_ok(c); left--) {
+		const uint64_t place = read_place_up_to(c, LINE_OFFSET_MAX);
+
+		push_sample(&b->r, frame, place, cur_uleb(c));
+		read_targets(b, c, frame, TAG_CALL, place);
+	}
+	b->r.unread[frame->depth] = cur_backed(c, cur_uleb(c), 6, "inlinees");
+}
+
+void
+read_tree(struct binary_reader *b, struct cursor *c)
+{
+	struct frame *frame = &b->r.root;
+
+	read_body(b, c, frame);
+	while (frame && cur_ok(c)) {
+		if (b->r.unread[frame->depth]) {
+			const uint64_t place = read_place(c);
+
+			b->r.unread[frame->depth]--;
+			if ((frame = push_inlinee(&b->r, frame, place, read_name(b, c))))
+				read_body(b, c, frame);
+			continue;
+		}
+		for (uint64_t left = b->has_types ? cur_uleb(c) : 0; left && cur_ok(c); left--)
+			read_targets(b, c, frame, TAG_TYPE, read_place(c));
+		frame = frame->parent;
+	}
+}
+
+static bool
+summary_agrees(const struct stored_summary *stored, const struct trees *trees,
+	       void (*add)(struct summary *, const struct trees *))
+{
+	struct summary s = {0};
+	struct summary_entry entries[STANDARD_CUTOFFS];
+
+	add(&s, trees);
+	summary_entries(&s, standard_cutoffs, STANDARD_CUTOFFS, entries);
+
+	bool agrees = s.total == stored->total && s.max_count == stored->max_count &&
+		      s.max_function_count == stored->max_function_count &&
+		      s.counts == stored->counts && s.functions == stored->functions;
+
+	for (size_t i = 0; i < stored->nentries; i++)
+		for (const struct summary_entry *e = entries; e < entries + STANDARD_CUTOFFS; e++)
+			if (e->cutoff == stored->entries[i].cutoff)
+				agrees &= e->min_count == stored->entries[i].min_count &&
+					  e->counts == stored->entries[i].counts;
+	summary_free(&s);
+	return agrees;
+}
+
+/* LLVM may or may not sum contexts first, and may leave inlinees out without saying so. */
+static void
+check_summary(struct binary_reader *b)
+{
+	struct trees trees;
+
+	profile_finish(b->copy);
+	trees_build(&trees, b->copy);
+	if (!summary_agrees(&b->summary, &trees, summary_add_trees) &&
+	    !summary_agrees(&b->summary, &trees, summary_add_roots)) {
+		for (size_t i = 0; i < trees.roots.len; i++)
+			trees.roots.items[i]->ninlinees = 0;
+		if (!summary_agrees(&b->summary, &trees, summary_add_trees))
+			error_set(b->r.import->error,
+				  "summary: it does not agree with the records' counts");
+	}
+	trees_free(&trees);
+}
+
+bool
+binary_reader_finish(struct binary_reader *b)
+{
+	if (b->copy) {
+		if (!failed(b->r.import->error))
+			check_summary(b);
+		profile_free(b->copy);
+		free(b->copy);
+	}
+	return sample_reader_finish(&b->r);
+}
+
+static bool
+binary_sniff(struct span head)
+{
+	return sample_magic(head) == MAGIC_BINARY || sample_magic(head) == MAGIC_COMPACT;
+}
+
+static bool
+binary_read(struct import *import)
+{
+	struct cursor c = import_slurp(import, "header");
+	const bool is_compact = sample_magic(import->source->bytes) == MAGIC_COMPACT;
+	struct binary_reader b = {0};
+
+	read_version(import, &c, SAMPLE_VERSION);
+	sample_reader_init(&b.r, import, sample_type_by_options(import),
+			   (const char *const[]){is_compact ? FLAG_MD5 : NULL, NULL});
+	c.section = "summary";
+	read_summary(&b, &c);
+	c.section = "name table";
+	read_names(&b, &c, cur_uleb(&c), is_compact ? NAMES_MD5_LEB : NAMES_TEXT);
+	c.section = "functions";
+	if (is_compact) { /* a table of offsets follows the functions */
+		const uint64_t table = cur_u64(&c);
+
+		c = cur_section(&c, table - c.pos, "functions");
+	}
+	while (cur_more(&c)) {
+		const uint64_t head = cur_uleb(&c);
+
+		start_function(&b.r, read_name(&b, &c));
+		b.r.root.head = head;
+		read_tree(&b, &c);
+		put_function(&b.r);
+	}
+	/* Nothing else shows a cut between two functions. */
+	if (b.r.functions < b.summary.functions)
+		cur_error(&c, "the file is cut: expected %" PRIu64 " functions, found %" PRIu64,
+			  b.summary.functions, b.r.functions);
+	return binary_reader_finish(&b);
+}
+
+const struct format format_sample_binary = {.name = "binary",
+					    .families = FAMILY_BIT(FAMILY_SAMPLE),
+					    .is_binary = true,
+					    .sniff = binary_sniff,
+					    .read = binary_read,
+					    .write = sample_binary_write};

@@ -1,0 +1,356 @@
+/* LLVM's extensible binary format for sample profiles: the writer. */
+#include "base/sort.h"
+#include "codec/deflate.h"
+#include "formats/sample/binary-write.h"
+#include "formats/sample/binary.h"
+#include "formats/sample/sections.h"
+#include "stream/name.h"
+#include "stream/path.h"
+
+struct function {
+	struct span frames; /* of its context: see encode_context */
+	struct frame *root;
+	size_t number, offset;
+};
+
+/* The sections in the order of their table. A file has CONTEXTS, or the two that are FLAT. */
+enum part {
+	SUMMARY,
+	NAMES,
+	CONTEXTS,
+	OFFSETS,
+	FUNCTIONS,
+	FLAT_OFFSETS,
+	FLAT_FUNCTIONS,
+	SYMBOLS,
+	METADATA,
+	PARTS
+};
+
+struct ext_writer {
+	struct sample_writer w;
+	struct name_table table;
+	struct function *functions; /* hottest first */
+	struct function **listed;   /* as the offsets list them */
+	size_t count;
+	bool is_context, is_split;
+	struct section sections[PARTS]; /* the type is 0 in those that are absent */
+	struct buf contents[PARTS];
+};
+
+static struct buf *
+start_section(struct ext_writer *x, enum part part, enum section_type type, uint64_t flags)
+{
+	x->sections[part] = (struct section){.type = type, .flags = flags};
+	return &x->contents[part];
+}
+
+static void
+put_be32(struct buf *out, uint64_t value)
+{
+	char *to = buf_extend(out, 4);
+
+	for (unsigned i = 0; i < 4; i++)
+		to[i] = (char)(value >> (24 - 8 * i));
+}
+
+/* A name's number, a line and a discriminator for each frame, big-endian so that they sort. */
+static struct span
+encode_context(struct ext_writer *x, const struct frame *root)
+{
+	struct buf *out = &x->w.scratch;
+	struct span callers = root->callers;
+
+	out->len = 0;
+	for (bool more = true; more;) {
+		struct step step = {.name = root->name};
+
+		more = path_pop(&callers, &step);
+		put_be32(out, name_number(&x->table, step.name));
+		put_be32(out, place_major(step.place));
+		put_be32(out, place_minor(step.place));
+	}
+	return arena_span(&x->table.arena, buf_view(out));
+}
+
+/* The compiler loads a context's callees from those that follow it in this order. */
+static void
+number_functions(struct ext_writer *x)
+{
+	x->count = x->w.trees.roots.len;
+	x->functions = arena_array(&x->table.arena, x->count, sizeof *x->functions);
+	x->listed = arena_array(&x->table.arena, x->count, sizeof *x->listed);
+	for (size_t i = 0; i < x->count; i++) {
+		struct function *f = x->listed[i] = &x->functions[i];
+
+		f->root = x->w.trees.roots.items[i];
+		if (x->is_context)
+			f->frames = encode_context(x, f->root);
+		else
+			f->number = name_number(&x->table, f->root->name);
+	}
+	if (!x->is_context)
+		return;
+	sort_by_text((void **)x->listed, x->count);
+	for (size_t i = 0; i < x->count; i++)
+		x->listed[i]->number = i;
+}
+
+static void
+write_summary(struct ext_writer *x)
+{
+	const uint64_t flags = summary_flags(x->w.trees.type) |
+			       (x->w.options->sample.partial ? SUMMARY_PARTIAL : 0) |
+			       (x->w.features & HOLDS_TYPES ? SUMMARY_TYPES : 0);
+
+	put_summary(start_section(x, SUMMARY, SECTION_SUMMARY, flags), &x->w);
+}
+
+static void
+write_names(struct ext_writer *x)
+{
+	const struct write_options *o = x->w.options;
+	struct listed_name *const *names = x->table.names.items;
+	bool is_md5 = wants_flag(&x->w, o->sample.md5, FLAG_MD5);
+	bool is_uniq = wants_flag(&x->w, false, FLAG_UNIQ_SUFFIX);
+
+	for (size_t i = 0; i < x->table.names.len; i++) {
+		is_md5 = is_md5 || name_is_hashed(names[i]->name);
+		is_uniq = is_uniq || span_find(names[i]->name, SPAN(".__uniq.")) != SPAN_ABSENT;
+	}
+	if (is_md5 && o->first)
+		is_uniq = false;
+
+	struct buf *out =
+	    start_section(x, NAMES, SECTION_NAMES,
+			  (is_md5 ? NAMES_MD5 | NAMES_FIXED : 0) | (is_uniq ? NAMES_UNIQ : 0));
+
+	if (!is_md5) {
+		put_names(out, &x->table, x->w.error);
+		return;
+	}
+	buf_uleb(out, x->table.names.len);
+	for (size_t i = 0; i < x->table.names.len; i++)
+		buf_le64(out, name_id(names[i]->name));
+}
+
+static void
+write_contexts(struct ext_writer *x)
+{
+	struct buf *out = start_section(x, CONTEXTS, SECTION_CONTEXTS, 0);
+	const size_t count = x->is_context ? x->count : 0;
+
+	buf_uleb(out, count);
+	for (size_t i = 0; i < count; i++) {
+		const struct span frames = x->listed[i]->frames;
+
+		buf_uleb(out, frames.len / 12);
+		for (size_t at = 0; at < frames.len; at += 4)
+			buf_uleb(out, load32(span_bytes(frames) + at, true));
+	}
+}
+
+static bool
+is_flat(const struct ext_writer *x, const struct function *function)
+{
+	return x->is_split && !function->root->ninlinees;
+}
+
+static void
+write_functions(struct ext_writer *x, bool flat)
+{
+	const uint64_t flags = flat ? SECTION_FLAT : 0;
+	struct buf *out =
+	    start_section(x, flat ? FLAT_FUNCTIONS : FUNCTIONS, SECTION_FUNCTIONS, flags);
+	size_t count = 0;
+
+	for (struct function *f = x->functions; f < x->functions + x->count; f++) {
+		if (is_flat(x, f) != flat)
+			continue;
+		f->offset = out->len;
+		put_tree(out, &x->w, &x->table, f->root, f->number);
+		count++;
+	}
+	out = start_section(x, flat ? FLAT_OFFSETS : OFFSETS, SECTION_OFFSETS,
+			    flags | (x->is_context ? OFFSETS_ORDERED : 0));
+	buf_uleb(out, count);
+	for (size_t i = 0; i < x->count; i++) {
+		if (is_flat(x, x->listed[i]) != flat)
+			continue;
+		buf_uleb(out, x->listed[i]->number);
+		buf_uleb(out, x->listed[i]->offset);
+	}
+}
+
+static void
+write_symbols(struct ext_writer *x)
+{
+	struct buf *out = start_section(x, SYMBOLS, SECTION_SYMBOLS, 0);
+	size_t hashed = 0;
+
+	for (size_t i = 0; i < x->w.symbols.len; i++) {
+		if (name_is_hashed(x->w.symbols.items[i]))
+			hashed++;
+		else
+			put_terminated(out, x->w.symbols.items[i], x->w.error);
+	}
+	if (hashed && !x->w.options->sample.quiet)
+		warn("%zu symbols are known only by their MD5, and are left out of the list",
+		     hashed);
+}
+
+static bool
+has_attributes(const struct ext_writer *x)
+{
+	for (size_t i = 0; i < x->count; i++)
+		for (struct walk at = walk_from(x->functions[i].root); at.frame; walk_step(&at))
+			if (at.frame->attributes)
+				return true;
+	return false;
+}
+
+static uint64_t
+metadata_flags(const struct ext_writer *x)
+{
+	const unsigned suffixes = x->w.trees.type.suffixes;
+	const bool attributes =
+	    x->is_context || suffixes & SUFFIX_PREINLINED ||
+	    (!x->w.options->first && x->w.features & HOLDS_METADATA && has_attributes(x));
+
+	return (suffixes & SUFFIX_PROBE ? METADATA_PROBE : 0) |
+	       (attributes ? METADATA_ATTRIBUTES : 0);
+}
+
+static void
+put_metadata(struct buf *out, const struct ext_writer *x, const struct function *f, uint64_t flags)
+{
+	buf_uleb(out, f->number);
+	for (struct walk at = walk_from(f->root); at.frame; walk_step(&at)) {
+		if (at.leaving)
+			continue;
+		if (at.frame != f->root) {
+			put_place(out, at.frame->place);
+			buf_uleb(out, name_number(&x->table, at.frame->name));
+		}
+		if (flags & METADATA_PROBE)
+			buf_uleb(out, at.frame->checksum);
+		if (flags & METADATA_ATTRIBUTES)
+			buf_uleb(out, at.frame->attributes);
+		if (x->is_context)
+			return;
+		buf_uleb(out, at.frame->ninlinees);
+	}
+}
+
+static void
+write_metadata(struct ext_writer *x)
+{
+	const uint64_t flags = metadata_flags(x), llvm = x->w.options->llvm;
+	struct buf *out = start_section(x, METADATA, SECTION_METADATA, flags);
+
+	if (flags && llvm && llvm < 14)
+		error_set(x->w.error, "contexts, probes and attributes in extbinary need LLVM 14");
+	for (size_t i = 0; flags && i < x->count; i++)
+		put_metadata(out, x, &x->functions[i], flags);
+}
+
+static void
+compress(struct buf *contents, struct buf *scratch)
+{
+	if (contents->len == 0)
+		return;
+
+	const size_t size = contents->len;
+
+	scratch->len = 0;
+	zlib_deflate(scratch, buf_view(contents));
+	contents->len = 0;
+	buf_uleb(contents, size);
+	buf_uleb(contents, scratch->len);
+	buf_put(contents, buf_view(scratch));
+}
+
+static void
+put_table(struct buf *out, const struct section *sections)
+{
+	for (const struct section *s = sections; s < sections + PARTS; s++) {
+		if (!s->type)
+			continue;
+		buf_le64(out, s->type);
+		buf_le64(out, s->flags);
+		buf_le64(out, s->offset);
+		buf_le64(out, s->size);
+	}
+}
+
+/* The contents go in LLVM's order, in which offsets follow what they point to. */
+static void
+assemble(struct ext_writer *x)
+{
+	static const enum part orders[2][PARTS - 1] = {
+	    {SUMMARY, NAMES, CONTEXTS, FUNCTIONS, SYMBOLS, OFFSETS, METADATA},
+	    {SUMMARY, NAMES, FUNCTIONS, OFFSETS, FLAT_FUNCTIONS, FLAT_OFFSETS, SYMBOLS, METADATA}};
+	const enum part *order = orders[x->is_split];
+	const size_t count = x->is_split ? 8 : 7;
+	const bool compresses = wants_flag(&x->w, x->w.options->sample.compress, FLAG_COMPRESSED);
+	struct buf *out = &x->w.out->buf;
+	const size_t start = out->len;
+
+	put_version(out, MAGIC_EXTBINARY);
+	buf_le64(out, count);
+	for (size_t i = 0, offset = out->len - start + count * SECTION_ENTRY_BYTES; i < count;
+	     i++) {
+		struct section *s = &x->sections[order[i]];
+
+		if (compresses) {
+			compress(&x->contents[order[i]], &x->w.scratch);
+			s->flags |= SECTION_COMPRESSED;
+		}
+		s->offset = offset;
+		s->size = x->contents[order[i]].len;
+		offset += x->contents[order[i]].len;
+	}
+	put_table(out, x->sections);
+	for (size_t i = 0; i < count; i++)
+		output_write(x->w.out, buf_view(&x->contents[order[i]]));
+}
+
+static void
+write_sections(struct ext_writer *x)
+{
+	x->is_context = x->w.trees.type.kind == KIND_CONTEXT;
+	x->is_split = wants_flag(&x->w, x->w.options->sample.split, FLAG_SPLIT);
+	if (x->is_split && x->is_context && !x->w.options->sample.quiet)
+		warn("the split layout has no room for contexts, and is not used");
+	x->is_split = x->is_split && !x->is_context;
+	name_table_build(&x->table, &x->w);
+	number_functions(x);
+	write_summary(x);
+	write_names(x);
+	write_functions(x, false);
+	if (x->is_split)
+		write_functions(x, true);
+	else
+		write_contexts(x);
+	write_symbols(x);
+	write_metadata(x);
+}
+
+bool
+extbinary_write(struct profile *profile, const struct write_options *options, struct output *out,
+		struct error *error)
+{
+	struct ext_writer x = {
+	    .w = {.profile = profile, .options = options, .out = out, .error = error}};
+	const bool holds_types = (options->sample.vtable_types || !options->first) &&
+				 (options->llvm == 0 || options->llvm >= 22);
+
+	if (sample_writer_start(&x.w, "extbinary", HOLDS_ALL & ~(holds_types ? 0 : HOLDS_TYPES)))
+		write_sections(&x);
+	if (!failed(error))
+		assemble(&x);
+	for (size_t i = 0; i < PARTS; i++)
+		buf_free(&x.contents[i]);
+	name_table_free(&x.table);
+	return sample_writer_finish(&x.w);
+}

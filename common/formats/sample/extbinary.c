@@ -1,0 +1,381 @@
+/* LLVM's extensible binary format for sample profiles: the reader. */
+#include <inttypes.h>
+
+#include "codec/inflate.h"
+#include "formats/sample/binary.h"
+#include "formats/sample/sections.h"
+#include "stream/name.h"
+#include "stream/path.h"
+
+struct ext_reader {
+	struct binary_reader b;
+	struct import *import;
+	struct cursor file;
+	struct section *sections;
+	size_t nsections;
+	struct section sole[SECTION_CONTEXTS + 1]; /* those that may come once; else zeros */
+	bool is_split;
+	ARRAY(struct buf) inflated;
+
+	/* A function is known by an index: of a context if there are contexts, else of a name. */
+	size_t nfunctions;
+	struct cursor contexts, metadata;
+	size_t *context_at;  /* or NULL */
+	size_t *metadata_at; /* or NULL; 0 for a function that has none */
+};
+
+static void
+check_extent(struct ext_reader *x, struct section *s, uint64_t *claimed)
+{
+	const size_t len = x->file.len;
+
+	if (s->offset > len || s->size > len - s->offset) {
+		error_set(x->import->error,
+			  "%s: the file is cut: expected %" PRIu64 " bytes at offset %" PRIu64
+			  ", found %zu in all",
+			  section_name(s->type), s->size, s->offset, len);
+		import_salvage(x->import);
+		s->offset = MIN(s->offset, len);
+		s->size = len - s->offset;
+	}
+	if ((*claimed += s->size) > len)
+		cur_error(&x->file, "the sections overlap");
+}
+
+static void
+read_table(struct ext_reader *x)
+{
+	struct cursor *c = &x->file;
+	uint64_t claimed = 0;
+
+	c->section = "section table";
+	x->nsections = cur_backed(c, cur_u64(c), SECTION_ENTRY_BYTES, "sections");
+	x->sections = arena_array(&x->import->arena, x->nsections, sizeof *x->sections);
+	for (struct section *s = x->sections; s < x->sections + x->nsections && cur_ok(c); s++) {
+		s->type = cur_u64(c);
+		s->flags = cur_u64(c);
+		s->offset = cur_u64(c);
+		s->size = cur_u64(c);
+		check_extent(x, s, &claimed);
+		x->is_split |= (s->flags & SECTION_FLAT) != 0;
+		if (s->type >= COUNT_OF(x->sole) || s->type == SECTION_OFFSETS)
+			continue;
+		if (x->sole[s->type].type)
+			cur_error(c, "expected one %s, found another", section_name(s->type));
+		x->sole[s->type] = *s;
+	}
+}
+
+static void
+start_records(struct ext_reader *x)
+{
+	const uint64_t summary = x->sole[SECTION_SUMMARY].flags;
+	const uint64_t names = x->sole[SECTION_NAMES].flags;
+	struct type type = type_of_summary(summary);
+	const char *flags[5], **flag = flags;
+
+	if (x->sole[SECTION_METADATA].flags & METADATA_PROBE)
+		type.suffixes |= SUFFIX_PROBE;
+	if (names & SECTION_COMPRESSED)
+		*flag++ = FLAG_COMPRESSED;
+	if (names & (NAMES_MD5 | NAMES_FIXED))
+		*flag++ = FLAG_MD5;
+	if (x->is_split)
+		*flag++ = FLAG_SPLIT;
+	if (names & NAMES_UNIQ)
+		*flag++ = FLAG_UNIQ_SUFFIX;
+	*flag = NULL;
+	x->b.has_types = summary & SUMMARY_TYPES;
+	sample_reader_init(&x->b.r, x->import, type, flags);
+	for (size_t i = 0; i < x->nsections && cur_ok(&x->file); i++)
+		note_section(x->import, &x->sections[i]);
+}
+
+/* A cursor over its contents, inflated if need be. */
+static struct cursor
+open_section(struct ext_reader *x, const struct section *s)
+{
+	const char *name = section_name(s->type);
+	struct buf plain = {0};
+
+	cur_seek(&x->file, s->offset);
+
+	struct cursor c = cur_section(&x->file, s->size, name);
+
+	if (!(s->flags & SECTION_COMPRESSED) || !cur_more(&c))
+		return c;
+
+	const uint64_t size = cur_uleb(&c);
+	const struct span packed = cur_span(&c, cur_uleb(&c));
+
+	if (cur_ok(&c) && !zlib_inflate(&plain, packed, size, c.error))
+		error_prefix(c.error, "%s at offset %" PRIu64, name, s->offset);
+	*ARRAY_PUSH(x->inflated) = plain;
+	return cur_over(buf_view(&plain), name, c.error);
+}
+
+static void
+read_name_table(struct ext_reader *x, struct cursor *c, uint64_t flags)
+{
+	uint64_t count = cur_uleb(c);
+
+	if (flags & NAMES_THREE_PARTS) {
+		count = saturating_add(count, cur_uleb(c));
+		count = saturating_add(count, cur_uleb(c));
+	}
+	read_names(&x->b, c, count,
+		   flags & NAMES_FIXED ? NAMES_MD5_FIXED
+		   : flags & NAMES_MD5 ? NAMES_MD5_LEB
+				       : NAMES_TEXT);
+	x->nfunctions = x->b.nnames;
+}
+
+static void
+index_contexts(struct ext_reader *x, struct cursor *c)
+{
+	x->contexts = *c;
+	x->nfunctions = cur_backed(c, cur_uleb(c), 4, "contexts");
+	x->context_at = arena_array(&x->import->arena, x->nfunctions, sizeof *x->context_at);
+	for (size_t i = 0; i < x->nfunctions && cur_ok(c); i++) {
+		x->context_at[i] = c->pos;
+
+		size_t frames = cur_backed(c, cur_uleb(c), 3, "frames");
+
+		if (frames == 0)
+			cur_error(c, "expected a context, found no frames");
+		for (; frames; frames--) {
+			read_index(c, x->b.nnames, "names");
+			read_place(c);
+		}
+	}
+}
+
+/* Reads a frame's checksum and attributes, and returns how many of its inlinees follow. */
+static size_t
+read_frame_metadata(const struct ext_reader *x, struct cursor *c, struct frame *frame)
+{
+	const uint64_t flags = x->sole[SECTION_METADATA].flags;
+	/* LLVM 13 had neither a table of contexts nor metadata for inlinees. */
+	const bool is_nested = x->b.r.writer.type.kind != KIND_CONTEXT &&
+			       (x->sole[SECTION_CONTEXTS].type || x->is_split);
+
+	if (flags & METADATA_PROBE)
+		frame->checksum = cur_uleb(c);
+	if (flags & METADATA_ATTRIBUTES)
+		frame->attributes |= cur_uleb(c);
+	return is_nested ? cur_backed(c, cur_uleb(c), 4, "inlinees") : 0;
+}
+
+static void
+index_metadata(struct ext_reader *x, struct cursor *c)
+{
+	struct frame ignored = {0};
+
+	x->metadata = *c;
+	x->metadata_at = arena_array(&x->import->arena, x->nfunctions + 1, sizeof *x->metadata_at);
+	while (cur_more(c)) {
+		const size_t function = read_index(c, x->nfunctions, "functions");
+
+		x->metadata_at[function] = c->pos;
+		for (uint64_t left = read_frame_metadata(x, c, &ignored); left && cur_ok(c);
+		     left--) {
+			read_place(c);
+			read_name(&x->b, c);
+			left += read_frame_metadata(x, c, &ignored);
+		}
+	}
+}
+
+static void
+apply_metadata(struct ext_reader *x, size_t at)
+{
+	struct sample_reader *r = &x->b.r;
+	struct cursor *c = &x->metadata;
+	struct frame *frame = &r->root;
+
+	cur_seek(c, at);
+	r->unread[frame->depth] = read_frame_metadata(x, c, frame);
+	while (frame && cur_ok(c)) {
+		if (r->unread[frame->depth]-- == 0) {
+			frame = frame->parent;
+			continue;
+		}
+
+		const uint64_t place = read_place(c);
+
+		if ((frame = push_inlinee(r, frame, place, read_name(&x->b, c))))
+			r->unread[frame->depth] = read_frame_metadata(x, c, frame);
+	}
+}
+
+static void
+start_context(struct ext_reader *x, size_t at)
+{
+	struct sample_reader *r = &x->b.r;
+	struct cursor *c = &x->contexts;
+
+	cur_seek(c, at);
+
+	size_t count = (size_t)cur_uleb(c);
+	struct step *frames = arena_array(&r->scratch.arena, count, sizeof *frames);
+
+	for (size_t i = 0; i < count; i++) {
+		frames[i].name = read_name(&x->b, c);
+		frames[i].place = read_place(c);
+	}
+	start_function(r, frames[--count].name);
+	while (count-- && push_caller(r, frames[count].place, frames[count].name))
+		continue;
+}
+
+static void
+start_indexed(struct ext_reader *x, size_t function)
+{
+	struct sample_reader *r = &x->b.r;
+	struct buf raw = {0};
+
+	if (x->context_at) {
+		start_context(x, x->context_at[function]);
+	} else if (r->writer.type.kind == KIND_CONTEXT) { /* LLVM 13 spelled them out */
+		start_function_from_text(
+		    r, arena_span(&r->scratch.arena, name_raw(&raw, x->b.names[function])));
+		buf_free(&raw);
+	} else {
+		start_function(r, x->b.names[function]);
+	}
+}
+
+static void
+read_functions(struct ext_reader *x, struct cursor *c)
+{
+	while (cur_more(c)) {
+		const uint64_t head = cur_uleb(c);
+		const size_t function = read_index(c, x->nfunctions, "functions");
+
+		if (!cur_ok(c))
+			return;
+		start_indexed(x, function);
+		x->b.r.root.head = head;
+		read_tree(&x->b, c);
+		if (x->metadata_at && x->metadata_at[function])
+			apply_metadata(x, x->metadata_at[function]);
+		put_function(&x->b.r);
+	}
+}
+
+/* Only a compiler needs the offsets, to read no more than a module's functions. */
+static void
+check_offsets(struct ext_reader *x, const struct section *offsets, struct cursor *functions)
+{
+	struct cursor c = open_section(x, offsets);
+
+	for (uint64_t left = cur_more(&c) ? cur_uleb(&c) : 0; left && cur_ok(&c); left--) {
+		const size_t function = read_index(&c, x->nfunctions, "functions");
+		const uint64_t offset = cur_uleb(&c);
+
+		if (offset < functions->len) {
+			cur_seek(functions, offset);
+			cur_uleb(functions);
+		}
+		if (offset >= functions->len || cur_uleb(functions) != function)
+			cur_error(&c, "expected the offset of function %zu, found %" PRIu64,
+				  function, offset);
+	}
+}
+
+static void
+read_function_sections(struct ext_reader *x)
+{
+	const struct section *offsets = NULL;
+
+	for (const struct section *s = x->sections; s < x->sections + x->nsections; s++) {
+		if (s->type == SECTION_OFFSETS)
+			offsets = s->flags & OFFSETS_PARALLEL ? NULL : s;
+		if (s->type != SECTION_FUNCTIONS)
+			continue;
+
+		struct cursor c = open_section(x, s);
+
+		read_functions(x, &c);
+		if (offsets && x->import->options->verify)
+			check_offsets(x, offsets, &c);
+		offsets = NULL;
+	}
+}
+
+static void
+read_symbols(struct ext_reader *x, struct cursor *c, uint64_t flags)
+{
+	const uint64_t most = x->import->options->sample.max_symbols;
+	struct arena *arena = &x->b.r.scratch.arena;
+
+	for (uint64_t count = 0; cur_more(c) && (!most || count < most); count++) {
+		struct record symbol = fact_record(KIND_SYMBOL, SPAN(""));
+
+		if (flags & SYMBOLS_MD5)
+			symbol.key = name_of_id(arena, cur_u64(c));
+		else
+			name_import(arena, cur_string(c), &symbol.key, c->error);
+		if (cur_ok(c))
+			import_put(x->import, &symbol);
+		arena_reset(arena);
+	}
+}
+
+/* Whether the file has something in that section. */
+static bool
+open_sole(struct ext_reader *x, enum section_type type, struct cursor *c)
+{
+	*c = open_section(x, &x->sole[type]);
+	return cur_more(c);
+}
+
+static void
+read_sections(struct ext_reader *x)
+{
+	struct cursor c;
+
+	if (open_sole(x, SECTION_SUMMARY, &c))
+		read_summary(&x->b, &c);
+	if (open_sole(x, SECTION_NAMES, &c))
+		read_name_table(x, &c, x->sole[SECTION_NAMES].flags);
+	if (x->b.r.writer.type.kind == KIND_CONTEXT && open_sole(x, SECTION_CONTEXTS, &c))
+		index_contexts(x, &c);
+	if (open_sole(x, SECTION_METADATA, &c))
+		index_metadata(x, &c);
+	read_function_sections(x);
+	if (!x->import->options->sample.no_symbols && open_sole(x, SECTION_SYMBOLS, &c))
+		read_symbols(x, &c, x->sole[SECTION_SYMBOLS].flags);
+}
+
+static bool
+extbinary_sniff(struct span head)
+{
+	return sample_magic(head) == MAGIC_EXTBINARY;
+}
+
+static bool
+extbinary_read(struct import *import)
+{
+	struct ext_reader x = {.import = import, .file = import_slurp(import, "header")};
+
+	read_version(import, &x.file, SAMPLE_VERSION + 1);
+	read_table(&x);
+	start_records(&x);
+	read_sections(&x);
+
+	const bool ok = binary_reader_finish(&x.b);
+
+	for (size_t i = 0; i < x.inflated.len; i++)
+		buf_free(&x.inflated.items[i]);
+	free(x.inflated.items);
+	return ok;
+}
+
+const struct format format_extbinary = {.name = "extbinary",
+					.aliases = "auto",
+					.families = FAMILY_BIT(FAMILY_SAMPLE),
+					.is_binary = true,
+					.sniff = extbinary_sniff,
+					.read = extbinary_read,
+					.write = extbinary_write};

@@ -1,0 +1,161 @@
+/* LLVM's text format for sample profiles: the writer. */
+#include "formats/sample/reader.h"
+#include "formats/sample/writer.h"
+#include "stream/name.h"
+#include "stream/path.h"
+
+static void
+put_indented(struct buf *out, size_t indent, uint64_t place)
+{
+	buf_fill(out, ' ', indent);
+	buf_place(out, place);
+	buf_puts(out, ": ");
+}
+
+/* Text has no escapes, so it cannot hold a name that would be read as something else. */
+static void
+check_name(struct sample_writer *w, struct span name, bool starts_line)
+{
+	const struct span raw = name_raw(&w->scratch, name);
+
+	if (!raw.len || is_blank(raw.ptr[0]) || memchr(raw.ptr, '\n', raw.len) ||
+	    (starts_line && (raw.ptr[0] == '#' || is_context_text(raw))))
+		error_set(w->error, "the text format cannot hold the name %.*s; extbinary can",
+			  SPAN_BRIEF(name));
+}
+
+static void
+put_types(struct buf *out, size_t indent, struct targets types)
+{
+	if (types.at == types.end)
+		return;
+	put_indented(out, indent, types.at->place);
+	buf_puts(out, "vtables");
+	put_targets(out, types);
+	buf_puts(out, " \n");
+}
+
+static int
+compare_to_line(const void *place, const void *sample)
+{
+	return COMPARE(*(const uint64_t *)place, ((const struct sample *)sample)->place);
+}
+
+/* Types follow the line at their place, if there is one. Puts the others, from low to high. */
+static void
+put_lineless_types(struct buf *out, size_t indent, const struct frame *frame, uint64_t low,
+		   uint64_t high)
+{
+	for (struct targets rest = targets_of(frame, TAG_TYPE); rest.at < rest.end;) {
+		const uint64_t place = rest.at->place;
+		const struct targets types = take_targets(&rest, place);
+
+		if (place >= low && place <= high &&
+		    !bsearch(&place, frame->samples, frame->nsamples, sizeof *frame->samples,
+			     compare_to_line))
+			put_types(out, indent, types);
+	}
+}
+
+static void
+put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
+{
+	struct buf *out = &w->out->buf;
+	const bool is_context = !frame->parent && w->trees.type.kind == KIND_CONTEXT;
+
+	check_name(w, frame->name, !frame->parent && !is_context);
+	if (frame->parent)
+		put_indented(out, indent, frame->place);
+	buf_puts(out, is_context ? "[" : "");
+	put_context(out, frame);
+	buf_puts(out, is_context ? "]:" : ":");
+	buf_decimal(out, frame->total);
+	if (!frame->parent) {
+		buf_putc(out, ':');
+		buf_decimal(out, frame->head);
+	}
+	buf_putc(out, '\n');
+}
+
+static void
+put_lines(struct sample_writer *w, const struct frame *frame, size_t indent)
+{
+	struct buf *out = &w->out->buf;
+	struct targets calls = targets_of(frame, TAG_CALL), types = targets_of(frame, TAG_TYPE);
+
+	for (const struct field *target = calls.at; target < types.end; target++)
+		check_name(w, target->text, false);
+	for (const struct sample *s = frame->samples; s < frame->samples + frame->nsamples; s++) {
+		if (!place_minor(s->place))
+			check_line(w, frame, s->place);
+		put_indented(out, indent, s->place);
+		buf_decimal(out, s->count);
+		put_targets(out, take_calls(w, &calls, s->place));
+		buf_putc(out, '\n');
+		put_types(out, indent, take_targets(&types, s->place));
+	}
+}
+
+static void
+put_setting(struct buf *out, size_t indent, const char *word, uint64_t value)
+{
+	buf_fill(out, ' ', indent);
+	buf_puts(out, word);
+	buf_decimal(out, value);
+	buf_putc(out, '\n');
+}
+
+static void
+put_ending(const struct sample_writer *w, const struct frame *frame, size_t indent)
+{
+	struct buf *out = &w->out->buf;
+	const struct frame *next = frame->sibling;
+
+	if (!frame->ninlinees)
+		put_lineless_types(out, indent + 1, frame, 0, UINT64_MAX);
+	if (w->trees.type.suffixes & SUFFIX_PROBE)
+		put_setting(out, indent + 1, "!CFGChecksum: ", frame->checksum);
+	if (frame->attributes)
+		put_setting(out, indent + 1, "!Attributes: ", frame->attributes);
+	if (frame->parent && w->features & HOLDS_TYPES && (!next || next->place > frame->place))
+		put_lineless_types(out, indent, frame->parent, frame->place,
+				   next ? next->place - 1 : UINT64_MAX);
+}
+
+static void
+put_tree(struct sample_writer *w, struct frame *root)
+{
+	for (struct walk at = walk_from(root); at.frame; walk_step(&at)) {
+		const struct frame *frame = at.frame;
+		const size_t indent = frame->depth - root->depth;
+
+		if (at.leaving) {
+			put_ending(w, frame, indent);
+			continue;
+		}
+		put_heading(w, frame, indent);
+		put_lines(w, frame, indent + 1);
+		if (frame->ninlinees && frame->inlinees[0]->place)
+			put_lineless_types(&w->out->buf, indent + 1, frame, 0,
+					   frame->inlinees[0]->place - 1);
+	}
+}
+
+bool
+sample_text_write(struct profile *profile, const struct write_options *options, struct output *out,
+		  struct error *error)
+{
+	struct sample_writer w = {
+	    .profile = profile, .options = options, .out = out, .error = error};
+	const bool marks_flat = wants_flag(&w, options->sample.split, FLAG_SPLIT);
+
+	/* An MD5 is written in decimal, which our reader understands. */
+	sample_writer_start(&w, "text", HOLDS_CONTEXTS | HOLDS_METADATA | HOLDS_TYPES | HOLDS_MD5);
+	for (size_t i = 0; i < w.trees.roots.len && !failed(error); i++) {
+		put_tree(&w, w.trees.roots.items[i]);
+		if (marks_flat && !w.trees.roots.items[i]->ninlinees)
+			buf_puts(&out->buf, " !Flat\n");
+		output_drain(out);
+	}
+	return sample_writer_finish(&w);
+}

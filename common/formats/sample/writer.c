@@ -1,0 +1,205 @@
+#include "formats/sample/writer.h"
+
+#include <inttypes.h>
+
+#include "base/sort.h"
+#include "formats/sample/reader.h"
+#include "samples/layout.h"
+#include "samples/summary.h"
+#include "stream/name.h"
+#include "stream/path.h"
+
+static unsigned
+features_of_frame(const struct frame *frame)
+{
+	unsigned needs = frame->attributes ? HOLDS_METADATA : 0;
+
+	if (name_is_hashed(frame->name))
+		needs |= HOLDS_MD5;
+	for (const struct field *f = frame->fields; f < frame->fields + frame->nfields; f++)
+		needs |= (f->tag == TAG_TYPE ? HOLDS_TYPES : 0) |
+			 (name_is_hashed(f->text) ? HOLDS_MD5 : 0);
+	return needs;
+}
+
+static unsigned
+features_needed(const struct sample_writer *w)
+{
+	const struct type type = w->trees.type;
+	unsigned needs = (type.kind == KIND_CONTEXT ? HOLDS_CONTEXTS : 0) |
+			 (type.suffixes & SUFFIX_PROBE ? HOLDS_METADATA : 0) |
+			 (type.suffixes & SUFFIX_PARTIAL ? HOLDS_FLAGS : 0) |
+			 (w->symbols.len ? HOLDS_SYMBOLS : 0);
+
+	for (size_t i = 0; i < w->trees.roots.len; i++)
+		for (struct walk at = walk_from(w->trees.roots.items[i]); at.frame; walk_step(&at))
+			needs |= at.leaving ? 0 : features_of_frame(at.frame);
+	return needs;
+}
+
+static void
+warn_of_losses(const struct sample_writer *w, const char *format, unsigned holds, unsigned lost)
+{
+	static const char *const features[] = {
+	    "calling contexts", "probe checksums or attributes",       "vtable types",
+	    "the symbol list",	"MD5 names that a compiler can match", "the partial flag"};
+	const struct sample_write_options *o = &w->options->sample;
+
+	for (unsigned bit = 0; bit < COUNT_OF(features); bit++)
+		if (lost >> bit & 1)
+			warn("the %s format will not hold %s; %s", format, features[bit],
+			     holds & HOLDS_FLAGS ? "ask for them, and for LLVM 22 or later"
+						 : "extbinary can");
+	if (!(holds & HOLDS_FLAGS) &&
+	    (o->compress || o->md5 || o->partial || (o->split && !(holds & HOLDS_METADATA))))
+		warn("the %s format ignores the options of extbinary", format);
+}
+
+static bool
+take_symbol(void *context, struct span line, struct error *error)
+{
+	struct sample_writer *w = context;
+	struct arena *arena = &w->profile->arena;
+
+	return name_import(arena, arena_span(arena, line), ARRAY_PUSH(w->symbols), error);
+}
+
+static int
+compare_names(const void *a, const void *b)
+{
+	return name_order(*(const struct span *)a, *(const struct span *)b);
+}
+
+static bool
+gather_symbols(struct sample_writer *w)
+{
+	const char *path = w->options->sample.symbols;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < w->profile->records.len; i++)
+		if (w->profile->records.items[i]->type.kind == KIND_SYMBOL)
+			*ARRAY_PUSH(w->symbols) = w->profile->records.items[i]->key;
+	if (path && !read_list(path, take_symbol, w, w->error))
+		return false;
+	sort_stable(w->symbols.items, w->symbols.len, sizeof *w->symbols.items, compare_names);
+	for (size_t i = 0; i < w->symbols.len; i++)
+		if (!kept || !span_equal(w->symbols.items[i], w->symbols.items[kept - 1]))
+			w->symbols.items[kept++] = w->symbols.items[i];
+	w->symbols.len = kept;
+	return true;
+}
+
+bool
+sample_writer_start(struct sample_writer *w, const char *format, unsigned holds)
+{
+	if (!gather_symbols(w))
+		return false;
+	trees_build(&w->trees, w->profile);
+
+	const unsigned needs = features_needed(w);
+
+	w->features = needs & holds;
+	if (!w->options->sample.quiet)
+		warn_of_losses(w, format, holds, needs & ~holds);
+	if (needs & ~holds & HOLDS_CONTEXTS) {
+		struct trees contexts = w->trees;
+
+		w->trees = (struct trees){.one_shape = true};
+		trees_drop_contexts(&w->trees, &contexts);
+		trees_free(&contexts);
+	}
+	trees_sort_hottest(&w->trees);
+	return true;
+}
+
+bool
+sample_writer_finish(struct sample_writer *w)
+{
+	trees_free(&w->trees);
+	free(w->symbols.items);
+	free(w->calls.items);
+	buf_free(&w->scratch);
+	return !failed(w->error);
+}
+
+bool
+wants_flag(const struct sample_writer *w, bool option, const char *flag)
+{
+	return option || (!w->options->first &&
+			  record_has_flag(profile_format(w->profile, FAMILY_SAMPLE), flag));
+}
+
+void
+summarise(const struct sample_writer *w, struct summary *summary)
+{
+	if (w->options->sample.context_summary)
+		summary_add_roots(summary, &w->trees);
+	else
+		summary_add_trees(summary, &w->trees);
+}
+
+struct targets
+targets_of(const struct frame *frame, enum tag tag)
+{
+	const struct field *end = frame->fields + frame->nfields;
+	struct targets run = {frame->fields, frame->fields};
+
+	for (; run.end < end && run.end->tag <= tag; run.end++)
+		run.at += run.end->tag < tag;
+	return run;
+}
+
+static int
+compare_calls(const void *left, const void *right)
+{
+	const struct field *a = left, *b = right;
+
+	return a->value != b->value ? COMPARE(b->value, a->value) : name_order(a->text, b->text);
+}
+
+struct targets
+take_calls(struct sample_writer *w, struct targets *rest, uint64_t place)
+{
+	const struct targets calls = take_targets(rest, place);
+	const size_t count = (size_t)(calls.end - calls.at);
+
+	if (count < 2)
+		return calls;
+	ARRAY_RESERVE(w->calls, count);
+	memcpy(w->calls.items, calls.at, count * sizeof *calls.at);
+	sort_stable(w->calls.items, count, sizeof *calls.at, compare_calls);
+	return (struct targets){w->calls.items, w->calls.items + count};
+}
+
+bool
+check_line(const struct sample_writer *w, const struct frame *frame, uint64_t place)
+{
+	return place_major(place) <= LINE_OFFSET_MAX ||
+	       fail(w->error, "%.*s: expected a line offset below 65536, found %" PRIu32,
+		    SPAN_BRIEF(frame->name), place_major(place));
+}
+
+void
+put_context(struct buf *out, const struct frame *root)
+{
+	struct span callers = root->callers;
+
+	for (struct step step; path_pop(&callers, &step);) {
+		name_decode(out, step.name);
+		buf_putc(out, ':');
+		buf_place(out, step.place);
+		buf_puts(out, " @ ");
+	}
+	name_decode(out, root->name);
+}
+
+void
+put_targets(struct buf *out, struct targets targets)
+{
+	for (const struct field *target = targets.at; target < targets.end; target++) {
+		buf_putc(out, ' ');
+		name_decode(out, target->text);
+		buf_putc(out, ':');
+		buf_decimal(out, target->value);
+	}
+}

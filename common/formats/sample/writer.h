@@ -1,0 +1,83 @@
+/* What the writers of sample formats and reports share. */
+#ifndef FORMATS_SAMPLE_WRITER_H
+#define FORMATS_SAMPLE_WRITER_H
+
+#include "formats/sample/formats.h"
+#include "samples/tree.h"
+
+/* What a format may have room for. */
+enum feature {
+	HOLDS_CONTEXTS = 1 << 0,
+	HOLDS_METADATA = 1 << 1,
+	HOLDS_TYPES = 1 << 2,
+	HOLDS_SYMBOLS = 1 << 3,
+	HOLDS_MD5 = 1 << 4,
+	HOLDS_FLAGS = 1 << 5,
+	HOLDS_ALL = (1 << 6) - 1,
+};
+
+struct sample_writer {
+	struct profile *profile;
+	const struct write_options *options;
+	struct output *out;
+	struct error *error;
+
+	struct trees trees; /* hottest first */
+	unsigned features;  /* those that the profile needs and the format has */
+	ARRAY(struct span) symbols;
+	ARRAY(struct field) calls;
+	struct buf scratch;
+};
+
+/* Fills the rest from the first four members, and warns of what the format will lose. */
+bool sample_writer_start(struct sample_writer *w, const char *format, unsigned holds);
+
+/* Returns whether all went well. */
+bool sample_writer_finish(struct sample_writer *w);
+
+/* Whether an option asks for this flag, or else the stream does and --first is not given. */
+bool wants_flag(const struct sample_writer *w, bool option, const char *flag);
+
+/* Adds the summary that the options ask for. */
+void summarise(const struct sample_writer *w, struct summary *summary);
+
+/* A run of a frame's fields. */
+struct targets {
+	const struct field *at, *end;
+};
+
+struct targets targets_of(const struct frame *frame, enum tag tag);
+
+/* Takes those at place, and passes over any before them. */
+static inline struct targets
+take_targets(struct targets *rest, uint64_t place)
+{
+	while (rest->at < rest->end && rest->at->place < place)
+		rest->at++;
+
+	struct targets taken = {rest->at, rest->at};
+
+	while (taken.end < rest->end && taken.end->place == place)
+		taken.end++;
+	rest->at = taken.end;
+	return taken;
+}
+
+/* The same, by falling count and then by name. They are valid until the next call. */
+struct targets take_calls(struct sample_writer *w, struct targets *rest, uint64_t place);
+
+/* Fails, naming the function, if the line offset is more than compilers read. */
+bool check_line(const struct sample_writer *w, const struct frame *frame, uint64_t place);
+
+/* Appends "main:3 @ caller:1.2 @ name". */
+void put_context(struct buf *out, const struct frame *root);
+
+/* Appends " NAME:COUNT" for each. */
+void put_targets(struct buf *out, struct targets targets);
+
+/* The write members of the formats whose readers are in other files. */
+typedef bool format_write(struct profile *profile, const struct write_options *options,
+			  struct output *out, struct error *error);
+format_write sample_text_write, sample_binary_write, extbinary_write;
+
+#endif
