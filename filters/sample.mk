@@ -1,1 +1,6 @@
-bin_PROGRAMS +=
+bin_PROGRAMS += prof-layout prof-trim-cold
+prof_layout_SOURCES = filters/prof-layout.c
+prof_trim_cold_SOURCES = \
+	filters/prof-trim-cold/main.c \
+	filters/prof-trim-cold/parts.c \
+	filters/prof-trim-cold/parts.h

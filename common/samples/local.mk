@@ -6,4 +6,6 @@ libprof_a_SOURCES += \
 	common/samples/summary.c \
 	common/samples/summary.h \
 	common/samples/tree.c \
-	common/samples/tree.h
+	common/samples/tree.h \
+	common/samples/trim.c \
+	common/samples/trim.h

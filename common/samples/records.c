@@ -234,12 +234,18 @@ tree_writer_free(struct tree_writer *writer)
 }
 
 void
+trees_warn_of_overflow(const struct trees *trees)
+{
+	if (trees->saturated)
+		warn("counter overflow: some sums stay at their maximum");
+}
+
+void
 trees_write(const struct trees *trees, struct sink sink)
 {
 	struct tree_writer writer = {.type = trees->type, .sink = sink};
 
-	if (trees->saturated)
-		warn("counter overflow: some sums stay at their maximum");
+	trees_warn_of_overflow(trees);
 	for (size_t i = 0; i < trees->roots.len; i++)
 		tree_write(&writer, trees->roots.items[i]);
 	tree_writer_free(&writer);

@@ -14,6 +14,7 @@ void trees_build(struct trees *trees, struct profile *profile);
 
 /* Puts a record for every frame, and warns if a sum has saturated. */
 void trees_write(const struct trees *trees, struct sink sink);
+void trees_warn_of_overflow(const struct trees *trees);
 
 /* Puts what trees_build left alone: facts, and other families. Format records say type. */
 void profile_write_rest(const struct profile *profile, struct type type, struct sink sink);

@@ -1,32 +1,84 @@
 #include "sample.h"
 
+const char *const llvm_fs_passes[] = {"PassLast", "Base", "Pass1", "Pass2", "Pass3", NULL};
+static const char *const our_fs_passes[] = {NULL, "base", "1", "2", "3"};
+
+enum { LAYOUT_NEST };
+const char *const llvm_layouts[] = {"nest", "flat", NULL};
+
 void
 sample_parse_words(struct stage *parse, const struct sample_options *o)
 {
-	(void)parse, (void)o;
+	stage_flag(parse, "--fs", o->is_fs);
+	stage_string(parse, "--fs-pass", our_fs_passes[o->fs_pass]);
+	if (o->drop_symbols || o->symbol_cutoff == 0)
+		stage_word(parse, "--no-symbols");
+	else
+		stage_number(parse, "--max-symbols", o->symbol_cutoff);
 }
 
 void
 sample_write_words(struct stage *fmt, const struct sample_options *o)
 {
-	(void)fmt, (void)o;
+	stage_flag(fmt, "--compress", o->compress);
+	stage_flag(fmt, "--md5", o->md5);
+	stage_flag(fmt, "--split", o->split);
+	stage_flag(fmt, "--mark-partial", o->partial);
+	stage_flag(fmt, "--vtable-types", o->vtable_types);
+	stage_string(fmt, "--symbols", o->symbols && *o->symbols ? o->symbols : NULL);
+	stage_flag(fmt, "--context-summary", !o->contextless);
 }
 
 void
 sample_show_words(struct stage *fmt, const struct sample_options *o)
 {
-	(void)fmt, (void)o;
+	stage_flag(fmt, "--symbol-list", o->show_symbols);
+	stage_flag(fmt, "--sections", o->show_sections);
+	stage_flag(fmt, "--context-summary", !o->contextless);
+}
+
+static void
+add_trim(struct pipeline *pipeline, const struct common_options *common,
+	 const struct sample_options *o)
+{
+	struct stage *trim = pipeline_add(pipeline, "prof-trim-cold");
+
+	stage_word(trim, "--contexts-only");
+	stage_flag(trim, "--drop", o->trim_cold);
+	stage_flag(trim, "--merge", o->merge_cold);
+	stage_number(trim, "--depth", o->merge_cold && o->depth > 1 ? o->depth : OPTION_UNSET);
+	stage_number(trim, "--cold-count", common->cold_count);
+	stage_number(trim, "--cold-cutoff", common->cold_cutoff);
+	stage_flag(trim, "--context-summary", !o->contextless);
 }
 
 void
 sample_merge_stages(struct pipeline *pipeline, const struct common_options *common,
 		    const struct sample_options *o)
 {
-	(void)pipeline, (void)common, (void)o;
+	if (o->merge_cold || o->trim_cold)
+		add_trim(pipeline, common, o);
+	if (o->layout < 0)
+		return;
+
+	struct stage *layout = pipeline_add(pipeline, "prof-layout");
+
+	stage_word(layout, "--first");
+	stage_flag(layout, "--merged-base", o->merged_base && o->layout == LAYOUT_NEST);
+	stage_word(layout, llvm_layouts[o->layout]);
 }
 
 void
 sample_final_stages(struct pipeline *pipeline, const char *type, const struct sample_options *o)
 {
-	(void)pipeline, (void)type, (void)o;
+	if (o->size_limit == 0)
+		return;
+
+	struct stage *trim = pipeline_add(pipeline, "prof-trim-cold");
+
+	stage_word(trim, "--first");
+	stage_string(trim, "--kind", "sample");
+	stage_number(trim, "--size", o->size_limit);
+	stage_string(trim, "-t", type);
+	sample_write_words(trim, o);
 }

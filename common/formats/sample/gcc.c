@@ -16,8 +16,6 @@
 
 enum { CALL_HISTOGRAM = 7, DISCRIMINATOR_MAX = 0xffff };
 
-const char *const gcc_version_words[] = {"2", "704", NULL};
-
 struct gcc_reader {
 	struct sample_reader r;
 	struct cursor c;
@@ -290,8 +288,12 @@ gcc_write(struct profile *profile, const struct write_options *options, struct o
 {
 	struct gcc_writer g = {
 	    .w = {.profile = profile, .options = options, .out = out, .error = error}};
-	const bool is_704 = options->sample.gcc_version == GCC_VERSION_704;
+	const bool is_704 =
+	    options->sample.gcc_version ? options->sample.gcc_version == 704 : options->first;
 
+	if (options->sample.gcc_version > 2 && !is_704)
+		return fail(error, "--gcc-version: expected 2 or 704, found %" PRIu64,
+			    options->sample.gcc_version);
 	sample_writer_start(&g.w, "gcc", 0);
 	name_table_build(&g.table, &g.w);
 	buf_puts(&out->buf, GCC_MAGIC);

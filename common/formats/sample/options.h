@@ -13,15 +13,13 @@ struct sample_read_options {
 struct sample_write_options {
 	bool compress, md5, split, partial, vtable_types;
 	const char *symbols;
-	int gcc_version; /* an index of gcc_version_words */
+	uint64_t gcc_version; /* or 0 */
 	bool context_summary;
 	bool show_symbols, show_sections;
 	bool quiet; /* give no warnings: the file is only being measured */
 };
 
-enum { GCC_VERSION_2, GCC_VERSION_704 };
-
-extern const char *const fs_pass_words[], *const gcc_version_words[];
+extern const char *const fs_pass_words[];
 
 /* Rows for a table of options, each with its comma. The structs start zeroed. */
 /* clang-format off */
@@ -41,7 +39,7 @@ extern const char *const fs_pass_words[], *const gcc_version_words[];
 	OPT_FLAG(0, "mark-partial", &(o)->partial, "extbinary: what is absent need not be cold"), \
 	OPT_FLAG(0, "vtable-types", &(o)->vtable_types, "extbinary: hold them even with --first"), \
 	OPT_STRING(0, "symbols", "FILE", &(o)->symbols, "extbinary: add its lines to the symbol list"), \
-	OPT_CHOICE(0, "gcc-version", "V", &(o)->gcc_version, gcc_version_words, \
+	OPT_NUMBER(0, "gcc-version", "V", &(o)->gcc_version, 2, 704, \
 		   "gcc: 2 for GCC, or 704 for LLVM"), \
 	OPT_FLAG(0, "context-summary", &(o)->context_summary, \
 		 "summarise each context apart from its function's others"),

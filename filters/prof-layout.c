@@ -1,0 +1,57 @@
+/* prof-layout - nest or flatten a sample profile */
+#include "filter/filter.h"
+#include "samples/layout.h"
+#include "samples/records.h"
+
+struct conversion {
+	bool nests, merged_base, first;
+};
+
+static void
+convert(struct profile *profile, struct conversion c, struct sink sink)
+{
+	struct trees old, new = {.one_shape = c.first && !c.nests}, *result = &new;
+
+	trees_build(&old, profile);
+	if (!c.nests)
+		trees_flatten(&new, &old, c.first);
+	else if (old.type.kind == KIND_CONTEXT)
+		trees_nest(&new, &old, c.merged_base);
+	else
+		result = &old;
+	profile_write_rest(profile, result->type, sink);
+	trees_write(result, sink);
+	trees_free(&new);
+	trees_free(&old);
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct filter filter = {0};
+	struct conversion c = {0};
+	const struct option options[] = {
+	    OPT_FLAG('b', "merged-base", &c.merged_base,
+		     "nest: also add each inlined context to its function's own profile"),
+	    OPT_FLAG(0, "first", &c.first, "flat: as LLVM, even where that counts samples twice"),
+	    FILTER_OPTIONS(&filter),
+	    OPT_END,
+	};
+	const struct program program = {"prof-layout", "[options] nest | flat [stream ...]",
+					"Nest or flatten a sample profile.", options,
+					DIALECT_POSIX};
+	const struct operands words = options_parse(&program, argc, argv);
+	const char *layout = words.count ? words.words[0] : "";
+	struct profile profile;
+
+	c.nests = strcmp(layout, "nest") == 0;
+	if (!c.nests && strcmp(layout, "flat") != 0)
+		misuse("expected the layout nest or flat, found '%s'", layout);
+	if (c.merged_base && !c.nests)
+		misuse("--merged-base goes only with nest");
+	filter_start(&filter, (struct operands){words.words + 1, words.count - 1});
+	if (profile_read(&profile, SHAPES_ALL, &filter.in))
+		convert(&profile, c, output_sink(&filter.out));
+	profile_free(&profile);
+	return filter_finish(&filter);
+}
