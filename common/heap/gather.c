@@ -19,14 +19,14 @@ struct known_step {
 /* One entry of the file to be. */
 struct pending {
 	const struct record *record;
-	struct heap_stack *stack;
 	uint64_t times;
 };
 
 struct gathering {
 	struct heap *heap;
 	struct error *error;
-	ARRAY(struct keyed) entries; /* by their order field */
+	ARRAY(struct keyed) entries;	     /* by their order field */
+	ARRAY(struct heap_stack *) implying; /* the stacks whose calls are to be derived */
 	struct map steps;
 	struct map calls; /* the set of those listed */
 	struct recurring overflows;
@@ -88,7 +88,7 @@ add_context(struct gathering *g, const struct record *record)
 {
 	const struct field *orders;
 	const uint32_t count = fields_with(record, TAG_ORDER, &orders);
-	struct pending entry = {record, stack_of(g, record), 1};
+	struct pending entry = {record, 1};
 	uint64_t left = record_value(record, TAG_TIMES);
 
 	for (uint32_t i = 0; i + 1 < count && left > 1; i++, left--)
@@ -105,7 +105,7 @@ add_call(struct gathering *g, const struct record *record)
 {
 	const struct field *orders;
 	const uint32_t count = fields_with(record, TAG_ORDER, &orders);
-	const struct pending entry = {record, stack_of(g, record), 1};
+	const struct pending entry = {record, 1};
 
 	add_entry(g, count ? orders[0].place : UNORDERED, entry);
 	for (uint32_t i = 1; i < count; i++)
@@ -123,7 +123,7 @@ add_record(struct gathering *g, const struct record *record)
 	else if (record->type.kind == KIND_MEM_CALL)
 		add_call(g, record);
 	else if (record->type.kind == KIND_MEM_DATA || record->type.kind == KIND_MEM_COLD)
-		add_entry(g, order ? order->place : UNORDERED, (struct pending){record, NULL, 1});
+		add_entry(g, order ? order->place : UNORDERED, (struct pending){record, 1});
 }
 
 /* Lists the function that the owner field names, or gives NULL. */
@@ -139,7 +139,7 @@ static void
 list_context(struct gathering *g, const struct pending *entry)
 {
 	const struct record *record = entry->record;
-	struct heap_context context = {entry->stack, record->counts, record->ncounts};
+	struct heap_context context = {stack_of(g, record), record->counts, record->ncounts};
 	struct heap_function *owner = stated_owner(g, record);
 
 	if (entry->times > 1) {
@@ -151,9 +151,11 @@ list_context(struct gathering *g, const struct pending *entry)
 				       SPAN_BRIEF(record->name));
 		context.numbers = numbers;
 	}
+	if (!record_field(record, TAG_NO_CALLS))
+		*ARRAY_PUSH(g->implying) = context.stack;
 	if (owner)
 		*ARRAY_PUSH(owner->contexts) = context;
-	for (const struct heap_stack *s = entry->stack; s && !owner; s = heap_inliner(s)) {
+	for (const struct heap_stack *s = context.stack; s && !owner; s = heap_inliner(s)) {
 		struct heap_function *function = heap_list(g->heap, s->frame->function);
 
 		*ARRAY_PUSH(function->contexts) = context;
@@ -162,12 +164,13 @@ list_context(struct gathering *g, const struct pending *entry)
 
 /* Inputs that agree on a callee may disagree on its place. */
 static struct heap_call
-call_of(struct gathering *g, const struct pending *entry)
+call_of(struct gathering *g, const struct record *record)
 {
 	const struct field *fields;
-	const uint32_t count = fields_with(entry->record, TAG_CALLEE, &fields);
+	const uint32_t count = fields_with(record, TAG_CALLEE, &fields);
 	struct heap_call call = {
-	    entry->stack, arena_array(&g->heap->arena, count, sizeof(struct heap_function *)), 0};
+	    stack_of(g, record),
+	    arena_array(&g->heap->arena, count, sizeof(struct heap_function *)), 0};
 	struct map seen = {0};
 
 	for (uint32_t i = 0; i < count; i++) {
@@ -192,10 +195,10 @@ list_call_under(struct gathering *g, struct heap_function *owner, struct heap_ca
 }
 
 static void
-list_call(struct gathering *g, const struct pending *entry)
+list_call(struct gathering *g, const struct record *record)
 {
-	struct heap_function *owner = stated_owner(g, entry->record);
-	const struct heap_call call = call_of(g, entry);
+	struct heap_function *owner = stated_owner(g, record);
+	const struct heap_call call = call_of(g, record);
 
 	if (owner && call.stack)
 		list_call_under(g, owner, call);
@@ -243,7 +246,7 @@ list_entry(struct gathering *g, const struct pending *entry)
 	if (entry->record->type.kind == KIND_MEM)
 		list_context(g, entry);
 	else if (entry->record->type.kind == KIND_MEM_CALL)
-		list_call(g, entry);
+		list_call(g, entry->record);
 	else if (entry->record->type.kind == KIND_MEM_DATA)
 		list_datum(g, entry->record);
 	else
@@ -260,13 +263,9 @@ heap_gather(struct heap *heap, const struct profile *profile, struct error *erro
 	sort_keyed(g.entries.items, g.entries.len);
 	for (size_t i = 0; i < g.entries.len; i++)
 		list_entry(&g, g.entries.items[i].item);
-	for (size_t i = 0; i < g.entries.len; i++) {
-		const struct pending *entry = g.entries.items[i].item;
-
-		if (entry->record->type.kind == KIND_MEM &&
-		    !record_field(entry->record, TAG_NO_CALLS))
-			heap_implied_calls(heap, entry->stack, list_implied_call, &g);
-	}
+	for (size_t i = 0; i < g.implying.len; i++)
+		heap_implied_calls(heap, g.implying.items[i], list_implied_call, &g);
+	free(g.implying.items);
 	recurring_finish(&g.overflows);
 	free(g.entries.items);
 	map_free(&g.steps);

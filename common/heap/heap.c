@@ -56,17 +56,30 @@ heap_frame(struct heap *heap, struct heap_function *function, uint64_t place, bo
 }
 
 static struct heap_stack *
+new_stack(struct heap *heap, struct heap_stack *caller, struct heap_frame *frame)
+{
+	struct heap_stack *stack = arena_alloc(&heap->arena, sizeof *stack);
+
+	*stack = (struct heap_stack){.frame = frame,
+				     .caller = caller,
+				     .depth = caller ? caller->depth + 1 : 1,
+				     .index = heap->stack_count++};
+	return stack;
+}
+
+static struct heap_stack *
 push_frame(struct heap *heap, struct heap_stack *caller, struct heap_frame *frame)
 {
+	if (caller && !caller->first_callee)
+		caller->first_callee = new_stack(heap, caller, frame);
+	if (caller && caller->first_callee->frame == frame)
+		return caller->first_callee;
+
 	const uint64_t id = (uint64_t)frame->index << 32 | (caller ? caller->index : UINT32_MAX);
 	struct heap_stack *stack = map_get_id(&heap->stack_map, id);
 
-	if (!stack) {
-		stack = arena_alloc(&heap->arena, sizeof *stack);
-		*stack = (struct heap_stack){frame, caller, caller ? caller->depth + 1 : 1,
-					     heap->stack_count++};
-		map_put_id(&heap->stack_map, id, stack);
-	}
+	if (!stack)
+		map_put_id(&heap->stack_map, id, stack = new_stack(heap, caller, frame));
 	return stack;
 }
 

@@ -18,8 +18,9 @@ struct heap_frame {
 
 /* A call stack is a node in a tree whose roots are outermost frames. Equal stacks are one node. */
 struct heap_stack {
-	struct heap_frame *frame;  /* the innermost */
-	struct heap_stack *caller; /* or NULL */
+	struct heap_frame *frame;	 /* the innermost */
+	struct heap_stack *caller;	 /* or NULL */
+	struct heap_stack *first_callee; /* most have one at most; the others are in a map */
 	uint32_t depth;
 	uint32_t index; /* below the heap's stack_count */
 };

@@ -12,7 +12,8 @@ struct writing {
 	struct buf *file;
 	struct error *error;
 	uint64_t version;
-	uint32_t number_count;
+	const struct block_field *schema[BLOCK_FULL];
+	size_t schema_size;
 	ARRAY(const struct heap_stack *) stacks; /* those that records refer to, once each */
 	uint32_t *stack_ids;			 /* by a stack's index; 0 for none */
 	uint32_t word_count;
@@ -75,7 +76,9 @@ choose_layout(struct writing *w, const struct record *format, const struct write
 	if (options->memory.schema == HEAP_SCHEMA_AUTO)
 		full = record_has_flag(format, FLAG_FULL_SCHEMA) ||
 		       (needs.full_schema && !options->first);
-	w->number_count = full ? BLOCK_FULL : BLOCK_BRIEF;
+	for (size_t i = 0; i < BLOCK_FULL; i++)
+		if (full || block_fields[i].number < BLOCK_BRIEF)
+			w->schema[w->schema_size++] = &block_fields[i];
 	if (needs.version_4 && w->version < 4)
 		warn("version %" PRIu64
 		     " of the heap section cannot hold callees or data accesses, "
@@ -113,10 +116,9 @@ randomize_all(struct heap *heap, uint64_t seed)
 static void
 put_schema(struct writing *w)
 {
-	buf_le64(w->file, w->number_count);
-	for (size_t i = 0; i < BLOCK_FULL; i++)
-		if (block_fields[i].number < w->number_count)
-			buf_le64(w->file, i + 1);
+	buf_le64(w->file, w->schema_size);
+	for (size_t i = 0; i < w->schema_size; i++)
+		buf_le64(w->file, (uint64_t)(w->schema[i] - block_fields) + 1);
 }
 
 static void
@@ -141,17 +143,17 @@ static void
 put_context(struct writing *w, const struct heap_context *context)
 {
 	put_stack_reference(w, context->stack);
-	for (const struct block_field *f = block_fields; f < block_fields + BLOCK_FULL; f++) {
-		const uint64_t value = heap_number(context, f->number);
 
-		if (f->number >= w->number_count)
-			continue;
-		if (f->size == 8)
-			buf_le64(w->file, value);
-		else
-			buf_le32(w->file, (uint32_t)MIN(value, UINT32_MAX));
-		w->saturated |= f->size == 4 && value > UINT32_MAX;
+	char *to = buf_reserve(w->file, w->schema_size * 8);
+
+	for (size_t i = 0; i < w->schema_size; to += w->schema[i++]->size) {
+		const uint64_t value = heap_number(context, w->schema[i]->number);
+		const uint64_t most = w->schema[i]->size == 4 ? UINT32_MAX : UINT64_MAX;
+
+		store_le64(to, MIN(value, most));
+		w->saturated |= value > most;
 	}
+	buf_commit(w->file, to);
 }
 
 static void

@@ -32,8 +32,10 @@ struct reading {
 	ARRAY(struct context *) contexts;
 	struct map merged; /* the same, by stack id and addresses */
 	ARRAY(struct call_site) calls;
+	ARRAY(uint64_t) numbers;
 	struct buf key;
-	size_t kept; /* contexts that had a known frame */
+	bool has_one_dump; /* so nothing need wait to be merged */
+	size_t kept;	   /* contexts that had a known frame */
 };
 
 static void
@@ -183,7 +185,8 @@ read_block(struct reading *r, struct cursor *c, uint64_t version, struct context
 		cur_error(c, "a histogram is longer than the limit of %" PRIu32, LIMIT_COUNTERS);
 	context->count = BLOCK_FULL + (uint32_t)cur_backed(c, fixed[BLOCK_HISTOGRAM_SIZE],
 							   version < 5 ? 8 : 2, "histogram counts");
-	context->numbers = arena_alloc(&r->import->arena, context->count * sizeof(uint64_t));
+	ARRAY_RESERVE(r->numbers, context->count);
+	context->numbers = r->numbers.items;
 	memcpy(context->numbers, fixed, sizeof fixed);
 	for (uint32_t i = BLOCK_FULL; i < context->count; i++)
 		context->numbers[i] = read_histogram_count(c, version);
@@ -250,6 +253,8 @@ add_context(struct reading *r, uint64_t id, struct context context)
 	struct probe probe = map_probe(&r->merged, hash);
 	struct context *known;
 
+	context.numbers =
+	    arena_copy(&r->import->arena, context.numbers, context.count * sizeof *context.numbers);
 	while ((known = map_next(&r->merged, &probe))) {
 		if (span_equal(known->addresses, context.addresses)) {
 			merge_blocks(known, &context);
@@ -274,7 +279,10 @@ read_blocks(struct reading *r, struct cursor c, uint64_t version, const struct m
 		struct context context = {.addresses = *addresses};
 
 		read_block(r, &c, version, &context);
-		add_context(r, id, context);
+		if (!r->has_one_dump)
+			add_context(r, id, context);
+		else if (cur_ok(&c))
+			put_context(r, &context);
 	}
 	if (cur_left(&c) >= 16) /* more than padding */
 		cur_error(&c, "expected the end of the blocks, found %zu more bytes", cur_left(&c));
@@ -313,6 +321,9 @@ read_dump(struct reading *r, struct cursor *file)
 	const struct cursor blocks = cur_section(file, stacks_at - blocks_at, "blocks");
 	const struct cursor stacks = cur_section(file, size - stacks_at, "stacks");
 	struct map stacks_by_id = {0};
+
+	r->has_one_dump = size == file->len;
+
 	bool ok = cur_ok(file) && read_stacks(r, stacks, &stacks_by_id) &&
 		  read_segments(r, segments, version) &&
 		  read_blocks(r, blocks, version, &stacks_by_id);
@@ -349,6 +360,7 @@ raw_read(struct import *import)
 	process_free(&r.process);
 	free(r.contexts.items);
 	free(r.calls.items);
+	free(r.numbers.items);
 	map_free(&r.merged);
 	buf_free(&r.key);
 	return !failed(import->error);
