@@ -34,3 +34,4 @@ include filters/sample.mk
 include filters/memory.mk
 include filters/analysis.mk
 include filters/inline.mk
+include t/local.mk
