@@ -102,21 +102,6 @@ cur_seek(struct cursor *c, uint64_t pos)
 	return cur_ok(c);
 }
 
-struct cursor
-cur_section(struct cursor *c, uint64_t n, const char *section)
-{
-	struct cursor whole = *c;
-
-	whole.section = section;
-
-	struct cursor part = cur_over(cur_span(&whole, n), section, c->error);
-
-	part.origin = c->origin + c->pos;
-	part.big_endian = c->big_endian;
-	c->pos = whole.pos;
-	return part;
-}
-
 size_t
 cur_backed(struct cursor *c, uint64_t count, size_t item_size, const char *items)
 {

@@ -124,7 +124,20 @@ struct span cur_string(struct cursor *c);
 bool cur_seek(struct cursor *c, uint64_t pos);
 
 /* Claims n bytes, as a cursor of their own that shares the error and the byte order. */
-struct cursor cur_section(struct cursor *c, uint64_t n, const char *section);
+static inline struct cursor
+cur_section(struct cursor *c, uint64_t n, const char *section)
+{
+	const char *outer = c->section;
+	const uint64_t origin = c->origin + c->pos;
+
+	c->section = section;
+
+	const struct span bytes = cur_span(c, n);
+
+	c->section = outer;
+	return (struct cursor){span_bytes(bytes), 0,	   bytes.len, origin, section,
+			       c->big_endian,	  c->error};
+}
 
 /*
  * Returns count if that many items of at least item_size bytes can follow; else fails and

@@ -90,7 +90,7 @@ print_long_decimal(char *to, uint64_t value)
 }
 
 /* Spreads eight nibbles over eight bytes, and turns them all into digits at once. */
-static void
+static inline void
 print_hex8(char *to, uint64_t value)
 {
 	const uint64_t ones = UINT64_C(0x0101010101010101);
@@ -133,7 +133,7 @@ parse_decimal(struct span text, uint64_t *value)
 }
 
 /* The reverse of print_hex8, with no branch on the digits: a hash's are unpredictable. */
-static uint64_t
+static inline uint64_t
 guess_hex8(const char *from)
 {
 	const uint64_t ones = UINT64_C(0x0101010101010101);
@@ -152,7 +152,8 @@ parse_hex(struct span text, uint64_t *value)
 
 	if (text.len == sizeof check) {
 		*value = guess_hex8(text.ptr) << 32 | guess_hex8(text.ptr + 8);
-		print_hex16(check, *value);
+		print_hex8(check, *value >> 32);
+		print_hex8(check + 8, *value & UINT32_MAX);
 		if (memcmp(check, text.ptr, sizeof check) == 0)
 			return true;
 	}

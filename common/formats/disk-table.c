@@ -28,7 +28,7 @@ disk_table_open(struct disk_table *table, struct cursor *file, uint64_t payload_
 	if (buckets == 0 || buckets & (buckets - 1))
 		return cur_fail(file, "expected a power of two of buckets, found %" PRIu64,
 				buckets);
-	cur_take(file, saturating_mul(buckets, 8));
+	table->buckets = cur_span(file, saturating_mul(buckets, 8));
 	table->items_left = cur_backed(&table->payload, items, ITEM_HEADER, "records");
 	return cur_ok(file);
 }
@@ -58,6 +58,32 @@ disk_table_next(struct disk_table *table, struct disk_item *item)
 	return cur_ok(c);
 }
 
+bool
+disk_table_find(const struct disk_table *table, uint64_t hash, struct disk_item *item)
+{
+	enum { LONGEST_CHAIN = 32 };
+	struct error ignored;
+	struct disk_table chain = {.payload = table->payload, .items_left = LONGEST_CHAIN};
+
+	if (table->buckets.len == 0)
+		return false;
+
+	const uint64_t offset =
+	    load_le64(table->buckets.ptr + (hash * 8 & (table->buckets.len - 1)));
+
+	error_clear(&ignored);
+	chain.payload.error = &ignored;
+	if (!cur_seek(&chain.payload, offset - chain.payload.origin))
+		return false;
+	while (chain.items_left && disk_table_next(&chain, item)) {
+		if (item->hash == hash)
+			return true;
+		if (chain.left_in_chain == 0)
+			break;
+	}
+	return false;
+}
+
 static void
 put_item(struct buf *file, uint64_t hash, size_t item, disk_item_writer *write_item, void *context)
 {
@@ -72,48 +98,49 @@ put_item(struct buf *file, uint64_t hash, size_t item, disk_item_writer *write_i
 	store_le64(file->data + header + 16, file->len - header - ITEM_HEADER - key_size);
 }
 
-/* The items in order of their buckets; bucket b ends at ends[b]. */
-static size_t *
-sort_into_buckets(const uint64_t *hashes, size_t count, size_t buckets, size_t *ends)
+/* Links the items of each bucket, in rising order. Links count from 1, and 0 ends a chain. */
+static void
+link_chains(const uint64_t *hashes, size_t count, size_t buckets, size_t *heads, size_t *next)
 {
-	size_t *order = xmalloc_array(count, sizeof *order);
+	for (size_t i = count; i > 0; i--) {
+		size_t *head = &heads[hashes[i - 1] & (buckets - 1)];
 
-	for (size_t i = 0; i < count; i++)
-		ends[(hashes[i] & (buckets - 1)) + 1]++;
-	for (size_t b = 1; b < buckets; b++)
-		ends[b] += ends[b - 1];
-	for (size_t i = 0; i < count; i++)
-		order[ends[hashes[i] & (buckets - 1)]++] = i;
-	return order;
+		next[i - 1] = *head;
+		*head = i;
+	}
 }
 
+/* Chains may come in any order. That of their first items reads the caller's memory in sequence. */
 bool
 disk_table_write(struct buf *file, const uint64_t *hashes, size_t count,
 		 disk_item_writer *write_item, void *context, uint64_t *index_offset,
 		 struct error *error)
 {
-	size_t buckets = count <= 2 ? 1 : (size_t)2 << highest_bit(count + count / 3);
-	size_t *ends = xcalloc(buckets + 1, sizeof *ends);
-	size_t *order = sort_into_buckets(hashes, count, buckets, ends);
-	struct buf index = {0};
+	const size_t buckets = count <= 2 ? 1 : (size_t)2 << highest_bit(count + count / 3);
+	size_t *heads = xcalloc(buckets + count, sizeof *heads), *next = heads + buckets;
+	char *offsets = xcalloc(buckets, 8);
 
-	buf_reserve(&index, (buckets + 2) * 8);
-	buf_le64(&index, buckets);
-	buf_le64(&index, count);
-	for (size_t b = 0, at = 0; b < buckets; b++) {
-		if (ends[b] - at > UINT16_MAX)
+	link_chains(hashes, count, buckets, heads, next);
+	for (size_t first = 0; first < count; first++) {
+		const size_t bucket = (size_t)hashes[first] & (buckets - 1), start = file->len;
+		size_t length = 0;
+
+		if (heads[bucket] != first + 1)
+			continue;
+		store_le64(offsets + bucket * 8, start);
+		buf_extend(file, 2);
+		for (size_t link = first + 1; link; link = next[link - 1], length++)
+			put_item(file, hashes[link - 1], link - 1, write_item, context);
+		store_le16(file->data + start, (uint16_t)length);
+		if (length > UINT16_MAX)
 			error_set(error, "more than 65535 names have hashes that end alike");
-		buf_le64(&index, at < ends[b] ? file->len : 0);
-		if (at < ends[b])
-			buf_le16(file, (uint16_t)(ends[b] - at));
-		for (; at < ends[b]; at++)
-			put_item(file, hashes[order[at]], order[at], write_item, context);
 	}
 	buf_fill(file, 0, padding8(file->len));
 	*index_offset = file->len;
-	buf_put(file, buf_view(&index));
-	buf_free(&index);
-	free(order);
-	free(ends);
+	buf_le64(file, buckets);
+	buf_le64(file, count);
+	buf_put(file, (struct span){offsets, buckets * 8});
+	free(offsets);
+	free(heads);
 	return !failed(error);
 }

@@ -14,6 +14,7 @@ struct disk_table {
 	struct cursor payload;
 	uint64_t items_left;
 	uint16_t left_in_chain;
+	struct span buckets;
 };
 
 struct disk_item {
@@ -28,6 +29,9 @@ bool disk_table_open(struct disk_table *table, struct cursor *file, uint64_t pay
 
 /* In the order of the file. False at the end, and on an error. */
 bool disk_table_next(struct disk_table *table, struct disk_item *item);
+
+/* Through the index, for the key alone. It gives up on a damaged or absurdly long chain. */
+bool disk_table_find(const struct disk_table *table, uint64_t hash, struct disk_item *item);
 
 /* Appends the key of an item and then its data, and returns the size of the key. */
 typedef size_t disk_item_writer(void *context, size_t item, struct buf *file);

@@ -118,7 +118,7 @@ record_normalize(struct record *record)
 {
 	bool fits = !record_has_samples(record) || normalize_samples(record);
 
-	return normalize_fields(record) && fits;
+	return (record->nfields == 0 || normalize_fields(record)) && fits;
 }
 
 static struct field
@@ -288,6 +288,8 @@ same_shape(const struct record *a, const struct record *b)
 	if (form == COUNTS_BLOCK && a->ncounts &&
 	    memcmp(a->counts, b->counts, a->ncounts * sizeof *a->counts) != 0)
 		return false;
+	if (a->nfields == 0 && b->nfields == 0)
+		return true;
 	for (uint32_t i = 0, j = 0;;) {
 		const struct field *left = next_shaping(a, &i), *right = next_shaping(b, &j);
 

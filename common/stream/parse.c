@@ -91,24 +91,45 @@ too_many_counts(const struct scanner *s)
 	return fail(s->error, "more counts than the limit of %" PRIu32, LIMIT_COUNTERS);
 }
 
-static bool
-parse_counters(struct line_parser *p, struct scanner *s)
+/* Takes a column of zeros, as most are, without a branch for each. Returns how many, or 0. */
+static size_t
+parse_zeros(struct scanner *s, uint64_t *counts)
 {
-	size_t most = most_counts(s, 2), n = 0;
-	struct scanner local = *s; /* so that the stores below cannot alias it */
+	const size_t len = (size_t)(s->end - s->at), count = (len + 1) / 2;
+
+	if (len % 2 == 0 || count > LIMIT_COUNTERS || s->at[0] != '0' ||
+	    (len > 1 && (s->at[1] != ',' || memcmp(s->at, s->at + 2, len - 2) != 0)))
+		return 0;
+	memset(counts, 0, count * sizeof *counts);
+	s->at = s->end;
+	return count;
+}
+
+/* Also finds the largest. */
+static bool
+parse_counters(struct line_parser *p, struct scanner *s, uint64_t *largest)
+{
+	const size_t most = most_counts(s, 2);
 
 	ARRAY_RESERVE(p->counts, most);
 
-	uint64_t *counts = p->record.counts = p->counts.items;
+	uint64_t *counts = p->record.counts = p->counts.items, max = 0;
+	size_t n = p->record.heat ? 0 : parse_zeros(s, counts);
+	const char *at = s->at;
 
-	do {
+	for (bool more = n == 0; more; at += more) {
 		if (n == LIMIT_COUNTERS)
 			return too_many_counts(s);
-		if (!scan_count(&local, &counts[n++]))
+		at = scan_count_at(s, at, &counts[n]);
+		if (!at)
 			return false;
-	} while (scan_char(&local, ','));
-	s->at = local.at;
+		max = MAX(max, counts[n]);
+		n++;
+		more = *at == ',';
+	}
+	s->at = at;
 	p->record.ncounts = (uint32_t)n;
+	*largest = max;
 	return true;
 }
 
@@ -139,6 +160,7 @@ static bool
 parse_heat_and_counts(struct line_parser *p, struct scanner *s)
 {
 	struct record *record = &p->record;
+	uint64_t largest = 0;
 
 	if (!begin_column(s, "the heat"))
 		return false;
@@ -148,10 +170,10 @@ parse_heat_and_counts(struct line_parser *p, struct scanner *s)
 	if ((has_heat && !scan_count(s, &record->heat)) || !begin_column(s, "counts, or '-'"))
 		return false;
 	if (!parse_dash(s) &&
-	    !(record_has_samples(record) ? parse_samples(p, s) : parse_counters(p, s)))
+	    !(record_has_samples(record) ? parse_samples(p, s) : parse_counters(p, s, &largest)))
 		return false;
 	if (record_has_counters(record)) {
-		p->heat_was_wrong = has_heat && record->heat != record_heat(record);
+		p->heat_was_wrong = has_heat && record->heat != largest;
 		/* Above this, a file would read the first counter as a pseudo count. */
 		if (record->ncounts)
 			record->counts[0] = MIN(record->counts[0], COUNTER_MAX);
@@ -255,6 +277,8 @@ parse_fields(struct line_parser *p, struct scanner *s)
 	uint32_t seen = 0;
 	bool in_order = true;
 
+	if (s->at == s->end && !(allowed >> TAG_TIMES & 1))
+		return true;
 	for (p->fields.len = 0; s->at < s->end;) {
 		struct field *field = ARRAY_PUSH(p->fields);
 
@@ -292,7 +316,7 @@ parse_line(struct line_parser *parser, struct span line, struct error *error)
 	struct scanner s = {line.ptr, line.ptr + line.len, &parser->arena, error};
 	struct record *record = &parser->record;
 
-	if (parser->arena.chunks)
+	if (UNLIKELY(parser->arena.chunks))
 		arena_reset(&parser->arena);
 	*record = (struct record){.name = SPAN("-")};
 	parser->heat_was_wrong = false;

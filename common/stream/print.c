@@ -35,15 +35,25 @@ record_print_identity(struct buf *out, const struct record *record)
 	buf_commit(out, to);
 }
 
+/* Most functions of a large program never run. Writes whole words, up to 8 bytes past the end. */
+static char *
+print_zeros(char *to, uint32_t count)
+{
+	for (size_t at = 0; at < count * (size_t)2; at += 8)
+		store_le64(to + at, FOUR_ZEROS);
+	return to + count * (size_t)2;
+}
+
 static void
 print_counts(struct buf *out, const struct record *record)
 {
 	const uint32_t count = record->ncounts;
+	const uint64_t heat = record_heat(record);
 	const size_t widest = DECIMAL_MAX + 1 + (record_has_samples(record) ? PLACE_MAX + 1 : 0);
 	char *to = buf_reserve(out, (count + (size_t)2) * widest);
 
 	*to++ = '\t';
-	to = print_decimal(to, record_heat(record));
+	to = print_decimal(to, heat);
 	*to++ = '\t';
 	if (count == 0) {
 		*to++ = '-';
@@ -54,6 +64,8 @@ print_counts(struct buf *out, const struct record *record)
 			to = print_decimal(to, s->count);
 			*to++ = ',';
 		}
+	} else if (heat == 0 && record_has_counters(record)) {
+		to = print_zeros(to, count);
 	} else {
 		for (const uint64_t *c = record->counts, *end = c + count; c < end; c++) {
 			to = print_decimal(to, *c);

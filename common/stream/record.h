@@ -8,6 +8,9 @@
 /* Where instrumentation counters saturate: LLVM gives the two values above other meanings. */
 #define COUNTER_MAX (UINT64_MAX - 2)
 
+/* The text "0,0,0,0," as a little-endian word. */
+#define FOUR_ZEROS UINT64_C(0x2c302c302c302c30)
+
 /* Set in the hash of a context-sensitive IR record. */
 #define HASH_CS_BIT (UINT64_C(1) << 60)
 

@@ -6,16 +6,6 @@
 #include "stream/name.h"
 #include "stream/path.h"
 
-struct span
-scan_word(struct scanner *s)
-{
-	const char *start = s->at;
-
-	while (!scan_at_column_end(s))
-		s->at++;
-	return span_between(start, s->at);
-}
-
 bool
 scan_expected(const struct scanner *s, const char *what)
 {

@@ -40,24 +40,43 @@ scan_next_column(struct scanner *s)
 }
 
 /* The rest of the column, whatever it holds. */
-struct span scan_word(struct scanner *s);
+static inline struct span
+scan_word(struct scanner *s)
+{
+	const char *start = s->at;
+
+	while (!scan_at_column_end(s))
+		s->at++;
+	return span_between(start, s->at);
+}
 
 /* Anything that is not up to 19 plain digits: what awk prints, or an error. */
 bool scan_unusual_count(struct scanner *s, uint64_t *count);
 
-static inline bool
-scan_count(struct scanner *s, uint64_t *count)
+/* For a loop that keeps its position in a register. Returns the end of the count, or NULL. */
+static inline const char *
+scan_count_at(struct scanner *s, const char *start, uint64_t *count)
 {
-	const char *at = s->at;
+	const char *at = start;
 	uint64_t value = 0;
 
 	for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
 		value = value * 10 + digit;
-	if (UNLIKELY((size_t)(at - s->at) - 1 >= DECIMAL_MAX - 1 || *at == '.' || *at > ':'))
-		return scan_unusual_count(s, count);
-	s->at = at;
 	*count = value;
-	return true;
+	if (UNLIKELY((size_t)(at - start) - 1 >= DECIMAL_MAX - 1 || *at == '.' || *at > ':')) {
+		s->at = start;
+		return scan_unusual_count(s, count) ? s->at : NULL;
+	}
+	return at;
+}
+
+static inline bool
+scan_count(struct scanner *s, uint64_t *count)
+{
+	const char *end = scan_count_at(s, s->at, count);
+
+	s->at = end ? end : s->at;
+	return end != NULL;
 }
 
 bool scan_place(struct scanner *s, uint64_t *place);

@@ -17,11 +17,12 @@ struct indexed {
 	struct cursor file;
 	unsigned version;
 	uint64_t flags;
+	struct type type;
 	uint64_t offsets[PARTS];
 	uint64_t stored[2][SUMMARY_FIELDS], found[2][SUMMARY_FIELDS]; /* plain and CS */
 
 	struct disk_table table;
-	struct map raw_names; /* by MD5; made when a name is first needed */
+	struct map raw_names; /* by MD5, for a salvage, which cannot trust the index */
 	struct name_list vtables;
 	struct function function;
 };
@@ -34,6 +35,7 @@ read_header(struct indexed *x)
 	cur_take(c, 8);
 	x->flags = cur_u64(c);
 	x->version = (uint32_t)x->flags;
+	x->type = type_of_flags(x->flags);
 	x->import->version = x->version;
 	if (x->version < 1 || x->version > INDEXED_NEWEST)
 		return cur_fail(c, "expected an indexed version from 1 to %d, found %u",
@@ -96,7 +98,11 @@ index_names(struct indexed *x)
 static struct span
 function_named(struct indexed *x, uint64_t id, struct arena *arena)
 {
-	if (x->raw_names.cap == 0)
+	struct disk_item item;
+
+	if (disk_table_find(&x->table, id, &item) && item.key.len <= LIMIT_NAME_BYTES)
+		return name_spell(arena, item.key);
+	if (x->raw_names.cap == 0 && x->import->options->salvage)
 		index_names(x);
 
 	const struct span *raw = map_get_id(&x->raw_names, id);
@@ -177,7 +183,7 @@ read_item(struct indexed *x, struct disk_item *item)
 			return false;
 		if (import->options->verify)
 			tally(x, f);
-		function_put(f, type_of_flags(x->flags), import);
+		function_put(f, x->type, import);
 	} while (cur_more(&item->data));
 	return true;
 }
@@ -299,7 +305,8 @@ open_functions(struct indexed *x)
 
 	uint64_t size = MIN(saturating_sub(x->offsets[PART_INDEX], rest.pos), cur_left(&rest));
 
-	x->table = (struct disk_table){cur_section(&rest, size, "functions"), size / 24, 0};
+	x->table = (struct disk_table){.payload = cur_section(&rest, size, "functions"),
+				       .items_left = size / 24};
 	return true;
 }
 
