@@ -35,3 +35,5 @@ include filters/memory.mk
 include filters/analysis.mk
 include filters/inline.mk
 include t/local.mk
+include filters/run.mk
+include t/bench/local.mk
