@@ -190,31 +190,20 @@ inherited_value(struct die die, enum dwarf_attribute name, struct unit **owner)
 	return value;
 }
 
-static struct span
-inherited_string(const struct die *die, enum dwarf_attribute name)
-{
-	struct span string = SPAN("");
-	struct unit *unit;
-	struct value value = inherited_value(*die, name, &unit);
-
-	value_string(unit, value, &string);
-	return string;
-}
-
-struct span
-die_linkage_name(const struct die *die)
-{
-	struct span name = inherited_string(die, DW_AT_linkage_name);
-
-	return name.len ? name : inherited_string(die, DW_AT_MIPS_linkage_name);
-}
-
 struct span
 die_function_name(const struct die *die)
 {
-	struct span name = die_linkage_name(die);
+	static const enum dwarf_attribute names[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name,
+						     DW_AT_name};
+	struct span name = SPAN("");
 
-	return name.len ? name : inherited_string(die, DW_AT_name);
+	for (size_t i = 0; i < COUNT_OF(names) && !name.len; i++) {
+		struct unit *unit;
+		struct value value = inherited_value(*die, names[i], &unit);
+
+		value_string(unit, value, &name);
+	}
+	return name;
 }
 
 uint32_t

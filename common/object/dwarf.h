@@ -81,7 +81,6 @@ bool die_string(const struct die *die, enum dwarf_attribute name, struct span *s
 bool die_static_address(const struct die *die, uint64_t *address);
 
 /* These look through abstract origins and specifications, and give empty or 0 if unknown. */
-struct span die_linkage_name(const struct die *die);
 struct span die_function_name(const struct die *die); /* the linkage name, else the name */
 uint32_t die_declared_line(const struct die *die);
 struct source_file die_declared_file(const struct die *die);

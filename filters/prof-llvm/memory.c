@@ -32,21 +32,18 @@ memory_write_words(struct stage *fmt, const struct memory_options *o)
 		stage_number(fmt, "--random-hotness", o->seed ? o->seed : (uint64_t)time(NULL));
 }
 
-void
-memory_show_words(struct stage *fmt, const struct memory_options *o)
-{
-	(void)fmt, (void)o;
-}
-
+/* A stream of call stacks is large, and prof-fmt sums it anyway: a plain prof-merge only costs. */
 void
 memory_merge_stages(struct pipeline *pipeline, const struct common_options *common,
 		    const struct memory_options *o)
 {
-	(void)pipeline, (void)common, (void)o;
-}
+	struct stage *merge = pipeline->last;
 
-bool
-memory_names_input(const struct memory_options *o)
-{
-	return o->debug_info != NULL;
+	(void)common;
+	if (!o->profiled_binary || pipeline->count != 2 ||
+	    strcmp(merge->words.items[merge->words.len - 1], "--first") != 0)
+		return;
+	free(merge->words.items);
+	pipeline->count = 1;
+	pipeline->last = &pipeline->stages[0];
 }

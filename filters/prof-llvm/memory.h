@@ -45,13 +45,9 @@ extern const char *const correlate_words[];
 /* These add words to the stage that reads or writes. The first also frees the options' lists. */
 void memory_parse_words(struct stage *parse, const struct memory_options *o);
 void memory_write_words(struct stage *fmt, const struct memory_options *o);
-void memory_show_words(struct stage *fmt, const struct memory_options *o);
 
-/* Adds the stages that come after prof-merge, before --function selects and prof-fmt writes. */
+/* Adjusts the stages that come before --function selects and prof-fmt writes. */
 void memory_merge_stages(struct pipeline *pipeline, const struct common_options *common,
 			 const struct memory_options *o);
-
-/* Whether show has something to read without a profile: the debug info of a binary. */
-bool memory_names_input(const struct memory_options *o);
 
 #endif

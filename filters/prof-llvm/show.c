@@ -60,8 +60,46 @@ add_fmt(struct pipeline *pipeline, const struct show_options *o)
 	for (size_t i = 0; i < o->cutoffs.len; i++)
 		stage_string(fmt, "--cutoffs", o->cutoffs.items[i]);
 	sample_show_words(fmt, &o->sample);
-	memory_show_words(fmt, &o->memory);
 	stage_string(fmt, "-o", o->common.output);
+}
+
+static bool
+is_switched(const struct show_options *o, const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(switches); i++)
+		if (strcmp(switches[i].llvm, name) == 0)
+			return o->switched[i];
+	return false;
+}
+
+/* With --debug-info the report is on a program, and no profile is read. */
+static void
+show_probes(struct pipeline *pipeline, const struct show_options *o)
+{
+	struct stage *parse = pipeline_add(pipeline, "prof-parse");
+	struct stage *fmt = pipeline_add(pipeline, "prof-fmt");
+
+	if (o->format == LLVM_SHOW_JSON)
+		misuse("JSON output is not supported for debug info correlation");
+	stage_word(parse, "--probes");
+	stage_file(parse, o->memory.debug_info);
+	stage_string(fmt, "-t", o->format == LLVM_SHOW_YAML ? "probes-yaml" : "probes");
+	stage_flag(fmt, "--all-functions", o->sample.show_symbols);
+	stage_flag(fmt, "--detailed-summary", is_switched(o, "detailed-summary"));
+	stage_string(fmt, "-o", o->common.output);
+}
+
+static void
+show_profile(struct pipeline *pipeline, const struct show_options *o, const char *path)
+{
+	struct stage *parse = pipeline_add(pipeline, "prof-parse");
+
+	stage_word(parse, "--each");
+	parse_as_llvm(parse, &o->common);
+	sample_parse_words(parse, &o->sample);
+	stage_string(parse, "--binary", o->memory.profiled_binary);
+	stage_file(parse, path);
+	add_fmt(pipeline, o);
 }
 
 static struct operands
@@ -97,21 +135,15 @@ run_show(struct pipeline *pipeline, int argc, char *argv[])
 				 .top = OPTION_UNSET, .value_cutoff = OPTION_UNSET};
 	struct operands files = parse_options(&o, pipeline, argc, argv);
 
-	if (files.count > 1 || (files.count == 0 && !memory_names_input(&o.memory)))
+	if (files.count > 1 || (files.count == 0 && !o.memory.debug_info))
 		misuse("show takes one profile, and was given %zu", files.count);
 	if (files.count && o.common.output && strcmp(files.words[0], o.common.output) == 0 &&
 	    strcmp(o.common.output, "-") != 0)
 		misuse("input file name cannot be the same as the output file name");
-
-	struct stage *parse = pipeline_add(pipeline, "prof-parse");
-
-	stage_word(parse, "--each");
-	parse_as_llvm(parse, &o.common);
-	sample_parse_words(parse, &o.sample);
-	memory_parse_words(parse, &o.memory);
-	if (files.count)
-		stage_file(parse, files.words[0]);
-	add_fmt(pipeline, &o);
+	if (o.memory.debug_info)
+		show_probes(pipeline, &o);
+	else
+		show_profile(pipeline, &o, files.words[0]);
 	free(o.cutoffs.items);
 	return pipeline_run(pipeline);
 }

@@ -41,7 +41,7 @@ take_variable(void *context, const struct die *die)
 	if (die->tag != DW_TAG_variable || !function || function->tag != DW_TAG_subprogram ||
 	    !die_string(die, DW_AT_name, &name) || !span_starts(name, SPAN("__profc_")))
 		return true;
-	s->point = (struct probe_point){.symbol = die_linkage_name(function),
+	s->point = (struct probe_point){.symbol = die_function_name(function),
 					.file = die_declared_file(function),
 					.line = die_declared_line(function)};
 	s->found = 0;
