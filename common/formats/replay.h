@@ -1,9 +1,22 @@
+/* Inlining remarks that opt replays with -sample-profile-inline-replay-format=LineDiscriminator. */
 #ifndef FORMATS_REPLAY_H
 #define FORMATS_REPLAY_H
 
 #include "formats/format.h"
+#include "samples/tree.h"
+
+extern const struct format format_replay;
 
 /* Rows for the table of formats, each with its comma. */
-#define REPLAY_FORMATS
+#define REPLAY_FORMATS &format_replay,
+
+/* Fails for a profile of contexts, which records no inlining. */
+bool check_inline_trees(const struct trees *trees, struct error *error);
+
+/* Where a remark says that an inlinee is: flow-sensitive discriminators come after inlining. */
+uint64_t remark_place(const struct frame *inlinee, struct type type);
+
+/* Appends a line. */
+void put_remark(struct buf *out, const struct frame *inlinee, struct type type, bool is_inlined);
 
 #endif

@@ -24,18 +24,23 @@ struct parser {
 };
 
 /* ThinLTO adds a suffix to a function that it exports, and profiles leave it out. */
-static uint64_t
-id_of_raw(struct span name)
+static struct span
+unsuffixed(struct span name)
 {
-	name.len = MIN(name.len, span_find(name, SPAN(".llvm.")));
-	return md5_id(name);
+	return (struct span){name.ptr, MIN(name.len, span_find(name, SPAN(".llvm.")))};
 }
 
 static uint64_t
 id_of(struct span name)
 {
-	name.len = MIN(name.len, span_find(name, SPAN(".llvm.")));
-	return name_id(name);
+	return name_id(unsuffixed(name));
+}
+
+/* Our own remarks spell an MD5 as the stream does. */
+static uint64_t
+id_of_raw(struct span name)
+{
+	return name_is_hashed(name) ? name_id(name) : md5_id(unsuffixed(name));
 }
 
 static uint64_t
@@ -96,8 +101,7 @@ parse_location(struct span text, int format, struct location *location)
 		return false;
 	if (!cut_number(&text, ':', &offset))
 		return false;
-	/* A profile keeps 16 bits of an offset, which is negative above a function's first line. */
-	*location = (struct location){text, place_of(offset & UINT16_MAX, discriminator)};
+	*location = (struct location){text, place_of(offset, discriminator)};
 	return !cut_number(&text, ':', &column);
 }
 
@@ -233,27 +237,29 @@ remarks_call(const struct remarks *remarks, const struct site *caller, uint64_t 
 {
 	if (!caller)
 		return NULL;
-	place = place_of(place_major(place) & UINT16_MAX,
-			 remarks->format & SITE_DISCRIMINATOR ? place_minor(place) : 0);
+	if (!(remarks->format & SITE_DISCRIMINATOR))
+		place = place_of(place_major(place), 0);
 	return find_site(
 	    remarks, (struct site){.caller = caller, .place = place, .function = id_of(callee)});
 }
 
 void
-remarks_report_unused(const struct remarks *remarks)
+remarks_report_unused(const struct remarks *remarks, bool all)
 {
 	struct recurring unused = {.what = "remarks that matched nothing"};
 
 	for (size_t i = 0; i < remarks->all.len; i++) {
 		const struct remark *remark = remarks->all.items[i];
 
-		if (!remark->site || !remark->site->was_reached)
-			warn_recurring(&unused,
-				       "%s: line %" PRIu64 ": '%.*s' at %.*s matched nothing%s%s",
-				       remarks->file, remark->line, SPAN_BRIEF(remark->callee),
-				       SPAN_BRIEF(remark->where),
-				       remark->site ? "" : ": the site is not in --format ",
-				       remark->site ? "" : site_formats[remarks->format]);
+		if (remark->site && remark->site->was_reached)
+			continue;
+		warn_recurring(&unused, "%s: line %" PRIu64 ": '%.*s' at %.*s matched nothing%s%s",
+			       remarks->file, remark->line, SPAN_BRIEF(remark->callee),
+			       SPAN_BRIEF(remark->where),
+			       remark->site ? "" : ": the site is not in --format ",
+			       remark->site ? "" : site_formats[remarks->format]);
+		if (all)
+			recurring_finish(&unused);
 	}
 	recurring_finish(&unused);
 }

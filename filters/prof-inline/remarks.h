@@ -48,8 +48,8 @@ struct site *remarks_function(const struct remarks *remarks, struct span name);
 struct site *remarks_call(const struct remarks *remarks, const struct site *caller, uint64_t place,
 			  struct span callee);
 
-/* Warns of those whose sites were never reached. */
-void remarks_report_unused(const struct remarks *remarks);
+/* Warns of those whose sites were never reached: of all, or of a few and their number. */
+void remarks_report_unused(const struct remarks *remarks, bool all);
 
 void remarks_free(struct remarks *remarks);
 

@@ -38,11 +38,12 @@ put_stack(struct sheet *sheet, const struct record *record)
 	for (size_t i = 0; i < sheet->steps.len; i++) {
 		const struct step *step = &sheet->steps.items[i];
 
+		if (i)
+			buf_puts(&sheet->stack, " @ ");
 		buf_put(&sheet->stack, label_of(&sheet->labels, step->name)->text);
-		if (i + 1 < sheet->steps.len) {
+		if (step->mark || i + 1 < sheet->steps.len) {
 			buf_putc(&sheet->stack, ':');
 			buf_place(&sheet->stack, step->mark ? step->place : step[1].place);
-			buf_puts(&sheet->stack, " @ ");
 		}
 	}
 	buf_putc(sheet->out, ',');

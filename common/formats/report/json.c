@@ -2,6 +2,8 @@
  * An instrumentation or heap profile as an array with an object for each line of its stream.
  * The schema drives it, so it holds all that the stream does, under the same tags.
  */
+#include <inttypes.h>
+
 #include "formats/report/formats.h"
 #include "formats/report/labels.h"
 #include "stream/path.h"
@@ -54,6 +56,15 @@ put_name(struct json *json, struct span name)
 }
 
 static void
+put_text(struct json *json, enum text_form form, struct span text)
+{
+	if (form == TEXT_NAME)
+		put_name(json, text);
+	else
+		put_string(json->out, labels_show(&json->labels, text));
+}
+
+static void
 put_names(struct json *json, struct span names)
 {
 	buf_putc(json->out, '[');
@@ -101,27 +112,28 @@ put_key(struct json *json, const struct record *record)
 	case TEXT_TYPE:
 		buf_printf(json->out, ",\"key\":\"%s\"", type_name(record->described).text);
 		break;
-	case TEXT_NAME:
-		put_member(json->out, SPAN("key"));
-		put_name(json, record->key);
-		break;
 	default:
 		put_member(json->out, SPAN("key"));
-		put_string(json->out, labels_show(&json->labels, record->key));
+		put_text(json, schema_of(record->type)->key, record->key);
 	}
 }
 
 static void
-put_target(struct json *json, const struct field *field)
+put_placed(struct json *json, const struct field *field)
 {
-	buf_putc(json->out, '{');
-	put_number(json->out, SPAN("site"), place_major(field->place));
-	put_number(json->out, SPAN("count"), field->value);
-	if (tag_schemas[field->tag].text == TEXT_SIZE) {
+	const struct tag_schema *schema = &tag_schemas[field->tag];
+
+	if (schema->has_value)
+		buf_printf(json->out, "{\"site\":%" PRIu32 ",\"count\":%" PRIu64,
+			   place_major(field->place), field->value);
+	else
+		buf_printf(json->out, "{\"place\":[%" PRIu32 ",%" PRIu32 "]",
+			   place_major(field->place), place_minor(field->place));
+	if (schema->text == TEXT_SIZE) {
 		put_number(json->out, SPAN("size"), field->size);
-	} else {
+	} else if (schema->text != TEXT_NONE) {
 		put_member(json->out, SPAN("name"));
-		put_name(json, field->text);
+		put_text(json, schema->text, field->text);
 	}
 	buf_putc(json->out, '}');
 }
@@ -132,13 +144,13 @@ put_value(struct json *json, const struct field *field)
 	const struct tag_schema *schema = &tag_schemas[field->tag];
 
 	if (schema->has_place)
-		put_target(json, field);
+		put_placed(json, field);
 	else if (schema->words)
 		put_string(json->out, span_of(schema->words[field->value - 1]));
 	else if (schema->has_value)
 		buf_decimal(json->out, field->value);
 	else
-		put_string(json->out, labels_show(&json->labels, field->text));
+		put_text(json, schema->text, field->text);
 }
 
 /* A tag that can occur more than once has an array, however often it does. */
@@ -148,7 +160,7 @@ put_fields(struct json *json, const struct field *field, const struct field *end
 	while (field < end) {
 		const enum tag tag = field->tag;
 		const struct tag_schema *schema = &tag_schemas[tag];
-		const bool repeats = schema->text != TEXT_NONE && schema->shape == SHAPE_NONE;
+		const bool repeats = schema->has_place || (schema->text != TEXT_NONE && schema->shape == SHAPE_NONE);
 
 		put_member(json->out, schema->name);
 		if (!repeats) {

@@ -1,4 +1,5 @@
 libprof_a_SOURCES += \
+	common/formats/replay.c \
 	common/formats/report/csv.c \
 	common/formats/report/folded.c \
 	common/formats/report/formats.h \

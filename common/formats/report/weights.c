@@ -101,17 +101,21 @@ void
 record_stack(step_list *steps, const struct record *record)
 {
 	struct span key = path_of(record);
-	size_t callers = 0;
 
+	/* A heap stack's first step is the function itself. */
 	steps->len = 0;
-	*ARRAY_PUSH(*steps) = (struct step){.name = record->name};
-	for (struct step step; path_next(&key, &step); callers += step.mark != 0)
+	if (record->type.kind != KIND_MEM || span_is(key, "."))
+		*ARRAY_PUSH(*steps) = (struct step){.name = record->name};
+
+	size_t outward = steps->len;
+
+	for (struct step step; path_next(&key, &step); outward += step.mark != 0)
 		*ARRAY_PUSH(*steps) = step;
-	for (size_t i = 0, j = callers; i < j; i++, j--) {
+	for (size_t i = 0; i < outward / 2; i++) {
 		struct step inner = steps->items[i];
 
-		steps->items[i] = steps->items[j];
-		steps->items[j] = inner;
+		steps->items[i] = steps->items[outward - 1 - i];
+		steps->items[outward - 1 - i] = inner;
 	}
 }
 

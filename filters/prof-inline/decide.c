@@ -1,0 +1,208 @@
+/*
+ * A function is decided once its callers have been, so that it has all its copies: its own tree,
+ * and the frames that callers no longer inline. As in the compiler, their sum is what is judged.
+ * The copies are then moved one by one, as when a profile is flattened.
+ */
+#include "decide.h"
+
+#include "formats/replay.h"
+#include "order.h"
+
+struct decider {
+	struct policy *policy;
+	const struct trees *from;
+	struct trees *decided;
+	struct functions functions;
+	size_t waiting; /* copies, in all functions */
+	ARRAY(struct level) levels;
+
+	/* Of the present function: */
+	bool in_scope;
+	struct trees sum;
+	struct map judged; /* the frames of sum that have been, by address */
+};
+
+/* A frame that stays, on the path that is being walked. */
+struct level {
+	struct frame *sum, *kept;
+	const struct site *site; /* or NULL */
+	uint64_t total;		 /* what the copy adds to kept */
+};
+
+static void
+add_copy(struct decider *d, struct frame *frame)
+{
+	struct function *function = map_get_text(&d->functions.by_name, frame->name);
+
+	*ARRAY_PUSH(function->waiting) = frame;
+	d->waiting++;
+}
+
+static struct frame *
+root_of(struct trees *trees, const struct frame *frame)
+{
+	return trees_root(trees, frame->name, SPAN(""), frame->checksum);
+}
+
+static void
+add_count(struct decider *d, uint64_t *sum, uint64_t count)
+{
+	d->decided->saturated |= *sum + count < count;
+	*sum = saturating_add(*sum, count);
+}
+
+static bool
+stays_inlined(const struct decider *d, const struct frame *sum, const struct site *site)
+{
+	if (site && site->verdict)
+		return site->verdict->inlines;
+	if (d->in_scope && d->policy->fallback != FALLBACK_ORIGINAL)
+		return d->policy->fallback == FALLBACK_ALWAYS;
+	return sum->total >= d->policy->hot_count;
+}
+
+/* An entry count alone does not make a profile for a function that had none. */
+static void
+move_entry_count(struct decider *d, struct frame *sum)
+{
+	if (!d->policy->entry_only || trees_find(d->from, sum->name, SPAN(""), sum->checksum))
+		add_count(d, &root_of(d->decided, sum)->head, frame_entry_count(sum, false));
+}
+
+/* What happens once for a call site, however many copies have it. */
+static void
+note_decision(struct decider *d, struct frame *sum, bool stays)
+{
+	if (map_get_id(&d->judged, (uintptr_t)sum))
+		return;
+	map_put_id(&d->judged, (uintptr_t)sum, sum);
+	if (!stays && !(sum->attributes & ATTR_ALSO_IN_BASE))
+		move_entry_count(d, sum);
+	if (d->policy->log) {
+		put_remark(&d->policy->log->buf, sum, d->from->type, stays);
+		output_drain(d->policy->log);
+	}
+}
+
+static void
+replace_part(struct level *level, uint64_t old, uint64_t new)
+{
+	if (old != new)
+		level->total = saturating_add(saturating_sub(level->total, old), new);
+}
+
+static void
+outline(struct decider *d, struct level *caller, struct frame *frame)
+{
+	const uint64_t calls = frame_entry_count(frame, false);
+
+	frame_add_call(d->decided, caller->kept, frame->place, frame->name, calls);
+	replace_part(caller, frame->total, calls);
+	if (!d->policy->entry_only && !(frame->attributes & ATTR_ALSO_IN_BASE))
+		add_copy(d, frame);
+}
+
+/* An inlinee that has become a function leaves its head and attributes behind. */
+static void
+keep(struct decider *d, const struct frame *frame, struct level level)
+{
+	frame_add_body(d->decided, level.kept, frame);
+	if (!frame->parent == !level.kept->parent) {
+		add_count(d, &level.kept->head, frame->head);
+		level.kept->attributes |= frame->attributes;
+	}
+	level.total = frame->total;
+	*ARRAY_PUSH(d->levels) = level;
+}
+
+/* Returns whether it stays. No frame gets deeper than it was, so none is too deep. */
+static bool
+enter_inlinee(struct decider *d, struct frame *frame)
+{
+	struct level *caller = &d->levels.items[d->levels.len - 1];
+	struct frame *sum =
+	    frame_inlinee(&d->sum, caller->sum, frame->place, frame->name, frame->checksum);
+	struct site *site = remarks_call(&d->policy->remarks, caller->site,
+					 remark_place(frame, d->from->type), frame->name);
+	const bool stays = stays_inlined(d, sum, site);
+
+	if (site)
+		site->was_reached = true;
+	note_decision(d, sum, stays);
+	if (stays)
+		keep(d, frame,
+		     (struct level){.sum = sum,
+				    .site = site,
+				    .kept = frame_inlinee(d->decided, caller->kept, frame->place,
+							  frame->name, frame->checksum)});
+	else
+		outline(d, caller, frame);
+	return stays;
+}
+
+static void
+leave(struct decider *d, const struct frame *frame)
+{
+	struct level *level = &d->levels.items[--d->levels.len];
+
+	add_count(d, &level->kept->total, level->total);
+	if (d->levels.len)
+		replace_part(level - 1, frame->total, level->total);
+}
+
+static void
+move_copy(struct decider *d, struct frame *copy, const struct site *site)
+{
+	keep(d, copy,
+	     (struct level){
+		 .sum = root_of(&d->sum, copy), .kept = root_of(d->decided, copy), .site = site});
+	for (struct walk w = walk_from(copy); w.frame; walk_step(&w))
+		if (w.leaving)
+			leave(d, w.frame);
+		else if (w.frame != copy)
+			w.leaving = !enter_inlinee(d, w.frame);
+}
+
+static void
+decide_function(struct decider *d, struct function *function)
+{
+	const struct remarks *remarks = &d->policy->remarks;
+	const frame_list copies = function->waiting;
+
+	function->waiting = (frame_list){0};
+	d->waiting -= copies.len;
+	d->in_scope =
+	    d->policy->scope == SCOPE_MODULE || remarks_name_caller(remarks, function->name);
+	d->sum = (struct trees){0};
+
+	const struct site *site = d->in_scope ? remarks_function(remarks, function->name) : NULL;
+
+	for (size_t i = 0; i < copies.len; i++)
+		if (copies.items[i]->ninlinees)
+			frame_add(&d->sum, root_of(&d->sum, copies.items[i]), copies.items[i]);
+	for (size_t i = 0; i < copies.len; i++)
+		move_copy(d, copies.items[i], site);
+	trees_free(&d->sum);
+	map_free(&d->judged);
+	free(copies.items);
+}
+
+/* Recursion brings a function further copies, but each is less deep than the one it came from. */
+void
+decide_inlining(struct trees *decided, const struct trees *from, struct policy *policy)
+{
+	struct decider d = {.policy = policy, .from = from, .decided = decided};
+
+	decided->type = from->type;
+	functions_gather(&d.functions, from);
+	for (size_t i = 0; i < from->roots.len; i++) {
+		root_of(decided, from->roots.items[i]); /* to keep their order */
+		add_copy(&d, from->roots.items[i]);
+	}
+	while (d.waiting)
+		for (size_t i = 0; i < d.functions.order.len; i++)
+			while (d.functions.order.items[i]->waiting.len)
+				decide_function(&d, d.functions.order.items[i]);
+	functions_free(&d.functions);
+	free(d.levels.items);
+}
