@@ -13,3 +13,4 @@ prof_inline_SOURCES = \
 	filters/prof-inline/order.h \
 	filters/prof-inline/remarks.c \
 	filters/prof-inline/remarks.h
+dist_man_MANS += man/prof-diff.1 man/prof-inline.1

@@ -160,7 +160,8 @@ put_fields(struct json *json, const struct field *field, const struct field *end
 	while (field < end) {
 		const enum tag tag = field->tag;
 		const struct tag_schema *schema = &tag_schemas[tag];
-		const bool repeats = schema->has_place || (schema->text != TEXT_NONE && schema->shape == SHAPE_NONE);
+		const bool repeats =
+		    schema->has_place || (schema->text != TEXT_NONE && schema->shape == SHAPE_NONE);
 
 		put_member(json->out, schema->name);
 		if (!repeats) {
