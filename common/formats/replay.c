@@ -1,5 +1,6 @@
 #include "formats/replay.h"
 
+#include "formats/report/labels.h"
 #include "samples/records.h"
 #include "stream/name.h"
 #include "stream/path.h"
@@ -31,26 +32,16 @@ remark_place(const struct frame *inlinee, struct type type)
 	return place_of(offset, discriminator);
 }
 
-static bool
-has_control(struct span text)
-{
-	for (size_t i = 0; i < text.len; i++)
-		if (span_bytes(text)[i] < ' ' || text.ptr[i] == 0x7f)
-			return true;
-	return false;
-}
-
-/* Remarks have no escapes, so a name that no compiler could match keeps the stream's spelling. */
 static void
 put_name(struct buf *out, struct span name)
 {
-	const size_t start = out->len;
+	struct buf raw = {0};
 
-	name_decode(out, name);
-	if (name_is_hashed(name) || has_control(span_after(buf_view(out), start))) {
-		out->len = start;
+	if (name_plain_length(name) == name.len || name_is_hashed(name))
 		buf_put(out, name);
-	}
+	else
+		buf_label_text(out, name_raw(&raw, name));
+	buf_free(&raw);
 }
 
 void

@@ -25,27 +25,30 @@ showable_length(struct span text)
 	return is_control || breaks_xml ? 0 : length;
 }
 
-struct span
-labels_show(struct labels *labels, struct span raw)
+void
+buf_label_text(struct buf *out, struct span raw)
 {
-	struct buf *shown = &labels->shown;
 	const char *copied = raw.ptr;
 
-	shown->len = 0;
 	for (struct span rest = raw; rest.len;) {
 		size_t length = showable_length(rest);
 
 		if (!length) {
-			buf_put(shown, span_between(copied, rest.ptr));
-			buf_printf(shown, "%%%02X", span_bytes(rest)[0]);
+			buf_put(out, span_between(copied, rest.ptr));
+			buf_printf(out, "%%%02X", span_bytes(rest)[0]);
 			copied = rest.ptr + 1;
 		}
 		rest = span_after(rest, MAX(length, 1));
 	}
-	if (!shown->len)
-		return raw;
-	buf_put(shown, span_between(copied, raw.ptr + raw.len));
-	return buf_view(shown);
+	buf_put(out, span_between(copied, raw.ptr + raw.len));
+}
+
+struct span
+labels_show(struct labels *labels, struct span raw)
+{
+	labels->shown.len = 0;
+	buf_label_text(&labels->shown, raw);
+	return buf_view(&labels->shown);
 }
 
 const struct label *

@@ -37,7 +37,8 @@ bool labels_prepare(struct labels *labels, struct profile *profile, const char *
 
 void labels_free(struct labels *labels);
 
-/* Any bytes as a label would show them: raw itself, or text that lasts until the next call. */
+/* Any bytes as a label would show them: appended, or as text that lasts until the next call. */
+void buf_label_text(struct buf *out, struct span raw);
 struct span labels_show(struct labels *labels, struct span raw);
 
 #endif
