@@ -56,10 +56,10 @@ regions() {
 }
 
 @test "--subtract undoes a merge of samples, but for lines left at 0" {
-	prof-parse "$R"/line-1.proftext >1
-	prof-parse "$R"/line-2.proftext >2
-	prof-merge 1 2 | prof-diff --subtract - 2 | prof-fmt -t csv | diff - <(prof-fmt -t csv 1)
-	prof-diff --only 1 1 | grep -v '^-' | is_records
+	prof-parse "$R"/line-1.proftext >a
+	prof-parse "$R"/line-2.proftext >b
+	prof-merge a b | prof-diff --subtract - b | prof-fmt -t csv | diff - <(prof-fmt -t csv a)
+	prof-diff --only a a | grep -v '^-' | is_records
 }
 
 @test "heap contexts are sets of stacks" {

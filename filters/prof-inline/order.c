@@ -14,6 +14,7 @@ function_of(struct functions *functions, const struct frame *frame)
 		function = arena_array(&functions->arena, 1, sizeof *function);
 		function->name = frame->name;
 		map_put_text(&functions->by_name, function);
+		*ARRAY_PUSH(functions->order) = function;
 	}
 	return function;
 }
@@ -62,15 +63,13 @@ functions_gather(struct functions *functions, const struct trees *trees)
 			if (!w.leaving)
 				add_edges(functions, w.frame);
 
-	size_t unfilled = functions->order.len = functions->by_name.len;
+	size_t unfilled = functions->order.len;
+	struct function **found = arena_copy(&functions->arena, functions->order.items,
+					     unfilled * sizeof(struct function *));
 
-	ARRAY_RESERVE(functions->order, unfilled);
-	for (size_t i = trees->roots.len; i-- > 0;) {
-		struct function *function = function_of(functions, trees->roots.items[i]);
-
-		if (!function->is_visited)
-			sort_from(functions, function, &unfilled);
-	}
+	for (size_t i = functions->order.len; i-- > 0;)
+		if (!found[i]->is_visited)
+			sort_from(functions, found[i], &unfilled);
 }
 
 void
