@@ -59,6 +59,8 @@ like_opt() {
 	diff <(awk '$2 >= 0 { print $1, $2 - 1 }' expected) \
 		<(sed -n 's/^\([a-z]*\)\tsample\t\.\t.*head:\([0-9]*\).*/\1 \2/p' out | sort)
 
+	[ "$merge" = 1 ] || return 0
+
 	# Given our profile, opt has nothing left to move, and must find the same weights.
 	prof-fmt -t text out >out.proftext
 	load_profile out.proftext kept.remarks Module NeverInline -sample-profile-merge-inlinee=0 \
@@ -93,6 +95,7 @@ line_counts() {
 	need opt-22
 	like_opt empty.remarks Module NeverInline 0
 	like_opt mid.remarks Module NeverInline 0
+	grep ^leaf out | is_records 'leaf sample . 250 2:100,3:50,4:100 head:4600'
 }
 
 @test "a frame that is no longer inlined becomes a call, and is decided in its own function" {

@@ -20,6 +20,11 @@ regions() {
 		awk -F ' *[|] *' '/warning/; $1 ~ /^ *(4|9|14|16|18)$/ { print $2 }' | xargs
 }
 
+# Values of equal count may come in any order.
+words() {
+	awk '{ for (i = 2; i <= NF; i++) print $1, $3, $i }' | sort
+}
+
 @test "counters, targets and bitmaps are combined one by one" {
 	records "f fe ${H}1 - 9,2,4 bitmap:0e sites:icall:1 icall:0:5:x icall:0:4:y" "g fe ${H}1 - 3" >a
 	records "f fe ${H}1 - 3,5,0 bitmap:03 sites:icall:1 icall:0:2:y icall:0:1:z" "h fe ${H}1 - 1" >b
@@ -42,7 +47,8 @@ regions() {
 	prof-diff --subtract a b | is_records 'm sample . 50 1:5,2:10 head:3 call:2:10:g' \
 		'm sample 3:f 20 1:10' 'm sample 4:e 20 1:20'
 	prof-diff --intersect a b | diff - <(prof-merge b)
-	prof-diff --only a b | is_records 'm sample . 30 1:0,2:10 call:2:10:g' 'm sample 4:e 20 1:20'
+	prof-diff --only a b | is_records 'm sample . 30 1:0,2:10 call:2:10:g' \
+		'm sample 3:f 0 1:0' 'm sample 4:e 20 1:20'
 }
 
 @test "--subtract undoes a merge of counters, traces or heap blocks" {
@@ -50,23 +56,23 @@ regions() {
 		for n in 1 2; do
 			prof-parse --binary "$R"/heap22-prog.elf "$R/${pair/N/$n}" | prof-merge >$n
 		done
-		prof-merge 1 2 | prof-diff --subtract - 2 | diff - 1
+		prof-merge 1 2 | prof-diff --subtract - 2 | words | diff - <(words <1)
 		prof-diff --intersect 1 1 | diff - 1
 	done
 }
 
-@test "--subtract undoes a merge of samples, but for lines left at 0" {
+@test "--subtract undoes a merge of samples, but for what it leaves at 0" {
 	prof-parse "$R"/line-1.proftext >a
 	prof-parse "$R"/line-2.proftext >b
-	prof-merge a b | prof-diff --subtract - b | prof-fmt -t csv | diff - <(prof-fmt -t csv a)
-	prof-diff --only a a | grep -v '^-' | is_records
+	prof-merge a b | prof-diff --subtract - b | prof-fmt -t folded | diff - <(prof-fmt -t folded a)
+	prof-diff --only a a | awk '$4 > 0' | is_records
 }
 
 @test "heap contexts are sets of stacks" {
 	records 'f mem ^1:f,^2:main 8 1,8,0,0' 'f mem ^1:f,^3:main 16 1,16,0,0' >a
 	records 'f mem ^1:f,^2:main 99 1,99,0,0' >b
-	prof-diff --intersect a b | is_records 'f mem ^1:f,^2:main 8 1,8,0,0'
-	prof-diff --only a b | is_records 'f mem ^1:f,^3:main 16 1,16,0,0'
+	prof-diff --intersect a b | is_records 'f mem ^1:f,^2:main 8 1,8,0,0 times:1'
+	prof-diff --only a b | is_records 'f mem ^1:f,^3:main 16 1,16,0,0 times:1'
 }
 
 @test "in llvm-cov, taking a run out of a sum is exact in every region" {

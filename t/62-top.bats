@@ -37,7 +37,7 @@ on_terminal() {
 	prof-parse --binary "$R"/heap22-prog.elf "$R"/heap22-1.memprofraw >in
 	prof-fmt -t top in >out
 	equal "$(awk '{ s += $3 } END { print s }' out)" "$(awk '$2 == "mem" { s += $4 } END { print s }' in)"
-	prof-parse --each --binary "$R"/heap22-prog.elf "$R"/heap22-1.memprofraw | prof-fmt -t top | diff - out
+	prof-parse --heap-order --binary "$R"/heap22-prog.elf "$R"/heap22-1.memprofraw | prof-fmt -t top | diff - out
 }
 
 @test "a terminal gets one screenful, in colour unless that is refused" {
@@ -75,7 +75,7 @@ on_terminal() {
 		contains "$(prof-fmt -t $type --demangle in)" '::area() const'
 		lacks "$(prof-fmt -t $type in)" '::area() const'
 	done
-	contains "$(prof-diff --demangle in "$(records "f ir ${H}1 - 1" >b && echo b)")" '::area() const'
+	contains "$(records "f ir ${H}1 - 1" | prof-diff --demangle in -)" '::area() const'
 }
 
 @test "one demangler serves any number of names, however it buffers" {

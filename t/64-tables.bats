@@ -45,7 +45,8 @@ R=$DATA/report
 		diff <(jq -r '.[] | select(.name) | "\(.name) \(.heat) \(.counts | join(","))"' out) \
 			<(awk '!/^[#-]/ { print $1, $4, $5 }' in)
 	done
-	jq -e 'map(select(.type == "mem") | .stack[0].name == .name) | all' out
+	jq -e 'map(select(.type == "mem") | .stack[0].name == .name and
+		.block.TotalSize * .times == .heat) | all' out
 }
 
 @test "in json, names stay text" {

@@ -37,22 +37,19 @@ check_alike(const struct profile pair[SIDES], char *const paths[SIDES], struct e
 	return true;
 }
 
-/* A name that one side knows only by its MD5 takes the other's spelling. */
+/* A name that one side knows only by its MD5 takes the other's spelling, which spellings holds. */
 static void
-agree_on_names(struct profile pair[SIDES])
+agree_on_names(struct profile pair[SIDES], struct spellings *spellings)
 {
-	struct spellings spellings = {0};
-
 	for (struct profile *p = pair; p < pair + SIDES; p++)
 		for (size_t i = 0; p->merge.table.may_hold_hashed_names && i < p->records.len; i++)
-			spellings_want(&spellings, p->records.items[i]);
-	for (struct profile *p = pair; spellings.wanted.len && p < pair + SIDES; p++)
+			spellings_want(spellings, p->records.items[i]);
+	for (struct profile *p = pair; spellings->wanted.len && p < pair + SIDES; p++)
 		for (size_t i = 0; i < p->records.len; i++)
-			spellings_learn(&spellings, p->records.items[i]);
-	for (struct profile *p = pair; spellings.any_found && p < pair + SIDES; p++)
+			spellings_learn(spellings, p->records.items[i]);
+	for (struct profile *p = pair; spellings->any_found && p < pair + SIDES; p++)
 		for (size_t i = 0; i < p->records.len; i++)
-			spellings_apply(&spellings, p->records.items[i], &p->arena);
-	spellings_free(&spellings);
+			spellings_apply(spellings, p->records.items[i], &p->arena);
 }
 
 static enum family
@@ -143,6 +140,7 @@ main(int argc, char *argv[])
 	    DIALECT_POSIX};
 	struct operands inputs = options_parse(&program, argc, argv);
 	struct profile pair[SIDES];
+	struct spellings spellings = {0};
 	bool passed = true;
 
 	check_usage(&r, inputs);
@@ -150,7 +148,7 @@ main(int argc, char *argv[])
 	filter_start(&filter, inputs);
 	if (read_both(pair, inputs.words, &filter) &&
 	    check_alike(pair, inputs.words, &filter.error)) {
-		agree_on_names(pair);
+		agree_on_names(pair, &spellings);
 		if (r.operation == SET_NONE)
 			passed = report(pair, &r, &filter);
 		else
@@ -159,5 +157,6 @@ main(int argc, char *argv[])
 	}
 	profile_free(&pair[BEFORE]);
 	profile_free(&pair[AFTER]);
+	spellings_free(&spellings);
 	return filter_finish(&filter) == EXIT_SUCCESS && passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

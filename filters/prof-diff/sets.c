@@ -186,18 +186,12 @@ combine_record(struct combiner *c, struct weighed *a)
 	if (record_field(record, TAG_TIMES))
 		return combine_multiples(c, record, b->record);
 	combine_fields(c, record, b->record);
+	record_order_fields(record, true);
 	if (record_has_samples(record))
 		combine_frames(c, a, b);
 	for (uint32_t i = 0; record_has_counters(record) && i < record->ncounts; i++)
 		record->counts[i] = apply(c->operation, record->counts[i], b->record->counts[i]);
 	return true;
-}
-
-static bool
-is_empty_frame(const struct record *record)
-{
-	return record_has_samples(record) && !record->heat && !record_weight(record) &&
-	       !record_field(record, TAG_HEAD) && !record_field(record, TAG_CALL);
 }
 
 /* Backwards, so that a frame has its inlinees' new totals by the time that it is reached. */
@@ -215,7 +209,7 @@ combine_lists(struct combiner *c, weighed_list list)
 		if (a->inliner)
 			inlined[a->inliner - list.items] =
 			    saturating_add(inlined[a->inliner - list.items], a->record->heat);
-		if (stays && !is_empty_frame(a->record))
+		if (stays)
 			merge_add(&c->result, a->record, c->error);
 	}
 	free(inlined);

@@ -77,9 +77,16 @@ put_frame(struct sheet *sheet, const struct weighed *row)
 static void
 put_allocation(struct sheet *sheet, const struct weighed *row)
 {
-	put_stack(sheet, row->record);
+	static const enum block_number sums[] = {BLOCK_ALLOCATIONS, BLOCK_LIFETIME, BLOCK_ACCESSES};
+	const struct record *record = row->record;
+
+	put_stack(sheet, record);
 	put_number(sheet->out, row->own);
-	put_number(sheet->out, record_value(row->record, TAG_TIMES));
+	for (size_t i = 0; i < COUNT_OF(sums); i++) {
+		uint64_t once = (uint32_t)sums[i] < record->ncounts ? record->counts[sums[i]] : 0;
+
+		put_number(sheet->out, saturating_mul(once, record_value(record, TAG_TIMES)));
+	}
 }
 
 static const struct {
@@ -88,7 +95,7 @@ static const struct {
 } columns[FAMILY_COUNT] = {
     [FAMILY_INSTR] = {"hash,sum,max,counters", put_counters},
     [FAMILY_SAMPLE] = {"stack,self,total,head", put_frame},
-    [FAMILY_MEMORY] = {"stack,bytes,times", put_allocation},
+    [FAMILY_MEMORY] = {"stack,bytes,allocations,lifetime,accesses", put_allocation},
 };
 
 static void

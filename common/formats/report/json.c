@@ -4,6 +4,7 @@
  */
 #include <inttypes.h>
 
+#include "formats/memory/memprof.h"
 #include "formats/report/formats.h"
 #include "formats/report/labels.h"
 #include "stream/path.h"
@@ -189,6 +190,17 @@ put_counts(struct buf *out, const struct record *record)
 	buf_putc(out, ']');
 }
 
+/* The counts once more, under LLVM's names. */
+static void
+put_block(struct buf *out, const struct record *record)
+{
+	buf_puts(out, ",\"block\":{");
+	for (const struct block_field *f = block_fields; f < block_fields + BLOCK_FULL; f++)
+		if (f->number < record->ncounts)
+			put_number(out, span_of(f->name), record->counts[f->number]);
+	buf_putc(out, '}');
+}
+
 static void
 put_record(struct json *json, const struct record *record)
 {
@@ -200,6 +212,8 @@ put_record(struct json *json, const struct record *record)
 	put_key(json, record);
 	if (!record_is_fact(record))
 		put_counts(json->out, record);
+	if (record->type.kind == KIND_MEM)
+		put_block(json->out, record);
 	if (record->nfields)
 		put_fields(json, record->fields, record->fields + record->nfields);
 	buf_putc(json->out, '}');

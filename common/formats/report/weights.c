@@ -67,6 +67,30 @@ deduct_inlinees(weighed_list list)
 	map_free(&frames);
 }
 
+/* A file lists an allocation again under each function that its code was inlined into. */
+static bool
+is_repeated(const struct record *record)
+{
+	const struct field *owner = record_field(record, TAG_OWNER);
+	struct span key = record->key;
+
+	if (!owner || span_equal(owner->text, record->name))
+		return false;
+	for (struct step step, inner = {.mark = '~'}; inner.mark == '~' && path_next(&key, &step);
+	     inner = step)
+		if (span_equal(step.name, owner->text))
+			return true;
+	return false;
+}
+
+static uint64_t
+weight_of(const struct record *record)
+{
+	if (record_has_counters(record))
+		return record_weight(record);
+	return is_repeated(record) ? 0 : record->heat;
+}
+
 weighed_list
 weigh_records(const struct profile *profile, enum family family)
 {
@@ -76,9 +100,8 @@ weigh_records(const struct profile *profile, enum family family)
 		struct record *record = profile->records.items[i];
 
 		if (schema_of(record->type)->family == family && !record_is_fact(record))
-			*ARRAY_PUSH(list) = (struct weighed){
-			    .record = record,
-			    .own = family == FAMILY_INSTR ? record_weight(record) : record->heat};
+			*ARRAY_PUSH(list) =
+			    (struct weighed){.record = record, .own = weight_of(record)};
 	}
 	if (family == FAMILY_SAMPLE)
 		deduct_inlinees(list);
