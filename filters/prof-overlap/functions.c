@@ -1,52 +1,98 @@
 #include "functions.h"
 
+#include "base/diag.h"
 #include "stream/name.h"
 
-static struct total *
-find(const struct functions *functions, struct probe probe, struct span name, uint64_t hash)
+enum { LOOK_AHEAD = 8 };
+
+static uint64_t
+key_of(const struct record *record)
 {
-	struct total *total;
-
-	while ((total = map_next(&functions->by_key, &probe)))
-		if (total->record.hash == hash && span_equal(total->record.name, name))
-			break;
-	return total;
-}
-
-static struct probe
-probe_for(const struct functions *functions, struct span name, uint64_t hash)
-{
-	return map_probe(&functions->by_key, hash_span(hash_id(hash), name));
-}
-
-const struct record *
-functions_find(const struct functions *functions, struct span name, uint64_t hash)
-{
-	const struct total *total = find(functions, probe_for(functions, name, hash), name, hash);
-
-	return total ? &total->record : NULL;
+	return hash_span(hash_id(record->hash), record->name);
 }
 
 void
 functions_add(struct functions *functions, struct record *record)
 {
-	struct probe probe = probe_for(functions, record->name, record->hash);
-	struct total *total = find(functions, probe, record->name, record->hash);
+	struct total *total = arena_alloc(&functions->arena, sizeof *total);
 
 	record_normalize(record);
-	if (!total) {
-		total = arena_alloc(&functions->arena, sizeof *total);
-		total_start(total, record, &functions->arena);
-		total->record.name = arena_span(&functions->arena, record->name);
-		map_insert(&functions->by_key, probe.hash, total);
-		*ARRAY_PUSH(functions->all) = total;
-	} else if (same_shape(&total->record, record)) {
-		total_add(total, record, &functions->arena);
-	} else {
-		functions->mismatches.what = "functions with mismatched shapes";
-		warn_recurring(&functions->mismatches, "%.*s: a second shape (counter mismatch)",
-			       SPAN_BRIEF(record->name));
+	total_start(total, record, &functions->arena);
+	total->record.name = arena_span(&functions->arena, record->name);
+	*ARRAY_PUSH(functions->all) = (struct function){key_of(record), total};
+}
+
+static bool
+matches(const struct function *function, const struct record *like)
+{
+	const struct record *held = &function->total->record;
+
+	return held->hash == like->hash && span_equal(held->name, like->name);
+}
+
+static const struct function *
+find(const struct functions *functions, uint64_t key, const struct record *like)
+{
+	struct probe probe = map_probe(&functions->by_key, key);
+	const struct function *function;
+
+	while ((function = map_next(&functions->by_key, &probe)))
+		if (matches(function, like))
+			break;
+	return function;
+}
+
+static void
+add_repeat(struct functions *functions, struct total *total, const struct record *repeat,
+	   struct recurring *mismatches)
+{
+	if (same_shape(&total->record, repeat))
+		total_add(total, repeat, &functions->arena);
+	else
+		warn_recurring(mismatches, "%.*s: a second shape (counter mismatch)",
+			       SPAN_BRIEF(repeat->name));
+}
+
+void
+functions_index(struct functions *functions)
+{
+	struct recurring mismatches = {.what = "functions with mismatched shapes"};
+	struct function *all = functions->all.items;
+	struct map *map = &functions->by_key;
+	size_t kept = 0;
+
+	map_reserve(map, functions->all.len);
+	for (size_t i = 0; i < functions->all.len; i++) {
+		const struct record *record = &all[i].total->record;
+		const struct function *earlier = find(functions, all[i].key, record);
+
+		if (i + LOOK_AHEAD < functions->all.len)
+			PREFETCH(&map->slots[map_probe(map, all[i + LOOK_AHEAD].key).at]);
+		if (earlier) {
+			add_repeat(functions, earlier->total, record, &mismatches);
+		} else {
+			all[kept] = all[i];
+			map_insert(map, all[i].key, &all[kept++]);
+		}
 	}
+	functions->all.len = kept;
+	recurring_finish(&mismatches);
+}
+
+const struct record *
+functions_find(struct functions *functions, const struct record *like)
+{
+	const struct function *all = functions->all.items, *function;
+
+	/* Profiles of one program list their functions alike. */
+	if (functions->next < functions->all.len && matches(&all[functions->next], like))
+		function = &all[functions->next];
+	else if (!(function = find(functions, key_of(like), like)))
+		return NULL;
+	functions->next = (size_t)(function - all) + 1;
+	if (functions->next + LOOK_AHEAD < functions->all.len)
+		PREFETCH(function[LOOK_AHEAD].total);
+	return &function->total->record;
 }
 
 static void
@@ -57,11 +103,11 @@ index_by_id(struct functions *functions)
 	uint64_t *ids = xmalloc_array(count, sizeof *ids);
 
 	for (size_t i = 0; i < count; i++)
-		names[i] = functions->all.items[i]->record.name;
+		names[i] = functions->all.items[i].total->record.name;
 	name_ids(names, count, ids);
 	map_reserve(&functions->by_id, count);
 	for (size_t i = 0; i < count; i++)
-		map_set_id(&functions->by_id, ids[i], &functions->all.items[i]->record);
+		map_set_id(&functions->by_id, ids[i], &functions->all.items[i].total->record);
 	free(names);
 	free(ids);
 }
@@ -78,7 +124,6 @@ functions_find_name(struct functions *functions, struct span name)
 void
 functions_free(struct functions *functions)
 {
-	recurring_finish(&functions->mismatches);
 	free(functions->all.items);
 	map_free(&functions->by_key);
 	map_free(&functions->by_id);

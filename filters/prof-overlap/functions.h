@@ -3,29 +3,34 @@
 #define PROF_OVERLAP_FUNCTIONS_H
 
 #include "base/alloc.h"
-#include "base/diag.h"
 #include "base/map.h"
 #include "profile/sum.h"
 
-/* Starts zeroed. */
+struct function {
+	uint64_t key; /* the hash of its name and hash */
+	struct total *total;
+};
+
+/* Starts zeroed. Add them all, index them, and then look them up. */
 struct functions {
-	ARRAY(struct total *) all;
+	ARRAY(struct function) all;
+	size_t next; /* the one after the last that was found */
 	struct map by_key, by_id;
-	struct recurring mismatches;
 	struct arena arena;
 };
 
-/* Adds to the function of that name and hash, whose first shape stands. May reorder the record. */
+/* May reorder the record's fields. */
 void functions_add(struct functions *functions, struct record *record);
 
-/* The function, or NULL. */
-const struct record *functions_find(const struct functions *functions, struct span name,
-				    uint64_t hash);
+/* Sums those of one name and hash. The first shape stands, with a warning. */
+void functions_index(struct functions *functions);
 
-/* Any function of this name, be either spelled as an MD5; or NULL. Add nothing afterwards. */
+/* The function with this name and hash, or NULL. */
+const struct record *functions_find(struct functions *functions, const struct record *like);
+
+/* Any function of this name, be either spelled as an MD5; or NULL. */
 const struct record *functions_find_name(struct functions *functions, struct span name);
 
-/* Also prints the total of the warnings. */
 void functions_free(struct functions *functions);
 
 #endif

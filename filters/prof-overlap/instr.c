@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/diag.h"
 #include "base/sort.h"
 #include "functions.h"
 #include "stream/name.h"
@@ -66,24 +67,25 @@ kind_of(const struct field *target)
 	return EDGES + 1 + (uint32_t)(target->tag - TAG_ICALL);
 }
 
-static struct sums
-sums_of(const struct record *record)
+static double
+edge_sum(const struct record *record)
 {
-	struct sums sums = {0};
+	uint64_t high = 0, low = 0; /* halves, whose sums cannot overflow */
 
-	for (uint32_t i = 0; i < record->ncounts; i++)
-		sums.of[EDGES] += (double)record->counts[i];
-	for (uint32_t i = 0; i < record->nfields; i++)
-		if (is_target(&record->fields[i]))
-			sums.of[kind_of(&record->fields[i])] += (double)record->fields[i].value;
-	return sums;
+	for (uint32_t i = 0; i < record->ncounts; i++) {
+		high += record->counts[i] >> 32;
+		low += (uint32_t)record->counts[i];
+	}
+	return (double)high * 0x1p32 + (double)low;
 }
 
 static void
-add_sums(struct sums *total, struct sums more)
+add_counts(struct sums *sums, const struct record *record)
 {
-	for (size_t kind = 0; kind < COUNT_KINDS; kind++)
-		total->of[kind] += more.of[kind];
+	sums->of[EDGES] += edge_sum(record);
+	for (uint32_t i = 0; i < record->nfields; i++)
+		if (is_target(&record->fields[i]))
+			sums->of[kind_of(&record->fields[i])] += (double)record->fields[i].value;
 }
 
 /* Bitmaps and pseudo counts take no part, so this is less than same_shape asks. */
@@ -253,9 +255,11 @@ static void
 report_function(struct instr_overlap *overlap, const struct record *base, const struct record *test,
 		const size_t starts[COUNT_KINDS])
 {
-	const struct sums sums[SIDES] = {sums_of(base), sums_of(test)};
+	struct sums sums[SIDES] = {0};
 	struct report *report = overlap->report;
 
+	add_counts(&sums[BASE], base);
+	add_counts(&sums[TEST], test);
 	if (!report->is_table) {
 		buf_puts(&report->text, "Function level:\n  Function: ");
 		name_decode(&report->text, test->name);
@@ -283,29 +287,30 @@ compare(struct instr_overlap *overlap, const struct record *base, const struct r
 }
 
 static void
-add_unmatched(struct unmatched *unmatched, struct sums sums)
+add_unmatched(struct unmatched *unmatched, const struct record *record)
 {
 	unmatched->functions++;
-	add_sums(&unmatched->sums, sums);
+	add_counts(&unmatched->sums, record);
 }
 
 static void
-add_test(struct instr_overlap *overlap, const struct record *test, struct sums sums)
+add_test(struct instr_overlap *overlap, const struct record *test)
 {
-	const struct record *base = functions_find(&overlap->base, test->name, test->hash);
+	const struct record *base = functions_find(&overlap->base, test);
 	const struct record *namesake =
 	    base ? base : functions_find_name(&overlap->base, test->name);
 
 	if (!base && namesake)
-		base = functions_find(&overlap->base, namesake->name, test->hash);
+		base = functions_find(&overlap->base,
+				      &(struct record){.name = namesake->name, .hash = test->hash});
 	if (!namesake)
-		add_unmatched(&overlap->unique, sums);
-	else if (sums.of[EDGES] == 0)
+		add_unmatched(&overlap->unique, test);
+	else if (edge_sum(test) == 0)
 		overlap->matched++;
 	else if (base && counts_align(base, test))
 		compare(overlap, base, test);
 	else
-		add_unmatched(&overlap->mismatched, sums);
+		add_unmatched(&overlap->mismatched, test);
 }
 
 void
@@ -317,15 +322,18 @@ instr_add(struct instr_overlap *overlap, enum side side, struct record *record)
 	/* LLVM totals the selected records alone, but then scores them all. */
 	if (!is_selected && !(overlap->options->first && record_has_counters(record)))
 		return;
-
-	struct sums sums = sums_of(record);
-
 	if (is_selected)
-		add_sums(&overlap->totals[side], sums);
+		add_counts(&overlap->totals[side], record);
 	if (side == BASE)
 		functions_add(&overlap->base, record);
 	else
-		add_test(overlap, record, sums);
+		add_test(overlap, record);
+}
+
+void
+instr_end_base(struct instr_overlap *overlap)
+{
+	functions_index(&overlap->base);
 }
 
 static void

@@ -65,9 +65,11 @@ check_family(struct comparison *c, enum side side)
 static double
 compare(struct comparison *c)
 {
-	for (enum side side = BASE; side < SIDES; side++)
-		if (!read_side(c, side) || !check_family(c, side))
-			return 0;
+	if (!read_side(c, BASE) || !check_family(c, BASE))
+		return 0;
+	instr_end_base(c->instr);
+	if (!read_side(c, TEST) || !check_family(c, TEST))
+		return 0;
 	if (c->family != FAMILY_SAMPLE)
 		return instr_finish(c->instr);
 	/* Streams can hold both families, and the details of the other are not wanted. */

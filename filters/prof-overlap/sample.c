@@ -45,10 +45,11 @@ struct comparison {
 	struct buf title;
 };
 
+/* LLVM wraps, and old probe profiles, which spell "unknown" as 2^64 - 1, rely on it. */
 static void
-increase(uint64_t *total, uint64_t more)
+increase(const struct comparison *c, uint64_t *total, uint64_t more)
 {
-	*total = saturating_add(*total, more);
+	*total = c->options->first ? *total + more : saturating_add(*total, more);
 }
 
 static double
@@ -81,7 +82,7 @@ lines_of(const struct comparison *c, enum side side, struct frame *top)
 		for (uint32_t i = 0; !w.leaving && i < w.frame->nsamples; i++) {
 			uint64_t count = w.frame->samples[i].count;
 
-			increase(&lines.sum, count);
+			increase(c, &lines.sum, count);
 			lines.most = MAX(lines.most, count);
 			lines.hot += count >= c->hot_count[side];
 		}
@@ -92,8 +93,8 @@ lines_of(const struct comparison *c, enum side side, struct frame *top)
 static double
 add_place(struct comparison *c, struct figures *f, uint64_t base, uint64_t test, uint64_t blocks)
 {
-	increase(&f->lesser, MIN(base, test));
-	increase(&f->greater, MAX(base, test));
+	increase(c, &f->lesser, MIN(base, test));
+	increase(c, &f->greater, MAX(base, test));
 	venn_add(&c->hot_blocks, base >= c->hot_count[BASE], test >= c->hot_count[TEST], blocks);
 	return distance(fraction(base, f->samples[BASE]), fraction(test, f->samples[TEST]));
 }
@@ -102,7 +103,7 @@ static double
 add_unmatched(struct comparison *c, struct figures *f, enum side side, uint64_t count,
 	      uint64_t blocks)
 {
-	increase(&f->unmatched[side], count);
+	increase(c, &f->unmatched[side], count);
 	return add_place(c, f, side == BASE ? count : 0, side == TEST ? count : 0, blocks);
 }
 
@@ -182,10 +183,10 @@ compare_functions(struct comparison *c, struct figures *f, const struct frame *b
 
 	f->similarity = within < NEGLIGIBLE ? 0 : within * (1 - distance(base_weight, test_weight));
 	c->program.similarity += f->similarity * (base_weight + test_weight) / 2;
-	increase(&c->program.lesser, f->lesser);
-	increase(&c->program.greater, f->greater);
+	increase(c, &c->program.lesser, f->lesser);
+	increase(c, &c->program.greater, f->greater);
 	for (enum side side = BASE; side < SIDES; side++)
-		increase(&c->program.unmatched[side], f->unmatched[side]);
+		increase(c, &c->program.unmatched[side], f->unmatched[side]);
 }
 
 /* As LLVM writes it: main:3 @ foo:2.1 @ bar */
@@ -411,7 +412,8 @@ load(struct comparison *c, enum side side, struct profile *profile)
 	c->hot_count[side] = summary_threshold(&summary, c->options->hot);
 	summary_free(&summary);
 	for (size_t i = 0; i < trees->roots.len; i++)
-		increase(&c->program.samples[side], lines_of(c, side, trees->roots.items[i]).sum);
+		increase(c, &c->program.samples[side],
+			 lines_of(c, side, trees->roots.items[i]).sum);
 }
 
 double
