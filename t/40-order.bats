@@ -102,7 +102,7 @@ symbols() {
 	clang-22 -ffunction-sections --ld-path="$(command -v ld.lld-22)" "$DATA/analysis/startup.c" \
 		-Wl,--symbol-ordering-file=order,--fatal-warnings -o ordered
 	./ordered
-	equal "$(nm -n ordered | grep -Eow 'first|second|third|never| main$' | xargs)" \
+	equal "$(nm -n ordered | cut -d' ' -f3 | grep -Ex 'main|first|second|third|never' | xargs)" \
 		'main first second third never'
 }
 

@@ -74,6 +74,18 @@ drifted() {
 	contains "$(figures base later)" 'functions.both=1 edge.overlap=100.000'
 	contains "$(figures later base)" 'functions.both=1 edge.overlap=100.000'
 	contains "$(figures --first base later)" 'functions.both=2 '
+	contains "$(figures --first later base)" 'functions.both=1 edge.overlap=100.000'
+}
+
+@test "of two shapes the hottest is compared, or the first" {
+	records "f ir $H - 1" "f ir $H - 5,5" >base
+	records "f ir $H - 1,1" >later
+	run -0 figures base later
+	contains "$output" 'counter mismatch'
+	contains "$output" edge.overlap=100.000
+	run -0 figures --first base later
+	contains "$output" 'counter mismatch'
+	contains "$output" functions.mismatched=1
 }
 
 @test "--cs chooses the records, and only --first scores the others too" {

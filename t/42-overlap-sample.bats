@@ -57,6 +57,18 @@ drifted() {
 		'- program . samples.similarity 50.000' 'bar context ^2:foo,^3.1:main samples.similarity 100.000'
 }
 
+@test "the hot threshold is found from summed contexts, unless --context-summary" {
+	records 'f context ^1:a 500 1:500' 'f context ^1:b 500 1:500' >contexts
+	contains "$(prof-overlap contexts contexts)" 'overlap hot blocks: 0'
+	contains "$(prof-overlap --context-summary contexts contexts)" 'overlap hot blocks: 2'
+}
+
+@test "sums saturate, or under --first wrap" {
+	records 'f sample . 1 1:18446744073709551615,2:3' >huge
+	contains "$(prof-overlap huge huge)" 'base profile: 18446744073709551615'
+	contains "$(prof-overlap --first huge huge)" 'samples in base profile: 2'
+}
+
 @test "checksums do not matter, and a name matches its MD5 unless --first" {
 	records 'main sample+probe . 5 1:5 cfg:h0000000000000001' >base
 	records '%hdb956436e78dd5fa sample+probe . 5 1:5 cfg:h0000000000000002' >later

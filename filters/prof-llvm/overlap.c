@@ -24,6 +24,7 @@ add_overlap(struct pipeline *pipeline, const struct overlap_options *o, struct o
 	stage_number(overlap, "--similarity-cutoff", o->similarity_cutoff);
 	stage_number(overlap, "--hot-cutoff", o->common.hot_cutoff);
 	stage_number(overlap, "--hot-count", o->common.hot_count);
+	stage_flag(overlap, "--context-summary", !o->sample.contextless);
 	stage_string(overlap, "--base-label", files.words[0]);
 	stage_string(overlap, "--test-label", files.words[1]);
 	stage_string(overlap, "-o", o->common.output);

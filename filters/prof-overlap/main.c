@@ -137,6 +137,8 @@ main(int argc, char *argv[])
 	    OPT_NUMBER(0, "similarity-cutoff", "PPM", &c.options.similarity_cutoff, 0, UINT64_MAX,
 		       "detail the sampled ones less alike than PPM millionths"),
 	    THRESHOLD_OPTIONS("hot", &c.options.hot),
+	    OPT_FLAG(0, "context-summary", &c.options.context_summary,
+		     "summarise each context apart"),
 	    OPT_STRING(0, "base-label", "TEXT", &c.report.labels[BASE], "call the base TEXT"),
 	    OPT_STRING(0, "test-label", "TEXT", &c.report.labels[TEST], "call the test TEXT"),
 	    OPT_FLAG(0, "first", &c.options.first, "count just as LLVM does"),

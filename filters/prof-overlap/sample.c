@@ -408,7 +408,10 @@ load(struct comparison *c, enum side side, struct profile *profile)
 	for (size_t i = 0; i < profile->records.len; i++)
 		forget_checksums(profile->records.items[i]);
 	trees_build(trees, profile);
-	summary_add_trees(&summary, trees);
+	if (c->options->context_summary)
+		summary_add_roots(&summary, trees);
+	else
+		summary_add_trees(&summary, trees);
 	c->hot_count[side] = summary_threshold(&summary, c->options->hot);
 	summary_free(&summary);
 	for (size_t i = 0; i < trees->roots.len; i++)
