@@ -13,7 +13,9 @@ prof_parse_SOURCES = \
 	filters/prof-parse/job.h \
 	filters/prof-parse/main.c \
 	filters/prof-parse/outcome.c \
-	filters/prof-parse/outcome.h
+	filters/prof-parse/outcome.h \
+	filters/prof-parse/outlet.c \
+	filters/prof-parse/outlet.h
 prof_merge_SOURCES = filters/prof-merge.c
 prof_fmt_SOURCES = filters/prof-fmt.c
 prof_llvm_SOURCES = \

@@ -105,29 +105,33 @@ work(void *context, unsigned thread)
 }
 
 static void
-put_counted(void *job, struct record *record)
-{
-	((struct job *)job)->records++;
-	write_record(&((struct job *)job)->filter.out, record);
-}
-
-static void
 put_group(struct job *job, struct group *group, const char *path)
 {
 	const struct import import = {.source = &(struct source){.name = path},
 				      .options = &job->reading,
-				      .sink = {put_counted, job}};
+				      .sink = {outlet_put, &job->outlet}};
 
-	job_name_source(job, path);
+	outlet_begin(&job->outlet, path);
 	raw_sums_put(&group->lanes->sums, &group->layout, &import);
 }
 
 static void
 put_traces(struct job *job, struct slot *slot)
 {
-	for (struct span rest = buf_view(&slot->traces); rest.len; job->records++)
+	for (struct span rest = buf_view(&slot->traces); rest.len; job->outlet.records++)
 		write_line(&job->filter.out, span_cut(&rest, '\n'));
 	buf_free(&slot->traces);
+}
+
+/* Whether more than one group or unfolded file is still to come. */
+static bool
+has_several_sources(const struct batch *batch)
+{
+	size_t sources = batch->groups.list.len;
+
+	for (size_t i = batch->first; i < batch->job->inputs.files.len && sources < 2; i++)
+		sources += batch->slots[i].state != FOLDED;
+	return sources > 1;
 }
 
 static void
@@ -138,6 +142,8 @@ write_batch(struct batch *batch)
 	size_t put = 0;
 
 	groups_gather(groups);
+	if (!job_holds_back(job) && has_several_sources(batch))
+		outlet_start_folding(&job->outlet);
 	for (; batch->first < job->inputs.files.len; batch->first++) {
 		const struct input *input = &job->inputs.files.items[batch->first];
 		struct slot *slot = &batch->slots[batch->first];
@@ -191,6 +197,8 @@ fold_all(struct job *job)
 	groups_free(&batch.groups);
 	free(batch.workers);
 	free(batch.slots);
+	source_free(&job->source);
+	outlet_finish(&job->outlet);
 }
 
 void

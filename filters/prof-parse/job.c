@@ -9,7 +9,7 @@
 struct passage {
 	struct job *job;
 	uint64_t weight;
-	struct output *out;
+	struct outlet *outlet;
 	uint64_t records;
 	struct mix mix; /* for --info */
 };
@@ -20,12 +20,12 @@ put_weighted(void *context, struct record *record)
 	struct passage *p = context;
 
 	if (p->weight > 1 && !record_scale(record, (struct ratio){p->weight, 1}))
-		warn_recurring(&p->job->overflows, "%s: %.*s: counter overflow",
+		warn_recurring(&p->job->outlet.overflows, "%s: %.*s: counter overflow",
 			       p->job->source.name, SPAN_BRIEF(record->name));
 	if (p->weight > 1)
 		record_order_as_sum(record);
 	p->records += record->type.kind != KIND_COMMENT;
-	write_record(p->out, record);
+	outlet_put(p->outlet, record);
 }
 
 static void
@@ -39,7 +39,7 @@ note_type(void *context, struct record *record)
 static void
 put_info(const struct passage *p, const char *path, const char *format, uint64_t version)
 {
-	struct buf *out = &p->out->buf;
+	struct buf *out = &p->outlet->out->buf;
 	const char *separator = "";
 
 	name_encode(out, span_of(path));
@@ -100,33 +100,22 @@ skip(struct job *job, const char *path, const struct error *error)
 }
 
 void
-job_name_source(struct job *job, const char *path)
-{
-	struct buf *out = &job->filter.out.buf;
-
-	buf_puts(out, "#source ");
-	name_encode(out, span_of(input_name(path)));
-	buf_putc(out, '\n');
-}
-
-void
 job_read(struct job *job, const struct input *input)
 {
-	/* If the job may go on without a file, its records wait until it is known to be whole. */
-	const bool holds_back = job->failure_mode == FAIL_IF_ALL || job->failure_mode == FAIL_NEVER;
 	struct output held = {0};
-	struct passage p = {job, input->weight, holds_back ? &held : &job->filter.out, 0, {0}};
+	struct outlet waiting = {.out = &held};
+	struct passage p = {
+	    job, input->weight, job_holds_back(job) ? &waiting : &job->outlet, 0, {0}};
 	struct error error = {0};
 
 	if (!job->info)
-		job_name_source(job, input->path);
+		outlet_begin(&job->outlet, input_name(input->path));
 	if (read_source(job, input, &p, &error)) {
 		output_write(&job->filter.out, buf_view(&held.buf));
-		job->records += p.records;
+		job->outlet.records += waiting.records;
 	} else if (job->failure_mode == FAIL_SALVAGE && p.records) {
 		warn_recurring(&job->salvaged, "%s: %s; the rest is left out",
 			       input_name(input->path), error.text);
-		job->records += p.records;
 	} else {
 		skip(job, input->path, &error);
 	}

@@ -5,6 +5,7 @@
 #include "filter/filter.h"
 #include "filter/inputs.h"
 #include "formats/format.h"
+#include "outlet.h"
 
 enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAIL_SALVAGE };
 
@@ -20,17 +21,21 @@ struct job {
 	uint64_t threads;
 	bool allow_empty, info;
 
+	struct outlet outlet;
 	struct source source;
-	struct recurring salvaged, overflows;
+	struct recurring salvaged;
 	ARRAY(struct skipped) skipped;
-	uint64_t records;
 };
+
+/* If the job may go on without a file, its records wait until it is known to be whole. */
+static inline bool
+job_holds_back(const struct job *job)
+{
+	return job->failure_mode == FAIL_IF_ALL || job->failure_mode == FAIL_NEVER;
+}
 
 /* Reads one input by itself. A bad one is noted; only what ends the job sets its error. */
 void job_read(struct job *job, const struct input *input);
-
-/* Writes "#source PATH". */
-void job_name_source(struct job *job, const char *path);
 
 /* Reads all the inputs, folding raw files on several threads. */
 void job_read_all(struct job *job);

@@ -56,7 +56,7 @@ report_outcome(struct job *job, const char *skipped_list, bool verbose)
 	struct error *error = &job->filter.error;
 
 	recurring_finish(&job->salvaged);
-	recurring_finish(&job->overflows);
+	recurring_finish(&job->outlet.overflows);
 	if (skipped_list)
 		write_skipped(job, skipped_list);
 	if (has_failed(job) && skipped == 1 && !is_llvm_merge())
@@ -72,5 +72,5 @@ report_outcome(struct job *job, const char *skipped_list, bool verbose)
 		warn("%zu of %zu inputs are left out", skipped, files);
 	if (verbose)
 		inform("%zu files read, %zu skipped, %" PRIu64 " records written", files - skipped,
-		       skipped, job->records);
+		       skipped, job->outlet.records);
 }

@@ -150,7 +150,7 @@ read_function(struct indexed *x, struct cursor *c)
 		if (value->kind == VALUE_ICALL)
 			value->name = function_named(x, value->id, &f->arena);
 		else if (value->kind == VALUE_VTABLE)
-			value->name = name_list_find(&x->vtables, value->id, 0);
+			value->name = name_list_take(&x->vtables, value->id);
 	}
 	return cur_ok(c);
 }

@@ -32,6 +32,12 @@ next_block(struct cursor *c, struct block *block)
 	return cur_ok(c);
 }
 
+static uint64_t
+block_print(const struct block *block)
+{
+	return hash_span(block->size * 2 + block->is_compressed, block->stored);
+}
+
 /* How much room the text is likely to need; reserving it at once saves page faults. */
 static size_t
 likely_size(struct cursor c)
@@ -47,12 +53,17 @@ likely_size(struct cursor c)
 }
 
 static void
-gather_text(struct buf *text, struct cursor *c)
+gather_text(struct name_list *list, struct buf *text, struct cursor *c)
 {
-	buf_reserve(text, likely_size(*c));
+	if (list->names.len == 0)
+		buf_reserve(text, likely_size(*c));
 	for (struct block block; next_block(c, &block);) {
 		struct error cause = {0};
-		size_t start = text->len;
+		const size_t start = text->len;
+		const uint64_t print = block_print(&block);
+
+		if (map_get_id(&list->blocks, print))
+			continue;
 
 		if (block.size > LIMIT_INFLATED - MIN(start, LIMIT_INFLATED))
 			error_set(&cause, "more names than the limit of %" PRIu32 " bytes",
@@ -68,58 +79,93 @@ gather_text(struct buf *text, struct cursor *c)
 			return;
 		}
 		buf_putc(text, NAME_SEPARATOR);
+		map_put_id(&list->blocks, print, list);
 	}
 }
 
 bool
 name_list_read(struct name_list *list, struct cursor *c)
 {
+	const size_t known = list->names.len;
+	struct buf text = {0};
 	struct error cause = {0};
 
-	gather_text(&list->text, c);
-	for (struct span rest = buf_view(&list->text), name; rest.len;) {
+	if (cur_left(c))
+		gather_text(list, &text, c);
+	if (text.data)
+		*ARRAY_PUSH(list->texts) = buf_view(&text);
+	list->text_bytes += text.len;
+	for (struct span rest = buf_view(&text), name; rest.len;) {
 		struct span raw = span_cut(&rest, NAME_SEPARATOR);
 
 		if (raw.len && name_import(&list->arena, raw, &name, &cause))
 			*ARRAY_PUSH(list->names) = name;
 	}
-	list->ids = xmalloc_array(list->names.len, sizeof *list->ids);
-	name_ids(list->names.items, list->names.len, list->ids);
-	return failed(&cause) ? cur_fail(c, "%s", cause.text) : cur_ok(c);
+	if (list->names.len > known) {
+		ARRAY_RESERVE(list->ids, list->names.len);
+		name_ids(list->names.items + known, list->names.len - known,
+			 list->ids.items + known);
+		list->expected = known;
+	}
+	if (!failed(&cause))
+		return cur_ok(c);
+	map_free(&list->blocks); /* so that the next to have this block meets the error too */
+	return cur_fail(c, "%s", cause.text);
+}
+
+/* The index holds positions, as the array of names may move. */
+void
+name_list_index(struct name_list *list)
+{
+	map_reserve(&list->by_id, list->names.len);
+	for (; list->indexed < list->names.len; list->indexed++)
+		map_set_id(&list->by_id, list->ids.items[list->indexed],
+			   arena_copy(&list->arena, &list->indexed, sizeof list->indexed));
 }
 
 struct span
-name_list_find(struct name_list *list, uint64_t id, size_t guess)
+name_list_find(const struct name_list *list, uint64_t id)
 {
-	if (guess < list->names.len && list->ids[guess] == id)
-		return list->names.items[guess];
-	if (list->by_id.len == 0) {
-		map_reserve(&list->by_id, list->names.len);
-		for (size_t i = 0; i < list->names.len; i++)
-			if (!map_get_id(&list->by_id, list->ids[i]))
-				map_put_id(&list->by_id, list->ids[i], &list->names.items[i]);
+	const size_t *position = map_get_id(&list->by_id, id);
+
+	return position ? list->names.items[*position] : SPAN("");
+}
+
+struct span
+name_list_take(struct name_list *list, uint64_t id)
+{
+	if (list->expected >= list->names.len || list->ids.items[list->expected] != id) {
+		name_list_index(list);
+
+		const size_t *position = map_get_id(&list->by_id, id);
+
+		if (!position)
+			return SPAN("");
+		list->expected = *position;
 	}
-
-	const struct span *name = map_get_id(&list->by_id, id);
-
-	return name ? *name : SPAN("");
+	return list->names.items[list->expected++];
 }
 
 size_t
 name_list_size(const struct name_list *list)
 {
-	return list->text.cap + list->arena.size + list->by_id.cap * sizeof(struct map_slot) +
-	       list->names.len * (sizeof(struct span) + sizeof *list->ids);
+	return list->text_bytes + list->arena.size +
+	       (list->by_id.cap + list->blocks.cap) * sizeof(struct map_slot) +
+	       list->names.len * (sizeof(struct span) + sizeof(uint64_t));
 }
 
 void
 name_list_free(struct name_list *list)
 {
+	for (size_t i = 0; i < list->texts.len; i++)
+		free((char *)list->texts.items[i].ptr);
+	free(list->texts.items);
 	free(list->names.items);
-	free(list->ids);
-	buf_free(&list->text);
+	free(list->ids.items);
 	arena_free(&list->arena);
 	map_free(&list->by_id);
+	map_free(&list->blocks);
+	*list = (struct name_list){0};
 }
 
 void

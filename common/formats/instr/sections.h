@@ -8,21 +8,36 @@
 /* Starts zeroed. */
 struct name_list {
 	ARRAY(struct span) names; /* as the stream spells them */
-	uint64_t *ids;
+	ARRAY(uint64_t) ids;
 
-	struct buf text;
+	ARRAY(struct span) texts;
+	size_t text_bytes;
 	struct arena arena;
-	struct map by_id; /* made when it is first needed */
+	struct map blocks; /* those read, by a hash of their bytes */
+	struct map by_id;
+	size_t indexed, expected;
 };
 
 /*
- * Reads blocks of names, compressed or not, to the end of the cursor. After an error the list
- * still holds those of the sound blocks before it.
+ * Adds blocks of names, compressed or not, to the end of the cursor. A block that the list has
+ * had before is passed over: programs that link one object file share its block. After an error
+ * the list still holds the names of the sound blocks before it.
  */
 bool name_list_read(struct name_list *list, struct cursor *c);
 
-/* The name with this MD5, or an empty span. Quickest if it is the one at index guess. */
-struct span name_list_find(struct name_list *list, uint64_t id, size_t guess);
+/* These give the name with an MD5, or an empty span. find needs name_list_index first. */
+void name_list_index(struct name_list *list);
+struct span name_list_find(const struct name_list *list, uint64_t id);
+
+/* Quickest when names are asked for in the order of the list. */
+struct span name_list_take(struct name_list *list, uint64_t id);
+
+/* What the first read found: raw names, empty ones too, each followed by the byte 1. */
+static inline struct span
+name_list_first_text(const struct name_list *list)
+{
+	return list->texts.len ? list->texts.items[0] : SPAN("");
+}
 
 size_t name_list_size(const struct name_list *list);
 void name_list_free(struct name_list *list);

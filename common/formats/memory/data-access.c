@@ -19,7 +19,7 @@ read_strings(struct heap *heap, struct cursor *c, uint64_t count, struct name_li
 	cur_take(c, padding8(size));
 	name_list_read(strings, &blocks);
 	strings->names.len = 0;
-	for (struct span rest = buf_view(&strings->text); rest.len && cur_ok(c);)
+	for (struct span rest = name_list_first_text(strings); rest.len && cur_ok(c);)
 		name_import(&heap->arena, arena_span(&heap->arena, span_cut(&rest, '\1')),
 			    ARRAY_PUSH(strings->names), c->error);
 	if (strings->names.len != count)

@@ -101,7 +101,7 @@ add_records(struct raw_layout *layout, const struct raw_record_form *form, const
 
 			f.bitmap_at = (uint32_t)MIN(at, UINT32_MAX);
 		}
-		f.name = name_list_find(&layout->names, f.id, layout->functions.len);
+		f.name = name_list_take(layout->names, f.id);
 		/* The linker may keep the record of a function that it discarded. */
 		if (f.counters_at < layout->counter_bytes)
 			add_function(layout, &offsets, f);
@@ -133,7 +133,7 @@ correlate_by_sections(struct raw_layout *layout, const struct raw_header *header
 		error_set(error,
 			  "no section " FUNCTIONS_SECTION ": it is stripped, or was not built "
 			  "with -mllvm -profile-correlate=binary");
-	else if (name_list_read(&layout->names, &names))
+	else if (name_list_read(layout->names, &names))
 		add_records(layout, &header->form, elf, &records);
 	if (!layout->functions.len)
 		error_set(error, FUNCTIONS_SECTION " describes none of the profile's counters");

@@ -138,8 +138,7 @@ name_target(const struct folder *folder, const struct part *part, struct address
 		value->name = f ? f->name : SPAN("");
 	} else if (value->kind == VALUE_VTABLE) {
 		value->id = vtable_at(folder, &part->profile.header, value->id);
-		value->name =
-		    name_list_find(&part->group->layout.vtable_names, value->id, SIZE_MAX);
+		value->name = name_list_find(&part->group->layout.vtable_names, value->id);
 	}
 }
 

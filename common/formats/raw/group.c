@@ -3,7 +3,7 @@
 #include "base/sort.h"
 
 /* Inputs mostly come binary by binary, so little is needed. If they do not, it grows. */
-enum { FIRST_BUDGET = 8 << 20, LAST_BUDGET = 512 << 20 };
+enum { FIRST_BUDGET = 8 << 20, LAST_BUDGET = 512 << 20, NAMES_BUDGET = 32 << 20 };
 
 void
 groups_init(struct groups *groups, unsigned nlanes)
@@ -30,6 +30,7 @@ groups_free(struct groups *groups)
 	free(groups->list.items);
 	map_free(&groups->by_print);
 	map_free(&groups->put_before);
+	name_list_free(&groups->names);
 	pthread_mutex_destroy(&groups->lock);
 }
 
@@ -52,6 +53,7 @@ make_group(struct groups *groups, const struct raw_profile *profile, struct raw_
 	struct group *group = xcalloc(1, sizeof *group + groups->nlanes * sizeof(struct lane));
 
 	group->print = print;
+	group->layout.names = &groups->names;
 	for (unsigned i = 0; i < groups->nlanes; i++)
 		group->lanes[i].first_input = UINT64_MAX;
 	if (!raw_layout_build(&group->layout, profile, import)) {
@@ -131,4 +133,6 @@ groups_drop(struct groups *groups, size_t count)
 		else
 			enlist(groups, group);
 	}
+	if (groups->list.len == 0 && name_list_size(&groups->names) > NAMES_BUDGET)
+		name_list_free(&groups->names);
 }

@@ -27,6 +27,7 @@ struct groups {
 
 	pthread_mutex_t lock;
 	struct map by_print;
+	struct name_list names;
 	size_t size, budget;
 	struct map put_before; /* the prints of groups that are gone */
 };

@@ -134,14 +134,14 @@ read_functions(struct raw_layout *layout, const struct raw_profile *profile,
 	const struct span records = raw_bytes(profile, RAW_FUNCTIONS);
 	const bool relative = has_relative_pointers(profile);
 
-	if (!read_names(&layout->names, profile, RAW_NAMES, import) ||
+	if (!read_names(layout->names, profile, RAW_NAMES, import) ||
 	    !read_names(&layout->vtable_names, profile, RAW_VTABLE_NAMES, import))
 		return false;
 	ARRAY_RESERVE(layout->functions, records.len / h->form.size);
 	for (size_t at = 0; at < records.len; at += h->form.size) {
 		struct raw_function f = decode_function(h, records.ptr + at, relative ? at : 0);
 
-		f.name = name_list_find(&layout->names, f.id, layout->functions.len);
+		f.name = name_list_take(layout->names, f.id);
 		*ARRAY_PUSH(layout->functions) = f;
 	}
 	return true;
@@ -257,9 +257,7 @@ raw_layout_build(struct raw_layout *layout, const struct raw_profile *profile,
 	if (h->sections[RAW_UNIFORM_COUNTERS].size)
 		warn("%s: its GPU uniform counters are left out", import->source->name);
 	layout->llvm = oldest_toolchain(layout, h->version);
-	/* From here on, threads share the layout, so it must not make an index when asked. */
-	name_list_find(&layout->vtable_names, 0, SIZE_MAX);
-	map_free(&layout->names.by_id);
+	name_list_index(&layout->vtable_names);
 	return true;
 }
 
@@ -287,15 +285,14 @@ size_t
 raw_layout_size(const struct raw_layout *layout)
 {
 	return layout->functions.cap * sizeof(struct raw_function) +
-	       name_list_size(&layout->names) + name_list_size(&layout->vtable_names) +
-	       layout->arena.size;
+	       name_list_size(&layout->vtable_names) + layout->arena.size;
 }
 
 void
 raw_layout_free(struct raw_layout *layout)
 {
 	free(layout->functions.items);
-	name_list_free(&layout->names);
+
 	name_list_free(&layout->vtable_names);
 	arena_free(&layout->arena);
 	free(layout->with_values.items);

@@ -15,10 +15,11 @@ struct raw_function {
 	uint16_t sites[VALUE_KINDS];
 };
 
-/* Starts zeroed. */
+/* Starts zeroed, but for names. */
 struct raw_layout {
 	ARRAY(struct raw_function) functions;
-	struct name_list names, vtable_names;
+	struct name_list *names; /* shared with other layouts, and used only to build this one */
+	struct name_list vtable_names;
 	struct arena arena; /* for names that come from elsewhere */
 
 	ARRAY(uint32_t) with_values; /* the indexes of the functions that have value sites */

@@ -1,0 +1,35 @@
+/*
+ * Where records leave prof-parse. When several inputs or binaries are likely to repeat each
+ * other's functions, those are added up here, which costs far less than printing them each time.
+ */
+#ifndef PROF_PARSE_OUTLET_H
+#define PROF_PARSE_OUTLET_H
+
+#include "base/diag.h"
+#include "profile/table.h"
+#include "stream/writer.h"
+
+/* Starts zeroed, but for out. */
+struct outlet {
+	struct output *out;
+	uint64_t records; /* written so far */
+	struct recurring overflows;
+
+	enum { OUTLET_DIRECT, OUTLET_FOLDING, OUTLET_DONE_FOLDING } state;
+	const char *source; /* of the records now coming */
+	struct table table;
+	size_t budget;
+};
+
+void outlet_start_folding(struct outlet *outlet);
+
+/* Says whose records come next. The name must last until the next call. */
+void outlet_begin(struct outlet *outlet, const char *source);
+
+/* As a sink, its context is the outlet. */
+void outlet_put(void *outlet, struct record *record);
+
+/* Writes what it holds, in order of arrival, and folds no more. */
+void outlet_finish(struct outlet *outlet);
+
+#endif
