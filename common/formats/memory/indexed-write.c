@@ -57,10 +57,11 @@ survey(struct writing *w)
 
 /* LLVM writes version 3 and the brief schema unless told, but no indexed input is to lose by it. */
 static bool
-choose_layout(struct writing *w, const struct record *format, const struct write_options *options)
+choose_layout(struct writing *w, const struct record *format, const struct write_options *options,
+	      unsigned indexed_version)
 {
 	const struct needs needs = survey(w);
-	const bool can_read_4 = !options->llvm || options->llvm >= 21;
+	const bool can_read_4 = indexed_version >= 12 && (!options->llvm || options->llvm >= 21);
 	const bool wants_4 =
 	    record_has_flag(format, FLAG_VERSION_4) || (needs.version_4 && !options->first);
 	bool full = options->memory.schema == HEAP_SCHEMA_FULL;
@@ -335,9 +336,8 @@ memory_write_section(struct profile *profile, const struct write_options *option
 {
 	struct writing w = {.file = file, .error = error};
 
-	(void)indexed_version;
 	if (heap_gather(&w.heap, profile, error) &&
-	    choose_layout(&w, profile_format(profile, FAMILY_MEMORY), options)) {
+	    choose_layout(&w, profile_format(profile, FAMILY_MEMORY), options, indexed_version)) {
 		if (options->memory.random_seed)
 			randomize_all(&w.heap, options->memory.random_seed);
 		buf_le64(file, w.version);

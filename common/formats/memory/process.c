@@ -16,8 +16,8 @@ bias_from_file_offset(const struct elf *elf, const struct segment *segment)
 	return 0;
 }
 
-bool
-process_attach(struct process *process, uint64_t version)
+static bool
+find_binaries(struct process *process, uint64_t version)
 {
 	struct binaries *set = process->import->options->memory.binaries;
 	struct error *error = process->import->error;
@@ -25,7 +25,6 @@ process_attach(struct process *process, uint64_t version)
 	struct binary *program = binaries_find(set, main_id, true, error);
 	bool any = false;
 
-	map_free(&process->points);
 	/* A library counts only if it is named: the system's own are not the user's to optimise. */
 	for (size_t i = 0; i < process->segments.len && !failed(error); i++) {
 		struct segment *segment = &process->segments.items[i];
@@ -49,6 +48,23 @@ process_attach(struct process *process, uint64_t version)
 	if (first->binary && version == 2)
 		first->bias = bias_from_file_offset(&program->elf, first);
 	return first->binary != NULL;
+}
+
+bool
+process_attach(struct process *process, uint64_t version)
+{
+	if (!find_binaries(process, version))
+		return false;
+	map_free(&process->points);
+	process->code = (struct range_map){0};
+	for (size_t i = 0; i < process->segments.len; i++) {
+		struct segment *segment = &process->segments.items[i];
+
+		if (segment->binary)
+			range_map_add(&process->code, segment->start, segment->end, segment);
+	}
+	range_map_finish(&process->code, FIRST_ADDED_WINS, &process->import->arena);
+	return true;
 }
 
 static bool
@@ -90,18 +106,6 @@ describe_frames(struct process *process, struct code_point *point)
 	return true;
 }
 
-static const struct segment *
-segment_at(const struct process *process, uint64_t address)
-{
-	for (size_t i = 0; i < process->segments.len; i++) {
-		const struct segment *segment = &process->segments.items[i];
-
-		if (segment->binary && address >= segment->start && address < segment->end)
-			return segment;
-	}
-	return NULL;
-}
-
 struct code_point *
 process_point(struct process *process, uint64_t address)
 {
@@ -110,7 +114,7 @@ process_point(struct process *process, uint64_t address)
 	if (point)
 		return point;
 
-	const struct segment *segment = segment_at(process, address);
+	const struct segment *segment = range_map_find(&process->code, address);
 
 	point = arena_array(&process->import->arena, 1, sizeof *point);
 	map_put_id(&process->points, address, point);

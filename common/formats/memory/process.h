@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "formats/import.h"
+#include "object/range-map.h"
 #include "object/symbolize.h"
 
 /* Code in memory. */
@@ -27,6 +28,7 @@ struct code_point {
 struct process {
 	struct import *import;
 	ARRAY(struct segment) segments; /* the program's comes first */
+	struct range_map code;		/* of the segments that have a binary */
 	struct map points;
 	struct inline_stack frames;
 	struct buf key;

@@ -11,7 +11,8 @@
 
 #define MAGIC SPAN("\201rforpm\377")
 
-enum { HEADER_BYTES = 48, ID_BYTES = 32, MOST_SEGMENTS = 65535 };
+enum { HEADER_BYTES = 48, ID_BYTES = 32 };
+enum { OLD_BLOCK_SIZE = 132, NEW_BLOCK_SIZE = 144 }; /* version 4 added histograms */
 
 struct context {
 	struct span addresses;
@@ -130,8 +131,8 @@ read_segments(struct reading *r, struct cursor c, uint64_t version)
 	struct cursor ahead = c;
 	const struct span table = cur_span(&ahead, count * size);
 
-	if (count == 0 || count > MOST_SEGMENTS)
-		return cur_fail(&c, "expected 1 to %d segments, found %zu", MOST_SEGMENTS, count);
+	if (count == 0)
+		return cur_fail(&c, "expected a segment of code, found none");
 	if (span_equal(table, r->segment_table))
 		return true;
 	if (!put_process(r))
@@ -151,11 +152,15 @@ read_stacks(struct reading *r, struct cursor c, struct map *stacks)
 
 	map_reserve(stacks, count);
 	for (size_t i = 0; i < count && cur_ok(&c); i++) {
-		const uint64_t id = cur_u64(&c);
+		const uint64_t id = cur_u64(&c), depth = cur_u64(&c);
 
+		if (depth > LIMIT_NESTING)
+			return cur_fail(&c,
+					"a stack is deeper than the limit of %" PRIu32 " frames",
+					LIMIT_NESTING);
 		if (map_get_id(stacks, id))
 			return cur_fail(&c, "expected a new stack id, found %" PRIu64 " again", id);
-		addresses[i] = cur_span(&c, saturating_mul(cur_u64(&c), 8));
+		addresses[i] = cur_span(&c, depth * 8);
 		map_put_id(stacks, id, &addresses[i]);
 	}
 	return cur_ok(&c);
@@ -177,9 +182,12 @@ static void
 read_block(struct reading *r, struct cursor *c, uint64_t version, struct context *context)
 {
 	uint64_t fixed[BLOCK_FULL] = {0};
+	const uint8_t *at = cur_take(c, version >= 4 ? NEW_BLOCK_SIZE : OLD_BLOCK_SIZE);
+	const struct block_field *end =
+	    block_fields + (version >= 4 ? BLOCK_FULL : BLOCK_HISTOGRAM_SIZE);
 
-	for (size_t i = 0; i < (version >= 4 ? BLOCK_FULL : BLOCK_HISTOGRAM_SIZE); i++)
-		fixed[block_fields[i].number] = block_fields[i].size == 4 ? cur_u32(c) : cur_u64(c);
+	for (const struct block_field *f = block_fields; at && f < end; at += f++->size)
+		fixed[f->number] = f->size == 4 ? load_le32(at) : load_le64(at);
 	fixed[BLOCK_HISTOGRAM_ADDRESS] = 0; /* it meant something only to the process */
 	if (fixed[BLOCK_HISTOGRAM_SIZE] > LIMIT_COUNTERS - BLOCK_FULL)
 		cur_error(c, "a histogram is longer than the limit of %" PRIu32, LIMIT_COUNTERS);

@@ -214,15 +214,27 @@ count_cold_strings(const struct heap *heap)
 	return count;
 }
 
+/* In the order of their raw names, which is not quite that of their spellings. */
 static void
 put_cold_symbols(struct writing *w, const struct heap *heap)
 {
-	buf_puts(w->out, "  KnownColdSymbols:\n");
+	void **names = arena_array(&w->arena, heap->cold.len, sizeof *names);
+	size_t count = 0;
+
 	for (size_t i = 0; i < heap->cold.len; i++) {
 		if (!name_is_hashed(heap->cold.items[i])) {
-			buf_puts(w->out, "    - ");
-			put_name(w, heap->cold.items[i]);
+			struct span raw =
+			    arena_span(&w->arena, name_raw(&w->scratch, heap->cold.items[i]));
+
+			names[count++] = arena_copy(&w->arena, &raw, sizeof raw);
 		}
+	}
+	sort_by_text(names, count);
+	buf_puts(w->out, "  KnownColdSymbols:\n");
+	for (size_t i = 0; i < count; i++) {
+		buf_puts(w->out, "    - ");
+		yaml_put_string(w->out, *(const struct span *)names[i]);
+		buf_putc(w->out, '\n');
 	}
 }
 
