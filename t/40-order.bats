@@ -77,7 +77,7 @@ symbols() {
 }
 
 @test "the order is the same on every machine" {
-	equal "$(features 30 2000 | prof-order | cksum)" '86639644 10920'
+	equal "$(features 30 2000 | prof-order | cksum)" '2399373329 10920'
 }
 
 @test "the order faults no more than llvm-profdata's" {

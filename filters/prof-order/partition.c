@@ -207,8 +207,8 @@ weigh_trace(struct stage *stages, const int32_t *logs, const struct part *part)
 	return cost;
 }
 
-/* Sorts the part by its keys, and cuts it. Returns whether that is the cheapest cut so far. */
-static bool
+/* Sorts the part by its keys, and cuts it. Returns what that saves on the cheapest cut so far. */
+static int64_t
 try_cut(struct graph *graph, struct part *part)
 {
 	int64_t cost = 0;
@@ -219,15 +219,18 @@ try_cut(struct graph *graph, struct part *part)
 	for (size_t i = 0; i < graph->active.len; i++)
 		cost +=
 		    weigh_trace(&graph->stages[graph->active.items[i] * STAGES], graph->logs, part);
-	if (cost >= part->least_cost)
-		return false;
+
+	int64_t saving = part->least_cost - cost;
+
+	if (saving <= 0)
+		return saving;
 	part->least_cost = cost;
 	for (size_t i = 0; i < part->count; i++) {
 		struct function *function = part->members[i].item;
 
 		function->best_side = function->side;
 	}
-	return true;
+	return saving;
 }
 
 /* The orders in which a part is tried. */
@@ -279,10 +282,15 @@ find_cut(struct graph *graph, struct part *part)
 	for (size_t i = 0; i < part->count; i++)
 		enter(graph, part->members[i].item, i < part->left ? LEFT : RIGHT);
 	try_cut(graph, rank(graph, part, by_urgency));
-	if (!try_cut(graph, rank(graph, part, by_first_mention)))
+	if (try_cut(graph, rank(graph, part, by_first_mention)) <= 0)
 		try_cut(graph, rank(graph, part, by_urgency));
-	for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < MOST_IDLE_ROUNDS; round++)
-		idle = try_cut(graph, rank(graph, part, by_pull)) ? 0 : idle + 1;
+	for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < MOST_IDLE_ROUNDS; round++) {
+		int64_t saving = try_cut(graph, rank(graph, part, by_pull));
+
+		if (saving == 0)
+			break;
+		idle = saving > 0 ? 0 : idle + 1;
+	}
 	leave_all(graph);
 	sort_keyed(rank(graph, part, by_best_side)->members, part->count);
 }
