@@ -1,4 +1,5 @@
 bin_PROGRAMS += prof-layout prof-trim-cold
+dist_man_MANS += man/prof-layout.1 man/prof-trim-cold.1
 prof_layout_SOURCES = filters/prof-layout.c
 prof_trim_cold_SOURCES = \
 	filters/prof-trim-cold/main.c \

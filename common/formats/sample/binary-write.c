@@ -2,6 +2,7 @@
 #include "formats/sample/binary-write.h"
 
 #include "formats/sample/binary.h"
+#include "samples/summary.h"
 
 void
 put_version(struct buf *out, unsigned magic)
@@ -116,6 +117,7 @@ sample_binary_write(struct profile *profile, const struct write_options *options
 	put_version(&out->buf, MAGIC_BINARY);
 	put_summary(&out->buf, &w);
 	put_names(&out->buf, &table, error);
+	trees_sort_hottest(&w.trees);
 	for (size_t i = 0; i < w.trees.roots.len && !failed(error); i++) {
 		struct frame *root = w.trees.roots.items[i];
 

@@ -111,7 +111,12 @@ read_name(const struct binary_reader *b, struct cursor *c)
 {
 	const size_t index = read_index(c, b->nnames, "names");
 
-	return cur_ok(c) ? b->names[index] : SPAN("%");
+	if (!cur_ok(c))
+		return SPAN("%");
+	/* It will be printed once the function is read. */
+	PREFETCH(b->names[index].ptr);
+	PREFETCH(b->names[index].ptr + b->names[index].len);
+	return b->names[index];
 }
 
 static inline uint64_t

@@ -7,8 +7,10 @@
 #include "stream/name.h"
 #include "stream/path.h"
 
+enum { FRAME_BYTES = 12 };
+
 struct function {
-	struct span frames; /* of its context: see encode_context */
+	struct span frames; /* see list_frames */
 	struct frame *root;
 	size_t number, offset;
 };
@@ -30,8 +32,9 @@ enum part {
 struct ext_writer {
 	struct sample_writer w;
 	struct name_table table;
-	struct function *functions; /* hottest first */
-	struct function **listed;   /* as the offsets list them */
+	struct arena arena;
+	struct function **listed; /* by name, or by context */
+	struct keyed *hottest; /* the same functions, by falling total */
 	size_t count;
 	bool is_context, is_split;
 	struct section sections[PARTS]; /* the type is 0 in those that are absent */
@@ -46,54 +49,76 @@ start_section(struct ext_writer *x, enum part part, enum section_type type, uint
 }
 
 static void
-put_be32(struct buf *out, uint64_t value)
+store_be32(char *to, uint64_t value)
 {
-	char *to = buf_extend(out, 4);
-
 	for (unsigned i = 0; i < 4; i++)
 		to[i] = (char)(value >> (24 - 8 * i));
 }
 
-/* A name's number, a line and a discriminator for each frame, big-endian so that they sort. */
+/*
+ * Each frame of a context, from the outermost in, is a name's number, a line and a discriminator,
+ * big-endian so that they sort. Until the names are numbered, it is their order of arrival.
+ */
 static struct span
-encode_context(struct ext_writer *x, const struct frame *root)
+list_frames(struct ext_writer *x, const struct frame *root)
 {
-	struct buf *out = &x->w.scratch;
+	const size_t size = (root->depth + (size_t)1) * FRAME_BYTES;
+	char *frames = arena_alloc(&x->arena, size), *to = frames + size;
 	struct span callers = root->callers;
+	struct step step = {.name = root->name};
 
-	out->len = 0;
-	for (bool more = true; more;) {
-		struct step step = {.name = root->name};
-
-		more = path_pop(&callers, &step);
-		put_be32(out, name_number(&x->table, step.name));
-		put_be32(out, place_major(step.place));
-		put_be32(out, place_minor(step.place));
-	}
-	return arena_span(&x->table.arena, buf_view(out));
+	do {
+		to -= FRAME_BYTES;
+		store_be32(to, name_table_add(&x->table, step.name)->number);
+		store_be32(to + 4, place_major(step.place));
+		store_be32(to + 8, place_minor(step.place));
+	} while (path_next(&callers, &step));
+	return (struct span){frames, size};
 }
 
-/* The compiler loads a context's callees from those that follow it in this order. */
 static void
-number_functions(struct ext_writer *x)
+list_functions(struct ext_writer *x)
 {
 	x->count = x->w.trees.roots.len;
-	x->functions = arena_array(&x->table.arena, x->count, sizeof *x->functions);
-	x->listed = arena_array(&x->table.arena, x->count, sizeof *x->listed);
+	x->listed = arena_array(&x->arena, x->count, sizeof *x->listed);
 	for (size_t i = 0; i < x->count; i++) {
-		struct function *f = x->listed[i] = &x->functions[i];
+		struct frame *root = x->w.trees.roots.items[i];
 
-		f->root = x->w.trees.roots.items[i];
-		if (x->is_context)
-			f->frames = encode_context(x, f->root);
-		else
-			f->number = name_number(&x->table, f->root->name);
+		x->listed[i] = arena_alloc(&x->arena, sizeof **x->listed);
+		*x->listed[i] = (struct function){.frames = list_frames(x, root), .root = root};
 	}
-	if (!x->is_context)
-		return;
+}
+
+static void
+number_names(struct ext_writer *x)
+{
+	struct listed_name *const *by_arrival =
+	    arena_copy(&x->arena, x->table.names.items, x->table.names.len * sizeof *by_arrival);
+
+	name_table_build(&x->table, &x->w);
+	for (size_t i = 0; i < x->count; i++) {
+		struct function *f = x->listed[i];
+		char *frames = (char *)f->frames.ptr;
+
+		for (size_t at = 0; at < f->frames.len; at += FRAME_BYTES) {
+			f->number = by_arrival[load32(span_bytes(f->frames) + at, true)]->number;
+			store_be32(frames + at, f->number);
+		}
+	}
+}
+
+/* The compiler loads a context's callees from those that are listed after it. */
+static void
+order_functions(struct ext_writer *x)
+{
 	sort_by_text((void **)x->listed, x->count);
-	for (size_t i = 0; i < x->count; i++)
-		x->listed[i]->number = i;
+	x->hottest = arena_array(&x->arena, x->count, sizeof *x->hottest);
+	for (size_t i = 0; i < x->count; i++) {
+		if (x->is_context)
+			x->listed[i]->number = i;
+		x->hottest[i] = (struct keyed){~x->listed[i]->root->total, x->listed[i]};
+	}
+	sort_keyed(x->hottest, x->count);
 }
 
 static void
@@ -144,7 +169,7 @@ write_contexts(struct ext_writer *x)
 	for (size_t i = 0; i < count; i++) {
 		const struct span frames = x->listed[i]->frames;
 
-		buf_uleb(out, frames.len / 12);
+		buf_uleb(out, frames.len / FRAME_BYTES);
 		for (size_t at = 0; at < frames.len; at += 4)
 			buf_uleb(out, load32(span_bytes(frames) + at, true));
 	}
@@ -164,7 +189,9 @@ write_functions(struct ext_writer *x, bool flat)
 	    start_section(x, flat ? FLAT_FUNCTIONS : FUNCTIONS, SECTION_FUNCTIONS, flags);
 	size_t count = 0;
 
-	for (struct function *f = x->functions; f < x->functions + x->count; f++) {
+	for (size_t i = 0; i < x->count; i++) {
+		struct function *f = x->hottest[i].item;
+
 		if (is_flat(x, f) != flat)
 			continue;
 		f->offset = out->len;
@@ -203,7 +230,7 @@ static bool
 has_attributes(const struct ext_writer *x)
 {
 	for (size_t i = 0; i < x->count; i++)
-		for (struct walk at = walk_from(x->functions[i].root); at.frame; walk_step(&at))
+		for (struct walk at = walk_from(x->listed[i]->root); at.frame; walk_step(&at))
 			if (at.frame->attributes)
 				return true;
 	return false;
@@ -251,7 +278,7 @@ write_metadata(struct ext_writer *x)
 	if (flags && llvm && llvm < 14)
 		error_set(x->w.error, "contexts, probes and attributes in extbinary need LLVM 14");
 	for (size_t i = 0; flags && i < x->count; i++)
-		put_metadata(out, x, &x->functions[i], flags);
+		put_metadata(out, x, x->listed[i], flags);
 }
 
 static void
@@ -323,9 +350,10 @@ write_sections(struct ext_writer *x)
 	if (x->is_split && x->is_context && !x->w.options->sample.quiet)
 		warn("the split layout has no room for contexts, and is not used");
 	x->is_split = x->is_split && !x->is_context;
-	name_table_build(&x->table, &x->w);
-	number_functions(x);
 	write_summary(x);
+	list_functions(x);
+	number_names(x);
+	order_functions(x);
 	write_names(x);
 	write_functions(x, false);
 	if (x->is_split)
@@ -352,5 +380,6 @@ extbinary_write(struct profile *profile, const struct write_options *options, st
 	for (size_t i = 0; i < PARTS; i++)
 		buf_free(&x.contents[i]);
 	name_table_free(&x.table);
+	arena_free(&x.arena);
 	return sample_writer_finish(&x.w);
 }

@@ -331,16 +331,26 @@ open_sole(struct ext_reader *x, enum section_type type, struct cursor *c)
 }
 
 static void
+expect_end(const struct cursor *c)
+{
+	if (cur_more(c))
+		cur_error(c, "expected the end of the section, found %zu more bytes", cur_left(c));
+}
+
+static void
 read_sections(struct ext_reader *x)
 {
 	struct cursor c;
 
 	if (open_sole(x, SECTION_SUMMARY, &c))
 		read_summary(&x->b, &c);
+	expect_end(&c);
 	if (open_sole(x, SECTION_NAMES, &c))
 		read_name_table(x, &c, x->sole[SECTION_NAMES].flags);
+	expect_end(&c);
 	if (x->b.r.writer.type.kind == KIND_CONTEXT && open_sole(x, SECTION_CONTEXTS, &c))
 		index_contexts(x, &c);
+	expect_end(&c);
 	if (open_sole(x, SECTION_METADATA, &c))
 		index_metadata(x, &c);
 	read_function_sections(x);

@@ -6,6 +6,7 @@
 
 #include "formats/sample/name-table.h"
 #include "formats/sample/reader.h"
+#include "samples/summary.h"
 #include "stream/name.h"
 
 #define GCC_MAGIC "adcg"
@@ -296,6 +297,7 @@ gcc_write(struct profile *profile, const struct write_options *options, struct o
 			    options->sample.gcc_version);
 	sample_writer_start(&g.w, "gcc", 0);
 	name_table_build(&g.table, &g.w);
+	trees_sort_hottest(&g.w.trees);
 	buf_puts(&out->buf, GCC_MAGIC);
 	buf_le32(&out->buf, is_704 ? GCC_704 : 2);
 	buf_le32(&out->buf, 0);

@@ -2,33 +2,28 @@
 
 #include "base/sort.h"
 #include "stream/name.h"
-#include "stream/path.h"
 
 /* The copies lie close together, which makes looking them up much faster. */
-static void
-add_name(struct name_table *table, struct span name)
+struct listed_name *
+name_table_add(struct name_table *table, struct span name)
 {
-	if (map_get_text(&table->index, name))
-		return;
+	struct listed_name *listed = map_get_text(&table->index, name);
 
-	struct listed_name *listed = arena_alloc(&table->arena, sizeof *listed);
-
-	*listed = (struct listed_name){.name = arena_span(&table->arena, name)};
+	if (listed)
+		return listed;
+	listed = *ARRAY_PUSH(table->names) = arena_alloc(&table->arena, sizeof *listed);
+	*listed = (struct listed_name){arena_span(&table->arena, name), table->names.len - 1};
 	map_put_text(&table->index, listed);
-	*ARRAY_PUSH(table->names) = listed;
+	return listed;
 }
 
 static void
 add_frame(struct name_table *table, const struct frame *frame, bool with_types)
 {
-	struct span callers = frame->callers;
-
-	add_name(table, frame->name);
-	for (struct step step; path_next(&callers, &step);)
-		add_name(table, step.name);
+	name_table_add(table, frame->name);
 	for (const struct field *f = frame->fields; f < frame->fields + frame->nfields; f++)
 		if (f->tag == TAG_CALL || (f->tag == TAG_TYPE && with_types))
-			add_name(table, f->text);
+			name_table_add(table, f->text);
 }
 
 void

@@ -16,7 +16,10 @@ struct name_table {
 	struct arena arena;
 };
 
-/* Lists every name in the writer's trees. */
+/* Finds a name, or adds it. Until the table is built, names are numbered as they arrive. */
+struct listed_name *name_table_add(struct name_table *table, struct span name);
+
+/* Adds every name in the writer's trees, their callers apart, and numbers them all. */
 void name_table_build(struct name_table *table, const struct sample_writer *w);
 void name_table_free(struct name_table *table);
 

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "samples/summary.h"
 #include "stream/name.h"
 
 struct shown_summary {
@@ -193,7 +194,7 @@ show_statistics(const struct sample_writer *w)
 	if (o->detailed_summary)
 		show_summary(&w->out->buf, &summary);
 	if (o->hot_functions || o->top)
-		show_hot_functions(w, hot_threshold(&summary, o->hot));
+		show_hot_functions(w, hot_threshold(&summary, w->options->first ? THRESHOLD_HOT : o->hot));
 	summary_free(&summary.totals);
 	free(summary.entries.items);
 }
@@ -210,6 +211,7 @@ sample_report(struct sample_writer *w, void (*list_functions)(struct sample_writ
 		return true;
 	}
 	if (sample_writer_start(w, "show", HOLDS_ALL)) {
+		trees_sort_hottest(&w->trees);
 		list_functions(w);
 		if (w->options->sample.show_symbols)
 			show_symbols(w);

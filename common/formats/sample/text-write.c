@@ -1,6 +1,7 @@
 /* LLVM's text format for sample profiles: the writer. */
 #include "formats/sample/reader.h"
 #include "formats/sample/writer.h"
+#include "samples/summary.h"
 #include "stream/name.h"
 #include "stream/path.h"
 
@@ -151,6 +152,7 @@ sample_text_write(struct profile *profile, const struct write_options *options, 
 
 	/* An MD5 is written in decimal, which our reader understands. */
 	sample_writer_start(&w, "text", HOLDS_CONTEXTS | HOLDS_METADATA | HOLDS_TYPES | HOLDS_MD5);
+	trees_sort_hottest(&w.trees);
 	for (size_t i = 0; i < w.trees.roots.len && !failed(error); i++) {
 		put_tree(&w, w.trees.roots.items[i]);
 		if (marks_flat && !w.trees.roots.items[i]->ninlinees)

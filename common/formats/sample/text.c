@@ -58,7 +58,7 @@ text_sniff(struct span head)
 		if (cut_line(&rest, &line, &depth))
 			return depth == 0 && !memchr(line.ptr, '\0', line.len) &&
 			       (cut_header(&line, &count, &count) ||
-				(line.len >= 8 << 10 &&
+				(line.len >= SNIFF_BYTES / 2 &&
 				 line.ptr + line.len == head.ptr + head.len));
 	return false;
 }

@@ -108,7 +108,6 @@ sample_writer_start(struct sample_writer *w, const char *format, unsigned holds)
 		trees_drop_contexts(&w->trees, &contexts);
 		trees_free(&contexts);
 	}
-	trees_sort_hottest(&w->trees);
 	return true;
 }
 

@@ -22,7 +22,7 @@ struct sample_writer {
 	struct output *out;
 	struct error *error;
 
-	struct trees trees; /* hottest first */
+	struct trees trees;
 	unsigned features;  /* those that the profile needs and the format has */
 	ARRAY(struct span) symbols;
 	ARRAY(struct field) calls;
