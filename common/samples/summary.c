@@ -26,7 +26,7 @@ summary_add_roots(struct summary *summary, const struct trees *trees)
 void
 summary_add_trees(struct summary *summary, const struct trees *trees)
 {
-	struct trees functions = {.one_shape = true};
+	struct trees functions = {.one_shape = true, .samples_only = true};
 
 	if (trees->type.kind == KIND_CONTEXT) {
 		trees_drop_contexts(&functions, trees);

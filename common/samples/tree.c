@@ -201,8 +201,10 @@ void
 frame_add_body(struct trees *trees, struct frame *into, const struct frame *from)
 {
 	struct total sum = {body_of(into), into->sample_room, into->field_room};
-	const struct record more = body_of(from);
+	struct record more = body_of(from);
 
+	if (trees->samples_only)
+		more.nfields = 0;
 	trees->saturated |= !total_add(&sum, &more, &trees->arena);
 	into->samples = sum.record.samples;
 	into->nsamples = sum.record.ncounts;

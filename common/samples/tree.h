@@ -33,8 +33,9 @@ struct frame {
 struct trees {
 	ARRAY(struct frame *) roots;
 	struct type type;
-	bool one_shape; /* frames that differ only in checksum are one, and the first's stands */
-	bool saturated; /* some sum did */
+	bool one_shape;	   /* frames that differ only in checksum are one, and the first's stands */
+	bool samples_only; /* adding leaves fields out, as a summary needs none */
+	bool saturated;	   /* some sum did */
 	struct map index;
 	struct arena arena;
 };

@@ -34,7 +34,7 @@ struct ext_writer {
 	struct name_table table;
 	struct arena arena;
 	struct function **listed; /* by name, or by context */
-	struct keyed *hottest; /* the same functions, by falling total */
+	struct keyed *hottest;	  /* the same functions, by falling total */
 	size_t count;
 	bool is_context, is_split;
 	struct section sections[PARTS]; /* the type is 0 in those that are absent */
@@ -236,6 +236,16 @@ has_attributes(const struct ext_writer *x)
 	return false;
 }
 
+static bool
+inlinees_have_metadata(const struct ext_writer *x)
+{
+	for (size_t i = 0; i < x->count; i++)
+		for (struct walk at = walk_from(x->listed[i]->root); at.frame; walk_step(&at))
+			if (at.frame->parent && (at.frame->checksum || at.frame->attributes))
+				return true;
+	return false;
+}
+
 static uint64_t
 metadata_flags(const struct ext_writer *x)
 {
@@ -277,6 +287,10 @@ write_metadata(struct ext_writer *x)
 
 	if (flags && llvm && llvm < 14)
 		error_set(x->w.error, "contexts, probes and attributes in extbinary need LLVM 14");
+	if (x->is_context && x->w.features & HOLDS_METADATA && !x->w.options->sample.quiet &&
+	    inlinees_have_metadata(x))
+		warn("the extbinary format will not hold the checksums or attributes of frames "
+		     "that are inlined into contexts; text can");
 	for (size_t i = 0; flags && i < x->count; i++)
 		put_metadata(out, x, x->listed[i], flags);
 }

@@ -194,7 +194,8 @@ show_statistics(const struct sample_writer *w)
 	if (o->detailed_summary)
 		show_summary(&w->out->buf, &summary);
 	if (o->hot_functions || o->top)
-		show_hot_functions(w, hot_threshold(&summary, w->options->first ? THRESHOLD_HOT : o->hot));
+		show_hot_functions(
+		    w, hot_threshold(&summary, w->options->first ? THRESHOLD_HOT : o->hot));
 	summary_free(&summary.totals);
 	free(summary.entries.items);
 }

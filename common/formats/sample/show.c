@@ -82,7 +82,7 @@ put_ending(const struct sample_writer *w, const struct frame *frame, size_t inde
 		put_indented(&w->out->buf, indent, "}\n");
 	if (frame->parent && w->features & HOLDS_TYPES &&
 	    (!frame->sibling || frame->sibling->place != frame->place)) {
-		struct targets types = targets_of(frame->parent, TAG_TYPE);
+		struct targets types = targets_from(frame->parent, TAG_TYPE, frame->place);
 
 		put_types(&w->out->buf, indent - 2, take_targets(&types, frame->place));
 	}

@@ -47,12 +47,13 @@ static void
 put_lineless_types(struct buf *out, size_t indent, const struct frame *frame, uint64_t low,
 		   uint64_t high)
 {
-	for (struct targets rest = targets_of(frame, TAG_TYPE); rest.at < rest.end;) {
+	struct targets rest = targets_from(frame, TAG_TYPE, low);
+
+	while (rest.at < rest.end && rest.at->place <= high) {
 		const uint64_t place = rest.at->place;
 		const struct targets types = take_targets(&rest, place);
 
-		if (place >= low && place <= high &&
-		    !bsearch(&place, frame->samples, frame->nsamples, sizeof *frame->samples,
+		if (!bsearch(&place, frame->samples, frame->nsamples, sizeof *frame->samples,
 			     compare_to_line))
 			put_types(out, indent, types);
 	}

@@ -167,7 +167,7 @@ read_placed(struct text_reader *t, struct span line)
 	struct span rest = line, targets;
 	uint64_t place, count;
 
-	if (!parse_place(span_cut(&rest, ':'), &place) || !rest.len || !is_blank(rest.ptr[0]))
+	if (!parse_place(span_cut(&rest, ':'), &place) || !rest.len)
 		return expected(t, "'LINE[.DISCRIMINATOR]: '", line);
 	if (place_major(place) > LINE_OFFSET_MAX && !place_minor(place))
 		return expected(t, "a line offset below 65536", line);

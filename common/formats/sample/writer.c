@@ -137,15 +137,27 @@ summarise(const struct sample_writer *w, struct summary *summary)
 		summary_add_trees(summary, &w->trees);
 }
 
-struct targets
-targets_of(const struct frame *frame, enum tag tag)
+/* The first field that does not come before this tag and place. */
+static const struct field *
+seek_field(const struct frame *frame, unsigned tag, uint64_t place)
 {
-	const struct field *end = frame->fields + frame->nfields;
-	struct targets run = {frame->fields, frame->fields};
+	const struct field *low = frame->fields, *high = low + frame->nfields;
 
-	for (; run.end < end && run.end->tag <= tag; run.end++)
-		run.at += run.end->tag < tag;
-	return run;
+	while (low < high) {
+		const struct field *middle = low + (high - low) / 2;
+
+		if (middle->tag < tag || (middle->tag == tag && middle->place < place))
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+struct targets
+targets_from(const struct frame *frame, enum tag tag, uint64_t place)
+{
+	return (struct targets){seek_field(frame, tag, place), seek_field(frame, tag + 1U, 0)};
 }
 
 static int

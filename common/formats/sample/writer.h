@@ -23,7 +23,7 @@ struct sample_writer {
 	struct error *error;
 
 	struct trees trees;
-	unsigned features;  /* those that the profile needs and the format has */
+	unsigned features; /* those that the profile needs and the format has */
 	ARRAY(struct span) symbols;
 	ARRAY(struct field) calls;
 	struct buf scratch;
@@ -46,7 +46,14 @@ struct targets {
 	const struct field *at, *end;
 };
 
-struct targets targets_of(const struct frame *frame, enum tag tag);
+/* Those with a tag, from a place on. */
+struct targets targets_from(const struct frame *frame, enum tag tag, uint64_t place);
+
+static inline struct targets
+targets_of(const struct frame *frame, enum tag tag)
+{
+	return targets_from(frame, tag, 0);
+}
 
 /* Takes those at place, and passes over any before them. */
 static inline struct targets
