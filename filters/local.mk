@@ -1,4 +1,5 @@
-bin_PROGRAMS += prof-parse prof-merge prof-fmt prof-llvm prof-grep prof-remap prof-scale
+bin_PROGRAMS += prof-parse prof-merge prof-fmt prof-llvm prof-grep prof-remap prof-scale prof-check
+prof_check_SOURCES = filters/prof-check.c
 prof_grep_SOURCES = \
 	filters/prof-grep/erase.c \
 	filters/prof-grep/erase.h \

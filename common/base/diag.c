@@ -16,6 +16,12 @@ diag_set_program(const char *name)
 	program = name;
 }
 
+const char *
+diag_program(void)
+{
+	return program;
+}
+
 /* C0 controls, DEL, and the second byte of a C1 control in UTF-8. */
 static bool
 is_control(const unsigned char *text, size_t at)

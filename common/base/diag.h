@@ -10,6 +10,7 @@ enum { EXIT_MISUSE = 2 };
 #define DIAG_LLVM_STYLE "PROF_LLVM_MESSAGES"
 
 void diag_set_program(const char *name);
+const char *diag_program(void);
 
 void inform(const char *format, ...) PRINTF_LIKE(1, 2);
 void warn(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -33,6 +33,7 @@ error_prefix(struct error *error, const char *format, ...)
 	va_end(args);
 	error_clear(error);
 	error_set(error, "%s: %s", place, cause.text);
+	error->is_elsewhere = cause.is_elsewhere;
 }
 
 void

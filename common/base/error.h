@@ -9,7 +9,9 @@
 
 /* Starts zeroed. The first failure sticks, since later ones are its consequences. */
 struct error {
-	char text[1024];
+	char text[1023];
+	bool is_elsewhere; /* the fault is not in the input: it could not be read, or needs another
+			      file */
 };
 
 static inline bool
@@ -22,6 +24,7 @@ static inline void
 error_clear(struct error *error)
 {
 	error->text[0] = '\0';
+	error->is_elsewhere = false;
 }
 
 void error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);

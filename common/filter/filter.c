@@ -1,6 +1,7 @@
 #include "filter/filter.h"
 
 #include "base/diag.h"
+#include "io/progress.h"
 
 bool
 filter_start(struct filter *filter, struct operands inputs)
@@ -9,6 +10,8 @@ filter_start(struct filter *filter, struct operands inputs)
 	if (failed(&filter->error) ||
 	    !output_open(&filter->out, filter->output_path, &filter->error))
 		return false;
+	if (!output_is_terminal(&filter->out))
+		progress_start();
 	if (!filter->bare)
 		write_open_mark(&filter->out);
 	return true;
@@ -17,6 +20,7 @@ filter_start(struct filter *filter, struct operands inputs)
 int
 filter_finish(struct filter *filter)
 {
+	progress_stop();
 	reader_free(&filter->in);
 	if (!failed(&filter->error)) {
 		if (!filter->bare)

@@ -89,7 +89,7 @@ add_path(struct inputs *inputs, const char *path, uint64_t weight, struct error 
 {
 	struct stat status = {0};
 
-	if (strcmp(path, "-") != 0 && stat(path, &status) != 0)
+	if (strcmp(path, "-") != 0 && stat(path, &status) != 0 && !inputs->keeps_missing)
 		return fail_errno(error, path);
 	if (S_ISDIR(status.st_mode))
 		return add_tree(inputs, path, weight, error);

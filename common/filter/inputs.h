@@ -16,6 +16,7 @@ struct input {
 struct inputs {
 	string_list weights; /* each "WEIGHT", for the operands, or "WEIGHT,PATH" */
 	string_list lists;   /* files of "[WEIGHT,]PATH" lines */
+	bool keeps_missing;  /* a path that is not there is no error, and fails when it is opened */
 
 	ARRAY(struct input) files;
 	struct arena arena;

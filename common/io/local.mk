@@ -3,6 +3,8 @@ libprof_a_SOURCES += \
 	common/io/output.h \
 	common/io/process.c \
 	common/io/process.h \
+	common/io/progress.c \
+	common/io/progress.h \
 	common/io/source.c \
 	common/io/source.h \
 	common/io/tempfile.c \

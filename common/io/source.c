@@ -10,6 +10,7 @@
 #include "base/bounds.h"
 #include "base/utf8.h"
 #include "codec/inflate.h"
+#include "io/progress.h"
 
 enum {
 	READ_AHEAD = 128 << 10, /* stays in the second-level cache until it is parsed */
@@ -25,6 +26,7 @@ input_name(const char *path)
 static bool
 system_failure(struct error *error)
 {
+	error->is_elsewhere = true;
 	return fail(error, "%s", strerror(errno));
 }
 
@@ -61,10 +63,10 @@ reach_end(struct source *source, struct error *error)
 		return true;
 	if (fstat(source->fd, &now) != 0)
 		return system_failure(error);
-	if (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
-	    now.st_mtim.tv_nsec != then->st_mtim.tv_nsec)
-		return fail(error, "the file changed while it was being read");
-	return true;
+	error->is_elsewhere = now.st_size != then->st_size ||
+			      now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+			      now.st_mtim.tv_nsec != then->st_mtim.tv_nsec;
+	return !error->is_elsewhere || fail(error, "the file changed while it was being read");
 }
 
 static bool
@@ -83,6 +85,7 @@ read_once(struct source *source, size_t size, struct error *error)
 	source->store.len += (size_t)got;
 	source->bytes.len += (size_t)got;
 	source->bytes_read += (size_t)got;
+	progress_count_bytes((size_t)got);
 	if (got == 0 || (source->can_reopen && (size_t)got < size &&
 			 source->bytes_read == (uint64_t)source->status.st_size))
 		return reach_end(source, error);
@@ -128,10 +131,13 @@ undo_compression(struct source *source, struct error *error)
 		       "xz"}};
 	struct buf plain = {0};
 
-	for (size_t i = 0; i < COUNT_OF(others); i++)
-		if (span_starts(source->bytes, others[i].magic))
-			return fail(error, "compressed with %s; use: %s -dc FILE | prof-parse",
-				    others[i].tool, others[i].tool);
+	for (size_t i = 0; i < COUNT_OF(others); i++) {
+		if (!span_starts(source->bytes, others[i].magic))
+			continue;
+		error->is_elsewhere = true;
+		return fail(error, "compressed with %s; use: %s -dc FILE | prof-parse",
+			    others[i].tool, others[i].tool);
+	}
 	if (!span_starts(source->bytes, SPAN("\x1f\x8b")))
 		return true;
 

@@ -7,6 +7,7 @@
 
 #include "base/cpu.h"
 #include "formats/raw/fold.h"
+#include "io/progress.h"
 #include "job.h"
 
 enum {
@@ -74,6 +75,7 @@ fold_input(struct batch *batch, struct worker *worker, size_t index)
 	if (step == FOLD_END) {
 		fold_commit(&worker->folder, &import, input->weight, index);
 		fold_end_run(&worker->folder, &import, input->weight);
+		progress_count_file();
 	}
 	fold_abandon(&worker->folder);
 	source_close(&worker->source);
@@ -204,6 +206,7 @@ fold_all(struct job *job)
 void
 job_read_all(struct job *job)
 {
+	progress_expect_files(job->inputs.files.len);
 	if (!job->reading.each && !job->info &&
 	    kind_families(job->kind) & FAMILY_BIT(FAMILY_INSTR)) {
 		fold_all(job);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "io/progress.h"
 #include "profile/scale.h"
 #include "stream/name.h"
 
@@ -119,6 +120,7 @@ job_read(struct job *job, const struct input *input)
 	} else {
 		skip(job, input->path, &error);
 	}
+	progress_count_file();
 	output_discard(&held);
 	source_close(&job->source);
 }

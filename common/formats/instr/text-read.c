@@ -250,8 +250,14 @@ read_function(struct text *t)
 	if (!keep_name(t, t->line, &f->name))
 		return false;
 	advance(t);
-	if (!read_body(t))
-		return fail_at(t->import->error, "%.*s", SPAN_BRIEF(f->name));
+	if (!read_body(t)) {
+		struct buf scratch = {0};
+		const struct span raw = name_raw(&scratch, f->name);
+
+		error_prefix(t->import->error, "%.*s", SPAN_BRIEF(raw));
+		buf_free(&scratch);
+		return false;
+	}
 	function_put(f, type_of_flags(t->flags), t->import);
 	return true;
 }

@@ -127,7 +127,7 @@ raw_read_header(struct raw_profile *profile, struct error *error)
 		return cur_fail(
 		    &c, "expected the magic number of another raw profile, found 0x%016" PRIx64,
 		    load_le64(profile->bytes.ptr));
-	h->big_endian = c.big_endian = span_starts(profile->bytes, SPAN("\xff"));
+	h->big_endian = c.big_endian = raw_is_big_endian(profile->bytes);
 
 	unsigned pointer_size = cur_u64(&c) == MAGIC_64 ? 8 : 4;
 

@@ -57,6 +57,12 @@ struct raw_profile {
 
 bool raw_sniff(struct span head);
 
+static inline bool
+raw_is_big_endian(struct span head)
+{
+	return span_starts(head, SPAN("\xff"));
+}
+
 /* Reads the header from the bytes. The sections that it describes need not be there yet. */
 bool raw_read_header(struct raw_profile *profile, struct error *error);
 

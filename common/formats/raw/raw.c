@@ -26,12 +26,11 @@ flush(struct folder *folder, const struct import *import)
 }
 
 static void
-take_part(struct folder *folder, struct import *import)
+take_part(struct folder *folder, const struct import *import)
 {
 	const struct part *part = folder->parts.items;
 	struct group *group = part->group;
 
-	import->version = part->profile.header.version;
 	import_note(import, "version %" PRIu64, part->profile.header.flags);
 	fold_commit(folder, import, 1, 0);
 	if (import->options->each || import->options->salvage) {
@@ -47,6 +46,9 @@ raw_read(struct import *import)
 	struct folder folder = {.groups = &groups};
 	enum fold_step step;
 
+	if (import->source->bytes.len >= 16)
+		import->version = (uint32_t)load64(import->source->bytes.ptr + 8,
+						   raw_is_big_endian(import->source->bytes));
 	groups_init(&groups, 1);
 	do {
 		uint64_t salvaged = import->salvaged->count;
