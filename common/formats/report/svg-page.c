@@ -85,7 +85,7 @@ const char *const svg_page_script[] = {
 "  add(element, 'title', {}, describe(box));",
 "  add(element, 'rect', {width: '100%', height: '100%'});",
 "  if (width >= GROUP)",
-"    add(element, 'text', {x: 4, y: 13}, box.name?.text ?? '+' + box.callees.length);",
+"    add(element, 'text', {x: 4, y: 13}, box.name?.text ?? '...');",
 "  element.onmouseenter = () => $('details').textContent = describe(box);",
 "  element.onclick = () => draw(box == view ? box.caller : box);",
 "}",
