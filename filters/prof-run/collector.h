@@ -1,0 +1,57 @@
+/*
+ * Decides when a file is finished, and takes it through the spool.
+ *
+ * Each process writes PID/%m.profraw. For %m the runtime makes the directory at start-up, and at
+ * exit locks the file and adds to what it holds, without ever emptying it. So processes that share
+ * an id (by fork, reuse or namespaces) do each other no harm, and an id is only a hint of when to
+ * look. A file is renamed, so that no more writers can open it, and read once those that had it
+ * open have left it unlocked and unchanged.
+ */
+#ifndef PROF_RUN_COLLECTOR_H
+#define PROF_RUN_COLLECTOR_H
+
+#include "tally.h"
+
+#define PATTERN_AT_EXIT SPOOL_NEW "/%p/%m.profraw"
+/* No one can tell when a file is no longer mapped: there is one a module, read at the end. */
+#define PATTERN_CONTINUOUS SPOOL_NEW "/%c%m.profraw"
+
+struct taken {
+	uint64_t pid, serial;
+	struct stat status; /* when it was last seen to change */
+	uint64_t changed_at;
+};
+
+typedef ARRAY(struct taken) taken_list;
+
+/* Starts zeroed, but for the first two. */
+struct collector {
+	struct tally *tally;
+	uint64_t batch_bytes; /* of files that have been added, before they are traded for a sum */
+	struct error error;   /* once it is set, files are left where they are */
+
+	struct map processes; /* by id */
+	struct arena arena;
+	taken_list waiting, added, unreadable;
+	uint64_t serial, added_bytes;
+
+	uint64_t files, bad_files;
+	uint64_t silent;  /* processes that ended without writing */
+	uint64_t running; /* at the last step: those that have yet to write */
+};
+
+/* A steady clock. */
+uint64_t milliseconds(void);
+
+/* Does what is due, or else sleeps a moment. */
+void collector_step(struct collector *collector);
+
+/* Whether a process is known to have more to write. */
+bool collector_expects_more(const struct collector *collector);
+
+/* Adds all that is there, reports the files that cannot be, and saves the tally. */
+bool collector_finish(struct collector *collector);
+
+void collector_free(struct collector *collector);
+
+#endif

@@ -1,0 +1,120 @@
+#include "command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+	EXIT_CANNOT_RUN = 126,
+	EXIT_NOT_FOUND = 127,
+	EXIT_SIGNALLED = 128,
+	LOWEST_LIFELINE = 10, /* scripts use those below */
+};
+
+static _Atomic pid_t child; /* 0 unless it is running */
+static atomic_bool was_signalled;
+
+static void
+pass_on(int signal_number, siginfo_t *info, void *context)
+{
+	const int saved = errno;
+	const pid_t target = child;
+	/* The terminal sends these to the whole process group, so the command has its own. */
+	const bool is_typed = (signal_number == SIGINT || signal_number == SIGQUIT) &&
+			      info->si_code != SI_USER && info->si_code != SI_QUEUE;
+
+	(void)context;
+	was_signalled = true;
+	if (target && !is_typed)
+		kill(target, signal_number);
+	errno = saved;
+}
+
+static void
+catch_signals(void)
+{
+	static const int passed[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2};
+	const struct sigaction action = {.sa_sigaction = pass_on,
+					 .sa_flags = SA_SIGINFO | SA_RESTART};
+	struct sigaction old;
+
+	for (size_t i = 0; i < COUNT_OF(passed); i++)
+		if (sigaction(passed[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+			sigaction(passed[i], &action, NULL);
+}
+
+bool
+command_start(struct command *command, char *const argv[], struct error *error)
+{
+	sigset_t all, old;
+	int ends[2];
+
+	if (!make_pipe(ends, error))
+		return false;
+	command->lifeline = ends[0];
+	/* No signal may come between the start of the child and our knowing its id. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &old);
+	catch_signals();
+
+	const int inherited = fcntl(ends[1], F_DUPFD, LOWEST_LIFELINE);
+	const pid_t started = spawn((const char *const *)argv, NULL, 0, error);
+
+	if (started > 0)
+		child = started;
+	else
+		command->status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	sigprocmask(SIG_SETMASK, &old, NULL);
+	if (inherited >= 0)
+		close(inherited);
+	close(ends[1]);
+	return started > 0;
+}
+
+/* As the first process of a container we also get the orphans, which look alive until reaped. */
+bool
+command_is_running(struct command *command)
+{
+	int status;
+
+	for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+		if (ended == child) {
+			child = 0;
+			command->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+			command->status = command->signal ? EXIT_SIGNALLED + command->signal
+							  : WEXITSTATUS(status);
+		}
+	}
+	return child != 0;
+}
+
+bool
+command_has_descendants(const struct command *command)
+{
+	struct pollfd lifeline = {.fd = command->lifeline, .events = POLLIN};
+
+	return poll(&lifeline, 1, 0) <= 0 || !(lifeline.revents & POLLHUP);
+}
+
+bool
+command_was_signalled(void)
+{
+	return was_signalled;
+}
+
+int
+command_pass_status(const struct command *command)
+{
+	if (command->signal) {
+		/* Our core would replace the command's. */
+		setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+		signal(command->signal, SIG_DFL);
+		raise(command->signal);
+	}
+	return command->status;
+}

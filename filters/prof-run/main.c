@@ -1,0 +1,176 @@
+/* prof-run - run a command, and sum its raw profiles as they appear */
+#include <inttypes.h>
+#include <libgen.h>
+
+#include "collector.h"
+#include "command.h"
+
+enum { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER };
+
+static const char *const failure_modes[] = {"any", "all", "warn", NULL};
+
+struct run {
+	const char *output_path, *spool_parent;
+	bool continuous, verbose;
+	double wait_seconds;
+	int failure_mode;
+	struct read_options reading;
+
+	struct output out;
+	struct spool spool;
+	struct tally tally;
+	struct collector collector;
+	struct command command;
+	struct error error;
+};
+
+/* A bad output is refused before the command runs; but no temporary file lies about meanwhile. */
+static bool
+prepare(struct run *run)
+{
+	if (!output_open(&run->out, run->output_path, &run->error))
+		return false;
+
+	char *target = run->out.target ? xstrdup(run->out.target) : NULL;
+	const char *beside = target ? dirname(target) : temp_directory();
+
+	if (target)
+		output_discard(&run->out);
+	if (spool_create(&run->spool, run->spool_parent ? run->spool_parent : beside,
+			 &run->error)) {
+		char *pattern =
+		    spool_path(&run->spool, run->continuous ? PATTERN_CONTINUOUS : PATTERN_AT_EXIT);
+
+		if (setenv("LLVM_PROFILE_FILE", pattern, 1) != 0)
+			error_set_errno(&run->error, "LLVM_PROFILE_FILE");
+		free(pattern);
+	}
+	free(target);
+	return !failed(&run->error);
+}
+
+static void
+collect(struct run *run)
+{
+	while (command_is_running(&run->command))
+		collector_step(&run->collector);
+
+	const uint64_t deadline = milliseconds() + (uint64_t)(run->wait_seconds * 1000);
+
+	do
+		collector_step(&run->collector);
+	while (!command_is_running(&run->command) && !command_was_signalled() &&
+	       milliseconds() < deadline &&
+	       (command_has_descendants(&run->command) || collector_expects_more(&run->collector)));
+}
+
+static const char *
+plural(uint64_t count, const char *ending)
+{
+	return count == 1 ? "" : ending;
+}
+
+/* Says what the sum lacks, and returns whether it is good enough to write. */
+static bool
+judge(struct run *run, bool is_outlived)
+{
+	const struct collector *c = &run->collector;
+
+	if (is_outlived && run->continuous)
+		warn("processes outlive the command (see --wait); their further counts are lost");
+	else if (is_outlived)
+		warn("processes outlive the command (see --wait); their counts will appear in %s",
+		     run->spool.path);
+	if (c->silent)
+		warn("%" PRIu64 " process%s wrote no profile: killed, or ended by _exit or exec",
+		     c->silent, plural(c->silent, "es"));
+	if (c->bad_files || run->verbose)
+		inform("%" PRIu64 " file%s merged, %" PRIu64 " left out", c->files,
+		       plural(c->files, "s"), c->bad_files);
+	if (run->failure_mode == FAIL_IF_ANY && (is_outlived || c->silent || c->bad_files))
+		return fail(&run->error, "counts are missing, so no output is written");
+	if (run->failure_mode == FAIL_IF_ANY && run->command.status != EXIT_SUCCESS)
+		return fail(&run->error, "the command failed, so no output is written");
+	if (c->files == 0 && run->failure_mode != FAIL_NEVER)
+		return fail(&run->error, "no profile was merged, so no output is written");
+	if (c->files == 0 && !c->silent && !c->bad_files && !is_outlived)
+		warn("no profile was written: is the program instrumented?");
+	return true;
+}
+
+static void
+deliver(struct run *run)
+{
+	const bool has_descendants = command_has_descendants(&run->command);
+
+	if (!collector_finish(&run->collector))
+		run->error = run->collector.error;
+	else if (judge(run, has_descendants || run->collector.running) &&
+		 (run->out.name || output_open(&run->out, run->output_path, &run->error)) &&
+		 tally_write(&run->tally, &run->out, &run->error) &&
+		 output_commit(&run->out, &run->error))
+		spool_drop_sum(&run->spool);
+}
+
+static void
+finish(struct run *run)
+{
+	if (failed(&run->error))
+		complain("%s", run->error.text);
+	output_discard(&run->out);
+	spool_close(&run->spool);
+	collector_free(&run->collector);
+	tally_free(&run->tally);
+	memory_read_options_free(&run->reading.memory);
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct run run = {.output_path = "default.prof",
+			  .wait_seconds = 2,
+			  .failure_mode = FAIL_NEVER,
+			  .collector = {.tally = &run.tally, .batch_bytes = 32 << 20}};
+	const struct option options[] = {
+	    OPT_STRING('o', "output", "FILE", &run.output_path,
+		       "write to FILE, whole or not at all (default default.prof)"),
+	    OPT_STRING(0, "spool", "DIR", &run.spool_parent,
+		       "make the spool in DIR, not beside the output"),
+	    OPT_SIZE(0, "batch", &run.collector.batch_bytes,
+		     "save the sum and delete files every SIZE (default 32M)"),
+	    OPT_REAL(0, "wait", "SECONDS", &run.wait_seconds, 1000000,
+		     "wait so long for what outlives the command (default 2)"),
+	    OPT_FLAG(0, "continuous", &run.continuous, "use the runtime's continuous mode"),
+	    OPT_CHOICE(0, "failure-mode", "MODE", &run.failure_mode, failure_modes,
+		       "what to do about missing counts"),
+	    {.name = "binary",
+	     .argument = "FILE",
+	     .set = binaries_add_file,
+	     .target = &run.reading.memory.binaries,
+	     .help = "a program whose raw profiles need it; may be repeated"},
+	    {.name = "debug-file-directory",
+	     .argument = "DIR",
+	     .set = binaries_add_directory,
+	     .target = &run.reading.memory.binaries,
+	     .help = "look in DIR/.build-id for them; may be repeated"},
+	    OPT_FLAG('v', "verbose", &run.verbose, "say how many files were merged"),
+	    OPT_END,
+	};
+	const struct program program = {"prof-run", "[options] [--] command [argument ...]",
+					"Run a command, and sum its raw profiles as they appear.",
+					options, DIALECT_COMMAND};
+	const struct operands command = options_parse(&program, argc, argv);
+
+	if (command.count == 0)
+		misuse("expected a command to run");
+	tally_init(&run.tally, &run.spool, &run.reading);
+	if (prepare(&run) && command_start(&run.command, command.words, &run.error)) {
+		collect(&run);
+		deliver(&run);
+	}
+	finish(&run);
+
+	const int status = command_pass_status(&run.command);
+
+	return status == EXIT_SUCCESS && failed(&run.error) ? EXIT_FAILURE : status;
+}

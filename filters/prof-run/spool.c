@@ -1,0 +1,268 @@
+#include "spool.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/diag.h"
+#include "io/process.h"
+
+#define PREFIX "prof-spool."
+#define NOTE "README"
+#define NEXT_LINK "next"
+
+static const char note_text[] =
+    "prof-run keeps a command's profiles here. If it is no longer running, they have\n"
+    "not reached its output. Once the command has ended, merge them with\n"
+    "\n"
+    "    prof-parse --failure-mode warn " SPOOL_COUNTS " | prof-merge -o ../rest.prof\n"
+    "\n"
+    "and remove this directory. Read " SPOOL_COUNTS " alone: the rest repeats what it holds.\n";
+
+struct spool_name
+spool_name(const char *format, ...)
+{
+	struct spool_name name;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(name.text, sizeof name.text, format, args);
+	va_end(args);
+	return name;
+}
+
+char *
+spool_path(const struct spool *spool, const char *name)
+{
+	return xformat("%s/%s", spool->path, name);
+}
+
+static bool
+fail_in(const struct spool *spool, const char *name, struct error *error)
+{
+	return fail(error, "%s/%s: %s", spool->path, name, strerror(errno));
+}
+
+bool
+spool_move(const struct spool *spool, const char *from, const char *to, struct error *error)
+{
+	return renameat(spool->fd, from, spool->fd, to) == 0 || fail_in(spool, from, error);
+}
+
+void
+spool_list(const struct spool *spool, const char *name, struct inputs *found)
+{
+	char *path = spool_path(spool, name);
+	struct error none_found = {0};
+
+	inputs_gather(found, (struct operands){&path, 1}, &none_found);
+	free(path);
+}
+
+bool
+spool_has_files(const struct spool *spool, const char *name)
+{
+	struct inputs found = {0};
+
+	spool_list(spool, name, &found);
+
+	const bool any = found.files.len > 0;
+
+	inputs_free(&found);
+	return any;
+}
+
+static void
+advise(const struct spool *spool, const char *situation)
+{
+	warn("%s %s", situation, spool->path);
+	inform("to merge them: prof-parse --failure-mode warn '%s/" SPOOL_COUNTS
+	       "' | prof-merge -o rest.prof",
+	       spool->path);
+}
+
+static bool
+is_in_use(const struct spool *spool)
+{
+	char *path = spool_path(spool, NOTE);
+	const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+	const bool is_locked = fd >= 0 && fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+
+	if (fd >= 0)
+		close(fd);
+	free(path);
+	return is_locked;
+}
+
+static void
+report_stale(const char *parent)
+{
+	DIR *directory = opendir(parent);
+
+	if (!directory)
+		return;
+	for (const struct dirent *entry; (entry = readdir(directory));) {
+		if (!span_starts(span_of(entry->d_name), SPAN(PREFIX)))
+			continue;
+
+		struct spool other = {.path = xformat("%s/%s", parent, entry->d_name)};
+
+		if (!is_in_use(&other) && spool_has_files(&other, SPOOL_COUNTS))
+			advise(&other, "an earlier run left counts in");
+		free(other.path);
+	}
+	closedir(directory);
+}
+
+/* Where the file system has no locks, other runs merely take this one for dead. */
+static bool
+write_note(struct spool *spool, struct error *error)
+{
+	spool->note = openat(spool->fd, NOTE, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	if (spool->note < 0 || write(spool->note, note_text, sizeof note_text - 1) < 0)
+		return fail_in(spool, NOTE, error);
+	fcntl(spool->note, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
+	return true;
+}
+
+/* A process cannot report its own SIGKILL, so a child waits to do it. A byte dismisses it. */
+static bool
+start_watchdog(struct spool *spool, struct error *error)
+{
+	sigset_t all;
+	char byte;
+
+	if (!make_pipe(spool->alarm, error))
+		return false;
+
+	const pid_t child = fork();
+
+	if (child != 0)
+		return child > 0 || fail_errno(error, "cannot start a process");
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	close(spool->alarm[1]);
+	if (read(spool->alarm[0], &byte, 1) == 0)
+		advise(spool, "ended without writing the output; all counts are in");
+	_exit(EXIT_SUCCESS);
+}
+
+static bool
+make_directory(const struct spool *spool, const char *name, struct error *error)
+{
+	return mkdirat(spool->fd, name, 0777) == 0 || fail_in(spool, name, error);
+}
+
+static bool
+furnish(struct spool *spool, struct error *error)
+{
+	struct spool_name first;
+
+	spool->fd = open(spool->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return (spool->fd >= 0 || fail_errno(error, spool->path)) && write_note(spool, error) &&
+	       make_directory(spool, SPOOL_COUNTS, error) &&
+	       make_directory(spool, SPOOL_NEW, error) && spool_begin_sum(spool, &first, error) &&
+	       spool_switch_sum(spool, error) && start_watchdog(spool, error);
+}
+
+bool
+spool_create(struct spool *spool, const char *parent, struct error *error)
+{
+	char *absolute = realpath(parent, NULL);
+
+	if (!absolute)
+		return fail_errno(error, parent);
+	report_stale(absolute);
+	*spool = (struct spool){xformat("%s/" PREFIX "XXXXXX", absolute), -1, -1, {-1, -1}, 0};
+	if (strchr(absolute, '%'))
+		error_set(error, "%s: LLVM_PROFILE_FILE cannot name a path with %%; use --spool",
+			  absolute);
+	else if (!mkdtemp(spool->path))
+		error_set(error, "%s: cannot make a spool: %s", absolute, strerror(errno));
+	free(absolute);
+	return !failed(error) && furnish(spool, error);
+}
+
+static struct spool_name
+sum_name(uint64_t generation)
+{
+	return spool_name("sum-%" PRIu64, generation);
+}
+
+/* Removes a directory, its files if asked to, and those of its directories that are empty. */
+static void
+remove_directory(const struct spool *spool, const char *name, bool with_files)
+{
+	char *path = spool_path(spool, name);
+	DIR *directory = opendir(path);
+
+	if (directory) {
+		for (const struct dirent *entry; (entry = readdir(directory));)
+			if (entry->d_name[0] != '.')
+				unlinkat(dirfd(directory), entry->d_name,
+					 with_files ? 0 : AT_REMOVEDIR);
+		closedir(directory);
+		rmdir(path);
+	}
+	free(path);
+}
+
+bool
+spool_begin_sum(const struct spool *spool, struct spool_name *next, struct error *error)
+{
+	*next = sum_name(spool->generation + 1);
+	return make_directory(spool, next->text, error);
+}
+
+bool
+spool_switch_sum(struct spool *spool, struct error *error)
+{
+	const struct spool_name target = spool_name("../%s", sum_name(spool->generation + 1).text);
+
+	if (symlinkat(target.text, spool->fd, NEXT_LINK) != 0)
+		return fail_in(spool, NEXT_LINK, error);
+	if (!spool_move(spool, NEXT_LINK, SPOOL_SUM, error))
+		return false;
+	remove_directory(spool, sum_name(spool->generation++).text, true);
+	return true;
+}
+
+void
+spool_drop_sum(const struct spool *spool)
+{
+	unlinkat(spool->fd, SPOOL_SUM, 0);
+	remove_directory(spool, sum_name(spool->generation).text, true);
+}
+
+/* Only what is empty is removed here, since a process may be writing even now. */
+static bool
+remove_if_empty(const struct spool *spool)
+{
+	remove_directory(spool, sum_name(spool->generation + 1).text, true);
+	remove_directory(spool, SPOOL_NEW, false);
+	if (unlinkat(spool->fd, sum_name(spool->generation).text, AT_REMOVEDIR) == 0)
+		unlinkat(spool->fd, SPOOL_SUM, 0);
+	if (unlinkat(spool->fd, SPOOL_COUNTS, AT_REMOVEDIR) != 0 && errno != ENOENT)
+		return false;
+	unlinkat(spool->fd, NOTE, 0);
+	rmdir(spool->path);
+	return true;
+}
+
+void
+spool_close(struct spool *spool)
+{
+	if (spool->path && spool->fd >= 0) {
+		if (!remove_if_empty(spool))
+			advise(spool, "counts that are not in the output are left in");
+		if (spool->alarm[1] >= 0 && write(spool->alarm[1], "", 1) != 1)
+			bug("cannot write to an empty pipe");
+	}
+	free(spool->path);
+}

@@ -1,0 +1,209 @@
+#!/usr/bin/env bats
+# prof-run, with real instrumented programs.
+# shellcheck disable=SC2016,SC2154
+
+load lib
+
+setup_file() {
+	command -v clang-22 >/dev/null || return 0
+	clang-22 -O1 -fprofile-generate -o "$BATS_FILE_TMPDIR/actor" "$DATA/run/actor.c"
+}
+
+setup() {
+	need clang-22
+	cd "$BATS_TEST_TMPDIR" || return
+	PATH=$BATS_FILE_TMPDIR:$PATH
+}
+
+teardown() {
+	touch "$BATS_TEST_TMPDIR/go"
+}
+
+build() {
+	"${CLANG:-clang-22}" -O1 "$DATA/run/actor.c" "$@"
+}
+
+# calls [STREAM]: how often work ran.
+calls() {
+	awk '$1 == "work" { n += $4 } END { print n + 0 }' "${1:-default.prof}"
+}
+
+left() {
+	prof-parse prof-spool.*/counts | prof-merge | calls -
+}
+
+no_spool() {
+	equal "$(find . -name 'prof-spool.*' -o -name '.prof-tmp-*')" ""
+}
+
+eventually() {
+	for _ in {1..400}; do
+		"$@" && return
+		sleep 0.05
+	done
+	fail "never true: $*"
+}
+
+@test "the sum equals a merge afterwards, and the command keeps its input and output" {
+	local script='seq 30 | xargs -P 2 -n 1 actor; cat; echo err >&2'
+	LLVM_PROFILE_FILE=raw/%p.profraw sh -c "$script" </dev/null
+	for batch in 1 32M; do
+		run -0 --separate-stderr prof-run -v --batch $batch -o sum.prof sh -c "$script" <<<in
+		equal "$output" in
+		equal "$stderr" $'err\nprof-run: 30 files merged, 0 left out'
+		prof-parse raw | prof-merge | cmp - sum.prof
+		no_spool
+	done
+	equal "$(calls sum.prof)" 465
+}
+
+@test "older runtimes" {
+	need clang-14 clang-19
+	for version in 14 19; do
+		CLANG=clang-$version build -fprofile-instr-generate -o old
+		prof-run sh -c './old 3; ./old fork 4'
+		equal "$(calls)" 11
+	done
+}
+
+@test "the output may be a pipe, and the command may change directory" {
+	TMPDIR=$PWD prof-run -o - sh -c 'cd /; actor 7' | prof-merge --strict -o piped
+	equal "$(calls piped)" 7
+	no_spool
+}
+
+@test "exit statuses" {
+	run -3 prof-run sh -c 'actor 2; exit 3'
+	equal "$(calls)" 2
+	run -137 prof-run sh -c 'actor 4; kill -9 $$'
+	equal "$(calls)" 4
+	run -127 prof-run ./absent
+	run -126 prof-run "$DATA/run/actor.c"
+	equal "$(calls)" 4
+	run -2 prof-run
+	run -1 prof-run -o absent/out touch ran
+	mkdir 100%
+	run -1 prof-run --spool 100% touch ran
+	[ ! -e ran ]
+	no_spool
+}
+
+@test "a signal is passed on, and the counts so far are written" {
+	run -9 prof-run sh -c 'trap "actor 1; exit 9" TERM; actor 5; kill $PPID
+		for i in $(seq 200); do sleep 0.1; done'
+	equal "$(calls)" 6
+}
+
+@test "a command that writes no profile" {
+	run -1 prof-run --failure-mode all true
+	[ ! -e default.prof ]
+	run -0 prof-run true
+	contains "$output" "no profile was written"
+	equal "$(cat default.prof)" $'#prof-1{\n#prof-1}'
+	no_spool
+}
+
+@test "a killed process is counted" {
+	run -0 prof-run sh -c 'actor 9 kill; actor 9 kill; actor 1'
+	contains "$output" "2 processes wrote no profile"
+	equal "$(calls)" 1
+	no_spool
+}
+
+@test "a cut file is reported, counted and kept, not merged" {
+	need prlimit
+	run -0 prof-run sh -c 'prlimit --core=0 --fsize=200 actor 9; actor 1'
+	contains "$output" "cut short"
+	contains "$output" "1 file merged, 1 left out"
+	equal "$(calls)" 1
+	equal "$(cat prof-spool.*/counts/*.profraw | wc -c)" 200
+}
+
+@test "--failure-mode any writes nothing, and keeps the counts" {
+	run -1 prof-run --failure-mode any sh -c 'actor kill; actor 3'
+	equal "$(left)" 3
+	run -4 prof-run --failure-mode any sh -c 'actor 3; exit 4'
+	[ ! -e default.prof ]
+}
+
+@test "profiles that cannot be mixed stay in the spool" {
+	build -fprofile-instr-generate -o front
+	run -1 prof-run sh -c './front 1; actor 2'
+	[ ! -e default.prof ]
+	equal "$(cat prof-spool.*/counts/sum/*.prof | calls -)" 3
+}
+
+@test "forked children share a file, and may outlive its owner" {
+	run -0 prof-run --wait 20 --batch 1 actor fork fork fork detach nap 5
+	equal "$output" ""
+	equal "$(calls)" 40
+	no_spool
+}
+
+@test "instrumented libraries" {
+	echo 'int in_library; __attribute__((constructor)) void library(void) { in_library++; }' >l.c
+	clang-22 -fprofile-generate -shared -fPIC -o l.so l.c
+	build -fprofile-generate -o linked -Wl,--no-as-needed "$PWD/l.so"
+	prof-run sh -c './linked 1; ./linked 2'
+	equal "$(awk '$1 == "library" { print $4 }' default.prof) $(calls)" "2 3"
+}
+
+@test "processes with one id in several namespaces" {
+	unshare -Urpf true || skip "needs process namespaces"
+	prof-run sh -c 'seq 10 | xargs -P 4 -n 1 unshare -Urpf actor'
+	equal "$(calls)" 55
+}
+
+@test "a daemon is reported, and a later run finds what it wrote" {
+	run -0 prof-run --wait 0 sh -c 'actor close ready await 8 &
+		until [ -e ready ]; do sleep 0.05; done; actor 1'
+	contains "$output" "processes outlive the command"
+	equal "$(calls)" 1
+	touch go
+	has_written() { [ "$(left)" = 8 ]; }
+	eventually has_written
+	run -0 prof-run actor 1
+	contains "$output" "an earlier run left counts in"
+}
+
+@test "files are deleted while the command runs, and SIGKILL then loses nothing" {
+	run -137 prof-run --batch 1 sh -c 'seq 10 | xargs -n 1 actor
+		until [ -e prof-spool.*/counts/sum/recent.prof ]; do sleep 0.05; done
+		actor 100; kill -9 $PPID; actor 1000'
+	contains "$output" "ended without writing the output"
+	contains "$output" "prof-parse --failure-mode warn"
+	[ ! -e default.prof ]
+	[ "$(find prof-spool.*/counts/ -follow -name '*.profraw' | wc -l)" -lt 12 ]
+	(cd prof-spool.* && grep prof-parse README | sh)
+	equal "$(calls rest.prof)" 1155
+}
+
+@test "a run that is alive is not taken for stale" {
+	run -0 prof-run -o outer sh -c 'actor 1; prof-run -o inner actor 2'
+	equal "$output" ""
+	equal "$(calls outer) $(calls inner)" "1 2"
+}
+
+@test "continuous mode keeps the counts of a killed process" {
+	build -fprofile-generate -fprofile-continuous -o steady
+	prof-run --continuous sh -c './steady 3 kill; ./steady 4'
+	equal "$(calls)" 7
+	no_spool
+}
+
+@test "temporal traces" {
+	build -fprofile-generate -mllvm -pgo-temporal-instrumentation -o timed
+	prof-run --batch 1 sh -c './timed 1; ./timed 1; ./timed'
+	LLVM_PROFILE_FILE=raw/%p.profraw sh -c './timed 1; ./timed 1; ./timed'
+	prof-parse raw | prof-merge | cmp - default.prof
+	grep -q main,work default.prof
+}
+
+@test "correlated profiles need --binary, and are kept without it" {
+	build -g -fprofile-generate -mllvm -profile-correlate=debug-info -o lean
+	prof-run --binary lean sh -c './lean 2; ./lean 3'
+	equal "$(calls)" 5
+	run -0 prof-run ./lean 6
+	contains "$output" "0 files merged, 1 left out"
+	equal "$(prof-parse --binary lean prof-spool.*/counts | calls -)" 6
+}
