@@ -56,7 +56,7 @@ words() {
 		for n in 1 2; do
 			prof-parse --binary "$R"/heap22-prog.elf "$R/${pair/N/$n}" | prof-merge >$n
 		done
-		prof-merge 1 2 | prof-diff --subtract - 2 | words | diff - <(words <1)
+		prof-merge 1 2 | prof-diff --subtract - 2 | words | diff - <(words <./1)
 		prof-diff --intersect 1 1 | diff - 1
 	done
 }
