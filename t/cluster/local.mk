@@ -1,0 +1,9 @@
+dist_pkgdata_SCRIPTS = t/cluster/prof-parallel
+dist_pkgdata_DATA = t/cluster/prof-spark.py
+dist_man_MANS += man/prof-cluster.7
+
+# Starts a cluster of two executors on this machine. Needs spark-submit on the PATH.
+check-spark: all
+	PROF_BUILD='$(abs_builddir)' PROF_NO_SKIP=1 bats $(BATSFLAGS) '$(srcdir)/t/cluster'
+
+.PHONY: check-spark
