@@ -1,0 +1,46 @@
+"""What a file means, as llvm-profdata reads it. Files that mean the same may differ in bytes."""
+
+import re
+import struct
+import subprocess
+from pathlib import Path
+
+PEER = "llvm-profdata-22"
+
+
+def ask(*args: str | Path) -> bytes:
+    return subprocess.check_output([PEER, *args])
+
+
+def stored_summary(data: bytes) -> bytes:
+    """The part of an indexed file that a compiler takes its hot and cold thresholds from."""
+    (version,) = struct.unpack_from("<I", data, 8)
+    start = 40 + 8 * sum(version >= added for added in (8, 9, 10, 12))
+    fields, cutoffs = struct.unpack_from("<QQ", data, start)
+    return data[start : start + 16 + 8 * fields + 24 * cutoffs]
+
+
+def indexed_meaning(path: Path) -> object:
+    data = path.read_bytes()
+    return {
+        "magic": data[:8],
+        "flags": data[12:16],
+        "summary": stored_summary(data),
+        "binary ids": set(re.findall(rb"(?m)^[0-9a-f]+$", ask("show", "--binary-ids", path))),
+        "records": ask("merge", "--text", path, "-o", "-"),
+    }
+
+
+def sample_meaning(path: Path) -> object:
+    sections = ask("show", "--sample", "--show-sec-info-only", path)
+    return {
+        "magic": path.read_bytes()[:9],
+        "sections": re.findall(rb"(\w+) - Offset: \d+, Size: \d+, Flags: (.*)", sections),
+        "symbols": ask("show", "--sample", "--show-prof-sym-list", "--function=none", path),
+        "summary": ask("show", "--sample", "--detailed-summary", "--function=none", path),
+        "records": ask("merge", "--sample", "--text", path, "-o", "-"),
+    }
+
+
+def report_meaning(path: Path) -> object:
+    return path.read_bytes()

@@ -1,0 +1,123 @@
+"""Times our pipelines beside llvm-profdata's, on a warm page cache.
+
+Each job runs both sides in turn, checks that their results agree, and prints the median wall
+times and the peak memory. Exits 0 if every job agrees and reaches both of its goals.
+Needs Debian's clang-22, llvm-22, libclang-rt-22-dev, binutils and time.
+"""
+
+import argparse
+import os
+import shlex
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import workloads
+from measure import MIB, peak_bytes, use_programs_in, wall_seconds
+from peer import PEER, indexed_meaning, report_meaning, sample_meaning
+
+
+@dataclass
+class Job:
+    workload: str
+    arguments: str  # of llvm-profdata
+    meaning: Callable[[Path], object]
+    speed_goal: float  # at least this many times as fast
+    memory_goal: float  # in at most this share of the memory
+    pipeline: str = ""  # ours; without one, prof-llvm takes the same arguments
+
+
+def to_indexed(files: str, speed_goal: float, memory_goal: float) -> Job:
+    pipeline = f"prof-parse {files} | prof-merge | prof-fmt -t indexed"
+    workload = files.partition("/")[0]
+    return Job(workload, f"merge {files}", indexed_meaning, speed_goal, memory_goal, pipeline)
+
+
+JOBS = {
+    "fleet": to_indexed("fleet/*.profraw", 30, 0.5),
+    "suite": Job("suite", "merge --sparse suite/*.profraw", indexed_meaning, 12, 0.5),
+    "tiny": to_indexed("tiny/*.profraw", 6, 0.25),
+    "shards": to_indexed("shards/*.profdata", 3, 0.5),
+    "one": to_indexed("fleet/run-0000.profraw", 2.5, 0.75),
+    "show": Job(
+        "shards", "show --all-functions --counts shards/00.profdata", report_meaning, 2, 0.5
+    ),
+    "overlap": Job(
+        "shards", "overlap shards/00.profdata shards/01.profdata", report_meaning, 2, 0.75
+    ),
+    "sample": Job(
+        "sample",
+        "merge --sample --extbinary sample/*.afdo",
+        sample_meaning,
+        5,
+        0.2,
+        "prof-parse sample/*.afdo | prof-merge | prof-fmt -t extbinary",
+    ),
+    "context": Job(
+        "context",
+        "merge --sample --extbinary --sample-merge-cold-context --sample-trim-cold-context "
+        "context/*.afdo",
+        sample_meaning,
+        8,
+        0.25,
+    ),
+}
+
+ROW = "{:8} {:>8} {:>8} {:>7} {:>5}  {:>8} {:>8} {:>6} {:>5}  {}"
+HEADINGS = ("job", "prof s", "LLVM s", "speed", "goal", "prof MiB", "LLVM MiB", "share", "goal", "")
+
+
+def race(name: str, runs: int, scratch: Path) -> bool:
+    job = JOBS[name]
+    our_file, their_file = scratch / "ours", scratch / "theirs"
+    ours = f"{job.pipeline or f'prof-llvm {job.arguments}'} -o {shlex.quote(str(our_file))}"
+    theirs = f"{PEER} {job.arguments} -o {shlex.quote(str(their_file))}"
+
+    # Sampling memory would disturb the timing, so it has a run of its own, which warms the cache.
+    our_peak, their_peak = peak_bytes(ours), peak_bytes(theirs)
+    rounds = [(wall_seconds(ours), wall_seconds(theirs)) for _ in range(runs)]
+    our_time, their_time = map(median, zip(*rounds, strict=True))
+    speed, share = their_time / our_time, our_peak / their_peak
+
+    verdict = "ok" if speed >= job.speed_goal and share <= job.memory_goal else "short"
+    if job.meaning(our_file) != job.meaning(their_file):
+        verdict = "WRONG"
+    times = f"{our_time:.3f}", f"{their_time:.3f}", f"{speed:.1f}x", job.speed_goal
+    memory = our_peak // MIB, their_peak // MIB, f"{share:.2f}", job.memory_goal
+    print(ROW.format(name, *times, *memory, verdict), flush=True)
+    return verdict == "ok"
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="the folder that has prof-parse")
+    parser.add_argument("folder", type=Path, help="where workloads are made, and kept")
+    parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)}; the default is all")
+    parser.add_argument("--seed", type=int, default=1, help="of the workloads")
+    parser.add_argument("--scale", type=float, default=1, help="at 1 they take 3.6 GB")
+    parser.add_argument("--runs", type=int, default=3, help="to take the median of")
+    args = parser.parse_intermixed_args()
+    for name in args.jobs:
+        if name not in JOBS:
+            parser.error(f"no job is called {name}; there are {', '.join(JOBS)}")
+    return args
+
+
+def main() -> int:
+    args = parse_arguments()
+    names = args.jobs or list(JOBS)
+    folder = args.folder.resolve()
+    use_programs_in(args.programs)
+    for name in names:
+        workloads.provide(JOBS[name].workload, folder, args.seed, args.scale)
+    os.chdir(folder)
+    print(ROW.format(*HEADINGS).rstrip(), flush=True)
+    with TemporaryDirectory() as scratch:
+        return 0 if all([race(name, args.runs, Path(scratch)) for name in names]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
