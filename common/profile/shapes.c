@@ -13,8 +13,9 @@ shapes_init(struct shapes *shapes, enum shape_policy policy)
 {
 	*shapes = (struct shapes){
 	    .policy = policy,
-	    .mismatches = {"functions with mismatched shapes",
-			   "merge only profiles of one build; prof-diff lists what changed"}};
+	    .mismatches = {.what = "functions with mismatched shapes",
+			   .advice =
+			       "merge only profiles of one build; prof-diff lists what changed"}};
 }
 
 void

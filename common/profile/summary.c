@@ -87,7 +87,7 @@ summary_print_entries(struct buf *out, const struct summary *summary,
 		/* In single precision, to print LLVM's digits. */
 		float blocks =
 		    summary->counts ? 100.F * (float)e->counts / (float)summary->counts : 0;
-		float share = (float)e->cutoff / CUTOFF_SCALE * 100;
+		float share = (float)e->cutoff / (float)CUTOFF_SCALE * 100;
 
 		buf_printf(out,
 			   "%" PRIu64 " blocks (%.2f%%) with count >= %" PRIu64

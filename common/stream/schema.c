@@ -15,7 +15,7 @@
 	.tags = BIT(TAG_HEAD) | BIT(TAG_CALL) | BIT(TAG_TYPE) | BIT(TAG_ATTR) | BIT(TAG_CFG)}
 
 const struct kind_schema kind_schemas[KIND_COUNT] = {
-	[KIND_COMMENT] = {TEXT("#"), FAMILY_NONE, TEXT_WORD},
+	[KIND_COMMENT] = {TEXT("#"), FAMILY_NONE, .key = TEXT_WORD},
 	[KIND_FE] = INSTR("fe"),
 	[KIND_IR] = INSTR("ir"),
 	[KIND_CS] = INSTR("cs"),
@@ -25,19 +25,19 @@ const struct kind_schema kind_schemas[KIND_COUNT] = {
 		      .tags = BIT(TAG_OWNER) | BIT(TAG_NO_CALLS) | BIT(TAG_TIMES) | BIT(TAG_ORDER)},
 	[KIND_FORMAT] = {TEXT("format"), FAMILY_NONE, TEXT_TYPE,
 			 .tags = BIT(TAG_LLVM) | BIT(TAG_FLAG)},
-	[KIND_BINARY_ID] = {TEXT("binary-id"), FAMILY_NONE, TEXT_HEX},
+	[KIND_BINARY_ID] = {TEXT("binary-id"), FAMILY_NONE, .key = TEXT_HEX},
 	[KIND_TRACE] = {TEXT("trace"), FAMILY_INSTR, TEXT_NAMES,
 			.tags = BIT(TAG_WEIGHT) | BIT(TAG_TIMES)},
 	[KIND_TRACES_DROPPED] = {TEXT("traces-dropped"), FAMILY_INSTR, TEXT_NONE,
 				 .tags = BIT(TAG_TIMES)},
-	[KIND_SYMBOL] = {TEXT("symbol"), FAMILY_SAMPLE, TEXT_NAME},
-	[KIND_VTABLE] = {TEXT("vtable"), FAMILY_INSTR, TEXT_NAME},
+	[KIND_SYMBOL] = {TEXT("symbol"), FAMILY_SAMPLE, .key = TEXT_NAME},
+	[KIND_VTABLE] = {TEXT("vtable"), FAMILY_INSTR, .key = TEXT_NAME},
 	[KIND_MEM_CALL] = {TEXT("mem-call"), FAMILY_MEMORY, TEXT_PATH, .steps = "^~",
 			   .tags = BIT(TAG_OWNER) | BIT(TAG_CALLEE) | BIT(TAG_ORDER)},
 	/* Spelled as names, but not of functions: nothing renames them or matches them to MD5s. */
 	[KIND_MEM_DATA] = {TEXT("mem-data"), FAMILY_MEMORY, TEXT_WORD,
 			   .tags = BIT(TAG_ACCESSES) | BIT(TAG_AT) | BIT(TAG_ORDER)},
-	[KIND_MEM_COLD] = {TEXT("mem-cold"), FAMILY_MEMORY, TEXT_WORD},
+	[KIND_MEM_COLD] = {TEXT("mem-cold"), FAMILY_MEMORY, .key = TEXT_WORD},
 };
 
 static const char *const pseudo_words[] = {"warm", "hot", NULL};
