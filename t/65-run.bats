@@ -168,7 +168,7 @@ eventually() {
 
 @test "files are deleted while the command runs, and SIGKILL then loses nothing" {
 	run -137 prof-run --batch 1 sh -c 'seq 10 | xargs -n 1 actor
-		until [ -e prof-spool.*/counts/sum/recent.prof ]; do sleep 0.05; done
+		for i in $(seq 400); do [ -e */counts/sum/recent.prof ] || sleep 0.05; done
 		actor 100; kill -9 $PPID; actor 1000'
 	contains "$output" "ended without writing the output"
 	contains "$output" "prof-parse --failure-mode warn"
@@ -176,6 +176,14 @@ eventually() {
 	[ "$(find prof-spool.*/counts/ -follow -name '*.profraw' | wc -l)" -lt 12 ]
 	(cd prof-spool.* && grep prof-parse README | sh)
 	equal "$(calls rest.prof)" 1155
+}
+
+@test "a writer is held back while files wait, and then woken" {
+	run -0 prof-run --batch 1 sh -c 'LOCKED=${LLVM_PROFILE_FILE%/%p/*}/x actor lock ready await 2 &
+		until [ -e ready ]; do sleep 0.05; done; actor 1; wait'
+	[ -e go ]
+	equal "$output" ""
+	equal "$(calls)" 3
 }
 
 @test "a run that is alive is not taken for stale" {

@@ -11,9 +11,10 @@
 #include <unistd.h>
 
 enum {
-	SETTLE_MS = 5,	   /* for a writer to get from opening a file to locking it */
-	IDLE_MS = 1000,	   /* before a directory goes: forked children may still be using it */
-	LEAST_SIZE = 4096, /* that a file takes on disk */
+	SETTLE_MS = 5,	      /* for a writer to get from opening a file to locking it */
+	IDLE_MS = 1000,	      /* before a directory goes: forked children may still be using it */
+	LEAST_SIZE = 4096,    /* that a file takes on disk */
+	STEP_BYTES = 8 << 20, /* to add before looking around again */
 };
 
 struct process {
@@ -34,6 +35,12 @@ static struct spool_name
 name_in(const char *directory, const struct taken *file)
 {
 	return spool_name("%s/%" PRIu64 "-%" PRIu64 ".profraw", directory, file->pid, file->serial);
+}
+
+static uint64_t
+size_of(const struct taken *file)
+{
+	return (uint64_t)MAX(file->status.st_size, LEAST_SIZE);
 }
 
 /* Looks at a file again, and returns whether it has changed. */
@@ -88,13 +95,23 @@ process_of(struct collector *c, uint64_t pid)
 	return process;
 }
 
+static bool
+is_idle(const struct process *process)
+{
+	return milliseconds() - process->active_at >= IDLE_MS;
+}
+
 static void
 visit(struct collector *c, uint64_t pid, bool is_last)
 {
+	struct process *process = process_of(c, pid);
+
+	if (!is_last && process->wrote && !is_idle(process))
+		return;
+
 	const struct spool *spool = c->tally->spool;
 	const struct spool_name directory = spool_name(SPOOL_NEW "/%" PRIu64, pid);
 	const bool is_alive = kill((pid_t)pid, 0) == 0 || errno != ESRCH;
-	struct process *process = process_of(c, pid);
 
 	if ((is_last || !is_alive) && take_files(c, directory.text, pid)) {
 		process->wrote = true;
@@ -104,7 +121,7 @@ visit(struct collector *c, uint64_t pid, bool is_last)
 	c->silent -= process->is_silent;
 	process->is_silent = !is_alive && !process->wrote;
 	c->silent += process->is_silent;
-	if (!is_alive && milliseconds() - process->active_at >= IDLE_MS)
+	if (!is_alive && is_idle(process))
 		unlinkat(spool->fd, directory.text, AT_REMOVEDIR);
 }
 
@@ -166,32 +183,14 @@ add(struct collector *c, const struct taken *file, struct error *problem)
 		return ok;
 	*ARRAY_PUSH(c->added) = *file;
 	c->files++;
-	/* A sum costs what it weighs to write, so it must stand for more than that. */
-	c->added_bytes += (uint64_t)MAX(file->status.st_size, LEAST_SIZE);
-	if (c->added_bytes >= c->batch_bytes && c->added_bytes >= 2 * c->tally->saved_bytes)
-		save(c);
+	c->added_bytes += size_of(file);
 	return true;
-}
-
-static bool
-is_locked(const struct spool *spool, const struct taken *file)
-{
-	const int fd = openat(spool->fd, name_in(SPOOL_COUNTS, file).text, O_RDONLY | O_CLOEXEC);
-	struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
-
-	if (fd < 0)
-		return false;
-
-	const bool locked = fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-
-	close(fd);
-	return locked;
 }
 
 static bool
 is_settled(const struct spool *spool, struct taken *file)
 {
-	if (is_locked(spool, file))
+	if (spool_is_locked(spool, name_in(SPOOL_COUNTS, file).text))
 		file->changed_at = milliseconds();
 	return !refresh(spool, SPOOL_COUNTS, file) &&
 	       milliseconds() - file->changed_at >= SETTLE_MS;
@@ -202,13 +201,15 @@ static bool
 add_settled(struct collector *c)
 {
 	const size_t before = c->waiting.len;
+	const uint64_t enough = c->added_bytes + STEP_BYTES;
 
 	c->waiting.len = 0;
 	for (size_t i = 0; i < before; i++) {
 		struct taken file = c->waiting.items[i];
 		struct error problem = {0};
 
-		if (failed(&c->error) || !is_settled(c->tally->spool, &file))
+		if (failed(&c->error) || c->added_bytes >= enough ||
+		    !is_settled(c->tally->spool, &file))
 			c->waiting.items[c->waiting.len++] = file;
 		else if (!add(c, &file, &problem))
 			*ARRAY_PUSH(c->unreadable) = file;
@@ -216,13 +217,57 @@ add_settled(struct collector *c)
 	return c->waiting.len < before;
 }
 
+static uint64_t
+waiting_bytes(const struct collector *c)
+{
+	uint64_t bytes = 0;
+
+	for (size_t i = 0; i < c->waiting.len; i++)
+		bytes += size_of(&c->waiting.items[i]);
+	return bytes;
+}
+
+/* A lock proves that a process is ours and is writing its profile: to it, the disk is just slow. */
+static void
+hold_writers(struct collector *c)
+{
+	struct inputs found = {0};
+	pid_t writer;
+
+	spool_list(c->tally->spool, SPOOL_NEW, &found);
+	for (size_t i = 0; i < found.files.len; i++)
+		if (file_is_locked(found.files.items[i].path, &writer) && writer)
+			watchdog_hold(c->watchdog, writer);
+	inputs_free(&found);
+}
+
+/* Saving costs the size of the sum, so it must free more than that; and a backlog comes first. */
+static bool
+is_save_due(const struct collector *c, uint64_t waiting)
+{
+	return !failed(&c->error) && c->added.len && c->added_bytes >= c->batch_bytes &&
+	       c->added_bytes >= 2 * c->tally->saved_bytes && c->added_bytes >= waiting;
+}
+
 void
 collector_step(struct collector *c)
 {
 	if (!failed(&c->error))
 		visit_all(c, false);
-	if (!add_settled(c))
-		poll(NULL, 0, c->waiting.len ? SETTLE_MS : 2 * SETTLE_MS);
+
+	const uint64_t waiting = waiting_bytes(c);
+	const bool is_due = is_save_due(c, waiting);
+
+	if (waiting >= c->batch_bytes && !failed(&c->error))
+		hold_writers(c);
+	else if (!is_due)
+		watchdog_release(c->watchdog);
+	if (is_due) {
+		save(c);
+	} else if (!add_settled(c)) {
+		watchdog_release(c->watchdog);
+		poll(NULL, 0, waiting ? SETTLE_MS : 2 * SETTLE_MS);
+	}
 }
 
 bool
@@ -240,7 +285,7 @@ add_or_report(struct collector *c, const taken_list *files, struct recurring *ba
 		struct taken file = files->items[i];
 		struct error problem = {0};
 
-		if (is_locked(spool, &file))
+		if (spool_is_locked(spool, name_in(SPOOL_COUNTS, &file).text))
 			error_set(&problem, "still being written");
 		refresh(spool, SPOOL_COUNTS, &file);
 		if (failed(&problem) || !add(c, &file, &problem)) {
@@ -256,6 +301,7 @@ collector_finish(struct collector *c)
 {
 	struct recurring bad = {.what = "cut or unreadable files"};
 
+	watchdog_release(c->watchdog);
 	if (failed(&c->error))
 		return false;
 	visit_all(c, true);

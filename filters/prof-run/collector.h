@@ -11,6 +11,7 @@
 #define PROF_RUN_COLLECTOR_H
 
 #include "tally.h"
+#include "watchdog.h"
 
 #define PATTERN_AT_EXIT SPOOL_NEW "/%p/%m.profraw"
 /* No one can tell when a file is no longer mapped: there is one a module, read at the end. */
@@ -24,9 +25,10 @@ struct taken {
 
 typedef ARRAY(struct taken) taken_list;
 
-/* Starts zeroed, but for the first two. */
+/* Starts zeroed, but for the first three. */
 struct collector {
 	struct tally *tally;
+	struct watchdog *watchdog;
 	uint64_t batch_bytes; /* of files that have been added, before they are traded for a sum */
 	struct error error;   /* once it is set, files are left where they are */
 

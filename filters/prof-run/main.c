@@ -18,6 +18,7 @@ struct run {
 
 	struct output out;
 	struct spool spool;
+	struct watchdog watchdog;
 	struct tally tally;
 	struct collector collector;
 	struct command command;
@@ -46,7 +47,7 @@ prepare(struct run *run)
 		free(pattern);
 	}
 	free(target);
-	return !failed(&run->error);
+	return !failed(&run->error) && watchdog_start(&run->watchdog, &run->spool, &run->error);
 }
 
 static void
@@ -118,6 +119,7 @@ finish(struct run *run)
 	if (failed(&run->error))
 		complain("%s", run->error.text);
 	output_discard(&run->out);
+	watchdog_dismiss(&run->watchdog);
 	spool_close(&run->spool);
 	collector_free(&run->collector);
 	tally_free(&run->tally);
@@ -127,10 +129,11 @@ finish(struct run *run)
 int
 main(int argc, char *argv[])
 {
-	struct run run = {.output_path = "default.prof",
-			  .wait_seconds = 2,
-			  .failure_mode = FAIL_NEVER,
-			  .collector = {.tally = &run.tally, .batch_bytes = 32 << 20}};
+	struct run run = {
+	    .output_path = "default.prof",
+	    .wait_seconds = 2,
+	    .failure_mode = FAIL_NEVER,
+	    .collector = {.tally = &run.tally, .watchdog = &run.watchdog, .batch_bytes = 32 << 20}};
 	const struct option options[] = {
 	    OPT_STRING('o', "output", "FILE", &run.output_path,
 		       "write to FILE, whole or not at all (default default.prof)"),

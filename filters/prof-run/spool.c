@@ -4,13 +4,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/diag.h"
-#include "io/process.h"
 
 #define PREFIX "prof-spool."
 #define NOTE "README"
@@ -77,8 +75,8 @@ spool_has_files(const struct spool *spool, const char *name)
 	return any;
 }
 
-static void
-advise(const struct spool *spool, const char *situation)
+void
+spool_advise(const struct spool *spool, const char *situation)
 {
 	warn("%s %s", situation, spool->path);
 	inform("to merge them: prof-parse --failure-mode warn '%s/" SPOOL_COUNTS
@@ -86,16 +84,29 @@ advise(const struct spool *spool, const char *situation)
 	       spool->path);
 }
 
-static bool
-is_in_use(const struct spool *spool)
+bool
+file_is_locked(const char *path, pid_t *holder)
 {
-	char *path = spool_path(spool, NOTE);
 	const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
-	const bool is_locked = fd >= 0 && fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 
-	if (fd >= 0)
-		close(fd);
+	if (fd < 0)
+		return false;
+
+	const bool is_locked = fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+
+	close(fd);
+	*holder = MAX(lock.l_pid, 0);
+	return is_locked;
+}
+
+bool
+spool_is_locked(const struct spool *spool, const char *name)
+{
+	char *path = spool_path(spool, name);
+	pid_t holder;
+	const bool is_locked = file_is_locked(path, &holder);
+
 	free(path);
 	return is_locked;
 }
@@ -113,8 +124,8 @@ report_stale(const char *parent)
 
 		struct spool other = {.path = xformat("%s/%s", parent, entry->d_name)};
 
-		if (!is_in_use(&other) && spool_has_files(&other, SPOOL_COUNTS))
-			advise(&other, "an earlier run left counts in");
+		if (!spool_is_locked(&other, NOTE) && spool_has_files(&other, SPOOL_COUNTS))
+			spool_advise(&other, "an earlier run left counts in");
 		free(other.path);
 	}
 	closedir(directory);
@@ -122,35 +133,15 @@ report_stale(const char *parent)
 
 /* Where the file system has no locks, other runs merely take this one for dead. */
 static bool
-write_note(struct spool *spool, struct error *error)
+write_note(const struct spool *spool, struct error *error)
 {
-	spool->note = openat(spool->fd, NOTE, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-	if (spool->note < 0 || write(spool->note, note_text, sizeof note_text - 1) < 0)
+	/* Never closed, since that would end the lock. */
+	const int fd = openat(spool->fd, NOTE, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+
+	if (fd < 0 || write(fd, note_text, sizeof note_text - 1) < 0)
 		return fail_in(spool, NOTE, error);
-	fcntl(spool->note, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
+	fcntl(fd, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
 	return true;
-}
-
-/* A process cannot report its own SIGKILL, so a child waits to do it. A byte dismisses it. */
-static bool
-start_watchdog(struct spool *spool, struct error *error)
-{
-	sigset_t all;
-	char byte;
-
-	if (!make_pipe(spool->alarm, error))
-		return false;
-
-	const pid_t child = fork();
-
-	if (child != 0)
-		return child > 0 || fail_errno(error, "cannot start a process");
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, NULL);
-	close(spool->alarm[1]);
-	if (read(spool->alarm[0], &byte, 1) == 0)
-		advise(spool, "ended without writing the output; all counts are in");
-	_exit(EXIT_SUCCESS);
 }
 
 static bool
@@ -168,7 +159,7 @@ furnish(struct spool *spool, struct error *error)
 	return (spool->fd >= 0 || fail_errno(error, spool->path)) && write_note(spool, error) &&
 	       make_directory(spool, SPOOL_COUNTS, error) &&
 	       make_directory(spool, SPOOL_NEW, error) && spool_begin_sum(spool, &first, error) &&
-	       spool_switch_sum(spool, error) && start_watchdog(spool, error);
+	       spool_switch_sum(spool, error);
 }
 
 bool
@@ -179,7 +170,7 @@ spool_create(struct spool *spool, const char *parent, struct error *error)
 	if (!absolute)
 		return fail_errno(error, parent);
 	report_stale(absolute);
-	*spool = (struct spool){xformat("%s/" PREFIX "XXXXXX", absolute), -1, -1, {-1, -1}, 0};
+	*spool = (struct spool){xformat("%s/" PREFIX "XXXXXX", absolute), -1, 0};
 	if (strchr(absolute, '%'))
 		error_set(error, "%s: LLVM_PROFILE_FILE cannot name a path with %%; use --spool",
 			  absolute);
@@ -258,11 +249,7 @@ remove_if_empty(const struct spool *spool)
 void
 spool_close(struct spool *spool)
 {
-	if (spool->path && spool->fd >= 0) {
-		if (!remove_if_empty(spool))
-			advise(spool, "counts that are not in the output are left in");
-		if (spool->alarm[1] >= 0 && write(spool->alarm[1], "", 1) != 1)
-			bug("cannot write to an empty pipe");
-	}
+	if (spool->path && spool->fd >= 0 && !remove_if_empty(spool))
+		spool_advise(spool, "counts that are not in the output are left in");
 	free(spool->path);
 }

@@ -22,8 +22,8 @@
 /* Starts zeroed. */
 struct spool {
 	char *path; /* absolute */
-	int fd, note;
-	int alarm[2]; /* a pipe to the process that speaks up if we die */
+	int fd;
+
 	uint64_t generation;
 };
 
@@ -45,6 +45,13 @@ bool spool_move(const struct spool *spool, const char *from, const char *to, str
 /* Lists the files in and below one of its directories. */
 void spool_list(const struct spool *spool, const char *name, struct inputs *found);
 bool spool_has_files(const struct spool *spool, const char *name);
+
+/* Whether another process has locked a file for writing; its id is 0 if we cannot see it. */
+bool file_is_locked(const char *path, pid_t *holder);
+bool spool_is_locked(const struct spool *spool, const char *name);
+
+/* Warns with these words and the spool's path, and says how to merge what it holds. */
+void spool_advise(const struct spool *spool, const char *situation);
 
 /* Makes the directory of the next sum, and names it. */
 bool spool_begin_sum(const struct spool *spool, struct spool_name *next, struct error *error);

@@ -1,4 +1,5 @@
 /* Does what its arguments say, in order. A number is that many calls of work. */
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,21 @@ __attribute__((noinline)) void
 work(void)
 {
 	sink++;
+}
+
+static void
+go(int signal_number)
+{
+	unlink(getenv("LOCKED"));
+	close(creat("go", 0666));
+}
+
+/* Looks like a process that is writing its profile, until it is woken. */
+static void
+lock(void)
+{
+	signal(SIGCONT, go);
+	fcntl(creat(getenv("LOCKED"), 0666), F_SETLK, &(struct flock){.l_type = F_WRLCK});
 }
 
 int
@@ -26,6 +42,8 @@ main(int argc, char *argv[])
 		else if (strcmp(argv[i], "close") == 0)
 			for (int fd = 0; fd < 64; fd++)
 				close(fd);
+		else if (strcmp(argv[i], "lock") == 0)
+			lock();
 		else if (strcmp(argv[i], "nap") == 0)
 			usleep(200000);
 		else if (strcmp(argv[i], "ready") == 0)
