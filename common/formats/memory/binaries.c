@@ -233,9 +233,9 @@ binary_with_dwarf(struct binary *binary, struct error *error)
 {
 	struct binary *twin = binary;
 
-	while (twin && !dwarf_is_present(&twin->elf))
+	while (twin->twin && !dwarf_is_present(&twin->elf))
 		twin = twin->twin;
-	if (!twin) {
+	if (!dwarf_is_present(&twin->elf)) {
 		error_set(error,
 			  "%s: no debug information: build it with -g, or give "
 			  "--debug-file-directory",

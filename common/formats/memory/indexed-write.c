@@ -272,6 +272,7 @@ put_words(struct writing *w)
 
 	for (size_t i = 0; i < w->stacks.len && words.len <= INT32_MAX; i++) {
 		const struct heap_stack *stack = w->stacks.items[i], *shared = stack;
+		const uint32_t depth = stack->depth;
 
 		while (shared && !distances[shared->index])
 			shared = shared->caller;
@@ -280,13 +281,14 @@ put_words(struct writing *w)
 
 			*ARRAY_PUSH(words) = jump;
 		}
-		words.len += stack->depth - (shared ? shared->depth : 0);
+		words.len += depth - (shared ? shared->depth : 0);
 		ARRAY_RESERVE(words, words.len);
-		for (uint32_t at = (uint32_t)words.len; stack != shared; stack = stack->caller) {
+		for (uint32_t at = (uint32_t)words.len; stack && stack != shared;
+		     stack = stack->caller) {
 			distances[stack->index] = at;
 			words.items[--at] = stack->frame->index;
 		}
-		*ARRAY_PUSH(words) = w->stacks.items[i]->depth;
+		*ARRAY_PUSH(words) = depth;
 		w->stack_ids[w->stacks.items[i]->index] = (uint32_t)words.len;
 	}
 	if (words.len > INT32_MAX)
