@@ -14,6 +14,7 @@ static const char *const verdict_words[] = {"ok", "bad", "mixed", "unread"};
 
 struct result {
 	const char *path, *reason;
+	bool is_file; /* as against a pipe or a device, which rm must not be given */
 	enum verdict verdict;
 	const struct format *format;
 	uint64_t version;
@@ -54,6 +55,7 @@ check_file(struct result *result, struct source *source, const struct read_optio
 	if (!failed(&error) && (result->format = format_detect(source, &error)))
 		result->format->read(&import);
 	if (failed(&error) || failed(&inspection.error)) {
+		source_check(source, &error);
 		result->verdict = error.is_elsewhere ? UNREAD : BAD;
 		result->reason =
 		    arena_string(arena, span_of((failed(&error) ? error : inspection.error).text));
@@ -128,21 +130,25 @@ put_escaped(struct buf *out, const char *text, const char *quoted)
 	}
 }
 
+/* So that xargs gives a command exactly this path, and not as an option. */
 static void
-put_path(struct buf *out, const char *path, char end)
+put_operand(struct buf *out, const char *path, bool with_nul)
 {
-	if (end)
-		put_escaped(out, path, " '\"\\");
-	else
-		buf_puts(out, path);
-	buf_putc(out, end);
+	if (*path == '-')
+		buf_puts(out, "./");
+	for (; *path; path++) {
+		if (!with_nul && strchr(" '\"\\\t\n\v\f\r", *path))
+			buf_putc(out, '\\');
+		buf_putc(out, *path);
+	}
+	buf_putc(out, with_nul ? '\0' : '\n');
 }
 
 static void
 put_result(struct buf *out, const struct result *r)
 {
-	put_path(out, r->path, '\t');
-	buf_printf(out, "%s\t%s", verdict_words[r->verdict], r->format ? r->format->name : "-");
+	put_escaped(out, r->path, " '\"\\");
+	buf_printf(out, "\t%s\t%s", verdict_words[r->verdict], r->format ? r->format->name : "-");
 	buf_printf(out, r->version ? "\t%" PRIu64 : "\t-", r->version);
 	if (r->reason) {
 		buf_putc(out, '\t');
@@ -179,9 +185,11 @@ main(int argc, char *argv[])
 	const size_t count = failed(&filter.error) ? 0 : inputs.files.len;
 	struct result *results = arena_array(&inputs.arena, count, sizeof *results);
 
+	progress_start(); /* even for a terminal, since nothing is written until the end */
 	progress_expect_files(count);
 	for (size_t i = 0; i < count; i++) {
 		results[i].path = inputs.files.items[i].path;
+		results[i].is_file = inputs.files.items[i].is_file;
 		check_file(&results[i], &source, &reading, &inputs.arena);
 		progress_count_file();
 	}
@@ -190,8 +198,8 @@ main(int argc, char *argv[])
 		all_sound = all_sound && r->verdict == OK;
 		if (!only_bad && !with_nul)
 			put_result(&filter.out.buf, r);
-		else if (r->verdict == BAD)
-			put_path(&filter.out.buf, r->path, with_nul ? '\0' : '\n');
+		else if (r->verdict == BAD && r->is_file)
+			put_operand(&filter.out.buf, r->path, with_nul);
 	}
 	source_free(&source);
 	inputs_free(&inputs);

@@ -114,8 +114,6 @@ add_listed(void *context, struct span line, struct error *error)
 	const char *whole = arena_string(&inputs->arena, line);
 	uint64_t weight = 1;
 
-	if (strlen(whole) < line.len)
-		return fail(error, "expected a path, found a NUL byte");
 	if (first.len == line.len || (first.len && strspn(whole, "0123456789+-. \t") < first.len))
 		return add_path(inputs, whole, weight, error);
 	return parse_weight(first, &weight, error) &&

@@ -102,7 +102,7 @@ progress_start(void)
 {
 	sigset_t all, old;
 
-	if (!isatty(STDERR_FILENO))
+	if (is_running || !isatty(STDERR_FILENO))
 		return;
 	/* Signals are for the main thread. If no thread can start, there is just no line. */
 	sigfillset(&all);

@@ -8,9 +8,12 @@
 
 #include "base/alloc.h"
 #include "base/bounds.h"
+#include "base/diag.h"
 #include "base/utf8.h"
 #include "codec/inflate.h"
 #include "io/progress.h"
+
+#define UTF8_BOM SPAN("\xef\xbb\xbf")
 
 enum {
 	READ_AHEAD = 128 << 10, /* stays in the second-level cache until it is parsed */
@@ -52,21 +55,26 @@ make_room(struct source *source, size_t more)
 	source->bytes = buf_view(store);
 }
 
-static bool
-reach_end(struct source *source, struct error *error)
+bool
+check_unchanged(const struct stat *then, const struct stat *now, struct error *error)
 {
-	const struct stat *then = &source->status;
+	if (now->st_size == then->st_size && now->st_mtim.tv_sec == then->st_mtim.tv_sec &&
+	    now->st_mtim.tv_nsec == then->st_mtim.tv_nsec)
+		return true;
+	error_clear(error);
+	error->is_elsewhere = true;
+	return fail(error, "the file changed while it was being read");
+}
+
+bool
+source_check(const struct source *source, struct error *error)
+{
 	struct stat now;
 
-	source->at_end = true;
-	if (!source->can_reopen)
+	if (!source->is_open || !S_ISREG(source->status.st_mode))
 		return true;
-	if (fstat(source->fd, &now) != 0)
-		return system_failure(error);
-	error->is_elsewhere = now.st_size != then->st_size ||
-			      now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
-			      now.st_mtim.tv_nsec != then->st_mtim.tv_nsec;
-	return !error->is_elsewhere || fail(error, "the file changed while it was being read");
+	return fstat(source->fd, &now) == 0 ? check_unchanged(&source->status, &now, error)
+					    : system_failure(error);
 }
 
 static bool
@@ -86,10 +94,9 @@ read_once(struct source *source, size_t size, struct error *error)
 	source->bytes.len += (size_t)got;
 	source->bytes_read += (size_t)got;
 	progress_count_bytes((size_t)got);
-	if (got == 0 || (source->can_reopen && (size_t)got < size &&
-			 source->bytes_read == (uint64_t)source->status.st_size))
-		return reach_end(source, error);
-	return true;
+	source->at_end = got == 0 || (source->can_reopen && (size_t)got < size &&
+				      source->bytes_read == (uint64_t)source->status.st_size);
+	return !source->at_end || source_check(source, error);
 }
 
 bool
@@ -126,17 +133,17 @@ undo_compression(struct source *source, struct error *error)
 		struct span magic;
 		const char *tool;
 	} others[] = {{SPAN("\x28\xb5\x2f\xfd"), "zstd"},
-		      {SPAN("\xfd"
-			    "7zXZ\0"),
-		       "xz"}};
+		      {SPAN("\3757zXZ\0"), "xz"},
+		      {SPAN("BZh91AY&SY"), "bzip2"},
+		      {SPAN("\x04\x22\x4d\x18"), "lz4"}};
 	struct buf plain = {0};
 
 	for (size_t i = 0; i < COUNT_OF(others); i++) {
 		if (!span_starts(source->bytes, others[i].magic))
 			continue;
 		error->is_elsewhere = true;
-		return fail(error, "compressed with %s; use: %s -dc FILE | prof-parse",
-			    others[i].tool, others[i].tool);
+		return fail(error, "compressed with %s; use: %s -dc FILE | %s", others[i].tool,
+			    others[i].tool, diag_program());
 	}
 	if (!span_starts(source->bytes, SPAN("\x1f\x8b")))
 		return true;
@@ -162,8 +169,8 @@ undo_encoding(struct source *source, struct error *error)
 		if (!ok)
 			return false;
 	}
-	if (span_starts(source->bytes, SPAN("\xef\xbb\xbf")))
-		source_consume(source, 3);
+	if (span_starts(source->bytes, UTF8_BOM))
+		source_consume(source, UTF8_BOM.len);
 	return true;
 }
 
@@ -242,6 +249,16 @@ source_free(struct source *source)
 	buf_free(&source->store);
 }
 
+/* Either would make a whole list pass for one name that nothing has. */
+static bool
+check_text(struct span line, struct error *error)
+{
+	if (memchr(line.ptr, '\0', line.len))
+		return fail(error, "expected text, found a NUL byte");
+	return !memchr(line.ptr, '\r', line.len) ||
+	       fail(error, "expected lines that end in LF or CRLF, found a lone CR");
+}
+
 bool
 read_list(const char *path, bool (*take)(void *context, struct span line, struct error *error),
 	  void *context, struct error *error)
@@ -253,8 +270,11 @@ read_list(const char *path, bool (*take)(void *context, struct span line, struct
 
 	while (ok && source_line(&source, &line, error)) {
 		number++;
+		/* cat leaves the byte order mark of a later file in the middle. */
+		span_skip(&line, UTF8_BOM);
 		line = span_trim(line);
-		if (line.len && line.ptr[0] != '#' && !take(context, line, error))
+		if (!check_text(line, error) ||
+		    (line.len && line.ptr[0] != '#' && !take(context, line, error)))
 			ok = fail_at(error, "line %" PRIu64, number);
 	}
 	source_free(&source);

@@ -11,8 +11,8 @@
 /* Changed only while signals are blocked. */
 static struct tempfile *live_files;
 
-static void
-remove_live_files(void)
+void
+tempfile_remove_all(void)
 {
 	for (const struct tempfile *file = live_files; file; file = file->next)
 		unlink(file->path);
@@ -21,7 +21,7 @@ remove_live_files(void)
 static void
 remove_and_die(int signal_number)
 {
-	remove_live_files();
+	tempfile_remove_all();
 	signal(signal_number, SIG_DFL);
 	raise(signal_number);
 }
@@ -30,13 +30,14 @@ static void
 install_cleanup(void)
 {
 	static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGALRM, SIGTERM,
-				    SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT, SIGBUS,	 SIGSEGV};
+				    SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT, SIGBUS,	 SIGSEGV,
+				    SIGILL,  SIGFPE,  SIGSYS,  SIGTRAP, SIGPROF, SIGVTALRM};
 	static bool installed;
 
 	if (installed)
 		return;
 	installed = true;
-	atexit(remove_live_files);
+	atexit(tempfile_remove_all);
 	for (size_t i = 0; i < COUNT_OF(fatal); i++) {
 		struct sigaction action = {.sa_handler = remove_and_die}, old;
 

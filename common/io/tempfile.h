@@ -22,6 +22,9 @@ bool tempfile_rename(struct tempfile *file, const char *path);
 
 void tempfile_remove(struct tempfile *file);
 
+/* For a process that is about to end. Safe in a signal handler. */
+void tempfile_remove_all(void);
+
 /* TMPDIR, or /tmp. */
 const char *temp_directory(void);
 
