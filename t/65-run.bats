@@ -29,7 +29,7 @@ calls() {
 }
 
 left() {
-	prof-parse prof-spool.*/counts | prof-merge | calls -
+	prof-parse --allow-empty prof-spool.*/counts | prof-merge | calls -
 }
 
 no_spool() {
@@ -140,6 +140,16 @@ eventually() {
 	no_spool
 }
 
+@test "a writer that had opened a file before it was merged loses nothing" {
+	LLVM_PROFILE_FILE=late.profraw actor 20
+	run -0 prof-run --batch 1 sh -c 'actor 1 & pid=$!; wait
+		until [ -e */counts/sum/recent.prof ] || [ $((n += 1)) = 400 ]; do sleep 0.05; done
+		until [ -e */counts/$pid-1.profraw ] || [ $((n += 1)) -gt 400 ]; do sleep 0.05; done
+		cat late.profraw >>"$(echo */counts/$pid-1.profraw)"'
+	equal "$(calls)" 21
+	no_spool
+}
+
 @test "instrumented libraries" {
 	echo 'int in_library; __attribute__((constructor)) void library(void) { in_library++; }' >l.c
 	clang-22 -fprofile-generate -shared -fPIC -o l.so l.c
@@ -171,10 +181,10 @@ eventually() {
 		for i in $(seq 400); do [ -e */counts/sum/recent.prof ] || sleep 0.05; done
 		actor 100; kill -9 $PPID; actor 1000'
 	contains "$output" "ended without writing the output"
-	contains "$output" "prof-parse --failure-mode warn"
+	contains "$output" "prof-parse --allow-empty --failure-mode warn"
 	[ ! -e default.prof ]
-	[ "$(find prof-spool.*/counts/ -follow -name '*.profraw' | wc -l)" -lt 12 ]
-	(cd prof-spool.* && grep prof-parse README | sh)
+	[ "$(find prof-spool.*/counts/ -follow -name '*.profraw' -size +0 | wc -l)" -lt 12 ]
+	(cd prof-spool.* && grep '^ ' README | sh)
 	equal "$(calls rest.prof)" 1155
 }
 

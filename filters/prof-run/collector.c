@@ -11,7 +11,9 @@
 #include <unistd.h>
 
 enum {
-	SETTLE_MS = 5,	      /* for a writer to get from opening a file to locking it */
+	NAP_MS = 10,
+	EMPTIED_MS = 60000,   /* for a writer to get from opening a file to locking it */
+	MOST_LOCKED = 200,    /* each takes a descriptor */
 	IDLE_MS = 1000,	      /* before a directory goes: forked children may still be using it */
 	LEAST_SIZE = 4096,    /* that a file takes on disk */
 	STEP_BYTES = 8 << 20, /* to add before looking around again */
@@ -38,24 +40,22 @@ name_in(const char *directory, const struct taken *file)
 }
 
 static uint64_t
-size_of(const struct taken *file)
+size_now(const struct collector *c, const struct taken *file)
 {
-	return (uint64_t)MAX(file->status.st_size, LEAST_SIZE);
+	struct stat status;
+
+	return fstatat(c->tally->spool->fd, name_in(SPOOL_COUNTS, file).text, &status, 0) == 0
+		   ? (uint64_t)status.st_size
+		   : 0;
 }
 
-/* Looks at a file again, and returns whether it has changed. */
-static bool
-refresh(const struct spool *spool, const char *directory, struct taken *file)
+static void
+enqueue(struct collector *c, struct taken file)
 {
-	const struct stat old = file->status;
+	const uint64_t size = size_now(c, &file);
 
-	if (fstatat(spool->fd, name_in(directory, file).text, &file->status, 0) == 0 &&
-	    old.st_size == file->status.st_size &&
-	    old.st_mtim.tv_sec == file->status.st_mtim.tv_sec &&
-	    old.st_mtim.tv_nsec == file->status.st_mtim.tv_nsec)
-		return false;
-	file->changed_at = milliseconds();
-	return true;
+	file.size = MAX(size, LEAST_SIZE);
+	*ARRAY_PUSH(c->waiting) = file;
 }
 
 /* Takes the files in and below a directory, and returns whether there were any. */
@@ -72,8 +72,7 @@ take_files(struct collector *c, const char *directory, uint64_t pid)
 		if (!spool_move(spool, found.files.items[i].path + strlen(spool->path) + 1,
 				name_in(SPOOL_COUNTS, &file).text, &c->error))
 			break;
-		refresh(spool, SPOOL_COUNTS, &file);
-		*ARRAY_PUSH(c->waiting) = file;
+		enqueue(c, file);
 	}
 
 	const bool any = found.files.len > 0;
@@ -144,75 +143,107 @@ visit_all(struct collector *c, bool is_last)
 	free(path);
 }
 
-/* A writer that stalled before it locked has added to counts that we have too. */
+/* Deletes the files that have been empty for so long, and takes up those that no longer are. */
 static void
-set_aside_if_changed(struct collector *c, struct taken *file)
+review_emptied(struct collector *c, uint64_t least_age)
 {
-	const struct spool *spool = c->tally->spool;
-	const struct spool_name aside = name_in(".", file);
+	const size_t before = c->emptied.len;
+	const uint64_t now = milliseconds();
 
-	if (!refresh(spool, SPOOL_SUM, file) ||
-	    !spool_move(spool, name_in(SPOOL_SUM, file).text, aside.text, &c->error))
-		return;
-	warn("%s/%s: written to after it was merged; the later counts are left out", spool->path,
-	     aside.text);
-	c->bad_files++;
+	c->emptied.len = 0;
+	for (size_t i = 0; i < before; i++) {
+		const struct taken file = c->emptied.items[i];
+		const struct spool_name name = name_in(SPOOL_COUNTS, &file);
+
+		if (now - file.emptied_at < least_age)
+			c->emptied.items[c->emptied.len++] = file;
+		else if (spool_is_locked(c->tally->spool, name.text) || size_now(c, &file))
+			enqueue(c, file);
+		else
+			unlinkat(c->tally->spool->fd, name.text, 0);
+	}
 }
 
-static bool
+/* The last sum takes the files' names with it; each has a second one, at the top of the spool. */
+static void
 save(struct collector *c)
 {
-	for (size_t i = 0; i < c->added.len; i++)
-		set_aside_if_changed(c, &c->added.items[i]);
+	const bool is_saved = !failed(&c->error) && tally_save(c->tally, &c->error);
+
+	for (size_t i = 0; i < c->added.len; i++) {
+		struct taken *file = &c->added.items[i];
+
+		file->emptied_at = milliseconds();
+		if (is_saved && ftruncate(file->fd, 0) == 0 &&
+		    spool_move(c->tally->spool, name_in(".", file).text,
+			       name_in(SPOOL_COUNTS, file).text, &c->error))
+			*ARRAY_PUSH(c->emptied) = *file;
+		close(file->fd);
+	}
 	c->added.len = 0;
 	c->added_bytes = 0;
-	return !failed(&c->error) && tally_save(c->tally, &c->error);
 }
 
-/* Fails, and sets the problem, only if the file is bad. */
-static bool
-add(struct collector *c, const struct taken *file, struct error *problem)
+static void
+note_added(struct collector *c, struct taken file)
 {
 	const struct spool *spool = c->tally->spool;
-	const struct spool_name name = name_in(SPOOL_COUNTS, file);
-	char *path = spool_path(spool, name.text);
-	const bool ok = tally_add(c->tally, path, problem);
+	const struct spool_name name = name_in(SPOOL_COUNTS, &file);
 
-	free(path);
-	if (!ok || !spool_move(spool, name.text, name_in(SPOOL_SUM, file).text, &c->error))
-		return ok;
-	*ARRAY_PUSH(c->added) = *file;
+	if (spool_link(spool, name.text, name_in(".", &file).text, &c->error))
+		spool_move(spool, name.text, name_in(SPOOL_SUM, &file).text, &c->error);
+	*ARRAY_PUSH(c->added) = file;
+	c->added_bytes += file.size;
 	c->files++;
-	c->added_bytes += size_of(file);
-	return true;
+	if (c->added.len == MOST_LOCKED)
+		save(c);
 }
 
-static bool
-is_settled(const struct spool *spool, struct taken *file)
+enum outcome { ADDED, BUSY, UNREADABLE };
+
+static enum outcome
+add(struct collector *c, struct taken file, struct error *problem)
 {
-	if (spool_is_locked(spool, name_in(SPOOL_COUNTS, file).text))
-		file->changed_at = milliseconds();
-	return !refresh(spool, SPOOL_COUNTS, file) &&
-	       milliseconds() - file->changed_at >= SETTLE_MS;
+	struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+	enum outcome outcome = UNREADABLE;
+
+	file.fd =
+	    openat(c->tally->spool->fd, name_in(SPOOL_COUNTS, &file).text, O_RDWR | O_CLOEXEC);
+	if (file.fd < 0) {
+		error_set_errno(problem, "cannot open it");
+		return UNREADABLE;
+	}
+	if (fcntl(file.fd, F_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES)) {
+		error_set(problem, "still being written");
+		outcome = BUSY;
+	} else if (tally_add(c->tally, file.fd, problem)) {
+		note_added(c, file);
+		return ADDED;
+	}
+	close(file.fd);
+	return outcome;
 }
 
-/* Returns whether there were any. Those that fail get another try at the end. */
+/* Returns whether any could be locked. Those that are unreadable get another try at the end. */
 static bool
-add_settled(struct collector *c)
+add_some(struct collector *c)
 {
 	const size_t before = c->waiting.len;
-	const uint64_t enough = c->added_bytes + STEP_BYTES;
+	uint64_t bytes = 0;
 
 	c->waiting.len = 0;
 	for (size_t i = 0; i < before; i++) {
-		struct taken file = c->waiting.items[i];
+		const struct taken file = c->waiting.items[i];
 		struct error problem = {0};
+		const enum outcome outcome =
+		    failed(&c->error) || bytes >= STEP_BYTES ? BUSY : add(c, file, &problem);
 
-		if (failed(&c->error) || c->added_bytes >= enough ||
-		    !is_settled(c->tally->spool, &file))
+		if (outcome == BUSY)
 			c->waiting.items[c->waiting.len++] = file;
-		else if (!add(c, &file, &problem))
+		else if (outcome == UNREADABLE)
 			*ARRAY_PUSH(c->unreadable) = file;
+		else
+			bytes += file.size;
 	}
 	return c->waiting.len < before;
 }
@@ -223,7 +254,7 @@ waiting_bytes(const struct collector *c)
 	uint64_t bytes = 0;
 
 	for (size_t i = 0; i < c->waiting.len; i++)
-		bytes += size_of(&c->waiting.items[i]);
+		bytes += c->waiting.items[i].size;
 	return bytes;
 }
 
@@ -254,6 +285,8 @@ collector_step(struct collector *c)
 {
 	if (!failed(&c->error))
 		visit_all(c, false);
+	if (c->emptied.len && milliseconds() - c->emptied.items->emptied_at >= EMPTIED_MS + IDLE_MS)
+		review_emptied(c, EMPTIED_MS);
 
 	const uint64_t waiting = waiting_bytes(c);
 	const bool is_due = is_save_due(c, waiting);
@@ -264,9 +297,9 @@ collector_step(struct collector *c)
 		watchdog_release(c->watchdog);
 	if (is_due) {
 		save(c);
-	} else if (!add_settled(c)) {
+	} else if (!add_some(c)) {
 		watchdog_release(c->watchdog);
-		poll(NULL, 0, waiting ? SETTLE_MS : 2 * SETTLE_MS);
+		poll(NULL, 0, NAP_MS);
 	}
 }
 
@@ -282,13 +315,10 @@ add_or_report(struct collector *c, const taken_list *files, struct recurring *ba
 	const struct spool *spool = c->tally->spool;
 
 	for (size_t i = 0; i < files->len && !failed(&c->error); i++) {
-		struct taken file = files->items[i];
+		const struct taken file = files->items[i];
 		struct error problem = {0};
 
-		if (spool_is_locked(spool, name_in(SPOOL_COUNTS, &file).text))
-			error_set(&problem, "still being written");
-		refresh(spool, SPOOL_COUNTS, &file);
-		if (failed(&problem) || !add(c, &file, &problem)) {
+		if (add(c, file, &problem) != ADDED) {
 			warn_recurring(bad, "%s/%s: %s", spool->path,
 				       name_in(SPOOL_COUNTS, &file).text, problem.text);
 			c->bad_files++;
@@ -306,12 +336,14 @@ collector_finish(struct collector *c)
 		return false;
 	visit_all(c, true);
 	take_files(c, SPOOL_NEW, 0);
-	if (c->waiting.len)
-		poll(NULL, 0, SETTLE_MS);
+	review_emptied(c, 0);
 	add_or_report(c, &c->unreadable, &bad);
 	add_or_report(c, &c->waiting, &bad);
 	recurring_finish(&bad);
-	return c->added.len ? save(c) : !failed(&c->error);
+	if (c->added.len)
+		save(c);
+	review_emptied(c, 0);
+	return !failed(&c->error);
 }
 
 void
@@ -321,5 +353,6 @@ collector_free(struct collector *c)
 	arena_free(&c->arena);
 	free(c->waiting.items);
 	free(c->added.items);
+	free(c->emptied.items);
 	free(c->unreadable.items);
 }

@@ -4,8 +4,9 @@
  * Each process writes PID/%m.profraw. For %m the runtime makes the directory at start-up, and at
  * exit locks the file and adds to what it holds, without ever emptying it. So processes that share
  * an id (by fork, reuse or namespaces) do each other no harm, and an id is only a hint of when to
- * look. A file is renamed, so that no more writers can open it, and read once those that had it
- * open have left it unlocked and unchanged.
+ * look. A file is renamed, so that no more writers can open it, and kept locked from when it is
+ * read until its counts are saved. Then it is emptied, and deleted only much later: a writer that
+ * had it open all along finds it empty and fills it afresh.
  */
 #ifndef PROF_RUN_COLLECTOR_H
 #define PROF_RUN_COLLECTOR_H
@@ -19,8 +20,9 @@
 
 struct taken {
 	uint64_t pid, serial;
-	struct stat status; /* when it was last seen to change */
-	uint64_t changed_at;
+	uint64_t size;
+	int fd; /* while it is locked */
+	uint64_t emptied_at;
 };
 
 typedef ARRAY(struct taken) taken_list;
@@ -34,7 +36,7 @@ struct collector {
 
 	struct map processes; /* by id */
 	struct arena arena;
-	taken_list waiting, added, unreadable;
+	taken_list waiting, added, emptied, unreadable;
 	uint64_t serial, added_bytes;
 
 	uint64_t files, bad_files;

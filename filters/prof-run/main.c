@@ -133,14 +133,14 @@ main(int argc, char *argv[])
 	    .output_path = "default.prof",
 	    .wait_seconds = 2,
 	    .failure_mode = FAIL_NEVER,
-	    .collector = {.tally = &run.tally, .watchdog = &run.watchdog, .batch_bytes = 32 << 20}};
+	    .collector = {.tally = &run.tally, .watchdog = &run.watchdog, .batch_bytes = 20 << 20}};
 	const struct option options[] = {
 	    OPT_STRING('o', "output", "FILE", &run.output_path,
 		       "write to FILE, whole or not at all (default default.prof)"),
 	    OPT_STRING(0, "spool", "DIR", &run.spool_parent,
 		       "make the spool in DIR, not beside the output"),
 	    OPT_SIZE(0, "batch", &run.collector.batch_bytes,
-		     "save the sum and delete files every SIZE (default 32M)"),
+		     "save the sum and delete files every SIZE (default 20M)"),
 	    OPT_REAL(0, "wait", "SECONDS", &run.wait_seconds, 1000000,
 		     "wait so long for what outlives the command (default 2)"),
 	    OPT_FLAG(0, "continuous", &run.continuous, "use the runtime's continuous mode"),

@@ -18,7 +18,8 @@ static const char note_text[] =
     "prof-run keeps a command's profiles here. If it is no longer running, they have\n"
     "not reached its output. Once the command has ended, merge them with\n"
     "\n"
-    "    prof-parse --failure-mode warn " SPOOL_COUNTS " | prof-merge -o ../rest.prof\n"
+    "    prof-parse --allow-empty --failure-mode warn " SPOOL_COUNTS "  |\n"
+    "        prof-merge -o ../rest.prof\n"
     "\n"
     "and remove this directory. Read " SPOOL_COUNTS " alone: the rest repeats what it holds.\n";
 
@@ -52,6 +53,12 @@ spool_move(const struct spool *spool, const char *from, const char *to, struct e
 	return renameat(spool->fd, from, spool->fd, to) == 0 || fail_in(spool, from, error);
 }
 
+bool
+spool_link(const struct spool *spool, const char *from, const char *to, struct error *error)
+{
+	return linkat(spool->fd, from, spool->fd, to, 0) == 0 || fail_in(spool, from, error);
+}
+
 void
 spool_list(const struct spool *spool, const char *name, struct inputs *found)
 {
@@ -79,7 +86,7 @@ void
 spool_advise(const struct spool *spool, const char *situation)
 {
 	warn("%s %s", situation, spool->path);
-	inform("to merge them: prof-parse --failure-mode warn '%s/" SPOOL_COUNTS
+	inform("to merge them: prof-parse --allow-empty --failure-mode warn '%s/" SPOOL_COUNTS
 	       "' | prof-merge -o rest.prof",
 	       spool->path);
 }

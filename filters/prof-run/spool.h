@@ -4,7 +4,7 @@
  *
  *	README			says so; it is locked while prof-run lives
  *	counts/new/PID/		where a process writes
- *	counts/PID-N.profraw	taken from there, and not yet added up
+ *	counts/PID-N.profraw	taken from there, and not yet added up; or emptied, once it is saved
  *	counts/sum		a link to sum-N: one rename trades files for their sum
  *	sum-N/			streams, and the files that have been added up since
  */
@@ -41,6 +41,7 @@ char *spool_path(const struct spool *spool, const char *name);
 bool spool_create(struct spool *spool, const char *parent, struct error *error);
 
 bool spool_move(const struct spool *spool, const char *from, const char *to, struct error *error);
+bool spool_link(const struct spool *spool, const char *from, const char *to, struct error *error);
 
 /* Lists the files in and below one of its directories. */
 void spool_list(const struct spool *spool, const char *name, struct inputs *found);

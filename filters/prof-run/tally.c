@@ -1,6 +1,5 @@
 #include "tally.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "profile/merge.h"
@@ -8,7 +7,7 @@
 #define RECENT "recent.prof"   /* the groups that are in memory */
 #define EARLIER "earlier.prof" /* the merge of those that were */
 
-enum { MOST_HELD = 256 << 20, MERGE_MEMORY = 1 << 30 };
+enum { READ_SIZE = 1 << 20, MOST_HELD = 256 << 20, MERGE_MEMORY = 1 << 30 };
 
 void
 tally_init(struct tally *tally, struct spool *spool, const struct read_options *options)
@@ -24,19 +23,34 @@ hold_trace(void *traces, struct record *record)
 	record_print(traces, record);
 }
 
-bool
-tally_add(struct tally *tally, const char *path, struct error *error)
+static bool
+read_whole(int fd, struct buf *into, struct error *error)
 {
-	const struct import import = {.source = &tally->source,
+	ssize_t got;
+
+	into->len = 0;
+	while ((got = read(fd, buf_reserve(into, READ_SIZE), READ_SIZE)) > 0)
+		into->len += (size_t)got;
+	return got == 0 || fail_errno(error, "cannot read it");
+}
+
+bool
+tally_add(struct tally *tally, int fd, struct error *error)
+{
+	if (!read_whole(fd, &tally->file, error))
+		return false;
+
+	struct source source = {
+	    .name = tally->spool->path, .bytes = buf_view(&tally->file), .at_end = true};
+	const struct import import = {.source = &source,
 				      .options = tally->options,
 				      .sink = {hold_trace, &tally->traces},
 				      .error = error};
-	enum fold_step step = FOLD_FAILED;
+	enum fold_step step;
 
-	if (source_open(&tally->source, path, error))
-		do
-			step = fold_check_next(&tally->folder, &import, false);
-		while (step == FOLD_CHECKED);
+	do
+		step = fold_check_next(&tally->folder, &import, false);
+	while (step == FOLD_CHECKED);
 	if (step == FOLD_END && tally->folder.parts.len) {
 		fold_commit(&tally->folder, &import, 1, 0);
 		fold_end_run(&tally->folder, &import, 1);
@@ -44,7 +58,7 @@ tally_add(struct tally *tally, const char *path, struct error *error)
 		error_set(error, "expected a raw profile, found none");
 	}
 	fold_abandon(&tally->folder);
-	source_close(&tally->source);
+
 	return !failed(error);
 }
 
@@ -115,17 +129,6 @@ write_stream(struct tally *tally, struct spool_name name,
 	return ok;
 }
 
-static bool
-keep_earlier(const struct tally *tally, struct spool_name next, struct error *error)
-{
-	const int fd = tally->spool->fd;
-
-	return !tally->has_earlier ||
-	       linkat(fd, SPOOL_SUM "/" EARLIER, fd, spool_name("%s/" EARLIER, next.text).text,
-		      0) == 0 ||
-	       fail_errno(error, tally->spool->path);
-}
-
 /* Binaries share most of their functions, so their merge is far smaller than their groups. */
 static bool
 compact(struct tally *tally, struct error *error)
@@ -144,7 +147,10 @@ tally_save(struct tally *tally, struct error *error)
 {
 	struct spool_name next;
 
-	return spool_begin_sum(tally->spool, &next, error) && keep_earlier(tally, next, error) &&
+	return spool_begin_sum(tally->spool, &next, error) &&
+	       (!tally->has_earlier ||
+		spool_link(tally->spool, SPOOL_SUM "/" EARLIER,
+			   spool_name("%s/" EARLIER, next.text).text, error)) &&
 	       write_stream(tally, spool_name("%s/" RECENT, next.text), write_groups, error) &&
 	       spool_switch_sum(tally->spool, error) &&
 	       (tally->groups.size + tally->traces.len <= MOST_HELD || compact(tally, error));
@@ -155,6 +161,6 @@ tally_free(struct tally *tally)
 {
 	folder_free(&tally->folder);
 	groups_free(&tally->groups);
-	source_free(&tally->source);
+	buf_free(&tally->file);
 	buf_free(&tally->traces);
 }

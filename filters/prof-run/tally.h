@@ -11,7 +11,7 @@ struct tally {
 	const struct read_options *options;
 	struct groups groups;
 	struct folder folder;
-	struct source source;
+	struct buf file;
 	struct buf traces; /* as lines */
 	bool has_earlier;  /* groups have been dropped, and are in a stream of their own */
 	uint64_t saved_bytes;
@@ -19,8 +19,8 @@ struct tally {
 
 void tally_init(struct tally *tally, struct spool *spool, const struct read_options *options);
 
-/* Adds all of a raw file, or nothing. */
-bool tally_add(struct tally *tally, const char *path, struct error *error);
+/* Adds all of a raw file, or nothing. It stays open, since a close would end its lock. */
+bool tally_add(struct tally *tally, int fd, struct error *error);
 
 /* Replaces the spool's sum, and so deletes the files that were moved there. */
 bool tally_save(struct tally *tally, struct error *error);
