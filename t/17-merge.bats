@@ -76,6 +76,15 @@ many() {
 		prof-merge | is_records "foo ir $H1 3 3" "g ir $H1 2 2 sites:icall:1 icall:0:3:foo"
 }
 
+@test "two spellings of a target make a sum, with or without a spill" {
+	records "g ir $H1 1 1 sites:icall:1 icall:0:3:bar icall:0:2:foo icall:0:1:$MD5_FOO" >in
+	many 2000 >filler
+	for size in 1K 1G; do
+		prof-merge -S $size in filler | grep ^g |
+			is_records "g ir $H1 1 1 sites:icall:1 icall:0:3:foo icall:0:3:bar"
+	done
+}
+
 @test "under -m or after a spill, that mix is refused" {
 	marked "$MD5_FOO ir $H1 1 1" >hashed
 	marked "foo ir $H1 2 2" >named

@@ -120,9 +120,12 @@ static void
 add_from_run(void *context, struct record *record, const char *path)
 {
 	struct merge *merge = context;
+	const uint32_t nfields = record->nfields;
 
 	spellings_apply(&merge->spellings, record, &merge->table.arena);
 	add_to_table(merge, record, path);
+	/* Two spellings of a target were added up, so ties go as in any sum. */
+	merge->table.last->is_sum |= record->nfields < nfields;
 }
 
 static bool
