@@ -99,7 +99,8 @@ survives_files() {
 	prof-parse indexed | prof-fmt -t indexed | cmp - indexed
 	prof-fmt -t text -o text sum
 	shuffle in | prof-fmt -t text | cmp - text
-	diff <(contents text) <(contents indexed | grep -v binary-id)
+	# Text has no binary ids, and names a vtable only where it is a value.
+	prof-parse text | prof-fmt -t indexed | contents | diff - <(contents indexed | grep -v binary-id)
 }
 @test "indexed and text files lose nothing, whatever the order of lines" {
 	for_seeds survives_files -v tame=1
