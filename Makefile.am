@@ -20,7 +20,6 @@ include common/stream/local.mk
 include common/profile/local.mk
 include common/samples/local.mk
 include common/heap/local.mk
-include common/analysis/local.mk
 include common/formats/local.mk
 include common/formats/instr/local.mk
 include common/formats/raw/local.mk

@@ -36,3 +36,15 @@ prof_llvm_SOURCES = \
 	filters/prof-llvm/supplement.h \
 	filters/prof-llvm/words.c \
 	filters/prof-llvm/words.h
+
+dist_man_MANS += \
+	man/prof-check.1 \
+	man/prof-fmt.1 \
+	man/prof-grep.1 \
+	man/prof-llvm.1 \
+	man/prof-merge.1 \
+	man/prof-parse.1 \
+	man/prof-remap.1 \
+	man/prof-scale.1 \
+	man/prof-stream.5 \
+	man/prof.7

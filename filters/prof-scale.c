@@ -54,7 +54,7 @@ int
 main(int argc, char *argv[])
 {
 	struct filter filter = {0};
-	struct recurring overflows = {.what = "overflows"};
+	struct recurring overflows = OVERFLOW_WARNINGS;
 	struct ratio factor = {0, 0};
 	uint64_t total = 0;
 	const struct option options[] = {

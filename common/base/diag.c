@@ -105,7 +105,7 @@ void
 warn_recurring(struct recurring *kind, const char *format, ...)
 {
 	if (++kind->count <= EXAMPLES_SHOWN)
-		EMIT("warning: ", format);
+		EMIT(kind->is_plain_in_llvm && getenv(DIAG_LLVM_STYLE) ? "" : "warning: ", format);
 }
 
 void

@@ -2,6 +2,8 @@
 #ifndef BASE_DIAG_H
 #define BASE_DIAG_H
 
+#include <stdbool.h>
+
 #include "base/compiler.h"
 
 enum { EXIT_MISUSE = 2 };
@@ -26,6 +28,7 @@ struct recurring {
 	const char *what;   /* plural, for the total: "counter mismatches" */
 	const char *advice; /* what to do about them, or NULL */
 	uint64_t count;
+	bool is_plain_in_llvm; /* llvm-profdata prints it without "warning: " */
 };
 
 void warn_recurring(struct recurring *kind, const char *format, ...) PRINTF_LIKE(2, 3);

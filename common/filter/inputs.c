@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 
+#include "base/diag.h"
 #include "base/map.h"
 #include "base/sort.h"
 #include "io/source.h"
@@ -148,7 +149,9 @@ inputs_gather(struct inputs *inputs, struct operands operands, struct error *err
 		if (!read_list(inputs->lists.items[i], add_listed, inputs, error))
 			return false;
 	return inputs->files.len > 0 ||
-	       fail(error, "no input files specified: the lists and directories are empty");
+	       fail(error, "no input files specified%s",
+		    getenv(DIAG_LLVM_STYLE) ? ". See prof-llvm merge -help"
+					    : ": the lists and directories are empty");
 }
 
 void

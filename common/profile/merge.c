@@ -146,13 +146,11 @@ end_group(void *context, struct output *out, struct error *error)
 void
 merge_init(struct merge *merge, struct merge_rules rules)
 {
-	*merge = (struct merge){
-	    .rules = rules,
-	    .mix.lenient = rules.shapes == SHAPES_FIRST,
-	    .overflows = {.what = "overflows",
-			  .advice =
-			      "counts that overflow stay at their maximum; use smaller weights"},
-	    .runs.visitor = {check_sorted_record, add_from_run, end_group, merge}};
+	*merge =
+	    (struct merge){.rules = rules,
+			   .mix.lenient = rules.shapes == SHAPES_FIRST,
+			   .overflows = OVERFLOW_WARNINGS,
+			   .runs.visitor = {check_sorted_record, add_from_run, end_group, merge}};
 	shapes_init(&merge->shapes, rules.shapes);
 }
 

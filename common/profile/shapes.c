@@ -15,7 +15,8 @@ shapes_init(struct shapes *shapes, enum shape_policy policy)
 	    .policy = policy,
 	    .mismatches = {.what = "functions with mismatched shapes",
 			   .advice =
-			       "merge only profiles of one build; prof-diff lists what changed"}};
+			       "merge only profiles of one build; prof-diff lists what changed",
+			   .is_plain_in_llvm = true}};
 }
 
 void

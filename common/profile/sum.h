@@ -2,7 +2,16 @@
 #ifndef PROFILE_SUM_H
 #define PROFILE_SUM_H
 
+#include "base/diag.h"
 #include "stream/record.h"
+
+/* The warnings of counts that saturated. */
+#define OVERFLOW_WARNINGS                                                                    \
+	{                                                                                    \
+		.what = "overflows",                                                         \
+		.advice = "counts that overflow stay at their maximum; use smaller weights", \
+		.is_plain_in_llvm = true                                                     \
+	}
 
 /* A record that owns its parts, in an arena, and has room to grow. */
 struct total {

@@ -87,6 +87,16 @@ add_fmt(struct pipeline *pipeline, const struct merge_options *o)
 }
 
 static void
+add_merge(struct pipeline *pipeline, bool sparse)
+{
+	struct stage *merge = pipeline_add(pipeline, "prof-merge");
+
+	merge->failure = "no profile can be merged";
+	stage_word(merge, "--first");
+	stage_flag(merge, "--sparse", sparse);
+}
+
+static void
 add_stages(struct pipeline *pipeline, const struct merge_options *o)
 {
 	if (o->remapping) {
@@ -96,12 +106,13 @@ add_stages(struct pipeline *pipeline, const struct merge_options *o)
 		stage_string(remap, "--map", o->remapping);
 	}
 
-	struct stage *merge = pipeline_add(pipeline, "prof-merge");
-
-	merge->failure = "no profile can be merged";
-	stage_word(merge, "--first");
-	stage_flag(merge, "--sparse", o->sparse);
-	supplement_merge_stages(pipeline, &o->common, &o->supplement);
+	/* A function that never ran may yet be found hot in the samples. */
+	if (o->supplement.samples && *o->supplement.samples) {
+		add_merge(pipeline, false);
+		sample_parse_words(add_supplement(pipeline, &o->common, &o->supplement),
+				   &o->sample);
+	}
+	add_merge(pipeline, o->sparse);
 	sample_merge_stages(pipeline, &o->common, &o->sample);
 	memory_merge_stages(pipeline, &o->common, &o->memory);
 	add_selection(pipeline, o->function, false);

@@ -7,7 +7,7 @@
 #include "base/arena.h"
 #include "base/options.h"
 
-enum { MOST_STAGES = 12 };
+enum { MOST_STAGES = 16 };
 
 struct stage {
 	string_list words;

@@ -1,11 +1,10 @@
 #include "supplement.h"
 
-void
-supplement_merge_stages(struct pipeline *pipeline, const struct common_options *common,
-			const struct supplement_options *o)
+struct stage *
+add_supplement(struct pipeline *pipeline, const struct common_options *common,
+	       const struct supplement_options *o)
 {
-	if (!o->samples || !*o->samples)
-		return;
+
 	if (common->kind == LLVM_SAMPLE)
 		misuse("--supplement-instr-with-sample can only work with --instr");
 
@@ -21,4 +20,5 @@ supplement_merge_stages(struct pipeline *pipeline, const struct common_options *
 
 	parse_as_llvm(parse, &(struct common_options){.kind = LLVM_SAMPLE});
 	stage_file(parse, o->samples);
+	return parse;
 }

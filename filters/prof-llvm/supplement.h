@@ -26,8 +26,8 @@ struct supplement_options {
 	LLVM_NUMBER("instr-prof-cold-threshold", &(o)->cold_count, "the count that is cold in them"),
 /* clang-format on */
 
-/* Adds the stages that come after prof-merge, before --function selects and prof-fmt writes. */
-void supplement_merge_stages(struct pipeline *pipeline, const struct common_options *common,
+/* Adds prof-supplement, and returns the prof-parse stage that reads its samples. */
+struct stage *add_supplement(struct pipeline *pipeline, const struct common_options *common,
 			     const struct supplement_options *o);
 
 #endif

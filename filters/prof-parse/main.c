@@ -36,7 +36,7 @@ main(int argc, char *argv[])
 	struct job job = {.kind = -1,
 			  .threads = cpu_count(),
 			  .salvaged.what = "damaged parts",
-			  .outlet = {.out = &job.filter.out, .overflows.what = "overflows"}};
+			  .outlet = {.out = &job.filter.out, .overflows = OVERFLOW_WARNINGS}};
 	const char *skipped_list = NULL;
 	bool list = false, verbose = false;
 	const struct option options[] = {

@@ -2,6 +2,7 @@
 
 #include "base/cpu.h"
 #include "base/sort.h"
+#include "profile/sum.h"
 
 /* The kernels. They are plain loops for the vectoriser, compiled once for each width. */
 
@@ -232,7 +233,7 @@ put_functions(const struct raw_sums *sums, const struct raw_layout *layout,
 	      const struct import *import)
 {
 	const struct type type = type_of_flags(layout->flags);
-	struct recurring overflows = {.what = "overflows"};
+	struct recurring overflows = OVERFLOW_WARNINGS;
 	struct function function = {0};
 
 	for (size_t i = 0, next = 0; i < layout->functions.len; i++) {

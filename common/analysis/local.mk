@@ -1,1 +1,0 @@
-libprof_a_SOURCES +=
