@@ -27,6 +27,14 @@ PROF_FLAG([-std=c11])
 PROF_FLAG([-pthread])
 dnl Reports print the same digits on every machine only if a*b+c is rounded twice.
 PROF_FLAG([-ffp-contract=off])
+dnl Nor may it be held in the x87's wider registers.
+AC_MSG_CHECKING([whether $CC computes with the x87])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#if !defined __i386__ || defined __SSE2_MATH__
+#error no
+#endif
+int main(void) { return 0; }]])],
+	[AC_MSG_RESULT([yes]); PROF_FLAG([-msse2 -mfpmath=sse])], [AC_MSG_RESULT([no])])
 PROF_FLAG([-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla])
 AC_SUBST([PROF_CFLAGS])
 
