@@ -33,6 +33,8 @@ include filters/sample.mk
 include filters/memory.mk
 include filters/analysis.mk
 include filters/inline.mk
+include filters/completion/local.mk
 include t/local.mk
 include filters/run.mk
 include t/bench/local.mk
+include t/port/local.mk
