@@ -38,3 +38,4 @@ include t/local.mk
 include filters/run.mk
 include t/bench/local.mk
 include t/port/local.mk
+include t/fuzz/local.mk

@@ -1,7 +1,6 @@
 /* The input as gzip data, and as a zlib stream after a size of two bytes. */
 #include "codec/inflate.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

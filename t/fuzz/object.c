@@ -1,8 +1,7 @@
 /* The input as an ELF file: its symbols, every DIE, and the inline stack where each one starts. */
+#include "fuzz.h"
 #include "object/symbolize.h"
 #include "object/symbols.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 struct subject {
 	struct dwarf *dwarf;
