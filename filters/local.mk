@@ -20,7 +20,6 @@ prof_parse_SOURCES = \
 prof_merge_SOURCES = filters/prof-merge.c
 prof_fmt_SOURCES = filters/prof-fmt.c
 prof_llvm_SOURCES = \
-	filters/prof-llvm/analyses.h \
 	filters/prof-llvm/commands.h \
 	filters/prof-llvm/main.c \
 	filters/prof-llvm/memory.c \

@@ -4,7 +4,7 @@
 #include "base/bounds.h"
 #include "filter/filter.h"
 #include "filter/inputs.h"
-#include "formats/instr/formats.h"
+#include "formats/format.h"
 #include "io/progress.h"
 
 /* Only a bad file is known to be of no use. */

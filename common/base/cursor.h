@@ -113,8 +113,17 @@ int64_t cur_sleb(struct cursor *c);
 static inline uint64_t
 cur_uleb(struct cursor *c)
 {
-	if (cur_more(c) && c->base[c->pos] < 0x80)
-		return c->base[c->pos++];
+	const uint8_t *bytes = c->base + c->pos;
+	uint64_t value = 0;
+
+	/* Most have three bytes at most, and are not the last thing in their section. */
+	for (unsigned i = 0; i < 3 && cur_left(c) >= 3 && cur_ok(c); i++) {
+		value |= (uint64_t)(bytes[i] & 0x7f) << 7 * i;
+		if (bytes[i] < 0x80) {
+			c->pos += i + 1;
+			return value;
+		}
+	}
 	return cur_long_uleb(c);
 }
 

@@ -5,10 +5,12 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MESSAGE_BYTES = 2048, EXAMPLES_SHOWN = 5 };
 
 static const char *program = "prof";
+static bool muted;
 
 void
 diag_set_program(const char *name)
@@ -20,6 +22,12 @@ const char *
 diag_program(void)
 {
 	return program;
+}
+
+void
+diag_mute_warnings(bool is_muted)
+{
+	muted = is_muted;
 }
 
 /* C0 controls, DEL, and the second byte of a C1 control in UTF-8. */
@@ -37,6 +45,8 @@ static void PRINTF_LIKE(2, 0) emit(const char *label, const char *format, va_lis
 	char safe[4 * MESSAGE_BYTES];
 	size_t len = 0;
 
+	if (muted && strcmp(label, "error: ") != 0)
+		return;
 	vsnprintf((char *)text, sizeof text, format, args);
 	for (size_t i = 0; text[i]; i++) {
 		if (is_control(text, i))
@@ -97,7 +107,7 @@ misuse(const char *format, ...)
 void
 bug(const char *what)
 {
-	inform("internal error: %s", what);
+	complain("internal error: %s", what);
 	abort();
 }
 

@@ -14,6 +14,9 @@ enum { EXIT_MISUSE = 2 };
 void diag_set_program(const char *name);
 const char *diag_program(void);
 
+/* While it is set, only errors are printed. For work that is a trial. */
+void diag_mute_warnings(bool is_muted);
+
 void inform(const char *format, ...) PRINTF_LIKE(1, 2);
 void warn(const char *format, ...) PRINTF_LIKE(1, 2);
 void complain(const char *format, ...) PRINTF_LIKE(1, 2); /* an error; the caller sets the status */

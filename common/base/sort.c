@@ -139,6 +139,25 @@ struct tie {
 	size_t start, count, depth;
 };
 
+/* How far all the texts agree, given that they do up to depth. */
+static size_t
+common_depth(const struct keyed *items, size_t count, size_t depth)
+{
+	const struct span *first = items[0].item;
+	size_t common = first->len;
+
+	for (size_t i = 1; i < count && common > depth; i++) {
+		const struct span *other = items[i].item;
+		size_t at = depth;
+
+		common = MIN(common, other->len);
+		while (at + 8 <= common && load_le64(first->ptr + at) == load_le64(other->ptr + at))
+			at += 8;
+		common = at;
+	}
+	return MAX(common, depth);
+}
+
 void
 sort_by_text(void **items, size_t count)
 {
@@ -152,6 +171,8 @@ sort_by_text(void **items, size_t count)
 		struct tie tie = ties.items[--ties.len];
 		struct keyed *part = keyed + tie.start;
 
+		if (tie.count > 1)
+			tie.depth = common_depth(part, tie.count, tie.depth);
 		for (size_t i = 0; i < tie.count; i++)
 			part[i].key = text_key(part[i].item, tie.depth);
 		radix_sort(part, keyed + count, tie.count);

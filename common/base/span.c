@@ -20,7 +20,17 @@ span_find(struct span span, struct span wanted)
 size_t
 span_find_last(struct span span, char wanted)
 {
-	for (size_t at = span.len; at-- > 0;)
+	const uint64_t ones = UINT64_C(0x0101010101010101), pattern = ones * (unsigned char)wanted;
+	size_t at = span.len;
+
+	/* Passes whole words that have no such byte. */
+	for (uint64_t word; at >= 8; at -= 8) {
+		memcpy(&word, span.ptr + at - 8, 8);
+		word ^= pattern;
+		if ((word - ones) & ~word & ones << 7)
+			break;
+	}
+	while (at-- > 0)
 		if (span.ptr[at] == wanted)
 			return at;
 	return SPAN_ABSENT;

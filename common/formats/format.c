@@ -1,19 +1,10 @@
 #include "formats/format.h"
 
 #include "base/utf8.h"
-#include "formats/instr/formats.h"
-#include "formats/memory/formats.h"
-#include "formats/replay.h"
-#include "formats/report/formats.h"
-#include "formats/sample/formats.h"
 
-extern const struct format format_stream;
+#define FORMAT_ROW(name) &format_##name,
 
-/* Those with a magic number come first, and the text with the least to recognise comes last. */
-const struct format *const formats[] = {
-    INSTR_FORMATS MEMORY_FORMATS & format_stream,
-    SAMPLE_FORMATS REPLAY_FORMATS REPORT_FORMATS NULL,
-};
+const struct format *const formats[] = {FORMAT_TABLE(FORMAT_ROW) NULL};
 
 const struct format *
 format_detect(const struct source *source, struct error *error)

@@ -47,7 +47,38 @@ struct format {
 		      struct output *out, struct error *error);
 };
 
-/* In the order in which they are tried; ends in NULL. */
+/* In the order in which they are tried. Each is defined, as format_NAME, by its own file. */
+/* clang-format off */
+#define FORMAT_TABLE(ROW) \
+	ROW(raw) \
+	ROW(indexed) \
+	ROW(instr_text) \
+	ROW(instr_show) \
+	ROW(heap_raw) \
+	ROW(heap_yaml) \
+	ROW(heap_show) \
+	ROW(probes) \
+	ROW(probes_yaml) \
+	ROW(stream) \
+	ROW(extbinary) \
+	ROW(sample_binary) \
+	ROW(gcc) \
+	ROW(sample_text) \
+	ROW(sample_show) \
+	ROW(sample_json) \
+	ROW(replay) \
+	ROW(top) \
+	ROW(folded) \
+	ROW(svg) \
+	ROW(pprof) \
+	ROW(csv) \
+	ROW(report_json)
+/* clang-format on */
+
+#define FORMAT_DECLARATION(name) extern const struct format format_##name;
+FORMAT_TABLE(FORMAT_DECLARATION)
+
+/* Ends in NULL. */
 extern const struct format *const formats[];
 
 /* The format of an open input, or NULL and an error. */

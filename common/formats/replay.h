@@ -5,11 +5,6 @@
 #include "formats/format.h"
 #include "samples/tree.h"
 
-extern const struct format format_replay;
-
-/* Rows for the table of formats, each with its comma. */
-#define REPLAY_FORMATS &format_replay,
-
 /* Fails for a profile of contexts, which records no inlining. */
 bool check_inline_trees(const struct trees *trees, struct error *error);
 

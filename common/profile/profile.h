@@ -25,6 +25,13 @@ bool profile_read(struct profile *profile, enum shape_policy shapes, struct read
 
 void profile_free(struct profile *profile);
 
+/* Roughly, in bytes. */
+static inline size_t
+profile_size(const struct profile *profile)
+{
+	return table_size(&profile->merge.table);
+}
+
 static inline bool
 profile_has(const struct profile *profile, enum family family)
 {

@@ -59,7 +59,9 @@ select_records(struct filter *filter, struct selection *s)
 	uint64_t functions = 0, dropped = 0;
 
 	for (const struct record *record; (record = filter_next(filter));) {
-		bool is_fact = schema_of(record->type)->counts == COUNTS_NONE;
+		/* LLVM's filter does not reach heap data. */
+		bool is_fact = schema_of(record->type)->counts == COUNTS_NONE ||
+			       (s->first && record->type.kind == KIND_MEM);
 		bool is_kept = is_fact || matches(s, record) != s->invert;
 
 		if (is_kept)

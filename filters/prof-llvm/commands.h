@@ -50,5 +50,7 @@ void parse_as_llvm(struct stage *parse, const struct common_options *common);
 
 int run_merge(struct pipeline *pipeline, int argc, char *argv[]);
 int run_show(struct pipeline *pipeline, int argc, char *argv[]);
+int run_overlap(struct pipeline *pipeline, int argc, char *argv[]);
+int run_order(struct pipeline *pipeline, int argc, char *argv[]);
 
 #endif

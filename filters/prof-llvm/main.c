@@ -2,12 +2,16 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "analyses.h"
 #include "base/buf.h"
+#include "commands.h"
 #include "words.h"
 
 static const struct command commands[] = {
-    {"merge", run_merge}, {"show", run_show}, ANALYSIS_COMMANDS};
+    {"merge", run_merge},
+    {"show", run_show},
+    {"overlap", run_overlap},
+    {"order", run_order},
+};
 
 struct operands
 command_parse(const char *name, const char *synopsis, const char *purpose,

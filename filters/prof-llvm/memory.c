@@ -31,19 +31,3 @@ memory_write_words(struct stage *fmt, const struct memory_options *o)
 	if (o->random_hotness)
 		stage_number(fmt, "--random-hotness", o->seed ? o->seed : (uint64_t)time(NULL));
 }
-
-/* A stream of call stacks is large, and prof-fmt sums it anyway: a plain prof-merge only costs. */
-void
-memory_merge_stages(struct pipeline *pipeline, const struct common_options *common,
-		    const struct memory_options *o)
-{
-	struct stage *merge = pipeline->last;
-
-	(void)common;
-	if (!o->profiled_binary || pipeline->count != 2 ||
-	    strcmp(merge->words.items[merge->words.len - 1], "--first") != 0)
-		return;
-	free(merge->words.items);
-	pipeline->count = 1;
-	pipeline->last = &pipeline->stages[0];
-}

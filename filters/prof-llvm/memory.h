@@ -46,8 +46,4 @@ extern const char *const correlate_words[];
 void memory_parse_words(struct stage *parse, const struct memory_options *o);
 void memory_write_words(struct stage *fmt, const struct memory_options *o);
 
-/* Adjusts the stages that come before --function selects and prof-fmt writes. */
-void memory_merge_stages(struct pipeline *pipeline, const struct common_options *common,
-			 const struct memory_options *o);
-
 #endif

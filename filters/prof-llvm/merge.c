@@ -112,9 +112,13 @@ add_stages(struct pipeline *pipeline, const struct merge_options *o)
 		sample_parse_words(add_supplement(pipeline, &o->common, &o->supplement),
 				   &o->sample);
 	}
-	add_merge(pipeline, o->sparse);
+	/* Contexts and call stacks are long, and the next stage sums them too: one copy is enough.
+	 */
+	if (o->sparse ||
+	    !(o->sample.merge_cold || o->sample.trim_cold || o->memory.profiled_binary))
+		add_merge(pipeline, o->sparse);
 	sample_merge_stages(pipeline, &o->common, &o->sample);
-	memory_merge_stages(pipeline, &o->common, &o->memory);
+
 	add_selection(pipeline, o->function, false);
 	add_selection(pipeline, o->no_function, true);
 	sample_final_stages(pipeline, output_type(o), &o->sample);

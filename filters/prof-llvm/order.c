@@ -1,5 +1,5 @@
 /* llvm-profdata order */
-#include "analyses.h"
+#include "commands.h"
 
 int
 run_order(struct pipeline *pipeline, int argc, char *argv[])

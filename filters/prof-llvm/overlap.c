@@ -1,5 +1,5 @@
 /* llvm-profdata overlap */
-#include "analyses.h"
+#include "commands.h"
 #include "sample.h"
 
 struct overlap_options {

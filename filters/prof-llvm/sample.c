@@ -43,6 +43,7 @@ add_trim(struct pipeline *pipeline, const struct common_options *common,
 {
 	struct stage *trim = pipeline_add(pipeline, "prof-trim-cold");
 
+	stage_word(trim, "--first");
 	stage_word(trim, "--contexts-only");
 	stage_flag(trim, "--drop", o->trim_cold);
 	stage_flag(trim, "--merge", o->merge_cold);

@@ -1,6 +1,7 @@
 /* prof-trim-cold - drop or fold what is cold, or fit a budget */
 #include <inttypes.h>
 
+#include "deferred.h"
 #include "filter/filter.h"
 #include "parts.h"
 #include "profile/scale.h"
@@ -126,8 +127,12 @@ fit(struct trimming *t, struct parts *parts, enum family family, struct error *e
 		return fail(error, "-t %s cannot write this %s profile", t->type,
 			    family_name(family));
 	t->write.family = family;
-	t->write.sample.quiet = true;
-	return parts_fit(parts, t->size, format, &t->write, error);
+	diag_mute_warnings(true); /* prof-fmt will give them, once */
+
+	bool ok = parts_fit(parts, t->size, format, &t->write, error);
+
+	diag_mute_warnings(false);
+	return ok;
 }
 
 static bool
@@ -155,16 +160,16 @@ trim(struct trimming *t, struct trees *trees, struct parts *parts, struct error 
 }
 
 static void
-run(struct trimming *t, struct profile *profile, struct filter *filter)
+run(struct trimming *t, struct profile *profile, struct output *out, struct error *error)
 {
-	struct tally before = {0}, after = {.out = &filter->out};
+	struct tally before = {0}, after = {.out = out};
 	struct trees trees;
 	struct parts parts = {.profile = profile, .trees = &trees};
 
 	for (size_t i = 0; t->verbose && i < profile->records.len; i++)
 		tally_add(&before, profile->records.items[i]);
 	trees_build(&trees, profile);
-	if (trim(t, &trees, &parts, &filter->error)) {
+	if (trim(t, &trees, &parts, error)) {
 		trees_warn_of_overflow(&trees);
 		parts_write(&parts, (struct sink){write_tallied, &after});
 		if (t->verbose)
@@ -188,7 +193,7 @@ parse_options(struct trimming *t, struct filter *filter, int argc, char *argv[])
 	    OPT_SIZE('s', "size", &t->size, "drop the coldest until prof-fmt's file fits SIZE"),
 	    OPT_STRING('t', "type", "TYPE", &t->type, "that file's type; the default is auto"),
 	    OPT_NUMBER(0, "llvm", "N", &t->write.llvm, 1, 999, "the LLVM that is to read it"),
-	    OPT_FLAG(0, "first", &t->write.first, "it will be written with prof-fmt --first"),
+	    OPT_FLAG(0, "first", &t->write.first, "sum as LLVM does, for prof-fmt --first"),
 	    SAMPLE_FILE_OPTIONS(&t->write.sample)
 		OPT_CHOICE(0, "kind", "KIND", &t->kind, kind_words, "leave other kinds alone"),
 	    OPT_FLAG(0, "contexts-only", &t->contexts_only, "leave a profile without them alone"),
@@ -214,14 +219,17 @@ main(int argc, char *argv[])
 			     .write = {.show.hot = THRESHOLD_HOT, .instr = INSTR_WRITE_DEFAULTS}};
 	const struct operands inputs = parse_options(&t, &filter, argc, argv);
 	struct profile profile;
+	struct deferred deferred = {0};
 
 	if (!format_writer(span_of(t.type), FAMILY_NONE))
 		misuse("-t: expected a type that prof-fmt writes, found '%s'", t.type);
 	t.merge = t.merge || t.depth;
 	t.drop = t.drop || !(t.merge || t.inlined || t.calls || t.top || t.size != UINT64_MAX);
 	filter_start(&filter, inputs);
-	if (profile_read(&profile, SHAPES_ALL, &filter.in))
-		run(&t, &profile, &filter);
+	if (profile_read(&profile, t.write.first ? SHAPES_FIRST : SHAPES_ALL, &filter.in))
+		run(&t, &profile, deferred_begin(&deferred, &filter.out, profile_size(&profile)),
+		    &filter.error);
 	profile_free(&profile);
+	deferred_end(&deferred, &filter.out, &filter.error);
 	return filter_finish(&filter);
 }

@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "codec/md5.h"
 #include "formats/disk-table.h"
-#include "formats/instr/formats.h"
+#include "formats/format.h"
 #include "formats/instr/function.h"
 #include "formats/instr/sections.h"
 #include "formats/instr/traces.h"

@@ -3,7 +3,6 @@ libprof_a_SOURCES += \
 	common/formats/instr/contents.h \
 	common/formats/instr/flags.c \
 	common/formats/instr/flags.h \
-	common/formats/instr/formats.h \
 	common/formats/instr/function.c \
 	common/formats/instr/function.h \
 	common/formats/instr/indexed-read.c \

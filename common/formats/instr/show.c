@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/sort.h"
-#include "formats/instr/formats.h"
+#include "formats/format.h"
 #include "formats/instr/show-function.h"
 #include "formats/instr/text.h"
 #include "stream/name.h"

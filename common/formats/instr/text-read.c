@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "formats/format.h"
 #include "formats/instr/flags.h"
-#include "formats/instr/formats.h"
 #include "formats/instr/function.h"
 #include "formats/instr/traces.h"
 #include "stream/name.h"

@@ -5,7 +5,6 @@ libprof_a_SOURCES += \
 	common/formats/memory/counters.h \
 	common/formats/memory/data-access.c \
 	common/formats/memory/data-access.h \
-	common/formats/memory/formats.h \
 	common/formats/memory/indexed-read.c \
 	common/formats/memory/indexed-write.c \
 	common/formats/memory/indexed.h \

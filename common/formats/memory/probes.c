@@ -7,8 +7,8 @@
 #include <inttypes.h>
 
 #include "base/sort.h"
+#include "formats/format.h"
 #include "formats/memory/counters.h"
-#include "formats/memory/formats.h"
 #include "formats/memory/memprof.h"
 #include "formats/memory/yaml.h"
 #include "stream/name.h"

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
-#include "formats/memory/formats.h"
+#include "formats/format.h"
 #include "formats/memory/memprof.h"
 #include "formats/memory/process.h"
 

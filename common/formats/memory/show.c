@@ -1,7 +1,7 @@
 /* The report on a heap profile: YAML, but for a raw file, which has a form of its own. */
 #include <inttypes.h>
 
-#include "formats/memory/formats.h"
+#include "formats/format.h"
 #include "formats/memory/memprof.h"
 #include "formats/memory/yaml-write.h"
 #include "heap/gather.h"

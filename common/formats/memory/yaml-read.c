@@ -1,5 +1,5 @@
 /* Heap profiles in YAML, as llvm-profdata show prints them and LLVM's tests write them. */
-#include "formats/memory/formats.h"
+#include "formats/format.h"
 #include "formats/memory/memprof.h"
 #include "formats/memory/yaml-write.h"
 #include "formats/memory/yaml.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/sort.h"
-#include "formats/memory/formats.h"
+#include "formats/format.h"
 #include "formats/memory/memprof.h"
 #include "formats/memory/yaml.h"
 #include "heap/gather.h"

@@ -2,7 +2,7 @@
  */
 #include <inttypes.h>
 
-#include "formats/instr/formats.h"
+#include "formats/format.h"
 #include "formats/raw/fold.h"
 
 static void

@@ -1,5 +1,5 @@
 /* A row for each record, for spreadsheets and databases. Quoting is RFC 4180's. */
-#include "formats/report/formats.h"
+#include "formats/format.h"
 #include "formats/report/labels.h"
 #include "formats/report/weights.h"
 

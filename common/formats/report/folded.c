@@ -1,5 +1,5 @@
 /* What flame graph tools read: a line "outer;inner weight" for each stack. */
-#include "formats/report/formats.h"
+#include "formats/format.h"
 #include "formats/report/stacks.h"
 
 /* The format has no escape, so "a.c;helper" is spelled as LLVM once did: "a.c:helper". */

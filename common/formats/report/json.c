@@ -4,8 +4,8 @@
  */
 #include <inttypes.h>
 
+#include "formats/format.h"
 #include "formats/memory/memprof.h"
-#include "formats/report/formats.h"
 #include "formats/report/labels.h"
 #include "stream/path.h"
 

@@ -2,7 +2,6 @@ libprof_a_SOURCES += \
 	common/formats/replay.c \
 	common/formats/report/csv.c \
 	common/formats/report/folded.c \
-	common/formats/report/formats.h \
 	common/formats/report/json.c \
 	common/formats/report/labels.c \
 	common/formats/report/labels.h \

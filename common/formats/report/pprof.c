@@ -1,6 +1,6 @@
 /* pprof's profile.proto, compressed with gzip. Each label is one function with one location. */
 #include "codec/deflate.h"
-#include "formats/report/formats.h"
+#include "formats/format.h"
 #include "formats/report/stacks.h"
 
 /* The numbers of the fields, by message. */

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 #include "codec/checksum.h"
-#include "formats/report/formats.h"
+#include "formats/format.h"
 #include "formats/report/listing.h"
 #include "formats/report/stacks.h"
 #include "formats/report/svg-page.h"

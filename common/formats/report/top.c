@@ -1,6 +1,6 @@
 /* The hottest functions, wherever they were inlined or called from. */
 #include "base/sort.h"
-#include "formats/report/formats.h"
+#include "formats/format.h"
 #include "formats/report/listing.h"
 #include "formats/report/stacks.h"
 

@@ -1,5 +1,6 @@
 /* LLVM's binary format for sample profiles, and the compact one of LLVM 16 and before: readers. */
 #include "formats/sample/binary.h"
+#include "formats/sample/flags.h"
 
 #include <inttypes.h>
 

@@ -3,6 +3,7 @@
 #include "codec/deflate.h"
 #include "formats/sample/binary-write.h"
 #include "formats/sample/binary.h"
+#include "formats/sample/flags.h"
 #include "formats/sample/sections.h"
 #include "stream/name.h"
 #include "stream/path.h"
@@ -221,7 +222,7 @@ write_symbols(struct ext_writer *x)
 		else
 			put_terminated(out, x->w.symbols.items[i], x->w.error);
 	}
-	if (hashed && !x->w.options->sample.quiet)
+	if (hashed)
 		warn("%zu symbols are known only by their MD5, and are left out of the list",
 		     hashed);
 }
@@ -287,8 +288,7 @@ write_metadata(struct ext_writer *x)
 
 	if (flags && llvm && llvm < 14)
 		error_set(x->w.error, "contexts, probes and attributes in extbinary need LLVM 14");
-	if (x->is_context && x->w.features & HOLDS_METADATA && !x->w.options->sample.quiet &&
-	    inlinees_have_metadata(x))
+	if (x->is_context && x->w.features & HOLDS_METADATA && inlinees_have_metadata(x))
 		warn("the extbinary format will not hold the checksums or attributes of frames "
 		     "that are inlined into contexts; text can");
 	for (size_t i = 0; flags && i < x->count; i++)
@@ -361,7 +361,7 @@ write_sections(struct ext_writer *x)
 {
 	x->is_context = x->w.trees.type.kind == KIND_CONTEXT;
 	x->is_split = wants_flag(&x->w, x->w.options->sample.split, FLAG_SPLIT);
-	if (x->is_split && x->is_context && !x->w.options->sample.quiet)
+	if (x->is_split && x->is_context)
 		warn("the split layout has no room for contexts, and is not used");
 	x->is_split = x->is_split && !x->is_context;
 	write_summary(x);

@@ -3,6 +3,7 @@
 
 #include "codec/inflate.h"
 #include "formats/sample/binary.h"
+#include "formats/sample/flags.h"
 #include "formats/sample/sections.h"
 #include "stream/name.h"
 #include "stream/path.h"

@@ -302,9 +302,9 @@ gcc_write(struct profile *profile, const struct write_options *options, struct o
 	buf_le32(&out->buf, is_704 ? GCC_704 : 2);
 	buf_le32(&out->buf, 0);
 	put_sections(&g, is_704 ? 4 : 1);
-	if (g.loses_totals && !options->sample.quiet)
+	if (g.loses_totals)
 		warn("the gcc format will not hold totals; each becomes the sum of its samples");
-	if (g.loses_discriminators && !options->sample.quiet)
+	if (g.loses_discriminators)
 		warn("the gcc format will hold only the low 16 bits of a discriminator");
 	buf_free(&g.body);
 	name_table_free(&g.table);

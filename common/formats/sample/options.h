@@ -16,7 +16,6 @@ struct sample_write_options {
 	uint64_t gcc_version; /* or 0 */
 	bool context_summary;
 	bool show_symbols, show_sections;
-	bool quiet; /* give no warnings: the file is only being measured */
 };
 
 extern const char *const fs_pass_words[];

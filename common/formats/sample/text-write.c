@@ -1,4 +1,5 @@
 /* LLVM's text format for sample profiles: the writer. */
+#include "formats/sample/flags.h"
 #include "formats/sample/reader.h"
 #include "formats/sample/writer.h"
 #include "samples/summary.h"

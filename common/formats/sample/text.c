@@ -1,6 +1,7 @@
 /* LLVM's text format for sample profiles: the reader. */
 #include <inttypes.h>
 
+#include "formats/sample/flags.h"
 #include "formats/sample/reader.h"
 #include "formats/sample/writer.h"
 #include "stream/path.h"

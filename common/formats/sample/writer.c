@@ -99,8 +99,7 @@ sample_writer_start(struct sample_writer *w, const char *format, unsigned holds)
 	const unsigned needs = features_needed(w);
 
 	w->features = needs & holds;
-	if (!w->options->sample.quiet)
-		warn_of_losses(w, format, holds, needs & ~holds);
+	warn_of_losses(w, format, holds, needs & ~holds);
 	if (needs & ~holds & HOLDS_CONTEXTS) {
 		struct trees contexts = w->trees;
 
