@@ -11,5 +11,6 @@ prof_run_SOURCES = \
 	filters/prof-run/tally.h \
 	filters/prof-run/watchdog.c \
 	filters/prof-run/watchdog.h
-dist_pkgdata_DATA = filters/prof.mk
+makerulesdir = $(pkgdatadir)
+dist_makerules_DATA = filters/prof.mk
 dist_man_MANS += man/prof-run.1 man/prof.mk.5

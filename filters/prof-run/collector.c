@@ -291,9 +291,9 @@ collector_step(struct collector *c)
 	const uint64_t waiting = waiting_bytes(c);
 	const bool is_due = is_save_due(c, waiting);
 
-	if (waiting >= c->batch_bytes && !failed(&c->error))
+	if (is_due || (waiting >= c->batch_bytes && !failed(&c->error)))
 		hold_writers(c);
-	else if (!is_due)
+	else
 		watchdog_release(c->watchdog);
 	if (is_due) {
 		save(c);
