@@ -174,6 +174,17 @@ undo_encoding(struct source *source, struct error *error)
 	return true;
 }
 
+/* Such text would pass for one line, and if that starts as a comment, for an empty input. */
+static bool
+check_line_ends(const struct source *source, struct error *error)
+{
+	const struct span head = span_trim_end(source->bytes);
+
+	return !utf8_length(head) || memchr(head.ptr, '\n', head.len) ||
+	       memchr(head.ptr, '\0', head.len) || !memchr(head.ptr, '\r', head.len) ||
+	       fail(error, "expected lines that end in LF or CRLF, found CR alone");
+}
+
 static bool
 attach(struct source *source, int fd, const char *name, struct error *error)
 {
@@ -198,7 +209,7 @@ source_open(struct source *source, const char *path, struct error *error)
 		return false;
 	source->can_reopen = !is_stdin && S_ISREG(source->status.st_mode);
 	return source_fill(source, SNIFF_BYTES, error) && undo_compression(source, error) &&
-	       undo_encoding(source, error);
+	       undo_encoding(source, error) && check_line_ends(source, error);
 }
 
 bool
@@ -249,16 +260,6 @@ source_free(struct source *source)
 	buf_free(&source->store);
 }
 
-/* Either would make a whole list pass for one name that nothing has. */
-static bool
-check_text(struct span line, struct error *error)
-{
-	if (memchr(line.ptr, '\0', line.len))
-		return fail(error, "expected text, found a NUL byte");
-	return !memchr(line.ptr, '\r', line.len) ||
-	       fail(error, "expected lines that end in LF or CRLF, found a lone CR");
-}
-
 bool
 read_list(const char *path, bool (*take)(void *context, struct span line, struct error *error),
 	  void *context, struct error *error)
@@ -273,7 +274,9 @@ read_list(const char *path, bool (*take)(void *context, struct span line, struct
 		/* cat leaves the byte order mark of a later file in the middle. */
 		span_skip(&line, UTF8_BOM);
 		line = span_trim(line);
-		if (!check_text(line, error) ||
+		if (memchr(line.ptr, '\0', line.len))
+			error_set(error, "expected text, found a NUL byte");
+		if (failed(error) ||
 		    (line.len && line.ptr[0] != '#' && !take(context, line, error)))
 			ok = fail_at(error, "line %" PRIu64, number);
 	}

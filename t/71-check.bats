@@ -1,0 +1,140 @@
+#!/usr/bin/env bats
+# prof-check: its verdicts, and that its list is safe to give to rm.
+# shellcheck disable=SC2154
+
+load lib
+load faults
+
+# verdict WORD PART ARGUMENT...: prof-check says that of one file, and gives a reason with PART.
+verdict() {
+	run -1 prof-check "${@:3}"
+	equal "$(cut -f 2 <<<"$output")" "$1"
+	contains "$(cut -f 5 <<<"$output")" "$2"
+}
+
+samples_as() {
+	prof-parse "$DATA/sample/lines.txt" | prof-fmt -t "$1" -o "$1" 2>/dev/null
+}
+
+@test "a sound file of each format is ok" {
+	prof-parse "$DEMO/clang22.profraw" -o stream
+	prof-fmt -t indexed stream -o indexed
+	prof-fmt -t text stream -o instr-text
+	cp "$DEMO/clang22.profraw" raw
+	cp "$DATA/sample/lines.txt" sample-text
+	cp "$HEAP/odd.yaml" yaml
+	cp "$HEAP/heap22-1.memprofraw" heap-raw
+	samples_as binary && samples_as extbinary && samples_as gcc
+	for format in stream indexed instr-text raw sample-text yaml heap-raw binary extbinary gcc; do
+		run -0 prof-check --binary "$HEAP/heap22-prog.elf" "$format"
+		equal "$(cut -f 1-3,5 <<<"$output")" "$(records "$format ok $format")"
+	done
+}
+
+@test "a cut file is bad, with the section and the bytes missing" {
+	head -c 300 "$DEMO/clang22.profraw" >raw
+	verdict bad 'missing' raw
+	samples_as extbinary
+	head -c 500 extbinary >short
+	verdict bad 'the file is cut' short
+	many 3 | sed '$d' >stream
+	verdict bad 'the stream is incomplete' stream
+	: >empty
+	verdict bad 'the file is empty' empty
+}
+
+@test "an impossible counter names its function, and a pseudo count is possible" {
+	printf '%s\n' :ir f 1 1 5 '' g 1 1 72057594037927937 >text
+	verdict bad 'g: expected a count of at most 2^56' text
+	records 'f ir h0000000000000001 - 0,0 pseudo:hot' | prof-fmt -t indexed -o pseudo
+	run -0 prof-check pseudo
+}
+
+@test "a stored summary must agree with the records" {
+	printf 'f:9:1\n 1: 9\n' | prof-parse | prof-fmt -t binary -o binary
+	poke binary 10 '\010'
+	verdict bad summary binary
+	records 'f ir h0000000000000001 - 9' | prof-fmt -t indexed -o indexed
+	poke indexed 88 '\010'
+	verdict bad summary indexed
+}
+
+@test "a file unlike most is mixed, and is not listed" {
+	cp "$DEMO"/clang{16,19,22}.profraw "$DATA/sample/lines.txt" .
+	run -1 prof-check clang19.profraw clang22.profraw clang16.profraw
+	equal "$(cut -f 2 <<<"$output" | xargs)" 'ok ok mixed'
+	contains "$output" 'raw versions 10 and 8'
+	run -1 prof-check clang19.profraw lines.txt clang22.profraw
+	equal "$(cut -f 2 <<<"$output" | xargs)" 'ok mixed ok'
+	run -1 prof-check -l .
+	equal "$output" ''
+}
+
+@test "a profile whose binary is absent, wrong or unusable is unread" {
+	local raw=$HEAP/heap22-1.memprofraw
+	verdict unread 'needs its binary' "$raw"
+	verdict unread 'wrong binary' --binary "$HEAP/pie22-prog.elf" "$raw"
+	verdict unread 'No such file' --binary absent "$raw"
+	head -c 4000 "$HEAP/heap22-prog.elf" >short.elf
+	verdict unread short.elf --binary short.elf "$raw"
+}
+
+@test "so is a correlated profile without its binary" {
+	need clang-22
+	echo 'int main(void) { return 0; }' >app.c
+	clang-22 -g -fprofile-generate -mllvm -profile-correlate=debug-info app.c -o app
+	LLVM_PROFILE_FILE=raw ./app
+	run -0 prof-check --binary app raw
+	verdict unread 'needs its binary' raw
+	verdict unread 'wrong binary' --binary "$HEAP/pie22-prog.elf" raw
+	head -c -8 raw >short
+	verdict bad 'cut short' short
+}
+
+@test "a cut heap profile is bad even without its binary" {
+	head -c -8 "$HEAP/heap22-1.memprofraw" >short
+	verdict bad '8 missing' short
+	cat "$HEAP/heap22-1.memprofraw" short >second
+	verdict bad '8 missing' second
+}
+
+@test "a program, a missing file and other compression are unread" {
+	need xz
+	verdict unread 'found a program' "$HEAP/heap22-prog.elf"
+	verdict unread 'No such file' absent
+	xz <"$DEMO/clang22.profraw" >packed
+	verdict unread 'xz -dc FILE | prof-check' packed
+}
+
+@test "a version from the future is unread" {
+	cp "$DEMO/clang22.profraw" raw
+	prof-parse raw | prof-fmt -t indexed -o indexed
+	cp "$HEAP/heap22-1.memprofraw" heap
+	samples_as extbinary && samples_as gcc
+	poke raw 8 '\143' && poke indexed 8 '\143' && poke heap 8 '\143'
+	poke extbinary 9 '\151' && poke gcc 4 '\143'
+	echo '#prof-2{' >stream
+	for file in raw indexed heap extbinary gcc stream; do
+		verdict unread version "$file"
+	done
+}
+
+@test "the list takes rm to just the bad files, whatever their names" {
+	mkdir runs
+	cp "$DEMO/clang22.profraw" runs/a012b
+	cp "$HEAP"/heap22-{1.memprofraw,prog.elf} runs
+	for way in -l -0; do
+		touch -- 'runs/a b' "runs/it's" 'runs/"\x' $'runs/a\nb' $'runs/\t\033' -rf
+		run -1 prof-check "$way" -o list -- runs -rf
+		if [ "$way" = -l ]; then xargs rm <list; else xargs -0 rm <list; fi
+		equal "$(echo runs/* -r*)" 'runs/a012b runs/heap22-1.memprofraw runs/heap22-prog.elf -r*'
+	done
+}
+
+@test "each file has one line, and pipes and devices are never listed" {
+	touch $'a b\nc'
+	run -1 prof-check a*
+	equal "$(cut -f 1,2 <<<"$output")" $'a\\ b\\012c\tbad'
+	run -1 prof-check -l /dev/null - <(:) </dev/null
+	equal "$output" ''
+}
