@@ -37,6 +37,7 @@ BY_FUNCTIONS = [
     *(f"prof-diff {kind}.prof {kind}2.prof" for kind in ("instr", "sample")),
     "prof-diff --subtract instr.prof instr2.prof",
     "prof-order traces.prof",
+    *(f"prof-check {name}" for name in ("instr.raw", "instr.prof", "sample.extbinary")),
     "prof-llvm merge instr.raw -o -",
 ]
 
@@ -45,6 +46,7 @@ BY_FILES = [
     "prof-parse instr.raw",
     "cat instr.raw/* | prof-parse",
     "prof-llvm merge instr.raw -o -",
+    "prof-check instr.raw",
     "prof-parse instr.indexed | prof-merge",
     "prof-parse sample.extbinary | prof-merge | prof-fmt -t extbinary",
     "prof-parse context.extbinary | prof-merge",

@@ -77,8 +77,8 @@ def judge(axis: Axis, command: str, runs: int) -> bool:
     return not faults
 
 
-def grow(axis: Axis, wanted: re.Pattern[str], runs: int) -> bool:
-    chosen = [command for command in axis.commands if wanted.search(f"{axis.name} {command}")]
+def grow(axis: Axis, wanted: str, runs: int) -> bool:
+    chosen = [command for command in axis.commands if re.search(wanted, f"{axis.name} {command}")]
     if chosen:
         sizes = ", ".join(map(str, axis.sizes))
         print(f"\nAt {sizes} {axis.name}: CPU ns a byte, its worst step, and peak MiB", flush=True)
@@ -111,7 +111,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("folder", type=Path, help="where inputs are made, and removed")
     parser.add_argument("--scale", type=float, default=1, help="of the numbers of functions")
     parser.add_argument("--runs", type=int, default=3, help="to take the quickest of")
-    parser.add_argument("--only", type=re.compile, default="", help="match 'AXIS COMMAND' or spill")
+    parser.add_argument("--only", default="", help="match 'AXIS COMMAND' or spill")
     return parser.parse_args()
 
 
@@ -121,7 +121,7 @@ def main() -> int:
     folder = args.folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
     jobs = [partial(grow, axis, args.only, args.runs) for axis in axes(args.scale)]
-    if args.only.search("spill"):
+    if re.search(args.only, "spill"):
         jobs.append(partial(spill, args.scale))
     return 0 if all([in_scratch(folder, job) for job in jobs]) else 1
 

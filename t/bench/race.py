@@ -79,7 +79,7 @@ def race(name: str, runs: int, scratch: Path) -> bool:
     # Sampling memory would disturb the timing, so it has a run of its own, which warms the cache.
     our_peak, their_peak = peak_bytes(ours), peak_bytes(theirs)
     rounds = [(wall_seconds(ours), wall_seconds(theirs)) for _ in range(runs)]
-    our_time, their_time = map(median, zip(*rounds, strict=True))
+    our_time, their_time = (median(times[side] for times in rounds) for side in (0, 1))
     speed, share = their_time / our_time, our_peak / their_peak
 
     verdict = "ok" if speed >= job.speed_goal and share <= job.memory_goal else "short"
