@@ -1,5 +1,5 @@
 dist_pkgdata_SCRIPTS = t/cluster/prof-parallel
-dist_pkgdata_DATA = t/cluster/prof-spark.py
+dist_pkgdata_DATA += t/cluster/prof-spark.py
 dist_man_MANS += man/prof-cluster.7
 
 # Starts a cluster of two executors on this machine. Needs spark-submit on the PATH.
