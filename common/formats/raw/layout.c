@@ -199,7 +199,8 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 	const struct raw_header *h = &profile->header;
 
 	if (layout->functions.len && layout->counter_bytes)
-		layout->counter_lead = layout->functions.items->counters_at % h->counter_size;
+		layout->counter_lead =
+		    (size_t)(layout->functions.items->counters_at % h->counter_size);
 	for (size_t i = 0; i < layout->functions.len; i++) {
 		struct raw_function *f = &layout->functions.items[i];
 
