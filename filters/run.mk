@@ -11,6 +11,5 @@ prof_run_SOURCES = \
 	filters/prof-run/tally.h \
 	filters/prof-run/watchdog.c \
 	filters/prof-run/watchdog.h
-makerulesdir = $(pkgdatadir)
-dist_makerules_DATA = filters/prof.mk
+dist_pkgdata_DATA = filters/prof.mk
 dist_man_MANS += man/prof-run.1 man/prof.mk.5
