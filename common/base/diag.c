@@ -1,10 +1,13 @@
 #include "base/diag.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "base/utf8.h"
 #include <string.h>
 
 enum { MESSAGE_BYTES = 2048, EXAMPLES_SHOWN = 5 };
@@ -30,29 +33,24 @@ diag_mute_warnings(bool is_muted)
 	muted = is_muted;
 }
 
-/* C0 controls, DEL, and the second byte of a C1 control in UTF-8. */
-static bool
-is_control(const unsigned char *text, size_t at)
-{
-	return text[at] < 0x20 || text[at] == 0x7f ||
-	       (at > 0 && text[at - 1] == 0xc2 && text[at] < 0xa0);
-}
-
 /* One write a message, so that the stages of a pipeline do not interleave. Allocates nothing. */
 static void PRINTF_LIKE(2, 0) emit(const char *label, const char *format, va_list args)
 {
-	unsigned char text[MESSAGE_BYTES];
+	char text[MESSAGE_BYTES];
 	char safe[4 * MESSAGE_BYTES];
 	size_t len = 0;
 
 	if (muted && strcmp(label, "error: ") != 0)
 		return;
-	vsnprintf((char *)text, sizeof text, format, args);
-	for (size_t i = 0; text[i]; i++) {
-		if (is_control(text, i))
-			len += (size_t)snprintf(safe + len, sizeof safe - len, "\\x%02x", text[i]);
-		else
-			safe[len++] = (char)text[i];
+	vsnprintf(text, sizeof text, format, args);
+	for (struct span rest = span_of(text); rest.len;) {
+		const size_t printable = utf8_printable_length(rest);
+
+		memcpy(safe + len, rest.ptr, printable);
+		len += printable ? printable
+				 : (size_t)snprintf(safe + len, sizeof safe - len, "\\x%02x",
+						    *span_bytes(rest));
+		rest = span_after(rest, MAX(printable, 1));
 	}
 	safe[len] = '\0';
 	if (getenv(DIAG_LLVM_STYLE))
@@ -90,6 +88,10 @@ complain(const char *format, ...)
 void
 die(const char *format, ...)
 {
+	/* A second thread in exit could end the process before the first has cleaned up. */
+	static pthread_mutex_t only_one = PTHREAD_MUTEX_INITIALIZER;
+
+	pthread_mutex_lock(&only_one);
 	EMIT("error: ", format);
 	exit(EXIT_FAILURE);
 }

@@ -21,6 +21,17 @@ utf8_length(struct span text)
 	return len;
 }
 
+size_t
+utf8_printable_length(struct span text)
+{
+	const uint8_t *s = span_bytes(text);
+	const size_t len = utf8_length(text);
+
+	if (len == 1)
+		return s[0] >= ' ' && s[0] != 0x7f;
+	return len == 2 && s[0] == 0xc2 && s[1] < 0xa0 ? 0 : len;
+}
+
 static void
 put_character(struct buf *out, uint32_t code)
 {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/utf8.h"
 
 enum { MOST_LINKS = 40, LONGEST_LINK = 4096, LARGEST_WRITE = 1 << 30 };
 
@@ -39,6 +40,7 @@ attach(struct output *out, int fd, const char *name, struct error *error)
 	widen_pipe(fd);
 	out->fd = fd;
 	out->name = name;
+	out->is_terminal = isatty(fd);
 	return true;
 }
 
@@ -133,19 +135,38 @@ write_all(struct output *out, struct span bytes)
 		end_by_sigpipe();
 }
 
+static void
+write_escaped(struct output *out, struct span text)
+{
+	struct buf safe = {0};
+
+	while (text.len) {
+		const size_t len =
+		    *text.ptr == '\t' || *text.ptr == '\n' ? 1 : utf8_printable_length(text);
+
+		if (len)
+			buf_put(&safe, (struct span){text.ptr, len});
+		else
+			buf_printf(&safe, "\\x%02x", *span_bytes(text));
+		text = span_after(text, MAX(len, 1));
+	}
+	write_all(out, buf_view(&safe));
+	buf_free(&safe);
+}
+
 void
 output_flush(struct output *out)
 {
 	if (!out->name)
 		return;
-	write_all(out, buf_view(&out->buf));
+	(out->is_terminal ? write_escaped : write_all)(out, buf_view(&out->buf));
 	out->buf.len = 0;
 }
 
 void
 output_write(struct output *out, struct span bytes)
 {
-	if (!out->name || bytes.len < OUTPUT_CHUNK) {
+	if (!out->name || out->is_terminal || bytes.len < OUTPUT_CHUNK) {
 		buf_put(&out->buf, bytes);
 		output_drain(out);
 		return;
@@ -154,10 +175,13 @@ output_write(struct output *out, struct span bytes)
 	write_all(out, bytes);
 }
 
-bool
-output_is_terminal(const struct output *out)
+void
+output_set_style(struct output *out, unsigned style)
 {
-	return out->name && isatty(out->fd);
+	output_flush(out);
+	buf_printf(&out->buf, style ? "\033[%um" : "\033[m", style);
+	write_all(out, buf_view(&out->buf));
+	out->buf.len = 0;
 }
 
 /* The mode, and where allowed the owner, of the file being replaced; else a new file's mode. */

@@ -2,6 +2,8 @@
  * Buffered output that is whole or untouched. Append to buf with the buf_ functions and call
  * output_drain now and then. A failed write sticks, and output_commit reports it.
  *
+ * A terminal gets \xNN for each byte that could command it, so any name is safe to write.
+ *
  * A zeroed output that is never opened keeps everything in buf.
  */
 #ifndef IO_OUTPUT_H
@@ -15,6 +17,7 @@ struct output {
 	const char *name; /* for messages; NULL unless open */
 	int fd;
 	int write_errno;
+	bool is_terminal;
 	char *target; /* what temp will become; NULL when writing in place */
 	struct tempfile temp;
 };
@@ -46,7 +49,14 @@ output_failed(const struct output *out)
 	return out->write_errno != 0;
 }
 
-bool output_is_terminal(const struct output *out);
+static inline bool
+output_is_terminal(const struct output *out)
+{
+	return out->is_terminal;
+}
+
+/* Selects a terminal's graphic rendition, such as 1 for bold; 0 is the ordinary one. */
+void output_set_style(struct output *out, unsigned style);
 
 /* Each of these ends the output, and frees it. Only a commit replaces a named file. */
 bool output_commit(struct output *out, struct error *error);

@@ -163,9 +163,11 @@ listing_finish(struct listing *listing)
 		enum colour colour = coloured ? listing->colours.items[i] : COLOUR_NONE;
 
 		if (colour)
-			buf_printf(out, "\033[%dm", (int)colour);
+			output_set_style(listing->out, colour);
 		put_row(out, span_cut(&rows, '\n'), widths, listing->width);
-		buf_puts(out, colour ? "\033[m\n" : "\n");
+		if (colour)
+			output_set_style(listing->out, COLOUR_NONE);
+		buf_putc(out, '\n');
 		output_drain(listing->out);
 	}
 	buf_free(&listing->cells);
