@@ -1,7 +1,9 @@
 #include "base/options.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/diag.h"
 #include "base/hash.h"
@@ -130,6 +132,19 @@ parse_letters(struct parser *parser, const char *letters)
 	}
 }
 
+/*
+ * A file that took the number of a closed standard descriptor would get its reads or messages.
+ * Opened the wrong way round, the stand-in fails just as the closed one would.
+ */
+static void
+reserve_standard_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 &&
+		    open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) != fd)
+			die("descriptor %d is closed", fd);
+}
+
 struct operands
 options_parse(const struct program *program, int argc, char *argv[])
 {
@@ -138,6 +153,7 @@ options_parse(const struct program *program, int argc, char *argv[])
 	bool options_ended = false;
 
 	diag_set_program(program->name);
+	reserve_standard_descriptors();
 	hash_draw_seed();
 	while (*parser.next) {
 		char *word = *parser.next++;
