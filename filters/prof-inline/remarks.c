@@ -211,7 +211,7 @@ remarks_read(struct remarks *remarks, const char *path, int format, struct error
 	remarks->file = input_name(path);
 	remarks->format = format;
 	for (uint64_t number = 1; ok && source_line(&source, &line, error); number++)
-		ok = !line.len || parse_line(&parser, line, number, error);
+		ok = !line.len || line.ptr[0] == '#' || parse_line(&parser, line, number, error);
 	recurring_finish(&parser.conflicts);
 	free(parser.locations.items);
 	source_free(&source);

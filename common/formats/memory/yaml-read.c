@@ -6,6 +6,7 @@
 #include "stream/name.h"
 
 struct reading {
+	const struct import *import;
 	struct yaml y;
 	struct heap heap;
 	/* The parts of what is being read, whose keys may come in any order. */
@@ -57,6 +58,18 @@ read_each(struct reading *r, void (*read_item)(struct reading *r))
 {
 	for (struct yaml_collection items = yaml_sequence(&r->y); yaml_next_item(&r->y, &items);)
 		read_item(r);
+}
+
+/* For items that stand alone, and are kept only if sound: indentation shows where the next starts.
+ */
+static void
+salvage_each(struct reading *r, void (*read_item)(struct reading *r))
+{
+	for (struct yaml_collection items = yaml_sequence(&r->y); yaml_next_item(&r->y, &items);) {
+		read_item(r);
+		if (failed(r->y.error) && !items.closer && import_salvage(r->import))
+			yaml_skip_item(&r->y, &items);
+	}
 }
 
 static struct span
@@ -186,13 +199,16 @@ read_record(struct reading *r)
 	r->record.contexts.len = r->record.calls.len = 0;
 	for (struct keys keys = open_keys(r, names, 1); next_key(r, &keys);) {
 		if (keys.index == 0)
-			function = heap_list(&r->heap, read_function(r));
+			function = read_function(r);
 		else
 			read_each(r, keys.index == 1 ? read_context : read_call);
 	}
-	for (size_t i = 0; function && i < r->record.contexts.len; i++)
+	if (!function || failed(r->y.error))
+		return;
+	heap_list(&r->heap, function);
+	for (size_t i = 0; i < r->record.contexts.len; i++)
 		*ARRAY_PUSH(function->contexts) = r->record.contexts.items[i];
-	for (size_t i = 0; function && i < r->record.calls.len; i++)
+	for (size_t i = 0; i < r->record.calls.len; i++)
 		*ARRAY_PUSH(function->calls) = r->record.calls.items[i];
 }
 
@@ -251,6 +267,8 @@ read_datum(struct reading *r)
 	if (!datum.name.len)
 		error_set(r->y.error, "line %zu: expected the key Symbol or Hash by here",
 			  r->y.line);
+	if (failed(r->y.error))
+		return;
 	datum.location_count = r->locations.len;
 	datum.locations = arena_copy(&r->heap.arena, r->locations.items,
 				     r->locations.len * sizeof *r->locations.items);
@@ -258,15 +276,22 @@ read_datum(struct reading *r)
 }
 
 static void
+add_cold(struct reading *r, struct span name)
+{
+	if (!failed(r->y.error))
+		*ARRAY_PUSH(r->heap.cold) = name;
+}
+
+static void
 read_cold_symbol(struct reading *r)
 {
-	*ARRAY_PUSH(r->heap.cold) = read_symbol(r);
+	add_cold(r, read_symbol(r));
 }
 
 static void
 read_cold_string(struct reading *r)
 {
-	*ARRAY_PUSH(r->heap.cold) = read_string_hash(r);
+	add_cold(r, read_string_hash(r));
 }
 
 static void
@@ -278,7 +303,7 @@ read_data_accesses(struct reading *r)
 							    read_cold_string};
 
 	for (struct keys keys = open_keys(r, names, 0); next_key(r, &keys);)
-		read_each(r, readers[keys.index]);
+		salvage_each(r, readers[keys.index]);
 }
 
 static void
@@ -288,7 +313,7 @@ read_document(struct reading *r)
 
 	for (struct keys keys = open_keys(r, names, 0); next_key(r, &keys);) {
 		if (keys.index == 0)
-			read_each(r, read_record);
+			salvage_each(r, read_record);
 		else
 			read_data_accesses(r);
 	}
@@ -300,13 +325,14 @@ yaml_read(struct import *import)
 	if (!source_slurp(import->source, import->error))
 		return false;
 
-	struct reading r = {.y = yaml_over(import->source->bytes, &import->arena, import->error)};
+	struct reading r = {.import = import,
+			    .y = yaml_over(import->source->bytes, &import->arena, import->error)};
 
 	if (!yaml_next_document(&r.y))
 		yaml_expected(&r.y, "HeapProfileRecords or DataAccessProfiles", r.y.rest);
 	while (yaml_next_document(&r.y))
 		read_document(&r);
-	if (!failed(import->error)) {
+	if (!failed(import->error) || import_salvage(import)) {
 		struct scatter scatter = memprof_begin(import, 0, NULL);
 
 		scatter_heap(&scatter, &r.heap);
@@ -325,8 +351,10 @@ yaml_read(struct import *import)
 static bool
 yaml_sniff(struct span head)
 {
-	struct span line = text_cut_line(&head);
+	struct span line = SPAN("");
 
+	while (head.len && (!line.len || span_trim(line).ptr[0] == '#'))
+		line = text_cut_line(&head);
 	if (!span_skip(&line, SPAN("---")))
 		return span_is(line, "HeapProfileRecords:") || span_is(line, "DataAccessProfiles:");
 	line = span_trim(line);

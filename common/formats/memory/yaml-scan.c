@@ -190,6 +190,15 @@ yaml_next_item(struct yaml *y, struct yaml_collection *sequence)
 	return true;
 }
 
+void
+yaml_skip_item(struct yaml *y, const struct yaml_collection *sequence)
+{
+	y->flow_depth = 0;
+	for (skip_space(y); !has_left(y, sequence->column + 1); skip_space(y))
+		while (peek(y, 0) != '\n')
+			advance(y, 1);
+}
+
 static struct span
 plain_scalar(struct yaml *y)
 {

@@ -40,6 +40,9 @@ struct yaml_collection yaml_sequence(struct yaml *y);
 bool yaml_next_key(struct yaml *y, struct yaml_collection *mapping, struct span *key);
 bool yaml_next_item(struct yaml *y, struct yaml_collection *sequence);
 
+/* Passes what is left of a damaged item, once the error is cleared. Not for the flow style. */
+void yaml_skip_item(struct yaml *y, const struct yaml_collection *sequence);
+
 struct span yaml_scalar(struct yaml *y);
 uint64_t yaml_number(struct yaml *y, uint64_t most);
 bool yaml_boolean(struct yaml *y);

@@ -1,6 +1,7 @@
 /* LLVM's extensible binary format for sample profiles: the reader. */
 #include <inttypes.h>
 
+#include "base/sort.h"
 #include "codec/inflate.h"
 #include "formats/sample/binary.h"
 #include "formats/sample/flags.h"
@@ -246,21 +247,60 @@ start_indexed(struct ext_reader *x, size_t function)
 	}
 }
 
+static bool
+read_function(struct ext_reader *x, struct cursor *c)
+{
+	const uint64_t head = cur_uleb(c);
+	const size_t function = read_index(c, x->nfunctions, "functions");
+
+	if (!cur_ok(c))
+		return false;
+	start_indexed(x, function);
+	x->b.r.root.head = head;
+	read_tree(&x->b, c);
+	if (x->metadata_at && x->metadata_at[function])
+		apply_metadata(x, x->metadata_at[function]);
+	put_function(&x->b.r);
+	return cur_ok(c);
+}
+
+/* Reads the functions that the table of offsets has after a damaged one, each up to the next. */
 static void
-read_functions(struct ext_reader *x, struct cursor *c)
+salvage_functions(struct ext_reader *x, const struct section *offsets, struct cursor functions,
+		  size_t damaged)
+{
+	struct cursor c = open_section(x, offsets);
+	ARRAY(struct keyed) starts = {0};
+
+	for (uint64_t left = cur_more(&c) ? cur_uleb(&c) : 0; left && cur_ok(&c); left--) {
+		cur_uleb(&c);
+
+		const uint64_t offset = cur_uleb(&c);
+
+		if (offset > damaged && offset < functions.len)
+			*ARRAY_PUSH(starts) = (struct keyed){.key = offset};
+	}
+	*ARRAY_PUSH(starts) = (struct keyed){.key = functions.len};
+	sort_keyed(starts.items, starts.len);
+	for (size_t i = 1; i < starts.len && cur_ok(&c); i++) {
+		functions.pos = (size_t)starts.items[i - 1].key;
+		functions.len = (size_t)starts.items[i].key;
+		if (!read_function(x, &functions))
+			import_salvage(x->import);
+	}
+	free(starts.items);
+}
+
+static void
+read_functions(struct ext_reader *x, const struct section *offsets, struct cursor *c)
 {
 	while (cur_more(c)) {
-		const uint64_t head = cur_uleb(c);
-		const size_t function = read_index(c, x->nfunctions, "functions");
+		const size_t start = c->pos;
 
-		if (!cur_ok(c))
+		if (!read_function(x, c) && offsets && offsets->size && import_salvage(x->import)) {
+			salvage_functions(x, offsets, *c, start);
 			return;
-		start_indexed(x, function);
-		x->b.r.root.head = head;
-		read_tree(&x->b, c);
-		if (x->metadata_at && x->metadata_at[function])
-			apply_metadata(x, x->metadata_at[function]);
-		put_function(&x->b.r);
+		}
 	}
 }
 
@@ -297,7 +337,7 @@ read_function_sections(struct ext_reader *x)
 
 		struct cursor c = open_section(x, s);
 
-		read_functions(x, &c);
+		read_functions(x, offsets, &c);
 		if (offsets && x->import->options->verify)
 			check_offsets(x, offsets, &c);
 		offsets = NULL;
