@@ -55,7 +55,6 @@ check_file(struct result *result, struct source *source, const struct read_optio
 	if (!failed(&error) && (result->format = format_detect(source, &error)))
 		result->format->read(&import);
 	if (failed(&error) || failed(&inspection.error)) {
-		source_check(source, &error);
 		result->verdict = error.is_elsewhere ? UNREAD : BAD;
 		result->reason =
 		    arena_string(arena, span_of((failed(&error) ? error : inspection.error).text));

@@ -50,6 +50,9 @@ cur_more(const struct cursor *c)
 void cur_error(const struct cursor *c, const char *format, ...) PRINTF_LIKE(2, 3);
 #define cur_fail(...) (cur_error(__VA_ARGS__), false)
 
+/* The same for a version that is unknown, and so no proof of damage. */
+#define cur_unsupported(c, ...) (error_expect_elsewhere((c)->error), cur_fail(c, __VA_ARGS__))
+
 void cur_overrun(const struct cursor *c, uint64_t wanted);
 
 /* Claims n bytes, or returns NULL. */

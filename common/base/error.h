@@ -10,8 +10,8 @@
 /* Starts zeroed. The first failure sticks, since later ones are its consequences. */
 struct error {
 	char text[1023];
-	bool is_elsewhere; /* the fault is not in the input: it could not be read, or needs another
-			      file */
+	bool
+	    is_elsewhere; /* the input may be sound: unreadable, too new, or needing another file */
 };
 
 static inline bool
@@ -36,9 +36,17 @@ void error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3
 /* Records "WHAT: " and the text for errno. */
 void error_set_errno(struct error *error, const char *what);
 
+/* Says so of the failure that is about to be set, unless an earlier one sticks. */
+static inline void
+error_expect_elsewhere(struct error *error)
+{
+	error->is_elsewhere = error->is_elsewhere || !failed(error);
+}
+
 /* For "return fail(...)". Macros, so that analysers can see the false. */
 #define fail(...) (error_set(__VA_ARGS__), false)
 #define fail_at(...) (error_prefix(__VA_ARGS__), false)
+#define fail_elsewhere(error, ...) (error_expect_elsewhere(error), fail(error, __VA_ARGS__))
 #define fail_errno(error, what) (error_set_errno(error, what), false)
 
 #endif

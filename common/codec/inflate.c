@@ -120,6 +120,14 @@ gzip_inflate(struct buf *out, struct span file, struct error *error)
 
 	do {
 		if (!read_gzip_member(out, &in, LIMIT_INFLATED - (out->len - start))) {
+			if (out->len - start > LIMIT_INFLATED) {
+				error_clear(error);
+				error_expect_elsewhere(error);
+				error_set(error,
+					  "it inflates to more than the limit of %" PRIu32
+					  " bytes; pipe it through gzip -dc",
+					  LIMIT_INFLATED);
+			}
 			out->len = start;
 			return false;
 		}

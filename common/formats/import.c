@@ -38,7 +38,7 @@ import_note(const struct import *import, const char *format, ...)
 bool
 import_salvage(const struct import *import)
 {
-	if (!import->options->salvage)
+	if (!import->options->salvage || import->error->is_elsewhere)
 		return false;
 	warn_recurring(import->salvaged, "%s: %s; left out", import->source->name,
 		       import->error->text);

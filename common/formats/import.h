@@ -43,7 +43,8 @@ void import_note(const struct import *import, const char *format, ...) PRINTF_LI
 
 /*
  * For when one record is bad and the next can still be found. When salvaging, reports the error,
- * clears it and returns true. (A reader that just fails loses only what it had not yet put.)
+ * clears it and returns true, unless it is elsewhere. (A reader that just fails loses only what it
+ * had not yet put.)
  */
 bool import_salvage(const struct import *import);
 

@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/io/mapping.c \
+	common/io/mapping.h \
 	common/io/output.c \
 	common/io/output.h \
 	common/io/process.c \

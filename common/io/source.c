@@ -29,8 +29,7 @@ input_name(const char *path)
 static bool
 system_failure(struct error *error)
 {
-	error->is_elsewhere = true;
-	return fail(error, "%s", strerror(errno));
+	return fail_elsewhere(error, "%s", strerror(errno));
 }
 
 /* Moves the window to the start of a store that has room for more bytes after it. */
@@ -62,16 +61,16 @@ check_unchanged(const struct stat *then, const struct stat *now, struct error *e
 	    now->st_mtim.tv_nsec == then->st_mtim.tv_nsec)
 		return true;
 	error_clear(error);
-	error->is_elsewhere = true;
-	return fail(error, "the file changed while it was being read");
+	return fail_elsewhere(error, "the file changed while it was being read");
 }
 
-bool
-source_check(const struct source *source, struct error *error)
+/* After every read, so that no mixture of two versions is ever parsed. */
+static bool
+check_source(const struct source *source, struct error *error)
 {
 	struct stat now;
 
-	if (!source->is_open || !S_ISREG(source->status.st_mode))
+	if (!S_ISREG(source->status.st_mode))
 		return true;
 	return fstat(source->fd, &now) == 0 ? check_unchanged(&source->status, &now, error)
 					    : system_failure(error);
@@ -96,7 +95,7 @@ read_once(struct source *source, size_t size, struct error *error)
 	progress_count_bytes((size_t)got);
 	source->at_end = got == 0 || (source->can_reopen && (size_t)got < size &&
 				      source->bytes_read == (uint64_t)source->status.st_size);
-	return !source->at_end || source_check(source, error);
+	return check_source(source, error);
 }
 
 bool
@@ -139,11 +138,9 @@ undo_compression(struct source *source, struct error *error)
 	struct buf plain = {0};
 
 	for (size_t i = 0; i < COUNT_OF(others); i++) {
-		if (!span_starts(source->bytes, others[i].magic))
-			continue;
-		error->is_elsewhere = true;
-		return fail(error, "compressed with %s; use: %s -dc FILE | %s", others[i].tool,
-			    others[i].tool, diag_program());
+		if (span_starts(source->bytes, others[i].magic))
+			return fail_elsewhere(error, "compressed with %s; use: %s -dc FILE | %s",
+					      others[i].tool, others[i].tool, diag_program());
 	}
 	if (!span_starts(source->bytes, SPAN("\x1f\x8b")))
 		return true;

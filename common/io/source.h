@@ -66,11 +66,7 @@ text_cut_line(struct span *text)
 	return span_trim_end(span_cut(text, '\n'));
 }
 
-/*
- * Fails if a regular file was written since it was opened; reaching its end checks this too. That
- * explains whatever else seemed wrong with it, so this error replaces an earlier one.
- */
-bool source_check(const struct source *source, struct error *error);
+/* Fails if the file was written in between. That explains any earlier error, and replaces it. */
 bool check_unchanged(const struct stat *then, const struct stat *now, struct error *error);
 
 void source_close(struct source *source);

@@ -38,8 +38,8 @@ read_header(struct indexed *x)
 	x->type = type_of_flags(x->flags);
 	x->import->version = x->version;
 	if (x->version < 1 || x->version > INDEXED_NEWEST)
-		return cur_fail(c, "expected an indexed version from 1 to %d, found %u",
-				INDEXED_NEWEST, x->version);
+		return cur_unsupported(c, "expected an indexed version from 1 to %d, found %u",
+				       INDEXED_NEWEST, x->version);
 	cur_take(c, 8);
 
 	uint64_t hash_kind = cur_u64(c);

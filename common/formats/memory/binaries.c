@@ -1,10 +1,6 @@
 #include "formats/memory/binaries.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/arena.h"
@@ -16,8 +12,9 @@ struct binaries {
 	string_list files, directories;
 	pthread_mutex_t lock;
 	bool is_open;
-	struct error failure;	    /* to open the files */
-	ARRAY(struct binary *) all; /* those that were named come first */
+	struct error failure;	     /* to open the files */
+	ARRAY(struct binary *) all;  /* those that were named come first */
+	ARRAY(struct binary *) used; /* since the claim, each standing for its twins */
 	struct map by_id;
 	struct map searched; /* ids, as spans */
 	struct arena arena;
@@ -53,41 +50,6 @@ binaries_add_directory(const struct option *option, const char *path)
 	return NULL;
 }
 
-/* Mapped, not read: of a large program, or of most in a long list, only a few pages are needed. */
-static bool
-map_file(const char *path, struct span *bytes, struct error *error)
-{
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	struct stat status;
-	void *start;
-
-	if (fd < 0 || fstat(fd, &status) != 0)
-		error_set(error, "%s", strerror(errno));
-	else if (!S_ISREG(status.st_mode) || status.st_size == 0)
-		error_set(error, "expected a program in a regular file that is not empty");
-	else if ((off_t)(size_t)status.st_size != status.st_size)
-		error_set(error, "too large for this machine's address space");
-	else if ((start = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0)) ==
-		 MAP_FAILED)
-		error_set_errno(error, "cannot map it");
-	else
-		*bytes = (struct span){start, (size_t)status.st_size};
-	if (fd >= 0)
-		close(fd);
-	return !failed(error);
-}
-
-static void
-unmap_file(struct span bytes)
-{
-	union {
-		const char *mapped;
-		void *start;
-	} memory = {bytes.ptr};
-
-	munmap(memory.start, bytes.len);
-}
-
 static struct span
 hex_of(struct arena *arena, struct span bytes)
 {
@@ -103,12 +65,11 @@ static bool
 add_binary(struct binaries *set, const char *path, bool is_named, struct error *error)
 {
 	struct binary *binary = arena_array(&set->arena, 1, sizeof *binary), *twin;
-	struct span bytes = {0};
 
-	if (!map_file(path, &bytes, error))
+	if (!mapping_open(&binary->mapping, path, error))
 		return fail_at(error, "%s", path);
-	if (!elf_open(&binary->elf, bytes, error)) {
-		unmap_file(bytes);
+	if (!elf_open(&binary->elf, binary->mapping.bytes, error)) {
+		mapping_close(&binary->mapping);
 		return fail_at(error, "%s", path);
 	}
 	binary->id = hex_of(&set->arena, binary->elf.build_id);
@@ -133,14 +94,21 @@ binaries_claim(struct binaries *set, struct error *error)
 	for (size_t i = 0; !set->is_open && i < set->files.len && !failed(&set->failure); i++)
 		add_binary(set, set->files.items[i], true, &set->failure);
 	set->is_open = true;
-	return !failed(&set->failure) || fail(error, "%s", set->failure.text);
+	return !failed(&set->failure) || fail_elsewhere(error, "%s", set->failure.text);
 }
 
-void
-binaries_release(struct binaries *set)
+bool
+binaries_release(struct binaries *set, struct error *error)
 {
-	if (set)
-		pthread_mutex_unlock(&set->lock);
+	if (!set)
+		return !failed(error);
+	for (size_t i = 0; i < set->used.len; i++)
+		for (const struct binary *b = set->used.items[i]; b; b = b->twin)
+			if (!mapping_check(&b->mapping, b->path, error))
+				error_prefix(error, "%s", b->path);
+	set->used.len = 0;
+	pthread_mutex_unlock(&set->lock);
+	return !failed(error);
 }
 
 /* The layout is GDB's: DIR/.build-id/ab/cdef.debug */
@@ -176,7 +144,9 @@ binaries_find(struct binaries *set, struct span id, bool search, struct error *e
 	struct binary *binary = map_get_text(&set->by_id, buf_view(&digits));
 
 	buf_free(&digits);
-	return binary && !failed(error) && (search || binary->is_named) ? binary : NULL;
+	if (!binary || failed(error) || !(search || binary->is_named))
+		return NULL;
+	return *ARRAY_PUSH(set->used) = binary;
 }
 
 static void
@@ -222,6 +192,7 @@ binaries_match(struct binaries *set, const struct span *ids, size_t count, struc
 		struct binary *sole = set->all.items[0];
 
 		binaries_find(set, sole->elf.build_id, true, error);
+		*ARRAY_PUSH(set->used) = sole;
 		return failed(error) ? NULL : sole;
 	}
 	explain_mismatch(set, ids, count, error);
@@ -260,16 +231,16 @@ binaries_free(struct binaries *set)
 		return;
 	for (size_t i = 0; i < set->all.len; i++) {
 		struct binary *binary = set->all.items[i];
-		const struct span bytes = binary->elf.file;
 
 		dwarf_close(binary->dwarf);
 		elf_close(&binary->elf);
-		unmap_file(bytes);
+		mapping_close(&binary->mapping);
 	}
 	pthread_mutex_destroy(&set->lock);
 	free(set->files.items);
 	free(set->directories.items);
 	free(set->all.items);
+	free(set->used.items);
 	map_free(&set->by_id);
 	map_free(&set->searched);
 	arena_free(&set->arena);

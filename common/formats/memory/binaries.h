@@ -3,11 +3,13 @@
 #define FORMATS_MEMORY_BINARIES_H
 
 #include "base/options.h"
+#include "io/mapping.h"
 #include "object/dwarf.h"
 
 struct binary {
 	struct span id; /* in hexadecimal; empty if it has none */
 	const char *path;
+	struct mapping mapping;
 	struct elf elf;
 	bool is_named;	     /* by --binary */
 	struct binary *twin; /* the next with its id: a program and its debug file, say */
@@ -24,7 +26,9 @@ const char *binaries_add_directory(const struct option *option, const char *path
 
 /* Opens the files on first use. Until binaries_release, which is due either way, others wait. */
 bool binaries_claim(struct binaries *set, struct error *error);
-void binaries_release(struct binaries *set);
+
+/* Returns whether error is clear; it is set if a binary that was used has changed meanwhile. */
+bool binaries_release(struct binaries *set, struct error *error);
 
 /* The first of the twins that have this id, looking in the directories too if asked; or NULL. */
 struct binary *binaries_find(struct binaries *set, struct span id, bool search,

@@ -274,8 +274,8 @@ memory_read_section(struct import *import, struct cursor *file)
 	r.version = cur_u64(file);
 	/* Version 0 starts with an offset instead. */
 	if (r.version < 2 || r.version > 4)
-		return cur_fail(file, "unsupported version: expected 2 to 4, found %" PRIu64,
-				r.version >= file->pos ? 0 : r.version);
+		return cur_unsupported(file, "unsupported version: expected 2 to 4, found %" PRIu64,
+				       r.version >= file->pos ? 0 : r.version);
 	if (r.version == 2 ? read_version_2(&r, file) : read_later_version(&r, file))
 		put_records(&r);
 	map_free(&r.frames);

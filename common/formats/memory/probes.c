@@ -51,9 +51,9 @@ probes_read(struct import *import)
 	struct elf elf;
 
 	if (!import->options->memory.probes)
-		return fail(import->error,
-			    "offset 0: unrecognized format: expected a profile, found "
-			    "a program; name that with --binary");
+		return fail_elsewhere(import->error,
+				      "offset 0: unrecognized format: expected a profile, found "
+				      "a program; name that with --binary");
 	if (!source_slurp(import->source, import->error) ||
 	    !elf_open(&elf, import->source->bytes, import->error))
 		return false;

@@ -20,6 +20,11 @@ struct context {
 	uint32_t count;
 };
 
+struct dump {
+	uint64_t version;
+	struct cursor segments, blocks, stacks;
+};
+
 struct call_site {
 	const struct code_point *point;
 	uint32_t frame;
@@ -55,6 +60,13 @@ note_call_sites(struct reading *r, struct code_point *point, uint32_t first)
 }
 
 static bool
+blame_binary(const struct reading *r)
+{
+	r->import->error->is_elsewhere = true;
+	return false;
+}
+
+static bool
 put_context(struct reading *r, const struct context *context)
 {
 	uint64_t depth = 0;
@@ -65,7 +77,7 @@ put_context(struct reading *r, const struct context *context)
 		    process_point(&r->process, load_le64(context->addresses.ptr + at));
 
 		if (!point)
-			return false;
+			return blame_binary(r);
 		if (!point->depth)
 			continue;
 		if (r->scatter.ordered)
@@ -137,10 +149,13 @@ read_segments(struct reading *r, struct cursor c, uint64_t version)
 		return true;
 	if (!put_process(r))
 		return false;
-	r->segment_table = table;
+	r->segment_table.len = 0;
 	for (r->process.segments.len = 0; r->process.segments.len < count;)
 		read_segment(r, &c, version);
-	return cur_ok(&c) && process_attach(&r->process, version);
+	if (!cur_ok(&c))
+		return false;
+	r->segment_table = table;
+	return process_attach(&r->process, version) || blame_binary(r);
 }
 
 /* Maps each stack's id to a span of its addresses. */
@@ -287,10 +302,12 @@ read_blocks(struct reading *r, struct cursor c, uint64_t version, const struct m
 		struct context context = {.addresses = *addresses};
 
 		read_block(r, &c, version, &context);
-		if (!r->has_one_dump)
-			add_context(r, id, context);
-		else if (cur_ok(&c))
+		if (!cur_ok(&c))
+			return false;
+		if (r->has_one_dump)
 			put_context(r, &context);
+		else
+			add_context(r, id, context);
 	}
 	if (cur_left(&c) >= 16) /* more than padding */
 		cur_error(&c, "expected the end of the blocks, found %zu more bytes", cur_left(&c));
@@ -305,15 +322,14 @@ read_version(struct cursor *file, uint64_t *version)
 		return cur_fail(file, "expected the magic number of a raw heap profile");
 	*version = cur_u64(file);
 	return (*version >= 2 && *version <= 5) ||
-	       cur_fail(file, "unsupported version: expected 2 to 5, found %" PRIu64, *version);
+	       cur_unsupported(file, "unsupported version: expected 2 to 5, found %" PRIu64,
+			       *version);
 }
 
 static bool
-read_dump(struct reading *r, struct cursor *file)
+take_dump(struct cursor *file, struct dump *dump)
 {
-	uint64_t version = 0;
-
-	if (!read_version(file, &version))
+	if (!read_version(file, &dump->version))
 		return false;
 
 	const uint64_t size = cur_u64(file), segments_at = cur_u64(file);
@@ -324,17 +340,33 @@ read_dump(struct reading *r, struct cursor *file)
 		return cur_fail(file,
 				"expected the offsets of segments, blocks and stacks to rise");
 	cur_take(file, segments_at - HEADER_BYTES);
+	dump->segments = cur_section(file, blocks_at - segments_at, "segments");
+	dump->blocks = cur_section(file, stacks_at - blocks_at, "blocks");
+	dump->stacks = cur_section(file, size - stacks_at, "stacks");
+	return cur_ok(file);
+}
 
-	const struct cursor segments = cur_section(file, blocks_at - segments_at, "segments");
-	const struct cursor blocks = cur_section(file, stacks_at - blocks_at, "blocks");
-	const struct cursor stacks = cur_section(file, size - stacks_at, "stacks");
+/* A cut shows without the binary. A salvage ends the file after its last whole dump. */
+static bool
+check_whole(const struct import *import, struct cursor *file)
+{
+	struct cursor ahead = *file;
+	struct dump dump = {0};
+	size_t whole = 0;
+
+	while (cur_more(&ahead) && take_dump(&ahead, &dump))
+		whole = ahead.pos;
+	file->len = whole;
+	return cur_ok(file) || (whole && import_salvage(import));
+}
+
+static bool
+read_dump(struct reading *r, const struct dump *dump)
+{
 	struct map stacks_by_id = {0};
-
-	r->has_one_dump = size == file->len;
-
-	bool ok = cur_ok(file) && read_stacks(r, stacks, &stacks_by_id) &&
-		  read_segments(r, segments, version) &&
-		  read_blocks(r, blocks, version, &stacks_by_id);
+	const bool ok = read_stacks(r, dump->stacks, &stacks_by_id) &&
+			read_segments(r, dump->segments, dump->version) &&
+			read_blocks(r, dump->blocks, dump->version, &stacks_by_id);
 
 	map_free(&stacks_by_id);
 	return ok;
@@ -343,11 +375,18 @@ read_dump(struct reading *r, struct cursor *file)
 static void
 read_dumps(struct reading *r, struct cursor *file)
 {
-	while (cur_more(file))
-		read_dump(r, file);
+	for (struct dump dump = {0}; cur_more(file);) {
+		const bool is_first = file->pos == 0;
+
+		take_dump(file, &dump);
+		r->has_one_dump = is_first && !cur_more(file);
+		if (!read_dump(r, &dump) && !r->has_one_dump)
+			import_salvage(r->import);
+	}
 	if (cur_ok(file) && put_process(r) && r->kept == 0)
-		error_set(file->error, "no allocation has a frame that the binary's debug "
-				       "information describes");
+		(void)fail_elsewhere(file->error,
+				     "no allocation has a frame that the binary's debug "
+				     "information describes");
 	import_note(r->import, "heap-raw %" PRIu64 " %zu", r->import->version, r->kept);
 }
 
@@ -357,13 +396,13 @@ raw_read(struct import *import)
 	struct cursor file = import_slurp(import, "heap header"), ahead = file;
 	struct reading r = {.import = import, .process.import = import};
 
-	if (!read_version(&ahead, &import->version))
+	if (!read_version(&ahead, &import->version) || !check_whole(import, &file))
 		return false;
 	/* Releases before 19 write older raw files, but read no heap section that we write. */
 	r.scatter = memprof_begin(import, import->version == 5 ? 22 : 19, NULL);
 	if (binaries_claim(import->options->memory.binaries, import->error))
 		read_dumps(&r, &file);
-	binaries_release(import->options->memory.binaries);
+	binaries_release(import->options->memory.binaries, import->error);
 	scatter_free(&r.scatter);
 	process_free(&r.process);
 	free(r.contexts.items);

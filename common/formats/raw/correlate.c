@@ -157,6 +157,6 @@ raw_correlate(struct raw_layout *layout, const struct raw_profile *profile,
 		else
 			correlate_by_sections(layout, &profile->header, binary, error);
 	}
-	binaries_release(set);
-	return !failed(error);
+	error->is_elsewhere = failed(error);
+	return binaries_release(set, error);
 }

@@ -134,8 +134,8 @@ raw_read_header(struct raw_profile *profile, struct error *error)
 	h->flags = cur_u64(&c);
 	h->version = (uint32_t)h->flags;
 	if (h->version < RAW_OLDEST || h->version > RAW_NEWEST)
-		return cur_fail(&c, "expected a raw version from %d to %d, found %u", RAW_OLDEST,
-				RAW_NEWEST, h->version);
+		return cur_unsupported(&c, "expected a raw version from %d to %d, found %u",
+				       RAW_OLDEST, RAW_NEWEST, h->version);
 	h->counter_size = h->flags & FLAG_BYTE_COVERAGE ? 1 : 8;
 	h->vtable_size = pointer_size == 8 ? 24 : 16;
 	h->form = record_form(h->version, pointer_size);

@@ -23,9 +23,10 @@ read_version(struct import *import, struct cursor *c, uint64_t newest)
 	cur_uleb(c);
 	import->version = cur_uleb(c);
 	if (import->version < SAMPLE_VERSION || import->version > newest)
-		cur_error(c, "unsupported version: expected %d%s, found %" PRIu64 "%s",
-			  SAMPLE_VERSION, newest > SAMPLE_VERSION ? " or 104" : "", import->version,
-			  import->version == 105 ? ", which has composite profiles" : "");
+		(void)cur_unsupported(
+		    c, "unsupported version: expected %d%s, found %" PRIu64 "%s", SAMPLE_VERSION,
+		    newest > SAMPLE_VERSION ? " or 104" : "", import->version,
+		    import->version == 105 ? ", which has composite profiles" : "");
 }
 
 static void

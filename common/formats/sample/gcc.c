@@ -170,7 +170,7 @@ gcc_read(struct import *import)
 	const uint32_t version = cur_u32(&g.c);
 
 	if (version != 2 && version != GCC_704)
-		cur_error(
+		(void)cur_unsupported(
 		    &g.c,
 		    "unsupported version of GCC's format: expected 2 or *704, found %#" PRIx32,
 		    version);
