@@ -1,17 +1,33 @@
 #include "formats/format.h"
 
+#include "base/bounds.h"
 #include "base/utf8.h"
 
 #define FORMAT_ROW(name) &format_##name,
 
 const struct format *const formats[] = {FORMAT_TABLE(FORMAT_ROW) NULL};
 
-const struct format *
-format_detect(const struct source *source, struct error *error)
+/* Text may start with a long name, and only what follows the name tells which format it is in. */
+static struct span
+read_head(struct source *source, struct error *error)
 {
-	const struct span head = {source->bytes.ptr, MIN(source->bytes.len, SNIFF_BYTES)};
+	size_t size = SNIFF_BYTES;
+
+	while (source->bytes.len >= size && size <= 2 * LIMIT_NAME_BYTES &&
+	       !memchr(source->bytes.ptr, '\n', size / 2) &&
+	       !memchr(source->bytes.ptr, '\0', size / 2) && source_fill(source, 2 * size, error))
+		size *= 2;
+	return (struct span){source->bytes.ptr, MIN(source->bytes.len, size)};
+}
+
+const struct format *
+format_detect(struct source *source, struct error *error)
+{
+	const struct span head = read_head(source, error);
 	struct buf found = {0};
 
+	if (failed(error))
+		return NULL;
 	for (const struct format *const *format = formats; *format; format++)
 		if ((*format)->sniff && (*format)->sniff(head))
 			return *format;

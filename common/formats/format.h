@@ -38,7 +38,7 @@ struct format {
 	unsigned families;   /* those it can hold, a FAMILY_BIT each */
 	bool is_binary;
 
-	/* Sees SNIFF_BYTES of the input, or all if there is less. NULL if it cannot be read. */
+	/* Sees SNIFF_BYTES or more of the input, or all of it. NULL if it cannot be read. */
 	bool (*sniff)(struct span head);
 	bool (*read)(struct import *import);
 
@@ -82,7 +82,7 @@ FORMAT_TABLE(FORMAT_DECLARATION)
 extern const struct format *const formats[];
 
 /* The format of an open input, or NULL and an error. */
-const struct format *format_detect(const struct source *source, struct error *error);
+const struct format *format_detect(struct source *source, struct error *error);
 
 /* The writer of that name or alias for a family, or NULL. FAMILY_NONE fits any. */
 const struct format *format_writer(struct span name, enum family family);

@@ -6,4 +6,5 @@ libprof_a_SOURCES += \
 	common/formats/import.c \
 	common/formats/import.h \
 	common/formats/replay.h \
-	common/formats/stream.c
+	common/formats/stream.c \
+	common/formats/text-names.h

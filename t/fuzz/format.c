@@ -13,7 +13,8 @@ static struct binaries *binaries;
 
 /* On standard output, since standard error is closed to the readers' warnings. */
 static void
-finding(const struct format *format, const char *what, const char *detail, const struct output *from)
+finding(const struct format *format, const char *what, const char *detail,
+	const struct output *from)
 {
 	const struct span stream = buf_view(&from->buf);
 
@@ -124,7 +125,8 @@ parse(const struct format *format, struct source *source, const struct read_opti
 
 /* Every line must parse, but they need not be of types that can be summed. */
 static bool
-sum(struct profile *profile, const struct format *from, const struct output *stream, const struct write_options *options)
+sum(struct profile *profile, const struct format *from, const struct output *stream,
+    const struct write_options *options)
 {
 	struct source source = source_over(buf_view(&stream->buf));
 	struct error error = {0}, refusal = {0};

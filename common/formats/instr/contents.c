@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "formats/instr/flags.h"
 #include "formats/instr/function.h"
+#include "formats/memory/indexed.h"
 #include "stream/name.h"
 
 uint64_t
@@ -62,6 +63,8 @@ toolchain(const struct contents *contents, const struct profile *profile)
 	uint64_t llvm = MAX(record_value(profile_format(profile, FAMILY_INSTR), TAG_LLVM),
 			    record_value(profile_format(profile, FAMILY_MEMORY), TAG_LLVM));
 
+	if (llvm && profile_has(profile, FAMILY_MEMORY))
+		return MAX(llvm, LLVM_HEAP_SECTION);
 	for (size_t i = 0; !llvm && !(contents->flags & FLAG_IR) && i < contents->functions.len;
 	     i++)
 		if (scheme_of_hash(contents->functions.items[i].record->hash) == SCHEME_FULL)

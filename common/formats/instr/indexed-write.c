@@ -245,7 +245,7 @@ put_binary_ids(struct writing *w)
 
 /* Those that are listed, and those that any value names. */
 static void
-join_vtable_names(const struct profile *profile, struct buf *joined)
+join_vtable_names(const struct profile *profile, struct buf *joined, struct error *error)
 {
 	ARRAY(void *) names = {0};
 
@@ -265,6 +265,9 @@ join_vtable_names(const struct profile *profile, struct buf *joined)
 		if (name_is_hashed(*name) ||
 		    (i > 0 && span_equal(*name, *(struct span *)names.items[i - 1])))
 			continue;
+		if (span_is(*name, "%") || span_find(*name, SPAN("%01")) != SPAN_ABSENT)
+			error_set(error, "%.*s: a vtable's name cannot be empty or hold the byte 1",
+				  SPAN_BRIEF(*name));
 		if (joined->len)
 			buf_putc(joined, '\1');
 		name_decode(joined, *name);
@@ -273,13 +276,13 @@ join_vtable_names(const struct profile *profile, struct buf *joined)
 }
 
 static size_t
-put_vtable_names(struct writing *w)
+put_vtable_names(struct writing *w, struct error *error)
 {
 	const size_t offset = begin_sized(&w->file);
 	struct buf joined = {0};
 
 	if (!w->options->instr.no_vtable_names)
-		join_vtable_names(w->profile, &joined);
+		join_vtable_names(w->profile, &joined, error);
 	if (joined.len)
 		put_name_block(&w->file, buf_view(&joined));
 	buf_free(&joined);
@@ -346,12 +349,12 @@ put_file(struct writing *w, struct error *error)
 	if (w->version >= INDEXED_BINARY_IDS)
 		offsets[PART_BINARY_IDS] = put_binary_ids(w);
 	if (w->version >= INDEXED_VTABLES)
-		offsets[PART_VTABLES] = put_vtable_names(w);
+		offsets[PART_VTABLES] = put_vtable_names(w, error);
 	if (flags & FLAG_TEMPORAL)
 		offsets[PART_TRACES] = put_traces(w);
 	for (size_t part = 0; part < indexed_parts(w->version); part++)
 		store_le64(w->file.data + 32 + part * 8, offsets[part]);
-	return true;
+	return !failed(error);
 }
 
 bool

@@ -5,6 +5,7 @@
 #include "formats/instr/contents.h"
 #include "formats/instr/flags.h"
 #include "formats/instr/function.h"
+#include "formats/text-names.h"
 #include "stream/name.h"
 
 enum { LLVM_BYTE_FLAG = 19 }; /* older releases refuse text that has :single_byte_coverage */
@@ -102,6 +103,23 @@ put_header(struct buf *out, uint64_t flags)
 		buf_puts(out, "# Instrument block coverage\n:single_byte_coverage\n");
 }
 
+/* Text leaves out a function that is known only by its MD5, and so a trace that has no others. */
+static void
+drop_nameless_traces(struct reservoir *reservoir)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < reservoir->traces.len; i++) {
+		bool has_name = false;
+
+		for (struct span rest = reservoir->traces.items[i].names; rest.len && !has_name;)
+			has_name = !name_is_hashed(span_cut(&rest, ','));
+		if (has_name)
+			reservoir->traces.items[kept++] = reservoir->traces.items[i];
+	}
+	reservoir->traces.len = kept;
+}
+
 static void
 put_traces(struct output *out, const struct reservoir *reservoir)
 {
@@ -130,20 +148,27 @@ struct checking {
 	bool loses_names;
 };
 
-/* Text has no escapes, so some names would come back as something else. */
+/* Whether the line would be taken for the size of a bitmap, or a number of kinds of value. */
 static bool
-reads_back(struct span raw, const struct record *record, enum name_role role)
+is_number_line(struct span line)
 {
 	uint64_t number;
 
-	if (raw.len == 0 || raw.ptr[0] == '#' || memchr(raw.ptr, '\n', raw.len))
+	if (span_skip(&line, SPAN("$")))
+		return parse_integer(span_trim(line), &number);
+	return parse_decimal(span_trim(line), &number);
+}
+
+static bool
+reads_back(struct span raw, const struct record *record, enum name_role role)
+{
+	if (!fits_in_line(raw) || raw.ptr[0] == '#')
 		return false;
 	if (role == NAME_IN_FIELD)
-		return true;
+		return !span_is(raw, TEXT_UNKNOWN_TARGET);
 	if (record->type.kind == KIND_TRACE)
 		return span_trim(raw).len == raw.len && !memchr(raw.ptr, ',', raw.len);
-	return raw.ptr[0] != ':' && span_trim_end(raw).len == raw.len &&
-	       !parse_decimal(span_after(raw, raw.ptr[0] == '$'), &number);
+	return can_start_file(raw) && span_trim_end(raw).len == raw.len && !is_number_line(raw);
 }
 
 static struct span
@@ -202,6 +227,7 @@ instr_text_write(struct profile *profile, const struct write_options *options, s
 		if (contents.llvm < LLVM_BYTE_FLAG)
 			contents.flags &= ~FLAG_BYTE_COVERAGE;
 		put_header(&out->buf, contents.flags);
+		drop_nameless_traces(&contents.reservoir);
 		if (contents.flags & FLAG_TEMPORAL)
 			put_traces(out, &contents.reservoir);
 		for (size_t i = 0; i < contents.functions.len; i++) {

@@ -66,11 +66,11 @@ choose_layout(struct writing *w, const struct record *format, const struct write
 	    record_has_flag(format, FLAG_VERSION_4) || (needs.version_4 && !options->first);
 	bool full = options->memory.schema == HEAP_SCHEMA_FULL;
 
-	if (options->llvm && options->llvm < 19)
+	if (options->llvm && options->llvm < LLVM_HEAP_SECTION)
 		return fail(w->error,
 			    "LLVM %" PRIu64 " reads no version of the heap section that "
-			    "can be written; that takes LLVM 19",
-			    options->llvm);
+			    "can be written; that takes LLVM %d",
+			    options->llvm, LLVM_HEAP_SECTION);
 	w->version = options->memory.version ? options->memory.version
 		     : wants_4 && can_read_4 ? 4
 					     : 3;

@@ -10,6 +10,8 @@
 
 #include "formats/format.h"
 
+enum { LLVM_HEAP_SECTION = 19 }; /* the first release to read a heap section that we write */
+
 /* file is a cursor over the whole file, at the start of the section. */
 bool memory_read_section(struct import *import, struct cursor *file);
 

@@ -221,8 +221,6 @@ read_symbol(struct reading *r)
 	const size_t start = found == SPAN_ABSENT ? 0 : found + unique.len;
 	const size_t dot = span_find(span_after(text, start), SPAN("."));
 
-	if (!text.len)
-		yaml_expected(&r->y, "the name of a variable", text);
 	return spell(r, dot == SPAN_ABSENT || start + dot == 0
 			    ? text
 			    : (struct span){text.ptr, start + dot});

@@ -2,6 +2,7 @@
 #include "formats/sample/flags.h"
 #include "formats/sample/reader.h"
 #include "formats/sample/writer.h"
+#include "formats/text-names.h"
 #include "samples/summary.h"
 #include "stream/name.h"
 #include "stream/path.h"
@@ -14,14 +15,64 @@ put_indented(struct buf *out, size_t indent, uint64_t place)
 	buf_puts(out, ": ");
 }
 
-/* Text has no escapes, so it cannot hold a name that would be read as something else. */
+static bool
+ends_in_number(struct span text)
+{
+	const size_t colon = span_find_last(text, ':');
+	uint64_t number;
+
+	return colon != SPAN_ABSENT && parse_decimal(span_after(text, colon + 1), &number);
+}
+
+static bool
+can_be_function(struct span raw)
+{
+	return can_start_file(raw) && !is_context_text(raw) && !looks_like_stream(raw);
+}
+
+static bool
+can_be_caller(struct span raw)
+{
+	return span_find(raw, SPAN(" @ ")) == SPAN_ABSENT && !span_starts(raw, SPAN("@ "));
+}
+
+static bool
+can_end_context(struct span raw)
+{
+	const size_t colon = span_find_last(raw, ':');
+	struct span place = span_after(raw, colon == SPAN_ABSENT ? raw.len : colon + 1);
+	uint64_t ignored;
+
+	span_skip(&place, SPAN("-"));
+	return can_be_caller(raw) && !parse_place(place, &ignored);
+}
+
+static bool
+can_be_inlinee(struct span raw)
+{
+	const struct span word = span_cut_word(&(struct span){raw.ptr, raw.len});
+	uint64_t number;
+
+	return word.len == raw.len || !(span_is(word, "vtables") || parse_decimal(word, &number));
+}
+
+static bool
+can_be_target(struct span raw)
+{
+	if (is_blank(raw.ptr[raw.len - 1]))
+		return false;
+	for (struct span word; word = span_cut_word(&raw), raw.len;)
+		if (ends_in_number(word))
+			return false;
+	return true;
+}
+
 static void
-check_name(struct sample_writer *w, struct span name, bool starts_line)
+check_name(struct sample_writer *w, struct span name, bool (*suits_place)(struct span raw))
 {
 	const struct span raw = name_raw(&w->scratch, name);
 
-	if (!raw.len || is_blank(raw.ptr[0]) || memchr(raw.ptr, '\n', raw.len) ||
-	    (starts_line && (raw.ptr[0] == '#' || is_context_text(raw))))
+	if (!fits_in_line(raw) || is_blank(raw.ptr[0]) || !suits_place(raw))
 		error_set(w->error, "the text format cannot hold the name %.*s; extbinary can",
 			  SPAN_BRIEF(name));
 }
@@ -65,8 +116,14 @@ put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
 {
 	struct buf *out = &w->out->buf;
 	const bool is_context = !frame->parent && w->trees.type.kind == KIND_CONTEXT;
+	struct span callers = frame->callers;
 
-	check_name(w, frame->name, !frame->parent && !is_context);
+	check_name(w, frame->name,
+		   frame->parent ? can_be_inlinee
+		   : is_context	 ? can_end_context
+				 : can_be_function);
+	for (struct step step; is_context && path_pop(&callers, &step);)
+		check_name(w, step.name, can_be_caller);
 	if (frame->parent)
 		put_indented(out, indent, frame->place);
 	buf_puts(out, is_context ? "[" : "");
@@ -87,7 +144,7 @@ put_lines(struct sample_writer *w, const struct frame *frame, size_t indent)
 	struct targets calls = targets_of(frame, TAG_CALL), types = targets_of(frame, TAG_TYPE);
 
 	for (const struct field *target = calls.at; target < types.end; target++)
-		check_name(w, target->text, false);
+		check_name(w, target->text, can_be_target);
 	for (const struct sample *s = frame->samples; s < frame->samples + frame->nsamples; s++) {
 		if (!place_minor(s->place))
 			check_line(w, frame, s->place);

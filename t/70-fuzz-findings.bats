@@ -1,0 +1,76 @@
+#!/usr/bin/env bats
+# What "make fuzz" has found, each reduced to a few records.
+
+load lib
+
+H=h0000000000000001
+
+# survives TYPE RECORD...: the records are in canonical order, and come back from a file.
+survives() {
+	records "${@:2}" | prof-fmt -t "$1" -o file
+	prof-parse file | prof-merge | sed '/^-.format/d' | is_records "${@:2}"
+}
+
+# refuses TYPE MESSAGE RECORD...
+refuses() {
+	records "${@:3}" >stream
+	run -1 prof-fmt -t "$1" -o refused stream
+	contains "$output" "$2"
+	[ ! -e refused ]
+}
+
+# unfit RECORD NAME...: text refuses the record with each name in place of its NAME.
+unfit() {
+	local name
+	for name in "${@:2}"; do
+		refuses text "cannot hold the name $name" "${1//NAME/$name}"
+	done
+}
+
+@test "instrumentation text refuses names that it would read as something else" {
+	unfit "NAME fe $H 1 1" a%00b \$0x10 \$%2012 %2012 %EF%BB%BFa %FF%FEa %1F%8Ba
+	unfit "f fe $H 1 1 sites:icall:1 icall:0:5:NAME" a%00b '**%20External%20Symbol%20**'
+	unfit '- trace NAME,f' a%00b
+	survives text "\$s4main fe $H 1 1" "1a fe $H 1 1"
+}
+
+@test "so does sample text" {
+	unfit 'NAME sample . 1 1:1' a%00b :a %EF%BB%BFa %1F%8Ba a%20ir%20h
+	unfit 'f sample 1:NAME 1 1:1' 12%20a vtables%20a
+	unfit 'f sample . 1 1:1 call:1:1:NAME' a%20 a:1%20b
+	unfit 'NAME context ^1:f 1 1:1' a:1 a:-1.2 a%20@%20b @%20a
+	unfit 'f context ^1:NAME,^2:g 1 1:1' a%0Ab a%20@%20b @%20a
+	survives text 'f sample . 2 1:1 call:1:1:a%20b:2' 'f sample 1:12 1 1:1'
+	survives text 'a::b context ^1:c:2 1 1:1'
+}
+
+@test "text that starts with a very long name is recognised" {
+	name=$(printf '%070000d' 0 | tr 0 a)
+	survives text "$name fe $H 1 1"
+	survives text "$name sample . 1 1:1"
+}
+
+@test "a binary file is not taken for a stream because of a name in it" {
+	survives gcc 'a%20ir%20h sample . 1 1:1'
+	survives binary 'a%20ir%20h sample . 1 1:1'
+}
+
+@test "an indexed file refuses a vtable's name that would be split or lost" {
+	for name in a%01b %; do
+		refuses indexed "$name: a vtable's name cannot" "- vtable $name"
+	done
+}
+
+@test "text counts a trace as dropped if it can name none of its functions" {
+	records '- trace %h0000000000000001' "f ir $H 1 1" | prof-fmt -t text -o file
+	prof-parse file | awk '$2 ~ /^trace/' | is_records '- traces-dropped . times:1'
+}
+
+@test "heap data goes in an indexed version of a release that can read it" {
+	records '- format ir llvm:15' 'f mem ^1.1:f 1 1,1,1,1' | prof-fmt -t indexed -o file
+	equal "$(prof-parse --info file | cut -f3)" 12
+}
+
+@test "YAML reads the empty name of a variable that it writes" {
+	survives yaml '- mem-cold %'
+}
