@@ -7,7 +7,7 @@
 
 #include "base/diag.h"
 
-enum { HUGE_PAGE = 2 << 20 };
+enum { SMALL_PAGE = 4 << 10, HUGE_PAGE = 2 << 20 };
 
 static void *
 checked(void *memory)
@@ -25,18 +25,28 @@ product(size_t count, size_t size)
 	return MAX(count * size, 1);
 }
 
+/* One page fault for 2 MiB instead of 512: faults would be a third of a short run. */
+static void *
+in_huge_pages(void *memory, size_t size)
+{
+#ifdef HAVE_MADV_HUGEPAGE
+	const size_t lead = (uintptr_t)memory % SMALL_PAGE;
+
+	if (size >= HUGE_PAGE)
+		madvise((char *)memory - lead, size + lead, MADV_HUGEPAGE);
+#else
+	(void)size;
+#endif
+	return memory;
+}
+
 void *
 xmalloc(size_t size)
 {
-#ifdef HAVE_MADV_HUGEPAGE
-	/* One page fault for 2 MiB instead of 512: faults would be a third of a short run. */
 	void *memory;
 
-	if (size >= HUGE_PAGE && posix_memalign(&memory, HUGE_PAGE, size) == 0) {
-		madvise(memory, size - size % HUGE_PAGE, MADV_HUGEPAGE);
-		return memory;
-	}
-#endif
+	if (size >= HUGE_PAGE && posix_memalign(&memory, HUGE_PAGE, size) == 0)
+		return in_huge_pages(memory, size);
 	return checked(malloc(MAX(size, 1)));
 }
 
@@ -59,7 +69,7 @@ xrealloc_array(void *old, size_t count, size_t size)
 {
 	size_t total = product(count, size);
 
-	return old ? checked(realloc(old, total)) : xmalloc(total);
+	return old ? in_huge_pages(checked(realloc(old, total)), total) : xmalloc(total);
 }
 
 char *

@@ -19,6 +19,8 @@
 #define PREFETCH(address) ((void)(address))
 #endif
 
+enum { LOOK_AHEAD = 12 }; /* how many items ahead a loop prefetches */
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -139,6 +139,17 @@ struct tie {
 	size_t start, count, depth;
 };
 
+/* Two steps, since the text's address is itself far away. */
+static void
+prefetch_text(const struct keyed *part, size_t current, struct tie tie)
+{
+	if (current + LOOK_AHEAD < tie.count) {
+		PREFETCH(part[current + LOOK_AHEAD].item);
+		PREFETCH(((const struct span *)part[current + LOOK_AHEAD / 2].item)->ptr +
+			 tie.depth);
+	}
+}
+
 /* How far all the texts agree, given that they do up to depth. */
 static size_t
 common_depth(const struct keyed *items, size_t count, size_t depth)
@@ -173,8 +184,10 @@ sort_by_text(void **items, size_t count)
 
 		if (tie.count > 1)
 			tie.depth = common_depth(part, tie.count, tie.depth);
-		for (size_t i = 0; i < tie.count; i++)
+		for (size_t i = 0; i < tie.count; i++) {
+			prefetch_text(part, i, tie);
 			part[i].key = text_key(part[i].item, tie.depth);
+		}
 		radix_sort(part, keyed + count, tie.count);
 		for (size_t i = 0, same; i < tie.count; i += same) {
 			for (same = 1; i + same < tie.count && part[i + same].key == part[i].key;)

@@ -28,24 +28,39 @@ struct gathering {
 	ARRAY(struct keyed) entries;	     /* by their order field */
 	ARRAY(struct heap_stack *) implying; /* the stacks whose calls are to be derived */
 	struct map steps;
+	const struct known_step *last[LIMIT_NESTING];
 	struct map calls; /* the set of those listed */
 	struct recurring overflows;
 };
 
-static struct heap_frame *
-frame_of(struct gathering *g, struct span text)
+static struct known_step *
+step_of(struct gathering *g, struct span text)
 {
 	struct known_step *known = map_get_text(&g->steps, text);
 	struct step step = {0};
 
 	if (known)
-		return known->frame;
+		return known;
 	known = arena_alloc(&g->heap->arena, sizeof *known);
 	known->text = text;
 	path_next(&text, &step);
 	known->frame = heap_frame(g->heap, heap_function_by_name(g->heap, step.name), step.place,
 				  step.mark == '~');
 	map_put_text(&g->steps, known);
+	return known;
+}
+
+/* One stack is much like the one before, so that one's step at this depth is tried first. */
+static struct heap_frame *
+take_frame(struct gathering *g, struct span *key, size_t depth)
+{
+	const struct known_step *known = g->last[depth];
+
+	if (known && span_starts(*key, known->text) &&
+	    (key->len == known->text.len || key->ptr[known->text.len] == ','))
+		*key = span_after(*key, MIN(key->len, known->text.len + 1));
+	else
+		known = g->last[depth] = step_of(g, span_cut(key, ','));
 	return known->frame;
 }
 
@@ -56,8 +71,8 @@ stack_of(struct gathering *g, const struct record *record)
 	struct heap_frame *frames[LIMIT_NESTING];
 	size_t depth = 0;
 
-	for (struct span rest = record->key; rest.len > 1 && depth < LIMIT_NESTING;)
-		frames[depth++] = frame_of(g, span_cut(&rest, ','));
+	for (struct span rest = record->key; rest.len > 1 && depth < LIMIT_NESTING; depth++)
+		frames[depth] = take_frame(g, &rest, depth);
 	if (!depth && record->type.kind == KIND_MEM)
 		frames[depth++] =
 		    heap_frame(g->heap, heap_function_by_name(g->heap, record->name), 0, false);
@@ -258,8 +273,13 @@ heap_gather(struct heap *heap, const struct profile *profile, struct error *erro
 {
 	struct gathering g = {.heap = heap, .error = error, .overflows.what = "overflows"};
 
-	for (size_t i = 0; i < profile->records.len; i++)
+	for (size_t i = 0; i < profile->records.len; i++) {
+		if (i + LOOK_AHEAD < profile->records.len) {
+			PREFETCH(profile->records.items[i + LOOK_AHEAD]);
+			PREFETCH(profile->records.items[i + LOOK_AHEAD / 2]->fields);
+		}
 		add_record(&g, profile->records.items[i]);
+	}
 	sort_keyed(g.entries.items, g.entries.len);
 	for (size_t i = 0; i < g.entries.len; i++)
 		list_entry(&g, g.entries.items[i].item);

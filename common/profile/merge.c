@@ -74,6 +74,9 @@ send_table(struct merge *merge)
 	for (size_t start = 0, count; start < table->entries.len; start += count) {
 		struct entry **group = table->entries.items + start;
 
+		if (start + LOOK_AHEAD < table->entries.len)
+			prefetch_entry(group[LOOK_AHEAD]);
+
 		for (count = 1; start + count < table->entries.len; count++)
 			if (!span_equal(group[count]->identity, group[0]->identity))
 				break;

@@ -140,7 +140,8 @@ table_add(struct table *table, struct record *record, const char *source)
 	table->last = entry;
 	if (is_new)
 		return fits;
-	PREFETCH(entry->follower);
+	if (entry->follower)
+		prefetch_entry(entry->follower);
 	entry->is_sum = true;
 	return total_add(&entry->total, record, &table->arena) && fits;
 }

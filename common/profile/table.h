@@ -27,6 +27,14 @@ struct table {
 	const char *source;
 };
 
+/* An entry's text, counts and fields follow it in memory. */
+static inline void
+prefetch_entry(const struct entry *entry)
+{
+	for (size_t line = 0; line < 6; line++)
+		PREFETCH((const char *)entry + line * 64);
+}
+
 /* Normalises the record, and adds it. Returns false if a count saturated. */
 bool table_add(struct table *table, struct record *record, const char *source);
 

@@ -3,8 +3,6 @@
 #include "base/diag.h"
 #include "stream/name.h"
 
-enum { LOOK_AHEAD = 8 };
-
 static uint64_t
 key_of(const struct record *record)
 {

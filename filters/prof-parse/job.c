@@ -25,7 +25,7 @@ put_weighted(void *context, struct record *record)
 			       p->job->source.name, SPAN_BRIEF(record->name));
 	if (p->weight > 1)
 		record_order_as_sum(record);
-	p->records += record->type.kind != KIND_COMMENT;
+	p->records += record->type.kind != KIND_COMMENT && record->type.kind != KIND_FORMAT;
 	outlet_put(p->outlet, record);
 }
 
@@ -85,7 +85,11 @@ read_source(struct job *job, const struct input *input, struct passage *p, struc
 			    "accepts that");
 
 	const struct format *format = format_detect(&job->source, error);
+	const uint64_t salvaged = job->salvaged.count;
 	bool ok = format && check_kind(job, format, error) && format->read(&import);
+
+	if (ok && job->salvaged.count > salvaged && p->records == 0 && !job->info)
+		ok = fail(error, "nothing could be salvaged");
 
 	if (ok && job->info)
 		put_info(p, input->path, format->name, import.version);

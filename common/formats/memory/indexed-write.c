@@ -25,6 +25,16 @@ struct needs {
 	bool version_4, full_schema;
 };
 
+/* A function's contexts point all over memory. */
+static void
+prefetch_context(const struct heap_function *function, size_t current)
+{
+	if (current + LOOK_AHEAD < function->contexts.len) {
+		PREFETCH(function->contexts.items[current + LOOK_AHEAD].stack);
+		PREFETCH(function->contexts.items[current + LOOK_AHEAD].numbers);
+	}
+}
+
 static void
 use_stack(struct writing *w, const struct heap_stack *stack)
 {
@@ -44,6 +54,7 @@ survey(struct writing *w)
 		const struct heap_function *function = w->heap.listed.items[i];
 
 		for (size_t j = 0; j < function->contexts.len; j++) {
+			prefetch_context(function, j);
 			use_stack(w, function->contexts.items[j].stack);
 			needs.full_schema |= function->contexts.items[j].count > BLOCK_BRIEF;
 		}
@@ -176,8 +187,10 @@ put_record_item(void *context, size_t item, struct buf *file)
 
 	buf_le64(file, function->id);
 	buf_le64(file, function->contexts.len);
-	for (size_t i = 0; i < function->contexts.len; i++)
+	for (size_t i = 0; i < function->contexts.len; i++) {
+		prefetch_context(function, i);
 		put_context(w, &function->contexts.items[i]);
+	}
 	buf_le64(file, function->calls.len);
 	for (size_t i = 0; i < function->calls.len; i++)
 		put_call(w, &function->calls.items[i]);
