@@ -1,5 +1,6 @@
-dist_pkgdata_SCRIPTS = t/cluster/prof-parallel
-dist_pkgdata_DATA += t/cluster/prof-spark.py
+recipedir = $(pkgdatadir)
+dist_recipe_SCRIPTS = t/cluster/prof-parallel
+dist_recipe_DATA = t/cluster/prof-spark.py
 dist_man_MANS += man/prof-cluster.7
 
 # Starts a cluster of two executors on this machine. Needs spark-submit on the PATH.
