@@ -24,7 +24,7 @@ from measure import MIB, cpu_and_largest, use_programs_in
 
 BOUND = 1.5
 SPILL_AT, SPILL_BOUND = 64 * MIB, 128 * MIB
-SPILL_FUNCTIONS = 10_000_000  # over 1 GB
+SPILL_FUNCTIONS = 12_000_000  # over 1 GB
 
 
 @dataclass

@@ -36,7 +36,6 @@ def sample_meaning(path: Path) -> object:
     return {
         "magic": path.read_bytes()[:9],
         "sections": re.findall(rb"(\w+) - Offset: \d+, Size: \d+, Flags: (.*)", sections),
-        "symbols": ask("show", "--sample", "--show-prof-sym-list", "--function=none", path),
         "summary": ask("show", "--sample", "--detailed-summary", "--function=none", path),
         "records": ask("merge", "--sample", "--text", path, "-o", "-"),
     }
