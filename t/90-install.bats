@@ -65,6 +65,13 @@ completes_at_a_terminal() {
 	done
 }
 
+@test "every header is listed, or the tarball would lack it" {
+	cd "$TOP"
+	run -0 comm -23 <(find common filters -name '*.h' | sort) \
+		<(grep -o '[^[:space:]]*\.h' "$BUILD/Makefile" | sort)
+	equal "$output" ""
+}
+
 @test "the make rules and the cluster recipes are installed" {
 	equal "$(cd "$PREFIX/share/prof" && echo *)" "prof-parallel prof-spark.py prof.mk"
 }

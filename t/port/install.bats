@@ -48,7 +48,7 @@ does_the_job_when_moved() {
 	done
 	env -i PATH="$PWD/tools" PREFIX="$PWD/prefix" sh -ec "cd build
 		../source/configure -q --prefix=\"\$PREFIX\" CFLAGS=-O0
-		make -s -j $JOBS install"
+		make -s -j $JOBS install" >/dev/null
 	does_the_job_when_moved
 }
 
@@ -57,7 +57,7 @@ does_the_job_when_moved() {
 	snapshot "$PWD/origin"
 	git clone -q "file://$PWD/origin" source
 	(cd source && autoreconf -i && ./configure -q --prefix="$OLDPWD/prefix" CFLAGS=-O0)
-	make -s -C source -j "$JOBS" install
+	make -s -C source -j "$JOBS" install >/dev/null
 	equal "$(git -C source status --porcelain)" ""
 	does_the_job_when_moved
 }

@@ -5,7 +5,7 @@ libprof_a_SOURCES += \
 	common/formats/sample/binary.h \
 	common/formats/sample/extbinary-write.c \
 	common/formats/sample/extbinary.c \
-	common/formats/format.h \
+	common/formats/sample/flags.h \
 	common/formats/sample/gcc.c \
 	common/formats/sample/json.c \
 	common/formats/sample/name-table.c \
