@@ -35,7 +35,7 @@ samples_as() {
 	head -c 300 "$DEMO/clang22.profraw" >raw
 	verdict bad 'missing' raw
 	samples_as extbinary
-	head -c 500 extbinary >short
+	head -c -20 extbinary >short
 	verdict bad 'the file is cut' short
 	many 3 | sed '$d' >stream
 	verdict bad 'the stream is incomplete' stream

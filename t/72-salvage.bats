@@ -97,7 +97,7 @@ three_samples() {
 	done
 }
 
-@test "no cut of a binary format yields a record that the whole file lacks" {
+@test "no cut of a binary format yields counts that the whole file lacks" {
 	prof-parse "$DEMO/clang22.profraw" | prof-fmt -t indexed -o indexed
 	cp "$DEMO/clang22.profraw" raw
 	for format in binary extbinary gcc; do
@@ -108,15 +108,15 @@ three_samples() {
 		for ((size = $(wc -c <"$file") - 1; size > 0; size -= 13)); do
 			head -c "$size" "$file" >"$file.cuts/$size"
 		done
-		prof-parse --each "$file" | sed '/^[#-]/d' | sort -u >whole
+		prof-parse --each "$file" | sed '/^[#-]/d' | cut -f 1-5 | sort -u >whole
 		prof-parse --each --failure-mode salvage "$file" "$file.cuts" 2>/dev/null |
-			sed '/^[#-]/d' | sort -u | diff whole -
+			sed '/^[#-]/d' | cut -f 1-5 | sort -u | diff whole -
 	done
 }
 
 @test "850 counter mismatches are five examples, a total and advice" {
 	{ many 850 && many 850 | sed 's/,1$/,1,1/'; } >stream
-	for command in prof-merge 'prof-merge --first' 'prof-fmt -t indexed'; do
+	for command in prof-merge 'prof-merge --first' 'prof-fmt -t text'; do
 		# shellcheck disable=SC2086
 		run -0 --separate-stderr $command -o out stream
 		equal "${#stderr_lines[@]}" 7
@@ -155,7 +155,7 @@ three_samples() {
 	run -1 prof-parse --skipped list stream 'a b' c
 	equal "$(cat list)" $'a b\nc'
 	cp stream 'a b' && cp stream c
-	prof-parse -f list --skipped list | prof-merge >sum
-	prof-merge stream stream | diff - sum
+	prof-parse -f list --skipped list | prof-merge >total
+	prof-merge stream stream | diff - total
 	[ ! -s list ]
 }

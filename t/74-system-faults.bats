@@ -75,13 +75,13 @@ load faults
 
 @test "too little memory" {
 	old_output
-	# A line of 200 MB: all of it must be held.
+	# A line of 80 MB: all of it must be held.
 	starved() {
-		local rules=allocator_may_return_null=1:max_allocation_size_mb=50:detect_leaks=0
-		head -c 200000000 /dev/zero | tr '\0' a | if is_sanitized; then
+		local rules=allocator_may_return_null=1:max_allocation_size_mb=20:detect_leaks=0
+		head -c 80000000 /dev/zero | tr '\0' a | if is_sanitized; then
 			ASAN_OPTIONS=$rules "$@"
 		else
-			limited -v 100000 "$@"
+			limited -v 50000 "$@"
 		fi || return "${PIPESTATUS[2]}"
 	}
 	for command in prof-parse prof-merge prof-fmt 'prof-llvm merge -'; do
@@ -146,9 +146,10 @@ load faults
 # The filter is held up by its output, far from the end of its input.
 @test "an input that shrinks or is rewritten" {
 	mkfifo pipe
+	many 90000 | sed '/^#/d' >whole
 	for change in 'truncate -s 2500000 big' 'poke big 2500000 x' 'touch -t 200001010000 big'; do
 		for command in 'prof-grep . big' 'prof-grep .' 'prof-parse big'; do
-			many 90000 | sed '/^#/d' >big
+			cp whole big
 			$command <big >pipe 2>message &
 			{ read -r && $change && cat; } <pipe >found
 			wait $! || equal $? 1

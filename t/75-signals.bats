@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # A signal to any one stage leaves the old output, and no temporary file or process.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2030,SC2031
 
 load lib
 load faults
@@ -32,7 +32,7 @@ ends_with() {
 
 has_stages() {
 	mapfile -t stages < <(pgrep -P "$1")
-	[ "${#stages[@]}" -ge 2 ] && has_temporary
+	[ "${#stages[@]}" -eq 3 ] && has_temporary
 }
 
 @test "every signal that can be caught removes the temporary file" {
@@ -89,17 +89,20 @@ has_stages() {
 
 @test "each stage of prof-llvm's pipeline, and prof-llvm itself" {
 	need pgrep
-	for victim in first last parent; do
+	for victim in prof-parse prof-merge prof-fmt prof-llvm; do
 		for signal in TERM HUP KILL; do
-			[[ $signal != KILL || $victim == first ]] || continue
+			[[ $signal != KILL || $victim == prof-parse || $victim == prof-merge ]] || continue
 			begin_input
 			prof-llvm merge in -o o/out 2>message 8>&- &
-			eventually has_stages $!
-			case $victim in
-			first) kill -s "$signal" "$(pgrep -P $! -f prof-parse)" && ends_with 1 $! ;;
-			last) kill -s "$signal" "$(pgrep -P $! -f prof-fmt)" && ends_with 1 $! ;;
-			parent) kill -s "$signal" $! && ends_with $((128 + $(kill -l "$signal"))) $! ;;
-			esac
+			parent=$!
+			eventually has_stages "$parent"
+			if [ "$victim" = prof-llvm ]; then
+				kill -s "$signal" "$parent"
+				ends_with $((128 + $(kill -l "$signal"))) "$parent"
+			else
+				kill -s "$signal" "$(pgrep -P "$parent" -f "$victim")"
+				ends_with 1 "$parent"
+			fi
 			grep -q 'error: .*\(Terminated\|Hangup\|Killed\)' message
 			run -1 kill -0 "${stages[@]}"
 			end_input

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The limits in prof(7): reached, then refused, in 2 GiB.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154,SC2317
 
 load lib
 load faults
