@@ -65,6 +65,20 @@ three_samples() {
 	salvages 'f h' file
 }
 
+@test "extbinary: a cut in the checksums, which come last, costs only those" {
+	prof-parse "$DATA/sample/contexts.txt" | prof-fmt -t extbinary -o whole
+	head -c -1 whole >short
+	salvages "$(prof-parse whole | prof-merge | names)" short
+	equal "$(grep -c 'cfg:h0*[1-9a-f]' <<<"$output")" 4
+}
+
+@test "indexed heap: a damaged record costs one function" {
+	records 'f mem ^1.1:f 8 1,8,0,0' 'g mem ^1.1:g 1515870810 1,1515870810,0,0' \
+		'h mem ^1.1:h 8 1,8,0,0' | prof-fmt -t indexed --heap-version 3 -o file
+	poke file $(($(grep -obUa ZZZZ file | sed -n '1s/:.*//p') - 5)) '\177' # its stack
+	salvages 'f h' file
+}
+
 @test "binary and gcc, which have no such table, keep what precedes the damage" {
 	for format in binary gcc; do
 		three_samples | prof-parse | prof-fmt -t "$format" -o whole 2>/dev/null

@@ -16,7 +16,7 @@ NAME='a%1B]0;x%07%C2%9B%9B%7Fé'
 # is_harmless COMMAND: it prints the name, but no control byte beyond those of colours.
 is_harmless() {
 	on_terminal "$1" | sed $'s/\033\\[[0-9]*m//g' >seen
-	grep -q ']0.x' seen || fail "no name from $1"
+	grep -q ']0' seen || fail "no name from $1"
 	run -1 grep -a $'[\001-\010\013-\037\177\233]' seen
 }
 

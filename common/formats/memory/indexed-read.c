@@ -151,14 +151,30 @@ read_call(struct reading *r, struct cursor *c)
 }
 
 static void
+expect_end(const struct cursor *c)
+{
+	if (cur_more(c))
+		cur_error(c, "expected the end of an item, found %zu more bytes", cur_left(c));
+}
+
+static void
 read_record(struct reading *r, struct cursor *c, uint64_t id)
 {
-	struct heap_function *function = heap_list(&r->heap, heap_function_by_id(&r->heap, id));
+	struct heap_function *function = heap_function_by_id(&r->heap, id);
+	const size_t contexts = function->contexts.len, calls = function->calls.len;
 
 	for (size_t left = cur_backed(c, cur_u64(c), 4, "contexts"); left && cur_ok(c); left--)
 		*ARRAY_PUSH(function->contexts) = read_context(r, c);
 	for (size_t left = cur_backed(c, cur_u64(c), 4, "call sites"); left && cur_ok(c); left--)
 		*ARRAY_PUSH(function->calls) = read_call(r, c);
+	expect_end(c);
+	if (cur_ok(c)) {
+		heap_list(&r->heap, function);
+	} else if (import_salvage(r->import)) {
+		function->contexts.len = contexts;
+		function->calls.len = calls;
+		c->pos = c->len;
+	}
 }
 
 /* This one table leaves out the size of its keys. */
@@ -196,9 +212,7 @@ read_table(struct reading *r, uint64_t payload, uint64_t index, const char *sect
 		if (item.key.len != 8 || load_le64(item.key.ptr) != item.hash)
 			return cur_fail(&item.data, "expected a key that equals its hash");
 		read_item(r, &item.data, item.hash);
-		if (cur_more(&item.data))
-			cur_error(&item.data, "expected the end of an item, found %zu more bytes",
-				  cur_left(&item.data));
+		expect_end(&item.data);
 	}
 	return cur_ok(r->file);
 }

@@ -185,6 +185,10 @@ index_metadata(struct ext_reader *x, struct cursor *c)
 			read_name(&x->b, c);
 			left += read_frame_metadata(x, c, &ignored);
 		}
+		if (!cur_ok(c) && import_salvage(x->import)) {
+			x->metadata_at[function] = 0;
+			return;
+		}
 	}
 }
 
