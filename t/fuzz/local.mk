@@ -6,7 +6,7 @@ FUZZ_TARGETS =
 
 SANITIZER_ENVIRONMENT = SANITIZER_CC='$(SANITIZER_CC)' PATH='$(abs_builddir)':"$$PATH"
 
-fuzz: prof-parse
+fuzz: prof-parse prof-fmt
 	$(SANITIZER_ENVIRONMENT) '$(abs_srcdir)/t/fuzz/run' \
 		.build/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
