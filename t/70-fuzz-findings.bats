@@ -74,3 +74,17 @@ unfit() {
 @test "YAML reads the empty name of a variable that it writes" {
 	survives yaml '- mem-cold %'
 }
+
+@test "sample text refuses a line offset that it could not read, wherever it stands" {
+	refuses text 'line offset below 65536, found 70000' 'f sample 70000:g 1 1:1'
+	refuses text 'line offset below 65536, found 70000' 'f sample . 0 - type:70000:1:t'
+	survives text 'f sample . 1 -' 'f sample 70000.1:g 1 1:1'
+}
+
+@test "attributes have 32 bits, in a stream and in a file" {
+	refuses text 'attributes of 32 bits, found 4294967296' 'f sample . 1 1:1 attr:4294967296'
+	survives extbinary 'f sample . 1 1:1 attr:4294967295'
+	poke file $(($(wc -c <file) - 2)) '\x1f'
+	run -1 prof-parse file
+	contains "$output" 'attributes of 32 bits, found 8589934591'
+}

@@ -233,6 +233,9 @@ parse_field(struct scanner *s, uint32_t allowed, struct field *field)
 	    !(next_part(s) && (schema->words ? parse_word_value(s, schema->words, &field->value)
 					     : scan_count(s, &field->value))))
 		return false;
+	if (field->tag == TAG_ATTR && field->value > UINT32_MAX)
+		return fail(s->error, "expected attributes of 32 bits, found %" PRIu64,
+			    field->value);
 	if (schema->text == TEXT_NONE)
 		return true;
 	if (field->tag != TAG_USER && !next_part(s))

@@ -165,6 +165,8 @@ read_frame_metadata(const struct ext_reader *x, struct cursor *c, struct frame *
 		frame->checksum = cur_uleb(c);
 	if (flags & METADATA_ATTRIBUTES)
 		frame->attributes |= cur_uleb(c);
+	if (frame->attributes > UINT32_MAX)
+		cur_error(c, "expected attributes of 32 bits, found %" PRIu64, frame->attributes);
 	return is_nested ? cur_backed(c, cur_uleb(c), 4, "inlinees") : 0;
 }
 

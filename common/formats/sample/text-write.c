@@ -77,6 +77,14 @@ check_name(struct sample_writer *w, struct span name, bool (*suits_place)(struct
 			  SPAN_BRIEF(name));
 }
 
+/* LLVM limits the line offset only where there is no discriminator. */
+static void
+check_place(const struct sample_writer *w, const struct frame *frame, uint64_t place)
+{
+	if (!place_minor(place))
+		check_line(w, frame, place);
+}
+
 static void
 put_types(struct buf *out, size_t indent, struct targets types)
 {
@@ -124,8 +132,10 @@ put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
 				 : can_be_function);
 	for (struct step step; is_context && path_pop(&callers, &step);)
 		check_name(w, step.name, can_be_caller);
-	if (frame->parent)
+	if (frame->parent) {
+		check_place(w, frame->parent, frame->place);
 		put_indented(out, indent, frame->place);
+	}
 	buf_puts(out, is_context ? "[" : "");
 	put_context(out, frame);
 	buf_puts(out, is_context ? "]:" : ":");
@@ -143,11 +153,12 @@ put_lines(struct sample_writer *w, const struct frame *frame, size_t indent)
 	struct buf *out = &w->out->buf;
 	struct targets calls = targets_of(frame, TAG_CALL), types = targets_of(frame, TAG_TYPE);
 
-	for (const struct field *target = calls.at; target < types.end; target++)
+	for (const struct field *target = calls.at; target < types.end; target++) {
 		check_name(w, target->text, can_be_target);
+		check_place(w, frame, target->place);
+	}
 	for (const struct sample *s = frame->samples; s < frame->samples + frame->nsamples; s++) {
-		if (!place_minor(s->place))
-			check_line(w, frame, s->place);
+		check_place(w, frame, s->place);
 		put_indented(out, indent, s->place);
 		buf_decimal(out, s->count);
 		put_targets(out, take_calls(w, &calls, s->place));
