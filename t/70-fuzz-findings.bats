@@ -35,7 +35,7 @@ unfit() {
 }
 
 @test "so does sample text" {
-	unfit 'NAME sample . 1 1:1' a%00b :a %EF%BB%BFa %1F%8Ba a%20ir%20h
+	unfit 'NAME sample . 1 1:1' a%00b :a %EF%BB%BFa %1F%8Ba
 	unfit 'f sample 1:NAME 1 1:1' 12%20a vtables%20a
 	unfit 'f sample . 1 1:1 call:1:1:NAME' a%20 a:1%20b
 	unfit 'NAME context ^1:f 1 1:1' a:1 a:-1.2 a%20@%20b @%20a
@@ -50,7 +50,9 @@ unfit() {
 	survives text "$name sample . 1 1:1"
 }
 
-@test "a binary file is not taken for a stream because of a name in it" {
+@test "no file is taken for a stream because of a name in it" {
+	refuses text 'would pass for a stream' 'a%20ir%20h sample . 1 1:1'
+	refuses text 'would pass for a stream' 'f context ^1:a%09context%09. 1 1:1'
 	survives gcc 'a%20ir%20h sample . 1 1:1'
 	survives binary 'a%20ir%20h sample . 1 1:1'
 }

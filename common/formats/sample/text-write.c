@@ -27,7 +27,7 @@ ends_in_number(struct span text)
 static bool
 can_be_function(struct span raw)
 {
-	return can_start_file(raw) && !is_context_text(raw) && !looks_like_stream(raw);
+	return can_start_file(raw) && !is_context_text(raw);
 }
 
 static bool
@@ -124,6 +124,7 @@ put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
 {
 	struct buf *out = &w->out->buf;
 	const bool is_context = !frame->parent && w->trees.type.kind == KIND_CONTEXT;
+	const size_t start = out->len;
 	struct span callers = frame->callers;
 
 	check_name(w, frame->name,
@@ -143,6 +144,10 @@ put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
 	if (!frame->parent) {
 		buf_putc(out, ':');
 		buf_decimal(out, frame->head);
+		if (looks_like_stream(span_after(buf_view(out), start)))
+			error_set(w->error,
+				  "%.*s: as text, its first line would pass for a stream's",
+				  SPAN_BRIEF(frame->name));
 	}
 	buf_putc(out, '\n');
 }
