@@ -8,6 +8,7 @@ libprof_a_SOURCES =
 bin_PROGRAMS =
 check_PROGRAMS =
 dist_man_MANS =
+dist_pkgdata_DATA =
 EXTRA_DIST =
 CLEANFILES =
 
@@ -29,13 +30,9 @@ include common/formats/report/local.mk
 include common/filter/local.mk
 
 include filters/local.mk
-include filters/sample.mk
-include filters/memory.mk
-include filters/analysis.mk
-include filters/inline.mk
 include filters/completion/local.mk
+include man/local.mk
 include t/local.mk
-include filters/run.mk
 include t/bench/local.mk
 include t/port/local.mk
 include t/fuzz/local.mk

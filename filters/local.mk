@@ -1,30 +1,52 @@
-bin_PROGRAMS += prof-parse prof-merge prof-fmt prof-llvm prof-grep prof-remap prof-scale prof-check
+bin_PROGRAMS += \
+	prof-check \
+	prof-diff \
+	prof-fmt \
+	prof-grep \
+	prof-inline \
+	prof-layout \
+	prof-llvm \
+	prof-merge \
+	prof-order \
+	prof-overlap \
+	prof-parse \
+	prof-remap \
+	prof-run \
+	prof-scale \
+	prof-supplement \
+	prof-trim-cold
+
 prof_check_SOURCES = filters/prof-check.c
+prof_diff_SOURCES = \
+	filters/prof-diff/changes.c \
+	filters/prof-diff/changes.h \
+	filters/prof-diff/main.c \
+	filters/prof-diff/sets.c \
+	filters/prof-diff/sets.h
+prof_fmt_SOURCES = filters/prof-fmt.c
 prof_grep_SOURCES = \
 	filters/prof-grep/erase.c \
 	filters/prof-grep/erase.h \
 	filters/prof-grep/main.c \
 	filters/prof-grep/matcher.c \
 	filters/prof-grep/matcher.h
-prof_remap_SOURCES = filters/prof-remap.c
-prof_scale_SOURCES = filters/prof-scale.c
-prof_parse_SOURCES = \
-	filters/prof-parse/batch.c \
-	filters/prof-parse/job.c \
-	filters/prof-parse/job.h \
-	filters/prof-parse/main.c \
-	filters/prof-parse/outcome.c \
-	filters/prof-parse/outcome.h \
-	filters/prof-parse/outlet.c \
-	filters/prof-parse/outlet.h
-prof_merge_SOURCES = filters/prof-merge.c
-prof_fmt_SOURCES = filters/prof-fmt.c
+prof_inline_SOURCES = \
+	filters/prof-inline/decide.c \
+	filters/prof-inline/decide.h \
+	filters/prof-inline/main.c \
+	filters/prof-inline/order.c \
+	filters/prof-inline/order.h \
+	filters/prof-inline/remarks.c \
+	filters/prof-inline/remarks.h
+prof_layout_SOURCES = filters/prof-layout.c
 prof_llvm_SOURCES = \
 	filters/prof-llvm/commands.h \
 	filters/prof-llvm/main.c \
 	filters/prof-llvm/memory.c \
 	filters/prof-llvm/memory.h \
 	filters/prof-llvm/merge.c \
+	filters/prof-llvm/order.c \
+	filters/prof-llvm/overlap.c \
 	filters/prof-llvm/pipeline.c \
 	filters/prof-llvm/pipeline.h \
 	filters/prof-llvm/run.c \
@@ -35,15 +57,56 @@ prof_llvm_SOURCES = \
 	filters/prof-llvm/supplement.h \
 	filters/prof-llvm/words.c \
 	filters/prof-llvm/words.h
+prof_merge_SOURCES = filters/prof-merge.c
+prof_order_SOURCES = \
+	filters/prof-order/main.c \
+	filters/prof-order/partition.c \
+	filters/prof-order/partition.h \
+	filters/prof-order/traces.c \
+	filters/prof-order/traces.h
+prof_overlap_SOURCES = \
+	filters/prof-overlap/functions.c \
+	filters/prof-overlap/functions.h \
+	filters/prof-overlap/instr.c \
+	filters/prof-overlap/instr.h \
+	filters/prof-overlap/main.c \
+	filters/prof-overlap/overlap.h \
+	filters/prof-overlap/report.c \
+	filters/prof-overlap/report.h \
+	filters/prof-overlap/sample.c \
+	filters/prof-overlap/sample.h
+prof_parse_SOURCES = \
+	filters/prof-parse/batch.c \
+	filters/prof-parse/job.c \
+	filters/prof-parse/job.h \
+	filters/prof-parse/main.c \
+	filters/prof-parse/outcome.c \
+	filters/prof-parse/outcome.h \
+	filters/prof-parse/outlet.c \
+	filters/prof-parse/outlet.h
+prof_remap_SOURCES = filters/prof-remap.c
+prof_run_SOURCES = \
+	filters/prof-run/collector.c \
+	filters/prof-run/collector.h \
+	filters/prof-run/command.c \
+	filters/prof-run/command.h \
+	filters/prof-run/main.c \
+	filters/prof-run/spool.c \
+	filters/prof-run/spool.h \
+	filters/prof-run/tally.c \
+	filters/prof-run/tally.h \
+	filters/prof-run/watchdog.c \
+	filters/prof-run/watchdog.h
+prof_scale_SOURCES = filters/prof-scale.c
+prof_supplement_SOURCES = \
+	filters/prof-supplement/candidates.c \
+	filters/prof-supplement/candidates.h \
+	filters/prof-supplement/main.c
+prof_trim_cold_SOURCES = \
+	filters/prof-trim-cold/deferred.c \
+	filters/prof-trim-cold/deferred.h \
+	filters/prof-trim-cold/main.c \
+	filters/prof-trim-cold/parts.c \
+	filters/prof-trim-cold/parts.h
 
-dist_man_MANS += \
-	man/prof-check.1 \
-	man/prof-fmt.1 \
-	man/prof-grep.1 \
-	man/prof-llvm.1 \
-	man/prof-merge.1 \
-	man/prof-parse.1 \
-	man/prof-remap.1 \
-	man/prof-scale.1 \
-	man/prof-stream.5 \
-	man/prof.7
+dist_pkgdata_DATA += filters/prof.mk

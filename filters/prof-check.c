@@ -167,7 +167,8 @@ main(int argc, char *argv[])
 	    OPTION_LISTS(&inputs),
 	    OPT_FLAG('l', "list-bad", &only_bad, "only list the paths of the bad files"),
 	    OPT_FLAG('0', "null", &with_nul, "the same, unescaped and each ended by a NUL"),
-	    MEMORY_READ_OPTIONS(&reading.memory) OPTION_OUTPUT(&filter),
+	    BINARY_OPTIONS(&reading.memory),
+	    OPTION_OUTPUT(&filter),
 	    OPT_END,
 	};
 	const struct program program = {

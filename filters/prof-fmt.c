@@ -52,6 +52,14 @@ choose_family(const struct profile *profile, const char *type, unsigned wanted, 
 }
 
 static void
+warn_if_not_demangled(const struct format *format, const struct write_options *options)
+{
+	if (chosen_demangler(&options->report) && !format->can_demangle)
+		warn("-t %s keeps names as they are; try -t top, or pipe it to c++filt",
+		     format->name);
+}
+
+static void
 write_profile(struct filter *filter, struct profile *profile, const char *type, unsigned wanted,
 	      struct write_options *options)
 {
@@ -60,6 +68,7 @@ write_profile(struct filter *filter, struct profile *profile, const char *type, 
 
 	const struct format *format = format_writer(span_of(type), options->family);
 
+	warn_if_not_demangled(format, options);
 	if (format->is_binary && output_is_terminal(&filter->out))
 		error_set(&filter->error, "will not write a binary profile to a terminal; use -o");
 	else
@@ -83,10 +92,12 @@ show_as_read(struct filter *filter, struct profile *profile, unsigned wanted,
 	if (!failed(&filter->error) &&
 	    choose_family(profile, "show", wanted, &options->family, &filter->error)) {
 		profile_finish(profile);
-		if (options->family == FAMILY_INSTR)
+		if (options->family == FAMILY_INSTR) {
+			warn_if_not_demangled(&format_instr_show, options);
 			instr_show_finish(show, &filter->error);
-		else
+		} else {
 			write_profile(filter, profile, "show", wanted, options);
+		}
 	}
 	instr_show_free(show);
 }
@@ -122,9 +133,11 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "detailed-summary", &w.show.detailed_summary, "show how counts are spread"),
 	    OPT_FLAG(0, "hot-functions", &w.show.hot_functions, "list the hot functions"),
 	    THRESHOLD_OPTIONS("hot", &w.show.hot),
-	    INSTR_WRITE_OPTIONS(&w.instr) SAMPLE_WRITE_OPTIONS(&w.sample)
-		MEMORY_WRITE_OPTIONS(&w.memory) REPORT_WRITE_OPTIONS(&w.report)
-		    REPORT_OPTIONS(&filter),
+	    INSTR_WRITE_OPTIONS(&w.instr),
+	    SAMPLE_WRITE_OPTIONS(&w.sample),
+	    MEMORY_WRITE_OPTIONS(&w.memory),
+	    REPORT_WRITE_OPTIONS(&w.report),
+	    REPORT_OPTIONS(&filter),
 	    OPT_END,
 	};
 	const struct program program = {"prof-fmt", "[-t type] [options] [stream ...]",

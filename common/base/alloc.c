@@ -4,10 +4,23 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/diag.h"
 
 enum { SMALL_PAGE = 4 << 10, HUGE_PAGE = 2 << 20 };
+
+/* Left alone, glibc moves large blocks to its heap once one is freed, and there they fragment. */
+void
+alloc_tune(void)
+{
+#ifdef __GLIBC__
+	mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
+	mallopt(M_TRIM_THRESHOLD, 2 * HUGE_PAGE);
+#endif
+}
 
 static void *
 checked(void *memory)
@@ -43,10 +56,12 @@ in_huge_pages(void *memory, size_t size)
 void *
 xmalloc(size_t size)
 {
+#ifdef HAVE_MADV_HUGEPAGE
 	void *memory;
 
 	if (size >= HUGE_PAGE && posix_memalign(&memory, HUGE_PAGE, size) == 0)
 		return in_huge_pages(memory, size);
+#endif
 	return checked(malloc(MAX(size, 1)));
 }
 

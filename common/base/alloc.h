@@ -6,6 +6,9 @@
 
 #include "base/compiler.h"
 
+/* Call it once, before any thread starts; options_parse does. */
+void alloc_tune(void);
+
 void *xmalloc(size_t size) RETURNS_NONNULL;
 void *xmalloc_array(size_t count, size_t size) RETURNS_NONNULL;
 void *xcalloc(size_t count, size_t size) RETURNS_NONNULL;

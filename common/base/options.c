@@ -154,6 +154,7 @@ options_parse(const struct program *program, int argc, char *argv[])
 
 	diag_set_program(program->name);
 	reserve_standard_descriptors();
+	alloc_tune();
 	hash_draw_seed();
 	while (*parser.next) {
 		char *word = *parser.next++;

@@ -37,6 +37,7 @@ struct format {
 	const char *aliases; /* other names for prof-fmt -t, with spaces between; or NULL */
 	unsigned families;   /* those it can hold, a FAMILY_BIT each */
 	bool is_binary;
+	bool can_demangle;
 
 	/* Sees SNIFF_BYTES or more of the input, or all of it. NULL if it cannot be read. */
 	bool (*sniff)(struct span head);

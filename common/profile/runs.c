@@ -196,7 +196,8 @@ runs_end(struct runs *runs, struct output *out, struct error *error)
 }
 
 bool
-runs_add_path(struct runs *runs, char *path, struct error *error)
+runs_add_path(struct runs *runs, char *path, /* NOLINT(readability-non-const-parameter): kept */
+	      struct error *error)
 {
 	/* First, so that FAN_IN streams need no temporary file. */
 	if (!consolidate(runs, error))

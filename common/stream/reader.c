@@ -90,6 +90,7 @@ take_mark(struct reader *reader, struct span line)
 	    !parse_decimal(version, &number))
 		return false;
 	if (number != 1) {
+		error_expect_elsewhere(reader->error);
 		error_set(reader->error, "stream version %" PRIu64 " is not supported, only 1",
 			  number);
 		reader_blame(reader);

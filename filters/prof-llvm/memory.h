@@ -17,16 +17,16 @@ extern const char *const correlate_words[];
 /* clang-format off */
 #define MEMORY_DEFAULTS {.correlate = -1, .version = OPTION_UNSET}
 
-/* Rows for a table of options, each with its comma. */
+/* Rows for a table of options. */
 #define MEMORY_SHOW_OPTIONS(o) \
 	OPT_STRING(0, "profiled-binary", "FILE", &(o)->profiled_binary, \
 		   "the program that wrote a raw heap profile"), \
 	OPT_STRING(0, "debug-info", "FILE", &(o)->debug_info, \
 		   "a program whose debug info describes its counters"), \
 	LLVM_NUMBER("max-debug-info-correlation-warnings", &(o)->most_warnings, \
-		    "ignored: there is one warning at most"),
+		    "ignored: there is one warning at most")
 #define MEMORY_MERGE_OPTIONS(o) \
-	MEMORY_SHOW_OPTIONS(o) \
+	MEMORY_SHOW_OPTIONS(o), \
 	OPT_STRING(0, "binary-file", "FILE", &(o)->binary_file, \
 		   "a program whose sections describe its counters"), \
 	OPT_LIST(0, "debug-file-directory", "DIR", &(o)->directories, \
@@ -39,7 +39,7 @@ extern const char *const correlate_words[];
 	OPT_FLAG(0, "memprof-full-schema", &(o)->full_schema, "keep every number of a context"), \
 	OPT_FLAG(0, "memprof-random-hotness", &(o)->random_hotness, \
 		 "make contexts cold or not at random"), \
-	LLVM_NUMBER("memprof-random-hotness-seed", &(o)->seed, "its seed; 0 takes the time"),
+	LLVM_NUMBER("memprof-random-hotness-seed", &(o)->seed, "its seed; 0 takes the time")
 /* clang-format on */
 
 /* These add words to the stage that reads or writes. The first also frees the options' lists. */

@@ -155,8 +155,10 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 	    LLVM_NUMBER("temporal-profile-trace-reservoir-size", &o.max_traces, "traces to keep"),
 	    LLVM_NUMBER("temporal-profile-max-trace-length", &o.max_trace_length,
 			"functions to keep in a trace"),
-	    SAMPLE_MERGE_OPTIONS(&o.sample) MEMORY_MERGE_OPTIONS(&o.memory)
-		SUPPLEMENT_MERGE_OPTIONS(&o.supplement) OPT_END,
+	    SAMPLE_MERGE_OPTIONS(&o.sample),
+	    MEMORY_MERGE_OPTIONS(&o.memory),
+	    SUPPLEMENT_MERGE_OPTIONS(&o.supplement),
+	    OPT_END,
 	};
 	struct operands files = command_parse(
 	    "prof-llvm merge", "[options] file ...",

@@ -50,7 +50,8 @@ run_overlap(struct pipeline *pipeline, int argc, char *argv[])
 	    LLVM_NUMBER("value-cutoff", &o.value_cutoff, "detail those with a count of N or more"),
 	    LLVM_NUMBER("similarity-cutoff", &o.similarity_cutoff,
 			"detail the sampled ones less alike than N millionths"),
-	    SAMPLE_READING_OPTIONS(&o.sample) OPT_END,
+	    SAMPLE_READING_OPTIONS(&o.sample),
+	    OPT_END,
 	};
 	struct operands files = command_parse(
 	    "prof-llvm overlap", "[options] base test",

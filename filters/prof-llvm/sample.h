@@ -25,7 +25,7 @@ struct sample_options {
 
 extern const char *const llvm_fs_passes[], *const llvm_layouts[];
 
-/* Rows for a table of options, each with its comma. */
+/* Rows for a table of options. */
 /* clang-format off */
 #define SAMPLE_READING_OPTIONS(o) \
 	OPT_FLAG(0, "profile-isfs", &(o)->is_fs, "discriminators are flow-sensitive"), \
@@ -36,10 +36,10 @@ extern const char *const llvm_fs_passes[], *const llvm_layouts[];
 	LLVM_NUMBER("profile-symbol-list-cutoff", &(o)->symbol_cutoff, "symbols to read"), \
 	/* Only a compiler uses these two. */ \
 	LLVM_NUMBER("profile-summary-huge-working-set-size-threshold", &(o)->working_set, NULL), \
-	LLVM_NUMBER("profile-summary-large-working-set-size-threshold", &(o)->working_set, NULL),
+	LLVM_NUMBER("profile-summary-large-working-set-size-threshold", &(o)->working_set, NULL)
 
 #define SAMPLE_MERGE_OPTIONS(o) \
-	SAMPLE_READING_OPTIONS(o) \
+	SAMPLE_READING_OPTIONS(o), \
 	OPT_FLAG(0, "compress-all-sections", &(o)->compress, "compress an extbinary file"), \
 	OPT_FLAG(0, "use-md5", &(o)->md5, "hold its names as their MD5s"), \
 	OPT_FLAG(0, "split-layout", &(o)->split, "put its functions without inlinees apart"), \
@@ -56,12 +56,12 @@ extern const char *const llvm_fs_passes[], *const llvm_layouts[];
 		   "nest contexts, or flatten"), \
 	OPT_FLAG(0, "generate-merged-base-profiles", &(o)->merged_base, \
 		 "also add nested contexts to their functions"), \
-	LLVM_NUMBER("output-size-limit", &(o)->size_limit, "drop cold functions to fit N bytes"),
+	LLVM_NUMBER("output-size-limit", &(o)->size_limit, "drop cold functions to fit N bytes")
 
 #define SAMPLE_SHOW_OPTIONS(o) \
-	SAMPLE_READING_OPTIONS(o) \
+	SAMPLE_READING_OPTIONS(o), \
 	OPT_FLAG(0, "show-prof-sym-list", &(o)->show_symbols, "show the symbol list"), \
-	OPT_FLAG(0, "show-sec-info-only", &(o)->show_sections, "show only extbinary's sections"),
+	OPT_FLAG(0, "show-sec-info-only", &(o)->show_sections, "show only extbinary's sections")
 /* clang-format on */
 
 /* These add words to the stage that reads, writes or shows. */

@@ -115,7 +115,9 @@ parse_options(struct show_options *o, struct pipeline *pipeline, int argc, char 
 	    LLVM_NUMBER("topn", &o->top, "list the N hottest functions"),
 	    LLVM_NUMBER("value-cutoff", &o->value_cutoff, "pass over functions colder than N"),
 	    OPT_LIST(0, "detailed-summary-cutoffs", "PPM,...", &o->cutoffs, "the summary's rows"),
-	    SAMPLE_SHOW_OPTIONS(&o->sample) MEMORY_SHOW_OPTIONS(&o->memory) OPT_END,
+	    SAMPLE_SHOW_OPTIONS(&o->sample),
+	    MEMORY_SHOW_OPTIONS(&o->memory),
+	    OPT_END,
 	};
 	struct option options[COUNT_OF(switches) + COUNT_OF(others)];
 

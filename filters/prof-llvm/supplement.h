@@ -14,7 +14,7 @@ struct supplement_options {
 		.min_counters = OPTION_UNSET \
 	}
 
-/* Rows for a table of options, each with its comma. */
+/* Rows for a table of options. */
 /* clang-format off */
 #define SUPPLEMENT_MERGE_OPTIONS(o) \
 	OPT_STRING(0, "supplement-instr-with-sample", "FILE", &(o)->samples, \
@@ -23,7 +23,7 @@ struct supplement_options {
 		    "but not those with fewer counters"), \
 	OPT_STRING(0, "zero-counter-threshold", "RATIO", &(o)->zero_ratio, \
 		   "distrust those with a greater share of zeros"), \
-	LLVM_NUMBER("instr-prof-cold-threshold", &(o)->cold_count, "the count that is cold in them"),
+	LLVM_NUMBER("instr-prof-cold-threshold", &(o)->cold_count, "the count that is cold in them")
 /* clang-format on */
 
 /* Adds prof-supplement, and returns the prof-parse stage that reads its samples. */

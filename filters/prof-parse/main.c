@@ -53,8 +53,9 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "info", &job.info, "only list each input's format, version, type and size"),
 	    OPT_FLAG(0, "list", &list, "only list the inputs and their weights"),
 	    OPT_FLAG('v', "verbose", &verbose, "say what was read, skipped and written"),
-	    SAMPLE_READ_OPTIONS(&job.reading.sample) MEMORY_READ_OPTIONS(&job.reading.memory)
-		OPTION_OUTPUT(&job.filter),
+	    SAMPLE_READ_OPTIONS(&job.reading.sample),
+	    MEMORY_READ_OPTIONS(&job.reading.memory),
+	    OPTION_OUTPUT(&job.filter),
 	    OPTION_BARE(&job.filter),
 	    OPT_END,
 	};

@@ -194,8 +194,8 @@ parse_options(struct trimming *t, struct filter *filter, int argc, char *argv[])
 	    OPT_STRING('t', "type", "TYPE", &t->type, "that file's type; the default is auto"),
 	    OPT_NUMBER(0, "llvm", "N", &t->write.llvm, 1, 999, "the LLVM that is to read it"),
 	    OPT_FLAG(0, "first", &t->write.first, "sum as LLVM does, for prof-fmt --first"),
-	    SAMPLE_FILE_OPTIONS(&t->write.sample)
-		OPT_CHOICE(0, "kind", "KIND", &t->kind, kind_words, "leave other kinds alone"),
+	    SAMPLE_FILE_OPTIONS(&t->write.sample),
+	    OPT_CHOICE(0, "kind", "KIND", &t->kind, kind_words, "leave other kinds alone"),
 	    OPT_FLAG(0, "contexts-only", &t->contexts_only, "leave a profile without them alone"),
 	    OPT_FLAG('v', "verbose", &t->verbose, "say how much was removed"),
 	    FILTER_OPTIONS(filter),

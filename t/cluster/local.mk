@@ -1,7 +1,6 @@
 recipedir = $(pkgdatadir)
 dist_recipe_SCRIPTS = t/cluster/prof-parallel
 dist_recipe_DATA = t/cluster/prof-spark.py
-dist_man_MANS += man/prof-cluster.7
 
 # Starts a cluster of two executors on this machine. Needs spark-submit on the PATH.
 check-spark: all

@@ -43,7 +43,7 @@ struct instr_write_options {
 	OPT_LIST(0, "cutoffs", "PPM,...", &(o)->cutoffs, "the rows of the detailed summary"), \
 	OPT_FLAG(0, "traces", &(o)->traces, "show the temporal traces"), \
 	OPT_FLAG(0, "binary-ids", &(o)->binary_ids, "show the build ids"), \
-	OPT_FLAG(0, "file-version", &(o)->file_version, "show the version of the file"),
+	OPT_FLAG(0, "file-version", &(o)->file_version, "show the version of the file")
 /* clang-format on */
 
 #endif

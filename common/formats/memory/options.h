@@ -30,22 +30,24 @@ memory_read_options_free(struct memory_read_options *options)
 	free(options->inputs_ordered);
 }
 
-/* Rows for a table of options, each with its comma. The structs start zeroed. */
+/* Rows for a table of options. The structs start zeroed. */
 /* clang-format off */
-#define MEMORY_READ_OPTIONS(o) \
+#define BINARY_OPTIONS(o) \
 	{.name = "binary", .argument = "FILE", .set = binaries_add_file, .target = &(o)->binaries, \
 	 .help = "a program whose raw profiles need it; may be repeated"}, \
 	{.name = "debug-file-directory", .argument = "DIR", .set = binaries_add_directory, \
-	 .target = &(o)->binaries, .help = "look in DIR/.build-id for them; may be repeated"}, \
+	 .target = &(o)->binaries, .help = "look in DIR/.build-id for them; may be repeated"}
+#define MEMORY_READ_OPTIONS(o) \
+	BINARY_OPTIONS(o), \
 	{.name = "heap-order", .set = memory_set_ordered, .target = &(o)->inputs_ordered, \
 	 .help = "record the order of each file's heap entries"}, \
-	OPT_FLAG(0, "probes", &(o)->probes, "list the counters that a program's debug info has"),
+	OPT_FLAG(0, "probes", &(o)->probes, "list the counters that a program's debug info has")
 #define MEMORY_WRITE_OPTIONS(o) \
 	OPT_NUMBER(0, "heap-version", "N", &(o)->version, 2, 4, "the version of the heap section"), \
 	OPT_CHOICE(0, "heap-schema", "WHICH", &(o)->schema, heap_schema_words, \
 		   "the numbers to keep of an allocation context"), \
 	OPT_NUMBER(0, "random-hotness", "SEED", &(o)->random_seed, 1, UINT64_MAX, \
-		   "make contexts cold or not at random, to test a compiler"),
+		   "make contexts cold or not at random, to test a compiler")
 /* clang-format on */
 
 #endif

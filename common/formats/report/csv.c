@@ -132,4 +132,5 @@ csv_write(struct profile *profile, const struct write_options *options, struct o
 	return ok;
 }
 
-const struct format format_csv = {.name = "csv", .families = ANY_FAMILY, .write = csv_write};
+const struct format format_csv = {
+    .name = "csv", .families = ANY_FAMILY, .can_demangle = true, .write = csv_write};

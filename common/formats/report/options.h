@@ -9,10 +9,10 @@ struct report_write_options {
 	const char *demangler; /* or NULL */
 };
 
-/* Rows for a table of options, each with its comma. The struct starts zeroed. */
+/* Rows for a table of options. The struct starts zeroed. */
 #define REPORT_WRITE_OPTIONS(options)                                                           \
 	OPT_FLAG(0, "demangle", &(options)->demangle, "pass a report's names through c++filt"), \
-	    OPT_STRING(0, "demangler", "PROGRAM", &(options)->demangler, "or through PROGRAM"),
+	    OPT_STRING(0, "demangler", "PROGRAM", &(options)->demangler, "or through PROGRAM")
 
 /* The program that was asked for, or NULL. */
 static inline const char *

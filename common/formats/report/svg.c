@@ -133,4 +133,5 @@ svg_write(struct profile *profile, const struct write_options *options, struct o
 	return write_stacks(put_svg, profile, options, out, error);
 }
 
-const struct format format_svg = {.name = "svg", .families = ANY_FAMILY, .write = svg_write};
+const struct format format_svg = {
+    .name = "svg", .families = ANY_FAMILY, .can_demangle = true, .write = svg_write};

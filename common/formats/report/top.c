@@ -96,4 +96,5 @@ top_write(struct profile *profile, const struct write_options *options, struct o
 	return write_stacks(put_top, profile, options, out, error);
 }
 
-const struct format format_top = {.name = "top", .families = ANY_FAMILY, .write = top_write};
+const struct format format_top = {
+    .name = "top", .families = ANY_FAMILY, .can_demangle = true, .write = top_write};

@@ -20,7 +20,7 @@ struct sample_write_options {
 
 extern const char *const fs_pass_words[];
 
-/* Rows for a table of options, each with its comma. The structs start zeroed. */
+/* Rows for a table of options. The structs start zeroed. */
 /* clang-format off */
 #define SAMPLE_READ_OPTIONS(o) \
 	OPT_FLAG(0, "fs", &(o)->is_fs, "sample text and binary have flow-sensitive discriminators"), \
@@ -28,7 +28,7 @@ extern const char *const fs_pass_words[];
 		   "keep their bits only up to this pass"), \
 	OPT_FLAG(0, "no-symbols", &(o)->no_symbols, "leave out symbol lists"), \
 	OPT_NUMBER(0, "max-symbols", "N", &(o)->max_symbols, 1, UINT64_MAX, \
-		   "read only the first N of a symbol list"),
+		   "read only the first N of a symbol list")
 
 /* Those that bear on the size of a file. */
 #define SAMPLE_FILE_OPTIONS(o) \
@@ -41,12 +41,12 @@ extern const char *const fs_pass_words[];
 	OPT_NUMBER(0, "gcc-version", "V", &(o)->gcc_version, 2, 704, \
 		   "gcc: 2 for GCC, or 704 for LLVM"), \
 	OPT_FLAG(0, "context-summary", &(o)->context_summary, \
-		 "summarise each context apart from its function's others"),
+		 "summarise each context apart from its function's others")
 
 #define SAMPLE_WRITE_OPTIONS(o) \
-	SAMPLE_FILE_OPTIONS(o) \
+	SAMPLE_FILE_OPTIONS(o), \
 	OPT_FLAG(0, "symbol-list", &(o)->show_symbols, "show a sample profile's symbol list"), \
-	OPT_FLAG(0, "sections", &(o)->show_sections, "show only the sections of an extbinary file"),
+	OPT_FLAG(0, "sections", &(o)->show_sections, "show only the sections of an extbinary file")
 /* clang-format on */
 
 #endif
