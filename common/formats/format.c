@@ -13,7 +13,7 @@ read_head(struct source *source, struct error *error)
 {
 	size_t size = SNIFF_BYTES;
 
-	while (source->bytes.len >= size && size <= 2 * LIMIT_NAME_BYTES &&
+	while (source->bytes.len >= size && size <= (size_t)2 * LIMIT_NAME_BYTES &&
 	       !memchr(source->bytes.ptr, '\n', size / 2) &&
 	       !memchr(source->bytes.ptr, '\0', size / 2) && source_fill(source, 2 * size, error))
 		size *= 2;
