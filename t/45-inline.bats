@@ -227,7 +227,7 @@ line_counts() {
 @test "errors name what is wrong" {
 	run -1 prof-inline --replay absent in
 	contains "$output" 'absent: No such file'
-	for line in '# a comment' "'f' inlined into 'g' at callsite g:1;" "x: 'f' inlined into 'g'" \
+	for line in 'no remark' "'f' inlined into 'g' at callsite g:1;" "x: 'f' inlined into 'g'" \
 		"x: 'f' not inlined into 'g' at callsite g:1;" 'x: f inlined into g at callsite g:1;'; do
 		printf '\n%s\n' "$line" >r
 		run -1 prof-inline --replay r -o out in

@@ -76,7 +76,7 @@ three_samples() {
 	records 'f mem ^1.1:f 8 1,8,0,0' 'g mem ^1.1:g 1515870810 1,1515870810,0,0' \
 		'h mem ^1.1:h 8 1,8,0,0' | prof-fmt -t indexed --heap-version 3 -o file
 	poke file $(($(grep -obUa ZZZZ file | sed -n '1s/:.*//p') - 5)) '\177' # its stack
-	salvages 'f h' file
+	salvages '%h70bec51190c31025 %hcc914f75dd4ca18f' file # h and f
 }
 
 @test "binary and gcc, which have no such table, keep what precedes the damage" {
