@@ -1,6 +1,9 @@
 /* Replaces the library's arenas with ones that pool nothing, so that ASan sees every overrun. */
 #include "base/arena.h"
 
+void pooled_grow(struct arena *arena, size_t wanted);
+void pooled_reset(struct arena *arena);
+
 #define arena_grow pooled_grow
 #define arena_reset pooled_reset
 #include "base/arena.c" /* NOLINT(bugprone-suspicious-include) */

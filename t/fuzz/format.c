@@ -27,7 +27,7 @@ finding(const struct format *format, const char *what, const char *detail,
 static bool
 is_wanted(const struct format *format)
 {
-	for (struct span rest = wanted_formats; format && rest.len;)
+	for (struct span rest = wanted_formats; rest.len;)
 		if (span_is(span_cut_word(&rest), format->name))
 			return true;
 	return false;
@@ -230,7 +230,7 @@ write_somehow(uint64_t *dice, const struct format *from, const struct output *st
 }
 
 int
-LLVMFuzzerInitialize(int *argc, char ***argv)
+LLVMFuzzerInitialize(const int *argc, char ***argv)
 {
 	const char *names = getenv("PROF_FUZZ_FORMATS"), *paths = getenv("PROF_FUZZ_BINARIES");
 	static struct arena arena;
@@ -255,7 +255,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct output stream = {0};
 	struct error error = {0};
 	const struct format *format = size ? format_detect(&source, &error) : NULL;
-	const bool wanted = is_wanted(format);
+	const bool wanted = format && is_wanted(format);
 
 	if (wanted && (parse(format, &source, &options, &stream, &error) || options.salvage))
 		write_somehow(&dice, format, &stream);

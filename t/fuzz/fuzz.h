@@ -10,7 +10,7 @@
 /* An input that is not for this target, and must not enter its corpus. */
 enum { INPUT_UNWANTED = -1 };
 
-int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Options come from a hash of the input, so that seeds and findings are ordinary files. */

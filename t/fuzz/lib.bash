@@ -8,7 +8,7 @@ TOP=$(cd "$(dirname "$0")/../.." && pwd)
 # shellcheck disable=SC2034
 DATA=$TOP/t/data
 read -ra compiler <<<"$SANITIZER_CC -std=c11 -pthread -ffp-contract=off -O1 -g"
-compiler+=("-I$TOP/common" "-I$TOP/filters" -fno-sanitize-recover=all)
+compiler+=("-I$TOP/common" -fno-sanitize-recover=all)
 compiler+=(-D_XOPEN_SOURCE=700 -D_GNU_SOURCE -DHAVE_AVX2_TARGET)
 compiler+=('-DPACKAGE_NAME="prof"' '-DPACKAGE_VERSION="1"')
 ! command -v ccache >/dev/null || compiler=(ccache "${compiler[@]}")

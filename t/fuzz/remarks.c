@@ -1,8 +1,8 @@
 /* The input as a file of remarks, in any encoding, replayed on the frames of t/data/replay. */
 #include <unistd.h>
 
+#include "../../filters/prof-inline/decide.h"
 #include "fuzz.h"
-#include "prof-inline/decide.h"
 #include "samples/records.h"
 
 static struct profile profile;
@@ -16,7 +16,7 @@ remove_file(void)
 }
 
 int
-LLVMFuzzerInitialize(int *argc, char ***argv)
+LLVMFuzzerInitialize(const int *argc, char ***argv)
 {
 	char *stream = getenv("PROF_FUZZ_STREAM");
 	struct error error = {0};
