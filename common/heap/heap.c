@@ -102,6 +102,17 @@ heap_list(struct heap *heap, struct heap_function *function)
 	return function;
 }
 
+void
+heap_add_record(struct heap *heap, struct heap_function *function,
+		const struct heap_function *record)
+{
+	heap_list(heap, function);
+	for (size_t i = 0; i < record->contexts.len; i++)
+		*ARRAY_PUSH(function->contexts) = record->contexts.items[i];
+	for (size_t i = 0; i < record->calls.len; i++)
+		*ARRAY_PUSH(function->calls) = record->calls.items[i];
+}
+
 bool
 heap_implied_calls(struct heap *heap, struct heap_stack *stack, heap_call_visitor *visit,
 		   void *context)

@@ -83,6 +83,10 @@ struct heap_stack *heap_stack(struct heap *heap, struct heap_frame *const *frame
 /* Gives the function a record, which it needs before any context or call, and returns it. */
 struct heap_function *heap_list(struct heap *heap, struct heap_function *function);
 
+/* Lists the function, and appends the contexts and calls that a reader has gathered in record. */
+void heap_add_record(struct heap *heap, struct heap_function *function,
+		     const struct heap_function *record);
+
 /* The next frame out if this one is inlined into it, else NULL. */
 static inline struct heap_stack *
 heap_inliner(const struct heap_stack *stack)

@@ -14,6 +14,7 @@ struct reading {
 	struct cursor *file;
 	uint64_t version;
 	struct heap heap;
+	struct heap_function record; /* what is being read, until it proves sound */
 	const struct block_field *schema[BLOCK_FULL];
 	size_t schema_size;
 	uint32_t number_count;
@@ -160,21 +161,18 @@ expect_end(const struct cursor *c)
 static void
 read_record(struct reading *r, struct cursor *c, uint64_t id)
 {
-	struct heap_function *function = heap_function_by_id(&r->heap, id);
-	const size_t contexts = function->contexts.len, calls = function->calls.len;
+	struct heap_function *record = &r->record;
 
+	record->contexts.len = record->calls.len = 0;
 	for (size_t left = cur_backed(c, cur_u64(c), 4, "contexts"); left && cur_ok(c); left--)
-		*ARRAY_PUSH(function->contexts) = read_context(r, c);
+		*ARRAY_PUSH(record->contexts) = read_context(r, c);
 	for (size_t left = cur_backed(c, cur_u64(c), 4, "call sites"); left && cur_ok(c); left--)
-		*ARRAY_PUSH(function->calls) = read_call(r, c);
+		*ARRAY_PUSH(record->calls) = read_call(r, c);
 	expect_end(c);
-	if (cur_ok(c)) {
-		heap_list(&r->heap, function);
-	} else if (import_salvage(r->import)) {
-		function->contexts.len = contexts;
-		function->calls.len = calls;
+	if (cur_ok(c))
+		heap_add_record(&r->heap, heap_function_by_id(&r->heap, id), record);
+	else if (import_salvage(r->import))
 		c->pos = c->len;
-	}
 }
 
 /* This one table leaves out the size of its keys. */
@@ -292,6 +290,8 @@ memory_read_section(struct import *import, struct cursor *file)
 				       r.version >= file->pos ? 0 : r.version);
 	if (r.version == 2 ? read_version_2(&r, file) : read_later_version(&r, file))
 		put_records(&r);
+	free(r.record.contexts.items);
+	free(r.record.calls.items);
 	map_free(&r.frames);
 	map_free(&r.stacks);
 	heap_free(&r.heap);

@@ -203,13 +203,8 @@ read_record(struct reading *r)
 		else
 			read_each(r, keys.index == 1 ? read_context : read_call);
 	}
-	if (!function || failed(r->y.error))
-		return;
-	heap_list(&r->heap, function);
-	for (size_t i = 0; i < r->record.contexts.len; i++)
-		*ARRAY_PUSH(function->contexts) = r->record.contexts.items[i];
-	for (size_t i = 0; i < r->record.calls.len; i++)
-		*ARRAY_PUSH(function->calls) = r->record.calls.items[i];
+	if (function && !failed(r->y.error))
+		heap_add_record(&r->heap, function, &r->record);
 }
 
 /* Compilers look a variable up without the suffixes that follow its name and ".__uniq.N". */
