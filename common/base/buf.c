@@ -6,12 +6,13 @@
 #include "base/alloc.h"
 #include "base/diag.h"
 
-void
+char *
 buf_grow(struct buf *buf, size_t more)
 {
 	if (more >= SIZE_MAX - buf->len)
 		die("out of memory");
 	buf->data = array_grow(buf->data, &buf->cap, MAX(buf->len + more + 1, 64), 1);
+	return buf->data + buf->len;
 }
 
 void

@@ -11,15 +11,16 @@ struct buf {
 	size_t len, cap;
 };
 
-void buf_grow(struct buf *buf, size_t more);
+/* Returns the end. */
+char *buf_grow(struct buf *buf, size_t more) RETURNS_NONNULL;
 void buf_free(struct buf *buf);
 
 /* Returns the end, with room for n bytes there; buf_commit then says where writing stopped. */
 static inline char *
 buf_reserve(struct buf *buf, size_t n)
 {
-	if (UNLIKELY(n >= buf->cap - buf->len))
-		buf_grow(buf, n);
+	if (UNLIKELY(!buf->data || n >= buf->cap - buf->len))
+		return buf_grow(buf, n);
 	return buf->data + buf->len;
 }
 

@@ -105,6 +105,9 @@ link_chains(const uint64_t *hashes, size_t count, size_t buckets, size_t *heads,
 	for (size_t i = count; i > 0; i--) {
 		size_t *head = &heads[hashes[i - 1] & (buckets - 1)];
 
+		if (i > LOOK_AHEAD)
+			PREFETCH(&heads[hashes[i - LOOK_AHEAD] & (buckets - 1)]);
+
 		next[i - 1] = *head;
 		*head = i;
 	}
@@ -125,6 +128,10 @@ disk_table_write(struct buf *file, const uint64_t *hashes, size_t count,
 		const size_t bucket = (size_t)hashes[first] & (buckets - 1), start = file->len;
 		size_t length = 0;
 
+		if (first + LOOK_AHEAD < count) {
+			PREFETCH(&heads[hashes[first + LOOK_AHEAD] & (buckets - 1)]);
+			PREFETCH(offsets + (hashes[first + LOOK_AHEAD] & (buckets - 1)) * 8);
+		}
 		if (heads[bucket] != first + 1)
 			continue;
 		store_le64(offsets + bucket * 8, start);

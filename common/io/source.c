@@ -42,7 +42,7 @@ make_room(struct source *source, size_t more)
 
 	if (old && more < store->cap - store->len && kept > more)
 		return;
-	if (more >= store->cap - kept) {
+	if (!old || more >= store->cap - kept) {
 		store->cap = (size_t)MIN(saturating_add(kept + 1, MAX(more, kept)), SIZE_MAX);
 		store->data = xmalloc(store->cap);
 	}

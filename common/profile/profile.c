@@ -23,6 +23,8 @@ keep_record(void *context, struct record *record)
 	struct profile *profile = context;
 
 	*ARRAY_PUSH(profile->records) = record;
+	if (record_is_fact(record))
+		profile->facts_end = profile->records.len;
 }
 
 void

@@ -8,6 +8,7 @@
 struct profile {
 	/* Once finished: summed, in canonical order, facts included. Its user may change them. */
 	ARRAY(struct record *) records;
+	size_t facts_end; /* no fact comes at or after this record; they sort near the top */
 	ARRAY(struct span) file_notes; /* what followed each "#file " */
 	struct arena arena;	       /* also for its user, for what must live as long */
 	struct merge merge;

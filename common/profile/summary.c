@@ -16,10 +16,21 @@ summary_add_counters(struct summary *summary, const struct record *record)
 		return;
 	summary_add_function(summary, record->counts[0]);
 	summary_add_count(summary, record->counts[0]);
-	for (uint32_t i = 1; i < record->ncounts; i++) {
-		summary_add_count(summary, record->counts[i]);
-		summary->max_internal_count = MAX(summary->max_internal_count, record->counts[i]);
+
+	/* Most are 0, and counting those one at a time in memory would make each wait for the last.
+	 */
+	uint64_t zeros = 0, largest = summary->max_internal_count;
+
+	for (const uint64_t *c = record->counts + 1, *end = record->counts + record->ncounts;
+	     c < end; c++) {
+		if (*c)
+			summary_add_count(summary, *c);
+		zeros += *c == 0;
+		largest = MAX(largest, *c);
 	}
+	summary->small[0] += zeros;
+	summary->counts += zeros;
+	summary->max_internal_count = largest;
 }
 
 /* Walks the counts from the largest down, taking all that are equal together. */

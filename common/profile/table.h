@@ -35,6 +35,13 @@ prefetch_entry(const struct entry *entry)
 		PREFETCH((const char *)entry + line * 64);
 }
 
+/* For a record that is a table's. */
+static inline void
+prefetch_record(const struct record *record)
+{
+	prefetch_entry(CONTAINER_OF(record, struct entry, total.record));
+}
+
 /* Normalises the record, and adds it. Returns false if a count saturated. */
 bool table_add(struct table *table, struct record *record, const char *source);
 

@@ -150,11 +150,20 @@ unescape(struct buf *out, struct span name)
 	}
 }
 
+static uint64_t
+hashed_id(struct span name)
+{
+	uint64_t id = 0;
+
+	parse_hex(span_after(name, 2), &id);
+	return id;
+}
+
 void
 name_decode(struct buf *out, struct span name)
 {
 	if (name_is_hashed(name))
-		buf_decimal(out, name_id(name));
+		buf_decimal(out, hashed_id(name));
 	else
 		unescape(out, name);
 }
@@ -214,12 +223,9 @@ uint64_t
 name_id(struct span name)
 {
 	struct buf scratch = {0};
-	uint64_t id = 0;
+	const uint64_t id =
+	    name_is_hashed(name) ? hashed_id(name) : md5_id(name_raw(&scratch, name));
 
-	if (name_is_hashed(name))
-		parse_hex(span_after(name, 2), &id);
-	else
-		id = md5_id(name_raw(&scratch, name));
 	buf_free(&scratch);
 	return id;
 }

@@ -101,7 +101,8 @@ work(void *context, unsigned thread)
 		slot->state = inputs->files.items[index].is_file
 				  ? fold_input(batch, &batch->workers[thread], index)
 				  : UNFOLDED;
-		if (slot->state == WAITING || (batch->trace_bytes += slot->traces.len) > MOST_HELD)
+		batch->trace_bytes += slot->traces.len;
+		if (slot->state == WAITING || atomic_load(&batch->trace_bytes) > MOST_HELD)
 			batch->is_full = true;
 	}
 }
@@ -153,7 +154,11 @@ write_batch(struct batch *batch)
 		if (slot->state == WAITING)
 			break;
 		if (slot->state == UNFOLDED && !output_failed(&job->filter.out))
-			job_read(job, input);
+			job_read_ahead(job, input,
+				       batch->first + 1 < job->inputs.files.len &&
+					       slot[1].state == UNFOLDED
+					   ? input + 1
+					   : NULL);
 		while (put < groups->list.len &&
 		       groups->list.items[put]->lanes->first_input == batch->first)
 			put_group(job, groups->list.items[put++], input->path);
@@ -200,6 +205,7 @@ fold_all(struct job *job)
 	free(batch.workers);
 	free(batch.slots);
 	source_free(&job->source);
+	source_free(&job->ahead);
 	outlet_finish(&job->outlet);
 }
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/cpu.h"
 #include "io/progress.h"
 #include "profile/scale.h"
 #include "stream/name.h"
@@ -76,7 +77,7 @@ read_source(struct job *job, const struct input *input, struct passage *p, struc
 				.error = error,
 				.salvaged = &job->salvaged};
 
-	if (!source_open(&job->source, input->path, error))
+	if (!job->source.is_open && !source_open(&job->source, input->path, error))
 		return false;
 	if (job->source.bytes_read == 0)
 		return job->allow_empty ||
@@ -127,4 +128,46 @@ job_read(struct job *job, const struct input *input)
 	progress_count_file();
 	output_discard(&held);
 	source_close(&job->source);
+}
+
+struct relay {
+	struct job *job;
+	const struct input *input, *next;
+};
+
+/* If loading fails, the input is opened again in its turn, and the error is reported then. */
+static void
+read_or_load(void *context, unsigned thread)
+{
+	const struct relay *relay = context;
+	struct source *ahead = &relay->job->ahead;
+	struct error error = {0};
+
+	if (thread == 0)
+		job_read(relay->job, relay->input);
+	else if (!source_open(ahead, relay->next->path, &error) || !source_slurp(ahead, &error))
+		source_close(ahead);
+}
+
+/* A small file is not worth a thread, nor a large one the memory. */
+static bool
+is_worth_loading(const struct input *input)
+{
+	struct stat status;
+
+	return input && input->is_file && stat(input->path, &status) == 0 &&
+	       status.st_size >= 1 << 20 && status.st_size <= 64 << 20;
+}
+
+void
+job_read_ahead(struct job *job, const struct input *input, const struct input *next)
+{
+	if (job->ahead.is_open) {
+		const struct source loaded = job->ahead;
+
+		job->ahead = job->source;
+		job->source = loaded;
+	}
+	run_in_parallel(job->threads > 1 && is_worth_loading(next) ? 2 : 1, read_or_load,
+			&(struct relay){job, input, next}, &job->filter.error);
 }

@@ -23,6 +23,7 @@ struct job {
 
 	struct outlet outlet;
 	struct source source;
+	struct source ahead; /* if it is open, it holds all of the next input to be read */
 	struct recurring salvaged;
 	ARRAY(struct skipped) skipped;
 };
@@ -36,6 +37,9 @@ job_holds_back(const struct job *job)
 
 /* Reads one input by itself. A bad one is noted; only what ends the job sets its error. */
 void job_read(struct job *job, const struct input *input);
+
+/* The same, while another thread loads the input that will be read next; that may be NULL. */
+void job_read_ahead(struct job *job, const struct input *input, const struct input *next);
 
 /* Reads all the inputs, folding raw files on several threads. */
 void job_read_all(struct job *job);

@@ -91,6 +91,36 @@ check_values(const struct record *record, struct recurring *repeats, struct recu
 	}
 }
 
+static void
+append(struct contents *contents, struct named_record function)
+{
+	if (contents->functions.len) {
+		const struct named_record *last =
+		    &contents->functions.items[contents->functions.len - 1];
+		const int order = span_compare(last->raw_name, function.raw_name);
+
+		function.has_new_name = order != 0;
+		contents->is_out_of_order |=
+		    order ? order > 0 : last->record->hash > function.record->hash;
+	}
+	*ARRAY_PUSH(contents->functions) = function;
+	contents->name_bytes += function.raw_name.len;
+	contents->counters += function.record->ncounts;
+	contents->fields += function.record->nfields;
+}
+
+/* The stream's order is nearly right: only escapes, and cs before ir, differ. */
+static void
+sort_functions(struct contents *contents)
+{
+	struct named_record *functions = contents->functions.items;
+
+	sort_stable(functions, contents->functions.len, sizeof *functions, compare_functions);
+	for (size_t i = 0; i < contents->functions.len; i++)
+		functions[i].has_new_name =
+		    i == 0 || !span_equal(functions[i - 1].raw_name, functions[i].raw_name);
+}
+
 static bool
 add_function(struct contents *contents, const struct record *record, struct arena *arena,
 	     struct error *error)
@@ -98,8 +128,8 @@ add_function(struct contents *contents, const struct record *record, struct aren
 	struct buf scratch = {0};
 	struct span raw = name_raw(&scratch, record->name);
 
-	*ARRAY_PUSH(contents->functions) =
-	    (struct named_record){scratch.data ? arena_span(arena, raw) : raw, record};
+	append(contents,
+	       (struct named_record){scratch.data ? arena_span(arena, raw) : raw, record, true});
 	buf_free(&scratch);
 	for (uint32_t i = 0; i < record->nfields; i++)
 		contents->tags |= UINT32_C(1) << record->fields[i].tag;
@@ -131,9 +161,8 @@ contents_gather(struct contents *contents, struct profile *profile,
 	contents->llvm = options->llvm ? options->llvm : toolchain(contents, profile);
 	recurring_finish(&repeats);
 	recurring_finish(&crowds);
-	/* Nearly the stream's order: only escapes, and cs before ir, differ. */
-	sort_stable(contents->functions.items, contents->functions.len, sizeof(struct named_record),
-		    compare_functions);
+	if (contents->is_out_of_order)
+		sort_functions(contents);
 	return !failed(error);
 }
 

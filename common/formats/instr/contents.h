@@ -7,6 +7,7 @@
 struct named_record {
 	struct span raw_name;
 	const struct record *record;
+	bool has_new_name; /* not that of the one before */
 };
 
 struct contents {
@@ -14,6 +15,8 @@ struct contents {
 	uint64_t llvm;			      /* the release to write for */
 	ARRAY(struct named_record) functions; /* by raw name, then by hash */
 	struct reservoir reservoir;
+	size_t name_bytes, counters, fields; /* of all the functions */
+	bool is_out_of_order;
 	uint32_t tags; /* those that any function has, a bit each */
 };
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/cpu.h"
 #include "base/sort.h"
 #include "codec/md5.h"
 #include "formats/disk-table.h"
@@ -11,12 +12,15 @@
 #include "formats/memory/indexed.h"
 #include "stream/name.h"
 
+enum { WORTH_A_THREAD = 10000 }; /* functions */
+
 struct writing {
 	struct profile *profile;
 	const struct write_options *options;
 	struct contents contents;
 	unsigned version;
 	ARRAY(size_t) name_starts; /* where the functions of each name begin, and then their end */
+	uint64_t *ids;		   /* of those names */
 	struct buf file;
 };
 
@@ -81,6 +85,8 @@ put_summary(struct writing *w, bool cs)
 	for (size_t i = 0; i < w->contents.functions.len; i++) {
 		const struct record *record = w->contents.functions.items[i].record;
 
+		if (i + LOOK_AHEAD < w->contents.functions.len)
+			prefetch_record(w->contents.functions.items[i + LOOK_AHEAD].record);
 		if (is_in_cs_summary(record->hash) == cs)
 			summary_add_counters(&summary, record);
 	}
@@ -177,37 +183,31 @@ put_name(void *context, size_t item, struct buf *file)
 	const struct named_record *functions = w->contents.functions.items;
 	const size_t *start = &w->name_starts.items[item];
 
+	if (start[0] + LOOK_AHEAD < w->contents.functions.len)
+		prefetch_record(functions[start[0] + LOOK_AHEAD].record);
 	buf_put(file, functions[start[0]].raw_name);
 	for (size_t i = start[0]; i < start[1]; i++)
 		put_function(file, functions[i].record, w->version);
 	return functions[start[0]].raw_name.len;
 }
 
-static bool
-put_functions(struct writing *w, uint64_t *index_offset, struct error *error)
+static void
+hash_names(struct writing *w)
 {
 	const size_t count = w->contents.functions.len;
 	struct span *names = xmalloc_array(count, sizeof *names);
-	uint64_t *ids = xmalloc_array(count, sizeof *ids);
-	size_t nnames = 0;
 
 	ARRAY_RESERVE(w->name_starts, count + 1);
 	for (size_t i = 0; i < count; i++) {
-		struct span name = w->contents.functions.items[i].raw_name;
-
-		if (nnames == 0 || !span_equal(name, names[nnames - 1])) {
-			w->name_starts.items[nnames] = i;
-			names[nnames++] = name;
+		if (w->contents.functions.items[i].has_new_name) {
+			names[w->name_starts.len] = w->contents.functions.items[i].raw_name;
+			w->name_starts.items[w->name_starts.len++] = i;
 		}
 	}
-	w->name_starts.items[nnames] = count;
-	md5_ids(names, nnames, ids);
-
-	bool ok = disk_table_write(&w->file, ids, nnames, put_name, w, index_offset, error);
-
+	w->name_starts.items[w->name_starts.len] = count;
+	w->ids = xmalloc_array(count, sizeof *w->ids);
+	md5_ids(names, w->name_starts.len, w->ids);
 	free(names);
-	free(ids);
-	return ok;
 }
 
 /* Starts a section with room for its size, which end_sized fills in. Returns its offset. */
@@ -231,7 +231,7 @@ put_binary_ids(struct writing *w)
 {
 	const size_t offset = begin_sized(&w->file);
 
-	for (size_t i = 0; i < w->profile->records.len; i++) {
+	for (size_t i = 0; i < w->profile->facts_end; i++) {
 		const struct record *record = w->profile->records.items[i];
 
 		if (record->type.kind != KIND_BINARY_ID)
@@ -245,11 +245,12 @@ put_binary_ids(struct writing *w)
 
 /* Those that are listed, and those that any value names. */
 static void
-join_vtable_names(const struct profile *profile, struct buf *joined, struct error *error)
+join_vtable_names(const struct profile *profile, bool has_values, struct buf *joined,
+		  struct error *error)
 {
 	ARRAY(void *) names = {0};
 
-	for (size_t i = 0; i < profile->records.len; i++) {
+	for (size_t i = 0; i < (has_values ? profile->records.len : profile->facts_end); i++) {
 		struct record *record = profile->records.items[i];
 
 		if (record->type.kind == KIND_VTABLE)
@@ -282,7 +283,7 @@ put_vtable_names(struct writing *w, struct error *error)
 	struct buf joined = {0};
 
 	if (!w->options->instr.no_vtable_names)
-		join_vtable_names(w->profile, &joined, error);
+		join_vtable_names(w->profile, has_tag(w, TAG_VTABLE), &joined, error);
 	if (joined.len)
 		put_name_block(&w->file, buf_view(&joined));
 	buf_free(&joined);
@@ -308,19 +309,46 @@ put_traces(struct writing *w)
 	return offset;
 }
 
-/* A little more than the functions will take, so that the file is allocated once. */
-static size_t
-likely_size(const struct contents *contents)
+/* Reserves a little more than the functions will take, and has its pages brought in. */
+static void
+make_room(struct writing *w)
 {
-	size_t size = 64 << 10;
+	const struct contents *c = &w->contents;
+	const size_t size =
+	    c->name_bytes + c->functions.len * 88 + c->counters * 8 + c->fields * 24;
+	char *room = buf_reserve(&w->file, size + (64 << 10));
 
-	for (size_t i = 0; i < contents->functions.len; i++) {
-		const struct named_record *f = &contents->functions.items[i];
+	for (size_t at = 0; at < size; at += 4096)
+		room[at] = 0;
+}
 
-		size += f->raw_name.len + 88 + (size_t)f->record->ncounts * 8 +
-			(size_t)f->record->nfields * 24;
+/* What must precede the functions falls into two halves, for two threads. */
+static void
+prepare(void *context, unsigned half)
+{
+	struct writing *w = context;
+
+	if (half) {
+		hash_names(w);
+		return;
 	}
-	return size;
+	put_summary(w, false);
+	if (w->contents.flags & FLAG_CS)
+		put_summary(w, true);
+	make_room(w);
+}
+
+static bool
+put_functions(struct writing *w, uint64_t *index_offset, struct error *error)
+{
+	if (w->contents.functions.len < WORTH_A_THREAD) {
+		prepare(w, 0);
+		prepare(w, 1);
+	} else if (!run_in_parallel(2, prepare, w, error)) {
+		return false;
+	}
+	return disk_table_write(&w->file, w->ids, w->name_starts.len, put_name, w, index_offset,
+				error);
 }
 
 static bool
@@ -332,13 +360,10 @@ put_file(struct writing *w, struct error *error)
 		flags &= ~FLAG_TEMPORAL;
 	if (w->version >= INDEXED_MEMORY && profile_has(w->profile, FAMILY_MEMORY))
 		flags |= FLAG_MEMORY;
-	buf_reserve(&w->file, likely_size(&w->contents));
+
 	buf_put(&w->file, SPAN(INDEXED_MAGIC));
 	buf_le64(&w->file, flags | w->version);
 	buf_fill(&w->file, 0, (size_t)8 * (2 + indexed_parts(w->version)));
-	put_summary(w, false);
-	if (flags & FLAG_CS)
-		put_summary(w, true);
 	if (!put_functions(w, &offsets[PART_INDEX], error))
 		return false;
 	if (flags & FLAG_MEMORY) {
@@ -369,6 +394,7 @@ indexed_write(struct profile *profile, const struct write_options *options, stru
 		output_write(out, buf_view(&w.file));
 	contents_free(&w.contents);
 	free(w.name_starts.items);
+	free(w.ids);
 	buf_free(&w.file);
 	return ok;
 }

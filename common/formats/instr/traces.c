@@ -66,7 +66,7 @@ sample_traces(const struct profile *profile, const struct write_options *options
 	uint64_t held = 0, passed = 0;
 	bool was_cut = false;
 
-	for (size_t i = 0; o->max_trace_length && i < profile->records.len; i++) {
+	for (size_t i = 0; o->max_trace_length && i < profile->facts_end; i++) {
 		const struct record *record = profile->records.items[i];
 
 		held = saturating_add(held, copies_of(record));
