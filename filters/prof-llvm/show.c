@@ -42,6 +42,8 @@ add_fmt(struct pipeline *pipeline, const struct show_options *o)
 	struct stage *fmt = pipeline_add(pipeline, "prof-fmt");
 	int kind = o->common.kind;
 
+	if (o->memory.profiled_binary && kind == LLVM_ANY_KIND)
+		kind = LLVM_MEMORY;
 	if (o->format == LLVM_SHOW_JSON && kind == LLVM_ANY_KIND)
 		kind = LLVM_SAMPLE;
 	if (o->format == LLVM_SHOW_JSON && kind != LLVM_SAMPLE)

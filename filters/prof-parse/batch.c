@@ -185,6 +185,7 @@ fold_all(struct job *job)
 			      .workers = xcalloc(threads, sizeof *batch.workers)};
 
 	groups_init(&batch.groups, threads);
+	batch.groups.may_use_threads = job->threads > 1;
 	for (unsigned i = 0; i < threads; i++)
 		batch.workers[i].folder = (struct folder){.groups = &batch.groups, .lane = i};
 	while (batch.first < count && run_in_parallel(threads, work, &batch, &job->filter.error)) {

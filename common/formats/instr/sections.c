@@ -3,11 +3,14 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "base/cpu.h"
 #include "codec/deflate.h"
 #include "codec/inflate.h"
 #include "stream/name.h"
 
 #define NAME_SEPARATOR '\1'
+
+enum { WORTH_A_THREAD = 256 << 10 }; /* bytes of blocks */
 
 struct block {
 	uint64_t size;
@@ -38,79 +41,126 @@ block_print(const struct block *block)
 	return hash_span(block->size * 2 + block->is_compressed, block->stored);
 }
 
-/* How much room the text is likely to need; reserving it at once saves page faults. */
+typedef ARRAY(struct block) block_list;
+
+/* Those that the list has not had. Returns the bytes that they take in the file. */
 static size_t
-likely_size(struct cursor c)
+find_new_blocks(struct name_list *list, struct cursor *c, block_list *blocks)
 {
-	struct error ignored = {0};
-	const uint64_t most = (uint64_t)cur_left(&c) * 16;
-	uint64_t size = 0;
+	uint64_t inflated = 0;
+	size_t stored = 0;
 
-	c.error = &ignored;
-	for (struct block block; next_block(&c, &block);)
-		size = saturating_add(size, saturating_add(block.size, 1));
-	return (size_t)MIN(MIN(size, most), LIMIT_INFLATED) + 512;
-}
-
-static void
-gather_text(struct name_list *list, struct buf *text, struct cursor *c)
-{
-	if (list->names.len == 0)
-		buf_reserve(text, likely_size(*c));
 	for (struct block block; next_block(c, &block);) {
-		struct error cause = {0};
-		const size_t start = text->len;
 		const uint64_t print = block_print(&block);
 
 		if (map_get_id(&list->blocks, print))
 			continue;
-
-		if (block.size > LIMIT_INFLATED - MIN(start, LIMIT_INFLATED))
-			error_set(&cause, "more names than the limit of %" PRIu32 " bytes",
-				  LIMIT_INFLATED);
-		else if (block.is_compressed)
-			zlib_inflate(text, block.stored, block.size, &cause);
-		else
-			buf_put(text, block.stored);
-		if (failed(&cause)) {
-			text->len = start;
+		inflated = saturating_add(inflated, block.size);
+		if (inflated > LIMIT_INFLATED) {
 			c->pos -= block.stored.len;
-			cur_error(c, "%s", cause.text);
-			return;
+			cur_error(c, "more names than the limit of %" PRIu32 " bytes",
+				  LIMIT_INFLATED);
+			break;
 		}
-		buf_putc(text, NAME_SEPARATOR);
 		map_put_id(&list->blocks, print, list);
+		*ARRAY_PUSH(*blocks) = block;
+		stored += block.stored.len;
 	}
+	return stored;
+}
+
+/* One thread's share of the blocks, and the names in them. */
+struct share {
+	const struct block *next, *end;
+	struct name_store store;
+	ARRAY(struct span) names;
+	uint64_t *ids;
+	struct error error; /* about next */
+};
+
+/* Reserving the text at once saves page faults; but only what the blocks are likely to back. */
+static void
+inflate_share(struct share *share)
+{
+	struct buf *text = &share->store.text;
+	uint64_t likely = 512;
+
+	for (const struct block *block = share->next; block < share->end; block++)
+		likely += MIN(block->size, (uint64_t)block->stored.len * 16) + 1;
+	buf_reserve(text, (size_t)likely);
+	for (; share->next < share->end; share->next++) {
+		const struct block *block = share->next;
+		const size_t start = text->len;
+
+		if (!block->is_compressed)
+			buf_put(text, block->stored);
+		else if (!zlib_inflate(text, block->stored, block->size, &share->error))
+			text->len = start;
+		if (failed(&share->error))
+			return;
+		buf_putc(text, NAME_SEPARATOR);
+	}
+}
+
+static void
+read_share(void *shares, unsigned index)
+{
+	struct share *share = (struct share *)shares + index;
+
+	inflate_share(share);
+	for (struct span rest = buf_view(&share->store.text), name; rest.len;) {
+		struct span raw = span_cut(&rest, NAME_SEPARATOR);
+
+		if (raw.len && name_import(&share->store.arena, raw, &name, &share->error))
+			*ARRAY_PUSH(share->names) = name;
+	}
+	share->ids = xmalloc_array(share->names.len, sizeof *share->ids);
+	name_ids(share->names.items, share->names.len, share->ids);
+}
+
+static void
+take_share(struct name_list *list, struct share *share, struct cursor *c)
+{
+	const size_t total = list->names.len + share->names.len;
+
+	ARRAY_RESERVE(list->names, total);
+	ARRAY_RESERVE(list->ids, total);
+	for (size_t i = 0; i < share->names.len; i++) {
+		list->ids.items[list->names.len] = share->ids[i];
+		list->names.items[list->names.len++] = share->names.items[i];
+	}
+	*ARRAY_PUSH(list->stores) = share->store;
+	list->store_bytes += share->store.text.len + share->store.arena.size;
+	if (failed(&share->error) && share->next < share->end)
+		c->pos = (size_t)(span_bytes(share->next->stored) - c->base);
+	if (failed(&share->error))
+		cur_error(c, "%s", share->error.text);
+	free(share->names.items);
+	free(share->ids);
 }
 
 bool
 name_list_read(struct name_list *list, struct cursor *c)
 {
-	const size_t known = list->names.len;
-	struct buf text = {0};
-	struct error cause = {0};
+	block_list blocks = {0};
+	const size_t stored = find_new_blocks(list, c, &blocks);
+	const unsigned count =
+	    blocks.len > 1 && stored >= WORTH_A_THREAD && list->may_use_threads ? 2 : 1;
 
-	if (cur_left(c))
-		gather_text(list, &text, c);
-	if (text.data)
-		*ARRAY_PUSH(list->texts) = buf_view(&text);
-	list->text_bytes += text.len;
-	for (struct span rest = buf_view(&text), name; rest.len;) {
-		struct span raw = span_cut(&rest, NAME_SEPARATOR);
+	if (blocks.len) {
+		const struct block *middle = blocks.items + blocks.len / count;
+		struct share shares[] = {{.next = blocks.items, .end = middle},
+					 {.next = middle, .end = blocks.items + blocks.len}};
 
-		if (raw.len && name_import(&list->arena, raw, &name, &cause))
-			*ARRAY_PUSH(list->names) = name;
+		run_in_parallel(count, read_share, shares, c->error);
+		list->expected = list->names.len;
+		for (unsigned i = 0; i < count; i++)
+			take_share(list, &shares[i], c);
 	}
-	if (list->names.len > known) {
-		ARRAY_RESERVE(list->ids, list->names.len);
-		name_ids(list->names.items + known, list->names.len - known,
-			 list->ids.items + known);
-		list->expected = known;
-	}
-	if (!failed(&cause))
-		return cur_ok(c);
-	map_free(&list->blocks); /* so that the next to have this block meets the error too */
-	return cur_fail(c, "%s", cause.text);
+	free(blocks.items);
+	if (!cur_ok(c))
+		map_free(&list->blocks); /* so that the next to have a bad block meets it too */
+	return cur_ok(c);
 }
 
 /* The index holds positions, as the array of names may move. */
@@ -149,7 +199,7 @@ name_list_take(struct name_list *list, uint64_t id)
 size_t
 name_list_size(const struct name_list *list)
 {
-	return list->text_bytes + list->arena.size +
+	return list->store_bytes + list->arena.size +
 	       (list->by_id.cap + list->blocks.cap) * sizeof(struct map_slot) +
 	       list->names.len * (sizeof(struct span) + sizeof(uint64_t));
 }
@@ -157,9 +207,11 @@ name_list_size(const struct name_list *list)
 void
 name_list_free(struct name_list *list)
 {
-	for (size_t i = 0; i < list->texts.len; i++)
-		free((char *)list->texts.items[i].ptr);
-	free(list->texts.items);
+	for (size_t i = 0; i < list->stores.len; i++) {
+		buf_free(&list->stores.items[i].text);
+		arena_free(&list->stores.items[i].arena);
+	}
+	free(list->stores.items);
 	free(list->names.items);
 	free(list->ids.items);
 	arena_free(&list->arena);

@@ -5,13 +5,20 @@
 #include "base/map.h"
 #include "formats/import.h"
 
+/* What some of the names point into. */
+struct name_store {
+	struct buf text;
+	struct arena arena;
+};
+
 /* Starts zeroed. */
 struct name_list {
 	ARRAY(struct span) names; /* as the stream spells them */
 	ARRAY(uint64_t) ids;
 
-	ARRAY(struct span) texts;
-	size_t text_bytes;
+	bool may_use_threads;
+	ARRAY(struct name_store) stores;
+	size_t store_bytes;
 	struct arena arena;
 	struct map blocks; /* those read, by a hash of their bytes */
 	struct map by_id;
@@ -32,11 +39,12 @@ struct span name_list_find(const struct name_list *list, uint64_t id);
 /* Quickest when names are asked for in the order of the list. */
 struct span name_list_take(struct name_list *list, uint64_t id);
 
-/* What the first read found: raw names, empty ones too, each followed by the byte 1. */
+/* What the first read found, without threads: raw names, empty ones too, each followed by the
+ * byte 1. */
 static inline struct span
 name_list_first_text(const struct name_list *list)
 {
-	return list->texts.len ? list->texts.items[0] : SPAN("");
+	return list->stores.len ? buf_view(&list->stores.items->text) : SPAN("");
 }
 
 size_t name_list_size(const struct name_list *list);

@@ -54,6 +54,7 @@ make_group(struct groups *groups, const struct raw_profile *profile, struct raw_
 
 	group->print = print;
 	group->layout.names = &groups->names;
+	groups->names.may_use_threads = groups->may_use_threads;
 	for (unsigned i = 0; i < groups->nlanes; i++)
 		group->lanes[i].first_input = UINT64_MAX;
 	if (!raw_layout_build(&group->layout, profile, import)) {

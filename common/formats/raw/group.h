@@ -24,6 +24,7 @@ struct group {
 struct groups {
 	ARRAY(struct group *) list;
 	unsigned nlanes;
+	bool may_use_threads; /* to read the names of a new binary */
 
 	pthread_mutex_t lock;
 	struct map by_print;

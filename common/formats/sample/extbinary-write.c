@@ -139,11 +139,17 @@ write_names(struct ext_writer *x)
 	struct listed_name *const *names = x->table.names.items;
 	bool is_md5 = wants_flag(&x->w, o->sample.md5, FLAG_MD5);
 	bool is_uniq = wants_flag(&x->w, false, FLAG_UNIQ_SUFFIX);
+	size_t hashed = 0;
 
 	for (size_t i = 0; i < x->table.names.len; i++) {
-		is_md5 = is_md5 || name_is_hashed(names[i]->name);
+		hashed += name_is_hashed(names[i]->name);
 		is_uniq = is_uniq || span_find(names[i]->name, SPAN(".__uniq.")) != SPAN_ABSENT;
 	}
+	if (!is_md5 && hashed && hashed < x->table.names.len)
+		warn("%zu of %zu names are known only by their MD5, so all are written that way; "
+		     "see prof-remap --names",
+		     hashed, x->table.names.len);
+	is_md5 = is_md5 || hashed;
 	if (is_md5 && o->first)
 		is_uniq = false;
 
