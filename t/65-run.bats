@@ -104,6 +104,8 @@ eventually() {
 }
 
 @test "a killed process is counted" {
+	# As if an instrumented program had started us.
+	export __LLVM_PROFILE_RT_INIT_ONCE=1
 	run -0 prof-run sh -c 'actor 9 kill; actor 9 kill; actor 1'
 	contains "$output" "2 processes wrote no profile"
 	equal "$(calls)" 1
@@ -197,6 +199,7 @@ eventually() {
 }
 
 @test "a run that is alive is not taken for stale" {
+	[ -z "${PROF_INSTRUMENTED-}" ] || skip "the inner prof-run would write a profile of its own"
 	run -0 prof-run -o outer sh -c 'actor 1; prof-run -o inner actor 2'
 	equal "$output" ""
 	equal "$(calls outer) $(calls inner)" "1 2"

@@ -45,6 +45,8 @@ prepare(struct run *run)
 		if (setenv("LLVM_PROFILE_FILE", pattern, 1) != 0)
 			error_set_errno(&run->error, "LLVM_PROFILE_FILE");
 		free(pattern);
+		/* Left by an instrumented ancestor, it stops the runtime making its file early. */
+		unsetenv("__LLVM_PROFILE_RT_INIT_ONCE");
 	}
 	free(target);
 	return !failed(&run->error) && watchdog_start(&run->watchdog, &run->spool, &run->error);
