@@ -38,7 +38,7 @@ has_stages() {
 @test "every signal that can be caught removes the temporary file" {
 	for signal in HUP PIPE ALRM TERM USR1 USR2 XCPU VTALRM; do
 		begin_input
-		prof-merge in -o o/out 8>&- &
+		env --default-signal prof-merge in -o o/out 8>&- &
 		eventually has_temporary
 		kill -s "$signal" $!
 		ends_with $((128 + $(kill -l "$signal"))) $!
@@ -93,7 +93,7 @@ has_stages() {
 		for signal in TERM HUP KILL; do
 			[[ $signal != KILL || $victim == prof-parse || $victim == prof-merge ]] || continue
 			begin_input
-			prof-llvm merge in -o o/out 2>message 8>&- &
+			env --default-signal prof-llvm merge in -o o/out 2>message 8>&- &
 			parent=$!
 			eventually has_stages "$parent"
 			if [ "$victim" = prof-llvm ]; then
