@@ -143,7 +143,7 @@ load faults
 	done
 }
 
-# The filter is held up by its output, far from the end of its input.
+# After two lines the input is open, and the filter is held up by its output, far from the end.
 @test "an input that shrinks or is rewritten" {
 	mkfifo pipe
 	many 90000 | sed '/^#/d' >whole
@@ -151,7 +151,7 @@ load faults
 		for command in 'prof-grep . big' 'prof-grep .' 'prof-parse big'; do
 			cp whole big
 			$command <big >pipe 2>message &
-			{ read -r && $change && cat; } <pipe >found
+			{ read -r && read -r && $change && cat; } <pipe >found
 			wait $! || equal $? 1
 			grep -q 'the file changed while it was being read' message
 			lacks "$(tail -n 1 found)" '#prof-1}'

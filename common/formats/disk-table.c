@@ -47,6 +47,9 @@ disk_table_next(struct disk_table *table, struct disk_item *item)
 	}
 	if (table->left_in_chain == 0 && (table->left_in_chain = cur_u16(c)) == 0)
 		return cur_fail(c, "expected a chain of records, found an empty one");
+	/* Each item says where the next is, so the processor cannot look ahead by itself. */
+	for (size_t ahead = 1024; ahead < 1280; ahead += 64)
+		PREFETCH(c->base + MIN(c->pos + ahead, c->len));
 	table->items_left--;
 	table->left_in_chain--;
 	item->hash = cur_u64(c);
