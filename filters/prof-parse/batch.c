@@ -68,7 +68,8 @@ fold_input(struct batch *batch, struct worker *worker, size_t index)
 	enum fold_step step = FOLD_FAILED;
 
 	options.salvage = false;
-	if (source_open(&worker->source, input->path, &error) && raw_sniff(worker->source.bytes))
+	if (source_open(&worker->source, input->path, &error) && raw_sniff(worker->source.bytes) &&
+	    source_fill(&worker->source, MOST_HELD, &error))
 		do
 			step = fold_check_next(&worker->folder, &import, index > batch->first);
 		while (step == FOLD_CHECKED && !is_concatenation(&worker->folder));

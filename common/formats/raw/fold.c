@@ -151,6 +151,7 @@ measure_values(struct part *part, const struct import *import)
 	for (size_t left = part->group->layout.with_values.len; left; left--) {
 		if (!extend(part, end + 8, import) || end + 8 > part->profile.bytes.len)
 			return part->profile.bytes.len;
+		PREFETCH(part->profile.bytes.ptr + MIN(end + 1024, part->profile.bytes.len));
 		end += load32(part->profile.bytes.ptr + end, part->profile.header.big_endian);
 	}
 	extend(part, end, import);
@@ -186,6 +187,7 @@ check_values(struct folder *folder, struct part *part, struct raw_print print,
 	     const struct import *import)
 {
 	const struct group *group = part->group;
+	const struct raw_layout *layout = &group->layout;
 	const size_t end = (size_t)measure_values(part, import);
 	struct cursor c = cur_over(part->profile.bytes, "value data", import->error);
 	struct addresses addresses = {&group->by_address, print.base};
@@ -195,13 +197,17 @@ check_values(struct folder *folder, struct part *part, struct raw_print print,
 	c.origin = part->profile.origin;
 	c.big_endian = part->profile.header.big_endian;
 	/* Functions that another module overrides do not move together with the rest. */
-	if (print.addresses != group->print.addresses && group->layout.with_values.len) {
-		raw_map_addresses(&own, &group->layout, &part->profile, print.base);
+	if (print.addresses != group->print.addresses && layout->with_values.len) {
+		raw_map_addresses(&own, layout, &part->profile, print.base);
 		addresses.functions = &own;
 	}
 	sort_vtables(folder, &part->profile);
-	for (size_t i = 0; i < group->layout.with_values.len && cur_ok(&c); i++)
-		read_block(folder, part, &c, group->layout.with_values.items[i], addresses);
+	for (size_t i = 0; i < layout->with_values.len && cur_ok(&c); i++) {
+		if (i + LOOK_AHEAD < layout->with_values.len)
+			PREFETCH(layout->functions.items[layout->with_values.items[i + LOOK_AHEAD]]
+				     .sites);
+		read_block(folder, part, &c, layout->with_values.items[i], addresses);
+	}
 	map_free(&own);
 	part->values_end = folder->values.len;
 	folder->end = part->start + end;
@@ -288,8 +294,10 @@ fold_commit(struct folder *folder, const struct import *import, uint64_t weight,
 		}
 		raw_sums_add(&lane->sums, &part->group->layout, &part->profile, part->counter_bits,
 			     weight);
-		for (; value < part->values_end; value++)
-			raw_sums_add_value(&lane->sums, &folder->values.items[value], weight);
+		if (value < part->values_end)
+			raw_sums_add_values(&lane->sums, folder->values.items + value,
+					    part->values_end - value, weight);
+		value = part->values_end;
 		if (part->profile.header.flags & FLAG_TEMPORAL)
 			note_first_calls(folder, part);
 	}

@@ -22,6 +22,7 @@ print_functions(struct raw_print *print, const struct raw_profile *profile, unsi
 		    raw_pointer(r + form.counters, pointer_size, big_endian) - delta;
 		uint64_t address = raw_pointer(r + form.address, pointer_size, big_endian);
 
+		PREFETCH(records.ptr + MIN((size_t)(r - records.ptr) + 2048, records.len));
 		base = base ? base : address;
 		names = hash_pair(names ^ load_le64(r), load_le64(r + 8));
 		places = hash_pair(places ^ raw_wrap(counters, pointer_size),

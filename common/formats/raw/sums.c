@@ -139,13 +139,20 @@ compare_values(const struct raw_value *a, const struct raw_value *b)
 	return COMPARE(a->value.repeat, b->value.repeat);
 }
 
-void
-raw_sums_add_value(struct raw_sums *sums, const struct raw_value *value, uint64_t weight)
+static struct probe
+probe_for(const struct raw_sums *sums, const struct raw_value *value)
 {
 	const struct value *v = &value->value;
 	const uint64_t where =
 	    (uint64_t)value->function << 32 ^ v->site << 16 ^ v->repeat << 2 ^ v->kind;
-	struct probe probe = map_probe(&sums->value_index, hash_pair(where, v->id));
+
+	return map_probe(&sums->value_index, hash_pair(where, v->id));
+}
+
+static void
+add_value(struct raw_sums *sums, const struct raw_value *value, uint64_t weight)
+{
+	struct probe probe = probe_for(sums, value);
 	struct raw_value *sum;
 
 	while ((sum = map_next(&sums->value_index, &probe)) && compare_values(sum, value) != 0)
@@ -155,7 +162,24 @@ raw_sums_add_value(struct raw_sums *sums, const struct raw_value *value, uint64_
 		sum->value.count = 0;
 		map_insert(&sums->value_index, probe.hash, sum);
 	}
-	sum->value.count = saturating_add(sum->value.count, saturating_mul(v->count, weight));
+	sum->value.count =
+	    saturating_add(sum->value.count, saturating_mul(value->value.count, weight));
+}
+
+/* Each file pushes the index out of the cache, so slots and then their sums are asked for early. */
+void
+raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_t count,
+		    uint64_t weight)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct map_slot *slots = sums->value_index.slots;
+
+		if (slots && i + LOOK_AHEAD < count) {
+			PREFETCH(&slots[probe_for(sums, &values[i + LOOK_AHEAD]).at]);
+			PREFETCH(slots[probe_for(sums, &values[i + LOOK_AHEAD / 2]).at].item);
+		}
+		add_value(sums, &values[i], weight);
+	}
 }
 
 void
@@ -173,7 +197,7 @@ raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other, const struct raw_
 		sums->counters[i] = add_counter(sums->counters[i], other->counters[i]);
 	or_bytes(sums->bitmaps, other->bitmaps, layout->bitmap_bytes);
 	for (size_t i = 0; i < other->values.len; i++)
-		raw_sums_add_value(sums, other->values.items[i], 1);
+		add_value(sums, other->values.items[i], 1);
 	raw_sums_free(other);
 }
 

@@ -27,7 +27,8 @@ uint64_t raw_counter_bits(const struct raw_layout *layout, const struct raw_prof
 
 void raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
 		  const struct raw_profile *profile, uint64_t counter_bits, uint64_t weight);
-void raw_sums_add_value(struct raw_sums *sums, const struct raw_value *value, uint64_t weight);
+void raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_t count,
+			 uint64_t weight);
 
 /* Adds other to sums, and frees it. */
 void raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other,
