@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/bytes.h"
+#include "base/cpu.h"
 
 enum { INSERTION_LIMIT = 8, KEYED_INSERTION_LIMIT = 40 };
 
@@ -169,36 +170,92 @@ common_depth(const struct keyed *items, size_t count, size_t depth)
 	return MAX(common, depth);
 }
 
+typedef ARRAY(struct tie) tie_stack;
+
+struct text_sort {
+	struct keyed *keyed, *spare;
+	tie_stack ties[2]; /* one for each thread */
+};
+
+/* Sorts a tie by its next bytes, and pushes the ties that remain within it. */
+static void
+break_tie(const struct text_sort *sort, struct tie tie, tie_stack *ties)
+{
+	struct keyed *part = sort->keyed + tie.start;
+
+	tie.depth = common_depth(part, tie.count, tie.depth);
+	for (size_t i = 0; i < tie.count; i++) {
+		prefetch_text(part, i, tie);
+		part[i].key = text_key(part[i].item, tie.depth);
+	}
+	radix_sort(part, sort->spare + tie.start, tie.count);
+	for (size_t i = 0, same; i < tie.count; i += same) {
+		for (same = 1; i + same < tie.count && part[i + same].key == part[i].key;)
+			same++;
+		if (same > 1 && (part[i].key & 255) > KEY_BYTES)
+			*ARRAY_PUSH(*ties) =
+			    (struct tie){tie.start + i, same, tie.depth + KEY_BYTES};
+	}
+}
+
+static void
+break_all_ties(void *context, unsigned thread)
+{
+	struct text_sort *sort = context;
+	tie_stack ties = sort->ties[thread];
+
+	while (ties.len) {
+		const struct tie tie = ties.items[--ties.len];
+
+		break_tie(sort, tie, &ties);
+	}
+	free(ties.items);
+	sort->ties[thread] = (tie_stack){0};
+}
+
+/* Breaks the ties that are too large for an even split, and deals the rest to the two threads. */
+static void
+deal_ties(struct text_sort *sort, size_t count)
+{
+	tie_stack pending = {0};
+	size_t load[2] = {0, 0};
+
+	*ARRAY_PUSH(pending) = (struct tie){0, count, 0};
+	while (pending.len) {
+		const struct tie tie = pending.items[--pending.len];
+		const size_t lighter = load[1] < load[0];
+
+		if (tie.count > count / 2) {
+			break_tie(sort, tie, &pending);
+			continue;
+		}
+		*ARRAY_PUSH(sort->ties[lighter]) = tie;
+		load[lighter] += tie.count;
+	}
+	free(pending.items);
+}
+
 void
 sort_by_text(void **items, size_t count)
 {
+	enum { WORTH_A_THREAD = 20000 };
+	struct error ignored = {0};
+
+	if (count < 2)
+		return;
+
 	struct keyed *keyed = xmalloc_array(count, 2 * sizeof *keyed);
-	ARRAY(struct tie) ties = {0};
+	struct text_sort sort = {.keyed = keyed, .spare = keyed + count};
 
 	for (size_t i = 0; i < count; i++)
 		keyed[i].item = items[i];
-	*ARRAY_PUSH(ties) = (struct tie){0, count, 0};
-	while (ties.len) {
-		struct tie tie = ties.items[--ties.len];
-		struct keyed *part = keyed + tie.start;
-
-		if (tie.count > 1)
-			tie.depth = common_depth(part, tie.count, tie.depth);
-		for (size_t i = 0; i < tie.count; i++) {
-			prefetch_text(part, i, tie);
-			part[i].key = text_key(part[i].item, tie.depth);
-		}
-		radix_sort(part, keyed + count, tie.count);
-		for (size_t i = 0, same; i < tie.count; i += same) {
-			for (same = 1; i + same < tie.count && part[i + same].key == part[i].key;)
-				same++;
-			if (same > 1 && (part[i].key & 255) > KEY_BYTES)
-				*ARRAY_PUSH(ties) =
-				    (struct tie){tie.start + i, same, tie.depth + KEY_BYTES};
-		}
-	}
+	deal_ties(&sort, count);
+	if (count >= WORTH_A_THREAD)
+		run_in_parallel(2, break_all_ties, &sort, &ignored);
+	/* Whatever no thread has done. */
+	break_all_ties(&sort, 0);
+	break_all_ties(&sort, 1);
 	for (size_t i = 0; i < count; i++)
 		items[i] = keyed[i].item;
-	free(ties.items);
 	free(keyed);
 }

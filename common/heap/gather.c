@@ -268,6 +268,23 @@ list_entry(struct gathering *g, const struct pending *entry)
 		*ARRAY_PUSH(g->heap->cold) = checked_name(g, entry->record->key);
 }
 
+/* The order of the file is not that of memory; and each address is found through the one before. */
+static void
+prefetch_pending(const struct gathering *g, size_t current)
+{
+	if (current + 3 >= g->entries.len)
+		return;
+
+	const struct keyed *entry = &g->entries.items[current];
+	const struct span key = ((const struct pending *)entry[1].item)->record->key;
+
+	PREFETCH(entry[3].item);
+	prefetch_record(((const struct pending *)entry[2].item)->record);
+	for (size_t at = 0; at < key.len; at += 64)
+		PREFETCH(key.ptr + at);
+	PREFETCH(((const struct pending *)entry[1].item)->record->fields);
+}
+
 bool
 heap_gather(struct heap *heap, const struct profile *profile, struct error *error)
 {
@@ -281,8 +298,10 @@ heap_gather(struct heap *heap, const struct profile *profile, struct error *erro
 		add_record(&g, profile->records.items[i]);
 	}
 	sort_keyed(g.entries.items, g.entries.len);
-	for (size_t i = 0; i < g.entries.len; i++)
+	for (size_t i = 0; i < g.entries.len; i++) {
+		prefetch_pending(&g, i);
 		list_entry(&g, g.entries.items[i].item);
+	}
 	for (size_t i = 0; i < g.implying.len; i++)
 		heap_implied_calls(heap, g.implying.items[i], list_implied_call, &g);
 	free(g.implying.items);
