@@ -14,6 +14,7 @@ dist_man_MANS += \
 	man/prof-remap.1 \
 	man/prof-run.1 \
 	man/prof-scale.1 \
+	man/prof-speed.7 \
 	man/prof-stream.5 \
 	man/prof-supplement.1 \
 	man/prof-trim-cold.1 \
