@@ -75,3 +75,18 @@ as_llvm() {
 	prof-parse -j 2 ./?.profdata | prof-merge | sed '/^-/d' | cmp - expected
 	prof-parse -j 1 ./?.profdata | prof-merge | sed '/^-/d' | cmp - expected
 }
+
+@test "indexed files that repeat functions add up, whatever else differs" {
+	local hash=h0000000000000001 most=18446744073709551613
+	records "a ir $hash - 1,2" "b ir $hash - 5" "big ir $hash - 1,$most" "c ir $hash - 7" >1.prof
+	records "a ir $hash - 10,20" "b ir $hash - 5,5" "big ir $hash - 1,9" "d ir $hash - 3" >2.prof
+	records "a ir $hash - 100,200" "big ir $hash - 1,$most" "c ir $hash - 1" >3.prof
+	for shard in 1 2 3; do
+		prof-fmt -t indexed -o "$shard.profdata" "$shard.prof" 2>/dev/null
+	done
+	prof-parse ./?.profdata 2>warnings | prof-merge 2>>warnings | sed '/^-/d' |
+		is_records "a ir $hash 222 111,222" "b ir $hash 5 5" "b ir $hash 5 5,5" \
+			"big ir $hash $most 3,$most" "c ir $hash 8 8" "d ir $hash 3 3"
+	contains "$(cat warnings)" 'big: counter overflow'
+	contains "$(cat warnings)" '2.profdata: b: function basic block count change'
+}
