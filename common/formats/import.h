@@ -25,7 +25,6 @@ struct import {
 	struct arena arena;  /* for the reader; freed after it */
 	uint64_t version;    /* of the format, for the reader to set if it has one */
 	struct recurring *salvaged;
-	struct repeats *repeats; /* if set, takes what an indexed file repeats of an earlier one */
 };
 
 /* Only sound records may be put, and a format record comes before those it describes. */

@@ -208,7 +208,6 @@ fold_all(struct job *job)
 	free(batch.slots);
 	source_free(&job->source);
 	source_free(&job->ahead);
-	repeats_finish(&job->repeats, (struct sink){outlet_put, &job->outlet});
 	outlet_finish(&job->outlet);
 }
 

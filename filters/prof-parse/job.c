@@ -77,10 +77,6 @@ read_source(struct job *job, const struct input *input, struct passage *p, struc
 				.error = error,
 				.salvaged = &job->salvaged};
 
-	if (job->outlet.state == OUTLET_FOLDING && job->failure_mode == FAIL_IF_ANY &&
-	    input->weight == 1)
-		import.repeats = &job->repeats;
-
 	if (!job->source.is_open && !source_open(&job->source, input->path, error))
 		return false;
 	if (job->source.bytes_read == 0)

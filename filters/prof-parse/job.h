@@ -5,7 +5,6 @@
 #include "filter/filter.h"
 #include "filter/inputs.h"
 #include "formats/format.h"
-#include "formats/instr/repeats.h"
 #include "outlet.h"
 
 enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAIL_SALVAGE };
@@ -23,7 +22,6 @@ struct job {
 	bool allow_empty, info;
 
 	struct outlet outlet;
-	struct repeats repeats;
 	struct source source;
 	struct source ahead; /* if it is open, it holds all of the next input to be read */
 	struct recurring salvaged;

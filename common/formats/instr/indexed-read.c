@@ -7,7 +7,6 @@
 #include "formats/disk-table.h"
 #include "formats/format.h"
 #include "formats/instr/function.h"
-#include "formats/instr/repeats.h"
 #include "formats/instr/sections.h"
 #include "formats/instr/traces.h"
 #include "formats/memory/indexed.h"
@@ -193,11 +192,9 @@ static bool
 read_functions(struct indexed *x)
 {
 	struct disk_table table = x->table;
-	struct repeats *repeats = x->import->repeats;
-	const bool may_repeat = repeats && repeats_begin(repeats, x->flags);
 
 	for (struct disk_item item; disk_table_next(&table, &item);) {
-		if ((may_repeat && repeats_take(repeats, &item)) || read_item(x, &item))
+		if (read_item(x, &item))
 			continue;
 		error_prefix(x->import->error, "%.*s", SPAN_BRIEF(item.key));
 		if (!import_salvage(x->import))
