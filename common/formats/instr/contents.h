@@ -41,4 +41,13 @@ struct site_walk {
 struct site_walk sites_of(const struct record *record, unsigned kind);
 bool site_next(struct site_walk *walk);
 
+/* A line of the text format, or of show. */
+static inline void
+put_number(struct buf *out, const char *before, uint64_t number)
+{
+	buf_puts(out, before);
+	buf_decimal(out, number);
+	buf_putc(out, '\n');
+}
+
 #endif

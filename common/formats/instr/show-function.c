@@ -33,14 +33,6 @@ is_shown(const struct instr_write_options *o, const struct record *record, unsig
 }
 
 static void
-put_number(struct buf *out, const char *label, uint64_t number)
-{
-	buf_puts(out, label);
-	buf_decimal(out, number);
-	buf_putc(out, '\n');
-}
-
-static void
 count_site(struct value_statistics *s, size_t values)
 {
 	s->sites++;

@@ -11,14 +11,6 @@
 enum { LLVM_BYTE_FLAG = 19 }; /* older releases refuse text that has :single_byte_coverage */
 
 static void
-put_number(struct buf *out, const char *before, uint64_t number)
-{
-	buf_puts(out, before);
-	buf_decimal(out, number);
-	buf_putc(out, '\n');
-}
-
-static void
 put_value(struct buf *out, const struct field *value, struct text_targets targets)
 {
 	if (value->tag == TAG_MEMOP)
