@@ -50,17 +50,15 @@ check_file(struct result *result, struct source *source, const struct read_optio
 				.error = &error,
 				.salvaged = &salvaged};
 
-	if (source_open(source, result->path, &error) && source->bytes_read == 0)
-		error_set(&error, "the file is empty, as a killed process leaves it");
-	if (!failed(&error) && (result->format = format_detect(source, &error)))
-		result->format->read(&import);
+	result->format = import_open(&import, result->path);
+	if (result->format)
+		import_read(&import, result->format);
 	if (failed(&error) || failed(&inspection.error)) {
 		result->verdict = error.is_elsewhere ? UNREAD : BAD;
 		result->reason =
 		    arena_string(arena, span_of((failed(&error) ? error : inspection.error).text));
 	}
 	result->version = import.version;
-	arena_free(&import.arena);
 	source_close(source);
 }
 

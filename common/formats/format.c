@@ -21,16 +21,27 @@ read_head(struct source *source, struct error *error)
 }
 
 const struct format *
+format_recognize(struct source *source, struct error *error)
+{
+	const struct span head = read_head(source, error);
+
+	for (const struct format *const *format = formats; *format && !failed(error); format++)
+		if ((*format)->sniff && (*format)->sniff(head))
+			return *format;
+	return NULL;
+}
+
+const struct format *
 format_detect(struct source *source, struct error *error)
 {
+	const struct format *format = format_recognize(source, error);
+
+	if (format || failed(error))
+		return format;
+
 	const struct span head = read_head(source, error);
 	struct buf found = {0};
 
-	if (failed(error))
-		return NULL;
-	for (const struct format *const *format = formats; *format; format++)
-		if ((*format)->sniff && (*format)->sniff(head))
-			return *format;
 	/* Other text gets the reader that can best say what is wrong with it. */
 	if (!memchr(head.ptr, '\0', head.len) && utf8_length(head) && (uint8_t)head.ptr[0] >= '\t')
 		return &format_instr_text;

@@ -82,7 +82,10 @@ FORMAT_TABLE(FORMAT_DECLARATION)
 /* Ends in NULL. */
 extern const struct format *const formats[];
 
-/* The format of an open input, or NULL and an error. */
+/* The format that an open input starts like, or NULL. Only a failure to read is an error. */
+const struct format *format_recognize(struct source *source, struct error *error);
+
+/* The format to read an open input as, or NULL and an error. */
 const struct format *format_detect(struct source *source, struct error *error);
 
 /* The writer of that name or alias for a family, or NULL. FAMILY_NONE fits any. */

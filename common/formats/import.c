@@ -2,6 +2,30 @@
 
 #include <stdio.h>
 
+#include "formats/format.h"
+
+const struct format *
+import_open(struct import *import, const char *path)
+{
+	if (!import->source->is_open && !source_open(import->source, path, import->error))
+		return NULL;
+	if (import->source->bytes_read)
+		return format_detect(import->source, import->error);
+	if (!import->allow_empty)
+		error_set(import->error, "the file is empty, as a killed process leaves it%s",
+			  import->empty_advice ? import->empty_advice : "");
+	return NULL;
+}
+
+bool
+import_read(struct import *import, const struct format *format)
+{
+	const bool ok = format->read(import);
+
+	arena_free(&import->arena);
+	return ok;
+}
+
 void
 import_format(const struct import *import, struct type type, unsigned llvm,
 	      const char *const *flags)

@@ -9,6 +9,8 @@
 #include "io/source.h"
 #include "stream/writer.h"
 
+struct format;
+
 struct read_options {
 	bool each;    /* keep the file's own order and duplicates, and add #file lines */
 	bool verify;  /* also check what merely restates the records: name hashes, summaries */
@@ -25,7 +27,18 @@ struct import {
 	struct arena arena;  /* for the reader; freed after it */
 	uint64_t version;    /* of the format, for the reader to set if it has one */
 	struct recurring *salvaged;
+	bool allow_empty;
+	const char *empty_advice; /* ends the error about an empty file; or NULL */
 };
+
+/*
+ * Opens the source, unless it is open, and returns its format. NULL on an error, and for an empty
+ * file that is allowed. The caller closes the source.
+ */
+const struct format *import_open(struct import *import, const char *path);
+
+/* Runs the format's reader, and frees what that leaves. */
+bool import_read(struct import *import, const struct format *format);
 
 /* Only sound records may be put, and a format record comes before those it describes. */
 static inline void

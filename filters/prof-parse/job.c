@@ -75,27 +75,21 @@ read_source(struct job *job, const struct input *input, struct passage *p, struc
 				.options = &job->reading,
 				.sink = {job->info ? note_type : put_weighted, p},
 				.error = error,
-				.salvaged = &job->salvaged};
-
-	if (!job->source.is_open && !source_open(&job->source, input->path, error))
-		return false;
-	if (job->source.bytes_read == 0)
-		return job->allow_empty ||
-		       fail(error,
-			    "the file is empty, as a killed process leaves it; --allow-empty "
-			    "accepts that");
-
-	const struct format *format = format_detect(&job->source, error);
+				.salvaged = &job->salvaged,
+				.allow_empty = job->allow_empty,
+				.empty_advice = "; --allow-empty accepts that"};
+	const struct format *format = import_open(&import, input->path);
 	const uint64_t salvaged = job->salvaged.count;
-	bool ok = format && check_kind(job, format, error) && format->read(&import);
 
-	if (ok && job->salvaged.count > salvaged && p->records == 0 && !job->info)
-		ok = fail(error, "nothing could be salvaged");
-
-	if (ok && job->info)
+	if (!format)
+		return !failed(error);
+	if (!check_kind(job, format, error) || !import_read(&import, format))
+		return false;
+	if (job->info)
 		put_info(p, input->path, format->name, import.version);
-	arena_free(&import.arena);
-	return ok;
+	else if (job->salvaged.count > salvaged && p->records == 0)
+		return fail(error, "nothing could be salvaged");
+	return true;
 }
 
 static void
