@@ -77,7 +77,13 @@ symbols() {
 }
 
 @test "the order is the same on every machine" {
-	equal "$(features 30 2000 | prof-order | cksum)" '2399373329 10920'
+	equal "$(features 30 2000 | prof-order | cksum)" '1869640034 10920'
+}
+
+@test "a large program too keeps together what is called together" {
+	for name in a b c; do echo "- trace $(seq -s, -f "$name%g" 3200)"; done >in
+	equal "$(prof-order in | sed 1d | cut -c1 | paste -sd '' | fold -w 32 | tr -s abc | sort | uniq -c | xargs)" \
+		'100 a 100 b 100 c'
 }
 
 @test "the order faults no more than llvm-profdata's" {

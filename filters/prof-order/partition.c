@@ -4,18 +4,19 @@
  * Each trace is cut into stages. The functions that it has called by the end of a stage are a set
  * that should lie on few pages, and the set matters for as long as the stage lasts. Having k of a
  * set among n functions costs about k log(n / k), so a set pulls each of its members towards the
- * half in which it is denser, by the logarithm of the ratio of the densities. A round sorts the
- * functions by the pull on them and cuts the list again. No function counts towards its own pull,
- * or it would stay where it began; and half of a pull is carried over, or rounds would swing.
+ * half in which it is denser, by the logarithm of the ratio of the densities. A round gives the
+ * left half to the functions that are pulled there hardest. No function counts towards its own
+ * pull, or it would stay where it began; and half of a pull is carried over, or rounds would swing.
  *
  * The sets of a trace are nested, so one sum per stage gives the pull of all of them.
  * All arithmetic is on integers, to give one order on every machine.
  */
 #include "partition.h"
 
+#include "base/bytes.h"
 #include "base/sort.h"
 
-enum { STAGES = 16, MOST_ROUNDS = 30, MOST_IDLE_ROUNDS = 3 };
+enum { STAGES = 16, MOST_ROUNDS = 30, MOST_IDLE_ROUNDS = 3, LARGE_PART = 4096 };
 
 /* A pull is under 2^32 steps * 2^10 of weight * 2^(14 + 6) of logarithm, and fits an int64_t. */
 enum { MOST_WEIGHT = 1 << 10, LOG_FRACTION_BITS = 14 };
@@ -29,24 +30,29 @@ struct stage {
 };
 
 struct function {
-	ARRAY(size_t) stages; /* in which it is first called, one for each trace that calls it */
-	uint64_t urgency;     /* the weight of all the sets that it is in */
+	size_t *stages;	  /* in which it is first called, one for each trace that calls it */
+	uint64_t urgency; /* the weight of all the sets that it is in */
 	int64_t pull;
-	enum side side, best_side;
+	uint32_t nstages;
+	uint32_t index;		 /* among the names, which go by first mention */
+	uint8_t side, best_side; /* each an enum side */
 };
 
 struct graph {
 	struct function *functions;
+	size_t *first_calls;  /* the functions' stages, side by side */
 	struct stage *stages; /* STAGES for each trace */
 	int32_t *logs;	      /* of 2k + 3: the constant keeps a rare set from pulling hard */
 
 	ARRAY(size_t) active; /* the traces that call a function of the part in hand */
 	bool *is_active;
+	uint64_t *keys, *spare_keys; /* of its members */
+	struct function *spare;
 };
 
 /* The functions that are being cut in two. */
 struct part {
-	struct keyed *members;
+	struct function *members;
 	size_t count, left;
 	int bits; /* in count; costs are scaled down by as many, to fit */
 	int64_t least_cost;
@@ -92,16 +98,33 @@ add_trace(struct graph *graph, size_t index, const struct trace *trace, uint64_t
 		graph->stages[stage].weight = (int64_t)(weight * (end - step));
 		for (; step < end; step++) {
 			struct function *function = &graph->functions[trace->steps[step]];
-			size_t known = function->stages.len;
+			uint32_t known = function->nstages;
 
-			if (known && function->stages.items[known - 1] / STAGES == index)
+			if (known && function->stages[known - 1] / STAGES == index)
 				continue;
-			*ARRAY_PUSH(function->stages) = stage;
+			function->stages[function->nstages++] = stage;
 			function->urgency += weight * (trace->length - step);
 		}
 	}
 	/* The last set outlasts the trace. */
 	graph->stages[(index + 1) * STAGES - 1].weight *= 2;
+}
+
+/* Gives each function room for a stage at each of its steps. */
+static void
+share_out_first_calls(struct graph *graph, const struct traces *traces)
+{
+	size_t *next = graph->first_calls;
+
+	for (size_t i = 0; i < traces->training.len; i++)
+		for (uint32_t step = 0; step < traces->training.items[i].length; step++)
+			graph->functions[traces->training.items[i].steps[step]].nstages++;
+	for (size_t i = 0; i < traces->names.len; i++) {
+		const uint32_t room = graph->functions[i].nstages;
+
+		graph->functions[i] = (struct function){.stages = next, .index = (uint32_t)i};
+		next += room;
+	}
 }
 
 static void
@@ -112,10 +135,15 @@ graph_init(struct graph *graph, const struct traces *traces)
 
 	*graph = (struct graph){
 	    .functions = xcalloc(traces->names.len, sizeof *graph->functions),
+	    .first_calls = xmalloc_array(traces->steps, sizeof *graph->first_calls),
 	    .stages = xcalloc(training->len, STAGES * sizeof *graph->stages),
 	    .logs = xmalloc_array(traces->names.len + 1, sizeof *graph->logs),
 	    .is_active = xcalloc(training->len, sizeof *graph->is_active),
+	    .keys = xmalloc_array(traces->names.len, sizeof *graph->keys),
+	    .spare_keys = xmalloc_array(traces->names.len, sizeof *graph->spare_keys),
+	    .spare = xmalloc_array(traces->names.len, sizeof *graph->spare),
 	};
+	share_out_first_calls(graph, traces);
 	for (size_t k = 0; k <= traces->names.len; k++)
 		graph->logs[k] = fixed_log2(2 * (uint64_t)k + 3);
 	for (size_t i = 0; i < training->len; i++)
@@ -128,24 +156,26 @@ graph_init(struct graph *graph, const struct traces *traces)
 }
 
 static void
-graph_free(struct graph *graph, size_t functions)
+graph_free(struct graph *graph)
 {
-	for (size_t i = 0; i < functions; i++)
-		free(graph->functions[i].stages.items);
+	free(graph->first_calls);
 	free(graph->functions);
 	free(graph->stages);
 	free(graph->logs);
 	free(graph->active.items);
 	free(graph->is_active);
+	free(graph->keys);
+	free(graph->spare_keys);
+	free(graph->spare);
 }
 
 static void
 enter(struct graph *graph, struct function *function, enum side side)
 {
-	function->side = side;
+	function->side = (uint8_t)side;
 	function->pull = 0;
-	for (size_t i = 0; i < function->stages.len; i++) {
-		size_t stage = function->stages.items[i], trace = stage / STAGES;
+	for (size_t i = 0; i < function->nstages; i++) {
+		size_t stage = function->stages[i], trace = stage / STAGES;
 
 		graph->stages[stage].arrivals[side]++;
 		if (!graph->is_active[trace])
@@ -159,9 +189,9 @@ move(struct graph *graph, struct function *function, enum side to)
 {
 	enum side from = function->side;
 
-	function->side = to;
-	for (size_t i = 0; from != to && i < function->stages.len; i++) {
-		uint32_t *arrivals = graph->stages[function->stages.items[i]].arrivals;
+	function->side = (uint8_t)to;
+	for (size_t i = 0; from != to && i < function->nstages; i++) {
+		uint32_t *arrivals = graph->stages[function->stages[i]].arrivals;
 
 		arrivals[from]--;
 		arrivals[to]++;
@@ -207,33 +237,36 @@ weigh_trace(struct stage *stages, const int32_t *logs, const struct part *part)
 	return cost;
 }
 
-/* Sorts the part by its keys, and cuts it. Returns what that saves on the cheapest cut so far. */
-static int64_t
-try_cut(struct graph *graph, struct part *part)
+/* Returns the key that a sort would put at *place, and leaves there how many equal ones precede. */
+static uint64_t
+select_key(uint64_t *keys, size_t count, size_t *place)
 {
-	int64_t cost = 0;
+	for (;;) {
+		uint64_t differing = 0;
+		size_t ones = 0, kept = 0;
 
-	sort_keyed(part->members, part->count);
-	for (size_t i = 0; i < part->count; i++)
-		move(graph, part->members[i].item, i < part->left ? LEFT : RIGHT);
-	for (size_t i = 0; i < graph->active.len; i++)
-		cost +=
-		    weigh_trace(&graph->stages[graph->active.items[i] * STAGES], graph->logs, part);
+		for (size_t i = 1; i < count; i++)
+			differing |= keys[i] ^ keys[0];
+		if (!differing)
+			return keys[0];
 
-	int64_t saving = part->least_cost - cost;
+		const unsigned bit = highest_bit(differing);
 
-	if (saving <= 0)
-		return saving;
-	part->least_cost = cost;
-	for (size_t i = 0; i < part->count; i++) {
-		struct function *function = part->members[i].item;
+		for (size_t i = 0; i < count; i++)
+			ones += keys[i] >> bit & 1;
 
-		function->best_side = function->side;
+		const bool wanted = *place >= count - ones;
+
+		*place -= wanted ? count - ones : 0;
+		for (size_t i = 0; i < count; i++) {
+			keys[kept] = keys[i];
+			kept += (keys[i] >> bit & 1) == wanted;
+		}
+		count = kept;
 	}
-	return saving;
 }
 
-/* The orders in which a part is tried. */
+/* The orders in which a part is tried: lesser keys go left, and of equal ones the earlier. */
 typedef uint64_t ranking(const struct graph *graph, struct function *function);
 
 static uint64_t
@@ -246,33 +279,66 @@ by_urgency(const struct graph *graph, struct function *function)
 static uint64_t
 by_first_mention(const struct graph *graph, struct function *function)
 {
-	return (uint64_t)(function - graph->functions);
-}
-
-static uint64_t
-by_best_side(const struct graph *graph, struct function *function)
-{
 	(void)graph;
-	return function->best_side;
+	return function->index;
 }
 
+/* Of functions that are pulled alike, each stays on its side if it can. */
 static uint64_t
 by_pull(const struct graph *graph, struct function *function)
 {
 	int64_t pull = 0;
 
-	for (size_t i = 0; i < function->stages.len; i++)
-		pull += graph->stages[function->stages.items[i]].pull[function->side];
+	for (size_t i = 0; i < function->nstages; i++)
+		pull += graph->stages[function->stages[i]].pull[function->side];
 	function->pull = function->pull / 2 + pull / 2;
-	return (uint64_t)INT64_MAX - (uint64_t)function->pull;
+	return (((uint64_t)INT64_MAX - (uint64_t)function->pull) & ~UINT64_C(1)) | function->side;
 }
 
-static struct part *
-rank(const struct graph *graph, struct part *part, ranking *key_of)
+static void
+cut(struct graph *graph, const struct part *part, ranking *key_of)
 {
+	size_t ties_left = part->left;
+
 	for (size_t i = 0; i < part->count; i++)
-		part->members[i].key = key_of(graph, part->members[i].item);
-	return part;
+		graph->keys[i] = graph->spare_keys[i] = key_of(graph, &part->members[i]);
+
+	const uint64_t border = select_key(graph->spare_keys, part->count, &ties_left);
+
+	for (size_t i = 0; i < part->count; i++) {
+		const bool wins_tie = graph->keys[i] == border && ties_left;
+
+		ties_left -= wins_tie;
+		move(graph, &part->members[i], graph->keys[i] < border || wins_tie ? LEFT : RIGHT);
+	}
+}
+
+/* Returns what the cut saves on the cheapest so far. */
+static int64_t
+try_cut(struct graph *graph, struct part *part, ranking *key_of)
+{
+	int64_t cost = 0;
+
+	cut(graph, part, key_of);
+	for (size_t i = 0; i < graph->active.len; i++)
+		cost +=
+		    weigh_trace(&graph->stages[graph->active.items[i] * STAGES], graph->logs, part);
+
+	int64_t saving = part->least_cost - cost;
+
+	if (saving <= 0)
+		return saving;
+	part->least_cost = cost;
+	for (size_t i = 0; i < part->count; i++)
+		part->members[i].best_side = part->members[i].side;
+	return saving;
+}
+
+/* A large part can go on saving crumbs for many rounds, each of which visits all of it. */
+static int64_t
+negligible_saving(const struct part *part)
+{
+	return part->count > LARGE_PART ? part->least_cost / LARGE_PART : 0;
 }
 
 /* Urgency alone would interleave traces that share nothing, in a balance that no pull upsets. */
@@ -280,34 +346,57 @@ static void
 find_cut(struct graph *graph, struct part *part)
 {
 	for (size_t i = 0; i < part->count; i++)
-		enter(graph, part->members[i].item, i < part->left ? LEFT : RIGHT);
-	try_cut(graph, rank(graph, part, by_urgency));
-	if (try_cut(graph, rank(graph, part, by_first_mention)) <= 0)
-		try_cut(graph, rank(graph, part, by_urgency));
+		enter(graph, &part->members[i], i < part->left ? LEFT : RIGHT);
+	try_cut(graph, part, by_urgency);
+	if (try_cut(graph, part, by_first_mention) <= 0)
+		try_cut(graph, part, by_urgency);
 	for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < MOST_IDLE_ROUNDS; round++) {
-		int64_t saving = try_cut(graph, rank(graph, part, by_pull));
+		int64_t saving = try_cut(graph, part, by_pull);
 
 		if (saving == 0)
 			break;
-		idle = saving > 0 ? 0 : idle + 1;
+		idle = saving > negligible_saving(part) ? 0 : idle + 1;
 	}
 	leave_all(graph);
-	sort_keyed(rank(graph, part, by_best_side)->members, part->count);
+}
+
+/* Each half keeps its order, so every pass over it goes through memory from front to back. */
+static void
+separate_halves(const struct graph *graph, const struct part *part)
+{
+	size_t left = 0, right = 0;
+
+	for (size_t i = 0; i < part->count; i++)
+		if (part->members[i].best_side == LEFT)
+			part->members[left++] = part->members[i];
+		else
+			graph->spare[right++] = part->members[i];
+	memcpy(part->members + left, graph->spare, right * sizeof *graph->spare);
+}
+
+static int
+more_urgent_first(const void *left, const void *right)
+{
+	const struct function *a = left, *b = right;
+
+	return COMPARE(b->urgency, a->urgency);
 }
 
 /* Cuts only between pages. */
 static void
 /* NOLINTNEXTLINE(misc-no-recursion): each call has half as many pages */
-bisect(struct graph *graph, struct keyed *members, size_t count)
+bisect(struct graph *graph, struct function *members, size_t count)
 {
 	size_t pages = (count + PAGE_FUNCTIONS - 1) / PAGE_FUNCTIONS;
 	struct part part = {members, count, pages / 2 * PAGE_FUNCTIONS, .least_cost = INT64_MAX};
 
-	sort_keyed(rank(graph, &part, by_urgency)->members, count);
-	if (pages < 2)
+	if (pages < 2) {
+		sort_stable(members, count, sizeof *members, more_urgent_first);
 		return;
+	}
 	part.bits = graph->logs[count] >> LOG_FRACTION_BITS;
 	find_cut(graph, &part);
+	separate_halves(graph, &part);
 	bisect(graph, members, part.left);
 	bisect(graph, members + part.left, count - part.left);
 }
@@ -315,18 +404,16 @@ bisect(struct graph *graph, struct keyed *members, size_t count)
 size_t
 partition(const struct traces *traces, uint32_t *order)
 {
-	struct keyed *all = xmalloc_array(traces->names.len, sizeof *all);
 	struct graph graph;
 	size_t count = 0;
 
 	graph_init(&graph, traces);
 	for (size_t i = 0; i < traces->names.len; i++)
-		if (graph.functions[i].stages.len)
-			all[count++].item = &graph.functions[i];
-	bisect(&graph, all, count);
+		if (graph.functions[i].nstages)
+			graph.functions[count++] = graph.functions[i];
+	bisect(&graph, graph.functions, count);
 	for (size_t i = 0; i < count; i++)
-		order[i] = (uint32_t)((struct function *)all[i].item - graph.functions);
-	graph_free(&graph, traces->names.len);
-	free(all);
+		order[i] = graph.functions[i].index;
+	graph_free(&graph);
 	return count;
 }
