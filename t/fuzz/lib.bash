@@ -29,3 +29,16 @@ compile() {
 link_program() {
 	"${compiler[@]}" "-fsanitize=$1" -o "$2" "${@:3}" libprof.a -lm
 }
+
+# shellcheck disable=SC2034
+BY_DWARF=(-g -mllvm -disable-vp -mllvm -profile-correlate=debug-info)
+# shellcheck disable=SC2034
+BY_SECTIONS=(-mllvm -disable-vp -mllvm -profile-correlate=binary)
+
+# run_sample PROGRAM FLAG...: builds an instrumented program, which makes PROGRAM.profraw.
+run_sample() {
+	local name=${1%.*}
+	echo "int $name(int n) { return n < 0; } int main(int n, char **v) { return $name(n); }" |
+		$SANITIZER_CC -Wl,--build-id -fprofile-generate "${@:2}" -x c - -o "$1"
+	LLVM_PROFILE_FILE=$1.profraw "./$1"
+}
