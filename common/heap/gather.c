@@ -2,11 +2,11 @@
 
 #include "base/bounds.h"
 #include "base/sort.h"
+#include "heap/call-set.h"
 #include "profile/scale.h"
 #include "stream/name.h"
 
-/* A block that occurs more often is listed once with its sums multiplied, lest a weight bloat it.
- */
+/* A block that occurs more often is listed once with its sums multiplied, to keep files small. */
 enum { MOST_COPIES = 16 };
 
 #define UNORDERED UINT64_MAX
@@ -29,7 +29,7 @@ struct gathering {
 	ARRAY(struct heap_stack *) implying; /* the stacks whose calls are to be derived */
 	struct map steps;
 	const struct known_step *last[LIMIT_NESTING];
-	struct map calls; /* the set of those listed */
+	struct call_set calls; /* those listed */
 	struct recurring overflows;
 };
 
@@ -205,8 +205,7 @@ list_call_under(struct gathering *g, struct heap_function *owner, struct heap_ca
 {
 	heap_list(g->heap, owner);
 	*ARRAY_PUSH(owner->calls) = call;
-	if (!map_get_id(&g->calls, heap_call_id(owner, call.stack)))
-		map_put_id(&g->calls, heap_call_id(owner, call.stack), owner);
+	call_set_add(&g->calls, owner, call.stack);
 }
 
 static void
@@ -226,7 +225,7 @@ list_implied_call(void *context, struct heap_function *owner, struct heap_stack 
 {
 	struct gathering *g = context;
 
-	if (!map_get_id(&g->calls, heap_call_id(owner, call)))
+	if (!call_set_has(&g->calls, owner, call))
 		list_call_under(g, owner, (struct heap_call){.stack = call});
 	return true;
 }
@@ -269,7 +268,7 @@ list_entry(struct gathering *g, const struct pending *entry)
 }
 
 /* The order of the file is not that of memory; and each address is found through the one before. */
-static void
+static ALWAYS_INLINE void
 prefetch_pending(const struct gathering *g, size_t current)
 {
 	if (current + 3 >= g->entries.len)
@@ -308,6 +307,6 @@ heap_gather(struct heap *heap, const struct profile *profile, struct error *erro
 	recurring_finish(&g.overflows);
 	free(g.entries.items);
 	map_free(&g.steps);
-	map_free(&g.calls);
+	call_set_free(&g.calls);
 	return !failed(error);
 }

@@ -49,7 +49,7 @@ heap_frame(struct heap *heap, struct heap_function *function, uint64_t place, bo
 		    frame->inlined == inlined)
 			return frame;
 	frame = arena_alloc(&heap->arena, sizeof *frame);
-	*frame = (struct heap_frame){function, place, inlined, (uint32_t)heap->frames.len};
+	*frame = (struct heap_frame){function, place, inlined, (uint32_t)heap->frames.len, NULL};
 	*ARRAY_PUSH(heap->frames) = frame;
 	map_insert(&heap->frame_map, hash, frame);
 	return frame;
@@ -70,12 +70,14 @@ new_stack(struct heap *heap, struct heap_stack *caller, struct heap_frame *frame
 static struct heap_stack *
 push_frame(struct heap *heap, struct heap_stack *caller, struct heap_frame *frame)
 {
-	if (caller && !caller->first_callee)
-		caller->first_callee = new_stack(heap, caller, frame);
-	if (caller && caller->first_callee->frame == frame)
-		return caller->first_callee;
+	struct heap_stack **first = caller ? &caller->first_callee : &frame->root;
 
-	const uint64_t id = (uint64_t)frame->index << 32 | (caller ? caller->index : UINT32_MAX);
+	if (!*first)
+		*first = new_stack(heap, caller, frame);
+	if (!caller || (*first)->frame == frame)
+		return *first;
+
+	const uint64_t id = (uint64_t)frame->index << 32 | caller->index;
 	struct heap_stack *stack = map_get_id(&heap->stack_map, id);
 
 	if (!stack)

@@ -11,9 +11,10 @@
 
 struct heap_frame {
 	struct heap_function *function;
-	uint64_t place; /* line offset and column */
-	bool inlined;	/* into the next frame out */
-	uint32_t index; /* in the heap's frames */
+	uint64_t place;		 /* line offset and column */
+	bool inlined;		 /* into the next frame out */
+	uint32_t index;		 /* in the heap's frames */
+	struct heap_stack *root; /* the stack of this frame alone, once there is one */
 };
 
 /* A call stack is a node in a tree whose roots are outermost frames. Equal stacks are one node. */
@@ -110,9 +111,9 @@ bool heap_implied_calls(struct heap *heap, struct heap_stack *stack, heap_call_v
 
 /* Equal for equal arguments only, so it can serve as a map's id. */
 static inline uint64_t
-heap_call_id(const struct heap_function *owner, const struct heap_stack *call)
+heap_listing_id(const struct heap_function *owner, const struct heap_stack *stack)
 {
-	return (uint64_t)owner->index << 32 | call->index;
+	return (uint64_t)owner->index << 32 | stack->index;
 }
 
 void heap_free(struct heap *heap);

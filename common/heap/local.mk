@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/heap/call-set.c \
+	common/heap/call-set.h \
 	common/heap/gather.c \
 	common/heap/gather.h \
 	common/heap/heap.c \

@@ -1,5 +1,7 @@
 #include "heap/scatter.h"
 
+#include "heap/call-set.h"
+
 static void
 add_field(struct scatter *s, struct field field)
 {
@@ -81,8 +83,9 @@ struct tally {
 struct walk {
 	struct scatter *scatter;
 	struct heap *heap;
-	struct map tallies;
-	struct map calls; /* to a bool: whether some context's record implies it */
+	struct tally **first_tallies; /* by the index of the stack; few stacks have more */
+	struct map other_tallies;
+	struct call_set listed, implied; /* by a function, and by some context's record */
 	struct buf key;
 };
 
@@ -102,21 +105,41 @@ number_bytes(const struct heap_context *context)
 	return (struct span){(const char *)context->numbers, context->count * sizeof(uint64_t)};
 }
 
+static bool
+is_tally_of(const struct tally *tally, const struct heap_function *owner,
+	    const struct heap_context *context)
+{
+	return tally->owner == owner && tally->context->stack == context->stack &&
+	       span_equal(number_bytes(tally->context), number_bytes(context));
+}
+
+static struct tally *
+new_tally(struct walk *w, const struct heap_function *owner, const struct heap_context *context)
+{
+	const struct tally tally = {owner, context, 0};
+
+	return arena_copy(&w->heap->arena, &tally, sizeof tally);
+}
+
 static struct tally *
 tally_of(struct walk *w, const struct heap_function *owner, const struct heap_context *context)
 {
-	const uint64_t hash =
-	    hash_span(hash_id(heap_call_id(owner, context->stack)), number_bytes(context));
-	struct probe probe = map_probe(&w->tallies, hash);
-	struct tally *tally;
+	struct tally **first = &w->first_tallies[context->stack->index], *tally;
 
-	while ((tally = map_next(&w->tallies, &probe)))
-		if (tally->owner == owner && tally->context->stack == context->stack &&
-		    span_equal(number_bytes(tally->context), number_bytes(context)))
+	if (!*first)
+		*first = new_tally(w, owner, context);
+	if (is_tally_of(*first, owner, context))
+		return *first;
+
+	const uint64_t hash =
+	    hash_span(hash_id(heap_listing_id(owner, context->stack)), number_bytes(context));
+	struct probe probe = map_probe(&w->other_tallies, hash);
+
+	while ((tally = map_next(&w->other_tallies, &probe)))
+		if (is_tally_of(tally, owner, context))
 			return tally;
-	tally = arena_alloc(&w->heap->arena, sizeof *tally);
-	*tally = (struct tally){owner, context, 0};
-	map_insert(&w->tallies, hash, tally);
+	tally = new_tally(w, owner, context);
+	map_insert(&w->other_tallies, hash, tally);
 	return tally;
 }
 
@@ -125,12 +148,8 @@ count_entries(struct walk *w, const struct heap_function *function)
 {
 	for (size_t i = 0; i < function->contexts.len; i++)
 		tally_of(w, function, &function->contexts.items[i])->left++;
-	for (size_t i = 0; i < function->calls.len; i++) {
-		uint64_t id = heap_call_id(function, function->calls.items[i].stack);
-
-		if (!map_get_id(&w->calls, id))
-			map_put_id(&w->calls, id, arena_array(&w->heap->arena, 1, sizeof(bool)));
-	}
+	for (size_t i = 0; i < function->calls.len; i++)
+		call_set_add(&w->listed, function, function->calls.items[i].stack);
 }
 
 /* Accounts for one listing by each of the context's natural owners, if all have one left. */
@@ -152,19 +171,15 @@ take_from_all_owners(struct walk *w, const struct heap_context *context)
 }
 
 static bool
-call_is_listed(void *context, struct heap_function *owner, struct heap_stack *call)
+is_in_set(void *set, struct heap_function *owner, struct heap_stack *call)
 {
-	const struct walk *w = context;
-
-	return map_get_id(&w->calls, heap_call_id(owner, call)) != NULL;
+	return call_set_has(set, owner, call);
 }
 
 static bool
-mark_implied(void *context, struct heap_function *owner, struct heap_stack *call)
+add_to_set(void *set, struct heap_function *owner, struct heap_stack *call)
 {
-	const struct walk *w = context;
-
-	*(bool *)map_get_id(&w->calls, heap_call_id(owner, call)) = true;
+	call_set_add(set, owner, call);
 	return true;
 }
 
@@ -184,9 +199,9 @@ put_folded(struct walk *w, const struct heap_function *owner, const struct heap_
 
 	if (!own->left)
 		return;
-	listing.no_calls = !heap_implied_calls(w->heap, context->stack, call_is_listed, w);
+	listing.no_calls = !heap_implied_calls(w->heap, context->stack, is_in_set, &w->listed);
 	if (!listing.no_calls)
-		heap_implied_calls(w->heap, context->stack, mark_implied, w);
+		heap_implied_calls(w->heap, context->stack, add_to_set, &w->implied);
 	while (take_from_all_owners(w, context))
 		listing.times++;
 	put_context(w, context, listing);
@@ -195,26 +210,12 @@ put_folded(struct walk *w, const struct heap_function *owner, const struct heap_
 }
 
 static void
-put_contexts(struct walk *w, const struct heap_function *function)
-{
-	for (size_t i = 0; i < function->contexts.len; i++) {
-		const struct heap_context *context = &function->contexts.items[i];
-
-		if (w->scatter->ordered)
-			put_context(w, context, (struct listing){function->name, true, 1});
-		else
-			put_folded(w, function, context);
-	}
-}
-
-static void
 put_calls(struct walk *w, const struct heap_function *function)
 {
 	for (size_t i = 0; i < function->calls.len; i++) {
 		const struct heap_call *call = &function->calls.items[i];
-		const bool *implied = map_get_id(&w->calls, heap_call_id(function, call->stack));
 
-		if (!implied || !*implied || call->callee_count)
+		if (call->callee_count || !call_set_has(&w->implied, function, call->stack))
 			scatter_call(w->scatter, key_of(w, call->stack), function->name,
 				     call->callees, call->callee_count);
 	}
@@ -222,24 +223,50 @@ put_calls(struct walk *w, const struct heap_function *function)
 		scatter_call(w->scatter, SPAN("."), function->name, NULL, 0);
 }
 
+static void
+put_in_order(struct walk *w)
+{
+	for (size_t i = 0; i < w->heap->listed.len; i++) {
+		const struct heap_function *function = w->heap->listed.items[i];
+
+		for (size_t j = 0; j < function->contexts.len; j++)
+			put_context(w, &function->contexts.items[j],
+				    (struct listing){function->name, true, 1});
+		put_calls(w, function);
+	}
+}
+
+/* Only after all the contexts is it known which calls they imply. */
+static void
+put_without_repeats(struct walk *w)
+{
+	struct heap_function *const *functions = w->heap->listed.items;
+	const size_t count = w->heap->listed.len;
+
+	w->first_tallies = xcalloc(w->heap->stack_count, sizeof(struct tally *));
+	for (size_t i = 0; i < count; i++)
+		count_entries(w, functions[i]);
+	for (size_t i = 0; i < count; i++)
+		for (size_t j = 0; j < functions[i]->contexts.len; j++)
+			put_folded(w, functions[i], &functions[i]->contexts.items[j]);
+	for (size_t i = 0; i < count; i++)
+		put_calls(w, functions[i]);
+	free(w->first_tallies);
+	map_free(&w->other_tallies);
+	call_set_free(&w->listed);
+	call_set_free(&w->implied);
+}
+
 void
 scatter_heap(struct scatter *scatter, struct heap *heap)
 {
 	struct walk w = {.scatter = scatter, .heap = heap};
 
-	for (size_t i = 0; !scatter->ordered && i < heap->listed.len; i++)
-		count_entries(&w, heap->listed.items[i]);
-	for (size_t i = 0; i < heap->listed.len; i++) {
-		put_contexts(&w, heap->listed.items[i]);
-		if (scatter->ordered)
-			put_calls(&w, heap->listed.items[i]);
-	}
-	/* Only after all the contexts is it known which calls they imply. */
-	for (size_t i = 0; !scatter->ordered && i < heap->listed.len; i++)
-		put_calls(&w, heap->listed.items[i]);
+	if (scatter->ordered)
+		put_in_order(&w);
+	else
+		put_without_repeats(&w);
 	scatter_data(scatter, heap);
-	map_free(&w.tallies);
-	map_free(&w.calls);
 	buf_free(&w.key);
 }
 

@@ -18,8 +18,10 @@ struct reading {
 	const struct block_field *schema[BLOCK_FULL];
 	size_t schema_size;
 	uint32_t number_count;
-	struct map frames, stacks; /* by id, index or position */
+	struct map frames_by_id, stacks_by_id; /* in version 2 */
+	ARRAY(struct heap_frame *) frames;     /* in later ones */
 	struct cursor words;
+	struct heap_stack **stacks; /* those read so far, by the position of their first word */
 	bool has_summary;
 	uint64_t summary[HEAP_FIGURES];
 };
@@ -59,30 +61,42 @@ read_summary(struct reading *r, struct cursor *c)
 	r->has_summary = true;
 }
 
-static void
-read_frame(struct reading *r, struct cursor *c, uint64_t id)
+static struct heap_frame *
+read_frame(struct reading *r, struct cursor *c)
 {
 	struct heap_function *function = heap_function_by_id(&r->heap, cur_u64(c));
 	const uint32_t line = cur_u32(c), column = cur_u32(c);
-	const bool inlined = cur_u8(c);
 
-	if (map_get_id(&r->frames, id))
-		cur_error(c, "expected a new frame id, found %" PRIu64 " again", id);
-	map_put_id(&r->frames, id, heap_frame(&r->heap, function, place_of(line, column), inlined));
+	return heap_frame(&r->heap, function, place_of(line, column), cur_u8(c));
 }
 
-/* The next frame of a stack, by its id in version 2, and later by its index or through a jump. */
-static struct heap_frame *
-next_frame(struct reading *r, struct cursor *c)
+static void
+read_frame_item(struct reading *r, struct cursor *c, uint64_t id)
 {
-	uint64_t id = r->version == 2 ? cur_u64(c) : cur_u32(c);
+	struct heap_frame *frame = read_frame(r, c);
 
-	if (r->version > 2 && id > INT32_MAX) {
-		cur_take(c, ((uint64_t)UINT32_MAX - id) * 4);
-		id = cur_u32(c);
-	}
+	if (map_get_id(&r->frames_by_id, id))
+		cur_error(c, "expected a new frame id, found %" PRIu64 " again", id);
+	map_put_id(&r->frames_by_id, id, frame);
+}
 
-	struct heap_frame *frame = map_get_id(&r->frames, id);
+static uint32_t
+read_frame_index(struct cursor *words)
+{
+	const uint32_t word = cur_u32(words);
+
+	if (word <= INT32_MAX)
+		return word;
+	cur_take(words, (uint64_t)(UINT32_MAX - word) * 4);
+	return cur_u32(words);
+}
+
+static struct heap_frame *
+read_frame_reference(struct reading *r, struct cursor *c)
+{
+	const uint64_t id = r->version == 2 ? cur_u64(c) : read_frame_index(c);
+	struct heap_frame *frame =
+	    id < r->frames.len ? r->frames.items[id] : map_get_id(&r->frames_by_id, id);
 
 	if (!frame)
 		cur_error(c, "expected a frame that the file has, found %" PRIu64, id);
@@ -90,40 +104,34 @@ next_frame(struct reading *r, struct cursor *c)
 }
 
 static struct heap_stack *
-read_stack(struct reading *r, struct cursor *c, uint64_t depth, uint64_t id)
+read_stack(struct reading *r, struct cursor *c, uint64_t depth)
 {
 	struct heap_frame *frames[LIMIT_NESTING];
-	struct error bad_depth = {0};
+	struct error bad_depth;
 
+	error_clear(&bad_depth); /* much quicker than zeroing it */
 	if (!memprof_check_depth(depth, &bad_depth))
 		cur_error(c, "%s", bad_depth.text);
-	if (map_get_id(&r->stacks, id))
-		cur_error(c, "expected a new stack id, found %" PRIu64 " again", id);
 	for (size_t i = 0; cur_ok(c) && i < depth; i++)
-		frames[i] = next_frame(r, c);
-	if (!cur_ok(c))
-		return NULL;
-
-	struct heap_stack *stack = heap_stack(&r->heap, frames, (size_t)depth);
-
-	map_put_id(&r->stacks, id, stack);
-	return stack;
+		frames[i] = read_frame_reference(r, c);
+	return cur_ok(c) ? heap_stack(&r->heap, frames, (size_t)depth) : NULL;
 }
 
 static struct heap_stack *
 read_stack_reference(struct reading *r, struct cursor *c)
 {
 	const uint64_t id = r->version == 2 ? cur_u64(c) : cur_u32(c);
-	struct heap_stack *stack = map_get_id(&r->stacks, id);
 
-	if (stack)
+	if (id >= r->words.len / 4) {
+		struct heap_stack *stack = map_get_id(&r->stacks_by_id, id);
+
+		if (!stack)
+			cur_error(c, "expected a stack that the file has, found %" PRIu64, id);
 		return stack;
-	if (r->version == 2 || id >= r->words.len / 4) {
-		cur_error(c, "expected a stack that the file has, found %" PRIu64, id);
-		return NULL;
 	}
-	cur_seek(&r->words, id * 4);
-	return read_stack(r, &r->words, cur_u32(&r->words), id);
+	if (!r->stacks[id] && cur_seek(&r->words, id * 4))
+		r->stacks[id] = read_stack(r, &r->words, cur_u32(&r->words));
+	return r->stacks[id];
 }
 
 static struct heap_context
@@ -192,7 +200,14 @@ read_stack_table(struct reading *r, uint64_t payload, uint64_t index)
 
 		if (id != hash)
 			return cur_fail(c, "expected a key that equals its hash");
-		read_stack(r, &frames, size / 8, id);
+		if (map_get_id(&r->stacks_by_id, id))
+			return cur_fail(&frames, "expected a new stack id, found %" PRIu64 " again",
+					id);
+
+		struct heap_stack *stack = read_stack(r, &frames, size / 8);
+
+		if (stack)
+			map_put_id(&r->stacks_by_id, id, stack);
 	}
 	return cur_ok(c);
 }
@@ -226,7 +241,7 @@ read_version_2(struct reading *r, struct cursor *c)
 
 	const uint64_t records = c->pos;
 
-	return read_table(r, frames, frame_index, "heap frames", read_frame) &&
+	return read_table(r, frames, frame_index, "heap frames", read_frame_item) &&
 	       read_stack_table(r, stacks, stack_index) &&
 	       read_table(r, records, record_index, "heap records", read_record);
 }
@@ -247,8 +262,12 @@ read_later_version(struct reading *r, struct cursor *c)
 	struct cursor frames = cur_section(c, words - c->pos, "heap frames");
 
 	r->words = cur_section(c, records - words, "heap stacks");
-	for (uint64_t i = 0; cur_left(&frames) >= FRAME_BYTES && cur_ok(c); i++)
-		read_frame(r, &frames, i);
+	r->stacks = xcalloc(r->words.len / 4, sizeof(struct heap_stack *));
+	while (cur_left(&frames) >= FRAME_BYTES && cur_ok(c)) {
+		struct heap_frame *frame = read_frame(r, &frames);
+
+		*ARRAY_PUSH(r->frames) = frame;
+	}
 	if (!read_table(r, records, record_index, "heap records", read_record))
 		return false;
 	c->section = "data accesses";
@@ -292,8 +311,10 @@ memory_read_section(struct import *import, struct cursor *file)
 		put_records(&r);
 	free(r.record.contexts.items);
 	free(r.record.calls.items);
-	map_free(&r.frames);
-	map_free(&r.stacks);
+	map_free(&r.frames_by_id);
+	map_free(&r.stacks_by_id);
+	free(r.frames.items);
+	free(r.stacks);
 	heap_free(&r.heap);
 	return cur_ok(file);
 }

@@ -26,7 +26,7 @@ struct needs {
 };
 
 /* A function's contexts point all over memory. */
-static void
+static ALWAYS_INLINE void
 prefetch_context(const struct heap_function *function, size_t current)
 {
 	if (current + LOOK_AHEAD < function->contexts.len) {
