@@ -73,6 +73,8 @@ prof_overlap_SOURCES = \
 	filters/prof-overlap/overlap.h \
 	filters/prof-overlap/report.c \
 	filters/prof-overlap/report.h \
+	filters/prof-overlap/sample-report.c \
+	filters/prof-overlap/sample-report.h \
 	filters/prof-overlap/sample.c \
 	filters/prof-overlap/sample.h
 prof_parse_SOURCES = \

@@ -50,3 +50,21 @@ names() {
 	run -2 prof-grep '(' in
 	contains "$output" "bad pattern '('"
 }
+
+@test "--deep -v reaches the call sites of a heap profile" {
+	records '- mem-call ^1.1:f,^2.2:g' '- mem-call ^1.1:k callee:0:f callee:1:z' |
+		prof-grep --deep -v -x f | is_records '- mem-call ^1.1:k callee:1:z'
+}
+
+@test "--deep -v takes a frame from its own ancestors only" {
+	records 'f sample . 100 1:10' 'f sample 1:g 90 1:50' 'f sample 1:g,2:h 40 1:40' \
+		'f sample+partial . 10 1:1' 'f sample+partial 1:g,2:h 9 1:9' | prof-grep --deep -v -x h |
+		is_records 'f sample . 60 1:10' 'f sample 1:g 50 1:50' 'f sample+partial . 1 1:1'
+}
+
+@test "--first matches a context's text, and its inlined frames go with it" {
+	records 'f context ^2:g,^3.1:main 9 1:4' 'f context ^2:g,^3.1:main,5:h 5 1:5' 'f context . 1 1:1' |
+		prof-grep --first '^main:3.1 @ g:2 @ f$' 2>errors | cut -f 3 |
+		is_records ^2:g,^3.1:main ^2:g,^3.1:main,5:h
+	contains "$(cat errors)" '1 of 2 functions'
+}

@@ -105,3 +105,14 @@ words() {
 		done
 	done
 }
+
+@test "lines of one frame with different suffixes count as their sum" {
+	records 'f sample . 100 -' 'f sample 1:g 100 1:100' >whole
+	records 'f sample+partial . 10 1:1' 'f sample+partial 1:g 9 1:9' >partial
+	prof-merge whole partial >both
+	prof-diff --subtract both partial |
+		is_records 'f sample+partial . 100 1:0' 'f sample+partial 1:g 100 1:100'
+	prof-diff --subtract <(prof-scale -w 2 whole) both |
+		is_records 'f sample . 91 -' 'f sample 1:g 91 1:91'
+	equal "$(prof-diff both whole | awk '$7 == "f" { print $5 }')" 1
+}

@@ -2,4 +2,6 @@ libprof_a_SOURCES += \
 	common/filter/filter.c \
 	common/filter/filter.h \
 	common/filter/inputs.c \
-	common/filter/inputs.h
+	common/filter/inputs.h \
+	common/filter/pair.c \
+	common/filter/pair.h

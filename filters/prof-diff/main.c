@@ -1,6 +1,7 @@
 /* prof-diff - what changed between two profiles, and set operations on them */
 #include "changes.h"
 #include "filter/filter.h"
+#include "filter/pair.h"
 #include "formats/format.h"
 #include "formats/report/listing.h"
 #include "sets.h"
@@ -35,21 +36,6 @@ check_alike(const struct profile pair[SIDES], char *const paths[SIDES], struct e
 			return fail_at(error, "%s and %s", input_name(paths[BEFORE]),
 				       input_name(paths[AFTER]));
 	return true;
-}
-
-/* A name that one side knows only by its MD5 takes the other's spelling, which spellings holds. */
-static void
-agree_on_names(struct profile pair[SIDES], struct spellings *spellings)
-{
-	for (struct profile *p = pair; p < pair + SIDES; p++)
-		for (size_t i = 0; p->merge.table.may_hold_hashed_names && i < p->records.len; i++)
-			spellings_want(spellings, p->records.items[i]);
-	for (struct profile *p = pair; spellings->wanted.len && p < pair + SIDES; p++)
-		for (size_t i = 0; i < p->records.len; i++)
-			spellings_learn(spellings, p->records.items[i]);
-	for (struct profile *p = pair; spellings->any_found && p < pair + SIDES; p++)
-		for (size_t i = 0; i < p->records.len; i++)
-			spellings_apply(spellings, p->records.items[i], &p->arena);
 }
 
 static enum family
@@ -100,13 +86,31 @@ report(const struct profile pair[SIDES], const struct request *request, struct f
 	return passed;
 }
 
-static void
-check_usage(const struct request *request, struct operands inputs)
+/* Returns whether the gate, if there is one, is passed. */
+static bool
+run(const struct request *request, char *const paths[SIDES], struct filter *filter)
 {
-	if (inputs.count != SIDES)
-		misuse("expected two streams, found %zu", inputs.count);
-	if (strcmp(inputs.words[BEFORE], "-") == 0 && strcmp(inputs.words[AFTER], "-") == 0)
-		misuse("only one stream can be standard input");
+	struct profile pair[SIDES];
+	struct spellings spellings = {0};
+	bool passed = true;
+
+	if (read_both(pair, paths, filter) && check_alike(pair, paths, &filter->error)) {
+		pair_agree_on_names(pair, &spellings);
+		if (request->operation == SET_NONE)
+			passed = report(pair, request, filter);
+		else
+			combine((enum set_operation)request->operation, &pair[BEFORE], &pair[AFTER],
+				output_sink(&filter->out), &filter->error);
+	}
+	profile_free(&pair[BEFORE]);
+	profile_free(&pair[AFTER]);
+	spellings_free(&spellings);
+	return passed;
+}
+
+static void
+check_usage(const struct request *request)
+{
 	if (request->most_stale.numerator > saturating_mul(request->most_stale.denominator, 100))
 		misuse("--fail-stale: expected a percentage from 0 to 100");
 	if (request->operation != SET_NONE &&
@@ -140,24 +144,13 @@ main(int argc, char *argv[])
 	    "List what changed from stream A to B, or combine them as sets.", options,
 	    DIALECT_POSIX};
 	struct operands inputs = options_parse(&program, argc, argv);
-	struct profile pair[SIDES];
-	struct spellings spellings = {0};
-	bool passed = true;
 
-	check_usage(&r, inputs);
+	pair_check_operands(inputs);
+	check_usage(&r);
 	filter.bare = filter.bare || r.operation == SET_NONE;
 	filter_start(&filter, inputs);
-	if (read_both(pair, inputs.words, &filter) &&
-	    check_alike(pair, inputs.words, &filter.error)) {
-		agree_on_names(pair, &spellings);
-		if (r.operation == SET_NONE)
-			passed = report(pair, &r, &filter);
-		else
-			combine((enum set_operation)r.operation, &pair[BEFORE], &pair[AFTER],
-				output_sink(&filter.out), &filter.error);
-	}
-	profile_free(&pair[BEFORE]);
-	profile_free(&pair[AFTER]);
-	spellings_free(&spellings);
+
+	const bool passed = run(&r, inputs.words, &filter);
+
 	return filter_finish(&filter) == EXIT_SUCCESS && passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -254,13 +254,42 @@ combine_family(struct combiner *c, struct profile *a, struct profile *b, enum fa
 	free(right.items);
 }
 
+/*
+ * A stream keeps a frame's lines apart if their suffixes differ, but its counts are their sum.
+ * Returns the profile itself, or that sum in spare, which starts zeroed.
+ */
+static struct profile *
+with_one_type(struct profile *profile, struct profile *spare, struct error *error)
+{
+	const struct type type = profile_type(profile, FAMILY_SAMPLE);
+	struct record *const *records = profile->records.items;
+	bool is_mixed = false;
+
+	for (size_t i = 0; type.suffixes && i < profile->records.len; i++) {
+		if (record_has_samples(records[i]) && records[i]->type.suffixes != type.suffixes) {
+			records[i]->type = type;
+			is_mixed = true;
+		}
+	}
+	if (!is_mixed)
+		return profile;
+	profile_init(spare, SHAPES_ALL);
+	for (size_t i = 0; i < profile->records.len; i++)
+		profile_add(spare, records[i], error);
+	profile_finish(spare);
+	return spare;
+}
+
 bool
 combine(enum set_operation operation, struct profile *a, struct profile *b, struct sink sink,
 	struct error *error)
 {
 	struct combiner c = {
 	    .operation = operation, .stale.what = "stale functions", .error = error};
+	struct profile spare_a = {0}, spare_b = {0};
 
+	a = with_one_type(a, &spare_a, error);
+	b = with_one_type(b, &spare_b, error);
 	merge_init(&c.result, (struct merge_rules){.shapes = SHAPES_ALL});
 	for (size_t i = 0; i < a->records.len; i++)
 		if (record_is_fact(a->records.items[i]) && !is_trace(a->records.items[i]))
@@ -273,5 +302,7 @@ combine(enum set_operation operation, struct profile *a, struct profile *b, stru
 
 	merge_free(&c.result);
 	arena_free(&c.arena);
+	profile_free(&spare_a);
+	profile_free(&spare_b);
 	return ok;
 }

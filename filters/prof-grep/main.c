@@ -3,6 +3,7 @@
 
 #include "base/diag.h"
 #include "erase.h"
+#include "formats/sample/writer.h"
 #include "stream/name.h"
 #include "stream/path.h"
 
@@ -12,22 +13,17 @@ struct selection {
 	struct buf context;
 };
 
-/* As LLVM writes a context: "main:3 @ foo:2.1 @ bar". */
+/* An inlined frame goes by the context that it is inlined into. */
 static struct span
 context_text(struct buf *text, const struct record *record)
 {
-	struct span key = record->key;
+	struct frame root = {.name = record->name, .callers = record->key};
+	struct span rest = record->key;
 
+	for (struct step step; path_pop(&rest, &step) && !step.mark;)
+		root.callers = rest;
 	text->len = 0;
-	for (struct step step; path_pop(&key, &step);) {
-		if (!step.mark)
-			continue;
-		name_decode(text, step.name);
-		buf_putc(text, ':');
-		buf_place(text, step.place);
-		buf_puts(text, " @ ");
-	}
-	name_decode(text, record->name);
+	put_context(text, &root);
 	return buf_view(text);
 }
 

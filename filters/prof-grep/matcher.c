@@ -2,6 +2,7 @@
 
 #include "codec/md5.h"
 #include "stream/name.h"
+#include "stream/path.h"
 
 #define SPECIAL ".[]()*+?{}|^$\\"
 
@@ -75,11 +76,11 @@ matches_text(struct matcher *m, struct span text)
 	for (size_t i = 0; i < m->parts.len; i++)
 		if (span_find(text, m->parts.items[i]) != SPAN_ABSENT)
 			return true;
-
-	const char *string = m->expressions.len ? arena_string(&m->verdict_arena, text) : "";
-
+	m->string.len = 0;
+	if (m->expressions.len)
+		buf_put(&m->string, text);
 	for (size_t i = 0; i < m->expressions.len; i++)
-		if (regexec(m->expressions.items[i], string, 0, NULL, 0) == 0)
+		if (regexec(m->expressions.items[i], buf_string(&m->string), 0, NULL, 0) == 0)
 			return true;
 	return false;
 }
@@ -112,6 +113,26 @@ matches_name(struct matcher *m, struct span name)
 				  : matches_text(m, name_raw(&m->raw, name));
 }
 
+bool
+matches_path(struct matcher *m, const struct record *record)
+{
+	const struct kind_schema *schema = schema_of(record->type);
+	struct span key = schema->key == TEXT_PATH ? record->key : SPAN(".");
+
+	if (schema->counts != COUNTS_NONE && matches_name(m, record->name))
+		return true;
+	for (struct step step; path_next(&key, &step);)
+		if (matches_name(m, step.name))
+			return true;
+	return false;
+}
+
+bool
+matches_field(struct matcher *m, const struct field *field)
+{
+	return tag_schemas[field->tag].text == TEXT_NAME && matches_name(m, field->text);
+}
+
 void
 matcher_free(struct matcher *m)
 {
@@ -125,4 +146,5 @@ matcher_free(struct matcher *m)
 	arena_free(&m->arena);
 	arena_free(&m->verdict_arena);
 	buf_free(&m->raw);
+	buf_free(&m->string);
 }

@@ -9,6 +9,7 @@
 #include "base/buf.h"
 #include "base/error.h"
 #include "base/map.h"
+#include "stream/record.h"
 
 /* Starts zeroed. Set the first three before adding a pattern. */
 struct matcher {
@@ -20,7 +21,7 @@ struct matcher {
 	struct map ids;		  /* of patterns that are plain text, for names known by MD5 */
 	struct map verdicts;	  /* on names met before */
 	struct arena arena, verdict_arena;
-	struct buf raw;
+	struct buf raw, string;
 };
 
 bool matcher_add(struct matcher *matcher, struct span pattern, struct error *error);
@@ -28,6 +29,11 @@ bool matcher_add(struct matcher *matcher, struct span pattern, struct error *err
 /* name is spelled as in the stream; text is raw. */
 bool matches_name(struct matcher *matcher, struct span name);
 bool matches_text(struct matcher *matcher, struct span text);
+
+/* Whether a record's function, or a frame on its path, matches. */
+bool matches_path(struct matcher *matcher, const struct record *record);
+
+bool matches_field(struct matcher *matcher, const struct field *field);
 
 void matcher_free(struct matcher *matcher);
 

@@ -1,5 +1,6 @@
 /* prof-overlap - say how alike two profiles are */
 #include "filter/filter.h"
+#include "filter/pair.h"
 #include "instr.h"
 #include "sample.h"
 
@@ -149,10 +150,7 @@ main(int argc, char *argv[])
 					"Say how alike two profiles are.", options, DIALECT_POSIX};
 	struct operands streams = options_parse(&program, argc, argv);
 
-	if (streams.count != SIDES)
-		misuse("expected two streams, found %zu", streams.count);
-	if (strcmp(streams.words[BASE], "-") == 0 && strcmp(streams.words[TEST], "-") == 0)
-		misuse("only one of the streams can be standard input");
+	pair_check_operands(streams);
 	c.report.is_table = type != 0;
 
 	double figure = run(&c, &filter, streams.words);

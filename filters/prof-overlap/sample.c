@@ -1,33 +1,14 @@
 /* Matches the trees of two sample profiles, and within them each line with the one at its place. */
 #include "sample.h"
 
-#include "base/sort.h"
-#include "profile/spelling.h"
+#include "filter/pair.h"
+#include "formats/sample/writer.h"
+#include "sample-report.h"
 #include "samples/records.h"
 #include "samples/summary.h"
-#include "stream/name.h"
-#include "stream/path.h"
 
 /* Less than the report shows, and more than rounding errors come to. */
 #define NEGLIGIBLE 0.000005
-
-/* How many things are in both profiles, or in just one. */
-struct venn {
-	uint64_t both, only[SIDES];
-};
-
-/* Of a function, or of the whole program. */
-struct figures {
-	uint64_t samples[SIDES];
-	uint64_t unmatched[SIDES]; /* samples at places that the other profile lacks */
-	uint64_t lesser, greater;  /* summed over the places */
-	double similarity;
-};
-
-struct detail {
-	struct figures figures;
-	const struct frame *root;
-};
 
 /* The lines of a frame and its inlinees. */
 struct lines {
@@ -39,9 +20,7 @@ struct comparison {
 	struct trees trees[SIDES];
 	uint64_t hot_count[SIDES];
 
-	struct figures program;
-	struct venn functions, hot_functions, hot_blocks;
-	ARRAY(struct detail) details;
+	struct findings found;
 	struct buf title;
 };
 
@@ -50,12 +29,6 @@ static void
 increase(const struct comparison *c, uint64_t *total, uint64_t more)
 {
 	*total = c->options->first ? *total + more : saturating_add(*total, more);
-}
-
-static double
-fraction(uint64_t part, uint64_t whole)
-{
-	return share_of((double)part, (double)whole);
 }
 
 static double
@@ -95,7 +68,8 @@ add_place(struct comparison *c, struct figures *f, uint64_t base, uint64_t test,
 {
 	increase(c, &f->lesser, MIN(base, test));
 	increase(c, &f->greater, MAX(base, test));
-	venn_add(&c->hot_blocks, base >= c->hot_count[BASE], test >= c->hot_count[TEST], blocks);
+	venn_add(&c->found.hot_blocks, base >= c->hot_count[BASE], test >= c->hot_count[TEST],
+		 blocks);
 	return distance(fraction(base, f->samples[BASE]), fraction(test, f->samples[TEST]));
 }
 
@@ -168,42 +142,20 @@ compare_frames(struct comparison *c, struct figures *f, const struct frame *base
 	return apart;
 }
 
-static double
-weight_of(const struct comparison *c, const struct figures *function, enum side side)
-{
-	return fraction(function->samples[side], c->program.samples[side]);
-}
-
 static void
 compare_functions(struct comparison *c, struct figures *f, const struct frame *base,
 		  const struct frame *test)
 {
 	double within = 1 - compare_frames(c, f, base, test) / 2;
-	double base_weight = weight_of(c, f, BASE), test_weight = weight_of(c, f, TEST);
+	double base_weight = weight_of(&c->found, f, BASE),
+	       test_weight = weight_of(&c->found, f, TEST);
 
 	f->similarity = within < NEGLIGIBLE ? 0 : within * (1 - distance(base_weight, test_weight));
-	c->program.similarity += f->similarity * (base_weight + test_weight) / 2;
-	increase(c, &c->program.lesser, f->lesser);
-	increase(c, &c->program.greater, f->greater);
+	c->found.program.similarity += f->similarity * (base_weight + test_weight) / 2;
+	increase(c, &c->found.program.lesser, f->lesser);
+	increase(c, &c->found.program.greater, f->greater);
 	for (enum side side = BASE; side < SIDES; side++)
-		increase(c, &c->program.unmatched[side], f->unmatched[side]);
-}
-
-/* As LLVM writes it: main:3 @ foo:2.1 @ bar */
-static struct span
-title_of(struct buf *title, const struct frame *root)
-{
-	struct span callers = root->callers;
-
-	title->len = 0;
-	for (struct step step; callers.len && path_pop(&callers, &step);) {
-		name_decode(title, step.name);
-		buf_putc(title, ':');
-		buf_place(title, step.place);
-		buf_puts(title, " @ ");
-	}
-	name_decode(title, root->name);
-	return buf_view(title);
+		increase(c, &c->found.program.unmatched[side], f->unmatched[side]);
 }
 
 static bool
@@ -211,8 +163,13 @@ is_asked_for(struct comparison *c, const struct detail *matched)
 {
 	const struct overlap_options *options = c->options;
 
-	return matched->figures.similarity < fraction(options->similarity_cutoff, CUTOFF_SCALE) ||
-	       (options->function && is_named(options, title_of(&c->title, matched->root)));
+	if (matched->figures.similarity < fraction(options->similarity_cutoff, CUTOFF_SCALE))
+		return true;
+	if (!options->function)
+		return false;
+	c->title.len = 0;
+	put_context(&c->title, matched->root);
+	return is_named(options, buf_view(&c->title));
 }
 
 /* One of the two may be NULL. */
@@ -222,18 +179,18 @@ add_function(struct comparison *c, struct frame *base, struct frame *test)
 	struct lines in_base = lines_of(c, BASE, base), in_test = lines_of(c, TEST, test);
 	struct detail detail = {{.samples = {in_base.sum, in_test.sum}}, test};
 
-	venn_add(&c->functions, base != NULL, test != NULL, 1);
-	venn_add(&c->hot_functions, base && in_base.most >= c->hot_count[BASE],
+	venn_add(&c->found.functions, base != NULL, test != NULL, 1);
+	venn_add(&c->found.hot_functions, base && in_base.most >= c->hot_count[BASE],
 		 test && in_test.most >= c->hot_count[TEST], 1);
 	if (base && test) {
 		compare_functions(c, &detail.figures, base, test);
 	} else {
-		add_unmatched_frame(c, &c->program, base ? BASE : TEST, base ? base : test);
+		add_unmatched_frame(c, &c->found.program, base ? BASE : TEST, base ? base : test);
 		detail.figures.unmatched[TEST] = in_test.sum;
 	}
 	if (test &&
 	    (in_test.most >= c->options->value_cutoff || (base && is_asked_for(c, &detail))))
-		*ARRAY_PUSH(c->details) = detail;
+		*ARRAY_PUSH(c->found.details) = detail;
 }
 
 static struct frame *
@@ -252,112 +209,8 @@ match_roots(struct comparison *c)
 	for (size_t i = 0; i < base->roots.len; i++)
 		if (!counterpart(test, base->roots.items[i]))
 			add_function(c, base->roots.items[i], NULL);
-	if (distance(c->program.similarity, 1) < NEGLIGIBLE)
-		c->program.similarity = 1;
-}
-
-static void
-report_venn(struct report *report, const struct venn *venn, const char *topic,
-	    const char *const labels[4])
-{
-	report->topic = topic;
-	report_share(report, labels[0], "overlap",
-		     fraction(venn->both, venn->both + venn->only[BASE] + venn->only[TEST]));
-	report_count(report, labels[1], "both", venn->both);
-	report_count(report, labels[2], "base-only", venn->only[BASE]);
-	report_count(report, labels[3], "test-only", venn->only[TEST]);
-}
-
-#define VENN_LABELS(title, things)                                           \
-	((const char *const[]){"  " title " overlap", "    overlap " things, \
-			       "    " things " unique in base profile",      \
-			       "    " things " unique in test profile"})
-
-static void
-report_figures(struct report *report, const struct figures *f)
-{
-	report->topic = "samples";
-	report_share(report, "  Whole program profile similarity", "similarity", f->similarity);
-	report_share(report, "  Whole program sample overlap", "overlap",
-		     fraction(f->lesser, f->greater));
-	report_share(report, "    percentage of samples unique in base profile", "base-only",
-		     fraction(f->unmatched[BASE], f->samples[BASE]));
-	report_share(report, "    percentage of samples unique in test profile", "test-only",
-		     fraction(f->unmatched[TEST], f->samples[TEST]));
-	report_count(report, "    total samples in base profile", "base-sum", f->samples[BASE]);
-	report_count(report, "    total samples in test profile", "test-sum", f->samples[TEST]);
-}
-
-static void
-report_detail_rows(struct report *report, const struct comparison *c, const struct detail *detail)
-{
-	const struct frame *root = detail->root;
-	const struct record identity = {.name = root->name,
-					.type = c->trees[TEST].type,
-					.key = root->callers.len ? root->callers : SPAN(".")};
-
-	report->function = &identity;
-	report_figures(report, &detail->figures);
-	report_share(report, NULL, "base-weight", weight_of(c, &detail->figures, BASE));
-	report_share(report, NULL, "test-weight", weight_of(c, &detail->figures, TEST));
-	report->function = NULL;
-}
-
-static void
-put_detail_line(struct buf *out, struct comparison *c, const struct detail *detail)
-{
-	static const size_t columns[] = {15, 30, 43, 53, 67, 81, 96, 111};
-	const struct figures *f = &detail->figures;
-	const double shares[] = {weight_of(c, f, BASE),
-				 weight_of(c, f, TEST),
-				 f->similarity,
-				 fraction(f->lesser, f->greater),
-				 fraction(f->unmatched[BASE], f->samples[BASE]),
-				 fraction(f->unmatched[TEST], f->samples[TEST])};
-	size_t start = out->len;
-
-	for (size_t i = 0; i < COUNT_OF(columns); i++) {
-		if (i < COUNT_OF(shares))
-			buf_printf(out, "%.2f%%", shares[i] * 100);
-		else
-			buf_decimal(out, f->samples[i - COUNT_OF(shares)]);
-		buf_fill(out, ' ',
-			 start + columns[i] > out->len ? start + columns[i] - out->len : 1);
-	}
-	buf_put(out, title_of(&c->title, detail->root));
-	buf_putc(out, '\n');
-}
-
-static int
-compare_details(const void *left, const void *right)
-{
-	const struct figures *a = &((const struct detail *)left)->figures;
-	const struct figures *b = &((const struct detail *)right)->figures;
-
-	return a->samples[BASE] != b->samples[BASE] ? COMPARE(b->samples[BASE], a->samples[BASE])
-						    : COMPARE(b->samples[TEST], a->samples[TEST]);
-}
-
-static void
-report_all(struct report *report, struct comparison *c)
-{
-	report_program(report);
-	report_figures(report, &c->program);
-	report_venn(report, &c->functions, "functions", VENN_LABELS("Function", "functions"));
-	report_venn(report, &c->hot_functions, "hot-functions",
-		    VENN_LABELS("Hot-function", "hot functions"));
-	report_venn(report, &c->hot_blocks, "hot-blocks", VENN_LABELS("Hot-block", "hot blocks"));
-	sort_stable(c->details.items, c->details.len, sizeof *c->details.items, compare_details);
-	if (c->details.len && !report->is_table)
-		buf_puts(&report->text,
-			 "Function-level details:\n"
-			 "Base weight    Test weight    Similarity   Overlap   Base unique   "
-			 "Test unique   Base samples   Test samples   Function name\n");
-	for (size_t i = 0; i < c->details.len; i++)
-		if (report->is_table)
-			report_detail_rows(report, c, &c->details.items[i]);
-		else
-			put_detail_line(&report->text, c, &c->details.items[i]);
+	if (distance(c->found.program.similarity, 1) < NEGLIGIBLE)
+		c->found.program.similarity = 1;
 }
 
 static bool
@@ -373,21 +226,6 @@ check_types(const struct profile profiles[SIDES], struct error *error)
 			    "cannot compare probe-based profile with non-probe-based profile");
 	return base.kind == test.kind ||
 	       fail(error, "cannot compare CS profile with non-CS profile; see prof-layout");
-}
-
-/* Gives each MD5 the name that the other profile has for it. */
-static void
-share_spellings(struct profile profiles[SIDES], struct spellings *spellings)
-{
-	for (struct profile *p = profiles; p < profiles + SIDES; p++)
-		for (size_t i = 0; i < p->records.len; i++)
-			spellings_want(spellings, p->records.items[i]);
-	for (struct profile *p = profiles; spellings->wanted.len && p < profiles + SIDES; p++)
-		for (size_t i = 0; i < p->records.len; i++)
-			spellings_learn(spellings, p->records.items[i]);
-	for (struct profile *p = profiles; spellings->any_found && p < profiles + SIDES; p++)
-		for (size_t i = 0; i < p->records.len; i++)
-			spellings_apply(spellings, p->records.items[i], &p->arena);
 }
 
 /* Frames match whatever their checksums are, and a profile has kept one shape of each. */
@@ -415,7 +253,7 @@ load(struct comparison *c, enum side side, struct profile *profile)
 	c->hot_count[side] = summary_threshold(&summary, c->options->hot);
 	summary_free(&summary);
 	for (size_t i = 0; i < trees->roots.len; i++)
-		increase(c, &c->program.samples[side],
+		increase(c, &c->found.program.samples[side],
 			 lines_of(c, side, trees->roots.items[i]).sum);
 }
 
@@ -429,20 +267,20 @@ sample_overlap(struct report *report, struct profile profiles[SIDES],
 	if (!check_types(profiles, error))
 		return 0;
 	if (!options->first)
-		share_spellings(profiles, &spellings);
+		pair_agree_on_names(profiles, &spellings);
 	for (enum side side = BASE; side < SIDES; side++) {
 		load(&c, side, &profiles[side]);
-		if (c.program.samples[side] == 0)
+		if (c.found.program.samples[side] == 0)
 			report_no_counts(report, side, "sample");
 	}
-	if (c.program.samples[BASE] && c.program.samples[TEST]) {
+	if (c.found.program.samples[BASE] && c.found.program.samples[TEST]) {
 		match_roots(&c);
-		report_all(report, &c);
+		report_findings(report, &c.found, c.trees[TEST].type);
 	}
 	for (enum side side = BASE; side < SIDES; side++)
 		trees_free(&c.trees[side]);
 	spellings_free(&spellings);
-	free(c.details.items);
+	free(c.found.details.items);
 	buf_free(&c.title);
-	return c.program.similarity;
+	return c.found.program.similarity;
 }

@@ -4,6 +4,7 @@
 
 struct frame_id {
 	struct span name, key, checksums;
+	unsigned suffixes; /* a stream keeps a tree for each set of them */
 };
 
 static struct frame_id
@@ -11,13 +12,14 @@ id_of(const struct record *record)
 {
 	const struct field *cfg = record_field(record, TAG_CFG);
 
-	return (struct frame_id){record->name, record->key, cfg ? cfg->text : SPAN("")};
+	return (struct frame_id){record->name, record->key, cfg ? cfg->text : SPAN(""),
+				 record->type.suffixes};
 }
 
 static uint64_t
 hash_of(struct frame_id id)
 {
-	return hash_span(hash_span(hash_span(0, id.name), id.key), id.checksums);
+	return hash_span(hash_span(hash_span(id.suffixes, id.name), id.key), id.checksums);
 }
 
 static struct weighed *
@@ -29,7 +31,7 @@ find_frame(const struct map *frames, struct frame_id id)
 		struct frame_id other = id_of(frame->record);
 
 		if (span_equal(other.name, id.name) && span_equal(other.key, id.key) &&
-		    span_equal(other.checksums, id.checksums))
+		    span_equal(other.checksums, id.checksums) && other.suffixes == id.suffixes)
 			return frame;
 	}
 	return NULL;
@@ -92,12 +94,12 @@ weight_of(const struct record *record)
 }
 
 weighed_list
-weigh_records(const struct profile *profile, enum family family)
+weigh_some(struct record *const *records, size_t count, enum family family)
 {
 	weighed_list list = {0};
 
-	for (size_t i = 0; i < profile->records.len; i++) {
-		struct record *record = profile->records.items[i];
+	for (size_t i = 0; i < count; i++) {
+		struct record *record = records[i];
 
 		if (schema_of(record->type)->family == family && !record_is_fact(record))
 			*ARRAY_PUSH(list) =
@@ -106,6 +108,12 @@ weigh_records(const struct profile *profile, enum family family)
 	if (family == FAMILY_SAMPLE)
 		deduct_inlinees(list);
 	return list;
+}
+
+weighed_list
+weigh_records(const struct profile *profile, enum family family)
+{
+	return weigh_some(profile->records.items, profile->records.len, family);
 }
 
 const char *

@@ -16,6 +16,9 @@ typedef ARRAY(struct weighed) weighed_list;
 /* A family's records, less facts, in the profile's order. The caller frees items. */
 weighed_list weigh_records(const struct profile *profile, enum family family);
 
+/* The same for a stretch of them that parts no function's frames. */
+weighed_list weigh_some(struct record *const *records, size_t count, enum family family);
+
 /* In the plural. */
 const char *weight_unit(enum family family);
 
