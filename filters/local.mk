@@ -40,7 +40,11 @@ prof_inline_SOURCES = \
 	filters/prof-inline/remarks.h
 prof_layout_SOURCES = filters/prof-layout.c
 prof_llvm_SOURCES = \
+	filters/prof-llvm/commands.c \
 	filters/prof-llvm/commands.h \
+	filters/prof-llvm/explain.c \
+	filters/prof-llvm/home.c \
+	filters/prof-llvm/home.h \
 	filters/prof-llvm/main.c \
 	filters/prof-llvm/memory.c \
 	filters/prof-llvm/memory.h \
@@ -103,7 +107,9 @@ prof_scale_SOURCES = filters/prof-scale.c
 prof_supplement_SOURCES = \
 	filters/prof-supplement/candidates.c \
 	filters/prof-supplement/candidates.h \
-	filters/prof-supplement/main.c
+	filters/prof-supplement/main.c \
+	filters/prof-supplement/warm.c \
+	filters/prof-supplement/warm.h
 prof_trim_cold_SOURCES = \
 	filters/prof-trim-cold/deferred.c \
 	filters/prof-trim-cold/deferred.h \

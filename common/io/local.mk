@@ -7,6 +7,8 @@ libprof_a_SOURCES += \
 	common/io/process.h \
 	common/io/progress.c \
 	common/io/progress.h \
+	common/io/signals.c \
+	common/io/signals.h \
 	common/io/source.c \
 	common/io/source.h \
 	common/io/tempfile.c \

@@ -1,9 +1,8 @@
 /* prof-llvm - llvm-profdata's command line, carried out as a pipeline of the other filters */
 #include <stdio.h>
-#include <unistd.h>
 
-#include "base/buf.h"
 #include "commands.h"
+#include "home.h"
 #include "words.h"
 
 static const struct command commands[] = {
@@ -12,61 +11,6 @@ static const struct command commands[] = {
     {"overlap", run_overlap},
     {"order", run_order},
 };
-
-struct operands
-command_parse(const char *name, const char *synopsis, const char *purpose,
-	      const struct option *options, int argc, char *argv[])
-{
-	const struct program program = {name, synopsis, purpose, options, DIALECT_LLVM};
-
-	return options_parse(&program, argc, argv);
-}
-
-void
-parse_as_llvm(struct stage *parse, const struct common_options *common)
-{
-	static const char *const kinds[] = {NULL, "instr", "sample", "memory"};
-
-	stage_word(parse, "--allow-empty");
-	stage_string(parse, "--kind", kinds[common->kind]);
-}
-
-/* The file that this process runs, with links followed; or NULL. */
-static char *
-own_path(const char *name)
-{
-	const char *search = getenv("PATH");
-	char *path = realpath("/proc/self/exe", NULL);
-	struct buf candidate = {0};
-
-	if (!path && strchr(name, '/'))
-		return realpath(name, NULL);
-	for (struct span rest = span_of(search ? search : ""); !path && rest.len;) {
-		struct span directory = span_cut(&rest, ':');
-
-		candidate.len = 0;
-		buf_put(&candidate, directory.len ? directory : SPAN("."));
-		buf_printf(&candidate, "/%s", name);
-		if (access(buf_string(&candidate), X_OK) == 0)
-			path = realpath(candidate.data, NULL);
-	}
-	buf_free(&candidate);
-	return path;
-}
-
-static const char *
-own_directory(const char *name, struct arena *arena)
-{
-	char *path = own_path(name);
-
-	if (!path)
-		die("cannot find the directory of %s, where the other filters are", name);
-
-	const char *directory = arena_string(arena, span_between(path, strrchr(path, '/') + 1));
-
-	free(path);
-	return directory;
-}
 
 /* The N of a name llvm-profdata-N, or NULL. */
 static const char *

@@ -20,7 +20,6 @@ memory_parse_words(struct stage *parse, const struct memory_options *o)
 	stage_string(parse, "--binary", o->debug_info);
 	for (size_t i = 0; i < o->directories.len; i++)
 		stage_string(parse, "--debug-file-directory", o->directories.items[i]);
-	free(o->directories.items);
 }
 
 void

@@ -42,7 +42,7 @@ extern const char *const correlate_words[];
 	LLVM_NUMBER("memprof-random-hotness-seed", &(o)->seed, "its seed; 0 takes the time")
 /* clang-format on */
 
-/* These add words to the stage that reads or writes. The first also frees the options' lists. */
+/* These add words to the stage that reads or writes. */
 void memory_parse_words(struct stage *parse, const struct memory_options *o);
 void memory_write_words(struct stage *fmt, const struct memory_options *o);
 

@@ -96,6 +96,13 @@ add_merge(struct pipeline *pipeline, bool sparse)
 	stage_flag(merge, "--sparse", sparse);
 }
 
+/* Contexts and call stacks are long, and the next stage holds their sum: one copy is enough. */
+static bool
+is_large_and_summed_later(const struct merge_options *o)
+{
+	return o->sample.merge_cold || o->sample.trim_cold || o->memory.profiled_binary;
+}
+
 static void
 add_stages(struct pipeline *pipeline, const struct merge_options *o)
 {
@@ -112,10 +119,7 @@ add_stages(struct pipeline *pipeline, const struct merge_options *o)
 		sample_parse_words(add_supplement(pipeline, &o->common, &o->supplement),
 				   &o->sample);
 	}
-	/* Contexts and call stacks are long, and the next stage sums them too: one copy is enough.
-	 */
-	if (o->sparse ||
-	    !(o->sample.merge_cold || o->sample.trim_cold || o->memory.profiled_binary))
+	if (o->sparse || !is_large_and_summed_later(o))
 		add_merge(pipeline, o->sparse);
 	sample_merge_stages(pipeline, &o->common, &o->sample);
 
@@ -170,5 +174,6 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 	if (!o.dump_list)
 		add_stages(pipeline, &o);
 	free(o.weighted.items);
+	free(o.memory.directories.items);
 	return pipeline_run(pipeline);
 }

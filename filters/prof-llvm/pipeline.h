@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "base/arena.h"
+#include "base/error.h"
 #include "base/options.h"
 
 enum { MOST_STAGES = 16 };
@@ -54,7 +55,10 @@ void stage_number(struct stage *stage, const char *option, uint64_t value);
 /* Adds a file operand, in a form that cannot be taken for an option. */
 void stage_file(struct stage *stage, const char *path);
 
-/* Returns 0 if every stage did, else 1. The first to fail stops the others. */
+/* Writes it to standard output, as a line for bash. */
+bool pipeline_explain(const struct pipeline *pipeline, struct error *error);
+
+/* Runs or explains it. Returns 0 if every stage did, else 1. The first to fail stops the others. */
 int pipeline_run(struct pipeline *pipeline);
 
 void pipeline_free(struct pipeline *pipeline);

@@ -1,68 +1,12 @@
-/* Carries out a pipeline, or prints it as a shell would take it. */
-#include <signal.h>
+/* Carries out a pipeline. */
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/diag.h"
-#include "io/output.h"
 #include "io/process.h"
+#include "io/signals.h"
 #include "pipeline.h"
-
-static void
-put_quoted(struct buf *out, const char *word)
-{
-	static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-				   "0123456789_-+=.,/:@%";
-
-	if (*word && !word[strspn(word, safe)]) {
-		buf_puts(out, word);
-		return;
-	}
-	buf_putc(out, '\'');
-	for (; *word; word++)
-		buf_put(out, *word == '\'' ? SPAN("'\\''") : (struct span){word, 1});
-	buf_putc(out, '\'');
-}
-
-static const struct stage *
-feeder_of(const struct stage *stage, size_t operand)
-{
-	const struct pipeline *pipeline = stage->pipeline;
-
-	for (size_t i = 0; i < pipeline->count; i++)
-		if (pipeline->stages[i].reader == stage && pipeline->stages[i].operand == operand)
-			return &pipeline->stages[i];
-	return NULL;
-}
-
-static void
-put_command(struct buf *out, const struct stage *stage) /* NOLINT(misc-no-recursion): MOST_STAGES */
-{
-	for (size_t i = 0; i < stage->words.len; i++) {
-		const struct stage *feeder = feeder_of(stage, i);
-
-		buf_puts(out, i == 0 ? "" : feeder ? " <(" : " ");
-		if (feeder) {
-			put_command(out, feeder);
-			buf_puts(out, i == 0 ? " | " : ")");
-		}
-		if (!feeder || i == 0)
-			put_quoted(out, stage->words.items[i]);
-	}
-}
-
-static bool
-explain(const struct pipeline *pipeline, struct error *error)
-{
-	struct output out = {0};
-
-	if (!output_open(&out, NULL, error))
-		return false;
-	put_command(&out.buf, pipeline->last);
-	buf_putc(&out.buf, '\n');
-	return output_commit(&out, error);
-}
 
 static bool
 start(struct stage *stage, struct error *error)
@@ -166,26 +110,19 @@ reap(struct pipeline *pipeline, bool *ok)
 	return running;
 }
 
-static void
-do_nothing(int signal_number)
-{
-	(void)signal_number;
-}
-
 /* Blocks the signals to wait for: a child's end, and those that would end this process. */
 static sigset_t
 block_awaited_signals(void)
 {
-	static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2};
-	struct sigaction action = {.sa_handler = do_nothing};
 	sigset_t awaited;
 
-	sigaction(SIGCHLD, &action, NULL);
+	/* Some systems discard a signal that they would ignore, even while it is blocked. */
+	signal_survive(SIGCHLD);
 	sigemptyset(&awaited);
 	sigaddset(&awaited, SIGCHLD);
-	for (size_t i = 0; i < COUNT_OF(fatal); i++)
-		if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-			sigaddset(&awaited, fatal[i]);
+	for (const int *number = stop_requests; *number; number++)
+		if (!signal_is_ignored(*number))
+			sigaddset(&awaited, *number);
 	sigprocmask(SIG_BLOCK, &awaited, NULL);
 	return awaited;
 }
@@ -217,7 +154,7 @@ int
 pipeline_run(struct pipeline *pipeline)
 {
 	struct error error = {0};
-	bool ok = pipeline->explain ? explain(pipeline, &error) : run(pipeline, &error);
+	bool ok = pipeline->explain ? pipeline_explain(pipeline, &error) : run(pipeline, &error);
 
 	if (failed(&error))
 		complain("%s", error.text);

@@ -4,7 +4,6 @@ struct stage *
 add_supplement(struct pipeline *pipeline, const struct common_options *common,
 	       const struct supplement_options *o)
 {
-
 	if (common->kind == LLVM_SAMPLE)
 		misuse("--supplement-instr-with-sample can only work with --instr");
 

@@ -3,11 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "io/signals.h"
 
 enum {
 	EXIT_CANNOT_RUN = 126,
@@ -38,14 +39,12 @@ pass_on(int signal_number, siginfo_t *info, void *context)
 static void
 catch_signals(void)
 {
-	static const int passed[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2};
 	const struct sigaction action = {.sa_sigaction = pass_on,
 					 .sa_flags = SA_SIGINFO | SA_RESTART};
-	struct sigaction old;
 
-	for (size_t i = 0; i < COUNT_OF(passed); i++)
-		if (sigaction(passed[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-			sigaction(passed[i], &action, NULL);
+	for (const int *number = stop_requests; *number; number++)
+		if (!signal_is_ignored(*number))
+			sigaction(*number, &action, NULL);
 }
 
 bool
