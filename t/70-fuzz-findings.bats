@@ -77,6 +77,12 @@ unfit() {
 	survives yaml '- mem-cold %'
 }
 
+@test "an indexed file reads the empty name of a variable, when that is its only name" {
+	survives indexed '- mem-cold %'
+	survives indexed '- mem-cold %' '- mem-cold a'
+	survives indexed '- mem-data % accesses:1'
+}
+
 @test "sample text refuses a line offset that it could not read, wherever it stands" {
 	refuses text 'line offset below 65536, found 70000' 'f sample 70000:g 1 1:1'
 	refuses text 'line offset below 65536, found 70000' 'f sample . 0 - type:70000:1:t'

@@ -6,39 +6,62 @@
 
 #include <inttypes.h>
 
+#include "codec/inflate.h"
 #include "formats/instr/sections.h"
 #include "stream/name.h"
 
-/* A list of names passes over empty ones, but here they take up an index. */
+typedef ARRAY(struct span) span_list;
+
+/* One block, as of functions' names; but here an empty name counts, and so does an empty block. */
+static struct span
+read_text(struct cursor *block, struct arena *arena)
+{
+	const uint64_t size = cur_uleb(block), compressed_size = cur_uleb(block);
+	const struct span stored = cur_span(block, compressed_size ? compressed_size : size);
+	struct error error = {0};
+	struct buf inflated = {0};
+
+	if (compressed_size && cur_ok(block) && !zlib_inflate(&inflated, stored, size, &error))
+		cur_error(block, "%s", error.text);
+
+	const struct span text = arena_span(arena, compressed_size ? buf_view(&inflated) : stored);
+
+	buf_free(&inflated);
+	return text;
+}
+
 static bool
-read_strings(struct heap *heap, struct cursor *c, uint64_t count, struct name_list *strings)
+read_strings(struct heap *heap, struct cursor *c, uint64_t count, span_list *strings)
 {
 	const uint64_t size = cur_u64(c);
-	struct cursor blocks = cur_section(c, size, c->section);
+	struct cursor block = cur_section(c, size, c->section);
+	struct span rest = size ? read_text(&block, &heap->arena) : SPAN("");
 
 	cur_take(c, padding8(size));
-	name_list_read(strings, &blocks);
-	strings->names.len = 0;
-	for (struct span rest = name_list_first_text(strings); rest.len && cur_ok(c);)
-		name_import(&heap->arena, arena_span(&heap->arena, span_cut(&rest, '\1')),
-			    ARRAY_PUSH(strings->names), c->error);
-	if (strings->names.len != count)
-		cur_error(c, "expected %" PRIu64 " strings, found %zu", count, strings->names.len);
+	for (bool more = size > 0; more && cur_ok(c);) {
+		const size_t left = rest.len;
+		const struct span raw = span_cut(&rest, '\1');
+
+		name_import(&heap->arena, raw, ARRAY_PUSH(*strings), c->error);
+		more = raw.len < left;
+	}
+	if (strings->len != count)
+		cur_error(c, "expected %" PRIu64 " strings, found %zu", count, strings->len);
 	return cur_ok(c);
 }
 
 static struct span
-string_at(const struct name_list *strings, uint64_t index, struct cursor *c)
+string_at(const span_list *strings, uint64_t index, struct cursor *c)
 {
-	if (index < strings->names.len)
-		return strings->names.items[index];
-	cur_error(c, "expected the index of one of %zu strings, found %" PRIu64, strings->names.len,
+	if (index < strings->len)
+		return strings->items[index];
+	cur_error(c, "expected the index of one of %zu strings, found %" PRIu64, strings->len,
 		  index);
 	return SPAN("%");
 }
 
 static void
-read_datum(struct heap *heap, struct cursor *c, const struct name_list *strings)
+read_datum(struct heap *heap, struct cursor *c, const span_list *strings)
 {
 	const uint64_t id = cur_u64(c);
 	struct heap_datum datum = {.name = cur_u8(c) ? name_of_id(&heap->arena, id)
@@ -58,18 +81,18 @@ bool
 data_access_read(struct heap *heap, struct cursor *c)
 {
 	const uint64_t indexed = cur_u64(c), cold = cur_u64(c);
-	struct name_list strings = {0};
+	span_list strings = {0};
 
 	if (read_strings(heap, c, saturating_add(indexed, cold), &strings)) {
-		for (size_t i = (size_t)indexed; i < strings.names.len; i++)
-			*ARRAY_PUSH(heap->cold) = strings.names.items[i];
-		strings.names.len = (size_t)indexed;
+		for (size_t i = (size_t)indexed; i < strings.len; i++)
+			*ARRAY_PUSH(heap->cold) = strings.items[i];
+		strings.len = (size_t)indexed;
 	}
 	for (size_t left = cur_backed(c, cur_u64(c), 8, "cold literals"); left; left--)
 		*ARRAY_PUSH(heap->cold) = name_of_id(&heap->arena, cur_u64(c));
 	for (size_t left = cur_backed(c, cur_u64(c), 25, "records"); left && cur_ok(c); left--)
 		read_datum(heap, c, &strings);
-	name_list_free(&strings);
+	free(strings.items);
 	return cur_ok(c);
 }
 
