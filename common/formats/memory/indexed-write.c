@@ -15,7 +15,9 @@ struct writing {
 	const struct block_field *schema[BLOCK_FULL];
 	size_t schema_size;
 	ARRAY(const struct heap_stack *) stacks; /* those that records refer to, once each */
-	uint32_t *stack_ids;			 /* by a stack's index; 0 for none */
+	/* By a stack's index: its place in stacks, from 1; after put_words, its first word's
+	 * distance. */
+	uint32_t *stack_ids;
 	uint32_t word_count;
 	bool saturated;
 };
@@ -237,16 +239,28 @@ put_stack_table(const struct writing *w)
 	return offset;
 }
 
-/* Returns the offset of the index. A frame has its position for an id. */
+/* These return the offset of the table's index. */
 static uint64_t
-put_table(struct writing *w, size_t count, disk_item_writer *put_item)
+put_record_table(struct writing *w)
 {
-	uint64_t *ids = xmalloc_array(count, sizeof *ids), index = 0;
+	const size_t count = w->heap.listed.len;
+	uint64_t *ids = arena_array(&w->heap.arena, count, sizeof *ids), index = 0;
 
 	for (size_t i = 0; i < count; i++)
-		ids[i] = put_item == put_record_item ? w->heap.listed.items[i]->id : i;
-	disk_table_write(w->file, ids, count, put_item, w, &index, w->error);
-	free(ids);
+		ids[i] = w->heap.listed.items[i]->id;
+	disk_table_write(w->file, ids, count, put_record_item, w, &index, w->error);
+	return index;
+}
+
+static uint64_t
+put_frame_table(struct writing *w)
+{
+	const size_t count = w->heap.frames.len;
+	uint64_t *ids = arena_array(&w->heap.arena, count, sizeof *ids), index = 0;
+
+	for (size_t i = 0; i < count; i++)
+		ids[i] = i;
+	disk_table_write(w->file, ids, count, put_frame_item, w, &index, w->error);
 	return index;
 }
 
@@ -265,52 +279,60 @@ put_version_2(struct writing *w)
 
 	buf_fill(w->file, 0, (size_t)5 * 8);
 	put_schema(w);
-	set_offset(w, &slot, put_table(w, w->heap.listed.len, put_record_item));
+	set_offset(w, &slot, put_record_table(w));
 	set_offset(w, &slot, w->file->len);
-	set_offset(w, &slot, put_table(w, w->heap.frames.len, put_frame_item));
+	set_offset(w, &slot, put_frame_table(w));
 	set_offset(w, &slot, w->file->len);
 	set_offset(w, &slot, put_stack_table(w));
 }
 
-/*
- * Jumps go only forward, so the words are made from the last to the first, and a word is known by
- * its distance from the end. A stack adds the frames that no earlier one has, and jumps to the
- * rest.
+/* Jumps go only forward, so words are made last to first, and known by their distance from the end.
  */
+struct words {
+	ARRAY(uint32_t) reversed;
+	uint32_t *distances; /* by a stack's index: of the word with its innermost frame, or 0 */
+};
+
+/* Adds the frames that no earlier stack has, and a jump to the rest. */
+static void
+add_words(struct words *words, const struct heap_stack *stack)
+{
+	const struct heap_stack *shared = stack;
+	const uint32_t depth = stack->depth;
+
+	while (shared && !words->distances[shared->index])
+		shared = shared->caller;
+	if (shared) {
+		const uint32_t jump =
+		    words->distances[shared->index] - (uint32_t)words->reversed.len - 1;
+
+		*ARRAY_PUSH(words->reversed) = jump;
+	}
+	words->reversed.len += depth - (shared ? shared->depth : 0);
+	ARRAY_RESERVE(words->reversed, words->reversed.len);
+	for (size_t at = words->reversed.len; stack && stack != shared; stack = stack->caller) {
+		words->distances[stack->index] = (uint32_t)at;
+		words->reversed.items[--at] = stack->frame->index;
+	}
+	*ARRAY_PUSH(words->reversed) = depth;
+}
+
 static void
 put_words(struct writing *w)
 {
-	uint32_t *distances = xcalloc(w->heap.stack_count, sizeof *distances);
-	ARRAY(uint32_t) words = {0};
+	struct words words = {.distances = xcalloc(w->heap.stack_count, sizeof(uint32_t))};
 
-	for (size_t i = 0; i < w->stacks.len && words.len <= INT32_MAX; i++) {
-		const struct heap_stack *stack = w->stacks.items[i], *shared = stack;
-		const uint32_t depth = stack->depth;
-
-		while (shared && !distances[shared->index])
-			shared = shared->caller;
-		if (shared) {
-			const uint32_t jump = distances[shared->index] - (uint32_t)words.len - 1;
-
-			*ARRAY_PUSH(words) = jump;
-		}
-		words.len += depth - (shared ? shared->depth : 0);
-		ARRAY_RESERVE(words, words.len);
-		for (uint32_t at = (uint32_t)words.len; stack && stack != shared;
-		     stack = stack->caller) {
-			distances[stack->index] = at;
-			words.items[--at] = stack->frame->index;
-		}
-		*ARRAY_PUSH(words) = depth;
-		w->stack_ids[w->stacks.items[i]->index] = (uint32_t)words.len;
+	for (size_t i = 0; i < w->stacks.len && words.reversed.len <= INT32_MAX; i++) {
+		add_words(&words, w->stacks.items[i]);
+		w->stack_ids[w->stacks.items[i]->index] = (uint32_t)words.reversed.len;
 	}
-	if (words.len > INT32_MAX)
+	if (words.reversed.len > INT32_MAX)
 		error_set(w->error, "the call stacks have more frames than a file can hold");
-	w->word_count = (uint32_t)words.len;
-	while (words.len)
-		buf_le32(w->file, words.items[--words.len]);
-	free(words.items);
-	free(distances);
+	w->word_count = (uint32_t)words.reversed.len;
+	while (words.reversed.len)
+		buf_le32(w->file, words.reversed.items[--words.reversed.len]);
+	free(words.reversed.items);
+	free(words.distances);
 }
 
 static void
@@ -338,7 +360,7 @@ put_later_version(struct writing *w)
 	set_offset(w, &slot, w->file->len);
 	put_words(w);
 	set_offset(w, &slot, w->file->len);
-	set_offset(w, &slot, put_table(w, w->heap.listed.len, put_record_item));
+	set_offset(w, &slot, put_record_table(w));
 	if (w->version == 4 && (w->heap.data.len || w->heap.cold.len)) {
 		set_offset(w, &slot, w->file->len);
 		data_access_write(&w->heap, w->file, w->error);

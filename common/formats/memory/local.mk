@@ -14,6 +14,8 @@ libprof_a_SOURCES += \
 	common/formats/memory/probes.c \
 	common/formats/memory/process.c \
 	common/formats/memory/process.h \
+	common/formats/memory/raw-block.c \
+	common/formats/memory/raw-block.h \
 	common/formats/memory/raw.c \
 	common/formats/memory/show.c \
 	common/formats/memory/yaml-print.c \

@@ -146,15 +146,7 @@ probes_write(struct profile *profile, const struct write_options *options, struc
 }
 
 static void
-put_string(struct buf *out, const char *lead, const char *key, struct span text)
-{
-	yaml_put_key(out, lead, key);
-	yaml_put_string(out, text);
-	buf_putc(out, '\n');
-}
-
-static void
-put_number(struct buf *out, const char *key, struct span digits)
+put_digits(struct buf *out, const char *key, struct span digits)
 {
 	yaml_put_key(out, "    ", key);
 	buf_put(out, digits);
@@ -166,16 +158,16 @@ put_probe(struct buf *out, struct profile *profile, struct span note, struct err
 {
 	struct span part;
 
-	put_string(out, "  - ", "Function Name", cut_raw_name(profile, &note, error));
+	yaml_put_string_entry(out, "  - ", "Function Name", cut_raw_name(profile, &note, error));
 	if ((part = cut_raw_name(profile, &note, error)).len)
-		put_string(out, "    ", "Linkage Name", part);
-	put_number(out, "CFG Hash", span_cut_word(&note));
-	put_number(out, "Counter Offset", span_cut_word(&note));
-	put_number(out, "Num Counters", span_cut_word(&note));
+		yaml_put_string_entry(out, "    ", "Linkage Name", part);
+	put_digits(out, "CFG Hash", span_cut_word(&note));
+	put_digits(out, "Counter Offset", span_cut_word(&note));
+	put_digits(out, "Num Counters", span_cut_word(&note));
 	if ((part = cut_raw_name(profile, &note, error)).len)
-		put_string(out, "    ", "File", part);
+		yaml_put_string_entry(out, "    ", "File", part);
 	if (!span_is(part = span_cut_word(&note), "0"))
-		put_number(out, "Line", part);
+		put_digits(out, "Line", part);
 }
 
 static bool

@@ -16,38 +16,47 @@ bias_from_file_offset(const struct elf *elf, const struct segment *segment)
 	return 0;
 }
 
-static bool
-find_binaries(struct process *process, uint64_t version)
+/* A library counts only if it is named: the system's own are not the user's to optimise. */
+static struct binary *
+find_binary(const struct process *process, struct span id)
 {
 	struct binaries *set = process->import->options->memory.binaries;
 	struct error *error = process->import->error;
-	const struct span main_id = process->segments.items[0].id;
-	struct binary *program = binaries_find(set, main_id, true, error);
+
+	if (!span_equal(id, process->segments.items[0].id) && !binaries_find(set, id, false, error))
+		return NULL;
+	return binaries_find(set, id, true, error);
+}
+
+/* For when no segment's id is known: takes a sole binary on trust, or says what is wrong. */
+static bool
+assume_program(const struct import *import, struct segment *first, uint64_t version)
+{
+	struct binary *program = binaries_match(import->options->memory.binaries, &first->id,
+						first->id.len > 0, import->error);
+
+	first->binary = program ? binary_with_dwarf(program, import->error) : NULL;
+	if (first->binary && version == 2)
+		first->bias = bias_from_file_offset(&program->elf, first);
+	return first->binary != NULL;
+}
+
+static bool
+find_binaries(struct process *process, uint64_t version)
+{
+	struct error *error = process->import->error;
 	bool any = false;
 
-	/* A library counts only if it is named: the system's own are not the user's to optimise. */
 	for (size_t i = 0; i < process->segments.len && !failed(error); i++) {
 		struct segment *segment = &process->segments.items[i];
-		struct binary *binary = program;
+		struct binary *binary = find_binary(process, segment->id);
 
-		if (!span_equal(segment->id, main_id))
-			binary = binaries_find(set, segment->id, false, error)
-				     ? binaries_find(set, segment->id, true, error)
-				     : NULL;
 		segment->binary = binary ? binary_with_dwarf(binary, error) : NULL;
 		segment->bias = segment->offset;
 		any = any || binary;
 	}
-	if (any || failed(error))
-		return !failed(error);
-
-	struct segment *first = &process->segments.items[0];
-
-	program = binaries_match(set, &main_id, main_id.len > 0, error);
-	first->binary = program ? binary_with_dwarf(program, error) : NULL;
-	if (first->binary && version == 2)
-		first->bias = bias_from_file_offset(&program->elf, first);
-	return first->binary != NULL;
+	return !failed(error) &&
+	       (any || assume_program(process->import, process->segments.items, version));
 }
 
 bool
@@ -121,10 +130,9 @@ process_point(struct process *process, uint64_t address)
 	if (!segment)
 		return point;
 	symbolize(segment->binary->dwarf, address - segment->bias, &process->frames);
-	return binary_check(segment->binary, process->import->error) &&
-		       describe_frames(process, point)
-		   ? point
-		   : NULL;
+	if (!binary_check(segment->binary, process->import->error))
+		return NULL;
+	return describe_frames(process, point) ? point : NULL;
 }
 
 void

@@ -8,16 +8,15 @@
 #include "formats/format.h"
 #include "formats/memory/memprof.h"
 #include "formats/memory/process.h"
+#include "formats/memory/raw-block.h"
 
 #define MAGIC SPAN("\201rforpm\377")
 
 enum { HEADER_BYTES = 48, ID_BYTES = 32 };
-enum { OLD_BLOCK_SIZE = 132, NEW_BLOCK_SIZE = 144 }; /* version 4 added histograms */
 
 struct context {
 	struct span addresses;
-	uint64_t *numbers;
-	uint32_t count;
+	struct raw_block block;
 };
 
 struct dump {
@@ -38,7 +37,7 @@ struct reading {
 	ARRAY(struct context *) contexts;
 	struct map merged; /* the same, by stack id and addresses */
 	ARRAY(struct call_site) calls;
-	ARRAY(uint64_t) numbers;
+	struct arena scratch; /* for the block being read */
 	struct buf key;
 	bool has_one_dump; /* so nothing need wait to be merged */
 	size_t kept;	   /* contexts that had a known frame */
@@ -89,7 +88,8 @@ put_context(struct reading *r, const struct context *context)
 			return false;
 	}
 	if (depth)
-		scatter_context(&r->scatter, buf_view(&r->key), context->numbers, context->count,
+		scatter_context(&r->scatter, buf_view(&r->key), context->block.numbers,
+				context->block.count,
 				(struct listing){.no_calls = r->scatter.ordered, .times = 1});
 	r->kept += depth > 0;
 	return true;
@@ -99,7 +99,7 @@ static bool
 put_process(struct reading *r)
 {
 	for (size_t i = 0; i < r->contexts.len; i++)
-		if (!put_context(r, r->contexts.items[i]))
+		if (!put_context(r, r->contexts.items[i]) && !import_salvage(r->import))
 			return false;
 	for (size_t i = 0; i < r->calls.len; i++) {
 		const struct call_site call = r->calls.items[i];
@@ -181,93 +181,6 @@ read_stacks(struct reading *r, struct cursor c, struct map *stacks)
 	return cur_ok(&c);
 }
 
-/* From version 5 a count of a histogram is 4 bits of exponent and 12 of mantissa. */
-static uint64_t
-read_histogram_count(struct cursor *c, uint64_t version)
-{
-	if (version < 5)
-		return cur_u64(c);
-
-	const uint16_t packed = cur_u16(c);
-
-	return (uint64_t)(packed & 0xfff) << (packed >> 12);
-}
-
-static void
-read_block(struct reading *r, struct cursor *c, uint64_t version, struct context *context)
-{
-	uint64_t fixed[BLOCK_FULL] = {0};
-	const uint8_t *at = cur_take(c, version >= 4 ? NEW_BLOCK_SIZE : OLD_BLOCK_SIZE);
-	const struct block_field *end =
-	    block_fields + (version >= 4 ? BLOCK_FULL : BLOCK_HISTOGRAM_SIZE);
-
-	for (const struct block_field *f = block_fields; at && f < end; at += f++->size)
-		fixed[f->number] = f->size == 4 ? load_le32(at) : load_le64(at);
-	fixed[BLOCK_HISTOGRAM_ADDRESS] = 0; /* it meant something only to the process */
-	if (fixed[BLOCK_HISTOGRAM_SIZE] > LIMIT_COUNTERS - BLOCK_FULL)
-		cur_error(c, "a histogram is longer than the limit of %" PRIu32, LIMIT_COUNTERS);
-	context->count = BLOCK_FULL + (uint32_t)cur_backed(c, fixed[BLOCK_HISTOGRAM_SIZE],
-							   version < 5 ? 8 : 2, "histogram counts");
-	ARRAY_RESERVE(r->numbers, context->count);
-	context->numbers = r->numbers.items;
-	memcpy(context->numbers, fixed, sizeof fixed);
-	for (uint32_t i = BLOCK_FULL; i < context->count; i++)
-		context->numbers[i] = read_histogram_count(c, version);
-}
-
-/* As the profiler would have, had it seen the later block as one more allocation. */
-static uint64_t
-merged_number(uint32_t which, const uint64_t *earlier, const uint64_t *later)
-{
-	switch (which) {
-	case BLOCK_MIN_ACCESSES:
-	case BLOCK_MIN_BYTES:
-	case BLOCK_MIN_LIFETIME:
-	case BLOCK_MIN_DENSITY:
-	case BLOCK_MIN_LIFETIME_DENSITY:
-		return MIN(earlier[which], later[which]);
-	case BLOCK_MAX_ACCESSES:
-	case BLOCK_MAX_BYTES:
-	case BLOCK_MAX_LIFETIME:
-	case BLOCK_MAX_DENSITY:
-	case BLOCK_MAX_LIFETIME_DENSITY:
-	case BLOCK_HISTOGRAM_SIZE:
-		return MAX(earlier[which], later[which]);
-	case BLOCK_ALLOCATED_AT:
-	case BLOCK_FREED_AT:
-	case BLOCK_ALLOCATING_CPU:
-	case BLOCK_FREEING_CPU:
-		return later[which];
-	case BLOCK_MIGRATIONS:
-	case BLOCK_DATA_TYPE:
-		return earlier[which];
-	case BLOCK_OVERLAPS:
-		return earlier[which] + (later[BLOCK_ALLOCATED_AT] < earlier[BLOCK_FREED_AT]);
-	case BLOCK_SAME_ALLOCATING_CPU:
-		return earlier[which] +
-		       (later[BLOCK_ALLOCATING_CPU] == earlier[BLOCK_ALLOCATING_CPU]);
-	case BLOCK_SAME_FREEING_CPU:
-		return earlier[which] + (later[BLOCK_FREEING_CPU] == earlier[BLOCK_FREEING_CPU]);
-	default:
-		return saturating_add(earlier[which], later[which]);
-	}
-}
-
-static void
-merge_blocks(struct context *earlier, const struct context *later)
-{
-	const struct context *longer = later->count > earlier->count ? later : earlier;
-	uint64_t fixed[BLOCK_FULL];
-
-	for (uint32_t i = 0; i < BLOCK_FULL; i++)
-		fixed[i] = merged_number(i, earlier->numbers, later->numbers);
-	for (uint32_t i = BLOCK_FULL; i < MIN(earlier->count, later->count); i++)
-		longer->numbers[i] = saturating_add(earlier->numbers[i], later->numbers[i]);
-	memcpy(longer->numbers, fixed, sizeof fixed);
-	earlier->numbers = longer->numbers;
-	earlier->count = longer->count;
-}
-
 /* Two runs may share their segments and yet give an id to different stacks. */
 static void
 add_context(struct reading *r, uint64_t id, struct context context)
@@ -276,11 +189,11 @@ add_context(struct reading *r, uint64_t id, struct context context)
 	struct probe probe = map_probe(&r->merged, hash);
 	struct context *known;
 
-	context.numbers =
-	    arena_copy(&r->import->arena, context.numbers, context.count * sizeof *context.numbers);
+	context.block.numbers = arena_copy(&r->import->arena, context.block.numbers,
+					   context.block.count * sizeof(uint64_t));
 	while ((known = map_next(&r->merged, &probe))) {
 		if (span_equal(known->addresses, context.addresses)) {
-			merge_blocks(known, &context);
+			raw_block_merge(&known->block, context.block);
 			return;
 		}
 	}
@@ -298,10 +211,11 @@ read_blocks(struct reading *r, struct cursor c, uint64_t version, const struct m
 
 		if (!addresses)
 			return cur_fail(&c, "expected the id of a stack, found %" PRIu64, id);
+		arena_reset(&r->scratch);
 
-		struct context context = {.addresses = *addresses};
+		const struct context context = {*addresses,
+						raw_block_read(&c, version, &r->scratch)};
 
-		read_block(r, &c, version, &context);
 		if (!cur_ok(&c))
 			return false;
 		if (r->has_one_dump)
@@ -407,7 +321,7 @@ raw_read(struct import *import)
 	process_free(&r.process);
 	free(r.contexts.items);
 	free(r.calls.items);
-	free(r.numbers.items);
+	arena_free(&r.scratch);
 	map_free(&r.merged);
 	buf_free(&r.key);
 	return !failed(import->error);

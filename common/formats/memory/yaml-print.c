@@ -89,3 +89,19 @@ yaml_put_key(struct buf *out, const char *lead, const char *key)
 	buf_putc(out, ':');
 	buf_fill(out, ' ', len < width ? width - len : 1);
 }
+
+void
+yaml_put_number_entry(struct buf *out, const char *lead, const char *key, uint64_t value)
+{
+	yaml_put_key(out, lead, key);
+	buf_decimal(out, value);
+	buf_putc(out, '\n');
+}
+
+void
+yaml_put_string_entry(struct buf *out, const char *lead, const char *key, struct span text)
+{
+	yaml_put_key(out, lead, key);
+	yaml_put_string(out, text);
+	buf_putc(out, '\n');
+}

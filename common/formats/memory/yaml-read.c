@@ -49,8 +49,16 @@ next_key(struct reading *r, struct keys *keys)
 			return true;
 		}
 	}
-	return fail(r->y.error, "line %zu: expected a key such as %s, found '%.*s', %s", r->y.line,
-		    keys->names[0], SPAN_BRIEF(key), "which is unknown or repeated");
+	return fail(
+	    r->y.error,
+	    "line %zu: expected a key such as %s, found '%.*s', which is unknown or repeated",
+	    r->y.line, keys->names[0], SPAN_BRIEF(key));
+}
+
+static bool
+key_is(const struct keys *keys, const char *name)
+{
+	return strcmp(keys->names[keys->index], name) == 0;
 }
 
 static void
@@ -60,8 +68,7 @@ read_each(struct reading *r, void (*read_item)(struct reading *r))
 		read_item(r);
 }
 
-/* For items that stand alone, and are kept only if sound: indentation shows where the next starts.
- */
+/* For items that stand alone and are kept only if sound: indentation shows where the next is. */
 static void
 salvage_each(struct reading *r, void (*read_item)(struct reading *r))
 {
@@ -105,13 +112,14 @@ read_frame(struct reading *r)
 	bool inlined = false;
 
 	for (struct keys keys = open_keys(r, names, 4); next_key(r, &keys);) {
-		if (keys.index == 0)
+		if (key_is(&keys, "Function"))
 			function = read_function(r);
-		else if (keys.index == 3)
-			inlined = yaml_boolean(&r->y);
+		else if (key_is(&keys, "LineOffset"))
+			line = (uint32_t)yaml_number(&r->y, UINT32_MAX);
+		else if (key_is(&keys, "Column"))
+			column = (uint32_t)yaml_number(&r->y, UINT32_MAX);
 		else
-			*(keys.index == 1 ? &line : &column) =
-			    (uint32_t)yaml_number(&r->y, UINT32_MAX);
+			inlined = yaml_boolean(&r->y);
 	}
 	if (function)
 		*ARRAY_PUSH(r->frames) =
@@ -155,7 +163,7 @@ read_context(struct reading *r)
 	struct heap_context context = {0};
 
 	for (struct keys keys = open_keys(r, names, 2); next_key(r, &keys);) {
-		if (keys.index == 0)
+		if (key_is(&keys, "Callstack"))
 			context.stack = read_stack(r);
 		else
 			read_block(r, &context);
@@ -179,7 +187,7 @@ read_call(struct reading *r)
 
 	r->callees.len = 0;
 	for (struct keys keys = open_keys(r, names, 1); next_key(r, &keys);) {
-		if (keys.index == 0)
+		if (key_is(&keys, "Frames"))
 			call.stack = read_stack(r);
 		else
 			read_each(r, read_callee);
@@ -198,10 +206,10 @@ read_record(struct reading *r)
 
 	r->record.contexts.len = r->record.calls.len = 0;
 	for (struct keys keys = open_keys(r, names, 1); next_key(r, &keys);) {
-		if (keys.index == 0)
+		if (key_is(&keys, "GUID"))
 			function = read_function(r);
 		else
-			read_each(r, keys.index == 1 ? read_context : read_call);
+			read_each(r, key_is(&keys, "AllocSites") ? read_context : read_call);
 	}
 	if (function && !failed(r->y.error))
 		heap_add_record(&r->heap, function, &r->record);
@@ -234,7 +242,7 @@ read_location(struct reading *r)
 	struct heap_location location = {SPAN("%"), 0};
 
 	for (struct keys keys = open_keys(r, names, 0); next_key(r, &keys);) {
-		if (keys.index == 0)
+		if (key_is(&keys, "FileName"))
 			location.file = spell(r, yaml_scalar(&r->y));
 		else
 			location.line = (uint32_t)yaml_number(&r->y, UINT32_MAX);
@@ -250,9 +258,11 @@ read_datum(struct reading *r)
 
 	r->locations.len = 0;
 	for (struct keys keys = open_keys(r, names, 0); next_key(r, &keys);) {
-		if (keys.index < 2)
-			datum.name = keys.index == 0 ? read_symbol(r) : read_string_hash(r);
-		else if (keys.index == 2)
+		if (key_is(&keys, "Symbol"))
+			datum.name = read_symbol(r);
+		else if (key_is(&keys, "Hash"))
+			datum.name = read_string_hash(r);
+		else if (key_is(&keys, "AccessCount"))
 			datum.accesses = yaml_number(&r->y, UINT64_MAX);
 		else
 			read_each(r, read_location);
@@ -305,7 +315,7 @@ read_document(struct reading *r)
 	static const char *const names[] = {"HeapProfileRecords", "DataAccessProfiles", NULL};
 
 	for (struct keys keys = open_keys(r, names, 0); next_key(r, &keys);) {
-		if (keys.index == 0)
+		if (key_is(&keys, "HeapProfileRecords"))
 			salvage_each(r, read_record);
 		else
 			read_data_accesses(r);

@@ -110,21 +110,6 @@ put_stack(struct writing *w, const struct heap_stack *stack)
 }
 
 static void
-put_number(struct buf *out, const char *lead, const char *key, uint64_t value)
-{
-	yaml_put_key(out, lead, key);
-	buf_decimal(out, value);
-	buf_putc(out, '\n');
-}
-
-static void
-put_name(struct writing *w, struct span name)
-{
-	yaml_put_string(w->out, name_raw(&w->scratch, name));
-	buf_putc(w->out, '\n');
-}
-
-static void
 put_context(struct writing *w, const struct heap_context *context)
 {
 	buf_puts(w->out, "      - Callstack:\n");
@@ -132,7 +117,8 @@ put_context(struct writing *w, const struct heap_context *context)
 	buf_puts(w->out, "        MemInfoBlock:\n");
 	for (const struct block_field *f = block_fields; f < block_fields + BLOCK_FULL; f++)
 		if (f->number < BLOCK_BRIEF || context->count > BLOCK_BRIEF)
-			put_number(w->out, "          ", f->name, heap_number(context, f->number));
+			yaml_put_number_entry(w->out, "          ", f->name,
+					      heap_number(context, f->number));
 	output_drain(w->output);
 }
 
@@ -174,19 +160,20 @@ put_record(struct writing *w, const struct heap_function *function)
 static void
 put_datum(struct writing *w, const struct heap_datum *datum)
 {
-	if (name_is_hashed(datum->name)) {
-		put_number(w->out, "    - ", "Hash", name_id(datum->name));
-	} else {
-		yaml_put_key(w->out, "    - ", "Symbol");
-		put_name(w, datum->name);
-	}
-	put_number(w->out, "      ", "AccessCount", datum->accesses);
+	if (name_is_hashed(datum->name))
+		yaml_put_number_entry(w->out, "    - ", "Hash", name_id(datum->name));
+	else
+		yaml_put_string_entry(w->out, "    - ", "Symbol",
+				      name_raw(&w->scratch, datum->name));
+	yaml_put_number_entry(w->out, "      ", "AccessCount", datum->accesses);
 	if (datum->location_count)
 		buf_puts(w->out, "      Locations:\n");
 	for (size_t i = 0; i < datum->location_count; i++) {
-		yaml_put_key(w->out, "        - ", "FileName");
-		put_name(w, datum->locations[i].file);
-		put_number(w->out, "          ", "Line", datum->locations[i].line);
+		const struct heap_location *at = &datum->locations[i];
+
+		yaml_put_string_entry(w->out, "        - ", "FileName",
+				      name_raw(&w->scratch, at->file));
+		yaml_put_number_entry(w->out, "          ", "Line", at->line);
 	}
 }
 

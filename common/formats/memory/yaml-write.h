@@ -1,3 +1,4 @@
+/* Heap profiles as YAML, for the writer of that name and for the report. */
 #ifndef FORMATS_MEMORY_YAML_WRITE_H
 #define FORMATS_MEMORY_YAML_WRITE_H
 

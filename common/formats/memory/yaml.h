@@ -56,4 +56,8 @@ void yaml_put_string(struct buf *out, struct span text);
 /* Appends the lead, the key, a colon, and the blanks with which LLVM lines up values. */
 void yaml_put_key(struct buf *out, const char *lead, const char *key);
 
+/* These append a whole line. */
+void yaml_put_number_entry(struct buf *out, const char *lead, const char *key, uint64_t value);
+void yaml_put_string_entry(struct buf *out, const char *lead, const char *key, struct span text);
+
 #endif
