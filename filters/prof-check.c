@@ -14,11 +14,22 @@ static const char *const verdict_words[] = {"ok", "bad", "mixed", "unread"};
 
 struct result {
 	const char *path, *reason;
-	bool is_file; /* as against a pipe or a device, which rm must not be given */
+	bool is_file;	 /* as against a pipe or a device, which rm must not be given */
+	bool is_foreign; /* it starts like no profile */
 	enum verdict verdict;
 	const struct format *format;
 	uint64_t version;
 	struct mix mix;
+};
+
+struct check {
+	struct inputs inputs;
+	struct read_options reading;
+	bool only_bad, with_nul, profiles_only;
+
+	struct source source;
+	struct result *results;
+	size_t count;
 };
 
 struct inspection {
@@ -37,82 +48,133 @@ inspect(void *context, struct record *record)
 			  SPAN_BRIEF(record->name), record_heat(record));
 }
 
+/* Other text is read as a profile too, in case it is one with a mistake near the top. */
+static bool
+is_foreign(struct source *source)
+{
+	struct error ignored = {0};
+
+	return source->bytes.len && !format_recognize(source, &ignored);
+}
+
 static void
-check_file(struct result *result, struct source *source, const struct read_options *options,
-	   struct arena *arena)
+check_file(struct check *check, struct result *result)
 {
 	struct inspection inspection = {.result = result};
 	struct error error = {0};
 	struct recurring salvaged = {0};
-	struct import import = {.source = source,
-				.options = options,
+	struct import import = {.source = &check->source,
+				.options = &check->reading,
 				.sink = {inspect, &inspection},
 				.error = &error,
 				.salvaged = &salvaged};
 
 	result->format = import_open(&import, result->path);
+	result->is_foreign = !error.is_elsewhere && is_foreign(&check->source);
 	if (result->format)
 		import_read(&import, result->format);
-	if (failed(&error) || failed(&inspection.error)) {
+	result->version = import.version;
+	source_close(&check->source);
+	if (failed(&error) && result->is_foreign && check->profiles_only) {
+		*result = (struct result){result->path, "in no known format", .verdict = UNREAD};
+	} else if (failed(&error) || failed(&inspection.error)) {
 		result->verdict = error.is_elsewhere ? UNREAD : BAD;
 		result->reason =
-		    arena_string(arena, span_of((failed(&error) ? error : inspection.error).text));
+		    arena_string(&check->inputs.arena,
+				 span_of((failed(&error) ? error : inspection.error).text));
 	}
-	result->version = import.version;
-	source_close(source);
 }
 
-/* Why two sound files do not belong in one merge, if they do not. */
+/* One way in which sound files may not belong in one merge. */
+struct trait {
+	bool (*is_in)(const struct result *r);
+	bool (*agree)(const struct result *a, const struct result *b, struct error *why_not);
+};
+
 static bool
-agree(const struct result *a, const struct result *b, struct error *error)
+has_type(const struct result *r)
+{
+	return r->verdict == OK && r->mix.families;
+}
+
+static bool
+types_agree(const struct result *a, const struct result *b, struct error *why_not)
 {
 	struct mix mix = a->mix;
 
 	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
-		if (!mix_add_type(&mix, b->mix.types[family], error))
+		if (!mix_add_type(&mix, b->mix.types[family], why_not))
 			return false;
-	return a->format != &format_raw || b->format != &format_raw || a->version == b->version ||
-	       fail(error,
+	return true;
+}
+
+static bool
+has_raw_version(const struct result *r)
+{
+	return r->verdict == OK && r->format == &format_raw;
+}
+
+static bool
+versions_agree(const struct result *a, const struct result *b, struct error *why_not)
+{
+	return a->version == b->version ||
+	       fail(why_not,
 		    "raw versions %" PRIu64 " and %" PRIu64 " come from different toolchains",
 		    a->version, b->version);
 }
 
-/* Boyer and Moore's vote: if most sound files agree, it finds one of them; a raw one if it can. */
+/* Boyer and Moore's vote: if most files that have the trait agree, it finds one of them. */
 static const struct result *
-find_typical(const struct result *results, size_t count)
+find_typical(const struct check *check, struct trait trait)
 {
 	const struct result *typical = NULL;
 	size_t lead = 0;
 
-	for (const struct result *r = results; r < results + count; r++) {
-		struct error error = {0};
+	for (const struct result *r = check->results; r < check->results + check->count; r++) {
+		struct error ignored = {0};
 
-		if (r->verdict != OK || !r->mix.families)
+		if (!trait.is_in(r))
 			continue;
-		if (lead && !agree(typical, r, &error)) {
+		if (lead && !trait.agree(typical, r, &ignored))
 			lead--;
-			continue;
-		}
-		if (lead++ == 0 || (typical->format != &format_raw && r->format == &format_raw))
+		else if (lead++ == 0)
 			typical = r;
 	}
 	return typical;
 }
 
 static void
-mark_strays(struct result *results, size_t count, struct arena *arena)
+mark_strays(struct check *check, struct trait trait)
 {
-	const struct result *typical = find_typical(results, count);
+	const struct result *typical = find_typical(check, trait);
 
-	for (struct result *r = results; typical && r < results + count; r++) {
+	for (struct result *r = check->results; typical && r < check->results + check->count; r++) {
 		struct error error = {0};
 
-		if (r->verdict != OK || agree(typical, r, &error))
+		if (!trait.is_in(r) || trait.agree(typical, r, &error))
 			continue;
 		error_prefix(&error, "unlike %s", typical->path);
 		r->verdict = MIXED;
-		r->reason = arena_string(arena, span_of(error.text));
+		r->reason = arena_string(&check->inputs.arena, span_of(error.text));
 	}
+}
+
+static void
+check_all(struct check *check)
+{
+	const struct input *files = check->inputs.files.items;
+
+	check->count = check->inputs.files.len;
+	check->results = arena_array(&check->inputs.arena, check->count, sizeof *check->results);
+	progress_start(); /* even for a terminal, since nothing is written until the end */
+	progress_expect_files(check->count);
+	for (size_t i = 0; i < check->count; i++) {
+		check->results[i] = (struct result){files[i].path, .is_file = files[i].is_file};
+		check_file(check, &check->results[i]);
+		progress_count_file();
+	}
+	mark_strays(check, (struct trait){has_type, types_agree});
+	mark_strays(check, (struct trait){has_raw_version, versions_agree});
 }
 
 /* Control bytes become octal. In a path, blanks and quotes get the backslash that xargs wants. */
@@ -154,18 +216,41 @@ put_result(struct buf *out, const struct result *r)
 	buf_putc(out, '\n');
 }
 
+/* Returns whether every file is ok. */
+static bool
+put_results(struct buf *out, const struct check *check)
+{
+	struct recurring foreign = {.what = "listed files in no known format"};
+	bool all_ok = true;
+
+	for (const struct result *r = check->results; r < check->results + check->count; r++) {
+		all_ok = all_ok && r->verdict == OK;
+		if (!check->only_bad && !check->with_nul) {
+			put_result(out, r);
+		} else if (r->verdict == BAD && r->is_file) {
+			put_operand(out, r->path, check->with_nul);
+			if (r->is_foreign)
+				warn_recurring(&foreign,
+					       "%s: listed, but may be no profile; -p spares it",
+					       r->path);
+		}
+	}
+	recurring_finish(&foreign);
+	return all_ok;
+}
+
 int
 main(int argc, char *argv[])
 {
 	struct filter filter = {.bare = true};
-	struct inputs inputs = {0};
-	struct read_options reading = {.verify = true};
-	bool only_bad = false, with_nul = false, all_sound = true;
+	struct check check = {.inputs.keeps_missing = true, .reading.verify = true};
 	const struct option options[] = {
-	    OPTION_LISTS(&inputs),
-	    OPT_FLAG('l', "list-bad", &only_bad, "only list the paths of the bad files"),
-	    OPT_FLAG('0', "null", &with_nul, "the same, unescaped and each ended by a NUL"),
-	    BINARY_OPTIONS(&reading.memory),
+	    OPTION_LISTS(&check.inputs),
+	    OPT_FLAG('l', "list-bad", &check.only_bad, "only list the paths of the bad files"),
+	    OPT_FLAG('0', "null", &check.with_nul, "the same, unescaped and each ended by a NUL"),
+	    OPT_FLAG('p', "profiles-only", &check.profiles_only,
+		     "a file in no known format is unread, not bad"),
+	    BINARY_OPTIONS(&check.reading.memory),
 	    OPTION_OUTPUT(&filter),
 	    OPT_END,
 	};
@@ -174,33 +259,15 @@ main(int argc, char *argv[])
 	    "Say whether each profile or stream is sound, and if not, where.", options,
 	    DIALECT_POSIX};
 	struct operands operands = options_parse(&program, argc, argv);
-	struct source source = {0};
+	bool all_ok = false;
 
-	inputs.keeps_missing = true;
-	if (filter_start(&filter, operands))
-		inputs_gather(&inputs, operands, &filter.error);
-
-	const size_t count = failed(&filter.error) ? 0 : inputs.files.len;
-	struct result *results = arena_array(&inputs.arena, count, sizeof *results);
-
-	progress_start(); /* even for a terminal, since nothing is written until the end */
-	progress_expect_files(count);
-	for (size_t i = 0; i < count; i++) {
-		results[i].path = inputs.files.items[i].path;
-		results[i].is_file = inputs.files.items[i].is_file;
-		check_file(&results[i], &source, &reading, &inputs.arena);
-		progress_count_file();
+	if (filter_start(&filter, operands) &&
+	    inputs_gather(&check.inputs, operands, &filter.error)) {
+		check_all(&check);
+		all_ok = put_results(&filter.out.buf, &check);
 	}
-	mark_strays(results, count, &inputs.arena);
-	for (const struct result *r = results; r < results + count; r++) {
-		all_sound = all_sound && r->verdict == OK;
-		if (!only_bad && !with_nul)
-			put_result(&filter.out.buf, r);
-		else if (r->verdict == BAD && r->is_file)
-			put_operand(&filter.out.buf, r->path, with_nul);
-	}
-	source_free(&source);
-	inputs_free(&inputs);
-	memory_read_options_free(&reading.memory);
-	return filter_finish(&filter) || !all_sound ? EXIT_FAILURE : EXIT_SUCCESS;
+	source_free(&check.source);
+	inputs_free(&check.inputs);
+	memory_read_options_free(&check.reading.memory);
+	return filter_finish(&filter) == EXIT_SUCCESS && all_ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

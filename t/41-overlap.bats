@@ -139,3 +139,8 @@ drifted() {
 	done
 	run -1 prof-llvm overlap base.proftext
 }
+
+@test "--kind takes pgo, as in the other filters" {
+	records 'f ir h0000000000000001 - 6,4' >in
+	prof-overlap --kind pgo in in | cmp - <(prof-overlap in in)
+}

@@ -138,3 +138,33 @@ samples_as() {
 	run -1 prof-check -l /dev/null - <(:) </dev/null
 	equal "$output" ''
 }
+
+@test "-p keeps what is no profile off the list, and without it there is a warning" {
+	mkdir runs
+	printf '%s\n' 'Nightly runs' 'Do not edit.' >runs/README
+	printf '\211PNG\0\0' >runs/graph.png
+	head -c 300 "$DEMO/clang22.profraw" >runs/cut
+	: >runs/empty
+	run -1 prof-check -lp runs
+	equal "$output" $'runs/cut\nruns/empty'
+	verdict unread 'in no known format' -p runs/README
+	verdict bad 'line 2' runs/README
+	run -1 --separate-stderr prof-check -l runs
+	equal "$(xargs <<<"$output")" 'runs/README runs/cut runs/empty runs/graph.png'
+	contains "$stderr" 'runs/README: listed, but may be no profile'
+	lacks "$stderr" runs/cut
+}
+
+@test "an indexed file has no vote on the raw version" {
+	prof-llvm merge "$DEMO/clang22.profraw" -o indexed
+	run -1 prof-check indexed "$DEMO"/clang{16,19,22}.profraw
+	equal "$(cut -f 2 <<<"$output" | xargs)" 'ok mixed ok ok'
+}
+
+@test "a link to nothing in a directory is unread, and the others are still judged" {
+	mkdir runs
+	cp "$DEMO/clang22.profraw" runs
+	ln -s nowhere runs/link
+	run -1 prof-check runs
+	equal "$(cut -f 2 <<<"$output" | xargs)" 'ok unread'
+}

@@ -72,11 +72,12 @@ add_tree(struct inputs *inputs, const char *root, uint64_t weight, struct error 
 	while (pending.len && !failed(error)) {
 		const char *path = pending.items[--pending.len];
 		struct stat status;
+		const bool is_missing = stat(path, &status) != 0;
 
-		if (stat(path, &status) != 0)
+		if (is_missing && !inputs->keeps_missing)
 			error_set_errno(error, path);
-		else if (S_ISREG(status.st_mode))
-			*ARRAY_PUSH(inputs->files) = (struct input){path, weight, true};
+		else if (is_missing || S_ISREG(status.st_mode))
+			*ARRAY_PUSH(inputs->files) = (struct input){path, weight, !is_missing};
 		else if (S_ISDIR(status.st_mode) && is_first_visit(inputs, &visited, &status))
 			list_directory(inputs, path, &pending, error);
 	}

@@ -4,11 +4,15 @@
 #include "instr.h"
 #include "sample.h"
 
+/* The other filters call either family "pgo". */
+static const char *const kinds[] = {"auto", "instr", "sample", "pgo", NULL};
+static const enum family family_of_kind[] = {FAMILY_NONE, FAMILY_INSTR, FAMILY_SAMPLE, FAMILY_NONE};
+
 /* Must not move. */
 struct comparison {
 	struct overlap_options options;
 	struct report report;
-	int family; /* enum family */
+	enum family family;
 
 	struct reader *readers[SIDES];
 	struct profile profiles[SIDES];
@@ -51,11 +55,11 @@ check_family(struct comparison *c, enum side side)
 	for (enum family family = FAMILY_INSTR; family < FAMILY_COUNT; family++) {
 		if (c->family == FAMILY_NONE && family != FAMILY_MEMORY &&
 		    profile_has(profile, family))
-			c->family = (int)family;
-		if (profile_has(profile, family) && !profile_has(profile, (enum family)c->family))
+			c->family = family;
+		if (profile_has(profile, family) && !profile_has(profile, c->family))
 			return fail(c->error, "%s: expected %s records, found %s records",
 				    c->report.labels[side],
-				    c->family ? family_name((enum family)c->family)
+				    c->family ? family_name(c->family)
 					      : "instrumentation or sample",
 				    family_name(family));
 	}
@@ -120,16 +124,14 @@ int
 main(int argc, char *argv[])
 {
 	static const char *const types[] = {"text", "tsv", NULL};
-	static const char *const kinds[] = {
-	    [FAMILY_NONE] = "auto", [FAMILY_INSTR] = "instr", [FAMILY_SAMPLE] = "sample", NULL};
 	struct filter filter = {.bare = true};
 	struct comparison c = {.options = {.value_cutoff = COUNT_UNSET, .hot = THRESHOLD_HOT}};
 	double least = 0;
-	int type = 0;
+	int type = 0, kind = 0;
 	const struct option options[] = {
 	    OPT_CHOICE('t', "type", "TYPE", &type, types, "the form of the report"),
 	    OPT_REAL(0, "fail-under", "PERCENT", &least, 100, "exit 1 if they are less alike"),
-	    OPT_CHOICE(0, "kind", "KIND", &c.family, kinds, "the records to compare"),
+	    OPT_CHOICE(0, "kind", "KIND", &kind, kinds, "the records to compare"),
 	    OPT_FLAG(0, "cs", &c.options.cs, "compare the context-sensitive IR records"),
 	    OPT_STRING(0, "function", "TEXT", &c.options.function,
 		       "detail the functions with TEXT in their names"),
@@ -152,6 +154,7 @@ main(int argc, char *argv[])
 
 	pair_check_operands(streams);
 	c.report.is_table = type != 0;
+	c.family = family_of_kind[kind];
 
 	double figure = run(&c, &filter, streams.words);
 
