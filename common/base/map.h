@@ -71,6 +71,13 @@ map_get_id(const struct map *map, uint64_t id)
 	return map_next(map, &probe);
 }
 
+/* For a map that has room reserved. */
+static inline void
+map_prefetch_id(const struct map *map, uint64_t id)
+{
+	PREFETCH(&map->slots[map_probe(map, hash_id(id)).at]);
+}
+
 static inline void
 map_put_id(struct map *map, uint64_t id, void *item)
 {

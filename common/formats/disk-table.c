@@ -7,6 +7,19 @@
 enum { ITEM_HEADER = 24 };
 
 bool
+disk_table_read_index(struct disk_table *table, struct cursor *index)
+{
+	const uint64_t buckets = cur_u64(index), items = cur_u64(index);
+
+	if (buckets == 0 || buckets & (buckets - 1))
+		return cur_fail(index, "expected a power of two of buckets, found %" PRIu64,
+				buckets);
+	table->buckets = cur_span(index, saturating_mul(buckets, 8));
+	table->items_left = cur_ok(index) ? items : 0;
+	return cur_ok(index);
+}
+
+bool
 disk_table_open(struct disk_table *table, struct cursor *file, uint64_t payload_offset,
 		uint64_t index_offset, const char *section)
 {
@@ -22,15 +35,24 @@ disk_table_open(struct disk_table *table, struct cursor *file, uint64_t payload_
 				payload_offset);
 	cur_seek(&payload, payload_offset);
 	table->payload = cur_section(&payload, index_offset - payload_offset, section);
-
-	uint64_t buckets = cur_u64(file), items = cur_u64(file);
-
-	if (buckets == 0 || buckets & (buckets - 1))
-		return cur_fail(file, "expected a power of two of buckets, found %" PRIu64,
-				buckets);
-	table->buckets = cur_span(file, saturating_mul(buckets, 8));
-	table->items_left = cur_backed(&table->payload, items, ITEM_HEADER, "records");
+	if (!disk_table_read_index(table, file))
+		return false;
+	table->items_left = cur_backed(&table->payload, table->items_left, ITEM_HEADER, "records");
 	return cur_ok(file);
+}
+
+uint64_t
+disk_table_next_size(const struct disk_table *table)
+{
+	const struct cursor *c = &table->payload;
+	const size_t header = ITEM_HEADER + (table->left_in_chain ? 0 : 2);
+
+	if (cur_left(c) < header)
+		return header;
+
+	const uint8_t *sizes = c->base + c->pos + header - 16;
+
+	return saturating_add(header, saturating_add(load_le64(sizes), load_le64(sizes + 8)));
 }
 
 bool

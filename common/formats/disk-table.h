@@ -27,6 +27,12 @@ struct disk_item {
 bool disk_table_open(struct disk_table *table, struct cursor *file, uint64_t payload_offset,
 		     uint64_t index_offset, const char *section);
 
+/* For one who has only a part of the file: sets the buckets and items_left, and nothing else. */
+bool disk_table_read_index(struct disk_table *table, struct cursor *index);
+
+/* The bytes of payload that the next item takes, or at least those that would tell. */
+uint64_t disk_table_next_size(const struct disk_table *table);
+
 /* In the order of the file. False at the end, and on an error. */
 bool disk_table_next(struct disk_table *table, struct disk_item *item);
 

@@ -216,6 +216,17 @@ source_open_fd(struct source *source, int fd, const char *name, struct error *er
 	       (lseek(fd, 0, SEEK_SET) == 0 || system_failure(error));
 }
 
+struct span
+file_head(const char *path, char *room, size_t size)
+{
+	const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	const ssize_t got = fd < 0 ? -1 : read(fd, room, size);
+
+	if (fd >= 0)
+		close(fd);
+	return (struct span){room, got < 0 ? 0 : (size_t)got};
+}
+
 bool
 source_line(struct source *source, struct span *line, struct error *error)
 {

@@ -72,6 +72,9 @@ bool check_unchanged(const struct stat *then, const struct stat *now, struct err
 void source_close(struct source *source);
 void source_free(struct source *source);
 
+/* Reads the first bytes of a file as they are stored. Empty if that fails. */
+struct span file_head(const char *path, char *room, size_t size);
+
 /* How messages name an input path. */
 const char *input_name(const char *path);
 

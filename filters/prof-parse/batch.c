@@ -1,18 +1,16 @@
 /*
- * Threads fold as many raw files as the memory for their binaries allows. Then one thread goes
+ * Threads fold as many files as the memory for their binaries allows. Then one thread goes
  * through the same inputs in order: it writes each group where its first file stood, and reads
  * whatever was not folded. So the order of the output does not depend on the threads.
  */
 #include <stdatomic.h>
 
 #include "base/cpu.h"
-#include "formats/raw/fold.h"
+#include "check.h"
 #include "io/progress.h"
 #include "job.h"
 
-enum {
-	MOST_HELD = 64 << 20, /* bytes of traces, or of a file that repeats its profiles */
-};
+enum { MOST_TRACE_BYTES = 64 << 20 };
 
 enum state { WAITING, FOLDED, UNFOLDED };
 
@@ -42,18 +40,6 @@ hold_trace(void *slot, struct record *record)
 	record_print(&((struct slot *)slot)->traces, record);
 }
 
-/* Many runs in one file are better read one at a time. */
-static bool
-is_concatenation(const struct folder *folder)
-{
-	const struct part *parts = folder->parts.items;
-
-	for (size_t i = 1; folder->end > MOST_HELD && i < folder->parts.len; i++)
-		if (parts[i].group == parts[0].group)
-			return true;
-	return false;
-}
-
 /* A bad file is left unfolded, and its error is found again when its turn comes. */
 static enum state
 fold_input(struct batch *batch, struct worker *worker, size_t index)
@@ -65,14 +51,12 @@ fold_input(struct batch *batch, struct worker *worker, size_t index)
 				      .options = &options,
 				      .sink = {hold_trace, &batch->slots[index]},
 				      .error = &error};
-	enum fold_step step = FOLD_FAILED;
 
 	options.salvage = false;
-	if (source_open(&worker->source, input->path, &error) && raw_sniff(worker->source.bytes) &&
-	    source_fill(&worker->source, MOST_HELD, &error))
-		do
-			step = fold_check_next(&worker->folder, &import, index > batch->first);
-		while (step == FOLD_CHECKED && !is_concatenation(&worker->folder));
+
+	const enum fold_step step =
+	    check_input(&worker->folder, &import, &batch->job->inputs, index, index > batch->first);
+
 	if (step == FOLD_END) {
 		fold_commit(&worker->folder, &import, input->weight, index);
 		fold_end_run(&worker->folder, &import, input->weight);
@@ -103,7 +87,7 @@ work(void *context, unsigned thread)
 				  ? fold_input(batch, &batch->workers[thread], index)
 				  : UNFOLDED;
 		batch->trace_bytes += slot->traces.len;
-		if (slot->state == WAITING || atomic_load(&batch->trace_bytes) > MOST_HELD)
+		if (slot->state == WAITING || atomic_load(&batch->trace_bytes) > MOST_TRACE_BYTES)
 			batch->is_full = true;
 	}
 }

@@ -7,6 +7,7 @@
 #include "formats/disk-table.h"
 #include "formats/format.h"
 #include "formats/instr/function.h"
+#include "formats/instr/indexed-parts.h"
 #include "formats/instr/sections.h"
 #include "formats/instr/traces.h"
 #include "formats/memory/indexed.h"
@@ -15,71 +16,15 @@
 struct indexed {
 	struct import *import;
 	struct cursor file;
-	unsigned version;
-	uint64_t flags;
+	struct indexed_head head;
 	struct type type;
-	uint64_t offsets[PARTS];
-	uint64_t stored[2][SUMMARY_FIELDS], found[2][SUMMARY_FIELDS]; /* plain and CS */
+	uint64_t found[2][SUMMARY_FIELDS]; /* what its summaries should say */
 
 	struct disk_table table;
 	struct map raw_names; /* by MD5, for a salvage, which cannot trust the index */
 	struct name_list vtables;
 	struct function function;
 };
-
-static bool
-read_header(struct indexed *x)
-{
-	struct cursor *c = &x->file;
-
-	cur_take(c, 8);
-	x->flags = cur_u64(c);
-	x->version = (uint32_t)x->flags;
-	x->type = type_of_flags(x->flags);
-	x->import->version = x->version;
-	if (x->version < 1 || x->version > INDEXED_NEWEST)
-		return cur_unsupported(c, "expected an indexed version from 1 to %d, found %u",
-				       INDEXED_NEWEST, x->version);
-	cur_take(c, 8);
-
-	uint64_t hash_kind = cur_u64(c);
-
-	if (hash_kind != 0)
-		return cur_fail(c, "expected names hashed with MD5 (0), found %" PRIu64, hash_kind);
-	for (unsigned part = 0; part < indexed_parts(x->version); part++)
-		x->offsets[part] = cur_u64(c);
-	return check_flags(c, x->flags) && cur_ok(c);
-}
-
-static bool
-read_summary(struct cursor *c, uint64_t stored[SUMMARY_FIELDS])
-{
-	c->section = "summary";
-
-	uint64_t fields = cur_u64(c), cutoffs = cur_u64(c);
-	struct cursor values = cur_section(c, saturating_mul(fields, 8), c->section);
-
-	for (size_t i = 0; i < SUMMARY_FIELDS && cur_more(&values); i++)
-		stored[i] = cur_u64(&values);
-	return cur_take(c, saturating_mul(cutoffs, 24));
-}
-
-/* A cursor over a section that starts with its size. */
-static struct cursor
-sized_part(const struct indexed *x, enum indexed_part part, const char *section)
-{
-	struct cursor c = x->file;
-
-	c.section = section;
-	if (!x->offsets[part] || !cur_seek(&c, x->offsets[part]))
-		return cur_over(SPAN(""), section, c.error);
-
-	uint64_t size = cur_u64(&c);
-	struct cursor contents = cur_section(&c, size, section);
-
-	cur_take(&c, padding8(size));
-	return contents;
-}
 
 static void
 index_names(struct indexed *x)
@@ -111,37 +56,20 @@ function_named(struct indexed *x, uint64_t id, struct arena *arena)
 }
 
 static bool
-read_counters(const struct indexed *x, struct cursor *c, struct function *f)
-{
-	uint64_t count = x->version >= INDEXED_MANY_HASHES ? cur_u64(c) : cur_left(c) / 8;
-
-	if (count == 0 || count > LIMIT_COUNTERS)
-		return cur_fail(c, "expected from 1 to %" PRIu32 " counters, found %" PRIu64,
-				LIMIT_COUNTERS, count);
-
-	const uint8_t *bytes = cur_take(c, count * 8);
-
-	if (!bytes)
-		return false;
-	f->counts.len = (size_t)count;
-	ARRAY_RESERVE(f->counts, f->counts.len);
-	for (size_t i = 0, n = f->counts.len; i < n; i++)
-		f->counts.items[i] = load_le64(bytes + i * 8);
-	return true;
-}
-
-static bool
 read_function(struct indexed *x, struct cursor *c)
 {
 	struct function *f = &x->function;
+	struct stored_function stored;
 
-	f->hash = cur_u64(c);
-	if (!read_counters(x, c, f))
+	if (!indexed_take_function(c, x->head.version, &stored))
 		return false;
-	if (x->version >= INDEXED_BITMAPS)
-		for (size_t n = cur_backed(c, cur_u64(c), 8, "bitmap bytes"); n; n--)
-			buf_putc(&f->bitmap, (char)cur_u64(c));
-	if (x->version >= INDEXED_VALUES && !read_values(c, f->sites, &f->values))
+	f->hash = stored.hash;
+	f->counts.len = stored.counters.len / 8;
+	ARRAY_RESERVE(f->counts, f->counts.len);
+	for (size_t i = 0, n = f->counts.len; i < n; i++)
+		f->counts.items[i] = load_le64(stored.counters.ptr + i * 8);
+	stored_bitmap_put(&f->bitmap, stored.bitmap);
+	if (x->head.version >= INDEXED_VALUES && !read_values(c, f->sites, &f->values))
 		return false;
 	number_repeats(f->values.items, f->values.len);
 	for (size_t i = 0; i < f->values.len; i++) {
@@ -201,7 +129,7 @@ read_functions(struct indexed *x)
 			return false;
 	}
 	if (x->function.any_cs)
-		import_stray_cs(x->import, x->flags);
+		import_stray_cs(x->import, x->head.flags);
 	return cur_ok(&x->file);
 }
 
@@ -209,10 +137,10 @@ read_functions(struct indexed *x)
 static bool
 verify_summaries(const struct indexed *x)
 {
-	if (!x->import->options->verify || x->version < INDEXED_OLDEST_WRITTEN)
+	if (!x->import->options->verify || x->head.version < INDEXED_OLDEST_WRITTEN)
 		return true;
-	for (unsigned cs = 0; cs <= !!(x->flags & FLAG_CS); cs++) {
-		const uint64_t *stored = x->stored[cs], *found = x->found[cs];
+	for (unsigned cs = 0; cs <= !!(x->head.flags & FLAG_CS); cs++) {
+		const uint64_t *stored = x->head.summaries[cs], *found = x->found[cs];
 
 		if (stored[SUMMARY_FUNCTIONS] != found[SUMMARY_FUNCTIONS] ||
 		    stored[SUMMARY_TOTAL] != found[SUMMARY_TOTAL])
@@ -229,7 +157,8 @@ verify_summaries(const struct indexed *x)
 static bool
 read_binary_ids(const struct indexed *x)
 {
-	struct cursor c = sized_part(x, PART_BINARY_IDS, "binary ids");
+	struct cursor c =
+	    indexed_sized_part(&x->file, x->head.offsets[PART_BINARY_IDS], "binary ids");
 
 	while (cur_more(&c)) {
 		struct span id = read_binary_id(&c, true);
@@ -243,7 +172,8 @@ read_binary_ids(const struct indexed *x)
 static bool
 read_vtable_names(struct indexed *x)
 {
-	struct cursor c = sized_part(x, PART_VTABLES, "vtable names");
+	struct cursor c =
+	    indexed_sized_part(&x->file, x->head.offsets[PART_VTABLES], "vtable names");
 	bool ok = name_list_read(&x->vtables, &c);
 
 	import_vtable_names(x->import, &x->vtables);
@@ -257,9 +187,9 @@ read_traces(struct indexed *x)
 	struct buf key = {0};
 
 	c.section = "traces";
-	if (!(x->flags & FLAG_TEMPORAL) || !x->offsets[PART_TRACES])
+	if (!(x->head.flags & FLAG_TEMPORAL) || !x->head.offsets[PART_TRACES])
 		return true;
-	cur_seek(&c, x->offsets[PART_TRACES]);
+	cur_seek(&c, x->head.offsets[PART_TRACES]);
 
 	uint64_t kept = cur_u64(&c), seen = cur_u64(&c);
 
@@ -288,8 +218,8 @@ read_memory(const struct indexed *x)
 	struct cursor c = x->file;
 
 	c.section = "heap data";
-	return !(x->flags & FLAG_MEMORY) || !x->offsets[PART_MEMORY] ||
-	       (cur_seek(&c, x->offsets[PART_MEMORY]) && memory_read_section(x->import, &c));
+	return !(x->head.flags & FLAG_MEMORY) || !x->head.offsets[PART_MEMORY] ||
+	       (cur_seek(&c, x->head.offsets[PART_MEMORY]) && memory_read_section(x->import, &c));
 }
 
 /* The index follows the functions, so a cut file has lost it; they can be walked without. */
@@ -298,12 +228,13 @@ open_functions(struct indexed *x)
 {
 	struct cursor index = x->file, rest = x->file;
 
-	if (disk_table_open(&x->table, &index, x->file.pos, x->offsets[PART_INDEX], "functions"))
+	if (disk_table_open(&x->table, &index, x->file.pos, x->head.offsets[PART_INDEX],
+			    "functions"))
 		return true;
 	if (!import_salvage(x->import))
 		return false;
 
-	uint64_t size = MIN(saturating_sub(x->offsets[PART_INDEX], rest.pos), cur_left(&rest));
+	uint64_t size = MIN(saturating_sub(x->head.offsets[PART_INDEX], rest.pos), cur_left(&rest));
 
 	x->table = (struct disk_table){.payload = cur_section(&rest, size, "functions"),
 				       .items_left = size / 24};
@@ -315,17 +246,13 @@ read_parts(struct indexed *x)
 {
 	const struct import *import = x->import;
 
-	if (x->version >= INDEXED_SUMMARY &&
-	    !(read_summary(&x->file, x->stored[0]) &&
-	      (!(x->flags & FLAG_CS) || read_summary(&x->file, x->stored[1]))))
-		return false;
 	if (!open_functions(x))
 		return false;
-	import_note(import, "version %u", x->version);
+	import_note(import, "version %u", x->head.version);
 	/* With no functions and no flags of its own, it does not rule out either kind of counter.
 	 */
-	if (x->table.items_left || x->flags & (FLAG_IR | FLAG_TEMPORAL))
-		import_flags(import, x->flags, llvm_of_indexed(x->version));
+	if (x->table.items_left || x->head.flags & (FLAG_IR | FLAG_TEMPORAL))
+		import_flags(import, x->head.flags, llvm_of_indexed(x->head.version));
 	return (read_vtable_names(x) || import_salvage(import)) &&
 	       (read_binary_ids(x) || import_salvage(import)) &&
 	       (read_functions(x) || import_salvage(import)) &&
@@ -336,8 +263,11 @@ bool
 indexed_read(struct import *import)
 {
 	struct indexed x = {.import = import, .file = import_slurp(import, "header")};
-	bool ok = read_header(&x) && read_parts(&x);
+	bool ok = indexed_read_head(&x.file, &x.head);
 
+	import->version = x.head.version;
+	x.type = type_of_flags(x.head.flags);
+	ok = ok && read_parts(&x);
 	map_free(&x.raw_names);
 	name_list_free(&x.vtables);
 	function_free(&x.function);

@@ -5,6 +5,8 @@ libprof_a_SOURCES += \
 	common/formats/instr/flags.h \
 	common/formats/instr/function.c \
 	common/formats/instr/function.h \
+	common/formats/instr/indexed-parts.c \
+	common/formats/instr/indexed-parts.h \
 	common/formats/instr/indexed-read.c \
 	common/formats/instr/indexed-write.c \
 	common/formats/instr/indexed.h \

@@ -4,10 +4,10 @@
 
 #include "base/bounds.h"
 #include "formats/instr/traces.h"
+#include "formats/raw/values.h"
 
-/* Reads until the window has size bytes of the part, or all that there is. */
-static bool
-extend(struct part *part, uint64_t size, const struct import *import)
+bool
+part_extend(struct part *part, uint64_t size, const struct import *import)
 {
 	bool ok = size <= part->profile.bytes.len ||
 		  source_fill(import->source, saturating_add(part->start, size), import->error);
@@ -17,9 +17,8 @@ extend(struct part *part, uint64_t size, const struct import *import)
 	return ok;
 }
 
-/* Passes the zeros between profiles, and returns whether another follows. */
-static bool
-find_next(struct folder *folder, const struct import *import)
+bool
+fold_find_next(struct folder *folder, const struct import *import)
 {
 	struct source *source = import->source;
 
@@ -79,164 +78,49 @@ check_counters(const struct part *part, const struct import *import)
 	return true;
 }
 
-/* Sorts the profile's vtable records by address. */
-static void
-sort_vtables(struct folder *folder, const struct raw_profile *profile)
-{
-	const struct raw_header *h = &profile->header;
-	const struct span records = raw_bytes(profile, RAW_VTABLES);
-
-	folder->vtables.len = 0;
-	for (size_t at = 0; at + h->vtable_size <= records.len; at += h->vtable_size)
-		*ARRAY_PUSH(folder->vtables) = (struct keyed){
-		    raw_pointer(records.ptr + at + 8, h->form.pointer_size, h->big_endian),
-		    (char *)records.ptr + at};
-	if (folder->vtables.len > 1)
-		sort_keyed(folder->vtables.items, folder->vtables.len);
-}
-
-/* The MD5 of the vtable that an address points into, or 0. */
-static uint64_t
-vtable_at(const struct folder *folder, const struct raw_header *h, uint64_t address)
-{
-	size_t low = 0, high = folder->vtables.len;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (folder->vtables.items[middle].key <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (low == 0)
-		return 0;
-
-	const struct keyed *vtable = &folder->vtables.items[low - 1];
-	const char *record = vtable->item;
-
-	return address - vtable->key < load32(record + 8 + h->form.pointer_size, h->big_endian)
-		   ? load64(record, h->big_endian)
-		   : 0;
-}
-
-/* How this run's addresses lead to functions. */
-struct addresses {
-	const struct map *functions;
-	uint64_t base;
+struct first_profile {
+	const struct raw_profile *profile;
+	const struct import *import;
 };
 
-static void
-name_target(const struct folder *folder, const struct part *part, struct addresses addresses,
-	    struct value *value)
-{
-	if (value->kind == VALUE_ICALL) {
-		const struct raw_function *f =
-		    map_get_id(addresses.functions, value->id - addresses.base);
-
-		value->id = f ? f->id : 0;
-		value->name = f ? f->name : SPAN("");
-	} else if (value->kind == VALUE_VTABLE) {
-		value->id = vtable_at(folder, &part->profile.header, value->id);
-		value->name = name_list_find(&part->group->layout.vtable_names, value->id);
-	}
-}
-
-/* Each block starts with its size. Returns where they end, or where the input does. */
-static uint64_t
-measure_values(struct part *part, const struct import *import)
-{
-	uint64_t end = part->profile.header.values_start;
-
-	for (size_t left = part->group->layout.with_values.len; left; left--) {
-		if (!extend(part, end + 8, import) || end + 8 > part->profile.bytes.len)
-			return part->profile.bytes.len;
-		PREFETCH(part->profile.bytes.ptr + MIN(end + 1024, part->profile.bytes.len));
-		end += load32(part->profile.bytes.ptr + end, part->profile.header.big_endian);
-	}
-	extend(part, end, import);
-	return MIN(end, part->profile.bytes.len);
-}
-
 static bool
-read_block(struct folder *folder, const struct part *part, struct cursor *c, uint32_t function,
-	   struct addresses addresses)
+fill_group(struct group *group, void *context)
 {
-	const struct raw_function *f = &part->group->layout.functions.items[function];
-	uint32_t sites[VALUE_KINDS];
+	const struct first_profile *first = context;
 
-	folder->block.len = 0;
-	read_values(c, sites, &folder->block);
-	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
-		if (sites[kind] != f->sites[kind])
-			cur_error(c, "expected %" PRIu16 " value sites of kind %zu, found %" PRIu32,
-				  f->sites[kind], kind, sites[kind]);
-	if (!cur_ok(c))
-		return fail_at(c->error, "%.*s", SPAN_BRIEF(f->name));
-	for (size_t i = 0; i < folder->block.len; i++)
-		name_target(folder, part, addresses, &folder->block.items[i]);
-	number_repeats(folder->block.items, folder->block.len);
-	for (size_t i = 0; i < folder->block.len; i++)
-		*ARRAY_PUSH(folder->values) = (struct raw_value){folder->block.items[i], function};
+	if (!raw_layout_build(&group->layout, first->profile, first->import))
+		return false;
+	if (group->layout.with_values.len)
+		raw_map_addresses(&group->targets, &group->layout, first->profile,
+				  group->print.base);
 	return true;
-}
-
-/* Also moves the folder's end past the part. */
-static bool
-check_values(struct folder *folder, struct part *part, struct raw_print print,
-	     const struct import *import)
-{
-	const struct group *group = part->group;
-	const struct raw_layout *layout = &group->layout;
-	const size_t end = (size_t)measure_values(part, import);
-	struct cursor c = cur_over(part->profile.bytes, "value data", import->error);
-	struct addresses addresses = {&group->by_address, print.base};
-	struct map own = {0};
-
-	c.pos = (size_t)part->profile.header.values_start;
-	c.origin = part->profile.origin;
-	c.big_endian = part->profile.header.big_endian;
-	/* Functions that another module overrides do not move together with the rest. */
-	if (print.addresses != group->print.addresses && layout->with_values.len) {
-		raw_map_addresses(&own, layout, &part->profile, print.base);
-		addresses.functions = &own;
-	}
-	sort_vtables(folder, &part->profile);
-	for (size_t i = 0; i < layout->with_values.len && cur_ok(&c); i++) {
-		if (i + LOOK_AHEAD < layout->with_values.len)
-			PREFETCH(layout->functions.items[layout->with_values.items[i + LOOK_AHEAD]]
-				     .sites);
-		read_block(folder, part, &c, layout->with_values.items[i], addresses);
-	}
-	map_free(&own);
-	part->values_end = folder->values.len;
-	folder->end = part->start + end;
-	return cur_ok(&c) || import_salvage(import);
 }
 
 enum fold_step
 fold_check_next(struct folder *folder, const struct import *import, bool may_refuse)
 {
-	if (!find_next(folder, import))
+	if (!fold_find_next(folder, import))
 		return failed(import->error) ? FOLD_FAILED : FOLD_END;
 
 	struct part part = {.start = folder->end};
 	struct raw_profile *profile = &part.profile;
 
-	if (!extend(&part, RAW_LONGEST_HEADER, import) ||
+	if (!part_extend(&part, RAW_LONGEST_HEADER, import) ||
 	    !raw_read_header(profile, import->error) ||
-	    !extend(&part, profile->header.values_start, import) ||
+	    !part_extend(&part, profile->header.values_start, import) ||
 	    !(raw_check_whole(profile, import->error) || salvage_cut(profile, import)))
 		return FOLD_FAILED;
 
 	const struct raw_print print = raw_fingerprint(profile);
 
-	part.group = groups_find(folder->groups, profile, print, may_refuse, import);
+	part.group =
+	    groups_find(folder->groups, print, may_refuse,
+			(struct group_maker){fill_group, &(struct first_profile){profile, import}});
 	if (!part.group)
 		return failed(import->error) ? FOLD_FAILED : FOLD_FULL;
 	part.counter_bits = raw_counter_bits(&part.group->layout, profile);
 	if ((part.counter_bits >= LIMIT_RAW_COUNTER && !check_counters(&part, import)) ||
-	    !check_values(folder, &part, print, import))
+	    !fold_check_values(folder, &part, print, import))
 		return FOLD_FAILED;
 	*ARRAY_PUSH(folder->parts) = part;
 	return FOLD_CHECKED;
@@ -277,10 +161,41 @@ note_first_calls(struct folder *folder, const struct part *part)
 	}
 }
 
+static void
+add_part(struct raw_sums *sums, const struct folder *folder, const struct part *part,
+	 const struct part *before, uint64_t weight)
+{
+	const struct raw_layout *layout = &part->group->layout;
+
+	if (part->is_skimmed) {
+		const size_t npatches = part->patches_end - before->patches_end;
+		const struct gist gist = {
+		    npatches ? folder->patches.items + before->patches_end : NULL, npatches,
+		    buf_view(&folder->bitmaps).ptr + before->bitmaps_end};
+
+		raw_sums_add_gist(sums, layout, gist, part->counter_bits, weight);
+	} else {
+		raw_sums_add(sums, layout, &part->profile, part->counter_bits, weight);
+	}
+	if (before->values_end < part->values_end)
+		raw_sums_add_values(sums, folder->values.items + before->values_end,
+				    part->values_end - before->values_end, weight);
+}
+
+void
+fold_push_skimmed(struct folder *folder, struct part part)
+{
+	part.is_skimmed = true;
+	part.patches_end = folder->patches.len;
+	part.bitmaps_end = folder->bitmaps.len;
+	part.values_end = folder->values.len;
+	*ARRAY_PUSH(folder->parts) = part;
+}
+
 void
 fold_commit(struct folder *folder, const struct import *import, uint64_t weight, uint64_t input)
 {
-	for (size_t i = 0, value = 0; i < folder->parts.len; i++) {
+	for (size_t i = 0; i < folder->parts.len; i++) {
 		struct part *part = &folder->parts.items[i];
 		struct lane *lane = &part->group->lanes[folder->lane];
 
@@ -292,12 +207,7 @@ fold_commit(struct folder *folder, const struct import *import, uint64_t weight,
 			lane->first_input = input;
 			lane->first_part = part->profile.origin;
 		}
-		raw_sums_add(&lane->sums, &part->group->layout, &part->profile, part->counter_bits,
-			     weight);
-		if (value < part->values_end)
-			raw_sums_add_values(&lane->sums, folder->values.items + value,
-					    part->values_end - value, weight);
-		value = part->values_end;
+		add_part(&lane->sums, folder, part, i ? &part[-1] : &(struct part){0}, weight);
 		if (part->profile.header.flags & FLAG_TEMPORAL)
 			note_first_calls(folder, part);
 	}
@@ -309,6 +219,7 @@ void
 fold_abandon(struct folder *folder)
 {
 	folder->end = folder->parts.len = folder->values.len = 0;
+	folder->patches.len = folder->bitmaps.len = 0;
 }
 
 void
@@ -316,6 +227,8 @@ folder_free(struct folder *folder)
 {
 	free(folder->parts.items);
 	free(folder->values.items);
+	free(folder->patches.items);
+	buf_free(&folder->bitmaps);
 	free(folder->block.items);
 	free(folder->vtables.items);
 	free(folder->first_calls.items);

@@ -8,13 +8,14 @@
 #include "base/sort.h"
 #include "formats/raw/group.h"
 
-/* A profile that has been checked, and is still in the source's window. */
+/* A profile that has been checked. Unless it was skimmed, it is still in the source's window. */
 struct part {
 	struct raw_profile profile;
 	size_t start; /* in the window */
 	struct group *group;
 	uint64_t counter_bits;
-	size_t values_end;
+	bool is_skimmed;
+	size_t values_end, patches_end, bitmaps_end; /* in the folder's lists */
 };
 
 /* One thread's work. Starts zeroed, but for the first two. */
@@ -25,6 +26,8 @@ struct folder {
 	size_t end; /* of the parts, in the window */
 	ARRAY(struct part) parts;
 	ARRAY(struct raw_value) values;
+	patch_list patches;
+	struct buf bitmaps;
 	value_list block;
 	ARRAY(struct keyed) vtables;
 	ARRAY(struct keyed) first_calls; /* of the current process: functions, by time */
@@ -32,9 +35,10 @@ struct folder {
 };
 
 enum fold_step {
-	FOLD_CHECKED, /* there is one more part */
-	FOLD_END,     /* of the input */
-	FOLD_FULL,    /* put and drop the groups, then try again */
+	FOLD_CHECKED,	 /* there is one more part */
+	FOLD_END,	 /* of the input */
+	FOLD_FULL,	 /* put and drop the groups, then try again */
+	FOLD_UNEXPECTED, /* see skim_indexed */
 	FOLD_FAILED,
 };
 
@@ -51,5 +55,16 @@ void fold_abandon(struct folder *folder);
 void fold_end_run(struct folder *folder, const struct import *import, uint64_t weight);
 
 void folder_free(struct folder *folder);
+
+/* The rest are for the checks themselves. */
+
+/* Passes the zeros between profiles, and returns whether another follows. */
+bool fold_find_next(struct folder *folder, const struct import *import);
+
+/* Reads until the window has size bytes of the part, or all that there is. */
+bool part_extend(struct part *part, uint64_t size, const struct import *import);
+
+/* Gives a part all that has been appended to the folder's lists since the last. */
+void fold_push_skimmed(struct folder *folder, struct part part);
 
 #endif

@@ -18,7 +18,7 @@ group_free(struct group *group, unsigned nlanes)
 	for (unsigned i = 0; i < nlanes; i++)
 		raw_sums_free(&group->lanes[i].sums);
 	raw_layout_free(&group->layout);
-	map_free(&group->by_address);
+	map_free(&group->targets);
 	free(group);
 }
 
@@ -29,6 +29,7 @@ groups_free(struct groups *groups)
 		group_free(groups->list.items[i], groups->nlanes);
 	free(groups->list.items);
 	map_free(&groups->by_print);
+	map_free(&groups->by_outline);
 	map_free(&groups->put_before);
 	name_list_free(&groups->names);
 	pthread_mutex_destroy(&groups->lock);
@@ -38,17 +39,17 @@ static void
 enlist(struct groups *groups, struct group *group)
 {
 	const struct raw_layout *layout = &group->layout;
-	const size_t sums = layout->counter_bytes * (layout->flags & FLAG_BYTE_COVERAGE ? 8 : 1);
+	const size_t sums = raw_counter_count(layout) * sizeof(uint64_t);
 
 	*ARRAY_PUSH(groups->list) = group;
 	map_put_id(&groups->by_print, group->print.layout, group);
-	groups->size += raw_layout_size(layout) + group->by_address.cap * sizeof(struct map_slot) +
+	map_set_id(&groups->by_outline, group->print.outline, group);
+	groups->size += raw_layout_size(layout) + group->targets.cap * sizeof(struct map_slot) +
 			groups->nlanes * (sums + sizeof(struct lane)) + sizeof *group;
 }
 
 static struct group *
-make_group(struct groups *groups, const struct raw_profile *profile, struct raw_print print,
-	   const struct import *import)
+make_group(struct groups *groups, struct raw_print print, struct group_maker maker)
 {
 	struct group *group = xcalloc(1, sizeof *group + groups->nlanes * sizeof(struct lane));
 
@@ -57,28 +58,39 @@ make_group(struct groups *groups, const struct raw_profile *profile, struct raw_
 	groups->names.may_use_threads = groups->may_use_threads;
 	for (unsigned i = 0; i < groups->nlanes; i++)
 		group->lanes[i].first_input = UINT64_MAX;
-	if (!raw_layout_build(&group->layout, profile, import)) {
+	if (!maker.fill(group, maker.context)) {
 		group_free(group, groups->nlanes);
 		return NULL;
 	}
-	if (group->layout.with_values.len)
-		raw_map_addresses(&group->by_address, &group->layout, profile, print.base);
 	enlist(groups, group);
 	return group;
 }
 
 struct group *
-groups_find(struct groups *groups, const struct raw_profile *profile, struct raw_print print,
-	    bool may_refuse, const struct import *import)
+groups_find(struct groups *groups, struct raw_print print, bool may_refuse,
+	    struct group_maker maker)
 {
 	pthread_mutex_lock(&groups->lock);
 
 	struct group *group = map_get_id(&groups->by_print, print.layout);
 
-	if (!group && map_get_id(&groups->put_before, print.layout))
-		groups->budget = MIN(groups->budget * 2, LAST_BUDGET);
-	if (!group && !(may_refuse && groups->size > groups->budget))
-		group = make_group(groups, profile, print, import);
+	if (!group && maker.fill) {
+		if (map_get_id(&groups->put_before, print.layout))
+			groups->budget = MIN(groups->budget * 2, LAST_BUDGET);
+		if (!may_refuse || groups->size <= groups->budget)
+			group = make_group(groups, print, maker);
+	}
+	pthread_mutex_unlock(&groups->lock);
+	return group;
+}
+
+const struct group *
+groups_guess(struct groups *groups, uint64_t outline)
+{
+	pthread_mutex_lock(&groups->lock);
+
+	const struct group *group = map_get_id(&groups->by_outline, outline);
+
 	pthread_mutex_unlock(&groups->lock);
 	return group;
 }
@@ -123,6 +135,7 @@ groups_drop(struct groups *groups, size_t count)
 
 	groups->list.len = groups->size = 0;
 	map_free(&groups->by_print);
+	map_free(&groups->by_outline);
 	for (size_t i = 0; i < before; i++) {
 		struct group *group = groups->list.items[i];
 		const bool is_empty = group->lanes->sums.profiles == 0;

@@ -3,7 +3,9 @@
 #define FORMATS_RAW_GROUP_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
+#include "formats/raw/fingerprint.h"
 #include "formats/raw/sums.h"
 
 /* What one thread has added to a group. Each has its own, so adding takes no lock. */
@@ -17,7 +19,8 @@ struct lane {
 struct group {
 	struct raw_print print;
 	struct raw_layout layout;
-	struct map by_address; /* the functions, as the first profile had them */
+	struct map targets; /* the functions, by what the first profile's calls knew them by */
+	atomic_bool has_moving_targets; /* and some later profile's did not */
 	struct lane lanes[];
 };
 
@@ -27,7 +30,7 @@ struct groups {
 	bool may_use_threads; /* to read the names of a new binary */
 
 	pthread_mutex_t lock;
-	struct map by_print;
+	struct map by_print, by_outline;
 	struct name_list names;
 	size_t size, budget;
 	struct map put_before; /* the prints of groups that are gone */
@@ -36,12 +39,21 @@ struct groups {
 void groups_init(struct groups *groups, unsigned nlanes);
 void groups_free(struct groups *groups);
 
+/* Fills the layout and the targets of a new group, or sets an error. */
+struct group_maker {
+	bool (*fill)(struct group *group, void *context);
+	void *context;
+};
+
 /*
- * The group of a profile, made if need be; any thread may call it. Without an error, NULL means
- * that a new one was needed, that memory is short, and that may_refuse was set.
+ * The group of a profile, made if need be and if there is a maker; any thread may call it. With
+ * may_refuse, none is made while memory is short.
  */
-struct group *groups_find(struct groups *groups, const struct raw_profile *profile,
-			  struct raw_print print, bool may_refuse, const struct import *import);
+struct group *groups_find(struct groups *groups, struct raw_print print, bool may_refuse,
+			  struct group_maker maker);
+
+/* A group that has this outline, or NULL. */
+const struct group *groups_guess(struct groups *groups, uint64_t outline);
 
 /* The rest are for when no thread is adding. */
 

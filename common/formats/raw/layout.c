@@ -5,56 +5,6 @@
 #include "base/bounds.h"
 #include "formats/raw/correlate.h"
 
-/* This loop meets every byte of every file's records, so it is compiled for the usual form too. */
-static ALWAYS_INLINE void
-print_functions(struct raw_print *print, const struct raw_profile *profile, unsigned pointer_size,
-		bool big_endian)
-{
-	const struct raw_record_form form = profile->header.form;
-	const struct span records = raw_bytes(profile, RAW_FUNCTIONS);
-	const uint64_t delta = profile->header.counters_delta;
-	const unsigned bitmap = form.bitmap ? form.bitmap : 8;
-	const unsigned last = form.bitmap_size ? form.bitmap_size : form.sites;
-	uint64_t names = 0, places = 0, sizes = 0, addresses = 0, base = 0;
-
-	for (const char *r = records.ptr; r < records.ptr + records.len; r += form.size) {
-		uint64_t counters =
-		    raw_pointer(r + form.counters, pointer_size, big_endian) - delta;
-		uint64_t address = raw_pointer(r + form.address, pointer_size, big_endian);
-
-		PREFETCH(records.ptr + MIN((size_t)(r - records.ptr) + 2048, records.len));
-		base = base ? base : address;
-		names = hash_pair(names ^ load_le64(r), load_le64(r + 8));
-		places = hash_pair(places ^ raw_wrap(counters, pointer_size),
-				   raw_pointer(r + bitmap, pointer_size, big_endian));
-		sizes = hash_pair(sizes ^ load_le64(r + form.ncounters), load_le64(r + last - 4));
-		addresses = hash_pair(addresses, address ? address - base + 1 : 0);
-	}
-	*print = (struct raw_print){hash_pair(hash_pair(names, places), sizes), addresses, base};
-}
-
-struct raw_print
-raw_fingerprint(const struct raw_profile *profile)
-{
-	const struct raw_header *h = &profile->header;
-	struct raw_print print;
-
-	if (h->form.pointer_size == 8 && !h->big_endian)
-		print_functions(&print, profile, 8, false);
-	else
-		print_functions(&print, profile, h->form.pointer_size, h->big_endian);
-
-	uint64_t hash = hash_pair(print.layout ^ h->flags, h->form.pointer_size + h->big_endian);
-
-	for (size_t i = 0; i < RAW_SECTIONS; i++)
-		hash = hash_pair(hash, h->sections[i].size);
-	hash = hash_pair(hash, h->sections[RAW_BITMAPS].size ? h->bitmap_delta : 0);
-	hash = hash_span(hash, raw_bytes(profile, RAW_BINARY_IDS));
-	hash = hash_span(hash, raw_bytes(profile, RAW_NAMES));
-	print.layout = hash_span(hash, raw_bytes(profile, RAW_VTABLE_NAMES));
-	return print;
-}
-
 /* Since LLVM 14 a pointer is relative to its own record, and the delta to the first record. */
 static uint64_t
 offset_in_section(const struct raw_header *h, const char *record, unsigned pointer, uint64_t delta,
@@ -148,27 +98,23 @@ read_functions(struct raw_layout *layout, const struct raw_profile *profile,
 	return true;
 }
 
-static bool
-read_binary_ids(struct raw_layout *layout, const struct raw_profile *profile, struct error *error)
+bool
+raw_layout_read_ids(struct raw_layout *layout, struct cursor *c, bool padded)
 {
-	struct cursor c = raw_section(profile, RAW_BINARY_IDS, error);
-	const bool padded = c.len % 8 == 0;
+	while (cur_more(c)) {
+		struct span id = read_binary_id(c, padded);
 
-	while (cur_more(&c)) {
-		struct span id = read_binary_id(&c, padded);
-
-		if (cur_ok(&c))
+		if (cur_ok(c))
 			*ARRAY_PUSH(layout->binary_ids) = arena_span(&layout->arena, id);
 	}
-	return cur_ok(&c);
+	return cur_ok(c);
 }
 
 static bool
-check_function(const struct raw_layout *layout, const struct raw_function *f, unsigned counter_size,
-	       struct error *error)
+check_function(const struct raw_layout *layout, const struct raw_function *f, struct error *error)
 {
 	const uint32_t least = raw_timestamp_counters(layout->flags) + 1;
-	const uint64_t size = (uint64_t)f->ncounters * counter_size;
+	const uint64_t size = (uint64_t)f->ncounters * layout->counter_size;
 
 	if (f->name.len == 0)
 		return fail(error, "expected a name whose MD5 is %016" PRIx64 ", found none",
@@ -179,7 +125,7 @@ check_function(const struct raw_layout *layout, const struct raw_function *f, un
 			    " counters, found %" PRIu32,
 			    SPAN_BRIEF(f->name), least, LIMIT_COUNTERS, f->ncounters);
 	if (saturating_add(f->counters_at, size) > layout->counter_bytes ||
-	    f->counters_at % counter_size != layout->counter_lead)
+	    f->counters_at % layout->counter_size != layout->counter_lead)
 		return fail(
 		    error,
 		    "%.*s: expected counters within their section of %zu bytes, found %" PRIu32
@@ -207,7 +153,7 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 
 		if (f->sites[0] || f->sites[1] || f->sites[2])
 			*ARRAY_PUSH(layout->with_values) = (uint32_t)i;
-		if (check_function(layout, f, h->counter_size, import->error))
+		if (check_function(layout, f, import->error))
 			continue;
 		if (h->sections[RAW_FUNCTIONS].size)
 			error_prefix(import->error, "function records at offset %" PRIu64,
@@ -246,11 +192,13 @@ raw_layout_build(struct raw_layout *layout, const struct raw_profile *profile,
 	const struct raw_header *h = &profile->header;
 	const bool needs_binary =
 	    h->sections[RAW_FUNCTIONS].size == 0 && h->sections[RAW_COUNTERS].size;
+	struct cursor ids = raw_section(profile, RAW_BINARY_IDS, import->error);
 
 	layout->flags = h->flags;
+	layout->counter_size = h->counter_size;
 	layout->counter_bytes = (size_t)h->sections[RAW_COUNTERS].size;
 	layout->bitmap_bytes = (size_t)h->sections[RAW_BITMAPS].size;
-	if (!(read_binary_ids(layout, profile, import->error) || import_salvage(import)) ||
+	if (!(raw_layout_read_ids(layout, &ids, ids.len % 8 == 0) || import_salvage(import)) ||
 	    !(needs_binary ? raw_correlate : read_functions)(layout, profile, import) ||
 	    !check_functions(layout, profile, import))
 		return false;
@@ -263,23 +211,47 @@ raw_layout_build(struct raw_layout *layout, const struct raw_profile *profile,
 	return true;
 }
 
+static uint64_t
+address_of(const struct raw_profile *profile, size_t function)
+{
+	const struct raw_header *h = &profile->header;
+
+	return raw_pointer(raw_bytes(profile, RAW_FUNCTIONS).ptr + function * h->form.size +
+			       h->form.address,
+			   h->form.pointer_size, h->big_endian);
+}
+
 void
 raw_map_addresses(struct map *map, const struct raw_layout *layout,
 		  const struct raw_profile *profile, uint64_t base)
 {
-	const struct raw_header *h = &profile->header;
-	const struct span records = raw_bytes(profile, RAW_FUNCTIONS);
+	const size_t count = raw_bytes(profile, RAW_FUNCTIONS).len / profile->header.form.size;
 
-	map_reserve(map, layout->functions.len);
-	for (size_t i = 0; i < records.len / h->form.size; i++) {
+	map_reserve(map, count);
+	for (size_t i = 0; i < count; i++) {
 		struct raw_function *f = &layout->functions.items[i];
-		uint64_t address = raw_pointer(records.ptr + i * h->form.size + h->form.address,
-					       h->form.pointer_size, h->big_endian);
+		const uint64_t address = address_of(profile, i);
 		const struct raw_function *other = address ? map_get_id(map, address - base) : NULL;
 
+		if (i + LOOK_AHEAD < count)
+			map_prefetch_id(map, address_of(profile, i + LOOK_AHEAD) - base);
 		/* Where the linker folded functions into one, LLVM credits the least MD5. */
 		if (address && (!other || f->id < other->id))
 			map_set_id(map, address - base, f);
+	}
+}
+
+void
+raw_map_ids(struct map *map, const struct raw_layout *layout)
+{
+	struct raw_function *functions = layout->functions.items;
+
+	map_reserve(map, layout->functions.len);
+	for (size_t i = 0; i < layout->functions.len; i++) {
+		if (i + LOOK_AHEAD < layout->functions.len)
+			map_prefetch_id(map, functions[i + LOOK_AHEAD].id);
+		if (!map_get_id(map, functions[i].id))
+			map_put_id(map, functions[i].id, &functions[i]);
 	}
 }
 
@@ -294,7 +266,6 @@ void
 raw_layout_free(struct raw_layout *layout)
 {
 	free(layout->functions.items);
-
 	name_list_free(&layout->vtable_names);
 	arena_free(&layout->arena);
 	free(layout->with_values.items);

@@ -26,23 +26,17 @@ struct raw_layout {
 	ARRAY(struct span) binary_ids;
 	uint64_t flags;
 	unsigned llvm;
+	unsigned counter_size;
 	size_t counter_bytes, bitmap_bytes;
 	size_t counter_lead; /* bytes before the first counter: on Windows a marker comes first */
 };
 
-/* Two hashes of what does not change from run to run, with a process's own seed. */
-struct raw_print {
-	uint64_t layout;
-	uint64_t addresses; /* of the functions, less base */
-	uint64_t base;	    /* the first address that is not 0 */
-};
-
-/* The profile is whole. */
-struct raw_print raw_fingerprint(const struct raw_profile *profile);
-
 /* Fails on any function that does not fit the profile, unless the import salvages it. */
 bool raw_layout_build(struct raw_layout *layout, const struct raw_profile *profile,
 		      const struct import *import);
+
+/* Appends the binary ids of a whole section. */
+bool raw_layout_read_ids(struct raw_layout *layout, struct cursor *c, bool padded);
 
 size_t raw_layout_size(const struct raw_layout *layout);
 void raw_layout_free(struct raw_layout *layout);
@@ -50,6 +44,15 @@ void raw_layout_free(struct raw_layout *layout);
 /* Files the layout's functions under their addresses in this profile, less base. */
 void raw_map_addresses(struct map *map, const struct raw_layout *layout,
 		       const struct raw_profile *profile, uint64_t base);
+
+/* Or under the MD5s of their names. */
+void raw_map_ids(struct map *map, const struct raw_layout *layout);
+
+static inline size_t
+raw_counter_count(const struct raw_layout *layout)
+{
+	return (layout->counter_bytes - layout->counter_lead) / layout->counter_size;
+}
 
 /* How many of a function's counters hold the time of its first call. */
 static inline uint32_t

@@ -61,14 +61,6 @@ raw_counter_bits(const struct raw_layout *layout, const struct raw_profile *prof
 	return profile->header.big_endian == host_is_big_endian() ? bits : swap64(bits);
 }
 
-static size_t
-counter_count(const struct raw_layout *layout)
-{
-	return layout->flags & FLAG_BYTE_COVERAGE
-		   ? layout->counter_bytes
-		   : (layout->counter_bytes - layout->counter_lead) / 8;
-}
-
 static uint64_t
 add_counter(uint64_t sum, uint64_t count)
 {
@@ -80,7 +72,7 @@ add_counters(struct raw_sums *sums, const struct raw_layout *layout,
 	     const struct raw_profile *profile, uint64_t weight)
 {
 	const char *from = counters_of(layout, profile).ptr;
-	const size_t count = counter_count(layout);
+	const size_t count = raw_counter_count(layout);
 	const bool big_endian = profile->header.big_endian, is_safe = sums->bound <= COUNTER_MAX;
 	uint64_t *to = sums->counters;
 
@@ -105,18 +97,50 @@ or_bytes(uint8_t *restrict to, const uint8_t *restrict from, size_t count)
 		to[i] |= from[i];
 }
 
-void
-raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
-	     const struct raw_profile *profile, uint64_t counter_bits, uint64_t weight)
+static void
+add_all_but_counters(struct raw_sums *sums, const struct raw_layout *layout, const char *bitmaps,
+		     uint64_t counter_bits, uint64_t weight)
 {
 	if (!sums->counters) {
-		sums->counters = xcalloc(counter_count(layout), sizeof *sums->counters);
+		sums->counters =
+		    xcalloc(raw_counter_count(layout) + PATCH_COUNTERS, sizeof *sums->counters);
 		sums->bitmaps = xcalloc(layout->bitmap_bytes, 1);
 	}
 	sums->profiles = saturating_add(sums->profiles, weight);
 	sums->bound = saturating_add(sums->bound, saturating_mul(counter_bits, weight));
+	or_bytes(sums->bitmaps, (const uint8_t *)bitmaps, layout->bitmap_bytes);
+}
+
+void
+raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
+	     const struct raw_profile *profile, uint64_t counter_bits, uint64_t weight)
+{
+	add_all_but_counters(sums, layout, raw_bytes(profile, RAW_BITMAPS).ptr, counter_bits,
+			     weight);
 	add_counters(sums, layout, profile, weight);
-	or_bytes(sums->bitmaps, span_bytes(raw_bytes(profile, RAW_BITMAPS)), layout->bitmap_bytes);
+}
+
+void
+raw_sums_add_gist(struct raw_sums *sums, const struct raw_layout *layout, struct gist gist,
+		  uint64_t counter_bits, uint64_t weight)
+{
+	add_all_but_counters(sums, layout, gist.bitmaps, counter_bits, weight);
+
+	const bool is_plain = weight == 1 && sums->bound <= COUNTER_MAX;
+	uint64_t *counters = sums->counters;
+
+	for (size_t i = 0; i < gist.npatches; i++) {
+		const uint64_t *restrict from = gist.patches[i].counts;
+		uint64_t *restrict to = counters + gist.patches[i].at;
+
+		PREFETCH(counters + gist.patches[MIN(i + 2 * LOOK_AHEAD, gist.npatches - 1)].at);
+		if (is_plain)
+			for (size_t n = 0; n < PATCH_COUNTERS; n++)
+				to[n] += from[n];
+		else
+			for (size_t n = 0; n < PATCH_COUNTERS; n++)
+				to[n] = add_counter(to[n], saturating_mul(from[n], weight));
+	}
 }
 
 /* Values in the order of the layout's sites. */
@@ -193,7 +217,7 @@ raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other, const struct raw_
 		return;
 	sums->profiles = saturating_add(sums->profiles, other->profiles);
 	sums->bound = saturating_add(sums->bound, other->bound);
-	for (size_t i = 0, count = counter_count(layout); i < count; i++)
+	for (size_t i = 0, count = raw_counter_count(layout); i < count; i++)
 		sums->counters[i] = add_counter(sums->counters[i], other->counters[i]);
 	or_bytes(sums->bitmaps, other->bitmaps, layout->bitmap_bytes);
 	for (size_t i = 0; i < other->values.len; i++)
@@ -226,11 +250,10 @@ by_value(const void *a, const void *b)
 
 static void
 fill_function(struct function *to, const struct raw_function *from, const struct raw_sums *sums,
-	      uint64_t flags)
+	      const struct raw_layout *layout)
 {
-	const uint32_t skipped = raw_timestamp_counters(flags);
-	const size_t first =
-	    (size_t)from->counters_at / (flags & FLAG_BYTE_COVERAGE ? 1 : 8) + skipped;
+	const uint32_t skipped = raw_timestamp_counters(layout->flags);
+	const size_t first = (size_t)from->counters_at / layout->counter_size + skipped;
 
 	to->name = from->name;
 	to->hash = from->hash;
@@ -266,7 +289,7 @@ put_functions(const struct raw_sums *sums, const struct raw_layout *layout,
 			*ARRAY_PUSH(function.values) = sums->values.items[next]->value;
 		if (layout->functions.items[i].name.len == 0)
 			continue;
-		fill_function(&function, &layout->functions.items[i], sums, layout->flags);
+		fill_function(&function, &layout->functions.items[i], sums, layout);
 		if (sums->bound > COUNTER_MAX && is_saturated(&function))
 			warn_recurring(&overflows, "%s: %.*s: counter overflow",
 				       import->source->name, SPAN_BRIEF(function.name));

@@ -3,6 +3,7 @@
 #define FORMATS_RAW_SUMS_H
 
 #include "formats/instr/function.h"
+#include "formats/raw/gist.h"
 #include "formats/raw/layout.h"
 
 struct raw_value {
@@ -27,6 +28,8 @@ uint64_t raw_counter_bits(const struct raw_layout *layout, const struct raw_prof
 
 void raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
 		  const struct raw_profile *profile, uint64_t counter_bits, uint64_t weight);
+void raw_sums_add_gist(struct raw_sums *sums, const struct raw_layout *layout, struct gist gist,
+		       uint64_t counter_bits, uint64_t weight);
 void raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_t count,
 			 uint64_t weight);
 

@@ -1,0 +1,143 @@
+#include "formats/raw/values.h"
+
+#include <inttypes.h>
+
+/* Sorts the profile's vtable records by address. */
+static void
+sort_vtables(struct folder *folder, const struct raw_profile *profile)
+{
+	const struct raw_header *h = &profile->header;
+	const struct span records = raw_bytes(profile, RAW_VTABLES);
+
+	folder->vtables.len = 0;
+	for (size_t at = 0; at + h->vtable_size <= records.len; at += h->vtable_size)
+		*ARRAY_PUSH(folder->vtables) = (struct keyed){
+		    raw_pointer(records.ptr + at + 8, h->form.pointer_size, h->big_endian),
+		    (char *)records.ptr + at};
+	if (folder->vtables.len > 1)
+		sort_keyed(folder->vtables.items, folder->vtables.len);
+}
+
+/* The MD5 of the vtable that an address points into, or 0. */
+static uint64_t
+vtable_at(const struct folder *folder, const struct raw_header *h, uint64_t address)
+{
+	size_t low = 0, high = folder->vtables.len;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (folder->vtables.items[middle].key <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (low == 0)
+		return 0;
+
+	const struct keyed *vtable = &folder->vtables.items[low - 1];
+	const char *record = vtable->item;
+
+	return address - vtable->key < load32(record + 8 + h->form.pointer_size, h->big_endian)
+		   ? load64(record, h->big_endian)
+		   : 0;
+}
+
+/* How this run's addresses lead to functions. */
+struct addresses {
+	const struct map *functions;
+	uint64_t base;
+};
+
+static void
+name_target(const struct folder *folder, const struct part *part, struct addresses addresses,
+	    struct value *value)
+{
+	if (value->kind == VALUE_ICALL) {
+		const struct raw_function *f =
+		    map_get_id(addresses.functions, value->id - addresses.base);
+
+		value->id = f ? f->id : 0;
+		value->name = f ? f->name : SPAN("");
+	} else if (value->kind == VALUE_VTABLE) {
+		value->id = vtable_at(folder, &part->profile.header, value->id);
+		value->name = name_list_find(&part->group->layout.vtable_names, value->id);
+	}
+}
+
+/* Each block starts with its size. Returns where they end, or where the input does. */
+static uint64_t
+measure_values(struct part *part, const struct import *import)
+{
+	uint64_t end = part->profile.header.values_start;
+
+	for (size_t left = part->group->layout.with_values.len; left; left--) {
+		if (!part_extend(part, end + 8, import) || end + 8 > part->profile.bytes.len)
+			return part->profile.bytes.len;
+		PREFETCH(part->profile.bytes.ptr + MIN(end + 1024, part->profile.bytes.len));
+		end += load32(part->profile.bytes.ptr + end, part->profile.header.big_endian);
+	}
+	part_extend(part, end, import);
+	return MIN(end, part->profile.bytes.len);
+}
+
+void
+fold_keep_block(struct folder *folder, uint32_t function)
+{
+	number_repeats(folder->block.items, folder->block.len);
+	for (size_t i = 0; i < folder->block.len; i++)
+		*ARRAY_PUSH(folder->values) = (struct raw_value){folder->block.items[i], function};
+}
+
+static bool
+read_block(struct folder *folder, const struct part *part, struct cursor *c, uint32_t function,
+	   struct addresses addresses)
+{
+	const struct raw_function *f = &part->group->layout.functions.items[function];
+	uint32_t sites[VALUE_KINDS];
+
+	folder->block.len = 0;
+	read_values(c, sites, &folder->block);
+	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
+		if (sites[kind] != f->sites[kind])
+			cur_error(c, "expected %" PRIu16 " value sites of kind %zu, found %" PRIu32,
+				  f->sites[kind], kind, sites[kind]);
+	if (!cur_ok(c))
+		return fail_at(c->error, "%.*s", SPAN_BRIEF(f->name));
+	for (size_t i = 0; i < folder->block.len; i++)
+		name_target(folder, part, addresses, &folder->block.items[i]);
+	fold_keep_block(folder, function);
+	return true;
+}
+
+bool
+fold_check_values(struct folder *folder, struct part *part, struct raw_print print,
+		  const struct import *import)
+{
+	struct group *group = part->group;
+	const struct raw_layout *layout = &group->layout;
+	const size_t end = (size_t)measure_values(part, import);
+	struct cursor c = cur_over(part->profile.bytes, "value data", import->error);
+	struct addresses addresses = {&group->targets, print.base};
+	struct map own = {0};
+
+	c.pos = (size_t)part->profile.header.values_start;
+	c.origin = part->profile.origin;
+	c.big_endian = part->profile.header.big_endian;
+	if (targets_have_moved(group, print)) {
+		group->has_moving_targets = true;
+		raw_map_addresses(&own, layout, &part->profile, print.base);
+		addresses.functions = &own;
+	}
+	sort_vtables(folder, &part->profile);
+	for (size_t i = 0; i < layout->with_values.len && cur_ok(&c); i++) {
+		if (i + LOOK_AHEAD < layout->with_values.len)
+			PREFETCH(layout->functions.items[layout->with_values.items[i + LOOK_AHEAD]]
+				     .sites);
+		read_block(folder, part, &c, layout->with_values.items[i], addresses);
+	}
+	map_free(&own);
+	part->values_end = folder->values.len;
+	folder->end = part->start + end;
+	return cur_ok(&c) || import_salvage(import);
+}

@@ -1,0 +1,24 @@
+/* The value data of a raw profile, whose addresses mean something only in their own run. */
+#ifndef FORMATS_RAW_VALUES_H
+#define FORMATS_RAW_VALUES_H
+
+#include "formats/raw/fold.h"
+
+/* Functions that another module overrides do not move together with the rest. */
+static inline bool
+targets_have_moved(const struct group *group, struct raw_print print)
+{
+	return print.addresses != group->print.addresses && group->layout.with_values.len;
+}
+
+/*
+ * Appends the part's values to the folder's, named, and moves the folder's end past the part. It
+ * needs the function records only if the targets have moved.
+ */
+bool fold_check_values(struct folder *folder, struct part *part, struct raw_print print,
+		       const struct import *import);
+
+/* Appends the values in the folder's block, as those of a function. */
+void fold_keep_block(struct folder *folder, uint32_t function);
+
+#endif
