@@ -16,7 +16,7 @@
 #define UTF8_BOM SPAN("\xef\xbb\xbf")
 
 enum {
-	READ_AHEAD = 128 << 10, /* stays in the second-level cache until it is parsed */
+	READ_AHEAD = 384 << 10, /* stays in the second-level cache until it is parsed */
 	LARGEST_READ = 1 << 30,
 };
 

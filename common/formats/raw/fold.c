@@ -7,17 +7,6 @@
 #include "formats/raw/values.h"
 
 bool
-part_extend(struct part *part, uint64_t size, const struct import *import)
-{
-	bool ok = size <= part->profile.bytes.len ||
-		  source_fill(import->source, saturating_add(part->start, size), import->error);
-
-	part->profile.bytes = span_after(import->source->bytes, part->start);
-	part->profile.origin = import->source->offset + part->start;
-	return ok;
-}
-
-bool
 fold_find_next(struct folder *folder, const struct import *import)
 {
 	struct source *source = import->source;
@@ -102,7 +91,8 @@ fold_check_next(struct folder *folder, const struct import *import, bool may_ref
 	if (!fold_find_next(folder, import))
 		return failed(import->error) ? FOLD_FAILED : FOLD_END;
 
-	struct part part = {.start = folder->end};
+	struct part part = {.start = folder->end,
+			    .profile.origin = import->source->offset + folder->end};
 	struct raw_profile *profile = &part.profile;
 
 	if (!part_extend(&part, RAW_LONGEST_HEADER, import) ||
@@ -230,6 +220,7 @@ folder_free(struct folder *folder)
 	free(folder->patches.items);
 	buf_free(&folder->bitmaps);
 	free(folder->block.items);
+	buf_free(&folder->vtable_records);
 	free(folder->vtables.items);
 	free(folder->first_calls.items);
 }

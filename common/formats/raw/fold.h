@@ -29,6 +29,7 @@ struct folder {
 	patch_list patches;
 	struct buf bitmaps;
 	value_list block;
+	struct buf vtable_records;
 	ARRAY(struct keyed) vtables;
 	ARRAY(struct keyed) first_calls; /* of the current process: functions, by time */
 	uint64_t run;
@@ -62,7 +63,18 @@ void folder_free(struct folder *folder);
 bool fold_find_next(struct folder *folder, const struct import *import);
 
 /* Reads until the window has size bytes of the part, or all that there is. */
-bool part_extend(struct part *part, uint64_t size, const struct import *import);
+static inline bool
+part_extend(struct part *part, uint64_t size, const struct import *import)
+{
+	if (size <= part->profile.bytes.len)
+		return true;
+
+	const bool ok =
+	    source_fill(import->source, saturating_add(part->start, size), import->error);
+
+	part->profile.bytes = span_after(import->source->bytes, part->start);
+	return ok;
+}
 
 /* Gives a part all that has been appended to the folder's lists since the last. */
 void fold_push_skimmed(struct folder *folder, struct part part);

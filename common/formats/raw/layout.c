@@ -152,7 +152,8 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 		struct raw_function *f = &layout->functions.items[i];
 
 		if (f->sites[0] || f->sites[1] || f->sites[2])
-			*ARRAY_PUSH(layout->with_values) = (uint32_t)i;
+			*ARRAY_PUSH(layout->with_values) = (struct raw_sites){
+			    (uint32_t)i, {f->sites[0], f->sites[1], f->sites[2]}};
 		if (check_function(layout, f, import->error))
 			continue;
 		if (h->sections[RAW_FUNCTIONS].size)

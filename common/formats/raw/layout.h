@@ -15,6 +15,12 @@ struct raw_function {
 	uint16_t sites[VALUE_KINDS];
 };
 
+/* A function that has value sites. */
+struct raw_sites {
+	uint32_t function;
+	uint16_t sites[VALUE_KINDS];
+};
+
 /* Starts zeroed, but for names. */
 struct raw_layout {
 	ARRAY(struct raw_function) functions;
@@ -22,7 +28,7 @@ struct raw_layout {
 	struct name_list vtable_names;
 	struct arena arena; /* for names that come from elsewhere */
 
-	ARRAY(uint32_t) with_values; /* the indexes of the functions that have value sites */
+	ARRAY(struct raw_sites) with_values;
 	ARRAY(struct span) binary_ids;
 	uint64_t flags;
 	unsigned llvm;

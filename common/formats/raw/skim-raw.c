@@ -75,6 +75,7 @@ take_rest(struct skim *s)
 	if (!skip_to(s, start))
 		return false;
 	profile->origin += start;
+	profile->bytes = s->import->source->bytes;
 	h->values_start -= start;
 	for (enum raw_section section = RAW_VTABLES; section < RAW_SECTIONS; section++)
 		h->sections[section].start -= start;
@@ -102,7 +103,8 @@ is_promising(const struct skim *s)
 static bool
 skim_profile(struct folder *folder, const struct import *import)
 {
-	struct skim s = {.folder = folder, .import = import};
+	struct skim s = {
+	    .folder = folder, .import = import, .part.profile.origin = import->source->offset};
 
 	if (!part_extend(&s.part, RAW_LONGEST_HEADER, import) ||
 	    !raw_read_header(&s.part.profile, import->error) || !is_promising(&s))

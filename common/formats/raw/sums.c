@@ -198,9 +198,15 @@ raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_
 	for (size_t i = 0; i < count; i++) {
 		const struct map_slot *slots = sums->value_index.slots;
 
-		if (slots && i + LOOK_AHEAD < count) {
-			PREFETCH(&slots[probe_for(sums, &values[i + LOOK_AHEAD]).at]);
-			PREFETCH(slots[probe_for(sums, &values[i + LOOK_AHEAD / 2]).at].item);
+		if (slots && i + 2 * LOOK_AHEAD < count) {
+			const struct raw_value *sum =
+			    slots[probe_for(sums, &values[i + LOOK_AHEAD]).at].item;
+
+			PREFETCH(&slots[probe_for(sums, &values[i + 2 * LOOK_AHEAD]).at]);
+			if (sum) {
+				PREFETCH(sum);
+				PREFETCH(&sum->function);
+			}
 		}
 		add_value(sums, &values[i], weight);
 	}

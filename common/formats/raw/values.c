@@ -2,18 +2,21 @@
 
 #include <inttypes.h>
 
-/* Sorts the profile's vtable records by address. */
+/* Sorts the profile's vtable records by address. They are copied, since the window may move. */
 static void
 sort_vtables(struct folder *folder, const struct raw_profile *profile)
 {
 	const struct raw_header *h = &profile->header;
-	const struct span records = raw_bytes(profile, RAW_VTABLES);
 
-	folder->vtables.len = 0;
-	for (size_t at = 0; at + h->vtable_size <= records.len; at += h->vtable_size)
+	folder->vtables.len = folder->vtable_records.len = 0;
+	buf_put(&folder->vtable_records, raw_bytes(profile, RAW_VTABLES));
+
+	char *records = folder->vtable_records.data;
+
+	for (size_t at = 0; at + h->vtable_size <= folder->vtable_records.len; at += h->vtable_size)
 		*ARRAY_PUSH(folder->vtables) = (struct keyed){
-		    raw_pointer(records.ptr + at + 8, h->form.pointer_size, h->big_endian),
-		    (char *)records.ptr + at};
+		    raw_pointer(records + at + 8, h->form.pointer_size, h->big_endian),
+		    records + at};
 	if (folder->vtables.len > 1)
 		sort_keyed(folder->vtables.items, folder->vtables.len);
 }
@@ -65,20 +68,24 @@ name_target(const struct folder *folder, const struct part *part, struct address
 	}
 }
 
-/* Each block starts with its size. Returns where they end, or where the input does. */
-static uint64_t
-measure_values(struct part *part, const struct import *import)
+/* Takes the block at *end, which starts with its size, as far as the input has it. */
+static struct cursor
+next_block(struct part *part, uint64_t *end, const struct import *import)
 {
-	uint64_t end = part->profile.header.values_start;
+	const struct raw_profile *profile = &part->profile;
+	const uint64_t start = MIN(*end, profile->bytes.len);
 
-	for (size_t left = part->group->layout.with_values.len; left; left--) {
-		if (!part_extend(part, end + 8, import) || end + 8 > part->profile.bytes.len)
-			return part->profile.bytes.len;
-		PREFETCH(part->profile.bytes.ptr + MIN(end + 1024, part->profile.bytes.len));
-		end += load32(part->profile.bytes.ptr + end, part->profile.header.big_endian);
-	}
-	part_extend(part, end, import);
-	return MIN(end, part->profile.bytes.len);
+	*end = start + 8;
+	if (part_extend(part, *end, import) && *end <= profile->bytes.len)
+		*end = start + load32(profile->bytes.ptr + start, profile->header.big_endian);
+	part_extend(part, *end, import);
+	return (struct cursor){span_bytes(profile->bytes),
+			       (size_t)start,
+			       profile->bytes.len,
+			       profile->origin,
+			       "value data",
+			       profile->header.big_endian,
+			       import->error};
 }
 
 void
@@ -90,23 +97,24 @@ fold_keep_block(struct folder *folder, uint32_t function)
 }
 
 static bool
-read_block(struct folder *folder, const struct part *part, struct cursor *c, uint32_t function,
-	   struct addresses addresses)
+read_block(struct folder *folder, const struct part *part, struct cursor *c,
+	   const struct raw_sites *expected, struct addresses addresses)
 {
-	const struct raw_function *f = &part->group->layout.functions.items[function];
 	uint32_t sites[VALUE_KINDS];
 
 	folder->block.len = 0;
 	read_values(c, sites, &folder->block);
 	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
-		if (sites[kind] != f->sites[kind])
+		if (sites[kind] != expected->sites[kind])
 			cur_error(c, "expected %" PRIu16 " value sites of kind %zu, found %" PRIu32,
-				  f->sites[kind], kind, sites[kind]);
+				  expected->sites[kind], kind, sites[kind]);
 	if (!cur_ok(c))
-		return fail_at(c->error, "%.*s", SPAN_BRIEF(f->name));
+		return fail_at(
+		    c->error, "%.*s",
+		    SPAN_BRIEF(part->group->layout.functions.items[expected->function].name));
 	for (size_t i = 0; i < folder->block.len; i++)
 		name_target(folder, part, addresses, &folder->block.items[i]);
-	fold_keep_block(folder, function);
+	fold_keep_block(folder, expected->function);
 	return true;
 }
 
@@ -116,28 +124,25 @@ fold_check_values(struct folder *folder, struct part *part, struct raw_print pri
 {
 	struct group *group = part->group;
 	const struct raw_layout *layout = &group->layout;
-	const size_t end = (size_t)measure_values(part, import);
-	struct cursor c = cur_over(part->profile.bytes, "value data", import->error);
+	uint64_t end = part->profile.header.values_start;
 	struct addresses addresses = {&group->targets, print.base};
 	struct map own = {0};
 
-	c.pos = (size_t)part->profile.header.values_start;
-	c.origin = part->profile.origin;
-	c.big_endian = part->profile.header.big_endian;
 	if (targets_have_moved(group, print)) {
 		group->has_moving_targets = true;
 		raw_map_addresses(&own, layout, &part->profile, print.base);
 		addresses.functions = &own;
 	}
 	sort_vtables(folder, &part->profile);
-	for (size_t i = 0; i < layout->with_values.len && cur_ok(&c); i++) {
-		if (i + LOOK_AHEAD < layout->with_values.len)
-			PREFETCH(layout->functions.items[layout->with_values.items[i + LOOK_AHEAD]]
-				     .sites);
-		read_block(folder, part, &c, layout->with_values.items[i], addresses);
+	/* After a bad block, it goes on only to find where the next profile starts. */
+	for (size_t i = 0; i < layout->with_values.len; i++) {
+		struct cursor c = next_block(part, &end, import);
+
+		if (cur_ok(&c))
+			read_block(folder, part, &c, &layout->with_values.items[i], addresses);
 	}
 	map_free(&own);
 	part->values_end = folder->values.len;
-	folder->end = part->start + end;
-	return cur_ok(&c) || import_salvage(import);
+	folder->end = part->start + (size_t)MIN(end, part->profile.bytes.len);
+	return !failed(import->error) || import_salvage(import);
 }
