@@ -227,3 +227,16 @@ merges() {
 	run -1 bin/prof-llvm merge a -o out
 	[ ! -e out ]
 }
+
+@test "each option of llvm-profdata is taken, or is refused by name and listed in the manual" {
+	need llvm-profdata-22
+	for command in merge show overlap order; do
+		llvm-profdata-22 $command --help-hidden | sed -n 's/^  *--\([a-z][a-z0-9-]*\).*/\1/p' >options
+		grep -qx output options
+		while read -r option; do
+			run prof-llvm $command --explain "--$option" </dev/null
+			[[ $output != *"unknown option"* ]] ||
+				{ contains "$output" "'--$option'" && grep -q "^.Fl -$option\( \|$\)" "$TOP/man/prof-llvm.1"; }
+		done <options
+	done
+}

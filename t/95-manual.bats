@@ -46,6 +46,11 @@ filters() {
 	done
 }
 
+@test "and those of the stream and of clusters" {
+	run_examples prof-stream.5
+	run_examples prof-cluster.7
+}
+
 @test "the tour of prof(7) works, and draws no warning" {
 	with_clang
 	run_examples prof.7

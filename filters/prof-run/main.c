@@ -138,7 +138,7 @@ main(int argc, char *argv[])
 	    .collector = {.tally = &run.tally, .watchdog = &run.watchdog, .batch_bytes = 20 << 20}};
 	const struct option options[] = {
 	    OPT_STRING('o', "output", "FILE", &run.output_path,
-		       "write to FILE, whole or not at all (default default.prof)"),
+		       "write to FILE instead of default.prof, whole or not at all"),
 	    OPT_STRING(0, "spool", "DIR", &run.spool_parent,
 		       "make the spool in DIR, not beside the output"),
 	    OPT_SIZE(0, "batch", &run.collector.batch_bytes,
@@ -147,7 +147,7 @@ main(int argc, char *argv[])
 		     "wait so long for what outlives the command (default 2)"),
 	    OPT_FLAG(0, "continuous", &run.continuous, "use the runtime's continuous mode"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &run.failure_mode, failure_modes,
-		       "what to do about missing counts"),
+		       "when missing counts make it fail; the default is warn"),
 	    BINARY_OPTIONS(&run.reading.memory),
 	    OPT_FLAG('v', "verbose", &run.verbose, "say how many files were merged"),
 	    OPT_END,
