@@ -77,6 +77,13 @@ unfit() {
 	survives yaml '- mem-cold %'
 }
 
+@test "YAML refuses the name of a variable that it would read as another's" {
+	refuses yaml 'cannot hold the name a.1' '- mem-data a accesses:1' '- mem-data a.1 accesses:2'
+	refuses yaml 'cannot hold the name a.__uniq.1.b' '- mem-cold a.__uniq.1%2Eb'
+	survives yaml '- mem-cold .L.str' '- mem-cold a.__uniq.1'
+	survives indexed '- mem-cold a.1'
+}
+
 @test "an indexed file reads the empty name of a variable, when that is its only name" {
 	survives indexed '- mem-cold %'
 	survives indexed '- mem-cold %' '- mem-cold a'

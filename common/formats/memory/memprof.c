@@ -65,6 +65,17 @@ memprof_function_name(struct span raw)
 	return without_suffix(without_suffix(raw, SPAN(".llvm.")), SPAN(".part."));
 }
 
+struct span
+memprof_variable_name(struct span raw)
+{
+	const struct span unique = SPAN(".__uniq.");
+	const size_t found = span_find(raw, unique);
+	const size_t start = found == SPAN_ABSENT ? 0 : found + unique.len;
+	const size_t dot = span_find(span_after(raw, start), SPAN("."));
+
+	return dot == SPAN_ABSENT || start + dot == 0 ? raw : (struct span){raw.ptr, start + dot};
+}
+
 struct scatter
 memprof_begin(const struct import *import, unsigned llvm, const char *const *flags)
 {

@@ -22,6 +22,9 @@ extern const struct block_field block_fields[BLOCK_FULL];
 /* A function's name without the suffixes that optimisers add, which is what GUIDs are made of. */
 struct span memprof_function_name(struct span raw);
 
+/* Compilers look a variable up without the suffixes that follow its name and ".__uniq.N". */
+struct span memprof_variable_name(struct span raw);
+
 /* Puts the format record, as import_format does, and returns where the others go. */
 struct scatter memprof_begin(const struct import *import, unsigned llvm, const char *const *flags);
 

@@ -215,18 +215,10 @@ read_record(struct reading *r)
 		heap_add_record(&r->heap, function, &r->record);
 }
 
-/* Compilers look a variable up without the suffixes that follow its name and ".__uniq.N". */
 static struct span
 read_symbol(struct reading *r)
 {
-	const struct span unique = SPAN(".__uniq."), text = yaml_scalar(&r->y);
-	const size_t found = span_find(text, unique);
-	const size_t start = found == SPAN_ABSENT ? 0 : found + unique.len;
-	const size_t dot = span_find(span_after(text, start), SPAN("."));
-
-	return spell(r, dot == SPAN_ABSENT || start + dot == 0
-			    ? text
-			    : (struct span){text.ptr, start + dot});
+	return spell(r, memprof_variable_name(yaml_scalar(&r->y)));
 }
 
 static struct span

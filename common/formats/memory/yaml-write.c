@@ -289,6 +289,30 @@ yaml_put_heap(struct output *out, const struct heap *heap, bool with_names)
 	arena_free(&w.arena);
 }
 
+/* A function can go by its GUID instead, but a variable has only its name. */
+static bool
+check_variables(struct profile *profile, struct error *error)
+{
+	struct buf scratch = {0};
+
+	for (size_t i = 0; i < profile->facts_end && !failed(error); i++) {
+		const struct record *record = profile->records.items[i];
+		struct span name;
+
+		if ((record->type.kind != KIND_MEM_DATA && record->type.kind != KIND_MEM_COLD) ||
+		    !name_canonical(&profile->arena, record->key, &name, error))
+			continue;
+
+		const struct span raw = name_raw(&scratch, name);
+
+		if (memprof_variable_name(raw).len < raw.len)
+			error_set(error, "YAML cannot hold the name %.*s: readers drop its suffix",
+				  SPAN_BRIEF(name));
+	}
+	buf_free(&scratch);
+	return !failed(error);
+}
+
 bool
 heap_yaml_write(struct profile *profile, const struct write_options *options, struct output *out,
 		struct error *error)
@@ -296,6 +320,8 @@ heap_yaml_write(struct profile *profile, const struct write_options *options, st
 	struct heap heap = {0};
 	uint64_t figures[HEAP_FIGURES];
 
+	if (!check_variables(profile, error))
+		return false;
 	/* To llvm-profdata, YAML is what show prints. */
 	if (options->first)
 		return format_heap_show.write(profile, options, out, error);
