@@ -10,7 +10,12 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define RETURNS_NONNULL __attribute__((returns_nonnull))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define PREFETCH(address) __builtin_prefetch(address)
+/* Without the asm, gcc takes a function that only prefetches for pure, and drops calls to it. */
+#define PREFETCH(address)                    \
+	do {                                 \
+		__builtin_prefetch(address); \
+		__asm__ volatile("");        \
+	} while (0)
 #else
 #define PRINTF_LIKE(format_arg, first_arg)
 #define ALWAYS_INLINE inline
@@ -20,6 +25,18 @@
 #endif
 
 enum { LOOK_AHEAD = 12 }; /* how many items ahead a loop prefetches */
+
+enum { CACHE_LINE = 64 };
+
+/* Past the first kilobyte, the processor looks ahead by itself. */
+static inline void
+prefetch_bytes(const void *start, size_t size)
+{
+	for (size_t at = 0; at < size && at < 1024; at += CACHE_LINE)
+		PREFETCH((const char *)start + at);
+	if (size)
+		PREFETCH((const char *)start + size - 1);
+}
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

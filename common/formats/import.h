@@ -12,9 +12,10 @@
 struct format;
 
 struct read_options {
-	bool each;    /* keep the file's own order and duplicates, and add #file lines */
-	bool verify;  /* also check what merely restates the records: name hashes, summaries */
-	bool salvage; /* go on past a damaged record */
+	bool each;   /* keep the file's own order and duplicates, and add #file lines */
+	bool verify; /* also check what merely restates the records: name hashes, summaries */
+	bool is_one_of_many; /* so the order that suits a merge is better than the file's */
+	bool salvage;	     /* go on past a damaged record */
 	struct sample_read_options sample;
 	struct memory_read_options memory;
 };

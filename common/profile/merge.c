@@ -75,8 +75,7 @@ send_table(struct merge *merge)
 		struct entry **group = table->entries.items + start;
 
 		if (start + LOOK_AHEAD < table->entries.len)
-			prefetch_entry(group[LOOK_AHEAD]);
-
+			prefetch_bytes(group[LOOK_AHEAD], table->usual_size);
 		for (count = 1; start + count < table->entries.len; count++)
 			if (!span_equal(group[count]->identity, group[0]->identity))
 				break;

@@ -33,6 +33,15 @@ profile_size(const struct profile *profile)
 	return table_size(&profile->merge.table);
 }
 
+/* For a loop over the records that is about to deal with this one. */
+static inline void
+profile_look_ahead(const struct profile *profile, size_t index)
+{
+	if (index + LOOK_AHEAD < profile->records.len)
+		prefetch_record_of_size(profile->records.items[index + LOOK_AHEAD],
+					profile->merge.table.usual_size);
+}
+
 static inline bool
 profile_has(const struct profile *profile, enum family family)
 {

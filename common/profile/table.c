@@ -75,6 +75,9 @@ append(struct table *table, const struct record *record, const char *source)
 	entry->total.record.key.ptr = identity.ptr + identity.len - record->key.len;
 	table->may_hold_hashed_names = table->may_hold_hashed_names || may_have_hashed_name(entry);
 	*ARRAY_PUSH(table->entries) = entry;
+	if (table->entries.len % 1024 == 0)
+		table->usual_size =
+		    (table->arena.size - table->arena.left) / table->entries.len / 4 * 5;
 	return entry;
 }
 
@@ -141,7 +144,7 @@ table_add(struct table *table, struct record *record, const char *source)
 	if (is_new)
 		return fits;
 	if (entry->follower)
-		prefetch_entry(entry->follower);
+		prefetch_bytes(entry->follower, table->usual_size);
 	entry->is_sum = true;
 	return total_add(&entry->total, record, &table->arena) && fits;
 }

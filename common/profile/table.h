@@ -22,24 +22,23 @@ struct table {
 	struct arena arena;
 	struct map index;
 	bool out_of_order; /* until then no index is needed, and no sort */
+	size_t usual_size; /* of an entry: what to prefetch, as to read its own would be to wait */
 	struct entry *last;
 	struct buf identity;
 	const char *source;
 };
 
-/* An entry's text, counts and fields follow it in memory. */
+/* For a record that is a table's: its text, counts and fields follow it in memory. */
 static inline void
-prefetch_entry(const struct entry *entry)
+prefetch_record_of_size(const struct record *record, size_t size)
 {
-	for (size_t line = 0; line < 6; line++)
-		PREFETCH((const char *)entry + line * 64);
+	prefetch_bytes(CONTAINER_OF(record, struct entry, total.record), size);
 }
 
-/* For a record that is a table's. */
 static inline void
 prefetch_record(const struct record *record)
 {
-	prefetch_entry(CONTAINER_OF(record, struct entry, total.record));
+	prefetch_record_of_size(record, (size_t)5 * CACHE_LINE);
 }
 
 /* Normalises the record, and adds it. Returns false if a count saturated. */

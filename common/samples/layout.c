@@ -13,12 +13,17 @@ without_contexts(struct type type)
 void
 trees_drop_contexts(struct trees *functions, const struct trees *from)
 {
+	struct frame *sum = NULL;
+
 	functions->type = without_contexts(from->type);
 	for (size_t i = 0; i < from->roots.len; i++) {
 		struct frame *root = from->roots.items[i];
 
-		frame_add(functions, trees_root(functions, root->name, SPAN(""), root->checksum),
-			  root);
+		trees_look_ahead(from, i);
+		/* The contexts of a function mostly come together. */
+		if (!sum || sum->checksum != root->checksum || !span_equal(sum->name, root->name))
+			sum = trees_root(functions, root->name, SPAN(""), root->checksum);
+		frame_add(functions, sum, root);
 	}
 }
 

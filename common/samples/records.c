@@ -29,6 +29,13 @@ take_callers(struct span *key)
 	return callers;
 }
 
+static void
+note_made(struct trees *trees, struct frame *frame)
+{
+	frame->is_made = true;
+	trees->made_frames++;
+}
+
 /* A line's inlinees follow it, so most records belong to the root of the one before. */
 static struct frame *
 root_for(struct trees *trees, struct span name, struct span callers, uint64_t checksum)
@@ -40,7 +47,8 @@ root_for(struct trees *trees, struct span name, struct span callers, uint64_t ch
 	    span_equal(root->name, name))
 		return root;
 	root = trees_root(trees, name, callers, checksum);
-	root->is_made |= trees->roots.len > count;
+	if (trees->roots.len > count)
+		note_made(trees, root);
 	return root;
 }
 
@@ -59,7 +67,8 @@ frame_for(struct trees *trees, const struct record *record)
 
 		frame =
 		    frame_inlinee(trees, parent, step.place, step.name, take_checksum(&checksums));
-		frame->is_made |= parent->ninlinees > before;
+		if (parent->ninlinees > before)
+			note_made(trees, frame);
 	}
 	return frame;
 }
@@ -119,6 +128,7 @@ add_record(struct trees *trees, struct record *record)
 	} else {
 		frame_add_body(trees, frame, &body);
 	}
+	trees->made_frames -= frame->is_made;
 	frame->is_made = false;
 	frame->total = saturating_add(frame->total, record->heat);
 	frame->head = saturating_add(frame->head, body.head);
@@ -144,10 +154,14 @@ trees_build(struct trees *trees, struct profile *profile)
 				.one_shape = profile->merge.rules.shapes != SHAPES_ALL};
 	if (trees->type.kind == KIND_COMMENT)
 		trees->type.kind = KIND_SAMPLE;
-	for (size_t i = 0; i < profile->records.len; i++)
+	if (trees->type.kind == KIND_CONTEXT)
+		map_reserve(&trees->index, profile->records.len);
+	for (size_t i = 0; i < profile->records.len; i++) {
+		profile_look_ahead(profile, i);
 		if (record_has_samples(profile->records.items[i]))
 			add_record(trees, profile->records.items[i]);
-	for (size_t i = 0; i < trees->roots.len; i++)
+	}
+	for (size_t i = 0; trees->made_frames && i < trees->roots.len; i++)
 		total_made_frames(trees->roots.items[i]);
 }
 
@@ -246,8 +260,10 @@ trees_write(const struct trees *trees, struct sink sink)
 	struct tree_writer writer = {.type = trees->type, .sink = sink};
 
 	trees_warn_of_overflow(trees);
-	for (size_t i = 0; i < trees->roots.len; i++)
+	for (size_t i = 0; i < trees->roots.len; i++) {
+		trees_look_ahead(trees, i);
 		tree_write(&writer, trees->roots.items[i]);
+	}
 	tree_writer_free(&writer);
 }
 

@@ -19,8 +19,10 @@ add_tree(struct summary *summary, struct frame *root)
 void
 summary_add_roots(struct summary *summary, const struct trees *trees)
 {
-	for (size_t i = 0; i < trees->roots.len; i++)
+	for (size_t i = 0; i < trees->roots.len; i++) {
+		trees_look_ahead(trees, i);
 		add_tree(summary, trees->roots.items[i]);
+	}
 }
 
 void

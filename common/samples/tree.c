@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "profile/sum.h"
 #include "stream/name.h"
+#include "stream/path.h"
 
 void
 trees_free(struct trees *trees)
@@ -70,7 +71,8 @@ find_root(const struct trees *trees, struct probe probe, struct span name, struc
 	struct frame *root;
 
 	while ((root = map_next(&trees->index, &probe)))
-		if (span_equal(root->name, name) && span_equal(root->callers, callers) &&
+		if (!root->is_dropped && span_equal(root->name, name) &&
+		    span_equal(root->callers, callers) &&
 		    (trees->one_shape || root->checksum == checksum))
 			break;
 	return root;
@@ -93,8 +95,7 @@ trees_root(struct trees *trees, struct span name, struct span callers, uint64_t 
 		return root;
 	root = new_frame(trees, name, checksum);
 	root->callers = callers;
-	for (; callers.len; span_cut(&callers, ','))
-		root->depth++;
+	root->depth = path_depth(callers);
 	map_insert(&trees->index, probe.hash, root);
 	*ARRAY_PUSH(trees->roots) = root;
 	return root;
@@ -158,20 +159,14 @@ trees_keep(struct trees *trees, frame_test *passes, void *context)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < trees->roots.len; i++)
-		if (passes(context, trees->roots.items[i]))
-			trees->roots.items[kept++] = trees->roots.items[i];
-	if (kept == trees->roots.len)
-		return;
-	trees->roots.len = kept;
-	map_free(&trees->index);
-	for (size_t i = 0; i < kept; i++) {
+	for (size_t i = 0; i < trees->roots.len; i++) {
 		struct frame *root = trees->roots.items[i];
 
-		map_insert(&trees->index,
-			   probe_roots(trees, root->name, root->callers, root->checksum).hash,
-			   root);
+		root->is_dropped = !passes(context, root);
+		if (!root->is_dropped)
+			trees->roots.items[kept++] = root;
 	}
+	trees->roots.len = kept;
 }
 
 void

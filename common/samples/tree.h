@@ -25,8 +25,10 @@ struct frame {
 	struct frame *parent, *sibling;
 	uint32_t nsamples, nfields, ninlinees;
 	uint32_t sample_room, field_room, inlinee_room;
-	uint32_t depth; /* the steps in its key */
-	bool is_made;	/* the stream had no line for it */
+	uint32_t depth;	 /* the steps in its key */
+	uint32_t rank;	 /* scratch, as a field's */
+	bool is_made;	 /* the stream had no line for it */
+	bool is_dropped; /* a root that only the index still has */
 };
 
 /* May start zeroed. Names are not copied, so they must outlive it. */
@@ -36,11 +38,26 @@ struct trees {
 	bool one_shape;	   /* frames that differ only in checksum are one, and the first's stands */
 	bool samples_only; /* adding leaves fields out, as a summary needs none */
 	bool saturated;	   /* some sum did */
+	size_t made_frames; /* those that is_made */
 	struct map index;
 	struct arena arena;
 };
 
 void trees_free(struct trees *trees);
+
+/* For a loop over the roots that is about to deal with this one, its name and its counts. */
+static inline void
+trees_look_ahead(const struct trees *trees, size_t index)
+{
+	if (index + 2 * LOOK_AHEAD >= trees->roots.len)
+		return;
+
+	const struct frame *root = trees->roots.items[index + LOOK_AHEAD];
+
+	prefetch_bytes(trees->roots.items[index + 2 * LOOK_AHEAD], sizeof *root);
+	prefetch_bytes(root->name.ptr, root->name.len);
+	prefetch_bytes(root->samples, root->nsamples * sizeof *root->samples);
+}
 
 /* These find a frame, or make an empty one. An inlinee that would be too deep is NULL. */
 struct frame *trees_root(struct trees *trees, struct span name, struct span callers,

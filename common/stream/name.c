@@ -15,12 +15,13 @@ is_plain(char c)
 	return (unsigned char)c > ' ' && (unsigned char)c < 0x7f && c != '%' && c != ',';
 }
 
-/* The index of the first byte of a block that is not plain, or BLOCK. */
+/* A bit for each byte of a block. The lowest that is set is for the first byte that is not plain.
+ */
 #ifdef __SSE2__
 enum { BLOCK = 16 };
 
-static unsigned
-plain_in_block(const char *text)
+static uint64_t
+flag_block(const char *text)
 {
 	__m128i bytes = _mm_loadu_si128((const void *)text);
 	/* Adding 1 makes DEL and all above it negative, or zero. */
@@ -28,13 +29,13 @@ plain_in_block(const char *text)
 	__m128i marks = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('%')),
 				     _mm_cmpeq_epi8(bytes, _mm_set1_epi8(',')));
 
-	return lowest_bit((unsigned)_mm_movemask_epi8(_mm_or_si128(low, marks)) | 1U << BLOCK);
+	return (unsigned)_mm_movemask_epi8(_mm_or_si128(low, marks));
 }
 #else
 enum { BLOCK = 8 };
 
-static unsigned
-plain_in_block(const char *text)
+static uint64_t
+flag_block(const char *text)
 {
 	/* A borrow or carry can spoil only the bytes after one that is rightly flagged. */
 	const uint64_t ones = UINT64_C(0x0101010101010101), bytes = load_le64(text);
@@ -42,9 +43,15 @@ plain_in_block(const char *text)
 			  ((bytes ^ '%' * ones) - ones) | ((bytes ^ ',' * ones) - ones)) &
 			 0x80 * ones;
 
-	return flags ? lowest_bit(flags) / 8 : BLOCK;
+	return flags * UINT64_C(0x0002040810204081) >> 56; /* gathers the top bits */
 }
 #endif
+
+static unsigned
+plain_in_block(const char *text)
+{
+	return lowest_bit(flag_block(text) | 1U << BLOCK);
+}
 
 size_t
 name_plain_length(struct span text)
@@ -55,6 +62,15 @@ name_plain_length(struct span text)
 		while (at < text.len && is_plain(text.ptr[at]))
 			at++;
 		return at;
+	}
+	for (; at + 4 * (size_t)BLOCK <= text.len; at += 4 * (size_t)BLOCK) {
+		const uint64_t flags = flag_block(text.ptr + at) |
+				       flag_block(text.ptr + at + BLOCK) << BLOCK |
+				       flag_block(text.ptr + at + 2 * (size_t)BLOCK) << 2 * BLOCK |
+				       flag_block(text.ptr + at + 3 * (size_t)BLOCK) << 3 * BLOCK;
+
+		if (flags)
+			return at + lowest_bit(flags);
 	}
 	for (; at < text.len - BLOCK; at += BLOCK) {
 		unsigned plain = plain_in_block(text.ptr + at);

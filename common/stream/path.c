@@ -14,18 +14,39 @@ parse_place(struct span text, uint64_t *place)
 	return true;
 }
 
+uint32_t
+path_depth(struct span key)
+{
+	uint32_t commas = 0;
+
+	for (size_t i = 0; i < key.len; i++)
+		commas += key.ptr[i] == ',';
+	return commas + (key.len > 1);
+}
+
+static uint32_t
+take_number(const char **at)
+{
+	uint32_t number = 0;
+
+	for (; is_digit(**at); ++*at)
+		number = number * 10 + (uint32_t)(**at - '0');
+	return number;
+}
+
 static struct step
 parse_step(struct span text)
 {
-	struct step step = {0};
+	const char mark = is_digit(text.ptr[0]) ? '\0' : text.ptr[0];
+	const char *at = text.ptr + (mark != 0);
+	const uint32_t major = take_number(&at);
 
-	if (!is_digit(text.ptr[0])) {
-		step.mark = text.ptr[0];
-		text = span_after(text, 1);
-	}
-	parse_place(span_cut(&text, ':'), &step.place);
-	step.name = text;
-	return step;
+	at += *at == '.';
+
+	const uint32_t minor = take_number(&at);
+
+	return (struct step){mark, place_of(major, minor),
+			     span_between(at + 1, text.ptr + text.len)};
 }
 
 bool

@@ -38,6 +38,9 @@ buf_place(struct buf *out, uint64_t place)
 
 bool parse_place(struct span text, uint64_t *place);
 
+/* How many steps a key has. */
+uint32_t path_depth(struct span key);
+
 /* Takes the first step from a key that the reader has checked; false when none is left. */
 bool path_next(struct span *key, struct step *step);
 

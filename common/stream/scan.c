@@ -56,7 +56,7 @@ scan_u32(struct scanner *s, uint32_t *number)
 }
 
 bool
-scan_place(struct scanner *s, uint64_t *place)
+scan_unusual_place(struct scanner *s, uint64_t *place)
 {
 	uint32_t major = 0, minor = 0;
 
@@ -75,8 +75,21 @@ scan_hash(struct scanner *s, uint64_t *hash)
 	return true;
 }
 
-/* In a list, a comma ends the name. The result points into the line if the spelling was right. */
 static bool
+scan_unusual_name(struct scanner *s, bool in_list, struct span *name)
+{
+	const struct span written = in_list ? peek_item(s, ',') : scan_word(s);
+
+	s->at = written.ptr + written.len;
+	if (!name_canonical(s->arena, written, name, s->error))
+		return false;
+	if (span_equal(*name, written))
+		*name = written;
+	return true;
+}
+
+/* In a list, a comma ends the name. The result points into the line if the spelling was right. */
+static ALWAYS_INLINE bool
 scan_name(struct scanner *s, bool in_list, struct span *name)
 {
 	const char *start = s->at;
@@ -87,15 +100,7 @@ scan_name(struct scanner *s, bool in_list, struct span *name)
 	    name->len - 1 < LIMIT_NAME_BYTES && *start != '#' && *start != '-')
 		return true;
 	s->at = start;
-
-	struct span written = in_list ? peek_item(s, ',') : scan_word(s);
-
-	s->at = start + written.len;
-	if (!name_canonical(s->arena, written, name, s->error))
-		return false;
-	if (span_equal(*name, written))
-		*name = written;
-	return true;
+	return scan_unusual_name(s, in_list, name);
 }
 
 /* A list is copied only from its first misspelled item on. */
@@ -139,6 +144,14 @@ scan_listed_hash(struct scanner *s, struct respelling *r)
 	return true;
 }
 
+static bool
+is_one_of(const char *marks, char wanted)
+{
+	while (*marks && *marks != wanted)
+		marks++;
+	return *marks;
+}
+
 /* Once a step has no mark, *steps allows no later one to have any. */
 static bool
 scan_step(struct scanner *s, const char **steps, struct respelling *r)
@@ -147,7 +160,7 @@ scan_step(struct scanner *s, const char **steps, struct respelling *r)
 	char text[PLACE_MAX];
 	uint64_t place;
 
-	if (scan_at_column_end(s) || !*s->at || !strchr(*steps, is_marked ? *s->at : ' '))
+	if (scan_at_column_end(s) || !is_one_of(*steps, is_marked ? *s->at : ' '))
 		return scan_expected(s, **steps == ' ' ? "'.' or a step such as 4:callee"
 						       : "a step such as ^4:caller");
 	if (is_marked)
@@ -159,7 +172,10 @@ scan_step(struct scanner *s, const char **steps, struct respelling *r)
 
 	if (!scan_place(s, &place))
 		return false;
-	respell(r, span_between(start, s->at), span_between(text, print_place(text, place)));
+	if (*start == '0' || place_minor(place) ||
+	    (s->at[-1] == '0' && memchr(start, '.', (size_t)(s->at - start))))
+		respell(r, span_between(start, s->at),
+			span_between(text, print_place(text, place)));
 	return scan_char(s, ':') ? scan_listed_name(s, r) : scan_expected(s, "':' and a name");
 }
 

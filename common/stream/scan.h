@@ -79,7 +79,37 @@ scan_count(struct scanner *s, uint64_t *count)
 	return end != NULL;
 }
 
-bool scan_place(struct scanner *s, uint64_t *place);
+/* Reads from 1 to 9 digits, and returns their end; NULL for fewer or more. */
+static inline const char *
+scan_short_number_at(const char *start, uint32_t *number)
+{
+	const char *at = start;
+	uint32_t value = 0;
+
+	for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
+		value = value * 10 + digit;
+	*number = value;
+	return (size_t)(at - start) - 1 < 9 ? at : NULL;
+}
+
+/* One with longer numbers, or an error. */
+bool scan_unusual_place(struct scanner *s, uint64_t *place);
+
+static inline bool
+scan_place(struct scanner *s, uint64_t *place)
+{
+	uint32_t major, minor = 0;
+	const char *at = scan_short_number_at(s->at, &major);
+
+	if (at && *at == '.')
+		at = scan_short_number_at(at + 1, &minor);
+	if (UNLIKELY(!at))
+		return scan_unusual_place(s, place);
+	s->at = at;
+	*place = place_of(major, minor);
+	return true;
+}
+
 bool scan_hash(struct scanner *s, uint64_t *hash);
 
 /* Text in its one spelling. steps is the schema's, for a path. */

@@ -69,6 +69,7 @@ main(int argc, char *argv[])
 	job.filter.bare = job.filter.bare || job.info || list;
 	if (filter_start(&job.filter, operands) &&
 	    inputs_gather(&job.inputs, operands, &job.filter.error)) {
+		job.reading.is_one_of_many = job.inputs.files.len > 1;
 		(list ? list_inputs : job_read_all)(&job);
 		report_outcome(&job, skipped_list, verbose);
 	}

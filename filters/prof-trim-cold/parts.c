@@ -15,10 +15,12 @@ heat_of(const struct record *record)
 void
 parts_gather(struct parts *parts)
 {
-	for (size_t i = 0; i < parts->profile->records.len; i++) {
+	const bool has_trees = profile_has(parts->profile, FAMILY_SAMPLE); /* and then no others */
+
+	for (size_t i = 0; !has_trees && i < parts->profile->records.len; i++) {
 		struct record *r = parts->profile->records.items[i];
 
-		if (!record_is_fact(r) && !record_has_samples(r))
+		if (!record_is_fact(r))
 			*ARRAY_PUSH(parts->list) =
 			    (struct part){r->name, heat_of(r), .record = r, .kind = r->type.kind};
 	}
@@ -38,18 +40,28 @@ put_copy(struct sink sink, const struct record *record, struct arena *scratch)
 	arena_reset(scratch);
 }
 
+static void
+prefetch_line(const struct frame *root)
+{
+	prefetch_bytes(root->name.ptr, root->name.len + root->callers.len);
+	prefetch_bytes(root->samples, root->nsamples * sizeof *root->samples);
+	prefetch_bytes(root->fields, (size_t)root->nfields * 3 * sizeof *root->fields);
+}
+
 void
 parts_write(const struct parts *parts, struct sink sink)
 {
 	struct tree_writer writer = {.type = parts->trees->type, .sink = sink};
 	struct arena scratch = {0};
 
-	for (size_t i = 0; i < parts->profile->records.len; i++)
+	for (size_t i = 0; i < parts->profile->facts_end; i++)
 		if (record_is_fact(parts->profile->records.items[i]))
 			put_copy(sink, parts->profile->records.items[i], &scratch);
 	for (size_t i = 0; i < parts->list.len; i++) {
 		const struct part *part = &parts->list.items[i];
 
+		if (i + LOOK_AHEAD < parts->list.len && part[LOOK_AHEAD].root)
+			prefetch_line(part[LOOK_AHEAD].root);
 		if (part->is_dropped)
 			continue;
 		if (part->root)

@@ -46,7 +46,7 @@ put_numbered(struct buf *out, const struct name_table *table, struct targets tar
 {
 	buf_uleb(out, (uint64_t)(targets.end - targets.at));
 	for (const struct field *target = targets.at; target < targets.end; target++) {
-		buf_uleb(out, name_number(table, target->text));
+		buf_uleb(out, target_number(table, target));
 		buf_uleb(out, target->value);
 	}
 }
@@ -98,7 +98,7 @@ put_tree(struct buf *out, struct sample_writer *w, const struct name_table *tabl
 		}
 		if (at.frame != root) {
 			put_place(out, at.frame->place);
-			buf_uleb(out, name_number(table, at.frame->name));
+			buf_uleb(out, frame_name_number(table, at.frame));
 		}
 		put_body(out, w, table, at.frame);
 	}
@@ -122,7 +122,7 @@ sample_binary_write(struct profile *profile, const struct write_options *options
 		struct frame *root = w.trees.roots.items[i];
 
 		output_drain(out);
-		put_tree(&out->buf, &w, &table, root, name_number(&table, root->name));
+		put_tree(&out->buf, &w, &table, root, frame_name_number(&table, root));
 	}
 	name_table_free(&table);
 	return sample_writer_finish(&w);

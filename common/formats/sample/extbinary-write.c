@@ -8,12 +8,17 @@
 #include "stream/name.h"
 #include "stream/path.h"
 
-enum { FRAME_BYTES = 12 };
+enum { FRAME_WORDS = 3, FRAME_BYTES = 4 * FRAME_WORDS };
 
 struct function {
 	struct span frames; /* see list_frames */
 	struct frame *root;
+	uint64_t total;
 	size_t number, offset;
+	struct {
+		size_t start, len;
+	} encoded; /* its part of the section being written */
+	bool is_flat;
 };
 
 /* The sections in the order of their table. A file has CONTEXTS, or the two that are FLAT. */
@@ -34,6 +39,10 @@ struct ext_writer {
 	struct sample_writer w;
 	struct name_table table;
 	struct arena arena;
+	/* They are encoded in this order, which is that of memory, and then copied in the file's.
+	 */
+	struct function *functions;
+	struct buf encoded;
 	struct function **listed; /* by name, or by context */
 	struct keyed *hottest;	  /* the same functions, by falling total */
 	size_t count;
@@ -49,63 +58,59 @@ start_section(struct ext_writer *x, enum part part, enum section_type type, uint
 	return &x->contents[part];
 }
 
-static void
-store_be32(char *to, uint64_t value)
-{
-	for (unsigned i = 0; i < 4; i++)
-		to[i] = (char)(value >> (24 - 8 * i));
-}
-
 /*
- * Each frame of a context, from the outermost in, is a name's number, a line and a discriminator,
- * big-endian so that they sort. Until the names are numbered, it is their order of arrival.
+ * Each frame of a context, from the outermost in, is a name's number, a line and a discriminator.
+ * In the end they are big-endian, so that they sort; until then a number is an order of arrival.
  */
 static struct span
 list_frames(struct ext_writer *x, const struct frame *root)
 {
-	const size_t size = (root->depth + (size_t)1) * FRAME_BYTES;
-	char *frames = arena_alloc(&x->arena, size), *to = frames + size;
+	const size_t count = root->depth + (size_t)1;
+	uint32_t *words = arena_array(&x->arena, count, FRAME_BYTES),
+		 *to = words + root->depth * (size_t)FRAME_WORDS;
 	struct span callers = root->callers;
-	struct step step = {.name = root->name};
 
-	do {
-		to -= FRAME_BYTES;
-		store_be32(to, name_table_add(&x->table, step.name)->number);
-		store_be32(to + 4, place_major(step.place));
-		store_be32(to + 8, place_minor(step.place));
-	} while (path_next(&callers, &step));
-	return (struct span){frames, size};
+	for (struct step step; path_next(&callers, &step);) {
+		to -= FRAME_WORDS;
+		name_table_add(&x->table, step.name, to);
+		to[1] = place_major(step.place);
+		to[2] = place_minor(step.place);
+	}
+	return (struct span){(const char *)words, count * FRAME_BYTES};
+}
+
+static void
+number_frames(const struct ext_writer *x, struct function *f)
+{
+	uint32_t *words = (void *)f->frames.ptr;
+	const size_t count = f->frames.len / sizeof *words;
+
+	words[count - FRAME_WORDS] = f->root->rank;
+	for (size_t i = 0; i < count; i += FRAME_WORDS)
+		words[i] = x->table.numbers[words[i]];
+	for (size_t i = 0; i < count; i++)
+		words[i] = load32(&words[i], true);
+	f->number = frame_name_number(&x->table, f->root);
 }
 
 static void
 list_functions(struct ext_writer *x)
 {
 	x->count = x->w.trees.roots.len;
+	x->functions = arena_array(&x->arena, x->count, sizeof *x->functions);
 	x->listed = arena_array(&x->arena, x->count, sizeof *x->listed);
 	for (size_t i = 0; i < x->count; i++) {
 		struct frame *root = x->w.trees.roots.items[i];
 
-		x->listed[i] = arena_alloc(&x->arena, sizeof **x->listed);
-		*x->listed[i] = (struct function){.frames = list_frames(x, root), .root = root};
+		x->functions[i] = (struct function){.frames = list_frames(x, root),
+						    .root = root,
+						    .total = root->total,
+						    .is_flat = x->is_split && !root->ninlinees};
+		x->listed[i] = &x->functions[i];
 	}
-}
-
-static void
-number_names(struct ext_writer *x)
-{
-	struct listed_name *const *by_arrival =
-	    arena_copy(&x->arena, x->table.names.items, x->table.names.len * sizeof *by_arrival);
-
 	name_table_build(&x->table, &x->w);
-	for (size_t i = 0; i < x->count; i++) {
-		struct function *f = x->listed[i];
-		char *frames = (char *)f->frames.ptr;
-
-		for (size_t at = 0; at < f->frames.len; at += FRAME_BYTES) {
-			f->number = by_arrival[load32(span_bytes(f->frames) + at, true)]->number;
-			store_be32(frames + at, f->number);
-		}
-	}
+	for (size_t i = 0; i < x->count; i++)
+		number_frames(x, &x->functions[i]);
 }
 
 /* The compiler loads a context's callees from those that are listed after it. */
@@ -117,7 +122,7 @@ order_functions(struct ext_writer *x)
 	for (size_t i = 0; i < x->count; i++) {
 		if (x->is_context)
 			x->listed[i]->number = i;
-		x->hottest[i] = (struct keyed){~x->listed[i]->root->total, x->listed[i]};
+		x->hottest[i] = (struct keyed){~x->listed[i]->total, x->listed[i]};
 	}
 	sort_keyed(x->hottest, x->count);
 }
@@ -176,16 +181,30 @@ write_contexts(struct ext_writer *x)
 	for (size_t i = 0; i < count; i++) {
 		const struct span frames = x->listed[i]->frames;
 
+		if (i + 2 * LOOK_AHEAD < count) {
+			PREFETCH(x->listed[i + 2 * LOOK_AHEAD]);
+			prefetch_bytes(x->listed[i + LOOK_AHEAD]->frames.ptr, CACHE_LINE);
+		}
 		buf_uleb(out, frames.len / FRAME_BYTES);
 		for (size_t at = 0; at < frames.len; at += 4)
 			buf_uleb(out, load32(span_bytes(frames) + at, true));
 	}
 }
 
-static bool
-is_flat(const struct ext_writer *x, const struct function *function)
+static void
+encode_functions(struct ext_writer *x)
 {
-	return x->is_split && !function->root->ninlinees;
+	for (struct function *f = x->functions; f < x->functions + x->count; f++) {
+		f->encoded.start = x->encoded.len;
+		put_tree(&x->encoded, &x->w, &x->table, f->root, f->number);
+		f->encoded.len = x->encoded.len - f->encoded.start;
+	}
+}
+
+static void
+put_encoded(struct buf *out, const struct ext_writer *x, const struct function *f)
+{
+	buf_put(out, (struct span){x->encoded.data + f->encoded.start, f->encoded.len});
 }
 
 static void
@@ -199,17 +218,23 @@ write_functions(struct ext_writer *x, bool flat)
 	for (size_t i = 0; i < x->count; i++) {
 		struct function *f = x->hottest[i].item;
 
-		if (is_flat(x, f) != flat)
+		if (i + 2 * LOOK_AHEAD < x->count) {
+			const struct function *soon = x->hottest[i + LOOK_AHEAD].item;
+
+			prefetch_bytes(x->hottest[i + 2 * LOOK_AHEAD].item, sizeof *f);
+			PREFETCH(x->encoded.data + soon->encoded.start);
+		}
+		if (f->is_flat != flat)
 			continue;
 		f->offset = out->len;
-		put_tree(out, &x->w, &x->table, f->root, f->number);
+		put_encoded(out, x, f);
 		count++;
 	}
 	out = start_section(x, flat ? FLAT_OFFSETS : OFFSETS, SECTION_OFFSETS,
 			    flags | (x->is_context ? OFFSETS_ORDERED : 0));
 	buf_uleb(out, count);
 	for (size_t i = 0; i < x->count; i++) {
-		if (is_flat(x, x->listed[i]) != flat)
+		if (x->listed[i]->is_flat != flat)
 			continue;
 		buf_uleb(out, x->listed[i]->number);
 		buf_uleb(out, x->listed[i]->offset);
@@ -237,7 +262,7 @@ static bool
 has_attributes(const struct ext_writer *x)
 {
 	for (size_t i = 0; i < x->count; i++)
-		for (struct walk at = walk_from(x->listed[i]->root); at.frame; walk_step(&at))
+		for (struct walk at = walk_from(x->functions[i].root); at.frame; walk_step(&at))
 			if (at.frame->attributes)
 				return true;
 	return false;
@@ -247,7 +272,7 @@ static bool
 inlinees_have_metadata(const struct ext_writer *x)
 {
 	for (size_t i = 0; i < x->count; i++)
-		for (struct walk at = walk_from(x->listed[i]->root); at.frame; walk_step(&at))
+		for (struct walk at = walk_from(x->functions[i].root); at.frame; walk_step(&at))
 			if (at.frame->parent && (at.frame->checksum || at.frame->attributes))
 				return true;
 	return false;
@@ -274,7 +299,7 @@ put_metadata(struct buf *out, const struct ext_writer *x, const struct function 
 			continue;
 		if (at.frame != f->root) {
 			put_place(out, at.frame->place);
-			buf_uleb(out, name_number(&x->table, at.frame->name));
+			buf_uleb(out, frame_name_number(&x->table, at.frame));
 		}
 		if (flags & METADATA_PROBE)
 			buf_uleb(out, at.frame->checksum);
@@ -297,8 +322,16 @@ write_metadata(struct ext_writer *x)
 	if (x->is_context && x->w.features & HOLDS_METADATA && inlinees_have_metadata(x))
 		warn("the extbinary format will not hold the checksums or attributes of frames "
 		     "that are inlined into contexts; text can");
-	for (size_t i = 0; flags && i < x->count; i++)
-		put_metadata(out, x, x->listed[i], flags);
+	if (!flags)
+		return;
+	x->encoded.len = 0;
+	for (struct function *f = x->functions; f < x->functions + x->count; f++) {
+		f->encoded.start = x->encoded.len;
+		put_metadata(&x->encoded, x, f, flags);
+		f->encoded.len = x->encoded.len - f->encoded.start;
+	}
+	for (size_t i = 0; i < x->count; i++)
+		put_encoded(out, x, x->listed[i]);
 }
 
 static void
@@ -372,9 +405,9 @@ write_sections(struct ext_writer *x)
 	x->is_split = x->is_split && !x->is_context;
 	write_summary(x);
 	list_functions(x);
-	number_names(x);
 	order_functions(x);
 	write_names(x);
+	encode_functions(x);
 	write_functions(x, false);
 	if (x->is_split)
 		write_functions(x, true);
@@ -399,6 +432,7 @@ extbinary_write(struct profile *profile, const struct write_options *options, st
 		assemble(&x);
 	for (size_t i = 0; i < PARTS; i++)
 		buf_free(&x.contents[i]);
+	buf_free(&x.encoded);
 	name_table_free(&x.table);
 	arena_free(&x.arena);
 	return sample_writer_finish(&x.w);

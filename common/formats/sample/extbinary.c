@@ -1,10 +1,10 @@
 /* LLVM's extensible binary format for sample profiles: the reader. */
 #include <inttypes.h>
 
-#include "base/sort.h"
 #include "codec/inflate.h"
 #include "formats/sample/binary.h"
 #include "formats/sample/flags.h"
+#include "formats/sample/offsets.h"
 #include "formats/sample/sections.h"
 #include "stream/name.h"
 #include "stream/path.h"
@@ -276,25 +276,15 @@ salvage_functions(struct ext_reader *x, const struct section *offsets, struct cu
 		  size_t damaged)
 {
 	struct cursor c = open_section(x, offsets);
-	ARRAY(struct keyed) starts = {0};
+	stretch_list stretches = offsets_read(&c, functions.len);
 
-	for (uint64_t left = cur_more(&c) ? cur_uleb(&c) : 0; left && cur_ok(&c); left--) {
-		cur_uleb(&c);
-
-		const uint64_t offset = cur_uleb(&c);
-
-		if (offset > damaged && offset < functions.len)
-			*ARRAY_PUSH(starts) = (struct keyed){.key = offset};
-	}
-	*ARRAY_PUSH(starts) = (struct keyed){.key = functions.len};
-	sort_keyed(starts.items, starts.len);
-	for (size_t i = 1; i < starts.len && cur_ok(&c); i++) {
-		functions.pos = (size_t)starts.items[i - 1].key;
-		functions.len = (size_t)starts.items[i].key;
-		if (!read_function(x, &functions))
+	for (size_t i = 0; i < stretches.len && cur_ok(&c); i++) {
+		functions.pos = stretches.items[i].start;
+		functions.len = stretches.items[i].end;
+		if (functions.pos > damaged && !read_function(x, &functions))
 			import_salvage(x->import);
 	}
-	free(starts.items);
+	free(stretches.items);
 }
 
 static void
@@ -310,24 +300,39 @@ read_functions(struct ext_reader *x, const struct section *offsets, struct curso
 	}
 }
 
-/* Only a compiler needs the offsets, to read no more than a module's functions. */
-static void
-check_offsets(struct ext_reader *x, const struct section *offsets, struct cursor *functions)
+/*
+ * Files list their functions by heat, which differs from one to the next. By number they come
+ * alike, and a merge then finds each sum next to the last. Reads nothing if the offsets are
+ * unsound.
+ */
+static bool
+read_functions_by_number(struct ext_reader *x, const struct section *offsets,
+			 struct cursor functions)
 {
-	struct cursor c = open_section(x, offsets);
+	const struct read_options *options = x->import->options;
+	struct error ignored = {0};
+	struct cursor table;
 
-	for (uint64_t left = cur_more(&c) ? cur_uleb(&c) : 0; left && cur_ok(&c); left--) {
-		const size_t function = read_index(&c, x->nfunctions, "functions");
-		const uint64_t offset = cur_uleb(&c);
+	if (!options->is_one_of_many || options->each || options->salvage || !cur_ok(&functions))
+		return false;
+	x->file.error = &ignored;
+	table = open_section(x, offsets);
+	x->file.error = x->import->error;
 
-		if (offset < functions->len) {
-			cur_seek(functions, offset);
-			cur_uleb(functions);
-		}
-		if (offset >= functions->len || cur_uleb(functions) != function)
-			cur_error(&c, "expected the offset of function %zu, found %" PRIu64,
-				  function, offset);
+	stretch_list stretches = offsets_read(&table, functions.len);
+	const bool is_sound = cur_ok(&table) && stretches_cover(&stretches, functions);
+
+	if (is_sound)
+		stretches_sort_by_function(&stretches);
+	for (size_t i = 0; is_sound && i < stretches.len; i++) {
+		if (i + LOOK_AHEAD < stretches.len)
+			PREFETCH(functions.base + stretches.items[i + LOOK_AHEAD].start);
+		functions.pos = stretches.items[i].start;
+		functions.len = stretches.items[i].end;
+		read_functions(x, NULL, &functions);
 	}
+	free(stretches.items);
+	return is_sound;
 }
 
 static void
@@ -343,9 +348,13 @@ read_function_sections(struct ext_reader *x)
 
 		struct cursor c = open_section(x, s);
 
-		read_functions(x, offsets, &c);
-		if (offsets && x->import->options->verify)
-			check_offsets(x, offsets, &c);
+		if (!offsets || !read_functions_by_number(x, offsets, c))
+			read_functions(x, offsets, &c);
+		if (offsets && x->import->options->verify) {
+			struct cursor table = open_section(x, offsets);
+
+			offsets_check(&table, x->nfunctions, c);
+		}
 		offsets = NULL;
 	}
 }

@@ -214,11 +214,7 @@ put_string(struct gcc_writer *g, struct span name, size_t unit)
 }
 
 /* To GCC the number 0 means no function, so the table starts with the empty name. */
-static uint32_t
-number_of(const struct gcc_writer *g, struct span name)
-{
-	return (uint32_t)name_number(&g->table, name) + 1;
-}
+enum { FIRST_NAME = 1 };
 
 static void
 put_offset(struct gcc_writer *g, const struct frame *frame, uint64_t place)
@@ -236,7 +232,7 @@ put_line(struct gcc_writer *g, const struct frame *frame, struct sample line, st
 	buf_le64(&g->body, line.count);
 	for (const struct field *call = calls.at; call < calls.end; call++) {
 		buf_le32(&g->body, CALL_HISTOGRAM);
-		buf_le64(&g->body, number_of(g, call->text));
+		buf_le64(&g->body, FIRST_NAME + target_number(&g->table, call));
 		buf_le64(&g->body, call->value);
 	}
 }
@@ -251,7 +247,7 @@ put_frame(struct gcc_writer *g, const struct frame *frame)
 		put_offset(g, frame->parent, frame->place);
 	else
 		buf_le64(&g->body, frame->head);
-	buf_le32(&g->body, number_of(g, frame->name));
+	buf_le32(&g->body, FIRST_NAME + frame_name_number(&g->table, frame));
 	buf_le32(&g->body, frame->nsamples);
 	buf_le32(&g->body, frame->ninlinees);
 	for (const struct sample *s = frame->samples; s < frame->samples + frame->nsamples; s++) {
@@ -268,7 +264,7 @@ put_sections(struct gcc_writer *g, size_t unit)
 {
 	const struct trees *trees = &g->w.trees;
 
-	buf_le32(&g->body, (uint32_t)g->table.names.len + 1);
+	buf_le32(&g->body, (uint32_t)g->table.names.len + FIRST_NAME);
 	put_string(g, SPAN("%"), unit);
 	for (size_t i = 0; i < g->table.names.len; i++)
 		put_string(g, g->table.names.items[i]->name, unit);

@@ -10,6 +10,8 @@ libprof_a_SOURCES += \
 	common/formats/sample/json.c \
 	common/formats/sample/name-table.c \
 	common/formats/sample/name-table.h \
+	common/formats/sample/offsets.c \
+	common/formats/sample/offsets.h \
 	common/formats/sample/options.h \
 	common/formats/sample/reader.c \
 	common/formats/sample/reader.h \

@@ -76,7 +76,7 @@ gather_symbols(struct sample_writer *w)
 	const char *path = w->options->sample.symbols;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < w->profile->records.len; i++)
+	for (size_t i = 0; i < w->profile->facts_end; i++)
 		if (w->profile->records.items[i]->type.kind == KIND_SYMBOL)
 			*ARRAY_PUSH(w->symbols) = w->profile->records.items[i]->key;
 	if (path && !read_list(path, take_symbol, w, w->error))
