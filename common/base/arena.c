@@ -57,6 +57,19 @@ arena_reset(struct arena *arena)
 	start_chunk(arena, newest);
 }
 
+void
+arena_free_before(struct arena *arena, const void *allocation)
+{
+	struct arena_chunk *chunk = arena->chunks;
+
+	while ((uintptr_t)allocation - (uintptr_t)chunk >= chunk->size)
+		chunk = chunk->older;
+	for (struct arena_chunk *old; (old = chunk->older); free(old)) {
+		chunk->older = old->older;
+		arena->size -= old->size;
+	}
+}
+
 void *
 arena_array(struct arena *arena, size_t count, size_t size)
 {

@@ -17,6 +17,9 @@ void arena_free(struct arena *arena);
 /* Forgets every allocation, but keeps the newest chunk for the next ones. */
 void arena_reset(struct arena *arena);
 
+/* Frees the chunks that were full before the one that holds this allocation was started. */
+void arena_free_before(struct arena *arena, const void *allocation);
+
 /* Aligned to 8 bytes, and not zeroed. */
 static inline void *
 arena_alloc(struct arena *arena, size_t size)

@@ -68,7 +68,7 @@ append(struct table *table, const struct record *record, const char *source)
 	struct span identity = arena_span(&table->arena, buf_view(&table->identity));
 
 	if (source && (!table->source || strcmp(source, table->source) != 0))
-		table->source = arena_string(&table->arena, span_of(source));
+		table->source = arena_string(&table->sources, span_of(source));
 	*entry = (struct entry){.identity = identity, .source = source ? table->source : NULL};
 	total_start(&entry->total, record, &table->arena);
 	entry->total.record.name.ptr = identity.ptr;
@@ -160,9 +160,17 @@ table_sort(struct table *table)
 size_t
 table_size(const struct table *table)
 {
-	return table->arena.size - table->arena.left + table->index.cap * sizeof(struct map_slot) +
+	return table->arena.size - table->arena.left + (table->sources.size - table->sources.left) +
+	       table->index.cap * sizeof(struct map_slot) +
 	       table->entries.cap * sizeof(struct entry *) +
 	       table->entries.len * 2 * sizeof(struct keyed);
+}
+
+void
+table_release_before(struct table *table, const struct entry *entry)
+{
+	map_free(&table->index);
+	arena_free_before(&table->arena, entry);
 }
 
 void
@@ -170,6 +178,7 @@ table_clear(struct table *table)
 {
 	map_free(&table->index);
 	arena_reset(&table->arena);
+	arena_reset(&table->sources);
 	table->entries.len = 0;
 	table->last = NULL;
 	table->source = NULL;
@@ -182,6 +191,7 @@ table_free(struct table *table)
 	free(table->entries.items);
 	map_free(&table->index);
 	arena_free(&table->arena);
+	arena_free(&table->sources);
 	buf_free(&table->identity);
 	*table = (struct table){0};
 }

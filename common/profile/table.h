@@ -26,6 +26,7 @@ struct table {
 	struct entry *last;
 	struct buf identity;
 	const char *source;
+	struct arena sources;
 };
 
 /* For a record that is a table's: its text, counts and fields follow it in memory. */
@@ -49,6 +50,12 @@ void table_sort(struct table *table);
 
 /* The bytes it occupies, with what table_sort will need. */
 size_t table_size(const struct table *table);
+
+/*
+ * For one who takes the entries in order of arrival and then frees the table: gives back the
+ * memory of those before this one, which the next stage of a pipeline is about to need.
+ */
+void table_release_before(struct table *table, const struct entry *entry);
 
 void table_clear(struct table *table);
 void table_free(struct table *table);

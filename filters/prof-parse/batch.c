@@ -131,7 +131,7 @@ write_batch(struct batch *batch)
 
 	groups_gather(groups);
 	if (!job_holds_back(job) && has_several_sources(batch))
-		outlet_start_folding(&job->outlet);
+		outlet_start_folding(&job->outlet, job->inputs.files.len);
 	for (; batch->first < job->inputs.files.len; batch->first++) {
 		const struct input *input = &job->inputs.files.items[batch->first];
 		struct slot *slot = &batch->slots[batch->first];
@@ -198,12 +198,17 @@ fold_all(struct job *job)
 void
 job_read_all(struct job *job)
 {
+	const bool may_add = !job->reading.each && !job->info;
+
 	progress_expect_files(job->inputs.files.len);
-	if (!job->reading.each && !job->info &&
-	    kind_families(job->kind) & FAMILY_BIT(FAMILY_INSTR)) {
+	if (may_add && kind_families(job->kind) & FAMILY_BIT(FAMILY_INSTR)) {
 		fold_all(job);
 		return;
 	}
+	if (may_add && !job_holds_back(job) && job->inputs.files.len > 1)
+		outlet_start_folding(&job->outlet, job->inputs.files.len);
 	for (size_t i = 0; i < job->inputs.files.len && !output_failed(&job->filter.out); i++)
 		job_read(job, &job->inputs.files.items[i]);
+	source_free(&job->source);
+	outlet_finish(&job->outlet);
 }

@@ -5,9 +5,13 @@
 /* Inputs that outgrow both this and twice the first of them have too little in common. */
 enum { LEAST_BUDGET = 64 << 20 };
 
+/* For fewer sample profiles, it is quicker to let prof-merge add them on another core. */
+enum { LEAST_SAMPLE_INPUTS = 5 };
+
 void
-outlet_start_folding(struct outlet *outlet)
+outlet_start_folding(struct outlet *outlet, size_t inputs)
 {
+	outlet->folds_samples = inputs >= LEAST_SAMPLE_INPUTS;
 	if (outlet->state == OUTLET_DIRECT)
 		outlet->state = OUTLET_FOLDING;
 }
@@ -23,13 +27,16 @@ name_source(struct output *out, const char *source)
 void
 outlet_finish(struct outlet *outlet)
 {
+	struct table *table = &outlet->table;
 	const char *named = NULL;
 
-	for (size_t i = 0; i < outlet->table.entries.len; i++) {
-		struct entry *entry = outlet->table.entries.items[i];
+	for (size_t i = 0; i < table->entries.len; i++) {
+		struct entry *entry = table->entries.items[i];
 
 		if (entry->source != named)
 			name_source(outlet->out, named = entry->source);
+		if (i % 4096 == 0)
+			table_release_before(table, entry);
 		record_order_fields(&entry->total.record, !entry->is_sum);
 		write_record(outlet->out, &entry->total.record);
 		outlet->records++;
@@ -55,7 +62,9 @@ void
 outlet_put(void *context, struct record *record)
 {
 	struct outlet *outlet = context;
-	const bool can_fold = outlet->state == OUTLET_FOLDING && record_has_counters(record);
+	const bool can_fold =
+	    outlet->state == OUTLET_FOLDING &&
+	    (record_has_counters(record) || (outlet->folds_samples && record_has_samples(record)));
 
 	if (can_fold && !(record->nfields && record->fields->tag == TAG_PSEUDO)) {
 		if (!table_add(&outlet->table, record, outlet->source))

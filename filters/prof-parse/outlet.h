@@ -16,12 +16,13 @@ struct outlet {
 	struct recurring overflows;
 
 	enum { OUTLET_DIRECT, OUTLET_FOLDING, OUTLET_DONE_FOLDING } state;
+	bool folds_samples;
 	const char *source; /* of the records now coming */
 	struct table table;
 	size_t budget;
 };
 
-void outlet_start_folding(struct outlet *outlet);
+void outlet_start_folding(struct outlet *outlet, size_t inputs);
 
 /* Says whose records come next. The name must last until the next call. */
 void outlet_begin(struct outlet *outlet, const char *source);

@@ -325,8 +325,9 @@ read_functions_by_number(struct ext_reader *x, const struct section *offsets,
 	if (is_sound)
 		stretches_sort_by_function(&stretches);
 	for (size_t i = 0; is_sound && i < stretches.len; i++) {
-		if (i + LOOK_AHEAD < stretches.len)
-			PREFETCH(functions.base + stretches.items[i + LOOK_AHEAD].start);
+		const struct stretch *soon = &stretches.items[MIN(i + 4, stretches.len - 1)];
+
+		prefetch_bytes(functions.base + soon->start, soon->end - soon->start);
 		functions.pos = stretches.items[i].start;
 		functions.len = stretches.items[i].end;
 		read_functions(x, NULL, &functions);
