@@ -57,12 +57,27 @@ arena_reset(struct arena *arena)
 	start_chunk(arena, newest);
 }
 
+static bool
+holds(const struct arena_chunk *chunk, const void *allocation)
+{
+	return (uintptr_t)allocation - (uintptr_t)chunk < chunk->size;
+}
+
+void
+arena_take_back(struct arena *arena, void *allocation)
+{
+	if (!holds(arena->chunks, allocation))
+		return;
+	arena->left += (size_t)(arena->next - (char *)allocation);
+	arena->next = allocation;
+}
+
 void
 arena_free_before(struct arena *arena, const void *allocation)
 {
 	struct arena_chunk *chunk = arena->chunks;
 
-	while ((uintptr_t)allocation - (uintptr_t)chunk >= chunk->size)
+	while (!holds(chunk, allocation))
 		chunk = chunk->older;
 	for (struct arena_chunk *old; (old = chunk->older); free(old)) {
 		chunk->older = old->older;

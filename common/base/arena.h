@@ -17,6 +17,9 @@ void arena_free(struct arena *arena);
 /* Forgets every allocation, but keeps the newest chunk for the next ones. */
 void arena_reset(struct arena *arena);
 
+/* Forgets an allocation and all later ones, unless a chunk has been started since. */
+void arena_take_back(struct arena *arena, void *allocation);
+
 /* Frees the chunks that were full before the one that holds this allocation was started. */
 void arena_free_before(struct arena *arena, const void *allocation);
 

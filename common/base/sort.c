@@ -140,15 +140,21 @@ struct tie {
 	size_t start, count, depth;
 };
 
-/* Two steps, since the text's address is itself far away. */
-static void
-prefetch_text(const struct keyed *part, size_t current, struct tie tie)
+enum { TEXTS_AHEAD = 24 };
+
+/* Two steps, since a text's address is itself far away. Those past the end are ignored. */
+static inline void
+prefetch_item(const struct keyed *part, size_t index, struct tie tie)
 {
-	if (current + LOOK_AHEAD < tie.count) {
-		PREFETCH(part[current + LOOK_AHEAD].item);
-		PREFETCH(((const struct span *)part[current + LOOK_AHEAD / 2].item)->ptr +
-			 tie.depth);
-	}
+	if (index < tie.count)
+		PREFETCH(part[index].item);
+}
+
+static inline void
+prefetch_text(const struct keyed *part, size_t index, struct tie tie)
+{
+	if (index < tie.count)
+		PREFETCH(((const struct span *)part[index].item)->ptr + tie.depth);
 }
 
 /* How far all the texts agree, given that they do up to depth. */
@@ -183,9 +189,14 @@ break_tie(const struct text_sort *sort, struct tie tie, tie_stack *ties)
 {
 	struct keyed *part = sort->keyed + tie.start;
 
+	for (size_t i = 0; i < MIN(tie.count, 2 * TEXTS_AHEAD); i++)
+		prefetch_item(part, i, tie);
+	for (size_t i = 0; i < MIN(tie.count, TEXTS_AHEAD); i++)
+		prefetch_text(part, i, tie);
 	tie.depth = common_depth(part, tie.count, tie.depth);
 	for (size_t i = 0; i < tie.count; i++) {
-		prefetch_text(part, i, tie);
+		prefetch_item(part, i + 2 * TEXTS_AHEAD, tie);
+		prefetch_text(part, i + TEXTS_AHEAD, tie);
 		part[i].key = text_key(part[i].item, tie.depth);
 	}
 	radix_sort(part, sort->spare + tie.start, tie.count);

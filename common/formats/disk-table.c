@@ -110,69 +110,94 @@ disk_table_find(const struct disk_table *table, uint64_t hash, struct disk_item 
 }
 
 static void
-put_item(struct buf *file, uint64_t hash, size_t item, disk_item_writer *write_item, void *context)
+put_item(struct buf *file, const struct disk_items *items, size_t item, uint64_t hash)
 {
-	size_t header = file->len;
+	const size_t header = file->len;
 
 	buf_extend(file, ITEM_HEADER);
 
-	size_t key_size = write_item(context, item, file);
+	const size_t key_size = items->write(items->context, item, file);
 
 	store_le64(file->data + header, hash);
 	store_le64(file->data + header + 8, key_size);
 	store_le64(file->data + header + 16, file->len - header - ITEM_HEADER - key_size);
 }
 
-/* Links the items of each bucket, in rising order. Links count from 1, and 0 ends a chain. */
+/*
+ * Lists the items chain by chain. Chains may come in any order, and that of their first items
+ * goes through the caller's memory almost in sequence. Links count from 1, and 0 ends a chain.
+ */
 static void
-link_chains(const uint64_t *hashes, size_t count, size_t buckets, size_t *heads, size_t *next)
+order_items(const struct disk_items *items, size_t buckets, uint32_t *order)
 {
-	for (size_t i = count; i > 0; i--) {
-		size_t *head = &heads[hashes[i - 1] & (buckets - 1)];
+	const uint64_t *hashes = items->hashes;
+	uint32_t *heads = xcalloc(buckets + items->count, sizeof *heads), *next = heads + buckets;
 
-		if (i > LOOK_AHEAD)
-			PREFETCH(&heads[hashes[i - LOOK_AHEAD] & (buckets - 1)]);
+	for (size_t i = items->count; i > 0; i--) {
+		uint32_t *head = &heads[hashes[i - 1] & (buckets - 1)];
 
 		next[i - 1] = *head;
-		*head = i;
+		*head = (uint32_t)i;
 	}
+	for (size_t first = 0; first < items->count; first++)
+		if (heads[hashes[first] & (buckets - 1)] == first + 1)
+			for (size_t link = first + 1; link; link = next[link - 1])
+				*order++ = (uint32_t)(link - 1);
+	free(heads);
 }
 
-/* Chains may come in any order. That of their first items reads the caller's memory in sequence. */
+/* Writes the chain that starts at order[at], and returns its length. */
+static size_t
+put_chain(struct buf *file, const struct disk_items *items, const uint32_t *order, size_t at,
+	  uint64_t mask)
+{
+	const uint64_t bucket = items->hashes[order[at]] & mask;
+	const size_t start = file->len;
+	size_t end = at;
+
+	buf_extend(file, 2);
+	for (; end < items->count && (items->hashes[order[end]] & mask) == bucket; end++) {
+		if (items->look_ahead && end + 2 * LOOK_AHEAD < items->count) {
+			PREFETCH(&items->hashes[order[end + LOOK_AHEAD]]);
+			items->look_ahead(items->context, order[end + LOOK_AHEAD],
+					  order[end + 2 * LOOK_AHEAD]);
+		}
+		put_item(file, items, order[end], items->hashes[order[end]]);
+	}
+	store_le16(file->data + start, (uint16_t)(end - at));
+	return end - at;
+}
+
 bool
-disk_table_write(struct buf *file, const uint64_t *hashes, size_t count,
-		 disk_item_writer *write_item, void *context, uint64_t *index_offset,
+disk_table_write(struct buf *file, const struct disk_items *items, uint64_t *index_offset,
 		 struct error *error)
 {
+	const size_t count = items->count;
+
+	if (count >= UINT32_MAX)
+		return fail(error, "more records than a file's table can hold");
+
 	const size_t buckets = count <= 2 ? 1 : (size_t)2 << highest_bit(count + count / 3);
-	size_t *heads = xcalloc(buckets + count, sizeof *heads), *next = heads + buckets;
+	uint32_t *order = xmalloc_array(count, sizeof *order);
 	char *offsets = xcalloc(buckets, 8);
+	uint64_t sent = 0;
 
-	link_chains(hashes, count, buckets, heads, next);
-	for (size_t first = 0; first < count; first++) {
-		const size_t bucket = (size_t)hashes[first] & (buckets - 1), start = file->len;
-		size_t length = 0;
-
-		if (first + LOOK_AHEAD < count) {
-			PREFETCH(&heads[hashes[first + LOOK_AHEAD] & (buckets - 1)]);
-			PREFETCH(offsets + (hashes[first + LOOK_AHEAD] & (buckets - 1)) * 8);
-		}
-		if (heads[bucket] != first + 1)
-			continue;
-		store_le64(offsets + bucket * 8, start);
-		buf_extend(file, 2);
-		for (size_t link = first + 1; link; link = next[link - 1], length++)
-			put_item(file, hashes[link - 1], link - 1, write_item, context);
-		store_le16(file->data + start, (uint16_t)length);
+	order_items(items, buckets, order);
+	for (size_t at = 0, length; at < count; at += length) {
+		store_le64(offsets + (items->hashes[order[at]] & (buckets - 1)) * 8,
+			   sent + file->len);
+		length = put_chain(file, items, order, at, buckets - 1);
 		if (length > UINT16_MAX)
 			error_set(error, "more than 65535 names have hashes that end alike");
+		if (items->drain)
+			sent = items->drain(items->context);
 	}
-	buf_fill(file, 0, padding8(file->len));
-	*index_offset = file->len;
+	buf_fill(file, 0, padding8(sent + file->len));
+	*index_offset = sent + file->len;
 	buf_le64(file, buckets);
 	buf_le64(file, count);
 	buf_put(file, (struct span){offsets, buckets * 8});
 	free(offsets);
-	free(heads);
+	free(order);
 	return !failed(error);
 }

@@ -39,12 +39,22 @@ bool disk_table_next(struct disk_table *table, struct disk_item *item);
 /* Through the index, for the key alone. It gives up on a damaged or absurdly long chain. */
 bool disk_table_find(const struct disk_table *table, uint64_t hash, struct disk_item *item);
 
-/* Appends the key of an item and then its data, and returns the size of the key. */
-typedef size_t disk_item_writer(void *context, size_t item, struct buf *file);
+struct disk_items {
+	const uint64_t *hashes;
+	size_t count;
+	/* Appends the key of an item and then its data, and returns the size of the key. */
+	size_t (*write)(void *context, size_t item, struct buf *file);
+	void *context;
+
+	/* These may be NULL. One is told of two items that are to come, for prefetching. */
+	void (*look_ahead)(void *context, size_t soon, size_t later);
+	/* The other may take bytes from the front of the file, and says how many are gone in all.
+	 */
+	uint64_t (*drain)(void *context);
+};
 
 /* Appends the payload and the index to a file that is held from its first byte on. */
-bool disk_table_write(struct buf *file, const uint64_t *hashes, size_t count,
-		      disk_item_writer *write_item, void *context, uint64_t *index_offset,
+bool disk_table_write(struct buf *file, const struct disk_items *items, uint64_t *index_offset,
 		      struct error *error);
 
 #endif

@@ -121,6 +121,7 @@ end_by_sigpipe(void)
 static void
 write_all(struct output *out, struct span bytes)
 {
+	out->sent += bytes.len;
 	while (bytes.len && !output_failed(out)) {
 		ssize_t written = write(out->fd, bytes.ptr, MIN(bytes.len, LARGEST_WRITE));
 
@@ -173,6 +174,23 @@ output_write(struct output *out, struct span bytes)
 	}
 	output_flush(out);
 	write_all(out, bytes);
+}
+
+void
+output_patch(struct output *out, uint64_t offset, struct span bytes)
+{
+	if (offset >= out->sent) {
+		memcpy(out->buf.data + (offset - out->sent), bytes.ptr, bytes.len);
+		return;
+	}
+	while (bytes.len && !output_failed(out)) {
+		const ssize_t written = pwrite(out->fd, bytes.ptr, bytes.len, (off_t)offset);
+
+		if (written < 0 && errno != EINTR)
+			out->write_errno = errno;
+		bytes = span_after(bytes, (size_t)MAX(written, 0));
+		offset += (size_t)MAX(written, 0);
+	}
 }
 
 void

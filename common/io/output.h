@@ -16,6 +16,7 @@ struct output {
 	struct buf buf;
 	const char *name; /* for messages; NULL unless open */
 	int fd;
+	uint64_t sent; /* bytes that have left buf */
 	int write_errno;
 	bool is_terminal;
 	char *target; /* what temp will become; NULL when writing in place */
@@ -41,6 +42,16 @@ output_drain(struct output *out)
 
 /* Appends a large block without copying it. */
 void output_write(struct output *out, struct span bytes);
+
+/* Whether bytes can be changed after they have been flushed. */
+static inline bool
+output_can_patch(const struct output *out)
+{
+	return out->target != NULL;
+}
+
+/* Overwrites bytes that are either all in buf, or all flushed. */
+void output_patch(struct output *out, uint64_t offset, struct span bytes);
 
 /* Whether a write has failed, so that a long loop can stop early. */
 static inline bool

@@ -154,6 +154,7 @@ contents_gather(struct contents *contents, struct profile *profile,
 	for (size_t i = 0; i < profile->records.len && !failed(error); i++) {
 		const struct record *record = profile->records.items[i];
 
+		profile_look_ahead(profile, i);
 		if (record_has_counters(record) &&
 		    add_function(contents, record, &profile->arena, error) && record->nfields)
 			check_values(record, &repeats, options->first ? NULL : &crowds);

@@ -2,26 +2,25 @@
 
 #include <inttypes.h>
 
-#include "base/cpu.h"
 #include "base/sort.h"
-#include "codec/md5.h"
 #include "formats/disk-table.h"
 #include "formats/instr/contents.h"
 #include "formats/instr/function.h"
 #include "formats/instr/sections.h"
+#include "formats/instr/survey.h"
 #include "formats/memory/indexed.h"
 #include "stream/name.h"
 
-enum { WORTH_A_THREAD = 10000 }; /* functions */
+enum { OFFSETS_AT = 32, WORTH_A_WRITE = 256 << 10 };
 
 struct writing {
 	struct profile *profile;
 	const struct write_options *options;
 	struct contents contents;
 	unsigned version;
-	ARRAY(size_t) name_starts; /* where the functions of each name begin, and then their end */
-	uint64_t *ids;		   /* of those names */
-	struct buf file;
+	struct survey survey;
+	struct output *out;
+	struct buf *file; /* its buffer */
 };
 
 static bool
@@ -77,40 +76,30 @@ choose_version(struct writing *w, struct error *error)
 }
 
 static void
-put_summary(struct writing *w, bool cs)
+put_summary(struct buf *file, const struct summary *summary)
 {
-	struct summary summary = {0};
 	struct summary_entry entries[STANDARD_CUTOFFS];
 
-	for (size_t i = 0; i < w->contents.functions.len; i++) {
-		const struct record *record = w->contents.functions.items[i].record;
-
-		if (i + LOOK_AHEAD < w->contents.functions.len)
-			prefetch_record(w->contents.functions.items[i + LOOK_AHEAD].record);
-		if (is_in_cs_summary(record->hash) == cs)
-			summary_add_counters(&summary, record);
-	}
-	summary_entries(&summary, standard_cutoffs, STANDARD_CUTOFFS, entries);
+	summary_entries(summary, standard_cutoffs, STANDARD_CUTOFFS, entries);
 
 	const uint64_t fields[SUMMARY_FIELDS] = {
-	    [SUMMARY_FUNCTIONS] = summary.functions,
-	    [SUMMARY_COUNTS] = summary.counts,
-	    [SUMMARY_MAX_FUNCTION] = summary.max_function_count,
-	    [SUMMARY_MAX] = summary.max_count,
-	    [SUMMARY_MAX_INTERNAL] = summary.max_internal_count,
-	    [SUMMARY_TOTAL] = summary.total,
+	    [SUMMARY_FUNCTIONS] = summary->functions,
+	    [SUMMARY_COUNTS] = summary->counts,
+	    [SUMMARY_MAX_FUNCTION] = summary->max_function_count,
+	    [SUMMARY_MAX] = summary->max_count,
+	    [SUMMARY_MAX_INTERNAL] = summary->max_internal_count,
+	    [SUMMARY_TOTAL] = summary->total,
 	};
 
-	buf_le64(&w->file, SUMMARY_FIELDS);
-	buf_le64(&w->file, STANDARD_CUTOFFS);
+	buf_le64(file, SUMMARY_FIELDS);
+	buf_le64(file, STANDARD_CUTOFFS);
 	for (size_t i = 0; i < SUMMARY_FIELDS; i++)
-		buf_le64(&w->file, fields[i]);
+		buf_le64(file, fields[i]);
 	for (size_t i = 0; i < STANDARD_CUTOFFS; i++) {
-		buf_le64(&w->file, entries[i].cutoff);
-		buf_le64(&w->file, entries[i].min_count);
-		buf_le64(&w->file, entries[i].counts);
+		buf_le64(file, entries[i].cutoff);
+		buf_le64(file, entries[i].min_count);
+		buf_le64(file, entries[i].counts);
 	}
-	summary_free(&summary);
 }
 
 static void
@@ -181,10 +170,8 @@ put_name(void *context, size_t item, struct buf *file)
 {
 	const struct writing *w = context;
 	const struct named_record *functions = w->contents.functions.items;
-	const size_t *start = &w->name_starts.items[item];
+	const size_t *start = &w->survey.name_starts.items[item];
 
-	if (start[0] + LOOK_AHEAD < w->contents.functions.len)
-		prefetch_record(functions[start[0] + LOOK_AHEAD].record);
 	buf_put(file, functions[start[0]].raw_name);
 	for (size_t i = start[0]; i < start[1]; i++)
 		put_function(file, functions[i].record, w->version);
@@ -192,25 +179,32 @@ put_name(void *context, size_t item, struct buf *file)
 }
 
 static void
-hash_names(struct writing *w)
+look_ahead(void *context, size_t soon, size_t later)
 {
-	const size_t count = w->contents.functions.len;
-	struct span *names = xmalloc_array(count, sizeof *names);
+	const struct writing *w = context;
+	const size_t *starts = w->survey.name_starts.items;
 
-	ARRAY_RESERVE(w->name_starts, count + 1);
-	for (size_t i = 0; i < count; i++) {
-		if (w->contents.functions.items[i].has_new_name) {
-			names[w->name_starts.len] = w->contents.functions.items[i].raw_name;
-			w->name_starts.items[w->name_starts.len++] = i;
-		}
-	}
-	w->name_starts.items[w->name_starts.len] = count;
-	w->ids = xmalloc_array(count, sizeof *w->ids);
-	md5_ids(names, w->name_starts.len, w->ids);
-	free(names);
+	PREFETCH(&w->contents.functions.items[starts[later]]);
+	prefetch_record(w->contents.functions.items[starts[soon]].record);
 }
 
-/* Starts a section with room for its size, which end_sized fills in. Returns its offset. */
+static uint64_t
+drain(void *context)
+{
+	struct output *out = ((struct writing *)context)->out;
+
+	if (out->buf.len >= WORTH_A_WRITE)
+		output_flush(out);
+	return out->sent;
+}
+
+static uint64_t
+offset_in_file(const struct writing *w)
+{
+	return w->out->sent + w->file->len;
+}
+
+/* Starts a section with room for its size, which end_sized fills in. */
 static size_t
 begin_sized(struct buf *file)
 {
@@ -218,29 +212,28 @@ begin_sized(struct buf *file)
 	return file->len - 8;
 }
 
-static size_t
-end_sized(struct buf *file, size_t offset)
+static void
+end_sized(struct buf *file, size_t start)
 {
-	store_le64(file->data + offset, file->len - offset - 8);
-	buf_fill(file, 0, padding8(file->len - offset));
-	return offset;
+	store_le64(file->data + start, file->len - start - 8);
+	buf_fill(file, 0, padding8(file->len - start));
 }
 
-static size_t
+static void
 put_binary_ids(struct writing *w)
 {
-	const size_t offset = begin_sized(&w->file);
+	const size_t start = begin_sized(w->file);
 
 	for (size_t i = 0; i < w->profile->facts_end; i++) {
 		const struct record *record = w->profile->records.items[i];
 
 		if (record->type.kind != KIND_BINARY_ID)
 			continue;
-		buf_le64(&w->file, record->key.len / 2);
-		buf_unhex(&w->file, record->key);
-		buf_fill(&w->file, 0, padding8(record->key.len / 2));
+		buf_le64(w->file, record->key.len / 2);
+		buf_unhex(w->file, record->key);
+		buf_fill(w->file, 0, padding8(record->key.len / 2));
 	}
-	return end_sized(&w->file, offset);
+	end_sized(w->file, start);
 }
 
 /* Those that are listed, and those that any value names. */
@@ -276,79 +269,53 @@ join_vtable_names(const struct profile *profile, bool has_values, struct buf *jo
 	free(names.items);
 }
 
-static size_t
+static void
 put_vtable_names(struct writing *w, struct error *error)
 {
-	const size_t offset = begin_sized(&w->file);
+	const size_t start = begin_sized(w->file);
 	struct buf joined = {0};
 
 	if (!w->options->instr.no_vtable_names)
 		join_vtable_names(w->profile, has_tag(w, TAG_VTABLE), &joined, error);
 	if (joined.len)
-		put_name_block(&w->file, buf_view(&joined));
+		put_name_block(w->file, buf_view(&joined));
 	buf_free(&joined);
-	return end_sized(&w->file, offset);
+	end_sized(w->file, start);
 }
 
-static size_t
+static void
 put_traces(struct writing *w)
 {
 	const struct reservoir *reservoir = &w->contents.reservoir;
-	const size_t offset = w->file.len;
 
-	buf_le64(&w->file, reservoir->traces.len);
-	buf_le64(&w->file, reservoir->seen);
+	buf_le64(w->file, reservoir->traces.len);
+	buf_le64(w->file, reservoir->seen);
 	for (size_t i = 0; i < reservoir->traces.len; i++) {
 		const struct trace *trace = &reservoir->traces.items[i];
 
-		buf_le64(&w->file, trace->weight);
-		buf_le64(&w->file, trace->length);
+		buf_le64(w->file, trace->weight);
+		buf_le64(w->file, trace->length);
 		for (struct span rest = trace->names; rest.len;)
-			buf_le64(&w->file, name_id(span_cut(&rest, ',')));
+			buf_le64(w->file, name_id(span_cut(&rest, ',')));
 	}
-	return offset;
 }
 
-/* Reserves a little more than the functions will take, and has its pages brought in. */
-static void
-make_room(struct writing *w)
+/* A heap section needs the file held from its first byte on, and a pipe needs the header first. */
+static bool
+put_functions(struct writing *w, uint64_t flags, uint64_t *index_offset, struct error *error)
 {
 	const struct contents *c = &w->contents;
-	const size_t size =
-	    c->name_bytes + c->functions.len * 88 + c->counters * 8 + c->fields * 24;
-	char *room = buf_reserve(&w->file, size + (64 << 10));
+	const bool drains = output_can_patch(w->out) && !(flags & FLAG_MEMORY);
+	const struct disk_items items = {w->survey.ids, w->survey.name_starts.len, put_name, w,
+					 look_ahead,	drains ? drain : NULL};
 
-	for (size_t at = 0; at < size; at += 4096)
-		room[at] = 0;
-}
-
-/* What must precede the functions falls into two halves, for two threads. */
-static void
-prepare(void *context, unsigned half)
-{
-	struct writing *w = context;
-
-	if (half) {
-		hash_names(w);
-		return;
-	}
-	put_summary(w, false);
-	if (w->contents.flags & FLAG_CS)
-		put_summary(w, true);
-	make_room(w);
-}
-
-static bool
-put_functions(struct writing *w, uint64_t *index_offset, struct error *error)
-{
-	if (w->contents.functions.len < WORTH_A_THREAD) {
-		prepare(w, 0);
-		prepare(w, 1);
-	} else if (!run_in_parallel(2, prepare, w, error)) {
-		return false;
-	}
-	return disk_table_write(&w->file, w->ids, w->name_starts.len, put_name, w, index_offset,
-				error);
+	put_summary(w->file, &w->survey.summaries[0]);
+	if (flags & FLAG_CS)
+		put_summary(w->file, &w->survey.summaries[1]);
+	buf_reserve(w->file, drains ? 2 * WORTH_A_WRITE
+				    : c->name_bytes + c->functions.len * 88 + c->counters * 8 +
+					  c->fields * 24);
+	return disk_table_write(w->file, &items, index_offset, error);
 }
 
 static bool
@@ -361,24 +328,32 @@ put_file(struct writing *w, struct error *error)
 	if (w->version >= INDEXED_MEMORY && profile_has(w->profile, FAMILY_MEMORY))
 		flags |= FLAG_MEMORY;
 
-	buf_put(&w->file, SPAN(INDEXED_MAGIC));
-	buf_le64(&w->file, flags | w->version);
-	buf_fill(&w->file, 0, (size_t)8 * (2 + indexed_parts(w->version)));
-	if (!put_functions(w, &offsets[PART_INDEX], error))
+	buf_put(w->file, SPAN(INDEXED_MAGIC));
+	buf_le64(w->file, flags | w->version);
+	buf_fill(w->file, 0, (size_t)8 * (2 + indexed_parts(w->version)));
+	if (!put_functions(w, flags, &offsets[PART_INDEX], error))
 		return false;
 	if (flags & FLAG_MEMORY) {
-		offsets[PART_MEMORY] = w->file.len;
-		if (!memory_write_section(w->profile, w->options, w->version, &w->file, error))
+		offsets[PART_MEMORY] = offset_in_file(w);
+		if (!memory_write_section(w->profile, w->options, w->version, w->file, error))
 			return false;
 	}
-	if (w->version >= INDEXED_BINARY_IDS)
-		offsets[PART_BINARY_IDS] = put_binary_ids(w);
-	if (w->version >= INDEXED_VTABLES)
-		offsets[PART_VTABLES] = put_vtable_names(w, error);
-	if (flags & FLAG_TEMPORAL)
-		offsets[PART_TRACES] = put_traces(w);
-	for (size_t part = 0; part < indexed_parts(w->version); part++)
-		store_le64(w->file.data + 32 + part * 8, offsets[part]);
+	if (w->version >= INDEXED_BINARY_IDS) {
+		offsets[PART_BINARY_IDS] = offset_in_file(w);
+		put_binary_ids(w);
+	}
+	if (w->version >= INDEXED_VTABLES) {
+		offsets[PART_VTABLES] = offset_in_file(w);
+		put_vtable_names(w, error);
+	}
+	if (flags & FLAG_TEMPORAL) {
+		offsets[PART_TRACES] = offset_in_file(w);
+		put_traces(w);
+	}
+	for (size_t part = 0; part < PARTS; part++)
+		store_le64(&offsets[part], offsets[part]);
+	output_patch(w->out, OFFSETS_AT,
+		     (struct span){(const char *)offsets, (size_t)8 * indexed_parts(w->version)});
 	return !failed(error);
 }
 
@@ -386,15 +361,12 @@ bool
 indexed_write(struct profile *profile, const struct write_options *options, struct output *out,
 	      struct error *error)
 {
-	struct writing w = {.profile = profile, .options = options};
+	struct writing w = {.profile = profile, .options = options, .out = out, .file = &out->buf};
 	bool ok = contents_gather(&w.contents, profile, options, error) &&
-		  choose_version(&w, error) && put_file(&w, error);
+		  choose_version(&w, error) && survey_make(&w.survey, &w.contents, error) &&
+		  put_file(&w, error);
 
-	if (ok)
-		output_write(out, buf_view(&w.file));
 	contents_free(&w.contents);
-	free(w.name_starts.items);
-	free(w.ids);
-	buf_free(&w.file);
+	survey_free(&w.survey);
 	return ok;
 }

@@ -17,6 +17,8 @@ libprof_a_SOURCES += \
 	common/formats/instr/show-function.h \
 	common/formats/instr/show.c \
 	common/formats/instr/show.h \
+	common/formats/instr/survey.c \
+	common/formats/instr/survey.h \
 	common/formats/instr/text-read.c \
 	common/formats/instr/text-write.c \
 	common/formats/instr/text.h \

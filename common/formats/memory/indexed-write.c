@@ -248,7 +248,8 @@ put_record_table(struct writing *w)
 
 	for (size_t i = 0; i < count; i++)
 		ids[i] = w->heap.listed.items[i]->id;
-	disk_table_write(w->file, ids, count, put_record_item, w, &index, w->error);
+	disk_table_write(w->file, &(struct disk_items){ids, count, put_record_item, .context = w},
+			 &index, w->error);
 	return index;
 }
 
@@ -260,7 +261,8 @@ put_frame_table(struct writing *w)
 
 	for (size_t i = 0; i < count; i++)
 		ids[i] = i;
-	disk_table_write(w->file, ids, count, put_frame_item, w, &index, w->error);
+	disk_table_write(w->file, &(struct disk_items){ids, count, put_frame_item, .context = w},
+			 &index, w->error);
 	return index;
 }
 
