@@ -18,7 +18,7 @@ load faults
 @test "a file size limit, a failed rename and a failed read" {
 	need strace
 	old_output
-	many 9000 >big
+	many 30000 >big
 	run -1 limited -f 8 prof-merge big -o o/out
 	contains "$output" 'o/out: File too large'
 	run -1 inject /^rename:error=EIO prof-merge big -o o/out

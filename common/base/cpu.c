@@ -1,6 +1,5 @@
 #include "base/cpu.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -46,6 +45,20 @@ cpu_count(void)
 	return count > 1 ? (unsigned)count : 1;
 }
 
+int
+thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+	pthread_attr_t attributes;
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, THREAD_STACK);
+
+	const int problem = pthread_create(thread, &attributes, run, argument);
+
+	pthread_attr_destroy(&attributes);
+	return problem;
+}
+
 struct job {
 	pthread_t thread;
 	void (*work)(void *context, unsigned index);
@@ -67,20 +80,16 @@ run_in_parallel(unsigned count, void (*work)(void *context, unsigned index), voi
 		struct error *error)
 {
 	struct job *jobs = xcalloc(count, sizeof *jobs);
-	pthread_attr_t attributes;
 	unsigned started = 1; /* job 0 runs on this thread */
 	int problem = 0;
 
-	pthread_attr_init(&attributes);
-	pthread_attr_setstacksize(&attributes, THREAD_STACK);
 	while (started < count && !problem) {
 		struct job *job = &jobs[started];
 
 		*job = (struct job){.work = work, .context = context, .index = started};
-		problem = pthread_create(&job->thread, &attributes, run_job, job);
+		problem = thread_start(&job->thread, run_job, job);
 		started += !problem;
 	}
-	pthread_attr_destroy(&attributes);
 	if (count && !problem)
 		work(context, 0);
 	while (started-- > 1)

@@ -2,6 +2,7 @@
 #ifndef BASE_CPU_H
 #define BASE_CPU_H
 
+#include <pthread.h>
 #include <stdbool.h>
 
 #include "base/error.h"
@@ -20,6 +21,9 @@
 bool cpu_is_wide(void);
 
 unsigned cpu_count(void);
+
+/* As pthread_create, with a small stack. */
+int thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /*
  * Runs work(context, i) for each i below count, each on a thread, and waits for all. If a thread

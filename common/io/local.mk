@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/io/courier.c \
+	common/io/courier.h \
 	common/io/mapping.c \
 	common/io/mapping.h \
 	common/io/output.c \

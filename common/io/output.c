@@ -2,15 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/cpu.h"
 #include "base/utf8.h"
+#include "io/courier.h"
 
-enum { MOST_LINKS = 40, LONGEST_LINK = 4096, LARGEST_WRITE = 1 << 30 };
+enum { MOST_LINKS = 40, LONGEST_LINK = 4096, WORTH_A_COURIER = 1 << 20 };
 
 void
 widen_pipe(int fd)
@@ -119,21 +120,42 @@ end_by_sigpipe(void)
 }
 
 static void
+note_outcome(struct output *out, int problem)
+{
+	if (!output_failed(out))
+		out->write_errno = problem;
+}
+
+static void
+dismiss_courier(struct output *out)
+{
+	if (out->courier)
+		note_outcome(out, courier_finish(out->courier));
+	out->courier = NULL;
+}
+
+static void
 write_all(struct output *out, struct span bytes)
 {
+	dismiss_courier(out);
 	out->sent += bytes.len;
-	while (bytes.len && !output_failed(out)) {
-		ssize_t written = write(out->fd, bytes.ptr, MIN(bytes.len, LARGEST_WRITE));
-
-		if (written >= 0)
-			bytes = span_after(bytes, (size_t)written);
-		else if (errno == EAGAIN)
-			poll(&(struct pollfd){.fd = out->fd, .events = POLLOUT}, 1, -1);
-		else if (errno != EINTR)
-			out->write_errno = errno;
-	}
+	if (!output_failed(out))
+		out->write_errno = write_whole(out->fd, bytes);
 	if (out->write_errno == EPIPE)
 		end_by_sigpipe();
+}
+
+/* Filling the page cache can take as long as making the bytes did. */
+static bool
+has_courier(struct output *out)
+{
+	if (!out->courier && out->target && out->sent >= WORTH_A_COURIER &&
+	    !out->has_tried_courier) {
+		out->has_tried_courier = true;
+		out->courier =
+		    cpu_count() > 1 ? courier_start(out->fd, access(out->target, F_OK) == 0) : NULL;
+	}
+	return out->courier;
 }
 
 static void
@@ -160,6 +182,11 @@ output_flush(struct output *out)
 {
 	if (!out->name)
 		return;
+	if (has_courier(out)) {
+		out->sent += out->buf.len;
+		note_outcome(out, courier_send(out->courier, &out->buf));
+		return;
+	}
 	(out->is_terminal ? write_escaped : write_all)(out, buf_view(&out->buf));
 	out->buf.len = 0;
 }
@@ -183,6 +210,7 @@ output_patch(struct output *out, uint64_t offset, struct span bytes)
 		memcpy(out->buf.data + (offset - out->sent), bytes.ptr, bytes.len);
 		return;
 	}
+	dismiss_courier(out);
 	while (bytes.len && !output_failed(out)) {
 		const ssize_t written = pwrite(out->fd, bytes.ptr, bytes.len, (off_t)offset);
 
@@ -225,6 +253,7 @@ bool
 output_commit(struct output *out, struct error *error)
 {
 	output_flush(out);
+	dismiss_courier(out);
 	if (out->target)
 		inherit_mode(out);
 	if (close(out->fd) != 0 && errno != EINTR && !output_failed(out))
@@ -243,6 +272,7 @@ output_commit(struct output *out, struct error *error)
 void
 output_discard(struct output *out)
 {
+	dismiss_courier(out);
 	if (out->name)
 		close(out->fd);
 	tempfile_remove(&out->temp);

@@ -21,9 +21,11 @@ struct output {
 	bool is_terminal;
 	char *target; /* what temp will become; NULL when writing in place */
 	struct tempfile temp;
+	struct courier *courier; /* or NULL */
+	bool has_tried_courier;
 };
 
-enum { OUTPUT_CHUNK = 128 << 10 };
+enum { OUTPUT_CHUNK = 256 << 10 };
 
 /* NULL and "-" are standard output. Devices and FIFOs are written in place. */
 bool output_open(struct output *out, const char *path, struct error *error);

@@ -7,6 +7,7 @@
 
 #include "base/cpu.h"
 #include "check.h"
+#include "formats/raw/put.h"
 #include "io/progress.h"
 #include "job.h"
 
@@ -93,14 +94,14 @@ work(void *context, unsigned thread)
 }
 
 static void
-put_group(struct job *job, struct group *group, const char *path)
+put_group(struct job *job, struct group *group, enum put_order order, const char *path)
 {
 	const struct import import = {.source = &(struct source){.name = path},
 				      .options = &job->reading,
 				      .sink = {outlet_put, &job->outlet}};
 
 	outlet_begin(&job->outlet, path);
-	raw_sums_put(&group->lanes->sums, &group->layout, &import);
+	raw_sums_put(&group->lanes->sums, &group->layout, order, &import);
 }
 
 static void
@@ -130,7 +131,13 @@ write_batch(struct batch *batch)
 	size_t put = 0;
 
 	groups_gather(groups);
-	if (!job_holds_back(job) && has_several_sources(batch))
+
+	const bool has_several = has_several_sources(batch);
+	const enum put_order order = job->inputs.files.len > 1 && batch->first == 0 && !has_several
+					 ? PUT_SORTED
+					 : PUT_AS_STORED;
+
+	if (!job_holds_back(job) && has_several)
 		outlet_start_folding(&job->outlet, job->inputs.files.len);
 	for (; batch->first < job->inputs.files.len; batch->first++) {
 		const struct input *input = &job->inputs.files.items[batch->first];
@@ -146,7 +153,7 @@ write_batch(struct batch *batch)
 					   : NULL);
 		while (put < groups->list.len &&
 		       groups->list.items[put]->lanes->first_input == batch->first)
-			put_group(job, groups->list.items[put++], input->path);
+			put_group(job, groups->list.items[put++], order, input->path);
 		put_traces(job, slot);
 	}
 	output_flush(&job->filter.out);

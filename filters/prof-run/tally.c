@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "formats/raw/put.h"
 #include "profile/merge.h"
 
 #define RECENT "recent.prof"   /* the groups that are in memory */
@@ -75,7 +76,7 @@ write_groups(struct tally *tally, struct output *out, struct error *error)
 		struct group *group = tally->groups.list.items[i];
 
 		if (group->lanes->sums.profiles)
-			raw_sums_put(&group->lanes->sums, &group->layout, &import);
+			raw_sums_put(&group->lanes->sums, &group->layout, PUT_AS_STORED, &import);
 	}
 	output_write(out, buf_view(&tally->traces));
 	write_close_mark(out);

@@ -11,7 +11,7 @@
 #include "formats/memory/indexed.h"
 #include "stream/name.h"
 
-enum { OFFSETS_AT = 32, WORTH_A_WRITE = 256 << 10 };
+enum { OFFSETS_AT = 32 };
 
 struct writing {
 	struct profile *profile;
@@ -193,8 +193,7 @@ drain(void *context)
 {
 	struct output *out = ((struct writing *)context)->out;
 
-	if (out->buf.len >= WORTH_A_WRITE)
-		output_flush(out);
+	output_drain(out);
 	return out->sent;
 }
 
@@ -312,9 +311,9 @@ put_functions(struct writing *w, uint64_t flags, uint64_t *index_offset, struct 
 	put_summary(w->file, &w->survey.summaries[0]);
 	if (flags & FLAG_CS)
 		put_summary(w->file, &w->survey.summaries[1]);
-	buf_reserve(w->file, drains ? 2 * WORTH_A_WRITE
-				    : c->name_bytes + c->functions.len * 88 + c->counters * 8 +
-					  c->fields * 24);
+	if (!drains)
+		buf_reserve(w->file, c->name_bytes + c->functions.len * 88 + c->counters * 8 +
+					 c->fields * 24);
 	return disk_table_write(w->file, &items, index_offset, error);
 }
 

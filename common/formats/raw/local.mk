@@ -13,6 +13,8 @@ libprof_a_SOURCES += \
 	common/formats/raw/header.h \
 	common/formats/raw/layout.c \
 	common/formats/raw/layout.h \
+	common/formats/raw/put.c \
+	common/formats/raw/put.h \
 	common/formats/raw/raw.c \
 	common/formats/raw/skim-indexed.c \
 	common/formats/raw/skim-raw.c \

@@ -4,6 +4,7 @@
 
 #include "formats/format.h"
 #include "formats/raw/fold.h"
+#include "formats/raw/put.h"
 
 static void
 put_sums(struct groups *groups, const struct import *import)
@@ -13,7 +14,7 @@ put_sums(struct groups *groups, const struct import *import)
 		struct group *group = groups->list.items[i];
 
 		if (group->lanes->sums.profiles)
-			raw_sums_put(&group->lanes->sums, &group->layout, import);
+			raw_sums_put(&group->lanes->sums, &group->layout, PUT_AS_STORED, import);
 	}
 }
 
@@ -34,7 +35,7 @@ take_part(struct folder *folder, const struct import *import)
 	import_note(import, "version %" PRIu64, part->profile.header.flags);
 	fold_commit(folder, import, 1, 0);
 	if (import->options->each || import->options->salvage) {
-		raw_sums_put(&group->lanes->sums, &group->layout, import);
+		raw_sums_put(&group->lanes->sums, &group->layout, PUT_AS_STORED, import);
 		raw_sums_free(&group->lanes->sums);
 	}
 }

@@ -1,8 +1,6 @@
 #include "formats/raw/sums.h"
 
 #include "base/cpu.h"
-#include "base/sort.h"
-#include "profile/sum.h"
 
 /* The kernels. They are plain loops for the vectoriser, compiled once for each width. */
 
@@ -143,26 +141,6 @@ raw_sums_add_gist(struct raw_sums *sums, const struct raw_layout *layout, struct
 	}
 }
 
-/* Values in the order of the layout's sites. */
-static int
-compare_sites(const struct raw_value *a, const struct raw_value *b)
-{
-	if (a->function != b->function)
-		return COMPARE(a->function, b->function);
-	return a->value.kind != b->value.kind ? COMPARE(a->value.kind, b->value.kind)
-					      : COMPARE(a->value.site, b->value.site);
-}
-
-static int
-compare_values(const struct raw_value *a, const struct raw_value *b)
-{
-	int order = compare_sites(a, b);
-
-	if (order || a->value.id != b->value.id)
-		return order ? order : COMPARE(a->value.id, b->value.id);
-	return COMPARE(a->value.repeat, b->value.repeat);
-}
-
 static struct probe
 probe_for(const struct raw_sums *sums, const struct raw_value *value)
 {
@@ -179,7 +157,7 @@ add_value(struct raw_sums *sums, const struct raw_value *value, uint64_t weight)
 	struct probe probe = probe_for(sums, value);
 	struct raw_value *sum;
 
-	while ((sum = map_next(&sums->value_index, &probe)) && compare_values(sum, value) != 0)
+	while ((sum = map_next(&sums->value_index, &probe)) && raw_value_compare(sum, value) != 0)
 		continue;
 	if (!sum) {
 		sum = *ARRAY_PUSH(sums->values) = arena_copy(&sums->arena, value, sizeof *value);
@@ -240,83 +218,4 @@ raw_sums_free(struct raw_sums *sums)
 	map_free(&sums->value_index);
 	arena_free(&sums->arena);
 	*sums = (struct raw_sums){0};
-}
-
-static int
-by_site(const void *a, const void *b)
-{
-	return compare_sites(*(struct raw_value *const *)a, *(struct raw_value *const *)b);
-}
-
-static int
-by_value(const void *a, const void *b)
-{
-	return compare_values(*(struct raw_value *const *)a, *(struct raw_value *const *)b);
-}
-
-static void
-fill_function(struct function *to, const struct raw_function *from, const struct raw_sums *sums,
-	      const struct raw_layout *layout)
-{
-	const uint32_t skipped = raw_timestamp_counters(layout->flags);
-	const size_t first = (size_t)from->counters_at / layout->counter_size + skipped;
-
-	to->name = from->name;
-	to->hash = from->hash;
-	to->counts.len = from->ncounters - skipped;
-	ARRAY_RESERVE(to->counts, to->counts.len);
-	memcpy(to->counts.items, sums->counters + first, to->counts.len * sizeof *sums->counters);
-	buf_put(&to->bitmap,
-		(struct span){(char *)sums->bitmaps + from->bitmap_at, from->bitmap_size});
-	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
-		to->sites[kind] = from->sites[kind];
-}
-
-static bool
-is_saturated(const struct function *function)
-{
-	for (size_t i = 0; i < function->counts.len; i++)
-		if (function->counts.items[i] == COUNTER_MAX)
-			return true;
-	return false;
-}
-
-static void
-put_functions(const struct raw_sums *sums, const struct raw_layout *layout,
-	      const struct import *import)
-{
-	const struct type type = type_of_flags(layout->flags);
-	struct recurring overflows = OVERFLOW_WARNINGS;
-	struct function function = {0};
-
-	for (size_t i = 0, next = 0; i < layout->functions.len; i++) {
-		function_clear(&function);
-		for (; next < sums->values.len && sums->values.items[next]->function == i; next++)
-			*ARRAY_PUSH(function.values) = sums->values.items[next]->value;
-		if (layout->functions.items[i].name.len == 0)
-			continue;
-		fill_function(&function, &layout->functions.items[i], sums, layout);
-		if (sums->bound > COUNTER_MAX && is_saturated(&function))
-			warn_recurring(&overflows, "%s: %.*s: counter overflow",
-				       import->source->name, SPAN_BRIEF(function.name));
-		function_put(&function, type, import);
-	}
-	if (function.any_cs)
-		import_stray_cs(import, layout->flags);
-	recurring_finish(&overflows);
-	function_free(&function);
-}
-
-void
-raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout, const struct import *import)
-{
-	/* One profile keeps the order of its values. A sum has LLVM's, whichever thread was first.
-	 */
-	sort_stable(sums->values.items, sums->values.len, sizeof *sums->values.items,
-		    sums->profiles == 1 ? by_site : by_value);
-	import_flags(import, layout->flags, layout->llvm);
-	for (size_t i = 0; i < layout->binary_ids.len; i++)
-		import_binary_id(import, layout->binary_ids.items[i]);
-	import_vtable_names(import, &layout->vtable_names);
-	put_functions(sums, layout, import);
 }

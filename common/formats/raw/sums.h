@@ -11,6 +11,26 @@ struct raw_value {
 	uint32_t function; /* its index in the layout */
 };
 
+/* Values in the order of the layout's sites. */
+static inline int
+raw_site_compare(const struct raw_value *a, const struct raw_value *b)
+{
+	if (a->function != b->function)
+		return COMPARE(a->function, b->function);
+	return a->value.kind != b->value.kind ? COMPARE(a->value.kind, b->value.kind)
+					      : COMPARE(a->value.site, b->value.site);
+}
+
+static inline int
+raw_value_compare(const struct raw_value *a, const struct raw_value *b)
+{
+	int order = raw_site_compare(a, b);
+
+	if (order || a->value.id != b->value.id)
+		return order ? order : COMPARE(a->value.id, b->value.id);
+	return COMPARE(a->value.repeat, b->value.repeat);
+}
+
 /* Starts zeroed. */
 struct raw_sums {
 	uint64_t profiles; /* weighted */
@@ -36,10 +56,6 @@ void raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, 
 /* Adds other to sums, and frees it. */
 void raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other,
 		     const struct raw_layout *layout);
-
-/* Puts the format, the facts, and a record for each function. */
-void raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout,
-		  const struct import *import);
 
 void raw_sums_free(struct raw_sums *sums);
 
