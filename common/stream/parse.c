@@ -10,39 +10,56 @@
 static inline bool
 begin_column(struct scanner *s, const char *what)
 {
+	if (s->at < s->end && *s->at == '\t' && (unsigned char)s->at[1] > ' ') {
+		s->at++;
+		return true;
+	}
 	if (!scan_at_column_end(s))
 		return scan_expected(s, "the end of the column");
 	return scan_next_column(s) || scan_expected(s, what);
 }
 
 static bool
+expected_at(struct scanner *s, const char *start, const char *what)
+{
+	s->at = start;
+	return scan_expected(s, what);
+}
+
+static bool
 parse_type(struct scanner *s, struct type *type)
 {
-	struct scanner start = *s;
+	const struct span word = scan_word(s);
 
-	return type_parse(scan_word(s), type) ||
-	       scan_expected(&start, "a type such as ir, fe+byte or sample");
+	return type_parse(word, type) ||
+	       expected_at(s, word.ptr, "a type such as ir, fe+byte or sample");
+}
+
+static inline bool
+repeats_type(const struct line_parser *p, const char *at)
+{
+	for (size_t i = 0; i < p->last_type_len; i++)
+		if (at[i] != p->last_type_text[i])
+			return false;
+	return p->last_type_len && at[p->last_type_len] == '\t';
 }
 
 static bool
 parse_own_type(struct line_parser *p, struct scanner *s)
 {
-	struct scanner ahead = *s;
-	struct span word = scan_word(&ahead);
-	bool same = word.len == p->last_type_len;
+	const char *start = s->at;
 
-	for (size_t i = 0; same && i < word.len; i++)
-		same = word.ptr[i] == p->last_type_text[i];
-	if (!same) {
+	if (repeats_type(p, start)) {
+		s->at += p->last_type_len;
+	} else {
 		p->last_type_len = 0;
 		if (!parse_type(s, &p->last_type))
 			return false;
-		if (word.len <= sizeof p->last_type_text) {
-			memcpy(p->last_type_text, word.ptr, word.len);
-			p->last_type_len = word.len;
+		if ((size_t)(s->at - start) <= sizeof p->last_type_text) {
+			p->last_type_len = (size_t)(s->at - start);
+			memcpy(p->last_type_text, start, p->last_type_len);
 		}
 	}
-	s->at = ahead.at;
 	p->record.type = p->last_type;
 	return true;
 }
@@ -51,7 +68,7 @@ static bool
 parse_key(struct record *record, struct scanner *s)
 {
 	const struct kind_schema *schema = schema_of(record->type);
-	struct scanner start = *s;
+	const char *start = s->at;
 
 	switch (schema->key) {
 	case TEXT_HASH:
@@ -62,7 +79,7 @@ parse_key(struct record *record, struct scanner *s)
 	case TEXT_TYPE:
 		return parse_type(s, &record->described) &&
 		       (schema_of(record->described)->counts != COUNTS_NONE ||
-			scan_expected(&start, "the type of a profile"));
+			expected_at(s, start, "the type of a profile"));
 	default:
 		return scan_text(s, schema->key, schema->steps, &record->key);
 	}
@@ -160,19 +177,20 @@ static bool
 parse_heat_and_counts(struct line_parser *p, struct scanner *s)
 {
 	struct record *record = &p->record;
+	const enum counts_form form = schema_of(record->type)->counts;
 	uint64_t largest = 0;
 
 	if (!begin_column(s, "the heat"))
 		return false;
 
-	bool has_heat = !record_has_counters(record) || !parse_dash(s);
+	bool has_heat = form != COUNTS_COUNTERS || !parse_dash(s);
 
 	if ((has_heat && !scan_count(s, &record->heat)) || !begin_column(s, "counts, or '-'"))
 		return false;
 	if (!parse_dash(s) &&
-	    !(record_has_samples(record) ? parse_samples(p, s) : parse_counters(p, s, &largest)))
+	    !(form == COUNTS_SAMPLES ? parse_samples(p, s) : parse_counters(p, s, &largest)))
 		return false;
-	if (record_has_counters(record)) {
+	if (form == COUNTS_COUNTERS) {
 		p->heat_was_wrong = has_heat && record->heat != largest;
 		/* Above this, a file would read the first counter as a pseudo count. */
 		if (record->ncounts)
@@ -203,13 +221,12 @@ parse_tag(struct scanner *s, uint32_t allowed, enum tag *tag)
 static bool
 parse_word_value(struct scanner *s, const char *const *words, uint64_t *value)
 {
-	struct scanner start = *s;
-	struct span word = scan_word(s);
+	const struct span word = scan_word(s);
 
 	for (*value = 1; words[*value - 1]; ++*value)
 		if (span_is(word, words[*value - 1]))
 			return true;
-	return scan_expected(&start, "hot or warm");
+	return expected_at(s, word.ptr, "hot or warm");
 }
 
 static bool

@@ -12,23 +12,6 @@ record_heat(const struct record *record)
 	return largest;
 }
 
-const struct field *
-record_field(const struct record *record, enum tag tag)
-{
-	for (uint32_t i = 0; i < record->nfields && record->fields[i].tag <= tag; i++)
-		if (record->fields[i].tag == tag)
-			return &record->fields[i];
-	return NULL;
-}
-
-uint64_t
-record_value(const struct record *record, enum tag tag)
-{
-	const struct field *field = record_field(record, tag);
-
-	return field ? field->value : 0;
-}
-
 bool
 record_has_flag(const struct record *record, const char *word)
 {

@@ -110,10 +110,23 @@ type_for_hash(struct type profile, uint64_t hash)
 uint64_t record_heat(const struct record *record);
 
 /* The first field with this tag, or NULL. */
-const struct field *record_field(const struct record *record, enum tag tag);
+static inline const struct field *
+record_field(const struct record *record, enum tag tag)
+{
+	for (uint32_t i = 0; i < record->nfields && record->fields[i].tag <= tag; i++)
+		if (record->fields[i].tag == tag)
+			return &record->fields[i];
+	return NULL;
+}
 
 /* Its value, or 0. */
-uint64_t record_value(const struct record *record, enum tag tag);
+static inline uint64_t
+record_value(const struct record *record, enum tag tag)
+{
+	const struct field *field = record_field(record, tag);
+
+	return field ? field->value : 0;
+}
 
 /* Whether a format record has flag:WORD. */
 bool record_has_flag(const struct record *record, const char *word);

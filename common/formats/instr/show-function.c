@@ -65,29 +65,39 @@ put_site(struct buf *out, const struct site_walk *site)
 	}
 }
 
+/* Most functions never ran. Writes whole words, up to 8 bytes past the end. */
+static char *
+print_zeros(char *to, uint32_t count)
+{
+	for (size_t at = 0; at < count * (size_t)3; at += 6)
+		memcpy(to + at, "0, 0, 0,", 8); /* NOLINT(bugprone-not-null-terminated-result) */
+	return to + count * (size_t)3;
+}
+
 /* A front-end function's first counter has a line of its own. */
 static void
-put_counts(struct buf *out, const struct record *record)
+put_counts(struct buf *out, const struct record *record, uint64_t largest)
 {
-	const uint32_t first = record->type.kind == KIND_FE;
+	const uint32_t first = MIN(record->type.kind == KIND_FE, record->ncounts);
+	const uint32_t count = record->ncounts - first;
 
 	buf_puts(out, "    Block counts: [");
 
-	char *to = buf_reserve(out, (size_t)record->ncounts * (DECIMAL_MAX + 2));
+	char *to = buf_reserve(out, (size_t)count * (DECIMAL_MAX + 2));
 
-	for (uint32_t i = first; i < record->ncounts; i++) {
-		if (i > first) {
-			*to++ = ',';
-			*to++ = ' ';
-		}
-		to = print_decimal(to, record->counts[i]);
+	if (largest == 0)
+		to = print_zeros(to, count);
+	for (uint32_t i = 0; largest && i < count; i++) {
+		to = print_decimal(to, record->counts[first + i]);
+		*to++ = ',';
+		*to++ = ' ';
 	}
-	buf_commit(out, to);
+	buf_commit(out, count ? to - 2 : to);
 	buf_puts(out, "]\n");
 }
 
 void
-show_function(struct buf *out, const struct record *record,
+show_function(struct buf *out, const struct record *record, uint64_t largest,
 	      const struct instr_write_options *options,
 	      struct value_statistics statistics[VALUE_KINDS])
 {
@@ -99,11 +109,11 @@ show_function(struct buf *out, const struct record *record,
 	buf_hex16(out, record->hash);
 	buf_puts(out, "\n    Counters: ");
 	buf_decimal(out, record->ncounts);
-	buf_puts(out, !pseudo		     ? "\n"
-		      : pseudo == PSEUDO_HOT ? "    <PseudoHot>\n"
-					     : "    <PseudoWarm>\n");
-	if (pseudo)
+	if (pseudo) {
+		buf_puts(out, pseudo == PSEUDO_HOT ? "    <PseudoHot>\n" : "    <PseudoWarm>\n");
 		return;
+	}
+	buf_putc(out, '\n');
 	if (record->type.kind == KIND_FE && record->ncounts)
 		put_number(out, "    Function count: ", record->counts[0]);
 	for (size_t i = 0; i < VALUE_KINDS; i++)
@@ -111,7 +121,7 @@ show_function(struct buf *out, const struct record *record,
 			put_number(out, kinds[i].sites,
 				   record_value(record, TAG_SITES + kinds[i].kind));
 	if (options->counts)
-		put_counts(out, record);
+		put_counts(out, record, largest);
 	for (size_t i = 0; i < VALUE_KINDS; i++) {
 		if (!is_shown(options, record, kinds[i].kind))
 			continue;

@@ -10,7 +10,8 @@ struct value_statistics {
 	ARRAY(uint64_t) histogram; /* the sites that have 1, 2, ... values */
 };
 
-void show_function(struct buf *out, const struct record *record,
+/* largest is the record's heat. */
+void show_function(struct buf *out, const struct record *record, uint64_t largest,
 		   const struct instr_write_options *options,
 		   struct value_statistics statistics[VALUE_KINDS]);
 

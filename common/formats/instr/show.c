@@ -18,7 +18,8 @@ struct instr_show {
 	struct value_statistics statistics[VALUE_KINDS];
 	ARRAY(struct keyed) ranking; /* names, by the complement of their largest counter */
 	ARRAY(struct record *) facts;
-	ARRAY(struct field) by_site;
+	struct record sorted;
+	ARRAY(struct field) by_site; /* its fields */
 	struct arena arena;
 	struct buf scratch;
 };
@@ -77,17 +78,18 @@ compare_sites(const void *left, const void *right)
 }
 
 /* A line written by hand may list its sites in any order. */
-static struct record
+static const struct record *
 with_sites_in_order(struct instr_show *show, const struct record *record)
 {
-	struct record sorted = *record;
+	struct record *sorted = &show->sorted;
 
 	if (record->nfields < 2)
-		return sorted;
+		return record;
+	*sorted = *record;
 	ARRAY_RESERVE(show->by_site, record->nfields);
-	sorted.fields =
+	sorted->fields =
 	    memcpy(show->by_site.items, record->fields, record->nfields * sizeof *record->fields);
-	sort_stable(sorted.fields, sorted.nfields, sizeof *sorted.fields, compare_sites);
+	sort_stable(sorted->fields, sorted->nfields, sizeof *sorted->fields, compare_sites);
 	return sorted;
 }
 
@@ -142,7 +144,10 @@ add_function(struct instr_show *show, const struct record *record)
 		put_text_function(out, record, (struct text_targets){0});
 		return;
 	}
-	summary_add_counters(&show->summary, record);
+	if (largest == 0 && record->ncounts && !is_pseudo)
+		summary_add_unused(&show->summary, record);
+	else
+		summary_add_counters(&show->summary, record);
 	if (o->instr.covered && (largest || is_pseudo))
 		put_name_line(out, "", record->name);
 	if (o->instr.covered || (!is_pseudo && !apply_cutoff(show, record, largest)))
@@ -157,7 +162,7 @@ add_function(struct instr_show *show, const struct record *record)
 		return;
 	if (show->shown++ == 0)
 		buf_puts(out, "Counters:\n");
-	show_function(out, record, &o->instr, show->statistics);
+	show_function(out, record, largest, &o->instr, show->statistics);
 }
 
 bool
@@ -166,7 +171,8 @@ instr_show_add(struct instr_show *show, const struct record *record)
 	struct type type = record->type.kind == KIND_FORMAT ? record->described : record->type;
 	struct span note;
 
-	if (comment_is(record, "file", &note) && span_is(span_cut_word(&note), "version"))
+	if (type.kind == KIND_COMMENT && comment_is(record, "file", &note) &&
+	    span_is(span_cut_word(&note), "version"))
 		parse_decimal(note, &show->version);
 	if (type.kind == KIND_BINARY_ID || type.kind == KIND_TRACE ||
 	    type.kind == KIND_TRACES_DROPPED)
@@ -179,10 +185,7 @@ instr_show_add(struct instr_show *show, const struct record *record)
 		show->other_level++;
 		return true;
 	}
-
-	struct record sorted = with_sites_in_order(show, record);
-
-	add_function(show, &sorted);
+	add_function(show, with_sites_in_order(show, record));
 	output_drain(show->out);
 	return true;
 }
