@@ -39,14 +39,6 @@ struct span name_list_find(const struct name_list *list, uint64_t id);
 /* Quickest when names are asked for in the order of the list. */
 struct span name_list_take(struct name_list *list, uint64_t id);
 
-/* What the first read found, without threads: raw names, empty ones too, each followed by the
- * byte 1. */
-static inline struct span
-name_list_first_text(const struct name_list *list)
-{
-	return list->stores.len ? buf_view(&list->stores.items->text) : SPAN("");
-}
-
 size_t name_list_size(const struct name_list *list);
 void name_list_free(struct name_list *list);
 
