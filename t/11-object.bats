@@ -81,12 +81,10 @@ unchanged_by() {
 	done
 }
 
-@test "a symbol names the outermost frame" {
+@test "programs that have only line tables" {
 	for target in x86_64 powerpc; do
 		bare clang++-22 --target=$target-linux-gnu -gline-tables-only
 		agrees
-		diff <(reference prog <addresses | cut -d ' ' -f 1) \
-			<(symbolize stacks prog <addresses | cut -d ' ' -f 1)
 	done
 }
 

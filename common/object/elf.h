@@ -6,14 +6,8 @@
 #include "base/cursor.h"
 
 enum elf_type { ELF_RELOCATABLE = 1, ELF_EXECUTABLE = 2, ELF_SHARED = 3 /* or a PIE */ };
-enum { ELF_MACHINE_ARM = 40, ELF_MACHINE_X86_64 = 62 };
 enum { ELF_SEGMENT_LOAD = 1, ELF_SEGMENT_NOTE = 4 };
-enum {
-	ELF_SECTION_SYMBOLS = 2,
-	ELF_SECTION_NOTE = 7,
-	ELF_SECTION_NO_BITS = 8,
-	ELF_SECTION_DYNAMIC_SYMBOLS = 11
-};
+enum { ELF_SECTION_NOTE = 7, ELF_SECTION_NO_BITS = 8 };
 
 struct elf_segment {
 	uint32_t type;
@@ -32,7 +26,7 @@ struct elf {
 	struct span file;
 	bool big_endian;
 	unsigned word_size; /* 4 or 8 */
-	uint16_t type, machine;
+	uint16_t type;
 	struct span build_id; /* empty if there is none */
 	struct elf_segment *segments;
 	struct elf_section *sections;

@@ -12,9 +12,7 @@ libprof_a_SOURCES += \
 	common/object/range-map.c \
 	common/object/range-map.h \
 	common/object/symbolize.c \
-	common/object/symbolize.h \
-	common/object/symbols.c \
-	common/object/symbols.h
+	common/object/symbolize.h
 
 check_PROGRAMS += t/bin/symbolize
 t_bin_symbolize_SOURCES = t/drivers/symbolize.c t/drivers/codec-input.h

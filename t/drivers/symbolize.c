@@ -7,7 +7,6 @@
 
 #include "codec-input.h"
 #include "object/symbolize.h"
-#include "object/symbols.h"
 
 static void
 put_path(struct buf *out, struct source_file file)
@@ -28,14 +27,12 @@ put_frame(struct buf *out, struct source_frame frame)
 		   frame.line, frame.column, frame.discriminator);
 }
 
-/* As llvm-symbolizer: there is always a frame, and a symbol renames the outermost. */
+/* As llvm-symbolizer: there is always a frame. */
 static void
-put_stack(struct buf *out, struct inline_stack *stack, const struct symbol *symbol)
+put_stack(struct buf *out, struct inline_stack *stack)
 {
 	if (!stack->frames.len)
 		*ARRAY_PUSH(stack->frames) = (struct source_frame){0};
-	if (symbol)
-		stack->frames.items[stack->frames.len - 1].function = span_of(symbol->name);
 	for (size_t i = 0; i < stack->frames.len; i++)
 		put_frame(out, stack->frames.items[i]);
 	buf_putc(out, '\n');
@@ -47,18 +44,15 @@ put_stacks(struct buf *out, const struct elf *elf, struct error *error)
 	struct buf input = read_whole(stdin);
 	struct dwarf *dwarf = dwarf_open(elf, error);
 	struct inline_stack stack = {0};
-	struct symbols symbols;
 
-	symbols_read(&symbols, elf, error);
 	for (struct span rest = buf_view(&input); rest.len && !failed(error);) {
 		uint64_t address;
 
 		if (!parse_integer(span_cut(&rest, '\n'), &address))
 			error_set(error, "expected an address on each line");
 		else if (symbolize(dwarf, address, &stack))
-			put_stack(out, &stack, symbols_find(&symbols, address));
+			put_stack(out, &stack);
 	}
-	symbols_free(&symbols);
 	free(stack.frames.items);
 	dwarf_close(dwarf);
 	buf_free(&input);

@@ -1,11 +1,9 @@
-/* The input as an ELF file: its symbols, every DIE, and the inline stack where each one starts. */
+/* The input as an ELF file: every DIE, and the inline stack where each one starts. */
 #include "fuzz.h"
 #include "object/symbolize.h"
-#include "object/symbols.h"
 
 struct subject {
 	struct dwarf *dwarf;
-	struct symbols symbols;
 	struct inline_stack stack;
 	struct buf path;
 };
@@ -21,7 +19,6 @@ examine(void *context, const struct die *die)
 	die_function_name(die);
 	subject->path.len = 0;
 	source_file_path(&subject->path, die_declared_file(die));
-	symbols_find(&subject->symbols, address);
 	return symbolize(subject->dwarf, address, &subject->stack);
 }
 
@@ -34,13 +31,10 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (!elf_open(&elf, (struct span){(const char *)data, size}, &error))
 		return 0;
-	symbols_read(&subject.symbols, &elf, &error);
-	error_clear(&error);
 	subject.dwarf = dwarf_open(&elf, &error);
 	if (subject.dwarf)
 		dwarf_walk(subject.dwarf, examine, &subject);
 	dwarf_close(subject.dwarf);
-	symbols_free(&subject.symbols);
 	free(subject.stack.frames.items);
 	buf_free(&subject.path);
 	elf_close(&elf);
