@@ -28,6 +28,7 @@ struct import {
 	struct arena arena;  /* for the reader; freed after it */
 	uint64_t version;    /* of the format, for the reader to set if it has one */
 	struct recurring *salvaged;
+	uint32_t *heap_inputs; /* how many have been read; needed only for --heap-order */
 	bool allow_empty;
 	const char *empty_advice; /* ends the error about an empty file; or NULL */
 };

@@ -76,6 +76,7 @@ read_source(struct job *job, const struct input *input, struct passage *p, struc
 				.sink = {job->info ? note_type : put_weighted, p},
 				.error = error,
 				.salvaged = &job->salvaged,
+				.heap_inputs = &job->heap_inputs,
 				.allow_empty = job->allow_empty,
 				.empty_advice = "; --allow-empty accepts that"};
 	const struct format *format = import_open(&import, input->path);

@@ -25,6 +25,7 @@ struct job {
 	struct source source;
 	struct source ahead; /* if it is open, it holds all of the next input to be read */
 	struct recurring salvaged;
+	uint32_t heap_inputs;
 	ARRAY(struct skipped) skipped;
 };
 

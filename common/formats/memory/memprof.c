@@ -6,17 +6,6 @@
 
 const char *const heap_schema_words[] = {"auto", "brief", "full", NULL};
 
-const char *
-memory_set_ordered(const struct option *option, const char *text)
-{
-	uint32_t **inputs = option->target;
-
-	(void)text;
-	if (!*inputs)
-		*inputs = xcalloc(1, sizeof **inputs);
-	return NULL;
-}
-
 const struct block_field block_fields[BLOCK_FULL] = {
     {"AllocCount", 4, BLOCK_ALLOCATIONS},
     {"TotalAccessCount", 8, BLOCK_ACCESSES},
@@ -79,12 +68,12 @@ memprof_variable_name(struct span raw)
 struct scatter
 memprof_begin(const struct import *import, unsigned llvm, const char *const *flags)
 {
-	uint32_t *inputs = import->options->memory.inputs_ordered;
+	const bool ordered = import->options->memory.ordered;
 
 	import_format(import, (struct type){.kind = KIND_MEM}, llvm, flags);
 	return (struct scatter){.sink = import->sink,
-				.ordered = inputs || import->options->each,
-				.input = inputs ? (*inputs)++ : 0};
+				.ordered = ordered || import->options->each,
+				.input = ordered ? (*import->heap_inputs)++ : 0};
 }
 
 bool

@@ -6,8 +6,7 @@
 
 struct memory_read_options {
 	struct binaries *binaries; /* NULL if no option names any */
-	uint32_t *inputs_ordered;  /* how many so far; NULL unless their order is wanted */
-	bool probes;
+	bool ordered, probes;
 };
 
 enum heap_schema { HEAP_SCHEMA_AUTO, HEAP_SCHEMA_BRIEF, HEAP_SCHEMA_FULL };
@@ -20,14 +19,11 @@ struct memory_write_options {
 	uint64_t random_seed; /* or 0 */
 };
 
-const char *memory_set_ordered(const struct option *option, const char *text);
-
 /* For after prof-parse has read everything. */
 static inline void
 memory_read_options_free(struct memory_read_options *options)
 {
 	binaries_free(options->binaries);
-	free(options->inputs_ordered);
 }
 
 /* Rows for a table of options. The structs start zeroed. */
@@ -39,8 +35,7 @@ memory_read_options_free(struct memory_read_options *options)
 	 .target = &(o)->binaries, .help = "look in DIR/.build-id for them; may be repeated"}
 #define MEMORY_READ_OPTIONS(o) \
 	BINARY_OPTIONS(o), \
-	{.name = "heap-order", .set = memory_set_ordered, .target = &(o)->inputs_ordered, \
-	 .help = "record the order of each file's heap entries"}, \
+	OPT_FLAG(0, "heap-order", &(o)->ordered, "record the order of each file's heap entries"), \
 	OPT_FLAG(0, "probes", &(o)->probes, "list the counters that a program's debug info has")
 #define MEMORY_WRITE_OPTIONS(o) \
 	OPT_NUMBER(0, "heap-version", "N", &(o)->version, 2, 4, "the version of the heap section"), \
