@@ -102,6 +102,15 @@ show_as_read(struct filter *filter, struct profile *profile, unsigned wanted,
 	instr_show_free(show);
 }
 
+static void
+warn_if_named_as_profile(const char *path)
+{
+	const char *suffix = path ? strrchr(path, '.') : NULL;
+
+	if (suffix && (strcmp(suffix, ".profdata") == 0 || strcmp(suffix, ".afdo") == 0))
+		warn("%s gets a report, since there is no -t; -t auto writes a profile", path);
+}
+
 static uint64_t
 llvm_from_environment(void)
 {
@@ -148,6 +157,8 @@ main(int argc, char *argv[])
 	struct profile profile;
 
 	w.llvm = w.llvm ? w.llvm : llvm_from_environment();
+	if (type_index < 0)
+		warn_if_named_as_profile(filter.output_path);
 	filter_start(&filter, inputs);
 	profile_init(&profile, w.first ? SHAPES_FIRST : SHAPES_HOTTEST);
 	if (strcmp(type, "show") == 0 && kind_families(kind) & FAMILY_BIT(FAMILY_INSTR))

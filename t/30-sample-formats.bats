@@ -134,3 +134,10 @@ convert() {
 		done
 	done
 }
+
+@test "no file holds an inlinee's head count, and each says so" {
+	for type in text binary extbinary gcc; do
+		run -0 prof-fmt -t $type -o out <(records 'f sample . 5 -' 'f sample 1:g 5 1:5 head:2')
+		contains "$output" "the $type format will not hold the head counts of inlinees"
+	done
+}

@@ -212,3 +212,25 @@ load faults
 	cmp again "$name.out"
 	[ ! -e ran ]
 }
+
+@test "a write that fails late in a large output" {
+	old_output
+	many 100000 >big
+	for command in prof-merge 'prof-fmt --llvm 22 -t indexed'; do
+		# shellcheck disable=SC2086
+		run -1 limited -f 2500 $command big -o o/out
+		contains "$output" 'o/out: File too large'
+		untouched
+	done
+}
+
+@test "a large file is the same as what goes down a pipe, even with no thread to write it" {
+	need strace
+	many 100000 | prof-merge >big
+	prof-fmt --llvm 22 -t indexed big >piped
+	prof-fmt --llvm 22 -t indexed big -o named
+	cmp piped named
+	[ "$(getconf _NPROCESSORS_ONLN)" -gt 1 ] || return 0
+	inject /^clone:error=EAGAIN prof-merge big -o again
+	cmp big again
+}

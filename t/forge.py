@@ -113,13 +113,14 @@ def raw(profile, version):
     code_at, vtables_at, counters_at, bitmaps_at, data_at, names_at = (
         args.base + n * 0x100000 for n in range(6))
     names = [function.name for function in profile.functions]
+    places = {name: place for place, name in reversed(list(enumerate(names)))}
 
     def address(kind, name):
         if kind == 2:  # an object points past the start of its vtable
             return vtables_at + VTABLE_SIZE * profile.vtables.index(name) + 16
-        return code_at + 16 * (names.index(name) if name in names else -1)
+        return code_at + 16 * places.get(name, -1)
 
-    data = counters = bitmaps = values = b""
+    data, counters, bitmaps, values = (bytearray() for _ in range(4))
     for function in profile.functions:
         own = raw_counters(profile, function)
         origin = data_at + len(data) if version >= 8 else 0
@@ -136,7 +137,9 @@ def raw(profile, version):
             record += pack("HH", len(function.sites[2]), 0)
         if version >= 9:
             record += pack("I", len(function.bitmap))
-        data, counters, bitmaps = data + padded(record), counters + own, bitmaps + function.bitmap
+        data += padded(record)
+        counters += own
+        bitmaps += function.bitmap
         if any(function.sites):
             values += value_data(function, address)
 

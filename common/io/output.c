@@ -10,6 +10,7 @@
 #include "base/cpu.h"
 #include "base/utf8.h"
 #include "io/courier.h"
+#include "io/signals.h"
 
 enum { MOST_LINKS = 40, LONGEST_LINK = 4096, WORTH_A_COURIER = 1 << 20 };
 
@@ -23,21 +24,12 @@ widen_pipe(int fd)
 #endif
 }
 
-static void
-do_nothing(int signal_number)
-{
-	(void)signal_number;
-}
-
 static bool
 attach(struct output *out, int fd, const char *name, struct error *error)
 {
-	/* A file size limit then fails the write. Caught, not ignored, so no child inherits it. */
-	struct sigaction survive = {.sa_handler = do_nothing};
-
 	if (fd < 0)
 		return fail_errno(error, name);
-	sigaction(SIGXFSZ, &survive, NULL);
+	signal_survive(SIGXFSZ); /* a file size limit then fails the write */
 	widen_pipe(fd);
 	out->fd = fd;
 	out->name = name;

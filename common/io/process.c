@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "io/signals.h"
+
 extern char **environ; /* NOLINT(readability-redundant-declaration): POSIX has no header for it */
 
 bool
@@ -40,9 +42,7 @@ spawn(const char *const argv[], const struct redirection *redirections, size_t c
 	pid_t child = -1;
 
 	/* With SIGCHLD ignored, as a parent may leave it, children leave no status to wait for. */
-	struct sigaction inherited;
-
-	if (sigaction(SIGCHLD, NULL, &inherited) == 0 && inherited.sa_handler == SIG_IGN)
+	if (signal_is_ignored(SIGCHLD))
 		signal(SIGCHLD, SIG_DFL);
 	posix_spawn_file_actions_init(&actions);
 	posix_spawnattr_init(&attributes);

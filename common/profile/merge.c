@@ -9,24 +9,11 @@ warn_of_overflow(struct merge *merge, const char *source, struct span name)
 		       source ? ": " : "", SPAN_BRIEF(name));
 }
 
-/* LLVM adds nothing to a function that has a pseudo count, and only ever makes it hotter. */
-static void
-take_back_pseudo_counts(struct entry *entry, const uint64_t *before)
-{
-	struct record *sum = &entry->total.record;
-
-	for (uint32_t i = 0; i < sum->ncounts; i++)
-		sum->counts[i] = saturating_sub(sum->counts[i], before[i]);
-}
-
 static void
 add_to_table(struct merge *merge, struct record *record, const char *source)
 {
 	if (!table_add(&merge->table, record, source))
 		warn_of_overflow(merge, source, record->name);
-	if (merge->rules.shapes == SHAPES_FIRST && record_field(record, TAG_PSEUDO) &&
-	    merge->table.last->is_sum)
-		take_back_pseudo_counts(merge->table.last, record->counts);
 }
 
 static void
@@ -151,6 +138,7 @@ merge_init(struct merge *merge, struct merge_rules rules)
 	*merge =
 	    (struct merge){.rules = rules,
 			   .mix.lenient = rules.shapes == SHAPES_FIRST,
+			   .table.keeps_pseudo_counters = rules.shapes == SHAPES_FIRST,
 			   .overflows = OVERFLOW_WARNINGS,
 			   .runs.visitor = {check_sorted_record, add_from_run, end_group, merge}};
 	shapes_init(&merge->shapes, rules.shapes);

@@ -95,7 +95,7 @@ rebuild(struct table *table, struct spellings *spellings)
 	struct table old = *table;
 	bool fits = true;
 
-	*table = (struct table){0};
+	*table = (struct table){.keeps_pseudo_counters = old.keeps_pseudo_counters};
 	for (size_t i = 0; i < old.entries.len; i++) {
 		struct entry *entry = old.entries.items[i];
 		const uint32_t nfields = entry->total.record.nfields;

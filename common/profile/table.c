@@ -170,6 +170,8 @@ table_add(struct table *table, struct record *record, const char *source)
 	if (entry->follower)
 		prefetch_bytes(entry->follower, table->usual_size);
 	entry->is_sum = true;
+	if (table->keeps_pseudo_counters && record->ncounts && record_field(record, TAG_PSEUDO))
+		memset(record->counts, 0, record->ncounts * sizeof *record->counts);
 	return total_add(&entry->total, record, &table->arena) && fits;
 }
 

@@ -18,6 +18,7 @@ struct entry {
 struct table {
 	ARRAY(struct entry *) entries; /* in order of arrival, until table_sort */
 	bool may_hold_hashed_names;
+	bool keeps_pseudo_counters; /* as LLVM, add none to a function that has a pseudo count */
 
 	struct arena arena;
 	struct map index;

@@ -1,5 +1,6 @@
 #include "stream/reader.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 #include "base/diag.h"
@@ -51,7 +52,13 @@ open_next(struct reader *reader)
 	reader->npaths--;
 	reader->source = &reader->own_source;
 	reader->line_number = reader->marks = reader->records = 0;
-	return source_open(reader->source, *reader->paths++, reader->error) || blame_file(reader);
+	if (source_open(reader->source, *reader->paths++, reader->error))
+		return true;
+	if (S_ISDIR(reader->source->status.st_mode)) {
+		error_clear(reader->error);
+		error_set(reader->error, "%s; prof-parse reads directories", strerror(EISDIR));
+	}
+	return blame_file(reader);
 }
 
 static bool
@@ -113,7 +120,8 @@ static bool
 parse_record(struct reader *reader)
 {
 	if (!parse_line(&reader->parser, reader->line, reader->error)) {
-		if (reader->marks + reader->records > 0)
+		if (reader->marks + reader->records > 0 ||
+		    reader->parser.record.type.kind != KIND_COMMENT)
 			return reader_blame(reader);
 
 		const struct error cause = *reader->error;

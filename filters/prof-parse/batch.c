@@ -55,8 +55,9 @@ fold_input(struct batch *batch, struct worker *worker, size_t index)
 
 	options.salvage = false;
 
-	const enum fold_step step =
-	    check_input(&worker->folder, &import, &batch->job->inputs, index, index > batch->first);
+	struct check check = {&worker->folder, &import, &batch->job->inputs, index,
+			      .may_refuse = index > batch->first};
+	const enum fold_step step = check_input(&check);
 
 	if (step == FOLD_END) {
 		fold_commit(&worker->folder, &import, input->weight, index);
@@ -64,7 +65,7 @@ fold_input(struct batch *batch, struct worker *worker, size_t index)
 		progress_count_file();
 	}
 	fold_abandon(&worker->folder);
-	source_close(&worker->source);
+	(check.was_newcomer ? source_free : source_close)(&worker->source);
 	return step == FOLD_END ? FOLDED : step == FOLD_FULL ? WAITING : UNFOLDED;
 }
 

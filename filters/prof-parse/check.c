@@ -5,12 +5,19 @@
 enum { MOST_HELD = 64 << 20 }; /* bytes of a file that repeats its profiles */
 
 static bool
-start_again(struct folder *folder, const struct import *import, const char *path)
+open_input(const struct check *c)
 {
-	fold_abandon(folder);
-	error_clear(import->error);
-	source_close(import->source);
-	return source_open(import->source, path, import->error);
+	return source_open(c->import->source, c->inputs->files.items[c->index].path,
+			   c->import->error);
+}
+
+static bool
+start_again(const struct check *c)
+{
+	fold_abandon(c->folder);
+	error_clear(c->import->error);
+	source_close(c->import->source);
+	return open_input(c);
 }
 
 /* Many runs in one file are better read one at a time. */
@@ -26,20 +33,47 @@ is_concatenation(const struct folder *folder)
 }
 
 static enum fold_step
-check_raw(struct folder *folder, const struct import *import, const char *path, bool may_refuse)
+check_whole(const struct check *c)
 {
 	enum fold_step step = FOLD_FAILED;
 
-	if (!import->source->at_end) {
-		step = skim_raw(folder, import);
-		if (step == FOLD_END || !start_again(folder, import, path))
-			return step;
-	}
-	if (source_fill(import->source, MOST_HELD, import->error))
+	if (source_fill(c->import->source, MOST_HELD, c->import->error))
 		do
-			step = fold_check_next(folder, import, may_refuse);
-		while (step == FOLD_CHECKED && !is_concatenation(folder));
+			step = fold_check_next(c->folder, c->import, c->may_refuse);
+		while (step == FOLD_CHECKED && !is_concatenation(c->folder));
 	return step;
+}
+
+/* One thread at a time, since the next file is probably of the same binary, and can be skimmed. */
+static enum fold_step
+check_newcomer(struct check *c)
+{
+	static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
+	pthread_mutex_lock(&turn);
+
+	enum fold_step step = start_again(c) ? skim_raw(c->folder, c->import) : FOLD_FAILED;
+
+	if (step == FOLD_UNEXPECTED && c->may_refuse && groups_are_full(c->folder->groups))
+		step = FOLD_FULL;
+	c->was_newcomer = step != FOLD_END && step != FOLD_FULL;
+	if (c->was_newcomer && start_again(c))
+		step = check_whole(c);
+	pthread_mutex_unlock(&turn);
+	return step;
+}
+
+static enum fold_step
+check_raw(struct check *c)
+{
+	if (c->import->source->at_end)
+		return check_whole(c);
+
+	const enum fold_step step = skim_raw(c->folder, c->import);
+
+	if (step == FOLD_UNEXPECTED)
+		return check_newcomer(c);
+	return step == FOLD_END || !start_again(c) ? step : check_whole(c);
 }
 
 static bool
@@ -52,27 +86,30 @@ has_outline(const struct inputs *inputs, size_t index, uint64_t outline)
 		   outline;
 }
 
-enum fold_step
-check_input(struct folder *folder, const struct import *import, const struct inputs *inputs,
-	    size_t index, bool may_refuse)
+/* A layout pays only if it is used again, which that of a sparse file seldom is. */
+static enum fold_step
+check_indexed(const struct check *c, uint64_t outline)
 {
-	const char *path = inputs->files.items[index].path;
-
-	if (!source_open(import->source, path, import->error))
-		return FOLD_FAILED;
-	if (raw_sniff(import->source->bytes))
-		return check_raw(folder, import, path, may_refuse);
-
-	/* A layout pays only if it is used again, which that of a sparse file seldom is. */
-	const uint64_t outline = indexed_outline(import->source->bytes);
-
-	if (!outline || !(has_outline(inputs, index + 1, outline) ||
-			  (index && has_outline(inputs, index - 1, outline))))
+	if (!has_outline(c->inputs, c->index + 1, outline) &&
+	    !(c->index && has_outline(c->inputs, c->index - 1, outline)))
 		return FOLD_FAILED;
 
-	const enum fold_step step = skim_indexed(folder, import, false, may_refuse);
+	const enum fold_step step = skim_indexed(c->folder, c->import, false, c->may_refuse);
 
-	return step == FOLD_UNEXPECTED && start_again(folder, import, path)
-		   ? skim_indexed(folder, import, true, may_refuse)
+	return step == FOLD_UNEXPECTED && start_again(c)
+		   ? skim_indexed(c->folder, c->import, true, c->may_refuse)
 		   : step;
+}
+
+enum fold_step
+check_input(struct check *c)
+{
+	if (!open_input(c))
+		return FOLD_FAILED;
+	if (raw_sniff(c->import->source->bytes))
+		return check_raw(c);
+
+	const uint64_t outline = indexed_outline(c->import->source->bytes);
+
+	return outline ? check_indexed(c, outline) : FOLD_FAILED;
 }

@@ -39,7 +39,7 @@ enum fold_step {
 	FOLD_CHECKED,	 /* there is one more part */
 	FOLD_END,	 /* of the input */
 	FOLD_FULL,	 /* put and drop the groups, then try again */
-	FOLD_UNEXPECTED, /* see skim_indexed */
+	FOLD_UNEXPECTED, /* a skim has met a new layout */
 	FOLD_FAILED,
 };
 

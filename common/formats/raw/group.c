@@ -84,6 +84,17 @@ groups_find(struct groups *groups, struct raw_print print, bool may_refuse,
 	return group;
 }
 
+bool
+groups_are_full(struct groups *groups)
+{
+	pthread_mutex_lock(&groups->lock);
+
+	const bool are_full = groups->size > groups->budget;
+
+	pthread_mutex_unlock(&groups->lock);
+	return are_full;
+}
+
 const struct group *
 groups_guess(struct groups *groups, uint64_t outline)
 {

@@ -52,6 +52,9 @@ struct group_maker {
 struct group *groups_find(struct groups *groups, struct raw_print print, bool may_refuse,
 			  struct group_maker maker);
 
+/* Whether a new group would be refused. */
+bool groups_are_full(struct groups *groups);
+
 /* A group that has this outline, or NULL. */
 const struct group *groups_guess(struct groups *groups, uint64_t outline);
 

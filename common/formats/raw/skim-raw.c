@@ -86,44 +86,38 @@ take_rest(struct skim *s)
 	return true;
 }
 
-static bool
-is_promising(const struct skim *s)
+static enum fold_step
+judge_header(const struct skim *s)
 {
 	const struct raw_header *h = &s->part.profile.header;
-
-	if (h->big_endian || h->flags & (FLAG_BYTE_COVERAGE | FLAG_TEMPORAL) ||
-	    s->folder->patches.len > MOST_PATCHES)
-		return false;
-
 	const struct group *like = groups_guess(s->folder->groups, raw_outline(h));
 
-	return like && !like->has_moving_targets && like->layout.counter_lead == 0;
+	if (!like)
+		return FOLD_UNEXPECTED;
+	return h->big_endian || h->flags & (FLAG_BYTE_COVERAGE | FLAG_TEMPORAL) ||
+		       like->has_moving_targets || like->layout.counter_lead ||
+		       s->folder->patches.len > MOST_PATCHES
+		   ? FOLD_FAILED
+		   : FOLD_CHECKED;
 }
 
 static bool
-skim_profile(struct folder *folder, const struct import *import)
+skim_sections(struct skim *s)
 {
-	struct skim s = {
-	    .folder = folder, .import = import, .part.profile.origin = import->source->offset};
+	struct part *part = &s->part;
 
-	if (!part_extend(&s.part, RAW_LONGEST_HEADER, import) ||
-	    !raw_read_header(&s.part.profile, import->error) || !is_promising(&s))
-		return false;
 	for (enum raw_section section = 0; section < RAW_VTABLES; section++)
-		if (!skim_section(&s, section))
+		if (!skim_section(s, section))
 			return false;
-	if (s.part.counter_bits >= LIMIT_RAW_COUNTER || !take_rest(&s))
+	if (part->counter_bits >= LIMIT_RAW_COUNTER || !take_rest(s))
 		return false;
 
-	const struct raw_print print = raw_hasher_print(&s.hasher, &s.part.profile.header);
+	const struct raw_print print = raw_hasher_print(&s->hasher, &part->profile.header);
 
-	s.part.group = groups_find(folder->groups, print, true, (struct group_maker){0});
-	if (!s.part.group || s.part.group->layout.counter_lead ||
-	    targets_have_moved(s.part.group, print) ||
-	    !fold_check_values(folder, &s.part, print, import))
-		return false;
-	fold_push_skimmed(folder, s.part);
-	return true;
+	part->group = groups_find(s->folder->groups, print, true, (struct group_maker){0});
+	return part->group && !part->group->layout.counter_lead &&
+	       !targets_have_moved(part->group, print) &&
+	       fold_check_values(s->folder, part, print, s->import);
 }
 
 enum fold_step
@@ -131,8 +125,20 @@ skim_raw(struct folder *folder, const struct import *import)
 {
 	while (fold_find_next(folder, import)) {
 		source_consume(import->source, folder->end);
-		if (!skim_profile(folder, import))
+
+		struct skim s = {folder, import, .part.profile.origin = import->source->offset};
+
+		if (!part_extend(&s.part, RAW_LONGEST_HEADER, import) ||
+		    !raw_read_header(&s.part.profile, import->error))
 			return FOLD_FAILED;
+
+		const enum fold_step step = judge_header(&s);
+
+		if (step != FOLD_CHECKED)
+			return step;
+		if (!skim_sections(&s))
+			return FOLD_FAILED;
+		fold_push_skimmed(folder, s.part);
 	}
 	return failed(import->error) ? FOLD_FAILED : FOLD_END;
 }

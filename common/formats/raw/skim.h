@@ -9,7 +9,7 @@
 
 #include "formats/raw/fold.h"
 
-/* Fails unless every profile in the file already has a group. */
+/* It makes no group: a profile whose outline none has is FOLD_UNEXPECTED. */
 enum fold_step skim_raw(struct folder *folder, const struct import *import);
 
 /* Is equal for indexed files that probably share a layout; 0 for what cannot be skimmed. */

@@ -201,8 +201,15 @@ raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other, const struct raw_
 		return;
 	sums->profiles = saturating_add(sums->profiles, other->profiles);
 	sums->bound = saturating_add(sums->bound, other->bound);
-	for (size_t i = 0, count = raw_counter_count(layout); i < count; i++)
-		sums->counters[i] = add_counter(sums->counters[i], other->counters[i]);
+
+	const size_t count = raw_counter_count(layout);
+
+	if (sums->bound <= COUNTER_MAX)
+		add_words(sums->counters, (const char *)other->counters, count,
+			  host_is_big_endian(), 1);
+	else
+		for (size_t i = 0; i < count; i++)
+			sums->counters[i] = add_counter(sums->counters[i], other->counters[i]);
 	or_bytes(sums->bitmaps, other->bitmaps, layout->bitmap_bytes);
 	for (size_t i = 0; i < other->values.len; i++)
 		add_value(sums, other->values.items[i], 1);

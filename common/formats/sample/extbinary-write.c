@@ -426,7 +426,9 @@ extbinary_write(struct profile *profile, const struct write_options *options, st
 	const bool holds_types = (options->sample.vtable_types || !options->first) &&
 				 (options->llvm == 0 || options->llvm >= 22);
 
-	if (sample_writer_start(&x.w, "extbinary", HOLDS_ALL & ~(holds_types ? 0 : HOLDS_TYPES)))
+	if (sample_writer_start(&x.w, "extbinary",
+				HOLDS_ALL & ~HOLDS_INLINEE_HEADS &
+				    ~(holds_types ? 0 : HOLDS_TYPES)))
 		write_sections(&x);
 	if (!failed(error))
 		assemble(&x);

@@ -14,6 +14,8 @@ features_of_frame(const struct frame *frame)
 {
 	unsigned needs = frame->attributes ? HOLDS_METADATA : 0;
 
+	if (frame->parent && frame->head)
+		needs |= HOLDS_INLINEE_HEADS;
 	if (name_is_hashed(frame->name))
 		needs |= HOLDS_MD5;
 	for (const struct field *f = frame->fields; f < frame->fields + frame->nfields; f++)
@@ -50,6 +52,8 @@ warn_of_losses(const struct sample_writer *w, const char *format, unsigned holds
 			warn("the %s format will not hold %s; %s", format, features[bit],
 			     holds & HOLDS_FLAGS ? "ask for them, and for LLVM 22 or later"
 						 : "extbinary can");
+	if (lost & HOLDS_INLINEE_HEADS)
+		warn("the %s format will not hold the head counts of inlinees", format);
 	if (!(holds & HOLDS_FLAGS) &&
 	    (o->compress || o->md5 || o->partial || (o->split && !(holds & HOLDS_METADATA))))
 		warn("the %s format ignores the options of extbinary", format);

@@ -13,7 +13,8 @@ enum feature {
 	HOLDS_SYMBOLS = 1 << 3,
 	HOLDS_MD5 = 1 << 4,
 	HOLDS_FLAGS = 1 << 5,
-	HOLDS_ALL = (1 << 6) - 1,
+	HOLDS_INLINEE_HEADS = 1 << 6, /* no file does */
+	HOLDS_ALL = (1 << 7) - 1,
 };
 
 struct sample_writer {
