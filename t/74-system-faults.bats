@@ -233,4 +233,6 @@ load faults
 	[ "$(getconf _NPROCESSORS_ONLN)" -gt 1 ] || return 0
 	inject /^clone:error=EAGAIN prof-merge big -o again
 	cmp big again
+	inject /^clone:error=EAGAIN prof-fmt --llvm 22 -t indexed big -o named
+	cmp piped named
 }

@@ -1,6 +1,7 @@
 #include "base/cpu.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
@@ -45,7 +46,7 @@ cpu_count(void)
 	return count > 1 ? (unsigned)count : 1;
 }
 
-int
+static int
 thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
 	pthread_attr_t attributes;
@@ -57,6 +58,20 @@ thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 
 	pthread_attr_destroy(&attributes);
 	return problem;
+}
+
+bool
+run_in_background(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+	sigset_t all, old;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &old);
+
+	const int problem = thread_start(thread, run, argument);
+
+	pthread_sigmask(SIG_SETMASK, &old, NULL);
+	return !problem;
 }
 
 struct job {

@@ -22,8 +22,9 @@ bool cpu_is_wide(void);
 
 unsigned cpu_count(void);
 
-/* As pthread_create, with a small stack. */
-int thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+/* Starts a thread that takes no signals, so that one who blocks them is safe from their handlers.
+ */
+bool run_in_background(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /*
  * Runs work(context, i) for each i below count, each on a thread, and waits for all. If a thread

@@ -6,9 +6,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/utf8.h"
-#include <string.h>
 
 enum { MESSAGE_BYTES = 2048, EXAMPLES_SHOWN = 5 };
 

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
@@ -98,21 +97,14 @@ struct courier *
 courier_start(int fd, bool is_urgent)
 {
 	struct courier *c = xmalloc(sizeof *c);
-	sigset_t all, old;
 
 	*c = (struct courier){.fd = fd, .is_urgent = is_urgent};
 	pthread_mutex_init(&c->lock, NULL);
 	pthread_cond_init(&c->changed, NULL);
-	/* It takes no signals, so that one who blocks them is safe from their handlers. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &old);
-
-	const int problem = thread_start(&c->thread, deliver, c);
-
-	pthread_sigmask(SIG_SETMASK, &old, NULL);
-	if (problem)
-		courier_free(c);
-	return problem ? NULL : c;
+	if (run_in_background(&c->thread, deliver, c))
+		return c;
+	courier_free(c);
+	return NULL;
 }
 
 int

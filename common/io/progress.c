@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/cpu.h"
 #include "base/diag.h"
 
 enum { TICKS_PER_SECOND = 4, QUIET_TICKS = 2 * TICKS_PER_SECOND, NANOSECONDS = 1000000000 };
@@ -100,17 +100,12 @@ tick(void *unused)
 void
 progress_start(void)
 {
-	sigset_t all, old;
-
 	if (is_running || !isatty(STDERR_FILENO))
 		return;
-	/* Signals are for the main thread. If no thread can start, there is just no line. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &old);
+	/* If no thread can start, there is just no line. */
 	pthread_mutex_lock(&lock);
-	is_running = pthread_create(&ticker, NULL, tick, NULL) == 0;
+	is_running = run_in_background(&ticker, tick, NULL);
 	pthread_mutex_unlock(&lock);
-	pthread_sigmask(SIG_SETMASK, &old, NULL);
 }
 
 void

@@ -176,7 +176,7 @@ read_vtable_names(struct indexed *x)
 	    indexed_sized_part(&x->file, x->head.offsets[PART_VTABLES], "vtable names");
 	bool ok = name_list_read(&x->vtables, &c);
 
-	import_vtable_names(x->import, &x->vtables);
+	import_vtable_names(x->import, &x->vtables, false);
 	return ok;
 }
 

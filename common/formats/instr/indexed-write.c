@@ -305,6 +305,9 @@ put_functions(struct writing *w, uint64_t flags, uint64_t *index_offset, struct 
 {
 	const struct contents *c = &w->contents;
 	const bool drains = output_can_patch(w->out) && !(flags & FLAG_MEMORY);
+
+	survey_make(&w->survey, c);
+
 	const struct disk_items items = {w->survey.ids, w->survey.name_starts.len, put_name, w,
 					 look_ahead,	drains ? drain : NULL};
 
@@ -362,8 +365,7 @@ indexed_write(struct profile *profile, const struct write_options *options, stru
 {
 	struct writing w = {.profile = profile, .options = options, .out = out, .file = &out->buf};
 	bool ok = contents_gather(&w.contents, profile, options, error) &&
-		  choose_version(&w, error) && survey_make(&w.survey, &w.contents, error) &&
-		  put_file(&w, error);
+		  choose_version(&w, error) && put_file(&w, error);
 
 	contents_free(&w.contents);
 	survey_free(&w.survey);

@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "base/cpu.h"
+#include "base/sort.h"
 #include "codec/deflate.h"
 #include "codec/inflate.h"
 #include "stream/name.h"
@@ -221,13 +222,20 @@ name_list_free(struct name_list *list)
 }
 
 void
-import_vtable_names(const struct import *import, const struct name_list *list)
+import_vtable_names(const struct import *import, const struct name_list *names, bool sorted)
 {
-	for (size_t i = 0; i < list->names.len; i++) {
-		struct record record = fact_record(KIND_VTABLE, list->names.items[i]);
+	struct span **list = xmalloc_array(names->names.len, sizeof *list);
+
+	for (size_t i = 0; i < names->names.len; i++)
+		list[i] = &names->names.items[i];
+	if (sorted)
+		sort_by_text((void **)list, names->names.len);
+	for (size_t i = 0; i < names->names.len; i++) {
+		struct record record = fact_record(KIND_VTABLE, *list[i]);
 
 		import_put(import, &record);
 	}
+	free(list);
 }
 
 void

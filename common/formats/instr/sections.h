@@ -43,7 +43,7 @@ size_t name_list_size(const struct name_list *list);
 void name_list_free(struct name_list *list);
 
 /* Puts a vtable record for each name. */
-void import_vtable_names(const struct import *import, const struct name_list *list);
+void import_vtable_names(const struct import *import, const struct name_list *names, bool sorted);
 
 /* Appends one block, of raw names with \1 between them. */
 void put_name_block(struct buf *out, struct span joined);

@@ -45,8 +45,8 @@ survey_share(void *context, unsigned thread)
 			     thread ? s->second_summaries : s->survey->summaries);
 }
 
-bool
-survey_make(struct survey *survey, const struct contents *contents, struct error *error)
+void
+survey_make(struct survey *survey, const struct contents *contents)
 {
 	const size_t count = contents->functions.len;
 	struct surveying s = {survey, contents, .threads = count < WORTH_A_THREAD ? 1 : 2};
@@ -57,12 +57,12 @@ survey_make(struct survey *survey, const struct contents *contents, struct error
 			survey->name_starts.items[survey->name_starts.len++] = i;
 	survey->name_starts.items[survey->name_starts.len] = count;
 	survey->ids = xmalloc_array(count, sizeof *survey->ids);
-
-	const bool ok = run_in_parallel(s.threads, survey_share, &s, error);
-
+	if (!run_in_parallel(s.threads, survey_share, &s, &(struct error){0})) {
+		s.threads = 1;
+		survey_share(&s, 0);
+	}
 	for (size_t cs = 0; cs < 2; cs++)
 		summary_absorb(&survey->summaries[cs], &s.second_summaries[cs]);
-	return ok;
 }
 
 void

@@ -11,8 +11,7 @@ struct survey {
 	uint64_t *ids;		   /* of those names */
 };
 
-/* Fails only if a thread cannot start. */
-bool survey_make(struct survey *survey, const struct contents *contents, struct error *error);
+void survey_make(struct survey *survey, const struct contents *contents);
 void survey_free(struct survey *survey);
 
 #endif

@@ -126,23 +126,6 @@ sort_functions(function_list *list)
 	}
 }
 
-static void
-put_vtable_names(const struct name_list *names, enum put_order order, const struct import *import)
-{
-	struct span **list = xmalloc_array(names->names.len, sizeof *list);
-
-	for (size_t i = 0; i < names->names.len; i++)
-		list[i] = &names->names.items[i];
-	if (order == PUT_SORTED)
-		sort_by_text((void **)list, names->names.len);
-	for (size_t i = 0; i < names->names.len; i++) {
-		struct record record = fact_record(KIND_VTABLE, *list[i]);
-
-		import_put(import, &record);
-	}
-	free(list);
-}
-
 void
 raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout, enum put_order order,
 	     const struct import *import)
@@ -165,7 +148,7 @@ raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout, enum put_or
 		import_binary_id(import, layout->binary_ids.items[i]);
 	if (order == PUT_SORTED)
 		import_flags(import, layout->flags, layout->llvm);
-	put_vtable_names(&layout->vtable_names, order, import);
+	import_vtable_names(import, &layout->vtable_names, order == PUT_SORTED);
 	put_functions(&list, sums, layout, import);
 	free(list.items);
 }
