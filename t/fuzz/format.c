@@ -42,6 +42,7 @@ choose_reading(uint64_t *dice)
 	options.verify = one_in(dice, 4);
 	options.salvage = one_in(dice, 3);
 	options.sample.is_fs = one_in(dice, 8);
+	options.is_one_of_many = one_in(dice, 2);
 	return options;
 }
 

@@ -12,7 +12,7 @@ fuzz: prof-parse prof-fmt
 	$(SANITIZER_ENVIRONMENT) '$(abs_srcdir)/t/fuzz/run' \
 		.build/fuzz $(FUZZ_SECONDS) $(FUZZ_JOBS) $(FUZZ_TARGETS)
 
-check-threads: prof-merge
+check-threads:
 	$(SANITIZER_ENVIRONMENT) '$(abs_srcdir)/t/fuzz/threads' .build/threads
 
 clean-fuzz:

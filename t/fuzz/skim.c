@@ -1,0 +1,171 @@
+/* The input as a raw or indexed file. If a skim takes it, so must the reader, with the same sum. */
+#include <stdio.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "formats/format.h"
+#include "formats/raw/put.h"
+#include "formats/raw/skim.h"
+#include "fuzz.h"
+
+enum { MOST_PACKETS = 24 };
+
+/* One way of reading the input. Must not move. */
+struct reading {
+	struct source source;
+	struct read_options options;
+	struct recurring salvaged;
+	struct import import;
+	struct merge merge;
+	struct error error, refusal;
+	struct output sum;
+};
+
+static void
+add(void *context, struct record *record)
+{
+	struct reading *r = context;
+
+	merge_add(&r->merge, record, &r->refusal);
+}
+
+static void
+start(struct reading *r, struct source source)
+{
+	*r = (struct reading){.source = source};
+	r->import = (struct import){.source = &r->source,
+				    .options = &r->options,
+				    .sink = {add, r},
+				    .error = &r->error,
+				    .salvaged = &r->salvaged};
+	merge_init(&r->merge, (struct merge_rules){.shapes = SHAPES_ALL});
+}
+
+static struct span
+sum_of(struct reading *r)
+{
+	merge_finish(&r->merge, output_sink(&r->sum), &r->refusal);
+	return buf_view(&r->sum.buf);
+}
+
+static void
+finish(struct reading *r)
+{
+	output_discard(&r->sum);
+	merge_free(&r->merge);
+	arena_free(&r->import.arena);
+	source_free(&r->source);
+}
+
+/* Each read gets one packet, so that a small input crosses the ends of windows as a large one does.
+ */
+static struct source
+source_in_pieces(struct span bytes, uint64_t *dice)
+{
+	struct source source = source_over((struct span){bytes.ptr, MIN(bytes.len, 1024)});
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) != 0)
+		abort();
+	for (struct span rest = span_after(bytes, source.bytes.len); rest.len;) {
+		const size_t wanted = bytes.len / MOST_PACKETS + 1 + choose(dice, 64);
+
+		if (write(ends[1], rest.ptr, MIN(wanted, rest.len)) < 0)
+			abort();
+		rest = span_after(rest, MIN(wanted, rest.len));
+	}
+	close(ends[1]);
+	source.fd = ends[0];
+	source.is_open = true;
+	source.at_end = false;
+	return source;
+}
+
+static void
+learn_layouts(struct groups *groups, struct span bytes)
+{
+	struct folder folder = {.groups = groups};
+	struct reading r;
+
+	start(&r, source_over(bytes));
+	while (fold_check_next(&folder, &r.import, false) == FOLD_CHECKED)
+		continue;
+	folder_free(&folder);
+	finish(&r);
+}
+
+static bool
+skim(struct reading *r, struct span bytes, enum put_order order)
+{
+	struct groups groups;
+	struct folder folder = {.groups = &groups};
+
+	groups_init(&groups, 1);
+	if (raw_sniff(bytes))
+		learn_layouts(&groups, bytes);
+
+	const bool ok =
+	    (raw_sniff(bytes) ? skim_raw(&folder, &r->import)
+			      : skim_indexed(&folder, &r->import, true, false)) == FOLD_END;
+
+	if (ok)
+		fold_commit(&folder, &r->import, 1, 0);
+	for (size_t i = 0; ok && i < groups.list.len; i++)
+		raw_sums_put(&groups.list.items[i]->lanes->sums, &groups.list.items[i]->layout,
+			     order, &r->import);
+	folder_free(&folder);
+	groups_free(&groups);
+	return ok;
+}
+
+/* Targets are found by their stored hashes, and the two ways differ only where those are false. */
+static bool
+has_false_hashes(const struct format *format, struct span bytes)
+{
+	struct reading r;
+
+	start(&r, source_over(bytes));
+	r.options.verify = true;
+
+	const bool has = !format->read(&r.import) && strstr(r.error.text, "stored hash");
+
+	finish(&r);
+	return has;
+}
+
+static void
+compare(struct reading *skimmed, struct span bytes)
+{
+	struct reading whole;
+
+	start(&whole, source_over(bytes));
+
+	const struct format *format = format_detect(&whole.source, &whole.error);
+	const bool ok = format->read(&whole.import);
+	const struct span expected = sum_of(&whole), found = sum_of(skimmed);
+
+	if (!ok || (!failed(&whole.refusal) && !span_equal(expected, found) &&
+		    !has_false_hashes(format, bytes))) {
+		printf("finding: %s\nread:\n%.*sskimmed:\n%.*s", whole.error.text,
+		       (int)expected.len, expected.ptr, (int)found.len, found.ptr);
+		fflush(stdout);
+		abort();
+	}
+	finish(&whole);
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	const struct span bytes = {(const char *)data, size};
+	uint64_t dice = checksum_crc32(bytes);
+	struct reading r;
+
+	if (!raw_sniff(bytes) && !indexed_outline(bytes))
+		return INPUT_UNWANTED;
+	start(&r, one_in(&dice, 2) ? source_in_pieces(bytes, &dice) : source_over(bytes));
+	if (skim(&r, bytes, one_in(&dice, 2) ? PUT_SORTED : PUT_AS_STORED))
+		compare(&r, bytes);
+	finish(&r);
+	return 0;
+}
