@@ -57,6 +57,15 @@ unfit() {
 	survives binary 'a%20ir%20h sample . 1 1:1'
 }
 
+@test "nor is text taken for a format whose magic number starts a name" {
+	local name profiles=(%81rforpl%FF %FFlprofR%81a %FFlprofi%81)
+	unfit "NAME fe $H 1 1" "${profiles[@]}"
+	for name in "${profiles[@]}" %7FELF %81rforpm%FF %2D--%20#; do
+		refuses text 'would pass for another format' "$name sample . 1 1:1"
+	done
+	survives text "%7FELF fe $H 1 1"
+}
+
 @test "an indexed file refuses a vtable's name that would be split or lost" {
 	for name in a%01b %; do
 		refuses indexed "$name: a vtable's name cannot" "- vtable $name"

@@ -160,6 +160,8 @@ reads_back(struct span raw, const struct record *record, enum name_role role)
 		return !span_is(raw, TEXT_UNKNOWN_TARGET);
 	if (record->type.kind == KIND_TRACE)
 		return span_trim(raw).len == raw.len && !memchr(raw.ptr, ',', raw.len);
+	if (format_raw.sniff(raw) || format_indexed.sniff(raw))
+		return false;
 	return can_start_file(raw) && span_trim_end(raw).len == raw.len && !is_number_line(raw);
 }
 

@@ -119,6 +119,17 @@ put_lineless_types(struct buf *out, size_t indent, const struct frame *frame, ui
 	}
 }
 
+/* Any function may come first, and then no format that is tried earlier must claim the file. */
+static void
+check_first_line(struct sample_writer *w, const struct frame *root, struct span line)
+{
+	for (const struct format *const *rival = formats; *rival != &format_sample_text; rival++)
+		if ((*rival)->sniff && (*rival)->sniff(line))
+			error_set(w->error, "%.*s: as text, its first line would pass for %s",
+				  SPAN_BRIEF(root->name),
+				  *rival == &format_stream ? "a stream's" : "another format's");
+}
+
 static void
 put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
 {
@@ -144,10 +155,7 @@ put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
 	if (!frame->parent) {
 		buf_putc(out, ':');
 		buf_decimal(out, frame->head);
-		if (looks_like_stream(span_after(buf_view(out), start)))
-			error_set(w->error,
-				  "%.*s: as text, its first line would pass for a stream's",
-				  SPAN_BRIEF(frame->name));
+		check_first_line(w, frame, span_after(buf_view(out), start));
 	}
 	buf_putc(out, '\n');
 }
