@@ -83,8 +83,8 @@ prof_overlap_SOURCES = \
 	filters/prof-overlap/sample.h
 prof_parse_SOURCES = \
 	filters/prof-parse/batch.c \
-	filters/prof-parse/check.c \
-	filters/prof-parse/check.h \
+	filters/prof-parse/intake.c \
+	filters/prof-parse/intake.h \
 	filters/prof-parse/job.c \
 	filters/prof-parse/job.h \
 	filters/prof-parse/main.c \

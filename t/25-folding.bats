@@ -129,6 +129,21 @@ lines_of() {
 		"g ir $H1 6 6"
 }
 
+@test "a value's count that overflows is reported" {
+	records "f ir $H1 - 5 sites:icall:1 icall:0:70000000000000000:f" |
+		prof-fmt --llvm 22 -t indexed -o large
+	run -0 prof-parse -w 200 large large -o out
+	contains "$output" "large: f: counter overflow"
+}
+
+@test "a long file of many runs is read one way, whichever thread comes first" {
+	need python3
+	program 1 | forge raw 10 >one
+	for _ in {1..100}; do cat one; done >many
+	agrees -- one many
+	prof-parse -w 101 one | prof-merge | cmp - expected
+}
+
 # samples RUN: an extbinary file whose functions lie in an order of its own.
 samples() {
 	awk -v run="$1" 'BEGIN {
@@ -136,7 +151,7 @@ samples() {
 		for (i = 1; i <= 3000; i++) {
 			own = int(rand() * 999) + 1
 			if (rand() < 0.8)
-				printf "f%d sample . %d 1:%d call:1:%d:g%d\nf%d sample 2:h 7 3.1:7\n", \
+				printf "f%d sample . %d 1:%d head:300 call:1:%d:g%d\nf%d sample 2:h 7 3.1:7\n", \
 					i, own + 7, own, own, run, i
 		}
 	}' | prof-fmt -t extbinary -o "s$1"
@@ -155,9 +170,10 @@ samples() {
 	samples 1
 	read -r offset size < <(prof-parse --each s1 | prof-fmt --sections |
 		sed -n 's/^FuncOffsetTableSection - Offset: \([0-9]*\), Size: \([0-9]*\).*/\1 \2/p')
-	for at in 0 1 2 3 4 $((size / 2)) $((size - 1)); do
+	for at in {0..11} $((size / 2)) $((size - 1)); do
 		cp s1 wrong
-		poke wrong $((offset + at)) '\001'
+		byte=$(od -An -tu1 -j $((offset + at)) -N 1 s1)
+		poke wrong $((offset + at)) "$(printf '\\%03o' $(((byte + 1) % 256)))"
 		contents wrong wrong | cmp - <(contents -w 2 s1)
 	done
 }

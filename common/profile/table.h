@@ -43,7 +43,7 @@ prefetch_record(const struct record *record)
 	prefetch_record_of_size(record, (size_t)5 * CACHE_LINE);
 }
 
-/* Normalises the record, and adds it. Returns false if a count saturated. */
+/* Adds the record, which it may change. Returns false if a count saturated. */
 bool table_add(struct table *table, struct record *record, const char *source);
 
 /* Into canonical order; the shapes of one identity stay in order of arrival. Add nothing after. */

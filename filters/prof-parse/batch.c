@@ -1,13 +1,14 @@
 /*
  * Threads fold as many files as the memory for their binaries allows. Then one thread goes
  * through the same inputs in order: it writes each group where its first file stood, and reads
- * whatever was not folded. So the order of the output does not depend on the threads.
+ * whatever was not folded. So functions first appear in the order of the inputs, whatever the
+ * threads do.
  */
 #include <stdatomic.h>
 
 #include "base/cpu.h"
-#include "check.h"
 #include "formats/raw/put.h"
+#include "intake.h"
 #include "io/progress.h"
 #include "job.h"
 
@@ -30,6 +31,7 @@ struct batch {
 	struct slot *slots;
 	struct worker *workers;
 	struct groups groups;
+	pthread_mutex_t newcomers;
 	size_t first; /* the first input that is not yet written */
 	atomic_size_t next, trace_bytes;
 	atomic_bool is_full;
@@ -55,9 +57,9 @@ fold_input(struct batch *batch, struct worker *worker, size_t index)
 
 	options.salvage = false;
 
-	struct check check = {&worker->folder, &import, &batch->job->inputs, index,
-			      .may_refuse = index > batch->first};
-	const enum fold_step step = check_input(&check);
+	struct intake intake = {&worker->folder,   &import, &batch->job->inputs,
+				&batch->newcomers, index,   .may_refuse = index > batch->first};
+	const enum fold_step step = intake_check(&intake);
 
 	if (step == FOLD_END) {
 		fold_commit(&worker->folder, &import, input->weight, index);
@@ -65,7 +67,7 @@ fold_input(struct batch *batch, struct worker *worker, size_t index)
 		progress_count_file();
 	}
 	fold_abandon(&worker->folder);
-	(check.was_newcomer ? source_free : source_close)(&worker->source);
+	(intake.was_newcomer ? source_free : source_close)(&worker->source);
 	return step == FOLD_END ? FOLDED : step == FOLD_FULL ? WAITING : UNFOLDED;
 }
 
@@ -177,6 +179,7 @@ fold_all(struct job *job)
 			      .slots = xcalloc(count, sizeof *batch.slots),
 			      .workers = xcalloc(threads, sizeof *batch.workers)};
 
+	pthread_mutex_init(&batch.newcomers, NULL);
 	groups_init(&batch.groups, threads);
 	batch.groups.may_use_threads = job->threads > 1;
 	for (unsigned i = 0; i < threads; i++)
@@ -196,6 +199,7 @@ fold_all(struct job *job)
 	for (size_t i = batch.first; i < count; i++)
 		buf_free(&batch.slots[i].traces);
 	groups_free(&batch.groups);
+	pthread_mutex_destroy(&batch.newcomers);
 	free(batch.workers);
 	free(batch.slots);
 	source_free(&job->source);

@@ -49,7 +49,8 @@ void
 survey_make(struct survey *survey, const struct contents *contents)
 {
 	const size_t count = contents->functions.len;
-	struct surveying s = {survey, contents, .threads = count < WORTH_A_THREAD ? 1 : 2};
+	struct surveying s = {survey, contents,
+			      .threads = count < WORTH_A_THREAD || cpu_count() < 2 ? 1 : 2};
 
 	ARRAY_RESERVE(survey->name_starts, count + 1);
 	for (size_t i = 0; i < count; i++)

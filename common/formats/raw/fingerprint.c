@@ -62,22 +62,22 @@ raw_hash_piece(struct raw_hasher *hasher, const struct raw_header *h, enum raw_s
 								  MIN(piece.len - at, TEXT_UNIT)});
 }
 
-struct raw_print
-raw_hasher_print(const struct raw_hasher *h, const struct raw_header *header)
+struct fingerprint
+raw_hasher_finish(const struct raw_hasher *h, const struct raw_header *header)
 {
 	const uint64_t outline = raw_outline(header);
 	const uint64_t records = hash_pair(hash_pair(h->names, h->places), h->sizes);
 
-	return (struct raw_print){outline, hash_pair(hash_pair(outline, h->text), records),
-				  h->addresses, h->base};
+	return (struct fingerprint){outline, hash_pair(hash_pair(outline, h->text), records),
+				    h->addresses, h->base};
 }
 
-struct raw_print
+struct fingerprint
 raw_fingerprint(const struct raw_profile *profile)
 {
 	struct raw_hasher hasher = {0};
 
 	for (enum raw_section section = 0; section < RAW_SECTIONS; section++)
 		raw_hash_piece(&hasher, &profile->header, section, raw_bytes(profile, section));
-	return raw_hasher_print(&hasher, &profile->header);
+	return raw_hasher_finish(&hasher, &profile->header);
 }

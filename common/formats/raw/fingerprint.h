@@ -4,7 +4,7 @@
 
 #include "formats/raw/header.h"
 
-struct raw_print {
+struct fingerprint {
 	uint64_t outline; /* of the header alone */
 	uint64_t layout;
 	uint64_t addresses; /* of the functions, less base */
@@ -14,7 +14,7 @@ struct raw_print {
 uint64_t raw_outline(const struct raw_header *header);
 
 /* The profile is whole. */
-struct raw_print raw_fingerprint(const struct raw_profile *profile);
+struct fingerprint raw_fingerprint(const struct raw_profile *profile);
 
 /* The same a piece at a time. Starts zeroed. */
 struct raw_hasher {
@@ -28,6 +28,7 @@ size_t raw_piece_unit(const struct raw_header *header, enum raw_section section)
 void raw_hash_piece(struct raw_hasher *hasher, const struct raw_header *header,
 		    enum raw_section section, struct span piece);
 
-struct raw_print raw_hasher_print(const struct raw_hasher *hasher, const struct raw_header *header);
+struct fingerprint raw_hasher_finish(const struct raw_hasher *hasher,
+				     const struct raw_header *header);
 
 #endif

@@ -101,7 +101,7 @@ fold_check_next(struct folder *folder, const struct import *import, bool may_ref
 	    !(raw_check_whole(profile, import->error) || salvage_cut(profile, import)))
 		return FOLD_FAILED;
 
-	const struct raw_print print = raw_fingerprint(profile);
+	const struct fingerprint print = raw_fingerprint(profile);
 
 	part.group =
 	    groups_find(folder->groups, print, may_refuse,
@@ -114,6 +114,18 @@ fold_check_next(struct folder *folder, const struct import *import, bool may_ref
 		return FOLD_FAILED;
 	*ARRAY_PUSH(folder->parts) = part;
 	return FOLD_CHECKED;
+}
+
+bool
+fold_repeats_itself(const struct folder *folder, const struct import *import)
+{
+	const struct part *parts = folder->parts.items;
+	const size_t last = folder->parts.len - 1;
+
+	for (size_t i = 0; import->source->offset + folder->end > FOLD_MOST_HELD && i < last; i++)
+		if (parts[i].group == parts[last].group)
+			return true;
+	return false;
 }
 
 void

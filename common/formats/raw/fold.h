@@ -1,6 +1,7 @@
 /*
  * Adds raw profiles to their groups, in two steps: first every profile of a file is checked, and
- * then all are added, which cannot fail. So a bad file contributes nothing.
+ * then all are added, which cannot fail. So a bad file contributes nothing. Indexed files of one
+ * build are added the same way: see skim.h.
  */
 #ifndef FORMATS_RAW_FOLD_H
 #define FORMATS_RAW_FOLD_H
@@ -40,10 +41,16 @@ enum fold_step {
 	FOLD_END,	 /* of the input */
 	FOLD_FULL,	 /* put and drop the groups, then try again */
 	FOLD_UNEXPECTED, /* a skim has met a new layout */
+	FOLD_DECLINED,	 /* the input may be sound, but is to be read another way */
 	FOLD_FAILED,
 };
 
 enum fold_step fold_check_next(struct folder *folder, const struct import *import, bool may_refuse);
+
+enum { FOLD_MOST_HELD = 64 << 20 };
+
+/* Whether the input is past that size and holds many runs, which are better added one at a time. */
+bool fold_repeats_itself(const struct folder *folder, const struct import *import);
 
 /* Adds the parts, and consumes them. input is the file's place among all inputs. */
 void fold_commit(struct folder *folder, const struct import *import, uint64_t weight,

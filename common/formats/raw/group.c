@@ -49,7 +49,7 @@ enlist(struct groups *groups, struct group *group)
 }
 
 static struct group *
-make_group(struct groups *groups, struct raw_print print, struct group_maker maker)
+make_group(struct groups *groups, struct fingerprint print, struct group_maker maker)
 {
 	struct group *group = xcalloc(1, sizeof *group + groups->nlanes * sizeof(struct lane));
 
@@ -67,7 +67,7 @@ make_group(struct groups *groups, struct raw_print print, struct group_maker mak
 }
 
 struct group *
-groups_find(struct groups *groups, struct raw_print print, bool may_refuse,
+groups_find(struct groups *groups, struct fingerprint print, bool may_refuse,
 	    struct group_maker maker)
 {
 	pthread_mutex_lock(&groups->lock);

@@ -17,7 +17,7 @@ struct lane {
 };
 
 struct group {
-	struct raw_print print;
+	struct fingerprint print;
 	struct raw_layout layout;
 	struct map targets; /* the functions, by what the first profile's calls knew them by */
 	atomic_bool has_moving_targets; /* and some later profile's did not */
@@ -49,7 +49,7 @@ struct group_maker {
  * The group of a profile, made if need be and if there is a maker; any thread may call it. With
  * may_refuse, none is made while memory is short.
  */
-struct group *groups_find(struct groups *groups, struct raw_print print, bool may_refuse,
+struct group *groups_find(struct groups *groups, struct fingerprint print, bool may_refuse,
 			  struct group_maker maker);
 
 /* Whether a new group would be refused. */

@@ -34,10 +34,13 @@ fill_function(struct function *to, const struct raw_function *from, const struct
 }
 
 static bool
-is_saturated(const struct function *function)
+is_saturated(const struct function *function, const struct raw_sums *sums)
 {
-	for (size_t i = 0; i < function->counts.len; i++)
+	for (size_t i = 0; sums->bound > COUNTER_MAX && i < function->counts.len; i++)
 		if (function->counts.items[i] == COUNTER_MAX)
+			return true;
+	for (size_t i = 0; sums->profiles > 1 && i < function->values.len; i++)
+		if (function->values.items[i].count == UINT64_MAX)
 			return true;
 	return false;
 }
@@ -92,7 +95,7 @@ put_functions(const function_list *list, const struct raw_sums *sums,
 		fill_function(&function, f, sums, layout);
 		if (f->sites[VALUE_ICALL] || f->sites[VALUE_MEMOP] || f->sites[VALUE_VTABLE])
 			fill_values(&function, sums, (size_t)(f - layout->functions.items));
-		if (sums->bound > COUNTER_MAX && is_saturated(&function))
+		if (is_saturated(&function, sums))
 			warn_recurring(&overflows, "%s: %.*s: counter overflow",
 				       import->source->name, SPAN_BRIEF(function.name));
 		function_put(&function, type, import);

@@ -5,16 +5,13 @@
 #include "formats/raw/values.h"
 #include "stream/name.h"
 
-/* Pseudo counts are above this, and do not add. */
-#define MOST_BITS (UINT64_MAX >> 1)
-
 struct skim {
 	struct folder *folder;
 	const struct import *import;
 	struct indexed_head head;
 	struct disk_table table; /* its payload is what the window has of it */
 	struct part part;
-	struct raw_print print;
+	struct fingerprint print;
 	uint32_t functions;
 	size_t counters;
 	struct raw_layout *layout; /* NULL unless one is to be built */
@@ -198,13 +195,24 @@ name_values(const struct folder *folder, const struct group *group)
 	}
 }
 
+/* Pseudo counts do not add, and a warning of overflow should name the file that caused it. */
+static bool
+has_huge_counts(const struct skim *s)
+{
+	uint64_t bits = s->part.counter_bits;
+
+	for (size_t i = 0; i < s->folder->values.len; i++)
+		bits |= s->folder->values.items[i].value.count;
+	return bits >= LIMIT_RAW_COUNTER;
+}
+
 static enum fold_step
 skim_file(struct skim *s, bool may_refuse)
 {
 	uint64_t items;
 
-	if (!skim_functions(s, &items) || s->part.counter_bits > MOST_BITS || !skim_rest(s, items))
-		return FOLD_FAILED;
+	if (!skim_functions(s, &items) || has_huge_counts(s) || !skim_rest(s, items))
+		return FOLD_DECLINED;
 	s->part.group = groups_find(s->folder->groups, s->print, may_refuse,
 				    (struct group_maker){s->layout ? fill_group : NULL, s});
 	if (!s->part.group)
@@ -222,7 +230,7 @@ skim_indexed(struct folder *folder, const struct import *import, bool expects_ne
 
 	s.table.payload = cur_over(import->source->bytes, "header", import->error);
 	if (!indexed_read_head(&s.table.payload, &s.head) || !outline_of(&s.head))
-		return FOLD_FAILED;
+		return FOLD_DECLINED;
 	s.print.layout = s.print.outline = outline_of(&s.head);
 	if (expects_new || !groups_guess(folder->groups, s.print.outline))
 		s.layout = &layout;

@@ -3,8 +3,6 @@
 #include "base/bounds.h"
 #include "formats/raw/values.h"
 
-enum { MOST_PATCHES = 1 << 20 }; /* beyond these, a file of many runs is better read in turns */
-
 struct skim {
 	struct folder *folder;
 	const struct import *import;
@@ -77,6 +75,7 @@ take_rest(struct skim *s)
 	profile->origin += start;
 	profile->bytes = s->import->source->bytes;
 	h->values_start -= start;
+	memset(h->sections, 0, RAW_VTABLES * sizeof *h->sections);
 	for (enum raw_section section = RAW_VTABLES; section < RAW_SECTIONS; section++)
 		h->sections[section].start -= start;
 	if (!part_extend(&s->part, h->values_start, s->import) ||
@@ -86,19 +85,11 @@ take_rest(struct skim *s)
 	return true;
 }
 
-static enum fold_step
-judge_header(const struct skim *s)
+static bool
+can_skim(const struct raw_header *h, const struct group *like)
 {
-	const struct raw_header *h = &s->part.profile.header;
-	const struct group *like = groups_guess(s->folder->groups, raw_outline(h));
-
-	if (!like)
-		return FOLD_UNEXPECTED;
-	return h->big_endian || h->flags & (FLAG_BYTE_COVERAGE | FLAG_TEMPORAL) ||
-		       like->has_moving_targets || like->layout.counter_lead ||
-		       s->folder->patches.len > MOST_PATCHES
-		   ? FOLD_FAILED
-		   : FOLD_CHECKED;
+	return !h->big_endian && !(h->flags & (FLAG_BYTE_COVERAGE | FLAG_TEMPORAL)) &&
+	       !like->has_moving_targets && !like->layout.counter_lead;
 }
 
 static bool
@@ -109,10 +100,13 @@ skim_sections(struct skim *s)
 	for (enum raw_section section = 0; section < RAW_VTABLES; section++)
 		if (!skim_section(s, section))
 			return false;
+
+	const struct raw_header whole = part->profile.header;
+
 	if (part->counter_bits >= LIMIT_RAW_COUNTER || !take_rest(s))
 		return false;
 
-	const struct raw_print print = raw_hasher_print(&s->hasher, &part->profile.header);
+	const struct fingerprint print = raw_hasher_finish(&s->hasher, &whole);
 
 	part->group = groups_find(s->folder->groups, print, true, (struct group_maker){0});
 	return part->group && !part->group->layout.counter_lead &&
@@ -132,13 +126,16 @@ skim_raw(struct folder *folder, const struct import *import)
 		    !raw_read_header(&s.part.profile, import->error))
 			return FOLD_FAILED;
 
-		const enum fold_step step = judge_header(&s);
+		const struct raw_header *h = &s.part.profile.header;
+		const struct group *like = groups_guess(folder->groups, raw_outline(h));
 
-		if (step != FOLD_CHECKED)
-			return step;
-		if (!skim_sections(&s))
-			return FOLD_FAILED;
+		if (!like)
+			return FOLD_UNEXPECTED;
+		if (!can_skim(h, like) || !skim_sections(&s))
+			return FOLD_DECLINED;
 		fold_push_skimmed(folder, s.part);
+		if (fold_repeats_itself(folder, import))
+			return FOLD_DECLINED;
 	}
 	return failed(import->error) ? FOLD_FAILED : FOLD_END;
 }

@@ -95,9 +95,10 @@ or_bytes(uint8_t *restrict to, const uint8_t *restrict from, size_t count)
 		to[i] |= from[i];
 }
 
+/* Makes room, with slack for a last patch, and adds all but the counters. */
 static void
-add_all_but_counters(struct raw_sums *sums, const struct raw_layout *layout, const char *bitmaps,
-		     uint64_t counter_bits, uint64_t weight)
+begin_adding(struct raw_sums *sums, const struct raw_layout *layout, const char *bitmaps,
+	     uint64_t counter_bits, uint64_t weight)
 {
 	if (!sums->counters) {
 		sums->counters =
@@ -113,8 +114,7 @@ void
 raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
 	     const struct raw_profile *profile, uint64_t counter_bits, uint64_t weight)
 {
-	add_all_but_counters(sums, layout, raw_bytes(profile, RAW_BITMAPS).ptr, counter_bits,
-			     weight);
+	begin_adding(sums, layout, raw_bytes(profile, RAW_BITMAPS).ptr, counter_bits, weight);
 	add_counters(sums, layout, profile, weight);
 }
 
@@ -122,7 +122,7 @@ void
 raw_sums_add_gist(struct raw_sums *sums, const struct raw_layout *layout, struct gist gist,
 		  uint64_t counter_bits, uint64_t weight)
 {
-	add_all_but_counters(sums, layout, gist.bitmaps, counter_bits, weight);
+	begin_adding(sums, layout, gist.bitmaps, counter_bits, weight);
 
 	const bool is_plain = weight == 1 && sums->bound <= COUNTER_MAX;
 	uint64_t *counters = sums->counters;

@@ -119,7 +119,7 @@ read_block(struct folder *folder, const struct part *part, struct cursor *c,
 }
 
 bool
-fold_check_values(struct folder *folder, struct part *part, struct raw_print print,
+fold_check_values(struct folder *folder, struct part *part, struct fingerprint print,
 		  const struct import *import)
 {
 	struct group *group = part->group;

@@ -6,7 +6,7 @@
 
 /* Functions that another module overrides do not move together with the rest. */
 static inline bool
-targets_have_moved(const struct group *group, struct raw_print print)
+targets_have_moved(const struct group *group, struct fingerprint print)
 {
 	return print.addresses != group->print.addresses && group->layout.with_values.len;
 }
@@ -15,7 +15,7 @@ targets_have_moved(const struct group *group, struct raw_print print)
  * Appends the part's values to the folder's, named, and moves the folder's end past the part. It
  * needs the function records only if the targets have moved.
  */
-bool fold_check_values(struct folder *folder, struct part *part, struct raw_print print,
+bool fold_check_values(struct folder *folder, struct part *part, struct fingerprint print,
 		       const struct import *import);
 
 /* Appends the values in the folder's block, as those of a function. */

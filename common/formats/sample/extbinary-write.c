@@ -11,7 +11,8 @@
 enum { FRAME_WORDS = 3, FRAME_BYTES = 4 * FRAME_WORDS };
 
 struct function {
-	struct span frames; /* see list_frames */
+	struct span frames; /* the bytes of words */
+	uint32_t *words;    /* see list_frames */
 	struct frame *root;
 	uint64_t total;
 	size_t number, offset;
@@ -62,7 +63,7 @@ start_section(struct ext_writer *x, enum part part, enum section_type type, uint
  * Each frame of a context, from the outermost in, is a name's number, a line and a discriminator.
  * In the end they are big-endian, so that they sort; until then a number is an order of arrival.
  */
-static struct span
+static uint32_t *
 list_frames(struct ext_writer *x, const struct frame *root)
 {
 	const size_t count = root->depth + (size_t)1;
@@ -76,20 +77,21 @@ list_frames(struct ext_writer *x, const struct frame *root)
 		to[1] = place_major(step.place);
 		to[2] = place_minor(step.place);
 	}
-	return (struct span){(const char *)words, count * FRAME_BYTES};
+	return words;
 }
 
 static void
 number_frames(const struct ext_writer *x, struct function *f)
 {
-	uint32_t *words = (void *)f->frames.ptr;
-	const size_t count = f->frames.len / sizeof *words;
+	uint32_t *words = f->words;
+	const size_t count = (f->root->depth + (size_t)1) * FRAME_WORDS;
 
 	words[count - FRAME_WORDS] = f->root->rank;
 	for (size_t i = 0; i < count; i += FRAME_WORDS)
 		words[i] = x->table.numbers[words[i]];
 	for (size_t i = 0; i < count; i++)
-		words[i] = load32(&words[i], true);
+		words[i] = host_is_big_endian() ? words[i] : swap32(words[i]);
+	f->frames = (struct span){(const char *)words, count * sizeof *words};
 	f->number = frame_name_number(&x->table, f->root);
 }
 
@@ -102,7 +104,7 @@ list_functions(struct ext_writer *x)
 	for (size_t i = 0; i < x->count; i++) {
 		struct frame *root = x->w.trees.roots.items[i];
 
-		x->functions[i] = (struct function){.frames = list_frames(x, root),
+		x->functions[i] = (struct function){.words = list_frames(x, root),
 						    .root = root,
 						    .total = root->total,
 						    .is_flat = x->is_split && !root->ninlinees};

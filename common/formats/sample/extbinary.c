@@ -302,38 +302,27 @@ read_functions(struct ext_reader *x, const struct section *offsets, struct curso
 
 /*
  * Files list their functions by heat, which differs from one to the next. By number they come
- * alike, and a merge then finds each sum next to the last. Reads nothing if the offsets are
- * unsound.
+ * alike, and a merge then finds each sum next to the last. Returns whether it read them.
  */
 static bool
-read_functions_by_number(struct ext_reader *x, const struct section *offsets,
-			 struct cursor functions)
+read_functions_by_number(struct ext_reader *x, struct cursor functions)
 {
 	const struct read_options *options = x->import->options;
-	struct error ignored = {0};
-	struct cursor table;
 
-	if (!options->is_one_of_many || options->each || options->salvage || !cur_ok(&functions))
+	if (!options->is_one_of_many || options->each || options->salvage || x->b.has_types)
 		return false;
-	x->file.error = &ignored;
-	table = open_section(x, offsets);
-	x->file.error = x->import->error;
 
-	stretch_list stretches = offsets_read(&table, functions.len);
-	const bool is_sound = cur_ok(&table) && stretches_cover(&stretches, functions);
+	const stretch_list stretches = stretches_by_function(functions);
 
-	if (is_sound)
-		stretches_sort_by_function(&stretches);
-	for (size_t i = 0; is_sound && i < stretches.len; i++) {
+	for (size_t i = 0; i < stretches.len && cur_ok(&functions); i++) {
 		const struct stretch *soon = &stretches.items[MIN(i + 4, stretches.len - 1)];
 
 		prefetch_bytes(functions.base + soon->start, soon->end - soon->start);
 		functions.pos = stretches.items[i].start;
-		functions.len = stretches.items[i].end;
-		read_functions(x, NULL, &functions);
+		read_function(x, &functions);
 	}
 	free(stretches.items);
-	return is_sound;
+	return stretches.len > 0;
 }
 
 static void
@@ -349,7 +338,7 @@ read_function_sections(struct ext_reader *x)
 
 		struct cursor c = open_section(x, s);
 
-		if (!offsets || !read_functions_by_number(x, offsets, c))
+		if (!read_functions_by_number(x, c))
 			read_functions(x, offsets, &c);
 		if (offsets && x->import->options->verify) {
 			struct cursor table = open_section(x, offsets);

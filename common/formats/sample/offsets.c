@@ -22,12 +22,6 @@ sort_stretches(stretch_list *stretches, bool by_function)
 	free(old);
 }
 
-void
-stretches_sort_by_function(stretch_list *stretches)
-{
-	sort_stretches(stretches, true);
-}
-
 stretch_list
 offsets_read(struct cursor *table, size_t size)
 {
@@ -69,14 +63,45 @@ offsets_check(struct cursor *table, size_t nfunctions, struct cursor functions)
 	}
 }
 
-bool
-stretches_cover(const stretch_list *stretches, struct cursor functions)
+static inline void
+skip_numbers(struct cursor *c, uint64_t count)
+{
+	for (; count && cur_ok(c); count--)
+		cur_uleb(c);
+}
+
+/* Each frame is its total, its lines with their calls, and how many inlinees follow. */
+static void
+skip_tree(struct cursor *c)
+{
+	for (uint64_t frames = 1; frames && cur_ok(c);) {
+		cur_uleb(c);
+		for (uint64_t lines = cur_uleb(c); lines && cur_ok(c); lines--) {
+			skip_numbers(c, 3);
+			skip_numbers(c, saturating_mul(cur_uleb(c), 2));
+		}
+		frames = saturating_add(frames - 1, cur_uleb(c));
+		skip_numbers(c, frames ? 3 : 0);
+	}
+}
+
+stretch_list
+stretches_by_function(struct cursor functions)
 {
 	struct error ignored = {0};
+	stretch_list stretches = {0};
 
-	functions.error = &ignored;
-	for (size_t i = 0; i < stretches->len; i++)
-		if (!is_at(functions, stretches->items[i].start, stretches->items[i].function))
-			return false;
-	return stretches->len && stretches->items->start == 0;
+	for (functions.error = &ignored; cur_more(&functions);) {
+		struct stretch *s = ARRAY_PUSH(stretches);
+
+		s->start = functions.pos;
+		cur_uleb(&functions);
+		s->function = cur_uleb(&functions);
+		skip_tree(&functions);
+		s->end = functions.pos;
+	}
+	if (failed(&ignored))
+		stretches.len = 0;
+	sort_stretches(&stretches, true);
+	return stretches;
 }

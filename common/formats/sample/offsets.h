@@ -1,11 +1,12 @@
-/* Extbinary's table of where each function starts. Only a compiler cannot do without it. */
+/* Where each function of an extbinary file starts. Only a compiler needs the file's table of that.
+ */
 #ifndef FORMATS_SAMPLE_OFFSETS_H
 #define FORMATS_SAMPLE_OFFSETS_H
 
 #include "base/alloc.h"
 #include "base/cursor.h"
 
-/* The bytes of the functions' section from one that the table lists to the next. */
+/* The bytes of the functions' section from one function to the next. */
 struct stretch {
 	uint64_t function;
 	size_t start, end;
@@ -19,9 +20,7 @@ stretch_list offsets_read(struct cursor *table, size_t size);
 /* Fails unless each offset leads to its function. */
 void offsets_check(struct cursor *table, size_t nfunctions, struct cursor functions);
 
-/* Whether they are all of the section, and each starts with its function. Sets no error. */
-bool stretches_cover(const stretch_list *stretches, struct cursor functions);
-
-void stretches_sort_by_function(stretch_list *stretches);
+/* Finds them by a walk through functions that have no types. There are none if that fails. */
+stretch_list stretches_by_function(struct cursor functions);
 
 #endif
