@@ -24,7 +24,8 @@
 #define PREFETCH(address) ((void)(address))
 #endif
 
-enum { LOOK_AHEAD = 12 }; /* how many items ahead a loop prefetches */
+/* How many items ahead a loop prefetches; and for what it needs to find those, how many. */
+enum { LOOK_AHEAD = 12, FAR_AHEAD = 2 * LOOK_AHEAD };
 
 enum { CACHE_LINE = 64 };
 

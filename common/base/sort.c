@@ -140,7 +140,7 @@ struct tie {
 	size_t start, count, depth;
 };
 
-enum { TEXTS_AHEAD = 24 };
+enum { TEXTS_AHEAD = 24, ITEMS_AHEAD = 2 * TEXTS_AHEAD };
 
 /* Two steps, since a text's address is itself far away. Those past the end are ignored. */
 static inline void
@@ -189,13 +189,13 @@ break_tie(const struct text_sort *sort, struct tie tie, tie_stack *ties)
 {
 	struct keyed *part = sort->keyed + tie.start;
 
-	for (size_t i = 0; i < MIN(tie.count, 2 * TEXTS_AHEAD); i++)
+	for (size_t i = 0; i < MIN(tie.count, ITEMS_AHEAD); i++)
 		prefetch_item(part, i, tie);
 	for (size_t i = 0; i < MIN(tie.count, TEXTS_AHEAD); i++)
 		prefetch_text(part, i, tie);
 	tie.depth = common_depth(part, tie.count, tie.depth);
 	for (size_t i = 0; i < tie.count; i++) {
-		prefetch_item(part, i + 2 * TEXTS_AHEAD, tie);
+		prefetch_item(part, i + ITEMS_AHEAD, tie);
 		prefetch_text(part, i + TEXTS_AHEAD, tie);
 		part[i].key = text_key(part[i].item, tie.depth);
 	}

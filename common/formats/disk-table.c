@@ -157,10 +157,10 @@ put_chain(struct buf *file, const struct disk_items *items, const uint32_t *orde
 
 	buf_extend(file, 2);
 	for (; end < items->count && (items->hashes[order[end]] & mask) == bucket; end++) {
-		if (items->look_ahead && end + 2 * LOOK_AHEAD < items->count) {
+		if (items->look_ahead && end + FAR_AHEAD < items->count) {
 			PREFETCH(&items->hashes[order[end + LOOK_AHEAD]]);
 			items->look_ahead(items->context, order[end + LOOK_AHEAD],
-					  order[end + 2 * LOOK_AHEAD]);
+					  order[end + FAR_AHEAD]);
 		}
 		put_item(file, items, order[end], items->hashes[order[end]]);
 	}

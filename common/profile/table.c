@@ -112,7 +112,7 @@ look_up(struct table *table, const struct record *record, const char *source, bo
 	struct entry *made = NULL, *entry;
 
 	PREFETCH(&table->index.slots[probe.at]);
-	if (!table->last->is_sum) {
+	if (table->last && !table->last->is_sum) {
 		identity_of(table, record);
 		made = append(table, record, source);
 	}

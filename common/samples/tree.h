@@ -49,12 +49,12 @@ void trees_free(struct trees *trees);
 static inline void
 trees_look_ahead(const struct trees *trees, size_t index)
 {
-	if (index + 2 * LOOK_AHEAD >= trees->roots.len)
+	if (index + FAR_AHEAD >= trees->roots.len)
 		return;
 
 	const struct frame *root = trees->roots.items[index + LOOK_AHEAD];
 
-	prefetch_bytes(trees->roots.items[index + 2 * LOOK_AHEAD], sizeof *root);
+	prefetch_bytes(trees->roots.items[index + FAR_AHEAD], sizeof *root);
 	prefetch_bytes(root->name.ptr, root->name.len);
 	prefetch_bytes(root->samples, root->nsamples * sizeof *root->samples);
 }

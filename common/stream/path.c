@@ -37,7 +37,7 @@ take_number(const char **at)
 static struct step
 parse_step(struct span text)
 {
-	const char mark = is_digit(text.ptr[0]) ? '\0' : text.ptr[0];
+	const char mark = (char)(is_digit(text.ptr[0]) ? '\0' : text.ptr[0]);
 	const char *at = text.ptr + (mark != 0);
 	const uint32_t major = take_number(&at);
 

@@ -145,7 +145,7 @@ scan_listed_hash(struct scanner *s, struct respelling *r)
 }
 
 static bool
-is_one_of(const char *marks, char wanted)
+is_one_of(const char *marks, int wanted)
 {
 	while (*marks && *marks != wanted)
 		marks++;

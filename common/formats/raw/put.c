@@ -68,12 +68,12 @@ static void
 look_ahead(const function_list *list, size_t at, const struct raw_sums *sums,
 	   const struct raw_layout *layout)
 {
-	if (at + 2 * LOOK_AHEAD >= list->len)
+	if (at + FAR_AHEAD >= list->len)
 		return;
 
 	const struct raw_function *soon = list->items[at + LOOK_AHEAD];
 
-	prefetch_bytes(list->items[at + 2 * LOOK_AHEAD], sizeof *soon);
+	prefetch_bytes(list->items[at + FAR_AHEAD], sizeof *soon);
 	prefetch_bytes(soon->name.ptr, soon->name.len);
 	prefetch_bytes(sums->counters + (size_t)soon->counters_at / layout->counter_size,
 		       soon->ncounters * sizeof *sums->counters);

@@ -131,7 +131,7 @@ raw_sums_add_gist(struct raw_sums *sums, const struct raw_layout *layout, struct
 		const uint64_t *restrict from = gist.patches[i].counts;
 		uint64_t *restrict to = counters + gist.patches[i].at;
 
-		PREFETCH(counters + gist.patches[MIN(i + 2 * LOOK_AHEAD, gist.npatches - 1)].at);
+		PREFETCH(counters + gist.patches[MIN(i + FAR_AHEAD, gist.npatches - 1)].at);
 		if (is_plain)
 			for (size_t n = 0; n < PATCH_COUNTERS; n++)
 				to[n] += from[n];
@@ -176,11 +176,11 @@ raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_
 	for (size_t i = 0; i < count; i++) {
 		const struct map_slot *slots = sums->value_index.slots;
 
-		if (slots && i + 2 * LOOK_AHEAD < count) {
+		if (slots && i + FAR_AHEAD < count) {
 			const struct raw_value *sum =
 			    slots[probe_for(sums, &values[i + LOOK_AHEAD]).at].item;
 
-			PREFETCH(&slots[probe_for(sums, &values[i + 2 * LOOK_AHEAD]).at]);
+			PREFETCH(&slots[probe_for(sums, &values[i + FAR_AHEAD]).at]);
 			if (sum) {
 				PREFETCH(sum);
 				PREFETCH(&sum->function);

@@ -183,8 +183,8 @@ write_contexts(struct ext_writer *x)
 	for (size_t i = 0; i < count; i++) {
 		const struct span frames = x->listed[i]->frames;
 
-		if (i + 2 * LOOK_AHEAD < count) {
-			PREFETCH(x->listed[i + 2 * LOOK_AHEAD]);
+		if (i + FAR_AHEAD < count) {
+			PREFETCH(x->listed[i + FAR_AHEAD]);
 			prefetch_bytes(x->listed[i + LOOK_AHEAD]->frames.ptr, CACHE_LINE);
 		}
 		buf_uleb(out, frames.len / FRAME_BYTES);
@@ -220,10 +220,10 @@ write_functions(struct ext_writer *x, bool flat)
 	for (size_t i = 0; i < x->count; i++) {
 		struct function *f = x->hottest[i].item;
 
-		if (i + 2 * LOOK_AHEAD < x->count) {
+		if (i + FAR_AHEAD < x->count) {
 			const struct function *soon = x->hottest[i + LOOK_AHEAD].item;
 
-			prefetch_bytes(x->hottest[i + 2 * LOOK_AHEAD].item, sizeof *f);
+			prefetch_bytes(x->hottest[i + FAR_AHEAD].item, sizeof *f);
 			PREFETCH(x->encoded.data + soon->encoded.start);
 		}
 		if (f->is_flat != flat)

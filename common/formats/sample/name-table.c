@@ -26,21 +26,22 @@ answer_requests(struct name_table *table)
 {
 	const struct name_request *requests = table->requests;
 	const struct map *index = &table->index;
+	const size_t count = table->nrequests;
 	uint64_t hashes[NAME_BATCH];
 
 	map_reserve(&table->index, index->len + NAME_BATCH);
-	for (size_t i = 0; i < table->nrequests; i++) {
+	for (size_t i = 0; i < count; i++) {
 		hashes[i] = hash_span(0, requests[i].name);
 		PREFETCH(&index->slots[map_probe(index, hashes[i]).at]);
 	}
-	for (size_t i = 0; i < table->nrequests; i++) {
+	for (size_t i = 0; i < count; i++) {
 		struct probe probe = map_probe(index, hashes[i]);
 		const struct listed_name *likely = map_next(index, &probe);
 
 		if (likely)
 			prefetch_bytes(likely, sizeof *likely + requests[i].name.len);
 	}
-	for (size_t i = 0; i < table->nrequests; i++)
+	for (size_t i = 0; i < count; i++)
 		*requests[i].arrival = find_or_add(table, requests[i].name, hashes[i])->arrival;
 	table->nrequests = 0;
 }
