@@ -82,6 +82,13 @@ unfit() {
 	equal "$(prof-parse --info file | cut -f3)" 12
 }
 
+@test "heap blocks that a brief schema makes equal keep their sums when they are folded" {
+	records 'f mem ^1:f 88 1,8,0,0,1 times:11' 'f mem ^1:f 88 1,8,0,0,2 times:11' |
+		prof-fmt -t indexed --heap-schema brief | prof-parse | prof-fmt -t indexed -o file
+	prof-parse file | prof-remap --md5 | awk '$2 == "mem" { print $4, $5, $6 }' >got
+	equal "$(cat got)" '176 22,176,0,0 times:1'
+}
+
 @test "YAML reads the empty name of a variable that it writes" {
 	survives yaml '- mem-cold %'
 }

@@ -6,9 +6,6 @@
 #include "profile/scale.h"
 #include "stream/name.h"
 
-/* A block that occurs more often is listed once with its sums multiplied, to keep files small. */
-enum { MOST_COPIES = 16 };
-
 #define UNORDERED UINT64_MAX
 
 struct known_step {
@@ -108,7 +105,7 @@ add_context(struct gathering *g, const struct record *record)
 
 	for (uint32_t i = 0; i + 1 < count && left > 1; i++, left--)
 		add_entry(g, (orders++)->place, entry);
-	if (left > MOST_COPIES)
+	if (left > HEAP_MOST_COPIES)
 		entry.times = left;
 	for (; left; left -= entry.times)
 		add_entry(g, count ? orders->place : UNORDERED, entry);

@@ -7,6 +7,7 @@
 
 #include "formats/format.h"
 #include "fuzz.h"
+#include "heap/gather.h"
 
 static struct span wanted_formats;
 static struct binaries *binaries;
@@ -189,12 +190,26 @@ take_turn(struct turn *turn, struct profile *profile, const struct format *forma
 	       format->read && profile->file_notes.len == 0 && read_back(turn, format);
 }
 
+/* Blocks that became equal when their other numbers were dropped may now be enough to fold. */
+static bool
+has_blocks_to_fold(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->records.len; i++) {
+		const struct record *record = profile->records.items[i];
+
+		if (record->type.kind == KIND_MEM &&
+		    record_value(record, TAG_TIMES) > HEAP_MOST_COPIES)
+			return true;
+	}
+	return false;
+}
+
 static bool
 take_next_turn(struct turn *turn, const struct format *format, const struct write_options *options)
 {
 	struct profile profile;
 	const bool ok = sum(&profile, format, &turn[-1].read_back, options) &&
-			profile_has(&profile, options->family) &&
+			profile_has(&profile, options->family) && !has_blocks_to_fold(&profile) &&
 			take_turn(turn, &profile, format, options);
 
 	profile_free(&profile);
