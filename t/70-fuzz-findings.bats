@@ -89,6 +89,13 @@ unfit() {
 	equal "$(cat got)" '176 22,176,0,0 times:1'
 }
 
+@test "two records of one call site keep the callees of both" {
+	records '- mem-call ^1:f callee:0:a' '- mem-call ^1:f owner:f callee:0:b' |
+		prof-fmt -t yaml | prof-parse | prof-fmt -t yaml -o file
+	prof-parse file | prof-merge |
+		is_records '- format mem' '- mem-call ^1:f owner:f callee:0:a callee:1:b'
+}
+
 @test "YAML reads the empty name of a variable that it writes" {
 	survives yaml '- mem-cold %'
 }

@@ -190,15 +190,29 @@ take_turn(struct turn *turn, struct profile *profile, const struct format *forma
 	       format->read && profile->file_notes.len == 0 && read_back(turn, format);
 }
 
-/* Blocks that became equal when their other numbers were dropped may now be enough to fold. */
 static bool
-has_blocks_to_fold(const struct profile *profile)
+has_rival_callees(const struct record *record)
+{
+	for (uint32_t i = 1; i < record->nfields; i++) {
+		const struct field *field = &record->fields[i];
+
+		if (field[-1].tag == TAG_CALLEE && field->tag == TAG_CALLEE &&
+		    field[-1].place == field->place)
+			return true;
+	}
+	return false;
+}
+
+/* Heap records that a file made equal have been summed, and the next folds or renumbers them. */
+static bool
+is_unsettled(const struct profile *profile)
 {
 	for (size_t i = 0; i < profile->records.len; i++) {
 		const struct record *record = profile->records.items[i];
 
-		if (record->type.kind == KIND_MEM &&
-		    record_value(record, TAG_TIMES) > HEAP_MOST_COPIES)
+		if (record->type.kind == KIND_MEM
+			? record_value(record, TAG_TIMES) > HEAP_MOST_COPIES
+			: has_rival_callees(record))
 			return true;
 	}
 	return false;
@@ -209,7 +223,7 @@ take_next_turn(struct turn *turn, const struct format *format, const struct writ
 {
 	struct profile profile;
 	const bool ok = sum(&profile, format, &turn[-1].read_back, options) &&
-			profile_has(&profile, options->family) && !has_blocks_to_fold(&profile) &&
+			profile_has(&profile, options->family) && !is_unsettled(&profile) &&
 			take_turn(turn, &profile, format, options);
 
 	profile_free(&profile);
