@@ -173,3 +173,13 @@ three_samples() {
 	prof-merge stream stream | diff - total
 	[ ! -s list ]
 }
+
+@test "a function that one run loses stays in the trace of the run before" {
+	need python3
+	for count in 1 1152921504606846976; do
+		records '- trace f,g' "f ir h0000000000000001 - $count" 'g ir h0000000000000001 - 1' |
+			python3 -S "$TOP/t/forge.py" raw 10
+	done >runs
+	prof-parse --failure-mode salvage runs 2>errors | prof-merge | grep '	trace	' |
+		is_records '- trace f,g weight:1 times:1' '- trace g weight:1 times:1'
+}

@@ -138,10 +138,10 @@ fold_end_run(struct folder *folder, const struct import *import, uint64_t weight
 		return;
 	sort_keyed(folder->first_calls.items, folder->first_calls.len);
 	for (size_t i = 0; i < folder->first_calls.len; i++)
-		trace_append(
-		    &key, ((const struct raw_function *)folder->first_calls.items[i].item)->name);
+		trace_append(&key, *(const struct span *)folder->first_calls.items[i].item);
 	import_trace(import, buf_view(&key), 1, weight);
 	folder->first_calls.len = 0;
+	arena_reset(&folder->called_names);
 	buf_free(&key);
 }
 
@@ -153,13 +153,14 @@ note_first_calls(struct folder *folder, const struct part *part)
 	const char *counters = raw_bytes(&part->profile, RAW_COUNTERS).ptr;
 
 	for (size_t i = 0; i < layout->functions.len; i++) {
-		struct raw_function *f = &layout->functions.items[i];
+		const struct raw_function *f = &layout->functions.items[i];
 		uint64_t time =
 		    f->name.len ? load64(counters + f->counters_at, part->profile.header.big_endian)
 				: 0;
 
 		if (time != 0 && time != UINT64_MAX)
-			*ARRAY_PUSH(folder->first_calls) = (struct keyed){time, f};
+			*ARRAY_PUSH(folder->first_calls) = (struct keyed){
+			    time, arena_copy(&folder->called_names, &f->name, sizeof f->name)};
 	}
 }
 
@@ -235,4 +236,5 @@ folder_free(struct folder *folder)
 	buf_free(&folder->vtable_records);
 	free(folder->vtables.items);
 	free(folder->first_calls.items);
+	arena_free(&folder->called_names);
 }

@@ -32,7 +32,9 @@ struct folder {
 	value_list block;
 	struct buf vtable_records;
 	ARRAY(struct keyed) vtables;
-	ARRAY(struct keyed) first_calls; /* of the current process: functions, by time */
+	ARRAY(struct keyed) first_calls; /* of the current process: names, by time */
+	struct arena
+	    called_names; /* copies, since a salvage of the next run may clear a function's */
 	uint64_t run;
 };
 
