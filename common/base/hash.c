@@ -25,7 +25,7 @@ uint64_t
 hash_span(uint64_t hash, struct span bytes)
 {
 	const char *p = bytes.ptr;
-	size_t n = bytes.len;
+	const size_t n = bytes.len;
 	uint64_t other = n;
 
 	if (n < 16) {
@@ -35,13 +35,15 @@ hash_span(uint64_t hash, struct span bytes)
 			memcpy(padded, p, n);
 		return hash_pair(hash_pair(load_le64(padded), load_le64(padded + 8) ^ hash), n);
 	}
-	/* Two chains hide the latency of the multiplications. */
-	for (; n > 32; p += 32, n -= 32) {
+	/* Two chains hide the latency of the multiplications. The last steps overlap earlier ones.
+	 */
+	const char *end = p + n, *last = end - MIN(n, 32);
+
+	for (; p < last; p += 32) {
 		hash = hash_pair(load_le64(p), load_le64(p + 8) ^ hash);
 		other = hash_pair(load_le64(p + 16), load_le64(p + 24) ^ other);
 	}
-	if (n > 16)
-		hash = hash_pair(load_le64(p), load_le64(p + 8) ^ hash);
-	other = hash_pair(load_le64(p + n - 16), load_le64(p + n - 8) ^ other);
+	hash = hash_pair(load_le64(last), load_le64(last + 8) ^ hash);
+	other = hash_pair(load_le64(end - 16), load_le64(end - 8) ^ other);
 	return hash_pair(hash, other);
 }

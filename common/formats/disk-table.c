@@ -4,8 +4,6 @@
 
 #include "base/alloc.h"
 
-enum { ITEM_HEADER = 24 };
-
 bool
 disk_table_read_index(struct disk_table *table, struct cursor *index)
 {
@@ -37,50 +35,19 @@ disk_table_open(struct disk_table *table, struct cursor *file, uint64_t payload_
 	table->payload = cur_section(&payload, index_offset - payload_offset, section);
 	if (!disk_table_read_index(table, file))
 		return false;
-	table->items_left = cur_backed(&table->payload, table->items_left, ITEM_HEADER, "records");
+	table->items_left =
+	    cur_backed(&table->payload, table->items_left, DISK_ITEM_HEADER, "records");
 	return cur_ok(file);
 }
 
-uint64_t
-disk_table_next_size(const struct disk_table *table)
+void
+disk_table_check_end(const struct disk_table *table)
 {
 	const struct cursor *c = &table->payload;
-	const size_t header = ITEM_HEADER + (table->left_in_chain ? 0 : 2);
 
-	if (cur_left(c) < header)
-		return header;
-
-	const uint8_t *sizes = c->base + c->pos + header - 16;
-
-	return saturating_add(header, saturating_add(load_le64(sizes), load_le64(sizes + 8)));
-}
-
-bool
-disk_table_next(struct disk_table *table, struct disk_item *item)
-{
-	struct cursor *c = &table->payload;
-
-	if (table->items_left == 0) {
-		/* Else a damaged count of items would pass for a shorter profile. */
-		if (cur_left(c) >= ITEM_HEADER)
-			cur_error(c, "expected the end of the records, found %zu more bytes",
-				  cur_left(c));
-		return false;
-	}
-	if (table->left_in_chain == 0 && (table->left_in_chain = cur_u16(c)) == 0)
-		return cur_fail(c, "expected a chain of records, found an empty one");
-	/* Each item says where the next is, so the processor cannot look ahead by itself. */
-	for (size_t ahead = 1024; ahead < 1280; ahead += 64)
-		PREFETCH(c->base + MIN(c->pos + ahead, c->len));
-	table->items_left--;
-	table->left_in_chain--;
-	item->hash = cur_u64(c);
-
-	uint64_t key_size = cur_u64(c), data_size = cur_u64(c);
-
-	item->key = cur_span(c, key_size);
-	item->data = cur_section(c, data_size, c->section);
-	return cur_ok(c);
+	/* Else a damaged count of items would pass for a shorter profile. */
+	if (cur_left(c) >= DISK_ITEM_HEADER)
+		cur_error(c, "expected the end of the records, found %zu more bytes", cur_left(c));
 }
 
 bool
@@ -114,13 +81,13 @@ put_item(struct buf *file, const struct disk_items *items, size_t item, uint64_t
 {
 	const size_t header = file->len;
 
-	buf_extend(file, ITEM_HEADER);
+	buf_extend(file, DISK_ITEM_HEADER);
 
 	const size_t key_size = items->write(items->context, item, file);
 
 	store_le64(file->data + header, hash);
 	store_le64(file->data + header + 8, key_size);
-	store_le64(file->data + header + 16, file->len - header - ITEM_HEADER - key_size);
+	store_le64(file->data + header + 16, file->len - header - DISK_ITEM_HEADER - key_size);
 }
 
 /*

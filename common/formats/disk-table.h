@@ -10,6 +10,8 @@
 #include "base/buf.h"
 #include "base/cursor.h"
 
+enum { DISK_ITEM_HEADER = 24 };
+
 struct disk_table {
 	struct cursor payload;
 	uint64_t items_left;
@@ -31,10 +33,50 @@ bool disk_table_open(struct disk_table *table, struct cursor *file, uint64_t pay
 bool disk_table_read_index(struct disk_table *table, struct cursor *index);
 
 /* The bytes of payload that the next item takes, or at least those that would tell. */
-uint64_t disk_table_next_size(const struct disk_table *table);
+static inline uint64_t
+disk_table_next_size(const struct disk_table *table)
+{
+	const struct cursor *c = &table->payload;
+	const size_t header = DISK_ITEM_HEADER + (table->left_in_chain ? 0 : 2);
+
+	if (cur_left(c) < header)
+		return header;
+
+	const uint8_t *sizes = c->base + c->pos + header - 16;
+
+	return saturating_add(header, saturating_add(load_le64(sizes), load_le64(sizes + 8)));
+}
+
+/* Sets an error if the payload has more. */
+void disk_table_check_end(const struct disk_table *table);
 
 /* In the order of the file. False at the end, and on an error. */
-bool disk_table_next(struct disk_table *table, struct disk_item *item);
+static inline bool
+disk_table_next(struct disk_table *table, struct disk_item *item)
+{
+	struct cursor *c = &table->payload;
+
+	if (table->items_left == 0) {
+		disk_table_check_end(table);
+		return false;
+	}
+	if (table->left_in_chain == 0 && (table->left_in_chain = cur_u16(c)) == 0)
+		return cur_fail(c, "expected a chain of records, found an empty one");
+	/* Each item says where the next is, so the processor cannot look ahead by itself. */
+	for (size_t ahead = 1024; cur_left(c) >= 1280 && ahead < 1280; ahead += CACHE_LINE)
+		PREFETCH(c->base + c->pos + ahead);
+	table->items_left--;
+	table->left_in_chain--;
+
+	const uint8_t *header = cur_take(c, DISK_ITEM_HEADER);
+
+	if (!header)
+		return false;
+	item->hash = load_le64(header);
+	item->key = cur_span(c, load_le64(header + 8));
+	item->data = cur_section(c, load_le64(header + 16), c->section);
+	return cur_ok(c);
+}
 
 /* Through the index, for the key alone. It gives up on a damaged or absurdly long chain. */
 bool disk_table_find(const struct disk_table *table, uint64_t hash, struct disk_item *item);

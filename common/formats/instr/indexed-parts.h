@@ -45,6 +45,24 @@ indexed_take_function(struct cursor *c, unsigned version, struct stored_function
 	return cur_ok(c);
 }
 
+/* Whether an item is, as most are, one function with no bitmap and no values. From version 3 on. */
+static inline bool
+indexed_is_plain_function(struct span data, unsigned version, struct stored_function *f)
+{
+	const size_t tail = version >= INDEXED_BITMAPS ? 16 : 8;
+
+	if (data.len < 24 + tail)
+		return false;
+
+	const char *end = data.ptr + data.len;
+	const uint64_t count = load_le64(data.ptr + 8);
+
+	*f = (struct stored_function){load_le64(data.ptr), span_between(data.ptr + 16, end - tail),
+				      SPAN("")};
+	return count <= LIMIT_COUNTERS && count * 8 == f->counters.len && load_le64(end - 8) == 8 &&
+	       (tail == 8 || load_le64(end - 16) == 0);
+}
+
 static inline void
 stored_bitmap_put(struct buf *bytes, struct span bitmap)
 {

@@ -1,13 +1,24 @@
 #include "formats/raw/gist.h"
 
 static inline uint64_t
-fill_patch(struct patch *patch, const char *counters, size_t count, size_t at)
+fill_patch(struct patch *patch, const char *counters)
 {
 	uint64_t bits = 0;
 
-	patch->at = at;
 	for (size_t i = 0; i < PATCH_COUNTERS; i++)
-		bits |= patch->counts[i] = i < count ? load_le64(counters + i * 8) : 0;
+		bits |= patch->counts[i] = load_le64(counters + i * 8);
+	return bits;
+}
+
+/* With from 1 to PATCH_COUNTERS of them, and zeros after. */
+static inline uint64_t
+fill_last_patch(struct patch *patch, const char *counters, size_t count)
+{
+	uint64_t bits = 0;
+
+	for (size_t i = 0; i < PATCH_COUNTERS; i++)
+		bits |= patch->counts[i] =
+		    load_le64(counters + MIN(i, count - 1) * 8) & (0 - (uint64_t)(i < count));
 	return bits;
 }
 
@@ -15,18 +26,23 @@ fill_patch(struct patch *patch, const char *counters, size_t count, size_t at)
 uint64_t
 patches_add(patch_list *patches, struct span counters, size_t at)
 {
-	const size_t count = counters.len / 8, whole = count - count % PATCH_COUNTERS;
+	const size_t count = counters.len / 8;
 	uint64_t all = 0, bits;
+	size_t done = 0;
 
+	if (count == 0)
+		return 0;
 	ARRAY_RESERVE(*patches, patches->len + count / PATCH_COUNTERS + 1);
 
 	struct patch *to = patches->items + patches->len;
 
-	for (size_t i = 0; i < whole; i += PATCH_COUNTERS) {
-		all |= bits = fill_patch(to, counters.ptr + i * 8, PATCH_COUNTERS, at + i);
+	for (; count - done > PATCH_COUNTERS; done += PATCH_COUNTERS) {
+		to->at = at + done;
+		all |= bits = fill_patch(to, counters.ptr + done * 8);
 		to += bits != 0;
 	}
-	all |= bits = fill_patch(to, counters.ptr + whole * 8, count - whole, at + whole);
+	to->at = at + done;
+	bits = fill_last_patch(to, counters.ptr + done * 8, count - done);
 	patches->len = (size_t)(to - patches->items) + (bits != 0);
-	return all;
+	return all | bits;
 }

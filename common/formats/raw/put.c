@@ -15,6 +15,26 @@ by_value(const void *a, const void *b)
 	return raw_value_compare(*(struct raw_value *const *)a, *(struct raw_value *const *)b);
 }
 
+/* One profile keeps the order of its values. A sum has LLVM's, whichever thread was first. */
+static void
+sort_values(struct raw_sums *sums)
+{
+	struct raw_value **values = sums->values.items;
+	const size_t count = sums->values.len;
+	struct keyed *keyed = xmalloc_array(count, sizeof *keyed);
+
+	for (size_t i = 0; i < count; i++)
+		keyed[i] = (struct keyed){values[i]->function, values[i]};
+	sort_keyed(keyed, count);
+	for (size_t start = 0, end = 0; start < count; start = end) {
+		for (; end < count && keyed[end].key == keyed[start].key; end++)
+			values[end] = keyed[end].item;
+		sort_stable(values + start, end - start, sizeof *values,
+			    sums->profiles == 1 ? by_site : by_value);
+	}
+	free(keyed);
+}
+
 static void
 fill_function(struct function *to, const struct raw_function *from, const struct raw_sums *sums,
 	      const struct raw_layout *layout)
@@ -122,6 +142,7 @@ sort_functions(function_list *list)
 {
 	sort_by_text((void **)list->items, list->len);
 	for (size_t start = 0, end = 0; start < list->len; start = end) {
+		PREFETCH(&list->items[MIN(start + FAR_AHEAD, list->len - 1)]->id);
 		while (end < list->len && list->items[end]->id == list->items[start]->id)
 			end++;
 		if (end - start > 1)
@@ -135,10 +156,7 @@ raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout, enum put_or
 {
 	function_list list = {0};
 
-	/* One profile keeps the order of its values. A sum has LLVM's, whichever thread was first.
-	 */
-	sort_stable(sums->values.items, sums->values.len, sizeof *sums->values.items,
-		    sums->profiles == 1 ? by_site : by_value);
+	sort_values(sums);
 	ARRAY_RESERVE(list, layout->functions.len);
 	for (size_t i = 0; i < layout->functions.len; i++)
 		if (layout->functions.items[i].name.len)

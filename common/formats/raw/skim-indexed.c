@@ -61,6 +61,22 @@ add_to_layout(struct skim *s, const struct disk_item *item, const struct stored_
 			   s->import->error);
 }
 
+static ALWAYS_INLINE bool
+add_function(struct skim *s, const struct disk_item *item, uint64_t name_hash,
+	     const struct stored_function *f, const uint32_t sites[VALUE_KINDS])
+{
+	const uint64_t shape = hash_pair(f->counters.len ^ (uint64_t)f->bitmap.len << 32,
+					 sites[0] ^ sites[1] << 16 ^ (uint64_t)sites[2] << 32);
+
+	if (s->layout && !add_to_layout(s, item, f, sites))
+		return false;
+	s->print.layout =
+	    hash_pair(hash_pair(s->print.layout, shape), hash_pair(name_hash, f->hash));
+	s->part.counter_bits |= patches_add(&s->folder->patches, f->counters, s->counters);
+	s->counters += f->counters.len / 8;
+	return ++s->functions < UINT32_MAX && s->counters < SIZE_MAX / 16;
+}
+
 static bool
 skim_function(struct skim *s, struct disk_item *item, uint64_t name_hash)
 {
@@ -71,21 +87,27 @@ skim_function(struct skim *s, struct disk_item *item, uint64_t name_hash)
 	folder->block.len = 0;
 	if (!indexed_take_function(&item->data, s->head.version, &f) ||
 	    !read_values(&item->data, sites, &folder->block) ||
-	    (s->layout && !add_to_layout(s, item, &f, sites)))
+	    !add_function(s, item, name_hash, &f, sites))
 		return false;
-
-	const uint64_t shape = hash_pair(f.counters.len ^ (uint64_t)f.bitmap.len << 32,
-					 sites[0] ^ sites[1] << 16 ^ (uint64_t)sites[2] << 32);
-
-	s->print.layout =
-	    hash_pair(hash_pair(s->print.layout, shape), hash_pair(name_hash, f.hash));
-	s->part.counter_bits |= patches_add(&folder->patches, f.counters, s->counters);
-	s->counters += f.counters.len / 8;
 	stored_bitmap_put(&folder->bitmaps, f.bitmap);
-	if (folder->block.len)
-		fold_keep_block(folder, s->functions);
-	return ++s->functions < UINT32_MAX && folder->bitmaps.len < UINT32_MAX &&
-	       s->counters < SIZE_MAX / 16;
+	fold_keep_block(folder, s->functions - 1);
+	return folder->bitmaps.len < UINT32_MAX;
+}
+
+static inline bool
+skim_item(struct skim *s, struct disk_item *item)
+{
+	const uint64_t name_hash = hash_span(item->hash, item->key);
+	struct stored_function f;
+
+	if (indexed_is_plain_function((struct span){(const char *)item->data.base, item->data.len},
+				      s->head.version, &f))
+		return add_function(s, item, name_hash, &f, (const uint32_t[VALUE_KINDS]){0});
+	do
+		if (!skim_function(s, item, name_hash))
+			return false;
+	while (cur_more(&item->data));
+	return true;
 }
 
 /* Consumes what the payload has passed, and gives it wanted more bytes if there are as many. */
@@ -122,14 +144,9 @@ skim_functions(struct skim *s, uint64_t *items)
 
 	s->table.items_left = UINT64_MAX;
 	slide(s, 0);
-	for (struct disk_item item; holds_next_item(s) && disk_table_next(&s->table, &item);) {
-		const uint64_t name_hash = hash_span(item.hash, item.key);
-
-		do
-			if (!skim_function(s, &item, name_hash))
-				return false;
-		while (cur_more(&item.data));
-	}
+	for (struct disk_item item; holds_next_item(s) && disk_table_next(&s->table, &item);)
+		if (!skim_item(s, &item))
+			return false;
 	*items = UINT64_MAX - s->table.items_left;
 
 	const size_t padding = cur_left(&s->table.payload);

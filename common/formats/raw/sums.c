@@ -211,8 +211,13 @@ raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other, const struct raw_
 		for (size_t i = 0; i < count; i++)
 			sums->counters[i] = add_counter(sums->counters[i], other->counters[i]);
 	or_bytes(sums->bitmaps, other->bitmaps, layout->bitmap_bytes);
+
+	struct raw_value *values = xmalloc_array(other->values.len, sizeof *values);
+
 	for (size_t i = 0; i < other->values.len; i++)
-		add_value(sums, other->values.items[i], 1);
+		values[i] = *other->values.items[i];
+	raw_sums_add_values(sums, values, other->values.len, 1);
+	free(values);
 	raw_sums_free(other);
 }
 
