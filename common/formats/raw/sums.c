@@ -176,7 +176,7 @@ raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_
 	for (size_t i = 0; i < count; i++) {
 		const struct map_slot *slots = sums->value_index.slots;
 
-		if (slots && i + FAR_AHEAD < count) {
+		if (sums->value_index.len && i + FAR_AHEAD < count) {
 			const struct raw_value *sum =
 			    slots[probe_for(sums, &values[i + LOOK_AHEAD]).at].item;
 
@@ -196,6 +196,7 @@ raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other, const struct raw_
 	if (!sums->counters) {
 		*sums = *other;
 		*other = (struct raw_sums){0};
+		return;
 	}
 	if (!other->counters)
 		return;
