@@ -43,8 +43,6 @@ prof_llvm_SOURCES = \
 	filters/prof-llvm/commands.c \
 	filters/prof-llvm/commands.h \
 	filters/prof-llvm/explain.c \
-	filters/prof-llvm/home.c \
-	filters/prof-llvm/home.h \
 	filters/prof-llvm/main.c \
 	filters/prof-llvm/memory.c \
 	filters/prof-llvm/memory.h \

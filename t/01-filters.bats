@@ -71,16 +71,6 @@ STREAM_FILTERS=(prof-merge 'prof-grep f' 'prof-remap --md5' 'prof-scale -w 2' 'p
 	done
 }
 
-@test "a profile in place of a stream is sent to prof-parse" {
-	prof-llvm merge -o indexed "$REAL/ir-22.profraw"
-	for filter in "${STREAM_FILTERS[@]}"; do
-		for file in "$REAL/ir-22.profraw" "$REAL/ir-22.proftext" indexed; do
-			run -1 $filter "$file"
-			contains "$output" prof-parse
-		done
-	done
-}
-
 @test "binary output to a terminal is refused" {
 	need script
 	marked "f ir $H1 3 3" >in

@@ -135,10 +135,3 @@ rejects() {
 	marked "f ir $H1 1 1" "f ir $H1 1 1,1" | cmp - out
 	contains "$(cat errors)" "second.profraw: f: "
 }
-
-@test "prof-parse is suggested only where it would help" {
-	run -1 prof-merge .
-	contains "$output" "prof-parse reads directories"
-	run -1 prof-merge <<<'f sample . 1 1:x'
-	lacks "$output" prof-parse
-}

@@ -15,6 +15,25 @@ struct parser {
 	char **next; /* the words not yet looked at, ending in NULL */
 };
 
+/* A process has one command line, so what is known of it is kept here. */
+static const char *invoked_as = "";
+static ARRAY(const struct option *) given;
+
+const char *
+options_invoked_as(void)
+{
+	return invoked_as;
+}
+
+bool
+option_was_given(const struct option *option)
+{
+	for (size_t i = 0; i < given.len; i++)
+		if (given.items[i] == option)
+			return true;
+	return false;
+}
+
 /* Prints words in the help's right column, and returns the column reached. */
 static int
 print_wrapped(int column, const char *text)
@@ -107,6 +126,8 @@ apply(struct parser *parser, const struct option *option, const char *attached)
 
 	if (expected)
 		misuse("--%s: expected %s, found '%s'", option->name, expected, text);
+	if (!option_was_given(option))
+		*ARRAY_PUSH(given) = option;
 }
 
 static void
@@ -152,6 +173,7 @@ options_parse(const struct program *program, int argc, char *argv[])
 	struct parser parser = {program, operands.words};
 	bool options_ended = false;
 
+	invoked_as = argc > 0 ? argv[0] : program->name;
 	diag_set_program(program->name);
 	reserve_standard_descriptors();
 	alloc_tune();

@@ -88,4 +88,8 @@ struct operands {
 /* The first thing that main does. It exits after --help and --version, and on misuse. */
 struct operands options_parse(const struct program *program, int argc, char *argv[]);
 
+/* After options_parse: the program's argv[0], and whether the command line had an option. */
+const char *options_invoked_as(void);
+bool option_was_given(const struct option *option);
+
 #endif

@@ -31,6 +31,19 @@ format_recognize(struct source *source, struct error *error)
 	return NULL;
 }
 
+/* Files that users take for profiles, and what to do with each. */
+static const struct {
+	const char *magic, *advice;
+} other_formats[] = {
+    {"PERFILE2", "perf.data; llvm-profgen or create_gcov makes a sample profile of it"},
+    {"2ELIFREP", "perf.data; llvm-profgen or create_gcov makes a sample profile of it"},
+    {"SIMPLEPERF",
+     "a report of simpleperf; create_llvm_prof makes a sample profile of its perf.data"},
+    {"gmon\1", "gprof's gmon.out, which no compiler reads; use gprof"},
+    {"BC\xc0\xde", "LLVM bitcode; profiles are written by running the program"},
+    {"PK\3\4", "a zip archive; unpack it first"},
+};
+
 const struct format *
 format_detect(struct source *source, struct error *error)
 {
@@ -42,6 +55,14 @@ format_detect(struct source *source, struct error *error)
 	const struct span head = read_head(source, error);
 	struct buf found = {0};
 
+	for (size_t i = 0; i < COUNT_OF(other_formats); i++) {
+		if (span_starts(head, span_of(other_formats[i].magic))) {
+			error_expect_elsewhere(error);
+			error_set(error, "offset 0: unrecognized format: this is %s",
+				  other_formats[i].advice);
+			return NULL;
+		}
+	}
 	/* Other text gets the reader that can best say what is wrong with it. */
 	if (!memchr(head.ptr, '\0', head.len) && utf8_length(head) && (uint8_t)head.ptr[0] >= '\t')
 		return &format_instr_text;

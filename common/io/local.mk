@@ -9,6 +9,8 @@ libprof_a_SOURCES += \
 	common/io/process.h \
 	common/io/progress.c \
 	common/io/progress.h \
+	common/io/sibling.c \
+	common/io/sibling.h \
 	common/io/signals.c \
 	common/io/signals.h \
 	common/io/source.c \

@@ -213,7 +213,7 @@ bool
 source_open_fd(struct source *source, int fd, const char *name, struct error *error)
 {
 	return attach(source, fd, name, error) &&
-	       (lseek(fd, 0, SEEK_SET) == 0 || system_failure(error));
+	       (lseek(fd, 0, SEEK_SET) == 0 || errno == ESPIPE || system_failure(error));
 }
 
 struct span

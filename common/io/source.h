@@ -33,7 +33,7 @@ struct source {
 /* "-" is standard input. Afterwards the window holds SNIFF_BYTES, or all there is. */
 bool source_open(struct source *source, const char *path, struct error *error);
 
-/* Reads a temporary file from its start, and takes over the descriptor. */
+/* Reads a pipe, or a temporary file from its start, and takes over the descriptor. */
 bool source_open_fd(struct source *source, int fd, const char *name, struct error *error);
 
 /* Reads until the window holds wanted bytes or the input ends. Memory follows what arrives. */

@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/stream/convert.c \
+	common/stream/convert.h \
 	common/stream/name.c \
 	common/stream/name.h \
 	common/stream/parse.c \

@@ -1,9 +1,9 @@
 #include "stream/reader.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
 #include "base/diag.h"
+#include "stream/convert.h"
 
 void
 reader_init(struct reader *reader, char *const *paths, size_t npaths, struct reader_rules rules,
@@ -24,9 +24,22 @@ reader_init_source(struct reader *reader, struct source *source, struct reader_r
 	*reader = (struct reader){.error = error, .rules = rules, .source = source};
 }
 
+/* Returns false if the input came through prof-parse, and that failed. */
+static bool
+close_input(struct reader *reader)
+{
+	const bool ok =
+	    reader->converter <= 0 || conversion_finish(&reader->own_source, reader->converter);
+
+	reader->converter = 0;
+	source_close(&reader->own_source);
+	return ok;
+}
+
 void
 reader_free(struct reader *reader)
 {
+	close_input(reader);
 	source_free(&reader->own_source);
 	line_parser_free(&reader->parser);
 }
@@ -42,23 +55,28 @@ blame_file(const struct reader *reader)
 bool
 reader_blame(const struct reader *reader)
 {
-	error_prefix(reader->error, "line %" PRIu64, reader->line_number);
+	/* The user never sees the lines that prof-parse makes of a profile file. */
+	if (!reader->converter)
+		error_prefix(reader->error, "line %" PRIu64, reader->line_number);
 	return blame_file(reader);
 }
 
 static bool
 open_next(struct reader *reader)
 {
+	struct source *source = &reader->own_source;
+	const char *path = *reader->paths++;
+	const bool is_open = source_open(source, path, reader->error);
+	const bool is_directory = S_ISDIR(source->status.st_mode) && strcmp(path, "-") != 0;
+
 	reader->npaths--;
-	reader->source = &reader->own_source;
+	reader->source = source;
 	reader->line_number = reader->marks = reader->records = 0;
-	if (source_open(reader->source, *reader->paths++, reader->error))
-		return true;
-	if (S_ISDIR(reader->source->status.st_mode)) {
+	if (is_directory || (is_open && needs_conversion(source->bytes))) {
 		error_clear(reader->error);
-		error_set(reader->error, "%s; prof-parse reads directories", strerror(EISDIR));
+		reader->converter = conversion_start(source, path, reader->error);
 	}
-	return blame_file(reader);
+	return !failed(reader->error) || blame_file(reader);
 }
 
 static bool
@@ -116,21 +134,31 @@ is_cut_off(const struct reader *reader)
 	return rest.len == 0 && reader->opened > reader->closed && rest.ptr[-1] != '\n';
 }
 
+/* If a stream is cut within a line, the opening mark of the next stream ends that line. */
+static bool
+ends_in_next_stream(struct span line)
+{
+	const struct span mark = SPAN(MARK_OPEN);
+
+	return line.ptr[line.len - 1] == '{' && line.len > mark.len &&
+	       span_equal(span_after(line, line.len - mark.len), mark);
+}
+
+static void
+reject_cut_line(struct reader *reader)
+{
+	if (reader->rules.partial)
+		warn("%s: line %" PRIu64 " is cut off, and is ignored", reader->source->name,
+		     reader->line_number);
+	else if (!report_unfinished(reader))
+		reader_blame(reader);
+}
+
 static bool
 parse_record(struct reader *reader)
 {
-	if (!parse_line(&reader->parser, reader->line, reader->error)) {
-		if (reader->marks + reader->records > 0 ||
-		    reader->parser.record.type.kind != KIND_COMMENT)
-			return reader_blame(reader);
-
-		const struct error cause = *reader->error;
-
-		error_clear(reader->error);
-		error_set(reader->error,
-			  "%s; if this is a profile, pass it through prof-parse first", cause.text);
+	if (!parse_line(&reader->parser, reader->line, reader->error))
 		return reader_blame(reader);
-	}
 	reader->records++;
 	if (UNLIKELY(reader->parser.heat_was_wrong) && !reader->warned_of_heat) {
 		reader->warned_of_heat = true;
@@ -154,16 +182,17 @@ take_line(struct reader *reader)
 	}
 	if (line->len == 0)
 		return NULL;
+	if (UNLIKELY(ends_in_next_stream(*line))) {
+		take_mark(reader, SPAN(MARK_OPEN));
+		reject_cut_line(reader);
+		return NULL;
+	}
 	if (line->ptr[0] == '#') {
 		reader->parser.record = (struct record){.key = *line};
 		return take_mark(reader, *line) ? NULL : &reader->parser.record;
 	}
 	if (UNLIKELY(is_cut_off(reader))) {
-		if (reader->rules.partial)
-			warn("%s: line %" PRIu64 " is cut off, and is ignored",
-			     reader->source->name, reader->line_number);
-		else if (!report_unfinished(reader))
-			reader_blame(reader);
+		reject_cut_line(reader);
 		return NULL;
 	}
 	return parse_record(reader) ? &reader->parser.record : NULL;
@@ -184,9 +213,11 @@ reader_next(struct reader *reader)
 				return record;
 			continue;
 		}
+		if (!close_input(reader))
+			error_set(reader->error,
+				  "not a stream, and prof-parse could not read it as a profile");
 		if (failed(reader->error) || !check_end(reader))
 			blame_file(reader);
-		source_close(&reader->own_source);
 		reader->source = NULL;
 	}
 	return NULL;

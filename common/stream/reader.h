@@ -23,13 +23,17 @@ struct reader {
 	char *const *paths; /* not yet opened */
 	size_t npaths;
 	struct source *source, own_source;
+	pid_t converter; /* the prof-parse that turns this input into a stream, or 0 */
 	struct line_parser parser;
 	uint64_t opened, closed; /* marks in all inputs */
 	uint64_t marks, records; /* in this one */
 	bool warned_of_heat;
 };
 
-/* With no paths it reads standard input. Errors name the file and the line. */
+/*
+ * With no paths it reads standard input. An input may be a profile file or a directory instead of
+ * a stream. Errors name the file and the line.
+ */
 void reader_init(struct reader *reader, char *const *paths, size_t npaths,
 		 struct reader_rules rules, struct error *error);
 

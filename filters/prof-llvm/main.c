@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "commands.h"
-#include "home.h"
+#include "io/sibling.h"
 #include "words.h"
 
 static const struct command commands[] = {
@@ -94,7 +94,9 @@ main(int argc, char *argv[])
 	diag_set_program("prof-llvm");
 	if (argc < 1 || !expand_words(&words, argv + 1, &pipeline.arena, &error))
 		die("%s", error.text);
-	pipeline.directory = own_directory(argv[0], &pipeline.arena);
+	pipeline.directory = sibling_directory(argv[0], &pipeline.arena, &error);
+	if (!pipeline.directory)
+		die("%s", error.text);
 	pipeline.release = release_in_name(argv[0]);
 
 	int status = dispatch(&pipeline, words.items, words.len);

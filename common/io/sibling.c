@@ -1,10 +1,9 @@
-#include "home.h"
+#include "io/sibling.h"
 
 #include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/buf.h"
-#include "base/diag.h"
 
 /* The file that this process runs, with links followed; or NULL. */
 static char *
@@ -30,12 +29,15 @@ own_path(const char *name)
 }
 
 const char *
-own_directory(const char *name, struct arena *arena)
+sibling_directory(const char *name, struct arena *arena, struct error *error)
 {
 	char *path = own_path(name);
 
-	if (!path)
-		die("cannot find the directory of %s, where the other filters are", name);
+	if (!path) {
+		error_set(error, "cannot find the directory of %s, where the other filters are",
+			  name);
+		return NULL;
+	}
 
 	const char *directory = arena_string(arena, span_between(path, strrchr(path, '/') + 1));
 
