@@ -19,7 +19,7 @@ sample() {
 
 reads_every_version() {
 	need python3
-	for version in 5 6 7 8 9 10 11; do
+	for version in 4 5 6 7 8 9 10 11; do
 		sample $version | forge raw $version "$@" >raw
 		contents raw | diff - <(sample $version)
 		equal "$(version_of raw)" $version
@@ -27,11 +27,11 @@ reads_every_version() {
 	done
 }
 
-@test "versions 5 to 11: 64-bit, little-endian" { reads_every_version; }
-@test "versions 5 to 11: 64-bit, big-endian" { reads_every_version --big-endian --compress; }
-@test "versions 5 to 11: 32-bit, little-endian" { reads_every_version --bits 32 --compress; }
-@test "versions 5 to 11: 32-bit, big-endian" { reads_every_version --bits 32 --big-endian; }
-@test "versions 5 to 11: continuous mode's padding" { reads_every_version --padding 4000; }
+@test "versions 4 to 11: 64-bit, little-endian" { reads_every_version; }
+@test "versions 4 to 11: 64-bit, big-endian" { reads_every_version --big-endian --compress; }
+@test "versions 4 to 11: 32-bit, little-endian" { reads_every_version --bits 32 --compress; }
+@test "versions 4 to 11: 32-bit, big-endian" { reads_every_version --bits 32 --big-endian; }
+@test "versions 4 to 11: continuous mode's padding" { reads_every_version --padding 4000; }
 
 @test "llvm-profdata reads the forged files of its version alike" {
 	need python3 llvm-profdata-{13,14,22}
@@ -151,4 +151,18 @@ reads_every_version() {
 			is_records "f ir $H1 $FULL $FULL,300"
 		contains "$(cat errors)" "f: counter overflow"
 	done
+}
+
+@test "continuous mode and buffers declare value sites, and write no values" {
+	need python3
+	records "f ir $H1 - 2 sites:icall:1 icall:0:6:f" >stream
+	forge raw 10 <stream >whole
+	forge raw 10 --no-values <stream >bare
+	{ cat bare && head -c 4096 /dev/zero; } >padded
+	contents bare | is_records "f ir $H1 2 2 sites:icall:1"
+	contents padded | is_records "f ir $H1 2 2 sites:icall:1"
+	cat bare whole padded bare | contents | is_records "f ir $H1 8 8 sites:icall:1 icall:0:6:f"
+	contents bare whole padded | is_records "f ir $H1 6 6 sites:icall:1 icall:0:6:f"
+	head -c $(($(wc -c <bare) + 8)) whole >short
+	refused short "value data"
 }

@@ -18,11 +18,12 @@ damaged() {
 	refused bad offset "${@:3}"
 }
 
-# no_prefix_passes: "good" is refused wherever it is cut.
+# no_prefix_passes [LENGTH]: "good" is refused wherever it is cut, unless at that length.
 no_prefix_passes() {
 	mkdir cuts
 	python3 -S -c 'data = open("good", "rb").read()
 for n in range(1, len(data)): open("cuts/%d" % n, "wb").write(data[:n])'
+	[ $# = 0 ] || rm "cuts/$1"
 	run -1 prof-parse --failure-mode all cuts
 	lacks "$output" "	ir	"
 }
@@ -51,7 +52,7 @@ for n in range(1, len(data)): open("cuts/%d" % n, "wb").write(data[:n])'
 
 @test "raw: versions and flags that do not exist" {
 	small raw 10
-	damaged 8 '\x04' "expected a raw version from 5 to 11, found 4"
+	damaged 8 '\x03' "expected a raw version from 4 to 11, found 3"
 	damaged 8 '\x0c' "found 12"
 	damaged 13 '\x01' "expected known flags"
 }
@@ -102,7 +103,7 @@ for n in range(1, len(data)): open("cuts/%d" % n, "wb").write(data[:n])'
 
 @test "raw: every cut is noticed, on a pipe too" {
 	small raw 10
-	no_prefix_passes
+	no_prefix_passes 288 # continuous mode ends its files there, before the values
 	refused cuts/270 "counters at offset 256" "expected 24 bytes, found 14"
 	run -1 prof-parse < <(cat good cuts/270)
 }

@@ -140,7 +140,7 @@ def raw(profile, version):
         data += padded(record)
         counters += own
         bitmaps += function.bitmap
-        if any(function.sites):
+        if any(function.sites) and not args.no_values:
             values += value_data(function, address)
 
     ids, name_bytes, vtable_names = (
@@ -149,20 +149,20 @@ def raw(profile, version):
         padded(words(md5(name)) + pack(pointer + "I", address(2, name) - 16, VTABLE_SIZE))
         for name in profile.vtables)
     origin = data_at if version >= 8 else 0
-    gap = args.padding
+    gap = args.padding if version >= 5 else 0
     after_counters, after_bitmaps = gap + -len(counters) % 8, gap + -len(bitmaps) % 8
     fields = [  # in the header: the first version to have it, the last, and its value
-        (5, 11, 0xFF6C70726F667281 if args.bits == 64 else 0xFF6C70726F665281),
-        (5, 11, version | profile.flags),
+        (4, 11, 0xFF6C70726F667281 if args.bits == 64 else 0xFF6C70726F665281),
+        (4, 11, version | profile.flags),
         (7, 11, len(ids)),
-        (5, 11, len(names)), (5, 11, gap), (5, 11, len(counters) // width), (5, 11, after_counters),
+        (4, 11, len(names)), (5, 11, gap), (4, 11, len(counters) // width), (5, 11, after_counters),
         (9, 11, len(bitmaps)), (9, 11, after_bitmaps),
         (11, 11, 0), (11, 11, 0), (11, 11, 0),  # uniform counters: number, padding, delta
-        (5, 11, len(name_bytes)),
-        (5, 11, counters_at - origin & mask), (9, 11, bitmaps_at - origin & mask),
-        (5, 11, names_at),
+        (4, 11, len(name_bytes)),
+        (4, 11, counters_at - origin & mask), (9, 11, bitmaps_at - origin & mask),
+        (4, 11, names_at),
         (10, 11, len(profile.vtables)), (10, 11, len(vtable_names)),
-        (5, 11, 2 if version >= 10 else 1),
+        (4, 11, 2 if version >= 10 else 1),
         (6, 6, len(ids)),
     ]
     return b"".join([
@@ -237,6 +237,7 @@ parser.add_argument("--bits", type=int, choices=[32, 64], default=64)
 parser.add_argument("--big-endian", action="store_true")
 parser.add_argument("--compress", action="store_true", help="deflate the names")
 parser.add_argument("--padding", type=int, default=0, help="as in continuous mode")
+parser.add_argument("--no-values", action="store_true", help="as in continuous mode")
 parser.add_argument("--base", type=int, default=0x400000, help="the load address")
 args = parser.parse_args()
 write = raw if args.format == "raw" else indexed

@@ -62,9 +62,11 @@ read_sizes(struct cursor *c, struct raw_header *h)
 	if (h->version >= 7)
 		s.binary_ids = cur_u64(c);
 	s.functions = cur_u64(c);
-	s.before_counters = cur_u64(c);
+	if (h->version >= 5)
+		s.before_counters = cur_u64(c);
 	s.counters = cur_u64(c);
-	s.after_counters = cur_u64(c);
+	if (h->version >= 5)
+		s.after_counters = cur_u64(c);
 	if (h->version >= 9) {
 		s.bitmaps = cur_u64(c);
 		s.after_bitmaps = cur_u64(c);

@@ -12,7 +12,7 @@
 
 #include "formats/instr/flags.h"
 
-enum { RAW_OLDEST = 5, RAW_NEWEST = 11, RAW_LONGEST_HEADER = 19 * 8 };
+enum { RAW_OLDEST = 4, RAW_NEWEST = 11, RAW_LONGEST_HEADER = 19 * 8 };
 
 enum raw_section {
 	RAW_BINARY_IDS,

@@ -171,8 +171,8 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 static unsigned
 oldest_toolchain(const struct raw_layout *layout, unsigned version)
 {
-	static const uint8_t first_writer[RAW_NEWEST - RAW_OLDEST + 1] = {12, 13, 13, 14,
-									  18, 19, 23};
+	static const uint8_t first_writer[RAW_NEWEST - RAW_OLDEST + 1] = {12, 12, 13, 13,
+									  14, 18, 19, 23};
 	enum hash_scheme scheme = SCHEME_EITHER;
 
 	if (version == 8 && layout->flags & FLAG_TEMPORAL)

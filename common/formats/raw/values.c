@@ -118,6 +118,23 @@ read_block(struct folder *folder, const struct part *part, struct cursor *c,
 	return true;
 }
 
+/*
+ * In continuous mode, and when it writes to a buffer, the runtime declares value sites but writes
+ * no values. Where the first block would be, the input ends, or has padding or the next profile.
+ */
+static bool
+lacks_value_data(struct part *part, const struct import *import)
+{
+	const uint64_t start = part->profile.header.values_start;
+
+	if (!part_extend(part, start + 8, import))
+		return false;
+
+	const struct span rest = span_after(part->profile.bytes, (size_t)start);
+
+	return rest.len == 0 || (rest.len >= 8 && load_le64(rest.ptr) == 0) || raw_sniff(rest);
+}
+
 bool
 fold_check_values(struct folder *folder, struct part *part, struct fingerprint print,
 		  const struct import *import)
@@ -134,8 +151,13 @@ fold_check_values(struct folder *folder, struct part *part, struct fingerprint p
 		addresses.functions = &own;
 	}
 	sort_vtables(folder, &part->profile);
+
+	const size_t blocks = layout->with_values.len && !lacks_value_data(part, import)
+				  ? layout->with_values.len
+				  : 0;
+
 	/* After a bad block, it goes on only to find where the next profile starts. */
-	for (size_t i = 0; i < layout->with_values.len; i++) {
+	for (size_t i = 0; i < blocks; i++) {
 		struct cursor c = next_block(part, &end, import);
 
 		if (cur_ok(&c))
