@@ -16,7 +16,10 @@ bin_PROGRAMS += \
 	prof-supplement \
 	prof-trim-cold
 
-prof_check_SOURCES = filters/prof-check.c
+prof_check_SOURCES = \
+	filters/prof-check/evidence.c \
+	filters/prof-check/evidence.h \
+	filters/prof-check/main.c
 prof_diff_SOURCES = \
 	filters/prof-diff/changes.c \
 	filters/prof-diff/changes.h \

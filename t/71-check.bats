@@ -144,13 +144,13 @@ samples_as() {
 	printf '%s\n' 'Nightly runs' 'Do not edit.' >runs/README
 	printf '\211PNG\0\0' >runs/graph.png
 	head -c 300 "$DEMO/clang22.profraw" >runs/cut
-	: >runs/empty
+	: >runs/empty.profraw
 	run -1 prof-check -lp runs
-	equal "$output" $'runs/cut\nruns/empty'
+	equal "$output" $'runs/cut\nruns/empty.profraw'
 	verdict unread 'in no known format' -p runs/README
 	verdict bad 'line 2' runs/README
 	run -1 --separate-stderr prof-check -l runs
-	equal "$(xargs <<<"$output")" 'runs/README runs/cut runs/empty runs/graph.png'
+	equal "$(xargs <<<"$output")" 'runs/README runs/cut runs/empty.profraw runs/graph.png'
 	contains "$stderr" 'runs/README: listed, but may be no profile'
 	lacks "$stderr" runs/cut
 }
@@ -167,4 +167,37 @@ samples_as() {
 	ln -s nowhere runs/link
 	run -1 prof-check runs
 	equal "$(cut -f 2 <<<"$output" | xargs)" 'ok unread'
+}
+
+@test "-p spares files that merely start like a text profile, and empty ones of other names" {
+	mkdir runs
+	printf -- '---\ntitle: notes\n---\n' >runs/README.md
+	echo ':root { color: red; }' >runs/style.css
+	printf '%s\n' 'started at 21:58:13' 'done' >runs/run.log
+	printf '%s\n' 'at 21:58:13' ' 21:58:14 done' >runs/indented.log
+	printf '%s\n' 1 2 3 4 5 6 7 8 9 10 >runs/numbers
+	printf '%s\n' 1 2 1 99999999999999999 >runs/large-numbers
+	printf '%s\n' 'the sample . shows nothing' >runs/prose
+	printf 'some log' | gzip | dd of=runs/log.gz bs=15 count=1 2>/dev/null
+	printf '\200\4\0pickle' >runs/python.prof
+	: >runs/__init__.py
+	run -1 prof-check -lp runs
+	equal "$output" ''
+}
+
+@test "-p still lists damaged text profiles, and any damage under a profile's name" {
+	mkdir runs
+	printf '%s\n' :ir f 1 2 5 >runs/a
+	printf '%s\n' f '# Func Hash:' 1 2 5 >runs/b
+	printf '%s\n' f:10:1 ' 1: 10' ' 2: x y' >runs/c
+	printf '%s\n' '#prof-1{' 'f sample . 1 1:1' >runs/d
+	printf '\0\0\0\0\0\0\0\0' >runs/e.profraw
+	run -1 prof-check -lp runs
+	equal "$(xargs <<<"$output")" 'runs/a runs/b runs/c runs/d runs/e.profraw'
+}
+
+@test "a sound profile with no function in it is said to have none" {
+	records '- format sample' | prof-fmt -t extbinary -o empty
+	run -0 prof-check empty
+	equal "$(cut -f 2,5 <<<"$output")" $'ok\tit holds no function'
 }

@@ -64,6 +64,13 @@ span_compare(struct span a, struct span b)
 }
 
 static inline bool
+span_ends(struct span text, struct span suffix)
+{
+	return text.len >= suffix.len &&
+	       span_equal((struct span){text.ptr + text.len - suffix.len, suffix.len}, suffix);
+}
+
+static inline bool
 span_starts(struct span span, struct span prefix)
 {
 	return span.len >= prefix.len && span_equal((struct span){span.ptr, prefix.len}, prefix);

@@ -1,0 +1,67 @@
+#include "evidence.h"
+
+#include "stream/path.h"
+#include "stream/reader.h"
+
+/* ".prof" is not among them, since Go, Python and R use it for other things. */
+static bool
+has_profile_suffix(struct span path)
+{
+	static const char *const suffixes[] = {".profraw",    ".profdata",   ".proftext",
+					       ".proflite",   ".memprofraw", ".profclangr",
+					       ".profclangd", ".afdo"};
+
+	if (span_ends(path, SPAN(".gz")))
+		path.len -= strlen(".gz");
+	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+		if (span_ends(path, span_of(suffixes[i])))
+			return true;
+	return false;
+}
+
+/* Lines with which our filters and llvm-profdata start the text that they write. */
+static bool
+starts_as_tools_write(struct span head)
+{
+	static const char *const openings[] = {MARK_OPEN,
+					       "# IR level Instrumentation Flag",
+					       "# CSIR level Instrumentation Flag",
+					       ":ir",
+					       ":fe",
+					       ":csir"};
+	const struct span first = text_cut_line(&head), second = text_cut_line(&head);
+
+	for (size_t i = 0; i < COUNT_OF(openings); i++)
+		if (span_is(first, openings[i]))
+			return true;
+	return span_is(second, "# Func Hash:") ||
+	       (span_is(first, "---") && span_is(second, "HeapProfileRecords:"));
+}
+
+/* Sample text starts "NAME:TOTAL:HEAD", as a time of day does, but goes on " OFFSET: ...". */
+static bool
+has_sample_body(struct span head)
+{
+	text_cut_line(&head);
+
+	struct span line = text_cut_line(&head);
+	uint64_t place, count;
+
+	return span_skip(&line, SPAN(" ")) && parse_place(span_cut(&line, ':'), &place) &&
+	       span_skip(&line, SPAN(" ")) && parse_decimal(span_cut_word(&line), &count);
+}
+
+bool
+is_evidently_profile(const char *path, struct source *source)
+{
+	if (has_profile_suffix(span_of(path)))
+		return true;
+
+	struct error ignored = {0};
+	const struct format *format = source->bytes.len ? format_recognize(source, &ignored) : NULL;
+
+	/* Every binary format has a magic number. */
+	return format && (format->is_binary || format == &format_raw ||
+			  starts_as_tools_write(source->bytes) ||
+			  (format == &format_sample_text && has_sample_body(source->bytes)));
+}

@@ -1,0 +1,271 @@
+/* prof-check - say whether each profile or stream is sound, and if not, where */
+#include <inttypes.h>
+
+#include "base/bounds.h"
+#include "evidence.h"
+#include "filter/filter.h"
+#include "filter/inputs.h"
+#include "formats/format.h"
+#include "io/progress.h"
+
+/* Only a bad file is known to be of no use. */
+enum verdict { OK, BAD, MIXED, UNREAD };
+
+static const char *const verdict_words[] = {"ok", "bad", "mixed", "unread"};
+
+struct result {
+	const char *path, *reason;
+	bool is_file;	 /* as against a pipe or a device, which rm must not be given */
+	bool is_foreign; /* nothing shows that it was meant as a profile */
+	enum verdict verdict;
+	const struct format *format;
+	uint64_t version;
+	struct mix mix;
+};
+
+struct check {
+	struct inputs inputs;
+	struct read_options reading;
+	bool only_bad, with_nul, profiles_only;
+
+	struct source source;
+	struct result *results;
+	size_t count;
+};
+
+struct inspection {
+	struct result *result;
+	bool has_function;
+	struct error error; /* of the records, as against that of the reader */
+};
+
+static void
+inspect(void *context, struct record *record)
+{
+	struct inspection *i = context;
+
+	mix_add(&i->result->mix, record, &i->error);
+	i->has_function = i->has_function || schema_of(record->type)->counts != COUNTS_NONE;
+	if (record_has_counters(record) && record_heat(record) > LIMIT_RAW_COUNTER)
+		error_set(&i->error, "%.*s: expected a count of at most 2^56, found %" PRIu64,
+			  SPAN_BRIEF(record->name), record_heat(record));
+}
+
+static void
+check_file(struct check *check, struct result *result)
+{
+	struct inspection inspection = {.result = result};
+	struct error error = {0};
+	struct recurring salvaged = {0};
+	struct import import = {.source = &check->source,
+				.options = &check->reading,
+				.sink = {inspect, &inspection},
+				.error = &error,
+				.salvaged = &salvaged};
+
+	result->format = import_open(&import, result->path);
+	result->is_foreign =
+	    !error.is_elsewhere && !is_evidently_profile(result->path, &check->source);
+	if (result->format)
+		import_read(&import, result->format);
+	result->version = import.version;
+	source_close(&check->source);
+	if ((failed(&error) || failed(&inspection.error)) && result->is_foreign &&
+	    check->profiles_only) {
+		*result = (struct result){result->path, "in no known format", .verdict = UNREAD};
+	} else if (failed(&error) || failed(&inspection.error)) {
+		result->verdict = error.is_elsewhere ? UNREAD : BAD;
+		result->reason =
+		    arena_string(&check->inputs.arena,
+				 span_of((failed(&error) ? error : inspection.error).text));
+	} else if (!inspection.has_function) {
+		result->reason = "it holds no function";
+	}
+}
+
+/* One way in which sound files may not belong in one merge. */
+struct trait {
+	bool (*is_in)(const struct result *r);
+	bool (*agree)(const struct result *a, const struct result *b, struct error *why_not);
+};
+
+static bool
+has_type(const struct result *r)
+{
+	return r->verdict == OK && r->mix.families;
+}
+
+static bool
+types_agree(const struct result *a, const struct result *b, struct error *why_not)
+{
+	struct mix mix = a->mix;
+
+	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+		if (!mix_add_type(&mix, b->mix.types[family], why_not))
+			return false;
+	return true;
+}
+
+static bool
+has_raw_version(const struct result *r)
+{
+	return r->verdict == OK && r->format == &format_raw;
+}
+
+static bool
+versions_agree(const struct result *a, const struct result *b, struct error *why_not)
+{
+	return a->version == b->version ||
+	       fail(why_not,
+		    "raw versions %" PRIu64 " and %" PRIu64 " come from different toolchains",
+		    a->version, b->version);
+}
+
+/* Boyer and Moore's vote: if most files that have the trait agree, it finds one of them. */
+static const struct result *
+find_typical(const struct check *check, struct trait trait)
+{
+	const struct result *typical = NULL;
+	size_t lead = 0;
+
+	for (const struct result *r = check->results; r < check->results + check->count; r++) {
+		struct error ignored = {0};
+
+		if (!trait.is_in(r))
+			continue;
+		if (lead && !trait.agree(typical, r, &ignored))
+			lead--;
+		else if (lead++ == 0)
+			typical = r;
+	}
+	return typical;
+}
+
+static void
+mark_strays(struct check *check, struct trait trait)
+{
+	const struct result *typical = find_typical(check, trait);
+
+	for (struct result *r = check->results; typical && r < check->results + check->count; r++) {
+		struct error error = {0};
+
+		if (!trait.is_in(r) || trait.agree(typical, r, &error))
+			continue;
+		error_prefix(&error, "unlike %s", typical->path);
+		r->verdict = MIXED;
+		r->reason = arena_string(&check->inputs.arena, span_of(error.text));
+	}
+}
+
+static void
+check_all(struct check *check)
+{
+	const struct input *files = check->inputs.files.items;
+
+	check->count = check->inputs.files.len;
+	check->results = arena_array(&check->inputs.arena, check->count, sizeof *check->results);
+	progress_start(); /* even for a terminal, since nothing is written until the end */
+	progress_expect_files(check->count);
+	for (size_t i = 0; i < check->count; i++) {
+		check->results[i] = (struct result){files[i].path, .is_file = files[i].is_file};
+		check_file(check, &check->results[i]);
+		progress_count_file();
+	}
+	mark_strays(check, (struct trait){has_type, types_agree});
+	mark_strays(check, (struct trait){has_raw_version, versions_agree});
+}
+
+/* Control bytes become octal. In a path, blanks and quotes get the backslash that xargs wants. */
+static void
+put_escaped(struct buf *out, const char *text, const char *quoted)
+{
+	for (; *text; text++) {
+		if ((unsigned char)*text < ' ' || *text == 0x7f)
+			buf_printf(out, "\\%03o", (unsigned)*text);
+		else
+			buf_printf(out, strchr(quoted, *text) ? "\\%c" : "%c", *text);
+	}
+}
+
+/* So that xargs gives a command exactly this path, and not as an option. */
+static void
+put_operand(struct buf *out, const char *path, bool with_nul)
+{
+	if (*path == '-')
+		buf_puts(out, "./");
+	for (; *path; path++) {
+		if (!with_nul && strchr(" '\"\\\t\n\v\f\r", *path))
+			buf_putc(out, '\\');
+		buf_putc(out, *path);
+	}
+	buf_putc(out, with_nul ? '\0' : '\n');
+}
+
+static void
+put_result(struct buf *out, const struct result *r)
+{
+	put_escaped(out, r->path, " '\"\\");
+	buf_printf(out, "\t%s\t%s", verdict_words[r->verdict], r->format ? r->format->name : "-");
+	buf_printf(out, r->version ? "\t%" PRIu64 : "\t-", r->version);
+	if (r->reason) {
+		buf_putc(out, '\t');
+		put_escaped(out, r->reason, "");
+	}
+	buf_putc(out, '\n');
+}
+
+/* Returns whether every file is ok. */
+static bool
+put_results(struct buf *out, const struct check *check)
+{
+	struct recurring foreign = {.what = "listed files in no known format"};
+	bool all_ok = true;
+
+	for (const struct result *r = check->results; r < check->results + check->count; r++) {
+		all_ok = all_ok && r->verdict == OK;
+		if (!check->only_bad && !check->with_nul) {
+			put_result(out, r);
+		} else if (r->verdict == BAD && r->is_file) {
+			put_operand(out, r->path, check->with_nul);
+			if (r->is_foreign)
+				warn_recurring(&foreign,
+					       "%s: listed, but may be no profile; -p spares it",
+					       r->path);
+		}
+	}
+	recurring_finish(&foreign);
+	return all_ok;
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct filter filter = {.bare = true};
+	struct check check = {.inputs.keeps_missing = true, .reading.verify = true};
+	const struct option options[] = {
+	    OPTION_LISTS(&check.inputs),
+	    OPT_FLAG('l', "list-bad", &check.only_bad, "only list the paths of the bad files"),
+	    OPT_FLAG('0', "null", &check.with_nul, "the same, unescaped and each ended by a NUL"),
+	    OPT_FLAG('p', "profiles-only", &check.profiles_only,
+		     "a file that may be no profile is unread, not bad"),
+	    BINARY_OPTIONS(&check.reading.memory),
+	    OPTION_OUTPUT(&filter),
+	    OPT_END,
+	};
+	const struct program program = {
+	    "prof-check", "[options] [file | directory ...]",
+	    "Say whether each profile or stream is sound, and if not, where.", options,
+	    DIALECT_POSIX};
+	struct operands operands = options_parse(&program, argc, argv);
+	bool all_ok = false;
+
+	if (filter_start(&filter, operands) &&
+	    inputs_gather(&check.inputs, operands, &filter.error)) {
+		check_all(&check);
+		all_ok = put_results(&filter.out.buf, &check);
+	}
+	source_free(&check.source);
+	inputs_free(&check.inputs);
+	memory_read_options_free(&check.reading.memory);
+	return filter_finish(&filter) == EXIT_SUCCESS && all_ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
