@@ -51,24 +51,38 @@ choose_family(const struct profile *profile, const char *type, unsigned wanted, 
 	return fallback || fail(error, "-t %s cannot write that --kind", type);
 }
 
+/* What the command line asks for. */
+struct request {
+	const char *type;
+	unsigned families; /* those that --kind allows */
+	const struct option *options;
+	struct write_options write;
+};
+
+/* prof-llvm passes some options to every writer, and has LLVM's own warnings for the others. */
 static void
-warn_if_not_demangled(const struct format *format, const struct write_options *options)
+warn_of_ignored_options(const struct request *request, const struct format *format)
 {
-	if (chosen_demangler(&options->report) && !format->can_demangle)
-		warn("-t %s keeps names as they are; try -t top, or pipe it to c++filt",
-		     format->name);
+	if (getenv(DIAG_LLVM_STYLE))
+		return;
+	for (const struct option *option = request->options; option->name; option++)
+		if (option_was_given(option) && !format_takes_option(format, option->name))
+			warn("-t %s ignores --%s when it writes %s data", request->type,
+			     option->name, family_name(request->write.family));
 }
 
 static void
-write_profile(struct filter *filter, struct profile *profile, const char *type, unsigned wanted,
-	      struct write_options *options)
+write_profile(struct filter *filter, struct profile *profile, struct request *request)
 {
-	if (!choose_family(profile, type, wanted, &options->family, &filter->error))
+	struct write_options *options = &request->write;
+
+	if (!choose_family(profile, request->type, request->families, &options->family,
+			   &filter->error))
 		return;
 
-	const struct format *format = format_writer(span_of(type), options->family);
+	const struct format *format = format_writer(span_of(request->type), options->family);
 
-	warn_if_not_demangled(format, options);
+	warn_of_ignored_options(request, format);
 	if (format->is_binary && output_is_terminal(&filter->out))
 		error_set(&filter->error, "will not write a binary profile to a terminal; use -o");
 	else
@@ -77,9 +91,9 @@ write_profile(struct filter *filter, struct profile *profile, const char *type, 
 
 /* Counters are shown as they arrive, so that a file's own order and duplicates can be seen. */
 static void
-show_as_read(struct filter *filter, struct profile *profile, unsigned wanted,
-	     struct write_options *options)
+show_as_read(struct filter *filter, struct profile *profile, struct request *request)
 {
+	struct write_options *options = &request->write;
 	struct instr_show *show = instr_show_new(options, &filter->out);
 
 	for (struct record *record; (record = filter_next(filter));) {
@@ -90,13 +104,13 @@ show_as_read(struct filter *filter, struct profile *profile, unsigned wanted,
 			reader_blame(&filter->in);
 	}
 	if (!failed(&filter->error) &&
-	    choose_family(profile, "show", wanted, &options->family, &filter->error)) {
+	    choose_family(profile, "show", request->families, &options->family, &filter->error)) {
 		profile_finish(profile);
 		if (options->family == FAMILY_INSTR) {
-			warn_if_not_demangled(&format_instr_show, options);
+			warn_of_ignored_options(request, &format_instr_show);
 			instr_show_finish(show, &filter->error);
 		} else {
-			write_profile(filter, profile, "show", wanted, options);
+			write_profile(filter, profile, request);
 		}
 	}
 	instr_show_free(show);
@@ -126,7 +140,9 @@ int
 main(int argc, char *argv[])
 {
 	struct filter filter = {.bare = true};
-	struct write_options w = {.show.hot = THRESHOLD_HOT, .instr = INSTR_WRITE_DEFAULTS};
+	struct request request = {
+	    .write = {.show.hot = THRESHOLD_HOT, .instr = INSTR_WRITE_DEFAULTS}};
+	struct write_options *w = &request.write;
 	struct arena arena = {0};
 	const char **types = list_types(&arena);
 	int type_index = -1, kind = -1;
@@ -134,18 +150,20 @@ main(int argc, char *argv[])
 	    OPT_CHOICE('t', "type", "TYPE", &type_index, types,
 		       "what to write; the default is show"),
 	    OPT_CHOICE(0, "kind", "KIND", &kind, kind_words, "the kind of profile to write"),
-	    OPT_NUMBER(0, "llvm", "N", &w.llvm, 1, 999, "write a file that LLVM N reads"),
-	    OPT_FLAG(0, "first", &w.first, "as LLVM: keep the first shape, and unite all flags"),
-	    OPT_FLAG('a', "all-functions", &w.show.all_functions, "show every function"),
-	    OPT_STRING(0, "function", "TEXT", &w.show.function, "show the functions that match"),
-	    OPT_NUMBER('n', "top", "N", &w.show.top, 0, UINT64_MAX, "list the N hottest functions"),
-	    OPT_FLAG(0, "detailed-summary", &w.show.detailed_summary, "show how counts are spread"),
-	    OPT_FLAG(0, "hot-functions", &w.show.hot_functions, "list the hot functions"),
-	    THRESHOLD_OPTIONS("hot", &w.show.hot),
-	    INSTR_WRITE_OPTIONS(&w.instr),
-	    SAMPLE_WRITE_OPTIONS(&w.sample),
-	    MEMORY_WRITE_OPTIONS(&w.memory),
-	    REPORT_WRITE_OPTIONS(&w.report),
+	    OPT_NUMBER(0, "llvm", "N", &w->llvm, 1, 999, "write a file that LLVM N reads"),
+	    OPT_FLAG(0, "first", &w->first, "as LLVM: keep the first shape, and unite all flags"),
+	    OPT_FLAG('a', "all-functions", &w->show.all_functions, "show every function"),
+	    OPT_STRING(0, "function", "TEXT", &w->show.function, "show the functions that match"),
+	    OPT_NUMBER('n', "top", "N", &w->show.top, 0, UINT64_MAX,
+		       "list the N hottest functions"),
+	    OPT_FLAG(0, "detailed-summary", &w->show.detailed_summary,
+		     "show how counts are spread"),
+	    OPT_FLAG(0, "hot-functions", &w->show.hot_functions, "list the hot functions"),
+	    THRESHOLD_OPTIONS("hot", &w->show.hot),
+	    INSTR_WRITE_OPTIONS(&w->instr),
+	    SAMPLE_WRITE_OPTIONS(&w->sample),
+	    MEMORY_WRITE_OPTIONS(&w->memory),
+	    REPORT_WRITE_OPTIONS(&w->report),
 	    REPORT_OPTIONS(&filter),
 	    OPT_END,
 	};
@@ -153,19 +171,21 @@ main(int argc, char *argv[])
 					"Write a stream as a profile file or a report.", options,
 					DIALECT_POSIX};
 	struct operands inputs = options_parse(&program, argc, argv);
-	const char *type = type_index < 0 ? "show" : types[type_index];
 	struct profile profile;
 
-	w.llvm = w.llvm ? w.llvm : llvm_from_environment();
+	request.type = type_index < 0 ? "show" : types[type_index];
+	request.families = kind_families(kind);
+	request.options = options;
+	w->llvm = w->llvm ? w->llvm : llvm_from_environment();
 	if (type_index < 0)
 		warn_if_named_as_profile(filter.output_path);
 	filter_start(&filter, inputs);
-	profile_init(&profile, w.first ? SHAPES_FIRST : SHAPES_HOTTEST);
-	if (strcmp(type, "show") == 0 && kind_families(kind) & FAMILY_BIT(FAMILY_INSTR))
-		show_as_read(&filter, &profile, kind_families(kind), &w);
+	profile_init(&profile, w->first ? SHAPES_FIRST : SHAPES_HOTTEST);
+	if (strcmp(request.type, "show") == 0 && request.families & FAMILY_BIT(FAMILY_INSTR))
+		show_as_read(&filter, &profile, &request);
 	else if (profile_read(&profile, profile.merge.rules.shapes, &filter.in))
-		write_profile(&filter, &profile, type, kind_families(kind), &w);
-	free(w.instr.cutoffs.items);
+		write_profile(&filter, &profile, &request);
+	free(w->instr.cutoffs.items);
 	profile_free(&profile);
 	arena_free(&arena);
 	return filter_finish(&filter);

@@ -78,8 +78,6 @@ HEADING='#status change% A% B% A B function'
 	run -1 prof-diff --only ir sample
 	run -1 prof-diff --kind memory ir ir
 	run -1 prof-diff ir <(echo '#prof-1{')
-	run -1 prof-diff ir "$R"/ir-1.profraw
-	contains "$output" prof-parse
 	run -2 prof-diff ir
 	run -2 prof-diff - -
 	run -2 prof-diff --fail-stale 101 ir ir

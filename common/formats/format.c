@@ -73,13 +73,27 @@ format_detect(struct source *source, struct error *error)
 	return NULL;
 }
 
+/* words has spaces between them, or is NULL. */
+static bool
+is_among(struct span word, const char *words)
+{
+	for (struct span rest = span_of(words ? words : ""); rest.len;)
+		if (span_equal(span_cut_word(&rest), word))
+			return true;
+	return false;
+}
+
 static bool
 is_called(const struct format *format, struct span name)
 {
-	for (struct span rest = span_of(format->aliases ? format->aliases : ""); rest.len;)
-		if (span_equal(span_cut_word(&rest), name))
-			return true;
-	return span_is(name, format->name);
+	return span_is(name, format->name) || is_among(name, format->aliases);
+}
+
+bool
+format_takes_option(const struct format *format, const char *name)
+{
+	return is_among(span_of(name), "type kind first output partial strict") ||
+	       is_among(span_of(name), format->options);
 }
 
 const struct format *

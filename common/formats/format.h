@@ -37,7 +37,9 @@ struct format {
 	const char *aliases; /* other names for prof-fmt -t, with spaces between; or NULL */
 	unsigned families;   /* those it can hold, a FAMILY_BIT each */
 	bool is_binary;
-	bool can_demangle;
+	/* The options of prof-fmt that the writer obeys, with spaces between; others draw a
+	 * warning. */
+	const char *options;
 
 	/* Sees SNIFF_BYTES or more of the input, or all of it. NULL if it cannot be read. */
 	bool (*sniff)(struct span head);
@@ -90,6 +92,9 @@ const struct format *format_detect(struct source *source, struct error *error);
 
 /* The writer of that name or alias for a family, or NULL. FAMILY_NONE fits any. */
 const struct format *format_writer(struct span name, enum family family);
+
+/* Whether the format's writer obeys the option of that long name. */
+bool format_takes_option(const struct format *format, const char *name);
 
 /* For --kind: its words, and the families that each allows. The index -1 allows all. */
 extern const char *const kind_words[];

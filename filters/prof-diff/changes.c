@@ -2,7 +2,6 @@
 
 #include "base/sort.h"
 #include "formats/report/listing.h"
-#include "formats/report/weights.h"
 
 /* Shares are whole numbers of this, so that every machine orders them alike. */
 #define WHOLE UINT64_C(1000000000000000000)
@@ -109,9 +108,11 @@ add_before(struct changes *changes, weighed_list list, const struct map *version
 		struct change *change = add_weight(changes, BEFORE, &list.items[i]);
 		struct version version;
 
-		if (version_of(list.items[i].record, change, &version) &&
-		    change->versioned_kinds & 1U << version.kind &&
-		    !has_version(versions, &version)) {
+		if (!version_of(list.items[i].record, change, &version) ||
+		    !(change->versioned_kinds & 1U << version.kind))
+			continue;
+		changes->has_versions = true;
+		if (!has_version(versions, &version)) {
 			change->is_stale = true;
 			changes->stale_weight =
 			    saturating_add(changes->stale_weight, list.items[i].own);
@@ -148,10 +149,11 @@ larger_first(const void *left, const void *right)
 }
 
 void
-changes_find(struct changes *changes, const struct profile pair[SIDES], enum family family)
+changes_find(struct changes *changes, const struct profile pair[SIDES], enum family family,
+	     enum round round)
 {
-	weighed_list before = weigh_records(&pair[BEFORE], family);
-	weighed_list after = weigh_records(&pair[AFTER], family);
+	weighed_list before = weigh_round(&pair[BEFORE], family, round);
+	weighed_list after = weigh_round(&pair[AFTER], family, round);
 	struct map versions = {0};
 	struct arena arena = {0};
 
@@ -195,15 +197,18 @@ changes_list(const struct changes *changes, uint64_t top, struct output *out)
 }
 
 void
-changes_summarize(const struct changes *changes, const char *stale_percent)
+changes_summarize(const struct changes *changes)
 {
 	size_t counts[STATUSES] = {0};
+	struct buf stale = {0};
 
+	buf_percent(&stale, changes->stale_weight, changes->totals[BEFORE]);
 	for (size_t i = 0; i < changes->functions.len; i++)
 		counts[status_of(&changes->functions.items[i])]++;
 	inform("%zu new, %zu gone, %zu stale (%s%% of A), %zu hotter, %zu colder, %zu same",
-	       counts[NEW], counts[GONE], counts[STALE], stale_percent, counts[HOTTER],
+	       counts[NEW], counts[GONE], counts[STALE], buf_string(&stale), counts[HOTTER],
 	       counts[COLDER], counts[SAME]);
+	buf_free(&stale);
 }
 
 void

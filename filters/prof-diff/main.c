@@ -10,7 +10,7 @@ struct request {
 	int operation, kind;
 	uint64_t top;
 	struct ratio most_stale; /* in percent; the denominator is 0 if there is no gate */
-	bool verbose;
+	bool verbose, cs;
 	struct report_write_options names;
 };
 
@@ -57,31 +57,61 @@ exceeds(uint64_t part, uint64_t whole, struct ratio percent)
 	return part > scale_down(whole, percent);
 }
 
+static bool
+passes_gate(const struct changes *changes, struct ratio most_stale, const char *weight)
+{
+	struct buf stale = {0};
+
+	if (!exceeds(changes->stale_weight, changes->totals[BEFORE], most_stale))
+		return true;
+	buf_percent(&stale, changes->stale_weight, changes->totals[BEFORE]);
+	complain("%s%% of the %s is stale, more than --fail-stale allows", buf_string(&stale),
+		 weight);
+	buf_free(&stale);
+	return false;
+}
+
+/* The compiler uses both rounds of context-sensitive PGO, so the gate does too. */
+static bool
+check_stale(const struct profile pair[SIDES], const struct changes *reported, enum family family,
+	    enum round round, struct ratio most_stale)
+{
+	struct changes other = {0};
+
+	if (family == FAMILY_INSTR)
+		changes_find(&other, pair, family, round == ROUND_CS ? ROUND_FIRST : ROUND_CS);
+	if (!reported->has_versions && !other.has_versions)
+		warn("--fail-stale cannot fail: no function has a hash or checksum in both "
+		     "profiles");
+
+	const bool passed = passes_gate(reported, most_stale, "weight") &&
+			    passes_gate(&other, most_stale, "other round's weight");
+
+	changes_free(&other);
+	return passed;
+}
+
 /* Returns whether the gate, if there is one, is passed. */
 static bool
 report(const struct profile pair[SIDES], const struct request *request, struct filter *filter)
 {
-	enum family family = choose_family(pair, request->kind, &filter->error);
+	const enum family family = choose_family(pair, request->kind, &filter->error);
+	const bool has_first_round = profile_has_round(&pair[BEFORE], ROUND_FIRST) ||
+				     profile_has_round(&pair[AFTER], ROUND_FIRST);
+	const enum round round = request->cs || !has_first_round ? ROUND_CS : ROUND_FIRST;
 	struct changes changes = {0};
-	struct buf stale = {0};
 	bool passed = true;
 
-	changes_find(&changes, pair, family);
-	buf_percent(&stale, changes.stale_weight, changes.totals[BEFORE]);
+	changes_find(&changes, pair, family, round);
 	if (!failed(&filter->error) &&
 	    labels_demangle(&changes.labels, chosen_demangler(&request->names), &filter->error)) {
 		changes_list(&changes, request->top, &filter->out);
 		output_flush(&filter->out);
 		if (request->verbose || output_is_terminal(&filter->out))
-			changes_summarize(&changes, buf_string(&stale));
-		passed =
-		    !request->most_stale.denominator ||
-		    !exceeds(changes.stale_weight, changes.totals[BEFORE], request->most_stale);
+			changes_summarize(&changes);
+		passed = !request->most_stale.denominator ||
+			 check_stale(pair, &changes, family, round, request->most_stale);
 	}
-	if (!passed)
-		complain("%s%% of the weight is stale, more than --fail-stale allows",
-			 buf_string(&stale));
-	buf_free(&stale);
 	changes_free(&changes);
 	return passed;
 }
@@ -114,9 +144,9 @@ check_usage(const struct request *request)
 	if (request->most_stale.numerator > saturating_mul(request->most_stale.denominator, 100))
 		misuse("--fail-stale: expected a percentage from 0 to 100");
 	if (request->operation != SET_NONE &&
-	    (request->most_stale.denominator || request->top || request->kind >= 0 ||
+	    (request->most_stale.denominator || request->top || request->cs || request->kind >= 0 ||
 	     chosen_demangler(&request->names)))
-		misuse("--fail-stale, --top, --kind and --demangle are for the report, "
+		misuse("--fail-stale, --top, --cs, --kind and --demangle are for the report, "
 		       "not for a set operation");
 }
 
@@ -130,6 +160,7 @@ main(int argc, char *argv[])
 	    OPT_RATIO(0, "fail-stale", "PERCENT", &r.most_stale,
 		      "exit 1 if more of A's weight than this is stale"),
 	    OPT_CHOICE(0, "kind", "KIND", &r.kind, kind_words, "the kind of profile to compare"),
+	    OPT_FLAG(0, "cs", &r.cs, "compare the context-sensitive round of counters"),
 	    OPT_FLAG('v', "verbose", &r.verbose, "end with totals, on standard error"),
 	    OPT_SELECT(0, "subtract", &r.operation, SET_SUBTRACT, "write A less B, floored at 0"),
 	    OPT_SELECT(0, "intersect", &r.operation, SET_INTERSECT,

@@ -288,4 +288,6 @@ const struct format format_indexed = {
     .sniff = indexed_sniff,
     .read = indexed_read,
     .write = indexed_write,
+    .options = "llvm indexed-version max-traces max-trace-length no-vtable-names "
+	       "heap-version heap-schema random-hotness",
 };

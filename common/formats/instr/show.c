@@ -384,4 +384,7 @@ const struct format format_instr_show = {
     .name = "show",
     .families = FAMILY_BIT(FAMILY_INSTR),
     .write = instr_show_write,
+    .options = "all-functions function top detailed-summary hot-functions hot-count "
+	       "hot-cutoff cutoffs counts call-targets memop-sizes vtables as-text cs "
+	       "covered value-cutoff below-cutoff traces max-traces binary-ids file-version",
 };

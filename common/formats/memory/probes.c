@@ -199,6 +199,7 @@ const struct format format_probes = {
     .sniff = probes_sniff,
     .read = probes_read,
     .write = probes_write,
+    .options = "all-functions detailed-summary",
 };
 
 const struct format format_probes_yaml = {

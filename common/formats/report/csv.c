@@ -133,4 +133,8 @@ csv_write(struct profile *profile, const struct write_options *options, struct o
 }
 
 const struct format format_csv = {
-    .name = "csv", .families = ANY_FAMILY, .can_demangle = true, .write = csv_write};
+    .name = "csv",
+    .families = ANY_FAMILY,
+    .write = csv_write,
+    .options = "demangle demangler",
+};

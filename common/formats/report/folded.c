@@ -47,6 +47,6 @@ folded_write(struct profile *profile, const struct write_options *options, struc
 const struct format format_folded = {
     .name = "folded",
     .families = ANY_FAMILY,
-    .can_demangle = true,
     .write = folded_write,
+    .options = "cs demangle demangler",
 };

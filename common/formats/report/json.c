@@ -253,6 +253,6 @@ json_write(struct profile *profile, const struct write_options *options, struct 
 const struct format format_report_json = {
     .name = "json",
     .families = FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_MEMORY),
-    .can_demangle = true,
     .write = json_write,
+    .options = "demangle demangler",
 };

@@ -143,6 +143,6 @@ const struct format format_pprof = {
     .name = "pprof",
     .families = ANY_FAMILY,
     .is_binary = true,
-    .can_demangle = true,
     .write = pprof_write,
+    .options = "cs demangle demangler",
 };

@@ -93,10 +93,12 @@ following(const struct node *node)
 }
 
 static void
-build(struct stacks *stacks, const struct profile *profile, enum family family)
+build(struct stacks *stacks, const struct profile *profile, const struct write_options *options)
 {
+	const bool is_cs = options->instr.cs || !profile_has_round(profile, ROUND_FIRST);
 	struct builder b = {.labels = &stacks->labels};
-	weighed_list weights = weigh_records(profile, family);
+	weighed_list weights =
+	    weigh_round(profile, options->family, is_cs ? ROUND_CS : ROUND_FIRST);
 
 	for (size_t i = 0; i < weights.len; i++)
 		if (weights.items[i].own)
@@ -121,7 +123,7 @@ write_stacks(stacks_writer *writer, struct profile *profile, const struct write_
 {
 	struct stacks stacks = {.unit = weight_unit(options->family)};
 
-	build(&stacks, profile, options->family);
+	build(&stacks, profile, options);
 
 	bool ok = labels_demangle(&stacks.labels, chosen_demangler(&options->report), error);
 

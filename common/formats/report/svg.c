@@ -134,4 +134,8 @@ svg_write(struct profile *profile, const struct write_options *options, struct o
 }
 
 const struct format format_svg = {
-    .name = "svg", .families = ANY_FAMILY, .can_demangle = true, .write = svg_write};
+    .name = "svg",
+    .families = ANY_FAMILY,
+    .write = svg_write,
+    .options = "cs demangle demangler",
+};

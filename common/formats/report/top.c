@@ -97,4 +97,8 @@ top_write(struct profile *profile, const struct write_options *options, struct o
 }
 
 const struct format format_top = {
-    .name = "top", .families = ANY_FAMILY, .can_demangle = true, .write = top_write};
+    .name = "top",
+    .families = ANY_FAMILY,
+    .write = top_write,
+    .options = "top function cs demangle demangler",
+};

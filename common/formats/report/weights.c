@@ -116,6 +116,37 @@ weigh_records(const struct profile *profile, enum family family)
 	return weigh_some(profile->records.items, profile->records.len, family);
 }
 
+static enum round
+round_of(const struct record *record)
+{
+	return record->type.kind == KIND_CS ? ROUND_CS : ROUND_FIRST;
+}
+
+bool
+profile_has_round(const struct profile *profile, enum round round)
+{
+	for (size_t i = 0; i < profile->records.len; i++)
+		if (record_has_counters(profile->records.items[i]) &&
+		    round_of(profile->records.items[i]) == round)
+			return true;
+	return false;
+}
+
+weighed_list
+weigh_round(const struct profile *profile, enum family family, enum round round)
+{
+	weighed_list list = weigh_records(profile, family);
+	size_t kept = 0;
+
+	if (family != FAMILY_INSTR)
+		return list;
+	for (size_t i = 0; i < list.len; i++)
+		if (round_of(list.items[i].record) == round)
+			list.items[kept++] = list.items[i];
+	list.len = kept;
+	return list;
+}
+
 const char *
 weight_unit(enum family family)
 {

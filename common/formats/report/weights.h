@@ -19,6 +19,18 @@ weighed_list weigh_records(const struct profile *profile, enum family family);
 /* The same for a stretch of them that parts no function's frames. */
 weighed_list weigh_some(struct record *const *records, size_t count, enum family family);
 
+/*
+ * Context-sensitive PGO counts the same run twice, in ir records and in cs records, so a report
+ * takes one round or the other.
+ */
+enum round { ROUND_FIRST, ROUND_CS };
+
+/* Whether the profile has counters from that round. */
+bool profile_has_round(const struct profile *profile, enum round round);
+
+/* weigh_records, less the counters of the other round. */
+weighed_list weigh_round(const struct profile *profile, enum family family, enum round round);
+
 /* In the plural. */
 const char *weight_unit(enum family family);
 

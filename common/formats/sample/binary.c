@@ -279,9 +279,12 @@ binary_read(struct import *import)
 	return binary_reader_finish(&b);
 }
 
-const struct format format_sample_binary = {.name = "binary",
-					    .families = FAMILY_BIT(FAMILY_SAMPLE),
-					    .is_binary = true,
-					    .sniff = binary_sniff,
-					    .read = binary_read,
-					    .write = sample_binary_write};
+const struct format format_sample_binary = {
+    .name = "binary",
+    .families = FAMILY_BIT(FAMILY_SAMPLE),
+    .is_binary = true,
+    .sniff = binary_sniff,
+    .read = binary_read,
+    .write = sample_binary_write,
+    .options = "context-summary",
+};

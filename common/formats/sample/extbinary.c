@@ -428,10 +428,13 @@ extbinary_read(struct import *import)
 	return ok;
 }
 
-const struct format format_extbinary = {.name = "extbinary",
-					.aliases = "auto",
-					.families = FAMILY_BIT(FAMILY_SAMPLE),
-					.is_binary = true,
-					.sniff = extbinary_sniff,
-					.read = extbinary_read,
-					.write = extbinary_write};
+const struct format format_extbinary = {
+    .name = "extbinary",
+    .aliases = "auto",
+    .families = FAMILY_BIT(FAMILY_SAMPLE),
+    .is_binary = true,
+    .sniff = extbinary_sniff,
+    .read = extbinary_read,
+    .write = extbinary_write,
+    .options = "llvm compress md5 split mark-partial vtable-types symbols context-summary",
+};

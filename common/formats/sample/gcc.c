@@ -307,9 +307,12 @@ gcc_write(struct profile *profile, const struct write_options *options, struct o
 	return sample_writer_finish(&g.w);
 }
 
-const struct format format_gcc = {.name = "gcc",
-				  .families = FAMILY_BIT(FAMILY_SAMPLE),
-				  .is_binary = true,
-				  .sniff = gcc_sniff,
-				  .read = gcc_read,
-				  .write = gcc_write};
+const struct format format_gcc = {
+    .name = "gcc",
+    .families = FAMILY_BIT(FAMILY_SAMPLE),
+    .is_binary = true,
+    .sniff = gcc_sniff,
+    .read = gcc_read,
+    .write = gcc_write,
+    .options = "gcc-version",
+};

@@ -200,4 +200,8 @@ json_write(struct profile *profile, const struct write_options *options, struct 
 }
 
 const struct format format_sample_json = {
-    .name = "json", .families = FAMILY_BIT(FAMILY_SAMPLE), .write = json_write};
+    .name = "json",
+    .families = FAMILY_BIT(FAMILY_SAMPLE),
+    .write = json_write,
+    .options = "all-functions function",
+};

@@ -151,4 +151,9 @@ show_write(struct profile *profile, const struct write_options *options, struct 
 }
 
 const struct format format_sample_show = {
-    .name = "show", .families = FAMILY_BIT(FAMILY_SAMPLE), .write = show_write};
+    .name = "show",
+    .families = FAMILY_BIT(FAMILY_SAMPLE),
+    .write = show_write,
+    .options = "all-functions function top detailed-summary hot-functions hot-count "
+	       "hot-cutoff symbol-list symbols sections context-summary",
+};

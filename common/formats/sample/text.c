@@ -222,9 +222,12 @@ text_read(struct import *import)
 	return sample_reader_finish(&t.r);
 }
 
-const struct format format_sample_text = {.name = "sample-text",
-					  .aliases = "text",
-					  .families = FAMILY_BIT(FAMILY_SAMPLE),
-					  .sniff = text_sniff,
-					  .read = text_read,
-					  .write = sample_text_write};
+const struct format format_sample_text = {
+    .name = "sample-text",
+    .aliases = "text",
+    .families = FAMILY_BIT(FAMILY_SAMPLE),
+    .sniff = text_sniff,
+    .read = text_read,
+    .write = sample_text_write,
+    .options = "split",
+};
