@@ -7,6 +7,11 @@ load lib
 setup_file() {
 	command -v clang-22 >/dev/null || return 0
 	clang-22 -O1 -fprofile-generate -o "$BATS_FILE_TMPDIR/actor" "$DATA/run/actor.c"
+	cat >"$BATS_FILE_TMPDIR/count" <<-'END'
+		#!/bin/sh
+		awk -v n="$1" 'BEGIN { for (i = 1; i <= n; i++) print i }'
+	END
+	chmod +x "$BATS_FILE_TMPDIR/count"
 }
 
 setup() {
@@ -45,7 +50,7 @@ eventually() {
 }
 
 @test "the sum equals a merge afterwards, and the command keeps its input and output" {
-	local script='seq 30 | xargs -P 2 -n 1 actor; cat; echo err >&2'
+	local script='count 30 | xargs -P 2 -n 1 actor; cat; echo err >&2'
 	LLVM_PROFILE_FILE=raw/%p.profraw sh -c "$script" </dev/null
 	for batch in 1 32M; do
 		run -0 --separate-stderr prof-run -v --batch $batch -o sum.prof sh -c "$script" <<<in
@@ -90,7 +95,7 @@ eventually() {
 
 @test "a signal is passed on, and the counts so far are written" {
 	run -9 prof-run sh -c 'trap "actor 1; exit 9" TERM; actor 5; kill $PPID
-		for i in $(seq 200); do sleep 0.1; done'
+		while [ $((i += 1)) -le 200 ]; do sleep 0.1; done'
 	equal "$(calls)" 6
 }
 
@@ -162,7 +167,7 @@ eventually() {
 
 @test "processes with one id in several namespaces" {
 	unshare -Urpf true || skip "needs process namespaces"
-	prof-run sh -c 'seq 10 | xargs -P 4 -n 1 unshare -Urpf actor'
+	prof-run sh -c 'count 10 | xargs -P 4 -n 1 unshare -Urpf actor'
 	equal "$(calls)" 55
 }
 
@@ -179,23 +184,121 @@ eventually() {
 }
 
 @test "files are deleted while the command runs, and SIGKILL then loses nothing" {
-	run -137 prof-run --batch 1 sh -c 'seq 10 | xargs -n 1 actor
-		for i in $(seq 400); do [ -e */counts/sum/recent.prof ] || sleep 0.05; done
+	run -137 prof-run --batch 1 sh -c 'count 10 | xargs -n 1 actor
+		while [ $((i += 1)) -le 400 ]; do [ -e */counts/sum/recent.prof ] || sleep 0.05; done
 		actor 100; kill -9 $PPID; actor 1000'
 	contains "$output" "ended without writing the output"
 	contains "$output" "prof-parse --allow-empty --failure-mode warn"
 	[ ! -e default.prof ]
-	[ "$(find prof-spool.*/counts/ -follow -name '*.profraw' -size +0 | wc -l)" -lt 12 ]
+	[ "$(find -L prof-spool.*/counts/ -name '*.profraw' -size +0 | wc -l)" -lt 12 ]
 	(cd prof-spool.* && grep '^ ' README | sh)
 	equal "$(calls rest.prof)" 1155
 }
 
-@test "a writer is held back while files wait, and then woken" {
-	run -0 prof-run --batch 1 sh -c 'LOCKED=${LLVM_PROFILE_FILE%/%p/*}/x actor lock ready await 2 &
-		until [ -e ready ]; do sleep 0.05; done; actor 1; wait'
-	[ -e go ]
-	equal "$output" ""
-	equal "$(calls)" 3
+@test "a writer that waits for the lock on a finished file gets it, however far off the batch is" {
+	LLVM_PROFILE_FILE=late.profraw actor 20
+	for batch in 1 1G; do
+		rm -f ready go
+		run -0 prof-run --batch $batch sh -c 'new=${LLVM_PROFILE_FILE%/%p/*}
+			LLVM_PROFILE_FILE=first.profraw actor 1
+			true & pid=$!; wait
+			OPENED=first.profraw actor late &
+			until [ -e ready ]; do sleep 0.05; done
+			mkdir "$new/$pid" && mv first.profraw "$new/$pid"
+			while [ -e "$new/$pid/first.profraw" ]; do sleep 0.05; done
+			sleep 0.1; touch go; wait'
+		equal "$output" ""
+		equal "$(calls)" 21
+		no_spool
+	done
+}
+
+@test "many workers that outlive their parent are all counted" {
+	for batch in 1 1G; do
+		prof-run --batch $batch sh -c 'actor fork fork fork fork fork detach 1 | cat'
+		equal "$(calls)" 32
+	done
+}
+
+@test "no process is sent a signal to hold it back" {
+	need strace
+	ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 strace -qq -o trace -e trace=kill -e signal=none \
+		prof-run --batch 1 bash -c 'set -m; for _ in {1..40}; do actor fork 1 || exit; done'
+	equal "$(calls)" 80
+	run -1 grep SIG trace
+}
+
+@test "few descriptors are enough, and too few are refused before the command runs" {
+	local limit status refused=0
+	for limit in 64 24 {14..10}; do
+		rm -f ran default.prof
+		status=0
+		bash -c 'for fd in {3..30}; do eval "exec $fd>&-"; done; ulimit -Sn "$0"; exec "$@"' "$limit" \
+			prof-run --batch 1G sh -c 'ulimit -Sn 64; touch ran; i=0
+				while [ $((i += 1)) -le $0 ]; do actor 1; done' $((limit + 6)) \
+			2>message || status=$?
+		if [ -e ran ]; then
+			equal "$status $(calls) $(cat message)" "0 $((limit + 6)) "
+		else
+			equal "$status" 1
+			grep -q 'ulimit -n\|Too many open files' message
+			[ "$limit" -lt 16 ]
+			refused=$((refused + 1))
+		fi
+		no_spool
+	done
+	[ "$refused" -gt 0 ]
+}
+
+# on_small_disk SIZE COMMAND...: runs it with a file system of that size at ./small.
+on_small_disk() {
+	unshare -Urm sh -c 'mount -t tmpfs -o "size=$0" none small && exec "$@"' "$@"
+}
+
+need_small_disk() {
+	mkdir small
+	on_small_disk 4k true || skip "needs mount namespaces"
+}
+
+@test "a disk far smaller than a batch is enough" {
+	need_small_disk
+	# The disk holds 64 files. The command keeps no more than 20 ahead of the folds.
+	run -0 on_small_disk 256k prof-run --spool small --failure-mode any sh -c '
+		while [ $((i += 1)) -le 100 ]; do
+			actor 1
+			until [ $(find small -name "*.profraw" -size +0 | wc -l) -lt 20 ]; do
+				[ $((waits += 1)) -lt 400 ] || exit 9
+				sleep 0.05
+			done
+		done'
+	equal "$(calls)" 100
+}
+
+@test "a full disk is an error that names the cause" {
+	need_small_disk
+	run -1 on_small_disk 64k prof-run --spool small sh -c 'cat /dev/zero >small/fill; actor 1'
+	contains "$output" "file system was full"
+	contains "$output" "error: no space was left for the spool"
+	run -1 on_small_disk 64k sh -c 'cat /dev/zero >small/fill 2>&-; prof-run --spool small touch ran'
+	contains "$output" "No space left"
+	[ ! -e ran ]
+	[ ! -e default.prof ]
+}
+
+@test "--failure-mode any notices a killed process whose id had written before" {
+	run -1 prof-run --failure-mode any sh -c 'actor 1 & pid=$!; wait
+		directory=${LLVM_PROFILE_FILE%/%p/*}/$pid
+		while [ -e "$directory" ]; do sleep 0.05; done
+		mkdir "$directory"'
+	contains "$output" "1 process wrote no profile"
+	equal "$(left)" 1
+}
+
+@test "an interrupt that was not typed is passed on" {
+	sh -c 'trap "exit 0" INT; kill -s INT $$; exit 1' || skip "interrupts are ignored here"
+	run -9 prof-run sh -c 'trap "actor 1; exit 9" INT; kill -s INT $PPID
+		while [ $((i += 1)) -le 200 ]; do sleep 0.1; done'
+	equal "$(calls)" 1
 }
 
 @test "a run that is alive is not taken for stale" {

@@ -12,15 +12,22 @@
 
 enum {
 	NAP_MS = 10,
-	EMPTIED_MS = 60000,   /* for a writer to get from opening a file to locking it */
-	MOST_LOCKED = 200,    /* each takes a descriptor */
-	IDLE_MS = 1000,	      /* before a directory goes: forked children may still be using it */
-	LEAST_SIZE = 4096,    /* that a file takes on disk */
-	STEP_BYTES = 8 << 20, /* to add before looking around again */
+	SHORT_NAP_MS = 1,   /* when the disk has less room than a batch needs */
+	EMPTIED_MS = 60000, /* for a writer to get from opening a file to locking it */
+	IDLE_MS = 1000,	    /* before a directory goes: forked children may still be using it */
+	LEAST_SIZE = 4096,  /* that a file takes on disk */
+	/* A fold starts when files take one part in so many of the room. The other parts are for
+	 * the new sum, and for the files that arrive meanwhile. */
+	ROOM_PARTS = 16,
+
+	MOST_DESCRIPTORS = 1024,
+	SPARE_DESCRIPTORS = 16, /* left by a fold for reading binaries and saving the sum */
+	LEAST_DESCRIPTORS = 5,	/* with which one file at a time can be folded */
 };
 
 struct process {
 	bool wrote, is_silent;
+	bool is_gone; /* it has ended, and its directory has been removed */
 	uint64_t active_at;
 };
 
@@ -112,6 +119,9 @@ visit(struct collector *c, uint64_t pid, bool is_last)
 	const struct spool_name directory = spool_name(SPOOL_NEW "/%" PRIu64, pid);
 	const bool is_alive = kill((pid_t)pid, 0) == 0 || errno != ESRCH;
 
+	/* A new process has the id, and its profile does not make up for one that is missing. */
+	if (is_alive && process->is_gone)
+		*process = (struct process){.active_at = milliseconds()};
 	if ((is_last || !is_alive) && take_files(c, directory.text, pid)) {
 		process->wrote = true;
 		process->active_at = milliseconds();
@@ -120,8 +130,11 @@ visit(struct collector *c, uint64_t pid, bool is_last)
 	c->silent -= process->is_silent;
 	process->is_silent = !is_alive && !process->wrote;
 	c->silent += process->is_silent;
-	if (!is_alive && is_idle(process))
-		unlinkat(spool->fd, directory.text, AT_REMOVEDIR);
+	if (!is_alive && is_idle(process) &&
+	    unlinkat(spool->fd, directory.text, AT_REMOVEDIR) == 0) {
+		process->is_gone = true;
+		process->wrote = false; /* whoever makes the directory again owes a profile */
+	}
 }
 
 static void
@@ -181,7 +194,6 @@ save(struct collector *c)
 		close(file->fd);
 	}
 	c->added.len = 0;
-	c->added_bytes = 0;
 }
 
 static void
@@ -193,10 +205,18 @@ note_added(struct collector *c, struct taken file)
 	if (spool_link(spool, name.text, name_in(".", &file).text, &c->error))
 		spool_move(spool, name.text, name_in(SPOOL_SUM, &file).text, &c->error);
 	*ARRAY_PUSH(c->added) = file;
-	c->added_bytes += file.size;
 	c->files++;
-	if (c->added.len == MOST_LOCKED)
+	if (c->added.len == c->most_locked)
 		save(c);
+}
+
+static uint64_t
+look_at_room(struct collector *c)
+{
+	const uint64_t room = spool_room(c->tally->spool);
+
+	c->was_full |= room == 0;
+	return room;
 }
 
 enum outcome { ADDED, BUSY, UNREADABLE };
@@ -220,31 +240,34 @@ add(struct collector *c, struct taken file, struct error *problem)
 		note_added(c, file);
 		return ADDED;
 	}
+	/* A full disk cuts files, and must be seen before the save makes room again. */
+	look_at_room(c);
 	close(file.fd);
 	return outcome;
 }
 
-/* Returns whether any could be locked. Those that are unreadable get another try at the end. */
+/*
+ * Trades the waiting files for a new sum, and returns whether any could be locked. Those that are
+ * unreadable get another try at the end.
+ */
 static bool
-add_some(struct collector *c)
+fold_waiting(struct collector *c)
 {
 	const size_t before = c->waiting.len;
-	uint64_t bytes = 0;
 
 	c->waiting.len = 0;
 	for (size_t i = 0; i < before; i++) {
 		const struct taken file = c->waiting.items[i];
 		struct error problem = {0};
-		const enum outcome outcome =
-		    failed(&c->error) || bytes >= STEP_BYTES ? BUSY : add(c, file, &problem);
+		const enum outcome outcome = failed(&c->error) ? BUSY : add(c, file, &problem);
 
 		if (outcome == BUSY)
 			c->waiting.items[c->waiting.len++] = file;
 		else if (outcome == UNREADABLE)
 			*ARRAY_PUSH(c->unreadable) = file;
-		else
-			bytes += file.size;
 	}
+	if (c->added.len)
+		save(c);
 	return c->waiting.len < before;
 }
 
@@ -258,26 +281,19 @@ waiting_bytes(const struct collector *c)
 	return bytes;
 }
 
-/* A lock proves that a process is ours and is writing its profile: to it, the disk is just slow. */
-static void
-hold_writers(struct collector *c)
+bool
+collector_start(struct collector *c, struct error *error)
 {
-	struct inputs found = {0};
-	pid_t writer;
+	const long limit = sysconf(_SC_OPEN_MAX);
+	const int end = limit < 0 ? MOST_DESCRIPTORS : (int)MIN(limit, MOST_DESCRIPTORS);
+	size_t unused = 0;
 
-	spool_list(c->tally->spool, SPOOL_NEW, &found);
-	for (size_t i = 0; i < found.files.len; i++)
-		if (file_is_locked(found.files.items[i].path, &writer) && writer)
-			watchdog_hold(c->watchdog, writer);
-	inputs_free(&found);
-}
-
-/* Saving costs the size of the sum, so it must free more than that; and a backlog comes first. */
-static bool
-is_save_due(const struct collector *c, uint64_t waiting)
-{
-	return !failed(&c->error) && c->added.len && c->added_bytes >= c->batch_bytes &&
-	       c->added_bytes >= 2 * c->tally->saved_bytes && c->added_bytes >= waiting;
+	for (int fd = 0; fd < end; fd++)
+		unused += fcntl(fd, F_GETFD) < 0;
+	c->most_locked = unused > SPARE_DESCRIPTORS ? unused - SPARE_DESCRIPTORS : 1;
+	return unused >= LEAST_DESCRIPTORS ||
+	       fail(error, "too few files can be opened: raise ulimit -n by %zu or more",
+		    LEAST_DESCRIPTORS - unused);
 }
 
 void
@@ -289,24 +305,25 @@ collector_step(struct collector *c)
 		review_emptied(c, EMPTIED_MS);
 
 	const uint64_t waiting = waiting_bytes(c);
-	const bool is_due = is_save_due(c, waiting);
+	/* Saving costs the size of the sum, so a fold should free more than that. */
+	const uint64_t batch = MAX(c->batch_bytes, 2 * c->tally->saved_bytes);
+	const uint64_t allowed = saturating_add(look_at_room(c), waiting) / ROOM_PARTS;
+	const bool is_due = waiting >= MIN(batch, allowed) || c->waiting.len >= c->most_locked;
 
-	if (is_due || (waiting >= c->batch_bytes && !failed(&c->error)))
-		hold_writers(c);
-	else
-		watchdog_release(c->watchdog);
-	if (is_due) {
-		save(c);
-	} else if (!add_some(c)) {
-		watchdog_release(c->watchdog);
-		poll(NULL, 0, NAP_MS);
-	}
+	if (!is_due || !fold_waiting(c))
+		poll(NULL, 0, allowed < batch && !failed(&c->error) ? SHORT_NAP_MS : NAP_MS);
 }
 
 bool
 collector_expects_more(const struct collector *c)
 {
-	return !failed(&c->error) && (c->running || c->waiting.len);
+	if (failed(&c->error))
+		return false;
+	for (size_t i = 0; i < c->waiting.len && !c->running; i++)
+		if (spool_is_locked(c->tally->spool,
+				    name_in(SPOOL_COUNTS, &c->waiting.items[i]).text))
+			return true;
+	return c->running > 0;
 }
 
 static void
@@ -331,7 +348,7 @@ collector_finish(struct collector *c)
 {
 	struct recurring bad = {.what = "cut or unreadable files"};
 
-	watchdog_release(c->watchdog);
+	look_at_room(c);
 	if (failed(&c->error))
 		return false;
 	visit_all(c, true);

@@ -20,18 +20,40 @@ enum {
 static _Atomic pid_t child; /* 0 unless it is running */
 static atomic_bool was_signalled;
 
+static bool
+is_in_foreground(void)
+{
+	const int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	if (terminal < 0)
+		return false;
+
+	const bool is_foreground = tcgetpgrp(terminal) == getpgrp();
+
+	close(terminal);
+	return is_foreground;
+}
+
+/*
+ * A terminal signals its whole foreground process group, so the command has a typed signal already.
+ * Most systems mark a signal from kill() in si_code. macOS does not, so the terminal is asked too.
+ */
+static bool
+is_typed(int signal_number, const siginfo_t *info)
+{
+	return (signal_number == SIGINT || signal_number == SIGQUIT) && info->si_code != SI_USER &&
+	       info->si_code != SI_QUEUE && is_in_foreground();
+}
+
 static void
 pass_on(int signal_number, siginfo_t *info, void *context)
 {
 	const int saved = errno;
 	const pid_t target = child;
-	/* The terminal sends these to the whole process group, so the command has its own. */
-	const bool is_typed = (signal_number == SIGINT || signal_number == SIGQUIT) &&
-			      info->si_code != SI_USER && info->si_code != SI_QUEUE;
 
 	(void)context;
 	was_signalled = true;
-	if (target && !is_typed)
+	if (target && !is_typed(signal_number, info))
 		kill(target, signal_number);
 	errno = saved;
 }

@@ -4,6 +4,7 @@
 
 #include "collector.h"
 #include "command.h"
+#include "watchdog.h"
 
 enum { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER };
 
@@ -49,7 +50,8 @@ prepare(struct run *run)
 		unsetenv("__LLVM_PROFILE_RT_INIT_ONCE");
 	}
 	free(target);
-	return !failed(&run->error) && watchdog_start(&run->watchdog, &run->spool, &run->error);
+	return !failed(&run->error) && watchdog_start(&run->watchdog, &run->spool, &run->error) &&
+	       collector_start(&run->collector, &run->error);
 }
 
 static void
@@ -90,7 +92,11 @@ judge(struct run *run, bool is_outlived)
 	if (c->bad_files || run->verbose)
 		inform("%" PRIu64 " file%s merged, %" PRIu64 " left out", c->files,
 		       plural(c->files, "s"), c->bad_files);
-	if (run->failure_mode == FAIL_IF_ANY && (is_outlived || c->silent || c->bad_files))
+	if (c->was_full && (c->silent || c->bad_files))
+		return fail(&run->error,
+			    "no space was left for the spool, so no output is written");
+	if (run->failure_mode == FAIL_IF_ANY &&
+	    (is_outlived || c->silent || c->bad_files || c->was_full))
 		return fail(&run->error, "counts are missing, so no output is written");
 	if (run->failure_mode == FAIL_IF_ANY && run->command.status != EXIT_SUCCESS)
 		return fail(&run->error, "the command failed, so no output is written");
@@ -105,8 +111,13 @@ static void
 deliver(struct run *run)
 {
 	const bool has_descendants = command_has_descendants(&run->command);
+	const bool is_collected = collector_finish(&run->collector);
 
-	if (!collector_finish(&run->collector))
+	if (run->collector.was_full)
+		warn("the spool's file system was full, so profiles may have been cut or not "
+		     "written; "
+		     "use --spool to name one with more room");
+	if (!is_collected)
 		run->error = run->collector.error;
 	else if (judge(run, has_descendants || run->collector.running) &&
 		 (run->out.name || output_open(&run->out, run->output_path, &run->error)) &&
@@ -131,11 +142,10 @@ finish(struct run *run)
 int
 main(int argc, char *argv[])
 {
-	struct run run = {
-	    .output_path = "default.prof",
-	    .wait_seconds = 2,
-	    .failure_mode = FAIL_NEVER,
-	    .collector = {.tally = &run.tally, .watchdog = &run.watchdog, .batch_bytes = 20 << 20}};
+	struct run run = {.output_path = "default.prof",
+			  .wait_seconds = 2,
+			  .failure_mode = FAIL_NEVER,
+			  .collector = {.tally = &run.tally, .batch_bytes = 20 << 20}};
 	const struct option options[] = {
 	    OPT_STRING('o', "output", "FILE", &run.output_path,
 		       "write to FILE instead of default.prof, whole or not at all"),

@@ -6,9 +6,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/diag.h"
+#include "base/number.h"
 
 #define PREFIX "prof-spool."
 #define NOTE "README"
@@ -92,30 +94,33 @@ spool_advise(const struct spool *spool, const char *situation)
 }
 
 bool
-file_is_locked(const char *path, pid_t *holder)
+spool_is_locked(const struct spool *spool, const char *name)
 {
+	char *path = spool_path(spool, name);
 	const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
 
+	free(path);
 	if (fd < 0)
 		return false;
 
 	const bool is_locked = fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 
 	close(fd);
-	*holder = MAX(lock.l_pid, 0);
 	return is_locked;
 }
 
-bool
-spool_is_locked(const struct spool *spool, const char *name)
+/* A file system that has no limit on blocks or on files reports a total of 0. */
+uint64_t
+spool_room(const struct spool *spool)
 {
-	char *path = spool_path(spool, name);
-	pid_t holder;
-	const bool is_locked = file_is_locked(path, &holder);
+	struct statvfs disk;
 
-	free(path);
-	return is_locked;
+	if (fstatvfs(spool->fd, &disk) != 0 || disk.f_blocks == 0)
+		return UINT64_MAX;
+	if (disk.f_files && disk.f_ffree == 0)
+		return 0;
+	return saturating_mul(geteuid() == 0 ? disk.f_bfree : disk.f_bavail, disk.f_frsize);
 }
 
 static void
@@ -197,18 +202,18 @@ sum_name(uint64_t generation)
 static void
 remove_directory(const struct spool *spool, const char *name, bool with_files)
 {
-	char *path = spool_path(spool, name);
-	DIR *directory = opendir(path);
+	const int fd = openat(spool->fd, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	DIR *directory = fd < 0 ? NULL : fdopendir(fd);
 
 	if (directory) {
 		for (const struct dirent *entry; (entry = readdir(directory));)
 			if (entry->d_name[0] != '.')
-				unlinkat(dirfd(directory), entry->d_name,
-					 with_files ? 0 : AT_REMOVEDIR);
+				unlinkat(fd, entry->d_name, with_files ? 0 : AT_REMOVEDIR);
 		closedir(directory);
-		rmdir(path);
+	} else if (fd >= 0) {
+		close(fd);
 	}
-	free(path);
+	unlinkat(spool->fd, name, AT_REMOVEDIR);
 }
 
 bool

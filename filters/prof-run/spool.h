@@ -47,9 +47,11 @@ bool spool_link(const struct spool *spool, const char *from, const char *to, str
 void spool_list(const struct spool *spool, const char *name, struct inputs *found);
 bool spool_has_files(const struct spool *spool, const char *name);
 
-/* Whether another process has locked a file for writing; its id is 0 if we cannot see it. */
-bool file_is_locked(const char *path, pid_t *holder);
+/* Whether another process has locked a file for writing. */
 bool spool_is_locked(const struct spool *spool, const char *name);
+
+/* The bytes that can still be written: 0 if no file can be made, UINT64_MAX if it is not known. */
+uint64_t spool_room(const struct spool *spool);
 
 /* Warns with these words and the spool's path, and says how to merge what it holds. */
 void spool_advise(const struct spool *spool, const char *situation);

@@ -1,6 +1,6 @@
 /*
- * A process can do nothing about its own SIGKILL, so a child waits for that. It then says where
- * the counts are, and wakes the writers that were being held back.
+ * A process can say nothing after its own SIGKILL. The watchdog is a child that waits for such a
+ * death, and then tells the user where the counts are.
  */
 #ifndef PROF_RUN_WATCHDOG_H
 #define PROF_RUN_WATCHDOG_H
@@ -11,16 +11,11 @@
 struct watchdog {
 	bool is_started;
 	int pipe[2];
-	ARRAY(pid_t) held;
 };
 
 bool watchdog_start(struct watchdog *dog, const struct spool *spool, struct error *error);
 
-/* Stops a process until the release, which comes even if we die. */
-void watchdog_hold(struct watchdog *dog, pid_t pid);
-void watchdog_release(struct watchdog *dog);
-
-/* Releases, and frees it. */
-void watchdog_dismiss(struct watchdog *dog);
+/* Lets the watchdog end in silence. */
+void watchdog_dismiss(const struct watchdog *dog);
 
 #endif

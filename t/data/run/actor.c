@@ -14,19 +14,21 @@ work(void)
 	sink++;
 }
 
+/* Opens a file now, and after "go" locks it and writes a profile there, as the runtime would. */
 static void
-go(int signal_number)
+write_late(const char *path, const char *profile)
 {
-	unlink(getenv("LOCKED"));
-	close(creat("go", 0666));
-}
+	static char bytes[1 << 16];
+	const int fd = open(path, O_RDWR);
+	const ssize_t size = read(open(profile, O_RDONLY), bytes, sizeof bytes);
 
-/* Looks like a process that is writing its profile, until it is woken. */
-static void
-lock(void)
-{
-	signal(SIGCONT, go);
-	fcntl(creat(getenv("LOCKED"), 0666), F_SETLK, &(struct flock){.l_type = F_WRLCK});
+	close(creat("ready", 0666));
+	for (int tries = 2000; tries && access("go", F_OK) != 0; tries--)
+		usleep(10000);
+	fcntl(fd, F_SETLKW, &(struct flock){.l_type = F_WRLCK});
+	lseek(fd, 0, SEEK_END);
+	write(fd, bytes, size);
+	close(fd);
 }
 
 int
@@ -42,8 +44,8 @@ main(int argc, char *argv[])
 		else if (strcmp(argv[i], "close") == 0)
 			for (int fd = 0; fd < 64; fd++)
 				close(fd);
-		else if (strcmp(argv[i], "lock") == 0)
-			lock();
+		else if (strcmp(argv[i], "late") == 0)
+			write_late(getenv("OPENED"), "late.profraw");
 		else if (strcmp(argv[i], "nap") == 0)
 			usleep(200000);
 		else if (strcmp(argv[i], "ready") == 0)
