@@ -43,7 +43,14 @@ AS_IF([test "$enable_werror" = yes], [PROF_CFLAGS="$PROF_CFLAGS -Werror"])
 
 AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([POSIX threads are needed])])
 AC_SEARCH_LIBS([log2], [m])
-AC_DEFINE([_XOPEN_SOURCE], [700])
+
+dnl macOS has another name for a file's time in nanoseconds, and shows it only with this macro.
+AC_DEFINE([_DARWIN_C_SOURCE])
+AC_CHECK_MEMBER([struct stat.st_mtimespec.tv_nsec], [AC_DEFINE([st_mtim], [st_mtimespec])], [], [[
+#include <sys/stat.h>
+#ifdef st_mtimespec
+#error an alias of st_mtim, as on the BSDs
+#endif]])
 
 dnl PROF_EXTRA(MACRO, PROLOGUE, BODY): define MACRO if the program links.
 AC_DEFUN([PROF_EXTRA], [
@@ -52,9 +59,10 @@ AC_DEFUN([PROF_EXTRA], [
 		[AC_MSG_RESULT([yes]); AC_DEFINE([$1])], [AC_MSG_RESULT([no])])])
 AC_ARG_ENABLE([extras], [AS_HELP_STRING([--disable-extras],
 	[use POSIX alone: no Linux calls and no choice of instructions at run time])])
-AS_IF([test "$enable_extras" != no], [
+dnl The BSDs declare all that they have unless a standard is named, which hides the number of cores.
+AS_IF([test "$enable_extras" = no], [AC_DEFINE([_XOPEN_SOURCE], [700])], [
 	AC_DEFINE([_GNU_SOURCE])
-	AC_DEFINE([_DARWIN_C_SOURCE])
+	AC_DEFINE([__EXTENSIONS__])
 	PROF_EXTRA([HAVE_MADV_HUGEPAGE], [#include <sys/mman.h>],
 		[return madvise(0, 0, MADV_HUGEPAGE);])
 	PROF_EXTRA([HAVE_F_SETPIPE_SZ], [#include <fcntl.h>], [return fcntl(1, F_SETPIPE_SZ, 0);])
@@ -63,7 +71,10 @@ AS_IF([test "$enable_extras" != no], [
 	PROF_EXTRA([HAVE_SCHED_GETAFFINITY], [#include <sched.h>],
 		[cpu_set_t set; return sched_getaffinity(0, sizeof set, &set) + CPU_COUNT(&set);])
 	PROF_EXTRA([HAVE_AVX2_TARGET],
-		[__attribute__((target("avx2,bmi2"))) static int wide(void) { return 0; }],
+		[#if !defined __x86_64__ && !defined __i386__
+		#error elsewhere clang only warns of the target
+		#endif
+		__attribute__((target("avx2,bmi2"))) static int wide(void) { return 0; }],
 		[return __builtin_cpu_supports("avx2") && wide();])])
 
 AC_CONFIG_FILES([Makefile])

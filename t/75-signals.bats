@@ -21,6 +21,9 @@ setup() {
 	ulimit -c 0
 	old_output
 	mkfifo in a b
+	# A shell cannot restore a signal that it inherited as ignored. Only GNU's env can.
+	with_default_signals=(env --default-signal)
+	"${with_default_signals[@]}" true 2>/dev/null || with_default_signals=(env)
 }
 
 # ends_with STATUS PID
@@ -38,7 +41,7 @@ has_stages() {
 @test "every signal that can be caught removes the temporary file" {
 	for signal in HUP PIPE ALRM TERM USR1 USR2 XCPU VTALRM; do
 		begin_input
-		env --default-signal prof-merge in -o o/out 8>&- &
+		"${with_default_signals[@]}" prof-merge in -o o/out 8>&- &
 		eventually has_temporary
 		kill -s "$signal" $!
 		ends_with $((128 + $(kill -l "$signal"))) $!
@@ -50,7 +53,7 @@ has_stages() {
 @test "so does an interrupt as the output is being written" {
 	need strace
 	many 9000 >big
-	run -130 inject write:signal=INT:when=2 env --default-signal=INT prof-merge big -o o/out
+	run -130 inject write:signal=INT:when=2 "${with_default_signals[@]}" prof-merge big -o o/out
 	untouched
 }
 
@@ -93,7 +96,7 @@ has_stages() {
 		for signal in TERM HUP KILL; do
 			[[ $signal != KILL || $victim == prof-parse || $victim == prof-merge ]] || continue
 			begin_input
-			env --default-signal prof-llvm merge in -o o/out 2>message 8>&- &
+			"${with_default_signals[@]}" prof-llvm merge in -o o/out 2>message 8>&- &
 			parent=$!
 			eventually has_stages "$parent"
 			if [ "$victim" = prof-llvm ]; then
