@@ -1,4 +1,7 @@
 libprof_a_SOURCES += \
+	common/profile/backlog.c \
+	common/profile/backlog.h \
+	common/profile/field-order.c \
 	common/profile/merge.c \
 	common/profile/merge.h \
 	common/profile/mix.c \
@@ -7,6 +10,7 @@ libprof_a_SOURCES += \
 	common/profile/profile.h \
 	common/profile/runs.c \
 	common/profile/runs.h \
+	common/profile/same-shape.c \
 	common/profile/scale.c \
 	common/profile/scale.h \
 	common/profile/shapes.c \

@@ -141,7 +141,7 @@ merge_init(struct merge *merge, struct merge_rules rules)
 			   .table.keeps_pseudo_counters = rules.shapes == SHAPES_FIRST,
 			   .overflows = OVERFLOW_WARNINGS,
 			   .runs.visitor = {check_sorted_record, add_from_run, end_group, merge}};
-	shapes_init(&merge->shapes, rules.shapes);
+	shapes_init(&merge->shapes, rules.shapes, &merge->overflows);
 }
 
 bool

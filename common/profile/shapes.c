@@ -9,10 +9,11 @@ struct chosen {
 };
 
 void
-shapes_init(struct shapes *shapes, enum shape_policy policy)
+shapes_init(struct shapes *shapes, enum shape_policy policy, struct recurring *overflows)
 {
 	*shapes = (struct shapes){
 	    .policy = policy,
+	    .overflows = overflows,
 	    .mismatches = {.what = "functions with mismatched shapes",
 			   .advice =
 			       "merge only profiles of one build; prof-diff lists what changed",
@@ -77,7 +78,7 @@ warn_of_mismatch(struct shapes *shapes, const struct entry *first, const struct 
 
 /* LLVM adds the parts of a later shape in turn, and stops at the first that does not fit. */
 static void
-add_what_fits(struct entry *first, struct record *later, struct arena *arena)
+add_what_fits(struct shapes *shapes, struct entry *first, struct record *later, struct arena *arena)
 {
 	const struct record *kept = &first->total.record;
 	uint32_t fitting = 0;
@@ -101,7 +102,8 @@ add_what_fits(struct entry *first, struct record *later, struct arena *arena)
 	for (uint32_t i = 0; i < later->nfields; i++)
 		if (fitting >> later->fields[i].tag & 1)
 			part.fields[part.nfields++] = later->fields[i];
-	total_add(&first->total, &part, arena);
+	if (!total_add(&first->total, &part, arena))
+		warn_recurring(shapes->overflows, "%.*s: counter overflow", SPAN_BRIEF(kept->name));
 	first->is_sum = true;
 }
 
@@ -181,11 +183,12 @@ order_for_output(struct entry **group, size_t count, struct arena *arena)
 }
 
 static void
-choose(const struct shapes *shapes, struct entry **group, size_t count, struct arena *arena)
+choose(struct shapes *shapes, struct entry **group, size_t count, struct arena *arena)
 {
 	if (shapes->policy == SHAPES_FIRST) {
 		for (size_t i = 1; i < count; i++)
-			add_what_fits(group[0], &group[i]->total.record, arena);
+			add_what_fits(shapes, group[0], &group[i]->total.record, arena);
+		total_settle(&group[0]->total);
 		count = 1;
 	}
 	order_for_output(group, count, arena);

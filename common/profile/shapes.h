@@ -14,6 +14,7 @@ enum shape_policy {
 struct shapes {
 	enum shape_policy policy;
 	struct recurring mismatches;
+	struct recurring *overflows; /* shared with the merge */
 
 	/* The checksums kept for the frames of the current function, by key. */
 	struct buf function;
@@ -21,7 +22,7 @@ struct shapes {
 	struct arena arena;
 };
 
-void shapes_init(struct shapes *shapes, enum shape_policy policy);
+void shapes_init(struct shapes *shapes, enum shape_policy policy, struct recurring *overflows);
 
 /*
  * Takes the entries of one identity in order of arrival, and identities in canonical order. Warns

@@ -116,6 +116,7 @@ table_respell(struct table *table)
 
 	if (!table->may_hold_hashed_names)
 		return true;
+	table_settle(table);
 	for (size_t i = 0; i < table->entries.len; i++)
 		spellings_want(&spellings, &table->entries.items[i]->total.record);
 	for (size_t i = 0; i < table->entries.len; i++)

@@ -1,8 +1,7 @@
 #include "profile/sum.h"
 
-#include "base/hash.h"
 #include "base/sort.h"
-#include "stream/name.h"
+#include "profile/backlog.h"
 
 static bool
 add_to(uint64_t *sum, uint64_t count)
@@ -136,7 +135,8 @@ total_start(struct total *total, const struct record *record, struct arena *aren
 {
 	struct record *sum = &total->record;
 
-	*total = (struct total){*record, record->ncounts, record->nfields};
+	*total = (struct total){
+	    .record = *record, .sample_room = record->ncounts, .field_room = record->nfields};
 	sum->counts =
 	    arena_copy(arena, record->counts, record->ncounts * record_count_size(record));
 	sum->fields = arena_alloc(arena, record->nfields * sizeof *sum->fields);
@@ -172,6 +172,101 @@ make_room(void *items, uint32_t *room, uint32_t used, uint32_t more, size_t size
 	return memcpy(arena_array(arena, *room, size), items, used * size);
 }
 
+static void
+settle_samples(struct total *total)
+{
+	if (total->sample_backlog)
+		sort_stable(total->record.samples, total->record.ncounts, sizeof(struct sample),
+			    compare_samples);
+	total->sample_backlog = 0;
+}
+
+static void
+settle_fields(struct total *total)
+{
+	if (total->field_backlog)
+		sort_stable(total->record.fields, total->record.nfields, sizeof(struct field),
+			    compare_fields);
+	total->field_backlog = 0;
+}
+
+static struct backlogged
+samples_of(const struct total *total)
+{
+	return (struct backlogged){total->record.samples, total->record.ncounts,
+				   total->sample_backlog, sizeof(struct sample), compare_samples};
+}
+
+static struct backlogged
+fields_of(const struct total *total)
+{
+	return (struct backlogged){total->record.fields, total->record.nfields,
+				   total->field_backlog, sizeof(struct field), compare_fields};
+}
+
+struct sample *
+total_find_sample(const struct total *total, uint64_t place)
+{
+	return backlog_find(samples_of(total), &(struct sample){.place = place});
+}
+
+struct field *
+total_find_field(const struct total *total, const struct field *like)
+{
+	return backlog_find(fields_of(total), like);
+}
+
+/* Whether to search a total for each of a record's items is quicker than to pass over them all. */
+static bool
+is_much_longer(uint32_t total_items, uint32_t record_items)
+{
+	return total_items / 64 > record_items;
+}
+
+static bool
+add_few_samples(struct total *total, const struct record *record, struct arena *arena)
+{
+	struct record *sum = &total->record;
+	bool fits = true;
+
+	for (uint32_t i = 0; i < record->ncounts; i++) {
+		struct sample *held = total_find_sample(total, record->samples[i].place);
+
+		if (held) {
+			fits &= add_to(&held->count, record->samples[i].count);
+			continue;
+		}
+		sum->samples = make_room(sum->samples, &total->sample_room, sum->ncounts, 1,
+					 sizeof *sum->samples, arena);
+		sum->samples[sum->ncounts++] = record->samples[i];
+		total->sample_backlog++;
+		backlog_file_last(samples_of(total));
+	}
+	return fits;
+}
+
+static bool
+add_few_fields(struct total *total, const struct record *record, struct arena *arena)
+{
+	struct record *sum = &total->record;
+	bool fits = true;
+
+	for (uint32_t i = 0; i < record->nfields; i++) {
+		struct field *held = total_find_field(total, &record->fields[i]);
+
+		if (held) {
+			fits &= add_field(held, &record->fields[i]);
+			continue;
+		}
+		sum->fields = make_room(sum->fields, &total->field_room, sum->nfields, 1,
+					sizeof *sum->fields, arena);
+		sum->fields[sum->nfields++] = copy_field(&record->fields[i], arena);
+		total->field_backlog++;
+		backlog_file_last(fields_of(total));
+	}
+	return fits;
+}
+
 /* Both of these add in place what the total has, then merge the rest in from the back. */
 
 static bool
@@ -181,6 +276,9 @@ add_samples(struct total *total, const struct record *record, struct arena *aren
 	uint32_t have = sum->ncounts, missing = 0;
 	bool fits = true;
 
+	if (is_much_longer(have, record->ncounts))
+		return add_few_samples(total, record, arena);
+	settle_samples(total);
 	for (uint32_t i = 0, at = 0; i < record->ncounts; i++) {
 		while (at < have && sum->samples[at].place < record->samples[i].place)
 			at++;
@@ -211,6 +309,9 @@ add_fields(struct total *total, const struct record *record, struct arena *arena
 	uint32_t have = sum->nfields, missing = 0;
 	bool fits = true;
 
+	if (is_much_longer(have, record->nfields))
+		return add_few_fields(total, record, arena);
+	settle_fields(total);
 	for (uint32_t i = 0, at = 0; i < record->nfields; i++) {
 		int order = 1;
 
@@ -256,123 +357,9 @@ total_add(struct total *total, const struct record *record, struct arena *arena)
 	return fits;
 }
 
-/* The next field from *at on that is part of the shape, or NULL. */
-static const struct field *
-next_shaping(const struct record *record, uint32_t *at)
-{
-	while (*at < record->nfields) {
-		const struct field *field = &record->fields[(*at)++];
-
-		if (tag_schemas[field->tag].shape != SHAPE_NONE)
-			return field;
-	}
-	return NULL;
-}
-
-static bool
-same_shaping(const struct field *a, const struct field *b)
-{
-	enum shape_rule rule = tag_schemas[a->tag].shape;
-
-	return a->tag == b->tag && a->text.len == b->text.len &&
-	       (rule != SHAPE_WHOLE || (a->value == b->value && span_equal(a->text, b->text)));
-}
-
-bool
-same_shape(const struct record *a, const struct record *b)
-{
-	enum counts_form form = schema_of(a->type)->counts;
-
-	if (form != COUNTS_SAMPLES && a->ncounts != b->ncounts)
-		return false;
-	if (form == COUNTS_BLOCK && a->ncounts &&
-	    memcmp(a->counts, b->counts, a->ncounts * sizeof *a->counts) != 0)
-		return false;
-	if (a->nfields == 0 && b->nfields == 0)
-		return true;
-	for (uint32_t i = 0, j = 0;;) {
-		const struct field *left = next_shaping(a, &i), *right = next_shaping(b, &j);
-
-		if (!left || !right)
-			return !left && !right;
-		if (!same_shaping(left, right))
-			return false;
-	}
-}
-
-uint64_t
-shape_hash(uint64_t hash, const struct record *record)
-{
-	enum counts_form form = schema_of(record->type)->counts;
-	const struct field *field;
-
-	if (form == COUNTS_COUNTERS)
-		hash = hash_pair(hash, record->ncounts);
-	for (uint32_t i = 0; form == COUNTS_BLOCK && i < record->ncounts; i++)
-		hash = hash_pair(hash, record->counts[i]);
-	for (uint32_t at = 0; (field = next_shaping(record, &at));) {
-		hash = hash_pair(hash, field->text.len * TAG_COUNT + field->tag);
-		if (tag_schemas[field->tag].shape == SHAPE_WHOLE)
-			hash = hash_span(hash_pair(hash, field->value), field->text);
-	}
-	return hash;
-}
-
-static bool
-is_value(const struct field *field)
-{
-	return field->tag >= TAG_ICALL && field->tag < TAG_ICALL + VALUE_KINDS;
-}
-
-/* Ties are left alone, so that calls stay in the order of their names. */
-static int
-compare_by_count(const void *left, const void *right)
-{
-	const struct field *a = left, *b = right;
-
-	if (a->tag != b->tag || !tag_schemas[a->tag].has_place)
-		return COMPARE(a->tag, b->tag);
-	if (is_value(a) ? place_major(a->place) != place_major(b->place) : a->place != b->place)
-		return COMPARE(a->place, b->place);
-	return COMPARE(b->value, a->value);
-}
-
-static int
-compare_as_read(const void *left, const void *right)
-{
-	const struct field *a = left, *b = right;
-	int order = compare_by_count(a, b);
-
-	return order || !is_value(a) ? order : COMPARE(a->rank, b->rank);
-}
-
-static int
-compare_canonically(const void *left, const void *right)
-{
-	const struct field *a = left, *b = right;
-	int order = compare_by_count(a, b);
-
-	if (order || !is_value(a))
-		return order;
-
-	uint64_t a_id = a->tag == TAG_MEMOP ? a->size : name_id(a->text);
-	uint64_t b_id = b->tag == TAG_MEMOP ? b->size : name_id(b->text);
-
-	return COMPARE(a_id, b_id);
-}
-
 void
-record_order_fields(struct record *record, bool ties_as_read)
+total_settle(struct total *total)
 {
-	sort_stable(record->fields, record->nfields, sizeof *record->fields,
-		    ties_as_read ? compare_as_read : compare_canonically);
-}
-
-void
-record_order_as_sum(struct record *record)
-{
-	if (record_has_counters(record) && record->nfields > 2) {
-		record_normalize(record);
-		record_order_fields(record, false);
-	}
+	settle_samples(total);
+	settle_fields(total);
 }

@@ -13,10 +13,14 @@
 		.is_plain_in_llvm = true                                                     \
 	}
 
-/* A record that owns its parts, in an arena, and has room to grow. */
+/*
+ * A record that owns its parts, in an arena, and has room to grow. After total_add, its last
+ * samples and fields may be out of order (see backlog.h) until total_settle.
+ */
 struct total {
 	struct record record;
 	uint32_t sample_room, field_room;
+	uint32_t sample_backlog, field_backlog;
 };
 
 /*
@@ -31,9 +35,43 @@ void total_start(struct total *total, const struct record *record, struct arena 
 /* Adds a normalised record of the same shape. */
 bool total_add(struct total *total, const struct record *record, struct arena *arena);
 
+static inline bool
+total_has_backlog(const struct total *total)
+{
+	return total->sample_backlog || total->field_backlog;
+}
+
+/* Makes the total a normalised record again. Call it after the last total_add. */
+void total_settle(struct total *total);
+
+/* These return the sample or field that another would be added to, or NULL. */
+struct sample *total_find_sample(const struct total *total, uint64_t place);
+struct field *total_find_field(const struct total *total, const struct field *like);
+
 /* Whether two records of one kind may be added, their names and keys apart. */
 bool same_shape(const struct record *a, const struct record *b);
 uint64_t shape_hash(uint64_t hash, const struct record *record);
+
+/* The part of a total that is in order, and so fit for those two. It holds all of the shape. */
+static inline struct record
+total_shape(const struct total *total)
+{
+	struct record shape = total->record;
+
+	shape.nfields -= total->field_backlog;
+	return shape;
+}
+
+static inline bool
+total_has_shape_of(const struct total *total, const struct record *record)
+{
+	if (!total->field_backlog)
+		return same_shape(&total->record, record);
+
+	const struct record shape = total_shape(total);
+
+	return same_shape(&shape, record);
+}
 
 /*
  * Puts a normalised record's fields in canonical order: the targets of a site or call by falling
@@ -42,7 +80,10 @@ uint64_t shape_hash(uint64_t hash, const struct record *record);
  */
 void record_order_fields(struct record *record, bool ties_as_read);
 
-/* Gives a multiplied record the order of a sum, so that twice a record equals two of it. */
-void record_order_as_sum(struct record *record);
+/*
+ * Gives a multiplied record the order of a sum, so that twice a record equals two of it. Returns
+ * false if a value that the record repeats saturated.
+ */
+bool record_order_as_sum(struct record *record);
 
 #endif

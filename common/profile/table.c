@@ -34,7 +34,7 @@ matches(const struct entry *entry, const struct record *record)
 
 	return held->hash == record->hash && type_equal(held->type, record->type) &&
 	       span_equal(held->key, record->key) && span_equal(held->name, record->name) &&
-	       same_shape(held, record) &&
+	       total_has_shape_of(&entry->total, record) &&
 	       (record->type.kind != KIND_FORMAT ||
 		type_equal(format_identity(held), format_identity(record)));
 }
@@ -50,14 +50,12 @@ hash_record(const struct record *record)
 
 /* The name 0 stands for every call target that has none, so no spelling will turn up. */
 static bool
-may_have_hashed_name(const struct entry *entry)
+has_hashed_target(const struct record *record)
 {
-	const struct record *record = &entry->total.record;
-
 	for (uint32_t i = 0; i < record->nfields; i++)
 		if (name_is_hashed(record->fields[i].text) && name_id(record->fields[i].text) != 0)
 			return true;
-	return memchr(entry->identity.ptr, '%', entry->identity.len) != NULL;
+	return false;
 }
 
 /* table->identity holds the record's. */
@@ -73,7 +71,8 @@ append(struct table *table, const struct record *record, const char *source)
 	total_start(&entry->total, record, &table->arena);
 	entry->total.record.name.ptr = identity.ptr;
 	entry->total.record.key.ptr = identity.ptr + identity.len - record->key.len;
-	table->may_hold_hashed_names = table->may_hold_hashed_names || may_have_hashed_name(entry);
+	table->may_hold_hashed_names = table->may_hold_hashed_names || has_hashed_target(record) ||
+				       memchr(identity.ptr, '%', identity.len);
 	*ARRAY_PUSH(table->entries) = entry;
 	if (table->entries.len % 1024 == 0)
 		table->usual_size =
@@ -96,8 +95,9 @@ build_index(struct table *table)
 	map_reserve(&table->index, table->entries.len);
 	for (size_t i = 0; i < table->entries.len; i++) {
 		struct entry *entry = table->entries.items[i];
+		const struct record shape = total_shape(&entry->total);
 
-		map_insert(&table->index, hash_record(&entry->total.record), entry);
+		map_insert(&table->index, hash_record(&shape), entry);
 	}
 }
 
@@ -172,13 +172,29 @@ table_add(struct table *table, struct record *record, const char *source)
 	entry->is_sum = true;
 	if (table->keeps_pseudo_counters && record->ncounts && record_field(record, TAG_PSEUDO))
 		memset(record->counts, 0, record->ncounts * sizeof *record->counts);
-	return total_add(&entry->total, record, &table->arena) && fits;
+
+	const uint32_t fields_before = entry->total.record.nfields;
+
+	fits &= total_add(&entry->total, record, &table->arena);
+	table->has_backlog |= total_has_backlog(&entry->total);
+	if (entry->total.record.nfields > fields_before && has_hashed_target(record))
+		table->may_hold_hashed_names = true;
+	return fits;
+}
+
+void
+table_settle(struct table *table)
+{
+	for (size_t i = 0; table->has_backlog && i < table->entries.len; i++)
+		total_settle(&table->entries.items[i]->total);
+	table->has_backlog = false;
 }
 
 void
 table_sort(struct table *table)
 {
 	map_free(&table->index);
+	table_settle(table);
 	if (table->out_of_order)
 		sort_by_text((void **)table->entries.items, table->entries.len);
 }
@@ -208,7 +224,7 @@ table_clear(struct table *table)
 	table->entries.len = 0;
 	table->last = NULL;
 	table->source = NULL;
-	table->out_of_order = table->may_hold_hashed_names = false;
+	table->out_of_order = table->has_backlog = table->may_hold_hashed_names = false;
 }
 
 void

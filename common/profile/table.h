@@ -22,6 +22,7 @@ struct table {
 
 	struct arena arena;
 	struct map index;
+	bool has_backlog;  /* some entry may have */
 	bool out_of_order; /* until then no index is needed, and no sort */
 	size_t usual_size; /* of an entry: what to prefetch, as to read its own would be to wait */
 	struct entry *last;
@@ -45,6 +46,9 @@ prefetch_record(const struct record *record)
 
 /* Adds the record, which it may change. Returns false if a count saturated. */
 bool table_add(struct table *table, struct record *record, const char *source);
+
+/* Settles every total. Call this, or table_sort, before reading the entries. */
+void table_settle(struct table *table);
 
 /* Into canonical order; the shapes of one identity stay in order of arrival. Add nothing after. */
 void table_sort(struct table *table);

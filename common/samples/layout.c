@@ -25,6 +25,8 @@ trees_drop_contexts(struct trees *functions, const struct trees *from)
 			sum = trees_root(functions, root->name, SPAN(""), root->checksum);
 		frame_add(functions, sum, root);
 	}
+	functions->saturated |= from->saturated;
+	trees_settle(functions);
 }
 
 /* The function's own root. The first frame to ask for it gives it its attributes. */
@@ -51,15 +53,17 @@ flatten_frame(struct trees *flat, const struct frame *frame)
 		const uint64_t calls = frame_entry_count(callee, false);
 
 		frame_add_call(flat, base, callee->place, callee->name, calls);
-		total = saturating_add(saturating_sub(total, callee->total), calls);
+		total = saturating_sub(total, callee->total);
+		trees_add_count(flat, &total, calls);
 	}
-	base->total = saturating_add(base->total, total);
+	trees_add_count(flat, &base->total, total);
 }
 
 static void
 flatten_inlinees(struct trees *flat, const struct trees *from, bool as_llvm)
 {
 	flat->type = from->type;
+	flat->saturated |= from->saturated;
 	for (size_t i = 0; i < from->roots.len; i++)
 		base_of(flat, from->roots.items[i]);
 	for (size_t i = 0; i < from->roots.len; i++) {
@@ -70,6 +74,7 @@ flatten_inlinees(struct trees *flat, const struct trees *from, bool as_llvm)
 				flatten_frame(flat, w.frame);
 		}
 	}
+	trees_settle(flat);
 	for (size_t i = 0; i < flat->roots.len; i++)
 		flat->roots.items[i]->head = frame_entry_count(flat->roots.items[i], false);
 }
@@ -103,6 +108,8 @@ trees_flatten(struct trees *flat, const struct trees *from, bool as_llvm)
 struct context {
 	struct span path;
 	struct frame *root;
+	/* Which of the root's samples and fields remove_call has marked; NULL until it has. */
+	bool *sample_is_gone, *field_is_gone;
 };
 
 enum { PATH_STEP = 17 };
@@ -131,42 +138,70 @@ new_context(struct frame *root, struct buf *path, struct arena *arena)
 		put_step(path, place, step.name);
 	put_step(path, place, root->name);
 	buf_putc(path, '>');
-	*context = (struct context){arena_span(arena, buf_view(path)), root};
+	*context = (struct context){.path = arena_span(arena, buf_view(path)), .root = root};
 	return context;
 }
 
-/* Takes back the samples of a call that is now inlined, and returns how many. */
+/*
+ * Takes back the samples of a call that is now inlined, and returns how many. The call is only
+ * marked, as is its line if that has no samples left, so that one sweep can remove them all.
+ */
 static uint64_t
-remove_call(struct frame *caller, uint64_t place, struct span callee)
+remove_call(struct context *caller, uint64_t place, struct span callee, struct arena *arena)
 {
-	struct sample *line = caller->samples, *end = line + caller->nsamples;
-	uint64_t count = 0;
-	uint32_t kept = 0;
+	const struct frame *root = caller->root;
+	struct sample *line = frame_find_sample(root, place);
 
-	while (line < end && line->place != place)
-		line++;
-	if (line == end)
+	if (!line)
 		return 0;
-	for (const struct field *f = caller->fields; f < caller->fields + caller->nfields; f++)
-		if (f->tag == TAG_CALL && f->place == place && span_equal(f->text, callee))
-			count = MIN(f->value, line->count);
-	line->count -= count;
-	for (const struct field *f = caller->fields; f < caller->fields + caller->nfields; f++)
-		if (f->tag != TAG_CALL || f->place != place ||
-		    (line->count && !span_equal(f->text, callee)))
-			caller->fields[kept++] = *f;
-	caller->nfields = kept;
-	if (line->count == 0) {
-		memmove(line, line + 1, (size_t)(end - line - 1) * sizeof *line);
-		caller->nsamples--;
+	if (!caller->sample_is_gone) {
+		caller->sample_is_gone = arena_array(arena, root->nsamples, sizeof(bool));
+		caller->field_is_gone = arena_array(arena, root->nfields, sizeof(bool));
 	}
+
+	const struct field *call = frame_find_call(root, place, callee);
+	uint64_t count = 0;
+
+	if (call && !caller->field_is_gone[call - root->fields]) {
+		caller->field_is_gone[call - root->fields] = true;
+		count = MIN(call->value, line->count);
+	}
+	line->count -= count;
+	caller->sample_is_gone[line - root->samples] = line->count == 0;
 	return count;
+}
+
+/* Removes what remove_call has marked. A line that goes takes all its calls along. */
+static void
+sweep_removed_calls(const struct context *context)
+{
+	struct frame *root = context->root;
+	uint32_t fields = 0, samples = 0;
+
+	if (!context->sample_is_gone)
+		return;
+	for (uint32_t i = 0, line = 0; i < root->nfields; i++) {
+		const struct field *field = &root->fields[i];
+		const bool is_call = field->tag == TAG_CALL;
+
+		while (is_call && root->samples[line].place < field->place)
+			line++;
+		if (!context->field_is_gone[i] && !(is_call && context->sample_is_gone[line]))
+			root->fields[fields++] = *field;
+	}
+	for (uint32_t i = 0; i < root->nsamples; i++)
+		if (!context->sample_is_gone[i])
+			root->samples[samples++] = root->samples[i];
+	root->nfields = fields;
+	root->nsamples = samples;
 }
 
 /* A step out of the context becomes a step into the tree, so nothing gets deeper. */
 static void
-inline_context(struct trees *contexts, struct frame *caller, struct frame *callee, bool merged_base)
+inline_context(struct trees *contexts, struct context *outer, struct frame *callee,
+	       bool merged_base)
 {
+	struct frame *caller = outer->root;
 	struct span callers = callee->callers;
 	struct step call = {0};
 
@@ -178,20 +213,18 @@ inline_context(struct trees *contexts, struct frame *caller, struct frame *calle
 	frame_add(contexts, copy, callee);
 	copy->head = 0;
 	copy->attributes |= callee->attributes | (merged_base ? ATTR_ALSO_IN_BASE : 0);
-	caller->total = saturating_sub(saturating_add(caller->total, callee->total),
-				       remove_call(caller, call.place, callee->name));
+	trees_add_count(contexts, &caller->total, callee->total);
+	caller->total = saturating_sub(
+	    caller->total, remove_call(outer, call.place, callee->name, &contexts->arena));
 }
 
-static struct frame *
+static struct context *
 find_caller(const struct map *by_path, const struct context *context, struct buf *path)
 {
 	path->len = 0;
 	buf_put(path, (struct span){context->path.ptr, context->path.len - PATH_STEP - 1});
 	buf_putc(path, '>');
-
-	const struct context *caller = map_get_text(by_path, buf_view(path));
-
-	return caller ? caller->root : NULL;
+	return map_get_text(by_path, buf_view(path));
 }
 
 void
@@ -210,14 +243,16 @@ trees_nest(struct trees *nested, struct trees *contexts, bool merged_base)
 	}
 	sort_by_text((void **)order, count);
 	for (size_t i = 0; i < count; i++) {
-		struct frame *root = order[i]->root,
-			     *caller = find_caller(&by_path, order[i], &path);
+		struct frame *root = order[i]->root;
+		struct context *caller = find_caller(&by_path, order[i], &path);
 
+		sweep_removed_calls(order[i]);
 		if (caller)
 			inline_context(contexts, caller, root, merged_base);
 		if (!caller || merged_base)
 			frame_add(nested, base_of(nested, root), root);
 	}
+	trees_settle(nested);
 	nested->saturated |= contexts->saturated;
 	map_free(&by_path);
 	buf_free(&path);

@@ -97,6 +97,8 @@ give_calls_samples(struct trees *trees, struct frame *frame)
 {
 	ARRAY(struct sample) missing = {0};
 
+	if (frame->sample_backlog || frame->field_backlog)
+		frame_settle(frame);
 	for (uint32_t i = 0, at = 0; i < frame->nfields && frame->fields[i].tag == TAG_CALL; i++) {
 		const uint64_t place = frame->fields[i].place;
 
@@ -130,20 +132,20 @@ add_record(struct trees *trees, struct record *record)
 	}
 	trees->made_frames -= frame->is_made;
 	frame->is_made = false;
-	frame->total = saturating_add(frame->total, record->heat);
-	frame->head = saturating_add(frame->head, body.head);
+	trees_add_count(trees, &frame->total, record->heat);
+	trees_add_count(trees, &frame->head, body.head);
 	frame->attributes |= body.attributes;
 	give_calls_samples(trees, frame);
 }
 
 static void
-total_made_frames(struct frame *root)
+total_made_frames(struct trees *trees, struct frame *root)
 {
 	for (struct walk w = walk_from(root); w.frame; walk_step(&w)) {
 		struct frame *parent = w.frame->parent;
 
 		if (w.leaving && parent && parent->is_made)
-			parent->total = saturating_add(parent->total, w.frame->total);
+			trees_add_count(trees, &parent->total, w.frame->total);
 	}
 }
 
@@ -162,7 +164,8 @@ trees_build(struct trees *trees, struct profile *profile)
 			add_record(trees, profile->records.items[i]);
 	}
 	for (size_t i = 0; trees->made_frames && i < trees->roots.len; i++)
-		total_made_frames(trees->roots.items[i]);
+		total_made_frames(trees, trees->roots.items[i]);
+	trees_settle(trees);
 }
 
 static void

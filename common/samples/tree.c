@@ -1,6 +1,8 @@
 #include "samples/tree.h"
 
 #include "base/bounds.h"
+#include "base/sort.h"
+#include "profile/backlog.h"
 #include "profile/sum.h"
 #include "stream/name.h"
 #include "stream/path.h"
@@ -101,10 +103,47 @@ trees_root(struct trees *trees, struct span name, struct span callers, uint64_t 
 	return root;
 }
 
-static void
-insert_inlinee(struct trees *trees, struct frame *parent, uint32_t at, struct frame *frame)
+/* An inlinee that would displace more than this many others joins the backlog instead. */
+enum { MOST_INLINEES_MOVED = 256 };
+
+static inline int
+compare_call_sites(uint64_t place, struct span name, const struct frame *other)
 {
-	struct frame **list = parent->inlinees;
+	if (place != other->place)
+		return COMPARE(place, other->place);
+	return span_equal(name, other->name) ? 0 : name_order(name, other->name);
+}
+
+static int
+compare_inlinees_of_one_shape(const void *left, const void *right)
+{
+	const struct frame *a = *(struct frame *const *)left, *b = *(struct frame *const *)right;
+
+	return compare_call_sites(a->place, a->name, b);
+}
+
+static int
+compare_inlinees(const void *left, const void *right)
+{
+	const struct frame *a = *(struct frame *const *)left, *b = *(struct frame *const *)right;
+	const int order = compare_call_sites(a->place, a->name, b);
+
+	return order ? order : COMPARE(a->checksum, b->checksum);
+}
+
+static struct backlogged
+inlinees_of(const struct trees *trees, const struct frame *parent)
+{
+	return (struct backlogged){
+	    parent->inlinees, parent->ninlinees, parent->inlinee_backlog, sizeof *parent->inlinees,
+	    trees->one_shape ? compare_inlinees_of_one_shape : compare_inlinees};
+}
+
+static struct frame *
+insert_inlinee(struct trees *trees, struct frame *parent, uint32_t at, uint64_t place,
+	       struct span name, uint64_t checksum)
+{
+	struct frame *frame = new_frame(trees, name, checksum), **list = parent->inlinees;
 
 	if (parent->ninlinees == parent->inlinee_room) {
 		parent->inlinee_room = MAX(2, 2 * parent->ninlinees);
@@ -112,6 +151,7 @@ insert_inlinee(struct trees *trees, struct frame *parent, uint32_t at, struct fr
 		for (uint32_t i = 0; i < parent->ninlinees; i++)
 			list[i] = parent->inlinees[i];
 	}
+	frame->place = place;
 	frame->parent = parent;
 	frame->depth = parent->depth + 1;
 	frame->sibling = at < parent->ninlinees ? list[at] : NULL;
@@ -120,6 +160,27 @@ insert_inlinee(struct trees *trees, struct frame *parent, uint32_t at, struct fr
 	memmove(list + at + 1, list + at, (parent->ninlinees++ - at) * sizeof *list);
 	list[at] = frame;
 	parent->inlinees = list;
+	return frame;
+}
+
+static struct frame *
+inlinee_by_backlog(struct trees *trees, struct frame *parent, uint64_t place, struct span name,
+		   uint64_t checksum)
+{
+	const struct frame *like =
+	    &(struct frame){.name = name, .place = place, .checksum = checksum};
+	struct frame **found = backlog_find(inlinees_of(trees, parent), &like);
+
+	if (found)
+		return *found;
+
+	struct frame *frame =
+	    insert_inlinee(trees, parent, parent->ninlinees, place, name, checksum);
+
+	parent->inlinee_backlog++;
+	parent->has_backlog = trees->has_backlog = true;
+	backlog_file_last(inlinees_of(trees, parent));
+	return frame;
 }
 
 struct frame *
@@ -130,13 +191,13 @@ frame_inlinee(struct trees *trees, struct frame *parent, uint64_t place, struct 
 
 	if (parent->depth >= LIMIT_NESTING)
 		return NULL;
+	if (parent->inlinee_backlog)
+		return inlinee_by_backlog(trees, parent, place, name, checksum);
 	/* Inlinees mostly come in order, so the search starts with the last. */
 	for (uint32_t at = high - 1; low < high; at = low + (high - low) / 2) {
 		struct frame *other = parent->inlinees[at];
-		int order = COMPARE(place, other->place);
+		int order = compare_call_sites(place, name, other);
 
-		if (!order && !span_equal(name, other->name))
-			order = name_order(name, other->name);
 		if (!order && !trees->one_shape)
 			order = COMPARE(checksum, other->checksum);
 		if (!order)
@@ -146,12 +207,17 @@ frame_inlinee(struct trees *trees, struct frame *parent, uint64_t place, struct 
 		else
 			low = at + 1;
 	}
+	if (parent->ninlinees - low > MOST_INLINEES_MOVED)
+		return inlinee_by_backlog(trees, parent, place, name, checksum);
+	return insert_inlinee(trees, parent, low, place, name, checksum);
+}
 
-	struct frame *frame = new_frame(trees, name, checksum);
-
-	frame->place = place;
-	insert_inlinee(trees, parent, low, frame);
-	return frame;
+static void
+link_siblings(struct frame *parent)
+{
+	for (uint32_t i = 0; i < parent->ninlinees; i++)
+		parent->inlinees[i]->sibling =
+		    i + 1 < parent->ninlinees ? parent->inlinees[i + 1] : NULL;
 }
 
 void
@@ -174,12 +240,13 @@ frame_keep_inlinees(struct frame *parent, frame_test *passes, void *context)
 {
 	uint32_t kept = 0;
 
+	if (parent->has_backlog)
+		frame_settle(parent);
 	for (uint32_t i = 0; i < parent->ninlinees; i++)
 		if (passes(context, parent->inlinees[i]))
 			parent->inlinees[kept++] = parent->inlinees[i];
 	parent->ninlinees = kept;
-	for (uint32_t i = 0; i < kept; i++)
-		parent->inlinees[i]->sibling = i + 1 < kept ? parent->inlinees[i + 1] : NULL;
+	link_siblings(parent);
 }
 
 static struct record
@@ -192,10 +259,58 @@ body_of(const struct frame *frame)
 			       .nfields = frame->nfields};
 }
 
+static struct total
+total_of(const struct frame *frame)
+{
+	return (struct total){body_of(frame), frame->sample_room, frame->field_room,
+			      frame->sample_backlog, frame->field_backlog};
+}
+
+void
+frame_settle(struct frame *frame)
+{
+	struct total body = total_of(frame);
+
+	total_settle(&body);
+	if (frame->inlinee_backlog) {
+		sort_stable(frame->inlinees, frame->ninlinees, sizeof *frame->inlinees,
+			    compare_inlinees);
+		link_siblings(frame);
+	}
+	frame->sample_backlog = frame->field_backlog = frame->inlinee_backlog = 0;
+	frame->has_backlog = false;
+}
+
+void
+trees_settle(struct trees *trees)
+{
+	for (size_t i = 0; trees->has_backlog && i < trees->roots.len; i++)
+		for (struct walk w = walk_from(trees->roots.items[i]); w.frame;)
+			walk_step(&w);
+	trees->has_backlog = false;
+}
+
+struct sample *
+frame_find_sample(const struct frame *frame, uint64_t place)
+{
+	const struct total body = total_of(frame);
+
+	return total_find_sample(&body, place);
+}
+
+struct field *
+frame_find_call(const struct frame *frame, uint64_t place, struct span callee)
+{
+	const struct total body = total_of(frame);
+
+	return total_find_field(&body,
+				&(struct field){.tag = TAG_CALL, .place = place, .text = callee});
+}
+
 void
 frame_add_body(struct trees *trees, struct frame *into, const struct frame *from)
 {
-	struct total sum = {body_of(into), into->sample_room, into->field_room};
+	struct total sum = total_of(into);
 	struct record more = body_of(from);
 
 	if (trees->samples_only)
@@ -207,13 +322,10 @@ frame_add_body(struct trees *trees, struct frame *into, const struct frame *from
 	into->fields = sum.record.fields;
 	into->nfields = sum.record.nfields;
 	into->field_room = sum.field_room;
-}
-
-static void
-add_count(struct trees *trees, uint64_t *sum, uint64_t count)
-{
-	trees->saturated |= *sum + count < count;
-	*sum = saturating_add(*sum, count);
+	into->sample_backlog = sum.sample_backlog;
+	into->field_backlog = sum.field_backlog;
+	if (total_has_backlog(&sum))
+		into->has_backlog = trees->has_backlog = true;
 }
 
 bool
@@ -242,8 +354,8 @@ frame_add(struct trees *trees, struct frame *into, struct frame *from)
 				inlinee->attributes = part->attributes;
 			into = inlinee;
 		}
-		add_count(trees, &into->total, part->total);
-		add_count(trees, &into->head, part->head);
+		trees_add_count(trees, &into->total, part->total);
+		trees_add_count(trees, &into->head, part->head);
 		frame_add_body(trees, into, part);
 	}
 	return whole;

@@ -25,8 +25,10 @@ struct frame {
 	struct frame *parent, *sibling;
 	uint32_t nsamples, nfields, ninlinees;
 	uint32_t sample_room, field_room, inlinee_room;
-	uint32_t depth;	 /* the steps in its key */
-	uint32_t rank;	 /* scratch, as a field's */
+	uint32_t sample_backlog, field_backlog, inlinee_backlog; /* see frame_settle */
+	uint32_t depth;						 /* the steps in its key */
+	uint32_t rank;						 /* scratch, as a field's */
+	bool has_backlog;
 	bool is_made;	 /* the stream had no line for it */
 	bool is_dropped; /* a root that only the index still has */
 };
@@ -38,12 +40,29 @@ struct trees {
 	bool one_shape;	   /* frames that differ only in checksum are one, and the first's stands */
 	bool samples_only; /* adding leaves fields out, as a summary needs none */
 	bool saturated;	   /* some sum did */
+	bool has_backlog;  /* some frame may have */
 	size_t made_frames; /* those that is_made */
 	struct map index;
 	struct arena arena;
 };
 
 void trees_free(struct trees *trees);
+
+/*
+ * Adding a little to a large frame leaves the new samples, fields and inlinees out of order, in a
+ * backlog (see profile/backlog.h). These two restore the order, and so does a walk, in each frame
+ * that it meets. The trees that the other files of this directory return are settled.
+ */
+void frame_settle(struct frame *frame);
+void trees_settle(struct trees *trees);
+
+/* Adds count to *sum, and notes in the trees if that saturates. */
+static inline void
+trees_add_count(struct trees *trees, uint64_t *sum, uint64_t count)
+{
+	trees->saturated |= *sum + count < count;
+	*sum = saturating_add(*sum, count);
+}
 
 /* For a loop over the roots that is about to deal with this one, its name and its counts. */
 static inline void
@@ -68,6 +87,10 @@ struct frame *frame_inlinee(struct trees *trees, struct frame *parent, uint64_t 
 /* The root, or NULL. */
 struct frame *trees_find(const struct trees *trees, struct span name, struct span callers,
 			 uint64_t checksum);
+
+/* The sample at a place, and the call of callee there; or NULL. */
+struct sample *frame_find_sample(const struct frame *frame, uint64_t place);
+struct field *frame_find_call(const struct frame *frame, uint64_t place, struct span callee);
 
 /* These leave only the frames that pass. No total changes. */
 typedef bool frame_test(void *context, struct frame *frame);
@@ -111,9 +134,17 @@ struct walk {
 };
 
 static inline struct walk
+walk_enter(struct frame *frame, struct frame *top)
+{
+	if (UNLIKELY(frame->has_backlog))
+		frame_settle(frame);
+	return (struct walk){frame, top, false};
+}
+
+static inline struct walk
 walk_from(struct frame *top)
 {
-	return (struct walk){top, top, false};
+	return walk_enter(top, top);
 }
 
 static inline void
@@ -122,13 +153,13 @@ walk_step(struct walk *w)
 	const struct frame *at = w->frame;
 
 	if (!w->leaving && at->ninlinees)
-		w->frame = at->inlinees[0];
+		*w = walk_enter(at->inlinees[0], w->top);
 	else if (!w->leaving)
 		w->leaving = true;
 	else if (at == w->top)
 		w->frame = NULL;
 	else if (at->sibling)
-		*w = (struct walk){at->sibling, w->top, false};
+		*w = walk_enter(at->sibling, w->top);
 	else
 		w->frame = at->parent;
 }

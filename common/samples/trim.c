@@ -46,6 +46,7 @@ trees_fold_cold(struct trees *trees, uint64_t threshold, uint64_t depth, bool dr
 			frame_add(trees, trees_root(trees, sum->name, sum->callers, sum->checksum),
 				  sum);
 	}
+	trees_settle(trees);
 	trees->saturated |= f.sums.saturated;
 	trees_free(&f.sums);
 }

@@ -42,19 +42,20 @@ find(const struct functions *functions, uint64_t key, const struct record *like)
 
 static void
 add_repeat(struct functions *functions, struct total *total, const struct record *repeat,
-	   struct recurring *mismatches)
+	   struct recurring *mismatches, struct recurring *overflows)
 {
-	if (same_shape(&total->record, repeat))
-		total_add(total, repeat, &functions->arena);
-	else
+	if (!total_has_shape_of(total, repeat))
 		warn_recurring(mismatches, "%.*s: a second shape (counter mismatch)",
 			       SPAN_BRIEF(repeat->name));
+	else if (!total_add(total, repeat, &functions->arena))
+		warn_recurring(overflows, "%.*s: counter overflow", SPAN_BRIEF(repeat->name));
 }
 
 void
 functions_index(struct functions *functions)
 {
 	struct recurring mismatches = {.what = "functions with mismatched shapes"};
+	struct recurring overflows = OVERFLOW_WARNINGS;
 	struct function *all = functions->all.items;
 	struct map *map = &functions->by_key;
 	size_t kept = 0;
@@ -67,13 +68,16 @@ functions_index(struct functions *functions)
 		if (i + LOOK_AHEAD < functions->all.len)
 			PREFETCH(&map->slots[map_probe(map, all[i + LOOK_AHEAD].key).at]);
 		if (earlier) {
-			add_repeat(functions, earlier->total, record, &mismatches);
+			add_repeat(functions, earlier->total, record, &mismatches, &overflows);
 		} else {
 			all[kept] = all[i];
 			map_insert(map, all[i].key, &all[kept++]);
 		}
 	}
+	for (size_t i = 0; kept < functions->all.len && i < kept; i++)
+		total_settle(all[i].total);
 	functions->all.len = kept;
+	recurring_finish(&overflows);
 	recurring_finish(&mismatches);
 }
 

@@ -30,6 +30,7 @@ outlet_finish(struct outlet *outlet)
 	struct table *table = &outlet->table;
 	const char *named = NULL;
 
+	table_settle(table);
 	for (size_t i = 0; i < table->entries.len; i++) {
 		struct entry *entry = table->entries.items[i];
 
