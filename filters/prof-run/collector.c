@@ -12,7 +12,8 @@
 
 enum {
 	NAP_MS = 10,
-	SHORT_NAP_MS = 1,   /* when the disk has less room than a batch needs */
+	SHORT_NAP_MS = 1, /* when the disk has little room */
+	LITTLE_ROOM = 256 << 20,
 	EMPTIED_MS = 60000, /* for a writer to get from opening a file to locking it */
 	IDLE_MS = 1000,	    /* before a directory goes: forked children may still be using it */
 	LEAST_SIZE = 4096,  /* that a file takes on disk */
@@ -307,11 +308,12 @@ collector_step(struct collector *c)
 	const uint64_t waiting = waiting_bytes(c);
 	/* Saving costs the size of the sum, so a fold should free more than that. */
 	const uint64_t batch = MAX(c->batch_bytes, 2 * c->tally->saved_bytes);
-	const uint64_t allowed = saturating_add(look_at_room(c), waiting) / ROOM_PARTS;
+	const uint64_t room = look_at_room(c);
+	const uint64_t allowed = saturating_add(room, waiting) / ROOM_PARTS;
 	const bool is_due = waiting >= MIN(batch, allowed) || c->waiting.len >= c->most_locked;
 
 	if (!is_due || !fold_waiting(c))
-		poll(NULL, 0, allowed < batch && !failed(&c->error) ? SHORT_NAP_MS : NAP_MS);
+		poll(NULL, 0, room < LITTLE_ROOM && !failed(&c->error) ? SHORT_NAP_MS : NAP_MS);
 }
 
 bool
