@@ -62,3 +62,20 @@ BY_FILES = [
 
 # The input is a folder with one run of each binary.
 BY_BINARIES = ["prof-parse builds.raw", "prof-parse builds.raw | prof-merge"]
+
+# The inputs are those of lopsided.py.
+BY_PARTS = [
+    *(f"prof-merge {shape}.prof" for shape in ("lines", "targets", "calls", "shapes", "hashes")),
+    *(f"prof-merge {shape}.prof" for shape in ("blocks", "repeats", "heapcalls")),
+    "prof-merge --first shapes.prof",
+    "prof-parse inlinees.text",
+    *(f"prof-layout flat {shape}.prof" for shape in ("wrapper", "inlinees", "contexts", "hosts")),
+    *(f"prof-layout nest {shape}.prof" for shape in ("callees", "contexts")),
+    *(f"prof-trim-cold -m --cold-count 100 {shape}.prof" for shape in ("contexts", "hosts")),
+    *(f"prof-inline --hot-count 100 {shape}.prof" for shape in ("wrapper", "inlinees")),
+    *(f"prof-fmt -t extbinary {shape}.prof" for shape in ("inlinees", "contexts", "calls")),
+    *(f"prof-fmt -t indexed {shape}.prof" for shape in ("hashes", "blocks", "heapcalls")),
+    "prof-remap --md5 calls.prof | prof-merge",
+    *(f"prof-diff --subtract {shape}.prof {shape}.prof" for shape in ("calls", "blocks")),
+    *(f"prof-overlap {shape}.prof {shape}.prof" for shape in ("targets", "inlinees")),
+]

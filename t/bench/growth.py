@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 
 import commands
 import inputs
+import lopsided
 import streams
 from measure import MIB, cpu_and_largest, use_programs_in
 
@@ -50,6 +51,7 @@ def axes(scale: float) -> list[Axis]:
         Axis("functions", (least, least * 10), inputs.one_profile, commands.BY_FUNCTIONS, False),
         Axis("files", (20, 200, 2000), runs, commands.BY_FILES, True),
         Axis("binaries", (20, 200, 2000), builds, commands.BY_BINARIES, True),
+        Axis("parts", (least, least * 10), lopsided.write, commands.BY_PARTS, False),
     ]
 
 
