@@ -4,6 +4,8 @@
 #include "base/sort.h"
 #include "stream/name.h"
 
+enum { MANY_FIELDS = 256 };
+
 static bool
 is_value(const struct field *field)
 {
@@ -32,6 +34,13 @@ compare_as_read(const void *left, const void *right)
 	return order || !is_value(a) ? order : COMPARE(a->rank, b->rank);
 }
 
+/* A target's size is 0, unless sort_many_canonically has put its MD5 there. */
+static uint64_t
+value_id(const struct field *field)
+{
+	return field->tag == TAG_MEMOP || field->size ? field->size : name_id(field->text);
+}
+
 static int
 compare_canonically(const void *left, const void *right)
 {
@@ -41,17 +50,38 @@ compare_canonically(const void *left, const void *right)
 	if (order || !is_value(a))
 		return order;
 
-	uint64_t a_id = a->tag == TAG_MEMOP ? a->size : name_id(a->text);
-	uint64_t b_id = b->tag == TAG_MEMOP ? b->size : name_id(b->text);
+	const uint64_t a_id = value_id(a), b_id = value_id(b);
 
 	return COMPARE(a_id, b_id);
+}
+
+static bool
+is_named_value(const struct field *field)
+{
+	return is_value(field) && field->tag != TAG_MEMOP;
+}
+
+/* Among many targets most counts are tied, so each MD5 is computed once, not in each comparison. */
+static void
+sort_many_canonically(struct field *fields, uint32_t count)
+{
+	for (uint32_t i = 0; i < count; i++)
+		if (is_named_value(&fields[i]))
+			fields[i].size = name_id(fields[i].text);
+	sort_stable(fields, count, sizeof *fields, compare_canonically);
+	for (uint32_t i = 0; i < count; i++)
+		if (is_named_value(&fields[i]))
+			fields[i].size = 0;
 }
 
 void
 record_order_fields(struct record *record, bool ties_as_read)
 {
-	sort_stable(record->fields, record->nfields, sizeof *record->fields,
-		    ties_as_read ? compare_as_read : compare_canonically);
+	if (!ties_as_read && record->nfields > MANY_FIELDS)
+		sort_many_canonically(record->fields, record->nfields);
+	else
+		sort_stable(record->fields, record->nfields, sizeof *record->fields,
+			    ties_as_read ? compare_as_read : compare_canonically);
 }
 
 bool
