@@ -104,3 +104,29 @@ ascending() {
 		contains "$stderr" 'counter overflow'
 	done
 }
+
+@test "more MD5s than fit in -S still meet their names" {
+	ascending 'printf "f sample . 1 %d:1 call:%d:1:g%d\n", k, k, k' |
+		prof-remap --md5 | awk '/^#/ { next } { $1 = "f" NR } 1' >hashed
+	ascending 'if (k % 2) printf "g%d sample . 1 1:1\n", k' >named
+	prof-merge hashed named >want
+	equal "$(grep -c 'call:.*:g' want)" $((N / 2))
+	prof-merge -S 32K hashed named | cmp - want
+}
+
+@test "more MD5s than fit in -S are summed, unless one of them also comes by name" {
+	shuffled 'printf "g%d sample . 1 1:1\n", k' | prof-remap --md5 >hashed
+	records 'other sample . 1 1:1' >other
+	records 'g77 sample . 1 1:1' >named
+	prof-merge -S 32K hashed | cmp - <(prof-merge hashed)
+	prof-merge -S 32K hashed other | cmp - <(prof-merge hashed other)
+	run -1 prof-merge -S 32K hashed named
+	contains "$output" 'g77 comes both by name and by MD5'
+}
+
+@test "very many tied targets go by their MD5s" {
+	shuffled 'printf "f ir '"$H1"' - 1 sites:icall:1 icall:0:5:g%d\n", k' |
+		prof-merge | prof-remap --md5 | tr '\t' '\n' | grep '^icall' >targets
+	equal "$(grep -c '^icall:0:10:%h' targets)" $N
+	sort -c targets
+}

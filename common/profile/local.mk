@@ -8,6 +8,8 @@ libprof_a_SOURCES += \
 	common/profile/mix.h \
 	common/profile/profile.c \
 	common/profile/profile.h \
+	common/profile/run-spellings.c \
+	common/profile/run-spellings.h \
 	common/profile/runs.c \
 	common/profile/runs.h \
 	common/profile/same-shape.c \

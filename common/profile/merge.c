@@ -1,5 +1,6 @@
 #include "profile/merge.h"
 
+#include "profile/run-spellings.h"
 #include "stream/name.h"
 
 static void
@@ -182,34 +183,6 @@ merge_add_sorted(struct merge *merge, char *path, struct reader_rules rules, str
 	return runs_add_path(&merge->runs, path, error);
 }
 
-static void
-want_spellings(void *spellings, struct record *record)
-{
-	spellings_want(spellings, record);
-}
-
-static void
-learn_spellings(void *spellings, struct record *record)
-{
-	spellings_learn(spellings, record);
-}
-
-/* A call target can be respelled as runs merge; a name that orders the runs cannot. */
-static bool
-find_spellings_in_runs(struct merge *merge, struct error *error)
-{
-	struct spellings *spellings = &merge->spellings;
-
-	if (!runs_scan(&merge->runs, (struct sink){want_spellings, spellings}, error) ||
-	    !runs_scan(&merge->runs, (struct sink){learn_spellings, spellings}, error))
-		return false;
-	return !spellings->found_for_key.len ||
-	       fail(error,
-		    "%.*s comes both by name and by MD5, which cannot be matched after a spill: "
-		    "raise -S, or pass the inputs through prof-remap --md5",
-		    SPAN_BRIEF(spellings->found_for_key));
-}
-
 bool
 merge_finish(struct merge *merge, struct sink sink, struct error *error)
 {
@@ -219,7 +192,9 @@ merge_finish(struct merge *merge, struct sink sink, struct error *error)
 		return true;
 	}
 	return (merge->table.entries.len == 0 || spill(merge, error)) &&
-	       (!merge->spilled_hashed_names || find_spellings_in_runs(merge, error)) &&
+	       (!merge->spilled_hashed_names ||
+		find_spellings_in_runs(&merge->spellings, &merge->runs, merge->rules.memory,
+				       error)) &&
 	       runs_finish(&merge->runs, error);
 }
 

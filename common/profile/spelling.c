@@ -7,8 +7,8 @@ struct wanted {
 	bool in_key;
 };
 
-static void
-visit(struct record *record, struct arena *arena, name_mapper *map, void *context)
+void
+spellings_visit_names(struct record *record, struct arena *arena, name_mapper *map, void *context)
 {
 	if (record->type.kind != KIND_SYMBOL)
 		record_map_names(record, arena, map, context);
@@ -35,7 +35,7 @@ want(void *context, struct span name, enum name_role role)
 void
 spellings_want(struct spellings *spellings, struct record *record)
 {
-	visit(record, NULL, want, spellings);
+	spellings_visit_names(record, NULL, want, spellings);
 }
 
 static struct span
@@ -59,7 +59,7 @@ void
 spellings_learn(struct spellings *spellings, struct record *record)
 {
 	if (spellings->wanted.len)
-		visit(record, NULL, learn, spellings);
+		spellings_visit_names(record, NULL, learn, spellings);
 }
 
 static struct span
@@ -77,7 +77,24 @@ void
 spellings_apply(struct spellings *spellings, struct record *record, struct arena *arena)
 {
 	if (spellings->any_found)
-		visit(record, arena, apply, spellings);
+		spellings_visit_names(record, arena, apply, spellings);
+}
+
+void
+spellings_add(struct spellings *spellings, struct span name, bool in_key)
+{
+	struct wanted *wanted = arena_alloc(&spellings->arena, sizeof *wanted);
+
+	*wanted = (struct wanted){.in_key = in_key};
+	map_put_id(&spellings->wanted, name_id(name), wanted);
+	learn(spellings, name, NAME_IN_FIELD);
+}
+
+size_t
+spellings_size(const struct spellings *spellings)
+{
+	return spellings->wanted.cap * sizeof(struct map_slot) + spellings->arena.size -
+	       spellings->arena.left;
 }
 
 void
@@ -141,6 +158,6 @@ key_spellings(struct record *record)
 {
 	unsigned seen = 0;
 
-	visit(record, NULL, note_spelling, &seen);
+	spellings_visit_names(record, NULL, note_spelling, &seen);
 	return seen;
 }

@@ -21,6 +21,16 @@ void spellings_learn(struct spellings *spellings, struct record *record);
 void spellings_apply(struct spellings *spellings, struct record *record, struct arena *arena);
 void spellings_free(struct spellings *spellings);
 
+/* Instead of the first two passes: adds a real name whose MD5 is known to occur. */
+void spellings_add(struct spellings *spellings, struct span name, bool in_key);
+
+/* The bytes that they occupy. */
+size_t spellings_size(const struct spellings *spellings);
+
+/* As record_map_names, but only for the names that take part. */
+void spellings_visit_names(struct record *record, struct arena *arena, name_mapper *map,
+			   void *context);
+
 /* All three passes, for a table that is not yet sorted. Returns false if a count saturated. */
 bool table_respell(struct table *table);
 
