@@ -4,15 +4,36 @@
 #include "profile/profile.h"
 #include "profile/scale.h"
 
-static void
-put_scaled(struct output *out, struct record *record, struct ratio factor,
-	   struct recurring *overflows)
+struct scaler {
+	struct ratio factor;
+	bool rounds_down;
+	struct recurring overflows;
+};
+
+/* Whether a trace or a heap block now occurs 0 times. A line may repeat the field. */
+static bool
+is_forgotten(const struct record *record)
 {
-	if (!record_scale(record, factor))
-		warn_recurring(overflows, "%.*s: counter overflow", SPAN_BRIEF(record->name));
+	for (uint32_t i = 0; i < record->nfields; i++)
+		if (record->fields[i].tag == TAG_TIMES && record->fields[i].value)
+			return false;
+	return record_field(record, TAG_TIMES) != NULL;
+}
+
+static void
+put_scaled(struct output *out, struct record *record, struct scaler *scaler)
+{
+	const struct ratio factor = scaler->factor;
+	bool fits =
+	    scaler->rounds_down ? record_scale_down(record, factor) : record_scale(record, factor);
+
 	if (factor.numerator != factor.denominator)
-		record_order_as_sum(record);
-	write_record(out, record);
+		fits &= record_order_as_sum(record);
+	if (!fits)
+		warn_recurring(&scaler->overflows, "%.*s: counter overflow",
+			       SPAN_BRIEF(record->name));
+	if (!scaler->rounds_down || !is_forgotten(record))
+		write_record(out, record);
 }
 
 /* Heap records count only in a profile that has nothing else, as their unit is the byte. */
@@ -34,18 +55,23 @@ total_of(const struct profile *profile)
 }
 
 static void
-normalize(struct filter *filter, uint64_t wanted, struct recurring *overflows)
+normalize(struct filter *filter, uint64_t wanted, struct scaler *scaler)
 {
 	struct profile profile;
 
 	if (profile_read(&profile, SHAPES_ALL, &filter->in)) {
 		const struct ratio factor = {wanted, total_of(&profile)};
 
+		scaler->factor = factor;
+		if (factor.denominator == UINT64_MAX)
+			warn("the sum of the counts overflows, so the result may add up to more "
+			     "than "
+			     "--total; scale them down with -w first");
 		if (factor.denominator == 0)
 			error_set(&filter->error,
 				  "every count is 0, so no factor gives that total");
 		for (size_t i = 0; factor.denominator && i < profile.records.len; i++)
-			put_scaled(&filter->out, profile.records.items[i], factor, overflows);
+			put_scaled(&filter->out, profile.records.items[i], scaler);
 	}
 	profile_free(&profile);
 }
@@ -54,13 +80,14 @@ int
 main(int argc, char *argv[])
 {
 	struct filter filter = {0};
-	struct recurring overflows = OVERFLOW_WARNINGS;
-	struct ratio factor = {0, 0};
+	struct scaler scaler = {.overflows = OVERFLOW_WARNINGS};
 	uint64_t total = 0;
 	const struct option options[] = {
-	    OPT_RATIO('w', "weight", "FACTOR", &factor,
+	    OPT_RATIO('w', "weight", "FACTOR", &scaler.factor,
 		      "multiply by FACTOR, such as 3, 0.5 or 2/3"),
 	    OPT_NUMBER(0, "total", "N", &total, 1, UINT64_MAX, "make the counts add up to N"),
+	    OPT_FLAG('d', "round-down", &scaler.rounds_down,
+		     "round down, so that repeated decay reaches 0"),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};
@@ -69,13 +96,13 @@ main(int argc, char *argv[])
 	    "Multiply every count, or bring them to a total.", options, DIALECT_POSIX};
 	struct operands inputs = options_parse(&program, argc, argv);
 
-	if (!factor.denominator == !total)
+	if (!scaler.factor.denominator == !total)
 		misuse("give one of -w and --total");
 	filter_start(&filter, inputs);
 	if (total)
-		normalize(&filter, total, &overflows);
+		normalize(&filter, total, &scaler);
 	for (struct record *record; !total && (record = filter_next(&filter));)
-		put_scaled(&filter.out, record, factor, &overflows);
-	recurring_finish(&overflows);
+		put_scaled(&filter.out, record, &scaler);
+	recurring_finish(&scaler.overflows);
 	return filter_finish(&filter);
 }

@@ -2,13 +2,15 @@
 
 struct scaling {
 	struct ratio factor;
+	bool rounds_down;
 	bool fits;
 };
 
 static uint64_t
 scaled(struct scaling *s, uint64_t count, uint64_t most)
 {
-	uint64_t result = scale_nearest(count, s->factor);
+	uint64_t result =
+	    s->rounds_down ? scale_down(count, s->factor) : scale_nearest(count, s->factor);
 
 	s->fits = s->fits && (result < most || result <= count);
 	return MIN(result, most);
@@ -21,10 +23,11 @@ static const uint32_t per_allocation =
     1U << BLOCK_DENSITY | 1U << BLOCK_MIGRATIONS | 1U << BLOCK_OVERLAPS |
     1U << BLOCK_SAME_ALLOCATING_CPU | 1U << BLOCK_SAME_FREEING_CPU;
 
-bool
-block_scale(uint64_t *numbers, uint32_t count, struct ratio factor)
+/* The means are always rounded to the nearest, or repeated decay would make a block look cold. */
+static bool
+scale_block(uint64_t *numbers, uint32_t count, struct scaling s)
 {
-	struct scaling s = {factor, true}, means = s;
+	struct scaling means = {.factor = s.factor, .fits = true};
 
 	if (count && numbers[BLOCK_ALLOCATIONS]) {
 		uint64_t allocations = scaled(&s, numbers[BLOCK_ALLOCATIONS], UINT32_MAX);
@@ -40,41 +43,49 @@ block_scale(uint64_t *numbers, uint32_t count, struct ratio factor)
 	return s.fits && means.fits;
 }
 
+bool
+block_scale(uint64_t *numbers, uint32_t count, struct ratio factor)
+{
+	return scale_block(numbers, count, (struct scaling){.factor = factor, .fits = true});
+}
+
 /* A block cannot occur a fractional number of times, so then its own numbers take the factor. */
 static bool
-scale_context(struct record *record, uint32_t first_times, struct ratio factor)
+scale_context(struct record *record, uint32_t first_times, struct scaling s)
 {
 	struct field *times = &record->fields[first_times];
 
 	/* A line that has not been summed may repeat the field. */
 	for (uint32_t i = first_times + 1; i < record->nfields; i++) {
 		if (record->fields[i].tag == TAG_TIMES) {
+			s.fits &= record->fields[i].value <= UINT64_MAX - times->value;
 			times->value = saturating_add(times->value, record->fields[i].value);
 			record->fields[i].value = 0;
 		}
 	}
 
-	struct scaling s = {factor, true};
-	uint64_t high, product = multiply_wide(times->value, factor.numerator, &high);
+	uint64_t high, product = multiply_wide(times->value, s.factor.numerator, &high);
 
 	record->heat = scaled(&s, record->heat, UINT64_MAX);
-	if (high || product % factor.denominator == 0) {
+	if (high || product % s.factor.denominator == 0) {
 		times->value = scaled(&s, times->value, UINT64_MAX);
 		return s.fits;
 	}
-	times->value = 1;
-	factor.numerator = product;
-	return block_scale(record->counts, record->ncounts, factor) && s.fits;
+	s.factor.numerator = product;
+
+	/* A block that states no allocations counts as one, so that it too can be forgotten. */
+	const uint64_t allocations = record->ncounts ? record->counts[BLOCK_ALLOCATIONS] : 0;
+
+	times->value = s.rounds_down && scale_down(MAX(allocations, 1), s.factor) == 0 ? 0 : 1;
+	return scale_block(record->counts, record->ncounts, s);
 }
 
-bool
-record_scale(struct record *record, struct ratio factor)
+static bool
+scale_record(struct record *record, struct scaling s)
 {
-	struct scaling s = {factor, true};
-
 	for (uint32_t i = 0; record->type.kind == KIND_MEM && i < record->nfields; i++)
 		if (record->fields[i].tag == TAG_TIMES)
-			return scale_context(record, i, factor);
+			return scale_context(record, i, s);
 	for (uint32_t i = 0; record_has_counters(record) && i < record->ncounts; i++)
 		record->counts[i] = scaled(&s, record->counts[i], COUNTER_MAX);
 	for (uint32_t i = 0; record_has_samples(record) && i < record->ncounts; i++)
@@ -83,8 +94,9 @@ record_scale(struct record *record, struct ratio factor)
 		record->heat = scaled(&s, record->heat, UINT64_MAX);
 	for (uint32_t i = 0; i < record->nfields; i++) {
 		struct field *field = &record->fields[i];
-		/* A trace is an order, not a count: no factor above 0 makes it go away. */
-		bool stays = record->type.kind == KIND_TRACE && field->value && factor.numerator;
+		/* A trace is an order, not a count: only 0 or rounding down makes it go away. */
+		bool stays = record->type.kind == KIND_TRACE && field->value &&
+			     s.factor.numerator && !s.rounds_down;
 
 		if (tag_schemas[field->tag].sum != SUM_ADD)
 			continue;
@@ -92,6 +104,19 @@ record_scale(struct record *record, struct ratio factor)
 		field->value += stays && field->value == 0;
 	}
 	return s.fits;
+}
+
+bool
+record_scale(struct record *record, struct ratio factor)
+{
+	return scale_record(record, (struct scaling){.factor = factor, .fits = true});
+}
+
+bool
+record_scale_down(struct record *record, struct ratio factor)
+{
+	return scale_record(record,
+			    (struct scaling){.factor = factor, .rounds_down = true, .fits = true});
 }
 
 uint64_t

@@ -6,9 +6,13 @@
 /* Multiplies everything in a record that adds. Returns false if a count saturated. */
 bool record_scale(struct record *record, struct ratio factor);
 
+/* The same, but it rounds down. A trace or heap block of which less than one is left has times 0.
+ */
+bool record_scale_down(struct record *record, struct ratio factor);
+
 /*
- * The same for the counts of a mem record, which record_scale changes only if it must. At least one
- * allocation remains, and the means that make it hot or cold stay as they were.
+ * As record_scale, for the counts of a mem record, which record_scale changes only if it must. At
+ * least one allocation remains, and the means that make it hot or cold stay as they were.
  */
 bool block_scale(uint64_t *numbers, uint32_t count, struct ratio factor);
 
