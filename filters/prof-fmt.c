@@ -63,7 +63,7 @@ struct request {
 static void
 warn_of_ignored_options(const struct request *request, const struct format *format)
 {
-	if (getenv(DIAG_LLVM_STYLE))
+	if (diag_imitates_llvm())
 		return;
 	for (const struct option *option = request->options; option->name; option++)
 		if (option_was_given(option) && !format_takes_option(format, option->name))
@@ -84,7 +84,8 @@ write_profile(struct filter *filter, struct profile *profile, struct request *re
 
 	warn_of_ignored_options(request, format);
 	if (format->is_binary && output_is_terminal(&filter->out))
-		error_set(&filter->error, "will not write a binary profile to a terminal; use -o");
+		(void)fail_as(&filter->error, PROBLEM_TERMINAL,
+			      "will not write a binary profile to a terminal; use -o");
 	else
 		format->write(profile, options, &filter->out, &filter->error);
 }

@@ -33,8 +33,9 @@ add_renaming(void *context, struct span line, struct error *error)
 	struct span rest = line, from = span_cut_word(&rest), to = span_cut_word(&rest);
 
 	if (to.len == 0 || rest.len)
-		return fail(error, "expected an old name and a new one, found '%.*s'",
-			    SPAN_BRIEF(line));
+		return fail_as(error, PROBLEM_REMAPPING_LINE,
+			       "expected an old name and a new one, found '%.*s'",
+			       SPAN_BRIEF(line));
 	if (!keep_name(r, from, &renaming->from, error) || !keep_name(r, to, &renaming->to, error))
 		return false;
 	/* Of two lines for one name, the first stands. */

@@ -17,9 +17,16 @@ cur_error(const struct cursor *c, const char *format, ...)
 	error_prefix(c->error, "%s at offset %" PRIu64, c->section, c->origin + c->pos);
 }
 
+static void
+expect_cut(const struct cursor *c)
+{
+	error_expect(c->error, c->when_cut ? c->when_cut : PROBLEM_CUT);
+}
+
 void
 cur_overrun(const struct cursor *c, uint64_t wanted)
 {
+	expect_cut(c);
 	cur_error(c, "cut short: expected %" PRIu64 " bytes, found %zu (%" PRIu64 " missing)",
 		  wanted, cur_left(c), wanted - cur_left(c));
 }
@@ -79,6 +86,7 @@ cur_string(struct cursor *c)
 	const uint8_t *end = cur_more(c) ? memchr(start, '\0', cur_left(c)) : NULL;
 
 	if (!end) {
+		expect_cut(c);
 		cur_error(c, "cut short: expected the end of a string, found the end of the data");
 		return SPAN("");
 	}
@@ -92,12 +100,14 @@ cur_string(struct cursor *c)
 bool
 cur_seek(struct cursor *c, uint64_t pos)
 {
-	if (pos > c->len)
+	if (pos > c->len) {
+		expect_cut(c);
 		return cur_fail(c,
 				"cut short: expected data at offset %" PRIu64
 				", found the end at %" PRIu64 " (%" PRIu64
 				" or more bytes missing)",
 				saturating_add(c->origin, pos), c->origin + c->len, pos - c->len);
+	}
 	c->pos = (size_t)pos;
 	return cur_ok(c);
 }
@@ -107,10 +117,12 @@ cur_backed(struct cursor *c, uint64_t count, size_t item_size, const char *items
 {
 	uint64_t needed = saturating_mul(count, item_size);
 
-	if (needed > cur_left(c))
+	if (needed > cur_left(c)) {
+		expect_cut(c);
 		cur_error(c,
 			  "cut short: expected %" PRIu64 " %s, found %zu bytes (%" PRIu64
 			  " or more missing)",
 			  count, items, cur_left(c), needed - cur_left(c));
+	}
 	return cur_ok(c) ? (size_t)count : 0;
 }

@@ -16,6 +16,7 @@ struct cursor {
 	const char *section; /* what is being read, for messages; assign it freely */
 	bool big_endian;
 	struct error *error;
+	enum problem when_cut; /* the class of a read past the end, if it is not PROBLEM_CUT */
 };
 
 static inline struct cursor
@@ -50,8 +51,11 @@ cur_more(const struct cursor *c)
 void cur_error(const struct cursor *c, const char *format, ...) PRINTF_LIKE(2, 3);
 #define cur_fail(...) (cur_error(__VA_ARGS__), false)
 
+#define cur_fail_as(c, problem, ...) (error_expect((c)->error, problem), cur_fail(c, __VA_ARGS__))
+
 /* The same for a version that is unknown, and so no proof of damage. */
-#define cur_unsupported(c, ...) (error_expect_elsewhere((c)->error), cur_fail(c, __VA_ARGS__))
+#define cur_unsupported(c, ...) \
+	(error_expect_elsewhere((c)->error), cur_fail_as(c, PROBLEM_VERSION, __VA_ARGS__))
 
 void cur_overrun(const struct cursor *c, uint64_t wanted);
 
@@ -147,8 +151,8 @@ cur_section(struct cursor *c, uint64_t n, const char *section)
 	const struct span bytes = cur_span(c, n);
 
 	c->section = outer;
-	return (struct cursor){span_bytes(bytes), 0,	   bytes.len, origin, section,
-			       c->big_endian,	  c->error};
+	return (struct cursor){span_bytes(bytes), 0,	    bytes.len,	origin, section,
+			       c->big_endian,	  c->error, c->when_cut};
 }
 
 /*

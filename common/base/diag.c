@@ -8,9 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/alloc.h"
 #include "base/utf8.h"
 
 enum { MESSAGE_BYTES = 2048, EXAMPLES_SHOWN = 5 };
+
+/* prof-llvm sets this variable to its name, a space and its command. */
+#define LLVM_MESSAGES "PROF_LLVM_MESSAGES"
 
 static const char *program = "prof";
 static bool muted;
@@ -28,6 +32,45 @@ diag_program(void)
 }
 
 void
+diag_imitate_llvm(const char *name, const char *command)
+{
+	char *value = xformat("%s %s", name, command);
+
+	setenv(LLVM_MESSAGES, value, 1);
+	free(value);
+}
+
+bool
+diag_imitates_llvm(void)
+{
+	return getenv(LLVM_MESSAGES) != NULL;
+}
+
+bool
+diag_imitates_command(const char *command)
+{
+	const char *value = getenv(LLVM_MESSAGES);
+	const char *space = value ? strrchr(value, ' ') : NULL;
+
+	return value && strcmp(space ? space + 1 : value, command) == 0;
+}
+
+struct span
+diag_llvm_name(void)
+{
+	const char *value = getenv(LLVM_MESSAGES);
+	const char *space = value ? strrchr(value, ' ') : NULL;
+
+	return space ? span_between(value, space) : SPAN("prof-llvm");
+}
+
+const char *
+diag_phrase(enum problem problem, const char *ours)
+{
+	return diag_imitates_llvm() ? llvm_phrases[problem].text : ours;
+}
+
+void
 diag_mute_warnings(bool is_muted)
 {
 	muted = is_muted;
@@ -40,8 +83,6 @@ static void PRINTF_LIKE(2, 0) emit(const char *label, const char *format, va_lis
 	char safe[4 * MESSAGE_BYTES];
 	size_t len = 0;
 
-	if (muted && strcmp(label, "error: ") != 0)
-		return;
 	vsnprintf(text, sizeof text, format, args);
 	for (struct span rest = span_of(text); rest.len;) {
 		const size_t printable = utf8_printable_length(rest);
@@ -53,7 +94,7 @@ static void PRINTF_LIKE(2, 0) emit(const char *label, const char *format, va_lis
 		rest = span_after(rest, MAX(printable, 1));
 	}
 	safe[len] = '\0';
-	if (getenv(DIAG_LLVM_STYLE))
+	if (diag_imitates_llvm())
 		fprintf(stderr, "%s%s\n", label, safe);
 	else
 		fprintf(stderr, "%s: %s%s\n", program, label, safe);
@@ -70,19 +111,116 @@ static void PRINTF_LIKE(2, 0) emit(const char *label, const char *format, va_lis
 void
 inform(const char *format, ...)
 {
-	EMIT("", format);
+	if (!muted)
+		EMIT("", format);
 }
 
 void
 warn(const char *format, ...)
 {
-	EMIT("warning: ", format);
+	if (!muted)
+		EMIT("warning: ", format);
 }
 
 void
 complain(const char *format, ...)
 {
 	EMIT("error: ", format);
+}
+
+static void PRINTF_LIKE(2, 3) say(const char *label, const char *format, ...)
+{
+	EMIT(label, format);
+}
+
+/* Copies a phrase, and fills each blank with a word of the details. The last gets all the rest. */
+static void
+fill_phrase(char filled[MESSAGE_BYTES], const char *phrase, struct span details)
+{
+	size_t len = 0;
+
+	for (const char *at = phrase; *at; at++) {
+		struct span part = {at, 1};
+
+		if (*at == '@')
+			part = diag_llvm_name();
+		else if (*at == '%')
+			part = strchr(at + 1, '%') ? span_cut(&details, ' ') : details;
+		part.len = MIN(part.len, MESSAGE_BYTES - 1 - len);
+		memcpy(filled + len, part.ptr, part.len);
+		len += part.len;
+	}
+	filled[len] = '\0';
+}
+
+static void
+say_as_llvm(const char *label, const struct error *error)
+{
+	const struct phrase *phrase = &llvm_phrases[error->problem];
+	struct span lead = {error->text, phrase->frame == FRAME_NO_FILE ? 0 : error->file_length};
+	const char *cause = phrase->says_all ? "" : error->text + lead.len;
+	const bool ends_sentence = strchr(".!", phrase->text[strlen(phrase->text) - 1]) != NULL;
+	const char *separator = ends_sentence ? " " : ": ";
+	char filled[MESSAGE_BYTES];
+
+	fill_phrase(filled, phrase->text, span_of(error->details));
+	if (phrase->frame == FRAME_FILE_LINE && lead.len)
+		lead.len--;
+	if (phrase->frame == FRAME_WARNING)
+		label = "warning: ";
+	if (phrase->frame == FRAME_USAGE) {
+		label = "";
+		lead = diag_llvm_name();
+	}
+	say(label, "%.*s%s%s%s", (int)lead.len, lead.ptr, filled, *cause ? separator : "", cause);
+	if (phrase->hint)
+		say("", "%s", phrase->hint);
+}
+
+static void
+say_error(const char *label, const struct error *error)
+{
+	if (error->problem && diag_imitates_llvm())
+		say_as_llvm(label, error);
+	else
+		say(label, "%s", error->text);
+}
+
+void
+complain_of(const struct error *error)
+{
+	say_error("error: ", error);
+}
+
+void
+warn_of(const struct error *error)
+{
+	if (!muted)
+		say_error("warning: ", error);
+}
+
+static struct error PRINTF_LIKE(3, 0)
+    new_error(enum problem problem, const char *details, const char *format, va_list args)
+{
+	struct error error = {0};
+
+	error_expect_details(&error, problem, "%s", details);
+	if (format)
+		error_vset(&error, format, args);
+	return error;
+}
+
+void
+warn_as(enum problem problem, const char *details, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+
+	const struct error error = new_error(problem, details, format, args);
+
+	va_end(args);
+	warn_of(&error);
 }
 
 void
@@ -96,14 +234,34 @@ die(const char *format, ...)
 	exit(EXIT_FAILURE);
 }
 
+static _Noreturn void
+exit_after_misuse(void)
+{
+	if (diag_imitates_llvm())
+		exit(EXIT_FAILURE);
+	fprintf(stderr, "Try '%s --help'.\n", program);
+	exit(EXIT_MISUSE);
+}
+
 void
 misuse(const char *format, ...)
 {
 	EMIT("error: ", format);
-	if (getenv(DIAG_LLVM_STYLE))
-		exit(EXIT_FAILURE);
-	fprintf(stderr, "Try '%s --help'.\n", program);
-	exit(EXIT_MISUSE);
+	exit_after_misuse();
+}
+
+void
+misuse_as(enum problem problem, const char *details, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+
+	const struct error error = new_error(problem, details, format, args);
+
+	va_end(args);
+	complain_of(&error);
+	exit_after_misuse();
 }
 
 void
@@ -116,8 +274,18 @@ bug(const char *what)
 void
 warn_recurring(struct recurring *kind, const char *format, ...)
 {
-	if (++kind->count <= EXAMPLES_SHOWN)
-		EMIT(kind->is_plain_in_llvm && getenv(DIAG_LLVM_STYLE) ? "" : "warning: ", format);
+	const struct phrase *phrase = &llvm_phrases[kind->problem];
+
+	if (++kind->count > EXAMPLES_SHOWN || muted)
+		return;
+	EMIT((kind->is_plain_in_llvm || phrase->frame == FRAME_BARE) && diag_imitates_llvm()
+		 ? ""
+		 : "warning: ",
+	     format);
+	if (phrase->hint && !kind->has_hinted && diag_imitates_llvm()) {
+		say("", "%s", phrase->hint);
+		kind->has_hinted = true;
+	}
 }
 
 void

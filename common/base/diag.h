@@ -4,15 +4,27 @@
 
 #include <stdbool.h>
 
-#include "base/compiler.h"
+#include "base/error.h"
+#include "base/span.h"
 
 enum { EXIT_MISUSE = 2 };
 
-/* Set in the environment by prof-llvm: messages then look like llvm-profdata's. */
-#define DIAG_LLVM_STYLE "PROF_LLVM_MESSAGES"
-
 void diag_set_program(const char *name);
 const char *diag_program(void);
+
+/*
+ * Makes messages look like llvm-profdata's, in this process and in those that it starts. The name
+ * is the one that prof-llvm was run under, and the command is "merge" or the like, or "".
+ */
+void diag_imitate_llvm(const char *name, const char *command);
+bool diag_imitates_llvm(void);
+bool diag_imitates_command(const char *command);
+
+/* The name that prof-llvm was run under. */
+struct span diag_llvm_name(void);
+
+/* LLVM's phrase for a class under prof-llvm, and otherwise our words. */
+const char *diag_phrase(enum problem problem, const char *ours);
 
 /* While it is set, only errors are printed. For work that is a trial. */
 void diag_mute_warnings(bool is_muted);
@@ -20,6 +32,18 @@ void diag_mute_warnings(bool is_muted);
 void inform(const char *format, ...) PRINTF_LIKE(1, 2);
 void warn(const char *format, ...) PRINTF_LIKE(1, 2);
 void complain(const char *format, ...) PRINTF_LIKE(1, 2); /* an error; the caller sets the status */
+
+/* These print an error's text. Under prof-llvm, they add LLVM's phrase and hint for its class. */
+void complain_of(const struct error *error);
+void warn_of(const struct error *error);
+
+/*
+ * A warning or misuse that has a class. The details fill the blanks in LLVM's phrase. Where the
+ * phrase says all that there is to say, prof-llvm itself may give NULL for the format.
+ */
+void warn_as(enum problem problem, const char *details, const char *format, ...) PRINTF_LIKE(3, 4);
+_Noreturn void misuse_as(enum problem problem, const char *details, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 /* Only for a filter's own code. Below it, only a lack of memory or a bug ends the process. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1, 2);
@@ -31,7 +55,10 @@ struct recurring {
 	const char *what;   /* plural, for the total: "counter mismatches" */
 	const char *advice; /* what to do about them, or NULL */
 	uint64_t count;
-	bool is_plain_in_llvm; /* llvm-profdata prints it without "warning: " */
+	enum problem
+	    problem; /* of the latest, for LLVM's frame and hint; the text has the phrase */
+	bool has_hinted;
+	bool is_plain_in_llvm;
 };
 
 void warn_recurring(struct recurring *kind, const char *format, ...) PRINTF_LIKE(2, 3);

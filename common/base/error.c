@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { PLACE_BYTES = 511 }; /* half of an error's text, so that the cause always has room */
+
 void
 error_vset(struct error *error, const char *format, va_list args)
 {
@@ -25,15 +27,36 @@ void
 error_prefix(struct error *error, const char *format, ...)
 {
 	const struct error cause = *error;
-	char place[sizeof error->text / 2];
+	char place[PLACE_BYTES];
 	va_list args;
 
 	va_start(args, format);
 	vsnprintf(place, sizeof place, format, args);
 	va_end(args);
-	error_clear(error);
+	error->text[0] = '\0';
+	error->file_length = 0;
 	error_set(error, "%s: %s", place, cause.text);
-	error->is_elsewhere = cause.is_elsewhere;
+}
+
+void
+error_in_file(struct error *error, const char *name)
+{
+	error_prefix(error, "%s", name);
+	if (strlen(name) < PLACE_BYTES)
+		error->file_length = (unsigned)(strlen(name) + strlen(": "));
+}
+
+void
+error_expect_details(struct error *error, enum problem problem, const char *format, ...)
+{
+	va_list args;
+
+	if (failed(error))
+		return;
+	error->problem = problem;
+	va_start(args, format);
+	vsnprintf(error->details, sizeof error->details, format, args);
+	va_end(args);
 }
 
 void

@@ -106,7 +106,23 @@ find_option(const struct program *program, struct span name, const char *dashes)
 		if (span_is(name, option->name) || (name.len == 1 && *name.ptr == option->letter))
 			return option;
 	answer_question(program, name);
-	misuse("unknown option '%s%.*s'", dashes, SPAN_BRIEF(name));
+
+	char word[DETAILS_BYTES];
+
+	snprintf(word, sizeof word, "%s%.*s", dashes, SPAN_BRIEF(name));
+	misuse_as(PROBLEM_UNKNOWN_OPTION, word, "unknown option '%s'", word);
+}
+
+static _Noreturn void
+refuse_value(const struct option *option, const char *text, const char *expected)
+{
+	const enum problem problem = !option->argument ? PROBLEM_BAD_SWITCH
+				     : option->choices ? PROBLEM_BAD_CHOICE
+						       : PROBLEM_BAD_NUMBER;
+	char details[DETAILS_BYTES];
+
+	snprintf(details, sizeof details, "%s %s", option->name, text);
+	misuse_as(problem, details, "--%s: expected %s, found '%s'", option->name, expected, text);
 }
 
 /* attached is the value that came in the option's own word, if any. */
@@ -118,14 +134,15 @@ apply(struct parser *parser, const struct option *option, const char *attached)
 	if (!option->argument && attached && parser->program->dialect != DIALECT_LLVM)
 		misuse("--%s takes no value", option->name);
 	if (!text && option->argument && !*parser->next)
-		misuse("--%s needs a value: %s", option->name, option->argument);
+		misuse_as(PROBLEM_MISSING_VALUE, option->name, "--%s needs a value: %s",
+			  option->name, option->argument);
 	if (!text)
 		text = option->argument ? *parser->next++ : "true";
 
 	const char *expected = option->set(option, text);
 
 	if (expected)
-		misuse("--%s: expected %s, found '%s'", option->name, expected, text);
+		refuse_value(option, text, expected);
 	if (!option_was_given(option))
 		*ARRAY_PUSH(given) = option;
 }

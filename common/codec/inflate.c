@@ -74,6 +74,7 @@ zlib_inflate(struct buf *out, struct span stream, uint64_t size, struct error *e
 				stream.len, most, size);
 	if (read_zlib_stream(out, &in, (size_t)size))
 		return true;
+	error->problem = PROBLEM_UNCOMPRESS;
 	out->len = start;
 	return false;
 }

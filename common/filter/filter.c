@@ -28,7 +28,7 @@ filter_finish(struct filter *filter)
 		if (output_commit(&filter->out, &filter->error))
 			return EXIT_SUCCESS;
 	}
-	complain("%s", filter->error.text);
+	complain_of(&filter->error);
 	output_discard(&filter->out);
 	return EXIT_FAILURE;
 }

@@ -150,9 +150,8 @@ inputs_gather(struct inputs *inputs, struct operands operands, struct error *err
 		if (!read_list(inputs->lists.items[i], add_listed, inputs, error))
 			return false;
 	return inputs->files.len > 0 ||
-	       fail(error, "no input files specified%s",
-		    getenv(DIAG_LLVM_STYLE) ? ". See prof-llvm merge -help"
-					    : ": the lists and directories are empty");
+	       fail_as(error, PROBLEM_NO_INPUTS,
+		       "no input files specified: the lists and directories are empty");
 }
 
 void

@@ -289,5 +289,7 @@ read_list(const char *path, bool (*take)(void *context, struct span line, struct
 			ok = fail_at(error, "line %" PRIu64, number);
 	}
 	source_free(&source);
-	return !failed(error) || fail_at(error, "%s", input_name(path));
+	if (failed(error))
+		error_in_file(error, input_name(path));
+	return !failed(error);
 }

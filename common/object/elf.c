@@ -53,7 +53,8 @@ static bool
 read_identity(struct elf *elf, struct cursor *c)
 {
 	if (!span_starts(elf->file, SPAN("\177ELF")))
-		return fail(c->error, "expected an ELF file, found %s", other_format(elf->file));
+		return fail_as(c->error, PROBLEM_NOT_AN_OBJECT, "expected an ELF file, found %s",
+			       other_format(elf->file));
 	cur_take(c, 4);
 
 	unsigned class = cur_u8(c), order = cur_u8(c);

@@ -55,6 +55,9 @@ blame_file(const struct reader *reader)
 bool
 reader_blame(const struct reader *reader)
 {
+	/* Under prof-llvm, the streams that a filter opens are pipes that the user never named. */
+	if (reader->own_source.name && diag_imitates_llvm())
+		return false;
 	/* The user never sees the lines that prof-parse makes of a profile file. */
 	if (!reader->converter)
 		error_prefix(reader->error, "line %" PRIu64, reader->line_number);

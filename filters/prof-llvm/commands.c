@@ -1,12 +1,28 @@
 #include "commands.h"
 
+#include <stdio.h>
+
 struct operands
-command_parse(const char *name, const char *synopsis, const char *purpose,
+command_parse(const char *command, const char *synopsis, const char *purpose,
 	      const struct option *options, int argc, char *argv[])
 {
+	static char name[256]; /* the parser keeps it for later messages */
+
+	snprintf(name, sizeof name, "%s %s", diag_program(), command);
+
 	const struct program program = {name, synopsis, purpose, options, DIALECT_LLVM};
 
 	return options_parse(&program, argc, argv);
+}
+
+void
+expect_profiles(struct operands files, size_t count)
+{
+	if (files.count != count)
+		misuse_as(files.count > count ? PROBLEM_TOO_MANY_OPERANDS
+					      : PROBLEM_TOO_FEW_OPERANDS,
+			  "", "expected %s, found %zu", count == 1 ? "one profile" : "two profiles",
+			  files.count);
 }
 
 void

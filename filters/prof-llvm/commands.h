@@ -42,8 +42,11 @@ struct common_options {
 /* clang-format on */
 
 /* Parses a subcommand's words in LLVM's dialect. */
-struct operands command_parse(const char *name, const char *synopsis, const char *purpose,
+struct operands command_parse(const char *command, const char *synopsis, const char *purpose,
 			      const struct option *options, int argc, char *argv[]);
+
+/* Exits unless there are that many operands, which is one or two. */
+void expect_profiles(struct operands files, size_t count);
 
 /* Gives a prof-parse stage what it always needs: LLVM's leniency, and the kind asked for. */
 void parse_as_llvm(struct stage *parse, const struct common_options *common);

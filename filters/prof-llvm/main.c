@@ -12,12 +12,19 @@ static const struct command commands[] = {
     {"order", run_order},
 };
 
+static const char *
+base_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
 /* The N of a name llvm-profdata-N, or NULL. */
 static const char *
 release_in_name(const char *path)
 {
-	const char *slash = strrchr(path, '/');
-	struct span name = span_of(slash ? slash + 1 : path);
+	struct span name = span_of(base_name(path));
 	uint64_t release;
 
 	return span_skip(&name, SPAN("llvm-profdata-")) && parse_decimal(name, &release) ? name.ptr
@@ -44,7 +51,7 @@ print_version(const struct pipeline *pipeline)
 {
 	const char *chosen = pipeline->release ? pipeline->release : getenv("PROF_LLVM");
 
-	printf("prof-llvm (%s) %s\nstands in for LLVM version %s.0.0\n", PACKAGE_NAME,
+	printf("%s (%s) %s\nstands in for LLVM version %s.0.0\n", diag_program(), PACKAGE_NAME,
 	       PACKAGE_VERSION, chosen && *chosen ? chosen : "22");
 	return finish_printing();
 }
@@ -52,9 +59,10 @@ print_version(const struct pipeline *pipeline)
 static int
 print_help(void)
 {
-	printf("usage: prof-llvm [--llvm N] [--explain] command [options] [file ...]\n"
+	printf("usage: %s [--llvm N] [--explain] command [options] [file ...]\n"
 	       "Carry out llvm-profdata's command line as a pipeline of filters.\n\n"
-	       "For a command's options, give it --help. The commands:");
+	       "For a command's options, give it --help. The commands:",
+	       diag_program());
 	for (size_t i = 0; i < COUNT_OF(commands); i++)
 		printf(" %s", commands[i].name);
 	printf("\n");
@@ -75,13 +83,13 @@ dispatch(struct pipeline *pipeline, char **words, size_t count)
 				continue;
 			/* Our own options may come before the command too. */
 			memmove(words + 1, words, at * sizeof *words);
-			setenv(DIAG_LLVM_STYLE, commands[i].name, 1);
+			diag_imitate_llvm(diag_program(), commands[i].name);
 			return commands[i].run(pipeline, (int)count, words);
 		}
 		if (words[at][0] != '-' && !(at > 0 && is_option(words[at - 1], "llvm")))
-			die("unknown command '%s'; see prof-llvm --help", words[at]);
+			misuse_as(PROBLEM_UNKNOWN_COMMAND, words[at], NULL);
 	}
-	die("no subcommand specified; see prof-llvm --help");
+	misuse_as(PROBLEM_NO_COMMAND, "", NULL);
 }
 
 int
@@ -91,7 +99,8 @@ main(int argc, char *argv[])
 	static word_list words;
 	struct error error = {0};
 
-	diag_set_program("prof-llvm");
+	diag_set_program(argc > 0 ? base_name(argv[0]) : "prof-llvm");
+	diag_imitate_llvm(diag_program(), "");
 	if (argc < 1 || !expand_words(&words, argv + 1, &pipeline.arena, &error))
 		die("%s", error.text);
 	pipeline.directory = sibling_directory(argv[0], &pipeline.arena, &error);

@@ -11,9 +11,9 @@ memory_parse_words(struct stage *parse, const struct memory_options *o)
 		misuse("--debuginfod is not supported: fetch the programs with debuginfod-find, "
 		       "and give --debug-file-directory");
 	if (o->debug_info && o->binary_file)
-		misuse("expected only one of --debug-info and --binary-file");
+		misuse_as(PROBLEM_TWO_CORRELATIONS, "", NULL);
 	if (o->correlate >= 0 && !o->directories.len)
-		misuse("expected --debug-file-directory when --correlate is given");
+		misuse_as(PROBLEM_CORRELATE_WHERE, "", NULL);
 	stage_word(parse, "--heap-order");
 	stage_string(parse, "--binary", o->profiled_binary);
 	stage_string(parse, "--binary", o->binary_file);

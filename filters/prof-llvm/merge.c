@@ -91,7 +91,7 @@ add_merge(struct pipeline *pipeline, bool sparse)
 {
 	struct stage *merge = pipeline_add(pipeline, "prof-merge");
 
-	merge->failure = "no profile can be merged";
+	merge->failure = llvm_phrases[PROBLEM_NOTHING_MERGED].text;
 	stage_word(merge, "--first");
 	stage_flag(merge, "--sparse", sparse);
 }
@@ -165,11 +165,13 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 	    OPT_END,
 	};
 	struct operands files = command_parse(
-	    "prof-llvm merge", "[options] file ...",
-	    "Merge profiles into one, as llvm-profdata merge does.", options, argc, argv);
+	    "merge", "[options] file ...", "Merge profiles into one, as llvm-profdata merge does.",
+	    options, argc, argv);
 
 	if (files.count == 0 && o.weighted.len == 0 && !o.list)
-		misuse("no input files specified. See prof-llvm merge -help");
+		misuse_as(PROBLEM_NO_INPUTS, "", NULL);
+	if (o.common.kind == LLVM_SAMPLE)
+		sample_drop_extbinary_options(&o.sample, (enum llvm_encoding)o.encoding);
 	add_parse(pipeline, &o, files);
 	if (!o.dump_list)
 		add_stages(pipeline, &o);

@@ -13,12 +13,11 @@ run_order(struct pipeline *pipeline, int argc, char *argv[])
 	    OPT_END,
 	};
 	struct operands files =
-	    command_parse("prof-llvm order", "[options] file",
+	    command_parse("order", "[options] file",
 			  "Order functions by temporal traces, as llvm-profdata order does.",
 			  options, argc, argv);
 
-	if (files.count != 1)
-		misuse("order takes one profile, and was given %zu", files.count);
+	expect_profiles(files, 1);
 
 	struct stage *parse = pipeline_add(pipeline, "prof-parse");
 	struct stage *order = pipeline_add(pipeline, "prof-order");

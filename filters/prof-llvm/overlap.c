@@ -54,11 +54,10 @@ run_overlap(struct pipeline *pipeline, int argc, char *argv[])
 	    OPT_END,
 	};
 	struct operands files = command_parse(
-	    "prof-llvm overlap", "[options] base test",
+	    "overlap", "[options] base test",
 	    "Say how alike two profiles are, as llvm-profdata overlap does.", options, argc, argv);
 
-	if (files.count != 2)
-		misuse("overlap takes two profiles, and was given %zu", files.count);
+	expect_profiles(files, 2);
 	if (o.common.kind == LLVM_ANY_KIND)
 		o.common.kind = LLVM_INSTR;
 	add_overlap(pipeline, &o, files);

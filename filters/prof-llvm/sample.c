@@ -6,6 +6,26 @@ static const char *const our_fs_passes[] = {NULL, "base", "1", "2", "3"};
 enum { LAYOUT_NEST };
 const char *const llvm_layouts[] = {"nest", "flat", NULL};
 
+static void
+drop_option(bool *is_set, const char *name)
+{
+	if (*is_set)
+		warn_as(PROBLEM_NEEDS_EXTBINARY, name, NULL);
+	*is_set = false;
+}
+
+void
+sample_drop_extbinary_options(struct sample_options *o, enum llvm_encoding encoding)
+{
+	if (encoding == LLVM_DEFAULT_ENCODING || encoding == LLVM_EXTBINARY)
+		return;
+	drop_option(&o->compress, "compress-all-section"); /* LLVM's warning spells it so */
+	drop_option(&o->md5, "use-md5");
+	drop_option(&o->partial, "gen-partial-profile");
+	if (encoding != LLVM_TEXT) /* text marks the functions that would be put apart */
+		drop_option(&o->split, "split-layout");
+}
+
 void
 sample_parse_words(struct stage *parse, const struct sample_options *o)
 {

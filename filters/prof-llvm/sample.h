@@ -64,6 +64,9 @@ extern const char *const llvm_fs_passes[], *const llvm_layouts[];
 	OPT_FLAG(0, "show-sec-info-only", &(o)->show_sections, "show only extbinary's sections")
 /* clang-format on */
 
+/* Warns of each option that only extbinary has a use for, and clears it. */
+void sample_drop_extbinary_options(struct sample_options *o, enum llvm_encoding encoding);
+
 /* These add words to the stage that reads, writes or shows. */
 void sample_parse_words(struct stage *parse, const struct sample_options *o);
 void sample_write_words(struct stage *fmt, const struct sample_options *o);

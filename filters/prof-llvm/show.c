@@ -47,8 +47,12 @@ add_fmt(struct pipeline *pipeline, const struct show_options *o)
 	if (o->format == LLVM_SHOW_JSON && kind == LLVM_ANY_KIND)
 		kind = LLVM_SAMPLE;
 	if (o->format == LLVM_SHOW_JSON && kind != LLVM_SAMPLE)
-		misuse(
-		    "JSON output is not supported for this kind of profile; use prof-fmt -t json");
+		misuse_as(PROBLEM_REPORT_FORMAT,
+			  kind == LLVM_MEMORY ? "JSON MemProf" : "JSON instr profiles", NULL);
+	if (o->format == LLVM_SHOW_YAML && kind != LLVM_MEMORY)
+		misuse_as(PROBLEM_REPORT_FORMAT,
+			  kind == LLVM_SAMPLE ? "YAML sample profiles" : "YAML instr profiles",
+			  NULL);
 	stage_word(fmt, "--first");
 	stage_string(fmt, "-t", o->format == LLVM_SHOW_TEXT ? "show" : show_formats[o->format]);
 	stage_string(fmt, "--kind", kinds[kind]);
@@ -82,7 +86,7 @@ show_probes(struct pipeline *pipeline, const struct show_options *o)
 	struct stage *fmt = pipeline_add(pipeline, "prof-fmt");
 
 	if (o->format == LLVM_SHOW_JSON)
-		misuse("JSON output is not supported for debug info correlation");
+		misuse_as(PROBLEM_REPORT_FORMAT, "JSON debug info correlation", NULL);
 	stage_word(parse, "--probes");
 	stage_file(parse, o->memory.debug_info);
 	stage_string(fmt, "-t", o->format == LLVM_SHOW_YAML ? "probes-yaml" : "probes");
@@ -127,7 +131,7 @@ parse_options(struct show_options *o, struct pipeline *pipeline, int argc, char 
 		options[i] =
 		    (struct option)OPT_FLAG(0, switches[i].llvm, &o->switched[i], switches[i].help);
 	memcpy(options + COUNT_OF(switches), others, sizeof others);
-	return command_parse("prof-llvm show", "[options] file",
+	return command_parse("show", "[options] file",
 			     "Describe a profile, as llvm-profdata show does.", options, argc,
 			     argv);
 }
@@ -139,11 +143,15 @@ run_show(struct pipeline *pipeline, int argc, char *argv[])
 				 .top = OPTION_UNSET, .value_cutoff = OPTION_UNSET};
 	struct operands files = parse_options(&o, pipeline, argc, argv);
 
-	if (files.count > 1 || (files.count == 0 && !o.memory.debug_info))
-		misuse("show takes one profile, and was given %zu", files.count);
+	if (files.count == 0 && !o.memory.debug_info)
+		misuse_as(PROBLEM_NOTHING_TO_SHOW, "", NULL);
+	if (files.count)
+		expect_profiles(files, 1);
 	if (files.count && o.common.output && strcmp(files.words[0], o.common.output) == 0 &&
 	    strcmp(o.common.output, "-") != 0)
-		misuse("input file name cannot be the same as the output file name");
+		misuse_as(PROBLEM_OUTPUT_IS_INPUT, "", NULL);
+	if (o.function && *o.function && is_switched(&o, "all-functions"))
+		warn_as(PROBLEM_FUNCTION_IGNORED, "", NULL);
 	if (o.memory.debug_info)
 		show_probes(pipeline, &o);
 	else

@@ -5,7 +5,7 @@ add_supplement(struct pipeline *pipeline, const struct common_options *common,
 	       const struct supplement_options *o)
 {
 	if (common->kind == LLVM_SAMPLE)
-		misuse("--supplement-instr-with-sample can only work with --instr");
+		misuse_as(PROBLEM_SUPPLEMENT_KIND, "", NULL);
 
 	struct stage *supplement = pipeline_add(pipeline, "prof-supplement");
 

@@ -63,11 +63,14 @@ traces_hold_out(struct traces *traces, uint64_t count, struct error *error)
 
 	for (size_t i = 0; i < traces->training.len; i++)
 		all = saturating_add(all, traces->training.items[i].times);
-	if (count > 0 && count >= all)
+	if (count > 0 && count >= all) {
+		error_expect_details(error, PROBLEM_TEST_TRACES, "%" PRIu64 " %" PRIu64, all,
+				     count);
 		return fail(error,
 			    "the number of test traces must be smaller than the total number of "
 			    "traces: expected fewer than %" PRIu64 ", found %" PRIu64,
 			    all, count);
+	}
 	while (count > 0) {
 		struct trace *last = &traces->training.items[traces->training.len - 1];
 		struct trace *held = ARRAY_PUSH(traces->test);

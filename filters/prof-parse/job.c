@@ -4,6 +4,7 @@
 
 #include "base/cpu.h"
 #include "io/progress.h"
+#include "outcome.h"
 #include "profile/scale.h"
 #include "stream/name.h"
 
@@ -83,9 +84,11 @@ read_source(struct job *job, const struct input *input, struct passage *p, struc
 	const uint64_t salvaged = job->salvaged.count;
 
 	if (!format)
-		return !failed(error);
-	if (!check_kind(job, format, error) || !import_read(&import, format))
-		return false;
+		return !failed(error) || classify_unrecognized(job, error);
+	if (!check_kind(job, format, error))
+		return classify_unrecognized(job, error);
+	if (!import_read(&import, format))
+		return classify_damage(format, error);
 	if (job->info)
 		put_info(p, input->path, format->name, import.version);
 	else if (job->salvaged.count > salvaged && p->records == 0)
@@ -96,8 +99,9 @@ read_source(struct job *job, const struct input *input, struct passage *p, struc
 static void
 skip(struct job *job, const char *path, const struct error *error)
 {
-	*ARRAY_PUSH(job->skipped) =
-	    (struct skipped){path, arena_string(&job->inputs.arena, span_of(error->text))};
+	*ARRAY_PUSH(job->skipped) = (struct skipped){
+	    path, arena_string(&job->inputs.arena, span_of(error->text)), error->problem,
+	    arena_string(&job->inputs.arena, span_of(error->details))};
 }
 
 void

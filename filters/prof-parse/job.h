@@ -11,6 +11,8 @@ enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAIL_SALVAGE };
 
 struct skipped {
 	const char *path, *reason;
+	enum problem problem; /* as in struct error */
+	const char *details;
 };
 
 struct job {

@@ -24,13 +24,73 @@ has_failed(const struct job *job)
 	return job->failure_mode != FAIL_NEVER && job->skipped.len == job->inputs.files.len;
 }
 
-/* Callers of llvm-profdata merge expect a warning for each file, and then these words. */
 static bool
-is_llvm_merge(void)
+wants_only(const struct job *job, enum family family)
 {
-	const char *command = getenv(DIAG_LLVM_STYLE);
+	return kind_families(job->kind) == FAMILY_BIT(family);
+}
 
-	return command && strcmp(command, "merge") == 0;
+bool
+classify_unrecognized(const struct job *job, struct error *error)
+{
+	if (error->is_elsewhere || error->problem)
+		return false;
+	error->problem = wants_only(job, FAMILY_SAMPLE)	  ? PROBLEM_SAMPLE_UNRECOGNIZED
+			 : wants_only(job, FAMILY_MEMORY) ? PROBLEM_BAD_MAGIC
+							  : PROBLEM_UNRECOGNIZED;
+	return false;
+}
+
+/* LLVM's readers of sample profiles have phrases of their own for the general classes. */
+static enum problem
+as_sample_problem(enum problem problem)
+{
+	switch (problem) {
+	case PROBLEM_VERSION:
+		return PROBLEM_SAMPLE_VERSION;
+	case PROBLEM_CUT:
+		return PROBLEM_SAMPLE_CUT;
+	case PROBLEM_UNCOMPRESS:
+		return PROBLEM_SAMPLE_UNCOMPRESS;
+	case PROBLEM_MALFORMED:
+		return PROBLEM_SAMPLE_MALFORMED;
+	default:
+		return problem;
+	}
+}
+
+bool
+classify_damage(const struct format *format, struct error *error)
+{
+	if (!error->problem && !error->is_elsewhere)
+		error->problem = PROBLEM_MALFORMED;
+	/* LLVM finds that a raw file is cut when it compares the header with the file's size. */
+	if (format == &format_raw && error->problem == PROBLEM_CUT)
+		error->problem = PROBLEM_BAD_HEADER;
+	if (format->families == FAMILY_BIT(FAMILY_SAMPLE))
+		error->problem = as_sample_problem(error->problem);
+	return false;
+}
+
+/*
+ * Callers of llvm-profdata merge expect a warning for each bad file, and then one error. With
+ * --sample, the first bad file is itself the error.
+ */
+static bool
+warns_as_llvm_merge(const struct job *job)
+{
+	return diag_imitates_command("merge") &&
+	       !(wants_only(job, FAMILY_SAMPLE) && job->failure_mode == FAIL_IF_ANY);
+}
+
+static void
+describe_skipped(const struct skipped *s, struct error *error)
+{
+	if (failed(error))
+		return;
+	error_expect_details(error, s->problem, "%s", s->details);
+	error_set(error, "%s", s->reason);
+	error_in_file(error, input_name(s->path));
 }
 
 static void
@@ -39,12 +99,13 @@ report_skipped(const struct job *job, bool verbose)
 	struct recurring bad = {.what = "bad inputs"};
 
 	for (size_t i = 0; i < job->skipped.len; i++) {
-		const struct skipped *s = &job->skipped.items[i];
+		struct error error = {0};
 
-		if (verbose || is_llvm_merge())
-			warn("%s: %s", input_name(s->path), s->reason);
+		describe_skipped(&job->skipped.items[i], &error);
+		if (verbose || diag_imitates_llvm())
+			warn_of(&error);
 		else
-			warn_recurring(&bad, "%s: %s", input_name(s->path), s->reason);
+			warn_recurring(&bad, "%s", error.text);
 	}
 	recurring_finish(&bad);
 }
@@ -59,16 +120,16 @@ report_outcome(struct job *job, const char *skipped_list, bool verbose)
 	recurring_finish(&job->outlet.overflows);
 	if (skipped_list)
 		write_skipped(job, skipped_list);
-	if (has_failed(job) && skipped == 1 && !is_llvm_merge())
-		error_set(error, "%s: %s", input_name(job->skipped.items->path),
-			  job->skipped.items->reason);
+	if (has_failed(job) && skipped && (skipped == 1 || diag_imitates_llvm()) &&
+	    !warns_as_llvm_merge(job))
+		describe_skipped(job->skipped.items, error);
 	else
 		report_skipped(job, verbose);
-	if (has_failed(job) && is_llvm_merge())
-		error_set(error, "no profile can be merged");
+	if (has_failed(job) && warns_as_llvm_merge(job))
+		error_set(error, "%s", llvm_phrases[PROBLEM_NOTHING_MERGED].text);
 	else if (has_failed(job))
 		error_set(error, "%zu of %zu inputs are bad; see --failure-mode", skipped, files);
-	else if (skipped && !is_llvm_merge())
+	else if (skipped && !diag_imitates_llvm())
 		warn("%zu of %zu inputs are left out", skipped, files);
 	if (verbose)
 		inform("%zu files read, %zu skipped, %" PRIu64 " records written", files - skipped,

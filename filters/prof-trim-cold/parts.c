@@ -203,10 +203,10 @@ parts_fit(struct parts *parts, uint64_t size, const struct format *format,
 		count = fitting + MAX(1, (too_many - fitting) / 2);
 	}
 	if (fitting == 0 && smallest_excess)
-		error_set(error,
-			  "too much profile data: expected %" PRIu64
-			  " bytes at most, but the smallest file has %zu",
-			  size, smallest_excess);
+		(void)fail_as(error, PROBLEM_SIZE_LIMIT,
+			      "too much profile data: expected %" PRIu64
+			      " bytes at most, but the smallest file has %zu",
+			      size, smallest_excess);
 	keep_hottest(&f, fitting);
 	free(f.ranked.items);
 	return !failed(error);

@@ -14,7 +14,8 @@ read_header(struct cursor *c, struct indexed_head *head)
 	uint64_t hash_kind = cur_u64(c);
 
 	if (hash_kind != 0)
-		return cur_fail(c, "expected names hashed with MD5 (0), found %" PRIu64, hash_kind);
+		return cur_fail_as(c, PROBLEM_HASH_TYPE,
+				   "expected names hashed with MD5 (0), found %" PRIu64, hash_kind);
 	for (unsigned part = 0; part < indexed_parts(head->version); part++)
 		head->offsets[part] = cur_u64(c);
 	return check_flags(c, head->flags) && cur_ok(c);

@@ -135,7 +135,7 @@ take_share(struct name_list *list, struct share *share, struct cursor *c)
 	if (failed(&share->error) && share->next < share->end)
 		c->pos = (size_t)(span_bytes(share->next->stored) - c->base);
 	if (failed(&share->error))
-		cur_error(c, "%s", share->error.text);
+		(void)cur_fail_as(c, share->error.problem, "%s", share->error.text);
 	free(share->names.items);
 	free(share->ids);
 }
@@ -256,7 +256,9 @@ read_binary_id(struct cursor *c, bool padded)
 	uint64_t size = cur_u64(c);
 
 	if (size == 0)
-		cur_error(c, "expected the length of a binary id, found 0");
+		(void)cur_fail_as(c, PROBLEM_BINARY_ID_EMPTY,
+				  "expected the length of a binary id, found 0");
+	c->when_cut = PROBLEM_BINARY_ID_CUT;
 
 	struct span id = cur_span(c, size);
 

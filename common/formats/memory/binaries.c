@@ -94,6 +94,7 @@ binaries_claim(struct binaries *set, struct error *error)
 	for (size_t i = 0; !set->is_open && i < set->files.len && !failed(&set->failure); i++)
 		add_binary(set, set->files.items[i], true, &set->failure);
 	set->is_open = true;
+	error_expect(error, set->failure.problem);
 	return !failed(&set->failure) || fail_elsewhere(error, "%s", set->failure.text);
 }
 
@@ -158,8 +159,16 @@ explain_mismatch(const struct binaries *set, const struct span *ids, size_t coun
 
 	buf_puts(&text, named ? "wrong binary: the profile " : "needs its binary: the profile ");
 	buf_puts(&text, count ? "has build id " : "has no build id");
+
+	const size_t id_at = text.len;
+
 	if (count)
 		buf_hex(&text, ids[0]);
+	if (named)
+		error_expect_details(error, PROBLEM_HEAP_WRONG_BINARY, "%s", set->files.items[0]);
+	else
+		error_expect_details(error, PROBLEM_HEAP_NEEDS_BINARY, "%s",
+				     buf_string(&text) + id_at);
 	for (size_t i = 0; i < MIN(named, MOST_IDS_SHOWN); i++) {
 		const struct binary *binary = set->all.items[i];
 

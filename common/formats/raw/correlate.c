@@ -158,5 +158,9 @@ raw_correlate(struct raw_layout *layout, const struct raw_profile *profile,
 			correlate_by_sections(layout, &profile->header, binary, error);
 	}
 	error->is_elsewhere = failed(error);
+	if (failed(error) && error->problem != PROBLEM_NOT_AN_OBJECT)
+		error->problem = error->problem == PROBLEM_HEAP_NEEDS_BINARY
+				     ? PROBLEM_NEEDS_CORRELATION
+				     : PROBLEM_CORRELATION;
 	return binaries_release(set, error);
 }

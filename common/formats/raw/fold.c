@@ -57,6 +57,7 @@ check_counters(const struct part *part, const struct import *import)
 
 			if (count <= LIMIT_RAW_COUNTER)
 				continue;
+			error_expect_details(c.error, PROBLEM_HUGE_COUNTER, "%" PRIu64, count);
 			cur_error(&c, "%.*s: expected a count of at most 2^56, found %" PRIu64,
 				  SPAN_BRIEF(f->name), count);
 			if (!import_salvage(import))

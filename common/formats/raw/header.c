@@ -125,9 +125,11 @@ raw_read_header(struct raw_profile *profile, struct error *error)
 
 	*h = (struct raw_header){0};
 	c.origin = profile->origin;
+	c.when_cut = c.origin ? PROBLEM_NEXT_HEADER_CUT : PROBLEM_BAD_HEADER;
 	if (profile->bytes.len >= 8 && !raw_sniff(profile->bytes))
-		return cur_fail(
-		    &c, "expected the magic number of another raw profile, found 0x%016" PRIx64,
+		return cur_fail_as(
+		    &c, PROBLEM_BAD_MAGIC,
+		    "expected the magic number of another raw profile, found 0x%016" PRIx64,
 		    load_le64(profile->bytes.ptr));
 	h->big_endian = c.big_endian = raw_is_big_endian(profile->bytes);
 
@@ -135,9 +137,12 @@ raw_read_header(struct raw_profile *profile, struct error *error)
 
 	h->flags = cur_u64(&c);
 	h->version = (uint32_t)h->flags;
-	if (h->version < RAW_OLDEST || h->version > RAW_NEWEST)
-		return cur_unsupported(&c, "expected a raw version from %d to %d, found %u",
-				       RAW_OLDEST, RAW_NEWEST, h->version);
+	if (h->version < RAW_OLDEST || h->version > RAW_NEWEST) {
+		error_expect_elsewhere(error);
+		error_expect_details(error, PROBLEM_RAW_VERSION, "%u %d", h->version, RAW_NEWEST);
+		return cur_fail(&c, "expected a raw version from %d to %d, found %u", RAW_OLDEST,
+				RAW_NEWEST, h->version);
+	}
 	h->counter_size = h->flags & FLAG_BYTE_COVERAGE ? 1 : 8;
 	h->vtable_size = pointer_size == 8 ? 24 : 16;
 	h->form = record_form(h->version, pointer_size);
@@ -145,8 +150,9 @@ raw_read_header(struct raw_profile *profile, struct error *error)
 	struct sizes sizes = read_sizes(&c, h);
 
 	if (h->version >= 8 && sizes.binary_ids % 8)
-		return cur_fail(&c, "expected a multiple of 8 bytes of binary ids, found %" PRIu64,
-				sizes.binary_ids);
+		return cur_fail_as(&c, PROBLEM_BAD_HEADER,
+				   "expected a multiple of 8 bytes of binary ids, found %" PRIu64,
+				   sizes.binary_ids);
 	place_sections(h, &sizes, c.pos);
 	return check_flags(&c, h->flags) && cur_ok(&c);
 }
@@ -163,10 +169,11 @@ raw_section(const struct raw_profile *profile, enum raw_section section, struct 
 	c.origin = saturating_add(profile->origin, start);
 	c.big_endian = profile->header.big_endian;
 	if (size > rest.len)
-		cur_error(&c,
-			  "cut short: expected %" PRIu64 " bytes, found %zu (%" PRIu64
-			  " or more missing)",
-			  size, rest.len, profile->header.values_start - profile->bytes.len);
+		(void)cur_fail_as(&c, PROBLEM_BAD_HEADER,
+				  "cut short: expected %" PRIu64 " bytes, found %zu (%" PRIu64
+				  " or more missing)",
+				  size, rest.len,
+				  profile->header.values_start - profile->bytes.len);
 	return c;
 }
 
@@ -177,8 +184,9 @@ raw_check_whole(const struct raw_profile *profile, struct error *error)
 		return true;
 	for (enum raw_section section = 0; section < RAW_SECTIONS; section++)
 		raw_section(profile, section, error);
-	return fail(error,
-		    "padding at offset %" PRIu64 ": cut short: %" PRIu64 " or more bytes missing",
-		    profile->origin + profile->bytes.len,
-		    profile->header.values_start - profile->bytes.len);
+	return fail_as(error, PROBLEM_BAD_HEADER,
+		       "padding at offset %" PRIu64 ": cut short: %" PRIu64
+		       " or more bytes missing",
+		       profile->origin + profile->bytes.len,
+		       profile->header.values_start - profile->bytes.len);
 }

@@ -85,7 +85,8 @@ next_block(struct part *part, uint64_t *end, const struct import *import)
 			       profile->origin,
 			       "value data",
 			       profile->header.big_endian,
-			       import->error};
+			       import->error,
+			       PROBLEM_TOO_LARGE};
 }
 
 void

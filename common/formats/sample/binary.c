@@ -104,6 +104,7 @@ read_index(struct cursor *c, size_t count, const char *table)
 
 	if (index < count)
 		return (size_t)index;
+	error_expect(c->error, PROBLEM_SAMPLE_NAME_TABLE);
 	cur_error(c, "expected one of the %zu %s, found number %" PRIu64, count, table, index);
 	return 0;
 }

@@ -32,6 +32,7 @@ check_extent(struct ext_reader *x, struct section *s, uint64_t *claimed)
 	const size_t len = x->file.len;
 
 	if (s->offset > len || s->size > len - s->offset) {
+		error_expect(x->import->error, PROBLEM_CUT);
 		error_set(x->import->error,
 			  "%s: the file is cut: expected %" PRIu64 " bytes at offset %" PRIu64
 			  ", found %zu in all",

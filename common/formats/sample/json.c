@@ -195,7 +195,8 @@ json_write(struct profile *profile, const struct write_options *options, struct 
 	    .profile = profile, .options = options, .out = out, .error = error};
 
 	if (options->show.function && !options->show.all_functions)
-		return fail(error, "JSON lists every function; select some with prof-grep");
+		return fail_as(error, PROBLEM_JSON_OF_SOME,
+			       "JSON lists every function; select some with prof-grep");
 	return sample_report(&w, list_functions);
 }
 

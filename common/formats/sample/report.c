@@ -207,8 +207,10 @@ sample_report(struct sample_writer *w, void (*list_functions)(struct sample_writ
 
 	if (w->options->sample.show_sections) {
 		if (!show_sections(w))
-			warn("no sections to show: only extbinary has them, and prof-parse --each "
-			     "lists them");
+			warn_as(
+			    PROBLEM_NO_SECTIONS, "",
+			    "no sections to show: only extbinary has them, and prof-parse --each "
+			    "lists them");
 		return true;
 	}
 	if (sample_writer_start(w, "show", HOLDS_ALL)) {

@@ -1,5 +1,6 @@
 /* LLVM's text format for sample profiles: the reader. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "formats/sample/flags.h"
 #include "formats/sample/reader.h"
@@ -212,6 +213,9 @@ text_read(struct import *import)
 		if (!cut_line(&text, &line, &depth) || (depth && !t.frame) ||
 		    (depth ? read_indented(&t, line, depth) : read_header(&t, line)))
 			continue;
+		import->error->problem =
+		    depth ? PROBLEM_SAMPLE_BODY_LINE : PROBLEM_SAMPLE_HEADER_LINE;
+		snprintf(import->error->details, DETAILS_BYTES, "%" PRIu64, number);
 		error_prefix(import->error, "line %" PRIu64, number);
 		import_salvage(import);
 		if (depth)

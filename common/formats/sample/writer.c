@@ -49,9 +49,11 @@ warn_of_losses(const struct sample_writer *w, const char *format, unsigned holds
 
 	for (unsigned bit = 0; bit < COUNT_OF(features); bit++)
 		if (lost >> bit & 1)
-			warn("the %s format will not hold %s; %s", format, features[bit],
-			     holds & HOLDS_FLAGS ? "ask for them, and for LLVM 22 or later"
-						 : "extbinary can");
+			warn_as(1U << bit == HOLDS_SYMBOLS ? PROBLEM_SYMBOL_LIST_LOST
+							   : PROBLEM_NONE,
+				"", "the %s format will not hold %s; %s", format, features[bit],
+				holds & HOLDS_FLAGS ? "ask for them, and for LLVM 22 or later"
+						    : "extbinary can");
 	if (lost & HOLDS_INLINEE_HEADS)
 		warn("the %s format will not hold the head counts of inlinees", format);
 	if (!(holds & HOLDS_FLAGS) &&
