@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Indexed profiles: reading every version, writing 7 to 13, and choosing among them.
+# Indexed profiles: reading every version, and writing 7 to 14.
 # shellcheck disable=SC2154
 load lib
 load instr
@@ -20,12 +20,6 @@ sample() {
 	records "main fe $H2 9 1,9,4$values"
 }
 
-# chosen LINE...: the version written for these records.
-chosen() {
-	records "$@" | prof-fmt -t indexed -o out
-	version_of out
-}
-
 @test "versions 1 to 13 are read" {
 	need python3
 	for version in {1..13}; do
@@ -44,15 +38,15 @@ chosen() {
 	done
 }
 
-@test "versions 7 to 13 are written, also to a pipe" {
-	for version in {7..13}; do
+@test "versions 7 to 14 are written, also to a pipe" {
+	for version in {7..14}; do
 		sample "$version" | prof-fmt -t indexed --indexed-version "$version" -o file
 		sample "$version" | prof-fmt -t indexed --indexed-version "$version" | cmp - file
 		equal "$(version_of file)" "$version"
 		contents - <file | diff - <(sample "$version")
 	done
 	run -2 prof-fmt -t indexed --indexed-version 6
-	run -2 prof-fmt -t indexed --indexed-version 14
+	run -2 prof-fmt -t indexed --indexed-version 15
 }
 
 @test "llvm-profdata reads every version written, and finds the same summary" {
@@ -82,30 +76,6 @@ chosen() {
 	done
 	local all=("f cs $CS 7 7" "f ir $H1 3 3" "g ir $H1 0 0,0 pseudo:hot" "h ir $H1 0 0 pseudo:warm")
 	records "${all[@]}" | prof-fmt -t indexed | contents | is_records "${all[@]}"
-}
-
-@test "the version is that of the newest toolchain among the inputs" {
-	equal "$(chosen "- format ir llvm:14" "f ir $H1 1 1")" 7
-	equal "$(chosen "- format ir llvm:14" "- format ir llvm:19" "f ir $H1 1 1")" 12
-	prof-parse "$REAL/ir-13.profraw" | prof-fmt -t indexed -o out
-	equal "$(version_of out)" 7
-	prof-parse "$REAL/fe-14.profraw" | prof-fmt -t indexed -o out
-	equal "$(version_of out)" 7
-}
-
-@test "without a format record it is 13, and prof-fmt says so" {
-	run -0 prof-fmt -t indexed -o out <(records "f ir $H1 1 1")
-	contains "$output" 13
-	equal "$(version_of out)" 13
-}
-
-@test "front-end hashes tell clang 19's raw files from clang 22's" {
-	need python3
-	for pair in hd222bdabe03783e4:12 h0222bdabe03783e4:13; do
-		records "f fe ${pair%:*} 1 1" "g fe h0000000000000018 1 1" | forge raw 10 | prof-parse |
-			prof-merge | prof-fmt -t indexed -o out
-		equal "$(version_of out)" "${pair#*:}"
-	done
 }
 
 @test "--llvm overrides PROF_LLVM, which overrides the inputs" {

@@ -16,7 +16,7 @@ setup() {
 	prof-llvm merge one -o b.profraw
 	cp one c.profdata
 	prof-parse --info a.proftext b.profraw c.profdata | is_records "a.proftext raw 10 ir 2136" \
-		"b.profraw indexed 13 ir $(($(wc -c <b.profraw)))" "c.profdata instr-text - ir 12"
+		"b.profraw indexed 7 ir $(($(wc -c <b.profraw)))" "c.profdata instr-text - ir 12"
 }
 
 @test "files, standard input and directories are inputs" {

@@ -110,7 +110,7 @@ for n in range(1, len(data)): open("cuts/%d" % n, "wb").write(data[:n])'
 
 @test "indexed: a damaged header" {
 	small indexed 13
-	damaged 8 '\x0e' "expected an indexed version from 1 to 13, found 14"
+	damaged 8 '\x0f' "expected an indexed version from 1 to 14, found 15"
 	damaged 24 '\x01' MD5
 	damaged 32 '\xff\xff\xff' expected
 }

@@ -130,10 +130,12 @@ merges() {
 	contents out | is_records
 }
 
-@test "a zero-length input gives the empty profile of 560 bytes" {
+@test "a zero-length input gives an empty profile that any release reads" {
 	: >empty
 	run -0 prof-llvm merge empty -o out
 	equal "$output" ""
+	equal "$(version_of out)" 7
+	prof-llvm --llvm 22 merge empty -o out
 	[ "$(wc -c <out)" -eq 560 ]
 }
 
@@ -193,7 +195,7 @@ merges() {
 }
 
 @test "as llvm-profdata-N it writes for LLVM N, and finds its filters without PATH" {
-	for pair in :13 -14:7 -16:9 -19:12; do
+	for pair in :7 -14:7 -16:9 -19:12 -22:13; do
 		ln -s "$BUILD/prof-llvm" "llvm-profdata${pair%:*}"
 		env PATH=/nonexistent "./llvm-profdata${pair%:*}" merge a -o out
 		equal "$(version_of out)" "${pair#*:}"

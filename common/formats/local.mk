@@ -6,5 +6,7 @@ libprof_a_SOURCES += \
 	common/formats/import.c \
 	common/formats/import.h \
 	common/formats/replay.h \
+	common/formats/shared/releases.c \
+	common/formats/shared/releases.h \
 	common/formats/stream.c \
 	common/formats/text-names.h

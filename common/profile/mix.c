@@ -11,6 +11,9 @@ can_unite(const struct mix *mix, struct type a, struct type b)
 	case FAMILY_INSTR:
 		if ((a.kind == KIND_FE) != (b.kind == KIND_FE))
 			return false;
+		/* LLVM unites these too, and so turns counts into bytes that say "it ran". */
+		if (differing & (SUFFIX_BYTE | SUFFIX_ENTRY_ONLY))
+			return false;
 		return !differing ||
 		       (mix->lenient && !(both & SUFFIX_ENTRY && both & SUFFIX_ENTRY_ONLY));
 	case FAMILY_SAMPLE:

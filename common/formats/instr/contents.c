@@ -3,7 +3,7 @@
 #include "base/sort.h"
 #include "formats/instr/flags.h"
 #include "formats/instr/function.h"
-#include "formats/memory/indexed.h"
+#include "formats/instr/static-names.h"
 #include "stream/name.h"
 
 uint64_t
@@ -54,22 +54,6 @@ file_flags(const struct profile *profile)
 	if (record_has_flag(format, WORD_NO_CS) && format->described.kind != KIND_CS)
 		flags &= ~FLAG_CS;
 	return record_has_flag(format, WORD_TEMPORAL) ? flags | FLAG_TEMPORAL : flags;
-}
-
-/* The newest toolchain that the stream names; failing that, the one its hashes point to. */
-static uint64_t
-toolchain(const struct contents *contents, const struct profile *profile)
-{
-	uint64_t llvm = MAX(record_value(profile_format(profile, FAMILY_INSTR), TAG_LLVM),
-			    record_value(profile_format(profile, FAMILY_MEMORY), TAG_LLVM));
-
-	if (llvm && profile_has(profile, FAMILY_MEMORY))
-		return MAX(llvm, LLVM_HEAP_SECTION);
-	for (size_t i = 0; !llvm && !(contents->flags & FLAG_IR) && i < contents->functions.len;
-	     i++)
-		if (scheme_of_hash(contents->functions.items[i].record->hash) == SCHEME_FULL)
-			return LLVM_SHORT_HASHES - 1;
-	return llvm ? llvm : LLVM_SHORT_HASHES;
 }
 
 static void
@@ -131,6 +115,9 @@ add_function(struct contents *contents, const struct record *record, struct aren
 	append(contents,
 	       (struct named_record){scratch.data ? arena_span(arena, raw) : raw, record, true});
 	buf_free(&scratch);
+	toolchain_add_function(&contents->toolchain, record);
+	if (record->nfields)
+		*ARRAY_PUSH(contents->with_fields) = record;
 	for (uint32_t i = 0; i < record->nfields; i++)
 		contents->tags |= UINT32_C(1) << record->fields[i].tag;
 	if (name_is_hashed(record->name))
@@ -140,36 +127,83 @@ add_function(struct contents *contents, const struct record *record, struct aren
 	       fail(error, "%.*s: a file needs at least one counter", SPAN_BRIEF(record->name));
 }
 
-bool
-contents_gather(struct contents *contents, struct profile *profile,
-		const struct write_options *options, struct error *error)
+static bool
+gather(struct contents *contents, struct profile *profile, const struct write_options *options,
+       struct error *error)
 {
-	struct recurring repeats = {.what = "repeated sizes"}, crowds = {.what = "crowded sites"};
-
-	*contents = (struct contents){.flags = file_flags(profile),
+	*contents = (struct contents){.profile = profile,
+				      .flags = file_flags(profile),
 				      .reservoir = sample_traces(profile, options)};
 	if (contents->reservoir.seen)
 		contents->flags |= FLAG_TEMPORAL;
+	toolchain_read_formats(&contents->toolchain, profile);
 	ARRAY_RESERVE(contents->functions, profile->records.len);
 	for (size_t i = 0; i < profile->records.len && !failed(error); i++) {
 		const struct record *record = profile->records.items[i];
 
 		profile_look_ahead(profile, i);
-		if (record_has_counters(record) &&
-		    add_function(contents, record, &profile->arena, error) && record->nfields)
-			check_values(record, &repeats, options->first ? NULL : &crowds);
+		if (record_has_counters(record))
+			add_function(contents, record, &profile->arena, error);
+		else if (record->type.kind == KIND_BINARY_ID)
+			contents->has_binary_ids = true;
+		else if (record->type.kind == KIND_VTABLE && !options->instr.no_vtable_names)
+			contents->has_vtable_names = true;
 	}
-	contents->llvm = options->llvm ? options->llvm : toolchain(contents, profile);
+	return !failed(error);
+}
+
+static bool
+gather_respelled(struct contents *contents, char separator, const struct write_options *options,
+		 struct error *error)
+{
+	struct profile *copy = xmalloc(sizeof *copy);
+
+	if (respell_static_names(copy, contents->profile, separator, error)) {
+		contents_free(contents);
+		gather(contents, copy, options, error);
+	}
+	contents->profile = copy;
+	contents->owns_profile = true;
+	return !failed(error);
+}
+
+static void
+warn_of_values(const struct contents *contents, const struct write_options *options)
+{
+	struct recurring repeats = {.what = "repeated sizes"}, crowds = {.what = "crowded sites"};
+
+	for (size_t i = 0; i < contents->with_fields.len; i++)
+		check_values(contents->with_fields.items[i], &repeats,
+			     options->first ? NULL : &crowds);
 	recurring_finish(&repeats);
 	recurring_finish(&crowds);
+}
+
+bool
+contents_gather(struct contents *contents, struct profile *profile,
+		const struct write_options *options, struct error *error)
+{
+	if (!gather(contents, profile, options, error))
+		return false;
+
+	const char separator = choose_separator(&contents->toolchain, options);
+
+	if (separator && !gather_respelled(contents, separator, options, error))
+		return false;
+	warn_of_values(contents, options);
 	if (contents->is_out_of_order)
 		sort_functions(contents);
-	return !failed(error);
+	return true;
 }
 
 void
 contents_free(struct contents *contents)
 {
 	free(contents->functions.items);
+	free(contents->with_fields.items);
 	free(contents->reservoir.traces.items);
+	if (contents->owns_profile) {
+		profile_free(contents->profile);
+		free(contents->profile);
+	}
 }

@@ -2,6 +2,7 @@
 #ifndef FORMATS_INSTR_CONTENTS_H
 #define FORMATS_INSTR_CONTENTS_H
 
+#include "formats/instr/toolchain.h"
 #include "formats/instr/traces.h"
 
 struct named_record {
@@ -11,12 +12,15 @@ struct named_record {
 };
 
 struct contents {
+	struct profile *profile; /* the one given, or a copy with its static functions respelled */
+	bool owns_profile;
 	uint64_t flags;
-	uint64_t llvm;			      /* the release to write for */
-	ARRAY(struct named_record) functions; /* by raw name, then by hash */
+	struct toolchain toolchain;
+	ARRAY(struct named_record) functions;	  /* by raw name, then by hash */
+	ARRAY(const struct record *) with_fields; /* the few functions that may have values */
 	struct reservoir reservoir;
 	size_t name_bytes, counters, fields; /* of all the functions */
-	bool is_out_of_order;
+	bool is_out_of_order, has_binary_ids, has_vtable_names;
 	uint32_t tags; /* those that any function has, a bit each */
 };
 
@@ -24,6 +28,12 @@ struct contents {
 bool contents_gather(struct contents *contents, struct profile *profile,
 		     const struct write_options *options, struct error *error);
 void contents_free(struct contents *contents);
+
+static inline bool
+contents_have(const struct contents *contents, enum tag tag)
+{
+	return contents->tags >> tag & 1;
+}
 
 /* The first counter as a file has it, where it also stands for a pseudo count. */
 uint64_t first_counter(const struct record *record);

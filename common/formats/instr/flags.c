@@ -1,6 +1,9 @@
 #include "formats/instr/flags.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+
+#include "base/number.h"
 
 static const struct {
 	uint64_t flag;
@@ -11,9 +14,6 @@ static const struct {
     {FLAG_BYTE_COVERAGE, SUFFIX_BYTE},
     {FLAG_ENTRY_ONLY, SUFFIX_ENTRY_ONLY},
 };
-
-static const uint8_t first_writer[INDEXED_NEWEST + 1] = {0,  3,	 3,  3,	 4,  6,	 11,
-							 12, 15, 16, 17, 18, 19, 22};
 
 bool
 check_flags(const struct cursor *at, uint64_t word)
@@ -49,12 +49,25 @@ flags_of_type(struct type type)
 	return flags;
 }
 
+/*
+ * A sum keeps only the newest release of its inputs. So a raw version is named as well if its
+ * releases are too old for some of the indexed versions that may be chosen.
+ */
 void
-import_flags(const struct import *import, uint64_t flags, unsigned llvm)
+import_flags(const struct import *import, uint64_t flags, struct origin origin)
 {
-	static const char *const temporal[] = {WORD_TEMPORAL, NULL};
+	char raw_word[sizeof WORD_RAW + 10];
+	const char *words[3] = {NULL};
+	size_t count = 0;
 
-	import_format(import, type_of_flags(flags), llvm, flags & FLAG_TEMPORAL ? temporal : NULL);
+	if (origin.raw_version &&
+	    !llvm_has(llvm_last_of_raw(origin.raw_version), LLVM_SHORT_HASHES)) {
+		snprintf(raw_word, sizeof raw_word, WORD_RAW "%u", origin.raw_version);
+		words[count++] = raw_word;
+	}
+	if (flags & FLAG_TEMPORAL)
+		words[count] = WORD_TEMPORAL;
+	import_format(import, type_of_flags(flags), origin.llvm, words);
 }
 
 void
@@ -67,32 +80,17 @@ import_stray_cs(const struct import *import, uint64_t flags)
 }
 
 unsigned
-llvm_of_indexed(unsigned version)
+oldest_raw_version(const struct record *format)
 {
-	return first_writer[version];
-}
+	uint64_t oldest = 0;
 
-unsigned
-indexed_of_llvm(uint64_t llvm)
-{
-	unsigned version = INDEXED_NEWEST;
+	for (uint32_t i = 0; i < format->nfields; i++) {
+		struct span word = format->fields[i].text;
+		uint64_t version;
 
-	while (version > 1 && first_writer[version] > llvm)
-		version--;
-	return version;
-}
-
-/*
- * Clang hashes a function of up to ten branches by listing their kinds, six bits each, and no
- * kind is 0 or reaches 32. A longer function gets an MD5, which few such lists can look like.
- */
-enum hash_scheme
-scheme_of_hash(uint64_t hash)
-{
-	if (hash >> 60)
-		return SCHEME_FULL;
-	for (; hash; hash >>= 6)
-		if ((hash & 63) == 0 || (hash & 63) >= 32)
-			return SCHEME_SHORT;
-	return SCHEME_EITHER;
+		if (format->fields[i].tag == TAG_FLAG && span_skip(&word, SPAN(WORD_RAW)) &&
+		    parse_decimal(word, &version) && (!oldest || version < oldest))
+			oldest = version;
+	}
+	return (unsigned)MIN(oldest, UINT16_MAX);
 }

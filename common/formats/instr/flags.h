@@ -1,8 +1,9 @@
-/* The version word of raw and indexed files, and the releases of LLVM behind its numbers. */
+/* The version word of raw and indexed files, and the format record that stands for it. */
 #ifndef FORMATS_INSTR_FLAGS_H
 #define FORMATS_INSTR_FLAGS_H
 
 #include "formats/import.h"
+#include "formats/shared/releases.h"
 
 #define FLAG_LOOP_ENTRIES (UINT64_C(1) << 55)
 #define FLAG_IR (UINT64_C(1) << 56)
@@ -17,6 +18,7 @@
 /* On a format record: the file takes traces; it has hashes with the CS bit but no CS flag. */
 #define WORD_TEMPORAL "temporal"
 #define WORD_NO_CS "no-cs"
+#define WORD_RAW "raw-" /* a version follows */
 
 #define INDEXED_MAGIC \
 	"\xff"        \
@@ -33,10 +35,9 @@ enum {
 	INDEXED_TRACES = 10,
 	INDEXED_BITMAPS = 11,
 	INDEXED_VTABLES = 12,
-	INDEXED_NEWEST = 13,
+	INDEXED_UNIFORMITY = 14, /* it also packs the bytes of bitmaps */
+	INDEXED_NEWEST = 14,
 };
-
-enum { LLVM_SHORT_HASHES = 22 }; /* since then, clang clears the top of a front-end hash */
 
 /* Fails on a flag that no release defines. */
 bool check_flags(const struct cursor *at, uint64_t word);
@@ -44,17 +45,19 @@ bool check_flags(const struct cursor *at, uint64_t word);
 struct type type_of_flags(uint64_t flags);
 uint64_t flags_of_type(struct type type);
 
-void import_flags(const struct import *import, uint64_t flags, unsigned llvm);
+/* What a file tells of the toolchain that wrote it. A part that it does not tell is 0. */
+struct origin {
+	unsigned llvm; /* the oldest release that can have */
+	unsigned raw_version;
+};
+
+/* Puts the format record of a file. */
+void import_flags(const struct import *import, uint64_t flags, struct origin origin);
+
+/* The least N among a format record's flags raw-N, or 0 if it has none. */
+unsigned oldest_raw_version(const struct record *format);
 
 /* Call it after the records, if any was cs: says so if the file's flags did not. */
 void import_stray_cs(const struct import *import, uint64_t flags);
-
-/* The oldest release that writes a version, and the newest version that a release reads. */
-unsigned llvm_of_indexed(unsigned version);
-unsigned indexed_of_llvm(uint64_t llvm);
-
-/* What a front-end hash says of the clang that made it. */
-enum hash_scheme { SCHEME_EITHER, SCHEME_SHORT, SCHEME_FULL };
-enum hash_scheme scheme_of_hash(uint64_t hash);
 
 #endif

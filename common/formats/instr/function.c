@@ -10,6 +10,7 @@ void
 function_clear(struct function *function)
 {
 	function->counts.len = function->bitmap.len = function->values.len = 0;
+	function->uniformity.len = 0;
 	memset(function->sites, 0, sizeof function->sites);
 	if (function->arena.chunks)
 		arena_reset(&function->arena);
@@ -70,6 +71,20 @@ add_values(struct function *function)
 	}
 }
 
+bool
+function_check_salvaged(const struct function *function, const struct import *import)
+{
+	for (size_t i = 0; import->options->salvage && i < function->counts.len; i++) {
+		const uint64_t count = function->counts.items[i];
+		const bool is_pseudo = i == 0 && count > COUNTER_MAX;
+
+		if (count > LIMIT_RAW_COUNTER && !is_pseudo)
+			return fail(import->error,
+				    "expected a count of at most 2^56, found %" PRIu64, count);
+	}
+	return true;
+}
+
 void
 function_put(struct function *function, struct type profile, const struct import *import)
 {
@@ -84,6 +99,8 @@ function_put(struct function *function, struct type profile, const struct import
 	if (function->bitmap.len)
 		add_bitmap(function);
 	add_values(function);
+	if (function->uniformity.len)
+		warn("%.*s: its GPU uniformity is left out", SPAN_BRIEF(function->name));
 
 	struct record record = {.name = function->name,
 				.hash = function->hash,

@@ -23,6 +23,7 @@ struct function {
 	uint64_t hash;
 	ARRAY(uint64_t) counts;
 	struct buf bitmap;
+	struct span uniformity; /* a bit for each counter, set if a GPU's threads ran it together */
 	uint32_t sites[VALUE_KINDS];
 	value_list values; /* those of a site together */
 	struct arena arena;
@@ -33,6 +34,12 @@ struct function {
 
 /* Forgets the last function, and what was in the arena. */
 void function_clear(struct function *function);
+
+/*
+ * When salvaging, fails on a count that no run can reach. Otherwise such a count is taken, since a
+ * sum with large weights can have it.
+ */
+bool function_check_salvaged(const struct function *function, const struct import *import);
 
 /* Puts its record, in a profile of the given type. */
 void function_put(struct function *function, struct type profile, const struct import *import);

@@ -22,14 +22,27 @@ struct cursor indexed_sized_part(const struct cursor *file, uint64_t offset, con
 
 struct stored_function {
 	uint64_t hash;
-	struct span counters, bitmap; /* a word for each counter, and for each byte */
+	struct span counters; /* a word for each */
+	struct span bitmap;
+	size_t bitmap_stride; /* before version 14, each byte of a bitmap takes a word */
+	struct span uniformity;
 };
+
+/* Takes a length, that many bytes, and their padding. */
+static inline struct span
+take_packed_bytes(struct cursor *c, const char *what)
+{
+	const struct span bytes = cur_span(c, cur_backed(c, cur_u64(c), 1, what));
+
+	cur_take(c, padding8(bytes.len));
+	return bytes;
+}
 
 /* Takes a function as far as its values. */
 static inline bool
 indexed_take_function(struct cursor *c, unsigned version, struct stored_function *f)
 {
-	f->hash = cur_u64(c);
+	*f = (struct stored_function){.hash = cur_u64(c), .bitmap = SPAN(""), .bitmap_stride = 1};
 
 	const uint64_t count = version >= INDEXED_MANY_HASHES ? cur_u64(c) : cur_left(c) / 8;
 
@@ -37,19 +50,23 @@ indexed_take_function(struct cursor *c, unsigned version, struct stored_function
 		return cur_fail(c, "expected from 1 to %" PRIu32 " counters, found %" PRIu64,
 				LIMIT_COUNTERS, count);
 	f->counters = cur_span(c, count * 8);
-
-	const uint64_t bytes = version >= INDEXED_BITMAPS ? cur_u64(c) : 0;
-
-	f->bitmap =
-	    bytes ? cur_span(c, (uint64_t)cur_backed(c, bytes, 8, "bitmap bytes") * 8) : SPAN("");
+	if (version >= INDEXED_UNIFORMITY) {
+		f->bitmap = take_packed_bytes(c, "bitmap bytes");
+		f->uniformity = take_packed_bytes(c, "uniformity bytes");
+	} else if (version >= INDEXED_BITMAPS) {
+		f->bitmap = cur_span(c, (uint64_t)cur_backed(c, cur_u64(c), 8, "bitmap bytes") * 8);
+		f->bitmap_stride = 8;
+	}
 	return cur_ok(c);
 }
 
-/* Whether an item is, as most are, one function with no bitmap and no values. From version 3 on. */
+/* Whether an item is, as most are, one function with nothing but counters. From version 3 on. */
 static inline bool
 indexed_is_plain_function(struct span data, unsigned version, struct stored_function *f)
 {
-	const size_t tail = version >= INDEXED_BITMAPS ? 16 : 8;
+	const size_t tail = version >= INDEXED_UNIFORMITY ? 24
+			    : version >= INDEXED_BITMAPS  ? 16
+							  : 8;
 
 	if (data.len < 24 + tail)
 		return false;
@@ -57,17 +74,18 @@ indexed_is_plain_function(struct span data, unsigned version, struct stored_func
 	const char *end = data.ptr + data.len;
 	const uint64_t count = load_le64(data.ptr + 8);
 
-	*f = (struct stored_function){load_le64(data.ptr), span_between(data.ptr + 16, end - tail),
-				      SPAN("")};
+	*f = (struct stored_function){.hash = load_le64(data.ptr),
+				      .counters = span_between(data.ptr + 16, end - tail),
+				      .bitmap_stride = 1};
 	return count <= LIMIT_COUNTERS && count * 8 == f->counters.len && load_le64(end - 8) == 8 &&
-	       (tail == 8 || load_le64(end - 16) == 0);
+	       (tail < 16 || load_le64(end - 16) == 0) && (tail < 24 || load_le64(end - 24) == 0);
 }
 
 static inline void
-stored_bitmap_put(struct buf *bytes, struct span bitmap)
+stored_bitmap_put(struct buf *bytes, const struct stored_function *f)
 {
-	for (size_t at = 0; at < bitmap.len; at += 8)
-		buf_putc(bytes, bitmap.ptr[at]);
+	for (size_t at = 0; at < f->bitmap.len; at += f->bitmap_stride)
+		buf_putc(bytes, f->bitmap.ptr[at]);
 }
 
 #endif

@@ -68,7 +68,8 @@ read_function(struct indexed *x, struct cursor *c)
 	ARRAY_RESERVE(f->counts, f->counts.len);
 	for (size_t i = 0, n = f->counts.len; i < n; i++)
 		f->counts.items[i] = load_le64(stored.counters.ptr + i * 8);
-	stored_bitmap_put(&f->bitmap, stored.bitmap);
+	stored_bitmap_put(&f->bitmap, &stored);
+	f->uniformity = stored.uniformity;
 	if (x->head.version >= INDEXED_VALUES && !read_values(c, f->sites, &f->values))
 		return false;
 	number_repeats(f->values.items, f->values.len);
@@ -111,7 +112,13 @@ read_item(struct indexed *x, struct disk_item *item)
 			return false;
 		if (import->options->verify)
 			tally(x, f);
-		function_put(f, x->type, import);
+		if (function_check_salvaged(f, import)) {
+			function_put(f, x->type, import);
+			continue;
+		}
+		error_prefix(import->error, "%.*s", SPAN_BRIEF(item->key));
+		if (!import_salvage(import))
+			return false;
 	} while (cur_more(&item->data));
 	return true;
 }
@@ -252,7 +259,8 @@ read_parts(struct indexed *x)
 	/* With no functions and no flags of its own, it does not rule out either kind of counter.
 	 */
 	if (x->table.items_left || x->head.flags & (FLAG_IR | FLAG_TEMPORAL))
-		import_flags(import, x->head.flags, llvm_of_indexed(x->head.version));
+		import_flags(import, x->head.flags,
+			     (struct origin){.llvm = llvm_of_indexed(x->head.version)});
 	return (read_vtable_names(x) || import_salvage(import)) &&
 	       (read_binary_ids(x) || import_salvage(import)) &&
 	       (read_functions(x) || import_salvage(import)) &&

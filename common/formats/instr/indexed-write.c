@@ -1,7 +1,5 @@
 #include "formats/instr/indexed.h"
 
-#include <inttypes.h>
-
 #include "base/sort.h"
 #include "formats/disk-table.h"
 #include "formats/instr/contents.h"
@@ -14,7 +12,6 @@
 enum { OFFSETS_AT = 32 };
 
 struct writing {
-	struct profile *profile;
 	const struct write_options *options;
 	struct contents contents;
 	unsigned version;
@@ -22,58 +19,6 @@ struct writing {
 	struct output *out;
 	struct buf *file; /* its buffer */
 };
-
-static bool
-has_tag(const struct writing *w, enum tag tag)
-{
-	return w->contents.tags >> tag & 1;
-}
-
-struct feature {
-	bool is_used;
-	unsigned version;
-	const char *name;
-};
-
-/* Unless told which, it takes the toolchain's version, or a later one if the counts need that. */
-static bool
-choose_version(struct writing *w, struct error *error)
-{
-	const struct write_options *o = w->options;
-	const struct feature features[] = {
-	    {profile_has(w->profile, FAMILY_MEMORY), INDEXED_MEMORY, "heap data"},
-	    {w->contents.reservoir.traces.len > 0, INDEXED_TRACES, "temporal traces"},
-	    {has_tag(w, TAG_BITMAP), INDEXED_BITMAPS, "MC/DC bitmaps"},
-	    {has_tag(w, TAG_SITES_VTABLE), INDEXED_VTABLES, "vtable values"},
-	};
-	const uint64_t llvm = w->contents.llvm;
-
-	w->version = o->instr.version ? (unsigned)o->instr.version : indexed_of_llvm(llvm);
-	if (w->version < INDEXED_OLDEST_WRITTEN && o->llvm)
-		return fail(error, "cannot write for LLVM %" PRIu64 ": the oldest is %u", llvm,
-			    llvm_of_indexed(INDEXED_OLDEST_WRITTEN));
-	if (w->version < INDEXED_OLDEST_WRITTEN && !(w->contents.flags & FLAG_IR))
-		warn("the input is older than LLVM %u, whose format is the oldest written: clang "
-		     "may "
-		     "find functions stale",
-		     llvm_of_indexed(INDEXED_OLDEST_WRITTEN));
-	w->version = MAX(w->version, INDEXED_OLDEST_WRITTEN);
-	for (const struct feature *f = features; f < features + COUNT_OF(features); f++) {
-		if (!f->is_used || w->version >= f->version)
-			continue;
-		if (o->instr.version || o->llvm)
-			warn("indexed version %u cannot hold %s, which is left out", w->version,
-			     f->name);
-		else
-			w->version = f->version;
-	}
-	if (!o->instr.version && !o->llvm && !o->first && w->contents.functions.len &&
-	    profile_format(w->profile, FAMILY_INSTR)->described.kind == KIND_COMMENT)
-		inform("the stream has no format record: writing indexed version %u, for LLVM %u "
-		       "and later",
-		       w->version, llvm_of_indexed(w->version));
-	return true;
-}
 
 static void
 put_summary(struct buf *file, const struct summary *summary)
@@ -141,13 +86,19 @@ put_values(struct buf *file, const struct record *record, unsigned version)
 }
 
 static void
-put_bitmap(struct buf *file, const struct field *bitmap)
+put_bitmap(struct buf *file, const struct field *bitmap, unsigned version)
 {
 	struct span digits = bitmap ? bitmap->text : SPAN("");
 
 	buf_le64(file, digits.len / 2);
-	for (size_t i = 0; i < digits.len; i += 2)
-		buf_le64(file, hex_digit(digits.ptr[i]) << 4 | hex_digit(digits.ptr[i + 1]));
+	if (version < INDEXED_UNIFORMITY) {
+		for (size_t i = 0; i < digits.len; i += 2)
+			buf_le64(file,
+				 hex_digit(digits.ptr[i]) << 4 | hex_digit(digits.ptr[i + 1]));
+	} else if (digits.len) {
+		buf_unhex(file, digits);
+		buf_fill(file, 0, padding8(digits.len / 2));
+	}
 }
 
 static void
@@ -161,7 +112,9 @@ put_function(struct buf *file, const struct record *record, unsigned version)
 	for (size_t i = 1, n = record->ncounts; i < n; i++)
 		store_le64(to + 16 + i * 8, record->counts[i]);
 	if (version >= INDEXED_BITMAPS)
-		put_bitmap(file, record_field(record, TAG_BITMAP));
+		put_bitmap(file, record_field(record, TAG_BITMAP), version);
+	if (version >= INDEXED_UNIFORMITY)
+		buf_le64(file, 0);
 	put_values(file, record, version);
 }
 
@@ -223,8 +176,8 @@ put_binary_ids(struct writing *w)
 {
 	const size_t start = begin_sized(w->file);
 
-	for (size_t i = 0; i < w->profile->facts_end; i++) {
-		const struct record *record = w->profile->records.items[i];
+	for (size_t i = 0; i < w->contents.profile->facts_end; i++) {
+		const struct record *record = w->contents.profile->records.items[i];
 
 		if (record->type.kind != KIND_BINARY_ID)
 			continue;
@@ -275,7 +228,8 @@ put_vtable_names(struct writing *w, struct error *error)
 	struct buf joined = {0};
 
 	if (!w->options->instr.no_vtable_names)
-		join_vtable_names(w->profile, has_tag(w, TAG_VTABLE), &joined, error);
+		join_vtable_names(w->contents.profile, contents_have(&w->contents, TAG_VTABLE),
+				  &joined, error);
 	if (joined.len)
 		put_name_block(w->file, buf_view(&joined));
 	buf_free(&joined);
@@ -327,7 +281,7 @@ put_file(struct writing *w, struct error *error)
 
 	if (w->version < INDEXED_TRACES)
 		flags &= ~FLAG_TEMPORAL;
-	if (w->version >= INDEXED_MEMORY && profile_has(w->profile, FAMILY_MEMORY))
+	if (w->version >= INDEXED_MEMORY && profile_has(w->contents.profile, FAMILY_MEMORY))
 		flags |= FLAG_MEMORY;
 
 	buf_put(w->file, SPAN(INDEXED_MAGIC));
@@ -337,7 +291,8 @@ put_file(struct writing *w, struct error *error)
 		return false;
 	if (flags & FLAG_MEMORY) {
 		offsets[PART_MEMORY] = offset_in_file(w);
-		if (!memory_write_section(w->profile, w->options, w->version, w->file, error))
+		if (!memory_write_section(w->contents.profile, w->options, w->version, w->file,
+					  error))
 			return false;
 	}
 	if (w->version >= INDEXED_BINARY_IDS) {
@@ -363,9 +318,10 @@ bool
 indexed_write(struct profile *profile, const struct write_options *options, struct output *out,
 	      struct error *error)
 {
-	struct writing w = {.profile = profile, .options = options, .out = out, .file = &out->buf};
+	struct writing w = {.options = options, .out = out, .file = &out->buf};
 	bool ok = contents_gather(&w.contents, profile, options, error) &&
-		  choose_version(&w, error) && put_file(&w, error);
+		  choose_indexed_version(&w.contents, options, &w.version, error) &&
+		  put_file(&w, error);
 
 	contents_free(&w.contents);
 	survey_free(&w.survey);

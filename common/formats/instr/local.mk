@@ -5,6 +5,8 @@ libprof_a_SOURCES += \
 	common/formats/instr/flags.h \
 	common/formats/instr/function.c \
 	common/formats/instr/function.h \
+	common/formats/instr/hashes.c \
+	common/formats/instr/hashes.h \
 	common/formats/instr/indexed-parts.c \
 	common/formats/instr/indexed-parts.h \
 	common/formats/instr/indexed-read.c \
@@ -17,10 +19,14 @@ libprof_a_SOURCES += \
 	common/formats/instr/show-function.h \
 	common/formats/instr/show.c \
 	common/formats/instr/show.h \
+	common/formats/instr/static-names.c \
+	common/formats/instr/static-names.h \
 	common/formats/instr/survey.c \
 	common/formats/instr/survey.h \
 	common/formats/instr/text-read.c \
 	common/formats/instr/text-write.c \
 	common/formats/instr/text.h \
+	common/formats/instr/toolchain.c \
+	common/formats/instr/toolchain.h \
 	common/formats/instr/traces.c \
 	common/formats/instr/traces.h

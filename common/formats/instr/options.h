@@ -24,7 +24,7 @@ struct instr_write_options {
 
 /* clang-format off */
 #define INSTR_WRITE_OPTIONS(o) \
-	OPT_NUMBER(0, "indexed-version", "N", &(o)->version, 7, 13, "write this indexed version"), \
+	OPT_NUMBER(0, "indexed-version", "N", &(o)->version, 7, 14, "write this indexed version"), \
 	OPT_NUMBER(0, "max-traces", "N", &(o)->max_traces, 0, UINT32_MAX, \
 		   "keep at most N temporal traces (default 100)"), \
 	OPT_NUMBER(0, "max-trace-length", "N", &(o)->max_trace_length, 0, UINT64_MAX, \

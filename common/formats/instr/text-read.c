@@ -258,6 +258,8 @@ read_function(struct text *t)
 		buf_free(&scratch);
 		return false;
 	}
+	if (!function_check_salvaged(f, t->import))
+		return false;
 	function_put(f, type_of_flags(t->flags), t->import);
 	return true;
 }
@@ -291,7 +293,7 @@ instr_text_read(struct import *import)
 	for (advance(&t); ok && span_starts(t.line, SPAN(":")); has_flags = true)
 		ok = read_flag(&t) || fail_at(import->error, "line %" PRIu64, t.number);
 	if (ok && (has_flags || t.line.len))
-		import_flags(import, t.flags, 0);
+		import_flags(import, t.flags, (struct origin){0});
 	ok = ok && read_functions(&t);
 	function_free(&t.function);
 	return ok;

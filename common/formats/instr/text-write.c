@@ -1,14 +1,10 @@
 #include "formats/instr/text.h"
 
-#include <inttypes.h>
-
 #include "formats/instr/contents.h"
 #include "formats/instr/flags.h"
 #include "formats/instr/function.h"
 #include "formats/text-names.h"
 #include "stream/name.h"
-
-enum { LLVM_BYTE_FLAG = 19 }; /* older releases refuse text that has :single_byte_coverage */
 
 static void
 put_value(struct buf *out, const struct field *value, struct text_targets targets)
@@ -178,10 +174,21 @@ check_name(void *context, struct span name, enum name_role role)
 	return name;
 }
 
+/* Older releases refuse text that has :single_byte_coverage. The newest is assumed if in doubt. */
 static bool
-check_losses(struct profile *profile, const struct contents *contents, bool is_quiet,
+can_flag_bytes(const struct contents *contents, const struct write_options *options)
+{
+	const uint64_t llvm = options->llvm ? options->llvm : contents->toolchain.llvm;
+
+	return !llvm || llvm_has(llvm, LLVM_TEXT_BYTE_FLAG);
+}
+
+static bool
+check_losses(const struct contents *contents, const struct write_options *options,
 	     struct error *error)
 {
+	const struct profile *profile = contents->profile;
+	const bool is_quiet = options->first;
 	struct checking c = {.error = error};
 
 	for (size_t i = 0; i < profile->records.len; i++) {
@@ -194,11 +201,12 @@ check_losses(struct profile *profile, const struct contents *contents, bool is_q
 		warn("the text format cannot hold heap data, which is left out");
 	if (c.loses_names && !is_quiet)
 		warn("the text format cannot hold targets that are known only by their MD5");
-	if (!is_quiet &&
-	    (contents->flags & FLAG_ENTRY_ONLY ||
-	     (contents->flags & FLAG_BYTE_COVERAGE && contents->llvm < LLVM_BYTE_FLAG)))
-		warn("the text format of LLVM %" PRIu64 " has no flag for this kind of coverage",
-		     contents->llvm);
+	if (!is_quiet && contents->flags & FLAG_ENTRY_ONLY)
+		warn("the text format has no flag for this kind of coverage");
+	else if (!is_quiet && contents->flags & FLAG_BYTE_COVERAGE &&
+		 !can_flag_bytes(contents, options))
+		warn("before LLVM %u, the text format has no flag for this kind of coverage",
+		     llvm_first_with(LLVM_TEXT_BYTE_FLAG));
 	return !failed(error);
 }
 
@@ -213,12 +221,13 @@ instr_text_write(struct profile *profile, const struct write_options *options, s
 					     options->instr.no_vtable_names};
 
 	if (contents_gather(&contents, profile, options, error) &&
-	    check_losses(profile, &contents, options->first, error)) {
+	    check_losses(&contents, options, error)) {
+		profile = contents.profile;
 		for (size_t i = 0; targets.functions && i < profile->records.len; i++)
 			if (record_has_counters(profile->records.items[i]) &&
 			    !map_get_text(&functions, profile->records.items[i]->name))
 				map_put_text(&functions, profile->records.items[i]);
-		if (contents.llvm < LLVM_BYTE_FLAG)
+		if (!can_flag_bytes(&contents, options))
 			contents.flags &= ~FLAG_BYTE_COVERAGE;
 		put_header(&out->buf, contents.flags);
 		drop_nameless_traces(&contents.reservoir);

@@ -285,7 +285,9 @@ put_records(struct reading *r)
 	if (r->version == 4)
 		*flag = FLAG_VERSION_4;
 
-	struct scatter scatter = memprof_begin(r->import, r->version == 4 ? 21 : 19, flags);
+	struct scatter scatter = memprof_begin(
+	    r->import, llvm_first_with(r->version == 4 ? LLVM_HEAP_SECTION_4 : LLVM_HEAP_SECTION_2),
+	    flags);
 
 	if (r->has_summary)
 		import_note(r->import,

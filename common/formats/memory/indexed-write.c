@@ -74,16 +74,18 @@ choose_layout(struct writing *w, const struct record *format, const struct write
 	      unsigned indexed_version)
 {
 	const struct needs needs = survey(w);
-	const bool can_read_4 = indexed_version >= 12 && (!options->llvm || options->llvm >= 21);
+	const bool can_read_4 =
+	    indexed_version >= indexed_of_llvm(llvm_first_with(LLVM_HEAP_SECTION_4)) &&
+	    (!options->llvm || llvm_has(options->llvm, LLVM_HEAP_SECTION_4));
 	const bool wants_4 =
 	    record_has_flag(format, FLAG_VERSION_4) || (needs.version_4 && !options->first);
 	bool full = options->memory.schema == HEAP_SCHEMA_FULL;
 
-	if (options->llvm && options->llvm < LLVM_HEAP_SECTION)
+	if (options->llvm && !llvm_has(options->llvm, LLVM_HEAP_SECTION_2))
 		return fail(w->error,
 			    "LLVM %" PRIu64 " reads no version of the heap section that "
-			    "can be written; that takes LLVM %d",
-			    options->llvm, LLVM_HEAP_SECTION);
+			    "can be written; that takes LLVM %u",
+			    options->llvm, llvm_first_with(LLVM_HEAP_SECTION_2));
 	w->version = options->memory.version ? options->memory.version
 		     : wants_4 && can_read_4 ? 4
 					     : 3;

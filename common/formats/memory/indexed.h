@@ -9,8 +9,7 @@
 #define FORMATS_MEMORY_INDEXED_H
 
 #include "formats/format.h"
-
-enum { LLVM_HEAP_SECTION = 19 }; /* the first release to read a heap section that we write */
+#include "formats/shared/releases.h"
 
 /* file is a cursor over the whole file, at the start of the section. */
 bool memory_read_section(struct import *import, struct cursor *file);

@@ -9,6 +9,7 @@
 #include "formats/memory/memprof.h"
 #include "formats/memory/process.h"
 #include "formats/memory/raw-block.h"
+#include "formats/shared/releases.h"
 
 #define MAGIC SPAN("\201rforpm\377")
 
@@ -313,7 +314,9 @@ raw_read(struct import *import)
 	if (!read_version(&ahead, &import->version) || !check_whole(import, &file))
 		return false;
 	/* Releases before 19 write older raw files, but read no heap section that we write. */
-	r.scatter = memprof_begin(import, import->version == 5 ? 22 : 19, NULL);
+	r.scatter = memprof_begin(
+	    import, llvm_first_with(import->version == 5 ? LLVM_RAW_HEAP_5 : LLVM_HEAP_SECTION_2),
+	    NULL);
 	if (binaries_claim(import->options->memory.binaries, import->error))
 		read_dumps(&r, &file);
 	binaries_release(import->options->memory.binaries, import->error);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "formats/instr/hashes.h"
 #include "formats/raw/correlate.h"
 
 /* Since LLVM 14 a pointer is relative to its own record, and the delta to the first record. */
@@ -171,19 +172,19 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 static unsigned
 oldest_toolchain(const struct raw_layout *layout, unsigned version)
 {
-	static const uint8_t first_writer[RAW_NEWEST - RAW_OLDEST + 1] = {12, 12, 13, 13,
-									  14, 18, 19, 23};
-	enum hash_scheme scheme = SCHEME_EITHER;
+	const unsigned first = llvm_first_of_raw(version);
+	const unsigned first_with_traces = llvm_of_indexed(INDEXED_TRACES);
+	struct hash_evidence hashes = {0};
 
-	if (version == 8 && layout->flags & FLAG_TEMPORAL)
-		return llvm_of_indexed(INDEXED_TRACES);
-	for (size_t i = 0; version == 10 && !(layout->flags & FLAG_IR) && i < layout->functions.len;
-	     i++) {
-		enum hash_scheme one = scheme_of_hash(layout->functions.items[i].hash);
-
-		scheme = MAX(scheme, one);
-	}
-	return scheme == SCHEME_SHORT ? LLVM_SHORT_HASHES : first_writer[version - RAW_OLDEST];
+	if (layout->flags & FLAG_TEMPORAL && first < first_with_traces)
+		return first_with_traces;
+	if (layout->flags & FLAG_IR || llvm_has(first, LLVM_SHORT_HASHES) ||
+	    !llvm_has(llvm_last_of_raw(version), LLVM_SHORT_HASHES))
+		return first;
+	for (size_t i = 0; i < layout->functions.len; i++)
+		hash_evidence_add(&hashes, layout->functions.items[i].name,
+				  layout->functions.items[i].hash);
+	return proves_short_hashes(hashes) ? llvm_first_with(LLVM_SHORT_HASHES) : first;
 }
 
 bool
@@ -207,7 +208,7 @@ raw_layout_build(struct raw_layout *layout, const struct raw_profile *profile,
 		layout->with_values.len = 0;
 	if (h->sections[RAW_UNIFORM_COUNTERS].size)
 		warn("%s: its GPU uniform counters are left out", import->source->name);
-	layout->llvm = oldest_toolchain(layout, h->version);
+	layout->origin = (struct origin){oldest_toolchain(layout, h->version), h->version};
 	name_list_index(&layout->vtable_names);
 	return true;
 }

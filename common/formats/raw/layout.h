@@ -2,6 +2,7 @@
 #ifndef FORMATS_RAW_LAYOUT_H
 #define FORMATS_RAW_LAYOUT_H
 
+#include "formats/instr/flags.h"
 #include "formats/instr/sections.h"
 #include "formats/raw/header.h"
 
@@ -31,7 +32,7 @@ struct raw_layout {
 	ARRAY(struct raw_sites) with_values;
 	ARRAY(struct span) binary_ids;
 	uint64_t flags;
-	unsigned llvm;
+	struct origin origin;
 	unsigned counter_size;
 	size_t counter_bytes, bitmap_bytes;
 	size_t counter_lead; /* bytes before the first counter: on Windows a marker comes first */

@@ -164,11 +164,11 @@ raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout, enum put_or
 	if (order == PUT_SORTED)
 		sort_functions(&list);
 	else
-		import_flags(import, layout->flags, layout->llvm);
+		import_flags(import, layout->flags, layout->origin);
 	for (size_t i = 0; i < layout->binary_ids.len; i++)
 		import_binary_id(import, layout->binary_ids.items[i]);
 	if (order == PUT_SORTED)
-		import_flags(import, layout->flags, layout->llvm);
+		import_flags(import, layout->flags, layout->origin);
 	import_vtable_names(import, &layout->vtable_names, order == PUT_SORTED);
 	put_functions(&list, sums, layout, import);
 	free(list.items);

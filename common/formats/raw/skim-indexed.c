@@ -54,7 +54,8 @@ add_to_layout(struct skim *s, const struct disk_item *item, const struct stored_
 				   .counters_at = (uint64_t)s->counters * 8,
 				   .ncounters = (uint32_t)(stored->counters.len / 8),
 				   .bitmap_at = (uint32_t)s->folder->bitmaps.len,
-				   .bitmap_size = (uint32_t)(stored->bitmap.len / 8)};
+				   .bitmap_size =
+				       (uint32_t)(stored->bitmap.len / stored->bitmap_stride)};
 	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
 		f->sites[kind] = (uint16_t)sites[kind];
 	return name_import(&layout->arena, arena_span(&layout->arena, item->key), &f->name,
@@ -85,11 +86,12 @@ skim_function(struct skim *s, struct disk_item *item, uint64_t name_hash)
 	uint32_t sites[VALUE_KINDS];
 
 	folder->block.len = 0;
-	if (!indexed_take_function(&item->data, s->head.version, &f) ||
+	/* Sums of counter arrays have no room for uniformity, so such a file is read whole. */
+	if (!indexed_take_function(&item->data, s->head.version, &f) || f.uniformity.len ||
 	    !read_values(&item->data, sites, &folder->block) ||
 	    !add_function(s, item, name_hash, &f, sites))
 		return false;
-	stored_bitmap_put(&folder->bitmaps, f.bitmap);
+	stored_bitmap_put(&folder->bitmaps, &f);
 	fold_keep_block(folder, s->functions - 1);
 	return folder->bitmaps.len < UINT32_MAX;
 }
@@ -188,7 +190,7 @@ fill_group(struct group *group, void *context)
 	*layout = *s->layout;
 	*s->layout = (struct raw_layout){0};
 	layout->flags = s->head.flags;
-	layout->llvm = llvm_of_indexed(s->head.version);
+	layout->origin.llvm = llvm_of_indexed(s->head.version);
 	layout->counter_size = 8;
 	layout->counter_bytes = s->counters * 8;
 	layout->bitmap_bytes = s->folder->bitmaps.len;

@@ -5,6 +5,7 @@
 #include "formats/sample/binary.h"
 #include "formats/sample/flags.h"
 #include "formats/sample/sections.h"
+#include "formats/shared/releases.h"
 #include "stream/name.h"
 #include "stream/path.h"
 
@@ -319,8 +320,9 @@ write_metadata(struct ext_writer *x)
 	const uint64_t flags = metadata_flags(x), llvm = x->w.options->llvm;
 	struct buf *out = start_section(x, METADATA, SECTION_METADATA, flags);
 
-	if (flags && llvm && llvm < 14)
-		error_set(x->w.error, "contexts, probes and attributes in extbinary need LLVM 14");
+	if (flags && llvm && !llvm_has(llvm, LLVM_SAMPLE_METADATA))
+		error_set(x->w.error, "contexts, probes and attributes in extbinary need LLVM %u",
+			  llvm_first_with(LLVM_SAMPLE_METADATA));
 	if (x->is_context && x->w.features & HOLDS_METADATA && inlinees_have_metadata(x))
 		warn("the extbinary format will not hold the checksums or attributes of frames "
 		     "that are inlined into contexts; text can");
@@ -425,8 +427,9 @@ extbinary_write(struct profile *profile, const struct write_options *options, st
 {
 	struct ext_writer x = {
 	    .w = {.profile = profile, .options = options, .out = out, .error = error}};
-	const bool holds_types = (options->sample.vtable_types || !options->first) &&
-				 (options->llvm == 0 || options->llvm >= 22);
+	const bool holds_types =
+	    (options->sample.vtable_types || !options->first) &&
+	    (options->llvm == 0 || llvm_has(options->llvm, LLVM_SAMPLE_VTABLES));
 
 	if (sample_writer_start(&x.w, "extbinary",
 				HOLDS_ALL & ~HOLDS_INLINEE_HEADS &

@@ -1,0 +1,68 @@
+#include "formats/instr/hashes.h"
+
+/* One full hash in 16 looks short, so three look short together once in 4096 programs. */
+enum { SEVERAL = 3 };
+
+/* Rust's older mangling ends in "17h", 16 digits and "E". Its newer one starts with "_R". */
+static bool
+is_rust_symbol(struct span name)
+{
+	enum { HASH_SUFFIX_BYTES = 20 };
+	const size_t colon = span_find_last(name, ':');
+	const struct span symbol = colon == SPAN_ABSENT ? name : span_after(name, colon + 1);
+
+	if (span_starts(symbol, SPAN("_R")))
+		return true;
+	return symbol.len > HASH_SUFFIX_BYTES && symbol.ptr[symbol.len - 1] == 'E' &&
+	       span_starts(span_after(symbol, symbol.len - HASH_SUFFIX_BYTES), SPAN("17h"));
+}
+
+/*
+ * Clang hashes a function of up to ten branches by listing their kinds, six bits each, and no kind
+ * is 0 or reaches 32. An MD5 seldom looks like such a list, or like a number that a person typed.
+ */
+static bool
+is_md5(uint64_t hash)
+{
+	if (hash >> 60)
+		return true;
+	if (hash >> 40 == 0)
+		return false;
+	for (; hash; hash >>= 6)
+		if ((hash & 63) == 0 || (hash & 63) >= 32)
+			return true;
+	return false;
+}
+
+void
+hash_evidence_add(struct hash_evidence *evidence, struct span name, uint64_t hash)
+{
+	/* Rust hashes in its own way, whatever its release of LLVM. */
+	if (!is_md5(hash) || is_rust_symbol(name))
+		return;
+	if (hash >> 60)
+		evidence->full_hashes++;
+	else
+		evidence->short_hashes++;
+}
+
+/* Chance gives one short hash for 15 full ones. Twice that, and a margin, is not chance. */
+bool
+has_short_hashes(struct hash_evidence evidence)
+{
+	const size_t margin = MIN(evidence.full_hashes, 2 * SEVERAL);
+
+	return evidence.short_hashes >= SEVERAL + margin / 2 + evidence.full_hashes / 7;
+}
+
+bool
+proves_short_hashes(struct hash_evidence evidence)
+{
+	return has_short_hashes(evidence) && evidence.short_hashes > evidence.full_hashes;
+}
+
+bool
+proves_full_hashes(struct hash_evidence evidence)
+{
+	return evidence.full_hashes >= SEVERAL && evidence.full_hashes > evidence.short_hashes;
+}

@@ -1,0 +1,78 @@
+#include "formats/instr/static-names.h"
+
+/* A source file has a dot or a slash in its name, unless it is standard input or unknown. */
+static bool
+is_file_name(struct span text)
+{
+	return memchr(text.ptr, '.', text.len) || memchr(text.ptr, '/', text.len) ||
+	       span_starts(text, SPAN("<")) || span_is(text, "%2D") || span_is(text, "%2d");
+}
+
+/*
+ * The separator is the last colon, since a Windows path has one too. But an Objective-C method,
+ * -[Class with:colons:], has its own, and two colons together belong to a demangled name.
+ */
+static size_t
+find_colon(struct span name)
+{
+	name.len = MIN(name.len, MIN(span_find(name, SPAN("-[")), span_find(name, SPAN("+["))));
+
+	const size_t colon = span_find_last(name, ':');
+
+	return colon != SPAN_ABSENT && colon && name.ptr[colon - 1] == ':' ? SPAN_ABSENT : colon;
+}
+
+const char *
+static_name_separator(struct span name)
+{
+	const char *semicolon = memchr(name.ptr, ';', name.len);
+
+	if (!semicolon && !memchr(name.ptr, ':', name.len))
+		return NULL;
+
+	const size_t at = semicolon ? span_find_last(name, ';') : find_colon(name);
+
+	return at != SPAN_ABSENT && is_file_name((struct span){name.ptr, at}) ? name.ptr + at
+									      : NULL;
+}
+
+struct respelling {
+	char separator;
+	struct arena arena; /* holds one record at a time */
+};
+
+static struct span
+respell(void *context, struct span name, enum name_role role)
+{
+	struct respelling *respelling = context;
+	const char *separator = static_name_separator(name);
+
+	(void)role;
+	if (!separator || *separator == respelling->separator)
+		return name;
+
+	char *text = arena_copy(&respelling->arena, name.ptr, name.len);
+
+	text[separator - name.ptr] = respelling->separator;
+	return (struct span){text, name.len};
+}
+
+bool
+respell_static_names(struct profile *copy, const struct profile *profile, char separator,
+		     struct error *error)
+{
+	struct respelling respelling = {separator, {0}};
+
+	profile_init(copy, profile->merge.rules.shapes);
+	for (size_t i = 0; i < profile->records.len && !failed(error); i++) {
+		struct record *record = record_copy(&respelling.arena, profile->records.items[i]);
+
+		if (schema_of(record->type)->family == FAMILY_INSTR)
+			record_map_names(record, &respelling.arena, respell, &respelling);
+		profile_add(copy, record, error);
+		arena_reset(&respelling.arena);
+	}
+	arena_free(&respelling.arena);
+	profile_finish(copy);
+	return !failed(error);
+}
