@@ -67,7 +67,7 @@ browse() {
 	for profile in line-1.proftext csline-1.proftext ir-1.profraw heap22-1.memprofraw; do
 		prof-parse --binary "$R"/heap22-prog.elf "$R/$profile" >in
 		prof-fmt -t pprof -o out.pb.gz in
-		go tool pprof -top -nodefraction=0 -unit=byte out.pb.gz >report 2>err
+		go tool pprof -symbolize=none -top -nodefraction=0 -unit=byte out.pb.gz >report 2>err
 		equal "$(cat err)" ''
 		diff <(awk '$2 ~ /%$/ && $3 ~ /%$/ && NF == 6 && $1 != "flat" { print $6, $1 + 0, $4 + 0 }' report | sort) \
 			<(prof-fmt -t top in | awk '!/^#/ { print $NF, $3, $(NF - 1) }' | sort)

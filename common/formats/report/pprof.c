@@ -17,7 +17,7 @@ enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUE };
 enum { MAPPING_ID = 1, MAPPING_HAS_FUNCTIONS = 7 };
 enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1 };
-enum { FUNCTION_ID = 1, FUNCTION_NAME };
+enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME };
 
 enum { WIRE_NUMBER = 0, WIRE_BYTES = 2 };
 
@@ -73,17 +73,26 @@ put_header(struct buf *message, const struct stacks *stacks, bool is_heap)
 	buf_free(&part);
 }
 
+/* pprof demangles a function's system name, if the name is no different, or on request. */
 static void
 put_functions(struct buf *message, const struct labels *labels)
 {
 	struct buf part = {0}, line = {0};
+	struct labels undemangled = {0};
+	uint64_t string = STRING_FIRST_LABEL;
 
 	for (size_t i = 0; i < labels->all.len; i++) {
 		const struct label *label = labels->all.items[i];
+		const struct span system_name = label_of(&undemangled, label->name)->text;
 
 		put_bytes(message, PROFILE_STRING, label->text);
 		put_number(&part, FUNCTION_ID, id_of(label));
-		put_number(&part, FUNCTION_NAME, STRING_FIRST_LABEL + i);
+		put_number(&part, FUNCTION_NAME, string);
+		if (!span_equal(system_name, label->text)) {
+			put_bytes(message, PROFILE_STRING, system_name);
+			string++;
+		}
+		put_number(&part, FUNCTION_SYSTEM_NAME, string++);
 		move_part(message, PROFILE_FUNCTION, &part);
 		put_number(&part, LOCATION_ID, id_of(label));
 		put_number(&part, LOCATION_MAPPING, THE_MAPPING);
@@ -93,6 +102,7 @@ put_functions(struct buf *message, const struct labels *labels)
 	}
 	buf_free(&part);
 	buf_free(&line);
+	labels_free(&undemangled);
 }
 
 static void
