@@ -36,6 +36,8 @@ prof_grep_SOURCES = \
 prof_inline_SOURCES = \
 	filters/prof-inline/decide.c \
 	filters/prof-inline/decide.h \
+	filters/prof-inline/log.c \
+	filters/prof-inline/log.h \
 	filters/prof-inline/main.c \
 	filters/prof-inline/order.c \
 	filters/prof-inline/order.h \

@@ -68,9 +68,10 @@ like_opt() {
 	diff <(grep -E '^(leaf|mid|rare) ' expected) <(annotations | grep -E '^(leaf|mid|rare) ')
 }
 
+# Flattening keeps frames that have no samples, so those and their calls are left out here.
 line_counts() {
-	prof-merge | awk '!/^[#-]/ { s = $1 " " $3 " " $4 " " $5
-		for (i = 6; i <= NF; i++) if ($i ~ /^call:/) s = s " " $i
+	prof-merge | awk '!/^[#-]/ && $4 { s = $1 " " $3 " " $4 " " $5
+		for (i = 6; i <= NF; i++) if ($i ~ /^call:[0-9.]*:[1-9]/) s = s " " $i
 		print s }'
 }
 
@@ -124,7 +125,7 @@ line_counts() {
 		prof-parse "$profile" | prof-merge >stream
 		prof-inline --replay empty.remarks stream | prof-merge | cmp - stream
 		prof-fmt -t replay stream |
-			prof-inline --replay - --format LineDiscriminator "${NEVER[@]}" stream 2>err |
+			prof-inline --replay - "${NEVER[@]}" stream 2>err |
 			prof-merge | cmp - stream
 		lacks "$(cat err)" 'matched nothing'
 	done
@@ -215,7 +216,7 @@ line_counts() {
 	prof-inline --hot-count 10000 --remarks log in >out
 	contains "$(cat log)" "'rare' will not be inlined into 'top' at callsite top:5;"
 	equal "$(wc -l <log)" 5
-	prof-inline --replay log --format LineDiscriminator in | cmp - out
+	prof-inline --replay log in | cmp - out
 }
 
 @test "remarks match MD5 names and ThinLTO's, and may have CRLF or gzip" {
@@ -224,11 +225,74 @@ line_counts() {
 	equal "$(awk '$3 ~ /:/ { print $4 }' out)" 19000
 }
 
+@test "clang's standard error replays as its remarks alone do" {
+	need clang-22
+	local flags words
+	prof-inline --replay all.remarks "${NEVER[@]}" in >want
+	for flags in -fno-color-diagnostics -fcolor-diagnostics -fdiagnostics-format=msvc \
+		'-fcolor-diagnostics -fmessage-length=40' -fdiagnostics-show-hotness; do
+		read -ra words <<<"$flags"
+		clang-22 -O2 -gline-tables-only -fprofile-sample-use=replay.proftext -Weverything \
+			-Rpass=sample-profile-inline -Rpass-missed=. -Rpass-analysis=. "${words[@]}" \
+			-c replay.c 2>log
+		prof-inline --replay log "${NEVER[@]}" in 2>err | cmp - want
+		equal "$(cat err)" ''
+		awk '{ printf "[12:00:01] %s\r\n", $0 }' log >stamped
+		[[ $flags == *length* ]] || prof-inline --replay stamped "${NEVER[@]}" in | cmp - want
+	done
+}
+
+@test "quoted source is no remark, and a remark that cannot be followed is named" {
+	cat >r <<-'END'
+		a.c:1:1: warning: unused variable 's' [-Wunused-variable]
+		    1 | char *s = "x: 'mid' inlined into 'top' at callsite top:4:16.1;";
+		      |       ^
+		remark: 'rare' inlined into 'top' with (cost=5, threshold=225) [-Rpass=inline]
+		remark: 'big' not inlined into 'top' because too costly to inline [-Rpass-missed=inline]
+	END
+	run -0 prof-inline --replay r -o out in
+	contains "$output" 'none of its remarks names an inlining decision and a call site'
+	cat one.remarks >>r
+	run -0 prof-inline --replay r "${NEVER[@]}" -o out in
+	equal "${#lines[@]}" 1
+	contains "$output" "r: line 4: the remark on 'rare' has no \"at callsite\""
+	prof-inline --replay one.remarks "${NEVER[@]}" in | cmp - out
+}
+
+@test "a frame without samples gives its callee no profile, as in opt" {
+	printf '%s\n' top:9:1 ' 3: 9' ' 5: rare:0' '  2: 0' >replay.proftext
+	prof-parse replay.proftext | prof-inline --replay empty.remarks "${NEVER[@]}" >out
+	grep -v '^-' out | is_records 'top sample . 9 3:9,5:0 head:1'
+	need opt-22
+	load_profile replay.proftext empty.remarks Module NeverInline
+	annotations >expected
+	grep -qx 'rare -1' expected
+	prof-fmt -t text out >out.proftext
+	load_profile out.proftext empty.remarks Module NeverInline
+	annotations | diff expected -
+}
+
+@test "under replay there is no hotness test, in scope or out of it, as in opt" {
+	for remarks in one empty; do
+		for scope in Function Module; do
+			run -0 prof-inline --replay $remarks.remarks --scope $scope --hot-count 10000 -o out in
+			contains "$output" '--hot-count is ignored with --replay'
+			prof-merge out | cmp - in
+		done
+	done
+	need opt-22
+	load_profile replay.proftext one.remarks Function Original -profile-summary-hot-count=10000
+	diff <(sites <log) <(prof-fmt -t replay out | sites)
+	opt-22 -passes=sample-profile -pass-remarks=sample-profile-inline -S replay.ll -o out.ll \
+		-sample-profile-file=replay.proftext -profile-summary-hot-count=10000 2>log
+	diff <(sites <log) <(prof-inline --hot-count 10000 in | prof-fmt -t replay | sites)
+}
+
 @test "errors name what is wrong" {
 	run -1 prof-inline --replay absent in
 	contains "$output" 'absent: No such file'
-	for line in 'no remark' "'f' inlined into 'g' at callsite g:1;" "x: 'f' inlined into 'g'" \
-		"x: 'f' not inlined into 'g' at callsite g:1;" 'x: f inlined into g at callsite g:1;'; do
+	for line in 'no remark' "f' inlined into 'g' at callsite g:1;" "x: 'f' inlined into 'g'" \
+		"x: 'f' inlined into 'g at callsite g:1;" 'x: f inlined into g at callsite g:1;'; do
 		printf '\n%s\n' "$line" >r
 		run -1 prof-inline --replay r -o out in
 		contains "$output" 'r: line 2: expected'

@@ -61,6 +61,16 @@ stays_inlined(const struct decider *d, const struct frame *sum, const struct sit
 	return sum->total >= d->policy->hot_count;
 }
 
+/*
+ * When such a frame is no longer inlined, the compiler forgets it. A profile of zeros for the
+ * callee would mark it as never run, which is more than the frame says.
+ */
+static bool
+has_no_samples(struct frame *frame)
+{
+	return frame->total == 0 && frame_max_count(frame) == 0;
+}
+
 /* An entry count alone does not make a profile for a function that had none. */
 static void
 move_entry_count(struct decider *d, struct frame *sum)
@@ -76,7 +86,7 @@ note_decision(struct decider *d, struct frame *sum, bool stays)
 	if (map_get_id(&d->judged, (uintptr_t)sum))
 		return;
 	map_put_id(&d->judged, (uintptr_t)sum, sum);
-	if (!stays && !(sum->attributes & ATTR_ALSO_IN_BASE))
+	if (!stays && !(sum->attributes & ATTR_ALSO_IN_BASE) && !has_no_samples(sum))
 		move_entry_count(d, sum);
 	if (d->policy->log) {
 		put_remark(&d->policy->log->buf, sum, d->from->type, stays);
@@ -94,6 +104,15 @@ replace_part(struct level *level, uint64_t old, uint64_t new)
 static void
 outline(struct decider *d, struct level *caller, struct frame *frame)
 {
+	if (has_no_samples(frame)) {
+		/* The compiler gives the call's line the weight 0. */
+		struct sample line = {frame->place, 0};
+
+		frame_add_body(d->decided, caller->kept,
+			       &(struct frame){.samples = &line, .nsamples = 1});
+		return;
+	}
+
 	const uint64_t calls = frame_entry_count(frame, false);
 
 	frame_add_call(d->decided, caller->kept, frame->place, frame->name, calls);

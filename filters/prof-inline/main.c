@@ -69,7 +69,7 @@ int
 main(int argc, char *argv[])
 {
 	struct filter filter = {0};
-	struct request r = {.format = SITE_COLUMN | SITE_DISCRIMINATOR};
+	struct request r = {.format = SITE_DEFAULT};
 	const struct option options[] = {
 	    OPT_STRING(0, "replay", "FILE", &r.replay_path, "follow the remarks in FILE"),
 	    OPT_CHOICE(0, "scope", "SCOPE", &r.policy.scope, scopes,
@@ -77,9 +77,9 @@ main(int argc, char *argv[])
 	    OPT_CHOICE(0, "fallback", "FALLBACK", &r.policy.fallback, fallbacks,
 		       "for a call in scope with no remark; the default is Original"),
 	    OPT_CHOICE(0, "format", "FORMAT", &r.format, site_formats,
-		       "how sites are spelled; the default is LineColumnDiscriminator"),
+		       "how sites are spelled; by default a column is optional"),
 	    OPT_NUMBER(0, "hot-count", "N", &r.policy.hot_count, 0, UINT64_MAX,
-		       "let Original keep only frames with N samples or more"),
+		       "without --replay, keep only frames with N samples or more"),
 	    OPT_FLAG(0, "no-merge-inlinee", &r.policy.entry_only,
 		     "give a callee only the entry count of a frame"),
 	    OPT_STRING(0, "remarks", "FILE", &r.log_path, "write every decision to FILE"),
@@ -94,6 +94,11 @@ main(int argc, char *argv[])
 	struct profile profile;
 
 	check_usage(&r, inputs, filter.output_path);
+	if (r.replay_path && r.policy.hot_count) {
+		warn("--hot-count is ignored with --replay, under which opt applies no hotness "
+		     "test; pipe the result to prof-inline --hot-count to apply one");
+		r.policy.hot_count = 0;
+	}
 	if (filter_start(&filter, inputs) && r.replay_path)
 		remarks_read(&r.policy.remarks, r.replay_path, r.format, &filter.error);
 	if (profile_read(&profile, SHAPES_ALL, &filter.in) &&

@@ -5,6 +5,7 @@
 #include "base/diag.h"
 #include "codec/md5.h"
 #include "io/source.h"
+#include "log.h"
 #include "stream/name.h"
 #include "stream/record.h"
 
@@ -101,18 +102,11 @@ parse_location(struct span text, int format, struct location *location)
 		return false;
 	if (!cut_number(&text, ':', &offset))
 		return false;
+	/* If another number comes before it, that one is the offset and the last was a column. */
+	if (format & SITE_OPTIONAL_COLUMN)
+		cut_number(&text, ':', &offset);
 	*location = (struct location){text, place_of(offset, discriminator)};
 	return !cut_number(&text, ':', &column);
-}
-
-/* Returns what precedes the first separator (all, if none) and leaves what follows it. */
-static struct span
-cut_at(struct span *rest, struct span separator)
-{
-	const struct span head = {rest->ptr, MIN(rest->len, span_find(*rest, separator))};
-
-	*rest = span_after(*rest, MIN(head.len + separator.len, rest->len));
-	return head;
 }
 
 static struct site *
@@ -161,61 +155,31 @@ add_caller(struct remarks *remarks, struct span name)
 		map_put_id(&remarks->callers, id, remarks);
 }
 
-/* What follows the last ": '", or nothing. */
-static struct span
-callee_in(struct span text)
+static void
+take_remark(void *context, const struct logged_remark *logged)
 {
-	struct span callee = {0};
-
-	for (cut_at(&text, SPAN(": '")); text.len;)
-		callee = cut_at(&text, SPAN(": '"));
-	return callee;
-}
-
-static bool
-parse_line(struct parser *p, struct span line, uint64_t number, struct error *error)
-{
-	const struct span refusal = SPAN("' will not be inlined into '");
+	struct parser *p = context;
 	struct arena *arena = &p->remarks->arena;
-	struct span tail = line, head = cut_at(&tail, SPAN(" at callsite "));
-	const bool inlines = span_find(head, refusal) == SPAN_ABSENT;
-	const struct span callee =
-	    callee_in(cut_at(&head, inlines ? SPAN("' inlined into '") : refusal));
-	const struct span caller = {head.ptr, span_find_last(head, '\'')};
-	const struct span where = span_cut(&tail, ';');
+	const struct remark remark = {.line = logged->line,
+				      .callee = arena_span(arena, logged->callee),
+				      .where = arena_span(arena, logged->where),
+				      .inlines = logged->inlines};
 
-	if (!callee.len || !caller.len || caller.len == SPAN_ABSENT || !where.len)
-		return fail(error,
-			    "line %" PRIu64 ": expected \"...: 'CALLEE' [will not be] inlined into "
-			    "'CALLER' at callsite SITE;\", found \"%.*s\"",
-			    number, SPAN_BRIEF(line));
-
-	const struct remark remark = {.line = number,
-				      .callee = arena_span(arena, callee),
-				      .where = arena_span(arena, where),
-				      .inlines = inlines};
-
-	add_caller(p->remarks, caller);
+	add_caller(p->remarks, logged->caller);
 	add_remark(p, arena_copy(arena, &remark, sizeof remark));
-	return true;
 }
 
 bool
 remarks_read(struct remarks *remarks, const char *path, int format, struct error *error)
 {
 	struct parser parser = {.remarks = remarks, .conflicts.what = "remarks that disagree"};
-	struct source source = {0};
-	struct span line;
-	bool ok = source_open(&source, path, error);
 
 	remarks->file = input_name(path);
 	remarks->format = format;
-	for (uint64_t number = 1; ok && source_line(&source, &line, error); number++)
-		ok = !line.len || line.ptr[0] == '#' || parse_line(&parser, line, number, error);
+	read_remark_log(path, take_remark, &parser, error);
 	recurring_finish(&parser.conflicts);
 	free(parser.locations.items);
-	source_free(&source);
-	return !failed(error) || fail_at(error, "%s", remarks->file);
+	return !failed(error);
 }
 
 bool
@@ -253,11 +217,14 @@ remarks_report_unused(const struct remarks *remarks, bool all)
 
 		if (remark->site && remark->site->was_reached)
 			continue;
+
+		const bool names_format = !remark->site && remarks->format != SITE_DEFAULT;
+
 		warn_recurring(&unused, "%s: line %" PRIu64 ": '%.*s' at %.*s matched nothing%s%s",
 			       remarks->file, remark->line, SPAN_BRIEF(remark->callee),
 			       SPAN_BRIEF(remark->where),
-			       remark->site ? "" : ": the site is not in --format ",
-			       remark->site ? "" : site_formats[remarks->format]);
+			       names_format ? ": the site is not in --format " : "",
+			       names_format ? site_formats[remarks->format] : "");
 		if (all)
 			recurring_finish(&unused);
 	}

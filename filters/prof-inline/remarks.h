@@ -8,9 +8,12 @@
 #include "base/map.h"
 
 /* How a site is spelled: a bit for each optional part. */
-enum { SITE_COLUMN = 1, SITE_DISCRIMINATOR = 2 };
+enum { SITE_COLUMN = 1, SITE_DISCRIMINATOR = 2, SITE_OPTIONAL_COLUMN = 4 };
 
-/* opt's names for those spellings, indexed by their bits, and ending in NULL. */
+/* This takes both clang's remarks, which have columns, and ours, which have none. */
+enum { SITE_DEFAULT = SITE_DISCRIMINATOR | SITE_OPTIONAL_COLUMN };
+
+/* opt's names for the spellings it has, indexed by their bits, and ending in NULL. */
 extern const char *const site_formats[];
 
 struct remark {
