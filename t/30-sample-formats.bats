@@ -135,6 +135,25 @@ convert() {
 	done
 }
 
+@test "a file that drops a flag says so" {
+	local -A names=([fs]=flow-sensitive [preinlined]=preinlined [partial]=partial [probe]=probe)
+	for flag in "${!names[@]}"; do
+		records "f sample+$flag . 5 1:5" >in
+		for type in text binary gcc; do
+			run -0 prof-fmt -t $type -o out in
+			contains "$output" "the $type format will not hold"
+			contains "$output" "${names[$flag]}"
+		done
+		run -0 prof-fmt -t extbinary -o out in
+		equal "$output" ''
+		contains "$(prof-parse out)" "sample+$flag"
+	done
+	run -0 prof-fmt -t text -o out <(records 'f sample+preinlined . 5 1:5 attr:2')
+	equal "$output" ''
+	run -0 prof-fmt -t extbinary --first -o out <(records 'f sample . 5 1:5 attr:1')
+	contains "$output" 'will not hold the attributes'
+}
+
 @test "no file holds an inlinee's head count, and each says so" {
 	for type in text binary extbinary gcc; do
 		run -0 prof-fmt -t $type -o out <(records 'f sample . 5 -' 'f sample 1:g 5 1:5 head:2')

@@ -31,6 +31,8 @@ const struct kind_schema kind_schemas[KIND_COUNT] = {
 	[KIND_TRACES_DROPPED] = {TEXT("traces-dropped"), FAMILY_INSTR, TEXT_NONE,
 				 .tags = BIT(TAG_TIMES)},
 	[KIND_SYMBOL] = {TEXT("symbol"), FAMILY_SAMPLE, .key = TEXT_NAME},
+	[KIND_SOURCE] = {TEXT("source"), FAMILY_SAMPLE, TEXT_NAME,
+			 .tags = BIT(TAG_FILE) | BIT(TAG_FIRST_SAMPLED)},
 	[KIND_VTABLE] = {TEXT("vtable"), FAMILY_INSTR, .key = TEXT_NAME},
 	[KIND_MEM_CALL] = {TEXT("mem-call"), FAMILY_MEMORY, TEXT_PATH, .steps = "^~",
 			   .tags = BIT(TAG_OWNER) | BIT(TAG_CALLEE) | BIT(TAG_ORDER)},
@@ -74,6 +76,9 @@ const struct tag_schema tag_schemas[TAG_COUNT] = {
 			.shape = SHAPE_WHOLE},
 	[TAG_TIMES] = {TEXT("times"), .has_value = true, .one_is_default = true, .sum = SUM_ADD},
 	[TAG_ORDER] = {TEXT("order"), .has_place = true},
+	[TAG_FILE] = {TEXT("file"), .text = TEXT_WORD},
+	[TAG_FIRST_SAMPLED] = {TEXT("first-sampled"), .has_value = true, .zero_is_absent = true,
+			       .sum = SUM_MAX},
 	[TAG_USER] = {TEXT("x-"), .text = TEXT_WORD},
 };
 

@@ -23,6 +23,7 @@ enum kind {
 	KIND_TRACE,
 	KIND_TRACES_DROPPED,
 	KIND_SYMBOL,
+	KIND_SOURCE, /* what GCC's sample profiles say of a function, apart from its counts */
 	KIND_VTABLE,
 	KIND_MEM_CALL, /* a call site that no allocation context implies */
 	KIND_MEM_DATA, /* a variable or string literal that was accessed */
@@ -73,6 +74,8 @@ enum tag {
 	TAG_WEIGHT,
 	TAG_TIMES,
 	TAG_ORDER,
+	TAG_FILE,
+	TAG_FIRST_SAMPLED,
 	TAG_USER,
 	TAG_COUNT
 };

@@ -75,7 +75,7 @@ choose_writing(uint64_t *dice)
 	options.sample.compress = one_in(dice, 4);
 	options.sample.md5 = one_in(dice, 4);
 	options.sample.split = one_in(dice, 4);
-	options.sample.gcc_version = one_in(dice, 2) ? 704 : 2;
+	options.sample.gcc_version = one_in(dice, 4) ? 704 : 1 + choose(dice, 3);
 	options.memory.version = one_in(dice, 2) ? 2 + choose(dice, 3) : 0;
 	options.memory.schema = (int)choose(dice, 3);
 	choose_shown(dice, &options);

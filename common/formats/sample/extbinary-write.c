@@ -326,6 +326,9 @@ write_metadata(struct ext_writer *x)
 	if (x->is_context && x->w.features & HOLDS_METADATA && inlinees_have_metadata(x))
 		warn("the extbinary format will not hold the checksums or attributes of frames "
 		     "that are inlined into contexts; text can");
+	if (!(flags & METADATA_ATTRIBUTES) && x->w.features & HOLDS_METADATA && has_attributes(x))
+		warn("the extbinary format, as LLVM writes it, will not hold the attributes of a "
+		     "profile without contexts or the preinlined flag");
 	if (!flags)
 		return;
 	x->encoded.len = 0;
@@ -432,7 +435,7 @@ extbinary_write(struct profile *profile, const struct write_options *options, st
 	    (options->llvm == 0 || llvm_has(options->llvm, LLVM_SAMPLE_VTABLES));
 
 	if (sample_writer_start(&x.w, "extbinary",
-				HOLDS_ALL & ~HOLDS_INLINEE_HEADS &
+				HOLDS_ALL & ~HOLDS_INLINEE_HEADS & ~HOLDS_SOURCES &
 				    ~(holds_types ? 0 : HOLDS_TYPES)))
 		write_sections(&x);
 	if (!failed(error))

@@ -1,33 +1,36 @@
-/*
- * GCC's AutoFDO format, in little-endian words of 32 bits. Its two versions differ only in strings:
- * "*704" counts them in words and pads them, and 2 counts bytes. It stores no totals.
- */
+/* GCC's AutoFDO format: the reader. */
+#include "formats/sample/gcc.h"
+
 #include <inttypes.h>
 
-#include "formats/sample/name-table.h"
 #include "formats/sample/reader.h"
-#include "samples/summary.h"
+#include "formats/sample/writer.h"
 #include "stream/name.h"
 
-#define GCC_MAGIC "adcg"
-#define GCC_704 UINT32_C(0x3430372a)
-#define GCC_NAMES UINT32_C(0xaa000000)
-#define GCC_FUNCTIONS UINT32_C(0xac000000)
-#define GCC_MODULES UINT32_C(0xae000000)
+const struct gcc_version gcc_versions[GCC_VERSIONS] = {
+    {704, UINT32_C(0x3430372a), NULL, GCC_WORD_BYTES, .has_sources = false},
+    {1, 1, "gcc-1", GCC_WORD_BYTES, .drops_discriminators = true},
+    {2, 2, "gcc-2", 1, .drops_discriminators = true},
+    {3, 3, "gcc-3", 1, .has_sources = true},
+};
 
-enum { CALL_HISTOGRAM = 7, DISCRIMINATOR_MAX = 0xffff };
+/* An entry of the name table. Both texts are in the stream's spelling. */
+struct gcc_name {
+	struct span name;
+	struct span file; /* empty if it is unknown */
+};
 
 struct gcc_reader {
 	struct sample_reader r;
 	struct cursor c;
-	struct span *names;
+	const struct gcc_version *version;
+	struct gcc_name *names;
 	size_t nnames;
-	struct map counted; /* the names of functions that have had samples */
+	struct map counted; /* the gcc_name of each function that has had samples */
 };
 
-/* Makers disagree on the length that follows the tag, and no reader uses it. */
 static void
-expect_section(struct cursor *c, uint32_t tag, const char *section)
+expect_tag(struct cursor *c, uint32_t tag, const char *section)
 {
 	c->section = section;
 
@@ -35,32 +38,119 @@ expect_section(struct cursor *c, uint32_t tag, const char *section)
 
 	if (found != tag)
 		cur_error(c, "expected the tag %#" PRIx32 ", found %#" PRIx32, tag, found);
+}
+
+/* Makers disagree on the length that follows the tag, and no reader uses it. */
+static void
+expect_section(struct cursor *c, uint32_t tag, const char *section)
+{
+	expect_tag(c, tag, section);
 	cur_u32(c);
 }
 
+/* The summary only restates the functions, so a writer computes it anew. */
 static void
-read_strings(struct gcc_reader *g, uint64_t unit)
+skip_summary(struct cursor *c)
+{
+	enum { TOTALS_BYTES = 5 * 8, CUTOFF_BYTES = 4 + 8 + 8 };
+
+	expect_tag(c, GCC_SUMMARY, "summary");
+	cur_span(c, TOTALS_BYTES);
+	cur_span(c, cur_backed(c, cur_u64(c), CUTOFF_BYTES, "cutoffs") * CUTOFF_BYTES);
+}
+
+/* Whether the functions follow the names, if the lengths of names count this many bytes. */
+static bool
+names_fit(struct cursor trial, uint64_t unit)
+{
+	struct error error = {0};
+
+	trial.error = &error;
+	for (uint32_t left = cur_u32(&trial); left && cur_ok(&trial); left--)
+		cur_span(&trial, cur_u32(&trial) * unit);
+	return cur_u32(&trial) == GCC_FUNCTIONS;
+}
+
+/*
+ * Older releases of create_gcov, such as Debian's 0.19, count strings in words whichever version
+ * they are told to put in the header.
+ */
+static uint64_t
+string_unit(const struct gcc_reader *g)
+{
+	const unsigned usual = g->version->string_unit;
+
+	if (cur_ok(&g->c) && !g->version->has_sources && !names_fit(g->c, usual) &&
+	    names_fit(g->c, GCC_WORD_BYTES))
+		return GCC_WORD_BYTES;
+	return usual;
+}
+
+static struct span
+read_string(struct gcc_reader *g, uint64_t unit)
+{
+	struct span padded = cur_span(&g->c, cur_u32(&g->c) * unit), spelled = SPAN("%");
+
+	name_import(&g->r.import->arena, span_cut(&padded, '\0'), &spelled, g->c.error);
+	return spelled;
+}
+
+static void
+put_source(const struct gcc_reader *g, struct span name, struct field field)
+{
+	struct record fact = fact_record(KIND_SOURCE, name);
+
+	fact.fields = &field;
+	fact.nfields = 1;
+	if (cur_ok(&g->c))
+		import_put(g->r.import, &fact);
+}
+
+static void
+read_file_number(struct gcc_reader *g, struct gcc_name *entry, const struct span *files,
+		 size_t nfiles)
+{
+	const uint32_t number = cur_u32(&g->c);
+
+	if (number < nfiles) {
+		entry->file = files[number];
+		put_source(g, entry->name, (struct field){.tag = TAG_FILE, .text = entry->file});
+	} else if (number != GCC_NO_FILE) {
+		cur_error(&g->c, "expected one of the %zu source files, found number %" PRIu32,
+			  nfiles, number);
+	}
+}
+
+static void
+read_names(struct gcc_reader *g)
 {
 	struct arena *arena = &g->r.import->arena;
 	struct cursor *c = &g->c;
 
 	expect_section(c, GCC_NAMES, "name table");
+
+	const uint64_t unit = string_unit(g);
+	const size_t nfiles = g->version->has_sources ? cur_backed(c, cur_u32(c), 4, "files") : 0;
+	struct span *files = arena_array(arena, nfiles, sizeof *files);
+
+	for (size_t i = 0; i < nfiles && cur_ok(c); i++)
+		files[i] = read_string(g, unit);
 	g->nnames = cur_backed(c, cur_u32(c), 4, "names");
 	g->names = arena_array(arena, g->nnames, sizeof *g->names);
 	for (size_t i = 0; i < g->nnames && cur_ok(c); i++) {
-		struct span padded = cur_span(c, cur_u32(c) * unit);
-
-		name_import(arena, span_cut(&padded, '\0'), &g->names[i], c->error);
+		g->names[i] = (struct gcc_name){read_string(g, unit), SPAN("")};
+		if (g->version->has_sources)
+			read_file_number(g, &g->names[i], files, nfiles);
 	}
 }
 
-static struct span
+static struct gcc_name
 name_at(const struct gcc_reader *g, uint64_t index)
 {
 	if (index < g->nnames && cur_ok(&g->c))
 		return g->names[index];
 	cur_error(&g->c, "expected one of the %zu names, found number %" PRIu64, g->nnames, index);
-	return SPAN("%");
+	return (struct gcc_name){SPAN("%"), SPAN("")};
 }
 
 static uint64_t
@@ -68,7 +158,7 @@ read_offset(struct cursor *c)
 {
 	const uint32_t offset = cur_u32(c);
 
-	return place_of(offset >> 16, offset & DISCRIMINATOR_MAX);
+	return place_of(offset >> 16, offset & GCC_DISCRIMINATOR_MAX);
 }
 
 static void
@@ -82,11 +172,11 @@ read_line(struct gcc_reader *g, struct frame *frame)
 	for (; calls && cur_ok(c); calls--) {
 		const uint32_t kind = cur_u32(c);
 
-		if (kind != CALL_HISTOGRAM)
+		if (kind != GCC_CALL_HISTOGRAM)
 			cur_error(c, "expected a call target, found a value of kind %" PRIu32,
 				  kind);
 
-		const struct span name = name_at(g, cur_u64(c));
+		const struct span name = name_at(g, cur_u64(c)).name;
 
 		push_target(&g->r, frame, TAG_CALL, place, name, cur_u64(c));
 	}
@@ -115,17 +205,27 @@ add_up_totals(struct frame *root)
 	}
 }
 
-/* Each alias of a function repeats its samples under the one name, so only their heads add. */
+/*
+ * Each alias of a function repeats its samples under the one name, so only their heads add.
+ * Functions of one name from different source files are no aliases, and add in full.
+ */
 static void
-discount_alias(struct gcc_reader *g)
+discount_alias(struct gcc_reader *g, struct gcc_name entry)
 {
 	struct frame *root = &g->r.root;
+	const uint64_t hash = hash_span(hash_span(0, entry.name), entry.file);
+	struct probe probe = map_probe(&g->counted, hash);
 
-	if (map_get_text(&g->counted, root->name))
-		*root = (struct frame){.name = root->name, .head = root->head};
-	else if (root->total)
-		map_put_text(&g->counted,
-			     arena_copy(&g->r.import->arena, &root->name, sizeof root->name));
+	for (const struct gcc_name *earlier; (earlier = map_next(&g->counted, &probe));) {
+		if (span_equal(earlier->name, entry.name) &&
+		    span_equal(earlier->file, entry.file)) {
+			*root = (struct frame){.name = root->name, .head = root->head};
+			return;
+		}
+	}
+	if (root->total)
+		map_insert(&g->counted, hash,
+			   arena_copy(&g->r.import->arena, &entry, sizeof entry));
 }
 
 static void
@@ -133,8 +233,12 @@ read_function(struct gcc_reader *g)
 {
 	struct frame *frame = &g->r.root;
 	const uint64_t head = cur_u64(&g->c);
+	const uint64_t time = g->version->has_sources ? cur_u64(&g->c) : 0;
+	const struct gcc_name entry = name_at(g, cur_u32(&g->c));
 
-	start_function(&g->r, name_at(g, cur_u32(&g->c)));
+	if (time)
+		put_source(g, entry.name, (struct field){.tag = TAG_FIRST_SAMPLED, .value = time});
+	start_function(&g->r, entry.name);
 	frame->head = head;
 	read_lines(g, frame);
 	while (frame && cur_ok(&g->c)) {
@@ -145,11 +249,11 @@ read_function(struct gcc_reader *g)
 
 		const uint64_t place = read_offset(&g->c);
 
-		if ((frame = push_inlinee(&g->r, frame, place, name_at(g, cur_u32(&g->c)))))
+		if ((frame = push_inlinee(&g->r, frame, place, name_at(g, cur_u32(&g->c)).name)))
 			read_lines(g, frame);
 	}
 	add_up_totals(&g->r.root);
-	discount_alias(g);
+	discount_alias(g, entry);
 	put_function(&g->r);
 }
 
@@ -159,152 +263,52 @@ gcc_sniff(struct span head)
 	return span_starts(head, SPAN(GCC_MAGIC)) && memchr(head.ptr, '\0', MIN(head.len, 12));
 }
 
+/*
+ * Returns NULL after an error. A .gcda file of coverage counts has the same magic number, and one
+ * from GCC 4.7 even has the version *704, but a time stamp and another tag follow.
+ */
+static const struct gcc_version *
+read_header(struct cursor *c)
+{
+	cur_u32(c);
+
+	const uint32_t word = cur_u32(c), stamp = cur_u32(c);
+	struct cursor ahead = *c;
+	const uint32_t tag = cur_u32(&ahead);
+
+	if (stamp && tag != GCC_NAMES && tag != GCC_SUMMARY) {
+		(void)cur_unsupported(c, "expected an AutoFDO profile, found what looks like a "
+					 ".gcda file, which gcov reads");
+		return NULL;
+	}
+	for (size_t i = 0; i < GCC_VERSIONS; i++)
+		if (gcc_versions[i].word == word)
+			return cur_ok(c) ? &gcc_versions[i] : NULL;
+	(void)cur_unsupported(
+	    c, "unsupported version of GCC's format: expected 1, 2, 3 or *704, found %#" PRIx32,
+	    word);
+	return NULL;
+}
+
 /* What follows the functions is of no use to any compiler now. */
 static bool
 gcc_read(struct import *import)
 {
 	struct gcc_reader g = {.c = import_slurp(import, "header")};
 
-	cur_u32(&g.c);
-
-	const uint32_t version = cur_u32(&g.c);
-
-	if (version != 2 && version != GCC_704)
-		(void)cur_unsupported(
-		    &g.c,
-		    "unsupported version of GCC's format: expected 2 or *704, found %#" PRIx32,
-		    version);
-	import->version = version == 2 ? 2 : 704;
-	cur_u32(&g.c);
-	sample_reader_init(&g.r, import, (struct type){.kind = KIND_SAMPLE}, NULL);
-	read_strings(&g, version == 2 ? 1 : 4);
+	if (!(g.version = read_header(&g.c)))
+		return false;
+	import->version = g.version->number;
+	sample_reader_init(&g.r, import, (struct type){.kind = KIND_SAMPLE},
+			   (const char *const[]){g.version->flag, NULL});
+	if (g.version->has_sources)
+		skip_summary(&g.c);
+	read_names(&g);
 	expect_section(&g.c, GCC_FUNCTIONS, "functions");
 	for (uint32_t left = cur_u32(&g.c); left && cur_ok(&g.c); left--)
 		read_function(&g);
 	map_free(&g.counted);
 	return sample_reader_finish(&g.r);
-}
-
-struct gcc_writer {
-	struct sample_writer w;
-	struct name_table table;
-	struct buf body; /* of the section in hand */
-	bool loses_totals, loses_discriminators;
-};
-
-static void
-put_section(struct gcc_writer *g, uint32_t tag)
-{
-	buf_le32(&g->w.out->buf, tag);
-	buf_le32(&g->w.out->buf, (uint32_t)(g->body.len / 4));
-	output_write(g->w.out, buf_view(&g->body));
-	g->body.len = 0;
-}
-
-static void
-put_string(struct gcc_writer *g, struct span name, size_t unit)
-{
-	struct buf *raw = &g->w.scratch;
-
-	raw->len = 0;
-	put_terminated(raw, name, g->w.error);
-	buf_fill(raw, '\0', (unit - raw->len % unit) % unit);
-	buf_le32(&g->body, (uint32_t)(raw->len / unit));
-	buf_put(&g->body, buf_view(raw));
-}
-
-/* To GCC the number 0 means no function, so the table starts with the empty name. */
-enum { FIRST_NAME = 1 };
-
-static void
-put_offset(struct gcc_writer *g, const struct frame *frame, uint64_t place)
-{
-	check_line(&g->w, frame, place);
-	g->loses_discriminators |= place_minor(place) > DISCRIMINATOR_MAX;
-	buf_le32(&g->body, place_major(place) << 16 | (place_minor(place) & DISCRIMINATOR_MAX));
-}
-
-static void
-put_line(struct gcc_writer *g, const struct frame *frame, struct sample line, struct targets calls)
-{
-	put_offset(g, frame, line.place);
-	buf_le32(&g->body, (uint32_t)(calls.end - calls.at));
-	buf_le64(&g->body, line.count);
-	for (const struct field *call = calls.at; call < calls.end; call++) {
-		buf_le32(&g->body, CALL_HISTOGRAM);
-		buf_le64(&g->body, FIRST_NAME + target_number(&g->table, call));
-		buf_le64(&g->body, call->value);
-	}
-}
-
-static void
-put_frame(struct gcc_writer *g, const struct frame *frame)
-{
-	struct targets calls = targets_of(frame, TAG_CALL);
-	uint64_t sum = 0;
-
-	if (frame->parent)
-		put_offset(g, frame->parent, frame->place);
-	else
-		buf_le64(&g->body, frame->head);
-	buf_le32(&g->body, FIRST_NAME + frame_name_number(&g->table, frame));
-	buf_le32(&g->body, frame->nsamples);
-	buf_le32(&g->body, frame->ninlinees);
-	for (const struct sample *s = frame->samples; s < frame->samples + frame->nsamples; s++) {
-		put_line(g, frame, *s, take_calls(&g->w, &calls, s->place));
-		sum = saturating_add(sum, s->count);
-	}
-	for (uint32_t i = 0; i < frame->ninlinees; i++)
-		sum = saturating_add(sum, frame->inlinees[i]->total);
-	g->loses_totals |= sum != frame->total;
-}
-
-static void
-put_sections(struct gcc_writer *g, size_t unit)
-{
-	const struct trees *trees = &g->w.trees;
-
-	buf_le32(&g->body, (uint32_t)g->table.names.len + FIRST_NAME);
-	put_string(g, SPAN("%"), unit);
-	for (size_t i = 0; i < g->table.names.len; i++)
-		put_string(g, g->table.names.items[i]->name, unit);
-	put_section(g, GCC_NAMES);
-	buf_le32(&g->body, (uint32_t)trees->roots.len);
-	for (size_t i = 0; i < trees->roots.len; i++)
-		for (struct walk at = walk_from(trees->roots.items[i]); at.frame; walk_step(&at))
-			if (!at.leaving)
-				put_frame(g, at.frame);
-	put_section(g, GCC_FUNCTIONS);
-	buf_le32(&g->body, 0);
-	put_section(g, GCC_MODULES);
-}
-
-static bool
-gcc_write(struct profile *profile, const struct write_options *options, struct output *out,
-	  struct error *error)
-{
-	struct gcc_writer g = {
-	    .w = {.profile = profile, .options = options, .out = out, .error = error}};
-	const bool is_704 =
-	    options->sample.gcc_version ? options->sample.gcc_version == 704 : options->first;
-
-	if (options->sample.gcc_version > 2 && !is_704)
-		return fail(error, "--gcc-version: expected 2 or 704, found %" PRIu64,
-			    options->sample.gcc_version);
-	sample_writer_start(&g.w, "gcc", 0);
-	name_table_build(&g.table, &g.w);
-	trees_sort_hottest(&g.w.trees);
-	buf_puts(&out->buf, GCC_MAGIC);
-	buf_le32(&out->buf, is_704 ? GCC_704 : 2);
-	buf_le32(&out->buf, 0);
-	put_sections(&g, is_704 ? 4 : 1);
-	if (g.loses_totals)
-		warn("the gcc format will not hold totals; each becomes the sum of its samples");
-	if (g.loses_discriminators)
-		warn("the gcc format will hold only the low 16 bits of a discriminator");
-	buf_free(&g.body);
-	name_table_free(&g.table);
-	return sample_writer_finish(&g.w);
 }
 
 const struct format format_gcc = {

@@ -6,7 +6,9 @@ libprof_a_SOURCES += \
 	common/formats/sample/extbinary-write.c \
 	common/formats/sample/extbinary.c \
 	common/formats/sample/flags.h \
+	common/formats/sample/gcc-write.c \
 	common/formats/sample/gcc.c \
+	common/formats/sample/gcc.h \
 	common/formats/sample/json.c \
 	common/formats/sample/name-table.c \
 	common/formats/sample/name-table.h \

@@ -38,8 +38,8 @@ extern const char *const fs_pass_words[];
 	OPT_FLAG(0, "mark-partial", &(o)->partial, "extbinary: what is absent need not be cold"), \
 	OPT_FLAG(0, "vtable-types", &(o)->vtable_types, "extbinary: hold them even with --first"), \
 	OPT_STRING(0, "symbols", "FILE", &(o)->symbols, "extbinary: add its lines to the symbol list"), \
-	OPT_NUMBER(0, "gcc-version", "V", &(o)->gcc_version, 2, 704, \
-		   "gcc: 2 for GCC, or 704 for LLVM"), \
+	OPT_NUMBER(0, "gcc-version", "V", &(o)->gcc_version, 1, 704, \
+		   "gcc: 1 up to GCC 11, 2 up to 15, 3 for 16, or 704 for LLVM"), \
 	OPT_FLAG(0, "context-summary", &(o)->context_summary, \
 		 "summarise each context apart from its function's others")
 

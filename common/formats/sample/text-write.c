@@ -225,6 +225,28 @@ put_tree(struct sample_writer *w, struct frame *root)
 	}
 }
 
+/* Text has no header. Readers infer these flags from the frames, if any frame shows them. */
+static void
+warn_of_unshown_flags(const struct trees *trees)
+{
+	unsigned unshown = trees->type.suffixes & (SUFFIX_PROBE | SUFFIX_PREINLINED);
+
+	for (size_t i = 0; unshown && i < trees->roots.len; i++) {
+		for (struct walk at = walk_from(trees->roots.items[i]); at.frame; walk_step(&at)) {
+			if (at.frame->checksum)
+				unshown &= ~(unsigned)SUFFIX_PROBE;
+			if (at.frame->attributes & ATTR_SHOULD_INLINE)
+				unshown &= ~(unsigned)SUFFIX_PREINLINED;
+		}
+	}
+	if (unshown & SUFFIX_PROBE)
+		warn("the text format will not hold the probe flag, as no frame has a checksum; "
+		     "extbinary can");
+	if (unshown & SUFFIX_PREINLINED)
+		warn("the text format will not hold the preinlined flag, as no frame is marked to "
+		     "be inlined; extbinary can");
+}
+
 bool
 sample_text_write(struct profile *profile, const struct write_options *options, struct output *out,
 		  struct error *error)
@@ -234,7 +256,10 @@ sample_text_write(struct profile *profile, const struct write_options *options, 
 	const bool marks_flat = wants_flag(&w, options->sample.split, FLAG_SPLIT);
 
 	/* An MD5 is written in decimal, which our reader understands. */
-	sample_writer_start(&w, "text", HOLDS_CONTEXTS | HOLDS_METADATA | HOLDS_TYPES | HOLDS_MD5);
+	sample_writer_start(&w, "text",
+			    HOLDS_CONTEXTS | HOLDS_METADATA | HOLDS_TYPES | HOLDS_MD5 |
+				HOLDS_PREINLINED);
+	warn_of_unshown_flags(&w.trees);
 	trees_sort_hottest(&w.trees);
 	for (size_t i = 0; i < w.trees.roots.len && !failed(error); i++) {
 		put_tree(&w, w.trees.roots.items[i]);

@@ -31,8 +31,13 @@ features_needed(const struct sample_writer *w)
 	unsigned needs = (type.kind == KIND_CONTEXT ? HOLDS_CONTEXTS : 0) |
 			 (type.suffixes & SUFFIX_PROBE ? HOLDS_METADATA : 0) |
 			 (type.suffixes & SUFFIX_PARTIAL ? HOLDS_FLAGS : 0) |
+			 (type.suffixes & SUFFIX_FS ? HOLDS_FS : 0) |
+			 (type.suffixes & SUFFIX_PREINLINED ? HOLDS_PREINLINED : 0) |
 			 (w->symbols.len ? HOLDS_SYMBOLS : 0);
 
+	for (size_t i = 0; i < w->profile->facts_end; i++)
+		if (w->profile->records.items[i]->type.kind == KIND_SOURCE)
+			needs |= HOLDS_SOURCES;
 	for (size_t i = 0; i < w->trees.roots.len; i++)
 		for (struct walk at = walk_from(w->trees.roots.items[i]); at.frame; walk_step(&at))
 			needs |= at.leaving ? 0 : features_of_frame(at.frame);
@@ -42,9 +47,14 @@ features_needed(const struct sample_writer *w)
 static void
 warn_of_losses(const struct sample_writer *w, const char *format, unsigned holds, unsigned lost)
 {
-	static const char *const features[] = {
-	    "calling contexts", "probe checksums or attributes",       "vtable types",
-	    "the symbol list",	"MD5 names that a compiler can match", "the partial flag"};
+	static const char *const features[] = {"calling contexts",
+					       "probe checksums or attributes",
+					       "vtable types",
+					       "the symbol list",
+					       "MD5 names that a compiler can match",
+					       "the partial flag",
+					       "the flow-sensitive flag",
+					       "the preinlined flag"};
 	const struct sample_write_options *o = &w->options->sample;
 
 	for (unsigned bit = 0; bit < COUNT_OF(features); bit++)
@@ -56,6 +66,10 @@ warn_of_losses(const struct sample_writer *w, const char *format, unsigned holds
 						    : "extbinary can");
 	if (lost & HOLDS_INLINEE_HEADS)
 		warn("the %s format will not hold the head counts of inlinees", format);
+	if (lost & HOLDS_SOURCES)
+		warn("the %s format will not hold source files or the times of first samples; "
+		     "version 3 of gcc can",
+		     format);
 	if (!(holds & HOLDS_FLAGS) &&
 	    (o->compress || o->md5 || o->partial || (o->split && !(holds & HOLDS_METADATA))))
 		warn("the %s format ignores the options of extbinary", format);

@@ -13,8 +13,11 @@ enum feature {
 	HOLDS_SYMBOLS = 1 << 3,
 	HOLDS_MD5 = 1 << 4,
 	HOLDS_FLAGS = 1 << 5,
-	HOLDS_INLINEE_HEADS = 1 << 6, /* no file does */
-	HOLDS_ALL = (1 << 7) - 1,
+	HOLDS_FS = 1 << 6,
+	HOLDS_PREINLINED = 1 << 7,
+	HOLDS_INLINEE_HEADS = 1 << 8, /* no file does */
+	HOLDS_SOURCES = 1 << 9,	      /* source files, and the times of first samples */
+	HOLDS_ALL = (1 << 10) - 1,
 };
 
 struct sample_writer {
@@ -86,6 +89,6 @@ void put_targets(struct buf *out, struct targets targets);
 /* The write members of the formats whose readers are in other files. */
 typedef bool format_write(struct profile *profile, const struct write_options *options,
 			  struct output *out, struct error *error);
-format_write sample_text_write, sample_binary_write, extbinary_write;
+format_write sample_text_write, sample_binary_write, extbinary_write, gcc_write;
 
 #endif
