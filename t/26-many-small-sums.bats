@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # run sets stderr
 # A large frame or site that is built from many small lines, which come in no order.
 load lib
 load instr

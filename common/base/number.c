@@ -224,7 +224,12 @@ parse_scientific(struct span text, struct scientific *number)
 			number->digits = number->digits * 10 + digit;
 		number->exponent += (int)full - (int)in_fraction;
 	}
-	return any_digit && (text.len == 0 || parse_exponent(text, &number->exponent));
+	if (!any_digit || (text.len && !parse_exponent(text, &number->exponent)))
+		return false;
+	/* A digit that did not fit stands before the point, so the number is 2^64 or more. */
+	if (full && number->exponent > 0)
+		number->digits = UINT64_MAX;
+	return true;
 }
 
 static struct ratio

@@ -193,8 +193,10 @@ parse_heat_and_counts(struct line_parser *p, struct scanner *s)
 	if (form == COUNTS_COUNTERS) {
 		p->heat_was_wrong = has_heat && record->heat != largest;
 		/* Above this, a file would read the first counter as a pseudo count. */
-		if (record->ncounts)
-			record->counts[0] = MIN(record->counts[0], COUNTER_MAX);
+		if (UNLIKELY(largest > COUNTER_MAX) && record->counts[0] > COUNTER_MAX) {
+			record->counts[0] = COUNTER_MAX;
+			s->saturated = true;
+		}
 	}
 	return true;
 }
@@ -333,7 +335,7 @@ parse_fields(struct line_parser *p, struct scanner *s)
 bool
 parse_line(struct line_parser *parser, struct span line, struct error *error)
 {
-	struct scanner s = {line.ptr, line.ptr + line.len, &parser->arena, error};
+	struct scanner s = {line.ptr, line.ptr + line.len, &parser->arena, error, false};
 	struct record *record = &parser->record;
 
 	if (UNLIKELY(parser->arena.chunks))
@@ -350,8 +352,12 @@ parse_line(struct line_parser *parser, struct span line, struct error *error)
 		return fail(error, "expected %s in column 1 of a %s record, found '%.*s'",
 			    is_fact ? "a name" : "'-'", type_name(record->type).text,
 			    SPAN_BRIEF(record->name));
-	return begin_column(&s, "a key") && parse_key(record, &s) &&
-	       (is_fact || parse_heat_and_counts(parser, &s)) && parse_fields(parser, &s);
+
+	const bool ok = begin_column(&s, "a key") && parse_key(record, &s) &&
+			(is_fact || parse_heat_and_counts(parser, &s)) && parse_fields(parser, &s);
+
+	parser->saturated = s.saturated;
+	return ok;
 }
 
 void

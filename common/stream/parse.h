@@ -10,6 +10,7 @@
 struct line_parser {
 	struct record record; /* valid until the next line; its user may change it */
 	bool heat_was_wrong;  /* column 4 of the last line was not its largest counter */
+	bool saturated;	      /* a count in the last line was too large, and is now the maximum */
 
 	ARRAY(uint64_t) counts;
 	ARRAY(struct sample) samples;

@@ -42,6 +42,7 @@ reader_free(struct reader *reader)
 	close_input(reader);
 	source_free(&reader->own_source);
 	line_parser_free(&reader->parser);
+	recurring_finish(&reader->saturated_lines);
 }
 
 static bool
@@ -163,6 +164,13 @@ parse_record(struct reader *reader)
 	if (!parse_line(&reader->parser, reader->line, reader->error))
 		return reader_blame(reader);
 	reader->records++;
+	if (UNLIKELY(reader->parser.saturated)) {
+		reader->saturated_lines.what = "lines with counts that are too large";
+		warn_recurring(&reader->saturated_lines,
+			       "%s: line %" PRIu64
+			       ": a count is too large, and is taken as the maximum",
+			       reader->source->name, reader->line_number);
+	}
 	if (UNLIKELY(reader->parser.heat_was_wrong) && !reader->warned_of_heat) {
 		reader->warned_of_heat = true;
 		warn("%s: line %" PRIu64 ": the heat is not the largest counter, and is ignored; "

@@ -2,6 +2,7 @@
 #ifndef STREAM_READER_H
 #define STREAM_READER_H
 
+#include "base/diag.h"
 #include "io/source.h"
 #include "stream/parse.h"
 
@@ -28,6 +29,7 @@ struct reader {
 	uint64_t opened, closed; /* marks in all inputs */
 	uint64_t marks, records; /* in this one */
 	bool warned_of_heat;
+	struct recurring saturated_lines;
 };
 
 /*

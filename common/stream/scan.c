@@ -37,6 +37,10 @@ scan_unusual_count(struct scanner *s, uint64_t *count)
 	if (!parse_rounded(text, count))
 		return scan_expected(s, *s->at == '-' ? "a count that is not negative" : "a count");
 	s->at += text.len;
+
+	uint64_t exact;
+
+	s->saturated |= *count == UINT64_MAX && !parse_decimal(text, &exact);
 	return true;
 }
 

@@ -10,6 +10,7 @@ struct scanner {
 	const char *at, *end;
 	struct arena *arena; /* for what has to be respelled */
 	struct error *error;
+	bool saturated; /* a count was too large to hold */
 };
 
 /* Fails with "expected WHAT, found" and the rest of the current column. */

@@ -154,7 +154,7 @@ read_targets(struct binary_reader *b, struct cursor *c, struct frame *frame, enu
 static void
 read_body(struct binary_reader *b, struct cursor *c, struct frame *frame)
 {
-	frame->total = saturating_add(frame->total, cur_uleb(c));
+	trees_add_count(&b->r.scratch, &frame->total, cur_uleb(c));
 	for (size_t left = cur_backed(c, cur_uleb(c), 4, "lines"); left && cur_ok(c); left--) {
 		const uint64_t place = read_place_up_to(c, LINE_OFFSET_MAX);
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/diag.h"
 #include "stream/name.h"
 #include "stream/path.h"
 
@@ -28,6 +29,9 @@ sample_reader_init(struct sample_reader *r, struct import *import, struct type t
 bool
 sample_reader_finish(struct sample_reader *r)
 {
+	if (r->scratch.saturated)
+		warn("%s: counter overflow: some totals stay at their maximum",
+		     r->import->source->name);
 	buf_free(&r->callers);
 	trees_free(&r->scratch);
 	tree_writer_free(&r->writer);

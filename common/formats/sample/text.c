@@ -157,7 +157,7 @@ read_inlinee(struct text_reader *t, uint64_t place, struct span text)
 	if (!name_from_text(&t->r, raw, &name) ||
 	    !(inlinee = push_inlinee(&t->r, t->frame, place, name)))
 		return false;
-	inlinee->total = saturating_add(inlinee->total, total);
+	trees_add_count(&t->r.scratch, &inlinee->total, total);
 	t->frame = inlinee;
 	t->closed_depth = 0;
 	return true;
