@@ -163,6 +163,83 @@ reads_every_version() {
 	contents padded | is_records "f ir $H1 2 2 sites:icall:1"
 	cat bare whole padded bare | contents | is_records "f ir $H1 8 8 sites:icall:1 icall:0:6:f"
 	contents bare whole padded | is_records "f ir $H1 6 6 sites:icall:1 icall:0:6:f"
+	run -0 prof-parse bare bare -o out
+	contains "$output" "warning: bare: no value data"
+	equal "${#lines[@]} $(prof-parse padded 2>&1 >out)" "1 "
 	head -c $(($(wc -c <bare) + 8)) whole >short
 	refused short "value data"
+}
+
+@test "records that repeat one function and its counters count once" {
+	need python3
+	local f="f ir $H1 - 3,4 sites:icall:1"
+	records "$f" "$f icall:0:5:g" "$f icall:0:5:g" "g ir $H2 - 3,4" | forge raw 10 --share >raw
+	contents raw | is_records "f ir $H1 4 3,4 sites:icall:1 icall:0:5:g" "g ir $H2 4 3,4"
+	contents raw raw | is_records "f ir $H1 8 6,8 sites:icall:1 icall:0:10:g" "g ir $H2 8 6,8"
+}
+
+@test "records that share counters far beyond the file's size are refused" {
+	need python3
+	awk -v key="$H1" 'BEGIN {
+		for (counts = 1; ++n < 2000;) counts = counts ",1"
+		for (n = 0; n < 200; n++) print "f" n, "ir", key, "-", counts
+	}' >stream
+	forge raw 10 --share <stream >raw
+	refused raw "share counters beyond the limit"
+	sed 's/^f[0-9]*/f/' stream | forge raw 10 --share >repeats
+	equal "$(contents repeats | cut -f 1,4)" "$(records "f 1")"
+}
+
+# modules BASE: a program loaded there, and a library 2^28 above it. They call each other.
+modules() {
+	local library=$(($1 + (1 << 28)))
+	local calls="icall:0:5:@$library icall:0:3:@8 icall:0:2:@$((library + 16))"
+	local vtables="vtable:0:7:@$((library + (1 << 20) + 16))"
+	records "main ir $H1 - 1 sites:icall:1 sites:vtable:1 $calls $vtables" | forge raw 10 --base "$1"
+	records "- vtable V" "f ir $H1 - 5" "g ir $H1 - 2 sites:icall:1 icall:0:1:@$1" |
+		forge raw 10 --base $library
+}
+
+@test "a target in another module of the same run has its name" {
+	need python3
+	local none=%h0000000000000000
+	modules 4096 >one
+	modules 8192 >two
+	records "- vtable V" "f ir $H1 10 10" "g ir $H1 4 4 sites:icall:1 icall:0:2:main" \
+		"main ir $H1 2 2 sites:icall:1 sites:vtable:1 icall:0:10:f icall:0:6:$none icall:0:4:g vtable:0:14:V" >want
+	contents one two | diff - want
+	contents --each one two | diff - want
+	cat one two >both
+	contents both | diff - want
+	contents <both | diff - want
+	prof-llvm merge one -o out
+	contains "$(contents out)" "icall:0:1:$none"
+}
+
+@test "a target is not sought in another run" {
+	need python3
+	records "main ir $H1 - 1 sites:icall:1 icall:0:5:@65536" | forge raw 10 >main
+	records "f ir $H1 - 5" | forge raw 10 --base 65536 >library
+	cat main main library >raw
+	for input in raw -; do
+		contents $input <raw | grep main |
+			is_records "main ir $H1 2 2 sites:icall:1 icall:0:5:%h0000000000000000 icall:0:5:f"
+	done
+}
+
+@test "in prof-llvm, a record without a name or with an absurd counter costs no other" {
+	need python3
+	records "f ir $H1 - 1" "g ir $H2 - 3" | forge raw 10 >nameless
+	poke nameless 128 x
+	run -0 prof-llvm merge nameless -o out
+	contains "$output" "1 of its 2 function records have no name"
+	contents out | is_records "g ir $H2 3 3"
+	run -1 prof-parse nameless
+	records "f ir $H1 - 1" "g ir $H2 - 3" | forge raw 10 >good
+	records "f ir $H1 - $((1 << 60))" "g ir $H2 - 3" | forge raw 10 >absurd
+	cat good absurd good >mixed
+	run -0 prof-llvm merge --failure-mode=warn good mixed -o out
+	contains "$output" "f: expected a count of at most 2^56"
+	contents out | is_records "f ir $H1 3 3" "g ir $H2 12 12"
+	run -1 prof-llvm merge good absurd -o out
 }

@@ -122,3 +122,47 @@ for i in range(50000): os.link("raw" if i % 2 else "twin", "runs/%d" % i)'
 	run -1 prof-parse --kind sample "$REAL/ir-22.profraw"
 	contains "$output" "expected a profile of kind sample"
 }
+
+# source_of NAME: what the #source comment before that function's record says.
+source_of() {
+	awk -v name="$1" '/^#source / { source = substr($0, 9) } $1 == name { print source }'
+}
+
+@test "#source tells a sum from the records of one file" {
+	need python3
+	records "f ir $H1 - 1" "g ir $H1 - 1" | forge raw 10 >a
+	cp a b
+	records "f ir $H1 - 1" "h ir $H1 - 1" | forge raw 10 >c
+	equal "$(prof-parse a | source_of f)" a
+	equal "$(prof-parse a b | source_of f)" "(sum) a"
+	equal "$(prof-parse a c | source_of f)" "(sum) a"
+	equal "$(prof-parse a c | source_of g)" a
+	equal "$(prof-parse a b c | source_of g)" "(sum) a"
+	equal "$(prof-parse a b c | source_of h)" c
+}
+
+@test "an output that is swept up from a directory draws a warning" {
+	mkdir runs
+	cp "$REAL/ir-22.profraw" runs
+	for command in 'prof-parse -o runs/all' 'prof-llvm merge -o ./runs/all'; do
+		rm -f runs/all
+		equal "$($command runs 2>&1)" ""
+		contains "$($command runs 2>&1)" "runs/all: it is the output"
+		equal "$($command runs/all runs/ir-22.profraw 2>&1)" ""
+	done
+	contains "$(prof-parse --final-output runs/all runs 2>&1 >out)" "runs/all: it is the output"
+	contains "$(prof-parse --allow-empty runs 2>&1 >runs/all)" "runs/all: it is the output"
+}
+
+@test "a list in a pipe has each file read when its name arrives" {
+	local raw=$REAL/ir-22.profraw
+	mkfifo turn
+	# The writer cannot pass the fifo until the name before it has been read.
+	for _ in 1 2 3; do
+		cp "$raw" file
+		printf 'file\nturn\n'
+		cat "$raw" >turn
+		rm file
+	done | contents -f - >out
+	contents -w 6 "$raw" | diff - out
+}

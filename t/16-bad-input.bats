@@ -74,7 +74,10 @@ for n in range(1, len(data)): open("cuts/%d" % n, "wb").write(data[:n])'
 
 @test "raw: damaged names" {
 	small raw 10
-	damaged 282 x MD5
+	cp good bad
+	poke bad 282 x
+	run -1 prof-parse bad
+	contains "$output" "bad: function records at offset 128: expected a name whose MD5"
 	small raw 10 --compress
 	damaged 286 '\xff' names
 }

@@ -177,3 +177,19 @@ samples() {
 		contents wrong wrong | cmp - <(contents -w 2 s1)
 	done
 }
+
+@test "the interleaved files of more binaries than fit in memory" {
+	need python3
+	# Each binary has 8 MB of counters. Every third has a header like the first one's.
+	for binary in {1..9}; do
+		awk -v n="$binary" -v key="$H1" 'BEGIN {
+			printf "f%d ir %s - %d", n, key, n
+			for (i = n % 3 ? n : 1; i < 1000000; i++) printf ",0"
+			print ""
+		}' | forge raw 10 >"r$binary"
+	done
+	prof-parse -w 3 r? | prof-merge >expected
+	for jobs in 1 3; do
+		prof-parse -j $jobs r? r? r? | prof-merge | cmp - expected
+	done
+}

@@ -99,3 +99,38 @@ id_of() {
 	run -1 prof-llvm merge --debuginfod --correlate=binary any.profraw -o out
 	contains "$output" '--debuginfod is not supported'
 }
+
+@test "debug info describes front-end counters too, in every form of address" {
+	build plain -fprofile-instr-generate
+	counts plain-?.profraw >want
+	for form in Default Form; do
+		build prog -g -fprofile-instr-generate -mllvm -profile-correlate=debug-info \
+			-mllvm -minimize-addr-in-v5=$form
+		counts --binary prog prog-?.profraw | cmp - want
+	done
+}
+
+@test "clang 23's debug info describes MC/DC bitmaps" {
+	need clang-23
+	local flags=(--target=x86_64-linux-gnu --no-default-config -fprofile-instr-generate
+		-fcoverage-mapping -fcoverage-mcdc)
+	echo 'int main(int c, char **v) { return c > 1 && v[1][0]; }' >prog.c
+	clang-23 "${flags[@]}" prog.c -o plain
+	clang-23 "${flags[@]}" -g -mllvm -profile-correlate=debug-info prog.c -o prog
+	LLVM_PROFILE_FILE=plain.profraw ./plain
+	LLVM_PROFILE_FILE=prog.profraw ./prog
+	counts plain.profraw >want
+	contains "$(cat want)" bitmap:
+	counts --binary prog prog.profraw | cmp - want
+}
+
+@test "prof-llvm keeps every --debug-info and --binary-file" {
+	build one "${BY_DEBUG_INFO[@]}"
+	build two "${BY_DEBUG_INFO[@]}" -Dodd=other
+	prof-llvm merge --debug-info=one --debug-info=two ./*.profraw -o out
+	equal "$(counts out | cut -f1,4 | xargs)" 'main 60 prog.c;odd 30 prog.c;other 30'
+	build one "${BY_SECTIONS[@]}"
+	build two "${BY_SECTIONS[@]}" -Dodd=other
+	prof-llvm merge --binary-file=one --binary-file=two ./*.profraw -o out
+	equal "$(counts out | cut -f1,4 | xargs)" 'main 60 prog.c:odd 30 prog.c:other 30'
+}

@@ -116,13 +116,17 @@ def raw(profile, version):
     places = {name: place for place, name in reversed(list(enumerate(names)))}
 
     def address(kind, name):
-        if kind == 2:  # an object points past the start of its vtable
+        if kind == 2 and name in profile.vtables:  # an object points past the start of its vtable
             return vtables_at + VTABLE_SIZE * profile.vtables.index(name) + 16
+        if name.startswith("@"):  # an address, in some other module
+            return int(name[1:])
         return code_at + 16 * places.get(name, -1)
 
     data, counters, bitmaps, values = (bytearray() for _ in range(4))
     for function in profile.functions:
         own = raw_counters(profile, function)
+        if args.share:
+            counters.clear()
         origin = data_at + len(data) if version >= 8 else 0
         pointers = [counters_at + len(counters) - origin]
         if version >= 11:
@@ -238,6 +242,7 @@ parser.add_argument("--big-endian", action="store_true")
 parser.add_argument("--compress", action="store_true", help="deflate the names")
 parser.add_argument("--padding", type=int, default=0, help="as in continuous mode")
 parser.add_argument("--no-values", action="store_true", help="as in continuous mode")
+parser.add_argument("--share", action="store_true", help="give all the last one's counters")
 parser.add_argument("--base", type=int, default=0x400000, help="the load address")
 args = parser.parse_args()
 write = raw if args.format == "raw" else indexed

@@ -2,11 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <unistd.h>
 
 #include "base/diag.h"
 #include "base/map.h"
 #include "base/sort.h"
-#include "io/source.h"
 #include "io/tempfile.h"
 
 /* Falling, since the walk takes them from the end. */
@@ -62,11 +62,23 @@ is_first_visit(struct inputs *inputs, struct map *visited, const struct stat *st
 	return true;
 }
 
+/* The file that the result will replace. The name "-" stands for standard output. */
+static bool
+find_output(const struct inputs *inputs, struct stat *status)
+{
+	const bool is_named = strcmp(inputs->output, "-") != 0;
+
+	return (is_named ? stat(inputs->output, status) : fstat(STDOUT_FILENO, status)) == 0 &&
+	       S_ISREG(status->st_mode);
+}
+
 static bool
 add_tree(struct inputs *inputs, const char *root, uint64_t weight, struct error *error)
 {
 	string_list pending = {0};
 	struct map visited = {0};
+	struct stat output;
+	const bool has_output = inputs->output && find_output(inputs, &output);
 
 	*ARRAY_PUSH(pending) = root;
 	while (pending.len && !failed(error)) {
@@ -74,6 +86,11 @@ add_tree(struct inputs *inputs, const char *root, uint64_t weight, struct error 
 		struct stat status;
 		const bool is_missing = stat(path, &status) != 0;
 
+		if (has_output && !is_missing && status.st_dev == output.st_dev &&
+		    status.st_ino == output.st_ino)
+			warn("%s: it is the output, and also an input because it is in %s: what an "
+			     "earlier run left in it is added again",
+			     path, root);
 		if (is_missing && !inputs->keeps_missing)
 			error_set_errno(error, path);
 		else if (is_missing || S_ISREG(status.st_mode))
@@ -147,7 +164,8 @@ inputs_gather(struct inputs *inputs, struct operands operands, struct error *err
 			return false;
 	}
 	for (size_t i = 0; i < inputs->lists.len; i++)
-		if (!read_list(inputs->lists.items[i], add_listed, inputs, error))
+		if (!read_live_list(inputs->lists.items[i], add_listed, inputs, inputs->on_pause,
+				    error))
 			return false;
 	return inputs->files.len > 0 ||
 	       fail_as(error, PROBLEM_NO_INPUTS,

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/options.h"
+#include "io/source.h"
 
 struct input {
 	const char *path;
@@ -17,6 +18,8 @@ struct inputs {
 	string_list weights; /* each "WEIGHT", for the operands, or "WEIGHT,PATH" */
 	string_list lists;   /* files of "[WEIGHT,]PATH" lines */
 	bool keeps_missing;  /* a path that is not there is no error, and fails when it is opened */
+	const char *output;  /* where the result goes; a directory that holds it draws a warning */
+	struct list_pause on_pause; /* for a caller that reads the files as their names arrive */
 
 	ARRAY(struct input) files;
 	struct arena arena;

@@ -14,8 +14,11 @@ struct format;
 struct read_options {
 	bool each;   /* keep the file's own order and duplicates, and add #file lines */
 	bool verify; /* also check what merely restates the records: name hashes, summaries */
-	bool is_one_of_many; /* so the order that suits a merge is better than the file's */
-	bool salvage;	     /* go on past a damaged record */
+	bool is_one_of_many;	/* so the order that suits a merge is better than the file's */
+	bool salvage;		/* go on past a damaged record */
+	bool salvages_counters; /* do so only for a raw function that has an impossible counter */
+	bool as_llvm; /* in raw files, pass over nameless records and name no other module's targets
+		       */
 	struct sample_read_options sample;
 	struct memory_read_options memory;
 };

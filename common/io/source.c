@@ -192,8 +192,8 @@ attach(struct source *source, int fd, const char *name, struct error *error)
 	return (fd >= 0 && fstat(fd, &source->status) == 0) || system_failure(error);
 }
 
-bool
-source_open(struct source *source, const char *path, struct error *error)
+static bool
+open_and_decode(struct source *source, const char *path, size_t head_bytes, struct error *error)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
 	int fd;
@@ -205,8 +205,14 @@ source_open(struct source *source, const char *path, struct error *error)
 	if (!attach(source, fd, input_name(path), error))
 		return false;
 	source->can_reopen = !is_stdin && S_ISREG(source->status.st_mode);
-	return source_fill(source, SNIFF_BYTES, error) && undo_compression(source, error) &&
+	return source_fill(source, head_bytes, error) && undo_compression(source, error) &&
 	       undo_encoding(source, error) && check_line_ends(source, error);
+}
+
+bool
+source_open(struct source *source, const char *path, struct error *error)
+{
+	return open_and_decode(source, path, SNIFF_BYTES, error);
 }
 
 bool
@@ -272,10 +278,26 @@ bool
 read_list(const char *path, bool (*take)(void *context, struct span line, struct error *error),
 	  void *context, struct error *error)
 {
+	return read_live_list(path, take, context, (struct list_pause){0}, error);
+}
+
+static void
+pause_if_idle(const struct source *source, struct list_pause pause)
+{
+	if (pause.call && !S_ISREG(source->status.st_mode) && !source->at_end &&
+	    !memchr(source->bytes.ptr, '\n', source->bytes.len))
+		pause.call(pause.context);
+}
+
+bool
+read_live_list(const char *path, bool (*take)(void *context, struct span line, struct error *error),
+	       void *context, struct list_pause pause, struct error *error)
+{
+	enum { SHORTEST_LINE = 2 }; /* which is enough to tell gzip and UTF-16 */
 	struct source source = {0};
 	struct span line;
 	uint64_t number = 0;
-	bool ok = source_open(&source, path, error);
+	bool ok = open_and_decode(&source, path, SHORTEST_LINE, error);
 
 	while (ok && source_line(&source, &line, error)) {
 		number++;
@@ -287,6 +309,8 @@ read_list(const char *path, bool (*take)(void *context, struct span line, struct
 		if (failed(error) ||
 		    (line.len && line.ptr[0] != '#' && !take(context, line, error)))
 			ok = fail_at(error, "line %" PRIu64, number);
+		else
+			pause_if_idle(&source, pause);
 	}
 	source_free(&source);
 	if (failed(error))

@@ -85,4 +85,15 @@ const char *input_name(const char *path);
 bool read_list(const char *path, bool (*take)(void *context, struct span line, struct error *error),
 	       void *context, struct error *error);
 
+/* What to do when every line that has come through a pipe is taken, before waiting for more. */
+struct list_pause {
+	void (*call)(void *context);
+	void *context;
+};
+
+/* The same as read_list, for a list whose writer may wait for its lines to take effect. */
+bool read_live_list(const char *path,
+		    bool (*take)(void *context, struct span line, struct error *error),
+		    void *context, struct list_pause pause, struct error *error);
+
 #endif

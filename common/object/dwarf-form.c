@@ -6,6 +6,7 @@
 enum { DW_FORM_ref_addr = 0x10, DW_FORM_indirect = 0x16 };
 enum { DW_FORM_GNU_addr_index = 0x1f01, DW_FORM_GNU_str_index };
 enum { DW_FORM_GNU_ref_alt = 0x1f20, DW_FORM_GNU_strp_alt };
+enum { DW_FORM_LLVM_addrx_offset = 0x2001 };
 
 /* How a form stores its number: in 1 to 8 bytes, or in one of these ways. */
 enum { UNKNOWN_FORM, AS_ULEB = 9, AS_SLEB, AS_ADDRESS, AS_OFFSET, AS_NOTHING, AS_ONE, AS_SIXTEEN };
@@ -68,6 +69,7 @@ describe_form(uint64_t code, uint16_t version)
 		return forms[code];
 	switch (code) {
 	case DW_FORM_GNU_addr_index:
+	case DW_FORM_LLVM_addrx_offset:
 		return (struct form){VALUE_ADDRESS_INDEX, AS_ULEB};
 	case DW_FORM_GNU_str_index:
 		return (struct form){VALUE_STRING_INDEX, AS_ULEB};
@@ -113,6 +115,8 @@ value_read(struct cursor *c, uint64_t form, struct encoding encoding)
 
 	if (how.storage == UNKNOWN_FORM)
 		cur_error(c, "expected a known form of value, found 0x%" PRIx64, form);
+	else if (form == DW_FORM_LLVM_addrx_offset)
+		value.addend = cur_u32(c);
 	else if (how.class == VALUE_BLOCK)
 		value.bytes = cur_span(c, value.number);
 	else if (how.class == VALUE_STRING)
@@ -138,7 +142,8 @@ value_address(const struct unit *unit, struct value value, uint64_t *address)
 {
 	if (value.class != VALUE_ADDRESS && value.class != VALUE_ADDRESS_INDEX)
 		return false;
-	*address = value.class == VALUE_ADDRESS ? value.number : unit_address(unit, value.number);
+	*address = value.class == VALUE_ADDRESS ? value.number
+						: unit_address(unit, value.number) + value.addend;
 	return true;
 }
 

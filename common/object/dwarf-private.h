@@ -75,6 +75,7 @@ struct value {
 		VALUE_SUPPLEMENTARY, /* a string or a DIE in another file */
 	} class;
 	uint64_t number;
+	uint32_t addend; /* to the address that an index gives */
 	struct span bytes;
 };
 

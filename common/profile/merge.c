@@ -152,6 +152,7 @@ merge_add(struct merge *merge, struct record *record, struct error *error)
 
 	if (record->type.kind == KIND_COMMENT) {
 		if (comment_is(record, "source", &path)) {
+			span_skip(&path, SPAN("(sum) ")); /* its first file then stands for a sum */
 			merge->source.len = 0;
 			name_decode(&merge->source, path);
 			buf_string(&merge->source);

@@ -31,5 +31,6 @@ parse_as_llvm(struct stage *parse, const struct common_options *common)
 	static const char *const kinds[] = {NULL, "instr", "sample", "memory"};
 
 	stage_word(parse, "--allow-empty");
+	stage_word(parse, "--as-llvm");
 	stage_string(parse, "--kind", kinds[common->kind]);
 }

@@ -5,8 +5,7 @@
 #include "commands.h"
 
 struct memory_options {
-	const char *profiled_binary, *binary_file, *debug_info;
-	string_list directories;
+	string_list profiled_binaries, binary_files, debug_infos, directories;
 	int correlate; /* an index in correlate_words, or -1 */
 	uint64_t version, seed, most_warnings;
 	bool full_schema, random_hotness, debuginfod;
@@ -19,15 +18,15 @@ extern const char *const correlate_words[];
 
 /* Rows for a table of options. */
 #define MEMORY_SHOW_OPTIONS(o) \
-	OPT_STRING(0, "profiled-binary", "FILE", &(o)->profiled_binary, \
+	OPT_LIST(0, "profiled-binary", "FILE", &(o)->profiled_binaries, \
 		   "the program that wrote a raw heap profile"), \
-	OPT_STRING(0, "debug-info", "FILE", &(o)->debug_info, \
+	OPT_LIST(0, "debug-info", "FILE", &(o)->debug_infos, \
 		   "a program whose debug info describes its counters"), \
 	LLVM_NUMBER("max-debug-info-correlation-warnings", &(o)->most_warnings, \
 		    "ignored: there is one warning at most")
 #define MEMORY_MERGE_OPTIONS(o) \
 	MEMORY_SHOW_OPTIONS(o), \
-	OPT_STRING(0, "binary-file", "FILE", &(o)->binary_file, \
+	OPT_LIST(0, "binary-file", "FILE", &(o)->binary_files, \
 		   "a program whose sections describe its counters"), \
 	OPT_LIST(0, "debug-file-directory", "DIR", &(o)->directories, \
 		 "find programs by build id in DIR"), \
@@ -45,5 +44,10 @@ extern const char *const correlate_words[];
 /* These add words to the stage that reads or writes. */
 void memory_parse_words(struct stage *parse, const struct memory_options *o);
 void memory_write_words(struct stage *fmt, const struct memory_options *o);
+
+/* Adds a --binary for each of the programs. */
+void stage_binaries(struct stage *parse, const string_list *programs);
+
+void memory_options_free(struct memory_options *o);
 
 #endif

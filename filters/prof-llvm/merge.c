@@ -26,6 +26,7 @@ add_parse(struct pipeline *pipeline, const struct merge_options *o, struct opera
 	stage_string(parse, "--failure-mode",
 		     o->failure_mode ? failure_modes[o->failure_mode] : NULL);
 	stage_number(parse, "-j", o->threads ? o->threads : OPTION_UNSET);
+	stage_string(parse, "--final-output", o->common.output);
 	stage_flag(parse, "--list", o->dump_list);
 	sample_parse_words(parse, &o->sample);
 	memory_parse_words(parse, &o->memory);
@@ -100,7 +101,7 @@ add_merge(struct pipeline *pipeline, bool sparse)
 static bool
 is_large_and_summed_later(const struct merge_options *o)
 {
-	return o->sample.merge_cold || o->sample.trim_cold || o->memory.profiled_binary;
+	return o->sample.merge_cold || o->sample.trim_cold || o->memory.profiled_binaries.len;
 }
 
 static void
@@ -176,6 +177,6 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 	if (!o.dump_list)
 		add_stages(pipeline, &o);
 	free(o.weighted.items);
-	free(o.memory.directories.items);
+	memory_options_free(&o.memory);
 	return pipeline_run(pipeline);
 }

@@ -42,7 +42,7 @@ add_fmt(struct pipeline *pipeline, const struct show_options *o)
 	struct stage *fmt = pipeline_add(pipeline, "prof-fmt");
 	int kind = o->common.kind;
 
-	if (o->memory.profiled_binary && kind == LLVM_ANY_KIND)
+	if (o->memory.profiled_binaries.len && kind == LLVM_ANY_KIND)
 		kind = LLVM_MEMORY;
 	if (o->format == LLVM_SHOW_JSON && kind == LLVM_ANY_KIND)
 		kind = LLVM_SAMPLE;
@@ -88,7 +88,8 @@ show_probes(struct pipeline *pipeline, const struct show_options *o)
 	if (o->format == LLVM_SHOW_JSON)
 		misuse_as(PROBLEM_REPORT_FORMAT, "JSON debug info correlation", NULL);
 	stage_word(parse, "--probes");
-	stage_file(parse, o->memory.debug_info);
+	for (size_t i = 0; i < o->memory.debug_infos.len; i++)
+		stage_file(parse, o->memory.debug_infos.items[i]);
 	stage_string(fmt, "-t", o->format == LLVM_SHOW_YAML ? "probes-yaml" : "probes");
 	stage_flag(fmt, "--all-functions", o->sample.show_symbols);
 	stage_flag(fmt, "--detailed-summary", is_switched(o, "detailed-summary"));
@@ -103,7 +104,7 @@ show_profile(struct pipeline *pipeline, const struct show_options *o, const char
 	stage_word(parse, "--each");
 	parse_as_llvm(parse, &o->common);
 	sample_parse_words(parse, &o->sample);
-	stage_string(parse, "--binary", o->memory.profiled_binary);
+	stage_binaries(parse, &o->memory.profiled_binaries);
 	stage_file(parse, path);
 	add_fmt(pipeline, o);
 }
@@ -143,7 +144,7 @@ run_show(struct pipeline *pipeline, int argc, char *argv[])
 				 .top = OPTION_UNSET, .value_cutoff = OPTION_UNSET};
 	struct operands files = parse_options(&o, pipeline, argc, argv);
 
-	if (files.count == 0 && !o.memory.debug_info)
+	if (files.count == 0 && !o.memory.debug_infos.len)
 		misuse_as(PROBLEM_NOTHING_TO_SHOW, "", NULL);
 	if (files.count)
 		expect_profiles(files, 1);
@@ -152,10 +153,11 @@ run_show(struct pipeline *pipeline, int argc, char *argv[])
 		misuse_as(PROBLEM_OUTPUT_IS_INPUT, "", NULL);
 	if (o.function && *o.function && is_switched(&o, "all-functions"))
 		warn_as(PROBLEM_FUNCTION_IGNORED, "", NULL);
-	if (o.memory.debug_info)
+	if (o.memory.debug_infos.len)
 		show_probes(pipeline, &o);
 	else
 		show_profile(pipeline, &o, files.words[0]);
 	free(o.cutoffs.items);
+	memory_options_free(&o.memory);
 	return pipeline_run(pipeline);
 }

@@ -18,7 +18,8 @@ enum state { WAITING, FOLDED, UNFOLDED };
 
 struct slot {
 	enum state state;
-	struct buf traces; /* as lines */
+	struct fingerprint wanted; /* what it waits for room for; the outline is 0 if unknown */
+	struct buf traces;	   /* as lines */
 };
 
 struct worker {
@@ -28,13 +29,15 @@ struct worker {
 
 struct batch {
 	struct job *job;
-	struct slot *slots;
+	ARRAY(struct slot) slots;
 	struct worker *workers;
+	unsigned nworkers;
+	bool expects_more; /* a list of inputs is still arriving */
 	struct groups groups;
 	pthread_mutex_t newcomers;
 	size_t first; /* the first input that is not yet written */
 	atomic_size_t next, trace_bytes;
-	atomic_bool is_full;
+	atomic_bool is_full, has_unfolded;
 };
 
 static void
@@ -52,10 +55,11 @@ fold_input(struct batch *batch, struct worker *worker, size_t index)
 	struct error error = {0};
 	const struct import import = {.source = &worker->source,
 				      .options = &options,
-				      .sink = {hold_trace, &batch->slots[index]},
+				      .sink = {hold_trace, &batch->slots.items[index]},
 				      .error = &error};
 
-	options.salvage = false;
+	options.salvage = options.salvages_counters = false;
+	worker->folder.refused = (struct fingerprint){0};
 
 	struct intake intake = {&worker->folder,   &import, &batch->job->inputs,
 				&batch->newcomers, index,   .may_refuse = index > batch->first};
@@ -66,9 +70,20 @@ fold_input(struct batch *batch, struct worker *worker, size_t index)
 		fold_end_run(&worker->folder, &import, input->weight);
 		progress_count_file();
 	}
+	batch->slots.items[index].wanted = worker->folder.refused;
 	fold_abandon(&worker->folder);
 	(intake.was_newcomer ? source_free : source_close)(&worker->source);
 	return step == FOLD_END ? FOLDED : step == FOLD_FULL ? WAITING : UNFOLDED;
+}
+
+/*
+ * Where the files of many binaries are interleaved, a batch that is full goes on, and takes the
+ * later files of the binaries that it has. Each binary's names are then read once.
+ */
+static bool
+may_pass_over(const struct batch *batch, const struct slot *slot)
+{
+	return batch->groups.are_interleaved && slot->wanted.outline;
 }
 
 static void
@@ -83,15 +98,21 @@ work(void *context, unsigned thread)
 		if (index >= inputs->files.len)
 			break;
 
-		struct slot *slot = &batch->slots[index];
+		struct slot *slot = &batch->slots.items[index];
 
 		if (slot->state != WAITING)
+			continue;
+		if (index > batch->first && may_pass_over(batch, slot) &&
+		    groups_would_refuse(&batch->groups, slot->wanted))
 			continue;
 		slot->state = inputs->files.items[index].is_file
 				  ? fold_input(batch, &batch->workers[thread], index)
 				  : UNFOLDED;
 		batch->trace_bytes += slot->traces.len;
-		if (slot->state == WAITING || atomic_load(&batch->trace_bytes) > MOST_TRACE_BYTES)
+		if (slot->state == UNFOLDED)
+			batch->has_unfolded = true;
+		if ((slot->state == WAITING && !may_pass_over(batch, slot)) ||
+		    atomic_load(&batch->trace_bytes) > MOST_TRACE_BYTES)
 			batch->is_full = true;
 	}
 }
@@ -103,13 +124,15 @@ put_group(struct job *job, struct group *group, enum put_order order, const char
 				      .options = &job->reading,
 				      .sink = {outlet_put, &job->outlet}};
 
-	outlet_begin(&job->outlet, path);
+	outlet_begin(&job->outlet, path, group->lanes->last_input != group->lanes->first_input);
 	raw_sums_put(&group->lanes->sums, &group->layout, order, &import);
 }
 
 static void
-put_traces(struct job *job, struct slot *slot)
+put_traces(struct job *job, struct slot *slot, const char *path)
 {
+	if (slot->traces.len)
+		outlet_begin(&job->outlet, path, false);
 	for (struct span rest = buf_view(&slot->traces); rest.len; job->outlet.records++)
 		write_line(&job->filter.out, span_cut(&rest, '\n'));
 	buf_free(&slot->traces);
@@ -119,10 +142,10 @@ put_traces(struct job *job, struct slot *slot)
 static bool
 has_several_sources(const struct batch *batch)
 {
-	size_t sources = batch->groups.list.len;
+	size_t sources = batch->groups.list.len + batch->expects_more;
 
 	for (size_t i = batch->first; i < batch->job->inputs.files.len && sources < 2; i++)
-		sources += batch->slots[i].state != FOLDED;
+		sources += batch->slots.items[i].state != FOLDED;
 	return sources > 1;
 }
 
@@ -144,7 +167,7 @@ write_batch(struct batch *batch)
 		outlet_start_folding(&job->outlet, job->inputs.files.len);
 	for (; batch->first < job->inputs.files.len; batch->first++) {
 		const struct input *input = &job->inputs.files.items[batch->first];
-		struct slot *slot = &batch->slots[batch->first];
+		struct slot *slot = &batch->slots.items[batch->first];
 
 		if (slot->state == WAITING)
 			break;
@@ -157,70 +180,130 @@ write_batch(struct batch *batch)
 		while (put < groups->list.len &&
 		       groups->list.items[put]->lanes->first_input == batch->first)
 			put_group(job, groups->list.items[put++], order, input->path);
-		put_traces(job, slot);
+		put_traces(job, slot, input->path);
 	}
 	output_flush(&job->filter.out);
 	groups_drop(groups, put);
 }
 
 static void
-free_sources(struct batch *batch, unsigned threads)
+free_sources(struct batch *batch)
 {
-	for (unsigned i = 0; i < threads; i++)
+	for (unsigned i = 0; i < batch->nworkers; i++)
 		source_free(&batch->workers[i].source);
 }
 
-static void
-fold_all(struct job *job)
+static bool
+has_waiting(const struct batch *batch, size_t from)
 {
-	const size_t count = job->inputs.files.len;
-	const unsigned threads = (unsigned)MIN(job->threads, count);
-	struct batch batch = {.job = job,
-			      .slots = xcalloc(count, sizeof *batch.slots),
-			      .workers = xcalloc(threads, sizeof *batch.workers)};
+	for (size_t i = from; i < batch->slots.len; i++)
+		if (batch->slots.items[i].state == WAITING)
+			return true;
+	return false;
+}
 
-	pthread_mutex_init(&batch.newcomers, NULL);
-	groups_init(&batch.groups, threads);
-	batch.groups.may_use_threads = job->threads > 1;
-	for (unsigned i = 0; i < threads; i++)
-		batch.workers[i].folder = (struct folder){.groups = &batch.groups, .lane = i};
-	while (batch.first < count && run_in_parallel(threads, work, &batch, &job->filter.error)) {
+/* Each thread has a lane in every group, so there are no more threads than can be of use. */
+static void
+start_workers(struct batch *batch)
+{
+	const struct job *job = batch->job;
+
+	batch->nworkers =
+	    (unsigned)MIN(job->threads, batch->expects_more ? SIZE_MAX : job->inputs.files.len);
+	batch->workers = xcalloc(batch->nworkers, sizeof *batch->workers);
+	pthread_mutex_init(&batch->newcomers, NULL);
+	groups_init(&batch->groups, batch->nworkers);
+	batch->groups.may_use_threads = job->threads > 1;
+	for (unsigned i = 0; i < batch->nworkers; i++)
+		batch->workers[i].folder = (struct folder){.groups = &batch->groups, .lane = i};
+}
+
+/* Reads every input that is known so far. While more may come, their sums stay in memory. */
+static void
+fold_known(struct batch *batch)
+{
+	struct job *job = batch->job;
+	const size_t count = job->inputs.files.len;
+	size_t from = batch->slots.len;
+
+	if (!batch->workers)
+		start_workers(batch);
+	while (batch->slots.len < count)
+		*ARRAY_PUSH(batch->slots) = (struct slot){.state = WAITING};
+	while (batch->first < count) {
+		batch->next = from;
+		if (!run_in_parallel((unsigned)MAX(MIN(batch->nworkers, count - from), 1), work,
+				     batch, &job->filter.error))
+			return;
+
+		const bool is_short = batch->is_full || has_waiting(batch, from);
+
+		if (batch->expects_more && !is_short && !batch->has_unfolded)
+			return;
 		/* The next stages are about to need the memory. */
-		if (!batch.is_full)
-			free_sources(&batch, threads);
-		write_batch(&batch);
-		batch.next = batch.first;
-		batch.trace_bytes = 0;
-		batch.is_full = false;
+		if (!is_short && !batch->expects_more)
+			free_sources(batch);
+		write_batch(batch);
+		from = batch->first;
+		batch->trace_bytes = 0;
+		batch->is_full = batch->has_unfolded = false;
 	}
-	free_sources(&batch, threads);
-	for (unsigned i = 0; i < threads; i++)
-		folder_free(&batch.workers[i].folder);
-	for (size_t i = batch.first; i < count; i++)
-		buf_free(&batch.slots[i].traces);
-	groups_free(&batch.groups);
-	pthread_mutex_destroy(&batch.newcomers);
-	free(batch.workers);
-	free(batch.slots);
+}
+
+static void
+batch_free(struct batch *batch)
+{
+	if (!batch->workers)
+		return;
+	free_sources(batch);
+	for (unsigned i = 0; i < batch->nworkers; i++)
+		folder_free(&batch->workers[i].folder);
+	for (size_t i = batch->first; i < batch->slots.len; i++)
+		buf_free(&batch->slots.items[i].traces);
+	groups_free(&batch->groups);
+	pthread_mutex_destroy(&batch->newcomers);
+	free(batch->workers);
+	free(batch->slots.items);
+}
+
+static void
+read_known(void *context)
+{
+	struct batch *batch = context;
+	struct job *job = batch->job;
+	const size_t count = job->inputs.files.len;
+	const bool may_add = !job->reading.each && !job->info;
+
+	job->reading.is_one_of_many = count > 1 || batch->expects_more;
+	progress_expect_files(count);
+	if (may_add && kind_families(job->kind) & FAMILY_BIT(FAMILY_INSTR)) {
+		fold_known(batch);
+		return;
+	}
+	if (may_add && !job_holds_back(job) && job->reading.is_one_of_many)
+		outlet_start_folding(&job->outlet, count);
+	for (; batch->first < count && !output_failed(&job->filter.out); batch->first++)
+		job_read(job, &job->inputs.files.items[batch->first]);
+	if (batch->expects_more)
+		output_flush(&job->filter.out);
+}
+
+bool
+job_read_all(struct job *job, struct operands operands)
+{
+	struct batch batch = {.job = job, .expects_more = true};
+
+	job->inputs.on_pause = (struct list_pause){read_known, &batch};
+
+	const bool are_found = inputs_gather(&job->inputs, operands, &job->filter.error);
+
+	job->inputs.on_pause = (struct list_pause){0};
+	batch.expects_more = false;
+	if (are_found)
+		read_known(&batch);
+	batch_free(&batch);
 	source_free(&job->source);
 	source_free(&job->ahead);
 	outlet_finish(&job->outlet);
-}
-
-void
-job_read_all(struct job *job)
-{
-	const bool may_add = !job->reading.each && !job->info;
-
-	progress_expect_files(job->inputs.files.len);
-	if (may_add && kind_families(job->kind) & FAMILY_BIT(FAMILY_INSTR)) {
-		fold_all(job);
-		return;
-	}
-	if (may_add && !job_holds_back(job) && job->inputs.files.len > 1)
-		outlet_start_folding(&job->outlet, job->inputs.files.len);
-	for (size_t i = 0; i < job->inputs.files.len && !output_failed(&job->filter.out); i++)
-		job_read(job, &job->inputs.files.items[i]);
-	source_free(&job->source);
-	outlet_finish(&job->outlet);
+	return are_found;
 }

@@ -114,7 +114,7 @@ job_read(struct job *job, const struct input *input)
 	struct error error = {0};
 
 	if (!job->info)
-		outlet_begin(&job->outlet, input_name(input->path));
+		outlet_begin(&job->outlet, input_name(input->path), false);
 	if (read_source(job, input, &p, &error)) {
 		output_write(&job->filter.out, buf_view(&held.buf));
 		job->outlet.records += waiting.records;

@@ -44,7 +44,10 @@ void job_read(struct job *job, const struct input *input);
 /* The same, while another thread loads the input that will be read next; that may be NULL. */
 void job_read_ahead(struct job *job, const struct input *input, const struct input *next);
 
-/* Reads all the inputs, folding raw files on several threads. */
-void job_read_all(struct job *job);
+/*
+ * Finds the inputs and reads them, folding raw files on several threads. Names that come through a
+ * pipe are read as they arrive. Fails if the inputs cannot be found.
+ */
+bool job_read_all(struct job *job, struct operands operands);
 
 #endif

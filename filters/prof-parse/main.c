@@ -19,15 +19,18 @@ check_weights(const string_list *weights)
 	}
 }
 
-static void
-list_inputs(struct job *job)
+static bool
+list_inputs(struct job *job, struct operands operands)
 {
+	if (!inputs_gather(&job->inputs, operands, &job->filter.error))
+		return false;
 	for (size_t i = 0; i < job->inputs.files.len; i++) {
 		const struct input *input = &job->inputs.files.items[i];
 
 		buf_printf(&job->filter.out.buf, "%" PRIu64 ",%s\n", input->weight, input->path);
 		output_drain(&job->filter.out);
 	}
+	return true;
 }
 
 int
@@ -51,6 +54,9 @@ main(int argc, char *argv[])
 	    OPT_STRING(0, "skipped", "FILE", &skipped_list, "list the bad inputs in FILE"),
 	    OPT_CHOICE(0, "kind", "KIND", &job.kind, kind_words, "refuse other kinds of profile"),
 	    OPT_FLAG(0, "each", &job.reading.each, "keep each file's own order, and do not fold"),
+	    OPT_FLAG(0, "as-llvm", &job.reading.as_llvm, "read raw files as llvm-profdata does"),
+	    OPT_STRING(0, "final-output", "FILE", &job.inputs.output,
+		       "warn if a directory holds FILE, which a later stage writes"),
 	    OPT_FLAG(0, "info", &job.info, "only list each input's format, version, type and size"),
 	    OPT_FLAG(0, "list", &list, "only list the inputs and their weights"),
 	    OPT_FLAG('v', "verbose", &verbose, "say what was read, skipped and written"),
@@ -68,12 +74,13 @@ main(int argc, char *argv[])
 	check_weights(&job.inputs.weights);
 	job.reading.salvage = job.failure_mode == FAIL_SALVAGE;
 	job.filter.bare = job.filter.bare || job.info || list;
+	job.reading.salvages_counters = job.reading.as_llvm && job_holds_back(&job);
+	if (!job.inputs.output)
+		job.inputs.output = job.filter.output_path ? job.filter.output_path : "-";
 	if (filter_start(&job.filter, operands) &&
-	    inputs_gather(&job.inputs, operands, &job.filter.error)) {
-		job.reading.is_one_of_many = job.inputs.files.len > 1;
-		(list ? list_inputs : job_read_all)(&job);
+	    (list ? list_inputs : job_read_all)(&job, operands))
 		report_outcome(&job, skipped_list, verbose);
-	}
+	outlet_free(&job.outlet);
 	free(job.skipped.items);
 	source_free(&job.source);
 	inputs_free(&job.inputs);

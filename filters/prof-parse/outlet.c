@@ -2,6 +2,9 @@
 
 #include "stream/name.h"
 
+/* A path in a comment has no blank, so this cannot be the start of one. */
+#define SOURCE_OF_SUM "(sum) "
+
 /* Inputs that outgrow both this and twice the first of them have too little in common. */
 enum { LEAST_BUDGET = 64 << 20 };
 
@@ -17,11 +20,11 @@ outlet_start_folding(struct outlet *outlet, size_t inputs)
 }
 
 static void
-name_source(struct output *out, const char *source)
+name_source(struct output *out, const char *label, bool is_sum)
 {
-	buf_puts(&out->buf, "#source ");
-	name_encode(&out->buf, span_of(source));
-	buf_putc(&out->buf, '\n');
+	const bool needs_mark = is_sum && !span_starts(span_of(label), SPAN(SOURCE_OF_SUM));
+
+	buf_printf(&out->buf, "#source %s%s\n", needs_mark ? SOURCE_OF_SUM : "", label);
 }
 
 void
@@ -29,13 +32,14 @@ outlet_finish(struct outlet *outlet)
 {
 	struct table *table = &outlet->table;
 	const char *named = NULL;
+	bool was_sum = false;
 
 	table_settle(table);
 	for (size_t i = 0; i < table->entries.len; i++) {
 		struct entry *entry = table->entries.items[i];
 
-		if (entry->source != named)
-			name_source(outlet->out, named = entry->source);
+		if (entry->source != named || entry->is_sum != was_sum)
+			name_source(outlet->out, named = entry->source, was_sum = entry->is_sum);
 		if (i % 4096 == 0)
 			table_release_before(table, entry);
 		record_order_fields(&entry->total.record, !entry->is_sum);
@@ -47,7 +51,7 @@ outlet_finish(struct outlet *outlet)
 }
 
 void
-outlet_begin(struct outlet *outlet, const char *source)
+outlet_begin(struct outlet *outlet, const char *source, bool is_sum)
 {
 	const size_t size = table_size(&outlet->table);
 
@@ -56,7 +60,10 @@ outlet_begin(struct outlet *outlet, const char *source)
 	if (size > outlet->budget)
 		outlet_finish(outlet);
 	outlet->source = source;
-	name_source(outlet->out, source);
+	outlet->label.len = 0;
+	buf_puts(&outlet->label, is_sum ? SOURCE_OF_SUM : "");
+	name_encode(&outlet->label, span_of(source));
+	name_source(outlet->out, buf_string(&outlet->label), false);
 }
 
 void
@@ -68,7 +75,7 @@ outlet_put(void *context, struct record *record)
 	    (record_has_counters(record) || (outlet->folds_samples && record_has_samples(record)));
 
 	if (can_fold && !(record->nfields && record->fields->tag == TAG_PSEUDO)) {
-		if (!table_add(&outlet->table, record, outlet->source))
+		if (!table_add(&outlet->table, record, outlet->label.data))
 			warn_recurring(&outlet->overflows, "%s: %.*s: counter overflow",
 				       outlet->source, SPAN_BRIEF(record->name));
 		return;
@@ -76,8 +83,14 @@ outlet_put(void *context, struct record *record)
 	/* How pseudo counts add is for prof-merge to say, and it needs them in their turn. */
 	if (can_fold) {
 		outlet_finish(outlet);
-		name_source(outlet->out, outlet->source);
+		name_source(outlet->out, outlet->label.data, false);
 	}
 	outlet->records += record->type.kind != KIND_COMMENT;
 	write_record(outlet->out, record);
+}
+
+void
+outlet_free(struct outlet *outlet)
+{
+	buf_free(&outlet->label);
 }

@@ -18,19 +18,25 @@ struct outlet {
 	enum { OUTLET_DIRECT, OUTLET_FOLDING, OUTLET_DONE_FOLDING } state;
 	bool folds_samples;
 	const char *source; /* of the records now coming */
+	struct buf label;   /* what a #source comment says of them */
 	struct table table;
 	size_t budget;
 };
 
 void outlet_start_folding(struct outlet *outlet, size_t inputs);
 
-/* Says whose records come next. The name must last until the next call. */
-void outlet_begin(struct outlet *outlet, const char *source);
+/*
+ * Says whose records come next: those of one file, or of a sum in which it is the first. The name
+ * must last until the next call.
+ */
+void outlet_begin(struct outlet *outlet, const char *source, bool is_sum);
 
 /* As a sink, its context is the outlet. */
 void outlet_put(void *context, struct record *record);
 
 /* Writes what it holds, in order of arrival, and folds no more. */
 void outlet_finish(struct outlet *outlet);
+
+void outlet_free(struct outlet *outlet);
 
 #endif

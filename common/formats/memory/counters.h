@@ -6,6 +6,7 @@
 #include "object/dwarf.h"
 
 #define COUNTERS_SECTION "__llvm_prf_cnts"
+#define BITMAPS_SECTION "__llvm_prf_bits"
 
 /* One function's counters. Its text is raw, and lasts as long as the ELF file. */
 struct probe_point {
@@ -13,6 +14,8 @@ struct probe_point {
 	uint64_t hash;
 	uint64_t offset; /* in the section of counters */
 	uint64_t count;
+	uint64_t bitmap_offset,
+	    bitmap_size; /* for MC/DC, in bytes; clang describes them since 23 */
 	struct source_file file;
 	uint32_t line;
 };

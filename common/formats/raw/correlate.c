@@ -40,10 +40,12 @@ add_probe_points(struct raw_layout *layout, const struct probe_points *points, s
 
 	for (size_t i = 0; i < points->list.len; i++) {
 		const struct probe_point *point = &points->list.items[i];
-		struct raw_function function = {.hash = point->hash,
-						.counters_at = point->offset,
-						.ncounters =
-						    (uint32_t)MIN(point->count, UINT32_MAX)};
+		struct raw_function function = {
+		    .hash = point->hash,
+		    .counters_at = point->offset,
+		    .ncounters = (uint32_t)MIN(point->count, UINT32_MAX),
+		    .bitmap_at = (uint32_t)MIN(point->bitmap_offset, UINT32_MAX),
+		    .bitmap_size = (uint32_t)MIN(point->bitmap_size, UINT32_MAX)};
 
 		if (!name_import(&layout->arena, arena_span(&layout->arena, point->name),
 				 &function.name, error))
@@ -56,6 +58,15 @@ add_probe_points(struct raw_layout *layout, const struct probe_points *points, s
 }
 
 static bool
+has_any_bitmap(const struct raw_layout *layout)
+{
+	for (size_t i = 0; i < layout->functions.len; i++)
+		if (layout->functions.items[i].bitmap_size)
+			return true;
+	return false;
+}
+
+static bool
 correlate_by_debug_info(struct raw_layout *layout, struct binary *binary, struct error *error)
 {
 	struct probe_points points = {0};
@@ -65,6 +76,11 @@ correlate_by_debug_info(struct raw_layout *layout, struct binary *binary, struct
 	probe_points_read(&points, &binary->elf, binary->dwarf, binary->path, &binary->error);
 	if (binary_check(binary, error))
 		add_probe_points(layout, &points, error);
+	if (!failed(error) && layout->bitmap_bytes && !has_any_bitmap(layout))
+		warn(
+		    "%s: its debug information does not describe its MC/DC bitmaps, which are left "
+		    "out; clang does that since release 23",
+		    binary->path);
 	free(points.list.items);
 	return !failed(error);
 }
@@ -83,7 +99,7 @@ add_records(struct raw_layout *layout, const struct raw_record_form *form, const
 	    struct cursor *c)
 {
 	const uint64_t counters = section_address(elf, COUNTERS_SECTION);
-	const uint64_t bitmaps = section_address(elf, "__llvm_prf_bits");
+	const uint64_t bitmaps = section_address(elf, BITMAPS_SECTION);
 	const bool big = elf->big_endian;
 	struct map offsets = {0};
 
@@ -132,12 +148,29 @@ correlate_by_sections(struct raw_layout *layout, const struct raw_header *header
 	if (!has_records(binary))
 		error_set(error,
 			  "no section " FUNCTIONS_SECTION ": it is stripped, or was not built "
-			  "with -mllvm -profile-correlate=binary");
+			  "with -mllvm -profile-correlate=binary%s",
+			  header->flags & FLAG_IR ? "" : "; nor has it debug information");
 	else if (name_list_read(layout->names, &names))
 		add_records(layout, &header->form, elf, &records);
 	if (!layout->functions.len)
 		error_set(error, FUNCTIONS_SECTION " describes none of the profile's counters");
 	return !failed(error) || fail_at(error, "%s", binary->path);
+}
+
+/* Only IR profiles have a flag for it. For front-end counters, the binary must tell. */
+static bool
+needs_debug_info(const struct raw_header *header, const struct binary *binary)
+{
+	bool has_dwarf = false;
+
+	if (header->flags & (FLAG_DEBUG_INFO | FLAG_IR))
+		return header->flags & FLAG_DEBUG_INFO;
+	for (; binary; binary = binary->twin) {
+		if (elf_find_section(&binary->elf, FUNCTIONS_SECTION))
+			return false;
+		has_dwarf |= dwarf_is_present(&binary->elf);
+	}
+	return has_dwarf;
 }
 
 bool
@@ -152,7 +185,7 @@ raw_correlate(struct raw_layout *layout, const struct raw_profile *profile,
 		binary =
 		    binaries_match(set, layout->binary_ids.items, layout->binary_ids.len, error);
 	if (binary && check_counters(layout, binary, error)) {
-		if (profile->header.flags & FLAG_DEBUG_INFO)
+		if (needs_debug_info(&profile->header, binary))
 			correlate_by_debug_info(layout, binary, error);
 		else
 			correlate_by_sections(layout, &profile->header, binary, error);

@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "formats/instr/traces.h"
+#include "formats/raw/targets.h"
 #include "formats/raw/values.h"
 
 bool
@@ -41,6 +42,17 @@ salvage_cut(struct raw_profile *profile, const struct import *import)
 }
 
 static bool
+salvage_counter(const struct import *import)
+{
+	struct read_options options = *import->options;
+	struct import lenient = *import;
+
+	options.salvage |= options.salvages_counters;
+	lenient.options = &options;
+	return import_salvage(&lenient);
+}
+
+static bool
 check_counters(const struct part *part, const struct import *import)
 {
 	const struct raw_layout *layout = &part->group->layout;
@@ -50,7 +62,7 @@ check_counters(const struct part *part, const struct import *import)
 		struct raw_function *f = &layout->functions.items[i];
 
 		for (uint32_t n = raw_timestamp_counters(layout->flags);
-		     f->name.len && n < f->ncounters; n++) {
+		     raw_function_counts(f) && n < f->ncounters; n++) {
 			c.pos = (size_t)f->counters_at + (size_t)n * 8;
 
 			uint64_t count = load64(c.base + c.pos, c.big_endian);
@@ -60,7 +72,7 @@ check_counters(const struct part *part, const struct import *import)
 			error_expect_details(c.error, PROBLEM_HUGE_COUNTER, "%" PRIu64, count);
 			cur_error(&c, "%.*s: expected a count of at most 2^56, found %" PRIu64,
 				  SPAN_BRIEF(f->name), count);
-			if (!import_salvage(import))
+			if (!salvage_counter(import))
 				return false;
 			f->name.len = 0; /* a salvage has a group to itself */
 		}
@@ -80,41 +92,64 @@ fill_group(struct group *group, void *context)
 
 	if (!raw_layout_build(&group->layout, first->profile, first->import))
 		return false;
-	if (group->layout.with_values.len)
-		raw_map_addresses(&group->targets, &group->layout, first->profile,
-				  group->print.base);
+	if (group->print.base)
+		group->code = raw_map_addresses(&group->targets, &group->layout, first->profile,
+						group->print.base);
+	return true;
+}
+
+enum fold_step
+fold_open_next(struct folder *folder, const struct import *import, bool may_refuse,
+	       struct part *part)
+{
+	struct raw_profile *profile = &part->profile;
+
+	if (!fold_find_next(folder, import))
+		return failed(import->error) ? FOLD_FAILED : FOLD_END;
+	*part = (struct part){.start = folder->end,
+			      .profile.origin = import->source->offset + folder->end};
+	if (!part_extend(part, RAW_LONGEST_HEADER, import) ||
+	    !raw_read_header(profile, import->error) ||
+	    !part_extend(part, profile->header.values_start, import) ||
+	    !(raw_check_whole(profile, import->error) || salvage_cut(profile, import)))
+		return FOLD_FAILED;
+	part->print = raw_fingerprint(profile);
+	part->group =
+	    groups_find(folder->groups, part->print, may_refuse,
+			(struct group_maker){fill_group, &(struct first_profile){profile, import}});
+	if (part->group)
+		return FOLD_CHECKED;
+	folder->refused = part->print;
+	return failed(import->error) ? FOLD_FAILED : FOLD_FULL;
+}
+
+bool
+fold_check_part(struct folder *folder, const struct import *import, struct part *part)
+{
+	part->counter_bits = raw_counter_bits(&part->group->layout, &part->profile);
+	if ((part->counter_bits >= LIMIT_RAW_COUNTER && !check_counters(part, import)) ||
+	    !fold_check_values(folder, part, import))
+		return false;
+	*ARRAY_PUSH(folder->parts) = *part;
 	return true;
 }
 
 enum fold_step
 fold_check_next(struct folder *folder, const struct import *import, bool may_refuse)
 {
-	if (!fold_find_next(folder, import))
-		return failed(import->error) ? FOLD_FAILED : FOLD_END;
+	struct part part;
+	const enum fold_step step = fold_open_next(folder, import, may_refuse, &part);
 
-	struct part part = {.start = folder->end,
-			    .profile.origin = import->source->offset + folder->end};
-	struct raw_profile *profile = &part.profile;
+	return step != FOLD_CHECKED || fold_check_part(folder, import, &part) ? step : FOLD_FAILED;
+}
 
-	if (!part_extend(&part, RAW_LONGEST_HEADER, import) ||
-	    !raw_read_header(profile, import->error) ||
-	    !part_extend(&part, profile->header.values_start, import) ||
-	    !(raw_check_whole(profile, import->error) || salvage_cut(profile, import)))
-		return FOLD_FAILED;
-
-	const struct fingerprint print = raw_fingerprint(profile);
-
-	part.group =
-	    groups_find(folder->groups, print, may_refuse,
-			(struct group_maker){fill_group, &(struct first_profile){profile, import}});
-	if (!part.group)
-		return failed(import->error) ? FOLD_FAILED : FOLD_FULL;
-	part.counter_bits = raw_counter_bits(&part.group->layout, profile);
-	if ((part.counter_bits >= LIMIT_RAW_COUNTER && !check_counters(&part, import)) ||
-	    !fold_check_values(folder, &part, print, import))
-		return FOLD_FAILED;
-	*ARRAY_PUSH(folder->parts) = part;
-	return FOLD_CHECKED;
+bool
+fold_holds(const struct folder *folder, const struct group *group)
+{
+	for (size_t i = 0; i < folder->parts.len; i++)
+		if (folder->parts.items[i].group == group)
+			return true;
+	return false;
 }
 
 bool
@@ -155,9 +190,9 @@ note_first_calls(struct folder *folder, const struct part *part)
 
 	for (size_t i = 0; i < layout->functions.len; i++) {
 		const struct raw_function *f = &layout->functions.items[i];
-		uint64_t time =
-		    f->name.len ? load64(counters + f->counters_at, part->profile.header.big_endian)
-				: 0;
+		uint64_t time = raw_function_counts(f) ? load64(counters + f->counters_at,
+								part->profile.header.big_endian)
+						       : 0;
 
 		if (time != 0 && time != UINT64_MAX)
 			*ARRAY_PUSH(folder->first_calls) = (struct keyed){
@@ -196,9 +231,23 @@ fold_push_skimmed(struct folder *folder, struct part part)
 	*ARRAY_PUSH(folder->parts) = part;
 }
 
-void
-fold_commit(struct folder *folder, const struct import *import, uint64_t weight, uint64_t input)
+/* Continuous mode ends a file there, but so may a cut. One warning for each binary is enough. */
+static void
+warn_of_absent_values(const struct folder *folder, const struct part *part,
+		      const struct import *import)
 {
+	if (!folder->is_continuous && !atomic_exchange(&part->group->has_lacked_values, true))
+		warn("%s: no value data: it was written in continuous mode or to a buffer, or else "
+		     "is cut short at offset %" PRIu64,
+		     import->source->name,
+		     part->profile.origin + part->profile.header.values_start);
+}
+
+void
+fold_add_parts(struct folder *folder, const struct import *import, uint64_t weight, uint64_t input)
+{
+	if (!import->options->as_llvm)
+		targets_name_strays(folder);
 	for (size_t i = 0; i < folder->parts.len; i++) {
 		struct part *part = &folder->parts.items[i];
 		struct lane *lane = &part->group->lanes[folder->lane];
@@ -211,12 +260,27 @@ fold_commit(struct folder *folder, const struct import *import, uint64_t weight,
 			lane->first_input = input;
 			lane->first_part = part->profile.origin;
 		}
+		lane->last_input = MAX(lane->last_input, input);
+		if (part->ends_before_values)
+			warn_of_absent_values(folder, part, import);
 		add_part(&lane->sums, folder, part, i ? &part[-1] : &(struct part){0}, weight);
 		if (part->profile.header.flags & FLAG_TEMPORAL)
 			note_first_calls(folder, part);
 	}
+}
+
+void
+fold_consume(struct folder *folder, const struct import *import)
+{
 	source_consume(import->source, folder->end);
 	fold_abandon(folder);
+}
+
+void
+fold_commit(struct folder *folder, const struct import *import, uint64_t weight, uint64_t input)
+{
+	fold_add_parts(folder, import, weight, input);
+	fold_consume(folder, import);
 }
 
 void
@@ -224,17 +288,26 @@ fold_abandon(struct folder *folder)
 {
 	folder->end = folder->parts.len = folder->values.len = 0;
 	folder->patches.len = folder->bitmaps.len = 0;
+	folder->vtables.len = folder->strays.len = 0;
+	while (folder->moved_targets.len) {
+		struct map *moved = folder->moved_targets.items[--folder->moved_targets.len];
+
+		map_free(moved);
+		free(moved);
+	}
 }
 
 void
 folder_free(struct folder *folder)
 {
+	fold_abandon(folder);
 	free(folder->parts.items);
 	free(folder->values.items);
 	free(folder->patches.items);
 	buf_free(&folder->bitmaps);
 	free(folder->block.items);
-	buf_free(&folder->vtable_records);
+	free(folder->strays.items);
+	free(folder->moved_targets.items);
 	free(folder->vtables.items);
 	free(folder->first_calls.items);
 	arena_free(&folder->called_names);

@@ -3,7 +3,7 @@
 #include "base/sort.h"
 
 /* Inputs mostly come binary by binary, so little is needed. If they do not, it grows. */
-enum { FIRST_BUDGET = 8 << 20, LAST_BUDGET = 512 << 20, NAMES_BUDGET = 32 << 20 };
+enum { FIRST_BUDGET = 8 << 20, LAST_BUDGET = 32 << 20, NAMES_BUDGET = 32 << 20 };
 
 void
 groups_init(struct groups *groups, unsigned nlanes)
@@ -75,8 +75,10 @@ groups_find(struct groups *groups, struct fingerprint print, bool may_refuse,
 	struct group *group = map_get_id(&groups->by_print, print.layout);
 
 	if (!group && maker.fill) {
-		if (map_get_id(&groups->put_before, print.layout))
-			groups->budget = MIN(groups->budget * 2, LAST_BUDGET);
+		if (map_get_id(&groups->put_before, print.layout)) {
+			groups->budget = LAST_BUDGET;
+			groups->are_interleaved = true;
+		}
 		if (!may_refuse || groups->size <= groups->budget)
 			group = make_group(groups, print, maker);
 	}
@@ -93,6 +95,19 @@ groups_are_full(struct groups *groups)
 
 	pthread_mutex_unlock(&groups->lock);
 	return are_full;
+}
+
+bool
+groups_would_refuse(struct groups *groups, struct fingerprint print)
+{
+	pthread_mutex_lock(&groups->lock);
+
+	const bool is_known = print.layout ? map_get_id(&groups->by_print, print.layout)
+					   : map_get_id(&groups->by_outline, print.outline);
+	const bool would_refuse = !is_known && groups->size > groups->budget;
+
+	pthread_mutex_unlock(&groups->lock);
+	return would_refuse;
 }
 
 const struct group *
@@ -129,6 +144,7 @@ groups_gather(struct groups *groups)
 
 		for (struct lane *lane = all + 1; lane < all + groups->nlanes; lane++) {
 			raw_sums_absorb(&all->sums, &lane->sums, &group->layout);
+			all->last_input = MAX(all->last_input, lane->last_input);
 			if (compare_lanes(lane, all) < 0) {
 				all->first_input = lane->first_input;
 				all->first_part = lane->first_part;

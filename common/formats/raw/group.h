@@ -13,7 +13,9 @@ struct lane {
 	struct raw_sums sums;
 	uint64_t first_input; /* the earliest input that added, and its profile's place in it */
 	uint64_t first_part;
-	uint64_t last_run; /* tells a process's next module from the next process */
+	uint64_t last_input;
+	uint64_t last_run;    /* tells a process's next module from the next process */
+	uint64_t last_search; /* does the same while strays are named */
 };
 
 struct group {
@@ -21,6 +23,8 @@ struct group {
 	struct raw_layout layout;
 	struct map targets; /* the functions, by what the first profile's calls knew them by */
 	atomic_bool has_moving_targets; /* and some later profile's did not */
+	struct address_range code;	/* of the targets, in the first profile */
+	atomic_bool has_lacked_values;
 	struct lane lanes[];
 };
 
@@ -33,7 +37,8 @@ struct groups {
 	struct map by_print, by_outline;
 	struct name_list names;
 	size_t size, budget;
-	struct map put_before; /* the prints of groups that are gone */
+	struct map put_before;	     /* the prints of groups that are gone */
+	atomic_bool are_interleaved; /* one of those has been wanted again */
 };
 
 void groups_init(struct groups *groups, unsigned nlanes);
@@ -54,6 +59,9 @@ struct group *groups_find(struct groups *groups, struct fingerprint print, bool 
 
 /* Whether a new group would be refused. */
 bool groups_are_full(struct groups *groups);
+
+/* Whether a profile is sure to be refused. The layout of its print may be 0, if it is unknown. */
+bool groups_would_refuse(struct groups *groups, struct fingerprint print);
 
 /* A group that has this outline, or NULL. */
 const struct group *groups_guess(struct groups *groups, uint64_t outline);

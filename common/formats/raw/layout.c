@@ -5,6 +5,7 @@
 #include "base/bounds.h"
 #include "formats/instr/hashes.h"
 #include "formats/raw/correlate.h"
+#include "formats/raw/sharing.h"
 
 /* Since LLVM 14 a pointer is relative to its own record, and the delta to the first record. */
 static uint64_t
@@ -140,11 +141,27 @@ check_function(const struct raw_layout *layout, const struct raw_function *f, st
 		    SPAN_BRIEF(f->name), layout->bitmap_bytes, f->bitmap_size, f->bitmap_at);
 }
 
+/* llvm-profdata accepts records whose names are missing, so its callers must not fail on a few. */
+static bool
+may_skip_nameless(const struct raw_layout *layout, const struct import *import)
+{
+	size_t nameless = 0;
+
+	for (size_t i = 0; i < layout->functions.len; i++)
+		nameless += layout->functions.items[i].name.len == 0;
+	if (!import->options->as_llvm || nameless == 0 || nameless == layout->functions.len)
+		return false;
+	warn("%s: %zu of its %zu function records have no name, and are left out",
+	     import->source->name, nameless, layout->functions.len);
+	return true;
+}
+
 static bool
 check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 		const struct import *import)
 {
 	const struct raw_header *h = &profile->header;
+	const bool skips_nameless = may_skip_nameless(layout, import);
 
 	if (layout->functions.len && layout->counter_bytes)
 		layout->counter_lead =
@@ -155,7 +172,7 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 		if (f->sites[0] || f->sites[1] || f->sites[2])
 			*ARRAY_PUSH(layout->with_values) = (struct raw_sites){
 			    (uint32_t)i, {f->sites[0], f->sites[1], f->sites[2]}};
-		if (check_function(layout, f, import->error))
+		if ((skips_nameless && !f->name.len) || check_function(layout, f, import->error))
 			continue;
 		if (h->sections[RAW_FUNCTIONS].size)
 			error_prefix(import->error, "function records at offset %" PRIu64,
@@ -204,6 +221,9 @@ raw_layout_build(struct raw_layout *layout, const struct raw_profile *profile,
 	    !(needs_binary ? raw_correlate : read_functions)(layout, profile, import) ||
 	    !check_functions(layout, profile, import))
 		return false;
+	if (!raw_resolve_sharing(layout, import->error))
+		return fail_at(import->error, "function records at offset %" PRIu64,
+			       profile->origin + h->sections[RAW_FUNCTIONS].start);
 	if (needs_binary)
 		layout->with_values.len = 0;
 	if (h->sections[RAW_UNIFORM_COUNTERS].size)
@@ -223,11 +243,12 @@ address_of(const struct raw_profile *profile, size_t function)
 			   h->form.pointer_size, h->big_endian);
 }
 
-void
+struct address_range
 raw_map_addresses(struct map *map, const struct raw_layout *layout,
 		  const struct raw_profile *profile, uint64_t base)
 {
 	const size_t count = raw_bytes(profile, RAW_FUNCTIONS).len / profile->header.form.size;
+	struct address_range code = {UINT64_MAX, 0};
 
 	map_reserve(map, count);
 	for (size_t i = 0; i < count; i++) {
@@ -240,7 +261,11 @@ raw_map_addresses(struct map *map, const struct raw_layout *layout,
 		/* Where the linker folded functions into one, LLVM credits the least MD5. */
 		if (address && (!other || f->id < other->id))
 			map_set_id(map, address - base, f);
+		if (address)
+			code = (struct address_range){MIN(code.first, address),
+						      MAX(code.last, address)};
 	}
+	return code;
 }
 
 void

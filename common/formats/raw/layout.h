@@ -14,6 +14,19 @@ struct raw_function {
 	uint32_t ncounters;   /* with a timestamp, which takes 8 bytes */
 	uint32_t bitmap_at, bitmap_size;
 	uint16_t sites[VALUE_KINDS];
+	bool is_repeat; /* of an earlier record, with the same counters */
+};
+
+/* Whether the record belongs in the output. */
+static inline bool
+raw_function_counts(const struct raw_function *f)
+{
+	return f->name.len && !f->is_repeat;
+}
+
+/* Both ends are included. */
+struct address_range {
+	uint64_t first, last;
 };
 
 /* A function that has value sites. */
@@ -31,6 +44,7 @@ struct raw_layout {
 
 	ARRAY(struct raw_sites) with_values;
 	ARRAY(struct span) binary_ids;
+	bool has_repeats;
 	uint64_t flags;
 	struct origin origin;
 	unsigned counter_size;
@@ -49,8 +63,8 @@ size_t raw_layout_size(const struct raw_layout *layout);
 void raw_layout_free(struct raw_layout *layout);
 
 /* Files the layout's functions under their addresses in this profile, less base. */
-void raw_map_addresses(struct map *map, const struct raw_layout *layout,
-		       const struct raw_profile *profile, uint64_t base);
+struct address_range raw_map_addresses(struct map *map, const struct raw_layout *layout,
+				       const struct raw_profile *profile, uint64_t base);
 
 /* Or under the MD5s of their names. */
 void raw_map_ids(struct map *map, const struct raw_layout *layout);

@@ -16,10 +16,14 @@ libprof_a_SOURCES += \
 	common/formats/raw/put.c \
 	common/formats/raw/put.h \
 	common/formats/raw/raw.c \
+	common/formats/raw/sharing.c \
+	common/formats/raw/sharing.h \
 	common/formats/raw/skim-indexed.c \
 	common/formats/raw/skim-raw.c \
 	common/formats/raw/skim.h \
 	common/formats/raw/sums.c \
 	common/formats/raw/sums.h \
+	common/formats/raw/targets.c \
+	common/formats/raw/targets.h \
 	common/formats/raw/values.c \
 	common/formats/raw/values.h

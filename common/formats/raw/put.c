@@ -159,7 +159,7 @@ raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout, enum put_or
 	sort_values(sums);
 	ARRAY_RESERVE(list, layout->functions.len);
 	for (size_t i = 0; i < layout->functions.len; i++)
-		if (layout->functions.items[i].name.len)
+		if (raw_function_counts(&layout->functions.items[i]))
 			*ARRAY_PUSH(list) = &layout->functions.items[i];
 	if (order == PUT_SORTED)
 		sort_functions(&list);

@@ -1,14 +1,40 @@
-/* One raw input by itself, a profile at a time, so that a pipe of any length takes little memory.
- */
+/* One raw input by itself, a run at a time, so that a pipe of any length takes little memory. */
 #include <inttypes.h>
 
 #include "formats/format.h"
 #include "formats/raw/fold.h"
 #include "formats/raw/put.h"
 
-static void
-put_sums(struct groups *groups, const struct import *import)
+static bool
+puts_each_profile(const struct read_options *options)
 {
+	return options->each || options->salvage || options->salvages_counters;
+}
+
+/* Adds the profiles that are held. Each of them is of another group. */
+static void
+take_parts(struct folder *folder, const struct import *import)
+{
+	const size_t count = folder->parts.len;
+
+	fold_add_parts(folder, import, 1, 0);
+	for (size_t i = 0; puts_each_profile(import->options) && i < count; i++) {
+		const struct part *part = &folder->parts.items[i];
+		struct group *group = part->group;
+
+		import_note(import, "version %" PRIu64, part->profile.header.flags);
+		raw_sums_put(&group->lanes->sums, &group->layout, PUT_AS_STORED, import);
+		raw_sums_free(&group->lanes->sums);
+	}
+	fold_consume(folder, import);
+}
+
+static void
+flush(struct folder *folder, const struct import *import)
+{
+	struct groups *groups = folder->groups;
+
+	take_parts(folder, import);
 	groups_gather(groups);
 	for (size_t i = 0; i < groups->list.len; i++) {
 		struct group *group = groups->list.items[i];
@@ -16,28 +42,29 @@ put_sums(struct groups *groups, const struct import *import)
 		if (group->lanes->sums.profiles)
 			raw_sums_put(&group->lanes->sums, &group->layout, PUT_AS_STORED, import);
 	}
-}
-
-static void
-flush(struct folder *folder, const struct import *import)
-{
-	put_sums(folder->groups, import);
 	fold_end_run(folder, import, 1);
-	groups_drop(folder->groups, folder->groups->list.len);
+	groups_drop(groups, groups->list.len);
 }
 
-static void
-take_part(struct folder *folder, const struct import *import)
+/* Profiles are held until their run ends, since a call may lead into any of its modules. */
+static enum fold_step
+read_profile(struct folder *folder, const struct import *import)
 {
-	const struct part *part = folder->parts.items;
-	struct group *group = part->group;
+	struct part part;
+	const bool may_refuse = folder->parts.len == 0 || folder->parts.len >= MOST_MODULES;
+	const enum fold_step step = fold_open_next(folder, import, may_refuse, &part);
 
-	import_note(import, "version %" PRIu64, part->profile.header.flags);
-	fold_commit(folder, import, 1, 0);
-	if (import->options->each || import->options->salvage) {
-		raw_sums_put(&group->lanes->sums, &group->layout, PUT_AS_STORED, import);
-		raw_sums_free(&group->lanes->sums);
+	if (step != FOLD_CHECKED)
+		return step;
+	if (fold_holds(folder, part.group) || folder->parts.len >= MOST_MODULES) {
+		take_parts(folder, import);
+		part.start = 0;
 	}
+	if (!fold_check_part(folder, import, &part))
+		return FOLD_FAILED;
+	if (folder->end > FOLD_MOST_HELD || import->options->as_llvm || !part_has_addresses(&part))
+		take_parts(folder, import);
+	return FOLD_CHECKED;
 }
 
 static bool
@@ -54,15 +81,16 @@ raw_read(struct import *import)
 	do {
 		uint64_t salvaged = import->salvaged->count;
 
-		step = fold_check_next(&folder, import, true);
-		if (step == FOLD_CHECKED)
-			take_part(&folder, import);
+		step = read_profile(&folder, import);
 		/* What a salvage leaves out of a group must not be missed by the next profile. */
-		if (step == FOLD_FULL || import->salvaged->count != salvaged)
+		if (step == FOLD_FULL ||
+		    (step == FOLD_CHECKED && import->salvaged->count != salvaged))
 			flush(&folder, import);
 	} while (step == FOLD_CHECKED || step == FOLD_FULL);
 	if (step == FOLD_END || import->options->salvage)
 		flush(&folder, import);
+	else if (import->options->each)
+		take_parts(&folder, import);
 	folder_free(&folder);
 	groups_free(&groups);
 	return step == FOLD_END;

@@ -1,6 +1,7 @@
 #include "formats/raw/skim.h"
 
 #include "base/bounds.h"
+#include "formats/raw/targets.h"
 #include "formats/raw/values.h"
 
 struct skim {
@@ -106,12 +107,11 @@ skim_sections(struct skim *s)
 	if (part->counter_bits >= LIMIT_RAW_COUNTER || !take_rest(s))
 		return false;
 
-	const struct fingerprint print = raw_hasher_finish(&s->hasher, &whole);
-
-	part->group = groups_find(s->folder->groups, print, true, (struct group_maker){0});
+	part->print = raw_hasher_finish(&s->hasher, &whole);
+	part->group = groups_find(s->folder->groups, part->print, true, (struct group_maker){0});
 	return part->group && !part->group->layout.counter_lead &&
-	       !targets_have_moved(part->group, print) &&
-	       fold_check_values(s->folder, part, print, s->import);
+	       !targets_have_moved(part->group, part->print) &&
+	       fold_check_values(s->folder, part, s->import);
 }
 
 enum fold_step
@@ -129,8 +129,10 @@ skim_raw(struct folder *folder, const struct import *import)
 		const struct raw_header *h = &s.part.profile.header;
 		const struct group *like = groups_guess(folder->groups, raw_outline(h));
 
-		if (!like)
+		if (!like) {
+			folder->refused = (struct fingerprint){.outline = raw_outline(h)};
 			return FOLD_UNEXPECTED;
+		}
 		if (!can_skim(h, like) || !skim_sections(&s))
 			return FOLD_DECLINED;
 		fold_push_skimmed(folder, s.part);

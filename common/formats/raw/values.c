@@ -2,71 +2,7 @@
 
 #include <inttypes.h>
 
-/* Sorts the profile's vtable records by address. They are copied, since the window may move. */
-static void
-sort_vtables(struct folder *folder, const struct raw_profile *profile)
-{
-	const struct raw_header *h = &profile->header;
-
-	folder->vtables.len = folder->vtable_records.len = 0;
-	buf_put(&folder->vtable_records, raw_bytes(profile, RAW_VTABLES));
-
-	char *records = folder->vtable_records.data;
-
-	for (size_t at = 0; at + h->vtable_size <= folder->vtable_records.len; at += h->vtable_size)
-		*ARRAY_PUSH(folder->vtables) = (struct keyed){
-		    raw_pointer(records + at + 8, h->form.pointer_size, h->big_endian),
-		    records + at};
-	if (folder->vtables.len > 1)
-		sort_keyed(folder->vtables.items, folder->vtables.len);
-}
-
-/* The MD5 of the vtable that an address points into, or 0. */
-static uint64_t
-vtable_at(const struct folder *folder, const struct raw_header *h, uint64_t address)
-{
-	size_t low = 0, high = folder->vtables.len;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (folder->vtables.items[middle].key <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (low == 0)
-		return 0;
-
-	const struct keyed *vtable = &folder->vtables.items[low - 1];
-	const char *record = vtable->item;
-
-	return address - vtable->key < load32(record + 8 + h->form.pointer_size, h->big_endian)
-		   ? load64(record, h->big_endian)
-		   : 0;
-}
-
-/* How this run's addresses lead to functions. */
-struct addresses {
-	const struct map *functions;
-	uint64_t base;
-};
-
-static void
-name_target(const struct folder *folder, const struct part *part, struct addresses addresses,
-	    struct value *value)
-{
-	if (value->kind == VALUE_ICALL) {
-		const struct raw_function *f =
-		    map_get_id(addresses.functions, value->id - addresses.base);
-
-		value->id = f ? f->id : 0;
-		value->name = f ? f->name : SPAN("");
-	} else if (value->kind == VALUE_VTABLE) {
-		value->id = vtable_at(folder, &part->profile.header, value->id);
-		value->name = name_list_find(&part->group->layout.vtable_names, value->id);
-	}
-}
+#include "formats/raw/targets.h"
 
 /* Takes the block at *end, which starts with its size, as far as the input has it. */
 static struct cursor
@@ -97,9 +33,32 @@ fold_keep_block(struct folder *folder, uint32_t function)
 		*ARRAY_PUSH(folder->values) = (struct raw_value){folder->block.items[i], function};
 }
 
+static void
+name_block(struct folder *folder, const struct part *part)
+{
+	for (size_t i = 0; i < folder->block.len; i++) {
+		struct value *value = &folder->block.items[i];
+		const uint64_t address = value->id;
+
+		if (value->kind != VALUE_MEMOP && !targets_name(folder, part, value))
+			*ARRAY_PUSH(folder->strays) =
+			    (struct stray){address, folder->values.len + i};
+	}
+}
+
+/* Of the records of one function, the first that has any values speaks for all. */
+static bool
+is_first_with_values(struct folder *folder, uint32_t function)
+{
+	if (folder->block.len == 0 || map_get_id(&folder->have_values, function))
+		return false;
+	map_put_id(&folder->have_values, function, folder);
+	return true;
+}
+
 static bool
 read_block(struct folder *folder, const struct part *part, struct cursor *c,
-	   const struct raw_sites *expected, struct addresses addresses)
+	   const struct raw_sites *expected)
 {
 	uint32_t sites[VALUE_KINDS];
 
@@ -113,8 +72,9 @@ read_block(struct folder *folder, const struct part *part, struct cursor *c,
 		return fail_at(
 		    c->error, "%.*s",
 		    SPAN_BRIEF(part->group->layout.functions.items[expected->function].name));
-	for (size_t i = 0; i < folder->block.len; i++)
-		name_target(folder, part, addresses, &folder->block.items[i]);
+	if (part->group->layout.has_repeats && !is_first_with_values(folder, expected->function))
+		return true;
+	name_block(folder, part);
 	fold_keep_block(folder, expected->function);
 	return true;
 }
@@ -133,25 +93,17 @@ lacks_value_data(struct part *part, const struct import *import)
 
 	const struct span rest = span_after(part->profile.bytes, (size_t)start);
 
+	part->ends_before_values = rest.len == 0;
 	return rest.len == 0 || (rest.len >= 8 && load_le64(rest.ptr) == 0) || raw_sniff(rest);
 }
 
 bool
-fold_check_values(struct folder *folder, struct part *part, struct fingerprint print,
-		  const struct import *import)
+fold_check_values(struct folder *folder, struct part *part, const struct import *import)
 {
-	struct group *group = part->group;
-	const struct raw_layout *layout = &group->layout;
+	const struct raw_layout *layout = &part->group->layout;
 	uint64_t end = part->profile.header.values_start;
-	struct addresses addresses = {&group->targets, print.base};
-	struct map own = {0};
 
-	if (targets_have_moved(group, print)) {
-		group->has_moving_targets = true;
-		raw_map_addresses(&own, layout, &part->profile, print.base);
-		addresses.functions = &own;
-	}
-	sort_vtables(folder, &part->profile);
+	targets_locate(folder, part);
 
 	const size_t blocks = layout->with_values.len && !lacks_value_data(part, import)
 				  ? layout->with_values.len
@@ -162,9 +114,9 @@ fold_check_values(struct folder *folder, struct part *part, struct fingerprint p
 		struct cursor c = next_block(part, &end, import);
 
 		if (cur_ok(&c))
-			read_block(folder, part, &c, &layout->with_values.items[i], addresses);
+			read_block(folder, part, &c, &layout->with_values.items[i]);
 	}
-	map_free(&own);
+	map_free(&folder->have_values);
 	part->values_end = folder->values.len;
 	folder->end = part->start + (size_t)MIN(end, part->profile.bytes.len);
 	return !failed(import->error) || import_salvage(import);

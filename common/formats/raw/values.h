@@ -4,19 +4,11 @@
 
 #include "formats/raw/fold.h"
 
-/* Functions that another module overrides do not move together with the rest. */
-static inline bool
-targets_have_moved(const struct group *group, struct fingerprint print)
-{
-	return print.addresses != group->print.addresses && group->layout.with_values.len;
-}
-
 /*
  * Appends the part's values to the folder's, named, and moves the folder's end past the part. It
  * needs the function records only if the targets have moved.
  */
-bool fold_check_values(struct folder *folder, struct part *part, struct fingerprint print,
-		       const struct import *import);
+bool fold_check_values(struct folder *folder, struct part *part, const struct import *import);
 
 /* Appends the values in the folder's block, as those of a function. */
 void fold_keep_block(struct folder *folder, uint32_t function);
