@@ -141,10 +141,11 @@ walk_enter(struct frame *frame, struct frame *top)
 	return (struct walk){frame, top, false};
 }
 
+/* A walk from NULL meets nothing. */
 static inline struct walk
 walk_from(struct frame *top)
 {
-	return walk_enter(top, top);
+	return top ? walk_enter(top, top) : (struct walk){0};
 }
 
 static inline void
