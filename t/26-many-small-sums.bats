@@ -18,12 +18,12 @@ ascending() {
 
 @test "a frame gets its lines and calls one at a time" {
 	shuffled 'printf "f sample . 5 %d:5 call:%d:2:g\n", k, k' >in
-	lines=$(ascending 'printf "%s%d:10", k ? "," : "", k')
+	samples=$(ascending 'printf "%s%d:10", k ? "," : "", k')
 	calls=$(ascending 'printf " call:%d:4:g", k')
-	prof-merge in | is_records "f sample . $((10 * N)) $lines$calls"
+	prof-merge in | is_records "f sample . $((10 * N)) $samples$calls"
 	prof-parse in in in in in | prof-scale -w 1/5 |
-		prof-merge | is_records "f sample . $((10 * N)) $lines$calls"
-	prof-merge -S 64K in | is_records "f sample . $((10 * N)) $lines$calls"
+		prof-merge | is_records "f sample . $((10 * N)) $samples$calls"
+	prof-merge -S 64K in | is_records "f sample . $((10 * N)) $samples$calls"
 }
 
 @test "a large line is added between small ones" {

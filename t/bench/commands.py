@@ -65,9 +65,9 @@ BY_BINARIES = ["prof-parse builds.raw", "prof-parse builds.raw | prof-merge"]
 
 # The inputs are those of lopsided.py.
 BY_PARTS = [
-    *(f"prof-merge {shape}.prof" for shape in ("lines", "targets", "calls", "shapes", "hashes")),
+    *(f"prof-merge {shape}.prof" for shape in ("lines", "targets", "calls", "hashes")),
     *(f"prof-merge {shape}.prof" for shape in ("blocks", "repeats", "heapcalls")),
-    "prof-merge --first shapes.prof",
+    *(f"prof-merge {option} shapes.prof 2>/dev/null" for option in ("", "--first")),
     "prof-parse inlinees.text",
     *(f"prof-layout flat {shape}.prof" for shape in ("wrapper", "inlinees", "contexts", "hosts")),
     *(f"prof-layout nest {shape}.prof" for shape in ("callees", "contexts")),

@@ -1,7 +1,8 @@
 """Measures how the filters' costs grow with their input.
 
 Each command runs at sizes that go up by ten. A step may multiply the CPU time per byte by 1.5
-at most, and so may it the memory, where that must not grow. Exits 0 if every bound holds.
+at most (2.5 for the parts of one frame), and the memory by 1.5, where that must not grow.
+Exits 0 if every bound holds.
 Needs GNU time, and at scale 1 about 5 GB of disk and 4 GB of memory.
 """
 
@@ -24,6 +25,9 @@ import streams
 from measure import MIB, cpu_and_largest, use_programs_in
 
 BOUND = 1.5
+# To keep the parts of one frame sorted takes n log(n)^2 steps, which is up to 1.6 times as many
+# for each part. A quadratic method would show as 10.
+PARTS_BOUND = 2.5
 SPILL_AT, SPILL_BOUND = 64 * MIB, 128 * MIB
 SPILL_FUNCTIONS = 12_000_000  # over 1 GB
 
@@ -35,6 +39,7 @@ class Axis:
     make: Callable[[Path, int], None]
     commands: list[str]
     memory_is_flat: bool
+    time_bound: float = BOUND
 
 
 @dataclass
@@ -51,7 +56,7 @@ def axes(scale: float) -> list[Axis]:
         Axis("functions", (least, least * 10), inputs.one_profile, commands.BY_FUNCTIONS, False),
         Axis("files", (20, 200, 2000), runs, commands.BY_FILES, True),
         Axis("binaries", (20, 200, 2000), builds, commands.BY_BINARIES, True),
-        Axis("parts", (least, least * 10), lopsided.write, commands.BY_PARTS, False),
+        Axis("parts", (least, least * 10), lopsided.write, commands.BY_PARTS, False, PARTS_BOUND),
     ]
 
 
@@ -72,7 +77,8 @@ def judge(axis: Axis, command: str, runs: int) -> bool:
     costs = [measure(axis, size, command, runs) for size in axis.sizes]
     time = max(large.nanoseconds / small.nanoseconds for small, large in pairwise(costs))
     memory = max(large.peak / small.peak for small, large in pairwise(costs))
-    faults = ["TIME"] * (time > BOUND) + ["MEMORY"] * (axis.memory_is_flat and memory > BOUND)
+    faults = ["TIME"] * (time > axis.time_bound)
+    faults += ["MEMORY"] * (axis.memory_is_flat and memory > BOUND)
     times = "".join(f"{cost.nanoseconds:7.2f}" for cost in costs)
     peaks = "".join(f"{cost.peak // MIB:5}" for cost in costs)
     print(f"{times} {time:5.2f}x {peaks}  {','.join(faults) or 'ok':6} {command}", flush=True)
