@@ -96,3 +96,9 @@ version_3() {
 	contains "$output" '.gcda file, which gcov reads'
 	lacks "$(prof-check -lp dir 2>/dev/null)" a.gcda
 }
+
+@test "a total that overflows as it is added up draws a warning" {
+	records 'f sample . 1 1:18446744073709551615,2:5' | prof-fmt -t gcc -o file
+	run -0 prof-parse -o out file
+	contains "$output" overflow
+}

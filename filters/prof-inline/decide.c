@@ -44,13 +44,6 @@ root_of(struct trees *trees, const struct frame *frame)
 	return trees_root(trees, frame->name, SPAN(""), frame->checksum);
 }
 
-static void
-add_count(struct decider *d, uint64_t *sum, uint64_t count)
-{
-	d->decided->saturated |= *sum + count < count;
-	*sum = saturating_add(*sum, count);
-}
-
 static bool
 stays_inlined(const struct decider *d, const struct frame *sum, const struct site *site)
 {
@@ -76,7 +69,8 @@ static void
 move_entry_count(struct decider *d, struct frame *sum)
 {
 	if (!d->policy->entry_only || trees_find(d->from, sum->name, SPAN(""), sum->checksum))
-		add_count(d, &root_of(d->decided, sum)->head, frame_entry_count(sum, false));
+		trees_add_count(d->decided, &root_of(d->decided, sum)->head,
+				frame_entry_count(sum, false));
 }
 
 /* What happens once for a call site, however many copies have it. */
@@ -127,7 +121,7 @@ keep(struct decider *d, const struct frame *frame, struct level level)
 {
 	frame_add_body(d->decided, level.kept, frame);
 	if (!frame->parent == !level.kept->parent) {
-		add_count(d, &level.kept->head, frame->head);
+		trees_add_count(d->decided, &level.kept->head, frame->head);
 		level.kept->attributes |= frame->attributes;
 	}
 	level.total = frame->total;
@@ -164,7 +158,7 @@ leave(struct decider *d, const struct frame *frame)
 {
 	struct level *level = &d->levels.items[--d->levels.len];
 
-	add_count(d, &level->kept->total, level->total);
+	trees_add_count(d->decided, &level->kept->total, level->total);
 	if (d->levels.len)
 		replace_part(level - 1, frame->total, level->total);
 }

@@ -193,15 +193,15 @@ read_lines(struct gcc_reader *g, struct frame *frame)
 }
 
 static void
-add_up_totals(struct frame *root)
+add_up_totals(struct trees *trees, struct frame *root)
 {
 	for (struct walk at = walk_from(root); at.frame; walk_step(&at)) {
 		struct frame *frame = at.frame;
 
 		for (uint32_t i = 0; !at.leaving && i < frame->nsamples; i++)
-			frame->total = saturating_add(frame->total, frame->samples[i].count);
+			trees_add_count(trees, &frame->total, frame->samples[i].count);
 		if (at.leaving && frame->parent)
-			frame->parent->total = saturating_add(frame->parent->total, frame->total);
+			trees_add_count(trees, &frame->parent->total, frame->total);
 	}
 }
 
@@ -252,7 +252,7 @@ read_function(struct gcc_reader *g)
 		if ((frame = push_inlinee(&g->r, frame, place, name_at(g, cur_u32(&g->c)).name)))
 			read_lines(g, frame);
 	}
-	add_up_totals(&g->r.root);
+	add_up_totals(&g->r.scratch, &g->r.root);
 	discount_alias(g, entry);
 	put_function(&g->r);
 }
