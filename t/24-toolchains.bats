@@ -4,6 +4,7 @@ load lib
 load instr
 
 SOURCE=$DATA/demo/tally.c
+CLANG_23=(clang-23 --target=x86_64-linux-gnu --no-default-config)
 STRICT=(-Werror=profile-instr-out-of-date -Werror=profile-instr-unprofiled -Werror=backend-plugin)
 
 # train COMPILER ARGUMENT...: builds ./program and runs it three times, into runs/.
@@ -80,6 +81,41 @@ ir() {
 		done
 		cmp ours.txt theirs.txt
 		contains "$(cat ours.txt)" "MC/DC Coverage for Decision: 100.00%"
+	done
+}
+
+# counts_taken PROFILE COMPILER...: prints the counts and call targets that the compiler took.
+counts_taken() {
+	"${@:2}" -O1 "${STRICT[@]}" -mllvm -pgo-warn-missing-function -fprofile-instr-use="$1" \
+		-S -emit-llvm -o - "$SOURCE" | grep -E 'branch_weights|function_entry_count|"VP"'
+}
+
+@test "clang 23 takes the same counts from indexed 14 as from 13" {
+	need clang-23
+	for mode in -fprofile-generate "-fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc"; do
+		# shellcheck disable=SC2086
+		train "${CLANG_23[@]}" -O1 $mode "$SOURCE"
+		prof-parse runs | prof-fmt -t indexed -o 13.profdata
+		prof-parse runs | prof-fmt -t indexed --llvm 23 -o 14.profdata
+		equal "$(version_of 13.profdata) $(version_of 14.profdata)" "13 14"
+		counts_taken 13.profdata "${CLANG_23[@]}" >want
+		counts_taken 14.profdata "${CLANG_23[@]}" | diff want -
+		grep -q 'function_entry_count", i64 3}' want
+	done
+	contents 14.profdata | grep bitmap: >got
+	contents runs | grep bitmap: | diff got -
+}
+
+@test "a clang finds every function in another's profile, if that is written for it" {
+	need clang-{16,19,22}
+	for row in 22:16:-fprofile-generate 16:22:-fprofile-generate 19:22:-fprofile-instr-generate; do
+		IFS=: read -r maker user mode <<<"$row"
+		train "clang-$maker" -O1 "$mode" "$SOURCE"
+		prof-llvm --llvm "$user" merge runs -o theirs.profdata
+		train "clang-$user" -O1 "$mode" "$SOURCE"
+		prof-llvm --llvm "$user" merge runs -o own.profdata
+		counts_taken own.profdata "clang-$user" >want
+		counts_taken theirs.profdata "clang-$user" | diff want -
 	done
 }
 

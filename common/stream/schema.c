@@ -8,7 +8,8 @@
 	TEXT(word), FAMILY_INSTR, TEXT_HASH, COUNTS_COUNTERS, \
 	.suffixes = SUFFIX_ENTRY | SUFFIX_LOOP | SUFFIX_BYTE | SUFFIX_ENTRY_ONLY, \
 	.tags = BIT(TAG_PSEUDO) | BIT(TAG_BITMAP) | BIT(TAG_SITES) | BIT(TAG_SITES_MEMOP) | \
-		BIT(TAG_SITES_VTABLE) | BIT(TAG_ICALL) | BIT(TAG_MEMOP) | BIT(TAG_VTABLE)}
+		BIT(TAG_SITES_VTABLE) | BIT(TAG_ICALL) | BIT(TAG_MEMOP) | BIT(TAG_VTABLE) | \
+		BIT(TAG_UNIFORMITY) | BIT(TAG_DIVERGENT)}
 #define SAMPLE(word, marks) { \
 	TEXT(word), FAMILY_SAMPLE, TEXT_PATH, COUNTS_SAMPLES, .steps = (marks), \
 	.suffixes = SUFFIX_PROBE | SUFFIX_FS | SUFFIX_PREINLINED | SUFFIX_PARTIAL, \
@@ -60,6 +61,9 @@ const struct tag_schema tag_schemas[TAG_COUNT] = {
 	[TAG_ICALL] = TARGET("icall", TEXT_NAME),
 	[TAG_MEMOP] = TARGET("memop", TEXT_SIZE),
 	[TAG_VTABLE] = TARGET("vtable", TEXT_NAME),
+	[TAG_UNIFORMITY] = {TEXT("uniformity"), .has_value = true, .zero_is_absent = true,
+			    .sum = SUM_MAX},
+	[TAG_DIVERGENT] = {TEXT("divergent"), .has_place = true},
 	[TAG_HEAD] = {TEXT("head"), .has_value = true, .zero_is_absent = true, .sum = SUM_ADD},
 	[TAG_CALL] = TARGET("call", TEXT_NAME),
 	[TAG_TYPE] = TARGET("type", TEXT_NAME),

@@ -61,6 +61,8 @@ enum tag {
 	TAG_ICALL, /* the kinds of value, in LLVM's numbering */
 	TAG_MEMOP,
 	TAG_VTABLE,
+	TAG_UNIFORMITY, /* a GPU measured whether its threads ran each counter together */
+	TAG_DIVERGENT,	/* a counter where they did not */
 	TAG_HEAD,
 	TAG_CALL,
 	TAG_TYPE,

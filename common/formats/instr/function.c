@@ -44,6 +44,20 @@ add_bitmap(struct function *function)
 	buf_free(&digits);
 }
 
+/* The stream lists the clear bits, so that a sum calls uniform only what was so in every run. */
+static void
+add_uniformity(struct function *function)
+{
+	const uint8_t *bits = span_bytes(function->uniformity);
+	const size_t count = MIN(function->counts.len, function->uniformity.len * 8);
+
+	add_field(function, (struct field){.tag = TAG_UNIFORMITY, .value = 1});
+	for (uint32_t i = 0; i < count; i++)
+		if (!(bits[i / 8] >> i % 8 & 1))
+			add_field(function,
+				  (struct field){.tag = TAG_DIVERGENT, .place = place_of(i, 0)});
+}
+
 static void
 add_values(struct function *function)
 {
@@ -100,7 +114,7 @@ function_put(struct function *function, struct type profile, const struct import
 		add_bitmap(function);
 	add_values(function);
 	if (function->uniformity.len)
-		warn("%.*s: its GPU uniformity is left out", SPAN_BRIEF(function->name));
+		add_uniformity(function);
 
 	struct record record = {.name = function->name,
 				.hash = function->hash,

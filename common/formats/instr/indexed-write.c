@@ -101,6 +101,30 @@ put_bitmap(struct buf *file, const struct field *bitmap, unsigned version)
 	}
 }
 
+/* Every counter has a bit, which is set unless it is divergent. So are the spare bits. */
+static void
+put_uniformity(struct buf *file, const struct record *record)
+{
+	const size_t size =
+	    record_field(record, TAG_UNIFORMITY) || record_field(record, TAG_DIVERGENT)
+		? (record->ncounts + (size_t)7) / 8
+		: 0;
+
+	buf_le64(file, size);
+	if (size == 0)
+		return;
+
+	uint8_t *bits = memset(buf_extend(file, size), 0xff, size);
+
+	for (uint32_t i = 0; i < record->nfields; i++) {
+		const uint32_t counter = place_major(record->fields[i].place);
+
+		if (record->fields[i].tag == TAG_DIVERGENT && counter < record->ncounts)
+			bits[counter / 8] &= (uint8_t) ~(1U << counter % 8);
+	}
+	buf_fill(file, 0, padding8(size));
+}
+
 static void
 put_function(struct buf *file, const struct record *record, unsigned version)
 {
@@ -114,7 +138,7 @@ put_function(struct buf *file, const struct record *record, unsigned version)
 	if (version >= INDEXED_BITMAPS)
 		put_bitmap(file, record_field(record, TAG_BITMAP), version);
 	if (version >= INDEXED_UNIFORMITY)
-		buf_le64(file, 0);
+		put_uniformity(file, record);
 	put_values(file, record, version);
 }
 

@@ -201,6 +201,8 @@ check_losses(const struct contents *contents, const struct write_options *option
 		warn("the text format cannot hold heap data, which is left out");
 	if (c.loses_names && !is_quiet)
 		warn("the text format cannot hold targets that are known only by their MD5");
+	if (contents_have(contents, TAG_UNIFORMITY))
+		warn("the text format cannot hold GPU uniformity, which is left out");
 	if (!is_quiet && contents->flags & FLAG_ENTRY_ONLY)
 		warn("the text format has no flag for this kind of coverage");
 	else if (!is_quiet && contents->flags & FLAG_BYTE_COVERAGE &&

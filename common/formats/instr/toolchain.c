@@ -68,10 +68,11 @@ struct need {
 	bool is_present;
 	unsigned version;
 	const char *name;
-	bool is_flag; /* an older file can have it too, but an older compiler misreads the counts */
+	/* If any version can hold it, this is the first release that understands it. Else 0. */
+	unsigned misread_before;
 };
 
-enum { NEEDS = 8 };
+enum { NEEDS = 9 };
 
 struct needs {
 	struct need items[NEEDS];
@@ -83,23 +84,30 @@ first_version_with(enum llvm_feature feature)
 	return indexed_of_llvm(llvm_first_with(feature));
 }
 
+static struct need
+need_of_feature(bool is_present, enum llvm_feature feature, const char *name)
+{
+	return (struct need){is_present, first_version_with(feature), name,
+			     llvm_first_with(feature)};
+}
+
 static struct needs
 list_needs(const struct contents *c)
 {
 	const uint64_t coverage = c->flags & (FLAG_BYTE_COVERAGE | FLAG_ENTRY_ONLY);
 
 	return (struct needs){{
-	    {profile_has(c->profile, FAMILY_MEMORY), INDEXED_MEMORY, "heap data", false},
-	    {c->reservoir.seen > 0, INDEXED_TRACES, "temporal traces", false},
-	    {contents_have(c, TAG_BITMAP), INDEXED_BITMAPS, "MC/DC bitmaps", false},
-	    {contents_have(c, TAG_SITES_VTABLE), INDEXED_VTABLES, "vtable values", false},
-	    {c->has_vtable_names, INDEXED_VTABLES, "vtable names", false},
-	    {coverage == FLAG_BYTE_COVERAGE, first_version_with(LLVM_BLOCK_COVERAGE),
-	     "block coverage", true},
-	    {c->flags & FLAG_LOOP_ENTRIES, first_version_with(LLVM_LOOP_ENTRIES),
-	     "counters at loop entries", true},
-	    {c->toolchain.semicolon_names > 0, first_version_with(LLVM_SEMICOLON_NAMES),
-	     "static functions named FILE;NAME", true},
+	    {profile_has(c->profile, FAMILY_MEMORY), INDEXED_MEMORY, "heap data", 0},
+	    {c->reservoir.seen > 0, INDEXED_TRACES, "temporal traces", 0},
+	    {contents_have(c, TAG_BITMAP), INDEXED_BITMAPS, "MC/DC bitmaps", 0},
+	    {contents_have(c, TAG_SITES_VTABLE), INDEXED_VTABLES, "vtable values", 0},
+	    {c->has_vtable_names, INDEXED_VTABLES, "vtable names", 0},
+	    {contents_have(c, TAG_UNIFORMITY), INDEXED_UNIFORMITY, "GPU uniformity", 0},
+	    need_of_feature(coverage == FLAG_BYTE_COVERAGE, LLVM_BLOCK_COVERAGE, "block coverage"),
+	    need_of_feature(c->flags & FLAG_LOOP_ENTRIES, LLVM_LOOP_ENTRIES,
+			    "counters at loop entries"),
+	    need_of_feature(c->toolchain.semicolon_names, LLVM_SEMICOLON_NAMES,
+			    "names like FILE;NAME"),
 	}};
 }
 
@@ -124,6 +132,17 @@ is_from_short_hash_release(const struct toolchain *toolchain)
 	       (may_have_short_hashes(toolchain) && proves_short_hashes(toolchain->hashes));
 }
 
+/*
+ * LLVM 19 renumbered the bits of MC/DC bitmaps, and llvm-cov goes by the indexed version to tell
+ * which numbering a file has. Bitmaps of unknown origin are taken to have the newer.
+ */
+static bool
+has_old_bitmaps(const struct contents *c)
+{
+	return contents_have(c, TAG_BITMAP) && c->toolchain.llvm &&
+	       !llvm_has(c->toolchain.llvm, LLVM_MCDC_BY_PATHS);
+}
+
 static unsigned
 oldest_lossless_version(const struct contents *c)
 {
@@ -133,6 +152,8 @@ oldest_lossless_version(const struct contents *c)
 	for (size_t i = 0; i < NEEDS; i++)
 		if (needs.items[i].is_present)
 			version = MAX(version, needs.items[i].version);
+	if (contents_have(c, TAG_BITMAP) && !has_old_bitmaps(c))
+		version = MAX(version, first_version_with(LLVM_MCDC_BY_PATHS));
 	if (c->flags & FLAG_TEMPORAL)
 		version = MAX(version, INDEXED_TRACES);
 	/* Almost every raw file has an id, and it must not cost clang 14 the whole profile. */
@@ -145,7 +166,7 @@ oldest_lossless_version(const struct contents *c)
 	return version;
 }
 
-/* A newer clang still computes full hashes for an older file, so such a profile gets one. */
+/* A newer release expects older hashes and bitmaps only in an older file, so those get one. */
 static unsigned
 version_for_release(const struct contents *c, uint64_t llvm)
 {
@@ -155,7 +176,9 @@ version_for_release(const struct contents *c, uint64_t llvm)
 				  toolchain->hashes.full_hashes > toolchain->hashes.short_hashes
 			    : proves_full_hashes(toolchain->hashes);
 
-	if (is_from_older_clang)
+	if (has_old_bitmaps(c))
+		return MIN(indexed_of_llvm(llvm), INDEXED_BITMAPS);
+	if (is_from_older_clang && !contents_have(c, TAG_UNIFORMITY))
 		return MIN(indexed_of_llvm(llvm), first_version_with(LLVM_SHORT_HASHES) - 1);
 	return indexed_of_llvm(llvm);
 }
@@ -166,13 +189,13 @@ warn_of_losses(const struct contents *c, const struct write_options *options, un
 	const struct needs needs = list_needs(c);
 
 	for (const struct need *need = needs.items; need < needs.items + NEEDS; need++) {
-		if (!need->is_present || version >= need->version)
+		if (!need->is_present)
 			continue;
-		if (!need->is_flag)
+		if (!need->misread_before && version < need->version)
 			warn("indexed version %u cannot hold %s, which is left out", version,
 			     need->name);
-		else if (options->llvm && indexed_of_llvm(options->llvm) < need->version)
-			warn("LLVM %" PRIu64 " does not know %s, and cannot use this profile",
+		else if (options->llvm && options->llvm < need->misread_before)
+			warn("LLVM %" PRIu64 " does not know %s, and may misread this profile",
 			     options->llvm, need->name);
 	}
 	if (!c->has_binary_ids || version >= INDEXED_BINARY_IDS)
@@ -212,6 +235,21 @@ warn_of_stale_hashes(const struct toolchain *toolchain, unsigned version, bool w
 }
 
 static void
+warn_of_renumbered_bitmaps(const struct contents *c, unsigned version)
+{
+	const unsigned raw = c->toolchain.oldest_raw;
+	const bool writes_old = version < first_version_with(LLVM_MCDC_BY_PATHS);
+
+	if (!contents_have(c, TAG_BITMAP) || version < INDEXED_BITMAPS || !c->toolchain.llvm)
+		return;
+	if (writes_old != has_old_bitmaps(c) ||
+	    (!writes_old && raw && indexed_of_llvm(llvm_last_of_raw(raw)) == INDEXED_BITMAPS))
+		warn("LLVM %u renumbered MC/DC test vectors, so llvm-cov will misread these in "
+		     "indexed version %u",
+		     llvm_first_with(LLVM_MCDC_BY_PATHS), version);
+}
+
+static void
 warn_if_too_new(const struct toolchain *toolchain, unsigned version)
 {
 	const unsigned needed = llvm_of_indexed(version);
@@ -244,6 +282,7 @@ choose_indexed_version(const struct contents *contents, const struct write_optio
 			    options->llvm, llvm_of_indexed(INDEXED_OLDEST_WRITTEN));
 	warn_of_losses(contents, options, *version);
 	warn_of_stale_hashes(&contents->toolchain, *version, was_asked_for);
+	warn_of_renumbered_bitmaps(contents, *version);
 	if (!was_asked_for)
 		warn_if_too_new(&contents->toolchain, *version);
 	return true;

@@ -18,6 +18,7 @@ enum llvm_feature {
 	LLVM_SHORT_HASHES = 1 << 8,    /* clang clears the top four bits of a front-end hash */
 	LLVM_SAMPLE_VTABLES = 1 << 9,  /* extbinary holds vtable types */
 	LLVM_RAW_HEAP_5 = 1 << 10,     /* its heap profiler writes raw version 5 */
+	LLVM_MCDC_BY_PATHS = 1 << 11, /* an MC/DC bitmap has a bit for each path, not each vector */
 };
 
 unsigned llvm_first_with(enum llvm_feature feature);
