@@ -24,6 +24,18 @@ list_types(struct arena *arena)
 	return list;
 }
 
+static bool
+refuse_family(const char *type, enum family family, unsigned wanted, struct error *error)
+{
+	if (strcmp(type, "json") == 0)
+		error_expect_details(error, PROBLEM_REPORT_FORMAT, "JSON %s",
+				     family == FAMILY_MEMORY ? "MemProf" : "instr profiles");
+	else
+		error_expect(error, PROBLEM_OUTPUT_FORMAT);
+	return fail(error, "-t %s cannot write this %s profile%s", type, family_name(family),
+		    wanted == ANY_FAMILY ? "" : " as that --kind");
+}
+
 /* The first family that is wanted, that the type can hold, and that the profile has. */
 static bool
 choose_family(const struct profile *profile, const char *type, unsigned wanted, enum family *chosen,
@@ -45,9 +57,7 @@ choose_family(const struct profile *profile, const char *type, unsigned wanted, 
 		if (profile_has(profile, family) &&
 		    (wanted == ANY_FAMILY ||
 		     (family == FAMILY_SAMPLE) != (fallback == FAMILY_SAMPLE)))
-			return fail(error, "-t %s cannot write this %s profile%s", type,
-				    family_name(family),
-				    wanted == ANY_FAMILY ? "" : " as that --kind");
+			return refuse_family(type, family, wanted, error);
 	return fallback || fail(error, "-t %s cannot write that --kind", type);
 }
 

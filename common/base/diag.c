@@ -278,10 +278,7 @@ warn_recurring(struct recurring *kind, const char *format, ...)
 
 	if (++kind->count > EXAMPLES_SHOWN || muted)
 		return;
-	EMIT((kind->is_plain_in_llvm || phrase->frame == FRAME_BARE) && diag_imitates_llvm()
-		 ? ""
-		 : "warning: ",
-	     format);
+	EMIT(phrase->frame == FRAME_BARE && diag_imitates_llvm() ? "" : "warning: ", format);
 	if (phrase->hint && !kind->has_hinted && diag_imitates_llvm()) {
 		say("", "%s", phrase->hint);
 		kind->has_hinted = true;
@@ -294,7 +291,7 @@ recurring_finish(struct recurring *kind)
 	if (kind->count > EXAMPLES_SHOWN)
 		warn("%" PRIu64 " %s in all; the first %d are shown", kind->count, kind->what,
 		     EXAMPLES_SHOWN);
-	if (kind->count && kind->advice)
+	if (kind->count && kind->advice && !kind->has_hinted)
 		inform("%s", kind->advice);
 	kind->count = 0;
 }

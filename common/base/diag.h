@@ -55,10 +55,9 @@ struct recurring {
 	const char *what;   /* plural, for the total: "counter mismatches" */
 	const char *advice; /* what to do about them, or NULL */
 	uint64_t count;
-	enum problem
-	    problem; /* of the latest, for LLVM's frame and hint; the text has the phrase */
-	bool has_hinted;
-	bool is_plain_in_llvm;
+	/* The class of the latest. It gives LLVM's frame and hint; the text has the phrase. */
+	enum problem problem;
+	bool has_hinted; /* LLVM's hint was given, and stands for the advice */
 };
 
 void warn_recurring(struct recurring *kind, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -4,24 +4,24 @@
 #include "stream/name.h"
 
 static void
-warn_of_overflow(struct merge *merge, const char *source, struct span name)
+warn_of_overflow(struct merge *merge, const char *source, struct span name, const char *words)
 {
-	warn_recurring(&merge->overflows, "%s%s%.*s: counter overflow", source ? source : "",
-		       source ? ": " : "", SPAN_BRIEF(name));
+	warn_recurring(&merge->overflows, "%s%s%.*s: %s", source ? source : "", source ? ": " : "",
+		       SPAN_BRIEF(name), words);
 }
 
 static void
 add_to_table(struct merge *merge, struct record *record, const char *source)
 {
 	if (!table_add(&merge->table, record, source))
-		warn_of_overflow(merge, source, record->name);
+		warn_of_overflow(merge, source, record->name, overflow_words(record));
 }
 
 static void
 respell(struct merge *merge)
 {
 	if (!table_respell(&merge->table))
-		warn_of_overflow(merge, NULL, SPAN("a name and its MD5"));
+		warn_of_overflow(merge, NULL, SPAN("a name and its MD5"), "counter overflow");
 }
 
 /* Writes the table with every shape, in order of arrival, for a later merge to settle. */
@@ -145,22 +145,44 @@ merge_init(struct merge *merge, struct merge_rules rules)
 	shapes_init(&merge->shapes, rules.shapes, &merge->overflows);
 }
 
+static void
+begin_source(struct merge *merge, struct span path)
+{
+	if (merge->mix.families && merge->first_source.len == 0)
+		buf_put(&merge->first_source, buf_view(&merge->source));
+	span_skip(&path, SPAN("(sum) ")); /* its first file then stands for a sum */
+	merge->source.len = 0;
+	name_decode(&merge->source, path);
+	buf_string(&merge->source);
+}
+
+/* Names the file whose records do not mix, and the file that set the type of the profile. */
+static bool
+blame_sources(const struct merge *merge, struct error *error)
+{
+	if (merge->source.len == 0)
+		return false;
+	if (!diag_imitates_llvm())
+		return fail_at(error, "from %s", merge->source.data);
+	if (merge->first_source.len)
+		error_prefix(error, "it differs from %.*s", (int)merge->first_source.len,
+			     merge->first_source.data);
+	error_in_file(error, merge->source.data);
+	return false;
+}
+
 bool
 merge_add(struct merge *merge, struct record *record, struct error *error)
 {
 	struct span path;
 
 	if (record->type.kind == KIND_COMMENT) {
-		if (comment_is(record, "source", &path)) {
-			span_skip(&path, SPAN("(sum) ")); /* its first file then stands for a sum */
-			merge->source.len = 0;
-			name_decode(&merge->source, path);
-			buf_string(&merge->source);
-		}
+		if (comment_is(record, "source", &path))
+			begin_source(merge, path);
 		return true;
 	}
 	if (!mix_add(&merge->mix, record, error))
-		return merge->source.len ? fail_at(error, "from %s", merge->source.data) : false;
+		return blame_sources(merge, error);
 	if (merge->rules.shapes != SHAPES_ALL)
 		record->type.suffixes = 0;
 	add_to_table(merge, record, merge->source.data);
@@ -208,4 +230,5 @@ merge_free(struct merge *merge)
 	spellings_free(&merge->spellings);
 	table_free(&merge->table);
 	buf_free(&merge->source);
+	buf_free(&merge->first_source);
 }

@@ -19,7 +19,8 @@ struct merge {
 	struct mix mix;
 	struct table table;
 
-	struct buf source; /* from the last #source comment */
+	struct buf source;	 /* from the last #source comment */
+	struct buf first_source; /* the first that had records, once another has followed it */
 	struct recurring overflows;
 	struct shapes shapes;
 	struct sink sink;

@@ -23,13 +23,24 @@ can_unite(const struct mix *mix, struct type a, struct type b)
 	}
 }
 
+static enum problem
+classify_clash(struct type a, struct type b)
+{
+	if (schema_of(a)->family != FAMILY_SAMPLE)
+		return PROBLEM_MIXED_INSTRUMENTATION;
+	if ((a.suffixes ^ b.suffixes) & SUFFIX_PROBE)
+		return PROBLEM_MIXED_PROBES;
+	return a.kind != b.kind ? PROBLEM_MIXED_CONTEXTS : PROBLEM_NONE;
+}
+
 static bool
 add_family(struct mix *mix, enum family family, struct error *error)
 {
 	for (enum family other = FAMILY_NONE + 1; other < FAMILY_COUNT; other++)
 		if (mix_has(mix, other) && (family == FAMILY_SAMPLE) != (other == FAMILY_SAMPLE))
-			return fail(error, "%s and %s profiles cannot be mixed", family_name(other),
-				    family_name(family));
+			return fail_as(error, PROBLEM_UNRECOGNIZED,
+				       "%s and %s profiles cannot be mixed", family_name(other),
+				       family_name(family));
 	mix->families |= 1U << family;
 	return true;
 }
@@ -47,10 +58,10 @@ mix_add_type(struct mix *mix, struct type type, struct error *error)
 	if (schema->counts == COUNTS_NONE)
 		return true;
 	if (united->kind != KIND_COMMENT && !can_unite(mix, *united, type))
-		return fail(error,
-			    "types %s and %s cannot be mixed: they come from different "
-			    "ways of profiling",
-			    type_name(*united).text, type_name(type).text);
+		return fail_as(error, classify_clash(*united, type),
+			       "types %s and %s cannot be mixed: they come from different "
+			       "ways of profiling",
+			       type_name(*united).text, type_name(type).text);
 	united->kind = MAX(united->kind, type.kind);
 	united->suffixes |= type.suffixes;
 	mix->last = type;

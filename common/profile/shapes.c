@@ -16,8 +16,7 @@ shapes_init(struct shapes *shapes, enum shape_policy policy, struct recurring *o
 	    .overflows = overflows,
 	    .mismatches = {.what = "functions with mismatched shapes",
 			   .advice =
-			       "merge only profiles of one build; prof-diff lists what changed",
-			   .is_plain_in_llvm = true}};
+			       "merge only profiles of one build; prof-diff lists what changed"}};
 }
 
 void
@@ -50,17 +49,16 @@ same_bitmap_size(const struct record *a, const struct record *b)
 	return field_text(a, TAG_BITMAP).len == field_text(b, TAG_BITMAP).len;
 }
 
-/* In LLVM's words, which scripts look for. */
-static const char *
-describe_mismatch(const struct record *a, const struct record *b)
+static enum problem
+classify_mismatch(const struct record *a, const struct record *b)
 {
 	if (record_has_samples(a))
-		return "function hash mismatch";
+		return PROBLEM_SAMPLE_HASH_MISMATCH;
 	if (!same_counters(a, b))
-		return "function basic block count change detected (counter mismatch)";
+		return PROBLEM_COUNTER_MISMATCH;
 	if (!same_bitmap_size(a, b))
-		return "function bitmap size change detected (bitmap size mismatch)";
-	return "function value site count change detected (counter mismatch)";
+		return PROBLEM_BITMAP_MISMATCH;
+	return PROBLEM_VALUE_SITE_MISMATCH;
 }
 
 static void
@@ -70,10 +68,16 @@ warn_of_mismatch(struct shapes *shapes, const struct entry *first, const struct 
 					       [SHAPES_HOTTEST] = "; the hottest shape is kept",
 					       [SHAPES_FIRST] = ""};
 	const struct record *record = &other->total.record;
+	const enum problem problem = classify_mismatch(&first->total.record, record);
+	/* The filters use LLVM's words too, but without the capital that one of them has. */
+	const char *words = problem == PROBLEM_SAMPLE_HASH_MISMATCH
+				? diag_phrase(problem, "function hash mismatch")
+				: llvm_phrases[problem].text;
 
+	shapes->mismatches.problem = problem;
 	warn_recurring(&shapes->mismatches, "%s%s%.*s: %s%s", other->source ? other->source : "",
-		       other->source ? ": " : "", SPAN_BRIEF(record->name),
-		       describe_mismatch(&first->total.record, record), outcomes[shapes->policy]);
+		       other->source ? ": " : "", SPAN_BRIEF(record->name), words,
+		       outcomes[shapes->policy]);
 }
 
 /* LLVM adds the parts of a later shape in turn, and stops at the first that does not fit. */

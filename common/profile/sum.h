@@ -10,8 +10,16 @@
 	{                                                                                    \
 		.what = "overflows",                                                         \
 		.advice = "counts that overflow stay at their maximum; use smaller weights", \
-		.is_plain_in_llvm = true                                                     \
+		.problem = PROBLEM_OVERFLOW                                                  \
 	}
+
+/* The words for a record's overflow. LLVM gives them a capital for samples. */
+static inline const char *
+overflow_words(const struct record *record)
+{
+	return diag_phrase(record_has_samples(record) ? PROBLEM_SAMPLE_OVERFLOW : PROBLEM_OVERFLOW,
+			   "counter overflow");
+}
 
 /*
  * A record that owns its parts, in an arena, and has room to grow. After total_add, its last

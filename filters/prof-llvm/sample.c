@@ -1,5 +1,7 @@
 #include "sample.h"
 
+#include <inttypes.h>
+
 const char *const llvm_fs_passes[] = {"PassLast", "Base", "Pass1", "Pass2", "Pass3", NULL};
 static const char *const our_fs_passes[] = {NULL, "base", "1", "2", "3"};
 
@@ -40,6 +42,12 @@ sample_parse_words(struct stage *parse, const struct sample_options *o)
 void
 sample_write_words(struct stage *fmt, const struct sample_options *o)
 {
+	if (o->format_version != OPTION_UNSET && o->format_version != 103 &&
+	    o->format_version != 104)
+		misuse_as(PROBLEM_SAMPLE_VERSION, "",
+			  "--sample-profile-format-version: expected 103 or 104, found %" PRIu64,
+			  o->format_version);
+	stage_number(fmt, "--extbinary-version", o->format_version);
 	stage_flag(fmt, "--compress", o->compress);
 	stage_flag(fmt, "--md5", o->md5);
 	stage_flag(fmt, "--split", o->split);

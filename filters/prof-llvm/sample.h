@@ -5,22 +5,23 @@
 #include "commands.h"
 
 struct sample_options {
-	bool is_fs, contextless, drop_symbols;
+	bool is_fs, contextless, drop_symbols, lazy_names;
 	int fs_pass;
 	uint64_t symbol_cutoff, working_set;
 
 	bool compress, md5, split, partial, vtable_types;
 	const char *symbols;
 	bool merge_cold, trim_cold, merged_base;
-	uint64_t depth, size_limit;
+	uint64_t depth, size_limit, format_version;
 	int layout;
 
 	bool show_symbols, show_sections;
 };
 
-#define SAMPLE_DEFAULTS                                                                      \
-	{                                                                                    \
-		.contextless = true, .symbol_cutoff = OPTION_UNSET, .depth = 1, .layout = -1 \
+#define SAMPLE_DEFAULTS                                                         \
+	{                                                                       \
+		.contextless = true, .symbol_cutoff = OPTION_UNSET, .depth = 1, \
+		.format_version = OPTION_UNSET, .layout = -1                    \
 	}
 
 extern const char *const llvm_fs_passes[], *const llvm_layouts[];
@@ -34,7 +35,8 @@ extern const char *const llvm_fs_passes[], *const llvm_layouts[];
 	OPT_FLAG(0, "profile-summary-contextless", &(o)->contextless, \
 		 "=false summarises each context apart"), \
 	LLVM_NUMBER("profile-symbol-list-cutoff", &(o)->symbol_cutoff, "symbols to read"), \
-	/* Only a compiler uses these two. */ \
+	/* Only a compiler has a use for these three. */ \
+	OPT_FLAG(0, "sample-profile-lazy-load-name-table", &(o)->lazy_names, NULL), \
 	LLVM_NUMBER("profile-summary-huge-working-set-size-threshold", &(o)->working_set, NULL), \
 	LLVM_NUMBER("profile-summary-large-working-set-size-threshold", &(o)->working_set, NULL)
 
@@ -46,6 +48,8 @@ extern const char *const llvm_fs_passes[], *const llvm_layouts[];
 	OPT_FLAG(0, "gen-partial-profile", &(o)->partial, "mark it as partial"), \
 	OPT_FLAG(0, "extbinary-write-vtable-type-prof", &(o)->vtable_types, \
 		 "keep its vtable types"), \
+	OPT_NUMBER(0, "sample-profile-format-version", "V", &(o)->format_version, 0, UINT64_MAX, \
+		   "its version: 103, or 104 for LLVM 23 and later"), \
 	OPT_STRING(0, "prof-sym-list", "FILE", &(o)->symbols, "add to its symbol list"), \
 	OPT_FLAG(0, "drop-profile-symbol-list", &(o)->drop_symbols, "drop the inputs' lists"), \
 	OPT_FLAG(0, "sample-merge-cold-context", &(o)->merge_cold, "fold cold contexts"), \

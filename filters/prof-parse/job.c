@@ -23,8 +23,8 @@ put_weighted(void *context, struct record *record)
 	struct passage *p = context;
 
 	if (p->weight > 1 && !record_scale(record, (struct ratio){p->weight, 1}))
-		warn_recurring(&p->job->outlet.overflows, "%s: %.*s: counter overflow",
-			       p->job->source.name, SPAN_BRIEF(record->name));
+		warn_recurring(&p->job->outlet.overflows, "%s: %.*s: %s", p->job->source.name,
+			       SPAN_BRIEF(record->name), overflow_words(record));
 	if (p->weight > 1)
 		record_order_as_sum(record);
 	p->records += record->type.kind != KIND_COMMENT && record->type.kind != KIND_FORMAT;
@@ -64,6 +64,9 @@ check_kind(const struct job *job, const struct format *format, struct error *err
 
 	if (wanted & FAMILY_BIT(FAMILY_INSTR))
 		wanted |= FAMILY_BIT(FAMILY_MEMORY);
+	if (job->reading.memory.probes && format != &format_probes && diag_imitates_llvm())
+		return fail_as(error, PROBLEM_NOT_AN_OBJECT,
+			       "expected a program, found the format %s", format->name);
 	return format->families & wanted ||
 	       fail(error, "expected a profile of kind %s, found the format %s",
 		    kind_words[job->kind], format->name);

@@ -63,7 +63,7 @@ bool
 classify_damage(const struct format *format, struct error *error)
 {
 	if (!error->problem && !error->is_elsewhere)
-		error->problem = PROBLEM_MALFORMED;
+		error->problem = format == &format_probes ? PROBLEM_CORRELATION : PROBLEM_MALFORMED;
 	/* LLVM finds that a raw file is cut when it compares the header with the file's size. */
 	if (format == &format_raw && error->problem == PROBLEM_CUT)
 		error->problem = PROBLEM_BAD_HEADER;

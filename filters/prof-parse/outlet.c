@@ -76,8 +76,8 @@ outlet_put(void *context, struct record *record)
 
 	if (can_fold && !(record->nfields && record->fields->tag == TAG_PSEUDO)) {
 		if (!table_add(&outlet->table, record, outlet->label.data))
-			warn_recurring(&outlet->overflows, "%s: %.*s: counter overflow",
-				       outlet->source, SPAN_BRIEF(record->name));
+			warn_recurring(&outlet->overflows, "%s: %.*s: %s", outlet->source,
+				       SPAN_BRIEF(record->name), overflow_words(record));
 		return;
 	}
 	/* How pseudo counts add is for prof-merge to say, and it needs them in their turn. */

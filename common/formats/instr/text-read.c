@@ -35,9 +35,18 @@ static bool
 expected(const struct text *t, const char *what)
 {
 	if (t->line.len == 0)
-		return fail(t->import->error, "cut short: expected %s, found the end of the file",
-			    what);
+		return fail_as(t->import->error, PROBLEM_CUT,
+			       "cut short: expected %s, found the end of the file", what);
 	return fail(t->import->error, "expected %s, found '%.*s'", what, SPAN_BRIEF(t->line));
+}
+
+/* Gives the class of the line that was just refused, unless the trouble is a lack of lines. */
+static bool
+classify(const struct text *t, enum problem problem)
+{
+	if (t->line.len)
+		t->import->error->problem = problem;
+	return false;
 }
 
 static bool
@@ -135,6 +144,7 @@ read_flag(struct text *t)
 		advance(t);
 		return flags[i].set != FLAG_TEMPORAL || read_traces(t);
 	}
+	error_expect(t->import->error, PROBLEM_BAD_HEADER);
 	return expected(t, "a header flag such as :ir, :csir or :entry_first");
 }
 
@@ -153,10 +163,10 @@ read_bitmap(struct text *t)
 		return true;
 	t->line = rest;
 	if (!take_integer(t, "the number of bitmap bytes", UINT32_MAX, &size))
-		return false;
+		return classify(t, PROBLEM_BAD_BITMAP_SIZE);
 	for (; size; size--) {
 		if (!take_integer(t, "a bitmap byte", UINT8_MAX, &byte))
-			return false;
+			return classify(t, PROBLEM_BAD_BITMAP_BYTE);
 		buf_putc(&t->function.bitmap, (char)byte);
 	}
 	return true;
@@ -168,6 +178,8 @@ read_value(struct text *t, struct value *value)
 	size_t colon = span_find_last(t->line, ':');
 	struct span target = {t->line.ptr, colon};
 
+	if (colon == 0 && value->kind != VALUE_MEMOP)
+		error_expect(t->import->error, PROBLEM_EMPTY_NAME);
 	if (colon == SPAN_ABSENT || colon == 0 ||
 	    !parse_decimal(span_trim(span_after(t->line, colon + 1)), &value->count) ||
 	    (value->kind == VALUE_MEMOP && !parse_decimal(span_trim(target), &value->id)))
@@ -232,12 +244,14 @@ read_body(struct text *t)
 	struct function *f = &t->function;
 	uint64_t count;
 
-	if (!take_integer(t, "the function's hash", UINT64_MAX, &f->hash) ||
-	    !take_number(t, "the number of counters, from 1 to 2^24", 1, LIMIT_COUNTERS, &count))
-		return false;
+	if (!take_integer(t, "the function's hash", UINT64_MAX, &f->hash))
+		return classify(t, PROBLEM_BAD_HASH);
+	if (!take_number(t, "the number of counters, from 1 to 2^24", 1, LIMIT_COUNTERS, &count))
+		return classify(t, span_is(span_trim(t->line), "0") ? PROBLEM_NO_COUNTERS
+								    : PROBLEM_BAD_COUNTER_COUNT);
 	for (; count; count--)
 		if (!take_number(t, "a counter", 0, UINT64_MAX, ARRAY_PUSH(f->counts)))
-			return false;
+			return classify(t, PROBLEM_BAD_COUNTER);
 	return read_bitmap(t) && read_text_values(t) && !failed(t->import->error);
 }
 

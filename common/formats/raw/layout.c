@@ -112,6 +112,26 @@ raw_layout_read_ids(struct raw_layout *layout, struct cursor *c, bool padded)
 	return cur_ok(c);
 }
 
+/* LLVM says in which way a function's counters leave their section. */
+static bool
+refuse_counters(const struct raw_layout *layout, const struct raw_function *f, struct error *error)
+{
+	const int64_t at = (int64_t)f->counters_at, bytes = (int64_t)layout->counter_bytes;
+
+	if (at < 0)
+		error_expect_details(error, PROBLEM_COUNTERS_START_BEFORE, "%" PRId64, at);
+	else if (at >= bytes)
+		error_expect_details(error, PROBLEM_COUNTERS_START_AFTER, "%" PRId64 " %" PRId64,
+				     at, bytes - 1);
+	else if (f->ncounters > (bytes - at) / (int64_t)layout->counter_size)
+		error_expect_details(error, PROBLEM_COUNTERS_END_AFTER, "%" PRIu32 " %" PRId64,
+				     f->ncounters, (bytes - at) / (int64_t)layout->counter_size);
+	return fail(error,
+		    "%.*s: expected counters within their section of %zu bytes, found %" PRIu32
+		    " at offset %" PRId64,
+		    SPAN_BRIEF(f->name), layout->counter_bytes, f->ncounters, at);
+}
+
 static bool
 check_function(const struct raw_layout *layout, const struct raw_function *f, struct error *error)
 {
@@ -122,18 +142,13 @@ check_function(const struct raw_layout *layout, const struct raw_function *f, st
 		return fail(error, "expected a name whose MD5 is %016" PRIx64 ", found none",
 			    f->id);
 	if (f->ncounters < least || f->ncounters > LIMIT_COUNTERS)
-		return fail(error,
-			    "%.*s: expected from %" PRIu32 " to %" PRIu32
-			    " counters, found %" PRIu32,
-			    SPAN_BRIEF(f->name), least, LIMIT_COUNTERS, f->ncounters);
+		return fail_as(error, f->ncounters ? PROBLEM_MALFORMED : PROBLEM_NO_COUNTERS,
+			       "%.*s: expected from %" PRIu32 " to %" PRIu32
+			       " counters, found %" PRIu32,
+			       SPAN_BRIEF(f->name), least, LIMIT_COUNTERS, f->ncounters);
 	if (saturating_add(f->counters_at, size) > layout->counter_bytes ||
 	    f->counters_at % layout->counter_size != layout->counter_lead)
-		return fail(
-		    error,
-		    "%.*s: expected counters within their section of %zu bytes, found %" PRIu32
-		    " at offset %" PRId64,
-		    SPAN_BRIEF(f->name), layout->counter_bytes, f->ncounters,
-		    (int64_t)f->counters_at);
+		return refuse_counters(layout, f, error);
 	return (uint64_t)f->bitmap_at + f->bitmap_size <= layout->bitmap_bytes ||
 	       fail(error,
 		    "%.*s: expected a bitmap within its section of %zu bytes, found %" PRIu32

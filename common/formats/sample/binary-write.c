@@ -5,10 +5,10 @@
 #include "samples/summary.h"
 
 void
-put_version(struct buf *out, unsigned magic)
+put_version(struct buf *out, unsigned magic, uint64_t version)
 {
 	buf_uleb(out, SAMPLE_MAGIC | magic);
-	buf_uleb(out, SAMPLE_VERSION);
+	buf_uleb(out, version);
 }
 
 void
@@ -114,7 +114,7 @@ sample_binary_write(struct profile *profile, const struct write_options *options
 
 	sample_writer_start(&w, "binary", 0);
 	name_table_build(&table, &w);
-	put_version(&out->buf, MAGIC_BINARY);
+	put_version(&out->buf, MAGIC_BINARY, SAMPLE_VERSION);
 	put_summary(&out->buf, &w);
 	put_names(&out->buf, &table, error);
 	trees_sort_hottest(&w.trees);

@@ -4,7 +4,7 @@
 
 #include "formats/sample/name-table.h"
 
-void put_version(struct buf *out, unsigned magic);
+void put_version(struct buf *out, unsigned magic, uint64_t version);
 void put_summary(struct buf *out, const struct sample_writer *w);
 void put_names(struct buf *out, const struct name_table *table, struct error *error);
 

@@ -383,7 +383,8 @@ assemble(struct ext_writer *x)
 	struct buf *out = &x->w.out->buf;
 	const size_t start = out->len;
 
-	put_version(out, MAGIC_EXTBINARY);
+	put_version(out, MAGIC_EXTBINARY,
+		    MAX(x->w.options->sample.extbinary_version, SAMPLE_VERSION));
 	buf_le64(out, count);
 	for (size_t i = 0, offset = out->len - start + count * SECTION_ENTRY_BYTES; i < count;
 	     i++) {

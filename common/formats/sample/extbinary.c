@@ -437,5 +437,6 @@ const struct format format_extbinary = {
     .sniff = extbinary_sniff,
     .read = extbinary_read,
     .write = extbinary_write,
-    .options = "llvm compress md5 split mark-partial vtable-types symbols context-summary",
+    .options = "llvm compress md5 split mark-partial vtable-types symbols context-summary "
+	       "extbinary-version",
 };

@@ -13,7 +13,8 @@ struct sample_read_options {
 struct sample_write_options {
 	bool compress, md5, split, partial, vtable_types;
 	const char *symbols;
-	uint64_t gcc_version; /* or 0 */
+	uint64_t extbinary_version; /* or 0 */
+	uint64_t gcc_version;	    /* or 0 */
 	bool context_summary;
 	bool show_symbols, show_sections;
 };
@@ -38,6 +39,8 @@ extern const char *const fs_pass_words[];
 	OPT_FLAG(0, "mark-partial", &(o)->partial, "extbinary: what is absent need not be cold"), \
 	OPT_FLAG(0, "vtable-types", &(o)->vtable_types, "extbinary: hold them even with --first"), \
 	OPT_STRING(0, "symbols", "FILE", &(o)->symbols, "extbinary: add its lines to the symbol list"), \
+	OPT_NUMBER(0, "extbinary-version", "V", &(o)->extbinary_version, 103, 104, \
+		   "extbinary: 103, or 104 for LLVM 23 and later"), \
 	OPT_NUMBER(0, "gcc-version", "V", &(o)->gcc_version, 1, 704, \
 		   "gcc: 1 up to GCC 11, 2 up to 15, 3 for 16, or 704 for LLVM"), \
 	OPT_FLAG(0, "context-summary", &(o)->context_summary, \

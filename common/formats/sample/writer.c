@@ -45,7 +45,7 @@ features_needed(const struct sample_writer *w)
 }
 
 static void
-warn_of_losses(const struct sample_writer *w, const char *format, unsigned holds, unsigned lost)
+warn_of_losses(const char *format, unsigned holds, unsigned lost)
 {
 	static const char *const features[] = {"calling contexts",
 					       "probe checksums or attributes",
@@ -55,7 +55,6 @@ warn_of_losses(const struct sample_writer *w, const char *format, unsigned holds
 					       "the partial flag",
 					       "the flow-sensitive flag",
 					       "the preinlined flag"};
-	const struct sample_write_options *o = &w->options->sample;
 
 	for (unsigned bit = 0; bit < COUNT_OF(features); bit++)
 		if (lost >> bit & 1)
@@ -70,9 +69,6 @@ warn_of_losses(const struct sample_writer *w, const char *format, unsigned holds
 		warn("the %s format will not hold source files or the times of first samples; "
 		     "version 3 of gcc can",
 		     format);
-	if (!(holds & HOLDS_FLAGS) &&
-	    (o->compress || o->md5 || o->partial || (o->split && !(holds & HOLDS_METADATA))))
-		warn("the %s format ignores the options of extbinary", format);
 }
 
 static bool
@@ -119,7 +115,7 @@ sample_writer_start(struct sample_writer *w, const char *format, unsigned holds)
 	const unsigned needs = features_needed(w);
 
 	w->features = needs & holds;
-	warn_of_losses(w, format, holds, needs & ~holds);
+	warn_of_losses(format, holds, needs & ~holds);
 	if (needs & ~holds & HOLDS_CONTEXTS) {
 		struct trees contexts = w->trees;
 
