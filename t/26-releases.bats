@@ -130,6 +130,11 @@ statics() {
 	contents out | is_records "a.c;f ir $H1 3 3"
 	OPTIONS="--llvm 16" writes 9 "" "a.c:f ir $H1 1 1" "a.c;f ir $H1 2 2"
 	contents out | is_records "a.c:f ir $H1 3 3"
+	prof-llvm --llvm 22 merge in -o out
+	contents out | is_records "a.c;f ir $H1 3 3"
+	run -0 prof-llvm --llvm 22 merge --text in -o out
+	contains "$output" "not summed"
+	contents out | diff in -
 }
 
 @test "indexed 14 is read, alone and among many" {

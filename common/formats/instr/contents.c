@@ -120,6 +120,8 @@ add_function(struct contents *contents, const struct record *record, struct aren
 		*ARRAY_PUSH(contents->with_fields) = record;
 	for (uint32_t i = 0; i < record->nfields; i++)
 		contents->tags |= UINT32_C(1) << record->fields[i].tag;
+	if (contents_have(contents, TAG_DIVERGENT))
+		contents->tags |= UINT32_C(1) << TAG_UNIFORMITY;
 	if (name_is_hashed(record->name))
 		return fail(error, "%.*s: a file needs the function's name; see prof-remap --names",
 			    SPAN_BRIEF(record->name));
@@ -181,12 +183,12 @@ warn_of_values(const struct contents *contents, const struct write_options *opti
 
 bool
 contents_gather(struct contents *contents, struct profile *profile,
-		const struct write_options *options, struct error *error)
+		const struct write_options *options, enum file_form form, struct error *error)
 {
 	if (!gather(contents, profile, options, error))
 		return false;
 
-	const char separator = choose_separator(&contents->toolchain, options);
+	const char separator = choose_separator(&contents->toolchain, options, form);
 
 	if (separator && !gather_respelled(contents, separator, options, error))
 		return false;

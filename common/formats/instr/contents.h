@@ -26,7 +26,7 @@ struct contents {
 
 /* Fails on a function that no file can hold. Free it either way. */
 bool contents_gather(struct contents *contents, struct profile *profile,
-		     const struct write_options *options, struct error *error);
+		     const struct write_options *options, enum file_form form, struct error *error);
 void contents_free(struct contents *contents);
 
 static inline bool

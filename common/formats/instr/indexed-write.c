@@ -343,7 +343,7 @@ indexed_write(struct profile *profile, const struct write_options *options, stru
 	      struct error *error)
 {
 	struct writing w = {.options = options, .out = out, .file = &out->buf};
-	bool ok = contents_gather(&w.contents, profile, options, error) &&
+	bool ok = contents_gather(&w.contents, profile, options, FORM_INDEXED, error) &&
 		  choose_indexed_version(&w.contents, options, &w.version, error) &&
 		  put_file(&w, error);
 

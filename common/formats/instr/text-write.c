@@ -222,7 +222,7 @@ instr_text_write(struct profile *profile, const struct write_options *options, s
 	const struct text_targets targets = {options->first ? &functions : NULL,
 					     options->instr.no_vtable_names};
 
-	if (contents_gather(&contents, profile, options, error) &&
+	if (contents_gather(&contents, profile, options, FORM_TEXT, error) &&
 	    check_losses(&contents, options, error)) {
 		profile = contents.profile;
 		for (size_t i = 0; targets.functions && i < profile->records.len; i++)

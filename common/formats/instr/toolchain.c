@@ -41,14 +41,21 @@ has_both_spellings(const struct toolchain *toolchain)
 }
 
 char
-choose_separator(const struct toolchain *toolchain, const struct write_options *options)
+choose_separator(const struct toolchain *toolchain, const struct write_options *options,
+		 enum file_form form)
 {
+	const bool is_as_llvm = options->first && !toolchain->oldest_raw;
 	const uint64_t llvm = options->llvm || !options->instr.version
 				  ? options->llvm
 				  : llvm_of_indexed((unsigned)options->instr.version);
 
 	if (llvm && !llvm_has(llvm, LLVM_SEMICOLON_NAMES))
 		return toolchain->semicolon_names ? ':' : 0;
+	/* No compiler reads text, so nothing is lost yet if that stays as llvm-profdata has it. */
+	if (has_both_spellings(toolchain) && is_as_llvm && form == FORM_TEXT) {
+		warn("static functions are named both FILE:NAME and FILE;NAME, and are not summed");
+		return 0;
+	}
 	if (has_both_spellings(toolchain)) {
 		if (!llvm)
 			warn("some static functions are named FILE:NAME, as before LLVM %u, and "
@@ -58,7 +65,7 @@ choose_separator(const struct toolchain *toolchain, const struct write_options *
 	}
 	/* A newer clang also tries the colon, so llvm-profdata keeps it in the files that it reads.
 	 */
-	if (options->first && !toolchain->oldest_raw)
+	if (is_as_llvm)
 		return 0;
 	return llvm && toolchain->colon_names ? ';' : 0;
 }

@@ -16,8 +16,11 @@ struct toolchain {
 void toolchain_read_formats(struct toolchain *toolchain, const struct profile *profile);
 void toolchain_add_function(struct toolchain *toolchain, const struct record *function);
 
+enum file_form { FORM_INDEXED, FORM_TEXT };
+
 /* The separator that static functions must be given, or 0 to leave their names as they are. */
-char choose_separator(const struct toolchain *toolchain, const struct write_options *options);
+char choose_separator(const struct toolchain *toolchain, const struct write_options *options,
+		      enum file_form form);
 
 struct contents;
 
