@@ -61,6 +61,19 @@ samples() {
 	starts "${lines[1]}" "PLEASE update this tool to version in the raw profile"
 }
 
+@test "an absurd counter has LLVM's phrase in every failure mode" {
+	need clang-22
+	echo 'int main(void) { return 0; }' >a.c
+	clang-22 -fprofile-instr-generate -Wl,--build-id=none a.c -o app
+	LLVM_PROFILE_FILE=raw ./app
+	poke raw 199 '\01' # the top byte of the only counter, after the header and one record
+	local phrase='excessively large counter value suggests corrupted profile data: 72057594037927937'
+	run -1 prof-llvm merge raw -o out
+	starts "$output" "warning: raw: $phrase: "
+	run -0 prof-llvm merge --failure-mode=warn raw -o out
+	starts "$output" "warning: raw: $phrase: "
+}
+
 @test "an indexed file that is cut, too new, or hashed in another way" {
 	text :ir f 1 1 1 | prof-llvm merge - -o whole
 	dd if=whole of=cut bs=12 count=1 2>/dev/null
@@ -89,10 +102,10 @@ samples() {
 @test "sample profiles have phrases of their own" {
 	samples f:1:1 ' 1: x' >in
 	run -1 prof-llvm show --sample in
-	starts "$output" "error: in:2: Expected 'NUM[.NUM]: NUM[ mangled_name:NUM]*': line 2: "
+	starts "$output" "error: in:2: Expected 'NUM[.NUM]: NUM[ mangled_name:NUM]*', found  1: x: line 2: "
 	samples f:1:1 g >in
 	run -1 prof-llvm show --sample in
-	starts "$output" "error: in:2: Expected 'mangled_name:NUM:NUM': line 2: "
+	starts "$output" "error: in:2: Expected 'mangled_name:NUM:NUM', found g: line 2: "
 	samples f:1:1 ' 1: 1' | prof-llvm merge --sample - -o whole
 	dd if=whole of=cut bs=30 count=1 2>/dev/null
 	run -1 prof-llvm show --sample cut

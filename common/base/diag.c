@@ -286,6 +286,13 @@ warn_recurring(struct recurring *kind, const char *format, ...)
 }
 
 void
+warn_recurring_of(struct recurring *kind, const struct error *error)
+{
+	if (++kind->count <= EXAMPLES_SHOWN)
+		warn_of(error);
+}
+
+void
 recurring_finish(struct recurring *kind)
 {
 	if (kind->count > EXAMPLES_SHOWN)

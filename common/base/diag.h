@@ -61,6 +61,7 @@ struct recurring {
 };
 
 void warn_recurring(struct recurring *kind, const char *format, ...) PRINTF_LIKE(2, 3);
+void warn_recurring_of(struct recurring *kind, const struct error *error);
 void recurring_finish(struct recurring *kind);
 
 #endif

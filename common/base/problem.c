@@ -56,8 +56,9 @@ const struct phrase llvm_phrases[PROBLEM_COUNT] = {
 	PHRASE(SAMPLE_UNCOMPRESS, "Uncompress failure"),
 	PHRASE(SAMPLE_MALFORMED, "Malformed sample profile data"),
 	PHRASE(SAMPLE_NAME_TABLE, "Truncated function name table"),
-	PHRASE(SAMPLE_HEADER_LINE, "%: Expected 'mangled_name:NUM:NUM'", .frame = FRAME_FILE_LINE),
-	PHRASE(SAMPLE_BODY_LINE, "%: Expected 'NUM[.NUM]: NUM[ mangled_name:NUM]*'",
+	PHRASE(SAMPLE_HEADER_LINE, "%: Expected 'mangled_name:NUM:NUM', found %",
+	       .frame = FRAME_FILE_LINE),
+	PHRASE(SAMPLE_BODY_LINE, "%: Expected 'NUM[.NUM]: NUM[ mangled_name:NUM]*', found %",
 	       .frame = FRAME_FILE_LINE),
 
 	PHRASE(COUNTER_MISMATCH, "function basic block count change detected (counter mismatch)",

@@ -111,9 +111,9 @@ enum phrase_frame {
 struct phrase {
 	/* Each % stands for a word of the message's details, and @ for the program's name. */
 	const char *text;
-	enum phrase_frame frame;
 	const char *hint; /* a line that follows the message, or NULL */
-	bool says_all;	  /* our own text would only repeat it, and is left out */
+	enum phrase_frame frame;
+	bool says_all; /* our own text would only repeat it, and is left out */
 };
 
 extern const struct phrase llvm_phrases[PROBLEM_COUNT];

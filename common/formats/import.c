@@ -64,8 +64,13 @@ import_salvage(const struct import *import)
 {
 	if (!import->options->salvage || import->error->is_elsewhere)
 		return false;
-	warn_recurring(import->salvaged, "%s: %s; left out", import->source->name,
-		       import->error->text);
+
+	struct error warning = {0};
+
+	error_expect_details(&warning, import->error->problem, "%s", import->error->details);
+	error_set(&warning, "%s; left out", import->error->text);
+	error_in_file(&warning, import->source->name);
+	warn_recurring_of(import->salvaged, &warning);
 	error_clear(import->error);
 	return true;
 }

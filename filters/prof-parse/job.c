@@ -22,11 +22,15 @@ put_weighted(void *context, struct record *record)
 {
 	struct passage *p = context;
 
-	if (p->weight > 1 && !record_scale(record, (struct ratio){p->weight, 1}))
-		warn_recurring(&p->job->outlet.overflows, "%s: %.*s: %s", p->job->source.name,
-			       SPAN_BRIEF(record->name), overflow_words(record));
-	if (p->weight > 1)
-		record_order_as_sum(record);
+	if (p->weight > 1) {
+		bool fits = record_scale(record, (struct ratio){p->weight, 1});
+
+		fits &= record_order_as_sum(record);
+		if (!fits)
+			warn_recurring(&p->job->outlet.overflows, "%s: %.*s: %s",
+				       p->job->source.name, SPAN_BRIEF(record->name),
+				       overflow_words(record));
+	}
 	p->records += record->type.kind != KIND_COMMENT && record->type.kind != KIND_FORMAT;
 	outlet_put(p->outlet, record);
 }

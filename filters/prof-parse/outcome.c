@@ -120,7 +120,7 @@ report_outcome(struct job *job, const char *skipped_list, bool verbose)
 	recurring_finish(&job->outlet.overflows);
 	if (skipped_list)
 		write_skipped(job, skipped_list);
-	if (has_failed(job) && skipped && (skipped == 1 || diag_imitates_llvm()) &&
+	if (has_failed(job) && skipped && (skipped == 1 || diag_imitates_command("merge")) &&
 	    !warns_as_llvm_merge(job))
 		describe_skipped(job->skipped.items, error);
 	else

@@ -215,7 +215,8 @@ text_read(struct import *import)
 			continue;
 		import->error->problem =
 		    depth ? PROBLEM_SAMPLE_BODY_LINE : PROBLEM_SAMPLE_HEADER_LINE;
-		snprintf(import->error->details, DETAILS_BYTES, "%" PRIu64, number);
+		snprintf(import->error->details, DETAILS_BYTES, "%" PRIu64 " %*s%.*s", number,
+			 (int)MIN(depth, DETAILS_BYTES), "", SPAN_BRIEF(line));
 		error_prefix(import->error, "line %" PRIu64, number);
 		import_salvage(import);
 		if (depth)
