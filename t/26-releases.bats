@@ -170,6 +170,12 @@ statics() {
 	done
 }
 
+@test "counters that are placed differently merge as in LLVM, with one warning" {
+	records "f ir $H1 1 1" "g ir+entry $H1 1 1" "h ir $H1 1 1" >in
+	run -0 prof-llvm merge in -o out
+	equal "$(grep -c "place their counters differently" <<<"$output")" 1
+}
+
 @test "a salvage drops an impossible counter from indexed and text files, and only that" {
 	local sound=("f fe $H2 7 7" "g fe $H1 0 0 pseudo:hot")
 	for type in indexed text; do

@@ -1,5 +1,7 @@
 #include "profile/mix.h"
 
+#include "base/diag.h"
+
 static bool
 can_unite(const struct mix *mix, struct type a, struct type b)
 {
@@ -62,6 +64,13 @@ mix_add_type(struct mix *mix, struct type type, struct error *error)
 			       "types %s and %s cannot be mixed: they come from different "
 			       "ways of profiling",
 			       type_name(*united).text, type_name(type).text);
+	if (schema->family == FAMILY_INSTR && united->kind != KIND_COMMENT &&
+	    united->suffixes != type.suffixes && !mix->has_relabelled) {
+		warn("types %s and %s place their counters differently, so a compiler will "
+		     "misread some of the sum",
+		     type_name(*united).text, type_name(type).text);
+		mix->has_relabelled = true;
+	}
 	united->kind = MAX(united->kind, type.kind);
 	united->suffixes |= type.suffixes;
 	mix->last = type;

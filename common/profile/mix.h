@@ -7,8 +7,9 @@
 
 /* Starts zeroed. */
 struct mix {
-	bool
-	    lenient; /* unite suffixes as LLVM does, though the counts then mean different things */
+	/* Unite suffixes as LLVM does, though the counts then mean different things. */
+	bool lenient;
+	bool has_relabelled; /* that has happened, and has drawn its warning */
 	/* For each family, every suffix seen; ir becomes cs once a cs has been seen. */
 	struct type types[FAMILY_COUNT];
 	unsigned families; /* those seen, a bit each */
