@@ -31,7 +31,7 @@ void
 outlet_finish(struct outlet *outlet)
 {
 	struct table *table = &outlet->table;
-	const char *named = NULL;
+	const char *named = "";
 	bool was_sum = false;
 
 	table_settle(table);

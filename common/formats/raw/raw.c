@@ -57,7 +57,12 @@ read_profile(struct folder *folder, const struct import *import)
 	if (step != FOLD_CHECKED)
 		return step;
 	if (fold_holds(folder, part.group) || folder->parts.len >= MOST_MODULES) {
+		const size_t modules = folder->parts.len;
+
 		take_parts(folder, import);
+		/* Memory is freed between runs, unless the next is likely to need all of it. */
+		if (groups_are_full(folder->groups) && folder->groups->list.len > modules)
+			return FOLD_FULL;
 		part.start = 0;
 	}
 	if (!fold_check_part(folder, import, &part))
