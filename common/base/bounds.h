@@ -11,5 +11,6 @@
 #define LIMIT_LINE_BYTES (UINT32_C(1) << 29)  /* of a stream */
 #define LIMIT_INFLATED (UINT32_C(1) << 30)    /* bytes from one compressed section or file */
 #define LIMIT_RAW_COUNTER (UINT64_C(1) << 56) /* two years of counting at 1 GHz */
+#define LIMIT_RAW_SHARING 64 /* times its size that a raw profile's records may claim */
 
 #endif

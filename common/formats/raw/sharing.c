@@ -2,10 +2,11 @@
 
 #include <inttypes.h>
 
+#include "base/bounds.h"
 #include "base/hash.h"
 
-/* How many times its own size a profile's records may claim, and the size of a typical record. */
-enum { MOST_GROWTH = 64, RECORD_BYTES = 64 };
+/* The size of a typical record, which is allowed even where the binary holds the records. */
+enum { RECORD_BYTES = 64 };
 
 /* Compilers lay counters out in the order of the records, and then none can be shared. */
 static bool
@@ -85,12 +86,12 @@ check_growth(const struct raw_layout *layout, struct error *error)
 		claimed += (uint64_t)f->ncounters * layout->counter_size + f->bitmap_size;
 		name_bytes += f->name.len;
 	}
-	if (claimed / MOST_GROWTH > held + records)
+	if (claimed / LIMIT_RAW_SHARING > held + records)
 		return fail(error,
 			    "they share counters beyond the limit: together they claim %" PRIu64
 			    " bytes of the %" PRIu64 " that there are",
 			    claimed, held);
-	return name_bytes / MOST_GROWTH <= name_list_size(layout->names) + records ||
+	return name_bytes / LIMIT_RAW_SHARING <= name_list_size(layout->names) + records ||
 	       fail(error,
 		    "they share names beyond the limit: together they claim %" PRIu64 " bytes",
 		    name_bytes);
