@@ -67,6 +67,9 @@ totals() {
 	prof-parse --binary "$M/pie22-prog.elf" --binary "$M/heap19-prog.elf" --binary "$PROG" \
 		"$M"/{heap22,heap19,pie22}-1.memprofraw >stream
 	equal "$(totals <stream)" '30 2400'
+	prof-llvm merge --profiled-binary="$M/pie22-prog.elf" --profiled-binary="$M/heap19-prog.elf" \
+		--profiled-binary="$PROG" "$M"/{heap22,heap19,pie22}-1.memprofraw -o all
+	equal "$(prof-parse all | totals | cut -d ' ' -f 2)" 2400
 }
 
 @test "a stripped binary, or none, is made up for by a directory of debug files" {
