@@ -16,13 +16,13 @@ command_parse(const char *command, const char *synopsis, const char *purpose,
 }
 
 void
-expect_profiles(struct operands files, size_t count)
+expect_profiles(const char *command, struct operands files, size_t count)
 {
 	if (files.count != count)
 		misuse_as(files.count > count ? PROBLEM_TOO_MANY_OPERANDS
 					      : PROBLEM_TOO_FEW_OPERANDS,
-			  "", "expected %s, found %zu", count == 1 ? "one profile" : "two profiles",
-			  files.count);
+			  "", "%s takes %s, and was given %zu", command,
+			  count == 1 ? "one profile" : "two profiles", files.count);
 }
 
 void

@@ -46,7 +46,7 @@ struct operands command_parse(const char *command, const char *synopsis, const c
 			      const struct option *options, int argc, char *argv[]);
 
 /* Exits unless there are that many operands, which is one or two. */
-void expect_profiles(struct operands files, size_t count);
+void expect_profiles(const char *command, struct operands files, size_t count);
 
 /* Gives a prof-parse stage what it always needs: LLVM's leniency, and the kind asked for. */
 void parse_as_llvm(struct stage *parse, const struct common_options *common);

@@ -17,7 +17,7 @@ run_order(struct pipeline *pipeline, int argc, char *argv[])
 			  "Order functions by temporal traces, as llvm-profdata order does.",
 			  options, argc, argv);
 
-	expect_profiles(files, 1);
+	expect_profiles("order", files, 1);
 
 	struct stage *parse = pipeline_add(pipeline, "prof-parse");
 	struct stage *order = pipeline_add(pipeline, "prof-order");

@@ -57,7 +57,7 @@ run_overlap(struct pipeline *pipeline, int argc, char *argv[])
 	    "overlap", "[options] base test",
 	    "Say how alike two profiles are, as llvm-profdata overlap does.", options, argc, argv);
 
-	expect_profiles(files, 2);
+	expect_profiles("overlap", files, 2);
 	if (o.common.kind == LLVM_ANY_KIND)
 		o.common.kind = LLVM_INSTR;
 	add_overlap(pipeline, &o, files);

@@ -147,7 +147,7 @@ run_show(struct pipeline *pipeline, int argc, char *argv[])
 	if (files.count == 0 && !o.memory.debug_infos.len)
 		misuse_as(PROBLEM_NOTHING_TO_SHOW, "", NULL);
 	if (files.count)
-		expect_profiles(files, 1);
+		expect_profiles("show", files, 1);
 	if (files.count && o.common.output && strcmp(files.words[0], o.common.output) == 0 &&
 	    strcmp(o.common.output, "-") != 0)
 		misuse_as(PROBLEM_OUTPUT_IS_INPUT, "", NULL);
