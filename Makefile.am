@@ -12,7 +12,8 @@ dist_pkgdata_DATA =
 EXTRA_DIST =
 CLEANFILES =
 
-# The layers of common/, lowest first. Each uses only those above it in this list.
+# The layers of common/, lowest first. Each may use only those above it in this list, which
+# t/system/layers.bats checks.
 include common/base/local.mk
 include common/codec/local.mk
 include common/io/local.mk
@@ -21,12 +22,14 @@ include common/stream/local.mk
 include common/profile/local.mk
 include common/samples/local.mk
 include common/heap/local.mk
-include common/formats/local.mk
+include common/formats/shared/local.mk
+include common/formats/sample/local.mk
+include common/formats/heap/local.mk
 include common/formats/instr/local.mk
 include common/formats/raw/local.mk
-include common/formats/sample/local.mk
-include common/formats/memory/local.mk
-include common/formats/report/local.mk
+include common/presum/local.mk
+include common/report/local.mk
+include common/registry/local.mk
 include common/filter/local.mk
 
 include filters/local.mk

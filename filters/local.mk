@@ -48,9 +48,9 @@ prof_llvm_SOURCES = \
 	filters/prof-llvm/commands.c \
 	filters/prof-llvm/commands.h \
 	filters/prof-llvm/explain.c \
+	filters/prof-llvm/heap.c \
+	filters/prof-llvm/heap.h \
 	filters/prof-llvm/main.c \
-	filters/prof-llvm/memory.c \
-	filters/prof-llvm/memory.h \
 	filters/prof-llvm/merge.c \
 	filters/prof-llvm/order.c \
 	filters/prof-llvm/overlap.c \
@@ -93,8 +93,8 @@ prof_parse_SOURCES = \
 	filters/prof-parse/main.c \
 	filters/prof-parse/outcome.c \
 	filters/prof-parse/outcome.h \
-	filters/prof-parse/outlet.c \
-	filters/prof-parse/outlet.h
+	filters/prof-parse/record-output.c \
+	filters/prof-parse/record-output.h
 prof_remap_SOURCES = filters/prof-remap.c
 prof_run_SOURCES = \
 	filters/prof-run/collector.c \

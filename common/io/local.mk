@@ -1,6 +1,6 @@
 libprof_a_SOURCES += \
-	common/io/courier.c \
-	common/io/courier.h \
+	common/io/async-writer.c \
+	common/io/async-writer.h \
 	common/io/mapping.c \
 	common/io/mapping.h \
 	common/io/output.c \

@@ -9,7 +9,7 @@
 #include "base/alloc.h"
 #include "base/cpu.h"
 #include "base/utf8.h"
-#include "io/courier.h"
+#include "io/async-writer.h"
 #include "io/signals.h"
 
 enum { MOST_LINKS = 40, LONGEST_LINK = 4096, WORTH_A_COURIER = 1 << 20 };

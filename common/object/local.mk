@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/object/binaries.c \
+	common/object/binaries.h \
 	common/object/dwarf-abbrev.c \
 	common/object/dwarf-die.c \
 	common/object/dwarf-form.c \

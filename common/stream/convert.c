@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/options.h"
-#include "io/courier.h"
+#include "io/async-writer.h"
 #include "io/process.h"
 #include "io/sibling.h"
 #include "io/tempfile.h"

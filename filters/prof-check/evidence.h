@@ -5,7 +5,7 @@
 #ifndef PROF_CHECK_EVIDENCE_H
 #define PROF_CHECK_EVIDENCE_H
 
-#include "formats/format.h"
+#include "formats/shared/format.h"
 
 /* Whether the name or the first bytes of an open file show that it was meant as a profile. */
 bool is_evidently_profile(const char *path, struct source *source);

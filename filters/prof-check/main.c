@@ -5,7 +5,7 @@
 #include "evidence.h"
 #include "filter/filter.h"
 #include "filter/inputs.h"
-#include "formats/format.h"
+#include "formats/shared/format.h"
 #include "io/progress.h"
 
 /* Only a bad file is known to be of no use. */

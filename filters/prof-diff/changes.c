@@ -1,7 +1,7 @@
 #include "changes.h"
 
 #include "base/sort.h"
-#include "formats/report/listing.h"
+#include "report/listing.h"
 
 /* Shares are whole numbers of this, so that every machine orders them alike. */
 #define WHOLE UINT64_C(1000000000000000000)

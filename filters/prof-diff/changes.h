@@ -2,8 +2,8 @@
 #ifndef PROF_DIFF_CHANGES_H
 #define PROF_DIFF_CHANGES_H
 
-#include "formats/report/labels.h"
-#include "formats/report/weights.h"
+#include "report/labels.h"
+#include "report/weights.h"
 
 enum side { BEFORE, AFTER, SIDES };
 

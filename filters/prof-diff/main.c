@@ -2,8 +2,8 @@
 #include "changes.h"
 #include "filter/filter.h"
 #include "filter/pair.h"
-#include "formats/format.h"
-#include "formats/report/listing.h"
+#include "formats/shared/format.h"
+#include "report/listing.h"
 #include "sets.h"
 
 struct request {

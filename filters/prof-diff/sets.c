@@ -1,7 +1,7 @@
 #include "sets.h"
 
-#include "formats/report/weights.h"
 #include "profile/scale.h"
+#include "report/weights.h"
 
 struct combiner {
 	enum set_operation operation;

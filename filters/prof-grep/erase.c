@@ -1,6 +1,6 @@
 #include "erase.h"
 
-#include "formats/report/weights.h"
+#include "report/weights.h"
 
 static void
 put_without_targets(struct output *out, struct matcher *matcher, struct record *record)

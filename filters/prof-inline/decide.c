@@ -5,8 +5,8 @@
  */
 #include "decide.h"
 
-#include "formats/replay.h"
 #include "order.h"
+#include "report/replay.h"
 
 struct decider {
 	struct policy *policy;

@@ -1,7 +1,7 @@
 /* prof-inline - replay inlining decisions on a sample profile */
 #include "decide.h"
 #include "filter/filter.h"
-#include "formats/replay.h"
+#include "report/replay.h"
 #include "samples/records.h"
 
 static const char *const scopes[] = {"Function", "Module", NULL};

@@ -1,5 +1,5 @@
 /* llvm-profdata merge */
-#include "memory.h"
+#include "heap.h"
 #include "sample.h"
 #include "supplement.h"
 

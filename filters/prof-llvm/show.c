@@ -1,5 +1,5 @@
 /* llvm-profdata show */
-#include "memory.h"
+#include "heap.h"
 #include "sample.h"
 
 /* The switches that prof-fmt has too, under its own names. */

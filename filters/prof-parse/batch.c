@@ -7,10 +7,10 @@
 #include <stdatomic.h>
 
 #include "base/cpu.h"
-#include "formats/raw/put.h"
 #include "intake.h"
 #include "io/progress.h"
 #include "job.h"
+#include "presum/put.h"
 
 enum { MOST_TRACE_BYTES = 64 << 20 };
 

@@ -1,6 +1,6 @@
 #include "intake.h"
 
-#include "formats/raw/skim.h"
+#include "presum/skim.h"
 
 static bool
 open_input(const struct intake *in)

@@ -3,7 +3,7 @@
 #define PROF_PARSE_INTAKE_H
 
 #include "filter/inputs.h"
-#include "formats/raw/fold.h"
+#include "presum/fold.h"
 
 struct intake {
 	struct folder *folder;

@@ -4,8 +4,8 @@
 
 #include "filter/filter.h"
 #include "filter/inputs.h"
-#include "formats/format.h"
-#include "outlet.h"
+#include "formats/shared/format.h"
+#include "record-output.h"
 
 enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAIL_SALVAGE };
 

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "formats/raw/put.h"
+#include "presum/put.h"
 #include "profile/merge.h"
 
 #define RECENT "recent.prof"   /* the groups that are in memory */

@@ -2,7 +2,7 @@
 #ifndef PROF_RUN_TALLY_H
 #define PROF_RUN_TALLY_H
 
-#include "formats/raw/fold.h"
+#include "presum/fold.h"
 #include "spool.h"
 
 /* Must not move once it is initialised. */

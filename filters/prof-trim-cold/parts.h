@@ -2,7 +2,7 @@
 #ifndef PROF_TRIM_COLD_PARTS_H
 #define PROF_TRIM_COLD_PARTS_H
 
-#include "formats/format.h"
+#include "formats/shared/format.h"
 #include "samples/records.h"
 
 struct part {

@@ -5,7 +5,7 @@
  */
 #include <stdio.h>
 
-#include "formats/format.h"
+#include "formats/shared/format.h"
 #include "fuzz.h"
 #include "heap/gather.h"
 

@@ -3,10 +3,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "formats/format.h"
-#include "formats/raw/put.h"
-#include "formats/raw/skim.h"
+#include "formats/shared/format.h"
 #include "fuzz.h"
+#include "presum/put.h"
+#include "presum/skim.h"
 
 enum { MOST_PACKETS = 24 };
 

@@ -2,7 +2,7 @@
 #ifndef FORMATS_INSTR_FLAGS_H
 #define FORMATS_INSTR_FLAGS_H
 
-#include "formats/import.h"
+#include "formats/shared/import.h"
 #include "formats/shared/releases.h"
 
 #define FLAG_LOOP_ENTRIES (UINT64_C(1) << 55)

@@ -2,7 +2,7 @@
 #ifndef FORMATS_INSTR_FUNCTION_H
 #define FORMATS_INSTR_FUNCTION_H
 
-#include "formats/import.h"
+#include "formats/shared/import.h"
 
 enum { VALUE_ICALL, VALUE_MEMOP, VALUE_VTABLE };
 enum { VALUES_PER_SITE = 255 }; /* in a binary file */

@@ -4,13 +4,13 @@
 
 #include "base/bounds.h"
 #include "codec/md5.h"
-#include "formats/disk-table.h"
-#include "formats/format.h"
+#include "formats/heap/indexed.h"
 #include "formats/instr/function.h"
 #include "formats/instr/indexed-parts.h"
 #include "formats/instr/sections.h"
 #include "formats/instr/traces.h"
-#include "formats/memory/indexed.h"
+#include "formats/shared/disk-table.h"
+#include "formats/shared/format.h"
 #include "stream/name.h"
 
 struct indexed {

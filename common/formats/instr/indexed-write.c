@@ -1,12 +1,12 @@
 #include "formats/instr/indexed.h"
 
 #include "base/sort.h"
-#include "formats/disk-table.h"
+#include "formats/heap/indexed.h"
 #include "formats/instr/contents.h"
 #include "formats/instr/function.h"
 #include "formats/instr/sections.h"
 #include "formats/instr/survey.h"
-#include "formats/memory/indexed.h"
+#include "formats/shared/disk-table.h"
 #include "stream/name.h"
 
 enum { OFFSETS_AT = 32 };

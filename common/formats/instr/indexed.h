@@ -7,8 +7,8 @@
 #ifndef FORMATS_INSTR_INDEXED_H
 #define FORMATS_INSTR_INDEXED_H
 
-#include "formats/format.h"
 #include "formats/instr/flags.h"
+#include "formats/shared/format.h"
 
 /* The offsets that follow the magic, the version, an unused word and the kind of hash. */
 enum indexed_part { PART_INDEX, PART_MEMORY, PART_BINARY_IDS, PART_TRACES, PART_VTABLES, PARTS };

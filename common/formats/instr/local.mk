@@ -12,7 +12,6 @@ libprof_a_SOURCES += \
 	common/formats/instr/indexed-read.c \
 	common/formats/instr/indexed-write.c \
 	common/formats/instr/indexed.h \
-	common/formats/instr/options.h \
 	common/formats/instr/sections.c \
 	common/formats/instr/sections.h \
 	common/formats/instr/show-function.c \

@@ -3,7 +3,7 @@
 #define FORMATS_INSTR_SECTIONS_H
 
 #include "base/map.h"
-#include "formats/import.h"
+#include "formats/shared/import.h"
 
 /* What some of the names point into. */
 struct name_store {

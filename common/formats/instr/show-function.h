@@ -2,7 +2,7 @@
 #ifndef FORMATS_INSTR_SHOW_FUNCTION_H
 #define FORMATS_INSTR_SHOW_FUNCTION_H
 
-#include "formats/format.h"
+#include "formats/shared/format.h"
 
 /* Starts zeroed. */
 struct value_statistics {

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "base/sort.h"
-#include "formats/format.h"
 #include "formats/instr/show-function.h"
 #include "formats/instr/text.h"
+#include "formats/shared/format.h"
 #include "stream/name.h"
 
 struct instr_show {

@@ -2,7 +2,7 @@
 #ifndef FORMATS_INSTR_SHOW_H
 #define FORMATS_INSTR_SHOW_H
 
-#include "formats/format.h"
+#include "formats/shared/format.h"
 
 struct instr_show;
 

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
-#include "formats/format.h"
 #include "formats/instr/flags.h"
 #include "formats/instr/function.h"
 #include "formats/instr/traces.h"
+#include "formats/shared/format.h"
 #include "stream/name.h"
 
 struct text {

@@ -3,7 +3,7 @@
 #include "formats/instr/contents.h"
 #include "formats/instr/flags.h"
 #include "formats/instr/function.h"
-#include "formats/text-names.h"
+#include "formats/shared/text-names.h"
 #include "stream/name.h"
 
 static void

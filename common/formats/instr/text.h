@@ -2,7 +2,7 @@
 #ifndef FORMATS_INSTR_TEXT_H
 #define FORMATS_INSTR_TEXT_H
 
-#include "formats/format.h"
+#include "formats/shared/format.h"
 
 #define TEXT_UNKNOWN_TARGET "** External Symbol **"
 

@@ -2,8 +2,8 @@
 #ifndef FORMATS_INSTR_TOOLCHAIN_H
 #define FORMATS_INSTR_TOOLCHAIN_H
 
-#include "formats/format.h"
 #include "formats/instr/hashes.h"
+#include "formats/shared/format.h"
 
 /* Starts zeroed. */
 struct toolchain {

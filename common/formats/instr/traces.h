@@ -2,7 +2,7 @@
 #ifndef FORMATS_INSTR_TRACES_H
 #define FORMATS_INSTR_TRACES_H
 
-#include "formats/format.h"
+#include "formats/shared/format.h"
 
 /* Appends a name to the key of a trace, which starts empty. */
 void trace_append(struct buf *key, struct span name);

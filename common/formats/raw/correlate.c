@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "formats/memory/counters.h"
+#include "formats/raw/debug-counters.h"
 #include "stream/name.h"
 
 /* What -profile-correlate=binary leaves in sections that are not loaded. */

@@ -14,7 +14,6 @@ libprof_a_SOURCES += \
 	common/formats/sample/name-table.h \
 	common/formats/sample/offsets.c \
 	common/formats/sample/offsets.h \
-	common/formats/sample/options.h \
 	common/formats/sample/reader.c \
 	common/formats/sample/reader.h \
 	common/formats/sample/report.c \

@@ -3,7 +3,7 @@
 #define FORMATS_SAMPLE_READER_H
 
 #include "base/bounds.h"
-#include "formats/format.h"
+#include "formats/shared/format.h"
 #include "samples/records.h"
 
 enum { LINE_OFFSET_MAX = 0xffff }; /* compilers take offsets modulo 2^16 */

@@ -2,7 +2,7 @@
 #ifndef FORMATS_SAMPLE_SECTIONS_H
 #define FORMATS_SAMPLE_SECTIONS_H
 
-#include "formats/import.h"
+#include "formats/shared/import.h"
 
 enum section_type {
 	SECTION_SUMMARY = 1,

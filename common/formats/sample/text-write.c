@@ -2,7 +2,7 @@
 #include "formats/sample/flags.h"
 #include "formats/sample/reader.h"
 #include "formats/sample/writer.h"
-#include "formats/text-names.h"
+#include "formats/shared/text-names.h"
 #include "samples/summary.h"
 #include "stream/name.h"
 #include "stream/path.h"

@@ -2,7 +2,7 @@
 #ifndef FORMATS_SAMPLE_WRITER_H
 #define FORMATS_SAMPLE_WRITER_H
 
-#include "formats/format.h"
+#include "formats/shared/format.h"
 #include "samples/tree.h"
 
 /* What a format may have room for. */

@@ -1,0 +1,11 @@
+/* The part of a version 4 heap section that tells which variables and literals were accessed. */
+#ifndef FORMATS_HEAP_DATA_ACCESS_H
+#define FORMATS_HEAP_DATA_ACCESS_H
+
+#include "base/cursor.h"
+#include "heap/heap.h"
+
+bool data_access_read(struct heap *heap, struct cursor *c);
+bool data_access_write(const struct heap *heap, struct buf *file, struct error *error);
+
+#endif

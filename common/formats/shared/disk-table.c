@@ -1,0 +1,170 @@
+#include "formats/shared/disk-table.h"
+
+#include <inttypes.h>
+
+#include "base/alloc.h"
+
+bool
+disk_table_read_index(struct disk_table *table, struct cursor *index)
+{
+	const uint64_t buckets = cur_u64(index), items = cur_u64(index);
+
+	if (buckets == 0 || buckets & (buckets - 1))
+		return cur_fail(index, "expected a power of two of buckets, found %" PRIu64,
+				buckets);
+	table->buckets = cur_span(index, saturating_mul(buckets, 8));
+	table->items_left = cur_ok(index) ? items : 0;
+	return cur_ok(index);
+}
+
+bool
+disk_table_open(struct disk_table *table, struct cursor *file, uint64_t payload_offset,
+		uint64_t index_offset, const char *section)
+{
+	struct cursor payload = *file;
+
+	*table = (struct disk_table){.payload = cur_over(SPAN(""), section, file->error)};
+	file->section = payload.section = section;
+	if (!cur_seek(file, index_offset))
+		return false;
+	if (index_offset < payload_offset)
+		return cur_fail(file,
+				"expected the index after the records, which start at %" PRIu64,
+				payload_offset);
+	cur_seek(&payload, payload_offset);
+	table->payload = cur_section(&payload, index_offset - payload_offset, section);
+	if (!disk_table_read_index(table, file))
+		return false;
+	table->items_left =
+	    cur_backed(&table->payload, table->items_left, DISK_ITEM_HEADER, "records");
+	return cur_ok(file);
+}
+
+void
+disk_table_check_end(const struct disk_table *table)
+{
+	const struct cursor *c = &table->payload;
+
+	/* Else a damaged count of items would pass for a shorter profile. */
+	if (cur_left(c) >= DISK_ITEM_HEADER)
+		cur_error(c, "expected the end of the records, found %zu more bytes", cur_left(c));
+}
+
+bool
+disk_table_find(const struct disk_table *table, uint64_t hash, struct disk_item *item)
+{
+	enum { LONGEST_CHAIN = 32 };
+	struct error ignored;
+	struct disk_table chain = {.payload = table->payload, .items_left = LONGEST_CHAIN};
+
+	if (table->buckets.len == 0)
+		return false;
+
+	const uint64_t offset =
+	    load_le64(table->buckets.ptr + (hash * 8 & (table->buckets.len - 1)));
+
+	error_clear(&ignored);
+	chain.payload.error = &ignored;
+	if (!cur_seek(&chain.payload, offset - chain.payload.origin))
+		return false;
+	while (chain.items_left && disk_table_next(&chain, item)) {
+		if (item->hash == hash)
+			return true;
+		if (chain.left_in_chain == 0)
+			break;
+	}
+	return false;
+}
+
+static void
+put_item(struct buf *file, const struct disk_items *items, size_t item, uint64_t hash)
+{
+	const size_t header = file->len;
+
+	buf_extend(file, DISK_ITEM_HEADER);
+
+	const size_t key_size = items->write(items->context, item, file);
+
+	store_le64(file->data + header, hash);
+	store_le64(file->data + header + 8, key_size);
+	store_le64(file->data + header + 16, file->len - header - DISK_ITEM_HEADER - key_size);
+}
+
+/*
+ * Lists the items chain by chain. Chains may come in any order, and that of their first items
+ * goes through the caller's memory almost in sequence. Links count from 1, and 0 ends a chain.
+ */
+static void
+order_items(const struct disk_items *items, size_t buckets, uint32_t *order)
+{
+	const uint64_t *hashes = items->hashes;
+	uint32_t *heads = xcalloc(buckets + items->count, sizeof *heads), *next = heads + buckets;
+
+	for (size_t i = items->count; i > 0; i--) {
+		uint32_t *head = &heads[hashes[i - 1] & (buckets - 1)];
+
+		next[i - 1] = *head;
+		*head = (uint32_t)i;
+	}
+	for (size_t first = 0; first < items->count; first++)
+		if (heads[hashes[first] & (buckets - 1)] == first + 1)
+			for (size_t link = first + 1; link; link = next[link - 1])
+				*order++ = (uint32_t)(link - 1);
+	free(heads);
+}
+
+/* Writes the chain that starts at order[at], and returns its length. */
+static size_t
+put_chain(struct buf *file, const struct disk_items *items, const uint32_t *order, size_t at,
+	  uint64_t mask)
+{
+	const uint64_t bucket = items->hashes[order[at]] & mask;
+	const size_t start = file->len;
+	size_t end = at;
+
+	buf_extend(file, 2);
+	for (; end < items->count && (items->hashes[order[end]] & mask) == bucket; end++) {
+		if (items->look_ahead && end + FAR_AHEAD < items->count) {
+			PREFETCH(&items->hashes[order[end + LOOK_AHEAD]]);
+			items->look_ahead(items->context, order[end + LOOK_AHEAD],
+					  order[end + FAR_AHEAD]);
+		}
+		put_item(file, items, order[end], items->hashes[order[end]]);
+	}
+	store_le16(file->data + start, (uint16_t)(end - at));
+	return end - at;
+}
+
+bool
+disk_table_write(struct buf *file, const struct disk_items *items, uint64_t *index_offset,
+		 struct error *error)
+{
+	const size_t count = items->count;
+
+	if (count >= UINT32_MAX)
+		return fail(error, "more records than a file's table can hold");
+
+	const size_t buckets = count <= 2 ? 1 : (size_t)2 << highest_bit(count + count / 3);
+	uint32_t *order = xmalloc_array(count, sizeof *order);
+	char *offsets = xcalloc(buckets, 8);
+	uint64_t sent = 0;
+
+	order_items(items, buckets, order);
+	for (size_t at = 0, length; at < count; at += length) {
+		store_le64(offsets + (items->hashes[order[at]] & (buckets - 1)) * 8,
+			   sent + file->len);
+		length = put_chain(file, items, order, at, buckets - 1);
+		if (length > UINT16_MAX)
+			error_set(error, "more than 65535 names have hashes that end alike");
+		if (items->drain)
+			sent = items->drain(items->context);
+	}
+	buf_fill(file, 0, padding8(sent + file->len));
+	*index_offset = sent + file->len;
+	buf_le64(file, buckets);
+	buf_le64(file, count);
+	buf_put(file, (struct span){offsets, buckets * 8});
+	free(offsets);
+	free(order);
+	return !failed(error);
+}

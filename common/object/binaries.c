@@ -1,0 +1,257 @@
+#include "object/binaries.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include "base/arena.h"
+#include "base/map.h"
+
+enum { MOST_IDS_SHOWN = 4 };
+
+struct binaries {
+	string_list files, directories;
+	pthread_mutex_t lock;
+	bool is_open;
+	struct error failure;	     /* to open the files */
+	ARRAY(struct binary *) all;  /* those that were named come first */
+	ARRAY(struct binary *) used; /* since the claim, each standing for its twins */
+	struct map by_id;
+	struct map searched; /* ids, as spans */
+	struct arena arena;
+};
+
+static struct binaries *
+set_of(const struct option *option)
+{
+	struct binaries **set = option->target;
+
+	if (!*set) {
+		*set = xcalloc(1, sizeof **set);
+		pthread_mutex_init(&(*set)->lock, NULL);
+	}
+	return *set;
+}
+
+const char *
+binaries_add_file(const struct option *option, const char *path)
+{
+	struct binaries *set = set_of(option);
+
+	*ARRAY_PUSH(set->files) = path;
+	return NULL;
+}
+
+const char *
+binaries_add_directory(const struct option *option, const char *path)
+{
+	struct binaries *set = set_of(option);
+
+	*ARRAY_PUSH(set->directories) = path;
+	return NULL;
+}
+
+static struct span
+hex_of(struct arena *arena, struct span bytes)
+{
+	struct buf digits = {0};
+
+	buf_hex(&digits, bytes);
+	bytes = arena_span(arena, buf_view(&digits));
+	buf_free(&digits);
+	return bytes;
+}
+
+static bool
+add_binary(struct binaries *set, const char *path, bool is_named, struct error *error)
+{
+	struct binary *binary = arena_array(&set->arena, 1, sizeof *binary), *twin;
+
+	if (!mapping_open(&binary->mapping, path, error))
+		return fail_at(error, "%s", path);
+	if (!elf_open(&binary->elf, binary->mapping.bytes, error)) {
+		mapping_close(&binary->mapping);
+		return fail_at(error, "%s", path);
+	}
+	binary->id = hex_of(&set->arena, binary->elf.build_id);
+	binary->path = arena_string(&set->arena, span_of(path));
+	binary->is_named = is_named;
+	*ARRAY_PUSH(set->all) = binary;
+	if ((twin = map_get_text(&set->by_id, binary->id))) {
+		binary->twin = twin->twin;
+		twin->twin = binary;
+	} else if (binary->id.len) {
+		map_put_text(&set->by_id, binary);
+	}
+	return true;
+}
+
+bool
+binaries_claim(struct binaries *set, struct error *error)
+{
+	if (!set)
+		return true;
+	pthread_mutex_lock(&set->lock);
+	for (size_t i = 0; !set->is_open && i < set->files.len && !failed(&set->failure); i++)
+		add_binary(set, set->files.items[i], true, &set->failure);
+	set->is_open = true;
+	error_expect(error, set->failure.problem);
+	return !failed(&set->failure) || fail_elsewhere(error, "%s", set->failure.text);
+}
+
+bool
+binaries_release(struct binaries *set, struct error *error)
+{
+	if (!set)
+		return !failed(error);
+	for (size_t i = 0; i < set->used.len; i++)
+		for (const struct binary *b = set->used.items[i]; b; b = b->twin)
+			if (!mapping_check(&b->mapping, b->path, error))
+				error_prefix(error, "%s", b->path);
+	set->used.len = 0;
+	pthread_mutex_unlock(&set->lock);
+	return !failed(error);
+}
+
+/* The layout is GDB's: DIR/.build-id/ab/cdef.debug */
+static void
+search_directories(struct binaries *set, struct span id, struct error *error)
+{
+	if (id.len < 4 || map_get_text(&set->searched, id))
+		return;
+	for (size_t i = 0; i < set->directories.len && !failed(error); i++) {
+		char *path = xformat("%s/.build-id/%.2s/%.*s.debug", set->directories.items[i],
+				     id.ptr, SPAN_BRIEF(span_after(id, 2)));
+
+		if (access(path, F_OK) == 0)
+			add_binary(set, path, false, error);
+		free(path);
+	}
+	id = arena_span(&set->arena, id);
+	if (!failed(error))
+		map_put_text(&set->searched, arena_copy(&set->arena, &id, sizeof id));
+}
+
+struct binary *
+binaries_find(struct binaries *set, struct span id, bool search, struct error *error)
+{
+	struct buf digits = {0};
+
+	if (!set)
+		return NULL;
+	buf_hex(&digits, id);
+	if (search)
+		search_directories(set, buf_view(&digits), error);
+
+	struct binary *binary = map_get_text(&set->by_id, buf_view(&digits));
+
+	buf_free(&digits);
+	if (!binary || failed(error) || !(search || binary->is_named))
+		return NULL;
+	return *ARRAY_PUSH(set->used) = binary;
+}
+
+static void
+explain_mismatch(const struct binaries *set, const struct span *ids, size_t count,
+		 struct error *error)
+{
+	const size_t named = set ? set->files.len : 0;
+	struct buf text = {0};
+
+	buf_puts(&text, named ? "wrong binary: the profile " : "needs its binary: the profile ");
+	buf_puts(&text, count ? "has build id " : "has no build id");
+
+	const size_t id_at = text.len;
+
+	if (count)
+		buf_hex(&text, ids[0]);
+	if (named)
+		error_expect_details(error, PROBLEM_HEAP_WRONG_BINARY, "%s", set->files.items[0]);
+	else
+		error_expect_details(error, PROBLEM_HEAP_NEEDS_BINARY, "%s",
+				     buf_string(&text) + id_at);
+	for (size_t i = 0; i < MIN(named, MOST_IDS_SHOWN); i++) {
+		const struct binary *binary = set->all.items[i];
+
+		buf_printf(&text, ", %s%s has %.*s", i ? "" : "but ", binary->path,
+			   SPAN_BRIEF(binary->id.len ? binary->id : SPAN("none")));
+	}
+	if (named > MOST_IDS_SHOWN)
+		buf_printf(&text, ", and %zu more differ too", named - MOST_IDS_SHOWN);
+	if (!count && named)
+		buf_puts(&text, "; give only the one that made it");
+	if (!named)
+		buf_puts(&text, "; name the program with prof-parse --binary, or with prof-llvm's "
+				"--profiled-binary, --binary-file or --debug-info");
+	error_set(error, "%s", buf_string(&text));
+	buf_free(&text);
+}
+
+struct binary *
+binaries_match(struct binaries *set, const struct span *ids, size_t count, struct error *error)
+{
+	for (size_t i = 0; i < count && !failed(error); i++) {
+		struct binary *binary = binaries_find(set, ids[i], true, error);
+
+		if (binary)
+			return binary;
+	}
+	if (failed(error))
+		return NULL;
+	if (set && set->files.len == 1 && (!count || !set->all.items[0]->id.len)) {
+		struct binary *sole = set->all.items[0];
+
+		binaries_find(set, sole->elf.build_id, true, error);
+		*ARRAY_PUSH(set->used) = sole;
+		return failed(error) ? NULL : sole;
+	}
+	explain_mismatch(set, ids, count, error);
+	return NULL;
+}
+
+struct binary *
+binary_with_dwarf(struct binary *binary, struct error *error)
+{
+	struct binary *twin = binary;
+
+	while (twin->twin && !dwarf_is_present(&twin->elf))
+		twin = twin->twin;
+	if (!dwarf_is_present(&twin->elf)) {
+		error_set(error,
+			  "%s: no debug information: build it with -g, or give "
+			  "--debug-file-directory",
+			  binary->path);
+		return NULL;
+	}
+	if (!twin->dwarf && !failed(&twin->error))
+		twin->dwarf = dwarf_open(&twin->elf, &twin->error);
+	return binary_check(twin, error) ? twin : NULL;
+}
+
+bool
+binary_check(const struct binary *binary, struct error *error)
+{
+	return !failed(&binary->error) || fail(error, "%s: %s", binary->path, binary->error.text);
+}
+
+void
+binaries_free(struct binaries *set)
+{
+	if (!set)
+		return;
+	for (size_t i = 0; i < set->all.len; i++) {
+		struct binary *binary = set->all.items[i];
+
+		dwarf_close(binary->dwarf);
+		elf_close(&binary->elf);
+		mapping_close(&binary->mapping);
+	}
+	pthread_mutex_destroy(&set->lock);
+	free(set->files.items);
+	free(set->directories.items);
+	free(set->all.items);
+	free(set->used.items);
+	map_free(&set->by_id);
+	map_free(&set->searched);
+	arena_free(&set->arena);
+	free(set);
+}

@@ -1,0 +1,175 @@
+#include "presum/put.h"
+
+#include "base/sort.h"
+#include "profile/sum.h"
+
+static int
+by_site(const void *a, const void *b)
+{
+	return raw_site_compare(*(struct raw_value *const *)a, *(struct raw_value *const *)b);
+}
+
+static int
+by_value(const void *a, const void *b)
+{
+	return raw_value_compare(*(struct raw_value *const *)a, *(struct raw_value *const *)b);
+}
+
+/* One profile keeps the order of its values. A sum has LLVM's, whichever thread was first. */
+static void
+sort_values(struct raw_sums *sums)
+{
+	struct raw_value **values = sums->values.items;
+	const size_t count = sums->values.len;
+	struct keyed *keyed = xmalloc_array(count, sizeof *keyed);
+
+	for (size_t i = 0; i < count; i++)
+		keyed[i] = (struct keyed){values[i]->function, values[i]};
+	sort_keyed(keyed, count);
+	for (size_t start = 0, end = 0; start < count; start = end) {
+		for (; end < count && keyed[end].key == keyed[start].key; end++)
+			values[end] = keyed[end].item;
+		sort_stable(values + start, end - start, sizeof *values,
+			    sums->profiles == 1 ? by_site : by_value);
+	}
+	free(keyed);
+}
+
+static void
+fill_function(struct function *to, const struct raw_function *from, const struct raw_sums *sums,
+	      const struct raw_layout *layout)
+{
+	const uint32_t skipped = raw_timestamp_counters(layout->flags);
+	const size_t first = (size_t)from->counters_at / layout->counter_size + skipped;
+
+	to->name = from->name;
+	to->hash = from->hash;
+	to->counts.len = from->ncounters - skipped;
+	ARRAY_RESERVE(to->counts, to->counts.len);
+	memcpy(to->counts.items, sums->counters + first, to->counts.len * sizeof *sums->counters);
+	buf_put(&to->bitmap,
+		(struct span){(char *)sums->bitmaps + from->bitmap_at, from->bitmap_size});
+	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
+		to->sites[kind] = from->sites[kind];
+}
+
+static bool
+is_saturated(const struct function *function, const struct raw_sums *sums)
+{
+	for (size_t i = 0; sums->bound > COUNTER_MAX && i < function->counts.len; i++)
+		if (function->counts.items[i] == COUNTER_MAX)
+			return true;
+	for (size_t i = 0; sums->profiles > 1 && i < function->values.len; i++)
+		if (function->values.items[i].count == UINT64_MAX)
+			return true;
+	return false;
+}
+
+static void
+fill_values(struct function *to, const struct raw_sums *sums, size_t function)
+{
+	size_t low = 0, high = sums->values.len;
+
+	while (low < high) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (sums->values.items[middle]->function < function)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	for (; low < sums->values.len && sums->values.items[low]->function == function; low++)
+		*ARRAY_PUSH(to->values) = sums->values.items[low]->value;
+}
+
+typedef ARRAY(struct raw_function *) function_list;
+
+static void
+look_ahead(const function_list *list, size_t at, const struct raw_sums *sums,
+	   const struct raw_layout *layout)
+{
+	if (at + FAR_AHEAD >= list->len)
+		return;
+
+	const struct raw_function *soon = list->items[at + LOOK_AHEAD];
+
+	prefetch_bytes(list->items[at + FAR_AHEAD], sizeof *soon);
+	prefetch_bytes(soon->name.ptr, soon->name.len);
+	prefetch_bytes(sums->counters + (size_t)soon->counters_at / layout->counter_size,
+		       soon->ncounters * sizeof *sums->counters);
+}
+
+static void
+put_functions(const function_list *list, const struct raw_sums *sums,
+	      const struct raw_layout *layout, const struct import *import)
+{
+	const struct type type = type_of_flags(layout->flags);
+	struct recurring overflows = OVERFLOW_WARNINGS;
+	struct function function = {0};
+
+	for (size_t i = 0; i < list->len; i++) {
+		const struct raw_function *f = list->items[i];
+
+		look_ahead(list, i, sums, layout);
+		function_clear(&function);
+		fill_function(&function, f, sums, layout);
+		if (f->sites[VALUE_ICALL] || f->sites[VALUE_MEMOP] || f->sites[VALUE_VTABLE])
+			fill_values(&function, sums, (size_t)(f - layout->functions.items));
+		if (is_saturated(&function, sums))
+			warn_recurring(&overflows, "%s: %.*s: counter overflow",
+				       import->source->name, SPAN_BRIEF(function.name));
+		function_put(&function, type, import);
+	}
+	if (function.any_cs)
+		import_stray_cs(import, layout->flags);
+	recurring_finish(&overflows);
+	function_free(&function);
+}
+
+/* Type cs comes before ir. */
+static int
+by_key(const void *left, const void *right)
+{
+	const uint64_t a = (*(struct raw_function *const *)left)->hash;
+	const uint64_t b = (*(struct raw_function *const *)right)->hash;
+
+	return (a ^ b) & HASH_CS_BIT ? COMPARE(b & HASH_CS_BIT, a & HASH_CS_BIT) : COMPARE(a, b);
+}
+
+/* Equal names are rare, and have equal ids. */
+static void
+sort_functions(function_list *list)
+{
+	sort_by_text((void **)list->items, list->len);
+	for (size_t start = 0, end = 0; start < list->len; start = end) {
+		PREFETCH(&list->items[MIN(start + FAR_AHEAD, list->len - 1)]->id);
+		while (end < list->len && list->items[end]->id == list->items[start]->id)
+			end++;
+		if (end - start > 1)
+			sort_stable(list->items + start, end - start, sizeof *list->items, by_key);
+	}
+}
+
+void
+raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout, enum put_order order,
+	     const struct import *import)
+{
+	function_list list = {0};
+
+	sort_values(sums);
+	ARRAY_RESERVE(list, layout->functions.len);
+	for (size_t i = 0; i < layout->functions.len; i++)
+		if (raw_function_counts(&layout->functions.items[i]))
+			*ARRAY_PUSH(list) = &layout->functions.items[i];
+	if (order == PUT_SORTED)
+		sort_functions(&list);
+	else
+		import_flags(import, layout->flags, layout->origin);
+	for (size_t i = 0; i < layout->binary_ids.len; i++)
+		import_binary_id(import, layout->binary_ids.items[i]);
+	if (order == PUT_SORTED)
+		import_flags(import, layout->flags, layout->origin);
+	import_vtable_names(import, &layout->vtable_names, order == PUT_SORTED);
+	put_functions(&list, sums, layout, import);
+	free(list.items);
+}

@@ -1,0 +1,62 @@
+/* The sum of raw profiles of one layout: its counters and bitmaps as whole arrays. */
+#ifndef PRESUM_SUMS_H
+#define PRESUM_SUMS_H
+
+#include "formats/instr/function.h"
+#include "formats/raw/layout.h"
+#include "presum/gist.h"
+
+struct raw_value {
+	struct value value;
+	uint32_t function; /* its index in the layout */
+};
+
+/* Values in the order of the layout's sites. */
+static inline int
+raw_site_compare(const struct raw_value *a, const struct raw_value *b)
+{
+	if (a->function != b->function)
+		return COMPARE(a->function, b->function);
+	return a->value.kind != b->value.kind ? COMPARE(a->value.kind, b->value.kind)
+					      : COMPARE(a->value.site, b->value.site);
+}
+
+static inline int
+raw_value_compare(const struct raw_value *a, const struct raw_value *b)
+{
+	int order = raw_site_compare(a, b);
+
+	if (order || a->value.id != b->value.id)
+		return order ? order : COMPARE(a->value.id, b->value.id);
+	return COMPARE(a->value.repeat, b->value.repeat);
+}
+
+/* Starts zeroed. */
+struct raw_sums {
+	uint64_t profiles; /* weighted */
+	uint64_t *counters;
+	uint8_t *bitmaps;
+	uint64_t bound; /* no counter is larger; while it has room, adding needs no check */
+
+	ARRAY(struct raw_value *) values; /* in order of arrival */
+	struct map value_index;
+	struct arena arena;
+};
+
+/* The OR of a profile's counters, which none of them exceeds. */
+uint64_t raw_counter_bits(const struct raw_layout *layout, const struct raw_profile *profile);
+
+void raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
+		  const struct raw_profile *profile, uint64_t counter_bits, uint64_t weight);
+void raw_sums_add_gist(struct raw_sums *sums, const struct raw_layout *layout, struct gist gist,
+		       uint64_t counter_bits, uint64_t weight);
+void raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_t count,
+			 uint64_t weight);
+
+/* Adds other to sums, and frees it. */
+void raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other,
+		     const struct raw_layout *layout);
+
+void raw_sums_free(struct raw_sums *sums);
+
+#endif

@@ -1,0 +1,3 @@
+libprof_a_SOURCES += \
+	common/registry/registry.c \
+	common/registry/stream-format.c

@@ -1,0 +1,119 @@
+#include "formats/shared/format.h"
+
+#include "base/bounds.h"
+#include "base/utf8.h"
+
+#define FORMAT_ROW(name) &format_##name,
+
+const struct format *const formats[] = {FORMAT_TABLE(FORMAT_ROW) NULL};
+
+/* Text may start with a long name, and only what follows the name tells which format it is in. */
+static struct span
+read_head(struct source *source, struct error *error)
+{
+	size_t size = SNIFF_BYTES;
+
+	while (source->bytes.len >= size && size <= (size_t)2 * LIMIT_NAME_BYTES &&
+	       !memchr(source->bytes.ptr, '\n', size / 2) &&
+	       !memchr(source->bytes.ptr, '\0', size / 2) && source_fill(source, 2 * size, error))
+		size *= 2;
+	return (struct span){source->bytes.ptr, MIN(source->bytes.len, size)};
+}
+
+const struct format *
+format_recognize(struct source *source, struct error *error)
+{
+	const struct span head = read_head(source, error);
+
+	for (const struct format *const *format = formats; *format && !failed(error); format++)
+		if ((*format)->sniff && (*format)->sniff(head))
+			return *format;
+	return NULL;
+}
+
+/* Files that users take for profiles, and what to do with each. */
+static const struct {
+	const char *magic, *advice;
+} other_formats[] = {
+    {"PERFILE2", "perf.data; llvm-profgen or create_gcov makes a sample profile of it"},
+    {"2ELIFREP", "perf.data; llvm-profgen or create_gcov makes a sample profile of it"},
+    {"SIMPLEPERF",
+     "a report of simpleperf; create_llvm_prof makes a sample profile of its perf.data"},
+    {"gmon\1", "gprof's gmon.out, which no compiler reads; use gprof"},
+    {"BC\xc0\xde", "LLVM bitcode; profiles are written by running the program"},
+    {"PK\3\4", "a zip archive; unpack it first"},
+};
+
+const struct format *
+format_detect(struct source *source, struct error *error)
+{
+	const struct format *format = format_recognize(source, error);
+
+	if (format || failed(error))
+		return format;
+
+	const struct span head = read_head(source, error);
+	struct buf found = {0};
+
+	for (size_t i = 0; i < COUNT_OF(other_formats); i++) {
+		if (span_starts(head, span_of(other_formats[i].magic))) {
+			error_expect_elsewhere(error);
+			error_set(error, "offset 0: unrecognized format: this is %s",
+				  other_formats[i].advice);
+			return NULL;
+		}
+	}
+	/* Other text gets the reader that can best say what is wrong with it. */
+	if (!memchr(head.ptr, '\0', head.len) && utf8_length(head) && (uint8_t)head.ptr[0] >= '\t')
+		return &format_instr_text;
+	buf_hex(&found, (struct span){head.ptr, MIN(head.len, 8)});
+	error_set(error, "offset 0: unrecognized format: expected a profile, found the bytes %s",
+		  buf_string(&found));
+	buf_free(&found);
+	return NULL;
+}
+
+/* words has spaces between them, or is NULL. */
+static bool
+is_among(struct span word, const char *words)
+{
+	for (struct span rest = span_of(words ? words : ""); rest.len;)
+		if (span_equal(span_cut_word(&rest), word))
+			return true;
+	return false;
+}
+
+static bool
+is_called(const struct format *format, struct span name)
+{
+	return span_is(name, format->name) || is_among(name, format->aliases);
+}
+
+bool
+format_takes_option(const struct format *format, const char *name)
+{
+	return is_among(span_of(name), "type kind first output partial strict") ||
+	       is_among(span_of(name), format->options);
+}
+
+const struct format *
+format_writer(struct span name, enum family family)
+{
+	for (const struct format *const *format = formats; *format; format++)
+		if ((*format)->write && is_called(*format, name) &&
+		    (family == FAMILY_NONE || (*format)->families & FAMILY_BIT(family)))
+			return *format;
+	return NULL;
+}
+
+const char *const kind_words[] = {"instr", "sample", "memory", "pgo", NULL};
+
+unsigned
+kind_families(int word)
+{
+	static const unsigned allowed[] = {FAMILY_BIT(FAMILY_INSTR), FAMILY_BIT(FAMILY_SAMPLE),
+					   FAMILY_BIT(FAMILY_MEMORY),
+					   FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_SAMPLE)};
+
+	return word < 0 ? ANY_FAMILY : allowed[word];
+}

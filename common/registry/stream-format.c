@@ -1,0 +1,24 @@
+/* The stream as an input of prof-parse, so that it can be listed, weighted and mixed with files. */
+#include "formats/shared/format.h"
+
+static bool
+stream_read(struct import *import)
+{
+	struct reader reader;
+
+	import->version = 1;
+	reader_init_source(&reader, import->source, (struct reader_rules){0}, import->error);
+	do
+		for (struct record *record; (record = reader_next(&reader));)
+			import_put(import, record);
+	while (failed(import->error) && reader.source && import_salvage(import));
+	reader_free(&reader);
+	return !failed(import->error);
+}
+
+const struct format format_stream = {
+    .name = "stream",
+    .families = ANY_FAMILY,
+    .sniff = looks_like_stream,
+    .read = stream_read,
+};

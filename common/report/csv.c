@@ -1,0 +1,140 @@
+/* A row for each record, for spreadsheets and databases. Quoting is RFC 4180's. */
+#include "formats/shared/format.h"
+#include "report/labels.h"
+#include "report/weights.h"
+
+struct sheet {
+	struct buf *out;
+	struct labels labels;
+	step_list steps;
+	struct buf stack;
+};
+
+/* A spreadsheet would take some cells for formulas; an apostrophe makes them text. */
+static void
+put_text(struct buf *out, struct span text)
+{
+	buf_putc(out, '"');
+	if (strchr("=+-@ ", text.ptr[0]))
+		buf_putc(out, '\'');
+	for (size_t i = 0; i < text.len; i++)
+		buf_fill(out, text.ptr[i], text.ptr[i] == '"' ? 2 : 1);
+	buf_putc(out, '"');
+}
+
+static void
+put_number(struct buf *out, uint64_t number)
+{
+	buf_putc(out, ',');
+	buf_decimal(out, number);
+}
+
+/* As LLVM writes a context: "main:3 @ foo:2.1 @ bar". */
+static void
+put_stack(struct sheet *sheet, const struct record *record)
+{
+	record_stack(&sheet->steps, record);
+	sheet->stack.len = 0;
+	for (size_t i = 0; i < sheet->steps.len; i++) {
+		const struct step *step = &sheet->steps.items[i];
+
+		if (i)
+			buf_puts(&sheet->stack, " @ ");
+		buf_put(&sheet->stack, label_of(&sheet->labels, step->name)->text);
+		if (step->mark || i + 1 < sheet->steps.len) {
+			buf_putc(&sheet->stack, ':');
+			buf_place(&sheet->stack, step->mark ? step->place : step[1].place);
+		}
+	}
+	buf_putc(sheet->out, ',');
+	put_text(sheet->out, buf_view(&sheet->stack));
+}
+
+static void
+put_counters(struct sheet *sheet, const struct weighed *row)
+{
+	buf_puts(sheet->out, ",h");
+	buf_hex16(sheet->out, row->record->hash);
+	put_number(sheet->out, row->own);
+	put_number(sheet->out, record_heat(row->record));
+	buf_putc(sheet->out, ',');
+	for (uint32_t i = 0; i < row->record->ncounts; i++) {
+		if (i)
+			buf_putc(sheet->out, ' ');
+		buf_decimal(sheet->out, row->record->counts[i]);
+	}
+}
+
+static void
+put_frame(struct sheet *sheet, const struct weighed *row)
+{
+	put_stack(sheet, row->record);
+	put_number(sheet->out, row->own);
+	put_number(sheet->out, row->record->heat);
+	put_number(sheet->out, record_value(row->record, TAG_HEAD));
+}
+
+static void
+put_allocation(struct sheet *sheet, const struct weighed *row)
+{
+	static const enum block_number sums[] = {BLOCK_ALLOCATIONS, BLOCK_LIFETIME, BLOCK_ACCESSES};
+	const struct record *record = row->record;
+
+	put_stack(sheet, record);
+	put_number(sheet->out, row->own);
+	for (size_t i = 0; i < COUNT_OF(sums); i++) {
+		uint64_t once = (uint32_t)sums[i] < record->ncounts ? record->counts[sums[i]] : 0;
+
+		put_number(sheet->out, saturating_mul(once, record_value(record, TAG_TIMES)));
+	}
+}
+
+static const struct {
+	const char *heading;
+	void (*put)(struct sheet *sheet, const struct weighed *row);
+} columns[FAMILY_COUNT] = {
+    [FAMILY_INSTR] = {"hash,sum,max,counters", put_counters},
+    [FAMILY_SAMPLE] = {"stack,self,total,head", put_frame},
+    [FAMILY_MEMORY] = {"stack,bytes,allocations,lifetime,accesses", put_allocation},
+};
+
+static void
+put_rows(struct sheet *sheet, const struct profile *profile, enum family family, struct output *out)
+{
+	weighed_list rows = weigh_records(profile, family);
+
+	buf_printf(sheet->out, "function,type,%s\n", columns[family].heading);
+	for (size_t i = 0; i < rows.len; i++) {
+		const struct record *record = rows.items[i].record;
+
+		put_text(sheet->out, label_of(&sheet->labels, record_function(record))->text);
+		buf_putc(sheet->out, ',');
+		buf_puts(sheet->out, type_name(record->type).text);
+		columns[family].put(sheet, &rows.items[i]);
+		buf_putc(sheet->out, '\n');
+		output_drain(out);
+	}
+	free(rows.items);
+}
+
+static bool
+csv_write(struct profile *profile, const struct write_options *options, struct output *out,
+	  struct error *error)
+{
+	struct sheet sheet = {.out = &out->buf};
+	bool ok = labels_prepare(&sheet.labels, profile, chosen_demangler(&options->report), error);
+
+	if (ok)
+		put_rows(&sheet, profile, options->family, out);
+	labels_free(&sheet.labels);
+	free(sheet.steps.items);
+	buf_free(&sheet.stack);
+	return ok;
+}
+
+const struct format format_csv = {
+    .name = "csv",
+    .families = ANY_FAMILY,
+    .write = csv_write,
+    .options = "demangle demangler",
+};

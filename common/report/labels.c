@@ -1,0 +1,178 @@
+#include "report/labels.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+#include "io/process.h"
+#include "stream/name.h"
+
+/* The length of the character that starts text, or 0 if its first byte must be escaped. */
+static size_t
+showable_length(struct span text)
+{
+	const uint8_t *bytes = span_bytes(text);
+
+	if (bytes[0] == '%') /* unless it would be taken for an escape */
+		return text.len < 3 || hex_digit(text.ptr[1]) > 15 || hex_digit(text.ptr[2]) > 15;
+	if (bytes[0] < 0x80)
+		return bytes[0] >= ' ' && bytes[0] != 0x7f;
+
+	size_t length = utf8_length(text);
+	bool is_control = length == 2 && bytes[0] == 0xc2 && bytes[1] < 0xa0;
+	bool breaks_xml = length == 3 && bytes[0] == 0xef && bytes[1] == 0xbf && bytes[2] >= 0xbe;
+
+	return is_control || breaks_xml ? 0 : length;
+}
+
+void
+buf_label_text(struct buf *out, struct span raw)
+{
+	const char *copied = raw.ptr;
+
+	for (struct span rest = raw; rest.len;) {
+		size_t length = showable_length(rest);
+
+		if (!length) {
+			buf_put(out, span_between(copied, rest.ptr));
+			buf_printf(out, "%%%02X", span_bytes(rest)[0]);
+			copied = rest.ptr + 1;
+		}
+		rest = span_after(rest, MAX(length, 1));
+	}
+	buf_put(out, span_between(copied, raw.ptr + raw.len));
+}
+
+struct span
+labels_show(struct labels *labels, struct span raw)
+{
+	labels->shown.len = 0;
+	buf_label_text(&labels->shown, raw);
+	return buf_view(&labels->shown);
+}
+
+const struct label *
+label_of(struct labels *labels, struct span name)
+{
+	struct label *label = map_get_text(&labels->by_name, name);
+
+	if (label)
+		return label;
+	label = arena_alloc(&labels->arena, sizeof *label);
+	*label = (struct label){name, name, labels->all.len};
+	if (name_plain_length(name) < name.len && !name_is_hashed(name) && !span_is(name, "%"))
+		label->text =
+		    arena_span(&labels->arena, labels_show(labels, name_raw(&labels->raw, name)));
+	*ARRAY_PUSH(labels->all) = label;
+	map_put_text(&labels->by_name, label);
+	return label;
+}
+
+/* A label with an escape is no mangled name, and would come back to be escaped twice. */
+static bool
+may_be_mangled(const struct label *label)
+{
+	return !memchr(label->text.ptr, '%', label->text.len);
+}
+
+static bool
+write_questions(const struct labels *labels, int fd, struct error *error)
+{
+	struct output out = {0};
+
+	if (!output_open_fd(&out, fd, "a temporary file", error))
+		return false;
+	for (size_t i = 0; i < labels->all.len; i++)
+		if (may_be_mangled(labels->all.items[i]))
+			write_line(&out, labels->all.items[i]->text);
+	return output_commit(&out, error) &&
+	       (lseek(fd, 0, SEEK_SET) == 0 || fail_errno(error, "a temporary file"));
+}
+
+static bool
+run(const char *program, int input, int output, struct error *error)
+{
+	const struct redirection ends[] = {{input, STDIN_FILENO}, {output, STDOUT_FILENO}};
+	pid_t child = spawn((const char *const[]){program, NULL}, ends, COUNT_OF(ends), error);
+	int status;
+
+	if (child < 0)
+		return false;
+	if (wait_for(child, &status) < 0)
+		return fail_errno(error, program);
+	if (WIFSIGNALED(status))
+		return fail(error, "%s was killed by signal %d", program, WTERMSIG(status));
+	return WEXITSTATUS(status) == 0 ||
+	       fail(error, "%s exited with status %d", program, WEXITSTATUS(status));
+}
+
+static bool
+read_answers(struct labels *labels, struct source *answers, struct error *error)
+{
+	struct span line;
+
+	for (size_t i = 0; i < labels->all.len; i++) {
+		struct label *label = labels->all.items[i];
+
+		if (!may_be_mangled(label))
+			continue;
+		if (!source_line(answers, &line, error))
+			return fail(error, "expected a line from %s for each name, found too few",
+				    answers->name);
+		if (line.len)
+			label->text = arena_span(&labels->arena, labels_show(labels, line));
+	}
+	if (source_line(answers, &line, error))
+		return fail(error, "expected a line from %s for each name, found too many",
+			    answers->name);
+	return !failed(error);
+}
+
+/* Through files, not pipes: neither side can then wait for the other, or die of its leaving. */
+bool
+labels_demangle(struct labels *labels, const char *program, struct error *error)
+{
+	if (!program)
+		return true;
+
+	int questions = tempfile_anonymous(error), replies = tempfile_anonymous(error);
+	struct source answers = {0};
+
+	if (!failed(error) && write_questions(labels, questions, error) &&
+	    run(program, questions, replies, error)) {
+		if (source_open_fd(&answers, replies, program, error))
+			read_answers(labels, &answers, error);
+		source_free(&answers);
+	} else if (replies >= 0) {
+		close(replies);
+	}
+	if (questions >= 0)
+		close(questions);
+	return !failed(error) || fail_at(error, "cannot demangle");
+}
+
+static struct span
+note_name(void *labels, struct span name, enum name_role role)
+{
+	(void)role;
+	return label_of(labels, name)->name;
+}
+
+bool
+labels_prepare(struct labels *labels, struct profile *profile, const char *program,
+	       struct error *error)
+{
+	for (size_t i = 0; program && i < profile->records.len; i++)
+		record_map_names(profile->records.items[i], &profile->arena, note_name, labels);
+	return labels_demangle(labels, program, error);
+}
+
+void
+labels_free(struct labels *labels)
+{
+	free(labels->all.items);
+	map_free(&labels->by_name);
+	arena_free(&labels->arena);
+	buf_free(&labels->raw);
+	buf_free(&labels->shown);
+}

@@ -1,0 +1,175 @@
+#include "report/listing.h"
+
+#include <sys/ioctl.h>
+
+#include "base/utf8.h"
+
+enum {
+	MOST_COLUMNS = 8,
+	GAP = 2,
+	LEAST_NAME_WIDTH = 12,
+	SPARE_LINES = 3, /* for the heading, a closing message and the prompt */
+};
+
+/* The environment overrides the terminal, as POSIX has it. */
+static size_t
+screen_size(const char *variable, unsigned measured, unsigned usual)
+{
+	const char *text = getenv(variable);
+	uint64_t size;
+
+	if (text && parse_decimal(span_of(text), &size) && size > 0 && size <= UINT16_MAX)
+		return (size_t)size;
+	return measured ? measured : usual;
+}
+
+void
+listing_start(struct listing *listing, struct output *out, const char *heading, uint64_t limit)
+{
+	struct winsize size = {0};
+
+	*listing = (struct listing){.out = out, .room = SIZE_MAX};
+	if (output_is_terminal(out)) {
+		ioctl(out->fd, TIOCGWINSZ, &size);
+
+		size_t lines = screen_size("LINES", size.ws_row, 24);
+
+		listing->width = screen_size("COLUMNS", size.ws_col, 80);
+		limit = limit ? limit : MAX(saturating_sub(lines, SPARE_LINES), 1);
+	} else {
+		buf_putc(&listing->cells, '#');
+	}
+	listing_end_row(listing, span_of(heading), COLOUR_BOLD);
+	if (limit)
+		listing->room = (size_t)MIN(limit, SIZE_MAX);
+}
+
+void
+listing_word(struct listing *listing, const char *word)
+{
+	buf_puts(&listing->cells, word);
+	buf_putc(&listing->cells, '\t');
+}
+
+void
+listing_count(struct listing *listing, uint64_t count)
+{
+	buf_decimal(&listing->cells, count);
+	buf_putc(&listing->cells, '\t');
+}
+
+void
+buf_percent(struct buf *out, uint64_t part, uint64_t whole)
+{
+	uint64_t hundredths = scale_nearest(part, (struct ratio){10000, MAX(whole, 1)});
+
+	buf_decimal(out, hundredths / 100);
+	buf_putc(out, '.');
+	buf_decimal(out, hundredths / 10 % 10);
+	buf_decimal(out, hundredths % 10);
+}
+
+void
+listing_share(struct listing *listing, const char *sign, uint64_t part, uint64_t whole)
+{
+	buf_puts(&listing->cells, sign);
+	buf_percent(&listing->cells, part, whole);
+	buf_putc(&listing->cells, '\t');
+}
+
+void
+listing_end_row(struct listing *listing, struct span label, enum colour colour)
+{
+	buf_put(&listing->cells, label);
+	buf_putc(&listing->cells, '\n');
+	listing->room--;
+	if (listing->width) {
+		*ARRAY_PUSH(listing->colours) = colour;
+		return;
+	}
+	buf_put(&listing->out->buf, buf_view(&listing->cells));
+	output_drain(listing->out);
+	listing->cells.len = 0;
+}
+
+/* The start of a label that fits. Characters from U+3000 up are mostly twice as wide. */
+static struct span
+clip(struct span label, size_t width)
+{
+	size_t at = 0;
+
+	for (size_t used = 0; at < label.len; at += utf8_length(span_after(label, at))) {
+		used += span_bytes(label)[at] >= 0xe3 ? 2 : 1;
+		if (used > width)
+			break;
+	}
+	return (struct span){label.ptr, at};
+}
+
+static void
+put_row(struct buf *out, struct span row, const size_t *widths, size_t screen_width)
+{
+	struct span cell = span_cut(&row, '\t');
+	size_t used = 0;
+
+	for (; row.len; cell = span_cut(&row, '\t'), widths++) {
+		buf_fill(out, ' ', *widths - cell.len);
+		buf_put(out, cell);
+		buf_fill(out, ' ', GAP);
+		used += *widths + GAP;
+	}
+
+	size_t room = MAX(screen_width, used + LEAST_NAME_WIDTH) - used;
+
+	if (clip(cell, room).len < cell.len) {
+		buf_put(out, clip(cell, room - 3));
+		cell = SPAN("...");
+	}
+	buf_put(out, cell);
+}
+
+static bool
+wants_colour(void)
+{
+	const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+	return !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static void
+measure(struct span rows, size_t widths[MOST_COLUMNS])
+{
+	while (rows.len) {
+		struct span row = span_cut(&rows, '\n');
+
+		for (size_t column = 0; row.len && column < MOST_COLUMNS; column++) {
+			size_t width = span_cut(&row, '\t').len;
+
+			widths[column] = MAX(widths[column], width);
+		}
+	}
+}
+
+void
+listing_finish(struct listing *listing)
+{
+	struct buf *out = &listing->out->buf;
+	struct span rows = buf_view(&listing->cells);
+	size_t widths[MOST_COLUMNS] = {0};
+	const bool coloured = wants_colour();
+
+	measure(rows, widths);
+	for (size_t i = 0; i < listing->colours.len; i++) {
+		enum colour colour = coloured ? listing->colours.items[i] : COLOUR_NONE;
+
+		if (colour)
+			output_set_style(listing->out, colour);
+		put_row(out, span_cut(&rows, '\n'), widths, listing->width);
+		if (colour)
+			output_set_style(listing->out, COLOUR_NONE);
+		buf_putc(out, '\n');
+		output_drain(listing->out);
+	}
+	buf_free(&listing->cells);
+	free(listing->colours.items);
+}

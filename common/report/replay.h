@@ -1,0 +1,17 @@
+/* Inlining remarks that opt replays with -sample-profile-inline-replay-format=LineDiscriminator. */
+#ifndef REPORT_REPLAY_H
+#define REPORT_REPLAY_H
+
+#include "formats/shared/format.h"
+#include "samples/tree.h"
+
+/* Fails for a profile of contexts, which records no inlining. */
+bool check_inline_trees(const struct trees *trees, struct error *error);
+
+/* Where a remark says that an inlinee is: flow-sensitive discriminators come after inlining. */
+uint64_t remark_place(const struct frame *inlinee, struct type type);
+
+/* Appends a line. */
+void put_remark(struct buf *out, const struct frame *inlinee, struct type type, bool is_inlined);
+
+#endif

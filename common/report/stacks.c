@@ -1,0 +1,135 @@
+#include "report/stacks.h"
+
+#include "base/sort.h"
+#include "report/weights.h"
+
+struct node {
+	struct call call;
+	struct node *caller, *first_callee, *next;
+};
+
+struct builder {
+	struct node root;
+	ARRAY(struct node *) nodes; /* callers first */
+	struct map index;
+	struct labels *labels;
+	step_list steps;
+	struct arena arena;
+};
+
+static struct node *
+callee_of(struct builder *b, struct node *caller, struct span name)
+{
+	const struct label *label = label_of(b->labels, name);
+	const uint64_t hash = hash_pair((uintptr_t)caller, label->index);
+	struct probe probe = map_probe(&b->index, hash);
+	struct node *node;
+
+	while ((node = map_next(&b->index, &probe)))
+		if (node->caller == caller && node->call.label == label)
+			return node;
+	node = arena_alloc(&b->arena, sizeof *node);
+	*node = (struct node){
+	    .call = {.label = label, .depth = caller == &b->root ? 0 : caller->call.depth + 1},
+	    .caller = caller};
+	map_insert(&b->index, hash, node);
+	*ARRAY_PUSH(b->nodes) = node;
+	return node;
+}
+
+static void
+add_stack(struct builder *b, const struct weighed *weighed)
+{
+	struct node *node = &b->root;
+
+	record_stack(&b->steps, weighed->record);
+	for (size_t i = 0; i < b->steps.len; i++)
+		node = callee_of(b, node, b->steps.items[i].name);
+	node->call.own = saturating_add(node->call.own, weighed->own);
+}
+
+static void
+add_up(struct builder *b)
+{
+	for (size_t i = b->nodes.len; i-- > 0;) {
+		struct node *node = b->nodes.items[i];
+
+		node->call.total = saturating_add(node->call.total, node->call.own);
+		node->caller->call.total =
+		    saturating_add(node->caller->call.total, node->call.total);
+	}
+}
+
+static int
+heavier_first(const void *left, const void *right)
+{
+	const struct call *a = &(*(struct node *const *)left)->call;
+	const struct call *b = &(*(struct node *const *)right)->call;
+
+	return a->total != b->total ? COMPARE(b->total, a->total)
+				    : span_compare(a->label->name, b->label->name);
+}
+
+static void
+link_callees(struct builder *b)
+{
+	sort_stable(b->nodes.items, b->nodes.len, sizeof(struct node *), heavier_first);
+	for (size_t i = b->nodes.len; i-- > 0;) {
+		struct node *node = b->nodes.items[i];
+
+		node->next = node->caller->first_callee;
+		node->caller->first_callee = node;
+	}
+}
+
+static const struct node *
+following(const struct node *node)
+{
+	if (node->first_callee)
+		return node->first_callee;
+	while (node && !node->next)
+		node = node->caller;
+	return node ? node->next : NULL;
+}
+
+static void
+build(struct stacks *stacks, const struct profile *profile, const struct write_options *options)
+{
+	const bool is_cs = options->instr.cs || !profile_has_round(profile, ROUND_FIRST);
+	struct builder b = {.labels = &stacks->labels};
+	weighed_list weights =
+	    weigh_round(profile, options->family, is_cs ? ROUND_CS : ROUND_FIRST);
+
+	for (size_t i = 0; i < weights.len; i++)
+		if (weights.items[i].own)
+			add_stack(&b, &weights.items[i]);
+	add_up(&b);
+	link_callees(&b);
+	stacks->total = b.root.call.total;
+	for (const struct node *node = &b.root; (node = following(node));) {
+		*ARRAY_PUSH(stacks->calls) = node->call;
+		stacks->height = MAX(stacks->height, node->call.depth + 1);
+	}
+	free(weights.items);
+	free(b.nodes.items);
+	free(b.steps.items);
+	map_free(&b.index);
+	arena_free(&b.arena);
+}
+
+bool
+write_stacks(stacks_writer *writer, struct profile *profile, const struct write_options *options,
+	     struct output *out, struct error *error)
+{
+	struct stacks stacks = {.unit = weight_unit(options->family)};
+
+	build(&stacks, profile, options);
+
+	bool ok = labels_demangle(&stacks.labels, chosen_demangler(&options->report), error);
+
+	if (ok)
+		writer(&stacks, options, out);
+	free(stacks.calls.items);
+	labels_free(&stacks.labels);
+	return ok;
+}

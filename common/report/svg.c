@@ -1,0 +1,141 @@
+/*
+ * A flame graph in one file, callers above callees. The calls that are wide enough to see are
+ * drawn here, for viewers that run no script. The script has all of them as data, and draws only
+ * those in view, so the number of elements does not grow with the profile.
+ */
+#include <inttypes.h>
+
+#include "codec/checksum.h"
+#include "formats/shared/format.h"
+#include "report/listing.h"
+#include "report/stacks.h"
+#include "report/svg-page.h"
+
+enum {
+	TOP = 64, /* pixels above the first row */
+	ROW = 18,
+	TINTS = 10,	  /* each has a class in the page's style */
+	NARROWEST = 1000, /* as a fraction of the whole */
+	NARROWEST_NAMED = 50,
+};
+
+static void
+put_lines(struct buf *out, const char *const *lines)
+{
+	for (; *lines; lines++)
+		buf_printf(out, "%s\n", *lines);
+}
+
+static void
+put_xml_text(struct buf *out, struct span text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (text.ptr[i] == '<')
+			buf_puts(out, "&lt;");
+		else if (text.ptr[i] == '>')
+			buf_puts(out, "&gt;");
+		else if (text.ptr[i] == '&')
+			buf_puts(out, "&amp;");
+		else
+			buf_putc(out, text.ptr[i]);
+}
+
+/* A function has the same colour in every graph. */
+static unsigned
+tint_of(const struct label *label)
+{
+	return checksum_crc32(label->name) % TINTS;
+}
+
+/* An inner svg element clips the name to its box. */
+static void
+put_box(struct buf *out, const struct stacks *stacks, const struct call *call, uint64_t left)
+{
+	buf_printf(out, "<svg class='t%u' y='%zu' height='%d' x='", tint_of(call->label),
+		   call->depth * ROW, ROW);
+	buf_percent(out, left, stacks->total);
+	buf_puts(out, "%' width='");
+	buf_percent(out, call->total, stacks->total);
+	buf_puts(out, "%'><title>");
+	put_xml_text(out, call->label->text);
+	buf_printf(out, ": %" PRIu64 " %s</title><rect width='100%%' height='100%%'/>", call->total,
+		   stacks->unit);
+	if (call->total >= stacks->total / NARROWEST_NAMED) {
+		buf_puts(out, "<text x='4' y='13'>");
+		put_xml_text(out, call->label->text);
+		buf_puts(out, "</text>");
+	}
+	buf_puts(out, "</svg>\n");
+}
+
+static void
+put_boxes(struct output *out, const struct stacks *stacks)
+{
+	uint64_t *lefts = xcalloc(stacks->height + 1, sizeof *lefts); /* of the next, by depth */
+
+	buf_printf(&out->buf, "<svg id='graph' x='1%%' y='%d' width='98%%'>\n", TOP);
+	for (size_t i = 0; i < stacks->calls.len; i++) {
+		const struct call *call = &stacks->calls.items[i];
+		uint64_t left = lefts[call->depth];
+
+		if (call->total > stacks->total / NARROWEST)
+			put_box(&out->buf, stacks, call, left);
+		lefts[call->depth] = saturating_add(left, call->total);
+		lefts[call->depth + 1] = left;
+		output_drain(out);
+	}
+	buf_puts(&out->buf, "</svg>\n");
+	free(lefts);
+}
+
+/* As the text of elements, which no name can break out of, and never as code. */
+static void
+put_data(struct output *out, const struct stacks *stacks)
+{
+	buf_printf(&out->buf, "<metadata id='names' data-unit='%s'>", stacks->unit);
+	for (size_t i = 0; i < stacks->labels.all.len; i++) {
+		buf_decimal(&out->buf, tint_of(stacks->labels.all.items[i]));
+		put_xml_text(&out->buf, stacks->labels.all.items[i]->text);
+		write_line(out, SPAN(""));
+	}
+	buf_puts(&out->buf, "</metadata>\n<metadata id='calls'>");
+	for (size_t i = 0; i < stacks->calls.len; i++) {
+		const struct call *call = &stacks->calls.items[i];
+
+		buf_printf(&out->buf, "%zu %zu %" PRIu64 " %" PRIu64 "\n", call->depth,
+			   call->label->index, call->own, call->total);
+		output_drain(out);
+	}
+	buf_puts(&out->buf, "</metadata>\n");
+}
+
+static void
+put_svg(const struct stacks *stacks, const struct write_options *options, struct output *out)
+{
+	buf_printf(&out->buf,
+		   "<?xml version='1.0' encoding='UTF-8'?>\n"
+		   "<svg xmlns='http://www.w3.org/2000/svg' width='100%%' height='%zu'>\n",
+		   TOP + (stacks->height + 2) * ROW);
+	put_lines(&out->buf, svg_page_head);
+	buf_printf(&out->buf,
+		   "<text id='heading' x='1%%' y='24'>%s profile: %" PRIu64 " %s</text>\n",
+		   family_name(options->family), stacks->total, stacks->unit);
+	put_boxes(out, stacks);
+	put_data(out, stacks);
+	put_lines(&out->buf, svg_page_script);
+	buf_puts(&out->buf, "</svg>\n");
+}
+
+static bool
+svg_write(struct profile *profile, const struct write_options *options, struct output *out,
+	  struct error *error)
+{
+	return write_stacks(put_svg, profile, options, out, error);
+}
+
+const struct format format_svg = {
+    .name = "svg",
+    .families = ANY_FAMILY,
+    .write = svg_write,
+    .options = "cs demangle demangler",
+};

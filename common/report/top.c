@@ -1,0 +1,104 @@
+/* The hottest functions, wherever they were inlined or called from. */
+#include "base/sort.h"
+#include "formats/shared/format.h"
+#include "report/listing.h"
+#include "report/stacks.h"
+
+struct function {
+	const struct label *label;
+	uint64_t own, total;
+	size_t open; /* how often it is on the present stack */
+};
+
+/* A recursive function's total counts only its outermost call. */
+static struct function *
+sum_functions(const struct stacks *stacks)
+{
+	struct function *functions = xcalloc(stacks->labels.all.len, sizeof *functions);
+	struct function **stack = xmalloc_array(stacks->height, sizeof(struct function *));
+	size_t depth = 0;
+
+	for (size_t i = 0; i < stacks->calls.len; i++) {
+		const struct call *call = &stacks->calls.items[i];
+		struct function *function = &functions[call->label->index];
+
+		while (depth > call->depth)
+			stack[--depth]->open--;
+		stack[depth++] = function;
+		function->label = call->label;
+		function->own = saturating_add(function->own, call->own);
+		if (function->open++ == 0)
+			function->total = saturating_add(function->total, call->total);
+	}
+	free(stack);
+	return functions;
+}
+
+static int
+hotter_first(const void *left, const void *right)
+{
+	const struct function *a = left, *b = right;
+
+	if (a->own != b->own)
+		return COMPARE(b->own, a->own);
+	return a->total != b->total ? COMPARE(b->total, a->total)
+				    : span_compare(a->label->name, b->label->name);
+}
+
+static bool
+is_wanted(const struct label *label, const char *text)
+{
+	return !text || span_find(label->name, span_of(text)) != SPAN_ABSENT ||
+	       span_find(label->text, span_of(text)) != SPAN_ABSENT;
+}
+
+static enum colour
+colour_of(uint64_t own, uint64_t total)
+{
+	return own > total / 10 ? COLOUR_RED : own > total / 100 ? COLOUR_YELLOW : COLOUR_NONE;
+}
+
+static void
+put_top(const struct stacks *stacks, const struct write_options *options, struct output *out)
+{
+	const bool nests = options->family != FAMILY_INSTR;
+	const size_t count = stacks->labels.all.len;
+	struct function *functions = sum_functions(stacks);
+	struct listing listing;
+	uint64_t running = 0;
+
+	sort_stable(functions, count, sizeof *functions, hotter_first);
+	listing_start(&listing, out,
+		      nests ? "self%\tsum%\tself\ttotal%\ttotal\tfunction"
+			    : "self%\tsum%\tself\tfunction",
+		      options->show.top);
+	for (const struct function *f = functions; f < functions + count && listing.room; f++) {
+		if (!is_wanted(f->label, options->show.function))
+			continue;
+		running = saturating_add(running, f->own);
+		listing_share(&listing, "", f->own, stacks->total);
+		listing_share(&listing, "", running, stacks->total);
+		listing_count(&listing, f->own);
+		if (nests) {
+			listing_share(&listing, "", f->total, stacks->total);
+			listing_count(&listing, f->total);
+		}
+		listing_end_row(&listing, f->label->text, colour_of(f->own, stacks->total));
+	}
+	listing_finish(&listing);
+	free(functions);
+}
+
+static bool
+top_write(struct profile *profile, const struct write_options *options, struct output *out,
+	  struct error *error)
+{
+	return write_stacks(put_top, profile, options, out, error);
+}
+
+const struct format format_top = {
+    .name = "top",
+    .families = ANY_FAMILY,
+    .write = top_write,
+    .options = "top function cs demangle demangler",
+};
