@@ -1,6 +1,7 @@
 /* prof-fmt - write a stream as a profile file or a report */
 #include "filter/filter.h"
 #include "formats/instr/show.h"
+#include "registry/registry.h"
 
 /* Every name that -t takes, ending in NULL. */
 static const char **
@@ -151,8 +152,7 @@ int
 main(int argc, char *argv[])
 {
 	struct filter filter = {.bare = true};
-	struct request request = {
-	    .write = {.show.hot = THRESHOLD_HOT, .instr = INSTR_WRITE_DEFAULTS}};
+	struct request request = {.write = WRITE_DEFAULTS};
 	struct write_options *w = &request.write;
 	struct arena arena = {0};
 	const char **types = list_types(&arena);

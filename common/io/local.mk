@@ -16,4 +16,6 @@ libprof_a_SOURCES += \
 	common/io/source.c \
 	common/io/source.h \
 	common/io/tempfile.c \
-	common/io/tempfile.h
+	common/io/tempfile.h \
+	common/io/utf16.c \
+	common/io/utf16.h

@@ -12,6 +12,7 @@
 #include "base/utf8.h"
 #include "codec/inflate.h"
 #include "io/progress.h"
+#include "io/utf16.h"
 
 #define UTF8_BOM SPAN("\xef\xbb\xbf")
 

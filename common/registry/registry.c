@@ -1,4 +1,4 @@
-#include "formats/shared/format.h"
+#include "registry/registry.h"
 
 #include "base/bounds.h"
 #include "base/utf8.h"
@@ -70,6 +70,19 @@ format_detect(struct source *source, struct error *error)
 	error_set(error, "offset 0: unrecognized format: expected a profile, found the bytes %s",
 		  buf_string(&found));
 	buf_free(&found);
+	return NULL;
+}
+
+const struct format *
+import_open(struct import *import, const char *path)
+{
+	if (!import->source->is_open && !source_open(import->source, path, import->error))
+		return NULL;
+	if (import->source->bytes_read)
+		return format_detect(import->source, import->error);
+	if (!import->allow_empty)
+		error_set(import->error, "the file is empty, as a killed process leaves it%s",
+			  import->empty_advice ? import->empty_advice : "");
 	return NULL;
 }
 

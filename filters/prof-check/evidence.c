@@ -1,5 +1,6 @@
 #include "evidence.h"
 
+#include "registry/registry.h"
 #include "stream/path.h"
 #include "stream/reader.h"
 

@@ -5,8 +5,8 @@
 #include "evidence.h"
 #include "filter/filter.h"
 #include "filter/inputs.h"
-#include "formats/shared/format.h"
 #include "io/progress.h"
+#include "registry/registry.h"
 
 /* Only a bad file is known to be of no use. */
 enum verdict { OK, BAD, MIXED, UNREAD };

@@ -6,6 +6,7 @@
 #include "io/progress.h"
 #include "outcome.h"
 #include "profile/scale.h"
+#include "registry/registry.h"
 #include "stream/name.h"
 
 /* The records of one input, on their way out. */

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "registry/registry.h"
+
 /* In the form that -f reads, so that the files can be tried again. */
 static void
 write_skipped(struct job *job, const char *path)

@@ -5,6 +5,7 @@
 #include "filter/filter.h"
 #include "parts.h"
 #include "profile/scale.h"
+#include "registry/registry.h"
 #include "samples/summary.h"
 #include "samples/trim.h"
 
@@ -216,7 +217,7 @@ main(int argc, char *argv[])
 			     .size = UINT64_MAX,
 			     .type = "auto",
 			     .kind = -1,
-			     .write = {.show.hot = THRESHOLD_HOT, .instr = INSTR_WRITE_DEFAULTS}};
+			     .write = WRITE_DEFAULTS};
 	const struct operands inputs = parse_options(&t, &filter, argc, argv);
 	struct profile profile;
 	struct deferred deferred = {0};

@@ -5,9 +5,9 @@
  */
 #include <stdio.h>
 
-#include "formats/shared/format.h"
 #include "fuzz.h"
 #include "heap/gather.h"
+#include "registry/registry.h"
 
 static struct span wanted_formats;
 static struct binaries *binaries;
@@ -68,7 +68,7 @@ choose_shown(uint64_t *dice, struct write_options *options)
 static struct write_options
 choose_writing(uint64_t *dice)
 {
-	struct write_options options = {.show.hot = THRESHOLD_HOT, .instr = INSTR_WRITE_DEFAULTS};
+	struct write_options options = WRITE_DEFAULTS;
 
 	options.first = one_in(dice, 3);
 	options.instr.version = one_in(dice, 3) ? 7 + choose(dice, 7) : 0;

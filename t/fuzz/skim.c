@@ -3,10 +3,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "formats/shared/format.h"
 #include "fuzz.h"
 #include "presum/put.h"
 #include "presum/skim.h"
+#include "registry/registry.h"
 
 enum { MOST_PACKETS = 24 };
 

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 #include "codec/inflate.h"
-#include "formats/instr/sections.h"
+#include "formats/shared/name-block.h"
 #include "stream/name.h"
 
 typedef ARRAY(struct span) span_list;

@@ -17,4 +17,6 @@ void yaml_put_heap(struct output *out, const struct heap *heap, bool with_names)
 bool heap_yaml_write(struct profile *profile, const struct write_options *options,
 		     struct output *out, struct error *error);
 
+extern const struct format format_heap_show;
+
 #endif

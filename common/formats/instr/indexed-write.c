@@ -7,6 +7,7 @@
 #include "formats/instr/sections.h"
 #include "formats/instr/survey.h"
 #include "formats/shared/disk-table.h"
+#include "formats/shared/name-block.h"
 #include "stream/name.h"
 
 enum { OFFSETS_AT = 32 };

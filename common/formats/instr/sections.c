@@ -5,7 +5,6 @@
 #include "base/bounds.h"
 #include "base/cpu.h"
 #include "base/sort.h"
-#include "codec/deflate.h"
 #include "codec/inflate.h"
 #include "stream/name.h"
 
@@ -236,18 +235,6 @@ import_vtable_names(const struct import *import, const struct name_list *names, 
 		import_put(import, &record);
 	}
 	free(list);
-}
-
-void
-put_name_block(struct buf *out, struct span joined)
-{
-	struct buf compressed = {0};
-
-	zlib_deflate(&compressed, joined);
-	buf_uleb(out, joined.len);
-	buf_uleb(out, compressed.len);
-	buf_put(out, buf_view(&compressed));
-	buf_free(&compressed);
 }
 
 struct span

@@ -45,9 +45,6 @@ void name_list_free(struct name_list *list);
 /* Puts a vtable record for each name. */
 void import_vtable_names(const struct import *import, const struct name_list *names, bool sorted);
 
-/* Appends one block, of raw names with \1 between them. */
-void put_name_block(struct buf *out, struct span joined);
-
 /* Takes the next id from a section of them. LLVM 13.0.0 did not pad them. */
 struct span read_binary_id(struct cursor *c, bool padded);
 

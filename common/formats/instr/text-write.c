@@ -130,6 +130,7 @@ put_traces(struct output *out, const struct reservoir *reservoir)
 }
 
 struct checking {
+	const struct write_options *options;
 	struct buf raw;
 	struct error *error;
 	const struct record *record;
@@ -148,7 +149,8 @@ is_number_line(struct span line)
 }
 
 static bool
-reads_back(struct span raw, const struct record *record, enum name_role role)
+reads_back(struct span raw, const struct record *record, enum name_role role,
+	   const struct write_options *options)
 {
 	if (!fits_in_line(raw) || raw.ptr[0] == '#')
 		return false;
@@ -156,7 +158,7 @@ reads_back(struct span raw, const struct record *record, enum name_role role)
 		return !span_is(raw, TEXT_UNKNOWN_TARGET);
 	if (record->type.kind == KIND_TRACE)
 		return span_trim(raw).len == raw.len && !memchr(raw.ptr, ',', raw.len);
-	if (format_raw.sniff(raw) || format_indexed.sniff(raw))
+	if (format_mistaken_for(&format_instr_text, raw, options))
 		return false;
 	return can_start_file(raw) && span_trim_end(raw).len == raw.len && !is_number_line(raw);
 }
@@ -168,7 +170,7 @@ check_name(void *context, struct span name, enum name_role role)
 
 	if (name_is_hashed(name))
 		c->loses_names = c->loses_names || name_id(name) != 0;
-	else if (!reads_back(name_raw(&c->raw, name), c->record, role))
+	else if (!reads_back(name_raw(&c->raw, name), c->record, role, c->options))
 		error_set(c->error, "the text format cannot hold the name %.*s; use -t indexed",
 			  SPAN_BRIEF(name));
 	return name;
@@ -189,7 +191,7 @@ check_losses(const struct contents *contents, const struct write_options *option
 {
 	const struct profile *profile = contents->profile;
 	const bool is_quiet = options->first;
-	struct checking c = {.error = error};
+	struct checking c = {.options = options, .error = error};
 
 	for (size_t i = 0; i < profile->records.len; i++) {
 		c.record = profile->records.items[i];

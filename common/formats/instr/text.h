@@ -17,4 +17,6 @@ struct text_targets {
 
 void put_text_function(struct buf *out, const struct record *record, struct text_targets targets);
 
+extern const struct format format_instr_text;
+
 #endif

@@ -6,6 +6,7 @@
 #include "samples/summary.h"
 #include "stream/name.h"
 #include "stream/path.h"
+#include "stream/reader.h"
 
 static void
 put_indented(struct buf *out, size_t indent, uint64_t place)
@@ -123,11 +124,10 @@ put_lineless_types(struct buf *out, size_t indent, const struct frame *frame, ui
 static void
 check_first_line(struct sample_writer *w, const struct frame *root, struct span line)
 {
-	for (const struct format *const *rival = formats; *rival != &format_sample_text; rival++)
-		if ((*rival)->sniff && (*rival)->sniff(line))
-			error_set(w->error, "%.*s: as text, its first line would pass for %s",
-				  SPAN_BRIEF(root->name),
-				  *rival == &format_stream ? "a stream's" : "another format's");
+	if (format_mistaken_for(&format_sample_text, line, w->options))
+		error_set(w->error, "%.*s: as text, its first line would pass for %s",
+			  SPAN_BRIEF(root->name),
+			  looks_like_stream(line) ? "a stream's" : "another format's");
 }
 
 static void

@@ -91,4 +91,6 @@ typedef bool format_write(struct profile *profile, const struct write_options *o
 			  struct output *out, struct error *error);
 format_write sample_text_write, sample_binary_write, extbinary_write, gcc_write;
 
+extern const struct format format_sample_text;
+
 #endif

@@ -1,4 +1,4 @@
-/* The foreign formats and reports. Each is one file that defines one of these, and one row. */
+/* What a file format or report provides. registry/registry.h lists them all. */
 #ifndef FORMATS_SHARED_FORMAT_H
 #define FORMATS_SHARED_FORMAT_H
 
@@ -22,7 +22,8 @@ struct show_options {
 };
 
 struct write_options {
-	bool first;	    /* do just as LLVM does, where we would do otherwise */
+	const struct format *const *formats; /* all of them, in the order in which they are tried */
+	bool first;			     /* do just as LLVM does, where we would do otherwise */
 	uint64_t llvm;	    /* the release that must be able to read it, or 0 to go by the stream */
 	enum family family; /* the one being written */
 	struct show_options show;
@@ -50,51 +51,12 @@ struct format {
 		      struct output *out, struct error *error);
 };
 
-/* In the order in which they are tried. Each is defined, as format_NAME, by its own file. */
-/* clang-format off */
-#define FORMAT_TABLE(ROW) \
-	ROW(raw) \
-	ROW(indexed) \
-	ROW(instr_text) \
-	ROW(instr_show) \
-	ROW(heap_raw) \
-	ROW(heap_yaml) \
-	ROW(heap_show) \
-	ROW(probes) \
-	ROW(probes_yaml) \
-	ROW(stream) \
-	ROW(extbinary) \
-	ROW(sample_binary) \
-	ROW(gcc) \
-	ROW(sample_text) \
-	ROW(sample_show) \
-	ROW(sample_json) \
-	ROW(replay) \
-	ROW(top) \
-	ROW(folded) \
-	ROW(svg) \
-	ROW(pprof) \
-	ROW(csv) \
-	ROW(report_json)
-/* clang-format on */
-
-#define FORMAT_DECLARATION(name) extern const struct format format_##name;
-FORMAT_TABLE(FORMAT_DECLARATION)
-
-/* Ends in NULL. */
-extern const struct format *const formats[];
-
-/* The format that an open input starts like, or NULL. Only a failure to read is an error. */
-const struct format *format_recognize(struct source *source, struct error *error);
-
-/* The format to read an open input as, or NULL and an error. */
-const struct format *format_detect(struct source *source, struct error *error);
-
-/* The writer of that name or alias for a family, or NULL. FAMILY_NONE fits any. */
-const struct format *format_writer(struct span name, enum family family);
-
-/* Whether the format's writer obeys the option of that long name. */
-bool format_takes_option(const struct format *format, const char *name);
+/*
+ * Text has no magic number, so a text file is read as whichever earlier format its first bytes
+ * resemble. Returns the first such format before writer in options->formats, or NULL.
+ */
+const struct format *format_mistaken_for(const struct format *writer, struct span head,
+					 const struct write_options *options);
 
 /* For --kind: its words, and the families that each allows. The index -1 allows all. */
 extern const char *const kind_words[];

@@ -4,19 +4,6 @@
 
 #include "formats/shared/format.h"
 
-const struct format *
-import_open(struct import *import, const char *path)
-{
-	if (!import->source->is_open && !source_open(import->source, path, import->error))
-		return NULL;
-	if (import->source->bytes_read)
-		return format_detect(import->source, import->error);
-	if (!import->allow_empty)
-		error_set(import->error, "the file is empty, as a killed process leaves it%s",
-			  import->empty_advice ? import->empty_advice : "");
-	return NULL;
-}
-
 bool
 import_read(struct import *import, const struct format *format)
 {

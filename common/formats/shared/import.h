@@ -36,12 +36,6 @@ struct import {
 	const char *empty_advice; /* ends the error about an empty file; or NULL */
 };
 
-/*
- * Opens the source, unless it is open, and returns its format. NULL on an error, and for an empty
- * file that is allowed. The caller closes the source.
- */
-const struct format *import_open(struct import *import, const char *path);
-
 /* Runs the format's reader, and frees what that leaves. */
 bool import_read(struct import *import, const struct format *format);
 

@@ -1,0 +1,11 @@
+#include "formats/shared/format.h"
+
+const struct format *
+format_mistaken_for(const struct format *writer, struct span head,
+		    const struct write_options *options)
+{
+	for (const struct format *const *format = options->formats; *format != writer; format++)
+		if ((*format)->sniff && (*format)->sniff(head))
+			return *format;
+	return NULL;
+}

@@ -1,0 +1,65 @@
+/* The list of all formats and reports, and how one is chosen for an input or an output. */
+#ifndef REGISTRY_REGISTRY_H
+#define REGISTRY_REGISTRY_H
+
+#include "formats/shared/format.h"
+
+/* In the order in which they are tried. Each is defined, as format_NAME, by its own file. */
+/* clang-format off */
+#define FORMAT_TABLE(ROW) \
+	ROW(raw) \
+	ROW(indexed) \
+	ROW(instr_text) \
+	ROW(instr_show) \
+	ROW(heap_raw) \
+	ROW(heap_yaml) \
+	ROW(heap_show) \
+	ROW(probes) \
+	ROW(probes_yaml) \
+	ROW(stream) \
+	ROW(extbinary) \
+	ROW(sample_binary) \
+	ROW(gcc) \
+	ROW(sample_text) \
+	ROW(sample_show) \
+	ROW(sample_json) \
+	ROW(replay) \
+	ROW(top) \
+	ROW(folded) \
+	ROW(svg) \
+	ROW(pprof) \
+	ROW(csv) \
+	ROW(report_json)
+/* clang-format on */
+
+#define FORMAT_DECLARATION(name) extern const struct format format_##name;
+FORMAT_TABLE(FORMAT_DECLARATION)
+
+/* Ends in NULL. */
+extern const struct format *const formats[];
+
+/* The format that an open input starts like, or NULL. Only a failure to read is an error. */
+const struct format *format_recognize(struct source *source, struct error *error);
+
+/* The format to read an open input as, or NULL and an error. */
+const struct format *format_detect(struct source *source, struct error *error);
+
+/* The writer of that name or alias for a family, or NULL. FAMILY_NONE fits any. */
+const struct format *format_writer(struct span name, enum family family);
+
+/* Whether the format's writer obeys the option of that long name. */
+bool format_takes_option(const struct format *format, const char *name);
+
+/*
+ * Opens the source, unless it is open, and returns its format. NULL on an error, and for an empty
+ * file that is allowed. The caller closes the source.
+ */
+const struct format *import_open(struct import *import, const char *path);
+
+/* The initial value of a struct write_options. */
+#define WRITE_DEFAULTS                                                                       \
+	{                                                                                    \
+		.formats = formats, .show.hot = THRESHOLD_HOT, .instr = INSTR_WRITE_DEFAULTS \
+	}
+
+#endif
