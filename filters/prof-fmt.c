@@ -30,7 +30,7 @@ refuse_family(const char *type, enum family family, unsigned wanted, struct erro
 {
 	if (strcmp(type, "json") == 0)
 		error_expect_details(error, PROBLEM_REPORT_FORMAT, "JSON %s",
-				     family == FAMILY_MEMORY ? "MemProf" : "instr profiles");
+				     family == FAMILY_HEAP ? "MemProf" : "instr profiles");
 	else
 		error_expect(error, PROBLEM_OUTPUT_FORMAT);
 	return fail(error, "-t %s cannot write this %s profile%s", type, family_name(family),
@@ -173,7 +173,7 @@ main(int argc, char *argv[])
 	    THRESHOLD_OPTIONS("hot", &w->show.hot),
 	    INSTR_WRITE_OPTIONS(&w->instr),
 	    SAMPLE_WRITE_OPTIONS(&w->sample),
-	    MEMORY_WRITE_OPTIONS(&w->memory),
+	    HEAP_WRITE_OPTIONS(&w->heap),
 	    REPORT_WRITE_OPTIONS(&w->report),
 	    REPORT_OPTIONS(&filter),
 	    OPT_END,

@@ -70,7 +70,7 @@ stack_of(struct gathering *g, const struct record *record)
 
 	for (struct span rest = record->key; rest.len > 1 && depth < LIMIT_NESTING; depth++)
 		frames[depth] = take_frame(g, &rest, depth);
-	if (!depth && record->type.kind == KIND_MEM)
+	if (!depth && record->type.kind == KIND_HEAP)
 		frames[depth++] =
 		    heap_frame(g->heap, heap_function_by_name(g->heap, record->name), 0, false);
 	return depth ? heap_stack(g->heap, frames, depth) : NULL;
@@ -130,11 +130,11 @@ add_record(struct gathering *g, const struct record *record)
 {
 	const struct field *order = record_field(record, TAG_ORDER);
 
-	if (record->type.kind == KIND_MEM)
+	if (record->type.kind == KIND_HEAP)
 		add_context(g, record);
-	else if (record->type.kind == KIND_MEM_CALL)
+	else if (record->type.kind == KIND_HEAP_CALL)
 		add_call(g, record);
-	else if (record->type.kind == KIND_MEM_DATA || record->type.kind == KIND_MEM_COLD)
+	else if (record->type.kind == KIND_HEAP_DATA || record->type.kind == KIND_HEAP_COLD)
 		add_entry(g, order ? order->place : UNORDERED, (struct pending){record, 1});
 }
 
@@ -254,11 +254,11 @@ list_datum(struct gathering *g, const struct record *record)
 static void
 list_entry(struct gathering *g, const struct pending *entry)
 {
-	if (entry->record->type.kind == KIND_MEM)
+	if (entry->record->type.kind == KIND_HEAP)
 		list_context(g, entry);
-	else if (entry->record->type.kind == KIND_MEM_CALL)
+	else if (entry->record->type.kind == KIND_HEAP_CALL)
 		list_call(g, entry->record);
-	else if (entry->record->type.kind == KIND_MEM_DATA)
+	else if (entry->record->type.kind == KIND_HEAP_DATA)
 		list_datum(g, entry->record);
 	else
 		*ARRAY_PUSH(g->heap->cold) = checked_name(g, entry->record->key);

@@ -37,7 +37,7 @@ scatter_context(struct scatter *s, struct span key, const uint64_t *numbers, uin
 		add_field(s, (struct field){.tag = TAG_NO_CALLS, .value = 1});
 	add_field(s, (struct field){.tag = TAG_TIMES, .value = listing.times});
 	send(s, (struct record){.name = first.name,
-				.type.kind = KIND_MEM,
+				.type.kind = KIND_HEAP,
 				.key = key,
 				.heat = saturating_mul(numbers[BLOCK_BYTES], listing.times),
 				.counts = s->numbers.items,
@@ -53,7 +53,7 @@ scatter_call(struct scatter *s, struct span key, struct span owner,
 		add_field(s, (struct field){.tag = TAG_CALLEE,
 					    .place = place_of((uint32_t)i, 0),
 					    .text = callees[i]->name});
-	send(s, fact_record(KIND_MEM_CALL, key));
+	send(s, fact_record(KIND_HEAP_CALL, key));
 }
 
 static void
@@ -67,10 +67,10 @@ scatter_data(struct scatter *s, const struct heap *heap)
 			add_field(s, (struct field){.tag = TAG_AT,
 						    .place = place_of(j, datum->locations[j].line),
 						    .text = datum->locations[j].file});
-		send(s, fact_record(KIND_MEM_DATA, datum->name));
+		send(s, fact_record(KIND_HEAP_DATA, datum->name));
 	}
 	for (size_t i = 0; i < heap->cold.len; i++)
-		send(s, fact_record(KIND_MEM_COLD, heap->cold.items[i]));
+		send(s, fact_record(KIND_HEAP_COLD, heap->cold.items[i]));
 }
 
 /* How often a function lists one context, less the times that records already account for. */

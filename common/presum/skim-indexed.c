@@ -22,7 +22,7 @@ outline_of(const struct indexed_head *head)
 {
 	uint64_t hash = head->flags;
 
-	if (head->version < INDEXED_OLDEST_WRITTEN || head->flags & (FLAG_MEMORY | FLAG_TEMPORAL))
+	if (head->version < INDEXED_OLDEST_WRITTEN || head->flags & (FLAG_HEAP | FLAG_TEMPORAL))
 		return 0;
 	for (size_t cs = 0; cs < 2; cs++)
 		hash = hash_pair(hash_pair(hash, head->summaries[cs][SUMMARY_FUNCTIONS]),

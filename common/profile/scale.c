@@ -83,7 +83,7 @@ scale_context(struct record *record, uint32_t first_times, struct scaling s)
 static bool
 scale_record(struct record *record, struct scaling s)
 {
-	for (uint32_t i = 0; record->type.kind == KIND_MEM && i < record->nfields; i++)
+	for (uint32_t i = 0; record->type.kind == KIND_HEAP && i < record->nfields; i++)
 		if (record->fields[i].tag == TAG_TIMES)
 			return scale_context(record, i, s);
 	for (uint32_t i = 0; record_has_counters(record) && i < record->ncounts; i++)

@@ -9,7 +9,7 @@ static struct type
 format_identity(const struct record *record)
 {
 	static const uint8_t representative[FAMILY_COUNT] = {
-	    [FAMILY_INSTR] = KIND_FE, [FAMILY_SAMPLE] = KIND_SAMPLE, [FAMILY_MEMORY] = KIND_MEM};
+	    [FAMILY_INSTR] = KIND_FE, [FAMILY_SAMPLE] = KIND_SAMPLE, [FAMILY_HEAP] = KIND_HEAP};
 
 	return (struct type){.kind = representative[schema_of(record->described)->family]};
 }

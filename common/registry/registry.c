@@ -125,7 +125,7 @@ unsigned
 kind_families(int word)
 {
 	static const unsigned allowed[] = {FAMILY_BIT(FAMILY_INSTR), FAMILY_BIT(FAMILY_SAMPLE),
-					   FAMILY_BIT(FAMILY_MEMORY),
+					   FAMILY_BIT(FAMILY_HEAP),
 					   FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_SAMPLE)};
 
 	return word < 0 ? ANY_FAMILY : allowed[word];

@@ -95,7 +95,7 @@ static const struct {
 } columns[FAMILY_COUNT] = {
     [FAMILY_INSTR] = {"hash,sum,max,counters", put_counters},
     [FAMILY_SAMPLE] = {"stack,self,total,head", put_frame},
-    [FAMILY_MEMORY] = {"stack,bytes,allocations,lifetime,accesses", put_allocation},
+    [FAMILY_HEAP] = {"stack,bytes,allocations,lifetime,accesses", put_allocation},
 };
 
 static void

@@ -212,7 +212,7 @@ put_record(struct json *json, const struct record *record)
 	put_key(json, record);
 	if (!record_is_fact(record))
 		put_counts(json->out, record);
-	if (record->type.kind == KIND_MEM)
+	if (record->type.kind == KIND_HEAP)
 		put_block(json->out, record);
 	if (record->nfields)
 		put_fields(json, record->fields, record->fields + record->nfields);
@@ -252,7 +252,7 @@ json_write(struct profile *profile, const struct write_options *options, struct 
 
 const struct format format_report_json = {
     .name = "json",
-    .families = FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_MEMORY),
+    .families = FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_HEAP),
     .write = json_write,
     .options = "demangle demangler",
 };

@@ -135,7 +135,7 @@ put_pprof(const struct stacks *stacks, const struct write_options *options, stru
 
 	if (stacks->total > INT64_MAX)
 		warn("the counts add up to more than the 63 bits that pprof has for them");
-	put_header(&message, stacks, options->family == FAMILY_MEMORY);
+	put_header(&message, stacks, options->family == FAMILY_HEAP);
 	put_functions(&message, &stacks->labels);
 	put_samples(&message, stacks);
 	gzip_deflate(&out->buf, buf_view(&message));

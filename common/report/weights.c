@@ -150,7 +150,7 @@ weigh_round(const struct profile *profile, enum family family, enum round round)
 const char *
 weight_unit(enum family family)
 {
-	return family == FAMILY_SAMPLE ? "samples" : family == FAMILY_MEMORY ? "bytes" : "counts";
+	return family == FAMILY_SAMPLE ? "samples" : family == FAMILY_HEAP ? "bytes" : "counts";
 }
 
 static struct span
@@ -166,7 +166,7 @@ record_stack(step_list *steps, const struct record *record)
 
 	/* A heap stack's first step is the function itself. */
 	steps->len = 0;
-	if (record->type.kind != KIND_MEM || span_is(key, "."))
+	if (record->type.kind != KIND_HEAP || span_is(key, "."))
 		*ARRAY_PUSH(*steps) = (struct step){.name = record->name};
 
 	size_t outward = steps->len;

@@ -22,7 +22,7 @@ const struct kind_schema kind_schemas[KIND_COUNT] = {
 	[KIND_CS] = INSTR("cs"),
 	[KIND_SAMPLE] = SAMPLE("sample", " "),
 	[KIND_CONTEXT] = SAMPLE("context", "^ "),
-	[KIND_MEM] = {TEXT("mem"), FAMILY_MEMORY, TEXT_PATH, COUNTS_BLOCK, .steps = "^~",
+	[KIND_HEAP] = {TEXT("mem"), FAMILY_HEAP, TEXT_PATH, COUNTS_BLOCK, .steps = "^~",
 		      .tags = BIT(TAG_OWNER) | BIT(TAG_NO_CALLS) | BIT(TAG_TIMES) | BIT(TAG_ORDER)},
 	[KIND_FORMAT] = {TEXT("format"), FAMILY_NONE, TEXT_TYPE,
 			 .tags = BIT(TAG_LLVM) | BIT(TAG_FLAG)},
@@ -35,12 +35,12 @@ const struct kind_schema kind_schemas[KIND_COUNT] = {
 	[KIND_SOURCE] = {TEXT("source"), FAMILY_SAMPLE, TEXT_NAME,
 			 .tags = BIT(TAG_FILE) | BIT(TAG_FIRST_SAMPLED)},
 	[KIND_VTABLE] = {TEXT("vtable"), FAMILY_INSTR, .key = TEXT_NAME},
-	[KIND_MEM_CALL] = {TEXT("mem-call"), FAMILY_MEMORY, TEXT_PATH, .steps = "^~",
+	[KIND_HEAP_CALL] = {TEXT("mem-call"), FAMILY_HEAP, TEXT_PATH, .steps = "^~",
 			   .tags = BIT(TAG_OWNER) | BIT(TAG_CALLEE) | BIT(TAG_ORDER)},
 	/* Spelled as names, but not of functions: nothing renames them or matches them to MD5s. */
-	[KIND_MEM_DATA] = {TEXT("mem-data"), FAMILY_MEMORY, TEXT_WORD,
+	[KIND_HEAP_DATA] = {TEXT("mem-data"), FAMILY_HEAP, TEXT_WORD,
 			   .tags = BIT(TAG_ACCESSES) | BIT(TAG_AT) | BIT(TAG_ORDER)},
-	[KIND_MEM_COLD] = {TEXT("mem-cold"), FAMILY_MEMORY, .key = TEXT_WORD},
+	[KIND_HEAP_COLD] = {TEXT("mem-cold"), FAMILY_HEAP, .key = TEXT_WORD},
 };
 
 static const char *const pseudo_words[] = {"warm", "hot", NULL};

@@ -7,7 +7,7 @@
 
 #include "base/buf.h"
 
-enum family { FAMILY_NONE, FAMILY_INSTR, FAMILY_SAMPLE, FAMILY_MEMORY, FAMILY_COUNT };
+enum family { FAMILY_NONE, FAMILY_INSTR, FAMILY_SAMPLE, FAMILY_HEAP, FAMILY_COUNT };
 
 enum kind {
 	KIND_COMMENT, /* its key is the whole line */
@@ -16,7 +16,7 @@ enum kind {
 	KIND_CS,
 	KIND_SAMPLE,
 	KIND_CONTEXT,
-	KIND_MEM,
+	KIND_HEAP,
 	/* Facts about a whole profile. Their name is "-", and they have no heat or counts. */
 	KIND_FORMAT,
 	KIND_BINARY_ID,
@@ -25,9 +25,9 @@ enum kind {
 	KIND_SYMBOL,
 	KIND_SOURCE, /* what GCC's sample profiles say of a function, apart from its counts */
 	KIND_VTABLE,
-	KIND_MEM_CALL, /* a call site that no allocation context implies */
-	KIND_MEM_DATA, /* a variable or string literal that was accessed */
-	KIND_MEM_COLD, /* one that is known not to have been */
+	KIND_HEAP_CALL, /* a call site that no allocation context implies */
+	KIND_HEAP_DATA, /* a variable or string literal that was accessed */
+	KIND_HEAP_COLD, /* one that is known not to have been */
 	KIND_COUNT
 };
 

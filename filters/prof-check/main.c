@@ -248,7 +248,7 @@ main(int argc, char *argv[])
 	    OPT_FLAG('0', "null", &check.with_nul, "the same, unescaped and each ended by a NUL"),
 	    OPT_FLAG('p', "profiles-only", &check.profiles_only,
 		     "a file that may be no profile is unread, not bad"),
-	    BINARY_OPTIONS(&check.reading.memory),
+	    BINARY_OPTIONS(&check.reading.heap),
 	    OPTION_OUTPUT(&filter),
 	    OPT_END,
 	};
@@ -266,6 +266,6 @@ main(int argc, char *argv[])
 	}
 	source_free(&check.source);
 	inputs_free(&check.inputs);
-	memory_read_options_free(&check.reading.memory);
+	heap_read_options_free(&check.reading.heap);
 	return filter_finish(&filter) == EXIT_SUCCESS && all_ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

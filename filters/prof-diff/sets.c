@@ -25,7 +25,7 @@ apply(enum set_operation operation, uint64_t a, uint64_t b)
 static bool
 goes_by_stack(const struct combiner *c, const struct record *record)
 {
-	return record->type.kind == KIND_MEM && c->operation != SET_SUBTRACT;
+	return record->type.kind == KIND_HEAP && c->operation != SET_SUBTRACT;
 }
 
 static uint64_t

@@ -57,7 +57,7 @@ select_records(struct filter *filter, struct selection *s)
 	for (const struct record *record; (record = filter_next(filter));) {
 		/* LLVM's filter does not reach heap data. */
 		bool is_fact = schema_of(record->type)->counts == COUNTS_NONE ||
-			       (s->first && record->type.kind == KIND_MEM);
+			       (s->first && record->type.kind == KIND_HEAP);
 		bool is_kept = is_fact || matches(s, record) != s->invert;
 
 		if (is_kept)

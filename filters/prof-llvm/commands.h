@@ -11,7 +11,7 @@ struct command {
 	int (*run)(struct pipeline *pipeline, int argc, char *argv[]);
 };
 
-enum llvm_kind { LLVM_ANY_KIND, LLVM_INSTR, LLVM_SAMPLE, LLVM_MEMORY };
+enum llvm_kind { LLVM_ANY_KIND, LLVM_INSTR, LLVM_SAMPLE, LLVM_HEAP };
 enum llvm_encoding { LLVM_DEFAULT_ENCODING, LLVM_BINARY, LLVM_EXTBINARY, LLVM_TEXT, LLVM_GCC };
 enum llvm_show_format { LLVM_SHOW_TEXT, LLVM_SHOW_JSON, LLVM_SHOW_YAML };
 

@@ -12,7 +12,7 @@ stage_binaries(struct stage *parse, const string_list *programs)
 }
 
 void
-memory_parse_words(struct stage *parse, const struct memory_options *o)
+heap_parse_words(struct stage *parse, const struct heap_options *o)
 {
 	if (o->debuginfod)
 		misuse("--debuginfod is not supported: fetch the programs with debuginfod-find, "
@@ -30,7 +30,7 @@ memory_parse_words(struct stage *parse, const struct memory_options *o)
 }
 
 void
-memory_write_words(struct stage *fmt, const struct memory_options *o)
+heap_write_words(struct stage *fmt, const struct heap_options *o)
 {
 	stage_number(fmt, "--heap-version", o->version);
 	stage_string(fmt, "--heap-schema", o->full_schema ? "full" : NULL);
@@ -39,7 +39,7 @@ memory_write_words(struct stage *fmt, const struct memory_options *o)
 }
 
 void
-memory_options_free(struct memory_options *o)
+heap_options_free(struct heap_options *o)
 {
 	free(o->profiled_binaries.items);
 	free(o->binary_files.items);

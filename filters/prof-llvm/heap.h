@@ -4,7 +4,7 @@
 
 #include "commands.h"
 
-struct memory_options {
+struct heap_options {
 	string_list profiled_binaries, binary_files, debug_infos, directories;
 	int correlate; /* an index in correlate_words, or -1 */
 	uint64_t version, seed, most_warnings;
@@ -14,18 +14,18 @@ struct memory_options {
 extern const char *const correlate_words[];
 
 /* clang-format off */
-#define MEMORY_DEFAULTS {.correlate = -1, .version = OPTION_UNSET}
+#define HEAP_DEFAULTS {.correlate = -1, .version = OPTION_UNSET}
 
 /* Rows for a table of options. */
-#define MEMORY_SHOW_OPTIONS(o) \
+#define HEAP_SHOW_OPTIONS(o) \
 	OPT_LIST(0, "profiled-binary", "FILE", &(o)->profiled_binaries, \
 		   "the program that wrote a raw heap profile"), \
 	OPT_LIST(0, "debug-info", "FILE", &(o)->debug_infos, \
 		   "a program whose debug info describes its counters"), \
 	LLVM_NUMBER("max-debug-info-correlation-warnings", &(o)->most_warnings, \
 		    "ignored: there is one warning at most")
-#define MEMORY_MERGE_OPTIONS(o) \
-	MEMORY_SHOW_OPTIONS(o), \
+#define HEAP_MERGE_OPTIONS(o) \
+	HEAP_SHOW_OPTIONS(o), \
 	OPT_LIST(0, "binary-file", "FILE", &(o)->binary_files, \
 		   "a program whose sections describe its counters"), \
 	OPT_LIST(0, "debug-file-directory", "DIR", &(o)->directories, \
@@ -42,12 +42,12 @@ extern const char *const correlate_words[];
 /* clang-format on */
 
 /* These add words to the stage that reads or writes. */
-void memory_parse_words(struct stage *parse, const struct memory_options *o);
-void memory_write_words(struct stage *fmt, const struct memory_options *o);
+void heap_parse_words(struct stage *parse, const struct heap_options *o);
+void heap_write_words(struct stage *fmt, const struct heap_options *o);
 
 /* Adds a --binary for each of the programs. */
 void stage_binaries(struct stage *parse, const string_list *programs);
 
-void memory_options_free(struct memory_options *o);
+void heap_options_free(struct heap_options *o);
 
 #endif

@@ -6,7 +6,7 @@
 struct merge_options {
 	struct common_options common;
 	struct sample_options sample;
-	struct memory_options memory;
+	struct heap_options heap;
 	struct supplement_options supplement;
 	string_list weighted;
 	const char *list, *remapping, *function, *no_function;
@@ -29,7 +29,7 @@ add_parse(struct pipeline *pipeline, const struct merge_options *o, struct opera
 	stage_string(parse, "--final-output", o->common.output);
 	stage_flag(parse, "--list", o->dump_list);
 	sample_parse_words(parse, &o->sample);
-	memory_parse_words(parse, &o->memory);
+	heap_parse_words(parse, &o->heap);
 	for (size_t i = 0; i < o->weighted.len; i++) {
 		if (!strchr(o->weighted.items[i], ','))
 			misuse("input weight must be a positive integer, as in 3,%s",
@@ -83,7 +83,7 @@ add_fmt(struct pipeline *pipeline, const struct merge_options *o)
 	stage_number(fmt, "--max-trace-length", o->max_trace_length);
 	stage_flag(fmt, "--no-vtable-names", !o->keep_vtables);
 	sample_write_words(fmt, &o->sample);
-	memory_write_words(fmt, &o->memory);
+	heap_write_words(fmt, &o->heap);
 	stage_string(fmt, "-o", o->common.output);
 }
 
@@ -101,7 +101,7 @@ add_merge(struct pipeline *pipeline, bool sparse)
 static bool
 is_large_and_summed_later(const struct merge_options *o)
 {
-	return o->sample.merge_cold || o->sample.trim_cold || o->memory.profiled_binaries.len;
+	return o->sample.merge_cold || o->sample.trim_cold || o->heap.profiled_binaries.len;
 }
 
 static void
@@ -135,7 +135,7 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 {
 	struct merge_options o = {COMMON_DEFAULTS,
 				  SAMPLE_DEFAULTS,
-				  MEMORY_DEFAULTS,
+				  HEAP_DEFAULTS,
 				  SUPPLEMENT_DEFAULTS,
 				  .max_traces = OPTION_UNSET,
 				  .max_trace_length = OPTION_UNSET};
@@ -161,7 +161,7 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 	    LLVM_NUMBER("temporal-profile-max-trace-length", &o.max_trace_length,
 			"functions to keep in a trace"),
 	    SAMPLE_MERGE_OPTIONS(&o.sample),
-	    MEMORY_MERGE_OPTIONS(&o.memory),
+	    HEAP_MERGE_OPTIONS(&o.heap),
 	    SUPPLEMENT_MERGE_OPTIONS(&o.supplement),
 	    OPT_END,
 	};
@@ -177,6 +177,6 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 	if (!o.dump_list)
 		add_stages(pipeline, &o);
 	free(o.weighted.items);
-	memory_options_free(&o.memory);
+	heap_options_free(&o.heap);
 	return pipeline_run(pipeline);
 }

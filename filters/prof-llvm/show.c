@@ -25,7 +25,7 @@ static const struct {
 struct show_options {
 	struct common_options common;
 	struct sample_options sample;
-	struct memory_options memory;
+	struct heap_options heap;
 	bool switched[COUNT_OF(switches)];
 	const char *function;
 	string_list cutoffs;
@@ -42,14 +42,14 @@ add_fmt(struct pipeline *pipeline, const struct show_options *o)
 	struct stage *fmt = pipeline_add(pipeline, "prof-fmt");
 	int kind = o->common.kind;
 
-	if (o->memory.profiled_binaries.len && kind == LLVM_ANY_KIND)
-		kind = LLVM_MEMORY;
+	if (o->heap.profiled_binaries.len && kind == LLVM_ANY_KIND)
+		kind = LLVM_HEAP;
 	if (o->format == LLVM_SHOW_JSON && kind == LLVM_ANY_KIND)
 		kind = LLVM_SAMPLE;
 	if (o->format == LLVM_SHOW_JSON && kind != LLVM_SAMPLE)
 		misuse_as(PROBLEM_REPORT_FORMAT,
-			  kind == LLVM_MEMORY ? "JSON MemProf" : "JSON instr profiles", NULL);
-	if (o->format == LLVM_SHOW_YAML && kind != LLVM_MEMORY)
+			  kind == LLVM_HEAP ? "JSON MemProf" : "JSON instr profiles", NULL);
+	if (o->format == LLVM_SHOW_YAML && kind != LLVM_HEAP)
 		misuse_as(PROBLEM_REPORT_FORMAT,
 			  kind == LLVM_SAMPLE ? "YAML sample profiles" : "YAML instr profiles",
 			  NULL);
@@ -88,8 +88,8 @@ show_probes(struct pipeline *pipeline, const struct show_options *o)
 	if (o->format == LLVM_SHOW_JSON)
 		misuse_as(PROBLEM_REPORT_FORMAT, "JSON debug info correlation", NULL);
 	stage_word(parse, "--probes");
-	for (size_t i = 0; i < o->memory.debug_infos.len; i++)
-		stage_file(parse, o->memory.debug_infos.items[i]);
+	for (size_t i = 0; i < o->heap.debug_infos.len; i++)
+		stage_file(parse, o->heap.debug_infos.items[i]);
 	stage_string(fmt, "-t", o->format == LLVM_SHOW_YAML ? "probes-yaml" : "probes");
 	stage_flag(fmt, "--all-functions", o->sample.show_symbols);
 	stage_flag(fmt, "--detailed-summary", is_switched(o, "detailed-summary"));
@@ -104,7 +104,7 @@ show_profile(struct pipeline *pipeline, const struct show_options *o, const char
 	stage_word(parse, "--each");
 	parse_as_llvm(parse, &o->common);
 	sample_parse_words(parse, &o->sample);
-	stage_binaries(parse, &o->memory.profiled_binaries);
+	stage_binaries(parse, &o->heap.profiled_binaries);
 	stage_file(parse, path);
 	add_fmt(pipeline, o);
 }
@@ -114,7 +114,7 @@ parse_options(struct show_options *o, struct pipeline *pipeline, int argc, char 
 {
 	const struct option others[] = {
 	    COMMON_OPTIONS(&o->common, pipeline),
-	    OPT_SELECT(0, "memory", &o->common.kind, LLVM_MEMORY, "heap profiles"),
+	    OPT_SELECT(0, "memory", &o->common.kind, LLVM_HEAP, "heap profiles"),
 	    OPT_CHOICE(0, "show-format", "FORMAT", &o->format, show_formats,
 		       "the form of the report"),
 	    OPT_SELECT(0, "json", &o->format, LLVM_SHOW_JSON, "the same as --show-format=json"),
@@ -123,7 +123,7 @@ parse_options(struct show_options *o, struct pipeline *pipeline, int argc, char 
 	    LLVM_NUMBER("value-cutoff", &o->value_cutoff, "pass over functions colder than N"),
 	    OPT_LIST(0, "detailed-summary-cutoffs", "PPM,...", &o->cutoffs, "the summary's rows"),
 	    SAMPLE_SHOW_OPTIONS(&o->sample),
-	    MEMORY_SHOW_OPTIONS(&o->memory),
+	    HEAP_SHOW_OPTIONS(&o->heap),
 	    OPT_END,
 	};
 	struct option options[COUNT_OF(switches) + COUNT_OF(others)];
@@ -140,11 +140,11 @@ parse_options(struct show_options *o, struct pipeline *pipeline, int argc, char 
 int
 run_show(struct pipeline *pipeline, int argc, char *argv[])
 {
-	struct show_options o = {COMMON_DEFAULTS, SAMPLE_DEFAULTS, MEMORY_DEFAULTS,
+	struct show_options o = {COMMON_DEFAULTS, SAMPLE_DEFAULTS, HEAP_DEFAULTS,
 				 .top = OPTION_UNSET, .value_cutoff = OPTION_UNSET};
 	struct operands files = parse_options(&o, pipeline, argc, argv);
 
-	if (files.count == 0 && !o.memory.debug_infos.len)
+	if (files.count == 0 && !o.heap.debug_infos.len)
 		misuse_as(PROBLEM_NOTHING_TO_SHOW, "", NULL);
 	if (files.count)
 		expect_profiles("show", files, 1);
@@ -153,11 +153,11 @@ run_show(struct pipeline *pipeline, int argc, char *argv[])
 		misuse_as(PROBLEM_OUTPUT_IS_INPUT, "", NULL);
 	if (o.function && *o.function && is_switched(&o, "all-functions"))
 		warn_as(PROBLEM_FUNCTION_IGNORED, "", NULL);
-	if (o.memory.debug_infos.len)
+	if (o.heap.debug_infos.len)
 		show_probes(pipeline, &o);
 	else
 		show_profile(pipeline, &o, files.words[0]);
 	free(o.cutoffs.items);
-	memory_options_free(&o.memory);
+	heap_options_free(&o.heap);
 	return pipeline_run(pipeline);
 }

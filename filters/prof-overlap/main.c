@@ -53,7 +53,7 @@ check_family(struct comparison *c, enum side side)
 	const struct profile *profile = &c->profiles[side];
 
 	for (enum family family = FAMILY_INSTR; family < FAMILY_COUNT; family++) {
-		if (c->family == FAMILY_NONE && family != FAMILY_MEMORY &&
+		if (c->family == FAMILY_NONE && family != FAMILY_HEAP &&
 		    profile_has(profile, family))
 			c->family = family;
 		if (profile_has(profile, family) && !profile_has(profile, c->family))

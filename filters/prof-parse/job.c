@@ -68,8 +68,8 @@ check_kind(const struct job *job, const struct format *format, struct error *err
 	unsigned wanted = kind_families(job->kind);
 
 	if (wanted & FAMILY_BIT(FAMILY_INSTR))
-		wanted |= FAMILY_BIT(FAMILY_MEMORY);
-	if (job->reading.memory.probes && format != &format_probes && diag_imitates_llvm())
+		wanted |= FAMILY_BIT(FAMILY_HEAP);
+	if (job->reading.heap.probes && format != &format_probes && diag_imitates_llvm())
 		return fail_as(error, PROBLEM_NOT_AN_OBJECT,
 			       "expected a program, found the format %s", format->name);
 	return format->families & wanted ||

@@ -61,7 +61,7 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "list", &list, "only list the inputs and their weights"),
 	    OPT_FLAG('v', "verbose", &verbose, "say what was read, skipped and written"),
 	    SAMPLE_READ_OPTIONS(&job.reading.sample),
-	    MEMORY_READ_OPTIONS(&job.reading.memory),
+	    HEAP_READ_OPTIONS(&job.reading.heap),
 	    OPTION_OUTPUT(&job.filter),
 	    OPTION_BARE(&job.filter),
 	    OPT_END,
@@ -84,6 +84,6 @@ main(int argc, char *argv[])
 	free(job.skipped.items);
 	source_free(&job.source);
 	inputs_free(&job.inputs);
-	memory_read_options_free(&job.reading.memory);
+	heap_read_options_free(&job.reading.heap);
 	return filter_finish(&job.filter);
 }

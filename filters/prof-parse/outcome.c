@@ -37,9 +37,9 @@ classify_unrecognized(const struct job *job, struct error *error)
 {
 	if (error->is_elsewhere || error->problem)
 		return false;
-	error->problem = wants_only(job, FAMILY_SAMPLE)	  ? PROBLEM_SAMPLE_UNRECOGNIZED
-			 : wants_only(job, FAMILY_MEMORY) ? PROBLEM_BAD_MAGIC
-							  : PROBLEM_UNRECOGNIZED;
+	error->problem = wants_only(job, FAMILY_SAMPLE) ? PROBLEM_SAMPLE_UNRECOGNIZED
+			 : wants_only(job, FAMILY_HEAP) ? PROBLEM_BAD_MAGIC
+							: PROBLEM_UNRECOGNIZED;
 	return false;
 }
 

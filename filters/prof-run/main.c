@@ -136,7 +136,7 @@ finish(struct run *run)
 	spool_close(&run->spool);
 	collector_free(&run->collector);
 	tally_free(&run->tally);
-	memory_read_options_free(&run->reading.memory);
+	heap_read_options_free(&run->reading.heap);
 }
 
 int
@@ -158,7 +158,7 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "continuous", &run.continuous, "use the runtime's continuous mode"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &run.failure_mode, failure_modes,
 		       "when missing counts make it fail; the default is warn"),
-	    BINARY_OPTIONS(&run.reading.memory),
+	    BINARY_OPTIONS(&run.reading.heap),
 	    OPT_FLAG('v', "verbose", &run.verbose, "say how many files were merged"),
 	    OPT_END,
 	};

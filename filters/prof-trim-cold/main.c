@@ -139,7 +139,7 @@ fit(struct trimming *t, struct parts *parts, enum family family, struct error *e
 static bool
 trim(struct trimming *t, struct trees *trees, struct parts *parts, struct error *error)
 {
-	static const enum kind others[] = {KIND_FE, KIND_IR, KIND_CS, KIND_MEM};
+	static const enum kind others[] = {KIND_FE, KIND_IR, KIND_CS, KIND_HEAP};
 	enum family first = FAMILY_NONE;
 
 	if (applies_to(t, trees->type.kind))

@@ -76,8 +76,8 @@ choose_writing(uint64_t *dice)
 	options.sample.md5 = one_in(dice, 4);
 	options.sample.split = one_in(dice, 4);
 	options.sample.gcc_version = one_in(dice, 4) ? 704 : 1 + choose(dice, 3);
-	options.memory.version = one_in(dice, 2) ? 2 + choose(dice, 3) : 0;
-	options.memory.schema = (int)choose(dice, 3);
+	options.heap.version = one_in(dice, 2) ? 2 + choose(dice, 3) : 0;
+	options.heap.schema = (int)choose(dice, 3);
 	choose_shown(dice, &options);
 	return options;
 }
@@ -210,7 +210,7 @@ is_unsettled(const struct profile *profile)
 	for (size_t i = 0; i < profile->records.len; i++) {
 		const struct record *record = profile->records.items[i];
 
-		if (record->type.kind == KIND_MEM
+		if (record->type.kind == KIND_HEAP
 			? record_value(record, TAG_TIMES) > HEAP_MOST_COPIES
 			: has_rival_callees(record))
 			return true;

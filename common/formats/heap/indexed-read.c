@@ -299,7 +299,7 @@ put_records(struct reading *r)
 }
 
 bool
-memory_read_section(struct import *import, struct cursor *file)
+heap_read_section(struct import *import, struct cursor *file)
 {
 	struct reading r = {.import = import, .file = file};
 

@@ -79,17 +79,15 @@ choose_layout(struct writing *w, const struct record *format, const struct write
 	    (!options->llvm || llvm_has(options->llvm, LLVM_HEAP_SECTION_4));
 	const bool wants_4 =
 	    record_has_flag(format, FLAG_VERSION_4) || (needs.version_4 && !options->first);
-	bool full = options->memory.schema == HEAP_SCHEMA_FULL;
+	bool full = options->heap.schema == HEAP_SCHEMA_FULL;
 
 	if (options->llvm && !llvm_has(options->llvm, LLVM_HEAP_SECTION_2))
 		return fail(w->error,
 			    "LLVM %" PRIu64 " reads no version of the heap section that "
 			    "can be written; that takes LLVM %u",
 			    options->llvm, llvm_first_with(LLVM_HEAP_SECTION_2));
-	w->version = options->memory.version ? options->memory.version
-		     : wants_4 && can_read_4 ? 4
-					     : 3;
-	if (options->memory.schema == HEAP_SCHEMA_AUTO)
+	w->version = options->heap.version ? options->heap.version : wants_4 && can_read_4 ? 4 : 3;
+	if (options->heap.schema == HEAP_SCHEMA_AUTO)
 		full = record_has_flag(format, FLAG_FULL_SCHEMA) ||
 		       (needs.full_schema && !options->first);
 	for (size_t i = 0; i < BLOCK_FULL; i++)
@@ -372,15 +370,15 @@ put_later_version(struct writing *w)
 }
 
 bool
-memory_write_section(struct profile *profile, const struct write_options *options,
-		     unsigned indexed_version, struct buf *file, struct error *error)
+heap_write_section(struct profile *profile, const struct write_options *options,
+		   unsigned indexed_version, struct buf *file, struct error *error)
 {
 	struct writing w = {.file = file, .error = error};
 
 	if (heap_gather(&w.heap, profile, error) &&
-	    choose_layout(&w, profile_format(profile, FAMILY_MEMORY), options, indexed_version)) {
-		if (options->memory.random_seed)
-			randomize_all(&w.heap, options->memory.random_seed);
+	    choose_layout(&w, profile_format(profile, FAMILY_HEAP), options, indexed_version)) {
+		if (options->heap.random_seed)
+			randomize_all(&w.heap, options->heap.random_seed);
 		buf_le64(file, w.version);
 		if (w.version == 2)
 			put_version_2(&w);

@@ -12,10 +12,10 @@
 #include "formats/shared/releases.h"
 
 /* file is a cursor over the whole file, at the start of the section. */
-bool memory_read_section(struct import *import, struct cursor *file);
+bool heap_read_section(struct import *import, struct cursor *file);
 
 /* Appends the section to a file that is held from its first byte on. */
-bool memory_write_section(struct profile *profile, const struct write_options *options,
-			  unsigned indexed_version, struct buf *file, struct error *error);
+bool heap_write_section(struct profile *profile, const struct write_options *options,
+			unsigned indexed_version, struct buf *file, struct error *error);
 
 #endif

@@ -68,9 +68,9 @@ memprof_variable_name(struct span raw)
 struct scatter
 memprof_begin(const struct import *import, unsigned llvm, const char *const *flags)
 {
-	const bool ordered = import->options->memory.ordered;
+	const bool ordered = import->options->heap.ordered;
 
-	import_format(import, (struct type){.kind = KIND_MEM}, llvm, flags);
+	import_format(import, (struct type){.kind = KIND_HEAP}, llvm, flags);
 	return (struct scatter){.sink = import->sink,
 				.ordered = ordered || import->options->each,
 				.input = ordered ? (*import->heap_inputs)++ : 0};

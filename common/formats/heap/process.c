@@ -20,7 +20,7 @@ bias_from_file_offset(const struct elf *elf, const struct segment *segment)
 static struct binary *
 find_binary(const struct process *process, struct span id)
 {
-	struct binaries *set = process->import->options->memory.binaries;
+	struct binaries *set = process->import->options->heap.binaries;
 	struct error *error = process->import->error;
 
 	if (!span_equal(id, process->segments.items[0].id) && !binaries_find(set, id, false, error))
@@ -32,7 +32,7 @@ find_binary(const struct process *process, struct span id)
 static bool
 assume_program(const struct import *import, struct segment *first, uint64_t version)
 {
-	struct binary *program = binaries_match(import->options->memory.binaries, &first->id,
+	struct binary *program = binaries_match(import->options->heap.binaries, &first->id,
 						first->id.len > 0, import->error);
 
 	first->binary = program ? binary_with_dwarf(program, import->error) : NULL;

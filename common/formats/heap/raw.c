@@ -317,9 +317,9 @@ raw_read(struct import *import)
 	r.scatter = memprof_begin(
 	    import, llvm_first_with(import->version == 5 ? LLVM_RAW_HEAP_5 : LLVM_HEAP_SECTION_2),
 	    NULL);
-	if (binaries_claim(import->options->memory.binaries, import->error))
+	if (binaries_claim(import->options->heap.binaries, import->error))
 		read_dumps(&r, &file);
-	binaries_release(import->options->memory.binaries, import->error);
+	binaries_release(import->options->heap.binaries, import->error);
 	scatter_free(&r.scatter);
 	process_free(&r.process);
 	free(r.contexts.items);
@@ -338,7 +338,7 @@ raw_sniff(struct span head)
 
 const struct format format_heap_raw = {
     .name = "heap-raw",
-    .families = FAMILY_BIT(FAMILY_MEMORY),
+    .families = FAMILY_BIT(FAMILY_HEAP),
     .is_binary = true,
     .sniff = raw_sniff,
     .read = raw_read,

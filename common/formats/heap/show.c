@@ -164,6 +164,6 @@ show_write(struct profile *profile, const struct write_options *options, struct 
 
 const struct format format_heap_show = {
     .name = "show",
-    .families = FAMILY_BIT(FAMILY_MEMORY),
+    .families = FAMILY_BIT(FAMILY_HEAP),
     .write = show_write,
 };

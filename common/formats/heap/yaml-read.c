@@ -358,7 +358,7 @@ yaml_sniff(struct span head)
 
 const struct format format_heap_yaml = {
     .name = "yaml",
-    .families = FAMILY_BIT(FAMILY_MEMORY),
+    .families = FAMILY_BIT(FAMILY_HEAP),
     .sniff = yaml_sniff,
     .read = yaml_read,
     .write = heap_yaml_write,

@@ -299,7 +299,7 @@ check_variables(struct profile *profile, struct error *error)
 		const struct record *record = profile->records.items[i];
 		struct span name;
 
-		if ((record->type.kind != KIND_MEM_DATA && record->type.kind != KIND_MEM_COLD) ||
+		if ((record->type.kind != KIND_HEAP_DATA && record->type.kind != KIND_HEAP_COLD) ||
 		    !name_canonical(&profile->arena, record->key, &name, error))
 			continue;
 

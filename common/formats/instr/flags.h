@@ -12,7 +12,7 @@
 #define FLAG_DEBUG_INFO (UINT64_C(1) << 59) /* the binary's debug info names the counters */
 #define FLAG_BYTE_COVERAGE (UINT64_C(1) << 60)
 #define FLAG_ENTRY_ONLY (UINT64_C(1) << 61)
-#define FLAG_MEMORY (UINT64_C(1) << 62)
+#define FLAG_HEAP (UINT64_C(1) << 62)
 #define FLAG_TEMPORAL (UINT64_C(1) << 63)
 
 /* On a format record: the file takes traces; it has hashes with the CS bit but no CS flag. */
@@ -30,7 +30,7 @@ enum {
 	INDEXED_VALUES = 3,
 	INDEXED_SUMMARY = 4,
 	INDEXED_OLDEST_WRITTEN = 7,
-	INDEXED_MEMORY = 8,
+	INDEXED_HEAP = 8,
 	INDEXED_BINARY_IDS = 9,
 	INDEXED_TRACES = 10,
 	INDEXED_BITMAPS = 11,

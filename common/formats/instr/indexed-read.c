@@ -220,13 +220,13 @@ read_traces(struct indexed *x)
 }
 
 static bool
-read_memory(const struct indexed *x)
+read_heap(const struct indexed *x)
 {
 	struct cursor c = x->file;
 
 	c.section = "heap data";
-	return !(x->head.flags & FLAG_MEMORY) || !x->head.offsets[PART_MEMORY] ||
-	       (cur_seek(&c, x->head.offsets[PART_MEMORY]) && memory_read_section(x->import, &c));
+	return !(x->head.flags & FLAG_HEAP) || !x->head.offsets[PART_HEAP] ||
+	       (cur_seek(&c, x->head.offsets[PART_HEAP]) && heap_read_section(x->import, &c));
 }
 
 /* The index follows the functions, so a cut file has lost it; they can be walked without. */
@@ -264,7 +264,7 @@ read_parts(struct indexed *x)
 	return (read_vtable_names(x) || import_salvage(import)) &&
 	       (read_binary_ids(x) || import_salvage(import)) &&
 	       (read_functions(x) || import_salvage(import)) &&
-	       (read_traces(x) || import_salvage(import)) && read_memory(x) && verify_summaries(x);
+	       (read_traces(x) || import_salvage(import)) && read_heap(x) && verify_summaries(x);
 }
 
 bool
@@ -291,7 +291,7 @@ indexed_sniff(struct span head)
 const struct format format_indexed = {
     .name = "indexed",
     .aliases = "auto binary",
-    .families = FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_MEMORY),
+    .families = FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_HEAP),
     .is_binary = true,
     .sniff = indexed_sniff,
     .read = indexed_read,

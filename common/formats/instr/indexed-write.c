@@ -283,7 +283,7 @@ static bool
 put_functions(struct writing *w, uint64_t flags, uint64_t *index_offset, struct error *error)
 {
 	const struct contents *c = &w->contents;
-	const bool drains = output_can_patch(w->out) && !(flags & FLAG_MEMORY);
+	const bool drains = output_can_patch(w->out) && !(flags & FLAG_HEAP);
 
 	survey_make(&w->survey, c);
 
@@ -306,18 +306,18 @@ put_file(struct writing *w, struct error *error)
 
 	if (w->version < INDEXED_TRACES)
 		flags &= ~FLAG_TEMPORAL;
-	if (w->version >= INDEXED_MEMORY && profile_has(w->contents.profile, FAMILY_MEMORY))
-		flags |= FLAG_MEMORY;
+	if (w->version >= INDEXED_HEAP && profile_has(w->contents.profile, FAMILY_HEAP))
+		flags |= FLAG_HEAP;
 
 	buf_put(w->file, SPAN(INDEXED_MAGIC));
 	buf_le64(w->file, flags | w->version);
 	buf_fill(w->file, 0, (size_t)8 * (2 + indexed_parts(w->version)));
 	if (!put_functions(w, flags, &offsets[PART_INDEX], error))
 		return false;
-	if (flags & FLAG_MEMORY) {
-		offsets[PART_MEMORY] = offset_in_file(w);
-		if (!memory_write_section(w->contents.profile, w->options, w->version, w->file,
-					  error))
+	if (flags & FLAG_HEAP) {
+		offsets[PART_HEAP] = offset_in_file(w);
+		if (!heap_write_section(w->contents.profile, w->options, w->version, w->file,
+					error))
 			return false;
 	}
 	if (w->version >= INDEXED_BINARY_IDS) {

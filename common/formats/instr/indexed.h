@@ -11,13 +11,13 @@
 #include "formats/shared/format.h"
 
 /* The offsets that follow the magic, the version, an unused word and the kind of hash. */
-enum indexed_part { PART_INDEX, PART_MEMORY, PART_BINARY_IDS, PART_TRACES, PART_VTABLES, PARTS };
+enum indexed_part { PART_INDEX, PART_HEAP, PART_BINARY_IDS, PART_TRACES, PART_VTABLES, PARTS };
 
 /* How many of them a version has. */
 static inline unsigned
 indexed_parts(unsigned version)
 {
-	return 1U + (version >= INDEXED_MEMORY) + (version >= INDEXED_BINARY_IDS) +
+	return 1U + (version >= INDEXED_HEAP) + (version >= INDEXED_BINARY_IDS) +
 	       (version >= INDEXED_TRACES) + (version >= INDEXED_VTABLES);
 }
 

@@ -199,7 +199,7 @@ check_losses(const struct contents *contents, const struct write_options *option
 			record_map_names(profile->records.items[i], NULL, check_name, &c);
 	}
 	buf_free(&c.raw);
-	if (profile_has(profile, FAMILY_MEMORY))
+	if (profile_has(profile, FAMILY_HEAP))
 		warn("the text format cannot hold heap data, which is left out");
 	if (c.loses_names && !is_quiet)
 		warn("the text format cannot hold targets that are known only by their MD5");

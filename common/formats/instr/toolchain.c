@@ -14,7 +14,7 @@ toolchain_read_formats(struct toolchain *toolchain, const struct profile *profil
 	const struct record *format = profile_format(profile, FAMILY_INSTR);
 
 	toolchain->llvm = MAX(record_value(format, TAG_LLVM),
-			      record_value(profile_format(profile, FAMILY_MEMORY), TAG_LLVM));
+			      record_value(profile_format(profile, FAMILY_HEAP), TAG_LLVM));
 	toolchain->oldest_raw = oldest_raw_version(format);
 }
 
@@ -104,7 +104,7 @@ list_needs(const struct contents *c)
 	const uint64_t coverage = c->flags & (FLAG_BYTE_COVERAGE | FLAG_ENTRY_ONLY);
 
 	return (struct needs){{
-	    {profile_has(c->profile, FAMILY_MEMORY), INDEXED_MEMORY, "heap data", 0},
+	    {profile_has(c->profile, FAMILY_HEAP), INDEXED_HEAP, "heap data", 0},
 	    {c->reservoir.seen > 0, INDEXED_TRACES, "temporal traces", 0},
 	    {contents_have(c, TAG_BITMAP), INDEXED_BITMAPS, "MC/DC bitmaps", 0},
 	    {contents_have(c, TAG_SITES_VTABLE), INDEXED_VTABLES, "vtable values", 0},
@@ -166,7 +166,7 @@ oldest_lossless_version(const struct contents *c)
 	/* Almost every raw file has an id, and it must not cost clang 14 the whole profile. */
 	if (c->has_binary_ids && !predates_binary_ids(&c->toolchain))
 		version = MAX(version, INDEXED_BINARY_IDS);
-	if (profile_has(c->profile, FAMILY_MEMORY))
+	if (profile_has(c->profile, FAMILY_HEAP))
 		version = MAX(version, first_version_with(LLVM_HEAP_SECTION_2));
 	if (is_from_short_hash_release(&c->toolchain))
 		version = MAX(version, first_version_with(LLVM_SHORT_HASHES));

@@ -50,7 +50,7 @@ probes_read(struct import *import)
 	struct probe_points points = {0};
 	struct elf elf;
 
-	if (!import->options->memory.probes)
+	if (!import->options->heap.probes)
 		return fail_elsewhere(import->error,
 				      "offset 0: unrecognized format: expected a profile, found "
 				      "a program; name that with --binary");

@@ -9,8 +9,7 @@
 #include "profile/summary.h"
 
 #define FAMILY_BIT(family) (1U << (family))
-#define ANY_FAMILY \
-	(FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_SAMPLE) | FAMILY_BIT(FAMILY_MEMORY))
+#define ANY_FAMILY (FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_SAMPLE) | FAMILY_BIT(FAMILY_HEAP))
 
 /* What reports of any family can be asked for. */
 struct show_options {
@@ -29,7 +28,7 @@ struct write_options {
 	struct show_options show;
 	struct instr_write_options instr;
 	struct sample_write_options sample;
-	struct memory_write_options memory;
+	struct heap_write_options heap;
 	struct report_write_options report;
 };
 

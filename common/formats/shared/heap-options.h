@@ -4,7 +4,7 @@
 
 #include "object/binaries.h"
 
-struct memory_read_options {
+struct heap_read_options {
 	struct binaries *binaries; /* NULL if no option names any */
 	bool ordered, probes;
 };
@@ -13,7 +13,7 @@ enum heap_schema { HEAP_SCHEMA_AUTO, HEAP_SCHEMA_BRIEF, HEAP_SCHEMA_FULL };
 
 extern const char *const heap_schema_words[];
 
-struct memory_write_options {
+struct heap_write_options {
 	uint64_t version;     /* or 0 */
 	int schema;	      /* enum heap_schema */
 	uint64_t random_seed; /* or 0 */
@@ -21,7 +21,7 @@ struct memory_write_options {
 
 /* For after prof-parse has read everything. */
 static inline void
-memory_read_options_free(struct memory_read_options *options)
+heap_read_options_free(struct heap_read_options *options)
 {
 	binaries_free(options->binaries);
 }
@@ -33,11 +33,11 @@ memory_read_options_free(struct memory_read_options *options)
 	 .help = "a program whose raw profiles need it; may be repeated"}, \
 	{.name = "debug-file-directory", .argument = "DIR", .set = binaries_add_directory, \
 	 .target = &(o)->binaries, .help = "look in DIR/.build-id for them; may be repeated"}
-#define MEMORY_READ_OPTIONS(o) \
+#define HEAP_READ_OPTIONS(o) \
 	BINARY_OPTIONS(o), \
 	OPT_FLAG(0, "heap-order", &(o)->ordered, "record the order of each file's heap entries"), \
 	OPT_FLAG(0, "probes", &(o)->probes, "list the counters that a program's debug info has")
-#define MEMORY_WRITE_OPTIONS(o) \
+#define HEAP_WRITE_OPTIONS(o) \
 	OPT_NUMBER(0, "heap-version", "N", &(o)->version, 2, 4, "the version of the heap section"), \
 	OPT_CHOICE(0, "heap-schema", "WHICH", &(o)->schema, heap_schema_words, \
 		   "the numbers to keep of an allocation context"), \

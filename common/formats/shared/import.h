@@ -20,7 +20,7 @@ struct read_options {
 	bool as_llvm; /* in raw files, pass over nameless records and name no other module's targets
 		       */
 	struct sample_read_options sample;
-	struct memory_read_options memory;
+	struct heap_read_options heap;
 };
 
 struct import {
