@@ -16,7 +16,7 @@ send(struct scatter *s, struct record record)
 					    .place = place_of(s->input, ++s->position)});
 	record.fields = s->fields.items;
 	record.nfields = (uint32_t)s->fields.len;
-	sink_put(s->sink, &record);
+	sink_emit(s->sink, &record);
 	s->fields.len = 0;
 }
 

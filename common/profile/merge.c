@@ -76,7 +76,7 @@ send_table(struct merge *merge)
 			if (merge->rules.shapes != SHAPES_ALL && !record_is_fact(record))
 				record->type.suffixes =
 				    merge->mix.types[schema_of(record->type)->family].suffixes;
-			sink_put(merge->sink, record);
+			sink_emit(merge->sink, record);
 		}
 	}
 }

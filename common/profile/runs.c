@@ -214,7 +214,7 @@ runs_scan(const struct runs *runs, struct sink sink, struct error *error)
 
 		if (head_open(&head, runs, &runs->list.items[i], error))
 			for (struct record *record; (record = reader_next(&head.reader));)
-				sink_put(sink, record);
+				sink_emit(sink, record);
 		head_close(&head);
 	}
 	return !failed(error);

@@ -10,7 +10,7 @@ stream_read(struct import *import)
 	reader_init_source(&reader, import->source, (struct reader_rules){0}, import->error);
 	do
 		for (struct record *record; (record = reader_next(&reader));)
-			import_put(import, record);
+			import_emit(import, record);
 	while (failed(import->error) && reader.source && import_salvage(import));
 	reader_free(&reader);
 	return !failed(import->error);

@@ -195,14 +195,14 @@ put_frame(struct tree_writer *writer, struct span name, const struct frame *fram
 		*ARRAY_PUSH(writer->fields) = (struct field){
 		    .tag = TAG_CFG, .text = span_after(buf_view(&writer->checksums), 1)};
 	push_tagged(writer, frame, TAG_USER);
-	sink_put(writer->sink, &(struct record){.name = name,
-						.type = writer->type,
-						.key = path_key(&writer->key),
-						.heat = frame->total,
-						.samples = frame->samples,
-						.ncounts = frame->nsamples,
-						.fields = writer->fields.items,
-						.nfields = (uint32_t)writer->fields.len});
+	sink_emit(writer->sink, &(struct record){.name = name,
+						 .type = writer->type,
+						 .key = path_key(&writer->key),
+						 .heat = frame->total,
+						 .samples = frame->samples,
+						 .ncounts = frame->nsamples,
+						 .fields = writer->fields.items,
+						 .nfields = (uint32_t)writer->fields.len});
 }
 
 static void
@@ -280,6 +280,6 @@ profile_write_rest(const struct profile *profile, struct type type, struct sink 
 		    schema_of(record.described)->family == FAMILY_SAMPLE)
 			record.described = type;
 		if (!record_has_samples(&record))
-			sink_put(sink, &record);
+			sink_emit(sink, &record);
 	}
 }

@@ -29,14 +29,14 @@ write_line(struct output *out, struct span line)
 
 /* Where records go, one at a time. They are valid only during the call, which may change them. */
 struct sink {
-	void (*put)(void *context, struct record *record);
+	void (*emit)(void *context, struct record *record);
 	void *context;
 };
 
 static inline void
-sink_put(struct sink sink, struct record *record)
+sink_emit(struct sink sink, struct record *record)
 {
-	sink.put(sink.context, record);
+	sink.emit(sink.context, record);
 }
 
 /* The sink that is write_record. */

@@ -122,7 +122,7 @@ put_group(struct job *job, struct group *group, enum put_order order, const char
 {
 	const struct import import = {.source = &(struct source){.name = path},
 				      .options = &job->reading,
-				      .sink = {outlet_put, &job->outlet}};
+				      .sink = {outlet_emit, &job->outlet}};
 
 	outlet_begin(&job->outlet, path, group->lanes->last_input != group->lanes->first_input);
 	raw_sums_put(&group->lanes->sums, &group->layout, order, &import);

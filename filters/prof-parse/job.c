@@ -33,7 +33,7 @@ put_weighted(void *context, struct record *record)
 				       overflow_words(record));
 	}
 	p->records += record->type.kind != KIND_COMMENT && record->type.kind != KIND_FORMAT;
-	outlet_put(p->outlet, record);
+	outlet_emit(p->outlet, record);
 }
 
 static void

@@ -67,7 +67,7 @@ outlet_begin(struct outlet *outlet, const char *source, bool is_sum)
 }
 
 void
-outlet_put(void *context, struct record *record)
+outlet_emit(void *context, struct record *record)
 {
 	struct outlet *outlet = context;
 	const bool can_fold =

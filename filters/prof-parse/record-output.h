@@ -32,7 +32,7 @@ void outlet_start_folding(struct outlet *outlet, size_t inputs);
 void outlet_begin(struct outlet *outlet, const char *source, bool is_sum);
 
 /* As a sink, its context is the outlet. */
-void outlet_put(void *context, struct record *record);
+void outlet_emit(void *context, struct record *record);
 
 /* Writes what it holds, in order of arrival, and folds no more. */
 void outlet_finish(struct outlet *outlet);

@@ -36,7 +36,7 @@ parts_gather(struct parts *parts)
 static void
 put_copy(struct sink sink, const struct record *record, struct arena *scratch)
 {
-	sink_put(sink, record_copy(scratch, record));
+	sink_emit(sink, record_copy(scratch, record));
 	arena_reset(scratch);
 }
 

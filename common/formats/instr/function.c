@@ -125,7 +125,7 @@ function_put(struct function *function, struct type profile, const struct import
 				.type = type_for_hash(profile, function->hash)};
 
 	function->any_cs |= record.type.kind == KIND_CS;
-	import_put(import, &record);
+	import_emit(import, &record);
 }
 
 static bool

@@ -232,7 +232,7 @@ import_vtable_names(const struct import *import, const struct name_list *names, 
 	for (size_t i = 0; i < names->names.len; i++) {
 		struct record record = fact_record(KIND_VTABLE, *list[i]);
 
-		import_put(import, &record);
+		import_emit(import, &record);
 	}
 	free(list);
 }
@@ -262,6 +262,6 @@ import_binary_id(const struct import *import, struct span id)
 
 	struct record record = fact_record(KIND_BINARY_ID, buf_view(&digits));
 
-	import_put(import, &record);
+	import_emit(import, &record);
 	buf_free(&digits);
 }

@@ -19,7 +19,7 @@ import_trace(const struct import *import, struct span key, uint64_t weight, uint
 
 	record.fields = fields;
 	record.nfields = COUNT_OF(fields);
-	import_put(import, &record);
+	import_emit(import, &record);
 }
 
 void
@@ -31,7 +31,7 @@ import_traces_dropped(const struct import *import, uint64_t seen, uint64_t kept)
 	record.fields = &times;
 	record.nfields = 1;
 	if (seen > kept)
-		import_put(import, &record);
+		import_emit(import, &record);
 }
 
 /* How many traces that are not empty a record stands for. */

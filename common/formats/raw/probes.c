@@ -28,7 +28,7 @@ put_probe_note(const struct import *import, struct probe_point point)
 		   point.count);
 	name_encode(&note, buf_view(&path));
 	buf_printf(&note, " %" PRIu32, point.line);
-	import_put(import, &(struct record){.key = buf_view(&note)});
+	import_emit(import, &(struct record){.key = buf_view(&note)});
 	buf_free(&note);
 	buf_free(&path);
 }
@@ -38,7 +38,7 @@ put_notes(const struct import *import, const struct probe_points *points)
 {
 	char *size = xformat("#file counters 0x%" PRIx64, points->section_size);
 
-	import_put(import, &(struct record){.key = span_of(size)});
+	import_emit(import, &(struct record){.key = span_of(size)});
 	free(size);
 	for (size_t i = 0; i < points->list.len; i++)
 		put_probe_note(import, points->list.items[i]);

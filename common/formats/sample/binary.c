@@ -35,7 +35,7 @@ put_and_copy(void *context, struct record *record)
 	struct binary_reader *b = context;
 
 	profile_add(b->copy, record_copy(&b->r.scratch.arena, record), b->r.import->error);
-	import_put(b->r.import, record);
+	import_emit(b->r.import, record);
 }
 
 static void

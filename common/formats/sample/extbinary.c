@@ -364,7 +364,7 @@ read_symbols(struct ext_reader *x, struct cursor *c, uint64_t flags)
 		else
 			name_import(arena, cur_string(c), &symbol.key, c->error);
 		if (cur_ok(c))
-			import_put(x->import, &symbol);
+			import_emit(x->import, &symbol);
 		arena_reset(arena);
 	}
 }

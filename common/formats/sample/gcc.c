@@ -103,7 +103,7 @@ put_source(const struct gcc_reader *g, struct span name, struct field field)
 	fact.fields = &field;
 	fact.nfields = 1;
 	if (cur_ok(&g->c))
-		import_put(g->r.import, &fact);
+		import_emit(g->r.import, &fact);
 }
 
 static void

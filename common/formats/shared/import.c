@@ -27,7 +27,7 @@ import_format(const struct import *import, struct type type, unsigned llvm,
 	format.described = type;
 	format.fields = fields.items;
 	format.nfields = (uint32_t)fields.len;
-	import_put(import, &format);
+	import_emit(import, &format);
 	free(fields.items);
 }
 
@@ -43,7 +43,7 @@ import_note(const struct import *import, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(line + len, sizeof line - len, format, args);
 	va_end(args);
-	import_put(import, &(struct record){.key = span_of(line)});
+	import_emit(import, &(struct record){.key = span_of(line)});
 }
 
 bool

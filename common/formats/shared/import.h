@@ -41,9 +41,9 @@ bool import_read(struct import *import, const struct format *format);
 
 /* Only sound records may be put, and a format record comes before those it describes. */
 static inline void
-import_put(const struct import *import, struct record *record)
+import_emit(const struct import *import, struct record *record)
 {
-	sink_put(import->sink, record);
+	sink_emit(import->sink, record);
 }
 
 /* llvm is the oldest release that writes such a file, or 0. flags ends in NULL, or is NULL. */
