@@ -11,7 +11,7 @@
 
 enum { LARGEST_WRITE = 1 << 30, WORTH_A_DISK_WRITE = 2 << 20 };
 
-struct courier {
+struct async_writer {
 	int fd;
 	bool is_urgent;
 	size_t unsynced;
@@ -41,7 +41,7 @@ write_whole(int fd, struct span bytes)
 }
 
 static void
-hurry_to_disk(struct courier *c, size_t written)
+hurry_to_disk(struct async_writer *c, size_t written)
 {
 	if (!c->is_urgent || (c->unsynced += written) < WORTH_A_DISK_WRITE)
 		return;
@@ -52,7 +52,7 @@ hurry_to_disk(struct courier *c, size_t written)
 }
 
 static bool
-await_parcel(struct courier *c)
+await_parcel(struct async_writer *c)
 {
 	pthread_mutex_lock(&c->lock);
 	while (!c->parcel.len && !c->is_finishing)
@@ -65,9 +65,9 @@ await_parcel(struct courier *c)
 }
 
 static void *
-deliver(void *courier)
+deliver(void *async_writer)
 {
-	struct courier *c = courier;
+	struct async_writer *c = async_writer;
 
 	while (await_parcel(c)) {
 		const size_t size = c->parcel.len;
@@ -85,7 +85,7 @@ deliver(void *courier)
 }
 
 static void
-courier_free(struct courier *c)
+async_writer_free(struct async_writer *c)
 {
 	pthread_cond_destroy(&c->changed);
 	pthread_mutex_destroy(&c->lock);
@@ -93,22 +93,22 @@ courier_free(struct courier *c)
 	free(c);
 }
 
-struct courier *
-courier_start(int fd, bool is_urgent)
+struct async_writer *
+async_writer_start(int fd, bool is_urgent)
 {
-	struct courier *c = xmalloc(sizeof *c);
+	struct async_writer *c = xmalloc(sizeof *c);
 
-	*c = (struct courier){.fd = fd, .is_urgent = is_urgent};
+	*c = (struct async_writer){.fd = fd, .is_urgent = is_urgent};
 	pthread_mutex_init(&c->lock, NULL);
 	pthread_cond_init(&c->changed, NULL);
 	if (run_in_background(&c->thread, deliver, c))
 		return c;
-	courier_free(c);
+	async_writer_free(c);
 	return NULL;
 }
 
 int
-courier_send(struct courier *c, struct buf *buf)
+async_writer_send(struct async_writer *c, struct buf *buf)
 {
 	pthread_mutex_lock(&c->lock);
 	while (c->parcel.len)
@@ -125,7 +125,7 @@ courier_send(struct courier *c, struct buf *buf)
 }
 
 int
-courier_finish(struct courier *c)
+async_writer_finish(struct async_writer *c)
 {
 	pthread_mutex_lock(&c->lock);
 	c->is_finishing = true;
@@ -135,6 +135,6 @@ courier_finish(struct courier *c)
 
 	const int problem = c->problem;
 
-	courier_free(c);
+	async_writer_free(c);
 	return problem;
 }

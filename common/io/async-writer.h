@@ -4,19 +4,19 @@
 
 #include "base/buf.h"
 
-struct courier;
+struct async_writer;
 
 /*
  * NULL if no thread can be had. With is_urgent, what it writes is started on its way to the disk,
  * as some file systems would otherwise do all at once when the file replaces another.
  */
-struct courier *courier_start(int fd, bool is_urgent);
+struct async_writer *async_writer_start(int fd, bool is_urgent);
 
 /* Swaps the buffer for an empty one. This and the next return the errno of any earlier failure. */
-int courier_send(struct courier *courier, struct buf *buf);
+int async_writer_send(struct async_writer *async_writer, struct buf *buf);
 
 /* Waits until all is written, and frees it. */
-int courier_finish(struct courier *courier);
+int async_writer_finish(struct async_writer *async_writer);
 
 /* Writes all of it, whatever signals and short writes come between. Returns 0 or an errno. */
 int write_whole(int fd, struct span bytes);

@@ -119,17 +119,17 @@ note_outcome(struct output *out, int problem)
 }
 
 static void
-dismiss_courier(struct output *out)
+dismiss_async_writer(struct output *out)
 {
-	if (out->courier)
-		note_outcome(out, courier_finish(out->courier));
-	out->courier = NULL;
+	if (out->async_writer)
+		note_outcome(out, async_writer_finish(out->async_writer));
+	out->async_writer = NULL;
 }
 
 static void
 write_all(struct output *out, struct span bytes)
 {
-	dismiss_courier(out);
+	dismiss_async_writer(out);
 	out->sent += bytes.len;
 	if (!output_failed(out))
 		out->write_errno = write_whole(out->fd, bytes);
@@ -139,15 +139,16 @@ write_all(struct output *out, struct span bytes)
 
 /* Filling the page cache can take as long as making the bytes did. */
 static bool
-has_courier(struct output *out)
+has_async_writer(struct output *out)
 {
-	if (!out->courier && out->target && out->sent >= WORTH_A_COURIER &&
-	    !out->has_tried_courier) {
-		out->has_tried_courier = true;
-		out->courier =
-		    cpu_count() > 1 ? courier_start(out->fd, access(out->target, F_OK) == 0) : NULL;
+	if (!out->async_writer && out->target && out->sent >= WORTH_A_COURIER &&
+	    !out->has_tried_async_writer) {
+		out->has_tried_async_writer = true;
+		out->async_writer =
+		    cpu_count() > 1 ? async_writer_start(out->fd, access(out->target, F_OK) == 0)
+				    : NULL;
 	}
-	return out->courier;
+	return out->async_writer;
 }
 
 static void
@@ -174,9 +175,9 @@ output_flush(struct output *out)
 {
 	if (!out->name)
 		return;
-	if (has_courier(out)) {
+	if (has_async_writer(out)) {
 		out->sent += out->buf.len;
-		note_outcome(out, courier_send(out->courier, &out->buf));
+		note_outcome(out, async_writer_send(out->async_writer, &out->buf));
 		return;
 	}
 	(out->is_terminal ? write_escaped : write_all)(out, buf_view(&out->buf));
@@ -202,7 +203,7 @@ output_patch(struct output *out, uint64_t offset, struct span bytes)
 		memcpy(out->buf.data + (offset - out->sent), bytes.ptr, bytes.len);
 		return;
 	}
-	dismiss_courier(out);
+	dismiss_async_writer(out);
 	while (bytes.len && !output_failed(out)) {
 		const ssize_t written = pwrite(out->fd, bytes.ptr, bytes.len, (off_t)offset);
 
@@ -245,7 +246,7 @@ bool
 output_commit(struct output *out, struct error *error)
 {
 	output_flush(out);
-	dismiss_courier(out);
+	dismiss_async_writer(out);
 	if (out->target)
 		inherit_mode(out);
 	if (close(out->fd) != 0 && errno != EINTR && !output_failed(out))
@@ -264,7 +265,7 @@ output_commit(struct output *out, struct error *error)
 void
 output_discard(struct output *out)
 {
-	dismiss_courier(out);
+	dismiss_async_writer(out);
 	if (out->name)
 		close(out->fd);
 	tempfile_remove(&out->temp);

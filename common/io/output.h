@@ -21,8 +21,8 @@ struct output {
 	bool is_terminal;
 	char *target; /* what temp will become; NULL when writing in place */
 	struct tempfile temp;
-	struct courier *courier; /* or NULL */
-	bool has_tried_courier;
+	struct async_writer *async_writer; /* or NULL */
+	bool has_tried_async_writer;
 };
 
 enum { OUTPUT_CHUNK = 256 << 10 };
