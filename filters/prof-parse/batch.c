@@ -122,9 +122,10 @@ put_group(struct job *job, struct group *group, enum put_order order, const char
 {
 	const struct import import = {.source = &(struct source){.name = path},
 				      .options = &job->reading,
-				      .sink = {outlet_emit, &job->outlet}};
+				      .sink = {record_output_emit, &job->record_output}};
 
-	outlet_begin(&job->outlet, path, group->lanes->last_input != group->lanes->first_input);
+	record_output_begin(&job->record_output, path,
+			    group->lanes->last_input != group->lanes->first_input);
 	raw_sums_put(&group->lanes->sums, &group->layout, order, &import);
 }
 
@@ -132,8 +133,8 @@ static void
 put_traces(struct job *job, struct slot *slot, const char *path)
 {
 	if (slot->traces.len)
-		outlet_begin(&job->outlet, path, false);
-	for (struct span rest = buf_view(&slot->traces); rest.len; job->outlet.records++)
+		record_output_begin(&job->record_output, path, false);
+	for (struct span rest = buf_view(&slot->traces); rest.len; job->record_output.records++)
 		write_line(&job->filter.out, span_cut(&rest, '\n'));
 	buf_free(&slot->traces);
 }
@@ -164,7 +165,7 @@ write_batch(struct batch *batch)
 					 : PUT_AS_STORED;
 
 	if (!job_holds_back(job) && has_several)
-		outlet_start_folding(&job->outlet, job->inputs.files.len);
+		record_output_start_folding(&job->record_output, job->inputs.files.len);
 	for (; batch->first < job->inputs.files.len; batch->first++) {
 		const struct input *input = &job->inputs.files.items[batch->first];
 		struct slot *slot = &batch->slots.items[batch->first];
@@ -281,7 +282,7 @@ read_known(void *context)
 		return;
 	}
 	if (may_add && !job_holds_back(job) && job->reading.is_one_of_many)
-		outlet_start_folding(&job->outlet, count);
+		record_output_start_folding(&job->record_output, count);
 	for (; batch->first < count && !output_failed(&job->filter.out); batch->first++)
 		job_read(job, &job->inputs.files.items[batch->first]);
 	if (batch->expects_more)
@@ -304,6 +305,6 @@ job_read_all(struct job *job, struct operands operands)
 	batch_free(&batch);
 	source_free(&job->source);
 	source_free(&job->ahead);
-	outlet_finish(&job->outlet);
+	record_output_finish(&job->record_output);
 	return are_found;
 }

@@ -13,7 +13,7 @@
 struct passage {
 	struct job *job;
 	uint64_t weight;
-	struct outlet *outlet;
+	struct record_output *record_output;
 	uint64_t records;
 	struct mix mix; /* for --info */
 };
@@ -28,12 +28,12 @@ put_weighted(void *context, struct record *record)
 
 		fits &= record_order_as_sum(record);
 		if (!fits)
-			warn_recurring(&p->job->outlet.overflows, "%s: %.*s: %s",
+			warn_recurring(&p->job->record_output.overflows, "%s: %.*s: %s",
 				       p->job->source.name, SPAN_BRIEF(record->name),
 				       overflow_words(record));
 	}
 	p->records += record->type.kind != KIND_COMMENT && record->type.kind != KIND_FORMAT;
-	outlet_emit(p->outlet, record);
+	record_output_emit(p->record_output, record);
 }
 
 static void
@@ -47,7 +47,7 @@ note_type(void *context, struct record *record)
 static void
 put_info(const struct passage *p, const char *path, const char *format, uint64_t version)
 {
-	struct buf *out = &p->outlet->out->buf;
+	struct buf *out = &p->record_output->out->buf;
 	const char *separator = "";
 
 	name_encode(out, span_of(path));
@@ -116,16 +116,16 @@ void
 job_read(struct job *job, const struct input *input)
 {
 	struct output held = {0};
-	struct outlet waiting = {.out = &held};
+	struct record_output waiting = {.out = &held};
 	struct passage p = {
-	    job, input->weight, job_holds_back(job) ? &waiting : &job->outlet, 0, {0}};
+	    job, input->weight, job_holds_back(job) ? &waiting : &job->record_output, 0, {0}};
 	struct error error = {0};
 
 	if (!job->info)
-		outlet_begin(&job->outlet, input_name(input->path), false);
+		record_output_begin(&job->record_output, input_name(input->path), false);
 	if (read_source(job, input, &p, &error)) {
 		output_write(&job->filter.out, buf_view(&held.buf));
-		job->outlet.records += waiting.records;
+		job->record_output.records += waiting.records;
 	} else if (job->failure_mode == FAIL_SALVAGE && p.records) {
 		warn_recurring(&job->salvaged, "%s: %s; the rest is left out",
 			       input_name(input->path), error.text);

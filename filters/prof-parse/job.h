@@ -23,7 +23,7 @@ struct job {
 	uint64_t threads;
 	bool allow_empty, info;
 
-	struct outlet outlet;
+	struct record_output record_output;
 	struct source source;
 	struct source ahead; /* if it is open, it holds all of the next input to be read */
 	struct recurring salvaged;

@@ -36,10 +36,11 @@ list_inputs(struct job *job, struct operands operands)
 int
 main(int argc, char *argv[])
 {
-	struct job job = {.kind = -1,
-			  .threads = cpu_count(),
-			  .salvaged.what = "damaged parts",
-			  .outlet = {.out = &job.filter.out, .overflows = OVERFLOW_WARNINGS}};
+	struct job job = {
+	    .kind = -1,
+	    .threads = cpu_count(),
+	    .salvaged.what = "damaged parts",
+	    .record_output = {.out = &job.filter.out, .overflows = OVERFLOW_WARNINGS}};
 	const char *skipped_list = NULL;
 	bool list = false, verbose = false;
 	const struct option options[] = {
@@ -80,7 +81,7 @@ main(int argc, char *argv[])
 	if (filter_start(&job.filter, operands) &&
 	    (list ? list_inputs : job_read_all)(&job, operands))
 		report_outcome(&job, skipped_list, verbose);
-	outlet_free(&job.outlet);
+	record_output_free(&job.record_output);
 	free(job.skipped.items);
 	source_free(&job.source);
 	inputs_free(&job.inputs);

@@ -12,11 +12,11 @@ enum { LEAST_BUDGET = 64 << 20 };
 enum { LEAST_SAMPLE_INPUTS = 5 };
 
 void
-outlet_start_folding(struct outlet *outlet, size_t inputs)
+record_output_start_folding(struct record_output *record_output, size_t inputs)
 {
-	outlet->folds_samples = inputs >= LEAST_SAMPLE_INPUTS;
-	if (outlet->state == OUTLET_DIRECT)
-		outlet->state = OUTLET_FOLDING;
+	record_output->folds_samples = inputs >= LEAST_SAMPLE_INPUTS;
+	if (record_output->state == OUTLET_DIRECT)
+		record_output->state = OUTLET_FOLDING;
 }
 
 static void
@@ -28,9 +28,9 @@ name_source(struct output *out, const char *label, bool is_sum)
 }
 
 void
-outlet_finish(struct outlet *outlet)
+record_output_finish(struct record_output *record_output)
 {
-	struct table *table = &outlet->table;
+	struct table *table = &record_output->table;
 	const char *named = "";
 	bool was_sum = false;
 
@@ -39,58 +39,60 @@ outlet_finish(struct outlet *outlet)
 		struct entry *entry = table->entries.items[i];
 
 		if (entry->source != named || entry->is_sum != was_sum)
-			name_source(outlet->out, named = entry->source, was_sum = entry->is_sum);
+			name_source(record_output->out, named = entry->source,
+				    was_sum = entry->is_sum);
 		if (i % 4096 == 0)
 			table_release_before(table, entry);
 		record_order_fields(&entry->total.record, !entry->is_sum);
-		write_record(outlet->out, &entry->total.record);
-		outlet->records++;
+		write_record(record_output->out, &entry->total.record);
+		record_output->records++;
 	}
-	table_free(&outlet->table);
-	outlet->state = OUTLET_DONE_FOLDING;
+	table_free(&record_output->table);
+	record_output->state = OUTLET_DONE_FOLDING;
 }
 
 void
-outlet_begin(struct outlet *outlet, const char *source, bool is_sum)
+record_output_begin(struct record_output *record_output, const char *source, bool is_sum)
 {
-	const size_t size = table_size(&outlet->table);
+	const size_t size = table_size(&record_output->table);
 
-	if (size && !outlet->budget)
-		outlet->budget = MAX(2 * size, LEAST_BUDGET);
-	if (size > outlet->budget)
-		outlet_finish(outlet);
-	outlet->source = source;
-	outlet->label.len = 0;
-	buf_puts(&outlet->label, is_sum ? SOURCE_OF_SUM : "");
-	name_encode(&outlet->label, span_of(source));
-	name_source(outlet->out, buf_string(&outlet->label), false);
+	if (size && !record_output->budget)
+		record_output->budget = MAX(2 * size, LEAST_BUDGET);
+	if (size > record_output->budget)
+		record_output_finish(record_output);
+	record_output->source = source;
+	record_output->label.len = 0;
+	buf_puts(&record_output->label, is_sum ? SOURCE_OF_SUM : "");
+	name_encode(&record_output->label, span_of(source));
+	name_source(record_output->out, buf_string(&record_output->label), false);
 }
 
 void
-outlet_emit(void *context, struct record *record)
+record_output_emit(void *context, struct record *record)
 {
-	struct outlet *outlet = context;
-	const bool can_fold =
-	    outlet->state == OUTLET_FOLDING &&
-	    (record_has_counters(record) || (outlet->folds_samples && record_has_samples(record)));
+	struct record_output *record_output = context;
+	const bool can_fold = record_output->state == OUTLET_FOLDING &&
+			      (record_has_counters(record) ||
+			       (record_output->folds_samples && record_has_samples(record)));
 
 	if (can_fold && !(record->nfields && record->fields->tag == TAG_PSEUDO)) {
-		if (!table_add(&outlet->table, record, outlet->label.data))
-			warn_recurring(&outlet->overflows, "%s: %.*s: %s", outlet->source,
-				       SPAN_BRIEF(record->name), overflow_words(record));
+		if (!table_add(&record_output->table, record, record_output->label.data))
+			warn_recurring(&record_output->overflows, "%s: %.*s: %s",
+				       record_output->source, SPAN_BRIEF(record->name),
+				       overflow_words(record));
 		return;
 	}
 	/* How pseudo counts add is for prof-merge to say, and it needs them in their turn. */
 	if (can_fold) {
-		outlet_finish(outlet);
-		name_source(outlet->out, outlet->label.data, false);
+		record_output_finish(record_output);
+		name_source(record_output->out, record_output->label.data, false);
 	}
-	outlet->records += record->type.kind != KIND_COMMENT;
-	write_record(outlet->out, record);
+	record_output->records += record->type.kind != KIND_COMMENT;
+	write_record(record_output->out, record);
 }
 
 void
-outlet_free(struct outlet *outlet)
+record_output_free(struct record_output *record_output)
 {
-	buf_free(&outlet->label);
+	buf_free(&record_output->label);
 }

@@ -10,7 +10,7 @@
 #include "stream/writer.h"
 
 /* Starts zeroed, but for out. */
-struct outlet {
+struct record_output {
 	struct output *out;
 	uint64_t records; /* written so far */
 	struct recurring overflows;
@@ -23,20 +23,20 @@ struct outlet {
 	size_t budget;
 };
 
-void outlet_start_folding(struct outlet *outlet, size_t inputs);
+void record_output_start_folding(struct record_output *record_output, size_t inputs);
 
 /*
  * Says whose records come next: those of one file, or of a sum in which it is the first. The name
  * must last until the next call.
  */
-void outlet_begin(struct outlet *outlet, const char *source, bool is_sum);
+void record_output_begin(struct record_output *record_output, const char *source, bool is_sum);
 
-/* As a sink, its context is the outlet. */
-void outlet_emit(void *context, struct record *record);
+/* As a sink, its context is the record_output. */
+void record_output_emit(void *context, struct record *record);
 
 /* Writes what it holds, in order of arrival, and folds no more. */
-void outlet_finish(struct outlet *outlet);
+void record_output_finish(struct record_output *record_output);
 
-void outlet_free(struct outlet *outlet);
+void record_output_free(struct record_output *record_output);
 
 #endif
