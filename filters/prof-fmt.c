@@ -57,7 +57,7 @@ choose_family(const struct profile *profile, const char *type, unsigned wanted, 
 	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
 		if (profile_has(profile, family) &&
 		    (wanted == ANY_FAMILY ||
-		     (family == FAMILY_SAMPLE) != (fallback == FAMILY_SAMPLE)))
+		     !families_mix(family, fallback ? fallback : FAMILY_INSTR)))
 			return refuse_family(type, family, wanted, error);
 	return fallback || fail(error, "-t %s cannot write that --kind", type);
 }
@@ -160,7 +160,7 @@ main(int argc, char *argv[])
 	const struct option options[] = {
 	    OPT_CHOICE('t', "type", "TYPE", &type_index, types,
 		       "what to write; the default is show"),
-	    OPT_CHOICE(0, "kind", "KIND", &kind, kind_words, "the kind of profile to write"),
+	    OPT_CHOICE(0, "kind", "KIND", &kind, family_words, "the kind of profile to write"),
 	    OPT_NUMBER(0, "llvm", "N", &w->llvm, 1, 999, "write a file that LLVM N reads"),
 	    OPT_FLAG(0, "first", &w->first, "as LLVM: keep the first shape, and unite all flags"),
 	    OPT_FLAG('a', "all-functions", &w->show.all_functions, "show every function"),
@@ -185,7 +185,7 @@ main(int argc, char *argv[])
 	struct profile profile;
 
 	request.type = type_index < 0 ? "show" : types[type_index];
-	request.families = kind_families(kind);
+	request.families = families_of_word(kind);
 	request.options = options;
 	w->llvm = w->llvm ? w->llvm : llvm_from_environment();
 	if (type_index < 0)

@@ -20,9 +20,12 @@ can_unite(const struct mix *mix, struct type a, struct type b)
 		       (mix->lenient && !(both & SUFFIX_ENTRY && both & SUFFIX_ENTRY_ONLY));
 	case FAMILY_SAMPLE:
 		return a.kind == b.kind && !(differing & ~harmless);
-	default:
-		return true;
+	case FAMILY_HEAP:
+	case FAMILY_NONE:
+	case FAMILY_COUNT:
+		break;
 	}
+	return true;
 }
 
 static enum problem
@@ -39,7 +42,7 @@ static bool
 add_family(struct mix *mix, enum family family, struct error *error)
 {
 	for (enum family other = FAMILY_NONE + 1; other < FAMILY_COUNT; other++)
-		if (mix_has(mix, other) && (family == FAMILY_SAMPLE) != (other == FAMILY_SAMPLE))
+		if (mix_has(mix, other) && !families_mix(family, other))
 			return fail_as(error, PROBLEM_UNRECOGNIZED,
 				       "%s and %s profiles cannot be mixed", family_name(other),
 				       family_name(family));

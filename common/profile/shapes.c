@@ -96,7 +96,7 @@ add_what_fits(struct shapes *shapes, struct entry *first, struct record *later, 
 
 		if (sites < TAG_SITES || sites >= TAG_ICALL ||
 		    record_value(kept, sites) == record_value(later, sites))
-			fitting |= UINT32_C(1) << tag;
+			fitting |= TAG_BIT(tag);
 	}
 
 	struct record part = *later;

@@ -8,10 +8,9 @@
 static struct type
 format_identity(const struct record *record)
 {
-	static const uint8_t representative[FAMILY_COUNT] = {
-	    [FAMILY_INSTR] = KIND_FE, [FAMILY_SAMPLE] = KIND_SAMPLE, [FAMILY_HEAP] = KIND_HEAP};
+	const enum family family = schema_of(record->described)->family;
 
-	return (struct type){.kind = representative[schema_of(record->described)->family]};
+	return (struct type){.kind = (uint16_t)family_schemas[family].representative};
 }
 
 void
@@ -42,7 +41,8 @@ matches(const struct entry *entry, const struct record *record)
 static uint64_t
 hash_record(const struct record *record)
 {
-	uint64_t hash = hash_pair(record->hash, record->type.kind * 256U + record->type.suffixes);
+	uint64_t hash =
+	    hash_pair(record->hash, (uint32_t)record->type.kind << 16 | record->type.suffixes);
 
 	hash = hash_span(hash, record->name);
 	return shape_hash(record->key.len ? hash_span(hash, record->key) : hash, record);

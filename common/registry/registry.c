@@ -118,15 +118,3 @@ format_writer(struct span name, enum family family)
 			return *format;
 	return NULL;
 }
-
-const char *const kind_words[] = {"instr", "sample", "memory", "pgo", NULL};
-
-unsigned
-kind_families(int word)
-{
-	static const unsigned allowed[] = {FAMILY_BIT(FAMILY_INSTR), FAMILY_BIT(FAMILY_SAMPLE),
-					   FAMILY_BIT(FAMILY_HEAP),
-					   FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_SAMPLE)};
-
-	return word < 0 ? ANY_FAMILY : allowed[word];
-}

@@ -92,11 +92,12 @@ put_allocation(struct sheet *sheet, const struct weighed *row)
 static const struct {
 	const char *heading;
 	void (*put)(struct sheet *sheet, const struct weighed *row);
-} columns[FAMILY_COUNT] = {
+} columns[] = {
     [FAMILY_INSTR] = {"hash,sum,max,counters", put_counters},
     [FAMILY_SAMPLE] = {"stack,self,total,head", put_frame},
     [FAMILY_HEAP] = {"stack,bytes,allocations,lifetime,accesses", put_allocation},
 };
+_Static_assert(COUNT_OF(columns) == FAMILY_COUNT, "each family has its columns");
 
 static void
 put_rows(struct sheet *sheet, const struct profile *profile, enum family family, struct output *out)

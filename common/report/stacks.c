@@ -121,7 +121,7 @@ bool
 write_stacks(stacks_writer *writer, struct profile *profile, const struct write_options *options,
 	     struct output *out, struct error *error)
 {
-	struct stacks stacks = {.unit = weight_unit(options->family)};
+	struct stacks stacks = {.unit = family_schemas[options->family].unit};
 
 	build(&stacks, profile, options);
 

@@ -147,12 +147,6 @@ weigh_round(const struct profile *profile, enum family family, enum round round)
 	return list;
 }
 
-const char *
-weight_unit(enum family family)
-{
-	return family == FAMILY_SAMPLE ? "samples" : family == FAMILY_HEAP ? "bytes" : "counts";
-}
-
 static struct span
 path_of(const struct record *record)
 {

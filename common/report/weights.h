@@ -31,9 +31,6 @@ bool profile_has_round(const struct profile *profile, enum round round);
 /* weigh_records, less the counters of the other round. */
 weighed_list weigh_round(const struct profile *profile, enum family family, enum round round);
 
-/* In the plural. */
-const char *weight_unit(enum family family);
-
 typedef ARRAY(struct step) step_list;
 
 /* Sets steps to the functions on a record's stack, outermost first. */

@@ -202,7 +202,7 @@ parse_heat_and_counts(struct line_parser *p, struct scanner *s)
 }
 
 static bool
-parse_tag(struct scanner *s, uint32_t allowed, enum tag *tag)
+parse_tag(struct scanner *s, uint64_t allowed, enum tag *tag)
 {
 	struct span rest = span_between(s->at, s->end);
 
@@ -238,7 +238,7 @@ next_part(struct scanner *s)
 }
 
 static bool
-parse_field(struct scanner *s, uint32_t allowed, struct field *field)
+parse_field(struct scanner *s, uint64_t allowed, struct field *field)
 {
 	*field = (struct field){0};
 	if (!parse_tag(s, allowed, &field->tag))
@@ -295,8 +295,8 @@ check_value_sites(const struct record *record, struct error *error)
 static bool
 parse_fields(struct line_parser *p, struct scanner *s)
 {
-	const uint32_t allowed = schema_of(p->record.type)->tags;
-	uint32_t seen = 0;
+	const uint64_t allowed = schema_of(p->record.type)->tags;
+	uint64_t seen = 0;
 	bool in_order = true;
 
 	if (s->at == s->end && !(allowed >> TAG_TIMES & 1))
@@ -312,11 +312,11 @@ parse_fields(struct line_parser *p, struct scanner *s)
 		if (schema->shape != SHAPE_NONE && seen >> field->tag & 1)
 			return fail(s->error, "more than one %s field", schema->name.ptr);
 		in_order = in_order && seen >> field->tag <= 1;
-		seen |= UINT32_C(1) << field->tag;
+		seen |= TAG_BIT(field->tag);
 		p->fields.len -= schema->zero_is_absent && field->value == 0;
 	}
 	/* Only multisets have defaults. */
-	for (uint32_t rest = allowed >> TAG_TIMES & 1 ? allowed & ~seen : 0; rest;
+	for (uint64_t rest = allowed >> TAG_TIMES & 1 ? allowed & ~seen : 0; rest;
 	     rest &= rest - 1) {
 		enum tag tag = (enum tag)lowest_bit(rest);
 

@@ -94,7 +94,7 @@ record_count_size(const struct record *record)
 static inline struct record
 fact_record(enum kind kind, struct span key)
 {
-	return (struct record){.name = SPAN("-"), .key = key, .type = {.kind = (uint8_t)kind}};
+	return (struct record){.name = SPAN("-"), .key = key, .type = {.kind = (uint16_t)kind}};
 }
 
 /* The type of an instrumentation record in a profile of the given type. */

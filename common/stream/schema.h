@@ -1,89 +1,72 @@
 /*
- * The stream's vocabulary: the kinds of record and the tags of fields. Parsing, printing and
- * summing are driven by these tables, so a new kind or tag is a row here and in prof-stream(5).
+ * The stream's vocabulary: families of profile, kinds of record, their suffixes, and the tags of
+ * fields. Each has one list, in a .def file, from which both its enum and its table are made.
+ * Parsing, printing and summing are driven by these tables.
  */
 #ifndef STREAM_SCHEMA_H
 #define STREAM_SCHEMA_H
 
 #include "base/buf.h"
 
-enum family { FAMILY_NONE, FAMILY_INSTR, FAMILY_SAMPLE, FAMILY_HEAP, FAMILY_COUNT };
+/* clang-format off */
+enum family {
+	FAMILY_NONE,
+#define FAMILY(id, ...) id,
+#include "stream/families.def"
+#undef FAMILY
+	FAMILY_COUNT
+};
 
 enum kind {
-	KIND_COMMENT, /* its key is the whole line */
-	KIND_FE,
-	KIND_IR,
-	KIND_CS,
-	KIND_SAMPLE,
-	KIND_CONTEXT,
-	KIND_HEAP,
-	/* Facts about a whole profile. Their name is "-", and they have no heat or counts. */
-	KIND_FORMAT,
-	KIND_BINARY_ID,
-	KIND_TRACE,
-	KIND_TRACES_DROPPED,
-	KIND_SYMBOL,
-	KIND_SOURCE, /* what GCC's sample profiles say of a function, apart from its counts */
-	KIND_VTABLE,
-	KIND_HEAP_CALL, /* a call site that no allocation context implies */
-	KIND_HEAP_DATA, /* a variable or string literal that was accessed */
-	KIND_HEAP_COLD, /* one that is known not to have been */
+#define KIND(id, ...) id,
+#include "stream/kinds.def"
+#undef KIND
 	KIND_COUNT
 };
 
-/* In the order in which they are written. */
+enum suffix_position {
+#define SUFFIX(id, word) id##_POSITION,
+#include "stream/suffixes.def"
+#undef SUFFIX
+	SUFFIX_COUNT
+};
+
+/* A bit each. */
 enum suffix {
-	SUFFIX_ENTRY = 1 << 0,
-	SUFFIX_LOOP = 1 << 1,
-	SUFFIX_BYTE = 1 << 2,
-	SUFFIX_ENTRY_ONLY = 1 << 3,
-	SUFFIX_PROBE = 1 << 4,
-	SUFFIX_FS = 1 << 5,
-	SUFFIX_PREINLINED = 1 << 6,
-	SUFFIX_PARTIAL = 1 << 7,
+#define SUFFIX(id, word) id = 1 << id##_POSITION,
+#include "stream/suffixes.def"
+#undef SUFFIX
 };
 
-/* Column 2. */
-struct type {
-	uint8_t kind;
-	uint8_t suffixes;
-};
-
-/* In the order in which they are written. */
 enum tag {
-	TAG_LLVM,
-	TAG_FLAG,
-	TAG_PSEUDO,
-	TAG_BITMAP,
-	TAG_SITES, /* and one more for each further kind of value */
-	TAG_SITES_MEMOP,
-	TAG_SITES_VTABLE,
-	TAG_ICALL, /* the kinds of value, in LLVM's numbering */
-	TAG_MEMOP,
-	TAG_VTABLE,
-	TAG_UNIFORMITY, /* a GPU measured whether its threads ran each counter together */
-	TAG_DIVERGENT,	/* a counter where they did not */
-	TAG_HEAD,
-	TAG_CALL,
-	TAG_TYPE,
-	TAG_ATTR,
-	TAG_CFG,
-	TAG_OWNER,
-	TAG_NO_CALLS,
-	TAG_CALLEE,
-	TAG_ACCESSES,
-	TAG_AT,
-	TAG_WEIGHT,
-	TAG_TIMES,
-	TAG_ORDER,
-	TAG_FILE,
-	TAG_FIRST_SAMPLED,
-	TAG_USER,
+#define TAG(id, ...) id,
+#include "stream/tags.def"
+#undef TAG
 	TAG_COUNT
+};
+/* clang-format on */
+
+/* Sets of families and of tags. */
+#define FAMILY_BIT(family) (1U << (family))
+#define ANY_FAMILY (FAMILY_BIT(FAMILY_COUNT) - FAMILY_BIT(FAMILY_NONE + 1))
+#define TAG_BIT(tag) (UINT64_C(1) << (tag))
+
+/* A record's second column. */
+struct type {
+	uint16_t kind;
+	uint16_t suffixes;
 };
 
 enum { VALUE_KINDS = 3 };
 enum { PSEUDO_WARM = 1, PSEUDO_HOT };
+
+_Static_assert(KIND_COMMENT == 0, "a zeroed record is a comment");
+_Static_assert(KIND_COUNT <= 32, "a set of kinds is an unsigned");
+_Static_assert(KIND_FE < KIND_IR && KIND_IR < KIND_CS, "a sum of types takes the larger kind");
+_Static_assert(SUFFIX_COUNT <= 16, "struct type has 16 bits for suffixes");
+_Static_assert(TAG_COUNT <= 64, "a set of tags is a uint64_t");
+_Static_assert(TAG_ICALL == TAG_SITES + VALUE_KINDS && TAG_VTABLE == TAG_ICALL + VALUE_KINDS - 1,
+	       "the tags of sites and of values are found by adding the kind of value");
 
 /* The counts of a mem record. Those that are left off are 0, and a histogram may follow them. */
 enum block_number {
@@ -139,6 +122,13 @@ enum counts_form {
 	COUNTS_BLOCK,	 /* numbers that are part of the identity */
 };
 
+struct family_schema {
+	const char *name;	  /* for messages */
+	const char *unit;	  /* of its weights, in the plural */
+	enum kind representative; /* stands for the whole family in a format record's identity */
+	unsigned mixes_with;	  /* the other families that may be in one profile with it */
+};
+
 struct kind_schema {
 	struct span name;
 	enum family family;
@@ -146,7 +136,7 @@ struct kind_schema {
 	enum counts_form counts;
 	const char *steps; /* for a path: the marks that may lead a step, with ' ' for none */
 	unsigned suffixes; /* those allowed */
-	uint32_t tags;	   /* those allowed, a bit each; any record may have TAG_USER */
+	uint64_t tags;	   /* those allowed, a bit each; any record may have TAG_USER */
 };
 
 /* What becomes of two fields that agree in tag, place and text. */
@@ -167,6 +157,7 @@ struct tag_schema {
 	const char *const *words; /* the spellings of values 1, 2, ..., ending in NULL */
 };
 
+extern const struct family_schema family_schemas[FAMILY_COUNT];
 extern const struct kind_schema kind_schemas[KIND_COUNT];
 extern const struct tag_schema tag_schemas[TAG_COUNT];
 
@@ -184,7 +175,17 @@ type_equal(struct type a, struct type b)
 
 bool type_parse(struct span text, struct type *type);
 
-enum { TYPE_MAX = 48 }; /* bytes in a type's text, with a NUL */
+/* The most bytes in a type's text, with a NUL. */
+/* clang-format off */
+enum {
+	KIND_NAME_MAX = 16,
+	TYPE_MAX = KIND_NAME_MAX + sizeof(
+#define SUFFIX(id, word) "+" word
+#include "stream/suffixes.def"
+#undef SUFFIX
+	)
+};
+/* clang-format on */
 
 /* Writes no NUL, and returns the end. */
 char *type_print(char *to, struct type type);
@@ -194,7 +195,23 @@ struct type_name {
 	char text[TYPE_MAX];
 } type_name(struct type type);
 
-/* "instrumentation", "sample" or "heap". */
-const char *family_name(enum family family);
+static inline const char *
+family_name(enum family family)
+{
+	return family_schemas[family].name;
+}
+
+/* Whether records of the two families may be in one profile. */
+static inline bool
+families_mix(enum family a, enum family b)
+{
+	return a == b || family_schemas[a].mixes_with & FAMILY_BIT(b);
+}
+
+/* The values of --kind, ending in NULL: each family's word, and "pgo" for counters or samples. */
+extern const char *const family_words[];
+
+/* The families that the word at this index allows. The index -1, for no --kind, allows all. */
+unsigned families_of_word(int word);
 
 #endif

@@ -42,11 +42,11 @@ static enum family
 choose_family(const struct profile pair[SIDES], int kind, struct error *error)
 {
 	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
-		if (kind_families(kind) & FAMILY_BIT(family) &&
+		if (families_of_word(kind) & FAMILY_BIT(family) &&
 		    (profile_has(&pair[BEFORE], family) || profile_has(&pair[AFTER], family)))
 			return family;
 	if (kind >= 0)
-		error_set(error, "neither profile has anything of --kind %s", kind_words[kind]);
+		error_set(error, "neither profile has anything of --kind %s", family_words[kind]);
 	return FAMILY_NONE;
 }
 
@@ -159,7 +159,7 @@ main(int argc, char *argv[])
 	    OPT_NUMBER('n', "top", "N", &r.top, 0, UINT64_MAX, "list the N largest changes"),
 	    OPT_RATIO(0, "fail-stale", "PERCENT", &r.most_stale,
 		      "exit 1 if more of A's weight than this is stale"),
-	    OPT_CHOICE(0, "kind", "KIND", &r.kind, kind_words, "the kind of profile to compare"),
+	    OPT_CHOICE(0, "kind", "KIND", &r.kind, family_words, "the kind of profile to compare"),
 	    OPT_FLAG(0, "cs", &r.cs, "compare the context-sensitive round of counters"),
 	    OPT_FLAG('v', "verbose", &r.verbose, "end with totals, on standard error"),
 	    OPT_SELECT(0, "subtract", &r.operation, SET_SUBTRACT, "write A less B, floored at 0"),

@@ -277,7 +277,7 @@ read_known(void *context)
 
 	job->reading.is_one_of_many = count > 1 || batch->expects_more;
 	progress_expect_files(count);
-	if (may_add && kind_families(job->kind) & FAMILY_BIT(FAMILY_INSTR)) {
+	if (may_add && families_of_word(job->kind) & FAMILY_BIT(FAMILY_INSTR)) {
 		fold_known(batch);
 		return;
 	}

@@ -65,16 +65,16 @@ put_info(const struct passage *p, const char *path, const char *format, uint64_t
 static bool
 check_kind(const struct job *job, const struct format *format, struct error *error)
 {
-	unsigned wanted = kind_families(job->kind);
+	unsigned wanted = families_of_word(job->kind);
 
 	if (wanted & FAMILY_BIT(FAMILY_INSTR))
-		wanted |= FAMILY_BIT(FAMILY_HEAP);
+		wanted |= family_schemas[FAMILY_INSTR].mixes_with;
 	if (job->reading.heap.probes && format != &format_probes && diag_imitates_llvm())
 		return fail_as(error, PROBLEM_NOT_AN_OBJECT,
 			       "expected a program, found the format %s", format->name);
 	return format->families & wanted ||
 	       fail(error, "expected a profile of kind %s, found the format %s",
-		    kind_words[job->kind], format->name);
+		    family_words[job->kind], format->name);
 }
 
 static bool

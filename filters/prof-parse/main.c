@@ -53,7 +53,7 @@ main(int argc, char *argv[])
 		       "what to do about bad inputs"),
 	    OPT_FLAG(0, "allow-empty", &job.allow_empty, "take a zero-length file as sound"),
 	    OPT_STRING(0, "skipped", "FILE", &skipped_list, "list the bad inputs in FILE"),
-	    OPT_CHOICE(0, "kind", "KIND", &job.kind, kind_words, "refuse other kinds of profile"),
+	    OPT_CHOICE(0, "kind", "KIND", &job.kind, family_words, "refuse other kinds of profile"),
 	    OPT_FLAG(0, "each", &job.reading.each, "keep each file's own order, and do not fold"),
 	    OPT_FLAG(0, "as-llvm", &job.reading.as_llvm, "read raw files as llvm-profdata does"),
 	    OPT_STRING(0, "final-output", "FILE", &job.inputs.output,

@@ -29,7 +29,7 @@ has_failed(const struct job *job)
 static bool
 wants_only(const struct job *job, enum family family)
 {
-	return kind_families(job->kind) == FAMILY_BIT(family);
+	return families_of_word(job->kind) == FAMILY_BIT(family);
 }
 
 bool

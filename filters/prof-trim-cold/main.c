@@ -56,7 +56,7 @@ report(struct tally before, struct tally after)
 static bool
 applies_to(const struct trimming *t, enum kind kind)
 {
-	return kind_families(t->kind) & FAMILY_BIT(kind_schemas[kind].family) &&
+	return families_of_word(t->kind) & FAMILY_BIT(kind_schemas[kind].family) &&
 	       (!t->contexts_only || kind == KIND_CONTEXT);
 }
 
@@ -196,7 +196,7 @@ parse_options(struct trimming *t, struct filter *filter, int argc, char *argv[])
 	    OPT_NUMBER(0, "llvm", "N", &t->write.llvm, 1, 999, "the LLVM that is to read it"),
 	    OPT_FLAG(0, "first", &t->write.first, "sum as LLVM does, for prof-fmt --first"),
 	    SAMPLE_FILE_OPTIONS(&t->write.sample),
-	    OPT_CHOICE(0, "kind", "KIND", &t->kind, kind_words, "leave other kinds alone"),
+	    OPT_CHOICE(0, "kind", "KIND", &t->kind, family_words, "leave other kinds alone"),
 	    OPT_FLAG(0, "contexts-only", &t->contexts_only, "leave a profile without them alone"),
 	    OPT_FLAG('v', "verbose", &t->verbose, "say how much was removed"),
 	    FILTER_OPTIONS(filter),

@@ -119,7 +119,7 @@ add_function(struct contents *contents, const struct record *record, struct aren
 	if (record->nfields)
 		*ARRAY_PUSH(contents->with_fields) = record;
 	for (uint32_t i = 0; i < record->nfields; i++)
-		contents->tags |= UINT32_C(1) << record->fields[i].tag;
+		contents->tags |= TAG_BIT(record->fields[i].tag);
 	if (contents_have(contents, TAG_DIVERGENT))
 		contents->tags |= UINT32_C(1) << TAG_UNIFORMITY;
 	if (name_is_hashed(record->name))

@@ -21,7 +21,7 @@ struct contents {
 	struct reservoir reservoir;
 	size_t name_bytes, counters, fields; /* of all the functions */
 	bool is_out_of_order, has_binary_ids, has_vtable_names;
-	uint32_t tags; /* those that any function has, a bit each */
+	uint64_t tags; /* those that any function has, a bit each */
 };
 
 /* Fails on a function that no file can hold. Free it either way. */

@@ -32,7 +32,7 @@ type_of_flags(uint64_t flags)
 
 	for (size_t i = 0; i < COUNT_OF(suffix_flags); i++)
 		if (flags & suffix_flags[i].flag)
-			type.suffixes |= (uint8_t)suffix_flags[i].suffix;
+			type.suffixes |= (uint16_t)suffix_flags[i].suffix;
 	return type;
 }
 

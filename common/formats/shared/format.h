@@ -8,9 +8,6 @@
 #include "profile/profile.h"
 #include "profile/summary.h"
 
-#define FAMILY_BIT(family) (1U << (family))
-#define ANY_FAMILY (FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_SAMPLE) | FAMILY_BIT(FAMILY_HEAP))
-
 /* What reports of any family can be asked for. */
 struct show_options {
 	bool all_functions;
@@ -56,9 +53,5 @@ struct format {
  */
 const struct format *format_mistaken_for(const struct format *writer, struct span head,
 					 const struct write_options *options);
-
-/* For --kind: its words, and the families that each allows. The index -1 allows all. */
-extern const char *const kind_words[];
-unsigned kind_families(int word);
 
 #endif
