@@ -1,5 +1,8 @@
+# The folders that "make check" runs. port/, cluster/, fuzz/ and bench/ have targets of their own.
+TEST_AREAS = stream formats presum filters reports llvm system
+
 check-local:
-	PROF_BUILD='$(abs_builddir)' bats $(BATSFLAGS) '$(srcdir)/t'
+	cd '$(srcdir)/t' && PROF_BUILD='$(abs_builddir)' bats $(BATSFLAGS) $(TEST_AREAS)
 
 EXTRA_DIST += t .ci .clang-format .clang-tidy
 

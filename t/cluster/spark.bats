@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Run by "make check-spark". Each test starts a master, two workers and their executors.
-load ../lib
+load ../lib/common
 load inputs
 
 spark() {

@@ -1,9 +1,7 @@
 #!/usr/bin/env bats
 # Installing as a user or a packager would. "make check-install" runs this, with PROF_TARBALL set.
-load ../lib
+load ../lib/common
 
-TOP=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
-DATA=$TOP/t/data
 JOBS=$(getconf _NPROCESSORS_ONLN)
 unset MAKEFLAGS MFLAGS MAKELEVEL
 

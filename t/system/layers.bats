@@ -1,0 +1,50 @@
+#!/usr/bin/env bats
+# The layers that prof-internals(7) describes: who may include whom, and what each filter links.
+
+load ../lib/common
+
+# The folders of common/, lowest first, as Makefile.am lists them.
+layers() {
+	sed -n 's,^include common/\(.*\)/local\.mk$,\1,p' "$TOP/Makefile.am"
+}
+
+# includes DIRECTORY: "FILE HEADER" for each include of a project header by a file under it.
+includes() {
+	(cd "$1" && find . -name '*.[ch]' -exec awk -F '"' '/^#include "/ { print substr(FILENAME, 3), $2 }' {} +)
+}
+
+# Reads the output of includes, and prints the lines that go to a higher or unlisted layer.
+upward() {
+	awk -v order="$(layers | xargs)" '
+		function folder(path) { sub("/[^/]*$", "", path); return path }
+		BEGIN { for (i = split(order, names); i; i--) rank[names[i]] = i }
+		{ from = folder($1); to = folder($2) }
+		!(from in rank) || !(to in rank) || rank[to] > rank[from]'
+}
+
+@test "a layer includes only itself and the layers below it" {
+	includes "$TOP/common" >edges
+	grep -q '^stream/reader.h io/source.h$' edges
+	equal "$(upward <edges)" ''
+	equal "$(echo base/buf.c io/source.h | upward)" 'base/buf.c io/source.h'
+}
+
+@test "no data model includes another" {
+	includes "$TOP/common" | tr / ' ' |
+		awk '$1 != $3 && $1 ~ /^(samples|heap|coverage)$/ && $3 ~ /^(samples|heap|coverage)$/' >found
+	equal "$(cat found)" ''
+}
+
+@test "no filter includes another" {
+	includes "$TOP/filters" | awk '$2 ~ /^(\.\.|prof-|filters)/' >found
+	equal "$(cat found)" ''
+}
+
+@test "only the filters that read or write files link the formats" {
+	need nm
+	for program in "$BUILD"/prof-*; do
+		nm "$program" >symbols
+		if grep -q ' _\{0,1\}format_indexed$' symbols; then echo "${program##*/}"; fi
+	done >linked
+	equal "$(xargs <linked)" 'prof-check prof-fmt prof-parse prof-trim-cold'
+}
