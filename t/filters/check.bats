@@ -24,10 +24,11 @@ samples_as() {
 	cp "$DATA/sample/lines.txt" sample-text
 	cp "$HEAP/odd.yaml" yaml
 	cp "$HEAP/heap22-1.memprofraw" heap-raw
-	samples_as binary && samples_as extbinary && samples_as gcc
+	for type in binary extbinary gcc; do samples_as $type; done
 	for format in stream indexed instr-text raw sample-text yaml heap-raw binary extbinary gcc; do
 		run -0 prof-check --binary "$HEAP/heap22-prog.elf" "$format"
-		equal "$(cut -f 1-3,5 <<<"$output")" "$(records "$format ok $format")"
+		equal "$(cut -f 1-3 <<<"$output")" "$(records "$format ok $format")"
+		equal "$(cut -f 5 <<<"$output")" ''
 	done
 }
 
@@ -35,7 +36,7 @@ samples_as() {
 	head -c 300 "$DEMO/clang22.profraw" >raw
 	verdict bad 'missing' raw
 	samples_as extbinary
-	head -c -20 extbinary >short
+	cut_short 20 extbinary >short
 	verdict bad 'the file is cut' short
 	many 3 | sed '$d' >stream
 	verdict bad 'the stream is incomplete' stream
@@ -54,7 +55,7 @@ samples_as() {
 	printf 'f:9:1\n 1: 9\n' | prof-parse | prof-fmt -t binary -o binary
 	poke binary 10 '\010'
 	verdict bad summary binary
-	records 'f ir h0000000000000001 - 9' | prof-fmt -t indexed -o indexed
+	records 'f ir h0000000000000001 - 9' | prof-fmt -t indexed --llvm 22 -o indexed
 	poke indexed 88 '\010'
 	verdict bad summary indexed
 }
@@ -87,12 +88,12 @@ samples_as() {
 	run -0 prof-check --binary app raw
 	verdict unread 'needs its binary' raw
 	verdict unread 'wrong binary' --binary "$HEAP/pie22-prog.elf" raw
-	head -c -8 raw >short
+	cut_short 8 raw >short
 	verdict bad 'cut short' short
 }
 
 @test "a cut heap profile is bad even without its binary" {
-	head -c -8 "$HEAP/heap22-1.memprofraw" >short
+	cut_short 8 "$HEAP/heap22-1.memprofraw" >short
 	verdict bad '8 missing' short
 	cat "$HEAP/heap22-1.memprofraw" short >second
 	verdict bad '8 missing' second
@@ -110,9 +111,11 @@ samples_as() {
 	cp "$DEMO/clang22.profraw" raw
 	prof-parse raw | prof-fmt -t indexed -o indexed
 	cp "$HEAP/heap22-1.memprofraw" heap
-	samples_as extbinary && samples_as gcc
-	poke raw 8 '\143' && poke indexed 8 '\143' && poke heap 8 '\143'
-	poke extbinary 9 '\151' && poke gcc 4 '\143'
+	samples_as extbinary
+	samples_as gcc
+	for file in raw indexed heap; do poke $file 8 '\143'; done
+	poke extbinary 9 '\151'
+	poke gcc 4 '\143'
 	echo '#prof-2{' >stream
 	for file in raw indexed heap extbinary gcc stream; do
 		verdict unread version "$file"

@@ -46,15 +46,15 @@ words() {
 	records 'm sample . 50 1:5 head:1' 'm sample 3:f 40 1:20' >b
 	prof-diff --subtract a b | is_records 'm sample . 50 1:5,2:10 head:3 call:2:10:g' \
 		'm sample 3:f 20 1:10' 'm sample 4:e 20 1:20'
-	prof-diff --intersect a b | diff - <(prof-merge b)
+	prof-diff --intersect a b | same_as prof-merge b
 	prof-diff --only a b | is_records 'm sample . 30 1:0,2:10 call:2:10:g' \
 		'm sample 3:f 0 1:0' 'm sample 4:e 20 1:20'
 }
 
 @test "--subtract undoes a merge of counters, traces or heap blocks" {
-	for pair in ir-N.profraw temporal-N.profraw heap22-N.memprofraw; do
+	for pair in report/{ir,temporal}-N.profraw heap/heap22-N.memprofraw; do
 		for n in 1 2; do
-			prof-parse --binary "$R"/heap22-prog.elf "$R/${pair/N/$n}" | prof-merge >$n
+			prof-parse --binary "$DATA"/heap/heap22-prog.elf "$DATA/${pair/N/$n}" | prof-merge >$n
 		done
 		prof-merge 1 2 | prof-diff --subtract - 2 | words | diff - <(words <./1)
 		prof-diff --intersect 1 1 | diff - 1
@@ -64,7 +64,7 @@ words() {
 @test "--subtract undoes a merge of samples, but for what it leaves at 0" {
 	prof-parse "$R"/line-1.proftext >a
 	prof-parse "$R"/line-2.proftext >b
-	prof-merge a b | prof-diff --subtract - b | prof-fmt -t folded | diff - <(prof-fmt -t folded a)
+	prof-merge a b | prof-diff --subtract - b | prof-fmt -t folded | same_as prof-fmt -t folded a
 	prof-diff --only a a | awk '$4 > 0' | is_records
 }
 

@@ -42,7 +42,7 @@ HEADING='#status change% A% B% A B function'
 @test "an edit makes stale just the functions whose hashes it changes" {
 	prof-parse "$R"/ir-1.profraw | prof-merge --bare >a
 	prof-parse "$R"/edited-1.profraw | prof-merge --bare >b
-	join a b -o 0,1.3,2.3 | awk '$1 != "-" && $2 != $3 { print $1 }' >expected
+	join -o 0,1.3,2.3 a b | awk '$1 != "-" && $2 != $3 { print $1 }' >expected
 	[ -s expected ]
 	prof-diff a b | awk '$1 == "stale" { print $7 }' | sort | diff - expected
 	run -1 prof-diff --fail-stale 0 a b
@@ -62,9 +62,10 @@ HEADING='#status change% A% B% A B function'
 
 @test "heap profiles are compared by bytes" {
 	for n in 1 2; do
-		prof-parse --binary "$R"/heap22-prog.elf "$R"/heap22-$n.memprofraw >$n
+		prof-parse --binary "$DATA"/heap/heap22-prog.elf "$DATA"/heap/heap22-$n.memprofraw >$n
 	done
 	prof-diff 1 2 >out
+	grep -q '^hotter' out
 	equal "$(awk '{ a += $5; b += $6 } END { print a, b }' out)" \
 		"$(awk '$2 == "mem" { s[FILENAME] += $4 } END { print s[1], s[2] }' 1 2)"
 }

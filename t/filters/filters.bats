@@ -72,7 +72,7 @@ STREAM_FILTERS=(prof-merge 'prof-grep f' 'prof-remap --md5' 'prof-scale -w 2' 'p
 }
 
 @test "binary output to a terminal is refused" {
-	need script
+	need_script
 	marked "f ir $H1 3 3" >in
 	run -1 script -qec 'prof-fmt -t indexed in' /dev/null
 	contains "$output" terminal

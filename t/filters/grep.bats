@@ -11,7 +11,7 @@ setup() {
 
 # names OPTION...: the functions selected.
 names() {
-	prof-grep "$@" in | functions | cut -f 1 | xargs
+	{ prof-grep "$@" in || echo failed; } | functions | cut -f 1 | xargs
 }
 
 @test "a pattern is an extended regular expression on the name alone" {

@@ -44,6 +44,11 @@ annotations() {
 	}' out.ll | sort
 }
 
+# The entry counts in the file "expected", less the 1 that opt adds to each.
+entry_counts() {
+	awk '$2 >= 0 { print $1, $2 - 1 }' expected
+}
+
 # like_opt REMARKS SCOPE FALLBACK [MERGE]
 like_opt() {
 	local merge=${4-1} options=(--replay "$1" --scope "$2" --fallback "$3")
@@ -55,9 +60,10 @@ like_opt() {
 	prof-fmt -t replay out >kept.remarks
 
 	# The profile has no inlinee for the call of rare in other.
-	diff <(sites <log | sed '/^rare other:3;/d') <(sites <kept.remarks)
-	diff <(awk '$2 >= 0 { print $1, $2 - 1 }' expected) \
-		<(sed -n 's/^\([a-z]*\)\tsample\t\.\t.*head:\([0-9]*\).*/\1 \2/p' out | sort)
+	sites <log | sed '/^rare other:3;/d' >inlined # which may rightly be none
+	sites <kept.remarks | diff inlined -
+	tr '\t' ' ' <out | sed -n 's/^\([a-z]*\) sample \. .*head:\([0-9]*\).*/\1 \2/p' | sort |
+		same_as entry_counts
 
 	[ "$merge" = 1 ] || return 0
 
@@ -65,7 +71,7 @@ like_opt() {
 	prof-fmt -t text out >out.proftext
 	load_profile out.proftext kept.remarks Module NeverInline -sample-profile-merge-inlinee=0 \
 		-sample-profile-inline-replay-format=LineDiscriminator
-	diff <(grep -E '^(leaf|mid|rare) ' expected) <(annotations | grep -E '^(leaf|mid|rare) ')
+	annotations | grep -E '^(leaf|mid|rare) ' | same_as grep -E '^(leaf|mid|rare) ' expected
 }
 
 # Flattening keeps frames that have no samples, so those and their calls are left out here.
@@ -115,8 +121,8 @@ line_counts() {
 @test "inlining nothing gives the lines, calls and totals of prof-layout flat" {
 	for profile in replay.proftext "$DATA"/report/{line-1,probe-1,fs-1,preinlined-1}.proftext; do
 		prof-parse "$profile" >stream
-		diff <(prof-layout flat stream | line_counts) \
-			<(prof-inline --replay empty.remarks "${NEVER[@]}" stream | line_counts)
+		prof-layout flat stream | line_counts >compared
+		prof-inline --replay empty.remarks "${NEVER[@]}" stream | line_counts | same_as cat compared
 	done
 }
 
@@ -138,12 +144,14 @@ line_counts() {
 	need opt-22
 	load_profile replay.proftext ours.remarks Module NeverInline \
 		-sample-profile-inline-replay-format=LineDiscriminator
-	diff <(sites <log) <(sites <ours.remarks)
+	sites <log >compared
+	sites <ours.remarks | same_as cat compared
 }
 
 @test "a call above its function's first line is spelled as opt spells it" {
 	need opt-22
-	sed -i 's/name: "other", \(.*\)line: 33/name: "other", \1line: 40/' replay.ll
+	sed 's/name: "other", \(.*\)line: 33/name: "other", \1line: 40/' "$DATA/replay/replay.ll" \
+		>replay.ll
 	printf 'other:90:5\n 65531: leaf:90\n  2: 5\n' >above.proftext
 	prof-parse above.proftext | prof-fmt -t replay >ours.remarks
 	load_profile above.proftext ours.remarks Module NeverInline \
@@ -176,7 +184,7 @@ line_counts() {
 	sed -n 3p all.remarks >r
 	run -0 prof-inline --replay r "${NEVER[@]}" -o out in
 	contains "$output" "'leaf' at mid:4:9 @ top:4:16.1 matched nothing"
-	seq 100 150 | sed "s/.*/: 'f' inlined into 'top' at callsite top:&:1;/" >r
+	numbers 100 150 | sed "s/.*/: 'f' inlined into 'top' at callsite top:&:1;/" >r
 	run -0 prof-inline --replay r -o out in
 	contains "$output" '51 remarks that matched nothing in all'
 	run -0 prof-inline -v --replay r -o out in
@@ -208,19 +216,19 @@ line_counts() {
 		prof-inline "${NEVER[@]}" | prof-merge | is_records \
 		'a sample . 7 1:5,2:2 head:4 call:2:2:b' \
 		'b sample . 46 1:26,2:20 head:18 call:2:16:b call:2:4:a'
-	records "f sample $(yes 2:f | head -n 999 | paste -sd,) 1 1:1" | prof-inline "${NEVER[@]}" |
+	records "f sample $(numbers 1 999 | sed 's/.*/2:f/' | paste -sd , -) 1 1:1" | prof-inline "${NEVER[@]}" |
 		is_records 'f sample . 1000 1:1,2:999 head:999 call:2:999:f'
 }
 
 @test "--remarks records each decision, and replays to the same profile" {
 	prof-inline --hot-count 10000 --remarks log in >out
 	contains "$(cat log)" "'rare' will not be inlined into 'top' at callsite top:5;"
-	equal "$(wc -l <log)" 5
+	equal "$(count_lines <log)" 5
 	prof-inline --replay log in | cmp - out
 }
 
 @test "remarks match MD5 names and ThinLTO's, and may have CRLF or gzip" {
-	sed "s/'leaf'/'leaf.llvm.123'/; s/\$/\r/" one.remarks | gzip >r.gz
+	sed "s/'leaf'/'leaf.llvm.123'/; "$'s/$/\r/' one.remarks | gzip >r.gz
 	prof-remap --md5 in | prof-inline --replay r.gz "${NEVER[@]}" >out
 	equal "$(awk '$3 ~ /:/ { print $4 }' out)" 19000
 }
@@ -282,10 +290,12 @@ line_counts() {
 	done
 	need opt-22
 	load_profile replay.proftext one.remarks Function Original -profile-summary-hot-count=10000
-	diff <(sites <log) <(prof-fmt -t replay out | sites)
+	sites <log >compared
+	prof-fmt -t replay out | sites | same_as cat compared
 	opt-22 -passes=sample-profile -pass-remarks=sample-profile-inline -S replay.ll -o out.ll \
 		-sample-profile-file=replay.proftext -profile-summary-hot-count=10000 2>log
-	diff <(sites <log) <(prof-inline --hot-count 10000 in | prof-fmt -t replay | sites)
+	sites <log >compared
+	prof-inline --hot-count 10000 in | prof-fmt -t replay | sites | same_as cat compared
 }
 
 @test "errors name what is wrong" {

@@ -18,8 +18,13 @@ features() {
 	}'
 }
 
+# series PREFIX N: the names PREFIX1 to PREFIXN, with commas between them.
+series() {
+	numbers 1 "$2" "$1%d" | paste -sd , -
+}
+
 symbols() {
-	grep -v '^#' | paste -sd ' '
+	grep -v '^#' | paste -sd ' ' -
 }
 
 @test "one trace gives its own order, and a static function its file" {
@@ -37,13 +42,13 @@ symbols() {
 }
 
 @test "functions that are called together share a page" {
-	echo "- trace $(seq -s, -f 'a%g' 32)" "- trace $(seq -s, -f 'b%g' 32)" | xargs -n3 >in
+	echo "- trace $(series a 32)" "- trace $(series b 32)" | xargs -n3 >in
 	run -0 prof-order in
 	equal "$(sed 1d <<<"$output" | cut -c1 | uniq -c | xargs)" '32 a 32 b'
 }
 
 @test "test traces are scored and not ordered" {
-	records "- trace $(seq -s, -f 'f%g' 64)" '- trace f1,new,f64,f2 weight:10' >in
+	records "- trace $(series f 64)" '- trace f1,new,f64,f2 weight:10' >in
 	run -0 prof-order --test-traces 1 in
 	equal "${lines[0]}" '# Ordered 64 functions'
 	equal "${lines[1]}" '# Total area under the page fault curve: 50'
@@ -81,9 +86,9 @@ symbols() {
 }
 
 @test "a large program too keeps together what is called together" {
-	for name in a b c; do echo "- trace $(seq -s, -f "$name%g" 3200)"; done >in
-	equal "$(prof-order in | sed 1d | cut -c1 | paste -sd '' | fold -w 32 | tr -s abc | sort | uniq -c | xargs)" \
-		'100 a 100 b 100 c'
+	for name in a b c; do echo "- trace $(series $name 3200)"; done >in
+	equal "$(prof-order in | sed 1d | cut -c1 | tr -d '\n' | fold -w 32 | tr -s abc |
+		sort | uniq -c | xargs)" '100 a 100 b 100 c'
 }
 
 @test "the order faults no more than llvm-profdata's" {
@@ -91,12 +96,13 @@ symbols() {
 	features 60 4000 | cut -d' ' -f3 >traces
 	{
 		printf '%s\n' :ir :temporal_prof_traces 60 60
-		sed 's/^/1\n/' traces
-		tr , '\n' <traces | sort -u | sed 's/$/\n1\n1\n1/'
+		awk '{ print 1; print }' traces
+		tr , '\n' <traces | sort -u | awk '{ print $0 "\n1\n1\n1" }'
 	} >in.proftext
 	prof-llvm order --num-test-traces=10 in.proftext -o ours
 	llvm-profdata-22 order --num-test-traces=10 in.proftext -o theirs
-	diff <(grep -v 'Total area' ours | sort) <(grep -v 'Total area' theirs | sort)
+	grep -v 'Total area' ours | sort >compared
+	grep -v 'Total area' theirs | sort | same_as cat compared
 	awk '/Total area/ { area[n++] = $NF + 0 } END { exit !(n == 2 && area[0] < area[1]) }' ours theirs
 }
 
@@ -114,7 +120,7 @@ symbols() {
 
 @test "prof-llvm order takes one profile" {
 	run -1 prof-llvm order
-	contains "$output" 'takes one profile'
+	contains "$output" 'expected one profile, found 0'
 	run -1 prof-llvm order missing
 	contains "$output" 'No such file or directory'
 }

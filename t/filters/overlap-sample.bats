@@ -42,7 +42,8 @@ drifted() {
 @test "the cutoff lists the functions that differ, and the gate tests similarity" {
 	drifted
 	contains "$(prof-overlap --similarity-cutoff 750001 base later)" main
-	lacks "$(prof-overlap --similarity-cutoff 750000 base later)" main
+	run -0 prof-overlap --similarity-cutoff 750000 base later
+	lacks "$output" main
 	run -0 prof-overlap --fail-under 60 base later
 	run -1 prof-overlap --fail-under 61 base later
 }
@@ -52,7 +53,7 @@ drifted() {
 	records 'bar context ^2:foo,^3.1:main 10 1:10' 'bar context ^5:main 10 1:10' >later
 	run -0 prof-overlap --function '@ foo' base later
 	contains "$output" 'similarity: 50.000%'
-	contains "${lines[-1]}" ' main:3.1 @ foo:2 @ bar'
+	contains "${lines[${#lines[@]} - 1]}" ' main:3.1 @ foo:2 @ bar'
 	prof-overlap -t tsv --function foo base later | grep similarity | is_records \
 		'- program . samples.similarity 50.000' 'bar context ^2:foo,^3.1:main samples.similarity 100.000'
 }
@@ -93,7 +94,7 @@ drifted() {
 	prof-fmt -t text later -o later.txt
 	for option in --function=ai --value-cutoff=0 --similarity-cutoff=800000 \
 		--profile-summary-hot-count=30 --profile-summary-cutoff-hot=400000; do
-		diff <(prof-llvm overlap --sample $option base.txt later.txt) \
-			<(llvm-profdata-22 overlap --sample $option base.txt later.txt)
+		prof-llvm overlap --sample $option base.txt later.txt |
+			same_as llvm-profdata-22 overlap --sample $option base.txt later.txt
 	done
 }

@@ -55,7 +55,8 @@ drifted() {
 		"a%20b ir $H edge.base-sum 4" "a%20b ir $H edge.test-sum 10" \
 		'- program . functions.both 1' '- program . edge.overlap 75.000' \
 		'- program . edge.base-sum 4' '- program . edge.test-sum 10'
-	lacks "$(prof-overlap --value-cutoff 4 base base)" 'Function level'
+	run -0 prof-overlap --value-cutoff 4 base base
+	lacks "$output" 'Function level'
 }
 
 @test "--fail-under sets the status, and the report is still written" {
@@ -134,13 +135,13 @@ drifted() {
 	prof-fmt -t text base -o base.proftext
 	prof-fmt -t indexed later -o later.profdata
 	for option in --instr --function=f --value-cutoff=0 --value-cutoff=101; do
-		diff <(prof-llvm overlap $option base.proftext later.profdata) \
-			<(llvm-profdata-22 overlap $option base.proftext later.profdata)
+		prof-llvm overlap $option base.proftext later.profdata |
+			same_as llvm-profdata-22 overlap $option base.proftext later.profdata
 	done
 	run -1 prof-llvm overlap base.proftext
 }
 
 @test "--kind takes pgo, as in the other filters" {
 	records 'f ir h0000000000000001 - 6,4' >in
-	prof-overlap --kind pgo in in | cmp - <(prof-overlap in in)
+	prof-overlap --kind pgo in in | same_as prof-overlap in in
 }

@@ -49,7 +49,7 @@ setup() {
 @test "a weight multiplies values too, in every format" {
 	prof-llvm merge "$REAL/ir-22.profraw" -o indexed
 	for file in "$REAL/ir-22.profraw" "$REAL/ir-22.proftext" indexed; do
-		diff <(contents -w 3 "$file") <(contents "$file" "$file" "$file")
+		contents -w 3 "$file" | same_as contents "$file" "$file" "$file"
 	done
 }
 
@@ -106,7 +106,7 @@ for i in range(50000): os.link("raw" if i % 2 else "twin", "runs/%d" % i)'
 	head -c 2128 "$good" >late
 	cat "$good" late >second
 	for jobs in 1 4; do
-		contents -j $jobs --failure-mode all "$good" late second "$good" | diff - <(contents -w 2 "$good")
+		contents -j $jobs --failure-mode all "$good" late second "$good" | same_as contents -w 2 "$good"
 	done
 }
 

@@ -123,7 +123,7 @@ eventually() {
 	contains "$output" "cut short"
 	contains "$output" "1 file merged, 1 left out"
 	equal "$(calls)" 1
-	equal "$(cat prof-spool.*/counts/*.profraw | wc -c)" 200
+	[ "$(cat prof-spool.*/counts/*.profraw | wc -c)" -eq 200 ]
 }
 
 @test "--failure-mode any writes nothing, and keeps the counts" {
@@ -166,7 +166,7 @@ eventually() {
 }
 
 @test "processes with one id in several namespaces" {
-	unshare -Urpf true || skip "needs process namespaces"
+	unshare -Urpf true || skip_without "process namespaces"
 	prof-run sh -c 'count 10 | xargs -P 4 -n 1 unshare -Urpf actor'
 	equal "$(calls)" 55
 }
@@ -241,7 +241,7 @@ eventually() {
 			equal "$status $(calls) $(cat message)" "0 $((limit + 6)) "
 		else
 			equal "$status" 1
-			grep -q 'ulimit -n\|Too many open files' message
+			grep -Eq 'ulimit -n|Too many open files' message
 			[ "$limit" -lt 16 ]
 			refused=$((refused + 1))
 		fi
@@ -257,7 +257,7 @@ on_small_disk() {
 
 need_small_disk() {
 	mkdir small
-	on_small_disk 4k true || skip "needs mount namespaces"
+	on_small_disk 4k true || skip_without "mount namespaces"
 }
 
 @test "a disk far smaller than a batch is enough" {

@@ -42,7 +42,7 @@ mixed() {
 	equal "$(changed --cold-count 6 | cut -f1 | xargs)" 'hot0 warm warm0'
 	equal "$(marked --zero-ratio 0.75)" hot0
 	equal "$(marked --min-counters 4)" warm0
-	prof-supplement --samples samples instr | cmp - <(prof-merge instr)
+	prof-supplement --samples samples instr | same_as prof-merge instr
 }
 
 @test "an inlinee counts for itself, or for its caller if it has no counters" {
@@ -81,7 +81,8 @@ mixed() {
 	idle 'a.cxx;f' 'a.c:g' %h5cf8c24cdb18bdac
 	printf '%s sample . 500 1:500\n' f g %h5cf8c24cdb18bdac >samples
 	equal "$(marked)" '%h5cf8c24cdb18bdac a.c:g a.cxx;f'
-	equal "$(marked --first)" ''
+	run -0 marked --first
+	equal "$output" ''
 }
 
 @test "a name with several records, or a pseudo count, is left alone" {
@@ -111,8 +112,8 @@ mixed() {
 			$tool merge --supplement-instr-with-sample=samples.txt --suppl-min-size-threshold=2 \
 				$option instr.proftext -o $tool.profdata
 		done
-		diff <(llvm-profdata-22 merge --text prof-llvm.profdata) \
-			<(llvm-profdata-22 merge --text llvm-profdata-22.profdata)
+		llvm-profdata-22 merge --text prof-llvm.profdata |
+			same_as llvm-profdata-22 merge --text llvm-profdata-22.profdata
 	done
 	run -1 prof-llvm merge --sample --supplement-instr-with-sample=samples.txt samples.txt -o out
 }

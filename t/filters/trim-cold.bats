@@ -54,7 +54,7 @@ trim() {
 	awk 'BEGIN { while (i++ < 50) print "f" i, "ir h0000000000000001", i, i }' >counters
 	for job in samples:text samples:extbinary samples:gcc counters:indexed; do
 		input=${job%:*} type=${job#*:}
-		size=$(tail -n 20 "$input" | prof-fmt -t "$type" | wc -c)
+		size=$(($(tail -n 20 "$input" | prof-fmt -t "$type" | wc -c)))
 		equal "$(prof-trim-cold -s "$size" -t "$type" "$input" | grep -c '^f')" 20
 		equal "$(prof-trim-cold -s $((size - 1)) -t "$type" "$input" | grep -c '^f')" 19
 	done

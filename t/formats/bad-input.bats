@@ -45,7 +45,7 @@ for n in range(1, len(data)): open("cuts/%d" % n, "wb").write(data[:n])'
 @test "a gzipped profile is read, unless it is cut" {
 	need gzip
 	gzip <"$REAL/ir-22.profraw" >raw.gz
-	diff <(contents raw.gz) <(contents "$REAL/ir-22.profraw")
+	contents raw.gz | same_as contents "$REAL/ir-22.profraw"
 	head -c 300 raw.gz >cut.gz
 	refused cut.gz
 }

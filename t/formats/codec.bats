@@ -93,7 +93,7 @@ refuses() {
 }
 
 @test "a stream cut at any byte is refused" {
-	seq 60 >text
+	numbers 1 60 >text
 	codec zlib <text >whole.zlib
 	for ((size = 1; size < $(wc -c <whole.zlib); size++)); do
 		head -c $size whole.zlib >part

@@ -81,7 +81,8 @@ canonical() {
 @test "merging an indexed file again keeps its version and schema" {
 	prof-llvm merge --memprof-version=4 --memprof-full-schema "$M/odd.yaml" -o once
 	prof-llvm merge once -o twice
-	cmp <(prof-parse once | prof-merge) <(prof-parse twice | prof-merge)
+	prof-parse once | prof-merge >compared
+	prof-parse twice | prof-merge | same_as cat compared
 }
 
 @test "bad YAML is refused with its line" {

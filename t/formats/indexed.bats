@@ -33,8 +33,8 @@ sample() {
 	need python3 llvm-profdata-22
 	for version in {1..13}; do
 		sample "$version" | forge indexed "$version" >file
-		diff <(llvm-profdata-22 show --all-functions --counts --ic-targets --memop-sizes file) \
-			<(prof-llvm show --all-functions --counts --ic-targets --memop-sizes file)
+		prof-llvm show --all-functions --counts --ic-targets --memop-sizes file |
+			same_as llvm-profdata-22 show --all-functions --counts --ic-targets --memop-sizes file
 	done
 }
 
@@ -55,8 +55,8 @@ sample() {
 		sample "$version" | prof-fmt -t indexed --indexed-version "$version" -o ours
 		llvm-profdata-22 merge --keep-vtable-symbols ours -o theirs
 		contents theirs | diff - <(sample "$version")
-		diff <(llvm-profdata-22 show --detailed-summary ours) \
-			<(llvm-profdata-22 show --detailed-summary theirs)
+		llvm-profdata-22 show --detailed-summary ours |
+			same_as llvm-profdata-22 show --detailed-summary theirs
 	done
 }
 
@@ -102,7 +102,7 @@ sample() {
 		for (i = 1; i <= 300; i++) printf " memop:0:%d:%d", i, i
 		print ""
 	}' | prof-merge >in
-	equal "$(functions <in | wc -w)" 306
+	equal "$(functions <in | awk '{ print NF }')" 306
 	run -0 prof-fmt -t indexed -o out in
 	contains "$output" 255
 	contents out | diff - <(functions <in | cut -f 1-261)

@@ -33,7 +33,7 @@ agrees() {
 	local start size
 	need llvm-symbolizer-22 llvm-objcopy-22 llvm-size-22
 	read -r size start < <(llvm-size-22 -A prog | awk '$1 == ".text" { print $2, $3 }')
-	seq "$start" $((start + (size > 1000 ? size : 1000))) >addresses
+	numbers "$start" $((start + (size > 1000 ? size : 1000))) >addresses
 	# Without symbols, the outermost name too comes from DWARF.
 	llvm-objcopy-22 --strip-all --keep-section='.debug*' -R .dynsym --allow-broken-links prog nameless
 	reference nameless <addresses >expected
@@ -46,7 +46,8 @@ unchanged_by() {
 	need "$1"
 	"$@" prog changed
 	run -1 cmp -s prog changed
-	diff <(symbolize stacks prog <addresses) <(symbolize stacks changed <addresses)
+	symbolize stacks prog <addresses >compared
+	symbolize stacks changed <addresses | same_as cat compared
 }
 
 @test "clang's DWARF 4 and 5 give llvm-symbolizer's inline stacks" {

@@ -34,29 +34,29 @@ reads_every_version() {
 @test "versions 4 to 11: continuous mode's padding" { reads_every_version --padding 4000; }
 
 @test "llvm-profdata reads the forged files of its version alike" {
+	hashed() { prof-parse "$1" | prof-remap --md5 | prof-merge | functions; }
 	need python3 llvm-profdata-{13,14,22}
 	for pair in 13:7 14:8 22:10; do
 		for bits in 32 64; do
 			sample "${pair#*:}" | grep -v 'binary-id.01' | forge raw "${pair#*:}" --bits $bits >raw
 			"llvm-profdata-${pair%:*}" merge raw -o theirs
-			diff <(prof-parse raw | prof-remap --md5 | prof-merge | functions) \
-				<(prof-parse theirs | prof-remap --md5 | prof-merge | functions)
+			hashed raw | same_as hashed theirs
 		done
 	done
 }
 
 @test "real files of every mode hold the counts that llvm-profdata finds" {
+	# The text format has no mark for function entry coverage.
+	untyped() { contents "$1" | functions | cut -f 1,3-; }
 	for raw in "$REAL"/*.profraw; do
 		echo "$raw"
-		# The text format has no mark for function entry coverage.
-		diff <(contents "$raw" | functions | cut -f 1,3-) \
-			<(contents "${raw%raw}text" | functions | cut -f 1,3-)
+		untyped "$raw" | same_as untyped "${raw%raw}text"
 	done
 }
 
 @test "binary ids that clang 13 left unpadded are read" {
 	contents "$DATA/instr/unpadded-ids.profraw" >out
-	equal "$(grep -c binary-id out) $(functions <out | wc -l | xargs)" "2 12"
+	equal "$(grep -c binary-id out) $(functions <out | count_lines)" "2 12"
 }
 
 @test "each mode has its type" {

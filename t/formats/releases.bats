@@ -111,17 +111,17 @@ statics() {
 @test "static functions are respelled for the release, as call targets and in traces too" {
 	for type in indexed text; do
 		statics ';' | prof-fmt -t $type --llvm 17 -o out
-		contents out | diff - <(statics :)
+		contents out | same_as statics :
 		statics : | prof-fmt -t $type --llvm 18 -o out
-		contents out | diff - <(statics ';')
+		contents out | same_as statics ';'
 	done
 	statics ';' | prof-fmt -t indexed --indexed-version 10 -o out
-	contents out | diff - <(statics :)
+	contents out | same_as statics :
 }
 
 @test "names stay as they are without a release, and in front-end profiles" {
 	statics : | prof-fmt -t indexed -o out
-	contents out | diff - <(statics :)
+	contents out | same_as statics :
 	records "a.c:f fe $H1 1 1" | prof-fmt -t indexed --llvm 22 | contents | is_records "a.c:f fe $H1 1 1"
 }
 

@@ -14,11 +14,11 @@ salvages() {
 	equal "$(prof-merge <<<"$output" | names)" "$1"
 }
 
-# spoil FILE BYTES OTHER: overwrites the place that holds BYTES.
-spoil() {
-	local at
-	at=$(grep -obUa -m 1 -e "$2" "$1" | sed -n '1s/:.*//p')
-	poke "$1" "$at" "$3"
+# offsets LETTERS FILE: each place where the file has these capital letters.
+offsets() {
+	tr -c '[:upper:]' . <"$2" | awk -v text="$1" '{
+		for (i = 1; i <= length($0); i++) if (substr($0, i, length(text)) == text) print i - 1
+	}'
 }
 
 # Each function's only count is a capital letter, so that it can be found in any format.
@@ -36,13 +36,13 @@ three_samples() {
 	run -0 --separate-stderr prof-parse --failure-mode salvage raw
 	contains "$stderr" 'at most 2^56'
 	prof-merge --bare <<<"$output" >kept
-	equal "$(comm -23 whole kept | wc -l) $(comm -13 whole kept | wc -l)" '1 0'
+	equal "$(comm -23 whole kept | count_lines) $(comm -13 whole kept | count_lines)" '1 0'
 }
 
 @test "indexed: a damaged record costs one function" {
 	records 'f ir h0000000000000001 - 1' 'g ir h0a5a5a5a5a5a5a5a - 2' 'h ir h0000000000000001 - 3' |
 		prof-fmt -t indexed -o indexed
-	spoil indexed ZZZZZZZ 'ZZZZZZZ\012\177'
+	poke indexed "$(offsets ZZZZZZZ indexed | sed -n 1p)" 'ZZZZZZZ\012\177'
 	salvages 'f h' indexed
 }
 
@@ -53,7 +53,8 @@ three_samples() {
 	salvages 'f h' sample
 	many 3 | sed '3s/,/,x/' >stream
 	salvages 'f1 f3' stream
-	many 3 | head -c -12 >short
+	many 3 >whole
+	cut_short 12 whole >short
 	salvages 'f1 f2' short
 }
 
@@ -61,13 +62,13 @@ three_samples() {
 	three_samples | prof-parse | prof-fmt -t extbinary -o whole
 	cp whole file
 	# The last Y, since the summary has the counts too.
-	poke file $(($(grep -obUa Y whole | sed -n '$s/:.*//p') + 1)) '\177'
+	poke file $(($(offsets Y whole | tail -n 1) + 1)) '\177'
 	salvages 'f h' file
 }
 
 @test "extbinary: a cut in the checksums, which come last, costs only those" {
 	prof-parse "$DATA/sample/contexts.txt" | prof-fmt -t extbinary -o whole
-	head -c -1 whole >short
+	cut_short 1 whole >short
 	salvages "$(prof-parse whole | prof-merge | names)" short
 	equal "$(grep -c 'cfg:h0*[1-9a-f]' <<<"$output")" 4
 }
@@ -75,14 +76,14 @@ three_samples() {
 @test "indexed heap: a damaged record costs one function" {
 	records 'f mem ^1.1:f 8 1,8,0,0' 'g mem ^1.1:g 1515870810 1,1515870810,0,0' \
 		'h mem ^1.1:h 8 1,8,0,0' | prof-fmt -t indexed --heap-version 3 -o file
-	poke file $(($(grep -obUa ZZZZ file | sed -n '1s/:.*//p') - 5)) '\177' # its stack
+	poke file $(($(offsets ZZZZ file | sed -n 1p) - 5)) '\177' # its stack
 	salvages '%h70bec51190c31025 %hcc914f75dd4ca18f' file # h and f
 }
 
 @test "binary and gcc, which have no such table, keep what precedes the damage" {
 	for format in binary gcc; do
 		three_samples | prof-parse | prof-fmt -t "$format" -o whole 2>/dev/null
-		head -c "$(grep -obUa W whole | sed -n '$s/:.*//p')" whole >"$format"
+		head -c "$(offsets W whole | tail -n 1)" whole >"$format"
 		salvages 'f g' "$format"
 	done
 }
@@ -104,7 +105,7 @@ three_samples() {
 	cp "$HEAP/heap22-2.memprofraw" bad
 	poke bad $(($(od -An -tu2 -j32 -N2 bad) + 15)) '\177' # the first block's stack id
 	cat bad "$sound" >first
-	{ cat "$sound" && head -c -8 "$sound"; } >short
+	{ cat "$sound" && cut_short 8 "$sound"; } >short
 	for file in first short; do
 		salvages "$(names <expected)" "$file" "$binary"
 		prof-merge <<<"$output" | diff expected -
@@ -160,7 +161,7 @@ three_samples() {
 	touch empty{1..7}
 	run -0 --separate-stderr prof-parse -v --failure-mode warn -o out empty* stream
 	equal "$(grep -c 'warning: empty[1-7]: the file is empty' <<<"$stderr")" 7
-	equal "${stderr_lines[-1]}" 'prof-parse: 1 files read, 7 skipped, 3 records written'
+	equal "${stderr_lines[${#stderr_lines[@]} - 1]}" 'prof-parse: 1 files read, 7 skipped, 3 records written'
 }
 
 @test "--skipped lists the bad inputs as -f reads them, even if the run fails" {
@@ -168,7 +169,8 @@ three_samples() {
 	touch 'a b' c
 	run -1 prof-parse --skipped list stream 'a b' c
 	equal "$(cat list)" $'a b\nc'
-	cp stream 'a b' && cp stream c
+	cp stream 'a b'
+	cp stream c
 	prof-parse -f list --skipped list | prof-merge >total
 	prof-merge stream stream | diff - total
 	[ ! -s list ]

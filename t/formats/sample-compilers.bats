@@ -71,7 +71,7 @@ LOOP='f sample . 100037 1:10,2:10,2.1:100000,2.2:7,3:10 head:10'
 }
 
 @test "GCC 11 does too, from version 1" {
-	command -v gcc-11 >/dev/null || skip 'needs gcc-11'
+	need gcc-11
 	equal "$(loop_counts gcc-11 1 "$LOOP" | tail -n 1)" 100000
 }
 
@@ -82,10 +82,10 @@ LOOP='f sample . 100037 1:10,2:10,2.1:100000,2.2:7,3:10 head:10'
 	turns() {
 		loop_counts gcc-16 3 "$counts" "$@" | awk 'NR == 1 { low = $1 } END { print int($1 / low) }'
 	}
-	(($(turns) > 5000))
-	(($(turns '- source f file:f.c first-sampled:7') > 5000))
-	(($(turns '- source f file:f.c file:other.c') > 5000))
-	(($(turns '- source f file:other.c') < 100))
+	[ "$(turns)" -gt 5000 ]
+	[ "$(turns '- source f file:f.c first-sampled:7')" -gt 5000 ]
+	[ "$(turns '- source f file:f.c file:other.c')" -gt 5000 ]
+	[ "$(turns '- source f file:other.c')" -lt 100 ]
 }
 
 @test "llvm-profdata reads the *704 flavour of gcc's format" {

@@ -28,7 +28,7 @@ convert() {
 }
 
 @test "text is read as people save it" {
-	{ echo "# Zoë's run" && sed 's/$/ \t\r\n/' "$LINES"; } >saved
+	{ echo "# Zoë's run" && awk '{ printf "%s \t\r\n\n", $0 }' "$LINES"; } >saved
 	convert saved -t text | cmp - "$LINES"
 }
 
@@ -63,7 +63,8 @@ convert() {
 	convert "$LINES" -t extbinary --md5 -o hashed
 	convert hashed -t text -o text
 	equal "$(head -n 1 text)" 15822663052811949562:9000:1
-	diff <(prof-parse hashed | prof-merge | grep -v '^-') <(prof-parse text | prof-merge | grep -v '^-')
+	prof-parse hashed | prof-merge | grep -v '^-' >compared
+	prof-parse text | prof-merge | grep -v '^-' | same_as cat compared
 }
 
 @test "a format warns of what it cannot hold, and refuses what it would garble" {
@@ -130,19 +131,20 @@ convert() {
 			prof-llvm show --sample --detailed-summary --hot-func-list theirs | cmp - want
 		done
 		for option in --json --show-sec-info-only --function=walk; do
-			cmp <(prof-llvm show --sample $option theirs) <(llvm-profdata-22 show --sample $option theirs)
+			prof-llvm show --sample $option theirs |
+				same_as llvm-profdata-22 show --sample $option theirs
 		done
 	done
 }
 
 @test "a file that drops a flag says so" {
-	local -A names=([fs]=flow-sensitive [preinlined]=preinlined [partial]=partial [probe]=probe)
-	for flag in "${!names[@]}"; do
+	for pair in fs:flow-sensitive preinlined:preinlined partial:partial probe:probe; do
+		flag=${pair%:*}
 		records "f sample+$flag . 5 1:5" >in
 		for type in text binary gcc; do
 			run -0 prof-fmt -t $type -o out in
 			contains "$output" "the $type format will not hold"
-			contains "$output" "${names[$flag]}"
+			contains "$output" "${pair#*:}"
 		done
 		run -0 prof-fmt -t extbinary -o out in
 		equal "$output" ''

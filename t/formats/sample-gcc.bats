@@ -94,7 +94,8 @@ version_3() {
 	{ printf 'adcg*704' && words 0x1234 0x01000000 0; } >dir/a.gcda
 	run -1 prof-parse dir/a.gcda
 	contains "$output" '.gcda file, which gcov reads'
-	lacks "$(prof-check -lp dir 2>/dev/null)" a.gcda
+	run -1 --separate-stderr prof-check -lp dir
+	equal "$output" ''
 }
 
 @test "a total that overflows as it is added up draws a warning" {

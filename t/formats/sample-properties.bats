@@ -61,12 +61,12 @@ survives() {
 		for part in part?; do
 			prof-merge "$part" -o "$part"
 		done
-		cmp <(prof-merge part?) <(prof-merge lines)
+		prof-merge part? | same_as prof-merge lines
 		for format in text extbinary show json; do
-			cmp <(prof-fmt -t $format part?) <(prof-fmt -t $format lines)
+			prof-fmt -t $format part? | same_as prof-fmt -t $format lines
 		done
-		cmp <(prof-layout nest shuffled) <(prof-layout nest lines)
-		cmp <(prof-trim-cold -m shuffled) <(prof-trim-cold -m lines)
+		prof-layout nest shuffled | same_as prof-layout nest lines
+		prof-trim-cold -m shuffled | same_as prof-trim-cold -m lines
 	done
 }
 
@@ -76,6 +76,9 @@ survives() {
 	}
 	for seed in 9 10 11; do
 		generate $seed context >lines
-		equal "$(prof-trim-cold --cold-count 1000000000 --depth 2 lines | samples)" "$(samples <lines)"
+		prof-trim-cold --cold-count 1000000000 --depth 2 lines >folded
+		[ "$(samples <lines)" -gt 0 ]
+		equal "$(samples <folded)" "$(samples <lines)"
+		run -1 cmp -s folded <(prof-trim-cold --cold-count 0 lines)
 	done
 }

@@ -12,10 +12,10 @@ saved_as() {
 	bom) printf '\357\273\277' && cat ;;
 	utf16le) printf '\377\376' && saved_as crlf | iconv -f UTF-8 -t UTF-16LE ;;
 	utf16be) printf '\376\377' && iconv -f UTF-8 -t UTF-16BE ;;
-	unended) head -c -1 ;;
+	unended) awk '{ printf "%s%s", end, $0; end = "\n" }' ;;
 	trailing) sed $'s/$/ \t/' ;;
 	spaced) echo && sed G && echo '  ' ;;
-	commented) sed 's/^/# déjà vu: 日本\n/' ;;
+	commented) awk '{ print "# déjà vu: 日本"; print }' ;;
 	gzip) saved_as bom | gzip ;;
 	esac
 }
@@ -27,6 +27,7 @@ reads_alike() {
 	need iconv gzip
 	mkdir -p 'saved files'
 	"$@" "$clean" >expected
+	[ -s expected ]
 	for form in crlf bom utf16le utf16be unended trailing spaced commented gzip; do
 		saved_as "$form" <"$clean" >"$file"
 		"$@" "$file" >found || fail "$form is refused"
@@ -104,11 +105,11 @@ sum() {
 @test "gzip is read in several members and on a pipe; zstd and xz get the pipeline to use" {
 	need gzip xz zstd
 	local raw=$DEMO/clang22.profraw
-	{ gzip <"$raw" && gzip <"$raw"; } | sum | diff - <(sum "$raw" "$raw")
+	{ gzip <"$raw" && gzip <"$raw"; } | sum - | same_as sum "$raw" "$raw"
 	for tool in xz zstd; do
 		"$tool" <"$raw" >packed
 		run -1 prof-parse packed
 		contains "$output" "use: $tool -dc FILE | prof-parse"
-		"$tool" -dc packed | sum | diff - <(sum "$raw")
+		"$tool" -dc packed | sum - | same_as sum "$raw"
 	done
 }

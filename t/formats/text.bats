@@ -48,7 +48,7 @@ load ../lib/instr
 }
 
 @test "CRLF is read" {
-	text :ir f 1 2 5 6 | sed 's/$/\r/' | contents | is_records "f ir $H1 6 5,6"
+	text :ir f 1 2 5 6 | sed $'s/$/\r/' | contents | is_records "f ir $H1 6 5,6"
 }
 
 @test "a value listed twice at a site stays two fields" {

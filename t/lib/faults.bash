@@ -56,6 +56,13 @@ eventually() {
 	fail "never came true: $*"
 }
 
+# ends_with STATUS PID
+ends_with() {
+	local status=0
+	wait "$2" || status=$?
+	equal "$status" "$1"
+}
+
 has_temporary() {
 	compgen -G 'o/.prof-tmp-*' >/dev/null
 }
@@ -69,9 +76,14 @@ limited() (
 	ulimit "$1" "$2" && shift 2 && exec "$@"
 )
 
+# macOS refuses such a limit.
+can_limit_memory() {
+	limited -v 2097152 true 2>/dev/null
+}
+
 # capped COMMAND...: runs it in 2 GiB, unless a sanitizer needs far more for itself.
 capped() {
-	if is_sanitized; then "$@"; else limited -v 2097152 "$@"; fi
+	if is_sanitized || ! can_limit_memory; then "$@"; else limited -v 2097152 "$@"; fi
 }
 
 # inject FAULT [OPTION...] COMMAND...: runs it with strace's fault, which must strike. The test must
@@ -81,6 +93,6 @@ inject() {
 	shift
 	ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 \
 		strace -f -qq -o trace -e "trace=${fault%%:*}" -e "inject=$fault" "$@" || status=$?
-	grep -q 'INJECTED\|SI_KERNEL' trace || return 99
+	grep -Eq 'INJECTED|SI_KERNEL' trace || return 99
 	return "$status"
 }

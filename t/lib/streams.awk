@@ -39,7 +39,8 @@ function values(tag, sites,    site, n, value, seen, text) {
 
 function put_function(number, hash, shape,    is_pseudo, n, icalls, memops, vtables) {
 	is_pseudo = shape % 23 == 22
-	printf "%s\t%s\th%d%015x\t-\t", name(number), hash == 2 ? "cs" : "ir", hash == 2, hash + 1
+	printf "%s\t%s\th%d%015x\t-\t", name(number), (hash == 2 ? "cs" : "ir"), (hash == 2),
+		hash + 1
 	for (n = shape % 9; n >= 0; n--)
 		printf "%s%s", is_pseudo ? 0 : count(), n ? "," : ""
 	if (is_pseudo) {
@@ -59,6 +60,9 @@ function put_function(number, hash, shape,    is_pseudo, n, icalls, memops, vtab
 BEGIN {
 	state = 12345 + 7919 * seed
 	nodd = split("foo a.c;foo a.c:foo a%20b%2C%25 %2D[A%20b:] %FF%01 foo! foo%7F 1e3 0.7", odd)
+	# An indexed file spells every static function one way, so a tame stream does too.
+	if (tame)
+		odd[3] = "b.c;foo"
 	print "-\tformat\tcs\tllvm:22\tflag:temporal"
 	for (i = 0; i < 3; i++)
 		print "-\tvtable\t_ZTV1" i

@@ -114,7 +114,7 @@ merges() {
 
 @test "one bad input: a warning, an error, and no output" {
 	run -1 prof-llvm merge a bad -o out
-	[[ ${lines[0]} == "warning: bad"* ]]
+	[[ ${lines[0]} == "warning: bad"* ]] || fail "found: $output"
 	equal "${lines[1]}" "error: no profile can be merged"
 	[ ! -e out ]
 }
@@ -122,7 +122,7 @@ merges() {
 @test "modes all and warn pass over a bad input" {
 	for mode in all warn; do
 		run -0 prof-llvm merge -failure-mode=$mode bad b -o out
-		[[ $output == "warning: bad"* ]]
+		[[ $output == "warning: bad"* ]] || fail "found: $output"
 		contents out | is_records "f ir $H1 20 10,20"
 	done
 	run -1 prof-llvm merge -failure-mode=all bad -o out
@@ -237,8 +237,10 @@ merges() {
 		grep -qx output options
 		while read -r option; do
 			run prof-llvm $command --explain "--$option" </dev/null
+			[[ $status == [01] && $output == *prof* || $status == 1 && $output == *error:* ]] ||
+				fail "$command --$option: status $status: $output"
 			[[ $output != *"unknown option"* ]] ||
-				{ contains "$output" "'--$option'" && grep -q "^.Fl -$option\( \|$\)" "$TOP/man/prof-llvm.1"; }
+				{ contains "$output" "'--$option'" && grep -Eq "^.Fl -$option( |$)" "$TOP/man/prof-llvm.1"; }
 		done <options
 	done
 }

@@ -81,7 +81,7 @@ lines_of() {
 		size=$(wc -c <r2)
 		for kept in $((size / 3)) $((size * 3 / 4)) $((size - 8)); do
 			head -c $kept r2 >short
-			contents -j 1 --failure-mode all r1 r2 short r1 2>errors | cmp - <(contents r1 r2 r1)
+			contents -j 1 --failure-mode all r1 r2 short r1 2>errors | same_as contents r1 r2 r1
 			contains "$(cat errors)" "warning: short: "
 		done
 	done
@@ -174,7 +174,7 @@ samples() {
 		cp s1 wrong
 		byte=$(od -An -tu1 -j $((offset + at)) -N 1 s1)
 		poke wrong $((offset + at)) "$(printf '\\%03o' $(((byte + 1) % 256)))"
-		contents wrong wrong | cmp - <(contents -w 2 s1)
+		contents wrong wrong | same_as contents -w 2 s1
 	done
 }
 

@@ -43,7 +43,7 @@ browse() {
 	need chromium
 	{
 		records 'main sample . 200000 1:1' 'main sample 1:hot 100000 1:1'
-		seq 99998 | sed 's/.*/main sample 2:leaf& 1 1:1/'
+		numbers 1 99998 | sed 's/.*/main sample 2:leaf& 1 1:1/'
 	} | prof-fmt -t svg >graph.svg
 	run -0 browse "
 		const get = id => document.getElementById(id), seen = [];
@@ -64,12 +64,14 @@ browse() {
 
 @test "pprof finds the selves and totals that top does" {
 	need go
-	for profile in line-1.proftext csline-1.proftext ir-1.profraw heap22-1.memprofraw; do
-		prof-parse --binary "$R"/heap22-prog.elf "$R/$profile" >in
+	for profile in "$R"/{line-1.proftext,csline-1.proftext,ir-1.profraw} \
+		"$DATA"/heap/heap22-1.memprofraw; do
+		prof-parse --binary "$DATA"/heap/heap22-prog.elf "$profile" >in
 		prof-fmt -t pprof -o out.pb.gz in
 		go tool pprof -symbolize=none -top -nodefraction=0 -unit=byte out.pb.gz >report 2>err
 		equal "$(cat err)" ''
-		diff <(awk '$2 ~ /%$/ && $3 ~ /%$/ && NF == 6 && $1 != "flat" { print $6, $1 + 0, $4 + 0 }' report | sort) \
-			<(prof-fmt -t top in | awk '!/^#/ { print $NF, $3, $(NF - 1) }' | sort)
+		awk '$2 ~ /%$/ && $3 ~ /%$/ && NF == 6 && $1 != "flat" { print $6, $1 + 0, $4 + 0 }' report |
+			sort >compared
+		prof-fmt -t top in | awk '!/^#/ { print $NF, $3, $(NF - 1) }' | sort | same_as cat compared
 	done
 }

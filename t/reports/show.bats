@@ -18,7 +18,7 @@ same_as_llvm() {
 	while read -r options; do
 		for file; do
 			echo "$options $file"
-			diff <(llvm-profdata-22 show $options "$file") <(prof-llvm show $options "$file" 2>/dev/null)
+			prof-llvm show $options "$file" | same_as llvm-profdata-22 show $options "$file"
 		done
 	done
 }

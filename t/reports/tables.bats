@@ -39,11 +39,12 @@ R=$DATA/report
 
 @test "jq reads the json of real profiles" {
 	need jq
-	for profile in ir-1.profraw mcdc-1.profraw temporal-1.profraw heap22-1.memprofraw; do
-		prof-parse --binary "$R"/heap22-prog.elf "$R/$profile" | prof-merge >in
+	for profile in "$R"/{ir,mcdc,temporal}-1.profraw "$DATA"/heap/heap22-1.memprofraw; do
+		prof-parse --binary "$DATA"/heap/heap22-prog.elf "$profile" | prof-merge >in
 		prof-fmt -t json in >out
-		diff <(jq -r '.[] | select(.name) | "\(.name) \(.heat) \(.counts | join(","))"' out) \
-			<(awk '!/^[#-]/ { print $1, $4, $5 }' in)
+		# shellcheck disable=SC2016 # for awk
+		jq -r '.[] | select(.name) | "\(.name) \(.heat) \(.counts | join(","))"' out |
+			same_as awk '!/^[#-]/ { print $1, $4, $5 }' in
 	done
 	jq -e 'map(select(.type == "mem") | .stack[0].name == .name and
 		.block.TotalSize * .times == .heat) | all' out

@@ -34,14 +34,15 @@ on_terminal() {
 }
 
 @test "a heap profile counts each allocation once, folded or not" {
-	prof-parse --binary "$R"/heap22-prog.elf "$R"/heap22-1.memprofraw >in
+	prof-parse --binary "$DATA"/heap/heap22-prog.elf "$DATA"/heap/heap22-1.memprofraw >in
 	prof-fmt -t top in >out
 	equal "$(awk '{ s += $3 } END { print s }' out)" "$(awk '$2 == "mem" { s += $4 } END { print s }' in)"
-	prof-parse --heap-order --binary "$R"/heap22-prog.elf "$R"/heap22-1.memprofraw | prof-fmt -t top | diff - out
+	prof-parse --heap-order --binary "$DATA"/heap/heap22-prog.elf "$DATA"/heap/heap22-1.memprofraw |
+		prof-fmt -t top | diff - out
 }
 
 @test "a terminal gets one screenful, in colour unless that is refused" {
-	need script
+	need_script
 	prof-parse "$R"/line-1.proftext >in
 	run -0 on_terminal 'prof-fmt -t top in'
 	contains "$output" $'\033[31m'
@@ -50,15 +51,16 @@ on_terminal() {
 	lacks "$output" $'\t'
 	contains "$output" ...
 	equal "${#lines[@]}" 6
-	equal "$(wc -L <<<"$output")" 50
+	equal "$(awk 'length > most { most = length } END { print most }' <<<"$output")" 50
 	run -0 on_terminal 'prof-fmt -t top -n 7 in'
 	equal "${#lines[@]}" 8
-	lacks "$(prof-fmt -t top in)" $'\033'
+	run -0 prof-fmt -t top in
+	lacks "$output" $'\033'
 	run -1 on_terminal 'prof-fmt -t pprof in'
 }
 
 @test "no name sends a control character to a terminal" {
-	need script
+	need_script
 	records 'a%1B[2J%C2%9B sample . 5 1:5' 'a%1B[2J%C2%9B sample 1:%07 5 1:5' >in
 	records 'b sample . 5 1:5' >other
 	for command in 'prof-fmt -t '{top,folded,csv,svg,replay} 'prof-diff other'; do
@@ -73,17 +75,18 @@ on_terminal() {
 	prof-parse "$R"/ircxx-1.profraw >in
 	for type in top folded svg csv json; do
 		contains "$(prof-fmt -t $type --demangle in)" '::area() const'
-		lacks "$(prof-fmt -t $type in)" '::area() const'
+		run -0 prof-fmt -t $type in
+		lacks "$output" '::area() const'
 	done
 	contains "$(records "f ir ${H}1 - 1" | prof-diff --demangle in -)" '::area() const'
 }
 
 @test "one demangler serves any number of names, however it buffers" {
-	printf '#!/bin/sh\necho >>runs\ntac | tac | tr f F\n' >upper
+	printf '#!/bin/sh\necho >>runs\ncat >held; tr f F <held\n' >upper
 	chmod +x upper
-	seq 100000 | sed 's/.*/function_with_a_long_name_& sample . 1 1:1/' >in
+	numbers 1 100000 | sed 's/.*/function_with_a_long_name_& sample . 1 1:1/' >in
 	equal "$(prof-fmt -t folded --demangler ./upper in | grep -c ^Function)" 100000
-	equal "$(wc -l <runs)" 1
+	equal "$(count_lines <runs)" 1
 }
 
 @test "a demangler that fails is an error" {

@@ -49,7 +49,7 @@ ascending() {
 }
 
 @test "a count that overflows in a large frame draws a warning" {
-	shuffled 'printf "f sample . 0 %d:%s\n", k, k == 7 ? "1e19" : "1"' >in
+	shuffled 'printf "f sample . 0 %d:%s\n", k, (k == 7 ? "1e19" : "1")' >in
 	run -0 --separate-stderr prof-merge in
 	contains "$output" ',7:18446744073709551615,8:2,'
 	contains "$stderr" 'f: counter overflow'
@@ -119,8 +119,8 @@ ascending() {
 	shuffled 'printf "g%d sample . 1 1:1\n", k' | prof-remap --md5 >hashed
 	records 'other sample . 1 1:1' >other
 	records 'g77 sample . 1 1:1' >named
-	prof-merge -S 32K hashed | cmp - <(prof-merge hashed)
-	prof-merge -S 32K hashed other | cmp - <(prof-merge hashed other)
+	prof-merge -S 32K hashed | same_as prof-merge hashed
+	prof-merge -S 32K hashed other | same_as prof-merge hashed other
 	run -1 prof-merge -S 32K hashed named
 	contains "$output" 'g77 comes both by name and by MD5'
 }

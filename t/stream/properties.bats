@@ -61,8 +61,8 @@ ignores_memory() {
 	for size in 1K 64K 300K 1G; do
 		merge -S $size in | cmp - sum
 	done
-	merge -S 1K --sparse in | cmp - <(merge --sparse in)
-	merge -S 1K --first in | cmp - <(merge --first in)
+	merge -S 1K --sparse in | same_as merge --sparse in
+	merge -S 1K --first in | same_as merge --first in
 	PROF_PORTABLE=1 merge in | cmp - sum
 }
 @test "every -S gives the same bytes" { for_seeds ignores_memory; }
@@ -78,7 +78,7 @@ totals() {
 }
 
 adds_up() {
-	diff <(totals in) <(totals sum)
+	totals sum | same_as totals in
 	merge in in in | cmp - <(prof-scale -w 3 sum | merge)
 }
 @test "the sum is what awk adds up" { for_seeds adds_up -v tame=1; }
@@ -88,7 +88,7 @@ filters_commute() {
 	prof-remap --md5 in | merge | cmp - <(prof-remap --md5 sum | merge)
 	cat <(prof-grep 7 sum) <(prof-grep -v 7 sum | functions) | merge | cmp - sum
 	# Half of the records by MD5 alone: the other half spells them.
-	cat in <(prof-remap --md5 in) | merge | cmp - <(merge in in)
+	cat in <(prof-remap --md5 in) | merge | same_as merge in in
 }
 @test "selecting and hashing commute with summing" { for_seeds filters_commute; }
 
@@ -132,6 +132,6 @@ is_guarded() {
 
 @test "the generator is the same in every awk" {
 	need gawk mawk
-	cmp <(gawk -v seed=1 -v lines=500 -f "$TOP/t/lib/streams.awk") \
-		<(mawk -v seed=1 -v lines=500 -f "$TOP/t/lib/streams.awk")
+	gawk -v seed=1 -v lines=500 -f "$TOP/t/lib/streams.awk" |
+		same_as mawk -v seed=1 -v lines=500 -f "$TOP/t/lib/streams.awk"
 }

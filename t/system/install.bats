@@ -40,7 +40,8 @@ typed() {
 }
 
 completes_at_a_terminal() {
-	mkdir folder && touch folded.prof
+	mkdir folder
+	touch folded.prof
 	run -0 typed "$@" 'prof-fmt --deta\t-t extb\t--kind=sam\tfolded\t' \
 		'prof-llvm --llvm 19 me\t-failure-m\tsal\t--debug-file-directory f\tx'
 	equal "${lines[0]}" 'prof-fmt --detailed-summary -t extbinary --kind=sample folded.prof'
@@ -92,7 +93,8 @@ completes_at_a_terminal() {
 }
 
 @test "uninstall leaves no file" {
-	mkdir opt && cp -RP "$PREFIX" opt/p
+	mkdir opt
+	cp -RP "$PREFIX" opt/p
 	stage uninstall DESTDIR="$PWD"
 	equal "$(find opt ! -type d -o -name prof)" ""
 }
@@ -102,6 +104,7 @@ completes_at_a_terminal() {
 		read -ra words <<<"${command##*/}"
 		[ "${words[*]}" != prof-llvm ] || continue
 		expected=$("${words[@]}" --help | sed -n 's/^  .\{4\}\(--[^ ]*\).*/\1/p' | xargs)
+		contains "$expected" --help
 		equal "$(offers "${words[@]}" -)" "$expected"
 	done
 }
@@ -139,19 +142,22 @@ completes_at_a_terminal() {
 @test "completion works with mawk and gawk" {
 	need mawk gawk
 	for awk in mawk gawk; do
-		mkdir $awk && ln -s "$(command -v $awk)" $awk/awk
+		mkdir $awk
+		ln -s "$(command -v $awk)" $awk/awk
 		equal "$(PATH=$PWD/$awk:$PATH offers prof-llvm merge --version --correlate '')" \
 			"debug-info binary"
 	done
 }
 
 @test "bash completes at a terminal" {
-	need script timeout
+	need_script
+	need timeout
 	completes_at_a_terminal 'bash --norc -i' ". '$PREFIX/share/bash-completion/completions/prof'"
 }
 
 @test "zsh completes at a terminal" {
-	need script timeout zsh
+	need_script
+	need timeout zsh
 	echo "fpath+=('$PREFIX/share/zsh/site-functions'); autoload compinit; compinit -u -D" >rc
 	completes_at_a_terminal 'zsh -f -i' 'bindkey -e; . ./rc'
 }

@@ -107,7 +107,7 @@ refuses() {
 	END
 	run -1 --separate-stderr capped prof-check --binary "$HEAP/heap22-prog.elf" spoiled
 	equal "$stderr" ''
-	equal "${#lines[@]}" "$(find spoiled -type f | wc -l)"
+	equal "${#lines[@]}" "$(find spoiled -type f | count_lines)"
 }
 
 # An MD5 is the user's to choose. Were it its own hash, this would take minutes of CPU time.

@@ -58,7 +58,7 @@ filters() {
 }
 
 @test "every program has a page, and every page a program" {
-	diff <(filters) <(cd "$BUILD" && find prof-* -prune -type f -perm -u+x)
+	(cd "$BUILD" && find prof-* -prune -type f -perm -u+x) | same_as filters
 }
 
 @test "--help and the page name the same options" {

@@ -26,15 +26,8 @@ setup() {
 	"${with_default_signals[@]}" true 2>/dev/null || with_default_signals=(env)
 }
 
-# ends_with STATUS PID
-ends_with() {
-	local status=0
-	wait "$2" || status=$?
-	equal "$status" "$1"
-}
-
 has_stages() {
-	mapfile -t stages < <(pgrep -P "$1")
+	read -ra stages < <(pgrep -P "$1" | xargs)
 	[ "${#stages[@]}" -eq 3 ] && has_temporary
 }
 
@@ -106,8 +99,8 @@ has_stages() {
 				kill -s "$signal" "$(pgrep -P "$parent" -f "$victim")"
 				ends_with 1 "$parent"
 			fi
-			grep -q 'error: .*\(Terminated\|Hangup\|Killed\)' message
-			run -1 kill -0 "${stages[@]}"
+			grep -Eq 'error: .*(Terminated|Hangup|Killed)' message
+			for stage in "${stages[@]}"; do run -1 kill -0 "$stage"; done
 			end_input
 			untouched
 		done

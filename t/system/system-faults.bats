@@ -74,6 +74,7 @@ load ../lib/faults
 }
 
 @test "too little memory" {
+	can_limit_memory || skip_without "a limit on a process's memory"
 	old_output
 	# A line of 80 MB: all of it must be held.
 	starved() {
@@ -114,7 +115,7 @@ load ../lib/faults
 			if limited -n "$most" $command -o o/out 2>message 3>&- 4>&-; then
 				cmp o/out expected
 			else
-				grep -q 'Too many open files\|Error 24' message
+				grep -Eq 'Too many open files|Error 24' message
 				untouched
 			fi
 		done
@@ -143,16 +144,21 @@ load ../lib/faults
 	done
 }
 
+# shorten FILE SIZE: cuts the file in place.
+shorten() {
+	dd if=/dev/null of="$1" bs=1 seek="$2" 2>/dev/null
+}
+
 # After two lines the input is open, and the filter is held up by its output, far from the end.
 @test "an input that shrinks or is rewritten" {
 	mkfifo pipe
 	many 90000 | sed '/^#/d' >whole
-	for change in 'truncate -s 2500000 big' 'poke big 2500000 x' 'touch -t 200001010000 big'; do
+	for change in 'shorten big 2500000' 'poke big 2500000 x' 'touch -t 200001010000 big'; do
 		for command in 'prof-grep . big' 'prof-grep .' 'prof-parse big'; do
 			cp whole big
 			$command <big >pipe 2>message &
 			{ read -r && read -r && $change && cat; } <pipe >found
-			wait $! || equal $? 1
+			ends_with 1 $!
 			grep -q 'the file changed while it was being read' message
 			lacks "$(tail -n 1 found)" '#prof-1}'
 		done
@@ -163,11 +169,11 @@ load ../lib/faults
 @test "a binary that shrinks or is rewritten while it is mapped" {
 	old_output
 	mkfifo second
-	for change in 'truncate -s 0 app' 'touch -t 200001010000 app'; do
+	for change in 'shorten app 0' 'touch -t 200001010000 app'; do
 		cp "$HEAP/heap22-prog.elf" app
 		prof-parse --binary app "$HEAP/heap22-1.memprofraw" second -o o/out 2>message &
 		{ $change && cat "$HEAP/heap22-2.memprofraw"; } >second
-		wait $! || equal $? 1
+		ends_with 1 $!
 		grep -q 'prof-parse: error: .* while it was being read' message
 		untouched
 	done
@@ -175,18 +181,20 @@ load ../lib/faults
 
 @test "a replaced output keeps its mode, and a symbolic link is followed" {
 	make_inputs
-	ln -s o/out near && ln -s "$PWD/near" far
+	ln -s o/out near
+	ln -s "$PWD/near" far
 	for command in "${COMMANDS[@]}"; do
 		old_output
 		chmod 604 o/out
 		$command -o far 2>/dev/null
-		[ -L far ] && [ -L near ]
-		equal "$(ls -A o) $(stat -c %a o/out)" 'out 604'
+		[ -L far ]
+		[ -L near ]
+		equal "$(ls -A o) $(mode_of o/out)" 'out rw----r--'
 		run -1 grep -qx old o/out
 	done
 	rm o/out
 	(umask 027 && prof-merge s.prof -o far)
-	equal "$(stat -c %a o/out)" 640
+	equal "$(mode_of o/out)" rw-r-----
 	ln -s loop loop
 	run -1 prof-merge s.prof -o loop
 }
@@ -196,10 +204,10 @@ load ../lib/faults
 	mkfifo pipe
 	for _ in 1 2; do
 		(umask 0 && exec prof-merge pipe -o o/out) &
-		{ stat -c '%a %n' o/.prof-tmp-* >>seen && many 1; } >pipe
+		{ echo "$(mode_of o/.prof-tmp-*)" o/.prof-tmp-* >>seen && many 1; } >pipe
 		wait $!
 	done
-	equal "$(sort -u seen | cut -c 1-3 | xargs)" '600 600'
+	equal "$(sort -u seen | cut -c 1-9 | xargs)" 'rw------- rw-------'
 }
 
 @test "file names reach no shell" {

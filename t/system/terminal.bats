@@ -21,7 +21,7 @@ is_harmless() {
 }
 
 @test "no report or stream sends a name's control bytes" {
-	need script
+	need_script
 	records "- trace $NAME" "$NAME ir h0000000000000001 - 5 sites:icall:1 icall:0:5:$NAME" >instr
 	records "$NAME sample . 5 1:5 head:1 call:1:5:$NAME" >sample
 	records "$NAME mem ^1.1:$NAME 8 1,8,0,0" >heap
@@ -38,14 +38,14 @@ is_harmless() {
 }
 
 @test "a terminal gets escapes and keeps its accents, and a file gets the bytes" {
-	need script
+	need_script
 	records "$NAME sample . 5 1:5" >sample
 	equal "$(on_terminal 'prof-fmt -t text sample' | sed 1q)" 'a\x1b]0;x\x07\xc2\x9b\x9b\x7fé:5:0'
 	equal "$(prof-fmt -t text sample | sed 1q)" $'a\033]0;x\007\302\233\233\177é:5:0'
 }
 
 @test "nor do paths, in listings or in messages" {
-	need script
+	need_script
 	touch $'p\033]0;x\007\302\233\233'
 	for command in 'prof-parse --list' prof-parse prof-check 'prof-check -l' \
 		'prof-llvm --explain show'; do
@@ -54,17 +54,18 @@ is_harmless() {
 }
 
 @test "colours get through, but not those in a name" {
-	need script
+	need_script
 	records 'f%1B[31m sample . 5 1:5' >a
 	records 'f%1B[31m sample . 5 1:5' 'g sample . 50 1:50' >b
 	contains "$(on_terminal 'prof-fmt -t top a')" $'\033[1m'
 	contains "$(on_terminal 'prof-diff a b')" $'\033[m'
-	lacks "$(on_terminal 'prof-fmt -t text a')" $'\033'
+	run -0 on_terminal 'prof-fmt -t text a'
+	lacks "$output" $'\033'
 }
 
 # The input is held back until the line has been seen.
 @test "long work shows one line of progress, and erases it" {
-	need script
+	need_script
 	many 2 >first
 	mkfifo second
 	SHELL=/bin/sh script -qefc 'prof-parse first second | prof-merge -o out' seen \

@@ -28,8 +28,8 @@ function line(root, key, cfg, is_root,    n, at, count, counts, total, fields) {
 		fields = fields " type:" place() ":" below(9) ":" name()
 	if (type ~ /probe/)
 		fields = fields " cfg:" cfg
-	printf "%s %s %s %.0f %s%s\n", root, type, key == "" ? "." : key, total,
-	    counts == "" ? "-" : counts, fields
+	printf "%s %s %s %.0f %s%s\n", root, type, (key == "" ? "." : key), total,
+	    (counts == "" ? "-" : counts), fields
 }
 BEGIN {
 	split("main $x _Z1fv a.c;s f%20<a%2Cb> ns::g 3d é.__uniq.1", names, " ")
