@@ -25,6 +25,7 @@ names() {
 	equal "$(names -x 'read|mai')" read
 	equal "$(names -i wRITE)" Write
 	equal "$(names -F .)" "a.c;reader"
+	equal "$(names -Fi .)" "a.c;reader"
 	equal "$(names -e main -e Write)" "main Write"
 	equal "$(names -f <(text main Write))" "main Write"
 }

@@ -64,6 +64,24 @@ many() {
 		is_records "f ir+entry $H1 3 3"
 }
 
+@test "--first never mixes counts with coverage bytes" {
+	run -1 prof-merge --first <(records "f ir $H1 5 5" "f ir+byte $H1 1 1")
+	contains "$output" "types ir and ir+byte cannot be mixed"
+}
+
+@test "sample types may be mixed if they differ only in what a compiler may assume" {
+	records 'f sample . 1 1:1' 'f sample+partial . 2 1:2' | prof-merge | functions |
+		is_records 'f sample . 1 1:1' 'f sample+partial . 2 1:2'
+	run -1 prof-merge <(records 'f sample . 1 1:1' 'f sample+probe . 2 1:2')
+	contains "$output" "types sample and sample+probe cannot be mixed"
+}
+
+@test "bitmaps of two lengths are two shapes" {
+	records "f fe $H1 1 1 bitmap:01" "f fe $H1 1 1 bitmap:0102" >in
+	prof-merge --bare in 2>errors | cmp - in
+	contains "$(cat errors)" mismatch
+}
+
 @test "--sparse drops what never ran, after summing" {
 	records "a ir $H1 0 0,0" "b ir $H1 0 0,0" "b ir $H1 1 0,1" "c ir $H1 0 0 bitmap:01" \
 		"d ir $H1 0 0 pseudo:hot" | prof-merge --sparse |

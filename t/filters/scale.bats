@@ -41,3 +41,7 @@ load ../lib/instr
 	run -2 prof-scale </dev/null
 	run -2 prof-scale -w 2 --total 5 </dev/null
 }
+
+@test "a trace outlasts any factor but 0" {
+	records '- trace f,g times:1' | prof-scale -w 0.1 | is_records '- trace f,g weight:1 times:1'
+}

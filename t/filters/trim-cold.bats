@@ -34,6 +34,13 @@ trim() {
 		is_records 'f ir h0000000000000001 9 9 sites:icall:1 icall:0:7:a'
 }
 
+@test "what has exactly the count is not cold" {
+	trim contexts --cold-count 60 -m | is_records 'f ^2:main 800' 'g . 50' 'g ^3.1:f,^2:main 60' \
+		'k . 4' 'main . 1000'
+	records 'f sample . 9 1:9 call:1:5:a call:1:4:b' | prof-trim-cold --cold-count 5 --calls |
+		is_records 'f sample . 9 1:9 call:1:5:a'
+}
+
 @test "the hottest functions are kept with all their contexts" {
 	trim contexts -n 3 |
 		is_records 'f ^2:main 800' 'g ^3.1:f,^2:main 60' 'g ^3.1:f,^7:h 50' 'main . 1000'

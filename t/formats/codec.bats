@@ -104,6 +104,8 @@ refuses() {
 
 @test "damage is named, with its offset" {
 	refuses 'offset 0: expected a zlib header, found 0x789d' '\x78\x9d\x03\0' unzlib 0
+	refuses 'expected a zlib header, found 0x78bb' '\x78\xbb\x03\0' unzlib 0 # a preset dictionary
+	refuses 'expected a gzip header, found 0x1f8b0820' '\x1f\x8b\x08\x20\0\0\0\0\0\x03' gunzip
 	refuses 'offset 3: expected a block type of 0 to 2' '\x78\x9c\x07\0' unzlib 0
 	refuses 'and its complement' '\x78\x9c\x01\x01\0\0\0x' unzlib 1
 	refuses 'found one before its start' '\x78\x9c\x03\x02\0\0\0\0\0' unzlib 3

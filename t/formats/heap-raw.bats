@@ -56,6 +56,12 @@ totals() {
 	equal "$(totals <stream)" '68 13800'
 }
 
+@test "a block that is allocated before the last one was freed counts as an overlap" {
+	cat "$M/heap22-2.memprofraw" "$M/heap22-2.memprofraw" | prof-parse --binary "$PROG" >stream
+	# The block of 3200 bytes lives for 1100 ms. The overlaps are a block's 17th number.
+	equal "$(awk '$4 == 6400 { print $5 }' stream | cut -d, -f 17)" 1
+}
+
 @test "allocations add up across raw files, and when an indexed file is merged again" {
 	prof-llvm merge -j 1 --profiled-binary="$PROG" "$M"/heap22-[12].memprofraw -o both
 	equal "$(prof-parse both | totals)" '58 13000'

@@ -115,3 +115,9 @@ sample() {
 	equal "$(contents out | grep -c '	trace	')" 5
 	contents out | grep dropped | is_records "- traces-dropped . times:25"
 }
+
+@test "the stored summary leaves out functions that have a pseudo count" {
+	records "f ir $H1 - 3,1" "g ir $H1 - 0,0,0 pseudo:hot" | prof-fmt -t indexed --llvm 22 -o out
+	# The numbers of functions and of blocks follow the header's 9 words and the summary's 2.
+	equal "$(od -An -tu1 -j 88 -N 9 out | awk '{ print $1, $9 }')" '1 2'
+}

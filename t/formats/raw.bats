@@ -116,6 +116,13 @@ reads_every_version() {
 	contents a b c a b c | is_records "f ir $H1 2 2" "f ir $H2 4 4" "g ir $H1 8 8"
 }
 
+@test "builds that differ only in their binary id keep both ids" {
+	need python3
+	records "- binary-id 0a0a" "f ir $H1 1 1" | forge raw 10 >a
+	records "- binary-id 0b0b" "f ir $H1 2 2" | forge raw 10 >b
+	contents a b | is_records "- binary-id 0a0a" "- binary-id 0b0b" "f ir $H1 3 3"
+}
+
 @test "timestamps become a trace, and are not counters" {
 	need python3
 	for type in ir ir+byte; do

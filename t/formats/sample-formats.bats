@@ -162,3 +162,11 @@ convert() {
 		contains "$output" "the $type format will not hold the head counts of inlinees"
 	done
 }
+
+@test "MD5 names keep the mark of unique suffixes, except in prof-llvm, which does as LLVM" {
+	printf 'f.__uniq.1:1:1\n 1: 1\n' >in
+	convert in -t extbinary --md5 -o ours
+	contains "$(prof-parse --each ours | prof-fmt --sections)" ',uniq}'
+	prof-llvm merge --sample --extbinary --use-md5 in -o as-llvm
+	contains "$(prof-llvm show --sample --show-sec-info-only as-llvm)" '{fixlenmd5}'
+}

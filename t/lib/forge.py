@@ -101,7 +101,8 @@ def raw_counters(profile, function):
     stamp = b""
     if profile.traces:
         trace = profile.traces[0]
-        stamp = words(trace.index(function.name) + 1 if function.name in trace else 0)
+        never = 2**64 - 1 if profile.flags & BYTE else 0  # coverage bytes start as all ones
+        stamp = words(trace.index(function.name) + 1 if function.name in trace else never)
     if profile.flags & BYTE:
         return stamp + bytes(0 if count else 255 for count in function.counts)
     return stamp + words(*function.counts)

@@ -149,11 +149,17 @@ shorten() {
 	dd if=/dev/null of="$1" bs=1 seek="$2" 2>/dev/null
 }
 
+# shorten_unseen FILE SIZE: the same, but only its size shows it.
+shorten_unseen() {
+	touch -r "$1" before && shorten "$@" && touch -r before "$1"
+}
+
 # After two lines the input is open, and the filter is held up by its output, far from the end.
 @test "an input that shrinks or is rewritten" {
 	mkfifo pipe
 	many 90000 | sed '/^#/d' >whole
-	for change in 'shorten big 2500000' 'poke big 2500000 x' 'touch -t 200001010000 big'; do
+	for change in shorten{,_unseen}' big 2500000' 'poke big 2500000 x' \
+		'touch -t 200001010000 big'; do
 		for command in 'prof-grep . big' 'prof-grep .' 'prof-parse big'; do
 			cp whole big
 			$command <big >pipe 2>message &
