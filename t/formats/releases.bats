@@ -125,9 +125,9 @@ statics() {
 	records "a.c:f fe $H1 1 1" | prof-fmt -t indexed --llvm 22 | contents | is_records "a.c:f fe $H1 1 1"
 }
 
-@test "two spellings of a static function are summed" {
+@test "two spellings of a static function are summed, once a release is named" {
 	writes 11 --llvm "a.c:f ir $H1 1 1" "a.c;f ir $H1 2 2"
-	contents out | is_records "a.c;f ir $H1 3 3"
+	contents out | diff in -
 	OPTIONS="--llvm 16" writes 9 "" "a.c:f ir $H1 1 1" "a.c;f ir $H1 2 2"
 	contents out | is_records "a.c:f ir $H1 3 3"
 	prof-llvm --llvm 22 merge in -o out

@@ -106,6 +106,23 @@ counts_taken() {
 	contents runs | grep bitmap: | diff got -
 }
 
+# One byte is stored alike in versions 13 and 14, so this takes a longer bitmap.
+@test "clang 23 finds the functions of indexed 14 past a packed bitmap" {
+	need clang-23
+	cat >decide.c <<-'END'
+		int f(int n) {
+			if ((n & 1 || n & 2) && (n & 4 || n & 8) && (n & 16 || n & 32)) return 1;
+			return (n & 1 && n & 2) || (n & 4 && n & 8) || (n & 16 && n & 32);
+		}
+		int main(void) { for (int n = 0; n < 64; n++) f(n); }
+	END
+	train "${CLANG_23[@]}" -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc decide.c
+	prof-llvm --llvm 23 merge runs -o 14.profdata
+	contents 14.profdata | grep 'bitmap:[0-9a-f]\{8\}'
+	"${CLANG_23[@]}" "${STRICT[@]}" -fprofile-instr-use=14.profdata -S -emit-llvm decide.c
+	contains "$(cat decide.ll)" 'function_entry_count", i64 192}'
+}
+
 @test "a clang finds every function in another's profile, if that is written for it" {
 	need clang-{16,19,22}
 	for row in 22:16:-fprofile-generate 16:22:-fprofile-generate 19:22:-fprofile-instr-generate; do

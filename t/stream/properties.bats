@@ -108,7 +108,7 @@ survives_files() {
 
 ignores_jobs() {
 	deal 6
-	for part in part?; do prof-fmt -t indexed --llvm 22 -o "$part.indexed" "$part"; done
+	for part in part?; do prof-fmt -t indexed -o "$part.indexed" "$part"; done
 	for jobs in 1 2 7; do
 		prof-parse -j $jobs part?.indexed | merge | cmp - sum
 	done

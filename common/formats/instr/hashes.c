@@ -50,9 +50,9 @@ hash_evidence_add(struct hash_evidence *evidence, struct span name, uint64_t has
 bool
 has_short_hashes(struct hash_evidence evidence)
 {
-	const size_t margin = MIN(evidence.full_hashes, 2 * SEVERAL);
+	const size_t margin = MIN(evidence.full_hashes / 2, SEVERAL);
 
-	return evidence.short_hashes >= SEVERAL + margin / 2 + evidence.full_hashes / 7;
+	return evidence.short_hashes >= SEVERAL + margin + evidence.full_hashes / 7;
 }
 
 bool

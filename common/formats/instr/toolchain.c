@@ -52,17 +52,14 @@ choose_separator(const struct toolchain *toolchain, const struct write_options *
 	if (llvm && !llvm_has(llvm, LLVM_SEMICOLON_NAMES))
 		return toolchain->semicolon_names ? ':' : 0;
 	/* No compiler reads text, so nothing is lost yet if that stays as llvm-profdata has it. */
-	if (has_both_spellings(toolchain) && is_as_llvm && form == FORM_TEXT) {
-		warn("static functions are named both FILE:NAME and FILE;NAME, and are not summed");
+	if (has_both_spellings(toolchain) && (!llvm || (is_as_llvm && form == FORM_TEXT))) {
+		warn("static functions are named both FILE:NAME, as before LLVM %u, and FILE;NAME, "
+		     "and the two are not summed%s",
+		     llvm_first_with(LLVM_SEMICOLON_NAMES), llvm ? "" : "; " NAME_THE_RELEASE);
 		return 0;
 	}
-	if (has_both_spellings(toolchain)) {
-		if (!llvm)
-			warn("some static functions are named FILE:NAME, as before LLVM %u, and "
-			     "some FILE;NAME, which all now become; " NAME_THE_RELEASE,
-			     llvm_first_with(LLVM_SEMICOLON_NAMES));
+	if (has_both_spellings(toolchain))
 		return ';';
-	}
 	/* A newer clang also tries the colon, so llvm-profdata keeps it in the files that it reads.
 	 */
 	if (is_as_llvm)
