@@ -1,5 +1,5 @@
-# Turns the examples of a manual page into a script. In a literal block, a command starts with
-# "$ " and goes on after a trailing | or backslash; the other lines are what it must print.
+# Turns the examples of a manual page into a script. In any literal block, a command starts with
+# "$ " and goes on after a trailing | or backslash; the lines after it are what it must print.
 function unescape(text) {
 	gsub(/\\\(aq/, "'", text)
 	gsub(/\\\(dq/, "\"", text)
@@ -23,9 +23,12 @@ function end_command() {
 	expected = ""
 }
 
-/^\.Sh/ { in_examples = $2 == "EXAMPLES" }
-/^\.Ed/ { end_command() }
-!in_examples || /^\./ { next }
+/^\.Bd -literal/ { in_block = 1 }
+/^\.Ed/ {
+	end_command()
+	in_block = 0
+}
+!in_block || /^\./ { next }
 
 { line = unescape($0) }
 !goes_on && line ~ /^\$ / {
