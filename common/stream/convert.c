@@ -9,7 +9,8 @@
 #include "io/process.h"
 #include "io/sibling.h"
 #include "io/tempfile.h"
-#include "stream/reader.h"
+#include "stream/marks.h"
+#include "stream/schema.h"
 
 /*
  * A line with a known type, or with a heat in its fourth column, is a record even if the rest of it

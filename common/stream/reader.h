@@ -1,14 +1,11 @@
-/* Reads streams, one after another, and checks that their writers finished. */
+/* Reads streams one after another, and checks by their marks that their writers finished. */
 #ifndef STREAM_READER_H
 #define STREAM_READER_H
 
 #include "base/diag.h"
 #include "io/source.h"
+#include "stream/marks.h"
 #include "stream/parse.h"
-
-#define MARK_PREFIX "#prof-"
-#define MARK_OPEN MARK_PREFIX "1{"
-#define MARK_CLOSE MARK_PREFIX "1}"
 
 struct reader_rules {
 	bool partial; /* accept a stream that stops short, or is empty */
@@ -27,7 +24,7 @@ struct reader {
 	pid_t converter; /* the prof-parse that turns this input into a stream, or 0 */
 	struct line_parser parser;
 	uint64_t opened, closed; /* marks in all inputs */
-	uint64_t marks, records; /* in this one */
+	uint64_t marks, records; /* in the current input */
 	bool warned_of_heat;
 	struct recurring saturated_lines;
 };
@@ -44,17 +41,14 @@ void reader_init_source(struct reader *reader, struct source *source, struct rea
 			struct error *error);
 
 /*
- * The next record or comment, valid until the next call; the caller may change it. NULL at the
- * end, and once the error is set, by anyone.
+ * Returns the next record or comment, which is valid until the next call; the caller may change it.
+ * Returns NULL at the end of the inputs, and once anyone has set the error.
  */
 struct record *reader_next(struct reader *reader);
 
-/* Puts the file and line of the last record before an error that it caused. Gives false. */
+/* Puts the file and line of the last record in front of an error that it caused. Returns false. */
 bool reader_blame(const struct reader *reader);
 
 void reader_free(struct reader *reader);
-
-/* Whether the first bytes of a file look like a stream. */
-bool looks_like_stream(struct span head);
 
 #endif

@@ -31,7 +31,7 @@ enum suffix_position {
 	SUFFIX_COUNT
 };
 
-/* A bit each. */
+/* Each suffix is a bit, so that a type can have several. */
 enum suffix {
 #define SUFFIX(id, word) id = 1 << id##_POSITION,
 #include "stream/suffixes.def"
@@ -57,7 +57,10 @@ struct type {
 	uint16_t suffixes;
 };
 
+/* Value profiling has three kinds: call targets, sizes of memory operations, and vtables. */
 enum { VALUE_KINDS = 3 };
+
+/* The values of a pseudo field, which stands for counters that prof-supplement has replaced. */
 enum { PSEUDO_WARM = 1, PSEUDO_HOT };
 
 _Static_assert(KIND_COMMENT == 0, "a zeroed record is a comment");
@@ -68,13 +71,16 @@ _Static_assert(TAG_COUNT <= 64, "a set of tags is a uint64_t");
 _Static_assert(TAG_ICALL == TAG_SITES + VALUE_KINDS && TAG_VTABLE == TAG_ICALL + VALUE_KINDS - 1,
 	       "the tags of sites and of values are found by adding the kind of value");
 
-/* The counts of a mem record. Those that are left off are 0, and a histogram may follow them. */
+/*
+ * The counts of a mem record, which are the members of MemProf's MemInfoBlock. Those that are left
+ * off the end are 0, and an access histogram may follow them.
+ */
 enum block_number {
 	BLOCK_ALLOCATIONS,
 	BLOCK_BYTES,
 	BLOCK_LIFETIME,
 	BLOCK_LIFETIME_DENSITY,
-	BLOCK_BRIEF, /* how many a compiler needs */
+	BLOCK_BRIEF, /* a compiler uses only the numbers before this */
 	BLOCK_ACCESSES = BLOCK_BRIEF,
 	BLOCK_MIN_ACCESSES,
 	BLOCK_MAX_ACCESSES,
@@ -103,23 +109,24 @@ enum block_number {
 
 /* What a key, or the last part of a field, holds. */
 enum text_form {
-	TEXT_NONE, /* as a key, "." */
+	TEXT_NONE, /* nothing; as a key it is written "." */
 	TEXT_NAME,
-	TEXT_NAMES,  /* with commas between, or "-" */
+	TEXT_NAMES,  /* names with commas between, or "-" for none */
 	TEXT_PATH,   /* see stream/path.h */
-	TEXT_HASH,   /* kept as a number */
-	TEXT_HASHES, /* with commas between */
-	TEXT_SIZE,   /* kept as a number */
-	TEXT_HEX,    /* whole bytes */
-	TEXT_TYPE,   /* kept as a type */
-	TEXT_WORD,   /* anything */
+	TEXT_HASH,   /* "h" and 16 digits, held in the record as a number */
+	TEXT_HASHES, /* such hashes with commas between, held as text */
+	TEXT_SIZE,   /* a decimal number, held in the field's size */
+	TEXT_HEX,    /* bytes, as two hexadecimal digits each */
+	TEXT_TYPE,   /* a type, held in the record's described */
+	TEXT_WORD,   /* any text without blanks */
 };
 
+/* What a record's fifth column holds. */
 enum counts_form {
-	COUNTS_NONE,	 /* a fact */
-	COUNTS_COUNTERS, /* they add, and their number is part of the shape */
-	COUNTS_SAMPLES,	 /* LOC:COUNT pairs */
-	COUNTS_BLOCK,	 /* numbers that are part of the identity */
+	COUNTS_NONE,	 /* nothing, since the record is a fact about the whole profile */
+	COUNTS_COUNTERS, /* counters, which add only to as many other counters */
+	COUNTS_SAMPLES,	 /* PLACE:COUNT pairs, which add place by place */
+	COUNTS_BLOCK,	 /* a heap block, whose numbers must be equal for records to add */
 };
 
 struct family_schema {
@@ -134,23 +141,26 @@ struct kind_schema {
 	enum family family;
 	enum text_form key;
 	enum counts_form counts;
-	const char *steps; /* for a path: the marks that may lead a step, with ' ' for none */
-	unsigned suffixes; /* those allowed */
-	uint64_t tags;	   /* those allowed, a bit each; any record may have TAG_USER */
+	const char *steps; /* the characters that may start a step of its path; ' ' is none */
+	unsigned suffixes; /* the suffixes that it may have */
+	uint64_t tags;	   /* the tags that it may have, besides TAG_USER, which any may */
 };
 
 /* What becomes of two fields that agree in tag, place and text. */
 enum sum_rule { SUM_KEEP, SUM_ADD, SUM_OR, SUM_MAX, SUM_OR_TEXT };
 
-/* What a field contributes to its record's shape. A shaping field occurs once at most. */
+/*
+ * Two records of one function add up only if they have the same shape: as many counters, and fields
+ * that agree by this rule. A field that is part of the shape occurs at most once in a record.
+ */
 enum shape_rule { SHAPE_NONE, SHAPE_PRESENCE, SHAPE_LENGTH, SHAPE_WHOLE };
 
 /* A field is written TAG[:PLACE][:VALUE][:TEXT]. */
 struct tag_schema {
 	struct span name;
 	bool has_place, has_value;
-	bool zero_is_absent;
-	bool one_is_default; /* a record that may have the field always has it */
+	bool zero_is_absent; /* a value of 0 is the same as no field */
+	bool one_is_default; /* a missing field is read as one whose value is 1 */
 	enum text_form text;
 	enum sum_rule sum;
 	enum shape_rule shape;
@@ -187,10 +197,10 @@ enum {
 };
 /* clang-format on */
 
-/* Writes no NUL, and returns the end. */
+/* Writes the type's text without a NUL, and returns the end of it. */
 char *type_print(char *to, struct type type);
 
-/* For messages: type_name(type).text */
+/* A type's text as a string, for messages: type_name(type).text */
 struct type_name {
 	char text[TYPE_MAX];
 } type_name(struct type type);

@@ -1,6 +1,6 @@
 #include "stream/writer.h"
 
-#include "stream/reader.h"
+#include "stream/marks.h"
 
 void
 write_open_mark(struct output *out)

@@ -1,8 +1,8 @@
 #include "evidence.h"
 
 #include "registry/registry.h"
+#include "stream/marks.h"
 #include "stream/path.h"
-#include "stream/reader.h"
 
 /* ".prof" is not among them, since Go, Python and R use it for other things. */
 static bool

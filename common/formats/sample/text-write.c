@@ -4,9 +4,9 @@
 #include "formats/sample/writer.h"
 #include "formats/shared/text-names.h"
 #include "samples/summary.h"
+#include "stream/marks.h"
 #include "stream/name.h"
 #include "stream/path.h"
-#include "stream/reader.h"
 
 static void
 put_indented(struct buf *out, size_t indent, uint64_t place)

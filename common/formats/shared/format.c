@@ -1,5 +1,14 @@
 #include "formats/shared/format.h"
 
+bool
+import_read(struct import *import, const struct format *format)
+{
+	const bool ok = format->read(import);
+
+	arena_free(&import->arena);
+	return ok;
+}
+
 const struct format *
 format_mistaken_for(const struct format *writer, struct span head,
 		    const struct write_options *options)

@@ -17,11 +17,12 @@ struct show_options {
 	struct threshold hot;
 };
 
+/* What prof-fmt asks of every writer. */
 struct write_options {
 	const struct format *const *formats; /* all of them, in the order in which they are tried */
-	bool first;			     /* do just as LLVM does, where we would do otherwise */
-	uint64_t llvm;	    /* the release that must be able to read it, or 0 to go by the stream */
-	enum family family; /* the one being written */
+	bool first;	    /* --first: do as llvm-profdata does, even where that loses data */
+	uint64_t llvm;	    /* the release that must read the file, or 0 to go by the stream */
+	enum family family; /* the family of the records to write */
 	struct show_options show;
 	struct instr_write_options instr;
 	struct sample_write_options sample;
@@ -30,22 +31,32 @@ struct write_options {
 };
 
 struct format {
-	const char *name;
+	const char *name;    /* for prof-fmt -t and prof-parse --info */
 	const char *aliases; /* other names for prof-fmt -t, with spaces between; or NULL */
-	unsigned families;   /* those it can hold, a FAMILY_BIT each */
-	bool is_binary;
-	/* The options of prof-fmt that the writer obeys, with spaces between; others draw a
+	unsigned families;   /* the families that it can hold, a FAMILY_BIT each */
+	bool is_binary;	     /* it must not be written to a terminal */
+
+	/* The long options of prof-fmt that write obeys, with spaces between. Others draw a
 	 * warning. */
 	const char *options;
 
-	/* Sees SNIFF_BYTES or more of the input, or all of it. NULL if it cannot be read. */
+	/*
+	 * sniff says whether a file is in this format, from at least its first SNIFF_BYTES, and
+	 * read then emits its records. Both are NULL if the format cannot be read.
+	 */
 	bool (*sniff)(struct span head);
 	bool (*read)(struct import *import);
 
-	/* The profile is finished, with one shape a function. NULL if it cannot be written. */
+	/*
+	 * Writes a profile that is summed and sorted, with one shape for each function. It is NULL
+	 * if the format cannot be written.
+	 */
 	bool (*write)(struct profile *profile, const struct write_options *options,
 		      struct output *out, struct error *error);
 };
+
+/* Runs the format's reader, and then frees the import's arena. */
+bool import_read(struct import *import, const struct format *format);
 
 /*
  * Text has no magic number, so a text file is read as whichever earlier format its first bytes

@@ -2,17 +2,6 @@
 
 #include <stdio.h>
 
-#include "formats/shared/format.h"
-
-bool
-import_read(struct import *import, const struct format *format)
-{
-	const bool ok = format->read(import);
-
-	arena_free(&import->arena);
-	return ok;
-}
-
 void
 import_format(const struct import *import, struct type type, unsigned llvm,
 	      const char *const *flags)

@@ -9,54 +9,62 @@
 #include "io/source.h"
 #include "stream/writer.h"
 
-struct format;
-
+/* What prof-parse and prof-check ask of every reader. */
 struct read_options {
-	bool each;   /* keep the file's own order and duplicates, and add #file lines */
-	bool verify; /* also check what merely restates the records: name hashes, summaries */
-	bool is_one_of_many;	/* so the order that suits a merge is better than the file's */
-	bool salvage;		/* go on past a damaged record */
-	bool salvages_counters; /* do so only for a raw function that has an impossible counter */
-	bool as_llvm; /* in raw files, pass over nameless records and name no other module's targets
-		       */
+	/* Keep the file's own order and its duplicates, and describe the file in #file comments. */
+	bool each;
+	/* Also check the parts of a file that repeat what its records say: name hashes, summaries.
+	 */
+	bool verify;
+	/* The records will be summed with other files', so emit them in the order that sums
+	 * fastest. */
+	bool is_one_of_many;
+	/* Leave out a damaged record with a warning, and go on. */
+	bool salvage;
+	/* Do that only for a function in a raw file that has an impossibly large counter. */
+	bool salvages_counters;
+	/* In raw files, skip records that have no name, and do not name targets in other modules.
+	 */
+	bool as_llvm;
 	struct sample_read_options sample;
 	struct heap_read_options heap;
 };
 
+/* The reading of one input. */
 struct import {
-	struct source *source; /* open, with its first bytes in the window */
+	struct source *source; /* open, with its first bytes already read */
 	const struct read_options *options;
-	struct sink sink;
-	struct error *error; /* names the place, but not the file */
-	struct arena arena;  /* for the reader; freed after it */
-	uint64_t version;    /* of the format, for the reader to set if it has one */
-	struct recurring *salvaged;
-	uint32_t *heap_inputs; /* how many have been read; needed only for --heap-order */
-	bool allow_empty;
-	const char *empty_advice; /* ends the error about an empty file; or NULL */
+	struct sink sink;    /* where the records go */
+	struct error *error; /* the reader names the place in the file; its caller names the file */
+	struct arena arena;  /* the reader's scratch memory, which is freed when it returns */
+	uint64_t version;    /* the reader sets this to the file's version, if it has one */
+	struct recurring *salvaged; /* counts and warns of the damaged records that were left out */
+	uint32_t *heap_inputs;	    /* how many heap profiles have been read, for --heap-order */
+	bool allow_empty;	    /* a file of no bytes is not an error */
+	const char *empty_advice;   /* what to append to that error otherwise, or NULL */
 };
 
-/* Runs the format's reader, and frees what that leaves. */
-bool import_read(struct import *import, const struct format *format);
-
-/* Only sound records may be put, and a format record comes before those it describes. */
+/* A reader emits only records that it has checked, and the format record before the others. */
 static inline void
 import_emit(const struct import *import, struct record *record)
 {
 	sink_emit(import->sink, record);
 }
 
-/* llvm is the oldest release that writes such a file, or 0. flags ends in NULL, or is NULL. */
+/*
+ * Emits the format record, which gives the type of the profile. llvm is the oldest release that
+ * writes such a file, or 0 if that is not known. flags ends in NULL, or is NULL.
+ */
 void import_format(const struct import *import, struct type type, unsigned llvm,
 		   const char *const *flags);
 
-/* Puts a "#file" comment, if each record is wanted. */
+/* Emits a "#file" comment under --each, and otherwise does nothing. */
 void import_note(const struct import *import, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /*
- * For when one record is bad and the next can still be found. When salvaging, reports the error,
- * clears it and returns true, unless it is elsewhere. (A reader that just fails loses only what it
- * had not yet put.)
+ * A reader calls this when one record is bad but the next can still be found. When salvaging, it
+ * turns the error into a warning and returns true, unless the fault is not in the file itself. A
+ * reader that simply fails loses only the records that it had not yet emitted.
  */
 bool import_salvage(const struct import *import);
 
