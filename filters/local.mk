@@ -62,8 +62,8 @@ prof_llvm_SOURCES = \
 	filters/prof-llvm/show.c \
 	filters/prof-llvm/supplement.c \
 	filters/prof-llvm/supplement.h \
-	filters/prof-llvm/words.c \
-	filters/prof-llvm/words.h
+	filters/prof-llvm/response-files.c \
+	filters/prof-llvm/response-files.h
 prof_merge_SOURCES = filters/prof-merge.c
 prof_order_SOURCES = \
 	filters/prof-order/main.c \

@@ -1,9 +1,12 @@
+/*
+ * Compares each function's share of two profiles, finds the stale functions, and lists the changes.
+ */
 #include "changes.h"
 
 #include "base/sort.h"
 #include "report/listing.h"
 
-/* Shares are whole numbers of this, so that every machine orders them alike. */
+/* A share is an integer from 0 to WHOLE, not a double, so that every machine sorts shares alike. */
 #define WHOLE UINT64_C(1000000000000000000)
 
 enum status { SAME, NEW, GONE, STALE, HOTTER, COLDER, STATUSES };
@@ -22,10 +25,11 @@ struct change {
 	uint64_t weights[SIDES], shares[SIDES];
 	bool is_in[SIDES];
 	bool is_stale;
-	unsigned versioned_kinds; /* the kinds of record, a bit each, that give its version after */
+	/* A bit for each kind of record that gives this function a version in B. */
+	unsigned versioned_kinds;
 };
 
-/* What a compiler compares to tell that a function's code is the code that was profiled. */
+/* What a compiler compares to decide whether a function's code is the code that was profiled. */
 struct version {
 	uint64_t function, kind, hash, counters;
 };
@@ -40,7 +44,10 @@ change_of(struct changes *changes, const struct record *record)
 	return &changes->functions.items[label->index];
 }
 
-/* Fails for a record that has no hash or checksum. A frame's own checksum is its last. */
+/*
+ * Gets a record's version, or returns false if it has no hash or checksum. A frame lists a checksum
+ * for each step of its path, and its own is the last.
+ */
 static bool
 version_of(const struct record *record, const struct change *change, struct version *version)
 {

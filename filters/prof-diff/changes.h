@@ -7,23 +7,26 @@
 
 enum side { BEFORE, AFTER, SIDES };
 
-/* Starts zeroed. */
+/* The comparison of two profiles. Start with a zeroed struct. */
 struct changes {
 	ARRAY(struct change) functions; /* once found, largest change first */
 	struct labels labels;
 	uint64_t totals[SIDES];
-	uint64_t stale_weight; /* of the profile before */
-	bool has_versions;     /* some function has a hash or checksum on both sides, so it could be
-				  stale */
+	uint64_t stale_weight; /* the weight that stale functions have in A */
+	/*
+	 * Whether any function has a hash or checksum in both profiles. If not, none can be found
+	 * stale.
+	 */
+	bool has_versions;
 };
 
 void changes_find(struct changes *changes, const struct profile pair[SIDES], enum family family,
 		  enum round round);
 
-/* top is the most rows, or 0. */
+/* Writes a row for each changed function: at most top rows, unless top is 0. */
 void changes_list(const struct changes *changes, uint64_t top, struct output *out);
 
-/* A line on standard error. */
+/* Prints how many functions have each status, on standard error. */
 void changes_summarize(const struct changes *changes);
 
 void changes_free(struct changes *changes);

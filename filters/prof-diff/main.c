@@ -14,7 +14,7 @@ struct request {
 	struct report_write_options names;
 };
 
-/* Each input must be whole by itself, so each has a reader of its own. */
+/* Reads A and B. Each gets its own reader, so that each is checked to be a complete stream. */
 static bool
 read_both(struct profile pair[SIDES], char *const paths[SIDES], struct filter *filter)
 {
@@ -71,7 +71,10 @@ passes_gate(const struct changes *changes, struct ratio most_stale, const char *
 	return false;
 }
 
-/* The compiler uses both rounds of context-sensitive PGO, so the gate does too. */
+/*
+ * Applies --fail-stale. It checks both rounds of context-sensitive PGO, because the compiler uses
+ * both.
+ */
 static bool
 check_stale(const struct profile pair[SIDES], const struct changes *reported, enum family family,
 	    enum round round, struct ratio most_stale)
@@ -161,8 +164,9 @@ main(int argc, char *argv[])
 		      "exit 1 if more of A's weight than this is stale"),
 	    OPT_CHOICE(0, "kind", "KIND", &r.kind, family_words, "the kind of profile to compare"),
 	    OPT_FLAG(0, "cs", &r.cs, "compare the context-sensitive round of counters"),
-	    OPT_FLAG('v', "verbose", &r.verbose, "end with totals, on standard error"),
-	    OPT_SELECT(0, "subtract", &r.operation, SET_SUBTRACT, "write A less B, floored at 0"),
+	    OPT_FLAG('v', "verbose", &r.verbose, "print totals on standard error"),
+	    OPT_SELECT(0, "subtract", &r.operation, SET_SUBTRACT,
+		       "write A's counts minus B's, or 0 where B's are larger"),
 	    OPT_SELECT(0, "intersect", &r.operation, SET_INTERSECT,
 		       "write the smaller of each pair of counts"),
 	    OPT_SELECT(0, "only", &r.operation, SET_ONLY, "write the counts of A that are 0 in B"),

@@ -6,7 +6,7 @@
 
 enum set_operation { SET_NONE, SET_SUBTRACT, SET_INTERSECT, SET_ONLY };
 
-/* Sends the result to the sink, as a canonical stream. It changes the records of both. */
+/* Emits the result of the operation as a canonical stream. It alters the records of a and b. */
 bool combine(enum set_operation operation, struct profile *a, struct profile *b, struct sink sink,
 	     struct error *error);
 

@@ -1,3 +1,4 @@
+/* What the subcommands share: parsing their options, and starting the stage that reads. */
 #include "commands.h"
 
 #include <stdio.h>
@@ -6,7 +7,7 @@ struct operands
 command_parse(const char *command, const char *synopsis, const char *purpose,
 	      const struct option *options, int argc, char *argv[])
 {
-	static char name[256]; /* the parser keeps it for later messages */
+	static char name[256]; /* static, because the parser quotes it in later messages */
 
 	snprintf(name, sizeof name, "%s %s", diag_program(), command);
 
@@ -26,7 +27,7 @@ expect_profiles(const char *command, struct operands files, size_t count)
 }
 
 void
-parse_as_llvm(struct stage *parse, const struct common_options *common)
+add_common_parse_options(struct stage *parse, const struct common_options *common)
 {
 	static const char *const kinds[] = {NULL, "instr", "sample", "memory"};
 

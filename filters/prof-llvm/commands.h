@@ -7,7 +7,10 @@
 
 struct command {
 	const char *name;
-	/* argv[0] is the subcommand. It exits on misuse, and returns the status of the pipeline. */
+	/*
+	 * Runs the subcommand, whose name is argv[0], and returns the pipeline's exit status. It
+	 * exits on a usage error.
+	 */
 	int (*run)(struct pipeline *pipeline, int argc, char *argv[]);
 };
 
@@ -32,24 +35,31 @@ struct common_options {
 /* clang-format off */
 #define COMMON_OPTIONS(o, pipeline) \
 	OPT_STRING('o', "output", "FILE", &(o)->output, "write to FILE"), \
-	OPT_SELECT(0, "instr", &(o)->kind, LLVM_INSTR, "instrumentation profiles"), \
-	OPT_SELECT(0, "sample", &(o)->kind, LLVM_SAMPLE, "sample profiles"), \
-	LLVM_NUMBER("profile-summary-cutoff-hot", &(o)->hot_cutoff, "millionths that are hot"), \
-	LLVM_NUMBER("profile-summary-hot-count", &(o)->hot_count, "the count that is hot"), \
-	LLVM_NUMBER("profile-summary-cutoff-cold", &(o)->cold_cutoff, "millionths not cold"), \
-	LLVM_NUMBER("profile-summary-cold-count", &(o)->cold_count, "the count that is cold"), \
+	OPT_SELECT(0, "instr", &(o)->kind, LLVM_INSTR, "read instrumentation profiles"), \
+	OPT_SELECT(0, "sample", &(o)->kind, LLVM_SAMPLE, "read sample profiles"), \
+	LLVM_NUMBER("profile-summary-cutoff-hot", &(o)->hot_cutoff, \
+		    "hot counts make up N millionths of the total"), \
+	LLVM_NUMBER("profile-summary-hot-count", &(o)->hot_count, \
+		    "treat counts of N or more as hot"), \
+	LLVM_NUMBER("profile-summary-cutoff-cold", &(o)->cold_cutoff, \
+		    "cold counts are those left after the top N millionths"), \
+	LLVM_NUMBER("profile-summary-cold-count", &(o)->cold_count, \
+		    "treat counts of N or less as cold"), \
 	PIPELINE_OPTIONS(pipeline)
 /* clang-format on */
 
-/* Parses a subcommand's words in LLVM's dialect. */
+/* Parses a subcommand's options as LLVM would, and returns its operands. */
 struct operands command_parse(const char *command, const char *synopsis, const char *purpose,
 			      const struct option *options, int argc, char *argv[]);
 
-/* Exits unless there are that many operands, which is one or two. */
+/* Exits with a usage error unless there are exactly count operands. count is 1 or 2. */
 void expect_profiles(const char *command, struct operands files, size_t count);
 
-/* Gives a prof-parse stage what it always needs: LLVM's leniency, and the kind asked for. */
-void parse_as_llvm(struct stage *parse, const struct common_options *common);
+/*
+ * Adds the options that every prof-parse stage needs: to accept what llvm-profdata accepts, and to
+ * read the kind of profile that the user named.
+ */
+void add_common_parse_options(struct stage *parse, const struct common_options *common);
 
 int run_merge(struct pipeline *pipeline, int argc, char *argv[]);
 int run_show(struct pipeline *pipeline, int argc, char *argv[]);

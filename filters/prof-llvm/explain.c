@@ -1,4 +1,4 @@
-/* Prints a pipeline as a shell would take it. */
+/* --explain: prints a pipeline as a bash command line instead of running it. */
 #include "io/output.h"
 #include "pipeline.h"
 
@@ -18,29 +18,30 @@ put_quoted(struct buf *out, const char *word)
 	buf_putc(out, '\'');
 }
 
+/* Returns the stage whose output is that operand of stage (0 means standard input), or NULL. */
 static const struct stage *
-feeder_of(const struct stage *stage, size_t operand)
+producer_of(const struct stage *stage, size_t operand)
 {
 	const struct pipeline *pipeline = stage->pipeline;
 
 	for (size_t i = 0; i < pipeline->count; i++)
-		if (pipeline->stages[i].reader == stage && pipeline->stages[i].operand == operand)
+		if (pipeline->stages[i].consumer == stage && pipeline->stages[i].operand == operand)
 			return &pipeline->stages[i];
 	return NULL;
 }
 
 static void
-put_command(struct buf *out, const struct stage *stage) /* NOLINT(misc-no-recursion): MOST_STAGES */
+put_command(struct buf *out, const struct stage *stage) /* NOLINT(misc-no-recursion): MAX_STAGES */
 {
 	for (size_t i = 0; i < stage->words.len; i++) {
-		const struct stage *feeder = feeder_of(stage, i);
+		const struct stage *producer = producer_of(stage, i);
 
-		buf_puts(out, i == 0 ? "" : feeder ? " <(" : " ");
-		if (feeder) {
-			put_command(out, feeder);
+		buf_puts(out, i == 0 ? "" : producer ? " <(" : " ");
+		if (producer) {
+			put_command(out, producer);
 			buf_puts(out, i == 0 ? " | " : ")");
 		}
-		if (!feeder || i == 0)
+		if (!producer || i == 0)
 			put_quoted(out, stage->words.items[i]);
 	}
 }

@@ -1,3 +1,6 @@
+/*
+ * Translates llvm-profdata's options for heap profiles and correlation into the filters' options.
+ */
 #include "heap.h"
 
 #include <time.h>
@@ -12,7 +15,7 @@ stage_binaries(struct stage *parse, const string_list *programs)
 }
 
 void
-heap_parse_words(struct stage *parse, const struct heap_options *o)
+heap_add_parse_options(struct stage *parse, const struct heap_options *o)
 {
 	if (o->debuginfod)
 		misuse("--debuginfod is not supported: fetch the programs with debuginfod-find, "
@@ -30,7 +33,7 @@ heap_parse_words(struct stage *parse, const struct heap_options *o)
 }
 
 void
-heap_write_words(struct stage *fmt, const struct heap_options *o)
+heap_add_write_options(struct stage *fmt, const struct heap_options *o)
 {
 	stage_number(fmt, "--heap-version", o->version);
 	stage_string(fmt, "--heap-schema", o->full_schema ? "full" : NULL);

@@ -3,7 +3,7 @@
 
 #include "commands.h"
 #include "io/sibling.h"
-#include "words.h"
+#include "response-files.h"
 
 static const struct command commands[] = {
     {"merge", run_merge},
@@ -20,7 +20,7 @@ base_name(const char *path)
 	return slash ? slash + 1 : path;
 }
 
-/* The N of a name llvm-profdata-N, or NULL. */
+/* If the program was started under the name llvm-profdata-N, returns N. Otherwise returns NULL. */
 static const char *
 release_in_name(const char *path)
 {
@@ -31,6 +31,7 @@ release_in_name(const char *path)
 											 : NULL;
 }
 
+/* Whether word is -name or --name. LLVM takes either. */
 static bool
 is_option(const char *word, const char *name)
 {
@@ -81,7 +82,9 @@ dispatch(struct pipeline *pipeline, char **words, size_t count)
 		for (size_t i = 0; i < COUNT_OF(commands); i++) {
 			if (strcmp(words[at], commands[i].name) != 0)
 				continue;
-			/* Our own options may come before the command too. */
+			/*
+			 * --llvm and --explain may come before the command, so move them after it.
+			 */
 			memmove(words + 1, words, at * sizeof *words);
 			diag_imitate_llvm(diag_program(), commands[i].name);
 			return commands[i].run(pipeline, (int)count, words);
@@ -101,7 +104,7 @@ main(int argc, char *argv[])
 
 	diag_set_program(argc > 0 ? base_name(argv[0]) : "prof-llvm");
 	diag_imitate_llvm(diag_program(), "");
-	if (argc < 1 || !expand_words(&words, argv + 1, &pipeline.arena, &error))
+	if (argc < 1 || !expand_response_files(&words, argv + 1, &pipeline.arena, &error))
 		die("%s", error.text);
 	pipeline.directory = sibling_directory(argv[0], &pipeline.arena, &error);
 	if (!pipeline.directory)

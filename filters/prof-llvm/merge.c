@@ -1,4 +1,4 @@
-/* llvm-profdata merge */
+/* Turns "llvm-profdata merge" into a pipeline: prof-parse, prof-merge, other filters, prof-fmt. */
 #include "heap.h"
 #include "sample.h"
 #include "supplement.h"
@@ -22,14 +22,14 @@ add_parse(struct pipeline *pipeline, const struct merge_options *o, struct opera
 {
 	struct stage *parse = pipeline_add(pipeline, "prof-parse");
 
-	parse_as_llvm(parse, &o->common);
+	add_common_parse_options(parse, &o->common);
 	stage_string(parse, "--failure-mode",
 		     o->failure_mode ? failure_modes[o->failure_mode] : NULL);
 	stage_number(parse, "-j", o->threads ? o->threads : OPTION_UNSET);
 	stage_string(parse, "--final-output", o->common.output);
 	stage_flag(parse, "--list", o->dump_list);
-	sample_parse_words(parse, &o->sample);
-	heap_parse_words(parse, &o->heap);
+	sample_add_parse_options(parse, &o->sample);
+	heap_add_parse_options(parse, &o->heap);
 	for (size_t i = 0; i < o->weighted.len; i++) {
 		if (!strchr(o->weighted.items[i], ','))
 			misuse("input weight must be a positive integer, as in 3,%s",
@@ -41,6 +41,7 @@ add_parse(struct pipeline *pipeline, const struct merge_options *o, struct opera
 		stage_file(parse, files.words[i]);
 }
 
+/* Adds a prof-grep stage for --function, or for --no-function if invert is set. */
 static void
 add_selection(struct pipeline *pipeline, const char *pattern, bool invert)
 {
@@ -82,8 +83,8 @@ add_fmt(struct pipeline *pipeline, const struct merge_options *o)
 	stage_number(fmt, "--max-traces", o->max_traces);
 	stage_number(fmt, "--max-trace-length", o->max_trace_length);
 	stage_flag(fmt, "--no-vtable-names", !o->keep_vtables);
-	sample_write_words(fmt, &o->sample);
-	heap_write_words(fmt, &o->heap);
+	sample_add_write_options(fmt, &o->sample);
+	heap_add_write_options(fmt, &o->heap);
 	stage_string(fmt, "-o", o->common.output);
 }
 
@@ -97,7 +98,11 @@ add_merge(struct pipeline *pipeline, bool sparse)
 	stage_flag(merge, "--sparse", sparse);
 }
 
-/* Contexts and call stacks are long, and the next stage holds their sum: one copy is enough. */
+/*
+ * Whether prof-merge can be left out. Context and heap profiles are large, and a later stage
+ * (prof-trim-cold or prof-fmt) sums them anyway, so a prof-merge would only hold a second copy in
+ * memory.
+ */
 static bool
 is_large_and_summed_later(const struct merge_options *o)
 {
@@ -114,19 +119,21 @@ add_stages(struct pipeline *pipeline, const struct merge_options *o)
 		stage_string(remap, "--map", o->remapping);
 	}
 
-	/* A function that never ran may yet be found hot in the samples. */
+	/*
+	 * Merge without --sparse first: the samples may show that a function with no counts is hot.
+	 */
 	if (o->supplement.samples && *o->supplement.samples) {
 		add_merge(pipeline, false);
-		sample_parse_words(add_supplement(pipeline, &o->common, &o->supplement),
-				   &o->sample);
+		sample_add_parse_options(add_supplement(pipeline, &o->common, &o->supplement),
+					 &o->sample);
 	}
 	if (o->sparse || !is_large_and_summed_later(o))
 		add_merge(pipeline, o->sparse);
-	sample_merge_stages(pipeline, &o->common, &o->sample);
+	sample_add_reshaping_stages(pipeline, &o->common, &o->sample);
 
 	add_selection(pipeline, o->function, false);
 	add_selection(pipeline, o->no_function, true);
-	sample_final_stages(pipeline, output_type(o), &o->sample);
+	sample_add_size_limit(pipeline, output_type(o), &o->sample);
 	add_fmt(pipeline, o);
 }
 
@@ -141,25 +148,32 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 				  .max_trace_length = OPTION_UNSET};
 	const struct option options[] = {
 	    COMMON_OPTIONS(&o.common, pipeline),
-	    OPT_SELECT(0, "binary", &o.encoding, LLVM_BINARY, "write indexed, or sample binary"),
-	    OPT_SELECT(0, "extbinary", &o.encoding, LLVM_EXTBINARY, "write indexed, or extbinary"),
-	    OPT_SELECT(0, "text", &o.encoding, LLVM_TEXT, "write text"),
+	    OPT_SELECT(0, "binary", &o.encoding, LLVM_BINARY,
+		       "write an indexed profile, or with --sample the binary format"),
+	    OPT_SELECT(0, "extbinary", &o.encoding, LLVM_EXTBINARY,
+		       "write an indexed profile, or with --sample the extbinary format"),
+	    OPT_SELECT(0, "text", &o.encoding, LLVM_TEXT, "write the text format"),
 	    OPT_SELECT(0, "gcc", &o.encoding, LLVM_GCC, "write GCC's AutoFDO format"),
-	    OPT_LIST(0, "weighted-input", "WEIGHT,FILE", &o.weighted, "an input and its weight"),
-	    OPT_STRING('f', "input-files", "LIST", &o.list, "read the [WEIGHT,]FILE on each line"),
+	    OPT_LIST(0, "weighted-input", "WEIGHT,FILE", &o.weighted,
+		     "read FILE, and multiply its counts by WEIGHT"),
+	    OPT_STRING('f', "input-files", "LIST", &o.list,
+		       "read the inputs named in LIST, one [WEIGHT,]FILE to a line"),
 	    OPT_FLAG(0, "dump-input-file-list", &o.dump_list, "only list the inputs and weights"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &o.failure_mode, failure_modes,
-		       "how many bad inputs make it fail"),
+		       "what to do when an input cannot be read"),
 	    OPT_NUMBER('j', "num-threads", "N", &o.threads, 0, 1024, "read on N threads"),
-	    OPT_STRING('r', "remapping-file", "FILE", &o.remapping, "rename by its OLD NEW lines"),
+	    OPT_STRING('r', "remapping-file", "FILE", &o.remapping,
+		       "rename functions by the \"OLD NEW\" lines of FILE"),
 	    OPT_STRING(0, "function", "REGEX", &o.function, "keep only the functions that match"),
-	    OPT_STRING(0, "no-function", "REGEX", &o.no_function, "leave out those that match"),
+	    OPT_STRING(0, "no-function", "REGEX", &o.no_function,
+		       "leave out the functions that match"),
 	    OPT_FLAG(0, "sparse", &o.sparse, "leave out functions that never ran"),
 	    OPT_FLAG(0, "keep-vtable-symbols", &o.keep_vtables, "keep the names of vtables"),
 	    OPT_FLAG(0, "write-prev-version", &o.previous_version, "write indexed version 11"),
-	    LLVM_NUMBER("temporal-profile-trace-reservoir-size", &o.max_traces, "traces to keep"),
+	    LLVM_NUMBER("temporal-profile-trace-reservoir-size", &o.max_traces,
+			"keep at most N temporal traces"),
 	    LLVM_NUMBER("temporal-profile-max-trace-length", &o.max_trace_length,
-			"functions to keep in a trace"),
+			"keep at most N functions in each temporal trace"),
 	    SAMPLE_MERGE_OPTIONS(&o.sample),
 	    HEAP_MERGE_OPTIONS(&o.heap),
 	    SUPPLEMENT_MERGE_OPTIONS(&o.supplement),

@@ -1,4 +1,4 @@
-/* llvm-profdata order */
+/* Turns "llvm-profdata order" into the pipeline prof-parse | prof-order. */
 #include "commands.h"
 
 int
@@ -24,7 +24,7 @@ run_order(struct pipeline *pipeline, int argc, char *argv[])
 
 	common.kind = LLVM_INSTR;
 	stage_word(parse, "--each");
-	parse_as_llvm(parse, &common);
+	add_common_parse_options(parse, &common);
 	stage_file(parse, files.words[0]);
 	stage_word(order, "--first");
 	stage_number(order, "--test-traces", held_out);

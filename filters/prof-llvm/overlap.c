@@ -1,4 +1,4 @@
-/* llvm-profdata overlap */
+/* Turns "llvm-profdata overlap" into prof-overlap, with a prof-parse for each of its two inputs. */
 #include "commands.h"
 #include "sample.h"
 
@@ -29,11 +29,11 @@ add_overlap(struct pipeline *pipeline, const struct overlap_options *o, struct o
 	stage_string(overlap, "--test-label", files.words[1]);
 	stage_string(overlap, "-o", o->common.output);
 	for (size_t i = 0; i < files.count; i++) {
-		struct stage *parse = stage_add_feeder(overlap, "prof-parse");
+		struct stage *parse = stage_add_producer(overlap, "prof-parse");
 
 		stage_word(parse, "--each");
-		parse_as_llvm(parse, &o->common);
-		sample_parse_words(parse, &o->sample);
+		add_common_parse_options(parse, &o->common);
+		sample_add_parse_options(parse, &o->sample);
 		stage_file(parse, files.words[i]);
 	}
 }
@@ -46,10 +46,12 @@ run_overlap(struct pipeline *pipeline, int argc, char *argv[])
 	const struct option options[] = {
 	    COMMON_OPTIONS(&o.common, pipeline),
 	    OPT_FLAG(0, "cs", &o.cs, "compare the context-sensitive IR records"),
-	    OPT_STRING(0, "function", "TEXT", &o.function, "detail the functions that match"),
-	    LLVM_NUMBER("value-cutoff", &o.value_cutoff, "detail those with a count of N or more"),
+	    OPT_STRING(0, "function", "TEXT", &o.function,
+		       "report on each function with TEXT in its name"),
+	    LLVM_NUMBER("value-cutoff", &o.value_cutoff,
+			"report on each function with a count of N or more"),
 	    LLVM_NUMBER("similarity-cutoff", &o.similarity_cutoff,
-			"detail the sampled ones less alike than N millionths"),
+			"report on each sampled function whose similarity is under N millionths"),
 	    SAMPLE_READING_OPTIONS(&o.sample),
 	    OPT_END,
 	};

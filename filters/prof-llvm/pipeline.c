@@ -1,3 +1,4 @@
+/* Builds a pipeline's stages and their command lines. run.c runs it, and explain.c prints it. */
 #include "pipeline.h"
 
 #include "base/diag.h"
@@ -5,7 +6,7 @@
 static struct stage *
 new_stage(struct pipeline *pipeline, const char *filter)
 {
-	if (pipeline->count == MOST_STAGES)
+	if (pipeline->count == MAX_STAGES)
 		bug("too many stages");
 
 	struct stage *stage = &pipeline->stages[pipeline->count++];
@@ -21,7 +22,7 @@ pipeline_add(struct pipeline *pipeline, const char *filter)
 	struct stage *stage = new_stage(pipeline, filter);
 
 	if (pipeline->last) {
-		pipeline->last->reader = stage;
+		pipeline->last->consumer = stage;
 		stage_word(stage, "--strict");
 	}
 	pipeline->last = stage;
@@ -29,14 +30,14 @@ pipeline_add(struct pipeline *pipeline, const char *filter)
 }
 
 struct stage *
-stage_add_feeder(struct stage *stage, const char *filter)
+stage_add_producer(struct stage *stage, const char *filter)
 {
-	struct stage *feeder = new_stage(stage->pipeline, filter);
+	struct stage *producer = new_stage(stage->pipeline, filter);
 
-	feeder->reader = stage;
-	feeder->operand = stage->words.len;
+	producer->consumer = stage;
+	producer->operand = stage->words.len;
 	stage_word(stage, "");
-	return feeder;
+	return producer;
 }
 
 void

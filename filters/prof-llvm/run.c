@@ -1,4 +1,4 @@
-/* Carries out a pipeline. */
+/* Runs a pipeline: starts its stages, waits for them, and stops them all if one fails. */
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,24 +12,27 @@ static bool
 start(struct stage *stage, struct error *error)
 {
 	struct pipeline *pipeline = stage->pipeline;
-	struct redirection redirections[MOST_STAGES];
+	struct redirection redirections[MAX_STAGES];
 	size_t count = 0;
 
 	for (size_t i = 0; i < pipeline->count; i++) {
-		const struct stage *feeder = &pipeline->stages[i];
+		const struct stage *producer = &pipeline->stages[i];
 		char path[32];
 
-		if (feeder->reader != stage)
+		if (producer->consumer != stage)
 			continue;
-		/* The number of the write end is free in the child, where that end closes. */
+		/*
+		 * The child closes the pipe's write end, so that descriptor number is free there.
+		 * Reuse it for the read end.
+		 */
 		redirections[count++] = (struct redirection){
-		    feeder->pipe[0], feeder->operand ? feeder->pipe[1] : STDIN_FILENO};
-		snprintf(path, sizeof path, "/dev/fd/%d", feeder->pipe[1]);
-		if (feeder->operand)
-			stage->words.items[feeder->operand] =
+		    producer->pipe[0], producer->operand ? producer->pipe[1] : STDIN_FILENO};
+		snprintf(path, sizeof path, "/dev/fd/%d", producer->pipe[1]);
+		if (producer->operand)
+			stage->words.items[producer->operand] =
 			    arena_string(&pipeline->arena, span_of(path));
 	}
-	if (stage->reader)
+	if (stage->consumer)
 		redirections[count++] = (struct redirection){stage->pipe[1], STDOUT_FILENO};
 
 	char *program = xformat("%s%s", pipeline->directory, stage->words.items[0]);
@@ -57,7 +60,7 @@ start_all(struct pipeline *pipeline, struct error *error)
 	bool ok = true;
 
 	for (size_t i = 0; ok && i < pipeline->count; i++)
-		ok = !pipeline->stages[i].reader || make_pipe(pipeline->stages[i].pipe, error);
+		ok = !pipeline->stages[i].consumer || make_pipe(pipeline->stages[i].pipe, error);
 	for (size_t i = 0; ok && i < pipeline->count; i++)
 		ok = start(&pipeline->stages[i], error);
 	for (size_t i = 0; i < pipeline->count; i++)
@@ -65,7 +68,10 @@ start_all(struct pipeline *pipeline, struct error *error)
 	return ok;
 }
 
-/* SIGPIPE, since every filter takes that as a request to clean up and leave without a word. */
+/*
+ * Stops the running stages. It sends SIGPIPE, because on that signal a filter removes its temporary
+ * files and exits silently.
+ */
 static void
 stop_all(const struct pipeline *pipeline)
 {
@@ -75,11 +81,12 @@ stop_all(const struct pipeline *pipeline)
 }
 
 /*
- * We hold each pipe open until its writer has succeeded. So no stage sees the end of a failed
- * stream, and the only message is that of the stage that knows the cause.
+ * Handles the exit of a stage, and returns whether it succeeded. The parent keeps the write end of
+ * each pipe open until that pipe's writer has succeeded. A consumer therefore never sees a failed
+ * stream end, and only the stage that knows the cause prints a message.
  */
 static bool
-note_end(struct stage *stage, int status, bool report)
+handle_exit(struct stage *stage, int status, bool report)
 {
 	stage->pid = 0;
 	if (WIFEXITED(status) && WEXITSTATUS(status) == 0) {
@@ -93,7 +100,7 @@ note_end(struct stage *stage, int status, bool report)
 	return false;
 }
 
-/* Returns how many stages are still running. */
+/* Collects the stages that have exited, and returns how many are still running. */
 static size_t
 reap(struct pipeline *pipeline, bool *ok)
 {
@@ -104,13 +111,13 @@ reap(struct pipeline *pipeline, bool *ok)
 		int status;
 
 		if (stage->pid > 0 && waitpid(stage->pid, &status, WNOHANG) > 0)
-			*ok = note_end(stage, status, *ok) && *ok;
+			*ok = handle_exit(stage, status, *ok) && *ok;
 		running += stage->pid > 0;
 	}
 	return running;
 }
 
-/* Blocks the signals to wait for: a child's end, and those that would end this process. */
+/* Blocks and returns the signals that sigwait is to receive: SIGCHLD, and the requests to stop. */
 static sigset_t
 block_awaited_signals(void)
 {

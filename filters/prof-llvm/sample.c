@@ -1,3 +1,4 @@
+/* Translates llvm-profdata's options for sample profiles into the filters' options and stages. */
 #include "sample.h"
 
 #include <inttypes.h>
@@ -24,12 +25,16 @@ sample_drop_extbinary_options(struct sample_options *o, enum llvm_encoding encod
 	drop_option(&o->compress, "compress-all-section"); /* LLVM's warning spells it so */
 	drop_option(&o->md5, "use-md5");
 	drop_option(&o->partial, "gen-partial-profile");
-	if (encoding != LLVM_TEXT) /* text marks the functions that would be put apart */
+	/*
+	 * The text format honours this option too: it marks the functions that extbinary would
+	 * store apart.
+	 */
+	if (encoding != LLVM_TEXT)
 		drop_option(&o->split, "split-layout");
 }
 
 void
-sample_parse_words(struct stage *parse, const struct sample_options *o)
+sample_add_parse_options(struct stage *parse, const struct sample_options *o)
 {
 	stage_flag(parse, "--fs", o->is_fs);
 	stage_string(parse, "--fs-pass", our_fs_passes[o->fs_pass]);
@@ -40,7 +45,7 @@ sample_parse_words(struct stage *parse, const struct sample_options *o)
 }
 
 void
-sample_write_words(struct stage *fmt, const struct sample_options *o)
+sample_add_write_options(struct stage *fmt, const struct sample_options *o)
 {
 	if (o->format_version != OPTION_UNSET && o->format_version != 103 &&
 	    o->format_version != 104)
@@ -58,7 +63,7 @@ sample_write_words(struct stage *fmt, const struct sample_options *o)
 }
 
 void
-sample_show_words(struct stage *fmt, const struct sample_options *o)
+sample_add_show_options(struct stage *fmt, const struct sample_options *o)
 {
 	stage_flag(fmt, "--symbol-list", o->show_symbols);
 	stage_flag(fmt, "--sections", o->show_sections);
@@ -82,8 +87,8 @@ add_trim(struct pipeline *pipeline, const struct common_options *common,
 }
 
 void
-sample_merge_stages(struct pipeline *pipeline, const struct common_options *common,
-		    const struct sample_options *o)
+sample_add_reshaping_stages(struct pipeline *pipeline, const struct common_options *common,
+			    const struct sample_options *o)
 {
 	if (o->merge_cold || o->trim_cold)
 		add_trim(pipeline, common, o);
@@ -98,7 +103,7 @@ sample_merge_stages(struct pipeline *pipeline, const struct common_options *comm
 }
 
 void
-sample_final_stages(struct pipeline *pipeline, const char *type, const struct sample_options *o)
+sample_add_size_limit(struct pipeline *pipeline, const char *type, const struct sample_options *o)
 {
 	if (o->size_limit == 0)
 		return;
@@ -109,5 +114,5 @@ sample_final_stages(struct pipeline *pipeline, const char *type, const struct sa
 	stage_string(trim, "--kind", "sample");
 	stage_number(trim, "--size", o->size_limit);
 	stage_string(trim, "-t", type);
-	sample_write_words(trim, o);
+	sample_add_write_options(trim, o);
 }

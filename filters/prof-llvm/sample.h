@@ -26,16 +26,17 @@ struct sample_options {
 
 extern const char *const llvm_fs_passes[], *const llvm_layouts[];
 
-/* Rows for a table of options. */
+/* Rows for the option tables of the subcommands. */
 /* clang-format off */
 #define SAMPLE_READING_OPTIONS(o) \
 	OPT_FLAG(0, "profile-isfs", &(o)->is_fs, "discriminators are flow-sensitive"), \
 	OPT_CHOICE(0, "fs-discriminator-pass", "PASS", &(o)->fs_pass, llvm_fs_passes, \
-		   "keep their bits only up to this pass"), \
+		   "keep the bits of flow-sensitive discriminators only up to PASS"), \
 	OPT_FLAG(0, "profile-summary-contextless", &(o)->contextless, \
-		 "=false summarises each context apart"), \
-	LLVM_NUMBER("profile-symbol-list-cutoff", &(o)->symbol_cutoff, "symbols to read"), \
-	/* Only a compiler has a use for these three. */ \
+		 "with =false, count each context apart in the summary"), \
+	LLVM_NUMBER("profile-symbol-list-cutoff", &(o)->symbol_cutoff, \
+		    "read at most N symbols of a symbol list"), \
+	/* These three affect only a compiler, so they are accepted and ignored. */ \
 	OPT_FLAG(0, "sample-profile-lazy-load-name-table", &(o)->lazy_names, NULL), \
 	LLVM_NUMBER("profile-summary-huge-working-set-size-threshold", &(o)->working_set, NULL), \
 	LLVM_NUMBER("profile-summary-large-working-set-size-threshold", &(o)->working_set, NULL)
@@ -43,23 +44,27 @@ extern const char *const llvm_fs_passes[], *const llvm_layouts[];
 #define SAMPLE_MERGE_OPTIONS(o) \
 	SAMPLE_READING_OPTIONS(o), \
 	OPT_FLAG(0, "compress-all-sections", &(o)->compress, "compress an extbinary file"), \
-	OPT_FLAG(0, "use-md5", &(o)->md5, "hold its names as their MD5s"), \
-	OPT_FLAG(0, "split-layout", &(o)->split, "put its functions without inlinees apart"), \
-	OPT_FLAG(0, "gen-partial-profile", &(o)->partial, "mark it as partial"), \
+	OPT_FLAG(0, "use-md5", &(o)->md5, "store names in an extbinary file as MD5s"), \
+	OPT_FLAG(0, "split-layout", &(o)->split, \
+		 "store functions without inlinees in their own extbinary section"), \
+	OPT_FLAG(0, "gen-partial-profile", &(o)->partial, "mark an extbinary file as partial"), \
 	OPT_FLAG(0, "extbinary-write-vtable-type-prof", &(o)->vtable_types, \
-		 "keep its vtable types"), \
+		 "keep vtable types in an extbinary file"), \
 	OPT_NUMBER(0, "sample-profile-format-version", "V", &(o)->format_version, 0, UINT64_MAX, \
-		   "its version: 103, or 104 for LLVM 23 and later"), \
-	OPT_STRING(0, "prof-sym-list", "FILE", &(o)->symbols, "add to its symbol list"), \
-	OPT_FLAG(0, "drop-profile-symbol-list", &(o)->drop_symbols, "drop the inputs' lists"), \
-	OPT_FLAG(0, "sample-merge-cold-context", &(o)->merge_cold, "fold cold contexts"), \
+		   "write extbinary version V: 103, or 104 for LLVM 23 and later"), \
+	OPT_STRING(0, "prof-sym-list", "FILE", &(o)->symbols, \
+		   "add the names in FILE to the symbol list"), \
+	OPT_FLAG(0, "drop-profile-symbol-list", &(o)->drop_symbols, \
+		 "drop the symbol lists of the inputs"), \
+	OPT_FLAG(0, "sample-merge-cold-context", &(o)->merge_cold, \
+		 "merge each cold context into a shorter one"), \
 	OPT_FLAG(0, "sample-trim-cold-context", &(o)->trim_cold, "drop cold contexts"), \
 	OPT_NUMBER(0, "sample-frame-depth-for-cold-context", "K", &(o)->depth, 1, UINT32_MAX, \
-		   "the frames that folding keeps"), \
+		   "keep K frames of a cold context when merging it"), \
 	OPT_CHOICE(0, "convert-sample-profile-layout", "LAYOUT", &(o)->layout, llvm_layouts, \
-		   "nest contexts, or flatten"), \
+		   "turn contexts into nested inlinees, or flatten the profile"), \
 	OPT_FLAG(0, "generate-merged-base-profiles", &(o)->merged_base, \
-		 "also add nested contexts to their functions"), \
+		 "when nesting, also add each context to its function's own profile"), \
 	LLVM_NUMBER("output-size-limit", &(o)->size_limit, "drop cold functions to fit N bytes")
 
 #define SAMPLE_SHOW_OPTIONS(o) \
@@ -68,20 +73,23 @@ extern const char *const llvm_fs_passes[], *const llvm_layouts[];
 	OPT_FLAG(0, "show-sec-info-only", &(o)->show_sections, "show only extbinary's sections")
 /* clang-format on */
 
-/* Warns of each option that only extbinary has a use for, and clears it. */
+/* Unless the output is extbinary, warns about each option that needs that format, and clears it. */
 void sample_drop_extbinary_options(struct sample_options *o, enum llvm_encoding encoding);
 
-/* These add words to the stage that reads, writes or shows. */
-void sample_parse_words(struct stage *parse, const struct sample_options *o);
-void sample_write_words(struct stage *fmt, const struct sample_options *o);
-void sample_show_words(struct stage *fmt, const struct sample_options *o);
+/* These add options to the prof-parse stage, or to a prof-fmt stage that writes or shows. */
+void sample_add_parse_options(struct stage *parse, const struct sample_options *o);
+void sample_add_write_options(struct stage *fmt, const struct sample_options *o);
+void sample_add_show_options(struct stage *fmt, const struct sample_options *o);
 
-/* Adds the stages that come after prof-merge, before --function selects and prof-fmt writes. */
-void sample_merge_stages(struct pipeline *pipeline, const struct common_options *common,
-			 const struct sample_options *o);
+/* Adds the stages that trim cold contexts and change the layout, if they were asked for. */
+void sample_add_reshaping_stages(struct pipeline *pipeline, const struct common_options *common,
+				 const struct sample_options *o);
 
-/* Adds those that come after the selection; type is what prof-fmt will write. */
-void sample_final_stages(struct pipeline *pipeline, const char *type,
-			 const struct sample_options *o);
+/*
+ * Adds the stage for --output-size-limit, if it was given. type is the format that prof-fmt will
+ * write, since the size depends on it.
+ */
+void sample_add_size_limit(struct pipeline *pipeline, const char *type,
+			   const struct sample_options *o);
 
 #endif

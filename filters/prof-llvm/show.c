@@ -1,16 +1,16 @@
-/* llvm-profdata show */
+/* Turns "llvm-profdata show" into the pipeline prof-parse | prof-fmt -t show. */
 #include "heap.h"
 #include "sample.h"
 
-/* The switches that prof-fmt has too, under its own names. */
+/* The switches of show that are passed on to prof-fmt, with the name that each has there. */
 static const struct {
 	const char *llvm, *ours, *help;
 } switches[] = {
     {"all-functions", "--all-functions", "show every function"},
-    {"counts", "--counts", "show their counters"},
-    {"ic-targets", "--call-targets", "show the targets of their indirect calls"},
-    {"memop-sizes", "--memop-sizes", "show the sizes of their memory operations"},
-    {"show-vtables", "--vtables", "show the vtables at their virtual calls"},
+    {"counts", "--counts", "show each function's counters"},
+    {"ic-targets", "--call-targets", "show the targets of indirect calls"},
+    {"memop-sizes", "--memop-sizes", "show the sizes of memory operations"},
+    {"show-vtables", "--vtables", "show the vtables seen at virtual calls"},
     {"showcs", "--cs", "show the context-sensitive records"},
     {"covered", "--covered", "list the functions that ran"},
     {"text", "--as-text", "show functions in the text format"},
@@ -65,7 +65,7 @@ add_fmt(struct pipeline *pipeline, const struct show_options *o)
 	stage_number(fmt, "--hot-count", o->common.hot_count);
 	for (size_t i = 0; i < o->cutoffs.len; i++)
 		stage_string(fmt, "--cutoffs", o->cutoffs.items[i]);
-	sample_show_words(fmt, &o->sample);
+	sample_add_show_options(fmt, &o->sample);
 	stage_string(fmt, "-o", o->common.output);
 }
 
@@ -78,7 +78,9 @@ is_switched(const struct show_options *o, const char *name)
 	return false;
 }
 
-/* With --debug-info the report is on a program, and no profile is read. */
+/*
+ * With --debug-info, show describes the counters in a program's debug info, and reads no profile.
+ */
 static void
 show_probes(struct pipeline *pipeline, const struct show_options *o)
 {
@@ -102,8 +104,8 @@ show_profile(struct pipeline *pipeline, const struct show_options *o, const char
 	struct stage *parse = pipeline_add(pipeline, "prof-parse");
 
 	stage_word(parse, "--each");
-	parse_as_llvm(parse, &o->common);
-	sample_parse_words(parse, &o->sample);
+	add_common_parse_options(parse, &o->common);
+	sample_add_parse_options(parse, &o->sample);
 	stage_binaries(parse, &o->heap.profiled_binaries);
 	stage_file(parse, path);
 	add_fmt(pipeline, o);
@@ -114,14 +116,16 @@ parse_options(struct show_options *o, struct pipeline *pipeline, int argc, char 
 {
 	const struct option others[] = {
 	    COMMON_OPTIONS(&o->common, pipeline),
-	    OPT_SELECT(0, "memory", &o->common.kind, LLVM_HEAP, "heap profiles"),
+	    OPT_SELECT(0, "memory", &o->common.kind, LLVM_HEAP, "read heap profiles"),
 	    OPT_CHOICE(0, "show-format", "FORMAT", &o->format, show_formats,
 		       "the form of the report"),
 	    OPT_SELECT(0, "json", &o->format, LLVM_SHOW_JSON, "the same as --show-format=json"),
 	    OPT_STRING(0, "function", "TEXT", &o->function, "show the functions that match"),
 	    LLVM_NUMBER("topn", &o->top, "list the N hottest functions"),
-	    LLVM_NUMBER("value-cutoff", &o->value_cutoff, "pass over functions colder than N"),
-	    OPT_LIST(0, "detailed-summary-cutoffs", "PPM,...", &o->cutoffs, "the summary's rows"),
+	    LLVM_NUMBER("value-cutoff", &o->value_cutoff,
+			"leave out functions whose largest count is under N"),
+	    OPT_LIST(0, "detailed-summary-cutoffs", "PPM,...", &o->cutoffs,
+		     "the cutoffs that --detailed-summary lists, in millionths"),
 	    SAMPLE_SHOW_OPTIONS(&o->sample),
 	    HEAP_SHOW_OPTIONS(&o->heap),
 	    OPT_END,

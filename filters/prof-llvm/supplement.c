@@ -1,3 +1,4 @@
+/* Turns --supplement-instr-with-sample into a prof-supplement stage. */
 #include "supplement.h"
 
 struct stage *
@@ -15,9 +16,9 @@ add_supplement(struct pipeline *pipeline, const struct common_options *common,
 	stage_number(supplement, "--cold-count", o->cold_count ? o->cold_count : OPTION_UNSET);
 	stage_word(supplement, "--samples");
 
-	struct stage *parse = stage_add_feeder(supplement, "prof-parse");
+	struct stage *parse = stage_add_producer(supplement, "prof-parse");
 
-	parse_as_llvm(parse, &(struct common_options){.kind = LLVM_SAMPLE});
+	add_common_parse_options(parse, &(struct common_options){.kind = LLVM_SAMPLE});
 	stage_file(parse, o->samples);
 	return parse;
 }

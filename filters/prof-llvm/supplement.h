@@ -1,4 +1,4 @@
-/* llvm-profdata's options for supplementing, and what they add to a pipeline. */
+/* llvm-profdata's options for supplementing an instrumentation profile with a sample profile. */
 #ifndef PROF_LLVM_SUPPLEMENT_H
 #define PROF_LLVM_SUPPLEMENT_H
 
@@ -14,16 +14,17 @@ struct supplement_options {
 		.min_counters = OPTION_UNSET \
 	}
 
-/* Rows for a table of options. */
+/* Rows for the option table of merge. */
 /* clang-format off */
 #define SUPPLEMENT_MERGE_OPTIONS(o) \
 	OPT_STRING(0, "supplement-instr-with-sample", "FILE", &(o)->samples, \
-		   "warm the cold functions that this sample profile finds hot"), \
+		   "raise the counts of cold functions that are hot in sample profile FILE"), \
 	LLVM_NUMBER("suppl-min-size-threshold", &(o)->min_counters, \
-		    "but not those with fewer counters"), \
+		    "do not supplement functions with fewer than N counters"), \
 	OPT_STRING(0, "zero-counter-threshold", "RATIO", &(o)->zero_ratio, \
-		   "distrust those with a greater share of zeros"), \
-	LLVM_NUMBER("instr-prof-cold-threshold", &(o)->cold_count, "the count that is cold in them")
+		   "replace a supplemented function's counts if more than RATIO are zero"), \
+	LLVM_NUMBER("instr-prof-cold-threshold", &(o)->cold_count, \
+		    "supplement only functions whose counts are N or less")
 /* clang-format on */
 
 /* Adds prof-supplement, and returns the prof-parse stage that reads its samples. */

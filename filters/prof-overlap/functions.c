@@ -1,3 +1,4 @@
+/* A table of the base profile's instrumented functions, looked up by name and hash. */
 #include "functions.h"
 
 #include "base/diag.h"
@@ -40,6 +41,7 @@ find(const struct functions *functions, uint64_t key, const struct record *like)
 	return function;
 }
 
+/* Adds a second record of one function to the first, or warns that it cannot. */
 static void
 add_repeat(struct functions *functions, struct total *total, const struct record *repeat,
 	   struct recurring *mismatches, struct recurring *overflows)
@@ -86,7 +88,7 @@ functions_find(struct functions *functions, const struct record *like)
 {
 	const struct function *all = functions->all.items, *function;
 
-	/* Profiles of one program list their functions alike. */
+	/* Try the next function first: two profiles of one program usually have the same order. */
 	if (functions->next < functions->all.len && matches(&all[functions->next], like))
 		function = &all[functions->next];
 	else if (!(function = find(functions, key_of(like), like)))
@@ -114,7 +116,10 @@ index_by_id(struct functions *functions)
 	free(ids);
 }
 
-/* Profiles of one build never ask, so the MD5s wait until now. */
+/*
+ * The MD5s are computed on the first call, because comparing two profiles of one build never needs
+ * them.
+ */
 const struct record *
 functions_find_name(struct functions *functions, struct span name)
 {

@@ -1,4 +1,6 @@
-/* Instrumented functions to look up. It is lighter than a profile, since nothing is sorted. */
+/*
+ * A table of instrumented functions. It is cheaper than a struct profile, because it sorts nothing.
+ */
 #ifndef PROF_OVERLAP_FUNCTIONS_H
 #define PROF_OVERLAP_FUNCTIONS_H
 
@@ -7,28 +9,31 @@
 #include "profile/sum.h"
 
 struct function {
-	uint64_t key; /* the hash of its name and hash */
+	uint64_t key; /* computed from the function's name and its CFG hash */
 	struct total *total;
 };
 
-/* Starts zeroed. Add them all, index them, and then look them up. */
+/* Start with a zeroed struct. Add every function, call functions_index, and then look them up. */
 struct functions {
 	ARRAY(struct function) all;
-	size_t next; /* the one after the last that was found */
+	size_t next; /* the index after that of the last function found */
 	struct map by_key, by_id;
 	struct arena arena;
 };
 
-/* May reorder the record's fields. */
+/* Adds a copy of the record. It may reorder the fields of the original. */
 void functions_add(struct functions *functions, struct record *record);
 
-/* Sums those of one name and hash. The first shape stands, with a warning. */
+/*
+ * Builds the index, and sums the records that have the same name and hash. If their numbers of
+ * counters or value sites differ, it keeps the first and warns.
+ */
 void functions_index(struct functions *functions);
 
-/* The function with this name and hash, or NULL. */
+/* Returns the function that has the name and hash of like, or NULL. */
 const struct record *functions_find(struct functions *functions, const struct record *like);
 
-/* Any function of this name, be either spelled as an MD5; or NULL. */
+/* Returns a function of this name, with any hash, or NULL. A name also matches its MD5. */
 const struct record *functions_find_name(struct functions *functions, struct span name);
 
 void functions_free(struct functions *functions);

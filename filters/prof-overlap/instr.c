@@ -1,4 +1,7 @@
-/* Each count is a share of its profile's total, and the overlap is the sum of the lesser shares. */
+/*
+ * Computes the overlap of two instrumentation profiles. Each count is divided by its profile's
+ * total, and the overlap is the sum, over all counts, of the smaller of the two shares.
+ */
 #include "instr.h"
 
 #include <inttypes.h>
@@ -9,20 +12,22 @@
 #include "functions.h"
 #include "stream/name.h"
 
-/* Counters, and then each kind of value. */
+/* The kinds of count that are scored apart: edge counters, and then each kind of value profile. */
 enum { EDGES, COUNT_KINDS = 1 + VALUE_KINDS };
 
 struct sums {
 	double of[COUNT_KINDS];
 };
 
-/* A count that both profiles have. Two zeros end a function or a value site. */
+/*
+ * One count in each of the two profiles. A pair of zeros marks the end of a function or value site.
+ */
 struct pair {
 	double of[SIDES];
 };
 
 struct target {
-	uint64_t site; /* with the kind of count above it */
+	uint64_t site; /* the kind of count in the high half, and the site's index in the low */
 	uint64_t id, count;
 };
 
@@ -41,7 +46,10 @@ struct instr_overlap {
 
 	struct functions base;
 	struct sums totals[SIDES];
-	/* A score needs both totals, so the counts that can add to one are kept until the end. */
+	/*
+	 * The counts that are nonzero in both profiles. They are kept until the end, because
+	 * scoring needs both totals.
+	 */
 	pair_list pairs[COUNT_KINDS];
 	uint64_t matched;
 	struct unmatched mismatched, unique;
@@ -70,7 +78,8 @@ kind_of(const struct field *target)
 static double
 edge_sum(const struct record *record)
 {
-	uint64_t high = 0, low = 0; /* halves, whose sums cannot overflow */
+	/* Sum the high and low 32 bits apart, so that neither sum can overflow. */
+	uint64_t high = 0, low = 0;
 
 	for (uint32_t i = 0; i < record->ncounts; i++) {
 		high += record->counts[i] >> 32;
@@ -88,7 +97,10 @@ add_counts(struct sums *sums, const struct record *record)
 			sums->of[kind_of(&record->fields[i])] += (double)record->fields[i].value;
 }
 
-/* Bitmaps and pseudo counts take no part, so this is less than same_shape asks. */
+/*
+ * Whether two records have the same numbers of counters and value sites. Unlike same_shape, it
+ * ignores bitmaps and pseudo counts, which are not scored.
+ */
 static bool
 counts_align(const struct record *a, const struct record *b)
 {
@@ -112,7 +124,10 @@ end_group(pair_list *pairs)
 		*ARRAY_PUSH(*pairs) = (struct pair){0};
 }
 
-/* Group by group, since the order of the additions decides how a last digit of 5 is rounded. */
+/*
+ * Returns the overlap of the pairs from start on. It sums each function or site first, as LLVM
+ * does, because the order of the additions can change the last printed digit.
+ */
 static double
 score(const pair_list *pairs, size_t start, const struct sums totals[SIDES], size_t kind)
 {
@@ -148,7 +163,11 @@ compare_ranked(const void *left, const void *right)
 	return order ? order : COMPARE(b->count, a->count);
 }
 
-/* Targets without a name share an id. LLVM pairs the base's, by rank, with the test's as listed. */
+/*
+ * Lists a record's value targets by site and id. All unnamed targets of a site have the same id.
+ * LLVM pairs those of the base, hottest first, with those of the test in their listed order, so the
+ * two sides are sorted differently.
+ */
 static void
 list_targets(target_list *targets, const struct record *record, enum side side)
 {
@@ -229,7 +248,10 @@ report_unmatched(const struct instr_overlap *overlap, size_t kind)
 			     "test-only", share_of(overlap->unique.sums.of[kind], total));
 }
 
-/* Scores the pairs from starts on: those of one function, or of the whole program. */
+/*
+ * Reports each kind of count, for one function or for the whole program. starts gives the first
+ * pair to score.
+ */
 static void
 report_kinds(const struct instr_overlap *overlap, const size_t starts[COUNT_KINDS],
 	     const struct sums totals[SIDES])
@@ -319,7 +341,10 @@ instr_add(struct instr_overlap *overlap, enum side side, struct record *record)
 	enum kind kind = record->type.kind;
 	bool is_selected = kind == KIND_FE || kind == (overlap->options->cs ? KIND_CS : KIND_IR);
 
-	/* LLVM totals the selected records alone, but then scores them all. */
+	/*
+	 * With --first, follow LLVM: it totals only the selected round of counters, but scores both
+	 * rounds.
+	 */
 	if (!is_selected && !(overlap->options->first && record_has_counters(record)))
 		return;
 	if (is_selected)
@@ -340,7 +365,7 @@ static void
 refuse_empty(struct instr_overlap *overlap, enum side side)
 {
 	overlap->report->text.len = 0;
-	/* llvm-profdata's report is empty here. */
+	/* llvm-profdata prints no report in this case, so with --first only warn. */
 	if (overlap->options->first)
 		warn("%s: the sum of edge counts is 0", overlap->report->labels[side]);
 	else

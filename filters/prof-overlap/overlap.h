@@ -1,4 +1,4 @@
-/* What to compare, and which functions to detail. */
+/* The options of prof-overlap: what to compare, and which functions to report on one by one. */
 #ifndef PROF_OVERLAP_OVERLAP_H
 #define PROF_OVERLAP_OVERLAP_H
 
@@ -12,6 +12,7 @@ struct overlap_options {
 	bool context_summary, cs, first;
 };
 
+/* Whether --function selects this name. options->function must not be NULL. */
 static inline bool
 is_named(const struct overlap_options *options, struct span raw_name)
 {

@@ -1,3 +1,4 @@
+/* Formats the figures of an overlap report, as text or as a table. */
 #include "report.h"
 
 #include "base/diag.h"

@@ -1,4 +1,7 @@
-/* A report is a list of figures: llvm-profdata's sentences, or a tab-separated row for each. */
+/*
+ * An overlap report is a list of figures. Each is printed either as llvm-profdata's line of text,
+ * or as a tab-separated row.
+ */
 #ifndef PROF_OVERLAP_REPORT_H
 #define PROF_OVERLAP_REPORT_H
 
@@ -12,18 +15,21 @@ struct report {
 
 	struct buf text;
 	const struct record *function; /* what the figures are about; NULL for the program */
-	const char *topic;	       /* what the names of their measures start with */
+	const char *topic;	       /* the prefix of each measure's name in the table */
 };
 
 /* Starts the figures of the whole program. */
 void report_program(struct report *report);
 
-/* A label is for the text, and has a line's indent; a measure is for the table. */
+/*
+ * These add one figure. label, which includes its indent, names the figure in the text. measure
+ * names it in the table.
+ */
 void report_count(struct report *report, const char *label, const char *measure, uint64_t count);
 void report_sum(struct report *report, const char *label, const char *measure, double sum);
 void report_share(struct report *report, const char *label, const char *measure, double share);
 
-/* Says that a profile has no counts of this kind, and so no shares. */
+/* Reports that a profile has no counts of this kind, so that it cannot be compared. */
 void report_no_counts(struct report *report, enum side side, const char *kind);
 
 static inline double

@@ -1,3 +1,4 @@
+/* Prints the comparison of two sample profiles. */
 #include "sample-report.h"
 
 #include "base/sort.h"

@@ -10,14 +10,15 @@ struct venn {
 	uint64_t both, only[SIDES];
 };
 
-/* Of a function, or of the whole program. */
+/* The comparison of one function, or of the whole program. */
 struct figures {
 	uint64_t samples[SIDES];
 	uint64_t unmatched[SIDES]; /* samples at places that the other profile lacks */
-	uint64_t lesser, greater;  /* summed over the places */
+	uint64_t lesser, greater;  /* the sums of each line's smaller count, and of its larger */
 	double similarity;
 };
 
+/* A function that is reported by itself. */
 struct detail {
 	struct figures figures;
 	const struct frame *root;
@@ -35,14 +36,14 @@ fraction(uint64_t part, uint64_t whole)
 	return share_of((double)part, (double)whole);
 }
 
-/* A function's share of its profile. */
+/* Returns a function's share of the samples of its profile. */
 static inline double
 weight_of(const struct findings *found, const struct figures *function, enum side side)
 {
 	return fraction(function->samples[side], found->program.samples[side]);
 }
 
-/* Sorts the details too. type is that of the test profile. */
+/* Writes the report, with the details sorted hottest first. type is that of the test profile. */
 void report_findings(struct report *report, struct findings *found, struct type type);
 
 #endif

@@ -1,4 +1,7 @@
-/* Matches the trees of two sample profiles, and within them each line with the one at its place. */
+/*
+ * Compares two sample profiles. It pairs their functions and inlinees by name, and within each pair
+ * it compares the lines that have the same offset and discriminator.
+ */
 #include "sample.h"
 
 #include "filter/pair.h"
@@ -7,12 +10,12 @@
 #include "samples/records.h"
 #include "samples/summary.h"
 
-/* Less than the report shows, and more than rounding errors come to. */
+/* Similarities this close to 0 or 1 are rounding error. The report is too coarse to show it. */
 #define NEGLIGIBLE 0.000005
 
-/* The lines of a frame and its inlinees. */
+/* Of the lines of a frame and its inlinees: their sum, the largest count, and how many are hot. */
 struct lines {
-	uint64_t sum, most, hot;
+	uint64_t sum, max, hot;
 };
 
 struct comparison {
@@ -24,7 +27,10 @@ struct comparison {
 	struct buf title;
 };
 
-/* LLVM wraps, and old probe profiles, which spell "unknown" as 2^64 - 1, rely on it. */
+/*
+ * Adds more to total. With --first the sum wraps, as in LLVM: old probe profiles write an unknown
+ * count as 2^64 - 1, and rely on that.
+ */
 static void
 increase(const struct comparison *c, uint64_t *total, uint64_t more)
 {
@@ -56,13 +62,16 @@ lines_of(const struct comparison *c, enum side side, struct frame *top)
 			uint64_t count = w.frame->samples[i].count;
 
 			increase(c, &lines.sum, count);
-			lines.most = MAX(lines.most, count);
+			lines.max = MAX(lines.max, count);
 			lines.hot += count >= c->hot_count[side];
 		}
 	return lines;
 }
 
-/* Adds a place that stands for so many blocks. Returns how far apart its two shares are. */
+/*
+ * Adds the two counts of a line, or of an unmatched inlinee that has that many hot blocks. Returns
+ * the difference between the counts' shares of their functions.
+ */
 static double
 add_place(struct comparison *c, struct figures *f, uint64_t base, uint64_t test, uint64_t blocks)
 {
@@ -118,7 +127,10 @@ compare_inlinees(const struct frame *a, const struct frame *b)
 	return a->place != b->place ? COMPARE(a->place, b->place) : name_order(a->name, b->name);
 }
 
-/* The sum of the distances between their lines' shares of the function: at most 2. */
+/*
+ * Returns the sum, over all lines, of the difference between the line's shares of the function in
+ * the two profiles. It is at most 2.
+ */
 static double
 /* NOLINTNEXTLINE(misc-no-recursion): LIMIT_NESTING */
 compare_frames(struct comparison *c, struct figures *f, const struct frame *base,
@@ -172,7 +184,7 @@ is_asked_for(struct comparison *c, const struct detail *matched)
 	return is_named(options, buf_view(&c->title));
 }
 
-/* One of the two may be NULL. */
+/* Adds a function to the findings. base or test is NULL if that profile lacks the function. */
 static void
 add_function(struct comparison *c, struct frame *base, struct frame *test)
 {
@@ -180,16 +192,15 @@ add_function(struct comparison *c, struct frame *base, struct frame *test)
 	struct detail detail = {{.samples = {in_base.sum, in_test.sum}}, test};
 
 	venn_add(&c->found.functions, base != NULL, test != NULL, 1);
-	venn_add(&c->found.hot_functions, base && in_base.most >= c->hot_count[BASE],
-		 test && in_test.most >= c->hot_count[TEST], 1);
+	venn_add(&c->found.hot_functions, base && in_base.max >= c->hot_count[BASE],
+		 test && in_test.max >= c->hot_count[TEST], 1);
 	if (base && test) {
 		compare_functions(c, &detail.figures, base, test);
 	} else {
 		add_unmatched_frame(c, &c->found.program, base ? BASE : TEST, base ? base : test);
 		detail.figures.unmatched[TEST] = in_test.sum;
 	}
-	if (test &&
-	    (in_test.most >= c->options->value_cutoff || (base && is_asked_for(c, &detail))))
+	if (test && (in_test.max >= c->options->value_cutoff || (base && is_asked_for(c, &detail))))
 		*ARRAY_PUSH(c->found.details) = detail;
 }
 
@@ -228,7 +239,10 @@ check_types(const struct profile profiles[SIDES], struct error *error)
 	       fail(error, "cannot compare CS profile with non-CS profile; see prof-layout");
 }
 
-/* Frames match whatever their checksums are, and a profile has kept one shape of each. */
+/*
+ * Clears a record's CFG checksums, so that frames are paired by name alone. That is safe, because
+ * the profile has already kept just one version of each frame.
+ */
 static void
 forget_checksums(struct record *record)
 {

@@ -1,3 +1,4 @@
+/* The overlap of two sample profiles. */
 #ifndef PROF_OVERLAP_SAMPLE_H
 #define PROF_OVERLAP_SAMPLE_H
 
@@ -5,7 +6,10 @@
 #include "profile/profile.h"
 #include "report.h"
 
-/* Uses up two sample profiles to write the whole report. Gives their similarity, from 0 to 1. */
+/*
+ * Writes the whole report, and returns the profiles' similarity, from 0 to 1. It alters their
+ * records, so they can only be freed afterwards.
+ */
 double sample_overlap(struct report *report, struct profile profiles[SIDES],
 		      const struct overlap_options *options, struct error *error);
 

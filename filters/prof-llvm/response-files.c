@@ -1,10 +1,12 @@
-#include "words.h"
+/* Expands the response files (@FILE) in a command line, as LLVM's tools do. */
+#include "response-files.h"
 
 #include <unistd.h>
 
 #include "io/source.h"
 
-enum { MOST_FILES = 1000 }; /* more means that they name each other in a circle */
+/* Response files may name others. Beyond this many, they are taken to form a loop. */
+enum { MAX_RESPONSE_FILES = 1000 };
 
 static bool
 is_space(char c)
@@ -62,7 +64,7 @@ push_file(word_list *stack, const char *path, struct arena *arena, struct error 
 }
 
 bool
-expand_words(word_list *words, char *argv[], struct arena *arena, struct error *error)
+expand_response_files(word_list *words, char *argv[], struct arena *arena, struct error *error)
 {
 	word_list stack = {0};
 	unsigned files = 0;
@@ -72,7 +74,7 @@ expand_words(word_list *words, char *argv[], struct arena *arena, struct error *
 
 		if (word[0] != '@' || access(word + 1, F_OK) != 0)
 			*ARRAY_PUSH(*words) = word;
-		else if (++files > MOST_FILES)
+		else if (++files > MAX_RESPONSE_FILES)
 			error_set(error, "%s: response files name each other without end",
 				  word + 1);
 		else
