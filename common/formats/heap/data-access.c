@@ -1,6 +1,10 @@
 /*
- * Two counts, then the strings that they count: those that records refer to by index, and the cold
- * symbols. The hashes of cold literals follow, and then the records.
+ * Reads and writes the data access profile in an indexed file's heap section. It holds:
+ *
+ *	the number of strings that records refer to by index, and of cold symbols
+ *	a name block with those strings, and then those symbols
+ *	the hashes of cold string literals
+ *	the records
  */
 #include "formats/heap/data-access.h"
 
@@ -12,19 +16,20 @@
 
 typedef ARRAY(struct span) span_list;
 
-/* One block, as of functions' names; but here an empty name counts, and so does an empty block. */
+/* Reads a block of names. Unlike in a list of functions, an empty name or block is significant. */
 static struct span
-read_text(struct cursor *block, struct arena *arena)
+read_text(struct cursor *c, struct arena *arena)
 {
-	const uint64_t size = cur_uleb(block), compressed_size = cur_uleb(block);
-	const struct span stored = cur_span(block, compressed_size ? compressed_size : size);
+	struct name_block block;
 	struct error error = {0};
 	struct buf inflated = {0};
 
-	if (compressed_size && cur_ok(block) && !zlib_inflate(&inflated, stored, size, &error))
-		cur_error(block, "%s", error.text);
+	if (read_name_block(c, &block) && block.is_compressed &&
+	    !zlib_inflate(&inflated, block.stored, block.size, &error))
+		cur_error(c, "%s", error.text);
 
-	const struct span text = arena_span(arena, compressed_size ? buf_view(&inflated) : stored);
+	const struct span text =
+	    arena_span(arena, block.is_compressed ? buf_view(&inflated) : block.stored);
 
 	buf_free(&inflated);
 	return text;
@@ -40,7 +45,7 @@ read_strings(struct heap *heap, struct cursor *c, uint64_t count, span_list *str
 	cur_take(c, padding8(size));
 	for (bool more = size > 0; more && cur_ok(c);) {
 		const size_t left = rest.len;
-		const struct span raw = span_cut(&rest, '\1');
+		const struct span raw = span_cut(&rest, NAME_SEPARATOR);
 
 		name_import(&heap->arena, raw, ARRAY_PUSH(*strings), c->error);
 		more = raw.len < left;
@@ -116,7 +121,7 @@ append_string(struct string_table *table, struct span name)
 		error_set(table->error, "%.*s: a name of data cannot hold the byte 1",
 			  SPAN_BRIEF(name));
 	if (table->count)
-		buf_putc(&table->text, '\1');
+		buf_putc(&table->text, NAME_SEPARATOR);
 	name_decode(&table->text, name);
 	return table->count++;
 }

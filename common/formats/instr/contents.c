@@ -1,3 +1,4 @@
+/* Arranges a profile for the writers of indexed and text files; see contents.h. */
 #include "formats/instr/contents.h"
 
 #include "base/sort.h"
@@ -56,14 +57,18 @@ file_flags(const struct profile *profile)
 	return record_has_flag(format, WORD_TEMPORAL) ? flags | FLAG_TEMPORAL : flags;
 }
 
+/*
+ * Warns of sites that list a size twice and, unless overfull is NULL, of those with too many
+ * values.
+ */
 static void
-check_values(const struct record *record, struct recurring *repeats, struct recurring *crowds)
+check_values(const struct record *record, struct recurring *repeats, struct recurring *overfull)
 {
 	for (unsigned kind = 0; kind < VALUE_KINDS; kind++) {
 		for (struct site_walk site = sites_of(record, kind); site_next(&site);) {
-			if (site.count > VALUES_PER_SITE && crowds)
+			if (site.count > VALUES_PER_SITE && overfull)
 				warn_recurring(
-				    crowds, "%.*s: a site keeps the hottest %d of its %zu values",
+				    overfull, "%.*s: a site keeps the hottest %d of its %zu values",
 				    SPAN_BRIEF(record->name), VALUES_PER_SITE, site.count);
 			for (size_t i = 0; kind == VALUE_MEMOP && i < site.count; i++)
 				if (place_minor(site.values[i].place))
@@ -93,7 +98,10 @@ append(struct contents *contents, struct named_record function)
 	contents->fields += function.record->nfields;
 }
 
-/* The stream's order is nearly right: only escapes, and cs before ir, differ. */
+/*
+ * Sorts the functions into file order. This is seldom needed: the stream's order differs only for
+ * escaped names, and in putting cs records before ir ones.
+ */
 static void
 sort_functions(struct contents *contents)
 {
@@ -121,7 +129,7 @@ add_function(struct contents *contents, const struct record *record, struct aren
 	for (uint32_t i = 0; i < record->nfields; i++)
 		contents->tags |= TAG_BIT(record->fields[i].tag);
 	if (contents_have(contents, TAG_DIVERGENT))
-		contents->tags |= UINT32_C(1) << TAG_UNIFORMITY;
+		contents->tags |= TAG_BIT(TAG_UNIFORMITY);
 	if (name_is_hashed(record->name))
 		return fail(error, "%.*s: a file needs the function's name; see prof-remap --names",
 			    SPAN_BRIEF(record->name));
@@ -154,6 +162,7 @@ gather(struct contents *contents, struct profile *profile, const struct write_op
 	return !failed(error);
 }
 
+/* Starts again with a copy of the profile whose static functions have this separator. */
 static bool
 gather_respelled(struct contents *contents, char separator, const struct write_options *options,
 		 struct error *error)
@@ -172,13 +181,13 @@ gather_respelled(struct contents *contents, char separator, const struct write_o
 static void
 warn_of_values(const struct contents *contents, const struct write_options *options)
 {
-	struct recurring repeats = {.what = "repeated sizes"}, crowds = {.what = "crowded sites"};
+	struct recurring repeats = {.what = "repeated sizes"}, overfull = {.what = "crowded sites"};
 
 	for (size_t i = 0; i < contents->with_fields.len; i++)
 		check_values(contents->with_fields.items[i], &repeats,
-			     options->first ? NULL : &crowds);
+			     options->first ? NULL : &overfull);
 	recurring_finish(&repeats);
-	recurring_finish(&crowds);
+	recurring_finish(&overfull);
 }
 
 bool

@@ -1,4 +1,7 @@
-/* What the writers of indexed and text files share: a profile, arranged as a file holds it. */
+/*
+ * The first step of writing an indexed or text file: collecting a profile's functions in the order
+ * that files have them, and noting which features they use.
+ */
 #ifndef FORMATS_INSTR_CONTENTS_H
 #define FORMATS_INSTR_CONTENTS_H
 
@@ -8,23 +11,26 @@
 struct named_record {
 	struct span raw_name;
 	const struct record *record;
-	bool has_new_name; /* not that of the one before */
+	bool has_new_name; /* the function before it has another name */
 };
 
 struct contents {
-	struct profile *profile; /* the one given, or a copy with its static functions respelled */
+	struct profile *profile; /* the caller's, or a copy with static functions respelled */
 	bool owns_profile;
 	uint64_t flags;
 	struct toolchain toolchain;
-	ARRAY(struct named_record) functions;	  /* by raw name, then by hash */
+	ARRAY(struct named_record) functions;	  /* sorted by unescaped name, then by hash */
 	ARRAY(const struct record *) with_fields; /* the few functions that may have values */
 	struct reservoir reservoir;
-	size_t name_bytes, counters, fields; /* of all the functions */
+	size_t name_bytes, counters, fields; /* totals over all the functions */
 	bool is_out_of_order, has_binary_ids, has_vtable_names;
-	uint64_t tags; /* those that any function has, a bit each */
+	uint64_t tags; /* has TAG_BIT(tag) set if any function has a field with that tag */
 };
 
-/* Fails on a function that no file can hold. Free it either way. */
+/*
+ * Fills contents, and fails on a function that no file can hold. Call contents_free afterwards even
+ * if it fails.
+ */
 bool contents_gather(struct contents *contents, struct profile *profile,
 		     const struct write_options *options, enum file_form form, struct error *error);
 void contents_free(struct contents *contents);
@@ -35,10 +41,13 @@ contents_have(const struct contents *contents, enum tag tag)
 	return contents->tags >> tag & 1;
 }
 
-/* The first counter as a file has it, where it also stands for a pseudo count. */
+/* Returns the first counter as files store it: a pseudo count is a value above COUNTER_MAX. */
 uint64_t first_counter(const struct record *record);
 
-/* Walks the sites of one kind of value in a record. */
+/*
+ * An iterator over a record's value sites of one kind. Start it with sites_of, and call site_next
+ * before each site.
+ */
 struct site_walk {
 	const struct field *values; /* of the current site, hottest first */
 	size_t count;
@@ -51,7 +60,7 @@ struct site_walk {
 struct site_walk sites_of(const struct record *record, unsigned kind);
 bool site_next(struct site_walk *walk);
 
-/* A line of the text format, or of show. */
+/* Appends a line that ends in a number, as the text format and show both have many. */
 static inline void
 put_number(struct buf *out, const char *before, uint64_t number)
 {

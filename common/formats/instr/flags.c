@@ -1,3 +1,4 @@
+/* Converts between the flags of a file and the stream's format record; see flags.h. */
 #include "formats/instr/flags.h"
 
 #include <inttypes.h>
@@ -50,8 +51,9 @@ flags_of_type(struct type type)
 }
 
 /*
- * A sum keeps only the newest release of its inputs. So a raw version is named as well if its
- * releases are too old for some of the indexed versions that may be chosen.
+ * Summing format records keeps only the newest LLVM release among them. So an input from an old
+ * release also gets a raw-N flag, which survives the sum. The writer can then warn if that release
+ * could not read its output.
  */
 void
 import_flags(const struct import *import, uint64_t flags, struct origin origin)

@@ -1,4 +1,7 @@
-/* The version word of raw and indexed files, and the format record that stands for it. */
+/*
+ * The version word of raw and indexed files holds the version in its low half and these flags in
+ * its high half. This module converts between that word and the stream's format record.
+ */
 #ifndef FORMATS_INSTR_FLAGS_H
 #define FORMATS_INSTR_FLAGS_H
 
@@ -15,16 +18,19 @@
 #define FLAG_HEAP (UINT64_C(1) << 62)
 #define FLAG_TEMPORAL (UINT64_C(1) << 63)
 
-/* On a format record: the file takes traces; it has hashes with the CS bit but no CS flag. */
+/*
+ * Flags of a format record. "temporal" says that the file can hold traces. "no-cs" says that some
+ * hashes have the context-sensitive (CS) bit although the file lacked FLAG_CS.
+ */
 #define WORD_TEMPORAL "temporal"
 #define WORD_NO_CS "no-cs"
-#define WORD_RAW "raw-" /* a version follows */
+#define WORD_RAW "raw-" /* followed by the version of a raw input */
 
 #define INDEXED_MAGIC \
 	"\xff"        \
 	"lprofi\x81"
 
-/* The indexed versions that brought something new. */
+/* The first indexed version that has each feature. */
 enum {
 	INDEXED_MANY_HASHES = 2,
 	INDEXED_VALUES = 3,
@@ -35,7 +41,7 @@ enum {
 	INDEXED_TRACES = 10,
 	INDEXED_BITMAPS = 11,
 	INDEXED_VTABLES = 12,
-	INDEXED_UNIFORMITY = 14, /* it also packs the bytes of bitmaps */
+	INDEXED_UNIFORMITY = 14, /* this version also stores bitmaps as bytes, not words */
 	INDEXED_NEWEST = 14,
 };
 
@@ -45,19 +51,22 @@ bool check_flags(const struct cursor *at, uint64_t word);
 struct type type_of_flags(uint64_t flags);
 uint64_t flags_of_type(struct type type);
 
-/* What a file tells of the toolchain that wrote it. A part that it does not tell is 0. */
+/* What a file reveals about the toolchain that wrote it. An unknown member is 0. */
 struct origin {
-	unsigned llvm; /* the oldest release that can have */
+	unsigned llvm; /* the oldest release that could have written the file */
 	unsigned raw_version;
 };
 
-/* Puts the format record of a file. */
+/* Emits the format record of a file that has these flags. */
 void import_flags(const struct import *import, uint64_t flags, struct origin origin);
 
-/* The least N among a format record's flags raw-N, or 0 if it has none. */
+/* Returns the lowest N among a format record's raw-N flags, or 0 if it has none. */
 unsigned oldest_raw_version(const struct record *format);
 
-/* Call it after the records, if any was cs: says so if the file's flags did not. */
+/*
+ * Emits a format record with the no-cs flag, unless flags has FLAG_CS. A reader calls this at the
+ * end of a file in which it found context-sensitive functions.
+ */
 void import_stray_cs(const struct import *import, uint64_t flags);
 
 #endif

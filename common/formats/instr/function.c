@@ -1,3 +1,4 @@
+/* Turns a function that a reader has decoded into a record, and reads binary value data. */
 #include "formats/instr/function.h"
 
 #include <inttypes.h>
@@ -44,7 +45,10 @@ add_bitmap(struct function *function)
 	buf_free(&digits);
 }
 
-/* The stream lists the clear bits, so that a sum calls uniform only what was so in every run. */
+/*
+ * Adds a field for each counter whose uniformity bit is clear. The stream lists these divergent
+ * counters so that, in a sum, a counter is uniform only if it was so in every run.
+ */
 static void
 add_uniformity(struct function *function)
 {
@@ -179,6 +183,7 @@ read_values(struct cursor *c, uint32_t sites[VALUE_KINDS], value_list *values)
 				      cur_left(&block)));
 }
 
+/* Numbers the repeats in one site. It compares all pairs of a few values, and sorts many. */
 static void
 number_site(struct value *values, size_t count)
 {

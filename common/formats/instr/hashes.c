@@ -1,9 +1,13 @@
+/* Tells short function hashes from full ones; see hashes.h. */
 #include "formats/instr/hashes.h"
 
-/* One full hash in 16 looks short, so three look short together once in 4096 programs. */
+/* One full hash in 16 looks short by chance, so three all do only once in 4096 programs. */
 enum { SEVERAL = 3 };
 
-/* Rust's older mangling ends in "17h", 16 digits and "E". Its newer one starts with "_R". */
+/*
+ * Recognises Rust's manglings. The older ends in "17h", 16 digits and "E"; the newer starts with
+ * "_R".
+ */
 static bool
 is_rust_symbol(struct span name)
 {
@@ -18,8 +22,9 @@ is_rust_symbol(struct span name)
 }
 
 /*
- * Clang hashes a function of up to ten branches by listing their kinds, six bits each, and no kind
- * is 0 or reaches 32. An MD5 seldom looks like such a list, or like a number that a person typed.
+ * Guesses whether a hash is an MD5. Clang hashes a function of up to ten branches by packing their
+ * kinds into six bits each, and every kind is from 1 to 31. An MD5 seldom looks like that, and is
+ * seldom as small as a number that a person would type.
  */
 static bool
 is_md5(uint64_t hash)
@@ -37,7 +42,7 @@ is_md5(uint64_t hash)
 void
 hash_evidence_add(struct hash_evidence *evidence, struct span name, uint64_t hash)
 {
-	/* Rust hashes in its own way, whatever its release of LLVM. */
+	/* Rust has its own hashes, which say nothing about its release of LLVM. */
 	if (!is_md5(hash) || is_rust_symbol(name))
 		return;
 	if (hash >> 60)
@@ -46,7 +51,7 @@ hash_evidence_add(struct hash_evidence *evidence, struct span name, uint64_t has
 		evidence->short_hashes++;
 }
 
-/* Chance gives one short hash for 15 full ones. Twice that, and a margin, is not chance. */
+/* Chance gives one short hash for every 15 full ones. Require twice that, plus a margin. */
 bool
 has_short_hashes(struct hash_evidence evidence)
 {

@@ -1,3 +1,4 @@
+/* Reads the header and summaries of an indexed file, and finds its sections. */
 #include "formats/instr/indexed-parts.h"
 
 static bool

@@ -1,4 +1,7 @@
-/* The parts of an indexed file as they are stored, for its reader and for a skim. */
+/*
+ * Decodes the parts of an indexed file without making records of them. Both indexed-read.c and
+ * presum/ build on this.
+ */
 #ifndef FORMATS_INSTR_INDEXED_PARTS_H
 #define FORMATS_INSTR_INDEXED_PARTS_H
 
@@ -7,22 +10,24 @@
 #include "base/bounds.h"
 #include "formats/instr/indexed.h"
 
-/* All that precedes the functions. */
+/* The header and the summaries, which come before the functions. */
 struct indexed_head {
 	unsigned version;
-	uint64_t flags; /* with the version */
+	uint64_t flags; /* the whole version word, whose low half is the version */
 	uint64_t offsets[PARTS];
-	uint64_t summaries[2][SUMMARY_FIELDS]; /* plain and CS */
+	/* the plain summary, then the context-sensitive one */
+	uint64_t summaries[2][SUMMARY_FIELDS];
 };
 
 bool indexed_read_head(struct cursor *file, struct indexed_head *head);
 
-/* A cursor over a section that starts with its size; empty for the offset 0. */
+/* Returns a cursor over a section that starts with its size. Offset 0 gives an empty one. */
 struct cursor indexed_sized_part(const struct cursor *file, uint64_t offset, const char *section);
 
+/* One function, as spans of the file's bytes. */
 struct stored_function {
 	uint64_t hash;
-	struct span counters; /* a word for each */
+	struct span counters; /* 8 bytes for each counter */
 	struct span bitmap;
 	size_t bitmap_stride; /* before version 14, each byte of a bitmap takes a word */
 	struct span uniformity;
@@ -38,7 +43,7 @@ take_packed_bytes(struct cursor *c, const char *what)
 	return bytes;
 }
 
-/* Takes a function as far as its values. */
+/* Reads one function up to its value data, and leaves the cursor there. */
 static inline bool
 indexed_take_function(struct cursor *c, unsigned version, struct stored_function *f)
 {
@@ -60,7 +65,10 @@ indexed_take_function(struct cursor *c, unsigned version, struct stored_function
 	return cur_ok(c);
 }
 
-/* Whether an item is, as most are, one function with nothing but counters. From version 3 on. */
+/*
+ * A shortcut for the usual item of the hash table: one function with counters and nothing else.
+ * Returns whether data is such an item, and if so fills f. It needs version 3 or later.
+ */
 static inline bool
 indexed_is_plain_function(struct span data, unsigned version, struct stored_function *f)
 {
@@ -81,6 +89,7 @@ indexed_is_plain_function(struct span data, unsigned version, struct stored_func
 	       (tail < 16 || load_le64(end - 16) == 0) && (tail < 24 || load_le64(end - 24) == 0);
 }
 
+/* Appends the function's bitmap, without the padding that older versions give each byte. */
 static inline void
 stored_bitmap_put(struct buf *bytes, const struct stored_function *f)
 {

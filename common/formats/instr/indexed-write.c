@@ -1,24 +1,26 @@
+/* Writes an indexed profile. indexed.h describes the file. */
 #include "formats/instr/indexed.h"
 
 #include "base/sort.h"
 #include "formats/heap/indexed.h"
 #include "formats/instr/contents.h"
 #include "formats/instr/function.h"
-#include "formats/instr/sections.h"
-#include "formats/instr/survey.h"
+#include "formats/instr/indexed-version.h"
+#include "formats/instr/prepass.h"
 #include "formats/shared/disk-table.h"
 #include "formats/shared/name-block.h"
 #include "stream/name.h"
 
+/* Where the header holds the offsets of the parts. */
 enum { OFFSETS_AT = 32 };
 
-struct writing {
+struct indexed_writer {
 	const struct write_options *options;
 	struct contents contents;
 	unsigned version;
-	struct survey survey;
+	struct prepass prepass;
 	struct output *out;
-	struct buf *file; /* its buffer */
+	struct buf *file; /* the buffer of out */
 };
 
 static void
@@ -102,7 +104,9 @@ put_bitmap(struct buf *file, const struct field *bitmap, unsigned version)
 	}
 }
 
-/* Every counter has a bit, which is set unless it is divergent. So are the spare bits. */
+/*
+ * Writes a bit for each counter, clear if it is divergent. The spare bits of the last byte are set.
+ */
 static void
 put_uniformity(struct buf *file, const struct record *record)
 {
@@ -143,12 +147,13 @@ put_function(struct buf *file, const struct record *record, unsigned version)
 	put_values(file, record, version);
 }
 
+/* Writes one item of the hash table: a name and all its functions. Returns the name's length. */
 static size_t
-put_name(void *context, size_t item, struct buf *file)
+put_item(void *context, size_t item, struct buf *file)
 {
-	const struct writing *w = context;
+	const struct indexed_writer *w = context;
 	const struct named_record *functions = w->contents.functions.items;
-	const size_t *start = &w->survey.name_starts.items[item];
+	const size_t *start = &w->prepass.name_starts.items[item];
 
 	buf_put(file, functions[start[0]].raw_name);
 	for (size_t i = start[0]; i < start[1]; i++)
@@ -157,10 +162,10 @@ put_name(void *context, size_t item, struct buf *file)
 }
 
 static void
-look_ahead(void *context, size_t soon, size_t later)
+prefetch_items(void *context, size_t soon, size_t later)
 {
-	const struct writing *w = context;
-	const size_t *starts = w->survey.name_starts.items;
+	const struct indexed_writer *w = context;
+	const size_t *starts = w->prepass.name_starts.items;
 
 	PREFETCH(&w->contents.functions.items[starts[later]]);
 	prefetch_record(w->contents.functions.items[starts[soon]].record);
@@ -169,19 +174,19 @@ look_ahead(void *context, size_t soon, size_t later)
 static uint64_t
 drain(void *context)
 {
-	struct output *out = ((struct writing *)context)->out;
+	struct output *out = ((struct indexed_writer *)context)->out;
 
 	output_drain(out);
 	return out->sent;
 }
 
 static uint64_t
-offset_in_file(const struct writing *w)
+offset_in_file(const struct indexed_writer *w)
 {
 	return w->out->sent + w->file->len;
 }
 
-/* Starts a section with room for its size, which end_sized fills in. */
+/* Starts a section with room for its size, which end_sized fills in later. */
 static size_t
 begin_sized(struct buf *file)
 {
@@ -197,7 +202,7 @@ end_sized(struct buf *file, size_t start)
 }
 
 static void
-put_binary_ids(struct writing *w)
+put_binary_ids(struct indexed_writer *w)
 {
 	const size_t start = begin_sized(w->file);
 
@@ -213,7 +218,9 @@ put_binary_ids(struct writing *w)
 	end_sized(w->file, start);
 }
 
-/* Those that are listed, and those that any value names. */
+/*
+ * Joins the names of all vtables, from vtable records and from values, sorted and without repeats.
+ */
 static void
 join_vtable_names(const struct profile *profile, bool has_values, struct buf *joined,
 		  struct error *error)
@@ -240,14 +247,14 @@ join_vtable_names(const struct profile *profile, bool has_values, struct buf *jo
 			error_set(error, "%.*s: a vtable's name cannot be empty or hold the byte 1",
 				  SPAN_BRIEF(*name));
 		if (joined->len)
-			buf_putc(joined, '\1');
+			buf_putc(joined, NAME_SEPARATOR);
 		name_decode(joined, *name);
 	}
 	free(names.items);
 }
 
 static void
-put_vtable_names(struct writing *w, struct error *error)
+put_vtable_names(struct indexed_writer *w, struct error *error)
 {
 	const size_t start = begin_sized(w->file);
 	struct buf joined = {0};
@@ -262,7 +269,7 @@ put_vtable_names(struct writing *w, struct error *error)
 }
 
 static void
-put_traces(struct writing *w)
+put_traces(struct indexed_writer *w)
 {
 	const struct reservoir *reservoir = &w->contents.reservoir;
 
@@ -278,21 +285,25 @@ put_traces(struct writing *w)
 	}
 }
 
-/* A heap section needs the file held from its first byte on, and a pipe needs the header first. */
+/*
+ * Writes the summaries and the functions. The output is sent as it grows if the header can be
+ * patched afterwards. Otherwise, as for a pipe, the whole file stays in the buffer. It also stays
+ * if there is heap data, whose writer takes positions in the buffer for file offsets.
+ */
 static bool
-put_functions(struct writing *w, uint64_t flags, uint64_t *index_offset, struct error *error)
+put_functions(struct indexed_writer *w, uint64_t flags, uint64_t *index_offset, struct error *error)
 {
 	const struct contents *c = &w->contents;
 	const bool drains = output_can_patch(w->out) && !(flags & FLAG_HEAP);
 
-	survey_make(&w->survey, c);
+	prepass_run(&w->prepass, c);
 
-	const struct disk_items items = {w->survey.ids, w->survey.name_starts.len, put_name, w,
-					 look_ahead,	drains ? drain : NULL};
+	const struct disk_items items = {w->prepass.ids, w->prepass.name_starts.len, put_item, w,
+					 prefetch_items, drains ? drain : NULL};
 
-	put_summary(w->file, &w->survey.summaries[0]);
+	put_summary(w->file, &w->prepass.summaries[0]);
 	if (flags & FLAG_CS)
-		put_summary(w->file, &w->survey.summaries[1]);
+		put_summary(w->file, &w->prepass.summaries[1]);
 	if (!drains)
 		buf_reserve(w->file, c->name_bytes + c->functions.len * 88 + c->counters * 8 +
 					 c->fields * 24);
@@ -300,7 +311,7 @@ put_functions(struct writing *w, uint64_t flags, uint64_t *index_offset, struct 
 }
 
 static bool
-put_file(struct writing *w, struct error *error)
+put_file(struct indexed_writer *w, struct error *error)
 {
 	uint64_t flags = w->contents.flags, offsets[PARTS] = {0};
 
@@ -343,12 +354,12 @@ bool
 indexed_write(struct profile *profile, const struct write_options *options, struct output *out,
 	      struct error *error)
 {
-	struct writing w = {.options = options, .out = out, .file = &out->buf};
+	struct indexed_writer w = {.options = options, .out = out, .file = &out->buf};
 	bool ok = contents_gather(&w.contents, profile, options, FORM_INDEXED, error) &&
 		  choose_indexed_version(&w.contents, options, &w.version, error) &&
 		  put_file(&w, error);
 
 	contents_free(&w.contents);
-	survey_free(&w.survey);
+	prepass_free(&w.prepass);
 	return ok;
 }

@@ -1,7 +1,8 @@
 /*
- * The indexed profile, which compilers read. All of it is little-endian:
+ * The indexed profile (.profdata), which compilers read. It is little-endian, and holds:
  *
- *	header, summary, CS summary, functions (formats/disk-table.h),
+ *	header, summary, context-sensitive (CS) summary,
+ *	functions (a hash table; see formats/shared/disk-table.h),
  *	heap data, binary ids, vtable names, traces
  */
 #ifndef FORMATS_INSTR_INDEXED_H
@@ -10,10 +11,13 @@
 #include "formats/instr/flags.h"
 #include "formats/shared/format.h"
 
-/* The offsets that follow the magic, the version, an unused word and the kind of hash. */
+/*
+ * The header has the magic number, the version word, an unused word and the kind of hash, and then
+ * the file offsets of these parts.
+ */
 enum indexed_part { PART_INDEX, PART_HEAP, PART_BINARY_IDS, PART_TRACES, PART_VTABLES, PARTS };
 
-/* How many of them a version has. */
+/* Returns how many offsets the header of a version has. */
 static inline unsigned
 indexed_parts(unsigned version)
 {
@@ -31,7 +35,10 @@ enum {
 	SUMMARY_FIELDS
 };
 
-/* LLVM goes by the hash alone, so some front-end functions are in neither stored summary. */
+/*
+ * Returns which summary counts a function. LLVM looks only at this bit of the hash, so a front-end
+ * function that has it by chance is in no summary that the file stores.
+ */
 static inline bool
 is_in_cs_summary(uint64_t hash)
 {

@@ -10,8 +10,12 @@ libprof_a_SOURCES += \
 	common/formats/instr/indexed-parts.c \
 	common/formats/instr/indexed-parts.h \
 	common/formats/instr/indexed-read.c \
+	common/formats/instr/indexed-version.c \
+	common/formats/instr/indexed-version.h \
 	common/formats/instr/indexed-write.c \
 	common/formats/instr/indexed.h \
+	common/formats/instr/prepass.c \
+	common/formats/instr/prepass.h \
 	common/formats/instr/sections.c \
 	common/formats/instr/sections.h \
 	common/formats/instr/show-function.c \
@@ -20,8 +24,6 @@ libprof_a_SOURCES += \
 	common/formats/instr/show.h \
 	common/formats/instr/static-names.c \
 	common/formats/instr/static-names.h \
-	common/formats/instr/survey.c \
-	common/formats/instr/survey.h \
 	common/formats/instr/text-read.c \
 	common/formats/instr/text-write.c \
 	common/formats/instr/text.h \

@@ -1,3 +1,4 @@
+/* Prints one function, and the statistics of value sites, as llvm-profdata show does. */
 #include "formats/instr/show-function.h"
 
 #include <inttypes.h>
@@ -6,17 +7,18 @@
 #include "formats/instr/function.h"
 #include "stream/name.h"
 
-/* In the order in which they are shown. */
+/* The headings for each kind of value, in the order in which the kinds are shown. */
 static const struct {
 	unsigned kind;
 	const char *sites, *results, *statistics;
-} kinds[VALUE_KINDS] = {
+} kinds[] = {
     {VALUE_ICALL, "    Indirect Call Site Count: ", "    Indirect Target Results:\n",
      "indirect call sites"},
     {VALUE_VTABLE, "    Number of instrumented vtables: ", "    VTable Results:\n", "vtable"},
     {VALUE_MEMOP, "    Number of Memory Intrinsics Calls: ", "    Memory Intrinsic Size Results:\n",
      "memory intrinsic calls sizes"},
 };
+_Static_assert(COUNT_OF(kinds) == VALUE_KINDS, "every kind of value needs headings");
 
 static bool
 is_wanted(const struct instr_write_options *o, unsigned kind)
@@ -65,7 +67,7 @@ put_site(struct buf *out, const struct site_walk *site)
 	}
 }
 
-/* Most functions never ran. Writes whole words, up to 8 bytes past the end. */
+/* Prints count zeros quickly, as most functions never ran. It may write 8 bytes past the end. */
 static char *
 print_zeros(char *to, uint32_t count)
 {
@@ -74,7 +76,7 @@ print_zeros(char *to, uint32_t count)
 	return to + count * (size_t)3;
 }
 
-/* A front-end function's first counter has a line of its own. */
+/* Prints the block counts. A front-end function's first counter was printed already. */
 static void
 put_counts(struct buf *out, const struct record *record, uint64_t largest)
 {

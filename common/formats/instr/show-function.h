@@ -1,16 +1,16 @@
-/* The part of show that describes one function, and the statistics of the values it met. */
+/* The part of llvm-profdata show that prints one function, and the statistics of its values. */
 #ifndef FORMATS_INSTR_SHOW_FUNCTION_H
 #define FORMATS_INSTR_SHOW_FUNCTION_H
 
 #include "formats/shared/format.h"
 
-/* Starts zeroed. */
+/* Statistics of the value sites of one kind. Start with it zeroed. */
 struct value_statistics {
 	uint64_t sites, sites_with_values, values;
-	ARRAY(uint64_t) histogram; /* the sites that have 1, 2, ... values */
+	ARRAY(uint64_t) histogram; /* item i counts the sites that have i + 1 values */
 };
 
-/* largest is the record's heat. */
+/* Prints a function, and adds its value sites to statistics. largest is its record_heat. */
 void show_function(struct buf *out, const struct record *record, uint64_t largest,
 		   const struct instr_write_options *options,
 		   struct value_statistics statistics[VALUE_KINDS]);

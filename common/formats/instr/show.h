@@ -1,4 +1,7 @@
-/* What llvm-profdata show prints of counters. It describes records as they come, unsummed. */
+/*
+ * The report that llvm-profdata show prints for an instrumentation profile. It describes records
+ * one by one as they arrive, without summing them.
+ */
 #ifndef FORMATS_INSTR_SHOW_H
 #define FORMATS_INSTR_SHOW_H
 
@@ -8,10 +11,10 @@ struct instr_show;
 
 struct instr_show *instr_show_new(const struct write_options *options, struct output *out);
 
-/* Takes any record or comment, and returns whether it was of the instrumentation family. */
+/* Adds any record or comment to the report. Returns whether it is instrumentation data. */
 bool instr_show_add(struct instr_show *show, const struct record *record);
 
-/* Prints what follows the functions. */
+/* Prints the totals and the other sections that follow the functions. */
 bool instr_show_finish(struct instr_show *show, struct error *error);
 
 void instr_show_free(struct instr_show *show);

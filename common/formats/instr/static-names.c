@@ -1,6 +1,9 @@
+/* Finds and changes the separator in the names of static functions; see static-names.h. */
 #include "formats/instr/static-names.h"
 
-/* A source file has a dot or a slash in its name, unless it is standard input or unknown. */
+/*
+ * Guesses whether text names a source file: it has a dot or a slash, or is like "<stdin>" or "-".
+ */
 static bool
 is_file_name(struct span text)
 {
@@ -9,8 +12,9 @@ is_file_name(struct span text)
 }
 
 /*
- * The separator is the last colon, since a Windows path has one too. But an Objective-C method,
- * -[Class with:colons:], has its own, and two colons together belong to a demangled name.
+ * Finds the colon that ends the file name. It is the last one, since a Windows path has a colon
+ * too. Colons in an Objective-C method, as in -[Class with:colons:], are ignored, and so is the
+ * "::" of a demangled name.
  */
 static size_t
 find_colon(struct span name)

@@ -1,3 +1,4 @@
+/* Reads LLVM's text form of an instrumentation profile, and emits its records. */
 #include "formats/instr/text.h"
 
 #include <inttypes.h>
@@ -9,17 +10,18 @@
 #include "formats/shared/format.h"
 #include "stream/name.h"
 
-struct text {
+struct text_reader {
 	struct import *import;
-	struct span line; /* the next that is neither blank nor a comment; empty at the end */
-	uint64_t number;  /* of that line */
+	struct span line; /* the current line, never blank or a comment; empty at the end */
+	uint64_t number;  /* the number of that line */
 	bool after_blank; /* a blank line came before it */
 	uint64_t flags;
 	struct function function;
 };
 
+/* Moves to the next line that is neither blank nor a comment. */
 static void
-advance(struct text *t)
+advance(struct text_reader *t)
 {
 	t->after_blank = false;
 	while (source_line(t->import->source, &t->line, t->import->error)) {
@@ -32,7 +34,7 @@ advance(struct text *t)
 }
 
 static bool
-expected(const struct text *t, const char *what)
+expected(const struct text_reader *t, const char *what)
 {
 	if (t->line.len == 0)
 		return fail_as(t->import->error, PROBLEM_CUT,
@@ -40,9 +42,12 @@ expected(const struct text *t, const char *what)
 	return fail(t->import->error, "expected %s, found '%.*s'", what, SPAN_BRIEF(t->line));
 }
 
-/* Gives the class of the line that was just refused, unless the trouble is a lack of lines. */
+/*
+ * Sets the kind of problem for a line that was just refused, and returns false. At the end of the
+ * file, the problem remains that the file is cut short.
+ */
 static bool
-classify(const struct text *t, enum problem problem)
+classify(const struct text_reader *t, enum problem problem)
 {
 	if (t->line.len)
 		t->import->error->problem = problem;
@@ -50,7 +55,8 @@ classify(const struct text *t, enum problem problem)
 }
 
 static bool
-take_number(struct text *t, const char *what, uint64_t least, uint64_t most, uint64_t *number)
+take_number(struct text_reader *t, const char *what, uint64_t least, uint64_t most,
+	    uint64_t *number)
 {
 	if (!parse_decimal(span_trim(t->line), number) || *number < least || *number > most)
 		return expected(t, what);
@@ -58,9 +64,9 @@ take_number(struct text *t, const char *what, uint64_t least, uint64_t most, uin
 	return true;
 }
 
-/* For hashes and bitmaps, which may be hexadecimal. */
+/* Like take_number, but accepts other bases, since hashes and bitmaps may be hexadecimal. */
 static bool
-take_integer(struct text *t, const char *what, uint64_t most, uint64_t *number)
+take_integer(struct text_reader *t, const char *what, uint64_t most, uint64_t *number)
 {
 	if (!parse_integer(span_trim(t->line), number) || *number > most)
 		return expected(t, what);
@@ -68,9 +74,9 @@ take_integer(struct text *t, const char *what, uint64_t most, uint64_t *number)
 	return true;
 }
 
-/* The name outlives its line. */
+/* Escapes a name and copies it to the function's arena, because its line will be overwritten. */
 static bool
-keep_name(struct text *t, struct span raw, struct span *name)
+keep_name(struct text_reader *t, struct span raw, struct span *name)
 {
 	struct arena *arena = &t->function.arena;
 
@@ -81,7 +87,7 @@ keep_name(struct text *t, struct span raw, struct span *name)
 }
 
 static bool
-read_trace(struct text *t, struct buf *key)
+read_trace(struct text_reader *t, struct buf *key)
 {
 	uint64_t weight;
 
@@ -105,7 +111,7 @@ read_trace(struct text *t, struct buf *key)
 }
 
 static bool
-read_traces(struct text *t)
+read_traces(struct text_reader *t)
 {
 	uint64_t kept = 0, seen = 0;
 	struct buf key = {0};
@@ -121,7 +127,7 @@ read_traces(struct text *t)
 }
 
 static bool
-read_flag(struct text *t)
+read_flag(struct text_reader *t)
 {
 	static const struct {
 		const char *word;
@@ -148,9 +154,9 @@ read_flag(struct text *t)
 	return expected(t, "a header flag such as :ir, :csir or :entry_first");
 }
 
-/* "$8" starts a bitmap, but "$s4main" is the next function. */
+/* Reads the bitmap, if there is one. "$8" starts a bitmap, but "$s4main" names a Swift function. */
 static bool
-read_bitmap(struct text *t)
+read_bitmap(struct text_reader *t)
 {
 	struct span rest = t->line;
 	uint64_t size, byte;
@@ -173,7 +179,7 @@ read_bitmap(struct text *t)
 }
 
 static bool
-read_value(struct text *t, struct value *value)
+read_value(struct text_reader *t, struct value *value)
 {
 	size_t colon = span_find_last(t->line, ':');
 	struct span target = {t->line.ptr, colon};
@@ -194,7 +200,7 @@ read_value(struct text *t, struct value *value)
 }
 
 static bool
-read_values_of_kind(struct text *t)
+read_values_of_kind(struct text_reader *t)
 {
 	struct function *f = &t->function;
 	uint64_t kind, sites, count;
@@ -220,9 +226,9 @@ read_values_of_kind(struct text *t)
 	return true;
 }
 
-/* A number here can only be how many kinds of value follow. */
+/* Reads the value data, if there is any. It starts with a number, where a function has a name. */
 static bool
-read_text_values(struct text *t)
+read_text_values(struct text_reader *t)
 {
 	uint64_t kinds;
 
@@ -239,7 +245,7 @@ read_text_values(struct text *t)
 }
 
 static bool
-read_body(struct text *t)
+read_body(struct text_reader *t)
 {
 	struct function *f = &t->function;
 	uint64_t count;
@@ -256,7 +262,7 @@ read_body(struct text *t)
 }
 
 static bool
-read_function(struct text *t)
+read_function(struct text_reader *t)
 {
 	struct function *f = &t->function;
 
@@ -278,9 +284,9 @@ read_function(struct text *t)
 	return true;
 }
 
-/* A blank line comes between functions, so that is where reading can go on. */
+/* Reads all the functions. After a bad one, a salvage resumes at the next blank line. */
 static bool
-read_functions(struct text *t)
+read_functions(struct text_reader *t)
 {
 	while (t->line.len) {
 		uint64_t first_line = t->number;
@@ -301,7 +307,7 @@ read_functions(struct text *t)
 static bool
 instr_text_read(struct import *import)
 {
-	struct text t = {.import = import};
+	struct text_reader t = {.import = import};
 	bool has_flags = false, ok = true;
 
 	for (advance(&t); ok && span_starts(t.line, SPAN(":")); has_flags = true)
@@ -313,7 +319,7 @@ instr_text_read(struct import *import)
 	return ok;
 }
 
-/* A header flag, or a name and a hash, or nothing but comments. */
+/* Accepts text that starts with a header flag, or with a name and a hash, or has only comments. */
 static bool
 instr_text_sniff(struct span head)
 {

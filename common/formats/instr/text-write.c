@@ -1,3 +1,4 @@
+/* Writes LLVM's text form of an instrumentation profile, and warns of what it cannot hold. */
 #include "formats/instr/text.h"
 
 #include "formats/instr/contents.h"
@@ -23,9 +24,10 @@ put_value(struct buf *out, const struct field *value, struct text_targets target
 static void
 put_values(struct buf *out, const struct record *record, struct text_targets targets)
 {
-	static const char *const headings[VALUE_KINDS] = {
-	    "# ValueKind = IPVK_IndirectCallTarget:\n", "# ValueKind = IPVK_MemOPSize:\n",
-	    "# ValueKind = IPVK_VTableTarget:\n"};
+	static const char *const headings[] = {"# ValueKind = IPVK_IndirectCallTarget:\n",
+					       "# ValueKind = IPVK_MemOPSize:\n",
+					       "# ValueKind = IPVK_VTableTarget:\n"};
+	_Static_assert(COUNT_OF(headings) == VALUE_KINDS, "every kind of value needs a heading");
 	unsigned kinds = 0;
 
 	for (unsigned kind = 0; kind < VALUE_KINDS; kind++)
@@ -91,7 +93,10 @@ put_header(struct buf *out, uint64_t flags)
 		buf_puts(out, "# Instrument block coverage\n:single_byte_coverage\n");
 }
 
-/* Text leaves out a function that is known only by its MD5, and so a trace that has no others. */
+/*
+ * Drops the traces in which every function is known only by its MD5. Text cannot name such
+ * functions, so these traces would be empty.
+ */
 static void
 drop_nameless_traces(struct reservoir *reservoir)
 {
@@ -129,7 +134,7 @@ put_traces(struct output *out, const struct reservoir *reservoir)
 	buf_putc(&out->buf, '\n');
 }
 
-struct checking {
+struct name_check {
 	const struct write_options *options;
 	struct buf raw;
 	struct error *error;
@@ -137,7 +142,7 @@ struct checking {
 	bool loses_names;
 };
 
-/* Whether the line would be taken for the size of a bitmap, or a number of kinds of value. */
+/* Returns whether a reader would take the line for a bitmap's size or the start of value data. */
 static bool
 is_number_line(struct span line)
 {
@@ -148,6 +153,7 @@ is_number_line(struct span line)
 	return parse_decimal(span_trim(line), &number);
 }
 
+/* Returns whether a reader would get this name back unchanged from a text file. */
 static bool
 reads_back(struct span raw, const struct record *record, enum name_role role,
 	   const struct write_options *options)
@@ -166,7 +172,7 @@ reads_back(struct span raw, const struct record *record, enum name_role role,
 static struct span
 check_name(void *context, struct span name, enum name_role role)
 {
-	struct checking *c = context;
+	struct name_check *c = context;
 
 	if (name_is_hashed(name))
 		c->loses_names = c->loses_names || name_id(name) != 0;
@@ -176,7 +182,10 @@ check_name(void *context, struct span name, enum name_role role)
 	return name;
 }
 
-/* Older releases refuse text that has :single_byte_coverage. The newest is assumed if in doubt. */
+/*
+ * Returns whether to write :single_byte_coverage, which older releases refuse. If the release is
+ * unknown, the newest is assumed.
+ */
 static bool
 can_flag_bytes(const struct contents *contents, const struct write_options *options)
 {
@@ -185,13 +194,14 @@ can_flag_bytes(const struct contents *contents, const struct write_options *opti
 	return !llvm || llvm_has(llvm, LLVM_TEXT_BYTE_FLAG);
 }
 
+/* Fails on a name that text cannot hold, and warns of the data that text leaves out. */
 static bool
 check_losses(const struct contents *contents, const struct write_options *options,
 	     struct error *error)
 {
 	const struct profile *profile = contents->profile;
 	const bool is_quiet = options->first;
-	struct checking c = {.options = options, .error = error};
+	struct name_check c = {.options = options, .error = error};
 
 	for (size_t i = 0; i < profile->records.len; i++) {
 		c.record = profile->records.items[i];
@@ -220,7 +230,7 @@ instr_text_write(struct profile *profile, const struct write_options *options, s
 {
 	struct contents contents;
 	struct map functions = {0};
-	/* LLVM forgets the name of a target that has no record of its own. */
+	/* llvm-profdata does not name a call target that has no record of its own. */
 	const struct text_targets targets = {options->first ? &functions : NULL,
 					     options->instr.no_vtable_names};
 

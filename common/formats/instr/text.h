@@ -1,4 +1,7 @@
-/* LLVM's text form of an instrumentation profile: header flags, then a number or name a line. */
+/*
+ * LLVM's text form of an instrumentation profile (.proftext). It has header flags, and then one
+ * name or number on each line.
+ */
 #ifndef FORMATS_INSTR_TEXT_H
 #define FORMATS_INSTR_TEXT_H
 
@@ -9,9 +12,12 @@
 bool instr_text_write(struct profile *profile, const struct write_options *options,
 		      struct output *out, struct error *error);
 
-/* Which targets are written by name. Zeroed, all that have one. */
+/*
+ * Says which value targets are written by name; the rest become TEXT_UNKNOWN_TARGET. When it is
+ * zeroed, every target that has a name keeps it.
+ */
 struct text_targets {
-	const struct map *functions; /* if set, only calls to these */
+	const struct map *functions; /* if set, only calls to these functions are named */
 	bool no_vtables;
 };
 

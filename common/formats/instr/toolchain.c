@@ -1,12 +1,8 @@
+/* Collects evidence of a profile's toolchain, and chooses how to spell static functions. */
 #include "formats/instr/toolchain.h"
 
-#include <inttypes.h>
-
-#include "formats/instr/contents.h"
 #include "formats/instr/flags.h"
 #include "formats/instr/static-names.h"
-
-#define NAME_THE_RELEASE "give --llvm with the release that will read it"
 
 void
 toolchain_read_formats(struct toolchain *toolchain, const struct profile *profile)
@@ -51,7 +47,10 @@ choose_separator(const struct toolchain *toolchain, const struct write_options *
 
 	if (llvm && !llvm_has(llvm, LLVM_SEMICOLON_NAMES))
 		return toolchain->semicolon_names ? ':' : 0;
-	/* No compiler reads text, so nothing is lost yet if that stays as llvm-profdata has it. */
+	/*
+	 * With both spellings and no release to write for, change nothing and warn. prof-llvm also
+	 * keeps both in text, as llvm-profdata does; no compiler reads text, so nothing is lost.
+	 */
 	if (has_both_spellings(toolchain) && (!llvm || (is_as_llvm && form == FORM_TEXT))) {
 		warn("static functions are named both FILE:NAME, as before LLVM %u, and FILE;NAME, "
 		     "and the two are not summed%s",
@@ -60,234 +59,8 @@ choose_separator(const struct toolchain *toolchain, const struct write_options *
 	}
 	if (has_both_spellings(toolchain))
 		return ';';
-	/* A newer clang also tries the colon, so llvm-profdata keeps it in the files that it reads.
-	 */
+	/* llvm-profdata keeps a colon, since a newer clang looks for that spelling too. */
 	if (is_as_llvm)
 		return 0;
 	return llvm && toolchain->colon_names ? ';' : 0;
-}
-
-/* Something that a profile may have, and the first indexed version whose readers all know it. */
-struct need {
-	bool is_present;
-	unsigned version;
-	const char *name;
-	/* If any version can hold it, this is the first release that understands it. Else 0. */
-	unsigned misread_before;
-};
-
-enum { NEEDS = 9 };
-
-struct needs {
-	struct need items[NEEDS];
-};
-
-static unsigned
-first_version_with(enum llvm_feature feature)
-{
-	return indexed_of_llvm(llvm_first_with(feature));
-}
-
-static struct need
-need_of_feature(bool is_present, enum llvm_feature feature, const char *name)
-{
-	return (struct need){is_present, first_version_with(feature), name,
-			     llvm_first_with(feature)};
-}
-
-static struct needs
-list_needs(const struct contents *c)
-{
-	const uint64_t coverage = c->flags & (FLAG_BYTE_COVERAGE | FLAG_ENTRY_ONLY);
-
-	return (struct needs){{
-	    {profile_has(c->profile, FAMILY_HEAP), INDEXED_HEAP, "heap data", 0},
-	    {c->reservoir.seen > 0, INDEXED_TRACES, "temporal traces", 0},
-	    {contents_have(c, TAG_BITMAP), INDEXED_BITMAPS, "MC/DC bitmaps", 0},
-	    {contents_have(c, TAG_SITES_VTABLE), INDEXED_VTABLES, "vtable values", 0},
-	    {c->has_vtable_names, INDEXED_VTABLES, "vtable names", 0},
-	    {contents_have(c, TAG_UNIFORMITY), INDEXED_UNIFORMITY, "GPU uniformity", 0},
-	    need_of_feature(coverage == FLAG_BYTE_COVERAGE, LLVM_BLOCK_COVERAGE, "block coverage"),
-	    need_of_feature(c->flags & FLAG_LOOP_ENTRIES, LLVM_LOOP_ENTRIES,
-			    "counters at loop entries"),
-	    need_of_feature(c->toolchain.semicolon_names, LLVM_SEMICOLON_NAMES,
-			    "names like FILE;NAME"),
-	}};
-}
-
-/* Whether every input is from a release that may be too old to read binary ids in a profile. */
-static bool
-predates_binary_ids(const struct toolchain *toolchain)
-{
-	return toolchain->oldest_raw && indexed_of_llvm(toolchain->llvm) < INDEXED_BINARY_IDS;
-}
-
-/* Short hashes in a profile that no clang 22 can have made are chance. */
-static bool
-may_have_short_hashes(const struct toolchain *toolchain)
-{
-	return !toolchain->oldest_raw || toolchain->llvm > llvm_last_of_raw(toolchain->oldest_raw);
-}
-
-static bool
-is_from_short_hash_release(const struct toolchain *toolchain)
-{
-	return llvm_has(toolchain->llvm, LLVM_SHORT_HASHES) ||
-	       (may_have_short_hashes(toolchain) && proves_short_hashes(toolchain->hashes));
-}
-
-/*
- * LLVM 19 renumbered the bits of MC/DC bitmaps, and llvm-cov goes by the indexed version to tell
- * which numbering a file has. Bitmaps of unknown origin are taken to have the newer.
- */
-static bool
-has_old_bitmaps(const struct contents *c)
-{
-	return contents_have(c, TAG_BITMAP) && c->toolchain.llvm &&
-	       !llvm_has(c->toolchain.llvm, LLVM_MCDC_BY_PATHS);
-}
-
-static unsigned
-oldest_lossless_version(const struct contents *c)
-{
-	const struct needs needs = list_needs(c);
-	unsigned version = INDEXED_OLDEST_WRITTEN;
-
-	for (size_t i = 0; i < NEEDS; i++)
-		if (needs.items[i].is_present)
-			version = MAX(version, needs.items[i].version);
-	if (contents_have(c, TAG_BITMAP) && !has_old_bitmaps(c))
-		version = MAX(version, first_version_with(LLVM_MCDC_BY_PATHS));
-	if (c->flags & FLAG_TEMPORAL)
-		version = MAX(version, INDEXED_TRACES);
-	/* Almost every raw file has an id, and it must not cost clang 14 the whole profile. */
-	if (c->has_binary_ids && !predates_binary_ids(&c->toolchain))
-		version = MAX(version, INDEXED_BINARY_IDS);
-	if (profile_has(c->profile, FAMILY_HEAP))
-		version = MAX(version, first_version_with(LLVM_HEAP_SECTION_2));
-	if (is_from_short_hash_release(&c->toolchain))
-		version = MAX(version, first_version_with(LLVM_SHORT_HASHES));
-	return version;
-}
-
-/* A newer release expects older hashes and bitmaps only in an older file, so those get one. */
-static unsigned
-version_for_release(const struct contents *c, uint64_t llvm)
-{
-	const struct toolchain *toolchain = &c->toolchain;
-	const bool is_from_older_clang =
-	    toolchain->llvm ? !llvm_has(toolchain->llvm, LLVM_SHORT_HASHES) &&
-				  toolchain->hashes.full_hashes > toolchain->hashes.short_hashes
-			    : proves_full_hashes(toolchain->hashes);
-
-	if (has_old_bitmaps(c))
-		return MIN(indexed_of_llvm(llvm), INDEXED_BITMAPS);
-	if (is_from_older_clang && !contents_have(c, TAG_UNIFORMITY))
-		return MIN(indexed_of_llvm(llvm), first_version_with(LLVM_SHORT_HASHES) - 1);
-	return indexed_of_llvm(llvm);
-}
-
-static void
-warn_of_losses(const struct contents *c, const struct write_options *options, unsigned version)
-{
-	const struct needs needs = list_needs(c);
-
-	for (const struct need *need = needs.items; need < needs.items + NEEDS; need++) {
-		if (!need->is_present)
-			continue;
-		if (!need->misread_before && version < need->version)
-			warn("indexed version %u cannot hold %s, which is left out", version,
-			     need->name);
-		else if (options->llvm && options->llvm < need->misread_before)
-			warn("LLVM %" PRIu64 " does not know %s, and may misread this profile",
-			     options->llvm, need->name);
-	}
-	if (!c->has_binary_ids || version >= INDEXED_BINARY_IDS)
-		return;
-	if (!options->llvm && !options->instr.version)
-		warn("binary ids are left out, since the inputs may be from LLVM %" PRIu64
-		     ", which cannot read them; --llvm %u or later keeps them",
-		     c->toolchain.llvm, llvm_of_indexed(INDEXED_BINARY_IDS));
-	else if (!options->llvm || !predates_binary_ids(&c->toolchain))
-		warn("indexed version %u cannot hold binary ids, which are left out", version);
-}
-
-static void
-warn_of_stale_hashes(const struct toolchain *toolchain, unsigned version, bool was_asked_for)
-{
-	const unsigned release = llvm_first_with(LLVM_SHORT_HASHES);
-	const struct hash_evidence hashes = toolchain->hashes;
-	const char *advice = was_asked_for ? "" : "; " NAME_THE_RELEASE;
-
-	if (version >= indexed_of_llvm(release)) {
-		if (hashes.full_hashes && (hashes.short_hashes || toolchain->llvm))
-			warn("%zu functions have the hashes of a clang before %u, and clang will "
-			     "find them stale in indexed version %u%s",
-			     hashes.full_hashes, release, version, advice);
-	} else if (may_have_short_hashes(toolchain) &&
-		   (has_short_hashes(hashes) ||
-		    (hashes.short_hashes && llvm_has(toolchain->llvm, LLVM_SHORT_HASHES)))) {
-		warn("%zu functions have the hashes of clang %u or later, and clang will find them "
-		     "stale in indexed version %u%s",
-		     hashes.short_hashes, release, version, advice);
-	} else if (!was_asked_for && may_have_short_hashes(toolchain) && hashes.short_hashes &&
-		   !hashes.full_hashes) {
-		warn("too few functions tell whether clang %u made this profile; if it did, "
-		     "-fprofile-instr-use needs one written with --llvm %u",
-		     release, release);
-	}
-}
-
-static void
-warn_of_renumbered_bitmaps(const struct contents *c, unsigned version)
-{
-	const unsigned raw = c->toolchain.oldest_raw;
-	const bool writes_old = version < first_version_with(LLVM_MCDC_BY_PATHS);
-
-	if (!contents_have(c, TAG_BITMAP) || version < INDEXED_BITMAPS || !c->toolchain.llvm)
-		return;
-	if (writes_old != has_old_bitmaps(c) ||
-	    (!writes_old && raw && indexed_of_llvm(llvm_last_of_raw(raw)) == INDEXED_BITMAPS))
-		warn("LLVM %u renumbered MC/DC test vectors, so llvm-cov will misread these in "
-		     "indexed version %u",
-		     llvm_first_with(LLVM_MCDC_BY_PATHS), version);
-}
-
-static void
-warn_if_too_new(const struct toolchain *toolchain, unsigned version)
-{
-	const unsigned needed = llvm_of_indexed(version);
-
-	if (toolchain->oldest_raw && llvm_last_of_raw(toolchain->oldest_raw) < needed)
-		warn("an input is from LLVM %u or earlier, but indexed version %u needs LLVM "
-		     "%u; " NAME_THE_RELEASE,
-		     llvm_last_of_raw(toolchain->oldest_raw), version, needed);
-	else if (toolchain->llvm && toolchain->llvm < needed &&
-		 !is_from_short_hash_release(toolchain))
-		warn("the inputs may be from LLVM %" PRIu64
-		     ", but indexed version %u needs LLVM %u; " NAME_THE_RELEASE,
-		     toolchain->llvm, version, needed);
-}
-
-bool
-choose_indexed_version(const struct contents *contents, const struct write_options *options,
-		       unsigned *version, struct error *error)
-{
-	const bool was_asked_for = options->instr.version || options->llvm;
-
-	if (options->instr.version)
-		*version = (unsigned)options->instr.version;
-	else if (options->llvm)
-		*version = version_for_release(contents, options->llvm);
-	else
-		*version = oldest_lossless_version(contents);
-	if (*version < INDEXED_OLDEST_WRITTEN)
-		return fail(error, "cannot write for LLVM %" PRIu64 ": the oldest is %u",
-			    options->llvm, llvm_of_indexed(INDEXED_OLDEST_WRITTEN));
-	warn_of_losses(contents, options, *version);
-	warn_of_stale_hashes(&contents->toolchain, *version, was_asked_for);
-	warn_of_renumbered_bitmaps(contents, *version);
-	if (!was_asked_for)
-		warn_if_too_new(&contents->toolchain, *version);
-	return true;
 }

@@ -1,3 +1,4 @@
+/* Emits temporal traces as records, and samples them for a file; see traces.h. */
 #include "formats/instr/traces.h"
 
 #include <inttypes.h>
@@ -34,7 +35,7 @@ import_traces_dropped(const struct import *import, uint64_t seen, uint64_t kept)
 		import_emit(import, &record);
 }
 
-/* How many traces that are not empty a record stands for. */
+/* Returns how many traces a record stands for, or 0 if it is not a trace or is an empty one. */
 static uint64_t
 copies_of(const struct record *record)
 {
@@ -77,7 +78,7 @@ sample_traces(const struct profile *profile, const struct write_options *options
 
 	const uint64_t wanted = MIN(held, o->max_traces);
 
-	/* Evenly spaced through the sorted traces, so that each keeps its share. */
+	/* Pick evenly spaced traces from the sorted list, so that each keeps its proportion. */
 	for (size_t i = 0; reservoir.traces.len < wanted; i++) {
 		const struct record *record = profile->records.items[i];
 

@@ -1,3 +1,4 @@
+/* Reads a raw profile's functions from its binary's debug information or sections. */
 #include "formats/raw/correlate.h"
 
 #include <inttypes.h>
@@ -5,11 +6,14 @@
 #include "formats/raw/debug-counters.h"
 #include "stream/name.h"
 
-/* What -profile-correlate=binary leaves in sections that are not loaded. */
+/* -profile-correlate=binary puts the records and names in these sections, which are not loaded. */
 #define FUNCTIONS_SECTION "__llvm_covdata"
 #define NAMES_SECTION "__llvm_covnames"
 
-/* Without ids to compare, the size of the counters is all that can betray a wrong binary. */
+/*
+ * Refuses a binary that did not write the profile. If either lacks a binary id, the only evidence
+ * is the size of the counters section.
+ */
 static bool
 check_counters(const struct raw_layout *layout, const struct binary *binary, struct error *error)
 {
@@ -23,7 +27,10 @@ check_counters(const struct raw_layout *layout, const struct binary *binary, str
 		    layout->counter_bytes, binary->path, size);
 }
 
-/* Every unit that has an inline function describes its counters, but they count once. */
+/*
+ * Adds a function unless its counters were seen before. Every compilation unit that uses an inline
+ * function describes its counters, but they must be counted once.
+ */
 static void
 add_function(struct raw_layout *layout, struct map *offsets, struct raw_function function)
 {
@@ -93,7 +100,10 @@ section_address(const struct elf *elf, const char *name)
 	return section ? section->address : 0;
 }
 
-/* These are the records that a raw profile would have had, but their pointers are absolute. */
+/*
+ * Adds the function records that the binary holds. They are laid out as in a raw profile, but their
+ * pointers are absolute addresses.
+ */
 static void
 add_records(struct raw_layout *layout, const struct raw_record_form *form, const struct elf *elf,
 	    struct cursor *c)
@@ -157,7 +167,10 @@ correlate_by_sections(struct raw_layout *layout, const struct raw_header *header
 	return !failed(error) || fail_at(error, "%s", binary->path);
 }
 
-/* Only IR profiles have a flag for it. For front-end counters, the binary must tell. */
+/*
+ * Chooses between the two kinds of correlation. An IR profile has a flag that says which it needs.
+ * A front-end profile has none, so the binary's sections decide.
+ */
 static bool
 needs_debug_info(const struct raw_header *header, const struct binary *binary)
 {

@@ -1,32 +1,35 @@
+/* Reads the annotations that clang attaches to its __profc_ and __profbm_ variables. */
 #include "formats/raw/debug-counters.h"
 
 #include "base/diag.h"
 
 enum { HAS_NAME = 1, HAS_HASH = 2, HAS_COUNT = 4, HAS_ALL = 7 };
 
-/* A function's MC/DC bitmap, which is a variable beside that of its counters. */
+/* A function's MC/DC bitmap. The debug information has a variable for it, like the counters'. */
 struct bitmap {
-	size_t function; /* where its entry is in the debug information */
+	size_t function; /* the offset of the function's entry in the debug information */
 	struct span name;
 	uint64_t offset, size;
 };
 
-struct search {
+/* The state of a walk through the debug information. */
+struct probe_search {
 	struct probe_points *points;
 	uint64_t section_start;
 	struct probe_point point;
+	/* Which annotations of the current variable were found, as HAS_ bits. */
 	unsigned found;
 	uint64_t bitmap_bits;
 	size_t incomplete;
 	const struct elf_section *bitmap_section;
-	struct bitmap bitmap; /* the last that was met */
-	size_t last_function; /* the entry that the last of the points came from */
+	struct bitmap bitmap; /* the most recent bitmap */
+	size_t last_function; /* the offset of the entry of the most recent probe's function */
 };
 
 static bool
 take_annotation(void *context, const struct die *die)
 {
-	struct search *s = context;
+	struct probe_search *s = context;
 	struct span name;
 
 	if (die->tag != DW_TAG_LLVM_annotation || !die_string(die, DW_AT_name, &name))
@@ -43,9 +46,12 @@ take_annotation(void *context, const struct die *die)
 	return true;
 }
 
-/* The bitmap and the counters of a function may come in either order. */
+/*
+ * Attaches the latest bitmap to the latest probe if they belong to one function. It is called after
+ * each, because they may come in either order.
+ */
 static void
-pair_bitmap(struct search *s)
+pair_bitmap(struct probe_search *s)
 {
 	if (s->points->list.len == 0 || s->bitmap.function != s->last_function)
 		return;
@@ -59,7 +65,7 @@ pair_bitmap(struct search *s)
 }
 
 static bool
-take_bitmap(struct search *s, const struct die *die)
+take_bitmap(struct probe_search *s, const struct die *die)
 {
 	uint64_t address = 0;
 
@@ -81,7 +87,7 @@ take_bitmap(struct search *s, const struct die *die)
 static bool
 take_variable(void *context, const struct die *die)
 {
-	struct search *s = context;
+	struct probe_search *s = context;
 	const struct die *function = die->parent;
 	struct span name;
 	uint64_t address = 0;
@@ -101,7 +107,7 @@ take_variable(void *context, const struct die *die)
 		return false;
 	die_static_address(die, &address);
 	s->point.offset = address - s->section_start;
-	/* The counters of a function that the linker discarded are nowhere. */
+	/* Skip a function that the linker discarded: its address is outside the section. */
 	if (s->point.offset >= s->points->section_size)
 		return true;
 	if (s->found != HAS_ALL) {
@@ -124,9 +130,9 @@ probe_points_read(struct probe_points *points, const struct elf *elf, struct dwa
 		return fail(error,
 			    "no section " COUNTERS_SECTION ": it was not built for profiling");
 
-	struct search search = {.points = points,
-				.section_start = section->address,
-				.bitmap_section = elf_find_section(elf, BITMAPS_SECTION)};
+	struct probe_search search = {.points = points,
+				      .section_start = section->address,
+				      .bitmap_section = elf_find_section(elf, BITMAPS_SECTION)};
 
 	points->section_size = section->size;
 	if (!dwarf_walk(dwarf, take_variable, &search))

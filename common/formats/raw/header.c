@@ -1,3 +1,4 @@
+/* Reads the header of a raw profile of any version, and locates its sections. */
 #include "formats/raw/header.h"
 
 #include <inttypes.h>
@@ -5,10 +6,11 @@
 #define MAGIC_64 UINT64_C(0xff6c70726f667281)
 #define MAGIC_32 UINT64_C(0xff6c70726f665281)
 
-static const char *const section_names[RAW_SECTIONS] = {
+static const char *const section_names[] = {
     "binary ids", "function records", "counters",     "bitmaps", "uniform counters",
     "names",	  "vtable records",   "vtable names",
 };
+_Static_assert(COUNT_OF(section_names) == RAW_SECTIONS, "every section needs a name");
 
 static bool
 is_magic(uint64_t word)
@@ -29,7 +31,7 @@ record_form(unsigned version, unsigned pointer_size)
 	struct raw_record_form form = {.pointer_size = pointer_size, .counters = 16};
 	unsigned at = form.counters + pointer_size;
 
-	if (version >= 11) /* uniform counters */
+	if (version >= 11) /* skip the pointer to the uniform counters */
 		at += pointer_size;
 	if (version >= 9) {
 		form.bitmap = at;
@@ -39,7 +41,8 @@ record_form(unsigned version, unsigned pointer_size)
 	form.ncounters = at + 2 * pointer_size; /* past the pointer to its values */
 	form.sites = form.ncounters + 4;
 	form.value_kinds = version >= 10 ? 3 : 2;
-	at = form.sites + (version >= 10 ? 8 : 4); /* the last two bytes: padding, or a wave size */
+	/* the last two of these bytes are padding, or a GPU's wave size */
+	at = form.sites + (version >= 10 ? 8 : 4);
 	if (version >= 9) {
 		form.bitmap_size = at;
 		at += 4;
@@ -48,7 +51,7 @@ record_form(unsigned version, unsigned pointer_size)
 	return form;
 }
 
-/* The words after the version, as they stand in the file; each release has its own selection. */
+/* The sizes and paddings that a header states. Those that its version lacks are 0. */
 struct sizes {
 	uint64_t binary_ids, functions, before_counters, counters, after_counters;
 	uint64_t bitmaps, after_bitmaps, uniform, after_uniform, names, vtables, vtable_names;
@@ -74,7 +77,7 @@ read_sizes(struct cursor *c, struct raw_header *h)
 	if (h->version >= 11) {
 		s.uniform = cur_u64(c);
 		s.after_uniform = cur_u64(c);
-		cur_take(c, 8); /* their delta */
+		cur_take(c, 8); /* the delta of the uniform counters */
 	}
 	s.names = cur_u64(c);
 	h->counters_delta = cur_u64(c);
@@ -91,7 +94,10 @@ read_sizes(struct cursor *c, struct raw_header *h)
 	return s;
 }
 
-/* Sums saturate, so an absurd size only puts what follows it beyond the end of any file. */
+/*
+ * Works out where each section starts. The sums saturate, so an absurd size cannot wrap around; it
+ * only makes the file look cut short.
+ */
 static void
 place_sections(struct raw_header *h, const struct sizes *s, uint64_t at)
 {

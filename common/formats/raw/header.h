@@ -1,11 +1,12 @@
 /*
- * A raw profile is an image of the sections of a running program, in its byte order:
+ * The header of a raw profile (.profraw), and the sections that it locates. A raw profile is a copy
+ * of some sections of a running program, in that program's byte order:
  *
- *	header, binary ids, a record for each function, counters, bitmaps, uniform counters,
- *	names, a record for each vtable, vtable names, a block of values for each function with
- *sites
+ *	header, binary ids, a record for each function, counters, bitmaps,
+ *	uniform counters, names, a record for each vtable, vtable names,
+ *	a block of values for each function that has value sites
  *
- * A file has one for each instrumented module, with zeros between them.
+ * A file holds one such profile for each instrumented module, with zeros between them.
  */
 #ifndef FORMATS_RAW_HEADER_H
 #define FORMATS_RAW_HEADER_H
@@ -26,20 +27,24 @@ enum raw_section {
 	RAW_SECTIONS
 };
 
-/* Where the parts of a function's record are. Its name's MD5 and its hash come first. */
+/*
+ * The size of a function record and the offsets of its members, which depend on the version and the
+ * pointer size. A record always starts with the MD5 of the name and the function's hash.
+ */
 struct raw_record_form {
 	unsigned size, pointer_size;
-	unsigned counters, bitmap, address; /* pointers; bitmap is 0 if there is none */
+	unsigned counters, bitmap, address; /* pointers; bitmap is 0 before version 9 */
 	unsigned ncounters, sites, bitmap_size;
 	unsigned value_kinds;
 };
 
 struct raw_header {
 	unsigned version;
-	uint64_t flags; /* with the version */
+	uint64_t flags; /* the whole version word, whose low half is the version */
 	bool big_endian;
 	unsigned counter_size, vtable_size;
 	struct raw_record_form form;
+	/* Subtracting these from a record's pointers gives offsets in the sections. */
 	uint64_t counters_delta,
 	    bitmap_delta; /* what pointers into those sections are relative to */
 	struct {
@@ -48,11 +53,11 @@ struct raw_header {
 	uint64_t values_start;
 };
 
-/* A profile in memory. */
+/* One raw profile that has been read into memory, wholly or in part. */
 struct raw_profile {
 	struct raw_header header;
-	struct span bytes; /* from its magic on; may run past its end */
-	uint64_t origin;   /* their offset in the file */
+	struct span bytes; /* starts at the magic number; may include later profiles */
+	uint64_t origin;   /* the offset of those bytes in the file */
 };
 
 bool raw_sniff(struct span head);
@@ -63,17 +68,20 @@ raw_is_big_endian(struct span head)
 	return span_starts(head, SPAN("\xff"));
 }
 
-/* Reads the header from the bytes. The sections that it describes need not be there yet. */
+/* Parses profile->bytes into profile->header. The sections need not have been read yet. */
 bool raw_read_header(struct raw_profile *profile, struct error *error);
 
-/* Fails if the bytes end before the section does, and then covers as much as there is. */
+/*
+ * Returns a cursor over a section. If the section is cut short, this sets the error, and the cursor
+ * covers the part that is there.
+ */
 struct cursor raw_section(const struct raw_profile *profile, enum raw_section section,
 			  struct error *error);
 
-/* Fails unless everything before the values is there. */
+/* Fails if the profile is cut short anywhere before its value data. */
 bool raw_check_whole(const struct raw_profile *profile, struct error *error);
 
-/* The bytes of a section that is known to be there. */
+/* Returns the bytes of a section. The caller must know that all of it is there. */
 static inline struct span
 raw_bytes(const struct raw_profile *profile, enum raw_section section)
 {
@@ -87,7 +95,7 @@ raw_pointer(const void *at, unsigned size, bool big_endian)
 	return size == 8 ? load64(at, big_endian) : load32(at, big_endian);
 }
 
-/* Pointers wrap at their own width. */
+/* Truncates the result of pointer arithmetic to the pointer size of the profiled program. */
 static inline uint64_t
 raw_wrap(uint64_t pointer, unsigned size)
 {

@@ -1,5 +1,7 @@
 /*
- * llvm-profdata show --debug-info. The reader takes a program, not a profile, and puts only notes:
+ * The "probes" formats, which do the work of llvm-profdata show --debug-info. A probe is the
+ * description of one function's counters in debug information. The reader takes a program rather
+ * than a profile, and emits only these comments, which the writers then print:
  *
  *	#file counters SIZE
  *	#file probe NAME SYMBOL HASH OFFSET COUNT FILE LINE
@@ -14,7 +16,7 @@
 #include "stream/name.h"
 
 static void
-put_probe_note(const struct import *import, struct probe_point point)
+emit_probe_note(const struct import *import, struct probe_point point)
 {
 	struct buf note = {0}, path = {0};
 
@@ -34,14 +36,14 @@ put_probe_note(const struct import *import, struct probe_point point)
 }
 
 static void
-put_notes(const struct import *import, const struct probe_points *points)
+emit_notes(const struct import *import, const struct probe_points *points)
 {
 	char *size = xformat("#file counters 0x%" PRIx64, points->section_size);
 
 	import_emit(import, &(struct record){.key = span_of(size)});
 	free(size);
 	for (size_t i = 0; i < points->list.len; i++)
-		put_probe_note(import, points->list.items[i]);
+		emit_probe_note(import, points->list.items[i]);
 }
 
 static bool
@@ -61,7 +63,7 @@ probes_read(struct import *import)
 	struct dwarf *dwarf = dwarf_open(&elf, import->error);
 
 	if (dwarf && probe_points_read(&points, &elf, dwarf, import->source->name, import->error))
-		put_notes(import, &points);
+		emit_notes(import, &points);
 	free(points.list.items);
 	dwarf_close(dwarf);
 	elf_close(&elf);
@@ -74,7 +76,7 @@ probes_sniff(struct span head)
 	return span_starts(head, SPAN("\177ELF"));
 }
 
-/* Takes a name from a note, which anyone may have written. */
+/* Cuts the next name from a note and unescapes it. It is checked, as notes can be edited. */
 static struct span
 cut_raw_name(struct profile *profile, struct span *note, struct error *error)
 {

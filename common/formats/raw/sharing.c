@@ -1,3 +1,4 @@
+/* Finds the function records of a raw profile that share counters; see sharing.h. */
 #include "formats/raw/sharing.h"
 
 #include <inttypes.h>
@@ -5,10 +6,16 @@
 #include "base/bounds.h"
 #include "base/hash.h"
 
-/* The size of a typical record, which is allowed even where the binary holds the records. */
+/*
+ * The size of a typical function record. Each function adds this much to the allowance, even when
+ * its record is in the binary.
+ */
 enum { RECORD_BYTES = 64 };
 
-/* Compilers lay counters out in the order of the records, and then none can be shared. */
+/*
+ * Returns whether each record's counters start after those of the one before. Compilers lay them
+ * out so, and then no record can repeat another.
+ */
 static bool
 counters_ascend(const struct raw_layout *layout)
 {
@@ -33,7 +40,7 @@ is_same_function(const struct raw_function *a, const struct raw_function *b)
 	       a->ncounters == b->ncounters;
 }
 
-/* The first record of the function, which is f itself if it is new. */
+/* Returns the first record that describes the same function as f, which may be f itself. */
 static struct raw_function *
 first_record(struct map *seen, struct raw_function *f)
 {
@@ -47,7 +54,10 @@ first_record(struct map *seen, struct raw_function *f)
 	return f;
 }
 
-/* A repeat has a block of values too, which may be the one that the program filled. */
+/*
+ * Sets is_repeat. A repeated record has its own block of values, which may be the one that the
+ * program filled, so that block is credited to the first record.
+ */
 static void
 mark_repeats(struct raw_layout *layout)
 {
@@ -71,6 +81,7 @@ mark_repeats(struct raw_layout *layout)
 	map_free(&seen);
 }
 
+/* Fails if sharing would let a small file produce a huge output. */
 static bool
 check_growth(const struct raw_layout *layout, struct error *error)
 {

@@ -8,9 +8,9 @@
 #include "formats/raw/layout.h"
 
 /*
- * Marks the records that repeat an earlier one, so that their function counts once. Fails if the
- * rest share so much that they would make far more output than there is input. The functions have
- * been checked.
+ * Marks each record that repeats an earlier one, so that its function is counted once. Fails if the
+ * other records share so many counters or names that the output would be far larger than the input.
+ * The functions must already have been checked against the profile.
  */
 bool raw_resolve_sharing(struct raw_layout *layout, struct error *error);
 
