@@ -3,7 +3,7 @@
 #include "formats/instr/show.h"
 #include "registry/registry.h"
 
-/* Every name that -t takes, ending in NULL. */
+/* Returns every name that -t takes, followed by NULL. */
 static const char **
 list_types(struct arena *arena)
 {
@@ -37,7 +37,10 @@ refuse_family(const char *type, enum family family, unsigned wanted, struct erro
 		    wanted == ANY_FAMILY ? "" : " as that --kind");
 }
 
-/* The first family that is wanted, that the type can hold, and that the profile has. */
+/*
+ * Chooses the family to write: the first that --kind allows, that the output type can hold, and
+ * that the profile has.
+ */
 static bool
 choose_family(const struct profile *profile, const char *type, unsigned wanted, enum family *chosen,
 	      struct error *error)
@@ -53,7 +56,10 @@ choose_family(const struct profile *profile, const char *type, unsigned wanted, 
 		fallback = fallback ? fallback : family;
 	}
 	*chosen = fallback;
-	/* Counters and heap data share a file, so a part that was asked for may be empty. */
+	/*
+	 * The profile has no such family. That is an error, unless --kind asked for the missing
+	 * part of a file that can hold both counters and heap data.
+	 */
 	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
 		if (profile_has(profile, family) &&
 		    (wanted == ANY_FAMILY ||
@@ -70,7 +76,10 @@ struct request {
 	struct write_options write;
 };
 
-/* prof-llvm passes some options to every writer, and has LLVM's own warnings for the others. */
+/*
+ * Warns of each given option that the writer ignores. Under prof-llvm it is silent, because that
+ * passes some options to every writer, and prints LLVM's own warnings for the rest.
+ */
 static void
 warn_of_ignored_options(const struct request *request, const struct format *format)
 {
@@ -101,7 +110,10 @@ write_profile(struct filter *filter, struct profile *profile, struct request *re
 		format->write(profile, options, &filter->out, &filter->error);
 }
 
-/* Counters are shown as they arrive, so that a file's own order and duplicates can be seen. */
+/*
+ * Runs -t show. Instrumented functions are shown as they arrive, without being summed, so that a
+ * file's own order and duplicates can be seen.
+ */
 static void
 show_as_read(struct filter *filter, struct profile *profile, struct request *request)
 {
@@ -162,9 +174,12 @@ main(int argc, char *argv[])
 		       "what to write; the default is show"),
 	    OPT_CHOICE(0, "kind", "KIND", &kind, family_words, "the kind of profile to write"),
 	    OPT_NUMBER(0, "llvm", "N", &w->llvm, 1, 999, "write a file that LLVM N reads"),
-	    OPT_FLAG(0, "first", &w->first, "as LLVM: keep the first shape, and unite all flags"),
+	    OPT_FLAG(
+		0, "first", &w->first,
+		"as LLVM does, keep the first of two mismatched records, and combine all flags"),
 	    OPT_FLAG('a', "all-functions", &w->show.all_functions, "show every function"),
-	    OPT_STRING(0, "function", "TEXT", &w->show.function, "show the functions that match"),
+	    OPT_STRING(0, "function", "TEXT", &w->show.function,
+		       "show the functions with TEXT in their names"),
 	    OPT_NUMBER('n', "top", "N", &w->show.top, 0, UINT64_MAX,
 		       "list the N hottest functions"),
 	    OPT_FLAG(0, "detailed-summary", &w->show.detailed_summary,

@@ -10,9 +10,12 @@ struct scaler {
 	struct recurring overflows;
 };
 
-/* Whether a trace or a heap block now occurs 0 times. A line may repeat the field. */
+/*
+ * Whether scaling has left a trace or a heap record with 0 occurrences. A record may have several
+ * "times" fields, and all must be 0.
+ */
 static bool
-is_forgotten(const struct record *record)
+has_no_occurrences(const struct record *record)
 {
 	for (uint32_t i = 0; i < record->nfields; i++)
 		if (record->fields[i].tag == TAG_TIMES && record->fields[i].value)
@@ -21,7 +24,7 @@ is_forgotten(const struct record *record)
 }
 
 static void
-put_scaled(struct output *out, struct record *record, struct scaler *scaler)
+emit_scaled(struct output *out, struct record *record, struct scaler *scaler)
 {
 	const struct ratio factor = scaler->factor;
 	bool fits =
@@ -32,11 +35,14 @@ put_scaled(struct output *out, struct record *record, struct scaler *scaler)
 	if (!fits)
 		warn_recurring(&scaler->overflows, "%.*s: counter overflow",
 			       SPAN_BRIEF(record->name));
-	if (!scaler->rounds_down || !is_forgotten(record))
+	if (!scaler->rounds_down || !has_no_occurrences(record))
 		write_record(out, record);
 }
 
-/* Heap records count only in a profile that has nothing else, as their unit is the byte. */
+/*
+ * Returns the total that --total scales. Heap records are in bytes, so they count only in a profile
+ * that has nothing else.
+ */
 static uint64_t
 total_of(const struct profile *profile)
 {
@@ -71,7 +77,7 @@ normalize(struct filter *filter, uint64_t wanted, struct scaler *scaler)
 			error_set(&filter->error,
 				  "every count is 0, so no factor gives that total");
 		for (size_t i = 0; factor.denominator && i < profile.records.len; i++)
-			put_scaled(&filter->out, profile.records.items[i], scaler);
+			emit_scaled(&filter->out, profile.records.items[i], scaler);
 	}
 	profile_free(&profile);
 }
@@ -102,7 +108,7 @@ main(int argc, char *argv[])
 	if (total)
 		normalize(&filter, total, &scaler);
 	for (struct record *record; !total && (record = filter_next(&filter));)
-		put_scaled(&filter.out, record, &scaler);
+		emit_scaled(&filter.out, record, &scaler);
 	recurring_finish(&scaler.overflows);
 	return filter_finish(&filter);
 }

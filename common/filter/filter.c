@@ -1,3 +1,4 @@
+/* The start and finish of a filter: opens its output, and commits or discards it at the end. */
 #include "filter/filter.h"
 
 #include "base/diag.h"

@@ -20,7 +20,8 @@
 
 struct filter {
 	const char *output_path;
-	bool bare; /* write no marks; set it when the output is not a stream */
+	/* Write no #prof-1 marks. Set it too when the output is not a stream. */
+	bool bare;
 	struct reader_rules rules;
 
 	struct reader in;
@@ -30,27 +31,37 @@ struct filter {
 
 #define OPTION_OUTPUT(filter)                                     \
 	OPT_STRING('o', "output", "FILE", &(filter)->output_path, \
-		   "write to FILE, whole or not at all")
+		   "write to FILE, replacing it only on success")
 #define OPTION_BARE(filter) OPT_FLAG(0, "bare", &(filter)->bare, "write no #prof-1 marks")
-#define OPTIONS_READER(filter)                                                                    \
-	OPT_FLAG(0, "partial", &(filter)->rules.partial, "accept a stream that is cut or empty"), \
-	    OPT_FLAG(0, "strict", &(filter)->rules.strict, "refuse a stream that has no marks")
+#define OPTIONS_READER(filter)                                  \
+	OPT_FLAG(0, "partial", &(filter)->rules.partial,        \
+		 "accept a stream that is truncated or empty"), \
+	    OPT_FLAG(0, "strict", &(filter)->rules.strict,      \
+		     "refuse a stream that has no #prof-1 marks")
 
-/* For a filter from streams to a stream, and for one from streams to anything else. */
+/*
+ * The common options: FILTER_OPTIONS for a filter that writes a stream, and REPORT_OPTIONS for one
+ * that writes anything else.
+ */
 #define FILTER_OPTIONS(filter) OPTION_OUTPUT(filter), OPTION_BARE(filter), OPTIONS_READER(filter)
 #define REPORT_OPTIONS(filter) OPTION_OUTPUT(filter), OPTIONS_READER(filter)
 
 /* Opens the output and writes the opening mark. Inputs are opened as they are reached. */
 bool filter_start(struct filter *filter, struct operands inputs);
 
-/* reader_next, but it also stops once the output has failed. */
+/*
+ * Returns the next record, or NULL at the end of the input, after an error, or once the output has
+ * failed.
+ */
 static inline struct record *
 filter_next(struct filter *filter)
 {
 	return output_failed(&filter->out) ? NULL : reader_next(&filter->in);
 }
 
-/* Writes the last record read as its own bytes. */
+/*
+ * Copies the line of the last record read to the output, which is faster than printing the record.
+ */
 static inline void
 filter_pass(struct filter *filter)
 {

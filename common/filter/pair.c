@@ -1,3 +1,4 @@
+/* Checks the operands of a filter that compares two profiles, and makes their names comparable. */
 #include "filter/pair.h"
 
 #include "base/diag.h"

@@ -6,10 +6,15 @@
 #include "profile/profile.h"
 #include "profile/spelling.h"
 
-/* Exits on misuse, unless they are two streams that can both be read. */
+/*
+ * Exits with a usage error unless there are two operands, of which at most one is standard input.
+ */
 void pair_check_operands(struct operands streams);
 
-/* A name that one knows only by its MD5 takes the other's spelling, which spellings then holds. */
+/*
+ * Where one profile has only the MD5 of a name and the other has the name, replaces the MD5 by the
+ * name. The records then point into spellings, so free that after them.
+ */
 void pair_agree_on_names(struct profile pair[2], struct spellings *spellings);
 
 #endif

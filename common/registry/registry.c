@@ -1,3 +1,4 @@
+/* Finds the format of an input from its first bytes, and the writer for an output from its name. */
 #include "registry/registry.h"
 
 #include "base/bounds.h"
@@ -7,7 +8,10 @@
 
 const struct format *const formats[] = {FORMAT_TABLE(FORMAT_ROW) NULL};
 
-/* Text may start with a long name, and only what follows the name tells which format it is in. */
+/*
+ * Returns enough of the start of a file to tell its format. A text file may start with a very long
+ * name, and only what follows the name identifies the format, so this reads past the first line.
+ */
 static struct span
 read_head(struct source *source, struct error *error)
 {
@@ -31,7 +35,7 @@ format_recognize(struct source *source, struct error *error)
 	return NULL;
 }
 
-/* Files that users take for profiles, and what to do with each. */
+/* Files that users mistake for profiles, with advice on each. */
 static const struct {
 	const char *magic, *advice;
 } other_formats[] = {
@@ -63,7 +67,10 @@ format_detect(struct source *source, struct error *error)
 			return NULL;
 		}
 	}
-	/* Other text gets the reader that can best say what is wrong with it. */
+	/*
+	 * Any other text goes to the reader of instrumentation text, whose errors are the most
+	 * helpful.
+	 */
 	if (!memchr(head.ptr, '\0', head.len) && utf8_length(head) && (uint8_t)head.ptr[0] >= '\t')
 		return &format_instr_text;
 	buf_hex(&found, (struct span){head.ptr, MIN(head.len, 8)});
@@ -86,7 +93,7 @@ import_open(struct import *import, const char *path)
 	return NULL;
 }
 
-/* words has spaces between them, or is NULL. */
+/* Whether word is in words, which is a list separated by spaces, or NULL. */
 static bool
 is_among(struct span word, const char *words)
 {

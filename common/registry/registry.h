@@ -4,7 +4,10 @@
 
 #include "formats/shared/format.h"
 
-/* In the order in which they are tried. Each is defined, as format_NAME, by its own file. */
+/*
+ * Every format, in the order in which detection tries them. The row NAME stands for the struct
+ * format_NAME, which the format's own file defines.
+ */
 /* clang-format off */
 #define FORMAT_TABLE(ROW) \
 	ROW(raw) \
@@ -35,24 +38,28 @@
 #define FORMAT_DECLARATION(name) extern const struct format format_##name;
 FORMAT_TABLE(FORMAT_DECLARATION)
 
-/* Ends in NULL. */
+/* The formats of FORMAT_TABLE, followed by NULL. */
 extern const struct format *const formats[];
 
-/* The format that an open input starts like, or NULL. Only a failure to read is an error. */
+/* Returns the format that an open input starts like, or NULL. An unknown format is not an error. */
 const struct format *format_recognize(struct source *source, struct error *error);
 
-/* The format to read an open input as, or NULL and an error. */
+/*
+ * Returns the format to read an open input as. If there is none, sets the error and returns NULL.
+ */
 const struct format *format_detect(struct source *source, struct error *error);
 
-/* The writer of that name or alias for a family, or NULL. FAMILY_NONE fits any. */
+/*
+ * Returns the format of that name or alias that writes the family, or NULL. FAMILY_NONE means any.
+ */
 const struct format *format_writer(struct span name, enum family family);
 
 /* Whether the format's writer obeys the option of that long name. */
 bool format_takes_option(const struct format *format, const char *name);
 
 /*
- * Opens the source, unless it is open, and returns its format. NULL on an error, and for an empty
- * file that is allowed. The caller closes the source.
+ * Opens the source, unless it is already open, and returns its format. Returns NULL on an error,
+ * and also, with no error, for an empty file if allow_empty is set. The caller closes the source.
  */
 const struct format *import_open(struct import *import, const char *path);
 

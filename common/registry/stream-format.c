@@ -1,4 +1,6 @@
-/* The stream as an input of prof-parse, so that it can be listed, weighted and mixed with files. */
+/*
+ * Makes the record stream an input format, so that prof-parse can mix streams with profile files.
+ */
 #include "formats/shared/format.h"
 
 static bool

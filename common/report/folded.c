@@ -1,8 +1,11 @@
-/* What flame graph tools read: a line "outer;inner weight" for each stack. */
+/* prof-fmt -t folded: a line "outer;inner weight" for each stack, as flame graph tools read it. */
 #include "formats/shared/format.h"
 #include "report/stacks.h"
 
-/* The format has no escape, so "a.c;helper" is spelled as LLVM once did: "a.c:helper". */
+/*
+ * Appends a name. The format cannot escape its separator, so "a.c;helper" becomes "a.c:helper", as
+ * older releases of LLVM spelled it.
+ */
 static void
 put_name(struct buf *line, struct span text)
 {

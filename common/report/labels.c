@@ -1,3 +1,4 @@
+/* Turns names into text that is safe to show, and demangles them with an outside program. */
 #include "report/labels.h"
 
 #include <sys/wait.h>
@@ -13,7 +14,7 @@ showable_length(struct span text)
 {
 	const uint8_t *bytes = span_bytes(text);
 
-	if (bytes[0] == '%') /* unless it would be taken for an escape */
+	if (bytes[0] == '%') /* shown as it is, unless it looks like an escape */
 		return text.len < 3 || hex_digit(text.ptr[1]) > 15 || hex_digit(text.ptr[2]) > 15;
 	if (bytes[0] < 0x80)
 		return bytes[0] >= ' ' && bytes[0] != 0x7f;
@@ -68,7 +69,10 @@ label_of(struct labels *labels, struct span name)
 	return label;
 }
 
-/* A label with an escape is no mangled name, and would come back to be escaped twice. */
+/*
+ * Whether to send a label to the demangler. A label with an escape is not a mangled name, and would
+ * be escaped a second time when it came back.
+ */
 static bool
 may_be_mangled(const struct label *label)
 {
@@ -76,7 +80,7 @@ may_be_mangled(const struct label *label)
 }
 
 static bool
-write_questions(const struct labels *labels, int fd, struct error *error)
+write_names(const struct labels *labels, int fd, struct error *error)
 {
 	struct output out = {0};
 
@@ -90,7 +94,7 @@ write_questions(const struct labels *labels, int fd, struct error *error)
 }
 
 static bool
-run(const char *program, int input, int output, struct error *error)
+run_demangler(const char *program, int input, int output, struct error *error)
 {
 	const struct redirection ends[] = {{input, STDIN_FILENO}, {output, STDOUT_FILENO}};
 	pid_t child = spawn((const char *const[]){program, NULL}, ends, COUNT_OF(ends), error);
@@ -107,7 +111,7 @@ run(const char *program, int input, int output, struct error *error)
 }
 
 static bool
-read_answers(struct labels *labels, struct source *answers, struct error *error)
+read_demangled(struct labels *labels, struct source *demangled, struct error *error)
 {
 	struct span line;
 
@@ -116,38 +120,41 @@ read_answers(struct labels *labels, struct source *answers, struct error *error)
 
 		if (!may_be_mangled(label))
 			continue;
-		if (!source_line(answers, &line, error))
+		if (!source_line(demangled, &line, error))
 			return fail(error, "expected a line from %s for each name, found too few",
-				    answers->name);
+				    demangled->name);
 		if (line.len)
 			label->text = arena_span(&labels->arena, labels_show(labels, line));
 	}
-	if (source_line(answers, &line, error))
+	if (source_line(demangled, &line, error))
 		return fail(error, "expected a line from %s for each name, found too many",
-			    answers->name);
+			    demangled->name);
 	return !failed(error);
 }
 
-/* Through files, not pipes: neither side can then wait for the other, or die of its leaving. */
+/*
+ * The names go through temporary files, not pipes, so that neither process can block the other or
+ * die of SIGPIPE.
+ */
 bool
 labels_demangle(struct labels *labels, const char *program, struct error *error)
 {
 	if (!program)
 		return true;
 
-	int questions = tempfile_anonymous(error), replies = tempfile_anonymous(error);
-	struct source answers = {0};
+	int names_fd = tempfile_anonymous(error), demangled_fd = tempfile_anonymous(error);
+	struct source demangled = {0};
 
-	if (!failed(error) && write_questions(labels, questions, error) &&
-	    run(program, questions, replies, error)) {
-		if (source_open_fd(&answers, replies, program, error))
-			read_answers(labels, &answers, error);
-		source_free(&answers);
-	} else if (replies >= 0) {
-		close(replies);
+	if (!failed(error) && write_names(labels, names_fd, error) &&
+	    run_demangler(program, names_fd, demangled_fd, error)) {
+		if (source_open_fd(&demangled, demangled_fd, program, error))
+			read_demangled(labels, &demangled, error);
+		source_free(&demangled);
+	} else if (demangled_fd >= 0) {
+		close(demangled_fd);
 	}
-	if (questions >= 0)
-		close(questions);
+	if (names_fd >= 0)
+		close(names_fd);
 	return !failed(error) || fail_at(error, "cannot demangle");
 }
 

@@ -9,12 +9,12 @@
 #include "profile/profile.h"
 
 struct label {
-	struct span name; /* in the stream's spelling; it stays the caller's */
+	struct span name; /* as the stream spells it; the caller keeps it alive */
 	struct span text;
-	size_t index; /* among all */
+	size_t index; /* its position in labels.all */
 };
 
-/* Starts zeroed. */
+/* The labels of a report. Start with a zeroed struct. */
 struct labels {
 	ARRAY(struct label *) all; /* in order of first use */
 	struct map by_name;
@@ -22,22 +22,28 @@ struct labels {
 	struct buf raw, shown;
 };
 
-/* The one label of a name. */
+/* Returns the label of a name, and makes it on first use. */
 const struct label *label_of(struct labels *labels, struct span name);
 
 /*
- * Replaces the text of each label made so far by a program's answer to it, a line for a line.
- * Does nothing if program is NULL.
+ * Demangles the labels made so far. program reads one name on each line, and prints one line for
+ * each. Does nothing if program is NULL.
  */
 bool labels_demangle(struct labels *labels, const char *program, struct error *error);
 
-/* The same for every name in a profile, ahead of its first use. */
+/*
+ * Makes a label for every name in a profile and demangles them, for a report that writes as it
+ * goes.
+ */
 bool labels_prepare(struct labels *labels, struct profile *profile, const char *program,
 		    struct error *error);
 
 void labels_free(struct labels *labels);
 
-/* Any bytes as a label would show them: appended, or as text that lasts until the next call. */
+/*
+ * These escape any bytes as a label would. The first appends the text. The second returns it, in a
+ * buffer that its next call reuses.
+ */
 void buf_label_text(struct buf *out, struct span raw);
 struct span labels_show(struct labels *labels, struct span raw);
 

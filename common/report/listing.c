@@ -1,3 +1,4 @@
+/* Writes a table: tab-separated for a file or pipe, and aligned and coloured for a terminal. */
 #include "report/listing.h"
 
 #include <sys/ioctl.h>
@@ -5,13 +6,15 @@
 #include "base/utf8.h"
 
 enum {
-	MOST_COLUMNS = 8,
+	MAX_COLUMNS = 8,
 	GAP = 2,
-	LEAST_NAME_WIDTH = 12,
+	MIN_NAME_WIDTH = 12,
 	SPARE_LINES = 3, /* for the heading, a closing message and the prompt */
 };
 
-/* The environment overrides the terminal, as POSIX has it. */
+/*
+ * Returns a dimension of the screen. As POSIX asks, the variable overrides the terminal's own size.
+ */
 static size_t
 screen_size(const char *variable, unsigned measured, unsigned usual)
 {
@@ -92,7 +95,7 @@ listing_end_row(struct listing *listing, struct span label, enum colour colour)
 	listing->cells.len = 0;
 }
 
-/* The start of a label that fits. Characters from U+3000 up are mostly twice as wide. */
+/* Returns as much of a label as fits in width columns. Characters from U+3000 up count as two. */
 static struct span
 clip(struct span label, size_t width)
 {
@@ -119,7 +122,7 @@ put_row(struct buf *out, struct span row, const size_t *widths, size_t screen_wi
 		used += *widths + GAP;
 	}
 
-	size_t room = MAX(screen_width, used + LEAST_NAME_WIDTH) - used;
+	size_t room = MAX(screen_width, used + MIN_NAME_WIDTH) - used;
 
 	if (clip(cell, room).len < cell.len) {
 		buf_put(out, clip(cell, room - 3));
@@ -137,12 +140,12 @@ wants_colour(void)
 }
 
 static void
-measure(struct span rows, size_t widths[MOST_COLUMNS])
+measure(struct span rows, size_t widths[MAX_COLUMNS])
 {
 	while (rows.len) {
 		struct span row = span_cut(&rows, '\n');
 
-		for (size_t column = 0; row.len && column < MOST_COLUMNS; column++) {
+		for (size_t column = 0; row.len && column < MAX_COLUMNS; column++) {
 			size_t width = span_cut(&row, '\t').len;
 
 			widths[column] = MAX(widths[column], width);
@@ -155,7 +158,7 @@ listing_finish(struct listing *listing)
 {
 	struct buf *out = &listing->out->buf;
 	struct span rows = buf_view(&listing->cells);
-	size_t widths[MOST_COLUMNS] = {0};
+	size_t widths[MAX_COLUMNS] = {0};
 	const bool coloured = wants_colour();
 
 	measure(rows, widths);

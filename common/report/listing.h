@@ -8,7 +8,7 @@
 #include "base/alloc.h"
 #include "io/output.h"
 
-/* Valued as a terminal numbers them. */
+/* Each value is the number of its ANSI escape sequence. */
 enum colour {
 	COLOUR_NONE,
 	COLOUR_BOLD,
@@ -20,28 +20,31 @@ enum colour {
 
 struct listing {
 	struct output *out;
-	size_t room;	  /* for further rows: once it is 0, add no more */
-	size_t width;	  /* of the terminal, or 0 if out is none */
-	struct buf cells; /* for a terminal, all rows so far; else the present one */
+	size_t room;	  /* how many more rows may be added */
+	size_t width;	  /* of the terminal, or 0 if the output is not one */
+	struct buf cells; /* all rows so far for a terminal; otherwise the current row */
 	ARRAY(enum colour) colours;
 };
 
-/* heading has tabs between at most 8 cells. With no limit, 0, a terminal gets one screenful. */
+/*
+ * Starts a table. heading has at most 8 cells, separated by tabs. limit is the most rows to show.
+ * If it is 0, a terminal gets one screenful and any other output gets all.
+ */
 void listing_start(struct listing *listing, struct output *out, const char *heading,
 		   uint64_t limit);
 
 void listing_word(struct listing *listing, const char *word);
 void listing_count(struct listing *listing, uint64_t count);
 
-/* part as a percentage of whole, to two places. */
+/* Adds a cell with part as a percentage of whole, to two decimal places. */
 void listing_share(struct listing *listing, const char *sign, uint64_t part, uint64_t whole);
 
 void listing_end_row(struct listing *listing, struct span label, enum colour colour);
 
-/* Writes what is held back, and frees it. */
+/* Writes the rows that were held for alignment, and frees the listing. */
 void listing_finish(struct listing *listing);
 
-/* The text of listing_share, without a sign. */
+/* Appends part as a percentage of whole, to two decimal places and without a percent sign. */
 void buf_percent(struct buf *out, uint64_t part, uint64_t whole);
 
 #endif

@@ -1,9 +1,12 @@
-/* pprof's profile.proto, compressed with gzip. Each label is one function with one location. */
+/*
+ * prof-fmt -t pprof: pprof's profile.proto, compressed with gzip. Each label becomes one function
+ * with one location.
+ */
 #include "codec/deflate.h"
 #include "formats/shared/format.h"
 #include "report/stacks.h"
 
-/* The numbers of the fields, by message. */
+/* The field numbers of profile.proto, with one enum for each message. */
 enum {
 	PROFILE_SAMPLE_TYPE = 1,
 	PROFILE_SAMPLE,
@@ -21,7 +24,7 @@ enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME };
 
 enum { WIRE_NUMBER = 0, WIRE_BYTES = 2 };
 
-/* The table of strings. */
+/* Positions in the file's string table. */
 enum { STRING_EMPTY, STRING_TYPE, STRING_UNIT, STRING_FIRST_LABEL };
 
 enum { THE_MAPPING = 1 };
@@ -41,7 +44,7 @@ put_bytes(struct buf *message, unsigned field, struct span bytes)
 	buf_put(message, bytes);
 }
 
-/* Leaves part empty, for the next. */
+/* Appends part to message as a nested field, and empties part for reuse. */
 static void
 move_part(struct buf *message, unsigned field, struct buf *part)
 {
@@ -73,7 +76,10 @@ put_header(struct buf *message, const struct stacks *stacks, bool is_heap)
 	buf_free(&part);
 }
 
-/* pprof demangles a function's system name, if the name is no different, or on request. */
+/*
+ * Appends a function and a location for each label. The mangled name is kept as the system name, so
+ * that pprof's own -symbolize=demangle options still work.
+ */
 static void
 put_functions(struct buf *message, const struct labels *labels)
 {

@@ -1,3 +1,4 @@
+/* prof-fmt -t replay: writes the inlining that a sample profile records as compiler remarks. */
 #include "report/replay.h"
 
 #include "report/labels.h"
@@ -23,7 +24,9 @@ remark_place(const struct frame *inlinee, struct type type)
 {
 	uint32_t offset = place_major(inlinee->place), discriminator = place_minor(inlinee->place);
 
-	/* Above a function's first line an offset is negative: 16 bits in a profile, 32 in remarks.
+	/*
+	 * A line above the function's first has a negative offset. A profile stores that in 16 bits
+	 * and a remark in 32, so extend the sign.
 	 */
 	if (offset > INT16_MAX && offset <= UINT16_MAX)
 		offset |= ~(uint32_t)UINT16_MAX;
@@ -64,7 +67,7 @@ put_remark(struct buf *out, const struct frame *inlinee, struct type type, bool 
 	}
 }
 
-/* Returns whether any of the names is known only by its MD5. */
+/* Writes a remark for each inlinee of a function. Returns whether any name is only an MD5. */
 static bool
 put_tree(struct output *out, struct frame *root, struct type type)
 {

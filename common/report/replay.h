@@ -8,10 +8,13 @@
 /* Fails for a profile of contexts, which records no inlining. */
 bool check_inline_trees(const struct trees *trees, struct error *error);
 
-/* Where a remark says that an inlinee is: flow-sensitive discriminators come after inlining. */
+/*
+ * Returns an inlinee's call site as a remark gives it. Flow-sensitive discriminator bits are
+ * dropped, because the compiler assigns them after it has inlined.
+ */
 uint64_t remark_place(const struct frame *inlinee, struct type type);
 
-/* Appends a line. */
+/* Appends the line of a remark that says the frame is, or is not, inlined. */
 void put_remark(struct buf *out, const struct frame *inlinee, struct type type, bool is_inlined);
 
 #endif

@@ -1,3 +1,4 @@
+/* Merges the call stacks of a profile's records into one tree, and lists it depth first. */
 #include "report/stacks.h"
 
 #include "base/sort.h"
@@ -49,7 +50,7 @@ add_stack(struct builder *b, const struct weighed *weighed)
 }
 
 static void
-add_up(struct builder *b)
+sum_totals(struct builder *b)
 {
 	for (size_t i = b->nodes.len; i-- > 0;) {
 		struct node *node = b->nodes.items[i];
@@ -83,7 +84,7 @@ link_callees(struct builder *b)
 }
 
 static const struct node *
-following(const struct node *node)
+next_depth_first(const struct node *node)
 {
 	if (node->first_callee)
 		return node->first_callee;
@@ -103,10 +104,10 @@ build(struct stacks *stacks, const struct profile *profile, const struct write_o
 	for (size_t i = 0; i < weights.len; i++)
 		if (weights.items[i].own)
 			add_stack(&b, &weights.items[i]);
-	add_up(&b);
+	sum_totals(&b);
 	link_callees(&b);
 	stacks->total = b.root.call.total;
-	for (const struct node *node = &b.root; (node = following(node));) {
+	for (const struct node *node = &b.root; (node = next_depth_first(node));) {
 		*ARRAY_PUSH(stacks->calls) = node->call;
 		stacks->height = MAX(stacks->height, node->call.depth + 1);
 	}

@@ -19,14 +19,17 @@ struct stacks {
 	ARRAY(struct call) calls;
 	struct labels labels;
 	uint64_t total;
-	size_t height;	  /* above any depth */
-	const char *unit; /* plural */
+	size_t height;	  /* the greatest depth, plus 1 */
+	const char *unit; /* what is counted, such as "samples" */
 };
 
 typedef void stacks_writer(const struct stacks *stacks, const struct write_options *options,
 			   struct output *out);
 
-/* All that a format's write need do: makes the stacks, demangles, and calls writer. */
+/*
+ * Builds the tree, demangles its names, and calls writer. A format's write function can be just
+ * this.
+ */
 bool write_stacks(stacks_writer *writer, struct profile *profile,
 		  const struct write_options *options, struct output *out, struct error *error);
 

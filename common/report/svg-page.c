@@ -1,3 +1,4 @@
+/* The style sheet, controls and script of a flame graph. svg.c writes the data that they use. */
 #include "report/svg-page.h"
 
 #include <stddef.h>

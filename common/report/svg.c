@@ -1,7 +1,7 @@
 /*
- * A flame graph in one file, callers above callees. The calls that are wide enough to see are
- * drawn here, for viewers that run no script. The script has all of them as data, and draws only
- * those in view, so the number of elements does not grow with the profile.
+ * prof-fmt -t svg: a flame graph in one file, with callers above callees. The calls that are
+ * wide enough to see are drawn here, for viewers that run no script. The script has all calls as
+ * data, and draws only those in view, so the number of elements does not grow with the profile.
  */
 #include <inttypes.h>
 
@@ -15,7 +15,7 @@ enum {
 	TOP = 64, /* pixels above the first row */
 	ROW = 18,
 	TINTS = 10,	  /* each has a class in the page's style */
-	NARROWEST = 1000, /* as a fraction of the whole */
+	NARROWEST = 1000, /* a box is drawn if it is over 1/1000 of the whole */
 	NARROWEST_NAMED = 50,
 };
 
@@ -40,7 +40,7 @@ put_xml_text(struct buf *out, struct span text)
 			buf_putc(out, text.ptr[i]);
 }
 
-/* A function has the same colour in every graph. */
+/* The colour comes from the name, so that a function has the same one in every graph. */
 static unsigned
 tint_of(const struct label *label)
 {
@@ -71,7 +71,8 @@ put_box(struct buf *out, const struct stacks *stacks, const struct call *call, u
 static void
 put_boxes(struct output *out, const struct stacks *stacks)
 {
-	uint64_t *lefts = xcalloc(stacks->height + 1, sizeof *lefts); /* of the next, by depth */
+	/* At each depth, where the next box starts. */
+	uint64_t *lefts = xcalloc(stacks->height + 1, sizeof *lefts);
 
 	buf_printf(&out->buf, "<svg id='graph' x='1%%' y='%d' width='98%%'>\n", TOP);
 	for (size_t i = 0; i < stacks->calls.len; i++) {
@@ -88,7 +89,7 @@ put_boxes(struct output *out, const struct stacks *stacks)
 	free(lefts);
 }
 
-/* As the text of elements, which no name can break out of, and never as code. */
+/* Writes the data for the script. It is XML text, never code, so no name can run as script. */
 static void
 put_data(struct output *out, const struct stacks *stacks)
 {

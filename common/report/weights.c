@@ -1,10 +1,11 @@
+/* Gives each record a weight of its own, so that adding up records counts nothing twice. */
 #include "report/weights.h"
 
 #include "profile/scale.h"
 
 struct frame_id {
 	struct span name, key, checksums;
-	unsigned suffixes; /* a stream keeps a tree for each set of them */
+	unsigned suffixes; /* records with different type suffixes belong to different trees */
 };
 
 static struct frame_id
@@ -69,7 +70,10 @@ deduct_inlinees(weighed_list list)
 	map_free(&frames);
 }
 
-/* A file lists an allocation again under each function that its code was inlined into. */
+/*
+ * Whether a heap record repeats another. A file lists an allocation once more under each function
+ * that the allocating code was inlined into.
+ */
 static bool
 is_repeated(const struct record *record)
 {
@@ -158,7 +162,10 @@ record_stack(step_list *steps, const struct record *record)
 {
 	struct span key = path_of(record);
 
-	/* A heap stack's first step is the function itself. */
+	/*
+	 * A heap record's stack already starts with its function. Other keys leave the function
+	 * out.
+	 */
 	steps->len = 0;
 	if (record->type.kind != KIND_HEAP || span_is(key, "."))
 		*ARRAY_PUSH(*steps) = (struct step){.name = record->name};

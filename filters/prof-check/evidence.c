@@ -1,10 +1,11 @@
+/* Looks in a file's name and first bytes for evidence that it was meant to be a profile. */
 #include "evidence.h"
 
 #include "registry/registry.h"
 #include "stream/marks.h"
 #include "stream/path.h"
 
-/* ".prof" is not among them, since Go, Python and R use it for other things. */
+/* Whether a path ends like a profile's. ".prof" does not count: Go, Python and R use it too. */
 static bool
 has_profile_suffix(struct span path)
 {
@@ -20,7 +21,7 @@ has_profile_suffix(struct span path)
 	return false;
 }
 
-/* Lines with which our filters and llvm-profdata start the text that they write. */
+/* Whether text starts with a line that our filters or llvm-profdata would write first. */
 static bool
 starts_as_tools_write(struct span head)
 {
@@ -39,7 +40,10 @@ starts_as_tools_write(struct span head)
 	       (span_is(first, "---") && span_is(second, "HeapProfileRecords:"));
 }
 
-/* Sample text starts "NAME:TOTAL:HEAD", as a time of day does, but goes on " OFFSET: ...". */
+/*
+ * Whether the second line is a sample line, " OFFSET: COUNT". The first line, "NAME:TOTAL:HEAD", is
+ * not evidence enough, because a time of day has the same form.
+ */
 static bool
 has_sample_body(struct span head)
 {
@@ -61,7 +65,7 @@ is_evidently_profile(const char *path, struct source *source)
 	struct error ignored = {0};
 	const struct format *format = source->bytes.len ? format_recognize(source, &ignored) : NULL;
 
-	/* Every binary format has a magic number. */
+	/* A binary format was recognised by its magic number, which is evidence enough. */
 	return format && (format->is_binary || format == &format_raw ||
 			  starts_as_tools_write(source->bytes) ||
 			  (format == &format_sample_text && has_sample_body(source->bytes)));

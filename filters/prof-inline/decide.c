@@ -1,7 +1,9 @@
 /*
- * A function is decided once its callers have been, so that it has all its copies: its own tree,
- * and the frames that callers no longer inline. As in the compiler, their sum is what is judged.
- * The copies are then moved one by one, as when a profile is flattened.
+ * Decides which inlined frames stay inlined, and moves the others into their own functions.
+ *
+ * A function is decided after its callers, so that all copies of it are known: its own tree, and
+ * the frames that callers no longer inline. As in the compiler, each call site is judged on the sum
+ * of the copies. The copies are then moved to the result one by one.
  */
 #include "decide.h"
 
@@ -13,16 +15,16 @@ struct decider {
 	const struct trees *from;
 	struct trees *decided;
 	struct functions functions;
-	size_t waiting; /* copies, in all functions */
+	size_t waiting; /* how many copies, of all functions, are still undecided */
 	ARRAY(struct level) levels;
 
-	/* Of the present function: */
+	/* These describe the function that is being decided. */
 	bool in_scope;
 	struct trees sum;
-	struct map judged; /* the frames of sum that have been, by address */
+	struct map judged; /* the frames of sum already judged, by address */
 };
 
-/* A frame that stays, on the path that is being walked. */
+/* A frame that stays inlined, on the path that is being walked. */
 struct level {
 	struct frame *sum, *kept;
 	const struct site *site; /* or NULL */
@@ -55,8 +57,8 @@ stays_inlined(const struct decider *d, const struct frame *sum, const struct sit
 }
 
 /*
- * When such a frame is no longer inlined, the compiler forgets it. A profile of zeros for the
- * callee would mark it as never run, which is more than the frame says.
+ * Whether a frame has no samples. When such a frame is no longer inlined, the compiler forgets it.
+ * Giving the callee a profile of zeros would mark it as never run, which the frame does not show.
  */
 static bool
 has_no_samples(struct frame *frame)
@@ -64,7 +66,10 @@ has_no_samples(struct frame *frame)
 	return frame->total == 0 && frame_max_count(frame) == 0;
 }
 
-/* An entry count alone does not make a profile for a function that had none. */
+/*
+ * Adds a frame's entry count to its callee. With --no-merge-inlinee, a callee that had no profile
+ * does not get one just for that count.
+ */
 static void
 move_entry_count(struct decider *d, struct frame *sum)
 {
@@ -73,7 +78,9 @@ move_entry_count(struct decider *d, struct frame *sum)
 				frame_entry_count(sum, false));
 }
 
-/* What happens once for a call site, however many copies have it. */
+/*
+ * Moves the entry count and logs the decision, once for each call site however many copies have it.
+ */
 static void
 note_decision(struct decider *d, struct frame *sum, bool stays)
 {
@@ -115,7 +122,10 @@ outline(struct decider *d, struct level *caller, struct frame *frame)
 		add_copy(d, frame);
 }
 
-/* An inlinee that has become a function leaves its head and attributes behind. */
+/*
+ * Copies a frame to the result. An inlinee that has become a function does not bring its head count
+ * or attributes along.
+ */
 static void
 keep(struct decider *d, const struct frame *frame, struct level level)
 {
@@ -128,7 +138,10 @@ keep(struct decider *d, const struct frame *frame, struct level level)
 	*ARRAY_PUSH(d->levels) = level;
 }
 
-/* Returns whether it stays. No frame gets deeper than it was, so none is too deep. */
+/*
+ * Decides an inlinee, and returns whether it stays inlined. No frame moves deeper than it was, so
+ * the limit on nesting cannot be exceeded.
+ */
 static bool
 enter_inlinee(struct decider *d, struct frame *frame)
 {
@@ -200,7 +213,10 @@ decide_function(struct decider *d, struct function *function)
 	free(copies.items);
 }
 
-/* Recursion brings a function further copies, but each is less deep than the one it came from. */
+/*
+ * Recursion gives a function new copies while it is being decided. The loop still ends, because
+ * each copy is shallower than the one that it came from.
+ */
 void
 decide_inlining(struct trees *decided, const struct trees *from, struct policy *policy)
 {

@@ -12,12 +12,15 @@ enum fallback { FALLBACK_ORIGINAL, FALLBACK_ALWAYS, FALLBACK_NEVER };
 struct policy {
 	struct remarks remarks;
 	int scope, fallback;
-	uint64_t hot_count; /* the least total that FALLBACK_ORIGINAL keeps */
-	bool entry_only;    /* a frame that is no longer inlined gives its callee nothing else */
+	uint64_t hot_count; /* the smallest total that FALLBACK_ORIGINAL keeps inlined */
+	bool entry_only;    /* an outlined frame gives its callee only its entry count */
 	struct output *log; /* for a remark on each decision, or NULL */
 };
 
-/* Fills zeroed trees, which borrow the names of the old. Marks the remarks that it reaches. */
+/*
+ * Builds the new trees in decided, which must be zeroed and will borrow names from the old trees.
+ * Marks each remark whose call site it reaches.
+ */
 void decide_inlining(struct trees *decided, const struct trees *from, struct policy *policy);
 
 #endif

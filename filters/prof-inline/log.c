@@ -1,3 +1,4 @@
+/* Picks the inlining remarks out of a compiler's messages, and splits each into its parts. */
 #include "log.h"
 
 #include <inttypes.h>
@@ -19,7 +20,7 @@ struct log_reader {
 	uint64_t message_line;
 
 	uint64_t taken;
-	uint64_t first_other_line; /* of those that are not remarks to follow; or 0 */
+	uint64_t first_other_line; /* the first line that is not a usable remark, or 0 */
 	bool has_other_remarks;
 	struct recurring siteless;
 };
@@ -48,7 +49,9 @@ copy_without_colours(struct buf *plain, struct span line)
 	}
 }
 
-/* Clang quotes source as "   12 | text", and that text may say anything. */
+/*
+ * Whether a line is source code that clang quotes, as "   12 | text". It could look like a remark.
+ */
 static bool
 is_quoted_source(struct span line)
 {
@@ -59,7 +62,10 @@ is_quoted_source(struct span line)
 	       (parse_decimal(first, &number) && span_is(span_cut_word(&line), "|"));
 }
 
-/* On a terminal, or under -fmessage-length, clang indents the rest of a long message by six. */
+/*
+ * Whether a line continues a remark. On a terminal, or under -fmessage-length, clang wraps a long
+ * message and indents the rest by six spaces.
+ */
 static bool
 continues_remark(struct span message, struct span line)
 {
@@ -73,7 +79,7 @@ continues_remark(struct span message, struct span line)
 	return last != ';' && last != ']';
 }
 
-/* The quoted name that ends the text, whose closing quote is already cut; or nothing. */
+/* Returns the last quoted name in text, whose closing quote has been cut off, or an empty span. */
 static struct span
 last_quoted(struct span text)
 {
@@ -108,14 +114,17 @@ parse_decision(struct span text, struct logged_remark *remark)
 }
 
 static void
-pass_over(struct log_reader *r, struct span message)
+skip_message(struct log_reader *r, struct span message)
 {
 	if (!r->first_other_line)
 		r->first_other_line = r->message_line;
 	r->has_other_remarks |= contains(message, "remark:");
 }
 
-/* Refusals often have no site, and are passed over. An inlining without one is a lost decision. */
+/*
+ * Parses the message that has been collected. A refusal to inline often has no call site, and is
+ * skipped silently. An inlining without one cannot be replayed, so it gets a warning.
+ */
 static void
 finish_message(struct log_reader *r)
 {
@@ -136,7 +145,7 @@ finish_message(struct log_reader *r)
 				       "%s: line %" PRIu64 ": the remark on '%.*s' has no \"at "
 				       "callsite\", so it cannot be followed",
 				       r->file, remark.line, SPAN_BRIEF(remark.callee));
-		pass_over(r, message);
+		skip_message(r, message);
 	} else if (remark.callee.len && remark.caller.len) {
 		r->taken++;
 		r->take(r->context, &remark);
@@ -160,7 +169,10 @@ add_line(struct log_reader *r, struct span line, uint64_t number)
 	buf_put(&r->message, span_trim(line));
 }
 
-/* Noise alone most likely means the wrong file, or the wrong options to the compiler. */
+/*
+ * Complains of a file that has text but no usable remark. Most likely it is the wrong file, or the
+ * compiler had the wrong options.
+ */
 static void
 check_found_some(const struct log_reader *r)
 {

@@ -15,7 +15,7 @@ struct logged_remark {
 	bool inlines;
 };
 
-/* The remark's text lasts only until this returns. */
+/* Receives one remark. The remark's text is valid only during the call. */
 typedef void remark_taker(void *context, const struct logged_remark *remark);
 
 /* Hands over each remark in the file, in order. An error names the file. */

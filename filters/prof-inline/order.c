@@ -1,3 +1,4 @@
+/* Sorts the functions of a profile topologically, so that each comes before those it inlines. */
 #include "order.h"
 
 struct edge {

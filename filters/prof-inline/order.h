@@ -10,18 +10,18 @@ struct function {
 	struct span name;
 	frame_list waiting; /* copies of it that are yet to be decided */
 
-	struct edge *edges; /* not yet followed */
+	struct edge *edges; /* to the inlinees that the sort has yet to visit */
 	bool is_visited;
 };
 
-/* Starts zeroed. */
+/* Start with a zeroed struct. */
 struct functions {
-	ARRAY(struct function *) order; /* only recursion puts an inlinee first */
+	ARRAY(struct function *) order; /* callers first, except where there is recursion */
 	struct map by_name;
 	struct arena arena;
 };
 
-/* Afterwards map_get_text finds the function of any frame in by_name. */
+/* Collects and sorts the functions. Afterwards by_name has the function of every frame. */
 void functions_gather(struct functions *functions, const struct trees *trees);
 
 void functions_free(struct functions *functions);

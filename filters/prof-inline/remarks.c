@@ -1,3 +1,4 @@
+/* Builds the tree of call sites from a file's remarks, and looks up sites in it. */
 #include "remarks.h"
 
 #include <inttypes.h>
@@ -24,7 +25,7 @@ struct parser {
 	struct recurring conflicts;
 };
 
-/* ThinLTO adds a suffix to a function that it exports, and profiles leave it out. */
+/* Removes the ".llvm.N" that ThinLTO adds to a function that it exports. Profiles leave it out. */
 static struct span
 unsuffixed(struct span name)
 {
@@ -37,7 +38,9 @@ id_of(struct span name)
 	return name_id(unsuffixed(name));
 }
 
-/* Our own remarks spell an MD5 as the stream does. */
+/*
+ * Returns the id of a name in a remark. Remarks that prof wrote may spell it as the stream's MD5.
+ */
 static uint64_t
 id_of_raw(struct span name)
 {
@@ -76,7 +79,10 @@ make_site(struct remarks *remarks, const struct site *caller, uint64_t place, st
 	return site;
 }
 
-/* Removes a separator and a number from the end. opt compares text, so 04 is not 4. */
+/*
+ * Removes a separator and a number from the end of text. A leading zero is refused, because opt
+ * compares sites as text, and so would not take 04 for 4.
+ */
 static bool
 cut_number(struct span *text, char separator, uint32_t *number)
 {

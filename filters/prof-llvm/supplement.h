@@ -22,9 +22,9 @@ struct supplement_options {
 	LLVM_NUMBER("suppl-min-size-threshold", &(o)->min_counters, \
 		    "do not supplement functions with fewer than N counters"), \
 	OPT_STRING(0, "zero-counter-threshold", "RATIO", &(o)->zero_ratio, \
-		   "replace a supplemented function's counts if more than RATIO are zero"), \
+		   "only mark a function hot or warm if more than RATIO of its counters are 0"), \
 	LLVM_NUMBER("instr-prof-cold-threshold", &(o)->cold_count, \
-		    "supplement only functions whose counts are N or less")
+		    "treat instrumented counts of N or less as cold")
 /* clang-format on */
 
 /* Adds prof-supplement, and returns the prof-parse stage that reads its samples. */

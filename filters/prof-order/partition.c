@@ -1,52 +1,56 @@
 /*
- * Recursive balanced bisection (Dhulipala et al., KDD 2016; Hoag et al., LCTES 2024).
+ * Orders functions for few page faults at start-up, by recursive balanced bisection (Dhulipala et
+ * al., KDD 2016; Hoag et al., LCTES 2024).
  *
- * Each trace is cut into stages. The functions that it has called by the end of a stage are a set
- * that should lie on few pages, and the set matters for as long as the stage lasts. Having k of a
- * set among n functions costs about k log(n / k), so a set pulls each of its members towards the
- * half in which it is denser, by the logarithm of the ratio of the densities. A round gives the
- * left half to the functions that are pulled there hardest. No function counts towards its own
- * pull, or it would stay where it began; and half of a pull is carried over, or rounds would swing.
+ * Each trace is cut into stages. The functions that it has called by the end of a stage form a set
+ * that should lie on few pages, and the set is weighted by the length of the stage. Having k of a
+ * set among n functions costs about k log(n / k). So a set "pulls" each of its members towards the
+ * half in which the set is denser, by the logarithm of the ratio of the densities.
  *
- * The sets of a trace are nested, so one sum per stage gives the pull of all of them.
- * All arithmetic is on integers, to give one order on every machine.
+ * Each round gives the left half to the functions that are pulled left hardest. A function is left
+ * out of the densities for its own pull, or it would never move. Half of each pull is carried over
+ * to the next round, or functions would swing between the halves.
+ *
+ * The sets of a trace are nested, so one running sum over its stages gives the pull of all of them.
+ * All arithmetic is on integers, so that every machine gives the same order.
  */
 #include "partition.h"
 
 #include "base/bytes.h"
 #include "base/sort.h"
 
-enum { STAGES = 16, MOST_ROUNDS = 30, MOST_IDLE_ROUNDS = 3, LARGE_PART = 4096 };
+enum { STAGES = 16, MAX_ROUNDS = 30, MAX_IDLE_ROUNDS = 3, LARGE_PART = 4096 };
 
 /* A pull is under 2^32 steps * 2^10 of weight * 2^(14 + 6) of logarithm, and fits an int64_t. */
-enum { MOST_WEIGHT = 1 << 10, LOG_FRACTION_BITS = 14 };
+enum { MAX_WEIGHT = 1 << 10, LOG_FRACTION_BITS = 14 };
 
 enum side { LEFT, RIGHT };
 
 struct stage {
 	int64_t weight;
 	uint32_t arrivals[2]; /* how many functions on each side are first called in it */
-	int64_t pull[2];      /* to the left, on each of those */
+	int64_t pull[2];      /* the leftward pull on each of those functions */
 };
 
 struct function {
-	size_t *stages;	  /* in which it is first called, one for each trace that calls it */
+	size_t *stages;	  /* for each trace that calls it, the stage of the first call */
 	uint64_t urgency; /* the weight of all the sets that it is in */
 	int64_t pull;
 	uint32_t nstages;
-	uint32_t index;		 /* among the names, which go by first mention */
+	uint32_t index;		 /* in traces.names, which is in order of first mention */
 	uint8_t side, best_side; /* each an enum side */
 };
 
 struct graph {
 	struct function *functions;
-	size_t *first_calls;  /* the functions' stages, side by side */
+	size_t *first_calls;  /* storage for the stages of all functions */
 	struct stage *stages; /* STAGES for each trace */
-	int32_t *logs;	      /* of 2k + 3: the constant keeps a rare set from pulling hard */
+	/* Logs[k] is log2(2k + 3). The 3 keeps a very small set from pulling hard. */
+	int32_t *logs;
 
-	ARRAY(size_t) active; /* the traces that call a function of the part in hand */
+	ARRAY(size_t) active; /* the traces that call a function of the current part */
 	bool *is_active;
-	uint64_t *keys, *spare_keys; /* of its members */
+	uint64_t *keys, *spare_keys; /* the ranking key of each function of the part */
 	struct function *spare;
 };
 
@@ -54,11 +58,14 @@ struct graph {
 struct part {
 	struct function *members;
 	size_t count, left;
-	int bits; /* in count; costs are scaled down by as many, to fit */
+	int bits; /* about log2(count); costs are shifted right by this to fit */
 	int64_t least_cost;
 };
 
-/* Squaring a mantissa doubles its logarithm, which shifts out the next bit. */
+/*
+ * Returns log2(value) in fixed point. Squaring the mantissa doubles its logarithm, which yields the
+ * next bit of the fraction.
+ */
 static int32_t
 fixed_log2(uint64_t value)
 {
@@ -106,13 +113,16 @@ add_trace(struct graph *graph, size_t index, const struct trace *trace, uint64_t
 			function->urgency += weight * (trace->length - step);
 		}
 	}
-	/* The last set outlasts the trace. */
+	/* The last set stays in use after the trace ends, so it counts double. */
 	graph->stages[(index + 1) * STAGES - 1].weight *= 2;
 }
 
-/* Gives each function room for a stage at each of its steps. */
+/*
+ * Divides first_calls among the functions, with one slot for each time that a trace lists the
+ * function.
+ */
 static void
-share_out_first_calls(struct graph *graph, const struct traces *traces)
+allot_first_calls(struct graph *graph, const struct traces *traces)
 {
 	size_t *next = graph->first_calls;
 
@@ -131,7 +141,7 @@ static void
 graph_init(struct graph *graph, const struct traces *traces)
 {
 	const trace_list *training = &traces->training;
-	struct ratio scale = {MOST_WEIGHT, 1};
+	struct ratio scale = {MAX_WEIGHT, 1};
 
 	*graph = (struct graph){
 	    .functions = xcalloc(traces->names.len, sizeof *graph->functions),
@@ -143,7 +153,7 @@ graph_init(struct graph *graph, const struct traces *traces)
 	    .spare_keys = xmalloc_array(traces->names.len, sizeof *graph->spare_keys),
 	    .spare = xmalloc_array(traces->names.len, sizeof *graph->spare),
 	};
-	share_out_first_calls(graph, traces);
+	allot_first_calls(graph, traces);
 	for (size_t k = 0; k <= traces->names.len; k++)
 		graph->logs[k] = fixed_log2(2 * (uint64_t)k + 3);
 	for (size_t i = 0; i < training->len; i++)
@@ -237,7 +247,10 @@ weigh_trace(struct stage *stages, const int32_t *logs, const struct part *part)
 	return cost;
 }
 
-/* Returns the key that a sort would put at *place, and leaves there how many equal ones precede. */
+/*
+ * Returns the key that sorting would put at index *place, and sets *place to the number of equal
+ * keys that would come before it. The keys are overwritten.
+ */
 static uint64_t
 select_key(uint64_t *keys, size_t count, size_t *place)
 {
@@ -266,7 +279,7 @@ select_key(uint64_t *keys, size_t count, size_t *place)
 	}
 }
 
-/* The orders in which a part is tried: lesser keys go left, and of equal ones the earlier. */
+/* Ranks a function for a cut. Smaller keys go left, and of equal keys the earlier function does. */
 typedef uint64_t ranking(const struct graph *graph, struct function *function);
 
 static uint64_t
@@ -283,7 +296,10 @@ by_first_mention(const struct graph *graph, struct function *function)
 	return function->index;
 }
 
-/* Of functions that are pulled alike, each stays on its side if it can. */
+/*
+ * Ranks by pull. The lowest bit is the function's side, so that ties leave functions where they
+ * are.
+ */
 static uint64_t
 by_pull(const struct graph *graph, struct function *function)
 {
@@ -313,7 +329,10 @@ cut(struct graph *graph, const struct part *part, ranking *key_of)
 	}
 }
 
-/* Returns what the cut saves on the cheapest so far. */
+/*
+ * Cuts a part by a ranking, and remembers the cut if it is the cheapest so far. Returns how much
+ * cheaper it is than the best before it.
+ */
 static int64_t
 try_cut(struct graph *graph, struct part *part, ranking *key_of)
 {
@@ -334,14 +353,20 @@ try_cut(struct graph *graph, struct part *part, ranking *key_of)
 	return saving;
 }
 
-/* A large part can go on saving crumbs for many rounds, each of which visits all of it. */
+/*
+ * Returns the saving below which a round counts as idle. A large part can make tiny savings for
+ * many rounds, and each round visits all of its functions.
+ */
 static int64_t
 negligible_saving(const struct part *part)
 {
 	return part->count > LARGE_PART ? part->least_cost / LARGE_PART : 0;
 }
 
-/* Urgency alone would interleave traces that share nothing, in a balance that no pull upsets. */
+/*
+ * Finds a cheap cut. It tries two starting points, because ranking by urgency alone interleaves
+ * unrelated traces so evenly that no pull can separate them.
+ */
 static void
 find_cut(struct graph *graph, struct part *part)
 {
@@ -350,7 +375,7 @@ find_cut(struct graph *graph, struct part *part)
 	try_cut(graph, part, by_urgency);
 	if (try_cut(graph, part, by_first_mention) <= 0)
 		try_cut(graph, part, by_urgency);
-	for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < MOST_IDLE_ROUNDS; round++) {
+	for (int round = 0, idle = 0; round < MAX_ROUNDS && idle < MAX_IDLE_ROUNDS; round++) {
 		int64_t saving = try_cut(graph, part, by_pull);
 
 		if (saving == 0)
@@ -360,7 +385,9 @@ find_cut(struct graph *graph, struct part *part)
 	leave_all(graph);
 }
 
-/* Each half keeps its order, so every pass over it goes through memory from front to back. */
+/*
+ * Moves the left half before the right. Each keeps its order, so later passes read memory in order.
+ */
 static void
 separate_halves(const struct graph *graph, const struct part *part)
 {
@@ -382,7 +409,7 @@ more_urgent_first(const void *left, const void *right)
 	return COMPARE(b->urgency, a->urgency);
 }
 
-/* Cuts only between pages. */
+/* Orders the functions by cutting them in two, at a page boundary, and ordering each half. */
 static void
 /* NOLINTNEXTLINE(misc-no-recursion): each call has half as many pages */
 bisect(struct graph *graph, struct function *members, size_t count)

@@ -1,3 +1,4 @@
+/* Orders functions so that a program touches few pages as it starts. */
 #ifndef PROF_ORDER_PARTITION_H
 #define PROF_ORDER_PARTITION_H
 

@@ -1,3 +1,4 @@
+/* Collects temporal traces as lists of function indices, and scores an order against them. */
 #include "traces.h"
 
 #include <inttypes.h>
@@ -9,7 +10,7 @@ struct spelling {
 	uint32_t function;
 };
 
-/* A name and its MD5 are one function, and the real spelling wins. */
+/* Returns the index of a function. A name and its MD5 share one, which is listed under the name. */
 static uint32_t
 function_of(struct traces *traces, struct span name)
 {
@@ -87,7 +88,7 @@ traces_hold_out(struct traces *traces, uint64_t count, struct error *error)
 uint64_t
 traces_fault_area(const struct traces *traces, const uint32_t *order, size_t count)
 {
-	/* Pages and traces count from 1 here, which leaves 0 for none. */
+	/* Pages and traces are numbered from 1 here, so that 0 can mean none. */
 	size_t *page_of = xcalloc(traces->names.len, sizeof *page_of);
 	size_t *touched_by = xcalloc(count / PAGE_FUNCTIONS + 2, sizeof *touched_by);
 	uint64_t total = 0;

@@ -7,7 +7,7 @@
 #include "base/map.h"
 #include "stream/record.h"
 
-/* The sizes of functions are not in a profile, so this stands in for a page. */
+/* A profile does not give the sizes of functions, so a page is taken to hold this many. */
 enum { PAGE_FUNCTIONS = 32 };
 
 struct trace {
@@ -18,7 +18,7 @@ struct trace {
 
 typedef ARRAY(struct trace) trace_list;
 
-/* Starts zeroed. */
+/* Start with a zeroed struct. */
 struct traces {
 	trace_list training, test;
 	ARRAY(struct span) names; /* of the functions, by index */
@@ -32,12 +32,12 @@ struct traces {
 bool traces_add(struct traces *traces, const struct record *record, bool use_weight,
 		struct error *error);
 
-/* Makes test traces of the last count, which must leave one for training. */
+/* Moves the last count traces from training to test. Fails if none would be left for training. */
 bool traces_hold_out(struct traces *traces, uint64_t count, struct error *error);
 
 /*
- * The pages that a test trace has touched so far, summed over its steps and over the traces.
- * Steps to functions that are not in the order do not count.
+ * Returns the area under the page fault curve: the number of pages touched so far, summed over each
+ * step of each test trace. Steps to functions that are not in the order are skipped.
  */
 uint64_t traces_fault_area(const struct traces *traces, const uint32_t *order, size_t count);
 

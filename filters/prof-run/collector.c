@@ -1,3 +1,6 @@
+/*
+ * Watches the spool for finished raw files and sums them in batches. collector.h gives the method.
+ */
 #include "collector.h"
 
 #include <dirent.h>
@@ -14,16 +17,22 @@ enum {
 	NAP_MS = 10,
 	SHORT_NAP_MS = 1, /* when the disk has little room */
 	LITTLE_ROOM = 256 << 20,
-	EMPTIED_MS = 60000, /* for a writer to get from opening a file to locking it */
-	IDLE_MS = 1000,	    /* before a directory goes: forked children may still be using it */
-	LEAST_SIZE = 4096,  /* that a file takes on disk */
-	/* A fold starts when files take one part in so many of the room. The other parts are for
-	 * the new sum, and for the files that arrive meanwhile. */
+	/*
+	 * Keep an emptied file this long, so that a writer that has opened it has time to lock it.
+	 */
+	EMPTIED_MS = 60000,
+	/* Keep a dead process's directory this long, since its forked children may still use it. */
+	IDLE_MS = 1000,
+	MIN_FILE_BYTES = 4096, /* the least that a file takes on disk */
+	/*
+	 * A batch is summed once its files take 1/16 of the free space. The rest is for the new
+	 * sum, and for the files that arrive meanwhile.
+	 */
 	ROOM_PARTS = 16,
 
-	MOST_DESCRIPTORS = 1024,
-	SPARE_DESCRIPTORS = 16, /* left by a fold for reading binaries and saving the sum */
-	LEAST_DESCRIPTORS = 5,	/* with which one file at a time can be folded */
+	MAX_DESCRIPTORS = 1024,
+	SPARE_DESCRIPTORS = 16, /* kept free for reading binaries and saving the sum */
+	MIN_DESCRIPTORS = 5,	/* enough to sum one file at a time */
 };
 
 struct process {
@@ -42,13 +51,13 @@ milliseconds(void)
 }
 
 static struct spool_name
-name_in(const char *directory, const struct taken *file)
+name_in(const char *directory, const struct raw_file *file)
 {
 	return spool_name("%s/%" PRIu64 "-%" PRIu64 ".profraw", directory, file->pid, file->serial);
 }
 
 static uint64_t
-size_now(const struct collector *c, const struct taken *file)
+size_now(const struct collector *c, const struct raw_file *file)
 {
 	struct stat status;
 
@@ -58,11 +67,11 @@ size_now(const struct collector *c, const struct taken *file)
 }
 
 static void
-enqueue(struct collector *c, struct taken file)
+enqueue(struct collector *c, struct raw_file file)
 {
 	const uint64_t size = size_now(c, &file);
 
-	file.size = MAX(size, LEAST_SIZE);
+	file.size = MAX(size, MIN_FILE_BYTES);
 	*ARRAY_PUSH(c->waiting) = file;
 }
 
@@ -75,7 +84,7 @@ take_files(struct collector *c, const char *directory, uint64_t pid)
 
 	spool_list(spool, directory, &found);
 	for (size_t i = 0; i < found.files.len; i++) {
-		struct taken file = {.pid = pid, .serial = ++c->serial};
+		struct raw_file file = {.pid = pid, .serial = ++c->serial};
 
 		if (!spool_move(spool, found.files.items[i].path + strlen(spool->path) + 1,
 				name_in(SPOOL_COUNTS, &file).text, &c->error))
@@ -120,7 +129,9 @@ visit(struct collector *c, uint64_t pid, bool is_last)
 	const struct spool_name directory = spool_name(SPOOL_NEW "/%" PRIu64, pid);
 	const bool is_alive = kill((pid_t)pid, 0) == 0 || errno != ESRCH;
 
-	/* A new process has the id, and its profile does not make up for one that is missing. */
+	/*
+	 * A new process has reused the id. Its profile must not hide that the old one wrote none.
+	 */
 	if (is_alive && process->is_gone)
 		*process = (struct process){.active_at = milliseconds()};
 	if ((is_last || !is_alive) && take_files(c, directory.text, pid)) {
@@ -134,7 +145,7 @@ visit(struct collector *c, uint64_t pid, bool is_last)
 	if (!is_alive && is_idle(process) &&
 	    unlinkat(spool->fd, directory.text, AT_REMOVEDIR) == 0) {
 		process->is_gone = true;
-		process->wrote = false; /* whoever makes the directory again owes a profile */
+		process->wrote = false; /* if the directory reappears, expect a new profile */
 	}
 }
 
@@ -157,19 +168,22 @@ visit_all(struct collector *c, bool is_last)
 	free(path);
 }
 
-/* Deletes the files that have been empty for so long, and takes up those that no longer are. */
+/*
+ * Deletes the files that were emptied at least min_age ago. One that a writer has locked or filled
+ * again is queued instead.
+ */
 static void
-review_emptied(struct collector *c, uint64_t least_age)
+review_emptied(struct collector *c, uint64_t min_age)
 {
 	const size_t before = c->emptied.len;
 	const uint64_t now = milliseconds();
 
 	c->emptied.len = 0;
 	for (size_t i = 0; i < before; i++) {
-		const struct taken file = c->emptied.items[i];
+		const struct raw_file file = c->emptied.items[i];
 		const struct spool_name name = name_in(SPOOL_COUNTS, &file);
 
-		if (now - file.emptied_at < least_age)
+		if (now - file.emptied_at < min_age)
 			c->emptied.items[c->emptied.len++] = file;
 		else if (spool_is_locked(c->tally->spool, name.text) || size_now(c, &file))
 			enqueue(c, file);
@@ -178,14 +192,17 @@ review_emptied(struct collector *c, uint64_t least_age)
 	}
 }
 
-/* The last sum takes the files' names with it; each has a second one, at the top of the spool. */
+/*
+ * Saves the sum, and empties the files that went into it. Saving deletes the old sum's directory,
+ * where those files are. Each is then moved back from its second link, at the top of the spool.
+ */
 static void
 save(struct collector *c)
 {
 	const bool is_saved = !failed(&c->error) && tally_save(c->tally, &c->error);
 
 	for (size_t i = 0; i < c->added.len; i++) {
-		struct taken *file = &c->added.items[i];
+		struct raw_file *file = &c->added.items[i];
 
 		file->emptied_at = milliseconds();
 		if (is_saved && ftruncate(file->fd, 0) == 0 &&
@@ -198,7 +215,7 @@ save(struct collector *c)
 }
 
 static void
-note_added(struct collector *c, struct taken file)
+note_added(struct collector *c, struct raw_file file)
 {
 	const struct spool *spool = c->tally->spool;
 	const struct spool_name name = name_in(SPOOL_COUNTS, &file);
@@ -207,12 +224,12 @@ note_added(struct collector *c, struct taken file)
 		spool_move(spool, name.text, name_in(SPOOL_SUM, &file).text, &c->error);
 	*ARRAY_PUSH(c->added) = file;
 	c->files++;
-	if (c->added.len == c->most_locked)
+	if (c->added.len == c->max_locked)
 		save(c);
 }
 
 static uint64_t
-look_at_room(struct collector *c)
+check_room(struct collector *c)
 {
 	const uint64_t room = spool_room(c->tally->spool);
 
@@ -223,7 +240,7 @@ look_at_room(struct collector *c)
 enum outcome { ADDED, BUSY, UNREADABLE };
 
 static enum outcome
-add(struct collector *c, struct taken file, struct error *problem)
+add(struct collector *c, struct raw_file file, struct error *problem)
 {
 	struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
 	enum outcome outcome = UNREADABLE;
@@ -241,24 +258,26 @@ add(struct collector *c, struct taken file, struct error *problem)
 		note_added(c, file);
 		return ADDED;
 	}
-	/* A full disk cuts files, and must be seen before the save makes room again. */
-	look_at_room(c);
+	/*
+	 * The file may be truncated because the disk is full. Check now, before saving frees space.
+	 */
+	check_room(c);
 	close(file.fd);
 	return outcome;
 }
 
 /*
- * Trades the waiting files for a new sum, and returns whether any could be locked. Those that are
- * unreadable get another try at the end.
+ * Adds the waiting files to the sum and saves it. Returns whether any left the queue. A busy file
+ * stays queued, and an unreadable one is tried again at the end.
  */
 static bool
-fold_waiting(struct collector *c)
+sum_waiting(struct collector *c)
 {
 	const size_t before = c->waiting.len;
 
 	c->waiting.len = 0;
 	for (size_t i = 0; i < before; i++) {
-		const struct taken file = c->waiting.items[i];
+		const struct raw_file file = c->waiting.items[i];
 		struct error problem = {0};
 		const enum outcome outcome = failed(&c->error) ? BUSY : add(c, file, &problem);
 
@@ -286,15 +305,15 @@ bool
 collector_start(struct collector *c, struct error *error)
 {
 	const long limit = sysconf(_SC_OPEN_MAX);
-	const int end = limit < 0 ? MOST_DESCRIPTORS : (int)MIN(limit, MOST_DESCRIPTORS);
+	const int end = limit < 0 ? MAX_DESCRIPTORS : (int)MIN(limit, MAX_DESCRIPTORS);
 	size_t unused = 0;
 
 	for (int fd = 0; fd < end; fd++)
 		unused += fcntl(fd, F_GETFD) < 0;
-	c->most_locked = unused > SPARE_DESCRIPTORS ? unused - SPARE_DESCRIPTORS : 1;
-	return unused >= LEAST_DESCRIPTORS ||
+	c->max_locked = unused > SPARE_DESCRIPTORS ? unused - SPARE_DESCRIPTORS : 1;
+	return unused >= MIN_DESCRIPTORS ||
 	       fail(error, "too few files can be opened: raise ulimit -n by %zu or more",
-		    LEAST_DESCRIPTORS - unused);
+		    MIN_DESCRIPTORS - unused);
 }
 
 void
@@ -306,13 +325,13 @@ collector_step(struct collector *c)
 		review_emptied(c, EMPTIED_MS);
 
 	const uint64_t waiting = waiting_bytes(c);
-	/* Saving costs the size of the sum, so a fold should free more than that. */
+	/* Saving rewrites the whole sum, so wait until a batch is larger than that. */
 	const uint64_t batch = MAX(c->batch_bytes, 2 * c->tally->saved_bytes);
-	const uint64_t room = look_at_room(c);
+	const uint64_t room = check_room(c);
 	const uint64_t allowed = saturating_add(room, waiting) / ROOM_PARTS;
-	const bool is_due = waiting >= MIN(batch, allowed) || c->waiting.len >= c->most_locked;
+	const bool is_due = waiting >= MIN(batch, allowed) || c->waiting.len >= c->max_locked;
 
-	if (!is_due || !fold_waiting(c))
+	if (!is_due || !sum_waiting(c))
 		poll(NULL, 0, room < LITTLE_ROOM && !failed(&c->error) ? SHORT_NAP_MS : NAP_MS);
 }
 
@@ -329,12 +348,12 @@ collector_expects_more(const struct collector *c)
 }
 
 static void
-add_or_report(struct collector *c, const taken_list *files, struct recurring *bad)
+add_or_report(struct collector *c, const raw_file_list *files, struct recurring *bad)
 {
 	const struct spool *spool = c->tally->spool;
 
 	for (size_t i = 0; i < files->len && !failed(&c->error); i++) {
-		const struct taken file = files->items[i];
+		const struct raw_file file = files->items[i];
 		struct error problem = {0};
 
 		if (add(c, file, &problem) != ADDED) {
@@ -350,7 +369,7 @@ collector_finish(struct collector *c)
 {
 	struct recurring bad = {.what = "cut or unreadable files"};
 
-	look_at_room(c);
+	check_room(c);
 	if (failed(&c->error))
 		return false;
 	visit_all(c, true);

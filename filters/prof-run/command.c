@@ -1,3 +1,4 @@
+/* Runs the user's command, forwards signals to it, and passes on its exit status. */
 #include "command.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@ enum {
 	EXIT_CANNOT_RUN = 126,
 	EXIT_NOT_FOUND = 127,
 	EXIT_SIGNALLED = 128,
-	LOWEST_LIFELINE = 10, /* scripts use those below */
+	LOWEST_LIFELINE = 10, /* shell scripts use the descriptors below this */
 };
 
 static _Atomic pid_t child; /* 0 unless it is running */
@@ -35,8 +36,9 @@ is_in_foreground(void)
 }
 
 /*
- * A terminal signals its whole foreground process group, so the command has a typed signal already.
- * Most systems mark a signal from kill() in si_code. macOS does not, so the terminal is asked too.
+ * Whether a signal was typed at the terminal. The terminal signals the whole foreground process
+ * group, so the command already has such a signal. Most systems mark a signal from kill() in
+ * si_code. macOS does not, so this also checks that we are in the foreground.
  */
 static bool
 is_typed(int signal_number, const siginfo_t *info)
@@ -78,7 +80,10 @@ command_start(struct command *command, char *const argv[], struct error *error)
 	if (!make_pipe(ends, error))
 		return false;
 	command->lifeline = ends[0];
-	/* No signal may come between the start of the child and our knowing its id. */
+	/*
+	 * Block signals until the child's id is stored, so that none is lost before it can be
+	 * forwarded.
+	 */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &old);
 	catch_signals();
@@ -97,7 +102,10 @@ command_start(struct command *command, char *const argv[], struct error *error)
 	return started > 0;
 }
 
-/* As the first process of a container we also get the orphans, which look alive until reaped. */
+/*
+ * This reaps every child. As process 1 of a container, prof-run inherits orphans, and they would
+ * look alive until reaped.
+ */
 bool
 command_is_running(struct command *command)
 {
@@ -132,7 +140,7 @@ int
 command_pass_status(const struct command *command)
 {
 	if (command->signal) {
-		/* Our core would replace the command's. */
+		/* Dump no core, since it would overwrite the command's. */
 		setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 		signal(command->signal, SIG_DFL);
 		raise(command->signal);

@@ -1,25 +1,27 @@
-/* The command, the signals that are meant for it, and what it leaves running. There is one. */
+/* The one command that prof-run runs: starting it, passing signals to it, and waiting for it. */
 #ifndef PROF_RUN_COMMAND_H
 #define PROF_RUN_COMMAND_H
 
 #include "io/process.h"
 
-/* Starts zeroed. */
+/* Start with a zeroed struct. */
 struct command {
-	int lifeline; /* a pipe whose other end all its descendants inherit */
+	int lifeline; /* a pipe that hangs up once all its descendants have exited */
 	int status;   /* as a shell gives it */
-	int signal;   /* that ended it, or 0 */
+	int signal;   /* the signal that ended it, or 0 */
 };
 
-/* A failure sets the status too. */
+/* Starts the command. If that fails, it also sets status to 126 or 127, as a shell would. */
 bool command_start(struct command *command, char *const argv[], struct error *error);
 
 bool command_is_running(struct command *command);
 
-/* Those that have closed the descriptors they inherited are not seen. */
+/*
+ * Whether any descendant is still alive. One that has closed its inherited descriptors is not seen.
+ */
 bool command_has_descendants(const struct command *command);
 
-/* Whether a signal has come, which is a request not to wait for them. */
+/* Whether prof-run has been asked to stop, in which case it should not wait for descendants. */
 bool command_was_signalled(void);
 
 /* Returns the command's exit status, or ends this process by the signal that ended the command. */

@@ -1,3 +1,4 @@
+/* Creates the spool, moves and lists files in it, and removes it. spool.h shows its layout. */
 #include "spool.h"
 
 #include <dirent.h>
@@ -13,10 +14,10 @@
 #include "base/number.h"
 
 #define PREFIX "prof-spool."
-#define NOTE "README"
+#define README_NAME "README"
 #define NEXT_LINK "next"
 
-static const char note_text[] =
+static const char readme_text[] =
     "prof-run keeps a command's profiles here. If it is no longer running, they have\n"
     "not reached its output. Once the command has ended, merge them with\n"
     "\n"
@@ -136,22 +137,25 @@ report_stale(const char *parent)
 
 		struct spool other = {.path = xformat("%s/%s", parent, entry->d_name)};
 
-		if (!spool_is_locked(&other, NOTE) && spool_has_files(&other, SPOOL_COUNTS))
+		if (!spool_is_locked(&other, README_NAME) && spool_has_files(&other, SPOOL_COUNTS))
 			spool_advise(&other, "an earlier run left counts in");
 		free(other.path);
 	}
 	closedir(directory);
 }
 
-/* Where the file system has no locks, other runs merely take this one for dead. */
+/*
+ * Writes the README and locks it, to show other runs that this one is alive. If locking fails, the
+ * only harm is that they warn about this spool.
+ */
 static bool
-write_note(const struct spool *spool, struct error *error)
+write_readme(const struct spool *spool, struct error *error)
 {
-	/* Never closed, since that would end the lock. */
-	const int fd = openat(spool->fd, NOTE, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	/* The descriptor is never closed, since closing it would release the lock. */
+	const int fd = openat(spool->fd, README_NAME, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
 
-	if (fd < 0 || write(fd, note_text, sizeof note_text - 1) < 0)
-		return fail_in(spool, NOTE, error);
+	if (fd < 0 || write(fd, readme_text, sizeof readme_text - 1) < 0)
+		return fail_in(spool, README_NAME, error);
 	fcntl(fd, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
 	return true;
 }
@@ -163,12 +167,12 @@ make_directory(const struct spool *spool, const char *name, struct error *error)
 }
 
 static bool
-furnish(struct spool *spool, struct error *error)
+make_layout(struct spool *spool, struct error *error)
 {
 	struct spool_name first;
 
 	spool->fd = open(spool->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	return (spool->fd >= 0 || fail_errno(error, spool->path)) && write_note(spool, error) &&
+	return (spool->fd >= 0 || fail_errno(error, spool->path)) && write_readme(spool, error) &&
 	       make_directory(spool, SPOOL_COUNTS, error) &&
 	       make_directory(spool, SPOOL_NEW, error) && spool_begin_sum(spool, &first, error) &&
 	       spool_switch_sum(spool, error);
@@ -189,7 +193,7 @@ spool_create(struct spool *spool, const char *parent, struct error *error)
 	else if (!mkdtemp(spool->path))
 		error_set(error, "%s: cannot make a spool: %s", absolute, strerror(errno));
 	free(absolute);
-	return !failed(error) && furnish(spool, error);
+	return !failed(error) && make_layout(spool, error);
 }
 
 static struct spool_name
@@ -198,7 +202,9 @@ sum_name(uint64_t generation)
 	return spool_name("sum-%" PRIu64, generation);
 }
 
-/* Removes a directory, its files if asked to, and those of its directories that are empty. */
+/*
+ * Removes a directory, after removing its files (if with_files) or else its empty subdirectories.
+ */
 static void
 remove_directory(const struct spool *spool, const char *name, bool with_files)
 {
@@ -253,7 +259,7 @@ remove_if_empty(const struct spool *spool)
 		unlinkat(spool->fd, SPOOL_SUM, 0);
 	if (unlinkat(spool->fd, SPOOL_COUNTS, AT_REMOVEDIR) != 0 && errno != ENOENT)
 		return false;
-	unlinkat(spool->fd, NOTE, 0);
+	unlinkat(spool->fd, README_NAME, 0);
 	rmdir(spool->path);
 	return true;
 }

@@ -1,12 +1,13 @@
 /*
- * The private directory that the command's processes write to. At every instant, the files under
- * counts/ add up to all that they have written, so prof-run may die at any:
+ * The spool is the private directory that the command's processes write their raw files to. At
+ * every instant the files under counts/ add up to all that has been written, so nothing is lost
+ * whenever prof-run dies.
  *
- *	README			says so; it is locked while prof-run lives
+ *	README			says how to recover the counts; locked while prof-run lives
  *	counts/new/PID/		where a process writes
- *	counts/PID-N.profraw	taken from there, and not yet added up; or emptied, once it is saved
- *	counts/sum		a link to sum-N: one rename trades files for their sum
- *	sum-N/			streams, and the files that have been added up since
+ *	counts/PID-N.profraw	a finished file that waits to be summed, or is emptied after that
+ *	counts/sum		a link to sum-N, so that one rename replaces files by their sum
+ *	sum-N/			the saved sum as streams, and the files added since it was saved
  */
 #ifndef PROF_RUN_SPOOL_H
 #define PROF_RUN_SPOOL_H
@@ -19,7 +20,7 @@
 #define SPOOL_NEW SPOOL_COUNTS "/new"
 #define SPOOL_SUM SPOOL_COUNTS "/sum"
 
-/* Starts zeroed. */
+/* Start with a zeroed struct. */
 struct spool {
 	char *path; /* absolute */
 	int fd;
@@ -34,10 +35,10 @@ struct spool_name {
 
 struct spool_name spool_name(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* The absolute path, which the caller frees. */
+/* Returns the absolute path of a name in the spool. The caller frees it. */
 char *spool_path(const struct spool *spool, const char *name);
 
-/* Also reports the spools in that directory that dead runs have left. */
+/* Makes a spool in parent, and warns of any spools that killed runs have left there. */
 bool spool_create(struct spool *spool, const char *parent, struct error *error);
 
 bool spool_move(const struct spool *spool, const char *from, const char *to, struct error *error);
@@ -50,22 +51,22 @@ bool spool_has_files(const struct spool *spool, const char *name);
 /* Whether another process has locked a file for writing. */
 bool spool_is_locked(const struct spool *spool, const char *name);
 
-/* The bytes that can still be written: 0 if no file can be made, UINT64_MAX if it is not known. */
+/* Returns the free bytes of the file system: 0 if it is out of inodes, UINT64_MAX if unknown. */
 uint64_t spool_room(const struct spool *spool);
 
-/* Warns with these words and the spool's path, and says how to merge what it holds. */
+/* Warns with situation followed by the spool's path, and says how to merge what the spool holds. */
 void spool_advise(const struct spool *spool, const char *situation);
 
-/* Makes the directory of the next sum, and names it. */
+/* Makes the directory for the next sum, and sets next to its name. */
 bool spool_begin_sum(const struct spool *spool, struct spool_name *next, struct error *error);
 
-/* Makes that the sum, and deletes the last one with the files that it holds. */
+/* Points counts/sum at the next sum, and deletes the previous one with the files that it holds. */
 bool spool_switch_sum(struct spool *spool, struct error *error);
 
-/* For when the output has all of the sum. */
+/* Deletes the sum. Call it once the output has been written. */
 void spool_drop_sum(const struct spool *spool);
 
-/* Removes it if it holds no counts, and otherwise says how to merge them. Then frees it. */
+/* Removes the spool if it holds no counts, and otherwise says how to merge them. Frees it too. */
 void spool_close(struct spool *spool);
 
 #endif

@@ -1,3 +1,4 @@
+/* The child process that tells the user where the counts are if prof-run is killed. */
 #include "watchdog.h"
 
 #include <signal.h>

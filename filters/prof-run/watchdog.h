@@ -7,7 +7,7 @@
 
 #include "spool.h"
 
-/* Starts zeroed. */
+/* Start with a zeroed struct. */
 struct watchdog {
 	bool is_started;
 	int pipe[2];

@@ -1,6 +1,8 @@
 /*
+ * Matches the names in a sample profile to instrumented functions.
+ *
  * Instrumentation calls a static function FILE;SYMBOL, and sampling calls it SYMBOL. In either,
- * -funique-internal-linkage-names ends the symbol with UNIQUE and the MD5 of FILE in decimal.
+ * -funique-internal-linkage-names appends ".__uniq." and the MD5 of FILE in decimal.
  */
 #include "candidates.h"
 
@@ -34,7 +36,10 @@ new_candidate(struct candidates *candidates, struct span name, struct record *re
 	return candidate;
 }
 
-/* file_id is 0 for a symbol that is looked up whole. */
+/*
+ * Returns the key of a symbol in by_symbol. file_id is the MD5 of its file, or 0 to ignore the
+ * file.
+ */
 static uint64_t
 symbol_key(struct span symbol, uint64_t file_id)
 {
@@ -57,7 +62,7 @@ add_symbol(struct candidates *candidates, struct span name, uint64_t file_id,
 	}
 }
 
-/* LLVM's list, in which "cc" has no dot. */
+/* Whether a file has a C or C++ suffix. The list is LLVM's, in which "cc" has no dot. */
 static bool
 is_c_source(struct span file)
 {
@@ -73,7 +78,11 @@ is_c_source(struct span file)
 	return false;
 }
 
-/* Leaves the symbol in name. Older releases put a colon, which other names can hold too. */
+/*
+ * Splits a static function's name into file and symbol, and leaves the symbol in name. Older
+ * releases separate them by a colon, which other names contain too, so there the file must look
+ * like C source.
+ */
 static bool
 cut_file(struct span *name, struct span *file, bool as_llvm)
 {
@@ -104,12 +113,18 @@ candidates_add(struct candidates *candidates, struct record *record)
 	}
 	if (!candidates->samples_are_unique)
 		add_symbol(candidates, (struct span){symbol.ptr, suffix}, 0, candidate);
-	/* An MD5 does not show whether its name was unique. */
+	/*
+	 * A sampled name that is only an MD5 may have had the unique suffix, so list that spelling
+	 * too.
+	 */
 	if (candidates->samples_are_unique || !candidates->as_llvm)
 		add_symbol(candidates, symbol, 0, candidate);
 }
 
-/* The digits are a whole digest, big-endian, and an id is its first half, little-endian. */
+/*
+ * Converts the digits of a unique suffix to the file's id. The digits are the whole MD5 digest as a
+ * big-endian number, and an id is the digest's first 8 bytes read little-endian.
+ */
 static bool
 parse_file_id(struct span digits, uint64_t *id)
 {

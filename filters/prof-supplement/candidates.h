@@ -25,7 +25,7 @@ void candidates_init(struct candidates *candidates, const struct trees *samples,
 /* The record must be the only one of its name, and must outlive the candidates. */
 void candidates_add(struct candidates *candidates, struct record *record);
 
-/* NULL if there is none. */
+/* Returns the instrumented function that a sampled name stands for, or NULL. */
 struct candidate *candidates_find(const struct candidates *candidates, struct span sampled_name);
 
 void candidates_free(struct candidates *candidates);

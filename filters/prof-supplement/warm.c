@@ -1,25 +1,26 @@
+/* Raises the counts of the functions that are cold by their counters but not by their samples. */
 #include "warm.h"
 
 #include "base/bounds.h"
 #include "candidates.h"
 #include "samples/summary.h"
 
-/* A function that is scaled gets this far past its threshold. */
+/* A function is scaled until its largest count is this many times the threshold. */
 enum { MARGIN = 3 };
 
-struct levels {
+struct thresholds {
 	uint64_t hot, cold;
 };
 
-/* Uses up the summary. */
-static struct levels
-levels_of(struct summary *summary, struct threshold cold)
+/* Returns the hot and cold counts of a summary, and frees the summary. */
+static struct thresholds
+take_thresholds(struct summary *summary, struct threshold cold)
 {
-	struct levels levels = {summary_threshold(summary, THRESHOLD_HOT),
-				summary_threshold(summary, cold)};
+	struct thresholds thresholds = {summary_threshold(summary, THRESHOLD_HOT),
+					summary_threshold(summary, cold)};
 
 	summary_free(summary);
-	return levels;
+	return thresholds;
 }
 
 static bool
@@ -30,7 +31,7 @@ has_namesake_at(const struct profile *profile, size_t index, struct span name)
 }
 
 static void
-survey(struct profile *profile, struct candidates *candidates, struct summary *summary)
+collect_candidates(struct profile *profile, struct candidates *candidates, struct summary *summary)
 {
 	for (size_t i = 0; i < profile->records.len; i++) {
 		struct record *record = profile->records.items[i];
@@ -52,7 +53,10 @@ credit_lines(struct candidate *owner, const struct frame *frame)
 		owner->hottest_line = MAX(owner->hottest_line, frame->samples[i].count);
 }
 
-/* An inlinee that has no counters was inlined before instrumenting, so its caller has them. */
+/*
+ * Credits each frame's samples to its instrumented function. An inlinee that has no counters was
+ * inlined before instrumentation, so its samples go to its caller.
+ */
 static void
 credit_tree(const struct candidates *candidates, struct frame *root, bool is_context)
 {
@@ -76,16 +80,19 @@ credit_tree(const struct candidates *candidates, struct frame *root, bool is_con
 }
 
 static bool
-has_too_many_zeros(const struct record *record, struct ratio most)
+has_too_many_zeros(const struct record *record, struct ratio max_share)
 {
 	uint32_t zeros = 0;
 
 	for (uint32_t i = 0; i < record->ncounts; i++)
 		zeros += record->counts[i] == 0;
-	return zeros == record->ncounts || zeros > scale_down(record->ncounts, most);
+	return zeros == record->ncounts || zeros > scale_down(record->ncounts, max_share);
 }
 
-/* In a file, the mark takes the place of the first counter. */
+/*
+ * Marks a function as hot or warm, with no usable counts. Its first counter is cleared, because a
+ * profile file stores the mark there.
+ */
 static void
 make_pseudo(struct record *record, bool is_hot, struct arena *arena)
 {
@@ -99,7 +106,7 @@ make_pseudo(struct record *record, bool is_hot, struct arena *arena)
 	record->counts[0] = 0;
 }
 
-/* Unlike record_scale it rounds down, as LLVM does. */
+/* Scales a record's counts. Unlike record_scale it rounds down, as LLVM does. */
 static void
 scale_up(struct record *record, struct ratio factor)
 {
@@ -111,14 +118,15 @@ scale_up(struct record *record, struct ratio factor)
 }
 
 static void
-warm(struct record *record, bool is_hot, struct levels levels, const struct rules *rules,
+warm(struct record *record, bool is_hot, struct thresholds thresholds, const struct rules *rules,
      struct arena *arena)
 {
 	uint64_t heat = record_heat(record);
-	uint64_t goal = MIN(saturating_mul(is_hot ? levels.hot : levels.cold, MARGIN), COUNTER_MAX);
+	uint64_t goal =
+	    MIN(saturating_mul(is_hot ? thresholds.hot : thresholds.cold, MARGIN), COUNTER_MAX);
 	bool distrusted = has_too_many_zeros(record, rules->zero_ratio);
 
-	if (heat > levels.cold || record->ncounts < MAX(rules->min_counters, 1) ||
+	if (heat > thresholds.cold || record->ncounts < MAX(rules->min_counters, 1) ||
 	    record_field(record, TAG_PSEUDO) || (!distrusted && goal <= heat))
 		return;
 	if (distrusted)
@@ -137,14 +145,14 @@ supplement(struct profile *profile, const struct trees *samples, const struct ru
 	struct candidates candidates;
 
 	candidates_init(&candidates, samples, rules->first);
-	survey(profile, &candidates, &of_counters);
+	collect_candidates(profile, &candidates, &of_counters);
 	summary_add_trees(&of_samples, samples);
 	for (size_t i = 0; i < samples->roots.len; i++)
 		credit_tree(&candidates, samples->roots.items[i],
 			    samples->type.kind == KIND_CONTEXT);
 
-	struct levels counted = levels_of(&of_counters, rules->cold);
-	struct levels sampled = levels_of(&of_samples, THRESHOLD_COLD);
+	struct thresholds counted = take_thresholds(&of_counters, rules->cold);
+	struct thresholds sampled = take_thresholds(&of_samples, THRESHOLD_COLD);
 
 	for (size_t i = 0; i < candidates.all.len; i++) {
 		const struct candidate *candidate = candidates.all.items[i];
