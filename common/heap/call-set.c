@@ -1,3 +1,4 @@
+/* A set of call sites; see call-set.h. */
 #include "heap/call-set.h"
 
 bool

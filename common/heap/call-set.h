@@ -1,11 +1,15 @@
-/* A set of call sites, each a stack as one function lists it. A set starts zeroed. */
+/* A set of call sites. Each is a stack together with its owner, the function that lists it. */
 #ifndef HEAP_CALL_SET_H
 #define HEAP_CALL_SET_H
 
 #include "heap/heap.h"
 
+/* Start with it zeroed. */
 struct call_set {
-	/* Most belong to the function of their innermost frame: a flag for each, by its index. */
+	/*
+	 * The owner is usually the function of the innermost frame. Such a call site is just a flag
+	 * here, at the index of its stack.
+	 */
 	ARRAY(bool) innermost;
 	struct map others;
 };

@@ -1,3 +1,4 @@
+/* Finds and creates the functions, frames and stacks of a heap profile; see heap.h. */
 #include "heap/heap.h"
 
 #include "base/bounds.h"

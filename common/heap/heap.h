@@ -1,6 +1,8 @@
 /*
- * A heap profile as LLVM's files arrange it: each function lists the allocation contexts that start
- * in its code, inlined code included, and the call sites in it that contexts pass through.
+ * A heap profile, arranged as in LLVM's files. An allocation context is a call stack that allocated
+ * memory, with statistics of those allocations. Each function has a record that lists the contexts
+ * which start in its code, inlined code included, and its call sites that any context passes
+ * through. A function that lists a context or call site is called its owner.
  */
 #ifndef HEAP_HEAP_H
 #define HEAP_HEAP_H
@@ -12,8 +14,8 @@
 struct heap_frame {
 	struct heap_function *function;
 	uint64_t place;		 /* line offset and column */
-	bool inlined;		 /* into the next frame out */
-	uint32_t index;		 /* in the heap's frames */
+	bool inlined;		 /* it is inlined into the next frame out */
+	uint32_t index;		 /* its position in heap->frames */
 	struct heap_stack *root; /* the stack of this frame alone, once there is one */
 };
 
@@ -21,9 +23,9 @@ struct heap_frame {
 struct heap_stack {
 	struct heap_frame *frame;	 /* the innermost */
 	struct heap_stack *caller;	 /* or NULL */
-	struct heap_stack *first_callee; /* most have one at most; the others are in a map */
+	struct heap_stack *first_callee; /* most stacks have at most one; others are in stack_map */
 	uint32_t depth;
-	uint32_t index; /* below the heap's stack_count */
+	uint32_t index; /* unique, and below heap->stack_count */
 };
 
 struct heap_context {
@@ -33,7 +35,7 @@ struct heap_context {
 };
 
 struct heap_call {
-	struct heap_stack *stack; /* out to the first frame that is not inlined */
+	struct heap_stack *stack; /* runs out to the first frame that is not inlined */
 	struct heap_function **callees;
 	size_t callee_count;
 };
@@ -41,7 +43,7 @@ struct heap_call {
 struct heap_function {
 	struct span name;
 	uint64_t id;
-	uint32_t index; /* no other function has it */
+	uint32_t index; /* unique within the heap */
 	ARRAY(struct heap_context) contexts;
 	ARRAY(struct heap_call) calls;
 	bool is_listed;
@@ -52,7 +54,7 @@ struct heap_location {
 	uint32_t line;
 };
 
-/* A variable; or, if the name is a hashed one, the string literal with that hash. */
+/* The accesses to a variable or, if the name is a hashed one, to the literal with that hash. */
 struct heap_datum {
 	struct span name;
 	uint64_t accesses;
@@ -60,35 +62,35 @@ struct heap_datum {
 	size_t location_count;
 };
 
-/* Starts zeroed. All text is in the stream's spelling. */
+/* Start with it zeroed. All its names are escaped as in the stream. */
 struct heap {
 	ARRAY(struct heap_function *) listed; /* those that have a record, in order */
 	ARRAY(struct heap_frame *) frames;
 	uint32_t stack_count;
 	ARRAY(struct heap_datum) data;
-	ARRAY(struct span) cold; /* named as data are */
+	ARRAY(struct span) cold; /* variables and literals known to be cold */
 
 	struct map function_map, frame_map, stack_map;
 	struct arena arena;
 };
 
-/* These find or make. A real name must last as long as the heap. */
+/* These return the existing object, or create it. A name must last as long as the heap. */
 struct heap_function *heap_function_by_id(struct heap *heap, uint64_t id);
 struct heap_function *heap_function_by_name(struct heap *heap, struct span name);
 struct heap_frame *heap_frame(struct heap *heap, struct heap_function *function, uint64_t place,
 			      bool inlined);
 
-/* Of 1 to LIMIT_NESTING frames, innermost first. */
+/* Returns the stack of these frames, innermost first. depth is from 1 to LIMIT_NESTING. */
 struct heap_stack *heap_stack(struct heap *heap, struct heap_frame *const *frames, size_t depth);
 
-/* Gives the function a record, which it needs before any context or call, and returns it. */
+/* Adds the function to heap->listed, and returns it. Do this before giving it contexts or calls. */
 struct heap_function *heap_list(struct heap *heap, struct heap_function *function);
 
 /* Lists the function, and appends the contexts and calls that a reader has gathered in record. */
 void heap_add_record(struct heap *heap, struct heap_function *function,
 		     const struct heap_function *record);
 
-/* The next frame out if this one is inlined into it, else NULL. */
+/* Returns the caller if the stack's innermost frame is inlined into it, or else NULL. */
 static inline struct heap_stack *
 heap_inliner(const struct heap_stack *stack)
 {
@@ -102,14 +104,15 @@ heap_number(const struct heap_context *context, enum block_number which)
 }
 
 /*
- * Visits the call sites that a context implies, until visit returns false: one for each frame but
- * the first, which belongs to that frame's function and spans all the frames of its instruction.
+ * Visits the call sites that a context's stack implies, and stops if visit returns false. Every
+ * frame but the innermost implies one. Its owner is that frame's function, and its stack is all the
+ * frames at the same address, which are several where code was inlined.
  */
 typedef bool heap_call_visitor(void *context, struct heap_function *owner, struct heap_stack *call);
 bool heap_implied_calls(struct heap *heap, struct heap_stack *stack, heap_call_visitor *visit,
 			void *context);
 
-/* Equal for equal arguments only, so it can serve as a map's id. */
+/* Returns a number that is unique to this owner and stack, for use as a map's id. */
 static inline uint64_t
 heap_listing_id(const struct heap_function *owner, const struct heap_stack *stack)
 {

@@ -1,6 +1,10 @@
+/* Counts a heap profile's contexts, and finds the largest cold and warm ones. */
 #include "heap/summary.h"
 
-/* Clang's defaults: a mean life of 200 s, with fewer than 0.05 accesses a byte in a second. */
+/*
+ * By clang's defaults, a context is cold if its allocations live at least 200 s on average, with
+ * fewer than 0.05 accesses per byte per second.
+ */
 enum { COLD_MILLISECONDS = 200000, COLD_DENSITY_HUNDREDTHS = 5 };
 
 static bool

@@ -1,10 +1,10 @@
-/* What LLVM's files and reports say of a heap profile as a whole. */
+/* The summary of a heap profile that LLVM's files and reports hold. */
 #ifndef HEAP_SUMMARY_H
 #define HEAP_SUMMARY_H
 
 #include "heap/heap.h"
 
-/* In the order of a file. LLVM calls no context hot unless a compiler is asked to. */
+/* In file order. The hot figures stay 0, as LLVM calls no context hot by default. */
 enum heap_figure {
 	HEAP_CONTEXTS,
 	HEAP_COLD_CONTEXTS,
@@ -15,7 +15,7 @@ enum heap_figure {
 	HEAP_FIGURES
 };
 
-/* As in LLVM, a stack that has several blocks is judged by the first. */
+/* Computes the summary. As in LLVM, a stack that is listed several times counts only once. */
 void heap_summarize(const struct heap *heap, uint64_t figures[HEAP_FIGURES]);
 
 #endif

@@ -1,4 +1,7 @@
-/* The part of a version 4 heap section that tells which variables and literals were accessed. */
+/*
+ * The data access profile in a version 4 heap section: how often each variable and string literal
+ * was accessed, and which are known to be cold.
+ */
 #ifndef FORMATS_HEAP_DATA_ACCESS_H
 #define FORMATS_HEAP_DATA_ACCESS_H
 

@@ -1,3 +1,4 @@
+/* Reads the heap section of an indexed profile; indexed.h describes it. */
 #include <inttypes.h>
 
 #include "base/bounds.h"
@@ -9,17 +10,17 @@
 
 enum { FRAME_BYTES = 17 };
 
-struct reading {
+struct section_reader {
 	struct import *import;
 	struct cursor *file;
 	uint64_t version;
 	struct heap heap;
-	struct heap_function record; /* what is being read, until it proves sound */
+	struct heap_function record; /* the record being read; it is kept only if sound */
 	const struct block_field *schema[BLOCK_FULL];
 	size_t schema_size;
 	uint32_t number_count;
 	struct map frames_by_id, stacks_by_id; /* in version 2 */
-	ARRAY(struct heap_frame *) frames;     /* in later ones */
+	ARRAY(struct heap_frame *) frames;     /* in later versions */
 	struct cursor words;
 	struct heap_stack **stacks; /* those read so far, by the position of their first word */
 	bool has_summary;
@@ -27,7 +28,7 @@ struct reading {
 };
 
 static bool
-read_schema(struct reading *r, struct cursor *c)
+read_schema(struct section_reader *r, struct cursor *c)
 {
 	const uint64_t size = cur_u64(c);
 
@@ -48,7 +49,7 @@ read_schema(struct reading *r, struct cursor *c)
 }
 
 static void
-read_summary(struct reading *r, struct cursor *c)
+read_summary(struct section_reader *r, struct cursor *c)
 {
 	const uint32_t count = cur_u32(c);
 
@@ -62,7 +63,7 @@ read_summary(struct reading *r, struct cursor *c)
 }
 
 static struct heap_frame *
-read_frame(struct reading *r, struct cursor *c)
+read_frame(struct section_reader *r, struct cursor *c)
 {
 	struct heap_function *function = heap_function_by_id(&r->heap, cur_u64(c));
 	const uint32_t line = cur_u32(c), column = cur_u32(c);
@@ -71,7 +72,7 @@ read_frame(struct reading *r, struct cursor *c)
 }
 
 static void
-read_frame_item(struct reading *r, struct cursor *c, uint64_t id)
+read_frame_item(struct section_reader *r, struct cursor *c, uint64_t id)
 {
 	struct heap_frame *frame = read_frame(r, c);
 
@@ -80,6 +81,7 @@ read_frame_item(struct reading *r, struct cursor *c, uint64_t id)
 	map_put_id(&r->frames_by_id, id, frame);
 }
 
+/* Reads the index of a stack's next frame, after following a jump if there is one. */
 static uint32_t
 read_frame_index(struct cursor *words)
 {
@@ -92,7 +94,7 @@ read_frame_index(struct cursor *words)
 }
 
 static struct heap_frame *
-read_frame_reference(struct reading *r, struct cursor *c)
+read_frame_reference(struct section_reader *r, struct cursor *c)
 {
 	const uint64_t id = r->version == 2 ? cur_u64(c) : read_frame_index(c);
 	struct heap_frame *frame =
@@ -104,13 +106,13 @@ read_frame_reference(struct reading *r, struct cursor *c)
 }
 
 static struct heap_stack *
-read_stack(struct reading *r, struct cursor *c, uint64_t depth)
+read_stack(struct section_reader *r, struct cursor *c, uint64_t depth)
 {
 	struct heap_frame *frames[LIMIT_NESTING];
 	struct error bad_depth;
 
-	error_clear(&bad_depth); /* much quicker than zeroing it */
-	if (!memprof_check_depth(depth, &bad_depth))
+	error_clear(&bad_depth); /* much quicker than zeroing the whole struct */
+	if (!heap_check_depth(depth, &bad_depth))
 		cur_error(c, "%s", bad_depth.text);
 	for (size_t i = 0; cur_ok(c) && i < depth; i++)
 		frames[i] = read_frame_reference(r, c);
@@ -118,7 +120,7 @@ read_stack(struct reading *r, struct cursor *c, uint64_t depth)
 }
 
 static struct heap_stack *
-read_stack_reference(struct reading *r, struct cursor *c)
+read_stack_reference(struct section_reader *r, struct cursor *c)
 {
 	const uint64_t id = r->version == 2 ? cur_u64(c) : cur_u32(c);
 
@@ -135,7 +137,7 @@ read_stack_reference(struct reading *r, struct cursor *c)
 }
 
 static struct heap_context
-read_context(struct reading *r, struct cursor *c)
+read_context(struct section_reader *r, struct cursor *c)
 {
 	struct heap_stack *stack = read_stack_reference(r, c);
 	uint64_t *numbers = arena_array(&r->heap.arena, r->number_count, sizeof *numbers);
@@ -146,7 +148,7 @@ read_context(struct reading *r, struct cursor *c)
 }
 
 static struct heap_call
-read_call(struct reading *r, struct cursor *c)
+read_call(struct section_reader *r, struct cursor *c)
 {
 	struct heap_call call = {.stack = read_stack_reference(r, c)};
 
@@ -167,7 +169,7 @@ expect_end(const struct cursor *c)
 }
 
 static void
-read_record(struct reading *r, struct cursor *c, uint64_t id)
+read_record(struct section_reader *r, struct cursor *c, uint64_t id)
 {
 	struct heap_function *record = &r->record;
 
@@ -183,9 +185,9 @@ read_record(struct reading *r, struct cursor *c, uint64_t id)
 		c->pos = c->len;
 }
 
-/* This one table leaves out the size of its keys. */
+/* Reads version 2's table of stacks. Its items lack a key size, so read_table cannot be used. */
 static bool
-read_stack_table(struct reading *r, uint64_t payload, uint64_t index)
+read_stack_table(struct section_reader *r, uint64_t payload, uint64_t index)
 {
 	struct disk_table table;
 	struct cursor *c = &table.payload;
@@ -213,8 +215,8 @@ read_stack_table(struct reading *r, uint64_t payload, uint64_t index)
 }
 
 static bool
-read_table(struct reading *r, uint64_t payload, uint64_t index, const char *section,
-	   void (*read_item)(struct reading *r, struct cursor *c, uint64_t id))
+read_table(struct section_reader *r, uint64_t payload, uint64_t index, const char *section,
+	   void (*read_item)(struct section_reader *r, struct cursor *c, uint64_t id))
 {
 	struct disk_table table;
 	struct disk_item item;
@@ -231,7 +233,7 @@ read_table(struct reading *r, uint64_t payload, uint64_t index, const char *sect
 }
 
 static bool
-read_version_2(struct reading *r, struct cursor *c)
+read_version_2(struct section_reader *r, struct cursor *c)
 {
 	const uint64_t record_index = cur_u64(c), frames = cur_u64(c), frame_index = cur_u64(c);
 	const uint64_t stacks = cur_u64(c), stack_index = cur_u64(c);
@@ -247,7 +249,7 @@ read_version_2(struct reading *r, struct cursor *c)
 }
 
 static bool
-read_later_version(struct reading *r, struct cursor *c)
+read_later_version(struct section_reader *r, struct cursor *c)
 {
 	const uint64_t words = cur_u64(c), records = cur_u64(c), record_index = cur_u64(c);
 	const uint64_t data = r->version >= 4 ? cur_u64(c) : 0;
@@ -275,7 +277,7 @@ read_later_version(struct reading *r, struct cursor *c)
 }
 
 static void
-put_records(struct reading *r)
+emit_records(struct section_reader *r)
 {
 	const char *flags[3] = {0}, **flag = flags;
 	const uint64_t *s = r->summary;
@@ -285,7 +287,7 @@ put_records(struct reading *r)
 	if (r->version == 4)
 		*flag = FLAG_VERSION_4;
 
-	struct scatter scatter = memprof_begin(
+	struct heap_emitter emitter = heap_begin_import(
 	    r->import, llvm_first_with(r->version == 4 ? LLVM_HEAP_SECTION_4 : LLVM_HEAP_SECTION_2),
 	    flags);
 
@@ -294,23 +296,23 @@ put_records(struct reading *r)
 			    "heap-summary %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64
 			    " %" PRIu64,
 			    s[0], s[1], s[2], s[3], s[4], s[5]);
-	scatter_heap(&scatter, &r->heap);
-	scatter_free(&scatter);
+	heap_emit_all(&emitter, &r->heap);
+	heap_emitter_finish(&emitter);
 }
 
 bool
 heap_read_section(struct import *import, struct cursor *file)
 {
-	struct reading r = {.import = import, .file = file};
+	struct section_reader r = {.import = import, .file = file};
 
 	file->section = "heap section";
 	r.version = cur_u64(file);
-	/* Version 0 starts with an offset instead. */
+	/* Version 0 has no version word, and starts with a file offset; report that as 0. */
 	if (r.version < 2 || r.version > 4)
 		return cur_unsupported(file, "unsupported version: expected 2 to 4, found %" PRIu64,
 				       r.version >= file->pos ? 0 : r.version);
 	if (r.version == 2 ? read_version_2(&r, file) : read_later_version(&r, file))
-		put_records(&r);
+		emit_records(&r);
 	free(r.record.contexts.items);
 	free(r.record.calls.items);
 	map_free(&r.frames_by_id);

@@ -1,13 +1,14 @@
+/* Writes the heap section of an indexed profile; indexed.h describes it. */
 #include <inttypes.h>
 
 #include "formats/heap/data-access.h"
 #include "formats/heap/indexed.h"
 #include "formats/heap/memprof.h"
 #include "formats/shared/disk-table.h"
-#include "heap/gather.h"
+#include "heap/build.h"
 #include "heap/summary.h"
 
-struct writing {
+struct section_writer {
 	struct heap heap;
 	struct buf *file;
 	struct error *error;
@@ -15,30 +16,22 @@ struct writing {
 	const struct block_field *schema[BLOCK_FULL];
 	size_t schema_size;
 	ARRAY(const struct heap_stack *) stacks; /* those that records refer to, once each */
-	/* By a stack's index: its place in stacks, from 1; after put_words, its first word's
-	 * distance. */
+	/*
+	 * Indexed by a stack's index. At first it holds the stack's position in stacks, from 1.
+	 * put_words changes that to the distance of its first word from the end of the words.
+	 */
 	uint32_t *stack_ids;
 	uint32_t word_count;
 	bool saturated;
 };
 
-/* What only version 4, or only the full schema, has room for. */
+/* Whether the profile has data that only version 4, or only the full schema, can hold. */
 struct needs {
 	bool version_4, full_schema;
 };
 
-/* A function's contexts point all over memory. */
-static ALWAYS_INLINE void
-prefetch_context(const struct heap_function *function, size_t current)
-{
-	if (current + LOOK_AHEAD < function->contexts.len) {
-		PREFETCH(function->contexts.items[current + LOOK_AHEAD].stack);
-		PREFETCH(function->contexts.items[current + LOOK_AHEAD].numbers);
-	}
-}
-
 static void
-use_stack(struct writing *w, const struct heap_stack *stack)
+use_stack(struct section_writer *w, const struct heap_stack *stack)
 {
 	if (!w->stack_ids[stack->index]) {
 		*ARRAY_PUSH(w->stacks) = stack;
@@ -46,8 +39,9 @@ use_stack(struct writing *w, const struct heap_stack *stack)
 	}
 }
 
+/* Collects the stacks that records refer to, and notes what the layout must hold. */
 static struct needs
-survey(struct writing *w)
+collect_stacks(struct section_writer *w)
 {
 	struct needs needs = {w->heap.data.len || w->heap.cold.len, false};
 
@@ -56,7 +50,6 @@ survey(struct writing *w)
 		const struct heap_function *function = w->heap.listed.items[i];
 
 		for (size_t j = 0; j < function->contexts.len; j++) {
-			prefetch_context(function, j);
 			use_stack(w, function->contexts.items[j].stack);
 			needs.full_schema |= function->contexts.items[j].count > BLOCK_BRIEF;
 		}
@@ -68,12 +61,15 @@ survey(struct writing *w)
 	return needs;
 }
 
-/* LLVM writes version 3 and the brief schema unless told, but no indexed input is to lose by it. */
+/*
+ * Chooses the section's version and schema. LLVM's defaults are version 3 and the brief schema.
+ * More is written if an indexed input had it or, without --first, if the data needs it.
+ */
 static bool
-choose_layout(struct writing *w, const struct record *format, const struct write_options *options,
-	      unsigned indexed_version)
+choose_layout(struct section_writer *w, const struct record *format,
+	      const struct write_options *options, unsigned indexed_version)
 {
-	const struct needs needs = survey(w);
+	const struct needs needs = collect_stacks(w);
 	const bool can_read_4 =
 	    indexed_version >= indexed_of_llvm(llvm_first_with(LLVM_HEAP_SECTION_4)) &&
 	    (!options->llvm || llvm_has(options->llvm, LLVM_HEAP_SECTION_4));
@@ -98,11 +94,14 @@ choose_layout(struct writing *w, const struct record *format, const struct write
 		     " of the heap section cannot hold callees or data accesses, "
 		     "which are left out; version 4 can",
 		     w->version);
-	memprof_warn_of_histograms(&w->heap, "an indexed profile");
+	heap_warn_of_histograms(&w->heap, "an indexed profile");
 	return true;
 }
 
-/* Each stack gets the mean lifetime and density of an extreme, the same in all its listings. */
+/*
+ * Makes a context cold or not at random, by giving it an extreme lifetime and access density. The
+ * choice depends on the stack, so all the listings of one stack agree.
+ */
 static void
 randomize(struct heap *heap, struct heap_context *context, uint64_t seed)
 {
@@ -128,7 +127,7 @@ randomize_all(struct heap *heap, uint64_t seed)
 }
 
 static void
-put_schema(struct writing *w)
+put_schema(struct section_writer *w)
 {
 	buf_le64(w->file, w->schema_size);
 	for (size_t i = 0; i < w->schema_size; i++)
@@ -145,7 +144,7 @@ put_frame(struct buf *file, const struct heap_frame *frame)
 }
 
 static void
-put_stack_reference(const struct writing *w, const struct heap_stack *stack)
+put_stack_reference(const struct section_writer *w, const struct heap_stack *stack)
 {
 	if (w->version == 2)
 		buf_le64(w->file, w->stack_ids[stack->index] - 1);
@@ -154,7 +153,7 @@ put_stack_reference(const struct writing *w, const struct heap_stack *stack)
 }
 
 static void
-put_context(struct writing *w, const struct heap_context *context)
+put_context(struct section_writer *w, const struct heap_context *context)
 {
 	put_stack_reference(w, context->stack);
 
@@ -171,7 +170,7 @@ put_context(struct writing *w, const struct heap_context *context)
 }
 
 static void
-put_call(const struct writing *w, const struct heap_call *call)
+put_call(const struct section_writer *w, const struct heap_call *call)
 {
 	put_stack_reference(w, call->stack);
 	if (w->version < 4)
@@ -184,15 +183,13 @@ put_call(const struct writing *w, const struct heap_call *call)
 static size_t
 put_record_item(void *context, size_t item, struct buf *file)
 {
-	struct writing *w = context;
+	struct section_writer *w = context;
 	const struct heap_function *function = w->heap.listed.items[item];
 
 	buf_le64(file, function->id);
 	buf_le64(file, function->contexts.len);
-	for (size_t i = 0; i < function->contexts.len; i++) {
-		prefetch_context(function, i);
+	for (size_t i = 0; i < function->contexts.len; i++)
 		put_context(w, &function->contexts.items[i]);
-	}
 	buf_le64(file, function->calls.len);
 	for (size_t i = 0; i < function->calls.len; i++)
 		put_call(w, &function->calls.items[i]);
@@ -202,16 +199,19 @@ put_record_item(void *context, size_t item, struct buf *file)
 static size_t
 put_frame_item(void *context, size_t item, struct buf *file)
 {
-	const struct writing *w = context;
+	const struct section_writer *w = context;
 
 	buf_le64(file, item);
 	put_frame(file, w->heap.frames.items[item]);
 	return 8;
 }
 
-/* This one table leaves out the size of its keys. With ids in sequence, no two share a chain. */
+/*
+ * Writes version 2's table of stacks, whose items lack a key size. The ids are consecutive, so each
+ * chain has one item. Returns the offset of the table's index.
+ */
 static uint64_t
-put_stack_table(const struct writing *w)
+put_stack_table(const struct section_writer *w)
 {
 	const size_t count = w->stacks.len, buckets = (size_t)2 << highest_bit(count | 1);
 	struct buf index = {0};
@@ -239,9 +239,9 @@ put_stack_table(const struct writing *w)
 	return offset;
 }
 
-/* These return the offset of the table's index. */
+/* This and put_frame_table return the offset of the table's index. */
 static uint64_t
-put_record_table(struct writing *w)
+put_record_table(struct section_writer *w)
 {
 	const size_t count = w->heap.listed.len;
 	uint64_t *ids = arena_array(&w->heap.arena, count, sizeof *ids), index = 0;
@@ -254,7 +254,7 @@ put_record_table(struct writing *w)
 }
 
 static uint64_t
-put_frame_table(struct writing *w)
+put_frame_table(struct section_writer *w)
 {
 	const size_t count = w->heap.frames.len;
 	uint64_t *ids = arena_array(&w->heap.arena, count, sizeof *ids), index = 0;
@@ -268,14 +268,14 @@ put_frame_table(struct writing *w)
 
 /* Fills in the next of the offsets in the header. */
 static void
-set_offset(const struct writing *w, size_t *slot, uint64_t offset)
+set_offset(const struct section_writer *w, size_t *slot, uint64_t offset)
 {
 	store_le64(w->file->data + *slot, offset);
 	*slot += 8;
 }
 
 static void
-put_version_2(struct writing *w)
+put_version_2(struct section_writer *w)
 {
 	size_t slot = w->file->len;
 
@@ -288,14 +288,16 @@ put_version_2(struct writing *w)
 	set_offset(w, &slot, put_stack_table(w));
 }
 
-/* Jumps go only forward, so words are made last to first, and known by their distance from the end.
+/*
+ * The array of words that holds the stacks. Jumps go only forward, so it is built backwards, and a
+ * word's position is given as its distance from the end.
  */
 struct words {
 	ARRAY(uint32_t) reversed;
-	uint32_t *distances; /* by a stack's index: of the word with its innermost frame, or 0 */
+	uint32_t *distances; /* by a stack's index: where its innermost frame is, or 0 */
 };
 
-/* Adds the frames that no earlier stack has, and a jump to the rest. */
+/* Adds a stack: the frames that it shares with no earlier one, and a jump to the rest. */
 static void
 add_words(struct words *words, const struct heap_stack *stack)
 {
@@ -320,7 +322,7 @@ add_words(struct words *words, const struct heap_stack *stack)
 }
 
 static void
-put_words(struct writing *w)
+put_words(struct section_writer *w)
 {
 	struct words words = {.distances = xcalloc(w->heap.stack_count, sizeof(uint32_t))};
 
@@ -338,7 +340,7 @@ put_words(struct writing *w)
 }
 
 static void
-put_summary(const struct writing *w)
+put_summary(const struct section_writer *w)
 {
 	uint64_t figures[HEAP_FIGURES];
 
@@ -349,7 +351,7 @@ put_summary(const struct writing *w)
 }
 
 static void
-put_later_version(struct writing *w)
+put_later_version(struct section_writer *w)
 {
 	size_t slot = w->file->len;
 
@@ -373,9 +375,9 @@ bool
 heap_write_section(struct profile *profile, const struct write_options *options,
 		   unsigned indexed_version, struct buf *file, struct error *error)
 {
-	struct writing w = {.file = file, .error = error};
+	struct section_writer w = {.file = file, .error = error};
 
-	if (heap_gather(&w.heap, profile, error) &&
+	if (heap_build(&w.heap, profile, error) &&
 	    choose_layout(&w, profile_format(profile, FAMILY_HEAP), options, indexed_version)) {
 		if (options->heap.random_seed)
 			randomize_all(&w.heap, options->heap.random_seed);

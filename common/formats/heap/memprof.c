@@ -1,3 +1,4 @@
+/* The numbers of a MemInfoBlock, and the helpers that all the heap formats use. */
 #include "formats/heap/memprof.h"
 
 #include <inttypes.h>
@@ -6,7 +7,7 @@
 
 const char *const heap_schema_words[] = {"auto", "brief", "full", NULL};
 
-const struct block_field block_fields[BLOCK_FULL] = {
+const struct block_field block_fields[] = {
     {"AllocCount", 4, BLOCK_ALLOCATIONS},
     {"TotalAccessCount", 8, BLOCK_ACCESSES},
     {"MinAccessCount", 8, BLOCK_MIN_ACCESSES},
@@ -35,8 +36,9 @@ const struct block_field block_fields[BLOCK_FULL] = {
     {"AccessHistogramSize", 4, BLOCK_HISTOGRAM_SIZE},
     {"AccessHistogram", 8, BLOCK_HISTOGRAM_ADDRESS},
 };
+_Static_assert(COUNT_OF(block_fields) == BLOCK_FULL, "every number of a block needs a row");
 
-/* Only if no dot follows it. */
+/* Strips a suffix such as ".llvm." and what follows it, if it holds the name's last dot. */
 static struct span
 without_suffix(struct span name, struct span suffix)
 {
@@ -49,13 +51,13 @@ without_suffix(struct span name, struct span suffix)
 }
 
 struct span
-memprof_function_name(struct span raw)
+heap_strip_function_name(struct span raw)
 {
 	return without_suffix(without_suffix(raw, SPAN(".llvm.")), SPAN(".part."));
 }
 
 struct span
-memprof_variable_name(struct span raw)
+heap_strip_variable_name(struct span raw)
 {
 	const struct span unique = SPAN(".__uniq.");
 	const size_t found = span_find(raw, unique);
@@ -65,19 +67,20 @@ memprof_variable_name(struct span raw)
 	return dot == SPAN_ABSENT || start + dot == 0 ? raw : (struct span){raw.ptr, start + dot};
 }
 
-struct scatter
-memprof_begin(const struct import *import, unsigned llvm, const char *const *flags)
+struct heap_emitter
+heap_begin_import(const struct import *import, unsigned llvm, const char *const *flags)
 {
 	const bool ordered = import->options->heap.ordered;
 
 	import_format(import, (struct type){.kind = KIND_HEAP}, llvm, flags);
-	return (struct scatter){.sink = import->sink,
-				.ordered = ordered || import->options->each,
-				.input = ordered ? (*import->heap_inputs)++ : 0};
+	return (struct heap_emitter){.sink = import->sink,
+				     .ordered = ordered || import->options->each,
+				     .input = ordered ? (*import->heap_inputs)++ : 0,
+				     .overflows.what = "overflows"};
 }
 
 bool
-memprof_check_depth(uint64_t depth, struct error *error)
+heap_check_depth(uint64_t depth, struct error *error)
 {
 	return (depth >= 1 && depth <= LIMIT_NESTING) ||
 	       fail(error, "expected a call stack of 1 to %" PRIu32 " frames, found %" PRIu64,
@@ -85,7 +88,7 @@ memprof_check_depth(uint64_t depth, struct error *error)
 }
 
 void
-memprof_warn_of_histograms(const struct heap *heap, const char *format)
+heap_warn_of_histograms(const struct heap *heap, const char *format)
 {
 	for (size_t i = 0; i < heap->listed.len; i++) {
 		const struct heap_function *function = heap->listed.items[i];
@@ -100,7 +103,7 @@ memprof_warn_of_histograms(const struct heap *heap, const char *format)
 }
 
 bool
-memprof_note_is(struct span *note, const char *word)
+note_skip_word(struct span *note, const char *word)
 {
 	struct span rest = *note;
 

@@ -1,9 +1,10 @@
+/* Matches a process's segments with binaries, and symbolizes addresses; see process.h. */
 #include "formats/heap/process.h"
 
 #include "formats/heap/memprof.h"
 #include "stream/name.h"
 
-/* Version 2 copies /proc/self/maps, which has offsets in the file and no build ids. */
+/* Computes the load bias for version 2, which copies /proc/self/maps and so has file offsets. */
 static uint64_t
 bias_from_file_offset(const struct elf *elf, const struct segment *segment)
 {
@@ -16,7 +17,10 @@ bias_from_file_offset(const struct elf *elf, const struct segment *segment)
 	return 0;
 }
 
-/* A library counts only if it is named: the system's own are not the user's to optimise. */
+/*
+ * Finds a segment's binary. A library is used only if the user named it, since the system's
+ * libraries are not the user's to optimise.
+ */
 static struct binary *
 find_binary(const struct process *process, struct span id)
 {
@@ -28,7 +32,10 @@ find_binary(const struct process *process, struct span id)
 	return binaries_find(set, id, true, error);
 }
 
-/* For when no segment's id is known: takes a sole binary on trust, or says what is wrong. */
+/*
+ * Handles a profile in which no segment matches a binary by build id. A sole binary is assumed to
+ * be the program if nothing contradicts that; otherwise this fails with the reason.
+ */
 static bool
 assume_program(const struct import *import, struct segment *first, uint64_t version)
 {
@@ -95,17 +102,20 @@ describe_frames(struct process *process, struct code_point *point)
 
 	if (!depth || !frames[0].function.len || is_in_profiler(&frames[0]))
 		return true;
-	if (!memprof_check_depth(depth, process->import->error))
+	if (!heap_check_depth(depth, process->import->error))
 		return false;
 	point->depth = point->first_listed = (uint32_t)depth;
 	point->functions = arena_array(arena, depth, sizeof *point->functions);
 	process->key.len = 0;
 	for (size_t i = 0; i < depth; i++) {
-		/* A line above the function's first wraps around, as compilers expect. */
+		/*
+		 * A line before the function's first gives an offset that wraps, as compilers
+		 * expect.
+		 */
 		const uint64_t place =
 		    place_of(frames[i].line - frames[i].start_line, frames[i].column);
 
-		if (!name_import(arena, memprof_function_name(frames[i].function),
+		if (!name_import(arena, heap_strip_function_name(frames[i].function),
 				 &point->functions[i], process->import->error))
 			return false;
 		path_push(&process->key,

@@ -1,3 +1,4 @@
+/* Reads and merges the MemInfoBlocks of raw heap profiles. */
 #include "formats/heap/raw-block.h"
 
 #include <inttypes.h>
@@ -7,7 +8,7 @@
 
 enum { OLD_BLOCK_SIZE = 132, NEW_BLOCK_SIZE = 144 }; /* version 4 added histograms */
 
-/* From version 5 a count of a histogram is 4 bits of exponent and 12 of mantissa. */
+/* Reads one count of a histogram. From version 5 it is 4 bits of exponent and 12 of mantissa. */
 static uint64_t
 read_histogram_count(struct cursor *c, uint64_t version)
 {
@@ -29,7 +30,7 @@ raw_block_read(struct cursor *c, uint64_t version, struct arena *arena)
 
 	for (const struct block_field *f = block_fields; at && f < end; at += f++->size)
 		fixed[f->number] = f->size == 4 ? load_le32(at) : load_le64(at);
-	fixed[BLOCK_HISTOGRAM_ADDRESS] = 0; /* it meant something only to the process */
+	fixed[BLOCK_HISTOGRAM_ADDRESS] = 0; /* the address meant something only in the process */
 	if (fixed[BLOCK_HISTOGRAM_SIZE] > LIMIT_COUNTERS - BLOCK_FULL)
 		cur_error(c, "a histogram is longer than the limit of %" PRIu32, LIMIT_COUNTERS);
 
@@ -44,7 +45,15 @@ raw_block_read(struct cursor *c, uint64_t version, struct arena *arena)
 }
 
 static uint64_t
-merged_number(uint32_t which, const uint64_t *earlier, const uint64_t *later)
+add_counts(uint64_t a, uint64_t b, bool *overflowed)
+{
+	*overflowed |= a > UINT64_MAX - b;
+	return saturating_add(a, b);
+}
+
+static uint64_t
+merged_number(enum block_number which, const uint64_t *earlier, const uint64_t *later,
+	      bool *overflowed)
 {
 	switch (which) {
 	case BLOCK_MIN_ACCESSES:
@@ -75,21 +84,32 @@ merged_number(uint32_t which, const uint64_t *earlier, const uint64_t *later)
 		       (later[BLOCK_ALLOCATING_CPU] == earlier[BLOCK_ALLOCATING_CPU]);
 	case BLOCK_SAME_FREEING_CPU:
 		return earlier[which] + (later[BLOCK_FREEING_CPU] == earlier[BLOCK_FREEING_CPU]);
-	default:
-		return saturating_add(earlier[which], later[which]);
+	case BLOCK_ALLOCATIONS:
+	case BLOCK_BYTES:
+	case BLOCK_LIFETIME:
+	case BLOCK_LIFETIME_DENSITY:
+	case BLOCK_ACCESSES:
+	case BLOCK_DENSITY:
+		return add_counts(earlier[which], later[which], overflowed);
+	case BLOCK_HISTOGRAM_ADDRESS:
+	case BLOCK_FULL:
+		break;
 	}
+	return 0;
 }
 
-void
+bool
 raw_block_merge(struct raw_block *earlier, struct raw_block later)
 {
 	const struct raw_block longer = later.count > earlier->count ? later : *earlier;
 	uint64_t fixed[BLOCK_FULL];
+	bool overflowed = false;
 
-	for (uint32_t i = 0; i < BLOCK_FULL; i++)
-		fixed[i] = merged_number(i, earlier->numbers, later.numbers);
+	for (enum block_number i = 0; i < BLOCK_FULL; i++)
+		fixed[i] = merged_number(i, earlier->numbers, later.numbers, &overflowed);
 	for (uint32_t i = BLOCK_FULL; i < MIN(earlier->count, later.count); i++)
-		longer.numbers[i] = saturating_add(earlier->numbers[i], later.numbers[i]);
+		longer.numbers[i] = add_counts(earlier->numbers[i], later.numbers[i], &overflowed);
 	memcpy(longer.numbers, fixed, sizeof fixed);
 	*earlier = longer;
+	return !overflowed;
 }

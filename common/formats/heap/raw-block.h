@@ -10,10 +10,13 @@ struct raw_block {
 	uint32_t count;
 };
 
-/* The numbers go in the arena. */
+/* Reads one block, and allocates its numbers in the arena. */
 struct raw_block raw_block_read(struct cursor *c, uint64_t version, struct arena *arena);
 
-/* As the profiler would have, had it seen later as one more allocation. Uses up later. */
-void raw_block_merge(struct raw_block *earlier, struct raw_block later);
+/*
+ * Merges later into earlier, as the profiler would have if it had seen later as one more
+ * allocation. It may overwrite later's numbers. Returns false if a sum overflowed.
+ */
+bool raw_block_merge(struct raw_block *earlier, struct raw_block later);
 
 #endif

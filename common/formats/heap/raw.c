@@ -1,6 +1,7 @@
 /*
- * Raw heap profiles, versions 2 to 5. A file is one or more dumps, each a header and three tables:
- * segments of code, blocks of numbers by stack id, and the addresses of each stack.
+ * Reads raw heap profiles (.memprofraw), versions 2 to 5. A file is one or more dumps. Each has a
+ * header and three tables: the segments of code, a block of statistics for each stack id, and the
+ * addresses of each stack.
  */
 #include <inttypes.h>
 
@@ -30,22 +31,23 @@ struct call_site {
 	uint32_t frame;
 };
 
-struct reading {
+struct raw_reader {
 	struct import *import;
-	struct scatter scatter;
+	struct heap_emitter emitter;
 	struct process process;
-	struct span segment_table; /* dumps that agree in it are of one process */
+	struct span segment_table; /* dumps with equal tables are taken to be of one process */
 	ARRAY(struct context *) contexts;
-	struct map merged; /* the same, by stack id and addresses */
+	struct map merged; /* the same contexts, by stack id and addresses */
 	ARRAY(struct call_site) calls;
 	struct arena scratch; /* for the block being read */
 	struct buf key;
-	bool has_one_dump; /* so nothing need wait to be merged */
-	size_t kept;	   /* contexts that had a known frame */
+	bool has_one_dump; /* if so, contexts are emitted without being merged */
+	size_t kept;	   /* how many contexts had a known frame */
 };
 
+/* Queues a call site for each function in the point's frames from first on, once only. */
 static void
-note_call_sites(struct reading *r, struct code_point *point, uint32_t first)
+note_call_sites(struct raw_reader *r, struct code_point *point, uint32_t first)
 {
 	for (uint32_t i = first; i < point->first_listed; i++) {
 		bool repeats = false;
@@ -60,14 +62,14 @@ note_call_sites(struct reading *r, struct code_point *point, uint32_t first)
 }
 
 static bool
-blame_binary(const struct reading *r)
+blame_binary(const struct raw_reader *r)
 {
 	r->import->error->is_elsewhere = true;
 	return false;
 }
 
 static bool
-put_context(struct reading *r, const struct context *context)
+emit_context(struct raw_reader *r, const struct context *context)
 {
 	uint64_t depth = 0;
 
@@ -80,33 +82,33 @@ put_context(struct reading *r, const struct context *context)
 			return blame_binary(r);
 		if (!point->depth)
 			continue;
-		if (r->scatter.ordered)
+		if (r->emitter.ordered)
 			note_call_sites(r, point, depth == 0);
 		if (depth)
 			buf_putc(&r->key, ',');
 		buf_put(&r->key, point->key);
-		if (!memprof_check_depth(depth += point->depth, r->import->error))
+		if (!heap_check_depth(depth += point->depth, r->import->error))
 			return false;
 	}
 	if (depth)
-		scatter_context(&r->scatter, buf_view(&r->key), context->block.numbers,
-				context->block.count,
-				(struct listing){.no_calls = r->scatter.ordered, .times = 1});
+		heap_emit_context(&r->emitter, buf_view(&r->key), context->block.numbers,
+				  context->block.count,
+				  (struct listing){.no_calls = r->emitter.ordered, .times = 1});
 	r->kept += depth > 0;
 	return true;
 }
 
 static bool
-put_process(struct reading *r)
+emit_process(struct raw_reader *r)
 {
 	for (size_t i = 0; i < r->contexts.len; i++)
-		if (!put_context(r, r->contexts.items[i]) && !import_salvage(r->import))
+		if (!emit_context(r, r->contexts.items[i]) && !import_salvage(r->import))
 			return false;
 	for (size_t i = 0; i < r->calls.len; i++) {
 		const struct call_site call = r->calls.items[i];
 
-		scatter_call(&r->scatter, call.point->key, call.point->functions[call.frame], NULL,
-			     0);
+		heap_emit_call(&r->emitter, call.point->key, call.point->functions[call.frame],
+			       NULL, 0);
 	}
 	r->contexts.len = r->calls.len = 0;
 	map_free(&r->merged);
@@ -114,7 +116,7 @@ put_process(struct reading *r)
 }
 
 static void
-read_segment(struct reading *r, struct cursor *c, uint64_t version)
+read_segment(struct raw_reader *r, struct cursor *c, uint64_t version)
 {
 	struct segment *segment = ARRAY_PUSH(r->process.segments);
 
@@ -137,7 +139,7 @@ read_segment(struct reading *r, struct cursor *c, uint64_t version)
 }
 
 static bool
-read_segments(struct reading *r, struct cursor c, uint64_t version)
+read_segments(struct raw_reader *r, struct cursor c, uint64_t version)
 {
 	const size_t size = (version >= 3 ? 32 : 24) + ID_BYTES;
 	const size_t count = cur_backed(&c, cur_u64(&c), size, "segments");
@@ -148,7 +150,7 @@ read_segments(struct reading *r, struct cursor c, uint64_t version)
 		return cur_fail(&c, "expected a segment of code, found none");
 	if (span_equal(table, r->segment_table))
 		return true;
-	if (!put_process(r))
+	if (!emit_process(r))
 		return false;
 	r->segment_table.len = 0;
 	for (r->process.segments.len = 0; r->process.segments.len < count;)
@@ -159,9 +161,9 @@ read_segments(struct reading *r, struct cursor c, uint64_t version)
 	return process_attach(&r->process, version) || blame_binary(r);
 }
 
-/* Maps each stack's id to a span of its addresses. */
+/* Reads the table of stacks, and maps each stack's id to a span of its addresses. */
 static bool
-read_stacks(struct reading *r, struct cursor c, struct map *stacks)
+read_stacks(struct raw_reader *r, struct cursor c, struct map *stacks)
 {
 	const size_t count = cur_backed(&c, cur_u64(&c), 16, "stacks");
 	struct span *addresses = arena_array(&r->import->arena, count, sizeof *addresses);
@@ -182,9 +184,12 @@ read_stacks(struct reading *r, struct cursor c, struct map *stacks)
 	return cur_ok(&c);
 }
 
-/* Two runs may share their segments and yet give an id to different stacks. */
+/*
+ * Adds a context, or merges it with an equal one. The addresses are compared as well as the id,
+ * because two runs with the same segments may give one id to different stacks.
+ */
 static void
-add_context(struct reading *r, uint64_t id, struct context context)
+add_context(struct raw_reader *r, uint64_t id, struct context context)
 {
 	const uint64_t hash = hash_span(hash_id(id), context.addresses);
 	struct probe probe = map_probe(&r->merged, hash);
@@ -194,7 +199,9 @@ add_context(struct reading *r, uint64_t id, struct context context)
 					   context.block.count * sizeof(uint64_t));
 	while ((known = map_next(&r->merged, &probe))) {
 		if (span_equal(known->addresses, context.addresses)) {
-			raw_block_merge(&known->block, context.block);
+			if (!raw_block_merge(&known->block, context.block))
+				warn_recurring(&r->emitter.overflows, "%s: counter overflow",
+					       r->import->source->name);
 			return;
 		}
 	}
@@ -204,7 +211,7 @@ add_context(struct reading *r, uint64_t id, struct context context)
 }
 
 static bool
-read_blocks(struct reading *r, struct cursor c, uint64_t version, const struct map *stacks)
+read_blocks(struct raw_reader *r, struct cursor c, uint64_t version, const struct map *stacks)
 {
 	for (size_t left = cur_backed(&c, cur_u64(&c), 8, "blocks"); left && cur_ok(&c); left--) {
 		const uint64_t id = cur_u64(&c);
@@ -220,7 +227,7 @@ read_blocks(struct reading *r, struct cursor c, uint64_t version, const struct m
 		if (!cur_ok(&c))
 			return false;
 		if (r->has_one_dump)
-			put_context(r, &context);
+			emit_context(r, &context);
 		else
 			add_context(r, id, context);
 	}
@@ -261,7 +268,10 @@ take_dump(struct cursor *file, struct dump *dump)
 	return cur_ok(file);
 }
 
-/* A cut shows without the binary. A salvage ends the file after its last whole dump. */
+/*
+ * Checks that the file is not cut short, which can be reported without finding the binary. A
+ * salvage drops what follows the last whole dump.
+ */
 static bool
 check_whole(const struct import *import, struct cursor *file)
 {
@@ -276,7 +286,7 @@ check_whole(const struct import *import, struct cursor *file)
 }
 
 static bool
-read_dump(struct reading *r, const struct dump *dump)
+read_dump(struct raw_reader *r, const struct dump *dump)
 {
 	struct map stacks_by_id = {0};
 	const bool ok = read_stacks(r, dump->stacks, &stacks_by_id) &&
@@ -288,7 +298,7 @@ read_dump(struct reading *r, const struct dump *dump)
 }
 
 static void
-read_dumps(struct reading *r, struct cursor *file)
+read_dumps(struct raw_reader *r, struct cursor *file)
 {
 	for (struct dump dump = {0}; cur_more(file);) {
 		const bool is_first = file->pos == 0;
@@ -298,7 +308,7 @@ read_dumps(struct reading *r, struct cursor *file)
 		if (!read_dump(r, &dump) && !r->has_one_dump)
 			import_salvage(r->import);
 	}
-	if (cur_ok(file) && put_process(r) && r->kept == 0)
+	if (cur_ok(file) && emit_process(r) && r->kept == 0)
 		(void)fail_elsewhere(file->error,
 				     "no allocation has a frame that the binary's debug "
 				     "information describes");
@@ -309,18 +319,18 @@ static bool
 raw_read(struct import *import)
 {
 	struct cursor file = import_slurp(import, "heap header"), ahead = file;
-	struct reading r = {.import = import, .process.import = import};
+	struct raw_reader r = {.import = import, .process.import = import};
 
 	if (!read_version(&ahead, &import->version) || !check_whole(import, &file))
 		return false;
-	/* Releases before 19 write older raw files, but read no heap section that we write. */
-	r.scatter = memprof_begin(
+	/* Name release 19 at least: older ones cannot read any heap section that we write. */
+	r.emitter = heap_begin_import(
 	    import, llvm_first_with(import->version == 5 ? LLVM_RAW_HEAP_5 : LLVM_HEAP_SECTION_2),
 	    NULL);
 	if (binaries_claim(import->options->heap.binaries, import->error))
 		read_dumps(&r, &file);
 	binaries_release(import->options->heap.binaries, import->error);
-	scatter_free(&r.scatter);
+	heap_emitter_finish(&r.emitter);
 	process_free(&r.process);
 	free(r.contexts.items);
 	free(r.calls.items);

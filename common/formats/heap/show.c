@@ -1,14 +1,17 @@
-/* The report on a heap profile: YAML, but for a raw file, which has a form of its own. */
+/*
+ * The report of llvm-profdata show on a heap profile. It is YAML, except that a raw file has a
+ * layout of its own.
+ */
 #include <inttypes.h>
 
 #include "formats/heap/memprof.h"
 #include "formats/heap/yaml-write.h"
 #include "formats/shared/format.h"
-#include "heap/gather.h"
+#include "heap/build.h"
 #include "heap/summary.h"
 #include "stream/name.h"
 
-/* Counts the notes that start with a word, and gives the rest of the last. */
+/* Counts the notes that start with a word, and sets last to the rest of the last one. */
 static size_t
 find_notes(const struct profile *profile, const char *word, struct span *last)
 {
@@ -17,7 +20,7 @@ find_notes(const struct profile *profile, const char *word, struct span *last)
 	for (size_t i = 0; i < profile->file_notes.len; i++) {
 		struct span note = profile->file_notes.items[i];
 
-		if (memprof_note_is(&note, word)) {
+		if (note_skip_word(&note, word)) {
 			*last = note;
 			count++;
 		}
@@ -105,7 +108,7 @@ put_segments(struct buf *out, const struct profile *profile)
 	for (size_t i = 0; i < profile->file_notes.len; i++) {
 		struct span note = profile->file_notes.items[i];
 
-		if (!memprof_note_is(&note, "segment"))
+		if (!note_skip_word(&note, "segment"))
 			continue;
 		buf_puts(out, "  -\n");
 		put_line(out, 4, "BuildId", span_cut_word(&note));
@@ -115,7 +118,7 @@ put_segments(struct buf *out, const struct profile *profile)
 	}
 }
 
-/* The note holds the version and the number of stacks. */
+/* Prints the report on a raw file. note holds its version and its number of stacks. */
 static void
 put_raw(struct output *out, const struct profile *profile, const struct heap *heap,
 	struct span note)
@@ -147,7 +150,7 @@ show_write(struct profile *profile, const struct write_options *options, struct 
 	uint64_t figures[HEAP_FIGURES];
 	struct span note;
 
-	if (heap_gather(&heap, profile, error)) {
+	if (heap_build(&heap, profile, error)) {
 		heap_summarize(&heap, figures);
 		if (find_notes(profile, "heap-summary", &note) == 1)
 			for (size_t i = 0; i < HEAP_FIGURES; i++)

@@ -1,38 +1,39 @@
-/* Heap profiles in YAML, as llvm-profdata show prints them and LLVM's tests write them. */
+/* Reads heap profiles in YAML, as llvm-profdata show prints them and LLVM's tests write them. */
 #include "formats/heap/memprof.h"
 #include "formats/heap/yaml-write.h"
 #include "formats/shared/format.h"
 #include "formats/shared/yaml.h"
 #include "stream/name.h"
 
-struct reading {
+struct yaml_reader {
 	const struct import *import;
 	struct yaml y;
 	struct heap heap;
-	/* The parts of what is being read, whose keys may come in any order. */
+	/* These collect the parts of the current entry, since its keys may come in any order. */
 	struct heap_function record;
 	ARRAY(struct heap_frame *) frames;
 	ARRAY(struct heap_function *) callees;
 	ARRAY(struct heap_location) locations;
 };
 
-/* A mapping with known keys, of which the first so many must be there. */
+/* A mapping that is being read, and the keys that it may have. */
 struct keys {
 	struct yaml_collection mapping;
 	const char *const *names; /* ends in NULL */
+	/* The first this many names must be present. */
 	unsigned required;
 	uint32_t seen;
-	unsigned index; /* of the current one */
+	unsigned index; /* of the current key, in names */
 };
 
 static struct keys
-open_keys(struct reading *r, const char *const *names, unsigned required)
+open_keys(struct yaml_reader *r, const char *const *names, unsigned required)
 {
 	return (struct keys){yaml_mapping(&r->y), names, required, 0, 0};
 }
 
 static bool
-next_key(struct reading *r, struct keys *keys)
+next_key(struct yaml_reader *r, struct keys *keys)
 {
 	struct span key;
 
@@ -62,15 +63,15 @@ key_is(const struct keys *keys, const char *name)
 }
 
 static void
-read_each(struct reading *r, void (*read_item)(struct reading *r))
+read_each(struct yaml_reader *r, void (*read_item)(struct yaml_reader *r))
 {
 	for (struct yaml_collection items = yaml_sequence(&r->y); yaml_next_item(&r->y, &items);)
 		read_item(r);
 }
 
-/* For items that stand alone and are kept only if sound: indentation shows where the next is. */
+/* Like read_each, but a salvage skips a damaged item, using indentation to find the next. */
 static void
-salvage_each(struct reading *r, void (*read_item)(struct reading *r))
+salvage_each(struct yaml_reader *r, void (*read_item)(struct yaml_reader *r))
 {
 	for (struct yaml_collection items = yaml_sequence(&r->y); yaml_next_item(&r->y, &items);) {
 		read_item(r);
@@ -80,7 +81,7 @@ salvage_each(struct reading *r, void (*read_item)(struct reading *r))
 }
 
 static struct span
-spell(struct reading *r, struct span raw)
+import_name(struct yaml_reader *r, struct span raw)
 {
 	struct span name = SPAN("%");
 
@@ -90,20 +91,21 @@ spell(struct reading *r, struct span raw)
 }
 
 static struct heap_function *
-read_function(struct reading *r)
+read_function(struct yaml_reader *r)
 {
 	const struct span text = yaml_scalar(&r->y);
 	uint64_t id = 0;
 
 	if (yaml_can_name_function(text))
-		return heap_function_by_name(&r->heap, spell(r, memprof_function_name(text)));
+		return heap_function_by_name(&r->heap,
+					     import_name(r, heap_strip_function_name(text)));
 	if (text.len < 2 || is_digit(text.ptr[1]) || !parse_integer(text, &id))
 		yaml_expected(&r->y, "a function's name, or its GUID in hexadecimal", text);
 	return heap_function_by_id(&r->heap, id);
 }
 
 static void
-read_frame(struct reading *r)
+read_frame(struct yaml_reader *r)
 {
 	static const char *const names[] = {"Function", "LineOffset", "Column", "IsInlineFrame",
 					    NULL};
@@ -127,20 +129,20 @@ read_frame(struct reading *r)
 }
 
 static struct heap_stack *
-read_stack(struct reading *r)
+read_stack(struct yaml_reader *r)
 {
 	r->frames.len = 0;
 	read_each(r, read_frame);
 	if (failed(r->y.error))
 		return NULL;
-	if (memprof_check_depth(r->frames.len, r->y.error))
+	if (heap_check_depth(r->frames.len, r->y.error))
 		return heap_stack(&r->heap, r->frames.items, r->frames.len);
 	error_prefix(r->y.error, "line %zu", r->y.line);
 	return NULL;
 }
 
 static void
-read_block(struct reading *r, struct heap_context *context)
+read_block(struct yaml_reader *r, struct heap_context *context)
 {
 	const char *names[BLOCK_FULL + 1] = {0};
 	uint64_t numbers[BLOCK_FULL] = {0};
@@ -157,7 +159,7 @@ read_block(struct reading *r, struct heap_context *context)
 }
 
 static void
-read_context(struct reading *r)
+read_context(struct yaml_reader *r)
 {
 	static const char *const names[] = {"Callstack", "MemInfoBlock", NULL};
 	struct heap_context context = {0};
@@ -172,7 +174,7 @@ read_context(struct reading *r)
 }
 
 static void
-read_callee(struct reading *r)
+read_callee(struct yaml_reader *r)
 {
 	struct heap_function *callee = read_function(r);
 
@@ -180,7 +182,7 @@ read_callee(struct reading *r)
 }
 
 static void
-read_call(struct reading *r)
+read_call(struct yaml_reader *r)
 {
 	static const char *const names[] = {"Frames", "CalleeGuids", NULL};
 	struct heap_call call = {0};
@@ -199,7 +201,7 @@ read_call(struct reading *r)
 }
 
 static void
-read_record(struct reading *r)
+read_record(struct yaml_reader *r)
 {
 	static const char *const names[] = {"GUID", "AllocSites", "CallSites", NULL};
 	struct heap_function *function = NULL;
@@ -216,26 +218,26 @@ read_record(struct reading *r)
 }
 
 static struct span
-read_symbol(struct reading *r)
+read_symbol(struct yaml_reader *r)
 {
-	return spell(r, memprof_variable_name(yaml_scalar(&r->y)));
+	return import_name(r, heap_strip_variable_name(yaml_scalar(&r->y)));
 }
 
 static struct span
-read_string_hash(struct reading *r)
+read_string_hash(struct yaml_reader *r)
 {
 	return name_of_id(&r->heap.arena, yaml_number(&r->y, UINT64_MAX));
 }
 
 static void
-read_location(struct reading *r)
+read_location(struct yaml_reader *r)
 {
 	static const char *const names[] = {"FileName", "Line", NULL};
 	struct heap_location location = {SPAN("%"), 0};
 
 	for (struct keys keys = open_keys(r, names, 0); next_key(r, &keys);) {
 		if (key_is(&keys, "FileName"))
-			location.file = spell(r, yaml_scalar(&r->y));
+			location.file = import_name(r, yaml_scalar(&r->y));
 		else
 			location.line = (uint32_t)yaml_number(&r->y, UINT32_MAX);
 	}
@@ -243,7 +245,7 @@ read_location(struct reading *r)
 }
 
 static void
-read_datum(struct reading *r)
+read_datum(struct yaml_reader *r)
 {
 	static const char *const names[] = {"Symbol", "Hash", "AccessCount", "Locations", NULL};
 	struct heap_datum datum = {0};
@@ -271,38 +273,38 @@ read_datum(struct reading *r)
 }
 
 static void
-add_cold(struct reading *r, struct span name)
+add_cold(struct yaml_reader *r, struct span name)
 {
 	if (!failed(r->y.error))
 		*ARRAY_PUSH(r->heap.cold) = name;
 }
 
 static void
-read_cold_symbol(struct reading *r)
+read_cold_symbol(struct yaml_reader *r)
 {
 	add_cold(r, read_symbol(r));
 }
 
 static void
-read_cold_string(struct reading *r)
+read_cold_string(struct yaml_reader *r)
 {
 	add_cold(r, read_string_hash(r));
 }
 
 static void
-read_data_accesses(struct reading *r)
+read_data_accesses(struct yaml_reader *r)
 {
 	static const char *const names[] = {"SampledRecords", "KnownColdSymbols",
 					    "KnownColdStrHashes", NULL};
-	static void (*const readers[])(struct reading *) = {read_datum, read_cold_symbol,
-							    read_cold_string};
+	static void (*const readers[])(struct yaml_reader *) = {read_datum, read_cold_symbol,
+								read_cold_string};
 
 	for (struct keys keys = open_keys(r, names, 0); next_key(r, &keys);)
 		salvage_each(r, readers[keys.index]);
 }
 
 static void
-read_document(struct reading *r)
+read_document(struct yaml_reader *r)
 {
 	static const char *const names[] = {"HeapProfileRecords", "DataAccessProfiles", NULL};
 
@@ -320,18 +322,18 @@ yaml_read(struct import *import)
 	if (!source_slurp(import->source, import->error))
 		return false;
 
-	struct reading r = {.import = import,
-			    .y = yaml_over(import->source->bytes, &import->arena, import->error)};
+	struct yaml_reader r = {
+	    .import = import, .y = yaml_over(import->source->bytes, &import->arena, import->error)};
 
 	if (!yaml_next_document(&r.y))
 		yaml_expected(&r.y, "HeapProfileRecords or DataAccessProfiles", r.y.rest);
 	while (yaml_next_document(&r.y))
 		read_document(&r);
 	if (!failed(import->error) || import_salvage(import)) {
-		struct scatter scatter = memprof_begin(import, 0, NULL);
+		struct heap_emitter emitter = heap_begin_import(import, 0, NULL);
 
-		scatter_heap(&scatter, &r.heap);
-		scatter_free(&scatter);
+		heap_emit_all(&emitter, &r.heap);
+		heap_emitter_finish(&emitter);
 	}
 	free(r.record.contexts.items);
 	free(r.record.calls.items);
@@ -342,7 +344,7 @@ yaml_read(struct import *import)
 	return !failed(import->error);
 }
 
-/* A tag after the dashes would mean some other kind of document, such as a compiler's remarks. */
+/* Recognises heap YAML. A tag after "---" means another document, such as compiler remarks. */
 static bool
 yaml_sniff(struct span head)
 {

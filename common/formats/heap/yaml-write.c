@@ -1,3 +1,4 @@
+/* Writes a heap profile as YAML, laid out exactly as LLVM does. */
 #include "formats/heap/yaml-write.h"
 
 #include <inttypes.h>
@@ -6,22 +7,22 @@
 #include "formats/heap/memprof.h"
 #include "formats/shared/format.h"
 #include "formats/shared/yaml.h"
-#include "heap/gather.h"
+#include "heap/build.h"
 #include "heap/summary.h"
 #include "stream/name.h"
 
 enum { WRAP_COLUMN = 80 };
 
-struct writing {
+struct yaml_writer {
 	struct output *output;
 	struct buf *out;
 	bool with_names;
-	struct span *frames; /* the text of each, made on first use */
+	struct span *frames; /* each frame's text, made when it is first needed */
 	struct buf scratch;
 	struct arena arena;
 };
 
-/* A collection in the flow style, on a line that starts at an offset in the output. */
+/* A collection in the flow style, { ... } or [ ... ], which is wrapped as it is written. */
 struct flow {
 	size_t line_start, indent;
 	bool has_begun;
@@ -61,19 +62,20 @@ yaml_can_name_function(struct span text)
 }
 
 static void
-put_function(struct writing *w, struct buf *out, const struct heap_function *function)
+put_function(struct yaml_writer *w, struct buf *out, const struct heap_function *function)
 {
 	const struct span raw = name_raw(&w->scratch, function->name);
 
 	if (w->with_names && yaml_can_name_function(raw) &&
-	    memprof_function_name(raw).len == raw.len && span_find(raw, SPAN(",")) == SPAN_ABSENT)
+	    heap_strip_function_name(raw).len == raw.len &&
+	    span_find(raw, SPAN(",")) == SPAN_ABSENT)
 		yaml_put_string(out, raw);
 	else
 		buf_printf(out, "0x%" PRIx64, function->id);
 }
 
 static struct span
-frame_text(struct writing *w, const struct heap_frame *frame)
+frame_text(struct yaml_writer *w, const struct heap_frame *frame)
 {
 	struct buf line = {0};
 
@@ -98,7 +100,7 @@ frame_text(struct writing *w, const struct heap_frame *frame)
 }
 
 static void
-put_stack(struct writing *w, const struct heap_stack *stack)
+put_stack(struct yaml_writer *w, const struct heap_stack *stack)
 {
 	for (; stack; stack = stack->caller) {
 		struct span *text = &w->frames[stack->frame->index];
@@ -110,7 +112,7 @@ put_stack(struct writing *w, const struct heap_stack *stack)
 }
 
 static void
-put_context(struct writing *w, const struct heap_context *context)
+put_context(struct yaml_writer *w, const struct heap_context *context)
 {
 	buf_puts(w->out, "      - Callstack:\n");
 	put_stack(w, context->stack);
@@ -123,7 +125,7 @@ put_context(struct writing *w, const struct heap_context *context)
 }
 
 static void
-put_call(struct writing *w, const struct heap_call *call)
+put_call(struct yaml_writer *w, const struct heap_call *call)
 {
 	buf_puts(w->out, "      - Frames:\n");
 	put_stack(w, call->stack);
@@ -144,7 +146,7 @@ put_call(struct writing *w, const struct heap_call *call)
 }
 
 static void
-put_record(struct writing *w, const struct heap_function *function)
+put_record(struct yaml_writer *w, const struct heap_function *function)
 {
 	yaml_put_key(w->out, "  - ", "GUID");
 	put_function(w, w->out, function);
@@ -158,7 +160,7 @@ put_record(struct writing *w, const struct heap_function *function)
 }
 
 static void
-put_datum(struct writing *w, const struct heap_datum *datum)
+put_datum(struct yaml_writer *w, const struct heap_datum *datum)
 {
 	if (name_is_hashed(datum->name))
 		yaml_put_number_entry(w->out, "    - ", "Hash", name_id(datum->name));
@@ -178,7 +180,7 @@ put_datum(struct writing *w, const struct heap_datum *datum)
 }
 
 static void
-put_data(struct writing *w, const struct heap *heap)
+put_data(struct yaml_writer *w, const struct heap *heap)
 {
 	struct keyed *data = arena_array(&w->arena, heap->data.len, sizeof *data);
 
@@ -201,9 +203,9 @@ count_cold_strings(const struct heap *heap)
 	return count;
 }
 
-/* In the order of their raw names, which is not quite that of their spellings. */
+/* Writes the cold symbols, sorted by their unescaped names. */
 static void
-put_cold_symbols(struct writing *w, const struct heap *heap)
+put_cold_symbols(struct yaml_writer *w, const struct heap *heap)
 {
 	void **names = arena_array(&w->arena, heap->cold.len, sizeof *names);
 	size_t count = 0;
@@ -226,7 +228,7 @@ put_cold_symbols(struct writing *w, const struct heap *heap)
 }
 
 static void
-put_cold_strings(struct writing *w, const struct heap *heap)
+put_cold_strings(struct yaml_writer *w, const struct heap *heap)
 {
 	const size_t line_start = w->out->len;
 
@@ -246,12 +248,13 @@ put_cold_strings(struct writing *w, const struct heap *heap)
 void
 yaml_put_summary(struct buf *out, const struct heap *heap, const uint64_t *figures)
 {
-	static const char *const labels[HEAP_FIGURES] = {"Total contexts",
-							 "Total cold contexts",
-							 "Total hot contexts",
-							 "Maximum cold context total size",
-							 "Maximum warm context total size",
-							 "Maximum hot context total size"};
+	static const char *const labels[] = {"Total contexts",
+					     "Total cold contexts",
+					     "Total hot contexts",
+					     "Maximum cold context total size",
+					     "Maximum warm context total size",
+					     "Maximum hot context total size"};
+	_Static_assert(COUNT_OF(labels) == HEAP_FIGURES, "every figure needs a label");
 	const size_t strings = count_cold_strings(heap);
 
 	buf_puts(out, "---\n# MemProfSummary:\n");
@@ -268,7 +271,7 @@ yaml_put_summary(struct buf *out, const struct heap *heap, const uint64_t *figur
 void
 yaml_put_heap(struct output *out, const struct heap *heap, bool with_names)
 {
-	struct writing w = {.output = out, .out = &out->buf, .with_names = with_names};
+	struct yaml_writer w = {.output = out, .out = &out->buf, .with_names = with_names};
 	const size_t strings = count_cold_strings(heap);
 
 	w.frames = arena_array(&w.arena, heap->frames.len, sizeof *w.frames);
@@ -289,7 +292,10 @@ yaml_put_heap(struct output *out, const struct heap *heap, bool with_names)
 	arena_free(&w.arena);
 }
 
-/* A function can go by its GUID instead, but a variable has only its name. */
+/*
+ * Fails on a variable whose name would not be read back. Unlike a function, it has no GUID to use
+ * instead.
+ */
 static bool
 check_variables(struct profile *profile, struct error *error)
 {
@@ -305,7 +311,7 @@ check_variables(struct profile *profile, struct error *error)
 
 		const struct span raw = name_raw(&scratch, name);
 
-		if (memprof_variable_name(raw).len < raw.len)
+		if (heap_strip_variable_name(raw).len < raw.len)
 			error_set(error, "YAML cannot hold the name %.*s: readers drop its suffix",
 				  SPAN_BRIEF(name));
 	}
@@ -322,11 +328,11 @@ heap_yaml_write(struct profile *profile, const struct write_options *options, st
 
 	if (!check_variables(profile, error))
 		return false;
-	/* To llvm-profdata, YAML is what show prints. */
+	/* For llvm-profdata, the YAML format is whatever show prints. */
 	if (options->first)
 		return format_heap_show.write(profile, options, out, error);
-	if (heap_gather(&heap, profile, error)) {
-		memprof_warn_of_histograms(&heap, "YAML");
+	if (heap_build(&heap, profile, error)) {
+		heap_warn_of_histograms(&heap, "YAML");
 		heap_summarize(&heap, figures);
 		yaml_put_summary(&out->buf, &heap, figures);
 		yaml_put_heap(out, &heap, true);

@@ -123,9 +123,9 @@ probes_write(struct profile *profile, const struct write_options *options, struc
 	for (size_t i = 0; i < profile->file_notes.len; i++) {
 		struct span note = profile->file_notes.items[i];
 
-		if (memprof_note_is(&note, "counters"))
+		if (note_skip_word(&note, "counters"))
 			size = span_cut_word(&note);
-		if (!memprof_note_is(&note, "probe"))
+		if (!note_skip_word(&note, "probe"))
 			continue;
 		names[count] = cut_raw_name(profile, &note, error);
 		span_cut_word(&note);
@@ -182,7 +182,7 @@ probes_write_yaml(struct profile *profile, const struct write_options *options, 
 	for (size_t i = 0; i < profile->file_notes.len; i++) {
 		struct span note = profile->file_notes.items[i];
 
-		if (!memprof_note_is(&note, "probe"))
+		if (!note_skip_word(&note, "probe"))
 			continue;
 		if (count++ == 0)
 			buf_puts(&out->buf, "---\nProbes:\n");

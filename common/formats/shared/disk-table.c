@@ -1,3 +1,4 @@
+/* Reads and writes LLVM's on-disk hash table; disk-table.h describes it. */
 #include "formats/shared/disk-table.h"
 
 #include <inttypes.h>
@@ -45,7 +46,7 @@ disk_table_check_end(const struct disk_table *table)
 {
 	const struct cursor *c = &table->payload;
 
-	/* Else a damaged count of items would pass for a shorter profile. */
+	/* Without this check, a damaged item count would pass for a shorter profile. */
 	if (cur_left(c) >= DISK_ITEM_HEADER)
 		cur_error(c, "expected the end of the records, found %zu more bytes", cur_left(c));
 }
@@ -91,8 +92,9 @@ put_item(struct buf *file, const struct disk_items *items, size_t item, uint64_t
 }
 
 /*
- * Lists the items chain by chain. Chains may come in any order, and that of their first items
- * goes through the caller's memory almost in sequence. Links count from 1, and 0 ends a chain.
+ * Fills order with the items, chain by chain. The chains may come in any order, so they follow the
+ * order of their first items, which reads the caller's memory almost sequentially. Links in heads
+ * and next count from 1, and 0 ends a chain.
  */
 static void
 order_items(const struct disk_items *items, size_t buckets, uint32_t *order)

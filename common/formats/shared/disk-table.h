@@ -29,10 +29,10 @@ struct disk_item {
 bool disk_table_open(struct disk_table *table, struct cursor *file, uint64_t payload_offset,
 		     uint64_t index_offset, const char *section);
 
-/* For one who has only a part of the file: sets the buckets and items_left, and nothing else. */
+/* For a caller that has only the index: sets buckets and items_left, and nothing else. */
 bool disk_table_read_index(struct disk_table *table, struct cursor *index);
 
-/* The bytes of payload that the next item takes, or at least those that would tell. */
+/* Returns the size of the next item or, if its header is not all there, the size of that. */
 static inline uint64_t
 disk_table_next_size(const struct disk_table *table)
 {
@@ -47,10 +47,10 @@ disk_table_next_size(const struct disk_table *table)
 	return saturating_add(header, saturating_add(load_le64(sizes), load_le64(sizes + 8)));
 }
 
-/* Sets an error if the payload has more. */
+/* Sets an error if the payload goes on after the last item. */
 void disk_table_check_end(const struct disk_table *table);
 
-/* In the order of the file. False at the end, and on an error. */
+/* Reads the next item in file order. Returns false at the end, and on an error. */
 static inline bool
 disk_table_next(struct disk_table *table, struct disk_item *item)
 {
@@ -62,7 +62,9 @@ disk_table_next(struct disk_table *table, struct disk_item *item)
 	}
 	if (table->left_in_chain == 0 && (table->left_in_chain = cur_u16(c)) == 0)
 		return cur_fail(c, "expected a chain of records, found an empty one");
-	/* Each item says where the next is, so the processor cannot look ahead by itself. */
+	/*
+	 * Prefetch, as the processor cannot tell where later items are until it has read this one.
+	 */
 	for (size_t ahead = 1024; cur_left(c) >= 1280 && ahead < 1280; ahead += CACHE_LINE)
 		PREFETCH(c->base + c->pos + ahead);
 	table->items_left--;
@@ -78,9 +80,13 @@ disk_table_next(struct disk_table *table, struct disk_item *item)
 	return cur_ok(c);
 }
 
-/* Through the index, for the key alone. It gives up on a damaged or absurdly long chain. */
+/*
+ * Looks up a hash in the index. Use only the key of the item: errors in reading its data would go
+ * nowhere. Returns false also if the chain is damaged or absurdly long.
+ */
 bool disk_table_find(const struct disk_table *table, uint64_t hash, struct disk_item *item);
 
+/* The items to be written, and the callbacks that write them. */
 struct disk_items {
 	const uint64_t *hashes;
 	size_t count;
@@ -88,14 +94,16 @@ struct disk_items {
 	size_t (*write)(void *context, size_t item, struct buf *file);
 	void *context;
 
-	/* These may be NULL. One is told of two items that are to come, for prefetching. */
+	/* If not NULL, this is told of two items that will be written, so that it can prefetch. */
 	void (*look_ahead)(void *context, size_t soon, size_t later);
-	/* The other may take bytes from the front of the file, and says how many are gone in all.
+	/*
+	 * If not NULL, this may send bytes from the front of the buffer. It returns how many have
+	 * been sent in all.
 	 */
 	uint64_t (*drain)(void *context);
 };
 
-/* Appends the payload and the index to a file that is held from its first byte on. */
+/* Appends the payload and the index. file must hold the whole file so far. */
 bool disk_table_write(struct buf *file, const struct disk_items *items, uint64_t *index_offset,
 		      struct error *error);
 

@@ -14,12 +14,12 @@ enum heap_schema { HEAP_SCHEMA_AUTO, HEAP_SCHEMA_BRIEF, HEAP_SCHEMA_FULL };
 extern const char *const heap_schema_words[];
 
 struct heap_write_options {
-	uint64_t version;     /* or 0 */
+	uint64_t version;     /* 0 chooses one */
 	int schema;	      /* enum heap_schema */
-	uint64_t random_seed; /* or 0 */
+	uint64_t random_seed; /* for --random-hotness; 0 if it is not given */
 };
 
-/* For after prof-parse has read everything. */
+/* Closes the binaries. Call it once every input has been read. */
 static inline void
 heap_read_options_free(struct heap_read_options *options)
 {

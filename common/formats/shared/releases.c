@@ -1,3 +1,4 @@
+/* The table of LLVM releases, and the ways to search it. */
 #include "formats/shared/releases.h"
 
 #include "base/compiler.h"

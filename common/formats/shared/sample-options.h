@@ -31,7 +31,7 @@ extern const char *const fs_pass_words[];
 	OPT_NUMBER(0, "max-symbols", "N", &(o)->max_symbols, 1, UINT64_MAX, \
 		   "read only the first N of a symbol list")
 
-/* Those that bear on the size of a file. */
+/* The options that affect the size of a file. */
 #define SAMPLE_FILE_OPTIONS(o) \
 	OPT_FLAG(0, "compress", &(o)->compress, "extbinary: compress every section"), \
 	OPT_FLAG(0, "md5", &(o)->md5, "extbinary: hold names as their MD5s"), \

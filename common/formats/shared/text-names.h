@@ -1,17 +1,23 @@
-/* Text formats have no escapes, so their writers refuse a name that would be read as another. */
+/*
+ * Checks for the writers of text formats. These have no escapes, so a writer must refuse a name
+ * that would be read back as something else.
+ */
 #ifndef FORMATS_SHARED_TEXT_NAMES_H
 #define FORMATS_SHARED_TEXT_NAMES_H
 
 #include "base/span.h"
 
-/* A NUL is what tells a binary file from text. */
+/* Returns whether a name can be a line. A NUL would make the file look binary. */
 static inline bool
 fits_in_line(struct span raw)
 {
 	return raw.len && !memchr(raw.ptr, '\n', raw.len) && !memchr(raw.ptr, '\0', raw.len);
 }
 
-/* It must not look like a header flag, a comment, a byte order mark or the start of gzip data. */
+/*
+ * Returns whether a name can be first in a file. It must not look like a header flag, a comment, a
+ * byte order mark or the start of gzip data.
+ */
 static inline bool
 can_start_file(struct span raw)
 {

@@ -1,3 +1,4 @@
+/* Prints YAML scalars and entries exactly as LLVM does. */
 #include "formats/shared/yaml.h"
 
 static bool

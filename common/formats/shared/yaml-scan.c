@@ -1,3 +1,4 @@
+/* Reads YAML one value at a time; see yaml.h. */
 #include <inttypes.h>
 
 #include "formats/shared/yaml.h"
@@ -21,7 +22,7 @@ yaml_expected(struct yaml *y, const char *what, struct span found)
 		error_set(y->error, "line %zu: expected %s, found nothing", y->line, what);
 }
 
-/* A newline stands for the end of the text. */
+/* Returns a character without consuming it. The end of the text reads as a newline. */
 static char
 peek(const struct yaml *y, size_t ahead)
 {
@@ -80,9 +81,9 @@ at_document_mark(const struct yaml *y)
 	       (span_starts(y->rest, SPAN("---")) || span_starts(y->rest, SPAN("...")));
 }
 
-/* Whether nothing more stands at this column or further in. */
+/* Returns whether the current block has ended: the next text is indented less than least. */
 static bool
-has_left(const struct yaml *y, size_t least)
+block_has_ended(const struct yaml *y, size_t least)
 {
 	return !y->rest.len || at_document_mark(y) || (!y->flow_depth && column(y) < least);
 }
@@ -110,7 +111,7 @@ open_collection(struct yaml *y, char opener, char closer, const char *what)
 
 	const size_t least = y->floor - (opener == '[' && y->after_key && at_dash(y));
 
-	if (has_left(y, least))
+	if (block_has_ended(y, least))
 		return (struct yaml_collection){.is_empty = true};
 	if (take(y, opener)) {
 		y->flow_depth++;
@@ -157,7 +158,7 @@ next_entry(struct yaml *y, struct yaml_collection *c)
 	skip_space(y);
 	if (c->closer)
 		return next_in_flow(y, c);
-	if (has_left(y, c->column))
+	if (block_has_ended(y, c->column))
 		return false;
 	if (column(y) > c->column)
 		yaml_expected(y, "an entry in line with the one before", y->rest);
@@ -194,7 +195,7 @@ void
 yaml_skip_item(struct yaml *y, const struct yaml_collection *sequence)
 {
 	y->flow_depth = 0;
-	for (skip_space(y); !has_left(y, sequence->column + 1); skip_space(y))
+	for (skip_space(y); !block_has_ended(y, sequence->column + 1); skip_space(y))
 		while (peek(y, 0) != '\n')
 			advance(y, 1);
 }
@@ -229,7 +230,7 @@ put_utf8(struct buf *out, uint64_t code)
 		buf_putc(out, (char)(0x80 | (code >> 6 * i & 0x3f)));
 }
 
-/* What follows a backslash. */
+/* Decodes the escape that follows a backslash. */
 static void
 unescape(struct yaml *y, struct buf *out)
 {
@@ -281,7 +282,7 @@ struct span
 yaml_scalar(struct yaml *y)
 {
 	skip_space(y);
-	if (has_left(y, y->floor))
+	if (block_has_ended(y, y->floor))
 		yaml_expected(y, "a value before this line", y->rest);
 	if (failed(y->error))
 		return SPAN("");

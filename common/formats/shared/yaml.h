@@ -1,7 +1,7 @@
 /*
- * As much of YAML as LLVM's profiles use: block and flow collections, and scalars on one line.
- * The reader says what it expects next, so nothing is built and nothing recurses. As with a cursor
- * the first failure sticks, and ends every loop.
+ * Reads and prints as much of YAML as LLVM's profiles use: block and flow collections, and scalars
+ * on one line. The caller asks for the value that it expects next, so no tree is built and nothing
+ * recurses. As with a cursor, the first failure is kept, and ends every loop.
  */
 #ifndef FORMATS_SHARED_YAML_H
 #define FORMATS_SHARED_YAML_H
@@ -14,8 +14,8 @@ struct yaml {
 	struct span rest;
 	const char *line_start;
 	size_t line;
-	size_t floor;	/* the least column for the value that is due */
-	bool after_key; /* so a sequence may stand one column less */
+	size_t floor;	/* the next value must be indented at least this far */
+	bool after_key; /* a sequence's dashes may then be one column left of floor */
 	unsigned flow_depth;
 	struct arena *arena;
 	struct error *error;
@@ -32,15 +32,15 @@ struct yaml yaml_over(struct span text, struct arena *arena, struct error *error
 /* Passes over document marks, and returns whether a document with contents follows. */
 bool yaml_next_document(struct yaml *y);
 
-/* A value that is left out is an empty collection. */
+/* These start reading a collection. A missing value counts as an empty one. */
 struct yaml_collection yaml_mapping(struct yaml *y);
 struct yaml_collection yaml_sequence(struct yaml *y);
 
-/* After each true, read one value. */
+/* These move to the next entry. Each time one returns true, read exactly one value. */
 bool yaml_next_key(struct yaml *y, struct yaml_collection *mapping, struct span *key);
 bool yaml_next_item(struct yaml *y, struct yaml_collection *sequence);
 
-/* Passes what is left of a damaged item, once the error is cleared. Not for the flow style. */
+/* Skips the rest of a damaged item of a block sequence. Clear the error first. */
 void yaml_skip_item(struct yaml *y, const struct yaml_collection *sequence);
 
 struct span yaml_scalar(struct yaml *y);

@@ -1,79 +1,82 @@
-#include "heap/scatter.h"
+/* Emits the records of a struct heap. build.c does the reverse. */
+#include "heap/emit.h"
 
 #include "heap/call-set.h"
 
 static void
-add_field(struct scatter *s, struct field field)
+add_field(struct heap_emitter *e, struct field field)
 {
-	*ARRAY_PUSH(s->fields) = field;
+	*ARRAY_PUSH(e->fields) = field;
 }
 
 static void
-send(struct scatter *s, struct record record)
+emit(struct heap_emitter *e, struct record record)
 {
-	if (s->ordered && schema_of(record.type)->tags >> TAG_ORDER & 1)
-		add_field(s, (struct field){.tag = TAG_ORDER,
-					    .place = place_of(s->input, ++s->position)});
-	record.fields = s->fields.items;
-	record.nfields = (uint32_t)s->fields.len;
-	sink_emit(s->sink, &record);
-	s->fields.len = 0;
+	if (e->ordered && schema_of(record.type)->tags >> TAG_ORDER & 1)
+		add_field(e, (struct field){.tag = TAG_ORDER,
+					    .place = place_of(e->input, ++e->position)});
+	record.fields = e->fields.items;
+	record.nfields = (uint32_t)e->fields.len;
+	sink_emit(e->sink, &record);
+	e->fields.len = 0;
 }
 
 void
-scatter_context(struct scatter *s, struct span key, const uint64_t *numbers, uint32_t count,
-		struct listing listing)
+heap_emit_context(struct heap_emitter *e, struct span key, const uint64_t *numbers, uint32_t count,
+		  struct listing listing)
 {
 	struct span rest = key;
 	struct step first = {0};
 
-	/* The sink may scale them. */
-	ARRAY_RESERVE(s->numbers, count);
-	memcpy(s->numbers.items, numbers, count * sizeof *numbers);
+	/* Copy the numbers, because the sink may scale them in place. */
+	ARRAY_RESERVE(e->numbers, count);
+	memcpy(e->numbers.items, numbers, count * sizeof *numbers);
 	path_next(&rest, &first);
+	if (listing.times > 1 && numbers[BLOCK_BYTES] > UINT64_MAX / listing.times)
+		warn_recurring(&e->overflows, "%.*s: counter overflow", SPAN_BRIEF(first.name));
 	if (listing.owner.len)
-		add_field(s, (struct field){.tag = TAG_OWNER, .text = listing.owner});
+		add_field(e, (struct field){.tag = TAG_OWNER, .text = listing.owner});
 	if (listing.no_calls)
-		add_field(s, (struct field){.tag = TAG_NO_CALLS, .value = 1});
-	add_field(s, (struct field){.tag = TAG_TIMES, .value = listing.times});
-	send(s, (struct record){.name = first.name,
+		add_field(e, (struct field){.tag = TAG_NO_CALLS, .value = 1});
+	add_field(e, (struct field){.tag = TAG_TIMES, .value = listing.times});
+	emit(e, (struct record){.name = first.name,
 				.type.kind = KIND_HEAP,
 				.key = key,
 				.heat = saturating_mul(numbers[BLOCK_BYTES], listing.times),
-				.counts = s->numbers.items,
+				.counts = e->numbers.items,
 				.ncounts = count});
 }
 
 void
-scatter_call(struct scatter *s, struct span key, struct span owner,
-	     struct heap_function *const *callees, size_t callee_count)
+heap_emit_call(struct heap_emitter *e, struct span key, struct span owner,
+	       struct heap_function *const *callees, size_t callee_count)
 {
-	add_field(s, (struct field){.tag = TAG_OWNER, .text = owner});
+	add_field(e, (struct field){.tag = TAG_OWNER, .text = owner});
 	for (size_t i = 0; i < callee_count; i++)
-		add_field(s, (struct field){.tag = TAG_CALLEE,
+		add_field(e, (struct field){.tag = TAG_CALLEE,
 					    .place = place_of((uint32_t)i, 0),
 					    .text = callees[i]->name});
-	send(s, fact_record(KIND_HEAP_CALL, key));
+	emit(e, fact_record(KIND_HEAP_CALL, key));
 }
 
 static void
-scatter_data(struct scatter *s, const struct heap *heap)
+emit_data(struct heap_emitter *e, const struct heap *heap)
 {
 	for (size_t i = 0; i < heap->data.len; i++) {
 		const struct heap_datum *datum = &heap->data.items[i];
 
-		add_field(s, (struct field){.tag = TAG_ACCESSES, .value = datum->accesses});
+		add_field(e, (struct field){.tag = TAG_ACCESSES, .value = datum->accesses});
 		for (uint32_t j = 0; j < datum->location_count; j++)
-			add_field(s, (struct field){.tag = TAG_AT,
+			add_field(e, (struct field){.tag = TAG_AT,
 						    .place = place_of(j, datum->locations[j].line),
 						    .text = datum->locations[j].file});
-		send(s, fact_record(KIND_HEAP_DATA, datum->name));
+		emit(e, fact_record(KIND_HEAP_DATA, datum->name));
 	}
 	for (size_t i = 0; i < heap->cold.len; i++)
-		send(s, fact_record(KIND_HEAP_COLD, heap->cold.items[i]));
+		emit(e, fact_record(KIND_HEAP_COLD, heap->cold.items[i]));
 }
 
-/* How often a function lists one context, less the times that records already account for. */
+/* How many of a function's listings of one context have not yet been emitted. */
 struct tally {
 	const struct heap_function *owner;
 	const struct heap_context *context;
@@ -81,11 +84,12 @@ struct tally {
 };
 
 struct walk {
-	struct scatter *scatter;
+	struct heap_emitter *emitter;
 	struct heap *heap;
-	struct tally **first_tallies; /* by the index of the stack; few stacks have more */
+	struct tally **first_tallies; /* by the index of the stack; few stacks have more than one */
 	struct map other_tallies;
-	struct call_set listed, implied; /* by a function, and by some context's record */
+	/* Call sites that the file lists, and those that an emitted context implies. */
+	struct call_set listed, implied;
 	struct buf key;
 };
 
@@ -152,7 +156,11 @@ count_entries(struct walk *w, const struct heap_function *function)
 		call_set_add(&w->listed, function, function->calls.items[i].stack);
 }
 
-/* Accounts for one listing by each of the context's natural owners, if all have one left. */
+/*
+ * A context is normally listed by the function of its innermost frame and by each function that
+ * this is inlined into. If all of these have a listing left, takes one from each and returns true.
+ * Otherwise it changes nothing.
+ */
 static bool
 take_from_all_owners(struct walk *w, const struct heap_context *context)
 {
@@ -184,15 +192,16 @@ add_to_set(void *set, struct heap_function *owner, struct heap_stack *call)
 }
 
 static void
-put_context(struct walk *w, const struct heap_context *context, struct listing listing)
+emit_listing(struct walk *w, const struct heap_context *context, struct listing listing)
 {
 	if (listing.times)
-		scatter_context(w->scatter, key_of(w, context->stack), context->numbers,
-				context->count, listing);
+		heap_emit_context(w->emitter, key_of(w, context->stack), context->numbers,
+				  context->count, listing);
 }
 
+/* Emits one record for the normal listings of a context, and one for any more by this owner. */
 static void
-put_folded(struct walk *w, const struct heap_function *owner, const struct heap_context *context)
+emit_combined(struct walk *w, const struct heap_function *owner, const struct heap_context *context)
 {
 	struct tally *own = tally_of(w, owner, context);
 	struct listing listing = {0};
@@ -204,41 +213,41 @@ put_folded(struct walk *w, const struct heap_function *owner, const struct heap_
 		heap_implied_calls(w->heap, context->stack, add_to_set, &w->implied);
 	while (take_from_all_owners(w, context))
 		listing.times++;
-	put_context(w, context, listing);
-	put_context(w, context, (struct listing){owner->name, listing.no_calls, own->left});
+	emit_listing(w, context, listing);
+	emit_listing(w, context, (struct listing){owner->name, listing.no_calls, own->left});
 	own->left = 0;
 }
 
 static void
-put_calls(struct walk *w, const struct heap_function *function)
+emit_calls(struct walk *w, const struct heap_function *function)
 {
 	for (size_t i = 0; i < function->calls.len; i++) {
 		const struct heap_call *call = &function->calls.items[i];
 
 		if (call->callee_count || !call_set_has(&w->implied, function, call->stack))
-			scatter_call(w->scatter, key_of(w, call->stack), function->name,
-				     call->callees, call->callee_count);
+			heap_emit_call(w->emitter, key_of(w, call->stack), function->name,
+				       call->callees, call->callee_count);
 	}
 	if (!function->contexts.len && !function->calls.len)
-		scatter_call(w->scatter, SPAN("."), function->name, NULL, 0);
+		heap_emit_call(w->emitter, SPAN("."), function->name, NULL, 0);
 }
 
 static void
-put_in_order(struct walk *w)
+emit_in_order(struct walk *w)
 {
 	for (size_t i = 0; i < w->heap->listed.len; i++) {
 		const struct heap_function *function = w->heap->listed.items[i];
 
 		for (size_t j = 0; j < function->contexts.len; j++)
-			put_context(w, &function->contexts.items[j],
-				    (struct listing){function->name, true, 1});
-		put_calls(w, function);
+			emit_listing(w, &function->contexts.items[j],
+				     (struct listing){function->name, true, 1});
+		emit_calls(w, function);
 	}
 }
 
-/* Only after all the contexts is it known which calls they imply. */
+/* Emits the contexts first, because a call site that they imply needs no record of its own. */
 static void
-put_without_repeats(struct walk *w)
+emit_without_repeats(struct walk *w)
 {
 	struct heap_function *const *functions = w->heap->listed.items;
 	const size_t count = w->heap->listed.len;
@@ -248,9 +257,9 @@ put_without_repeats(struct walk *w)
 		count_entries(w, functions[i]);
 	for (size_t i = 0; i < count; i++)
 		for (size_t j = 0; j < functions[i]->contexts.len; j++)
-			put_folded(w, functions[i], &functions[i]->contexts.items[j]);
+			emit_combined(w, functions[i], &functions[i]->contexts.items[j]);
 	for (size_t i = 0; i < count; i++)
-		put_calls(w, functions[i]);
+		emit_calls(w, functions[i]);
 	free(w->first_tallies);
 	map_free(&w->other_tallies);
 	call_set_free(&w->listed);
@@ -258,21 +267,22 @@ put_without_repeats(struct walk *w)
 }
 
 void
-scatter_heap(struct scatter *scatter, struct heap *heap)
+heap_emit_all(struct heap_emitter *emitter, struct heap *heap)
 {
-	struct walk w = {.scatter = scatter, .heap = heap};
+	struct walk w = {.emitter = emitter, .heap = heap};
 
-	if (scatter->ordered)
-		put_in_order(&w);
+	if (emitter->ordered)
+		emit_in_order(&w);
 	else
-		put_without_repeats(&w);
-	scatter_data(scatter, heap);
+		emit_without_repeats(&w);
+	emit_data(emitter, heap);
 	buf_free(&w.key);
 }
 
 void
-scatter_free(struct scatter *scatter)
+heap_emitter_finish(struct heap_emitter *emitter)
 {
-	free(scatter->fields.items);
-	free(scatter->numbers.items);
+	recurring_finish(&emitter->overflows);
+	free(emitter->fields.items);
+	free(emitter->numbers.items);
 }
