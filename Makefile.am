@@ -22,17 +22,21 @@ include common/stream/local.mk
 include common/profile/local.mk
 include common/samples/local.mk
 include common/heap/local.mk
+include common/coverage/local.mk
 include common/formats/shared/local.mk
 include common/formats/sample/local.mk
 include common/formats/heap/local.mk
 include common/formats/instr/local.mk
 include common/formats/raw/local.mk
+include common/formats/covmap/local.mk
 include common/presum/local.mk
 include common/report/local.mk
+include common/report/coverage/local.mk
 include common/registry/local.mk
 include common/filter/local.mk
 
 include filters/local.mk
+include filters/prof-cov/local.mk
 include filters/completion/local.mk
 include man/local.mk
 include t/local.mk

@@ -28,7 +28,7 @@ convert(struct profile *profile, struct conversion c, struct sink sink)
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {0};
+	struct filter filter = {.rules.refuses_coverage = true};
 	struct conversion c = {0};
 	const struct option options[] = {
 	    OPT_FLAG('b', "merged-base", &c.merged_base,

@@ -31,7 +31,8 @@ put_sparsely(void *context, struct record *record)
 		sparse->name_ran = false;
 		buf_put(&sparse->name, record->name);
 	}
-	sparse->name_ran = sparse->name_ran || !record_has_counters(record) || ever_ran(record);
+	sparse->name_ran = sparse->name_ran || !record_has_counters(record) ||
+			   record_is_coverage(record) || ever_ran(record);
 	if (!sparse->name_ran) {
 		record_print(&sparse->held, record);
 		return;

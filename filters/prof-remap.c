@@ -113,6 +113,7 @@ main(int argc, char *argv[])
 
 	if (!maps.len && !names.len && !r.to_md5)
 		misuse("give --map, --names or --md5");
+	filter.rules.refuses_coverage = r.to_md5;
 	filter_start(&filter, inputs);
 	read_lists(&maps, add_renaming, &r, &filter.error);
 	read_lists(&names, add_spelling, &r, &filter.error);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <unistd.h>
 
 #include "base/diag.h"
@@ -72,8 +73,26 @@ find_output(const struct inputs *inputs, struct stat *status)
 	       S_ISREG(status->st_mode);
 }
 
+/* A pattern without a slash is for the file's own name, and one with a slash for its path. */
 static bool
-add_tree(struct inputs *inputs, const char *root, uint64_t weight, struct error *error)
+is_included(const struct inputs *inputs, const char *root, const char *path)
+{
+	const char *below = path + strlen(root), *slash = strrchr(path, '/');
+
+	below += *below == '/';
+	for (size_t i = 0; i < inputs->includes.len; i++) {
+		const char *pattern = inputs->includes.items[i];
+
+		if (strchr(pattern, '/')
+			? fnmatch(pattern, below, 0) == 0 || fnmatch(pattern, path, 0) == 0
+			: fnmatch(pattern, slash ? slash + 1 : path, 0) == 0)
+			return true;
+	}
+	return inputs->includes.len == 0;
+}
+
+bool
+inputs_add_directory(struct inputs *inputs, const char *root, uint64_t weight, struct error *error)
 {
 	string_list pending = {0};
 	struct map visited = {0};
@@ -86,6 +105,8 @@ add_tree(struct inputs *inputs, const char *root, uint64_t weight, struct error 
 		struct stat status;
 		const bool is_missing = stat(path, &status) != 0;
 
+		if ((is_missing || !S_ISDIR(status.st_mode)) && !is_included(inputs, root, path))
+			continue;
 		if (has_output && !is_missing && status.st_dev == output.st_dev &&
 		    status.st_ino == output.st_ino)
 			warn("%s: it is the output, and also an input because it is in %s: what an "
@@ -111,7 +132,7 @@ add_path(struct inputs *inputs, const char *path, uint64_t weight, struct error 
 	if (strcmp(path, "-") != 0 && stat(path, &status) != 0 && !inputs->keeps_missing)
 		return fail_errno(error, path);
 	if (S_ISDIR(status.st_mode))
-		return add_tree(inputs, path, weight, error);
+		return inputs_add_directory(inputs, path, weight, error);
 	*ARRAY_PUSH(inputs->files) = (struct input){path, weight, S_ISREG(status.st_mode)};
 	return true;
 }
@@ -167,6 +188,9 @@ inputs_gather(struct inputs *inputs, struct operands operands, struct error *err
 		if (!read_live_list(inputs->lists.items[i], add_listed, inputs, inputs->on_pause,
 				    error))
 			return false;
+	if (inputs->files.len == 0 && inputs->includes.len)
+		return fail(error, "no file in the directories matches --include '%s'",
+			    inputs->includes.items[0]);
 	return inputs->files.len > 0 ||
 	       fail_as(error, PROBLEM_NO_INPUTS,
 		       "no input files specified: the lists and directories are empty");
@@ -177,6 +201,7 @@ inputs_free(struct inputs *inputs)
 {
 	free(inputs->weights.items);
 	free(inputs->lists.items);
+	free(inputs->includes.items);
 	free(inputs->files.items);
 	arena_free(&inputs->arena);
 }

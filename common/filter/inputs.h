@@ -17,8 +17,10 @@ struct input {
 struct inputs {
 	string_list weights; /* each "WEIGHT", for the operands, or "WEIGHT,PATH" */
 	string_list lists;   /* files of "[WEIGHT,]PATH" lines */
-	bool keeps_missing;  /* a path that is not there is no error, and fails when it is opened */
-	const char *output;  /* where the result goes; a directory that holds it draws a warning */
+	string_list
+	    includes; /* shell patterns; if there are any, they pick the files of a directory */
+	bool keeps_missing; /* a path that is not there is no error, and fails when it is opened */
+	const char *output; /* where the result goes; a directory that holds it draws a warning */
 	struct list_pause on_pause; /* for a caller that reads the files as their names arrive */
 
 	ARRAY(struct input) files;
@@ -34,6 +36,10 @@ struct inputs {
  * standard input. A directory stands for all the files under it, in the order of their names.
  */
 bool inputs_gather(struct inputs *inputs, struct operands operands, struct error *error);
+
+/* Appends the files under one directory, which may have none. */
+bool inputs_add_directory(struct inputs *inputs, const char *root, uint64_t weight,
+			  struct error *error);
 
 /* A whole number above 0. */
 bool parse_weight(struct span text, uint64_t *weight, struct error *error);

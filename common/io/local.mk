@@ -1,8 +1,12 @@
 libprof_a_SOURCES += \
 	common/io/async-writer.c \
 	common/io/async-writer.h \
+	common/io/file-path.c \
+	common/io/file-path.h \
 	common/io/mapping.c \
 	common/io/mapping.h \
+	common/io/ordered.c \
+	common/io/ordered.h \
 	common/io/output.c \
 	common/io/output.h \
 	common/io/process.c \

@@ -1,6 +1,8 @@
 libprof_a_SOURCES += \
+	common/object/archive.c \
 	common/object/binaries.c \
 	common/object/binaries.h \
+	common/object/coff.c \
 	common/object/dwarf-abbrev.c \
 	common/object/dwarf-die.c \
 	common/object/dwarf-form.c \
@@ -11,10 +13,15 @@ libprof_a_SOURCES += \
 	common/object/dwarf.h \
 	common/object/elf.c \
 	common/object/elf.h \
+	common/object/macho.c \
 	common/object/range-map.c \
 	common/object/range-map.h \
+	common/object/sections-private.h \
+	common/object/sections.c \
+	common/object/sections.h \
 	common/object/symbolize.c \
-	common/object/symbolize.h
+	common/object/symbolize.h \
+	common/object/wasm.c
 
 check_PROGRAMS += t/bin/symbolize
 t_bin_symbolize_SOURCES = t/drivers/symbolize.c t/drivers/codec-input.h

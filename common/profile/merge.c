@@ -73,7 +73,8 @@ send_table(struct merge *merge)
 		for (size_t i = 0; i < kept; i++) {
 			struct record *record = &group[i]->total.record;
 
-			if (merge->rules.shapes != SHAPES_ALL && !record_is_fact(record))
+			if (merge->rules.shapes != SHAPES_ALL && !record_is_fact(record) &&
+			    !record_is_coverage(record))
 				record->type.suffixes =
 				    merge->mix.types[schema_of(record->type)->family].suffixes;
 			sink_emit(merge->sink, record);
@@ -183,7 +184,7 @@ merge_add(struct merge *merge, struct record *record, struct error *error)
 	}
 	if (!mix_add(&merge->mix, record, error))
 		return blame_sources(merge, error);
-	if (merge->rules.shapes != SHAPES_ALL)
+	if (merge->rules.shapes != SHAPES_ALL && !record_is_coverage(record))
 		record->type.suffixes = 0;
 	add_to_table(merge, record, merge->source.data);
 	return !merge->rules.memory || table_size(&merge->table) <= merge->rules.memory ||

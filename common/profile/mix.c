@@ -21,6 +21,7 @@ can_unite(const struct mix *mix, struct type a, struct type b)
 	case FAMILY_SAMPLE:
 		return a.kind == b.kind && !(differing & ~harmless);
 	case FAMILY_HEAP:
+	case FAMILY_COVERAGE:
 	case FAMILY_NONE:
 	case FAMILY_COUNT:
 		break;

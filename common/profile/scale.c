@@ -124,7 +124,8 @@ record_weight(const struct record *record)
 {
 	uint64_t sum = 0;
 
-	if (!record_has_counters(record) && !record_has_samples(record))
+	if (record->type.kind == KIND_LINE ||
+	    (!record_has_counters(record) && !record_has_samples(record)))
 		return record->heat;
 	for (uint32_t i = 0; i < record->ncounts; i++)
 		sum = saturating_add(sum, record_has_samples(record) ? record->samples[i].count

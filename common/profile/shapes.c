@@ -206,7 +206,9 @@ shapes_settle(struct shapes *shapes, struct entry **group, size_t count, struct 
 {
 	const struct record *record = &group[0]->total.record;
 	const size_t given = count;
-	bool has_shapes = record_has_counters(record) || record_has_samples(record);
+	/* In coverage, functions that share a name and a hash can still be different functions. */
+	bool has_shapes = (record_has_counters(record) || record_has_samples(record)) &&
+			  !record_is_coverage(record);
 	bool keeps_one = has_shapes && shapes->policy != SHAPES_ALL;
 
 	if (keeps_one && record_has_samples(record))

@@ -1,4 +1,5 @@
 /* A row for each record, for spreadsheets and databases. Quoting is RFC 4180's. */
+#include "coverage/function-record.h"
 #include "formats/shared/format.h"
 #include "report/labels.h"
 #include "report/weights.h"
@@ -8,6 +9,7 @@ struct sheet {
 	struct labels labels;
 	step_list steps;
 	struct buf stack;
+	struct error *error;
 };
 
 /* A spreadsheet would take some cells for formulas; an apostrophe makes them text. */
@@ -89,6 +91,73 @@ put_allocation(struct sheet *sheet, const struct weighed *row)
 	}
 }
 
+/* The file and the line, the count, and how many outcomes of branches there are and were taken. */
+static void
+put_coverage_cells(struct sheet *sheet, struct span file, struct span line,
+		   const uint64_t numbers[3])
+{
+	buf_putc(sheet->out, ',');
+	put_text(sheet->out, label_of(&sheet->labels, file)->text);
+	buf_putc(sheet->out, ',');
+	buf_put(sheet->out, line);
+	for (size_t i = 0; i < 3; i++)
+		put_number(sheet->out, numbers[i]);
+}
+
+static void
+put_line(struct sheet *sheet, const struct record *record)
+{
+	uint64_t taken = 0;
+
+	for (uint32_t i = 0; i < record->ncounts; i++)
+		taken += record->samples[i].count != 0;
+	put_coverage_cells(sheet, record->name, record->key,
+			   (uint64_t[]){record->heat, record->ncounts, taken});
+}
+
+static void
+put_function(struct sheet *sheet, const struct record *record)
+{
+	struct cov_set set = {0};
+	uint64_t outcomes = 0, taken = 0;
+	char line[DECIMAL_MAX];
+
+	if (cov_set_add_record(&set, record, sheet->error)) {
+		const struct cov_function *function = set.functions.items;
+		struct span files = record_field(record, TAG_FILES)->text;
+
+		for (uint32_t i = 0; i < function->nbranches; i++) {
+			const struct cov_branch *branch = &function->branches[i];
+
+			outcomes += 2U - branch->true_is_folded - branch->false_is_folded;
+			taken += (branch->true_count != 0) + (unsigned)(branch->false_count != 0);
+		}
+		put_coverage_cells(
+		    sheet, span_cut(&files, ','),
+		    span_between(line, print_decimal(line, function->regions[0].range.line)),
+		    (uint64_t[]){function->count, outcomes, taken});
+	}
+	cov_set_free(&set);
+}
+
+static void
+put_coverage(struct sheet *sheet, const struct weighed *row)
+{
+	(row->record->type.kind == KIND_LINE ? put_line : put_function)(sheet, row->record);
+}
+
+/* What names a row. A line has the first function that starts on it, or an empty cell. */
+static void
+put_function_name(struct sheet *sheet, const struct record *record)
+{
+	const struct field *entry = record_field(record, TAG_FN);
+
+	if (entry || record->type.kind != KIND_LINE)
+		put_text(
+		    sheet->out,
+		    label_of(&sheet->labels, entry ? entry->text : record_function(record))->text);
+}
+
 static const struct {
 	const char *heading;
 	void (*put)(struct sheet *sheet, const struct weighed *row);
@@ -96,6 +165,7 @@ static const struct {
     [FAMILY_INSTR] = {"hash,sum,max,counters", put_counters},
     [FAMILY_SAMPLE] = {"stack,self,total,head", put_frame},
     [FAMILY_HEAP] = {"stack,bytes,allocations,lifetime,accesses", put_allocation},
+    [FAMILY_COVERAGE] = {"file,line,count,branches,taken", put_coverage},
 };
 _Static_assert(COUNT_OF(columns) == FAMILY_COUNT, "each family has its columns");
 
@@ -108,7 +178,7 @@ put_rows(struct sheet *sheet, const struct profile *profile, enum family family,
 	for (size_t i = 0; i < rows.len; i++) {
 		const struct record *record = rows.items[i].record;
 
-		put_text(sheet->out, label_of(&sheet->labels, record_function(record))->text);
+		put_function_name(sheet, record);
 		buf_putc(sheet->out, ',');
 		buf_puts(sheet->out, type_name(record->type).text);
 		columns[family].put(sheet, &rows.items[i]);
@@ -122,7 +192,7 @@ static bool
 csv_write(struct profile *profile, const struct write_options *options, struct output *out,
 	  struct error *error)
 {
-	struct sheet sheet = {.out = &out->buf};
+	struct sheet sheet = {.out = &out->buf, .error = error};
 	bool ok = labels_prepare(&sheet.labels, profile, chosen_demangler(&options->report), error);
 
 	if (ok)
@@ -130,7 +200,7 @@ csv_write(struct profile *profile, const struct write_options *options, struct o
 	labels_free(&sheet.labels);
 	free(sheet.steps.items);
 	buf_free(&sheet.stack);
-	return ok;
+	return !failed(error);
 }
 
 const struct format format_csv = {

@@ -1,5 +1,5 @@
 /*
- * An instrumentation or heap profile as an array with an object for each line of its stream.
+ * Counters, heap data or coverage as an array with an object for each line of its stream.
  * The schema drives it, so it holds all that the stream does, under the same tags.
  */
 #include <inttypes.h>
@@ -57,15 +57,6 @@ put_name(struct json *json, struct span name)
 }
 
 static void
-put_text(struct json *json, enum text_form form, struct span text)
-{
-	if (form == TEXT_NAME)
-		put_name(json, text);
-	else
-		put_string(json->out, labels_show(&json->labels, text));
-}
-
-static void
 put_names(struct json *json, struct span names)
 {
 	buf_putc(json->out, '[');
@@ -74,6 +65,17 @@ put_names(struct json *json, struct span names)
 		put_name(json, span_cut(&names, ','));
 	}
 	buf_putc(json->out, ']');
+}
+
+static void
+put_text(struct json *json, enum text_form form, struct span text)
+{
+	if (form == TEXT_NAME)
+		put_name(json, text);
+	else if (form == TEXT_NAMES)
+		put_names(json, text);
+	else
+		put_string(json->out, labels_show(&json->labels, text));
 }
 
 static void
@@ -110,6 +112,10 @@ put_key(struct json *json, const struct record *record)
 		put_member(json->out, SPAN("key"));
 		put_names(json, record->key);
 		break;
+	case TEXT_LINE:
+		put_member(json->out, SPAN("line"));
+		buf_put(json->out, record->key);
+		break;
 	case TEXT_TYPE:
 		buf_printf(json->out, ",\"key\":\"%s\"", type_name(record->described).text);
 		break;
@@ -133,9 +139,17 @@ put_placed(struct json *json, const struct field *field)
 	if (schema->text == TEXT_SIZE) {
 		put_number(json->out, SPAN("size"), field->size);
 	} else if (schema->text != TEXT_NONE) {
-		put_member(json->out, SPAN("name"));
+		put_member(json->out, field->tag == TAG_VECTOR ? SPAN("values") : SPAN("name"));
 		put_text(json, schema->text, field->text);
 	}
+	buf_putc(json->out, '}');
+}
+
+static void
+put_entry(struct json *json, const struct field *field)
+{
+	buf_printf(json->out, "{\"count\":%" PRIu64 ",\"name\":", field->value);
+	put_name(json, field->text);
 	buf_putc(json->out, '}');
 }
 
@@ -146,6 +160,8 @@ put_value(struct json *json, const struct field *field)
 
 	if (schema->has_place)
 		put_placed(json, field);
+	else if (field->tag == TAG_FN)
+		put_entry(json, field);
 	else if (schema->words)
 		put_string(json->out, span_of(schema->words[field->value - 1]));
 	else if (schema->has_value)
@@ -185,7 +201,14 @@ put_counts(struct buf *out, const struct record *record)
 	buf_puts(out, ",\"counts\":[");
 	for (uint32_t i = 0; i < record->ncounts; i++) {
 		separate(out);
-		buf_decimal(out, record->counts[i]);
+		if (record_has_samples(record))
+			buf_printf(out,
+				   "{\"column\":%" PRIu32 ",\"outcome\":%" PRIu32
+				   ",\"count\":%" PRIu64 "}",
+				   place_major(record->samples[i].place),
+				   place_minor(record->samples[i].place), record->samples[i].count);
+		else
+			buf_decimal(out, record->counts[i]);
 	}
 	buf_putc(out, ']');
 }
@@ -252,7 +275,7 @@ json_write(struct profile *profile, const struct write_options *options, struct 
 
 const struct format format_report_json = {
     .name = "json",
-    .families = FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_HEAP),
+    .families = FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_HEAP) | FAMILY_BIT(FAMILY_COVERAGE),
     .write = json_write,
     .options = "demangle demangler",
 };

@@ -1,5 +1,7 @@
 libprof_a_SOURCES += \
 	common/report/csv.c \
+	common/report/demangle.c \
+	common/report/demangle.h \
 	common/report/folded.c \
 	common/report/json.c \
 	common/report/labels.c \

@@ -61,7 +61,7 @@ colour_of(uint64_t own, uint64_t total)
 static void
 put_top(const struct stacks *stacks, const struct write_options *options, struct output *out)
 {
-	const bool nests = options->family != FAMILY_INSTR;
+	const bool nests = options->family == FAMILY_SAMPLE || options->family == FAMILY_HEAP;
 	const size_t count = stacks->labels.all.len;
 	struct function *functions = sum_functions(stacks);
 	struct listing listing;
@@ -89,10 +89,32 @@ put_top(const struct stacks *stacks, const struct write_options *options, struct
 	free(functions);
 }
 
+/* Renames each line of coverage to FILE:LINE, so that it gets a row of its own. */
+static void
+name_lines(struct profile *profile)
+{
+	struct buf name = {0};
+
+	for (size_t i = 0; i < profile->records.len; i++) {
+		struct record *record = profile->records.items[i];
+
+		if (record->type.kind != KIND_LINE)
+			continue;
+		name.len = 0;
+		buf_put(&name, record->name);
+		buf_putc(&name, ':');
+		buf_put(&name, record->key);
+		record->name = arena_span(&profile->arena, buf_view(&name));
+	}
+	buf_free(&name);
+}
+
 static bool
 top_write(struct profile *profile, const struct write_options *options, struct output *out,
 	  struct error *error)
 {
+	if (options->family == FAMILY_COVERAGE)
+		name_lines(profile);
 	return write_stacks(put_top, profile, options, out, error);
 }
 

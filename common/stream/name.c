@@ -261,3 +261,13 @@ name_ids(const struct span *names, size_t count, uint64_t *ids)
 				ids[i] = name_id(names[i]);
 	}
 }
+
+struct span
+name_raw_copy(struct arena *arena, struct span name)
+{
+	struct buf scratch = {0};
+	const struct span copy = arena_span(arena, name_raw(&scratch, name));
+
+	buf_free(&scratch);
+	return copy;
+}

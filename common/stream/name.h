@@ -29,6 +29,9 @@ void name_decode(struct buf *out, struct span name);
 /* The raw name: name itself if that will do, else the new contents of scratch. */
 struct span name_raw(struct buf *scratch, struct span name);
 
+/* A copy of the raw name in the arena. */
+struct span name_raw_copy(struct arena *arena, struct span name);
+
 /* The one spelling of a name that a person or script wrote. */
 bool name_canonical(struct arena *arena, struct span written, struct span *name,
 		    struct error *error);

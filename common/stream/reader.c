@@ -163,6 +163,11 @@ parse_record(struct reader *reader)
 {
 	if (!parse_line(&reader->parser, reader->line, reader->error))
 		return reader_blame(reader);
+	if (UNLIKELY(reader->rules.refuses_coverage) &&
+	    record_is_coverage(&reader->parser.record)) {
+		error_set(reader->error, "expected a profile, found coverage records");
+		return reader_blame(reader);
+	}
 	reader->records++;
 	if (UNLIKELY(reader->parser.saturated)) {
 		reader->saturated_lines.what = "lines with counts that are too large";

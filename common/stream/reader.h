@@ -8,8 +8,9 @@
 #include "stream/parse.h"
 
 struct reader_rules {
-	bool partial; /* accept a stream that stops short, or is empty */
-	bool strict;  /* refuse one that has no marks */
+	bool partial;	       /* accept a stream that stops short, or is empty */
+	bool refuses_coverage; /* the filter is only for profiles that a compiler reads */
+	bool strict;	       /* refuse one that has no marks */
 };
 
 struct reader {

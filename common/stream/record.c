@@ -109,6 +109,8 @@ record_map_names(struct record *record, struct arena *arena, name_mapper *map, v
 
 		if (tag_schemas[field->tag].text == TEXT_NAME)
 			field->text = rename_one(&renaming, field->text, NAME_IN_FIELD);
+		else if (tag_schemas[field->tag].text == TEXT_NAMES)
+			field->text = rename_list(&renaming, arena, field->text, false);
 	}
 	return renaming.changed;
 }

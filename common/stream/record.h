@@ -84,6 +84,13 @@ record_has_samples(const struct record *record)
 	return schema_of(record->type)->counts == COUNTS_SAMPLES;
 }
 
+/* Coverage records keep their counts as counters and samples do, but they are not a profile. */
+static inline bool
+record_is_coverage(const struct record *record)
+{
+	return schema_of(record->type)->family == FAMILY_COVERAGE;
+}
+
 /* The size of one of a record's counts. */
 static inline size_t
 record_count_size(const struct record *record)
@@ -101,7 +108,7 @@ fact_record(enum kind kind, struct span key)
 static inline struct type
 type_for_hash(struct type profile, uint64_t hash)
 {
-	if (profile.kind != KIND_FE)
+	if (profile.kind == KIND_IR || profile.kind == KIND_CS)
 		profile.kind = hash & HASH_CS_BIT ? KIND_CS : KIND_IR;
 	return profile;
 }

@@ -251,6 +251,24 @@ scan_free_word(struct scanner *s, struct span *text)
 	return text->len || scan_expected(s, "a word");
 }
 
+/* Leading zeros are dropped, so that a line has one spelling. */
+static bool
+scan_line_number(struct scanner *s, struct span *text)
+{
+	uint32_t number;
+
+	while (*s->at == '0' && is_digit(s->at[1]))
+		s->at++;
+
+	const char *end = scan_short_number_at(s->at, &number);
+
+	if (!end)
+		return scan_expected(s, "a line number of up to 9 digits");
+	*text = span_between(s->at, end);
+	s->at = end;
+	return true;
+}
+
 bool
 scan_text(struct scanner *s, enum text_form form, const char *steps, struct span *text)
 {
@@ -265,6 +283,8 @@ scan_text(struct scanner *s, enum text_form form, const char *steps, struct span
 		return scan_list(s, form, steps, text);
 	case TEXT_HEX:
 		return scan_hex(s, text);
+	case TEXT_LINE:
+		return scan_line_number(s, text);
 	case TEXT_NONE:
 		return scan_alone(s, '.', text) || scan_expected(s, "'.'");
 	default:

@@ -116,6 +116,7 @@ enum text_form {
 	TEXT_HASH,   /* "h" and 16 digits, held in the record as a number */
 	TEXT_HASHES, /* such hashes with commas between, held as text */
 	TEXT_SIZE,   /* a decimal number, held in the field's size */
+	TEXT_LINE,   /* a line number, kept as text */
 	TEXT_HEX,    /* bytes, as two hexadecimal digits each */
 	TEXT_TYPE,   /* a type, held in the record's described */
 	TEXT_WORD,   /* any text without blanks */

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "coverage/function-record.h"
 #include "evidence.h"
 #include "filter/filter.h"
 #include "filter/inputs.h"
@@ -49,6 +50,8 @@ inspect(void *context, struct record *record)
 	if (record_has_counters(record) && record_heat(record) > LIMIT_RAW_COUNTER)
 		error_set(&i->error, "%.*s: expected a count of at most 2^56, found %" PRIu64,
 			  SPAN_BRIEF(record->name), record_heat(record));
+	if (record->type.kind == KIND_FUNCTION)
+		function_record_check(record, &i->error);
 }
 
 static void

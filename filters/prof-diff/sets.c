@@ -95,9 +95,12 @@ combine_fields(struct combiner *c, struct record *a, const struct record *b)
 		if (tag_schemas[field.tag].sum == SUM_ADD) {
 			field.value =
 			    apply(c->operation, field.value, order ? 0 : b->fields[j].value);
-			if (!field.value)
+			/* A function that no longer counts as run is still on its line. */
+			if (!field.value && field.tag != TAG_FN)
 				continue;
 		}
+		if (field.tag == TAG_VECTOR && !apply(c->operation, 1, order == 0))
+			continue;
 		a->fields[kept++] = field;
 	}
 	a->nfields = kept;
@@ -131,7 +134,7 @@ combine_frames(const struct combiner *c, struct weighed *a, const struct weighed
 	const uint64_t lines = record_weight(a->record), own = apply(c->operation, a->own, b->own);
 
 	combine_lines(c, a->record, b->record);
-	a->own = own || !lines
+	a->own = own || !lines || record_is_coverage(a->record)
 		     ? own
 		     : scale_nearest(a->own, (struct ratio){record_weight(a->record), lines});
 }

@@ -83,7 +83,7 @@ erase_everywhere(struct filter *filter, struct matcher *matcher)
 
 	profile_init(&samples, SHAPES_ALL);
 	for (struct record *record; (record = filter_next(filter));) {
-		if (!record_has_samples(record))
+		if (!record_has_samples(record) || record_is_coverage(record))
 			put_if_it_stays(&filter->out, matcher, record);
 		else if (!profile_add(&samples, record, &filter->error))
 			reader_blame(&filter->in);

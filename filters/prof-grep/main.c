@@ -37,7 +37,7 @@ matches(struct selection *s, const struct record *record)
 		return matches_path(&s->matcher, record);
 	if (s->first && record->type.kind == KIND_CONTEXT && !name_is_hashed(record->name))
 		return matches_text(&s->matcher, context_text(&s->context, record));
-	return matches_name(&s->matcher, record->name);
+	return matches_record(&s->matcher, record);
 }
 
 static bool

@@ -114,12 +114,22 @@ matches_name(struct matcher *m, struct span name)
 }
 
 bool
+matches_record(struct matcher *m, const struct record *record)
+{
+	const struct field *files =
+	    record->type.kind == KIND_FUNCTION ? record_field(record, TAG_FILES) : NULL;
+	struct span paths = files ? files->text : SPAN("");
+
+	return matches_name(m, record->name) || (files && matches_name(m, span_cut(&paths, ',')));
+}
+
+bool
 matches_path(struct matcher *m, const struct record *record)
 {
 	const struct kind_schema *schema = schema_of(record->type);
 	struct span key = schema->key == TEXT_PATH ? record->key : SPAN(".");
 
-	if (schema->counts != COUNTS_NONE && matches_name(m, record->name))
+	if (schema->counts != COUNTS_NONE && matches_record(m, record))
 		return true;
 	for (struct step step; path_next(&key, &step);)
 		if (matches_name(m, step.name))

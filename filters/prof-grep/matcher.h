@@ -28,6 +28,9 @@ bool matcher_add(struct matcher *matcher, struct span pattern, struct error *err
 
 /* name is spelled as in the stream; text is raw. */
 bool matches_name(struct matcher *matcher, struct span name);
+
+/* Looks at its name. The coverage of a function also goes by its file, as that of a line does. */
+bool matches_record(struct matcher *m, const struct record *record);
 bool matches_text(struct matcher *matcher, struct span text);
 
 /* Whether a record's function, or a frame on its path, matches. */

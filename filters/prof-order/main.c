@@ -71,7 +71,7 @@ write_order(struct output *out, const struct traces *traces, bool as_llvm)
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {.bare = true};
+	struct filter filter = {.bare = true, .rules.refuses_coverage = true};
 	uint64_t held_out = 0;
 	bool first = false;
 	const struct option options[] = {

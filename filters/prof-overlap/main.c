@@ -124,7 +124,7 @@ int
 main(int argc, char *argv[])
 {
 	static const char *const types[] = {"text", "tsv", NULL};
-	struct filter filter = {.bare = true};
+	struct filter filter = {.bare = true, .rules.refuses_coverage = true};
 	struct comparison c = {.options = {.value_cutoff = COUNT_UNSET, .hot = THRESHOLD_HOT}};
 	double least = 0;
 	int type = 0, kind = 0;

@@ -45,6 +45,8 @@ main(int argc, char *argv[])
 	bool list = false, verbose = false;
 	const struct option options[] = {
 	    OPTION_LISTS(&job.inputs),
+	    OPT_LIST(0, "include", "GLOB", &job.inputs.includes,
+		     "in a directory, read only the files that match GLOB"),
 	    OPT_LIST('w', "weight", "N[,PATH]", &job.inputs.weights,
 		     "multiply the operands by N, or read PATH multiplied by N"),
 	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, 1024,

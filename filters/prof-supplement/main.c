@@ -45,7 +45,7 @@ run(struct filter *filter, const char *samples_path, const struct rules *rules)
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {0};
+	struct filter filter = {.rules.refuses_coverage = true};
 	struct rules rules = {.min_counters = 10, .zero_ratio = {7, 10}, .cold = THRESHOLD_COLD};
 	const char *path = NULL;
 	const struct option options[] = {

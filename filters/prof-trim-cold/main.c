@@ -212,7 +212,7 @@ parse_options(struct trimming *t, struct filter *filter, int argc, char *argv[])
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {0};
+	struct filter filter = {.rules.refuses_coverage = true};
 	struct trimming t = {.cold = THRESHOLD_COLD,
 			     .size = UINT64_MAX,
 			     .type = "auto",

@@ -221,6 +221,17 @@ name_list_free(struct name_list *list)
 }
 
 void
+name_list_drop_names(struct name_list *list)
+{
+	const struct name_list kept = {.blocks = list->blocks,
+				       .may_use_threads = list->may_use_threads};
+
+	list->blocks = (struct map){0};
+	name_list_free(list);
+	*list = kept;
+}
+
+void
 import_vtable_names(const struct import *import, const struct name_list *names, bool sorted)
 {
 	struct span **list = xmalloc_array(names->names.len, sizeof *list);

@@ -42,6 +42,9 @@ struct span name_list_take(struct name_list *list, uint64_t id);
 size_t name_list_size(const struct name_list *list);
 void name_list_free(struct name_list *list);
 
+/* Frees the names, but still passes over the blocks that they came from. */
+void name_list_drop_names(struct name_list *list);
+
 /* Puts a vtable record for each name. */
 void import_vtable_names(const struct import *import, const struct name_list *names, bool sorted);
 

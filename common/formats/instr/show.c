@@ -177,6 +177,8 @@ instr_show_add(struct instr_show *show, const struct record *record)
 	if (type.kind == KIND_BINARY_ID || type.kind == KIND_TRACE ||
 	    type.kind == KIND_TRACES_DROPPED)
 		*ARRAY_PUSH(show->facts) = record_copy(&show->arena, record);
+	if (schema_of(type)->family == FAMILY_COVERAGE)
+		return false;
 	if (schema_of(type)->counts == COUNTS_COUNTERS)
 		note_type(show, type);
 	if (!record_has_counters(record))

@@ -1,0 +1,33 @@
+/* Line records: FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... fn:COUNT:NAME ... */
+#ifndef COVERAGE_LINE_RECORD_H
+#define COVERAGE_LINE_RECORD_H
+
+#include "coverage/lines.h"
+#include "stream/record.h"
+
+/* The working memory for making line records. Starts zeroed. */
+struct line_record_maker {
+	struct record record;
+	char number[DECIMAL_MAX];
+	ARRAY(struct sample) outcomes;
+	ARRAY(struct field) entries;
+	struct arena arena;
+};
+
+/* The path is as the stream spells it. The record is valid until the next call. */
+struct record *line_record_make(struct line_record_maker *maker, struct span path,
+				const struct cov_line *line);
+
+void line_record_maker_free(struct line_record_maker *maker);
+
+/* The key of a line record, which the stream's parser has checked. */
+uint32_t line_record_number(const struct record *record);
+
+/*
+ * Pushes a line record onto the lines of its file, which the caller has chosen by the record's
+ * name. The arena gets the names of its functions.
+ */
+void cov_lines_add_record(struct cov_lines *lines, const struct record *record,
+			  struct arena *arena);
+
+#endif

@@ -1,0 +1,207 @@
+#include "coverage/lines.h"
+
+#include "coverage/branches.h"
+
+/* The branches of one function, each keyed by the position where the function's text has it. */
+struct placed_branches {
+	ARRAY(struct keyed) all;
+	cov_branch_list in_macro;
+};
+
+static void
+place_branches(struct placed_branches *placed, const struct cov_function *function)
+{
+	struct cov_slice own = cov_branches_in(function, COV_MAIN_FILE);
+	struct cov_slice regions = cov_regions_in(function, COV_MAIN_FILE);
+
+	placed->all.len = 0;
+	for (uint32_t i = own.first; i < own.end; i++)
+		*ARRAY_PUSH(placed->all) =
+		    (struct keyed){cov_start(&function->branches[i].range), &function->branches[i]};
+	for (uint32_t i = regions.first; i < regions.end; i++) {
+		const struct cov_region *region = &function->regions[i];
+
+		if (region->kind != COV_EXPANSION)
+			continue;
+		placed->in_macro.len = 0;
+		cov_branches_within(&placed->in_macro, function, region->expanded_file);
+		for (size_t b = 0; b < placed->in_macro.len; b++)
+			*ARRAY_PUSH(placed->all) = (struct keyed){
+			    cov_start(&region->range), (void *)placed->in_macro.items[b]};
+	}
+	sort_keyed(placed->all.items, placed->all.len);
+}
+
+/* Instantiations number the branches at one position alike, so that their counts add up. */
+static void
+add_outcomes(struct cov_lines *lines, const struct placed_branches *placed)
+{
+	uint32_t index = 0;
+
+	for (size_t i = 0; i < placed->all.len; i++) {
+		const struct cov_branch *branch = placed->all.items[i].item;
+		uint64_t position = placed->all.items[i].key;
+		uint32_t line = (uint32_t)(position >> 32), column = (uint32_t)position;
+
+		index = i && placed->all.items[i - 1].key == position ? index + 2 : 0;
+		if (!branch->true_is_folded)
+			*ARRAY_PUSH(lines->outcomes) =
+			    (struct cov_outcome){line, column, index, branch->true_count};
+		if (!branch->false_is_folded)
+			*ARRAY_PUSH(lines->outcomes) =
+			    (struct cov_outcome){line, column, index + 1, branch->false_count};
+	}
+}
+
+void
+cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
+		   struct cov_segments *segments)
+{
+	struct placed_branches placed = {0};
+
+	cov_segments_of_file(segments, file);
+	for (struct cov_line_walk walk = cov_walk_start(segments); cov_walk_next_code(&walk);)
+		*ARRAY_PUSH(lines->lines) =
+		    (struct cov_line){.number = walk.line.number, .count = walk.line.count};
+	for (size_t i = 0; i < file->nfunctions; i++) {
+		const struct cov_function *function = file->functions[i];
+
+		if (!cov_file_defines(file, function))
+			continue;
+		*ARRAY_PUSH(lines->entries) = (struct cov_entry){function->regions[0].range.line,
+								 function->count, function->name};
+		if (function->nbranches) {
+			place_branches(&placed, function);
+			add_outcomes(lines, &placed);
+		}
+	}
+	free(placed.all.items);
+	free(placed.in_macro.items);
+}
+
+static int
+compare_lines(const void *a, const void *b)
+{
+	const struct cov_line *left = a, *right = b;
+
+	return COMPARE(left->number, right->number);
+}
+
+static int
+compare_outcomes(const void *a, const void *b)
+{
+	const struct cov_outcome *left = a, *right = b;
+	int order = COMPARE(cov_position(left->line, left->column),
+			    cov_position(right->line, right->column));
+
+	return order ? order : COMPARE(left->index, right->index);
+}
+
+static int
+compare_entries(const void *a, const void *b)
+{
+	const struct cov_entry *left = a, *right = b;
+	int order = COMPARE(left->line, right->line);
+
+	return order ? order : span_compare(left->name, right->name);
+}
+
+/* Sorts an array, and replaces each run of equal items by one with the sum of their counts. */
+#define SORT_AND_SUM(array, compare)                                                             \
+	do {                                                                                     \
+		size_t kept = 0;                                                                 \
+                                                                                                 \
+		sort_stable((array).items, (array).len, sizeof *(array).items, compare);         \
+		for (size_t i = 0; i < (array).len; i++)                                         \
+			if (kept && (compare)(&(array).items[kept - 1], &(array).items[i]) == 0) \
+				(array).items[kept - 1].count = saturating_add(                  \
+				    (array).items[kept - 1].count, (array).items[i].count);      \
+			else                                                                     \
+				(array).items[kept++] = (array).items[i];                        \
+		(array).len = kept;                                                              \
+	} while (0)
+
+static void
+attach_outcomes(struct cov_lines *lines)
+{
+	size_t next = 0, kept = 0;
+
+	ARRAY_RESERVE(lines->outcomes, 1);
+	for (size_t i = 0; i < lines->lines.len; i++) {
+		struct cov_line *line = &lines->lines.items[i];
+		struct cov_outcome *all = lines->outcomes.items;
+
+		line->outcomes = all + kept;
+		for (; next < lines->outcomes.len && all[next].line <= line->number; next++)
+			if (all[next].line == line->number)
+				all[kept++] = all[next];
+		line->noutcomes = (uint32_t)(all + kept - line->outcomes);
+	}
+	lines->outcomes.len = kept;
+}
+
+static void
+attach_entries(struct cov_lines *lines)
+{
+	size_t next = 0, kept = 0;
+
+	ARRAY_RESERVE(lines->entries, 1);
+	for (size_t i = 0; i < lines->lines.len; i++) {
+		struct cov_line *line = &lines->lines.items[i];
+		struct cov_entry *all = lines->entries.items;
+
+		line->entries = all + kept;
+		for (; next < lines->entries.len && all[next].line <= line->number; next++)
+			if (all[next].line == line->number)
+				all[kept++] = all[next];
+		line->nentries = (uint32_t)(all + kept - line->entries);
+	}
+	lines->entries.len = kept;
+}
+
+void
+cov_lines_finish(struct cov_lines *lines)
+{
+	SORT_AND_SUM(lines->lines, compare_lines);
+	SORT_AND_SUM(lines->outcomes, compare_outcomes);
+	SORT_AND_SUM(lines->entries, compare_entries);
+	attach_outcomes(lines);
+	attach_entries(lines);
+}
+
+void
+cov_lines_clear(struct cov_lines *lines)
+{
+	lines->lines.len = lines->outcomes.len = lines->entries.len = 0;
+}
+
+void
+cov_lines_free(struct cov_lines *lines)
+{
+	free(lines->lines.items);
+	free(lines->outcomes.items);
+	free(lines->entries.items);
+	*lines = (struct cov_lines){0};
+}
+
+struct cov_totals
+cov_lines_totals(const struct cov_lines *lines)
+{
+	struct cov_totals totals = {0};
+
+	for (size_t i = 0; i < lines->lines.len; i++)
+		cov_tally_count(&totals.lines, lines->lines.items[i].count != 0);
+	for (size_t i = 0; i < lines->outcomes.len; i++)
+		cov_tally_count(&totals.branches, lines->outcomes.items[i].count != 0);
+	for (size_t i = 0; i < lines->entries.len; i++)
+		cov_tally_count(&totals.functions, lines->entries.items[i].count != 0);
+	return totals;
+}
+
+void
+cov_totals_add(struct cov_totals *sum, const struct cov_totals *more)
+{
+	cov_tally_add(&sum->lines, more->lines);
+	cov_tally_add(&sum->branches, more->branches);
+	cov_tally_add(&sum->functions, more->functions);
+}

@@ -1,0 +1,247 @@
+#include "formats/covmap/index.h"
+
+#include "stream/name.h"
+
+#define PREFETCH_DISTANCE ((size_t)2048)
+
+enum section_role { ROLE_NONE, ROLE_TABLES, ROLE_MAPS, ROLE_NAMES, ROLE_COUNTERS, ROLE_COUNT };
+
+/* The names that start with a dot are those of COFF. */
+static const struct known_section {
+	const char *name;
+	enum section_role role;
+} known_sections[] = {
+    {"__llvm_covmap", ROLE_TABLES},	{".lcovmap", ROLE_TABLES},
+    {"__llvm_covfun", ROLE_MAPS},	{".lcovfun", ROLE_MAPS},
+    {"__llvm_prf_names", ROLE_NAMES},	{".lprfn", ROLE_NAMES},
+    {"__llvm_covnames", ROLE_NAMES},	{".lcovn", ROLE_NAMES},
+    {"__llvm_prf_cnts", ROLE_COUNTERS}, {".lprfc", ROLE_COUNTERS},
+};
+
+static const struct known_section *
+identify(const struct object_section *section)
+{
+	if (!section->size || !(span_starts(section->name, SPAN("__llvm_")) ||
+				span_starts(section->name, SPAN(".l"))))
+		return NULL;
+	for (size_t i = 0; i < COUNT_OF(known_sections); i++)
+		if (span_is(section->name, known_sections[i].name))
+			return &known_sections[i];
+	return NULL;
+}
+
+static struct mapped_name *
+intern_name(struct covmap_index *index, uint64_t id)
+{
+	struct mapped_name *name = map_get_id(&index->names_by_id, id);
+
+	if (!name) {
+		name = arena_alloc(&index->arena, sizeof *name);
+		*name = (struct mapped_name){.id = id, .number = index->nnames++};
+		map_put_id(&index->names_by_id, id, name);
+	}
+	return name;
+}
+
+/* Moves the names that were just read into the index. Most of them it has already. */
+static void
+keep_names(struct covmap_index *index)
+{
+	const struct name_list *list = &index->listed;
+
+	for (size_t i = 0; i < list->names.len; i++) {
+		struct mapped_name *name = intern_name(index, list->ids.items[i]);
+
+		if (!name->name.len) {
+			name->name = arena_span(&index->texts, list->names.items[i]);
+			map_put_text(&index->names_by_text, name);
+		}
+	}
+	name_list_drop_names(&index->listed);
+}
+
+static enum map_use
+use_of(const struct map_record *record)
+{
+	return record->hash ? MAP_USED : map_peek_use(record->bytes);
+}
+
+/* Whether a later record of the same name in the same object takes this one's place. */
+static bool
+gives_way(const struct covmap_index *index, const struct map_record *record,
+	  const struct map_record *later)
+{
+	if (index->tables.as_llvm)
+		return use_of(record) == MAP_DUMMY && use_of(later) != MAP_DUMMY;
+	return use_of(later) < use_of(record);
+}
+
+/* Adds a covfun section to the object's records, which hold one for each name. */
+static void
+read_records(struct covmap_index *index, struct cursor *c)
+{
+	struct mapped_name *previous = NULL;
+
+	while (covmap_skip_padding(c)) {
+		/* The size of each record says where the next is, so the processor cannot look
+		 * ahead. */
+		if (cur_left(c) > 2 * PREFETCH_DISTANCE)
+			prefetch_bytes(c->base + c->pos + PREFETCH_DISTANCE,
+				       (size_t)4 * CACHE_LINE);
+
+		const uint64_t id = cur_u64(c);
+		const uint32_t size = cur_u32(c);
+		struct map_record record = {.hash = cur_u64(c)};
+
+		record.table_id = cur_u64(c);
+		record.offset = c->origin + c->pos;
+		record.bytes = cur_span(c, size);
+		if (!cur_ok(c))
+			return;
+
+		/* Programs that link the same unit list its functions in the same order. */
+		struct mapped_name *name = previous ? previous->follower : NULL;
+
+		if (!name || name->id != id)
+			name = intern_name(index, id);
+		if (previous)
+			previous->follower = name;
+		previous = record.name = name;
+		if (name->last_object != index->nobjects) {
+			name->last_object = index->nobjects;
+			name->last_record = index->records.len;
+			*ARRAY_PUSH(index->records) = record;
+		} else if (gives_way(index, &index->records.items[name->last_record], &record)) {
+			index->records.items[name->last_record] = record;
+		}
+	}
+}
+
+/* Maps of one size, for one name, hash and file table, are taken to be the same map. */
+static void
+keep_record(struct covmap_index *index, const struct map_record *record, const char *object)
+{
+	const enum map_use use = use_of(record);
+	struct function_map **link = &record->name->maps;
+
+	for (struct function_map *map; (map = *link); link = &map->next) {
+		if (map->hash == record->hash && map->table_id == record->table_id &&
+		    map->bytes.len == record->bytes.len && map->use == use) {
+			map->nobjects++;
+			return;
+		}
+	}
+
+	const struct file_table *table = map_get_id(&index->tables.by_id, record->table_id);
+
+	*link = *ARRAY_PUSH(index->maps) = arena_alloc(&index->arena, sizeof **link);
+	**link =
+	    (struct function_map){.name = record->name,
+				  .hash = record->hash,
+				  .table_id = record->table_id,
+				  .table = table,
+				  .source = table ? map_peek_source(record->bytes, table) : NULL,
+				  .bytes = arena_span(&index->texts, record->bytes),
+				  .offset = record->offset,
+				  .object = object,
+				  .nobjects = 1,
+				  .use = use};
+}
+
+static enum covmap_contents
+survey(const struct object *object)
+{
+	bool has[ROLE_COUNT] = {false};
+
+	for (size_t i = 0; i < object->sections.len; i++) {
+		const struct known_section *known = identify(&object->sections.items[i]);
+
+		has[known ? known->role : ROLE_NONE] = true;
+	}
+	if (has[ROLE_TABLES])
+		return has[ROLE_NAMES] ? CONTENTS_MAPS : CONTENTS_NO_NAMES;
+	if (has[ROLE_COUNTERS] || has[ROLE_NAMES] || has[ROLE_MAPS])
+		return CONTENTS_NO_MAPS;
+	return has[ROLE_NONE] ? CONTENTS_NO_COUNTERS : CONTENTS_NO_SECTIONS;
+}
+
+static void
+read_sections(struct covmap_index *index, const struct object *object, enum section_role role,
+	      struct error *error)
+{
+	/* Sections that overlap could take quadratic time. */
+	uint64_t total = 0;
+
+	for (size_t i = 0; i < object->sections.len && !failed(error); i++) {
+		const struct object_section *section = &object->sections.items[i];
+		const struct known_section *known = identify(section);
+
+		if (!known || known->role != role)
+			continue;
+
+		struct cursor c = object_read_section(object, section, known->name, error);
+
+		total += c.len;
+		if (total > object->bytes.len)
+			cur_error(&c, "sections of this name overlap");
+		else if (role == ROLE_TABLES)
+			file_tables_read(&index->tables, &c);
+		else if (role == ROLE_NAMES)
+			name_list_read(&index->listed, &c);
+		else
+			read_records(index, &c);
+	}
+}
+
+static const char *
+label_object(struct covmap_index *index, const struct object *object, const char *path)
+{
+	char *text = object->member.len ? xformat("%s(%.*s)", path, SPAN_BRIEF(object->member))
+					: xstrdup(path);
+	const char *label = arena_string(&index->arena, span_of(text));
+
+	free(text);
+	return label;
+}
+
+bool
+covmap_index_add(struct covmap_index *index, const struct object *object, const char *path,
+		 enum covmap_contents *contents, struct error *error)
+{
+	*contents = survey(object);
+	if (*contents != CONTENTS_MAPS)
+		return true;
+	index->nobjects++;
+	index->records.len = 0;
+	read_sections(index, object, ROLE_TABLES, error);
+	read_sections(index, object, ROLE_NAMES, error);
+	keep_names(index);
+	read_sections(index, object, ROLE_MAPS, error);
+
+	const char *label = label_object(index, object, path);
+
+	for (size_t i = 0; i < index->records.len; i++)
+		keep_record(index, &index->records.items[i], label);
+	return !failed(error);
+}
+
+const struct mapped_name *
+covmap_index_find(const struct covmap_index *index, struct span name)
+{
+	return name_is_hashed(name) ? map_get_id(&index->names_by_id, name_id(name))
+				    : map_get_text(&index->names_by_text, name);
+}
+
+void
+covmap_index_free(struct covmap_index *index)
+{
+	map_free(&index->tables.by_id);
+	map_free(&index->names_by_id);
+	map_free(&index->names_by_text);
+	name_list_free(&index->listed);
+	free(index->maps.items);
+	free(index->records.items);
+	arena_free(&index->arena);
+	arena_free(&index->texts);
+	cov_set_free(&index->tables.names);
+}

@@ -1,0 +1,75 @@
+/*
+ * The coverage maps of all the objects, read but not decoded. Programs share most of their
+ * functions, so the index keeps one copy of each distinct map, and an object is closed as soon as
+ * it has been read. One index can be joined to any number of profiles.
+ */
+#ifndef FORMATS_COVMAP_INDEX_H
+#define FORMATS_COVMAP_INDEX_H
+
+#include "formats/covmap/decode.h"
+#include "formats/instr/sections.h"
+#include "object/sections.h"
+
+/* A function's name, and the maps that the objects have for it. */
+struct mapped_name {
+	struct span name; /* as the stream spells it; empty if no object lists it */
+	uint64_t id;	  /* its MD5 */
+	size_t number;	  /* its position among the names, for arrays beside the index */
+	struct function_map *maps;
+	struct mapped_name *follower;	 /* the name whose record came after this one's last time */
+	size_t last_object, last_record; /* where it was last met, to find repeats in an object */
+};
+
+struct function_map {
+	struct mapped_name *name;
+	uint64_t hash, table_id;
+	const struct file_table *table;	 /* NULL if no object has had the one that it names */
+	const struct cov_source *source; /* the file that defines it; NULL if it is damaged */
+	struct span bytes;
+	uint64_t offset;    /* of the bytes in the object, for messages */
+	const char *object; /* the first that had it: a path, or ARCHIVE(MEMBER) */
+	size_t nobjects;    /* how many have it */
+	enum map_use use;
+	struct function_map *next; /* of the same name */
+};
+
+/* One entry of a covfun section. */
+struct map_record {
+	struct mapped_name *name;
+	uint64_t hash, table_id, offset;
+	struct span bytes;
+};
+
+/* Starts zeroed but for the settings in tables. */
+struct covmap_index {
+	struct file_tables tables;
+	ARRAY(struct function_map *) maps; /* in the order in which llvm-cov loads them */
+	size_t nnames;
+	size_t nobjects; /* those that had maps */
+
+	struct map names_by_id, names_by_text;
+	struct name_list listed; /* between objects, it only remembers which blocks it has read */
+	ARRAY(struct map_record) records;
+	struct arena arena; /* the names and maps, kept close together for the cache's sake */
+	struct arena texts; /* their texts and bytes */
+};
+
+/* What an object turned out to hold. A later value is the better one. */
+enum covmap_contents {
+	CONTENTS_NO_SECTIONS,
+	CONTENTS_NO_COUNTERS,
+	CONTENTS_NO_MAPS,
+	CONTENTS_NO_NAMES,
+	CONTENTS_MAPS,
+};
+
+/* Adds the maps of one object. After an error the index has those that came before the damage. */
+bool covmap_index_add(struct covmap_index *index, const struct object *object, const char *path,
+		      enum covmap_contents *contents, struct error *error);
+
+/* Takes a name as the stream spells it. The result is NULL if no map has that name. */
+const struct mapped_name *covmap_index_find(const struct covmap_index *index, struct span name);
+
+void covmap_index_free(struct covmap_index *index);
+
+#endif

@@ -1,0 +1,70 @@
+#include "formats/covmap/match.h"
+
+static enum match
+match_as_llvm(const struct profiled *records, const struct profiled *own,
+	      const struct function_map *map)
+{
+	if (own)
+		return map->use == MAP_DUMMY && own->counts && own->counts[0] ? MATCH_SUPERFLUOUS
+									      : MATCH_WANTED;
+	/* llvm-cov overlooks a hash that differs in the bit which, in IR profiles, is a mark. */
+	for (const struct profiled *record = records; record; record = record->next)
+		if (!((record->hash ^ map->hash) & HASH_CS_BIT))
+			return MATCH_STALE;
+	return MATCH_WANTED;
+}
+
+/* Whether a record is that of a function of the same name in another source file. */
+static bool
+is_of_namesake(const struct profiled *record, const struct function_map *map)
+{
+	bool found = false;
+
+	for (const struct function_map *other = map->name->maps; other; other = other->next) {
+		if (other->hash != record->hash)
+			continue;
+		if (other->source == map->source)
+			return false;
+		found = true;
+	}
+	return found;
+}
+
+static bool
+has_used_copy(const struct function_map *map)
+{
+	for (const struct function_map *copy = map->name->maps; copy; copy = copy->next)
+		if (copy->use == MAP_USED)
+			return true;
+	return false;
+}
+
+/* Records that never ran are passed over, so a sparse profile gives the report of a full one. */
+static bool
+ran_as_other_version(const struct profiled *records, const struct function_map *map)
+{
+	for (const struct profiled *record = records; record; record = record->next)
+		if (record->counts && !is_of_namesake(record, map))
+			return true;
+	return false;
+}
+
+enum match
+match_map(const struct covmap_counters *counters, const struct function_map *map,
+	  const struct profiled **profiled)
+{
+	const struct profiled *records = counters->by_name[map->name->number], *own = records;
+
+	while (own && own->hash != map->hash)
+		own = own->next;
+	*profiled = own;
+	if (counters->index->tables.as_llvm)
+		return match_as_llvm(records, own, map);
+	/* An unused copy says only that the function never ran, so anything else overrules it. */
+	if (map->use != MAP_USED)
+		return has_used_copy(map) || ran_as_other_version(records, map) ? MATCH_SUPERFLUOUS
+										: MATCH_WANTED;
+	if ((own && own->counts) || !ran_as_other_version(records, map))
+		return MATCH_WANTED;
+	return own ? MATCH_SUPERFLUOUS : MATCH_STALE;
+}

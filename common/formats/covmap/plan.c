@@ -1,0 +1,154 @@
+#include "formats/covmap/plan.h"
+
+#include "codec/md5.h"
+#include "formats/covmap/match.h"
+#include "stream/name.h"
+
+static void
+note_damage(struct planned_map *planned, const char *reason)
+{
+	planned->finding = FINDING_DAMAGED;
+	if (!planned->damage)
+		planned->damage = xstrdup(reason);
+}
+
+/* The name of a static function may start with the path of its file, which reports leave out. */
+static struct span
+shown_name(const struct function_map *map, struct arena *arena)
+{
+	struct span name = map->name->name;
+
+	if (memchr(name.ptr, '%', name.len))
+		name = name_raw_copy(arena, name);
+	if (map->source->path.len && name.len > map->source->path.len &&
+	    span_starts(name, map->source->path))
+		return span_after(name, map->source->path.len + 1);
+	return name;
+}
+
+/*
+ * Returns a hash of the function's name and its list of files. llvm-cov takes maps that agree in
+ * these for copies of one function, and keeps the first.
+ */
+static uint64_t
+identify(struct planned_map *planned)
+{
+	const struct function_map *map = planned->map;
+	uint64_t hash =
+	    planned->name.len == map->name->name.len ? map->name->id : md5_id(planned->name);
+	struct error ignored; /* the decoder reports it */
+
+	error_clear(&ignored);
+
+	struct cursor c = cur_over(map->bytes, "map", &ignored);
+
+	for (uint64_t i = 0, count = cur_uleb(&c); i < count && cur_ok(&c); i++) {
+		const uint64_t index = cur_uleb(&c);
+
+		if (index >= map->table->count)
+			break;
+		hash = hash_pair(hash, map->table->sources[index]->index);
+		planned->uses_other_sources |= map->table->sources[index] != map->source;
+	}
+	return hash;
+}
+
+/* Whether the map belongs in the report, as far as that can be known without decoding it. */
+static bool
+is_wanted(struct covmap_plan *plan, struct planned_map *planned)
+{
+	const struct function_map *map = planned->map;
+	const enum match match = match_map(plan->counters, map, &planned->profiled);
+
+	plan->nmatched += planned->profiled != NULL;
+	if (!map->name->name.len)
+		note_damage(planned, "the object does not list its name");
+	else if (!map->table)
+		note_damage(planned, "the object does not have its file table");
+	else if (!map->source)
+		note_damage(planned, "its map does not start with a file of its file table");
+	else if (match == MATCH_STALE)
+		planned->finding = FINDING_OTHER_HASH;
+	return !planned->finding && match == MATCH_WANTED;
+}
+
+void
+covmap_plan_make(struct covmap_plan *plan, const struct covmap_counters *counters)
+{
+	const size_t count = counters->index->maps.len;
+	struct map last_copies = {0};
+
+	*plan = (struct covmap_plan){counters, xcalloc(count, sizeof *plan->maps), .nmaps = count};
+	map_reserve(&last_copies, count);
+	for (size_t i = 0; i < count; i++) {
+		struct planned_map *planned = &plan->maps[i];
+
+		planned->map = counters->index->maps.items[i];
+		if (!is_wanted(plan, planned))
+			continue;
+		planned->name = shown_name(planned->map, &plan->arena);
+
+		const uint64_t identity = identify(planned);
+		struct planned_map *last = map_get_id(&last_copies, identity);
+
+		if (last)
+			last->spare = planned;
+		else
+			*ARRAY_PUSH(plan->chosen) = planned;
+		map_set_id(&last_copies, identity, planned);
+	}
+	map_free(&last_copies);
+}
+
+static bool
+decode_one(struct planned_map *planned, struct map_decoder *decoder, struct cov_function *function)
+{
+	const struct function_map *map = planned->map;
+	const struct profiled *profiled = planned->profiled;
+	struct function_counters counters = {0};
+	struct error error;
+
+	error_clear(&error);
+
+	struct cursor c = cur_over(map->bytes, "its map", &error);
+
+	c.origin = map->offset;
+	if (profiled)
+		counters = (struct function_counters){
+		    profiled->counts, profiled->ncounts, {profiled->bitmap, profiled->bitmap_size}};
+	if (!map_decode(decoder, &c, map->table, counters, function)) {
+		note_damage(planned, error.text);
+		return false;
+	}
+	if (decoder->expressions.lacks_counters) {
+		planned->finding = FINDING_FEW_COUNTERS;
+		return false;
+	}
+	if (decoder->had_negative)
+		planned->finding = FINDING_NEGATIVE_COUNT;
+	function->name = planned->name;
+	function->hash = map->hash;
+	return function->nregions > 0;
+}
+
+bool
+covmap_plan_decode(const struct covmap_plan *plan, struct planned_map *chosen,
+		   struct map_decoder *decoder, struct cov_function *function)
+{
+	decoder->as_llvm = plan->counters->index->tables.as_llvm;
+	function->is_single_byte = plan->counters->is_single_byte;
+	for (struct planned_map *planned = chosen; planned; planned = planned->spare)
+		if (decode_one(planned, decoder, function))
+			return true;
+	return false;
+}
+
+void
+covmap_plan_free(struct covmap_plan *plan)
+{
+	for (size_t i = 0; i < plan->nmaps; i++)
+		free(plan->maps[i].damage);
+	free(plan->maps);
+	free(plan->chosen.items);
+	arena_free(&plan->arena);
+}

@@ -1,0 +1,17 @@
+/* Turns the bits that a profile has for an MC/DC decision into the test vectors that ran. */
+#ifndef FORMATS_COVMAP_TEST_VECTORS_H
+#define FORMATS_COVMAP_TEST_VECTORS_H
+
+#include "formats/covmap/mcdc.h"
+
+struct decision_bits {
+	struct span bitmap; /* of the whole function; bits past its end are 0 */
+	uint32_t index;	    /* the bit at which the decision's bits end */
+	bool is_byte_index; /* or, from LLVM 18, the byte at which they start */
+};
+
+/* Sets the decision's vectors. The conditions are in the decision's order. */
+bool find_executed_vectors(struct cov_decision *decision, const struct mcdc_mark *const *conditions,
+			   struct decision_bits bits, struct arena *arena, const struct cursor *c);
+
+#endif

@@ -1,0 +1,91 @@
+#include "report/demangle.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "io/output.h"
+#include "io/process.h"
+#include "io/source.h"
+
+static bool
+fits_a_line(struct span name)
+{
+	return !name.len || !memchr(name.ptr, '\n', name.len);
+}
+
+static bool
+write_questions(const struct span *names, size_t count, int fd, struct error *error)
+{
+	struct output out = {0};
+
+	if (!output_open_fd(&out, fd, "a temporary file", error))
+		return false;
+	for (size_t i = 0; i < count; i++) {
+		if (!fits_a_line(names[i]))
+			continue;
+		buf_put(&out.buf, names[i]);
+		buf_putc(&out.buf, '\n');
+		output_drain(&out);
+	}
+	return output_commit(&out, error) &&
+	       (lseek(fd, 0, SEEK_SET) == 0 || fail_errno(error, "a temporary file"));
+}
+
+static bool
+run(const char *const command[], int input, int output, struct error *error)
+{
+	const struct redirection ends[] = {{input, STDIN_FILENO}, {output, STDOUT_FILENO}};
+	pid_t child = spawn(command, ends, COUNT_OF(ends), error);
+	int status;
+
+	if (child < 0)
+		return false;
+	if (wait_for(child, &status) < 0)
+		return fail_errno(error, command[0]);
+	if (WIFSIGNALED(status))
+		return fail(error, "%s was killed by signal %d", command[0], WTERMSIG(status));
+	return WEXITSTATUS(status) == 0 ||
+	       fail(error, "%s exited with status %d", command[0], WEXITSTATUS(status));
+}
+
+static bool
+read_answers(struct source *answers, struct span *names, size_t count, struct arena *arena,
+	     struct error *error)
+{
+	struct span line;
+
+	for (size_t i = 0; i < count; i++) {
+		if (!fits_a_line(names[i]))
+			continue;
+		if (!source_line(answers, &line, error))
+			return fail(error, "expected a line from %s for each name, found too few",
+				    answers->name);
+		if (line.len)
+			names[i] = arena_span(arena, line);
+	}
+	if (source_line(answers, &line, error))
+		return fail(error, "expected a line from %s for each name, found too many",
+			    answers->name);
+	return !failed(error);
+}
+
+/* The names go through files. With pipes, each side could wait for the other for ever. */
+bool
+demangle_names(const char *const command[], struct span *names, size_t count, struct arena *arena,
+	       struct error *error)
+{
+	int questions = tempfile_anonymous(error), replies = tempfile_anonymous(error);
+	struct source answers = {0};
+
+	if (!failed(error) && write_questions(names, count, questions, error) &&
+	    run(command, questions, replies, error)) {
+		if (source_open_fd(&answers, replies, command[0], error))
+			read_answers(&answers, names, count, arena, error);
+		source_free(&answers);
+	} else if (replies >= 0) {
+		close(replies);
+	}
+	if (questions >= 0)
+		close(questions);
+	return !failed(error) || fail_at(error, "cannot demangle");
+}

@@ -1,0 +1,45 @@
+/* What one run of prof-cov was asked for, and what it has read so far. */
+#ifndef PROF_COV_JOB_H
+#define PROF_COV_JOB_H
+
+#include "base/diag.h"
+#include "filter/filter.h"
+#include "formats/covmap/plan.h"
+
+/* In the order of the words of --failure-mode. Salvaging is what every mode but the first does. */
+enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAIL_SALVAGE };
+
+struct job {
+	struct filter filter;
+	const char *profile; /* or NULL for standard input */
+	string_list architectures;
+	int failure_mode;
+	uint64_t threads;
+	bool as_llvm, has_empty_profile, writes_functions, verbose;
+
+	struct covmap_index index;
+	struct recurring bad_inputs;
+	struct error
+	    without_maps; /* for --as-llvm: why the first object that has no maps has none */
+	uint64_t llvm;	  /* the release that made the profile, or 0 */
+};
+
+/*
+ * For an object or a function that cannot be used. Under --failure-mode any that is the job's
+ * error, and otherwise a warning.
+ */
+void job_reject(struct job *job, const char *object, const char *reason);
+
+/* Reads the maps of the operands, and of the objects in those that are directories. */
+bool job_read_objects(struct job *job, struct operands operands);
+
+/* Tells of the functions that do not fit the profile, and of a profile that fits none. */
+bool job_report_mismatches(struct job *job, const struct covmap_plan *plan);
+
+/* Decodes the plan's functions, and writes line records or function records. */
+void job_write(struct job *job, const struct covmap_plan *plan);
+
+/* Tells of the functions that decoding found to be damaged, or corrected. */
+void job_report_decoding(struct job *job, const struct covmap_plan *plan);
+
+#endif

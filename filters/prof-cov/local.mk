@@ -1,0 +1,8 @@
+bin_PROGRAMS += prof-cov
+
+prof_cov_SOURCES = \
+	filters/prof-cov/findings.c \
+	filters/prof-cov/job.h \
+	filters/prof-cov/main.c \
+	filters/prof-cov/objects.c \
+	filters/prof-cov/write.c

@@ -1,0 +1,109 @@
+/* prof-cov - join counters to the coverage maps of objects */
+#include <unistd.h>
+
+#include "base/cpu.h"
+#include "job.h"
+
+static const char *const failure_modes[] = {"any", "all", "warn", "salvage", NULL};
+
+/* Reads the profile. Only the records that have counters matter, and the release that made them. */
+static bool
+read_counters(struct job *job, struct covmap_counters *counters)
+{
+	for (const struct record *record; (record = filter_next(&job->filter));) {
+		const enum family family = schema_of(record->type)->family;
+
+		if (family == FAMILY_INSTR && record_has_counters(record)) {
+			covmap_counters_add(counters, record);
+		} else if (record->type.kind == KIND_FORMAT) {
+			job->llvm = MAX(job->llvm, record_value(record, TAG_LLVM));
+			if (record->described.suffixes & SUFFIX_BYTE)
+				counters->is_single_byte = true;
+		} else if (family == FAMILY_SAMPLE || family == FAMILY_COVERAGE) {
+			error_set(
+			    &job->filter.error,
+			    "expected the counters of an instrumented program, found a %s record",
+			    type_name(record->type).text);
+			reader_blame(&job->filter.in);
+		}
+	}
+	return !failed(&job->filter.error);
+}
+
+/* The objects come first, since the stage before this one is still reading its files then. */
+static void
+run(struct job *job, struct operands objects)
+{
+	struct covmap_counters counters;
+	struct covmap_plan plan;
+
+	if (!job_read_objects(job, objects))
+		return;
+	covmap_counters_init(&counters, &job->index);
+	if (job->has_empty_profile || read_counters(job, &counters)) {
+		covmap_plan_make(&plan, &counters);
+		if (job_report_mismatches(job, &plan)) {
+			job_write(job, &plan);
+			job_report_decoding(job, &plan);
+		}
+		covmap_plan_free(&plan);
+	}
+	covmap_counters_free(&counters);
+}
+
+static void
+check_usage(const struct job *job, struct operands objects)
+{
+	if (objects.count == 0)
+		misuse("expected the programs that ran, or a directory that holds them");
+	if (job->architectures.len > 1 && job->architectures.len != objects.count)
+		misuse("give --arch once, or once for each object");
+	if (job->profile && job->has_empty_profile)
+		misuse("-p and --empty-profile exclude each other");
+	if (!job->profile && !job->has_empty_profile && isatty(STDIN_FILENO))
+		misuse("expected counters on standard input, or -p PROFILE");
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct job job = {.threads = cpu_count(), .bad_inputs.what = "bad objects and functions"};
+	const struct option options[] = {
+	    OPT_STRING('p', "profile", "PROFILE", &job.profile,
+		       "read the counters from a file or directory"),
+	    OPT_FLAG(0, "empty-profile", &job.has_empty_profile, "read no counters: nothing ran"),
+	    OPT_FLAG(0, "functions", &job.writes_functions,
+		     "write a record for each function, not for each line"),
+	    OPT_STRING(0, "compilation-dir", "DIR", &job.index.tables.compilation_dir,
+		       "take relative source paths to be in DIR"),
+	    OPT_LIST(0, "arch", "ARCH", &job.architectures,
+		     "read only this part of a universal Mach-O file"),
+	    OPT_CHOICE(0, "failure-mode", "MODE", &job.failure_mode, failure_modes,
+		       "what to do about bad objects and functions"),
+	    OPT_FLAG(0, "as-llvm", &job.as_llvm,
+		     "choose and count functions just as llvm-cov does"),
+	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, 1024, "work on N threads"),
+	    OPT_FLAG('v', "verbose", &job.verbose, "name every function that draws a warning"),
+	    FILTER_OPTIONS(&job.filter),
+	    OPT_END,
+	};
+	const struct program program = {"prof-cov", "[options] object | directory ...",
+					"Join counters to the coverage maps of objects.", options,
+					DIALECT_POSIX};
+	const struct operands objects = options_parse(&program, argc, argv);
+	char *profile = job.profile ? xstrdup(job.profile) : NULL;
+
+	check_usage(&job, objects);
+	job.index.tables.as_llvm = job.as_llvm;
+	job.index.listed.may_use_threads = job.threads > 1;
+	if (filter_start(&job.filter, (struct operands){&profile, profile != NULL}))
+		run(&job, objects);
+	recurring_finish(&job.bad_inputs);
+	covmap_index_free(&job.index);
+	free(job.architectures.items);
+
+	const int status = filter_finish(&job.filter);
+
+	free(profile);
+	return status;
+}

@@ -1,0 +1,110 @@
+/* Decodes the functions and writes their records. Threads take a source file or a batch each. */
+#include "coverage/function-record.h"
+#include "coverage/line-record.h"
+#include "formats/covmap/by-source.h"
+#include "io/ordered.h"
+#include "job.h"
+#include "stream/name.h"
+
+enum { FUNCTIONS_PER_PART = 256 };
+
+/* The working memory of one thread. The padding keeps two threads out of one cache line. */
+struct worker {
+	struct source_decoder decoder;
+	struct cov_segments segments;
+	struct cov_lines lines;
+	struct buf path;
+	struct line_record_maker line_maker;
+	struct function_record_maker function_maker;
+	char padding[CACHE_LINE];
+};
+
+struct writing {
+	const struct covmap_plan *plan;
+	struct covmap_sources sources;
+	struct worker *workers;
+};
+
+static void
+make_lines(void *context, struct ordered_part *part)
+{
+	const struct writing *writing = context;
+	struct worker *worker = &writing->workers[part->thread];
+	const struct cov_file file =
+	    covmap_source_decode(&writing->sources, part->number, &worker->decoder);
+
+	cov_lines_clear(&worker->lines);
+	cov_lines_add_file(&worker->lines, &file, &worker->segments);
+	cov_lines_finish(&worker->lines);
+	worker->path.len = 0;
+	name_encode(&worker->path, file.source->path);
+	for (size_t i = 0; i < worker->lines.lines.len; i++) {
+		record_print(&part->buf,
+			     line_record_make(&worker->line_maker, buf_view(&worker->path),
+					      &worker->lines.lines.items[i]));
+		ordered_drain(part);
+	}
+}
+
+static void
+make_functions(void *context, struct ordered_part *part)
+{
+	const struct writing *writing = context;
+	const struct covmap_plan *plan = writing->plan;
+	struct worker *worker = &writing->workers[part->thread];
+	struct map_decoder *decoder = &worker->decoder.decoder;
+	const size_t first = part->number * FUNCTIONS_PER_PART;
+
+	for (size_t i = first; i < MIN(first + FUNCTIONS_PER_PART, plan->chosen.len); i++) {
+		struct cov_function function;
+
+		arena_reset(&decoder->arena);
+		if (covmap_plan_decode(plan, plan->chosen.items[i], decoder, &function))
+			record_print(&part->buf,
+				     function_record_make(&worker->function_maker, &function));
+		ordered_drain(part);
+	}
+}
+
+/* The release that made the profile decides which version of llvm-cov's JSON is written. */
+static void
+write_format(struct job *job, bool is_single_byte)
+{
+	struct record format = fact_record(KIND_FORMAT, SPAN(""));
+	struct field release = {.tag = TAG_LLVM, .value = job->llvm};
+
+	format.described = (struct type){KIND_FUNCTION, is_single_byte ? SUFFIX_BYTE : 0};
+	format.fields = &release;
+	format.nfields = 1;
+	write_record(&job->filter.out, &format);
+}
+
+void
+job_write(struct job *job, const struct covmap_plan *plan)
+{
+	const unsigned threads = (unsigned)job->threads;
+	struct writing writing = {plan, .workers = xcalloc(threads, sizeof *writing.workers)};
+	struct output *out = &job->filter.out;
+	struct error *error = &job->filter.error;
+
+	for (unsigned i = 0; i < threads; i++)
+		writing.workers[i].segments.sums_wrap = job->as_llvm;
+	if (job->writes_functions) {
+		write_format(job, plan->counters->is_single_byte);
+		write_in_order(out, plan->chosen.len / FUNCTIONS_PER_PART + 1, threads,
+			       make_functions, &writing, error);
+	} else if (covmap_sources_make(&writing.sources, plan, threads, error)) {
+		write_in_order(out, writing.sources.len, threads, make_lines, &writing, error);
+	}
+	covmap_sources_free(&writing.sources);
+	for (struct worker *worker = writing.workers; worker < writing.workers + threads;
+	     worker++) {
+		source_decoder_free(&worker->decoder);
+		cov_segments_free(&worker->segments);
+		cov_lines_free(&worker->lines);
+		buf_free(&worker->path);
+		line_record_maker_free(&worker->line_maker);
+		function_record_maker_free(&worker->function_maker);
+	}
+	free(writing.workers);
+}

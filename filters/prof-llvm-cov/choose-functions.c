@@ -1,0 +1,127 @@
+/* Decides which functions show lists, and under which names functions appear. */
+#include <fnmatch.h>
+
+#include "io/source.h"
+#include "job.h"
+#include "pattern.h"
+#include "report/demangle.h"
+
+struct name_filter {
+	const string_list *parts;
+	pattern_list patterns;
+	string_list globs;
+	bool in_own_section; /* of the allowlist that is being read */
+	struct arena *arena;
+	struct buf name;
+};
+
+/* An allowlist has lines "allowlist_fun:GLOB". It may have sections for other tools too. */
+static bool
+take_allowlist_line(void *context, struct span line, struct error *error)
+{
+	struct name_filter *filter = context;
+
+	if (span_skip(&line, SPAN("["))) {
+		const char *section = arena_string(filter->arena, span_cut(&line, ']'));
+
+		filter->in_own_section = fnmatch(section, "llvmcov", 0) == 0;
+	} else if (span_find(line, SPAN(":")) == SPAN_ABSENT) {
+		return fail(error, "expected allowlist_fun:NAME, found '%.*s'", SPAN_BRIEF(line));
+	} else if (filter->in_own_section && span_skip(&line, SPAN("allowlist_fun:"))) {
+		*ARRAY_PUSH(filter->globs) = arena_string(filter->arena, line);
+	}
+	return true;
+}
+
+static bool
+name_matches(struct name_filter *filter, struct span name)
+{
+	filter->name.len = 0;
+	buf_put(&filter->name, name);
+
+	const char *text = buf_string(&filter->name);
+
+	for (size_t i = 0; i < filter->parts->len; i++)
+		if (strstr(text, filter->parts->items[i]))
+			return true;
+	for (size_t i = 0; i < filter->globs.len; i++)
+		if (fnmatch(filter->globs.items[i], text, 0) == 0)
+			return true;
+	return patterns_match(&filter->patterns, text);
+}
+
+static bool
+has_bound(struct coverage_bounds bounds)
+{
+	return bounds.above >= 0 || bounds.below >= 0;
+}
+
+static bool
+meets_a_bound(struct coverage_bounds bounds, struct cov_tally tally)
+{
+	double percent = cov_percent(tally);
+
+	return (bounds.above >= 0 && percent > bounds.above) || percent < bounds.below;
+}
+
+static bool
+coverage_matches(struct job *job, const struct cov_function *function)
+{
+	const struct selection_options *options = &job->request->selection;
+	struct cov_summary summary = cov_summarize_function(function, &job->segments);
+
+	return meets_a_bound(options->regions, summary.of[COV_REGIONS]) ||
+	       meets_a_bound(options->lines, summary.of[COV_LINES]);
+}
+
+/* A function must match one of the options about names, and one of those about coverage. */
+bool
+choose_functions(struct job *job)
+{
+	const struct selection_options *options = &job->request->selection;
+	bool by_name = options->names.len || options->name_patterns.len || options->name_lists.len;
+	bool by_coverage = has_bound(options->regions) || has_bound(options->lines);
+
+	if (!by_name && !by_coverage)
+		return true;
+
+	struct name_filter filter = {
+	    .parts = &options->names,
+	    .patterns = patterns_compile(&options->name_patterns, "name-regex"),
+	    .arena = &job->arena,
+	};
+
+	for (size_t i = 0; i < options->name_lists.len && !failed(&job->error); i++) {
+		filter.in_own_section = true;
+		read_list(options->name_lists.items[i], take_allowlist_line, &filter, &job->error);
+	}
+	job->is_wanted = arena_array(&job->arena, job->set.functions.len, sizeof(bool));
+	for (size_t i = 0; i < job->set.functions.len; i++) {
+		const struct cov_function *function = &job->set.functions.items[i];
+
+		job->is_wanted[i] = (!by_name || name_matches(&filter, function->name)) &&
+				    (!by_coverage || coverage_matches(job, function));
+	}
+	patterns_free(&filter.patterns);
+	free(filter.globs.items);
+	buf_free(&filter.name);
+	return !failed(&job->error);
+}
+
+bool
+name_functions(struct job *job)
+{
+	const string_list *demangler = &job->request->demangler;
+	size_t count = job->set.functions.len;
+
+	job->names = arena_array(&job->arena, count, sizeof *job->names);
+	for (size_t i = 0; i < count; i++)
+		job->names[i] = job->set.functions.items[i].name;
+	if (!demangler->len)
+		return true;
+
+	const char **command = arena_array(&job->arena, demangler->len + 1, sizeof *command);
+
+	memcpy(command, demangler->items, demangler->len * sizeof *command);
+	return demangle_names(command, job->names, count, &job->arena, &job->error);
+}

@@ -1,0 +1,48 @@
+/* One run of a command: the functions that it read, and the files that it reports on. */
+#ifndef PROF_LLVM_COV_JOB_H
+#define PROF_LLVM_COV_JOB_H
+
+#include "coverage/summary.h"
+#include "io/output.h"
+#include "request.h"
+
+struct job {
+	const struct request *request;
+	struct cov_set set;
+	uint64_t release; /* of LLVM, whose JSON to write */
+	struct cov_files files;
+
+	ARRAY(const struct cov_file *) chosen; /* in the order of the report */
+	bool chosen_by_name;		       /* they are among the sources that were named */
+	const char **local_paths;	       /* where each of the set's sources is to be read */
+	struct span *names;		       /* of the set's functions, demangled on request */
+	bool *is_wanted; /* for each of the set's functions, or NULL if no option selects any */
+
+	struct cov_segments segments; /* working memory */
+	struct arena arena;
+	struct output out;
+	struct error error;
+};
+
+static inline size_t
+job_index_of(const struct job *job, const struct cov_function *function)
+{
+	return (size_t)(function - job->set.functions.items);
+}
+
+/* These fill in the job: chosen and local_paths, is_wanted, and names. */
+void choose_files(struct job *job);
+bool choose_functions(struct job *job);
+bool name_functions(struct job *job);
+
+/* Puts the chosen files in the order of their paths. */
+void sort_chosen_files(struct job *job);
+
+/* Each of these writes one kind of output. Failures go to job->error. */
+void export_json(struct job *job);
+void export_lcov(struct job *job);
+void report_files(struct job *job, struct output *out);
+void report_functions(struct job *job);
+void show_text(struct job *job);
+
+#endif

@@ -1,0 +1,257 @@
+/* llvm-cov report: a table of totals, with a row for each file or for each function. */
+#include <inttypes.h>
+
+#include "color.h"
+#include "io/file-path.h"
+#include "job.h"
+
+enum { LEAST_NAME_WIDTH = 25, YELLOW_PERCENT = 80 };
+
+/* A measure takes three columns: how many there are, how many were missed, and the share hit. */
+struct column_group {
+	enum cov_measure measure;
+	const char *headings[3];
+	int widths[3];
+};
+
+static const struct column_group file_groups[] = {
+    {COV_REGIONS, {"Regions", "Missed Regions", "Cover"}, {12, 18, 10}},
+    {COV_FUNCTIONS, {"Functions", "Missed Functions", "Executed"}, {12, 18, 10}},
+    {COV_INSTANTIATIONS, {"Instantiations", "Missed Insts.", "Executed"}, {16, 16, 10}},
+    {COV_LINES, {"Lines", "Missed Lines", "Cover"}, {12, 18, 10}},
+    {COV_BRANCHES, {"Branches", "Missed Branches", "Cover"}, {12, 18, 10}},
+    {COV_CONDITIONS, {"MC/DC Conditions", "Missed Conditions", "Cover"}, {20, 21, 10}},
+};
+
+static const struct column_group function_groups[] = {
+    {COV_REGIONS, {"Regions", "Miss", "Cover"}, {10, 8, 8}},
+    {COV_LINES, {"Lines", "Miss", "Cover"}, {10, 8, 8}},
+    {COV_BRANCHES, {"Branches", "Miss", "Cover"}, {10, 8, 8}},
+    {COV_CONDITIONS, {"MC/DC Conditions", "Miss", "Cover"}, {20, 8, 8}},
+};
+
+struct table {
+	struct output *out;
+	bool is_by_function, has_colors;
+	size_t name_width;
+	const struct column_group *groups[COV_MEASURE_COUNT];
+	size_t ngroups;
+};
+
+static struct table
+table_start(const struct request *request, struct output *out, bool is_by_function)
+{
+	const struct report_options *options = &request->report;
+	const bool is_shown[COV_MEASURE_COUNT] = {
+	    [COV_REGIONS] = options->regions || is_by_function,
+	    [COV_FUNCTIONS] = true,
+	    [COV_INSTANTIATIONS] = options->instantiations,
+	    [COV_LINES] = true,
+	    [COV_BRANCHES] = options->branches,
+	    [COV_CONDITIONS] = options->mcdc,
+	};
+	const struct column_group *groups = is_by_function ? function_groups : file_groups;
+	size_t count = is_by_function ? COUNT_OF(function_groups) : COUNT_OF(file_groups);
+	struct table table = {.out = out,
+			      .is_by_function = is_by_function,
+			      .has_colors = request->colors,
+			      .name_width = LEAST_NAME_WIDTH};
+
+	for (size_t i = 0; i < count; i++)
+		if (is_shown[groups[i].measure])
+			table.groups[table.ngroups++] = &groups[i];
+	return table;
+}
+
+static void
+put_name(const struct table *table, struct span name)
+{
+	buf_put(&table->out->buf, name);
+	buf_fill(&table->out->buf, ' ', table->name_width - MIN(name.len, table->name_width));
+}
+
+static void
+put_rule(const struct table *table)
+{
+	size_t width = table->name_width;
+
+	for (size_t i = 0; i < table->ngroups; i++)
+		for (size_t column = 0; column < 3; column++)
+			width += (size_t)table->groups[i]->widths[column];
+	buf_fill(&table->out->buf, '-', width);
+	buf_putc(&table->out->buf, '\n');
+}
+
+static void
+put_headings(const struct table *table, struct span first)
+{
+	put_name(table, first);
+	for (size_t i = 0; i < table->ngroups; i++)
+		for (size_t column = 0; column < 3; column++)
+			buf_printf(&table->out->buf, "%*s", table->groups[i]->widths[column],
+				   table->groups[i]->headings[column]);
+	buf_putc(&table->out->buf, '\n');
+	put_rule(table);
+}
+
+static void
+put_group(const struct table *table, const struct column_group *group, struct cov_tally tally)
+{
+	struct output *out = table->out;
+	enum color color = !table->has_colors			  ? COLOR_NONE
+			   : tally.covered == tally.total	  ? COLOR_GREEN
+			   : cov_percent(tally) >= YELLOW_PERCENT ? COLOR_YELLOW
+								  : COLOR_RED;
+	bool counts_functions =
+	    group->measure == COV_FUNCTIONS || group->measure == COV_INSTANTIATIONS;
+	enum color missed_color = counts_functions ? COLOR_NONE : color;
+
+	buf_printf(&out->buf, "%*" PRIu64, group->widths[0], tally.total);
+	color_begin(out, missed_color);
+	buf_printf(&out->buf, "%*" PRIu64, group->widths[1], tally.total - tally.covered);
+	color_end(out, missed_color);
+	if (!tally.total && !table->is_by_function) {
+		buf_printf(&out->buf, "%*s", group->widths[2], "-");
+		return;
+	}
+	color_begin(out, color);
+	buf_printf(&out->buf, "%*.2f%%", group->widths[2] - 1, cov_percent(tally));
+	color_end(out, color);
+}
+
+static void
+put_row(const struct table *table, struct span name, const struct cov_summary *summary)
+{
+	put_name(table, name);
+	for (size_t i = 0; i < table->ngroups; i++)
+		put_group(table, table->groups[i], summary->of[table->groups[i]->measure]);
+	buf_putc(&table->out->buf, '\n');
+	output_drain(table->out);
+}
+
+/* The totals of those of a file's functions that the options select. */
+static struct cov_summary
+summarize_wanted(struct job *job, const struct cov_file *file)
+{
+	struct cov_file wanted = {file->source, xmalloc_array(file->nfunctions, sizeof(void *)), 0};
+
+	for (size_t i = 0; i < file->nfunctions; i++)
+		if (!job->is_wanted || job->is_wanted[job_index_of(job, file->functions[i])])
+			wanted.functions[wanted.nfunctions++] = file->functions[i];
+
+	struct cov_summary summary = cov_summarize_file(&wanted, &job->segments);
+
+	free(wanted.functions);
+	return summary;
+}
+
+/* The rows leave out the directories that all paths share, unless there is only one path. */
+static size_t
+shared_prefix_length(const struct job *job)
+{
+	size_t length = job->chosen.len > 1 ? SIZE_MAX : 0;
+
+	for (size_t i = 1; i < job->chosen.len; i++)
+		length = MIN(length, common_directory_length(job->chosen.items[0]->source->path,
+							     job->chosen.items[i]->source->path));
+	return length;
+}
+
+struct file_row {
+	struct span name;
+	struct cov_summary summary;
+};
+
+/* Writes the rows of the files that have functions, or else of those that have none. */
+static void
+put_file_rows(const struct table *table, const struct file_row *rows, size_t count,
+	      bool with_functions)
+{
+	struct buf name = {0};
+	bool needs_heading = !with_functions;
+
+	for (size_t i = 0; i < count; i++) {
+		if ((rows[i].summary.of[COV_FUNCTIONS].total != 0) != with_functions)
+			continue;
+		if (needs_heading)
+			buf_puts(&table->out->buf, "\nFiles which contain no functions:\n");
+		needs_heading = false;
+		name.len = 0;
+		buf_clean_path(&name, rows[i].name);
+		put_row(table, buf_view(&name), &rows[i].summary);
+	}
+	buf_free(&name);
+}
+
+void
+report_files(struct job *job, struct output *out)
+{
+	struct table table = table_start(job->request, out, false);
+	struct file_row *rows = xmalloc_array(job->chosen.len, sizeof *rows);
+	size_t prefix = shared_prefix_length(job);
+	struct cov_summary total = {0};
+
+	for (size_t i = 0; i < job->chosen.len; i++) {
+		const struct cov_file *file = job->chosen.items[i];
+
+		rows[i] = (struct file_row){span_after(file->source->path, prefix),
+					    summarize_wanted(job, file)};
+		table.name_width = MAX(table.name_width, rows[i].name.len);
+		cov_summary_add(&total, &rows[i].summary);
+	}
+	put_headings(&table, SPAN("Filename"));
+	put_file_rows(&table, rows, job->chosen.len, true);
+	if (!job->is_wanted)
+		put_file_rows(&table, rows, job->chosen.len, false);
+	put_rule(&table);
+	put_row(&table, SPAN("TOTAL"), &total);
+	free(rows);
+}
+
+/* The column of names keeps the width that an earlier file gave it. */
+static void
+put_function_table(struct job *job, struct table *table, const struct cov_file *file)
+{
+	struct cov_summary total = {0};
+
+	for (size_t i = 0; i < file->nfunctions; i++) {
+		struct span name = job->names[job_index_of(job, file->functions[i])];
+
+		if (cov_file_defines(file, file->functions[i]))
+			table->name_width = MAX(table->name_width, name.len);
+	}
+	buf_printf(&table->out->buf, "File '%s':\n", file->source->path.ptr);
+	put_headings(table, SPAN("Name"));
+	for (size_t i = 0; i < file->nfunctions; i++) {
+		const struct cov_function *function = file->functions[i];
+
+		if (!cov_file_defines(file, function))
+			continue;
+
+		struct cov_summary summary = cov_summarize_function(function, &job->segments);
+
+		put_row(table, job->names[job_index_of(job, function)], &summary);
+		cov_summary_add(&total, &summary);
+	}
+	if (total.of[COV_FUNCTIONS].total) {
+		put_rule(table);
+		put_row(table, SPAN("TOTAL"), &total);
+	}
+}
+
+void
+report_functions(struct job *job)
+{
+	struct table table = table_start(job->request, &job->out, true);
+
+	if (!job->chosen_by_name) {
+		error_set(&job->error,
+			  "source files must be specified when -show-functions=true is specified");
+		return;
+	}
+	for (size_t i = 0; i < job->chosen.len; i++) {
+		if (i)
+			buf_putc(&job->out.buf, '\n');
+		put_function_table(job, &table, job->chosen.items[i]);
+	}
+}
