@@ -1,0 +1,175 @@
+#!/usr/bin/env bats
+# How prof-cov joins counters to maps, and what it does about those that are damaged or do not fit.
+
+load ../lib/common
+
+OBJECTS=$DATA/coverage/objects
+COVER=(-fprofile-instr-generate -fcoverage-mapping -fcoverage-compilation-dir=.)
+
+# forge CASE: makes the object "forged", and "counters" for it. See forge-map.py.
+forge() {
+	need python3
+	python3 "$TOP/t/coverage/forge-map.py" "$1" forged
+	records 'good fe h0000000000000001 - 3' 'odd fe h0000000000000001 - 1,2' >counters
+}
+
+# refuses CASE MESSAGE: the map is an error whether it ran or not, or else loses only itself.
+refuses() {
+	forge "$1"
+	run -1 --separate-stderr prof-cov forged <counters
+	contains "$stderr" 'error: forged: odd: its map at offset'
+	contains "$stderr" "$2"
+	lacks "$output" '#prof-1}'
+	run -1 prof-cov --empty-profile --functions forged
+	prof-cov --failure-mode warn forged <counters 2>warnings |
+		is_records '/src/f.c line 1 3 - fn:3:good' '/src/f.c line 2 3 -' '/src/f.c line 3 3 -'
+	contains "$(cat warnings)" "$2"
+}
+
+@test "counters need not be summed" {
+	prof-parse "$OBJECTS/elf64.proftext" >once
+	cat once once | prof-cov "$OBJECTS/elf64.obj" >twice
+	prof-cov "$OBJECTS/elf64.obj" <once | prof-scale -w 2 | cmp - twice
+	grep -q fn:12:pick twice
+}
+
+@test "--empty-profile gives every line the count 0" {
+	prof-cov --empty-profile "$OBJECTS/elf64.obj" >lines
+	equal "$(awk '$2 == "line" { n++; sum += $4 } END { print n, sum }' lines)" '15 0'
+}
+
+@test "a mismatched function is named, with its object and the likely cause" {
+	prof-parse "$OBJECTS/elf64.proftext" | sed '/^pick/s/	h[0-9a-f]*/	h0000000000000bad/' >stale
+	run -0 --separate-stderr prof-cov "$OBJECTS/elf64.obj" <stale
+	contains "$stderr" 'elf64.obj: pick: mismatch'
+	contains "$stderr" 'rebuilt after the run'
+	lacks "$output" pick
+	contains "$output" fn:1:main
+	run -0 --separate-stderr prof-cov --as-llvm "$OBJECTS/elf64.obj" <stale
+	equal "$stderr" 'prof-cov: warning: 1 functions have mismatched data'
+}
+
+@test "so is one that has too few counters" {
+	forge few-counters
+	run -0 --separate-stderr prof-cov forged <counters
+	contains "$stderr" 'forged: odd: mismatch: the profile has too few counters'
+	lacks "$output" odd
+}
+
+@test "an unused inline copy draws no warning, and does not hide the used one" {
+	need clang++-22
+	printf 'inline int f(int n)\n{\nif (n)\nreturn 1;\nreturn 0;\n}\n' >f.h
+	printf '#include "f.h"\nint main() { return 0; }\n' >unused.cc
+	printf '#include "f.h"\nint main(int n, char **) { return n ? f(0) : 1; }\n' >used.cc
+	for name in unused used; do
+		clang++-22 "${COVER[@]}" $name.cc -o $name
+		LLVM_PROFILE_FILE=runs/$name.profraw ./$name
+	done
+	run -0 --separate-stderr prof-cov -p runs unused used
+	equal "$stderr" ''
+	grep '^f\.h' <<<"$output" | is_records 'f.h line 2 1 - fn:1:_Z1fi' 'f.h line 3 1 5.0:0,5.1:1' \
+		'f.h line 4 0 -' 'f.h line 5 1 -' 'f.h line 6 1 -'
+
+	# The main of a program that did not run is no mismatch either.
+	run -0 --separate-stderr prof-cov -p runs/unused.profraw unused used
+	equal "$stderr" ''
+	contains "$output" "$(records 'used.cc line 2 0')"
+	contains "$output" "$(records 'f.h line 3 0 5.0:0,5.1:0')"
+}
+
+@test "a negative count is 0, with one warning" {
+	forge negative
+	run -0 --separate-stderr prof-cov forged <counters
+	contains "$output" "$(records '/src/f.c line 15 0 -')"
+	contains "$stderr" 'forged: odd: a negative count is taken as 0'
+	equal "${#stderr_lines[@]}" 1
+	prof-cov --as-llvm forged <counters | grep -q '	15	18446744073709551615	'
+}
+
+@test "a profile that matches nothing says so" {
+	records 'other fe h0000000000000001 - 3' >foreign
+	run -1 prof-cov -p foreign "$OBJECTS/elf64.obj"
+	contains "$output" 'foreign: nothing matched'
+	run -0 prof-cov --failure-mode warn -p foreign "$OBJECTS/elf64.obj"
+	contains "$output" 'warning: foreign: nothing matched'
+}
+
+@test "samples and coverage records are not counters" {
+	run -1 prof-cov "$OBJECTS/elf64.obj" <<<'main sample . 5 1:5'
+	contains "$output" 'line 1: expected the counters of an instrumented program, found a sample'
+	run -1 prof-cov "$OBJECTS/elf64.obj" <<<'a.c line 1 1 -'
+}
+
+@test "a stream that was cut gives no coverage" {
+	prof-parse "$OBJECTS/elf64.proftext" | sed '$d' >cut
+	run -1 prof-cov -o lines "$OBJECTS/elf64.obj" <cut
+	[ ! -e lines ]
+}
+
+@test "deep expressions, and those that share their parts, are evaluated" {
+	forge deep
+	prof-cov forged <counters | grep -q fn:50001:odd
+	forge doubling
+	prof-cov forged <counters | grep -q fn:1152921504606846976:odd
+}
+
+@test "unsound expressions are refused" {
+	refuses too-deep 'expressions nest deeper than the limit'
+	refuses expression-loop 'contains itself'
+	refuses no-expression 'expected one of 0 expressions'
+}
+
+@test "unsound expansions are refused" {
+	refuses expansion-loop 'expansions loop'
+	refuses expanded-twice 'two of them show file 1'
+	refuses expansion-deep 'nest deeper than the limit of 1000'
+	refuses no-file 'a file that the function does not have'
+}
+
+@test "unsound regions are refused" {
+	refuses long-region 'a region ends on line 4000000010, past the limit'
+	refuses many-regions regions
+	refuses unknown-kind 'expected a known kind of region, found 7'
+	refuses cut regions
+}
+
+@test "unsound MC/DC decisions are refused" {
+	refuses condition-loop 'do not fit together'
+	refuses condition-twice 'do not fit together'
+	refuses no-room 'no room in the bitmap'
+}
+
+@test "a function without a name loses only itself" {
+	forge no-name
+	run -1 prof-cov forged <counters
+	contains "$output" 'the object does not list its name'
+	run -0 prof-cov --failure-mode salvage forged <counters
+	contains "$output" fn:3:good
+}
+
+@test "an older or a newer map is refused by its version" {
+	forge version-3
+	run -1 prof-cov forged <counters
+	contains "$output" 'forged: __llvm_covmap at offset'
+	contains "$output" 'a coverage map of version 3 is from LLVM 10 or older'
+	forge version-8
+	run -1 prof-cov forged <counters
+	contains "$output" 'a coverage map of version 8 is too new'
+}
+
+@test "the output does not depend on the number of threads" {
+	need clang-22
+	echo '#define POSITIVE(n) ((n) > 0 ? 1 : 0)' >macro.h
+	for unit in 1 2 3; do
+		awk -v unit=$unit 'BEGIN { print "#include \"macro.h\""
+			for (i = 0; i < 300; i++) print "int f" unit "_" i "(int n) { return POSITIVE(n); }" }' >u$unit.c
+	done
+	echo 'int f1_0(int), f3_299(int); int main(void) { return f1_0(0) + f3_299(0); }' >main.c
+	clang-22 "${COVER[@]}" ./*.c -o program
+	./program
+	for option in --bare --functions; do
+		prof-cov $option -j 1 -p default.profraw program >one
+		prof-cov $option -j 4 -p default.profraw program | cmp - one
+	done
+	prof-cov -j 4 -p default.profraw program | grep '^macro' | is_records 'macro.h line 1 2 -'
+}
