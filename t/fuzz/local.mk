@@ -8,7 +8,7 @@ FUZZ_TARGETS =
 
 SANITIZER_ENVIRONMENT = SANITIZER_CC='$(SANITIZER_CC)' PATH='$(abs_builddir)':"$$PATH"
 
-fuzz: prof-parse prof-fmt
+fuzz: prof-cov prof-parse prof-fmt
 	$(SANITIZER_ENVIRONMENT) '$(abs_srcdir)/t/fuzz/run' \
 		.build/fuzz $(FUZZ_SECONDS) $(FUZZ_JOBS) $(FUZZ_TARGETS)
 
