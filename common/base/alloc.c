@@ -1,3 +1,4 @@
+/* Allocates memory or exits, and asks for huge pages for large blocks. */
 #include "base/alloc.h"
 
 #include <stdarg.h>
@@ -12,7 +13,10 @@
 
 enum { SMALL_PAGE = 4 << 10, HUGE_PAGE = 2 << 20 };
 
-/* Left alone, glibc moves large blocks to its heap once one is freed, and there they fragment. */
+/*
+ * Fixes glibc's thresholds. By default it raises them when a large block is freed, and later large
+ * blocks then come from brk, where they fragment.
+ */
 void
 alloc_tune(void)
 {
@@ -38,7 +42,10 @@ product(size_t count, size_t size)
 	return MAX(count * size, 1);
 }
 
-/* One page fault for 2 MiB instead of 512: faults would be a third of a short run. */
+/*
+ * Asks for huge pages, which take one fault for 2 MiB instead of 512. Page faults would otherwise
+ * take a third of a short run.
+ */
 static void *
 in_huge_pages(void *memory, size_t size)
 {

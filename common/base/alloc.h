@@ -6,7 +6,7 @@
 
 #include "base/compiler.h"
 
-/* Call it once, before any thread starts; options_parse does. */
+/* Tunes the C library's allocator. options_parse calls this before any thread starts. */
 void alloc_tune(void);
 
 void *xmalloc(size_t size) RETURNS_NONNULL;
@@ -16,7 +16,7 @@ void *xrealloc_array(void *old, size_t count, size_t size) RETURNS_NONNULL;
 char *xstrdup(const char *string) RETURNS_NONNULL;
 char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) RETURNS_NONNULL;
 
-/* A growing array. It starts zeroed, and its owner frees items. */
+/* A growing array. Start with it zeroed, and free items afterwards. */
 #define ARRAY(type)              \
 	struct {                 \
 		type *items;     \
@@ -30,7 +30,7 @@ char *xformat(const char *format, ...) PRINTF_LIKE(1, 2) RETURNS_NONNULL;
 	     : (void)((array).items =        \
 			  array_grow((array).items, &(array).cap, (n), sizeof *(array).items)))
 
-/* Appends an item that is not yet set, and returns its address. */
+/* Appends an uninitialised item, and returns its address. */
 #define ARRAY_PUSH(array) (ARRAY_RESERVE(array, (array).len + 1), &(array).items[(array).len++])
 
 void *array_grow(void *items, size_t *cap, size_t wanted, size_t size) RETURNS_NONNULL;

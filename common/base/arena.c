@@ -1,3 +1,4 @@
+/* An arena hands out memory from a list of chunks, which grow as it does. */
 #include "base/arena.h"
 
 #include "base/alloc.h"

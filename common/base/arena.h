@@ -8,22 +8,22 @@ struct arena {
 	struct arena_chunk *chunks;
 	char *next;
 	size_t left;
-	size_t size; /* of all chunks */
+	size_t size; /* the total size of all chunks */
 };
 
 void arena_grow(struct arena *arena, size_t wanted);
 void arena_free(struct arena *arena);
 
-/* Forgets every allocation, but keeps the newest chunk for the next ones. */
+/* Releases every allocation, but keeps the newest chunk of memory for reuse. */
 void arena_reset(struct arena *arena);
 
-/* Forgets an allocation and all later ones, unless a chunk has been started since. */
+/* Releases an allocation and all later ones. Does nothing if it is not in the newest chunk. */
 void arena_take_back(struct arena *arena, void *allocation);
 
-/* Frees the chunks that were full before the one that holds this allocation was started. */
+/* Frees all the chunks that are older than the one which holds this allocation. */
 void arena_free_before(struct arena *arena, const void *allocation);
 
-/* Aligned to 8 bytes, and not zeroed. */
+/* Returns memory that is aligned to 8 bytes, and not zeroed. */
 static inline void *
 arena_alloc(struct arena *arena, size_t size)
 {
@@ -52,10 +52,10 @@ arena_span(struct arena *arena, struct span span)
 	return (struct span){arena_copy(arena, span.ptr, span.len), span.len};
 }
 
-/* Zeroed room for count items. */
+/* Returns zeroed memory for count items. */
 void *arena_array(struct arena *arena, size_t count, size_t size);
 
-/* A copy that ends in NUL. */
+/* Returns a copy of the span that ends in NUL. */
 char *arena_string(struct arena *arena, struct span span);
 
 #endif

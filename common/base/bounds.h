@@ -1,4 +1,4 @@
-/* What no real profile comes near. prof(7) states the same figures under LIMITS. */
+/* Limits on input, far above what any real profile needs. prof(7) lists them under LIMITS. */
 #ifndef BASE_BOUNDS_H
 #define BASE_BOUNDS_H
 
@@ -11,6 +11,6 @@
 #define LIMIT_LINE_BYTES (UINT32_C(1) << 29)  /* of a stream */
 #define LIMIT_INFLATED (UINT32_C(1) << 30)    /* bytes from one compressed section or file */
 #define LIMIT_RAW_COUNTER (UINT64_C(1) << 56) /* two years of counting at 1 GHz */
-#define LIMIT_RAW_SHARING 64 /* times its size that a raw profile's records may claim */
+#define LIMIT_RAW_SHARING 64 /* how many times its size a raw profile's records may claim */
 
 #endif

@@ -1,3 +1,4 @@
+/* The parts of a growing buffer that are not inline in buf.h. */
 #include "base/buf.h"
 
 #include <stdarg.h>

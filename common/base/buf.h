@@ -1,4 +1,4 @@
-/* A growing run of bytes. It starts zeroed. */
+/* A growing buffer of bytes. Start with it zeroed. */
 #ifndef BASE_BUF_H
 #define BASE_BUF_H
 
@@ -11,11 +11,14 @@ struct buf {
 	size_t len, cap;
 };
 
-/* Returns the end. */
+/* Makes room for more bytes, and returns the end of the contents. */
 char *buf_grow(struct buf *buf, size_t more) RETURNS_NONNULL;
 void buf_free(struct buf *buf);
 
-/* Returns the end, with room for n bytes there; buf_commit then says where writing stopped. */
+/*
+ * Makes room for n bytes, and returns the end of the contents. After writing there, pass the new
+ * end to buf_commit.
+ */
 static inline char *
 buf_reserve(struct buf *buf, size_t n)
 {
@@ -30,7 +33,7 @@ buf_commit(struct buf *buf, const char *end)
 	buf->len = (size_t)(end - buf->data);
 }
 
-/* Appends n bytes that are not yet set. */
+/* Appends n uninitialised bytes, and returns their address. */
 static inline char *
 buf_extend(struct buf *buf, size_t n)
 {
@@ -46,7 +49,7 @@ buf_view(const struct buf *buf)
 	return (struct span){buf->data ? buf->data : "", buf->len};
 }
 
-/* The contents followed by a NUL, which the length does not count. */
+/* Returns the contents as a C string. The length does not count the NUL. */
 static inline const char *
 buf_string(struct buf *buf)
 {
@@ -120,7 +123,10 @@ buf_uleb(struct buf *buf, uint64_t value)
 	buf_commit(buf, to);
 }
 
-/* Two lower-case digits a byte, and back; digits must be well formed. */
+/*
+ * buf_hex appends two lower-case digits for each byte. buf_unhex is the reverse, and does not check
+ * the digits.
+ */
 void buf_hex(struct buf *buf, struct span bytes);
 void buf_unhex(struct buf *buf, struct span digits);
 

@@ -1,4 +1,4 @@
-/* Integers at any alignment, in either byte order. Compilers make each of these one move. */
+/* Loads and stores integers at any alignment, in either byte order. */
 #ifndef BASE_BYTES_H
 #define BASE_BYTES_H
 
@@ -104,7 +104,7 @@ store_le64(void *to, uint64_t v)
 	memcpy(to, &v, sizeof v);
 }
 
-/* The bytes that bring size up to a multiple of 8. */
+/* Returns how many bytes of padding bring size up to a multiple of 8. */
 static inline unsigned
 padding8(uint64_t size)
 {

@@ -10,7 +10,7 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define RETURNS_NONNULL __attribute__((returns_nonnull))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-/* Without the asm, gcc takes a function that only prefetches for pure, and drops calls to it. */
+/* The empty asm stops gcc from dropping calls to a function that does nothing but prefetch. */
 #define PREFETCH(address)                    \
 	do {                                 \
 		__builtin_prefetch(address); \
@@ -24,12 +24,15 @@
 #define PREFETCH(address) ((void)(address))
 #endif
 
-/* How many items ahead a loop prefetches; and for what it needs to find those, how many. */
+/*
+ * How many items ahead a loop prefetches. If it must follow a pointer to find an item, it
+ * prefetches that pointer FAR_AHEAD items ahead.
+ */
 enum { LOOK_AHEAD = 12, FAR_AHEAD = 2 * LOOK_AHEAD };
 
 enum { CACHE_LINE = 64 };
 
-/* Past the first kilobyte, the processor looks ahead by itself. */
+/* Prefetches the first kilobyte and the last byte. The processor fetches the rest by itself. */
 static inline void
 prefetch_bytes(const void *start, size_t size)
 {

@@ -1,3 +1,4 @@
+/* A cursor's error messages, and the reads that are not inline in cursor.h. */
 #include "base/cursor.h"
 
 #include <inttypes.h>

@@ -1,6 +1,8 @@
 /*
- * The one way to read binary input. The first failure sticks: from then on reads give zeros and
- * empty spans. So read a whole structure and test once, but test in every turn of a loop.
+ * A cursor reads binary input with its bounds checked. All binary input is read this way.
+ *
+ * The first failure is kept, and after it every read gives zero or an empty span. So you can read a
+ * whole structure and test cur_ok once, but a loop must test it on every turn.
  */
 #ifndef BASE_CURSOR_H
 #define BASE_CURSOR_H
@@ -16,7 +18,7 @@ struct cursor {
 	const char *section; /* what is being read, for messages; assign it freely */
 	bool big_endian;
 	struct error *error;
-	enum problem when_cut; /* the class of a read past the end, if it is not PROBLEM_CUT */
+	enum problem when_cut; /* what to call a read past the end; 0 means PROBLEM_CUT */
 };
 
 static inline struct cursor
@@ -40,26 +42,26 @@ cur_left(const struct cursor *c)
 	return c->len - c->pos;
 }
 
-/* Whether there is more to read: the condition of a loop. */
+/* Returns whether there is more to read and nothing has failed. Use it as a loop's condition. */
 static inline bool
 cur_more(const struct cursor *c)
 {
 	return cur_ok(c) && c->pos < c->len;
 }
 
-/* Records "SECTION at offset N: " and the message, and gives false. */
+/* Sets the error to "SECTION at offset N: MESSAGE". cur_fail does so too, and gives false. */
 void cur_error(const struct cursor *c, const char *format, ...) PRINTF_LIKE(2, 3);
 #define cur_fail(...) (cur_error(__VA_ARGS__), false)
 
 #define cur_fail_as(c, problem, ...) (error_expect((c)->error, problem), cur_fail(c, __VA_ARGS__))
 
-/* The same for a version that is unknown, and so no proof of damage. */
+/* Fails on an unknown version. The file may be sound, so this sets is_elsewhere. */
 #define cur_unsupported(c, ...) \
 	(error_expect_elsewhere((c)->error), cur_fail_as(c, PROBLEM_VERSION, __VA_ARGS__))
 
 void cur_overrun(const struct cursor *c, uint64_t wanted);
 
-/* Claims n bytes, or returns NULL. */
+/* Consumes n bytes and returns their address, or fails and returns NULL. */
 static inline const uint8_t *
 cur_take(struct cursor *c, uint64_t n)
 {
@@ -111,7 +113,7 @@ cur_u64(struct cursor *c)
 	return bytes ? load64(bytes, c->big_endian) : 0;
 }
 
-/* An unsigned integer of 1 to 8 bytes. */
+/* Reads an unsigned integer of 1 to 8 bytes. */
 uint64_t cur_uint(struct cursor *c, unsigned size);
 
 uint64_t cur_long_uleb(struct cursor *c);
@@ -123,7 +125,7 @@ cur_uleb(struct cursor *c)
 	const uint8_t *bytes = c->base + c->pos;
 	uint64_t value = 0;
 
-	/* Most have three bytes at most, and are not the last thing in their section. */
+	/* Most numbers take at most three bytes, so try that without further checks. */
 	for (unsigned i = 0; i < 3 && cur_left(c) >= 3 && cur_ok(c); i++) {
 		value |= (uint64_t)(bytes[i] & 0x7f) << 7 * i;
 		if (bytes[i] < 0x80) {
@@ -134,12 +136,12 @@ cur_uleb(struct cursor *c)
 	return cur_long_uleb(c);
 }
 
-/* The bytes up to the next NUL, which is consumed too. */
+/* Returns the bytes up to the next NUL, and consumes the NUL too. */
 struct span cur_string(struct cursor *c);
 
 bool cur_seek(struct cursor *c, uint64_t pos);
 
-/* Claims n bytes, as a cursor of their own that shares the error and the byte order. */
+/* Consumes n bytes, and returns a cursor over them that shares the error and the byte order. */
 static inline struct cursor
 cur_section(struct cursor *c, uint64_t n, const char *section)
 {
@@ -156,8 +158,9 @@ cur_section(struct cursor *c, uint64_t n, const char *section)
 }
 
 /*
- * Returns count if that many items of at least item_size bytes can follow; else fails and
- * returns 0. A count from the input passes through here before it sizes an allocation.
+ * Returns count if the remaining bytes can hold that many items of at least item_size bytes.
+ * Otherwise it fails and returns 0. Pass every count from the input through this before allocating
+ * for it, so that a damaged file cannot ask for huge amounts of memory.
  */
 size_t cur_backed(struct cursor *c, uint64_t count, size_t item_size, const char *items);
 

@@ -1,3 +1,4 @@
+/* Prints messages, in our own style or in that of llvm-profdata. */
 #include "base/diag.h"
 
 #include <inttypes.h>
@@ -8,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/alloc.h"
 #include "base/utf8.h"
 
 enum { MESSAGE_BYTES = 2048, EXAMPLES_SHOWN = 5 };
@@ -34,10 +34,10 @@ diag_program(void)
 void
 diag_imitate_llvm(const char *name, const char *command)
 {
-	char *value = xformat("%s %s", name, command);
+	char value[MESSAGE_BYTES];
 
+	snprintf(value, sizeof value, "%.*s %s", MESSAGE_BYTES / 2, name, command);
 	setenv(LLVM_MESSAGES, value, 1);
-	free(value);
 }
 
 bool
@@ -76,8 +76,11 @@ diag_mute_warnings(bool is_muted)
 	muted = is_muted;
 }
 
-/* One write a message, so that the stages of a pipeline do not interleave. Allocates nothing. */
-static void PRINTF_LIKE(2, 0) emit(const char *label, const char *format, va_list args)
+/*
+ * Prints one message with a single write, so that those of a pipeline's stages do not interleave.
+ * It allocates nothing, as it also reports a lack of memory.
+ */
+static void PRINTF_LIKE(2, 0) print_message(const char *label, const char *format, va_list args)
 {
 	char text[MESSAGE_BYTES];
 	char safe[4 * MESSAGE_BYTES];
@@ -100,40 +103,40 @@ static void PRINTF_LIKE(2, 0) emit(const char *label, const char *format, va_lis
 		fprintf(stderr, "%s: %s%s\n", program, label, safe);
 }
 
-#define EMIT(label, format)                \
-	do {                               \
-		va_list args;              \
-		va_start(args, format);    \
-		emit(label, format, args); \
-		va_end(args);              \
+#define PRINT_MESSAGE(label, format)                \
+	do {                                        \
+		va_list args;                       \
+		va_start(args, format);             \
+		print_message(label, format, args); \
+		va_end(args);                       \
 	} while (0)
 
 void
 inform(const char *format, ...)
 {
 	if (!muted)
-		EMIT("", format);
+		PRINT_MESSAGE("", format);
 }
 
 void
 warn(const char *format, ...)
 {
 	if (!muted)
-		EMIT("warning: ", format);
+		PRINT_MESSAGE("warning: ", format);
 }
 
 void
 complain(const char *format, ...)
 {
-	EMIT("error: ", format);
+	PRINT_MESSAGE("error: ", format);
 }
 
 static void PRINTF_LIKE(2, 3) say(const char *label, const char *format, ...)
 {
-	EMIT(label, format);
+	PRINT_MESSAGE(label, format);
 }
 
-/* Copies a phrase, and fills each blank with a word of the details. The last gets all the rest. */
+/* Copies a phrase, filling each blank with a word of the details. The last blank gets the rest. */
 static void
 fill_phrase(char filled[MESSAGE_BYTES], const char *phrase, struct span details)
 {
@@ -226,11 +229,11 @@ warn_as(enum problem problem, const char *details, const char *format, ...)
 void
 die(const char *format, ...)
 {
-	/* A second thread in exit could end the process before the first has cleaned up. */
+	/* Only one thread may exit: a second could end the process during the first's cleanup. */
 	static pthread_mutex_t only_one = PTHREAD_MUTEX_INITIALIZER;
 
 	pthread_mutex_lock(&only_one);
-	EMIT("error: ", format);
+	PRINT_MESSAGE("error: ", format);
 	exit(EXIT_FAILURE);
 }
 
@@ -246,7 +249,7 @@ exit_after_misuse(void)
 void
 misuse(const char *format, ...)
 {
-	EMIT("error: ", format);
+	PRINT_MESSAGE("error: ", format);
 	exit_after_misuse();
 }
 
@@ -278,7 +281,8 @@ warn_recurring(struct recurring *kind, const char *format, ...)
 
 	if (++kind->count > EXAMPLES_SHOWN || muted)
 		return;
-	EMIT(phrase->frame == FRAME_BARE && diag_imitates_llvm() ? "" : "warning: ", format);
+	PRINT_MESSAGE(phrase->frame == FRAME_BARE && diag_imitates_llvm() ? "" : "warning: ",
+		      format);
 	if (phrase->hint && !kind->has_hinted && diag_imitates_llvm()) {
 		say("", "%s", phrase->hint);
 		kind->has_hinted = true;

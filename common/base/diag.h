@@ -23,41 +23,47 @@ bool diag_imitates_command(const char *command);
 /* The name that prof-llvm was run under. */
 struct span diag_llvm_name(void);
 
-/* LLVM's phrase for a class under prof-llvm, and otherwise our words. */
+/* Returns LLVM's phrase for the problem when running under prof-llvm, and otherwise ours. */
 const char *diag_phrase(enum problem problem, const char *ours);
 
-/* While it is set, only errors are printed. For work that is a trial. */
+/* While muted, only errors are printed. This is for trial runs whose result is thrown away. */
 void diag_mute_warnings(bool is_muted);
 
 void inform(const char *format, ...) PRINTF_LIKE(1, 2);
 void warn(const char *format, ...) PRINTF_LIKE(1, 2);
 void complain(const char *format, ...) PRINTF_LIKE(1, 2); /* an error; the caller sets the status */
 
-/* These print an error's text. Under prof-llvm, they add LLVM's phrase and hint for its class. */
+/* These print an error. Under prof-llvm, they add LLVM's phrase and hint for its problem. */
 void complain_of(const struct error *error);
 void warn_of(const struct error *error);
 
 /*
- * A warning or misuse that has a class. The details fill the blanks in LLVM's phrase. Where the
- * phrase says all that there is to say, prof-llvm itself may give NULL for the format.
+ * Like warn and misuse, for a problem that LLVM has a phrase for. details fills the blanks in that
+ * phrase. prof-llvm itself may pass a NULL format if the phrase says everything.
  */
 void warn_as(enum problem problem, const char *details, const char *format, ...) PRINTF_LIKE(3, 4);
 _Noreturn void misuse_as(enum problem problem, const char *details, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
-/* Only for a filter's own code. Below it, only a lack of memory or a bug ends the process. */
+/*
+ * These print a message and end the process. Only a filter's own code may call die or misuse.
+ * Library code returns its errors, unless it runs out of memory or finds a bug.
+ */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1, 2);
 _Noreturn void misuse(const char *format, ...) PRINTF_LIKE(1, 2);
 _Noreturn void bug(const char *what);
 
-/* A warning that may come thousands of times: a few examples are shown, then a total. */
+/*
+ * A warning that may occur thousands of times. warn_recurring prints the first few, and
+ * recurring_finish prints the total.
+ */
 struct recurring {
 	const char *what;   /* plural, for the total: "counter mismatches" */
 	const char *advice; /* what to do about them, or NULL */
 	uint64_t count;
-	/* The class of the latest. It gives LLVM's frame and hint; the text has the phrase. */
+	/* The latest problem. Under prof-llvm it chooses the prefix and the hint. */
 	enum problem problem;
-	bool has_hinted; /* LLVM's hint was given, and stands for the advice */
+	bool has_hinted; /* LLVM's hint was printed, so the advice is not */
 };
 
 void warn_recurring(struct recurring *kind, const char *format, ...) PRINTF_LIKE(2, 3);

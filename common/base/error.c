@@ -1,3 +1,4 @@
+/* Builds the text of a struct error. */
 #include "base/error.h"
 
 #include <errno.h>

@@ -10,16 +10,17 @@
 
 enum { DETAILS_BYTES = 200 };
 
-/* Starts zeroed. The first failure sticks, since later ones are its consequences. */
+/* Start with it zeroed. Only the first failure is kept, since later ones follow from it. */
 struct error {
 	char text[1023];
+	/* The input itself may be sound: it is unreadable, is too new, or needs another file. */
 	bool
 	    is_elsewhere; /* the input may be sound: unreadable, too new, or needing another file */
 
-	/* The rest only chooses and places LLVM's phrase, for prof-llvm. */
+	/* The remaining members choose LLVM's phrase and its position, for prof-llvm. */
 	enum problem problem;
 	char details[DETAILS_BYTES]; /* the words that fill the blanks in the phrase */
-	unsigned file_length;	     /* of the "FILE: " that text starts with, or 0 */
+	unsigned file_length;	     /* the length of the "FILE: " that starts text, or 0 */
 };
 
 static inline bool
@@ -41,13 +42,13 @@ error_clear(struct error *error)
 void error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 void error_vset(struct error *error, const char *format, va_list args) PRINTF_LIKE(2, 0);
 
-/* Puts "PLACE: " before the text, as the error passes a caller that knows the place. */
+/* Puts "PLACE: " before the text. Each caller that knows more of the place adds its part. */
 void error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* The same for the user's file that the error is about. LLVM's phrase goes after this name. */
+/* Like error_prefix, for the name of the user's file. LLVM's phrase goes after this name. */
 void error_in_file(struct error *error, const char *name);
 
-/* Gives the class of the failure that is about to be set, unless an earlier one sticks. */
+/* Sets the problem for the failure that is about to be set, unless there already is one. */
 static inline void
 error_expect(struct error *error, enum problem problem)
 {
@@ -55,21 +56,24 @@ error_expect(struct error *error, enum problem problem)
 		error->problem = problem;
 }
 
-/* The same for a class whose phrase has blanks. The format gives their words. */
+/* Like error_expect, for a problem whose phrase has blanks. The format fills them. */
 void error_expect_details(struct error *error, enum problem problem, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
 /* Records "WHAT: " and the text for errno. */
 void error_set_errno(struct error *error, const char *what);
 
-/* Says so of the failure that is about to be set, unless an earlier one sticks. */
+/* Sets is_elsewhere for the failure that is about to be set, unless there already is one. */
 static inline void
 error_expect_elsewhere(struct error *error)
 {
 	error->is_elsewhere = error->is_elsewhere || !failed(error);
 }
 
-/* For "return fail(...)". Macros, so that analysers can see the false. */
+/*
+ * These set the error and give false, for "return fail(...)". They are macros so that static
+ * analysers can see the false.
+ */
 #define fail(...) (error_set(__VA_ARGS__), false)
 #define fail_as(error, problem, ...) (error_expect(error, problem), fail(error, __VA_ARGS__))
 #define fail_at(...) (error_prefix(__VA_ARGS__), false)

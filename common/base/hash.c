@@ -1,3 +1,4 @@
+/* Seeds the hash functions, and hashes runs of bytes. */
 #include "base/hash.h"
 
 #include <time.h>
@@ -35,7 +36,9 @@ hash_span(uint64_t hash, struct span bytes)
 			memcpy(padded, p, n);
 		return hash_pair(hash_pair(load_le64(padded), load_le64(padded + 8) ^ hash), n);
 	}
-	/* Two chains hide the latency of the multiplications. The last steps overlap earlier ones.
+	/*
+	 * Two independent chains of multiplications run in parallel. The final steps read the last
+	 * 32 bytes, or all if there are fewer, and may overlap those before.
 	 */
 	const char *end = p + n, *last = end - MIN(n, 32);
 

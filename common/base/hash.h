@@ -1,4 +1,4 @@
-/* Hashes for tables. Each process draws a seed, so no input can be crafted to collide. */
+/* Hash functions for tables. Each process has a random seed, so inputs cannot force collisions. */
 #ifndef BASE_HASH_H
 #define BASE_HASH_H
 
@@ -17,10 +17,13 @@ hash_pair(uint64_t a, uint64_t b)
 	return high ^ low;
 }
 
-/* Folds bytes into an earlier hash, or into 0. */
+/* Mixes bytes into an earlier hash. Pass 0 to start a new one. */
 uint64_t hash_span(uint64_t hash, struct span bytes);
 
-/* A seeded sequence that is the same on every machine (SplitMix64), for choices in output. */
+/*
+ * Returns the next pseudo-random number (SplitMix64). The sequence is the same on every machine, so
+ * it may decide what is output.
+ */
 static inline uint64_t
 random_next(uint64_t *state)
 {

@@ -1,3 +1,4 @@
+/* A hash table with linear probing, which grows when it is two thirds full. */
 #include "base/map.h"
 
 #include "base/alloc.h"

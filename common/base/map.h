@@ -1,13 +1,14 @@
 /*
- * The one hash table. It files pointers under a hash and leaves keys to its user:
+ * A hash table. It stores pointers under a hash, and leaves comparing keys to the caller:
  *
  *	struct probe probe = map_probe(&map, hash);
  *	while ((item = map_next(&map, &probe)))
- *		if (is_wanted(item))
- *			return item;
+ *	\tif (is_wanted(item))
+ *	\t\treturn item;
  *	map_insert(&map, hash, new_item);
  *
- * Its order differs from run to run, so it offers no iteration. A map starts zeroed.
+ * The order of items differs from run to run, so there is no way to iterate over them. Start with a
+ * map zeroed.
  */
 #ifndef BASE_MAP_H
 #define BASE_MAP_H
@@ -24,6 +25,7 @@ struct map {
 	size_t len, cap; /* cap is 0 or a power of two */
 };
 
+/* The state of a search for the items that have one hash. */
 struct probe {
 	uint64_t hash;
 	size_t at;
@@ -35,7 +37,7 @@ map_probe(const struct map *map, uint64_t hash)
 	return (struct probe){hash, (size_t)hash & (map->cap - 1)};
 }
 
-/* The next item filed under the probe's hash, or NULL. */
+/* Returns the next item that has the probe's hash, or NULL. */
 static inline void *
 map_next(const struct map *map, struct probe *probe)
 {
@@ -54,7 +56,7 @@ void map_insert(struct map *map, uint64_t hash, void *item);
 void map_reserve(struct map *map, size_t count);
 void map_free(struct map *map);
 
-/* A seeded one-to-one mix: equal hashes mean equal ids, so no key need be compared. */
+/* Hashes an id. Different ids never get the same hash, so no keys need to be compared. */
 static inline uint64_t
 hash_id(uint64_t id)
 {
@@ -62,7 +64,10 @@ hash_id(uint64_t id)
 	return random_next(&id);
 }
 
-/* A map keyed by a 64-bit id, such as an MD5 or an address. Of equal ids, get finds one. */
+/*
+ * These use a map keyed by a 64-bit id, such as an MD5 or an address. If an id was put twice,
+ * map_get_id finds either item.
+ */
 static inline void *
 map_get_id(const struct map *map, uint64_t id)
 {
@@ -71,7 +76,7 @@ map_get_id(const struct map *map, uint64_t id)
 	return map_next(map, &probe);
 }
 
-/* For a map that has room reserved. */
+/* Prefetches the slot of an id. The map must already have room reserved. */
 static inline void
 map_prefetch_id(const struct map *map, uint64_t id)
 {

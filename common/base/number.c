@@ -1,3 +1,4 @@
+/* Scales, prints and parses 64-bit counts. */
 #include "base/number.h"
 
 #include "base/bytes.h"
@@ -132,7 +133,10 @@ parse_decimal(struct span text, uint64_t *value)
 	return parse_in_base(text, 10, value);
 }
 
-/* The reverse of print_hex8, with no branch on the digits: a hash's are unpredictable. */
+/*
+ * Decodes eight digits without checking them, and so without branches, which the digits of a hash
+ * would mispredict. The caller checks by printing the result again.
+ */
 static inline uint64_t
 guess_hex8(const char *from)
 {
@@ -201,7 +205,10 @@ parse_exponent(struct span text, int64_t *exponent)
 	return true;
 }
 
-/* Not strtod, whose 53 bits would change large counts. Digits that do not fit are dropped. */
+/*
+ * Parses a number such as 1.5e3. strtod keeps only 53 bits, which would change large counts. Digits
+ * beyond 64 bits are dropped.
+ */
 static bool
 parse_scientific(struct span text, struct scientific *number)
 {

@@ -49,7 +49,7 @@ struct ratio {
 	uint64_t numerator, denominator;
 };
 
-/* value * factor, saturated: rounded down, or to the nearest with halves up. */
+/* These return value * factor, saturated. One rounds down; the other to the nearest, halves up. */
 uint64_t scale_down(uint64_t value, struct ratio factor);
 uint64_t scale_nearest(uint64_t value, struct ratio factor);
 
@@ -67,16 +67,16 @@ print_decimal(char *to, uint64_t value)
 
 char *print_hex16(char *to, uint64_t value);
 
-/* Each of these takes all of text, and fails on anything else or on overflow. */
+/* These parse the whole of text. They fail on any extra character, and on overflow. */
 bool parse_decimal(struct span text, uint64_t *value);
 bool parse_hex(struct span text, uint64_t *value);
 bool parse_integer(struct span text, uint64_t *value);	 /* decimal, or 0x, 0b, 0o, 0 prefixed */
 bool parse_ratio(struct span text, struct ratio *value); /* 3, 0.25, 1e-3 or 2/3 */
 
-/* Takes 12.5 and 6e+10 too. Rounds to the nearest; what is too large saturates. */
+/* Also accepts forms like 12.5 and 6e+10, and rounds. A number that is too large saturates. */
 bool parse_rounded(struct span text, uint64_t *value);
 
-/* The value of a hexadecimal digit in either case, or 16 and more for any other byte. */
+/* Returns the value of a hexadecimal digit in either case, or 16 for any other byte. */
 static inline unsigned
 hex_digit(char c)
 {

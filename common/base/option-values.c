@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* What was expected, when that takes formatting. It is used once, just before the exit. */
+/* Holds a setter's description of what it expected. The process exits after printing it. */
 static char expected[512];
 
 static const char *

@@ -1,3 +1,4 @@
+/* Parses a command line by a program's table of options, and prints --help. */
 #include "base/options.h"
 
 #include <errno.h>
@@ -15,7 +16,7 @@ struct parser {
 	char **next; /* the words not yet looked at, ending in NULL */
 };
 
-/* A process has one command line, so what is known of it is kept here. */
+/* A process has only one command line, so these can be global. */
 static const char *invoked_as = "";
 static ARRAY(const struct option *) given;
 
@@ -85,7 +86,7 @@ print_help(const struct program *program)
 
 /* Exits if name is --help or --version. */
 static void
-answer_question(const struct program *program, struct span name)
+handle_help_and_version(const struct program *program, struct span name)
 {
 	if (span_is(name, "help") || span_is(name, "h"))
 		print_help(program);
@@ -98,14 +99,14 @@ answer_question(const struct program *program, struct span name)
 	exit(EXIT_SUCCESS);
 }
 
-/* A name of one byte is a letter. */
+/* Finds an option by its name or letter. Exits if there is none. */
 static const struct option *
 find_option(const struct program *program, struct span name, const char *dashes)
 {
 	for (const struct option *option = program->options; option->name; option++)
 		if (span_is(name, option->name) || (name.len == 1 && *name.ptr == option->letter))
 			return option;
-	answer_question(program, name);
+	handle_help_and_version(program, name);
 
 	char word[DETAILS_BYTES];
 
@@ -171,8 +172,9 @@ parse_letters(struct parser *parser, const char *letters)
 }
 
 /*
- * A file that took the number of a closed standard descriptor would get its reads or messages.
- * Opened the wrong way round, the stand-in fails just as the closed one would.
+ * Opens /dev/null on any standard descriptor that is closed. Otherwise the next file opened would
+ * get that number, and be read as input or receive messages. It is opened in the wrong direction,
+ * so that using it still fails.
  */
 static void
 reserve_standard_descriptors(void)

@@ -1,4 +1,4 @@
-/* The one command line parser. A program's table of options also makes its --help. */
+/* The command line parser. A program describes its options in a table, which also gives --help. */
 #ifndef BASE_OPTIONS_H
 #define BASE_OPTIONS_H
 
@@ -14,14 +14,17 @@ struct option {
 	const char *name;     /* without dashes */
 	const char *argument; /* its name in the help, or NULL for a switch */
 	const char *help;     /* or NULL to leave the option out of the help */
-	/* Stores text in target, and returns NULL or what it expected. A switch gets "true". */
+	/*
+	 * Parses text into target. Returns NULL, or on failure a description of what it expected. A
+	 * switch is passed "true".
+	 */
 	const char *(*set)(const struct option *option, const char *text);
 	void *target;
 	uint64_t low, high;	    /* a number's range; low is the constant of OPT_SELECT */
 	const char *const *choices; /* ends in NULL */
 };
 
-/* Each setter takes a target of one type, which the macros below have the compiler check. */
+/* Each setter needs a target of one type. The macros below make the compiler check it. */
 const char *option_set_flag(const struct option *option, const char *text);
 const char *option_set_constant(const struct option *option, const char *text);
 const char *option_set_string(const struct option *option, const char *text);
@@ -46,21 +49,21 @@ const char *option_set_choice(const struct option *option, const char *text);
 	{OPTION_(letter, name, NULL, constant, int, target, help), .low = (value)}
 #define OPT_STRING(letter, name, argument, target, help) \
 	{OPTION_(letter, name, argument, string, const char *, target, help)}
-/* May be repeated. */
+/* An option that may be repeated. */
 #define OPT_LIST(letter, name, argument, target, help) \
 	{OPTION_(letter, name, argument, list, string_list, target, help)}
 #define OPT_NUMBER(letter, name, argument, target, least, most, help) \
 	{OPTION_(letter, name, argument, number, uint64_t, target, help), \
 	 .low = (least), .high = (most)}
-/* Bytes, with an optional K, M or G. */
+/* A size in bytes, with an optional K, M, G or T. */
 #define OPT_SIZE(letter, name, target, help) \
 	{OPTION_(letter, name, "SIZE", size, uint64_t, target, help)}
-/* From 0 to most. */
+/* A real number from 0 to most. */
 #define OPT_REAL(letter, name, argument, target, most, help) \
 	{OPTION_(letter, name, argument, real, double, target, help), .high = (most)}
 #define OPT_RATIO(letter, name, argument, target, help) \
 	{OPTION_(letter, name, argument, ratio, struct ratio, target, help)}
-/* Stores the index of the word. */
+/* One of a list of words. It stores the word's index. */
 #define OPT_CHOICE(letter, name, argument, target, words, help) \
 	{OPTION_(letter, name, argument, choice, int, target, help), .choices = (words)}
 #define OPT_END {0}
@@ -85,7 +88,10 @@ struct operands {
 	size_t count;
 };
 
-/* The first thing that main does. It exits after --help and --version, and on misuse. */
+/*
+ * Parses the command line and sets up the process, so call it first in main. It exits after --help
+ * and --version, and on misuse.
+ */
 struct operands options_parse(const struct program *program, int argc, char *argv[]);
 
 /* After options_parse: the program's argv[0], and whether the command line had an option. */

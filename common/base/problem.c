@@ -1,7 +1,7 @@
 /* llvm-profdata's phrases. They are part of its interface, so each is spelt exactly as there. */
 #include "base/problem.h"
 
-#include <stddef.h>
+#include "base/compiler.h"
 
 #define MALFORMED "malformed instrumentation profile data"
 #define SAME_BINARY \
@@ -9,7 +9,7 @@
 #define PHRASE(problem, ...) [PROBLEM_##problem] = {.text = __VA_ARGS__}
 
 /* clang-format off */
-const struct phrase llvm_phrases[PROBLEM_COUNT] = {
+const struct phrase llvm_phrases[] = {
 	PHRASE(NONE, NULL),
 
 	PHRASE(UNRECOGNIZED, "unrecognized instrumentation profile encoding format",
@@ -121,3 +121,4 @@ const struct phrase llvm_phrases[PROBLEM_COUNT] = {
 	       "Expected --debuginfod or --debug-file-directory when --correlate is provided"),
 };
 /* clang-format on */
+_Static_assert(COUNT_OF(llvm_phrases) == PROBLEM_COUNT, "the last problem needs a phrase");

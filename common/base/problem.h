@@ -1,6 +1,6 @@
 /*
- * The classes of error and warning that llvm-profdata tells apart. Scripts match its phrase for
- * each class, so under prof-llvm that phrase comes before our own place and cause.
+ * The kinds of problem that llvm-profdata has a message for. Scripts match those messages, so under
+ * prof-llvm an error starts with LLVM's phrase, and our own place and cause follow it.
  */
 #ifndef BASE_PROBLEM_H
 #define BASE_PROBLEM_H
@@ -100,7 +100,7 @@ enum problem {
 
 /* What llvm-profdata puts before a phrase. */
 enum phrase_frame {
-	FRAME_FILE,	 /* "error: FILE: " or "warning: FILE: ", less the file if there is none */
+	FRAME_FILE,	 /* "error: FILE: " or "warning: FILE: "; the file is optional */
 	FRAME_FILE_LINE, /* "error: FILE:", and the phrase starts with the line's number */
 	FRAME_NO_FILE,	 /* "error: " */
 	FRAME_WARNING,	 /* "warning: FILE: ", although the command then fails */
@@ -116,6 +116,6 @@ struct phrase {
 	bool says_all; /* our own text would only repeat it, and is left out */
 };
 
-extern const struct phrase llvm_phrases[PROBLEM_COUNT];
+extern const struct phrase llvm_phrases[]; /* indexed by enum problem */
 
 #endif

@@ -1,3 +1,4 @@
+/* Searches, trims and splits spans. */
 #include "base/span.h"
 
 size_t
@@ -23,7 +24,7 @@ span_find_last(struct span span, char wanted)
 	const uint64_t ones = UINT64_C(0x0101010101010101), pattern = ones * (unsigned char)wanted;
 	size_t at = span.len;
 
-	/* Passes whole words that have no such byte. */
+	/* Skip eight bytes at a time while none of them is the wanted one. */
 	for (uint64_t word; at >= 8; at -= 8) {
 		memcpy(&word, span.ptr + at - 8, 8);
 		word ^= pattern;

@@ -34,7 +34,7 @@ span_bytes(struct span span)
 	return (const uint8_t *)span.ptr;
 }
 
-/* What follows the first n bytes; n must not exceed the length. */
+/* Returns what follows the first n bytes. n must not exceed the length. */
 static inline struct span
 span_after(struct span span, size_t n)
 {
@@ -53,7 +53,7 @@ span_is(struct span span, const char *string)
 	return span_equal(span, span_of(string));
 }
 
-/* Byte order, as LC_ALL=C sort has it. */
+/* Compares bytes, in the order of LC_ALL=C sort. */
 static inline int
 span_compare(struct span a, struct span b)
 {
@@ -86,7 +86,10 @@ span_skip(struct span *span, struct span prefix)
 	return true;
 }
 
-/* Returns what precedes the first separator (all, if none) and leaves what follows it. */
+/*
+ * Returns the text before the first separator, or all of it if there is none. Leaves in rest what
+ * follows the separator.
+ */
 static inline struct span
 span_cut(struct span *rest, char separator)
 {
@@ -108,7 +111,7 @@ bool span_is_ignoring_case(struct span span, const char *lower_case);
 struct span span_trim(struct span span);
 struct span span_trim_end(struct span span);
 
-/* Returns the next run of bytes that are not blanks; an empty one at the end. */
+/* Cuts the next blank-separated word from rest. Returns an empty span at the end. */
 struct span span_cut_word(struct span *rest);
 
 static inline bool

@@ -1,3 +1,4 @@
+/* Checks UTF-8 text, one character at a time. */
 #include "base/utf8.h"
 
 size_t

@@ -1,3 +1,4 @@
+/* Computes Adler-32 for zlib and CRC-32 for gzip, several bytes at a time. */
 #include "codec/checksum.h"
 
 #include <pthread.h>

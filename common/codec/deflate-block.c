@@ -1,10 +1,11 @@
+/* Builds the Huffman codes for one deflate block, and writes the block. */
 #include "codec/deflate-block.h"
 
 #include "base/sort.h"
 #include "codec/huffman.h"
 
 struct code {
-	size_t count; /* of symbols, less the unused ones at the end */
+	size_t count; /* the number of symbols, without unused ones at the end */
 	uint32_t uses[FIXED_MAIN_SYMBOLS];
 	uint8_t lengths[FIXED_MAIN_SYMBOLS];
 	uint16_t bits[FIXED_MAIN_SYMBOLS];
@@ -14,7 +15,7 @@ struct codes {
 	struct code main, distance;
 };
 
-/* How a dynamic block spells its codes. */
+/* The header of a dynamic block, which encodes the lengths of its codes. */
 struct header {
 	struct code code;
 	size_t order_count, count;
@@ -69,7 +70,7 @@ distance_symbol(unsigned distance)
 	return range_symbol(distance - 1, 1);
 }
 
-/* Huffman's algorithm on leaves of rising weight. Returns the depth of the deepest. */
+/* Runs Huffman's algorithm on leaves sorted by rising weight. Returns the greatest depth. */
 static unsigned
 leaf_depths(const struct keyed *leaves, size_t count)
 {
@@ -105,12 +106,12 @@ build_code(struct code *code, size_t symbols, unsigned bits_max)
 	for (size_t i = 0; i < symbols; i++)
 		if (code->uses[i])
 			leaves[count++] = (struct keyed){code->uses[i], &code->lengths[i]};
-	/* Some decoders want a complete code, and that takes two symbols. */
+	/* Some decoders require a complete code, which needs at least two symbols. */
 	for (size_t i = 0; count < 2; i++)
 		if (!code->uses[i])
 			leaves[count++] = (struct keyed){1, &code->lengths[i]};
 	sort_keyed(leaves, count);
-	/* Making the rarest symbols less rare flattens the tree, at almost no cost. */
+	/* If the tree is too deep, raise the lowest weights. That costs almost nothing. */
 	for (uint64_t least = 2; leaf_depths(leaves, count) > bits_max; least *= 2)
 		for (size_t i = 0; i < count; i++)
 			leaves[i].key = MAX(leaves[i].key, least);
@@ -146,7 +147,7 @@ switch_to_fixed_codes(struct codes *codes)
 	huffman_codes(codes->distance.lengths, FIXED_DISTANCE_SYMBOLS, codes->distance.bits);
 }
 
-/* Spells the start of the lengths from index at, and returns how many it covered. */
+/* Encodes the code length at index at, or a run from there. Returns how many lengths it covered. */
 static size_t
 add_header_item(struct header *header, const uint8_t *lengths, size_t at, size_t count)
 {
@@ -187,7 +188,7 @@ build_header(struct header *header, const struct codes *codes)
 		header->order_count--;
 }
 
-/* In bits, as are the other costs. The symbols from first on have ranges. */
+/* Returns a cost in bits, as all costs here are. Symbols from first on have extra bits. */
 static size_t
 code_cost(const struct code *code, size_t first, const struct symbol_range *ranges)
 {

@@ -9,14 +9,14 @@ struct token {
 	uint16_t length, distance;
 };
 
-/* Starts zeroed but for out. */
+/* Start with it zeroed, and set out. */
 struct bit_writer {
 	struct buf *out;
 	uint64_t word;
 	unsigned count;
 };
 
-/* The tokens spell data. The last block is padded to a whole byte. */
+/* Writes data, which the tokens must encode, as one block. The last block is padded to a byte. */
 void deflate_block(struct bit_writer *writer, struct span data, const struct token *tokens,
 		   size_t count, bool last);
 

@@ -1,4 +1,7 @@
-/* Finds matches through hash chains, lazily: a match gives way to a better one a byte later. */
+/*
+ * Compresses with deflate. Matches are found through hash chains, and a match is dropped if a
+ * better one starts a byte later.
+ */
 #include "codec/deflate.h"
 
 #include "base/alloc.h"
@@ -11,7 +14,7 @@ enum {
 	HASH_BITS = 15,
 	HASHED_BYTES = 4,
 	TRIES = 128,		  /* places compared in one search */
-	SHORT_MATCH_REACH = 4096, /* from further away, three bytes are cheaper spelt out */
+	SHORT_MATCH_REACH = 4096, /* beyond this, three literals beat a match */
 	BLOCK_TOKENS = 1 << 14,
 };
 
@@ -61,7 +64,7 @@ common_length(const char *a, const char *b, size_t most)
 	return length;
 }
 
-/* The longest match at pos that is longer than best, which is at least 3; else length 0. */
+/* Returns the longest match at pos that beats best, which is at least 3; or one of length 0. */
 static struct token
 search_chain(const struct matcher *m, size_t pos, size_t best, unsigned tries)
 {
@@ -111,7 +114,7 @@ find_token(struct matcher *m, size_t pos, size_t to_beat, unsigned tries)
 	return byte;
 }
 
-/* A rough number of bits saved: each byte matched is worth four, and distances cost their own. */
+/* Estimates the bits that a match saves: four for each byte, less the cost of its distance. */
 static int
 worth(struct token match)
 {

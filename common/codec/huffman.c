@@ -1,3 +1,4 @@
+/* The tables of RFC 1951, and the assignment of canonical Huffman codes. */
 #include "codec/huffman.h"
 
 #include "base/bytes.h"

@@ -24,7 +24,7 @@ enum {
 	FIXED_MAIN_SYMBOLS = 288,
 	FIXED_DISTANCE_SYMBOLS = 32,
 
-	/* The header alphabet spells the code lengths of the other two: 0 to 15, then runs. */
+	/* The header alphabet encodes the other two's code lengths: 0 to 15, then runs. */
 	RUN_OF_LAST = 16,
 	RUN_OF_ZEROS = 17,
 	LONG_RUN_OF_ZEROS = 18,
@@ -49,8 +49,8 @@ void huffman_fixed_lengths(uint8_t main[FIXED_MAIN_SYMBOLS],
 			   uint8_t distance[FIXED_DISTANCE_SYMBOLS]);
 
 /*
- * Assigns the canonical codes, first bit lowest. Fails unless the lengths use up all codes; as in
- * zlib, no code at all, or a single one of one bit, passes too.
+ * Assigns the canonical codes, with the first bit lowest. Fails unless the lengths make a complete
+ * code. As in zlib, an empty code and a single code of one bit are accepted too.
  */
 bool huffman_codes(const uint8_t *lengths, size_t count, uint16_t *codes);
 

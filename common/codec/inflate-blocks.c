@@ -1,3 +1,4 @@
+/* Decodes deflate blocks (RFC 1951) with look-up tables. */
 #include "codec/inflate-blocks.h"
 
 #include "base/cpu.h"
@@ -81,7 +82,7 @@ bits_take(struct bits *bits, unsigned count)
 	return value;
 }
 
-/* The offset of the first byte of which no bit has been consumed. */
+/* Returns the offset of the first byte that has not been consumed even in part. */
 static ALWAYS_INLINE size_t
 bits_offset(const struct bits *bits)
 {
@@ -100,7 +101,7 @@ bits_at(const struct cursor *in)
 	return (struct bits){.base = in->base, .pos = in->pos, .len = in->len};
 }
 
-/* Brings the cursor up to the bits, at the next whole byte. */
+/* Moves the cursor to the first whole byte that the bit reader has not consumed. */
 static bool
 sync_cursor(struct inflater *z)
 {
@@ -277,7 +278,7 @@ read_dynamic_codes(struct inflater *z)
 	       build_tables(z, lengths, main_count, distance_count);
 }
 
-/* May write up to 2 * COPY_STEP bytes too many. */
+/* Copies a match. It may write up to 2 * COPY_STEP bytes past the end. */
 static ALWAYS_INLINE void
 copy_match(char *to, size_t distance, size_t length)
 {
@@ -291,7 +292,10 @@ copy_match(char *to, size_t distance, size_t length)
 	} else if (distance == 1) {
 		memset(to, *from, length);
 	} else {
-		/* Each word is right in its first distance bytes; the next overwrites the rest. */
+		/*
+		 * Only the first distance bytes of each word are right; the next overwrites the
+		 * rest.
+		 */
 		for (size_t i = 0; i < length; i += MIN(distance, 8))
 			store_le64(to + i, load_le64(from + i));
 	}
@@ -355,7 +359,7 @@ decode_wide(struct inflater *z, size_t pause)
 	return decode(z, pause);
 }
 
-/* Whether input and output are both still within their bounds. */
+/* Returns whether the input and the output are both still within their bounds. */
 static bool
 check_bounds(struct inflater *z)
 {

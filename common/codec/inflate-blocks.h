@@ -5,7 +5,10 @@
 #include "base/buf.h"
 #include "base/cursor.h"
 
-/* Appends at most limit bytes, after making room for expected, and moves past the last block. */
+/*
+ * Decodes blocks up to the last one, and appends at most limit bytes to out. expected is how much
+ * room to reserve at the start.
+ */
 bool inflate_blocks(struct buf *out, struct cursor *in, size_t expected, size_t limit);
 
 #endif

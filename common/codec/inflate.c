@@ -1,3 +1,4 @@
+/* Reads the zlib and gzip wrappers around deflate data. */
 #include "codec/inflate.h"
 
 #include <inttypes.h>
@@ -8,7 +9,7 @@
 
 enum {
 	METHOD_DEFLATE = 8,
-	RATIO_MAX = 1032, /* a match of 258 bytes in two bits */
+	RATIO_MAX = 1032, /* the best compression: a match of 258 bytes in two bits */
 	ZLIB_HAS_DICTIONARY = 0x20,
 };
 

@@ -6,8 +6,9 @@
 #include "base/error.h"
 
 /*
- * Appends to out the exactly size bytes that the zlib stream holds. A size that the stream's
- * length cannot back, or one above LIMIT_INFLATED, is refused before anything is allocated.
+ * Decompresses a zlib stream that holds exactly size bytes, and appends them to out. A size that
+ * the stream is too short to hold, or one above LIMIT_INFLATED, is refused before anything is
+ * allocated.
  */
 bool zlib_inflate(struct buf *out, struct span stream, uint64_t size, struct error *error);
 

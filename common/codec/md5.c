@@ -1,4 +1,7 @@
-/* MD5 (RFC 1321). One text cannot be hashed in parallel, so each vector lane takes its own. */
+/*
+ * MD5 (RFC 1321). The steps for one text must run in order, so md5_ids gains its speed by hashing a
+ * different text in each vector lane.
+ */
 #include "codec/md5.h"
 
 #include "base/bytes.h"
@@ -103,7 +106,7 @@ compress(uint32_t *state, const uint32_t *words, size_t ways, size_t gap)
 			state[(n * ways + w) * gap] += h.state[n][w];
 }
 
-/* Gives the block at offset of the padded text, and says whether it is the last. */
+/* Fetches the block at offset in the padded text, and returns whether it is the last. */
 static ALWAYS_INLINE bool
 padded_block(uint8_t block[BLOCK], struct span text, size_t offset)
 {

@@ -6,7 +6,7 @@
 
 uint64_t md5_id(struct span text);
 
-/* The same for many texts, several at a time in vector lanes. */
+/* Computes md5_id for many texts, which is faster than one at a time. */
 void md5_ids(const struct span *texts, size_t count, uint64_t *ids);
 
 #endif

@@ -1,3 +1,4 @@
+/* Opens the binaries that the user names, and matches them with profiles by build id. */
 #include "object/binaries.h"
 
 #include <pthread.h>
@@ -12,11 +13,11 @@ struct binaries {
 	string_list files, directories;
 	pthread_mutex_t lock;
 	bool is_open;
-	struct error failure;	     /* to open the files */
+	struct error failure;	     /* why the named files could not be opened */
 	ARRAY(struct binary *) all;  /* those that were named come first */
-	ARRAY(struct binary *) used; /* since the claim, each standing for its twins */
+	ARRAY(struct binary *) used; /* since binaries_claim; each stands for its twins too */
 	struct map by_id;
-	struct map searched; /* ids, as spans */
+	struct map searched; /* the ids already sought in the directories */
 	struct arena arena;
 };
 
@@ -112,7 +113,7 @@ binaries_release(struct binaries *set, struct error *error)
 	return !failed(error);
 }
 
-/* The layout is GDB's: DIR/.build-id/ab/cdef.debug */
+/* Looks for a debug file in each directory, where GDB would: DIR/.build-id/ab/cdef.debug. */
 static void
 search_directories(struct binaries *set, struct span id, struct error *error)
 {

@@ -1,4 +1,8 @@
-/* The programs that raw profiles need, found by build id. A NULL set is an empty one. */
+/*
+ * The set of programs and libraries that some raw profiles need in order to be read, found by build
+ * id. A NULL set is an empty one. Files with the same id, such as a program and its separate debug
+ * file, are called twins.
+ */
 #ifndef OBJECT_BINARIES_H
 #define OBJECT_BINARIES_H
 
@@ -11,8 +15,8 @@ struct binary {
 	const char *path;
 	struct mapping mapping;
 	struct elf elf;
-	bool is_named;	     /* by --binary */
-	struct binary *twin; /* the next with its id: a program and its debug file, say */
+	bool is_named;	     /* the user gave it with --binary */
+	struct binary *twin; /* the next file with the same id, or NULL */
 
 	struct dwarf *dwarf;
 	struct error error;
@@ -24,27 +28,34 @@ struct binaries;
 const char *binaries_add_file(const struct option *option, const char *path);
 const char *binaries_add_directory(const struct option *option, const char *path);
 
-/* Opens the files on first use. Until binaries_release, which is due either way, others wait. */
+/*
+ * Locks the set for this thread, and opens its files on first use. Call binaries_release afterwards
+ * even if this fails.
+ */
 bool binaries_claim(struct binaries *set, struct error *error);
 
-/* Returns whether error is clear; it is set if a binary that was used has changed meanwhile. */
+/* Unlocks the set. Fails if error is already set, or if a binary changed while it was in use. */
 bool binaries_release(struct binaries *set, struct error *error);
 
-/* The first of the twins that have this id, looking in the directories too if asked; or NULL. */
+/*
+ * Returns the first binary with this id, or NULL. With search it also looks in the debug file
+ * directories; without, only a binary that the user named will do.
+ */
 struct binary *binaries_find(struct binaries *set, struct span id, bool search,
 			     struct error *error);
 
 /*
- * The same for the first of a profile's ids that is found, or an error that gives the ids on both
- * sides. Where either has no id to go by, a sole --binary is taken on trust.
+ * Returns the binary for the first of a profile's ids that has one. If only one --binary was given,
+ * and it or the profile has no id, that one is assumed to be right. Otherwise this fails with a
+ * message that gives the ids on both sides.
  */
 struct binary *binaries_match(struct binaries *set, const struct span *ids, size_t count,
 			      struct error *error);
 
-/* The first twin with debug information, its dwarf open; else NULL and an error. */
+/* Returns the first twin that has debug information, with its dwarf open; or fails with NULL. */
 struct binary *binary_with_dwarf(struct binary *binary, struct error *error);
 
-/* Passes on a failure of the binary's dwarf, which sticks. */
+/* Fails if reading the binary's debug information has ever failed, and copies that error. */
 bool binary_check(const struct binary *binary, struct error *error);
 
 void binaries_free(struct binaries *set);

@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "object/dwarf-private.h"
 
-/* An attribute may take no bytes, so this is what bounds the work for each byte of a unit. */
+/* An attribute may take no bytes, so this limit is what bounds the work for each byte of a unit. */
 enum { ATTRIBUTES_MAX = 128 };
 
 struct abbrev_table {
@@ -78,7 +78,7 @@ abbrev_find(const struct abbrev_table *table, uint64_t code)
 {
 	struct abbrev key = {.code = code};
 
-	/* Compilers number them from 1. */
+	/* Compilers number abbreviations from 1 without gaps, so try that before searching. */
 	if (code - 1 < table->count && table->by_code[code - 1].code == code)
 		return &table->by_code[code - 1];
 	return table->count ? bsearch(&key, table->by_code, table->count, sizeof key, by_code)

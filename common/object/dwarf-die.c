@@ -19,7 +19,7 @@ unit_cursor(const struct unit *unit, uint64_t offset)
 	return c;
 }
 
-/* False at the 0 that ends a list of children. */
+/* Reads the start of a DIE. Returns false at the 0 that ends a list of children. */
 static bool
 read_code(struct unit *unit, struct cursor *c, struct die *die)
 {
@@ -57,7 +57,7 @@ struct walk {
 	void *context;
 };
 
-/* The cursor goes from the parent's values to past its last descendant. */
+/* Visits a DIE's descendants. The cursor starts at its values, and ends after the last of them. */
 static bool
 /* NOLINTNEXTLINE(misc-no-recursion): the depth is bounded */
 walk_children(struct walk *walk, const struct die *parent, uint32_t depth)
@@ -171,7 +171,10 @@ follow_reference(const struct die *die, enum dwarf_attribute name, struct die *t
 	return unit && unit_load(unit) && die_at(unit, value.number, target);
 }
 
-/* The value in the DIE itself or in those it completes; *owner is the unit that it came from. */
+/*
+ * Returns an attribute of the DIE or, failing that, of its specification or abstract origin. Sets
+ * *owner to the unit that the value came from.
+ */
 static struct value
 inherited_value(struct die die, enum dwarf_attribute name, struct unit **owner)
 {

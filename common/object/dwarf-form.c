@@ -1,4 +1,7 @@
-/* The forms that values are stored in, and the tables of strings and addresses they point into. */
+/*
+ * Decodes the values that DWARF stores: their forms, the tables of strings and addresses that they
+ * point into, and the lengths and encodings that start each table.
+ */
 #include <inttypes.h>
 
 #include "object/dwarf-private.h"
@@ -11,7 +14,7 @@ enum { DW_FORM_LLVM_addrx_offset = 0x2001 };
 /* How a form stores its number: in 1 to 8 bytes, or in one of these ways. */
 enum { UNKNOWN_FORM, AS_ULEB = 9, AS_SLEB, AS_ADDRESS, AS_OFFSET, AS_NOTHING, AS_ONE, AS_SIXTEEN };
 
-/* The number of a block is its length. */
+/* Each form's class and storage, by its code. For a block, the stored number is its length. */
 static const struct form {
 	enum value_class class;
 	uint8_t storage;
@@ -173,7 +176,45 @@ value_string(const struct unit *unit, struct value value, struct span *string)
 				 table_entry(dwarf->str_offsets, unit->str_offsets_base,
 					     value.number, unit->encoding.offset_size),
 				 string);
-	default:
-		return false;
+	case VALUE_NONE:
+	case VALUE_NUMBER:
+	case VALUE_BLOCK:
+	case VALUE_ADDRESS:
+	case VALUE_ADDRESS_INDEX:
+	case VALUE_LIST_INDEX:
+	case VALUE_UNIT_REFERENCE:
+	case VALUE_REFERENCE:
+	case VALUE_SUPPLEMENTARY:
+		break;
 	}
+	return false;
+}
+
+bool
+dwarf_spend(struct dwarf *dwarf, const struct cursor *place, uint64_t bytes)
+{
+	if (bytes > dwarf->budget)
+		return cur_fail(place, "expected separate tables, found the same bytes in many");
+	dwarf->budget -= bytes;
+	return cur_ok(place);
+}
+
+struct cursor
+dwarf_contribution(struct cursor *c, uint8_t *offset_size)
+{
+	uint32_t length = cur_u32(c);
+
+	*offset_size = length == UINT32_MAX ? 8 : 4;
+	return cur_section(c, length == UINT32_MAX ? cur_u64(c) : length, c->section);
+}
+
+bool
+encoding_check(struct encoding encoding, const struct cursor *place)
+{
+	if (encoding.version < 2 || encoding.version > 5)
+		return cur_fail(place, "expected DWARF version 2 to 5, found %u", encoding.version);
+	if (encoding.address_size < 1 || encoding.address_size > 8)
+		return cur_fail(place, "expected addresses of 1 to 8 bytes, found %u",
+				encoding.address_size);
+	return cur_ok(place);
 }

@@ -26,7 +26,7 @@ struct path_list {
 	size_t count;
 };
 
-/* Rows for consecutive code, by rising address. */
+/* The rows for one contiguous range of code, sorted by address. */
 struct sequence {
 	size_t count;
 	const struct line_row *rows;
@@ -62,7 +62,7 @@ keep_paths(struct line_reader *r)
 	return list;
 }
 
-/* Before DWARF 5, lists end with an empty name, and entry 0 is implied. */
+/* Reads a list of paths from before DWARF 5. It ends with an empty name, and omits entry 0. */
 static struct path_list
 read_plain_paths(struct line_reader *r, struct cursor *c, bool are_files)
 {
@@ -122,7 +122,7 @@ read_parameters(struct line_reader *r, struct cursor *c)
 	return cur_ok(c);
 }
 
-/* Leaves the cursor at the program. */
+/* Reads the header of a line table, and leaves the cursor at its program. */
 static bool
 read_header(struct line_reader *r, struct cursor *c)
 {

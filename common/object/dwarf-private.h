@@ -18,10 +18,10 @@ struct dwarf {
 	ARRAY(struct unit) units;
 	struct map abbrev_tables, line_tables; /* by offset */
 	bool code_is_mapped;
-	struct range_map code; /* of units */
+	struct range_map code; /* maps addresses to units */
 };
 
-/* What the size of a value depends on. */
+/* The properties of a unit or table that decide the sizes of its values. */
 struct encoding {
 	uint16_t version;
 	uint8_t address_size, offset_size;
@@ -75,7 +75,7 @@ struct value {
 		VALUE_SUPPLEMENTARY, /* a string or a DIE in another file */
 	} class;
 	uint64_t number;
-	uint32_t addend; /* to the address that an index gives */
+	uint32_t addend; /* added to the address that an index gives */
 	struct span bytes;
 };
 
@@ -84,17 +84,7 @@ struct line_row {
 	uint32_t file, line, column, discriminator;
 };
 
-/* dwarf-unit.c */
-
-/*
- * Tables are found by offset, so a crafted file can have the same bytes decoded over and over.
- * Such work is charged to a budget in proportion to the file's size.
- */
-bool dwarf_spend(struct dwarf *dwarf, const struct cursor *place, uint64_t bytes);
-
-/* Claims a length and that many bytes. The length's form gives the size of offsets. */
-struct cursor dwarf_contribution(struct cursor *c, uint8_t *offset_size);
-bool encoding_check(struct encoding encoding, const struct cursor *place);
+/* dwarf-unit.c. Units and DIEs contain each other, so this and dwarf-die.c call each other. */
 struct unit *unit_at(const struct dwarf *dwarf, uint64_t offset);
 bool unit_load(struct unit *unit);
 bool unit_walk(struct unit *unit, die_visitor *visit, void *context);
@@ -109,6 +99,20 @@ bool value_address(const struct unit *unit, struct value value, uint64_t *addres
 bool value_string(const struct unit *unit, struct value value, struct span *string);
 uint64_t table_entry(struct cursor section, uint64_t base, uint64_t index, unsigned size);
 uint64_t unit_address(const struct unit *unit, uint64_t index);
+
+/*
+ * Charges the decoding of some bytes to a budget in proportion to the file's size, and fails when
+ * that is spent. Tables are found by offset, so a crafted file could otherwise have the same bytes
+ * decoded over and over.
+ */
+bool dwarf_spend(struct dwarf *dwarf, const struct cursor *place, uint64_t bytes);
+
+/*
+ * Reads a length, and returns a cursor over that many bytes. Sets offset_size to 4 or 8, according
+ * to the form of the length.
+ */
+struct cursor dwarf_contribution(struct cursor *c, uint8_t *offset_size);
+bool encoding_check(struct encoding encoding, const struct cursor *place);
 
 /* dwarf-die.c */
 bool die_at(struct unit *unit, uint64_t offset, struct die *die);

@@ -46,7 +46,10 @@ add_from_base(struct range_list *list, uint64_t start, uint64_t end)
 		range_map_add(list->map, list->base + start, list->base + end, list->item);
 }
 
-/* These two read an entry, before and since DWARF 5, and say whether more follow. */
+/*
+ * read_pair reads an entry from before DWARF 5, and read_entry a later one. Both return whether
+ * more follow.
+ */
 static bool
 read_pair(struct range_list *list)
 {
@@ -163,7 +166,10 @@ read_arange_set(struct dwarf *dwarf, struct cursor *section)
 	}
 }
 
-/* .debug_aranges may be absent, or know only the units of one compiler. */
+/*
+ * Maps addresses to units. .debug_aranges may be absent or cover only one compiler's units, so the
+ * other units are asked for their own ranges.
+ */
 static void
 map_code(struct dwarf *dwarf)
 {

@@ -5,37 +5,8 @@
 
 enum unit_type { DW_UT_type = 2, DW_UT_skeleton = 4, DW_UT_split_compile, DW_UT_split_type };
 
-/* Real files spend less than one for each of their bytes. */
+/* Real files spend less than one unit of the budget for each of their bytes. */
 enum { BUDGET_PER_BYTE = 8 };
-
-bool
-dwarf_spend(struct dwarf *dwarf, const struct cursor *place, uint64_t bytes)
-{
-	if (bytes > dwarf->budget)
-		return cur_fail(place, "expected separate tables, found the same bytes in many");
-	dwarf->budget -= bytes;
-	return cur_ok(place);
-}
-
-struct cursor
-dwarf_contribution(struct cursor *c, uint8_t *offset_size)
-{
-	uint32_t length = cur_u32(c);
-
-	*offset_size = length == UINT32_MAX ? 8 : 4;
-	return cur_section(c, length == UINT32_MAX ? cur_u64(c) : length, c->section);
-}
-
-bool
-encoding_check(struct encoding encoding, const struct cursor *place)
-{
-	if (encoding.version < 2 || encoding.version > 5)
-		return cur_fail(place, "expected DWARF version 2 to 5, found %u", encoding.version);
-	if (encoding.address_size < 1 || encoding.address_size > 8)
-		return cur_fail(place, "expected addresses of 1 to 8 bytes, found %u",
-				encoding.address_size);
-	return cur_ok(place);
-}
 
 static void
 read_unit_header(struct unit *unit, struct cursor *info)
@@ -163,7 +134,7 @@ unit_at(const struct dwarf *dwarf, uint64_t offset)
 	return NULL;
 }
 
-/* False for an empty unit too. */
+/* Decodes a unit's root DIE on first use. Returns false on failure, and for an empty unit. */
 bool
 unit_load(struct unit *unit)
 {

@@ -58,21 +58,21 @@ struct source_file {
 	struct span directory, name;
 };
 
-/* Returns NULL on failure; a file without debug information is one. elf and error are kept. */
+/* Returns NULL on failure, or if there is no debug information. elf and error must outlive it. */
 struct dwarf *dwarf_open(const struct elf *elf, struct error *error);
 void dwarf_close(struct dwarf *dwarf);
 
-/* Whether dwarf_open would find anything, or a separate debug file is needed. */
+/* Returns whether the file has debug information. If not, a separate debug file is needed. */
 bool dwarf_is_present(const struct elf *elf);
 
-/* Returns false to end the walk, which then returns false, as it does after a failure. */
+/* A visitor returns false to end the walk. The walk then returns false, as after a failure. */
 typedef bool die_visitor(void *context, const struct die *die);
 
-/* These visit, parents first and in file order, all DIEs, or all those below one. */
+/* These visit all DIEs, or all those below one, in file order, which puts parents first. */
 bool dwarf_walk(struct dwarf *dwarf, die_visitor *visit, void *context);
 bool die_walk_below(const struct die *die, die_visitor *visit, void *context);
 
-/* Each is false, and leaves the result alone, unless the DIE has the attribute in such a form. */
+/* These read an attribute. They return false if the DIE lacks it, or has it in another form. */
 bool die_number(const struct die *die, enum dwarf_attribute name, uint64_t *number);
 bool die_address(const struct die *die, enum dwarf_attribute name, uint64_t *address);
 bool die_string(const struct die *die, enum dwarf_attribute name, struct span *string);
@@ -80,12 +80,12 @@ bool die_string(const struct die *die, enum dwarf_attribute name, struct span *s
 /* The address of a static variable, from DW_OP_addr or DW_OP_addrx. */
 bool die_static_address(const struct die *die, uint64_t *address);
 
-/* These look through abstract origins and specifications, and give empty or 0 if unknown. */
+/* These also look in abstract origins and specifications. They return "" or 0 if unknown. */
 struct span die_function_name(const struct die *die); /* the linkage name, else the name */
 uint32_t die_declared_line(const struct die *die);
 struct source_file die_declared_file(const struct die *die);
 
-/* Appends the joined parts. Clear the root first for the path that the compiler was given. */
+/* Appends the file's whole path. To get the path that the compiler was given, clear root first. */
 void source_file_path(struct buf *path, struct source_file file);
 
 #endif

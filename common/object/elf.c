@@ -1,3 +1,4 @@
+/* Reads the headers, sections and build id of an ELF file. */
 #include "object/elf.h"
 
 #include <inttypes.h>
@@ -181,7 +182,10 @@ note_field(struct cursor *c, uint32_t size, size_t alignment)
 	return field;
 }
 
-/* Notes that overlap could take quadratic time, so no more bytes are read than the file has. */
+/*
+ * Looks for the build id among some notes. Overlapping notes could take quadratic time, so budget
+ * limits the bytes read in all to the size of the file.
+ */
 static void
 scan_notes(struct elf *elf, struct cursor c, uint64_t alignment, size_t *budget)
 {
@@ -197,7 +201,10 @@ scan_notes(struct elf *elf, struct cursor c, uint64_t alignment, size_t *budget)
 	}
 }
 
-/* Sections come first: in a separate debug file, the segments may point at nothing. */
+/*
+ * Finds the build id. Segments are used only if there are no sections, because those of a separate
+ * debug file may point at nothing.
+ */
 static bool
 find_build_id(struct elf *elf, struct error *error)
 {
@@ -282,7 +289,7 @@ elf_find_section(const struct elf *elf, const char *name)
 	return NULL;
 }
 
-/* These two read what precedes the zlib stream, and return the inflated size. */
+/* This and read_zdebug_header read what precedes the zlib stream, and return the inflated size. */
 static uint64_t
 read_compression_header(struct cursor *c, unsigned word_size)
 {

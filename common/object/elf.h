@@ -33,7 +33,10 @@ struct elf {
 	size_t segment_count, section_count;
 };
 
-/* Refuses Mach-O and COFF by name. After a failure there is nothing to close. */
+/*
+ * Reads the headers. The error for a Mach-O or COFF file says which it is. After a failure there is
+ * nothing to close.
+ */
 bool elf_open(struct elf *elf, struct span file, struct error *error);
 void elf_close(struct elf *elf);
 

@@ -1,3 +1,4 @@
+/* Turns overlapping ranges of addresses into sorted, disjoint ones, and searches those. */
 #include "object/range-map.h"
 
 #include "base/sort.h"

@@ -1,8 +1,9 @@
+/* Finds the functions, inlined or not, whose code covers an address. */
 #include "object/symbolize.h"
 
 #include "object/dwarf-private.h"
 
-struct description {
+struct scope_description {
 	struct span function;
 	uint32_t start_line;
 	struct source_frame call; /* the place in the caller */
@@ -11,8 +12,9 @@ struct description {
 /* A function's code, or an inlined copy of it. */
 struct scope {
 	struct die die;
-	struct scope *caller;		       /* NULL unless inlined */
-	const struct description *description; /* made on first use: most are never asked about */
+	struct scope *caller; /* NULL unless inlined */
+	const struct scope_description
+	    *description; /* made on first use: most are never asked about */
 };
 
 /* The scopes around the DIE being visited, outermost first. */
@@ -85,7 +87,7 @@ number_or_zero(const struct die *die, enum dwarf_attribute name)
 	return (uint32_t)number;
 }
 
-static const struct description *
+static const struct scope_description *
 describe_scope(struct scope *scope)
 {
 	const struct die *die = &scope->die;
@@ -93,7 +95,7 @@ describe_scope(struct scope *scope)
 	if (scope->description)
 		return scope->description;
 
-	struct description *d = arena_array(&die->unit->dwarf->arena, 1, sizeof *d);
+	struct scope_description *d = arena_array(&die->unit->dwarf->arena, 1, sizeof *d);
 
 	d->function = die_function_name(die);
 	d->start_line = die_declared_line(die);
@@ -126,7 +128,7 @@ symbolize(struct dwarf *dwarf, uint64_t address, struct inline_stack *stack)
 	if (row && !scope)
 		*ARRAY_PUSH(stack->frames) = frame;
 	for (; scope; scope = scope->caller) {
-		const struct description *description = describe_scope(scope);
+		const struct scope_description *description = describe_scope(scope);
 
 		frame.function = description->function;
 		frame.start_line = description->start_line;

@@ -1,11 +1,11 @@
-/* From an address in the code to the source, through inlined calls. */
+/* Turns an address in a program into source locations, one for each inlined call. */
 #ifndef OBJECT_SYMBOLIZE_H
 #define OBJECT_SYMBOLIZE_H
 
 #include "base/alloc.h"
 #include "object/dwarf.h"
 
-/* What is unknown is empty or 0. */
+/* One source location. A member that is unknown is empty or 0. */
 struct source_frame {
 	struct span function; /* the linkage name, else the name */
 	struct source_file file;
@@ -13,7 +13,7 @@ struct source_frame {
 	uint32_t start_line; /* where the function is declared */
 };
 
-/* Innermost first. It starts zeroed and can be reused; its owner frees frames.items. */
+/* Frames, innermost first. Start with it zeroed, reuse it freely, and free frames.items. */
 struct inline_stack {
 	ARRAY(struct source_frame) frames;
 };
