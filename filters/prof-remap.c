@@ -9,14 +9,17 @@ struct renaming {
 };
 
 struct remap {
-	struct map by_name, by_id; /* of renamings */
-	struct map spellings;	   /* of names, by their MD5 */
+	struct map by_name, by_id; /* the renamings, by old name and by its MD5 */
+	struct map spellings;	   /* the names from --names, by their MD5 */
 	bool to_md5, first;
 	const struct record *record;
 	struct arena lasting, line;
 };
 
-/* Names in these files are raw, but for the stream's way of writing an MD5. */
+/*
+ * Copies a name from a --map or --names file into the stream's spelling. Those files hold unescaped
+ * names, except that an MD5 is written as in the stream.
+ */
 static bool
 keep_name(struct remap *r, struct span word, struct span *name, struct error *error)
 {
@@ -38,7 +41,7 @@ add_renaming(void *context, struct span line, struct error *error)
 			       SPAN_BRIEF(line));
 	if (!keep_name(r, from, &renaming->from, error) || !keep_name(r, to, &renaming->to, error))
 		return false;
-	/* Of two lines for one name, the first stands. */
+	/* If two lines rename one name, the first wins. */
 	if (!map_get_id(&r->by_id, name_id(renaming->from))) {
 		map_put_text(&r->by_name, renaming);
 		map_put_id(&r->by_id, name_id(renaming->from), renaming);
@@ -77,7 +80,7 @@ rename_one(void *context, struct span name, enum name_role role)
 
 		name = renaming ? renaming->to : name;
 	}
-	/* A symbol list stays in the clear, as it does in a file of MD5s. */
+	/* --md5 leaves a symbol list's names alone, as an extbinary file of MD5s does. */
 	return r->to_md5 && r->record->type.kind != KIND_SYMBOL
 		   ? name_of_id(&r->line, name_id(name))
 		   : name;
@@ -99,10 +102,12 @@ main(int argc, char *argv[])
 	struct remap r = {0};
 	string_list maps = {0}, names = {0};
 	const struct option options[] = {
-	    OPT_LIST('r', "map", "FILE", &maps, "rename by the OLD NEW on each line of FILE"),
-	    OPT_LIST(0, "names", "FILE", &names, "spell MD5s by the name on each line of FILE"),
+	    OPT_LIST('r', "map", "FILE", &maps,
+		     "rename functions by the \"OLD NEW\" lines of FILE"),
+	    OPT_LIST(0, "names", "FILE", &names, "turn MD5s back into the names listed in FILE"),
 	    OPT_FLAG(0, "md5", &r.to_md5, "replace every name by its MD5"),
-	    OPT_FLAG(0, "first", &r.first, "as LLVM: leave value profiles and traces as they are"),
+	    OPT_FLAG(0, "first", &r.first,
+		     "as LLVM does, rename nothing in value profiles and traces"),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};

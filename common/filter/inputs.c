@@ -1,3 +1,4 @@
+/* Expands operands, directories, weights and list files into a list of input files. */
 #include "filter/inputs.h"
 
 #include <dirent.h>
@@ -10,14 +11,17 @@
 #include "base/sort.h"
 #include "io/tempfile.h"
 
-/* Falling, since the walk takes them from the end. */
+/* Sorts paths in reverse order, because add_tree takes them from the end of the list. */
 static int
 compare_paths(const void *a, const void *b)
 {
 	return strcmp(*(const char *const *)b, *(const char *const *)a);
 }
 
-/* Appends the paths in a directory, which is closed again before any of them is opened. */
+/*
+ * Appends the paths in a directory to pending. The directory is closed before any of them is
+ * opened, so a deep tree needs only one descriptor.
+ */
 static bool
 list_directory(struct inputs *inputs, const char *path, string_list *pending, struct error *error)
 {
@@ -49,7 +53,10 @@ list_directory(struct inputs *inputs, const char *path, string_list *pending, st
 	return ok;
 }
 
-/* Links may lead in a circle, or to one directory twice. */
+/*
+ * Whether a directory is being visited for the first time. Symbolic links may form a loop, or lead
+ * to one directory twice.
+ */
 static bool
 is_first_visit(struct inputs *inputs, struct map *visited, const struct stat *status)
 {
@@ -63,7 +70,9 @@ is_first_visit(struct inputs *inputs, struct map *visited, const struct stat *st
 	return true;
 }
 
-/* The file that the result will replace. The name "-" stands for standard output. */
+/*
+ * Gets the status of the output, and returns whether it is a regular file. "-" is standard output.
+ */
 static bool
 find_output(const struct inputs *inputs, struct stat *status)
 {
@@ -145,7 +154,9 @@ parse_weight(struct span text, uint64_t *weight, struct error *error)
 		    SPAN_BRIEF(text));
 }
 
-/* A comma that no number precedes is part of the path. */
+/*
+ * Adds a [WEIGHT,]PATH line of a list. A comma is part of the path unless a number comes before it.
+ */
 static bool
 add_listed(void *context, struct span line, struct error *error)
 {

@@ -10,17 +10,19 @@
 struct input {
 	const char *path;
 	uint64_t weight;
-	bool is_file; /* so it can be read twice, and out of turn */
+	bool is_file; /* a regular file, which can be read twice and in any order */
 };
 
-/* Starts zeroed. */
+/*
+ * The inputs of a command. Start with a zeroed struct, and let the options fill the first members.
+ */
 struct inputs {
 	string_list weights; /* each "WEIGHT", for the operands, or "WEIGHT,PATH" */
 	string_list lists;   /* files of "[WEIGHT,]PATH" lines */
 	string_list
 	    includes; /* shell patterns; if there are any, they pick the files of a directory */
-	bool keeps_missing; /* a path that is not there is no error, and fails when it is opened */
-	const char *output; /* where the result goes; a directory that holds it draws a warning */
+	bool keeps_missing; /* keep missing paths, so that they fail only when opened */
+	const char *output; /* the output's path, to warn if an input directory contains it */
 	struct list_pause on_pause; /* for a caller that reads the files as their names arrive */
 
 	ARRAY(struct input) files;
@@ -29,7 +31,7 @@ struct inputs {
 
 #define OPTION_LISTS(inputs)                             \
 	OPT_LIST('f', "files", "LIST", &(inputs)->lists, \
-		 "read the [WEIGHT,]PATH on each line of LIST")
+		 "read the inputs named in LIST, one [WEIGHT,]PATH to a line")
 
 /*
  * Fills files from the operands, then the weights, then the lists; with none of them, from
@@ -41,7 +43,7 @@ bool inputs_gather(struct inputs *inputs, struct operands operands, struct error
 bool inputs_add_directory(struct inputs *inputs, const char *root, uint64_t weight,
 			  struct error *error);
 
-/* A whole number above 0. */
+/* Parses the weight of an input, which must be a whole number above 0. */
 bool parse_weight(struct span text, uint64_t *weight, struct error *error);
 
 void inputs_free(struct inputs *inputs);

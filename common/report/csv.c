@@ -1,4 +1,4 @@
-/* A row for each record, for spreadsheets and databases. Quoting is RFC 4180's. */
+/* prof-fmt -t csv: a row for each record, quoted as in RFC 4180, for spreadsheets and databases. */
 #include "coverage/function-record.h"
 #include "formats/shared/format.h"
 #include "report/labels.h"
@@ -12,7 +12,9 @@ struct sheet {
 	struct error *error;
 };
 
-/* A spreadsheet would take some cells for formulas; an apostrophe makes them text. */
+/*
+ * Appends a quoted cell. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+ */
 static void
 put_text(struct buf *out, struct span text)
 {
@@ -31,7 +33,7 @@ put_number(struct buf *out, uint64_t number)
 	buf_decimal(out, number);
 }
 
-/* As LLVM writes a context: "main:3 @ foo:2.1 @ bar". */
+/* Appends a record's call stack as LLVM writes a context: "main:3 @ foo:2.1 @ bar". */
 static void
 put_stack(struct sheet *sheet, const struct record *record)
 {

@@ -1,6 +1,6 @@
 /*
- * Counters, heap data or coverage as an array with an object for each line of its stream.
- * The schema drives it, so it holds all that the stream does, under the same tags.
+ * prof-fmt -t json for instrumentation and heap profiles: an array with an object for each record.
+ * The code follows the stream's schema, so the objects hold every field, under the same tags.
  */
 #include <inttypes.h>
 
@@ -14,7 +14,7 @@ struct json {
 	struct labels labels;
 };
 
-/* Before a member or an element, unless it is the first. */
+/* Appends the comma before a member or an element, unless it is the first. */
 static void
 separate(struct buf *out)
 {
@@ -22,7 +22,7 @@ separate(struct buf *out)
 		buf_putc(out, ',');
 }
 
-/* The text holds no control character. */
+/* Appends a JSON string. The text must be free of control characters, as labels are. */
 static void
 put_string(struct buf *out, struct span text)
 {
@@ -99,7 +99,7 @@ put_key(struct json *json, const struct record *record)
 	switch (schema_of(record->type)->key) {
 	case TEXT_NONE:
 		break;
-	case TEXT_HASH: /* as a string, since many readers round a number of 64 bits */
+	case TEXT_HASH: /* a string, since many JSON readers round 64-bit numbers */
 		buf_puts(json->out, ",\"hash\":\"h");
 		buf_hex16(json->out, record->hash);
 		buf_putc(json->out, '"');
@@ -119,7 +119,11 @@ put_key(struct json *json, const struct record *record)
 	case TEXT_TYPE:
 		buf_printf(json->out, ",\"key\":\"%s\"", type_name(record->described).text);
 		break;
-	default:
+	case TEXT_NAME:
+	case TEXT_HASHES:
+	case TEXT_SIZE:
+	case TEXT_HEX:
+	case TEXT_WORD:
 		put_member(json->out, SPAN("key"));
 		put_text(json, schema_of(record->type)->key, record->key);
 	}
@@ -170,7 +174,7 @@ put_value(struct json *json, const struct field *field)
 		put_text(json, schema->text, field->text);
 }
 
-/* A tag that can occur more than once has an array, however often it does. */
+/* Appends a record's fields. A tag that may repeat is always an array, even if it occurs once. */
 static void
 put_fields(struct json *json, const struct field *field, const struct field *end)
 {
@@ -213,7 +217,7 @@ put_counts(struct buf *out, const struct record *record)
 	buf_putc(out, ']');
 }
 
-/* The counts once more, under LLVM's names. */
+/* Appends the statistics of a heap record again, each under the name that LLVM gives it. */
 static void
 put_block(struct buf *out, const struct record *record)
 {

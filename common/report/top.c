@@ -1,4 +1,7 @@
-/* The hottest functions, wherever they were inlined or called from. */
+/*
+ * prof-fmt -t top: the hottest functions, each summed over all places where it was inlined or
+ * called.
+ */
 #include "base/sort.h"
 #include "formats/shared/format.h"
 #include "report/listing.h"
@@ -7,10 +10,13 @@
 struct function {
 	const struct label *label;
 	uint64_t own, total;
-	size_t open; /* how often it is on the present stack */
+	size_t open; /* how many times it is on the current stack */
 };
 
-/* A recursive function's total counts only its outermost call. */
+/*
+ * Sums the calls of each function. The total of a recursive function counts only its outermost
+ * call.
+ */
 static struct function *
 sum_functions(const struct stacks *stacks)
 {

@@ -9,14 +9,17 @@
 #include "io/progress.h"
 #include "registry/registry.h"
 
-/* Only a bad file is known to be of no use. */
+/*
+ * BAD means damaged. MIXED means sound, but unlike the other files. UNREAD means that the file
+ * could not be judged. Only a BAD file is known to be safe to delete.
+ */
 enum verdict { OK, BAD, MIXED, UNREAD };
 
 static const char *const verdict_words[] = {"ok", "bad", "mixed", "unread"};
 
 struct result {
 	const char *path, *reason;
-	bool is_file;	 /* as against a pipe or a device, which rm must not be given */
+	bool is_file;	 /* a regular file; pipes and devices are never listed for rm */
 	bool is_foreign; /* nothing shows that it was meant as a profile */
 	enum verdict verdict;
 	const struct format *format;
@@ -37,7 +40,7 @@ struct check {
 struct inspection {
 	struct result *result;
 	bool has_function;
-	struct error error; /* of the records, as against that of the reader */
+	struct error error; /* a fault found in the records, rather than by the reader */
 };
 
 static void
@@ -86,9 +89,9 @@ check_file(struct check *check, struct result *result)
 	}
 }
 
-/* One way in which sound files may not belong in one merge. */
+/* A property, such as the raw version, on which sound files must agree to belong in one merge. */
 struct trait {
-	bool (*is_in)(const struct result *r);
+	bool (*applies_to)(const struct result *r);
 	bool (*agree)(const struct result *a, const struct result *b, struct error *why_not);
 };
 
@@ -124,7 +127,9 @@ versions_agree(const struct result *a, const struct result *b, struct error *why
 		    a->version, b->version);
 }
 
-/* Boyer and Moore's vote: if most files that have the trait agree, it finds one of them. */
+/*
+ * Returns a file of the majority, if most files agree on the trait. This is Boyer and Moore's vote.
+ */
 static const struct result *
 find_typical(const struct check *check, struct trait trait)
 {
@@ -134,7 +139,7 @@ find_typical(const struct check *check, struct trait trait)
 	for (const struct result *r = check->results; r < check->results + check->count; r++) {
 		struct error ignored = {0};
 
-		if (!trait.is_in(r))
+		if (!trait.applies_to(r))
 			continue;
 		if (lead && !trait.agree(typical, r, &ignored))
 			lead--;
@@ -145,14 +150,14 @@ find_typical(const struct check *check, struct trait trait)
 }
 
 static void
-mark_strays(struct check *check, struct trait trait)
+mark_mixed(struct check *check, struct trait trait)
 {
 	const struct result *typical = find_typical(check, trait);
 
 	for (struct result *r = check->results; typical && r < check->results + check->count; r++) {
 		struct error error = {0};
 
-		if (!trait.is_in(r) || trait.agree(typical, r, &error))
+		if (!trait.applies_to(r) || trait.agree(typical, r, &error))
 			continue;
 		error_prefix(&error, "unlike %s", typical->path);
 		r->verdict = MIXED;
@@ -167,18 +172,18 @@ check_all(struct check *check)
 
 	check->count = check->inputs.files.len;
 	check->results = arena_array(&check->inputs.arena, check->count, sizeof *check->results);
-	progress_start(); /* even for a terminal, since nothing is written until the end */
+	progress_start(); /* on a terminal too, since nothing is written until the end */
 	progress_expect_files(check->count);
 	for (size_t i = 0; i < check->count; i++) {
 		check->results[i] = (struct result){files[i].path, .is_file = files[i].is_file};
 		check_file(check, &check->results[i]);
 		progress_count_file();
 	}
-	mark_strays(check, (struct trait){has_type, types_agree});
-	mark_strays(check, (struct trait){has_raw_version, versions_agree});
+	mark_mixed(check, (struct trait){has_type, types_agree});
+	mark_mixed(check, (struct trait){has_raw_version, versions_agree});
 }
 
-/* Control bytes become octal. In a path, blanks and quotes get the backslash that xargs wants. */
+/* Appends text with control bytes in octal, and a backslash before each character of quoted. */
 static void
 put_escaped(struct buf *out, const char *text, const char *quoted)
 {
@@ -190,7 +195,7 @@ put_escaped(struct buf *out, const char *text, const char *quoted)
 	}
 }
 
-/* So that xargs gives a command exactly this path, and not as an option. */
+/* Appends a path, escaped so that xargs passes it on exactly, and not as an option. */
 static void
 put_operand(struct buf *out, const char *path, bool with_nul)
 {
@@ -217,7 +222,7 @@ put_result(struct buf *out, const struct result *r)
 	buf_putc(out, '\n');
 }
 
-/* Returns whether every file is ok. */
+/* Appends the report, or the list of bad files. Returns whether every file is ok. */
 static bool
 put_results(struct buf *out, const struct check *check)
 {
@@ -248,9 +253,10 @@ main(int argc, char *argv[])
 	const struct option options[] = {
 	    OPTION_LISTS(&check.inputs),
 	    OPT_FLAG('l', "list-bad", &check.only_bad, "only list the paths of the bad files"),
-	    OPT_FLAG('0', "null", &check.with_nul, "the same, unescaped and each ended by a NUL"),
+	    OPT_FLAG('0', "null", &check.with_nul,
+		     "only list the bad files, each ended by a NUL, for xargs -0"),
 	    OPT_FLAG('p', "profiles-only", &check.profiles_only,
-		     "a file that may be no profile is unread, not bad"),
+		     "call a file unread, not bad, if it may never have been a profile"),
 	    BINARY_OPTIONS(&check.reading.heap),
 	    OPTION_OUTPUT(&filter),
 	    OPT_END,

@@ -1,3 +1,7 @@
+/*
+ * prof-diff --subtract, --intersect and --only: pairs each record of A with its counterpart in B,
+ * and combines their counts.
+ */
 #include "sets.h"
 
 #include "profile/scale.h"
@@ -5,8 +9,8 @@
 
 struct combiner {
 	enum set_operation operation;
-	struct map index; /* of B's records, each a struct weighed */
-	struct map names; /* of B's functions, each a struct record, which starts with its name */
+	struct map index; /* B's records, each a struct weighed */
+	struct map names; /* one struct record for each function of B, keyed by its name */
 	struct recurring stale;
 	struct arena arena;
 	struct merge result;
@@ -21,9 +25,12 @@ apply(enum set_operation operation, uint64_t a, uint64_t b)
 	return operation == SET_INTERSECT ? MIN(a, b) : b ? 0 : a;
 }
 
-/* No two runs give the same block of heap statistics, so as sets they go by stack alone. */
+/*
+ * Whether a record is matched by its call stack alone. --intersect and --only do that for heap
+ * records, because no two runs give exactly the same statistics.
+ */
 static bool
-goes_by_stack(const struct combiner *c, const struct record *record)
+is_matched_by_stack(const struct combiner *c, const struct record *record)
 {
 	return record->type.kind == KIND_HEAP && c->operation != SET_SUBTRACT;
 }
@@ -33,7 +40,7 @@ hash_of(const struct combiner *c, const struct record *record)
 {
 	uint64_t hash = hash_span(hash_span(record->hash, record->name), record->key);
 
-	return goes_by_stack(c, record) ? hash : shape_hash(hash, record);
+	return is_matched_by_stack(c, record) ? hash : shape_hash(hash, record);
 }
 
 static const struct weighed *
@@ -46,13 +53,13 @@ counterpart(const struct combiner *c, const struct record *a)
 
 		if (a->type.kind == b->type.kind && a->hash == b->hash &&
 		    span_equal(a->name, b->name) && span_equal(a->key, b->key) &&
-		    (goes_by_stack(c, a) || same_shape(a, b)))
+		    (is_matched_by_stack(c, a) || same_shape(a, b)))
 			return other;
 	}
 	return NULL;
 }
 
-/* Each bit is a count of 0 or 1. */
+/* Combines two MC/DC bitmaps, in hex. Each bit is treated as a count of 0 or 1. */
 static struct span
 combine_bitmaps(struct combiner *c, struct span a, struct span b)
 {
@@ -67,7 +74,7 @@ combine_bitmaps(struct combiner *c, struct span a, struct span b)
 	return (struct span){digits, a.len};
 }
 
-/* The order of a normalised record's fields that add. */
+/* Compares two fields in the order that record_normalize sorts value targets in. */
 static int
 compare_targets(const struct field *a, const struct field *b)
 {
@@ -106,7 +113,10 @@ combine_fields(struct combiner *c, struct record *a, const struct record *b)
 	a->nfields = kept;
 }
 
-/* A line whose count falls to 0 stays, as known to be cold. */
+/*
+ * Combines the lines of two frames. A line whose count falls to 0 is kept, since it tells the
+ * compiler that the line is cold.
+ */
 static void
 combine_lines(const struct combiner *c, struct record *a, const struct record *b)
 {
@@ -127,7 +137,11 @@ combine_lines(const struct combiner *c, struct record *a, const struct record *b
 	a->ncounts = kept;
 }
 
-/* A total is data, not the sum of the lines. Where lines outlast it, it shrinks as they did. */
+/*
+ * Combines two sampled frames. A frame's total is stored, and need not be the sum of its lines. If
+ * the total would fall to 0 while some lines keep samples, it is scaled down as the lines were
+ * instead.
+ */
 static void
 combine_frames(const struct combiner *c, struct weighed *a, const struct weighed *b)
 {
@@ -139,20 +153,26 @@ combine_frames(const struct combiner *c, struct weighed *a, const struct weighed
 		     : scale_nearest(a->own, (struct ratio){record_weight(a->record), lines});
 }
 
-/* For traces and heap blocks. Returns whether any are left. */
+/*
+ * Combines traces or heap records, which carry a count of how often they occurred. Returns whether
+ * any occurrences remain.
+ */
 static bool
 combine_multiples(struct combiner *c, struct record *a, const struct record *b)
 {
 	const uint64_t times = record_value(a, TAG_TIMES);
 
-	if (goes_by_stack(c, a))
+	if (is_matched_by_stack(c, a))
 		return c->operation == SET_INTERSECT;
 	combine_fields(c, a, b);
 	a->heat = scale_nearest(a->heat, (struct ratio){record_value(a, TAG_TIMES), MAX(times, 1)});
 	return record_value(a, TAG_TIMES) > 0;
 }
 
-/* Whether B has a function, unmatched, in another version. An inlined copy need not be in B. */
+/*
+ * Whether B has another version of a function that found no counterpart. Inlined copies are not
+ * judged, since B may simply not have inlined them.
+ */
 static bool
 is_stale(const struct combiner *c, const struct record *record)
 {
@@ -197,7 +217,10 @@ combine_record(struct combiner *c, struct weighed *a)
 	return true;
 }
 
-/* Backwards, so that a frame has its inlinees' new totals by the time that it is reached. */
+/*
+ * Combines each record of A. It goes backwards, so that a frame's inlinees have their new totals
+ * before the frame needs them.
+ */
 static void
 combine_lists(struct combiner *c, weighed_list list)
 {
@@ -224,13 +247,15 @@ is_trace(const struct record *record)
 	return record_is_fact(record) && record_field(record, TAG_TIMES);
 }
 
-/* Traces are counted too, but have no weight. */
+/* Lists the records that set operations apply to: those with a weight, and temporal traces. */
 static weighed_list
 list_counted(const struct profile *profile, enum family family)
 {
 	weighed_list list = weigh_records(profile, family);
 
-	/* Only frames point into the list, so it may move. */
+	/*
+	 * Growing the list may move it. That is safe here, since only sampled frames point into it.
+	 */
 	for (size_t i = 0; family == FAMILY_INSTR && i < profile->records.len; i++)
 		if (is_trace(profile->records.items[i]))
 			*ARRAY_PUSH(list) = (struct weighed){.record = profile->records.items[i]};
@@ -258,8 +283,9 @@ combine_family(struct combiner *c, struct profile *a, struct profile *b, enum fa
 }
 
 /*
- * A stream keeps a frame's lines apart if their suffixes differ, but its counts are their sum.
- * Returns the profile itself, or that sum in spare, which starts zeroed.
+ * Records of one frame stay apart in a profile if their type suffixes differ, but set operations
+ * need their sum. Returns the profile itself if all suffixes agree. Otherwise it builds the sum in
+ * spare, which must be zeroed, and returns that.
  */
 static struct profile *
 with_one_type(struct profile *profile, struct profile *spare, struct error *error)

@@ -1,9 +1,13 @@
+/*
+ * prof-grep -v --deep: removes the matching functions from records, inline trees, targets and
+ * traces.
+ */
 #include "erase.h"
 
 #include "report/weights.h"
 
 static void
-put_without_targets(struct output *out, struct matcher *matcher, struct record *record)
+emit_without_targets(struct output *out, struct matcher *matcher, struct record *record)
 {
 	uint32_t kept = 0;
 
@@ -15,7 +19,7 @@ put_without_targets(struct output *out, struct matcher *matcher, struct record *
 }
 
 static void
-put_trace(struct output *out, struct matcher *matcher, struct record *trace)
+emit_trace(struct output *out, struct matcher *matcher, struct record *trace)
 {
 	struct buf names = {0};
 
@@ -32,59 +36,67 @@ put_trace(struct output *out, struct matcher *matcher, struct record *trace)
 	buf_free(&names);
 }
 
-/* For any record but a sampled frame. */
+/* Emits what remains of a record. Sampled frames go through emit_tree instead. */
 static void
-put_if_it_stays(struct output *out, struct matcher *matcher, struct record *record)
+emit_unless_matching(struct output *out, struct matcher *matcher, struct record *record)
 {
 	const enum text_form key = schema_of(record->type)->key;
 
 	if (key == TEXT_NAMES)
-		put_trace(out, matcher, record);
+		emit_trace(out, matcher, record);
 	else if (key == TEXT_NAME ? !matches_name(matcher, record->key)
 				  : !matches_path(matcher, record))
-		put_without_targets(out, matcher, record);
+		emit_without_targets(out, matcher, record);
 }
 
-/* A frame's total is in all its ancestors', so only the topmost that goes is subtracted. */
+/*
+ * Subtracts the removed frames from the totals of the frames that they are inlined into. A frame's
+ * total includes its inlinees', so the subtraction stops at an ancestor that is itself removed.
+ */
 static void
-subtract_gone(struct record *const *frames, const bool *goes, size_t count)
+subtract_removed(struct record *const *frames, const bool *is_removed, size_t count)
 {
 	const weighed_list tree = weigh_some(frames, count, FAMILY_SAMPLE);
 
 	for (size_t i = 0; i < count; i++)
 		for (const struct weighed *above = tree.items[i].inliner;
-		     goes[i] && above && !goes[above - tree.items]; above = above->inliner)
+		     is_removed[i] && above && !is_removed[above - tree.items];
+		     above = above->inliner)
 			above->record->heat = saturating_sub(above->record->heat, frames[i]->heat);
 	free(tree.items);
 }
 
-/* Takes the frames of one function. */
+/* Emits what remains of one function's frames. */
 static void
-put_tree(struct output *out, struct matcher *matcher, struct record *const *frames, size_t count)
+emit_tree(struct output *out, struct matcher *matcher, struct record *const *frames, size_t count)
 {
-	bool *goes = xmalloc_array(count, sizeof *goes), any_goes = false;
+	bool *is_removed = xmalloc_array(count, sizeof *is_removed), any_removed = false;
 
 	for (size_t i = 0; i < count; i++) {
-		goes[i] = matches_path(matcher, frames[i]);
-		any_goes = any_goes || goes[i];
+		is_removed[i] = matches_path(matcher, frames[i]);
+		any_removed = any_removed || is_removed[i];
 	}
-	if (any_goes)
-		subtract_gone(frames, goes, count);
+	if (any_removed)
+		subtract_removed(frames, is_removed, count);
 	for (size_t i = 0; i < count; i++)
-		if (!goes[i])
-			put_without_targets(out, matcher, frames[i]);
-	free(goes);
+		if (!is_removed[i])
+			emit_without_targets(out, matcher, frames[i]);
+	free(is_removed);
 }
 
 void
 erase_everywhere(struct filter *filter, struct matcher *matcher)
 {
-	struct profile samples; /* held, since a total may come before what must leave it */
+	/*
+	 * Sampled frames are held until the end, because a frame may come before an inlinee that
+	 * must be subtracted from its total.
+	 */
+	struct profile samples;
 
 	profile_init(&samples, SHAPES_ALL);
 	for (struct record *record; (record = filter_next(filter));) {
 		if (!record_has_samples(record) || record_is_coverage(record))
-			put_if_it_stays(&filter->out, matcher, record);
+			emit_unless_matching(&filter->out, matcher, record);
 		else if (!profile_add(&samples, record, &filter->error))
 			reader_blame(&filter->in);
 	}
@@ -96,7 +108,7 @@ erase_everywhere(struct filter *filter, struct matcher *matcher)
 		while (end < samples.records.len &&
 		       span_equal(frames[end]->name, frames[start]->name))
 			end++;
-		put_tree(&filter->out, matcher, frames + start, end - start);
+		emit_tree(&filter->out, matcher, frames + start, end - start);
 	}
 	profile_free(&samples);
 }

@@ -13,7 +13,10 @@ struct selection {
 	struct buf context;
 };
 
-/* An inlined frame goes by the context that it is inlined into. */
+/*
+ * Returns a record's context as LLVM prints it. For an inlined frame, that is the context of the
+ * function that it is inlined into.
+ */
 static struct span
 context_text(struct buf *text, const struct record *record)
 {
@@ -55,7 +58,10 @@ select_records(struct filter *filter, struct selection *s)
 	uint64_t functions = 0, dropped = 0;
 
 	for (const struct record *record; (record = filter_next(filter));) {
-		/* LLVM's filter does not reach heap data. */
+		/*
+		 * Records without counts always pass. With --first so do heap records, which LLVM
+		 * never filters.
+		 */
 		bool is_fact = schema_of(record->type)->counts == COUNTS_NONE ||
 			       (s->first && record->type.kind == KIND_HEAP);
 		bool is_kept = is_fact || matches(s, record) != s->invert;
@@ -102,16 +108,18 @@ main(int argc, char *argv[])
 	struct selection s = {0};
 	string_list patterns = {0}, files = {0};
 	const struct option options[] = {
-	    OPT_LIST('e', "regexp", "PATTERN", &patterns, "an extended regular expression"),
-	    OPT_LIST('f', "file", "FILE", &files, "a pattern on each line of FILE"),
+	    OPT_LIST('e', "regexp", "PATTERN", &patterns,
+		     "match the extended regular expression PATTERN"),
+	    OPT_LIST('f', "file", "FILE", &files, "read patterns from FILE, one to a line"),
 	    OPT_FLAG('F', "fixed-strings", &s.matcher.fixed, "patterns are plain text"),
 	    OPT_FLAG('x', "whole-name", &s.matcher.whole, "a pattern must match the whole name"),
 	    OPT_FLAG('i', "ignore-case", &s.matcher.ignore_case,
 		     "ignore the case of ASCII letters"),
 	    OPT_FLAG('v', "invert-match", &s.invert, "keep what does not match"),
 	    OPT_FLAG(0, "deep", &s.deep, "look at inlined copies, callers and call targets too"),
-	    OPT_FLAG(0, "first", &s.first,
-		     "as LLVM: match a context's whole text, and say how much went"),
+	    OPT_FLAG(
+		0, "first", &s.first,
+		"as llvm-profdata does, match a context's whole text and count what is dropped"),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};

@@ -1,3 +1,4 @@
+/* Matches names against prof-grep's patterns. Plain text is searched for without regexec. */
 #include "matcher.h"
 
 #include "codec/md5.h"
@@ -6,8 +7,9 @@
 
 #define SPECIAL ".[]()*+?{}|^$\\"
 
-enum { MOST_VERDICTS = 1 << 18 };
+enum { MAX_CACHED = 1 << 18 };
 
+/* Whether a name matched, cached for the next time that it appears. */
 struct verdict {
 	struct span name;
 	bool matches;
@@ -85,15 +87,18 @@ matches_text(struct matcher *m, struct span text)
 	return false;
 }
 
-/* regexec is slow, and an inline tree repeats its names on every line. */
+/*
+ * Matches a name through the cache: regexec is slow, and an inline tree repeats its names on every
+ * line.
+ */
 static bool
-remembered_verdict(struct matcher *m, struct span name)
+matches_cached(struct matcher *m, struct span name)
 {
 	struct verdict *verdict = map_get_text(&m->verdicts, name);
 
 	if (verdict)
 		return verdict->matches;
-	if (m->verdicts.len == MOST_VERDICTS) {
+	if (m->verdicts.len == MAX_CACHED) {
 		map_free(&m->verdicts);
 		arena_reset(&m->verdict_arena);
 	}
@@ -109,7 +114,7 @@ matches_name(struct matcher *m, struct span name)
 {
 	if (name_is_hashed(name))
 		return map_get_id(&m->ids, name_id(name));
-	return m->expressions.len ? remembered_verdict(m, name)
+	return m->expressions.len ? matches_cached(m, name)
 				  : matches_text(m, name_raw(&m->raw, name));
 }
 

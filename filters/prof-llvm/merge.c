@@ -58,16 +58,18 @@ add_selection(struct pipeline *pipeline, const char *pattern, bool invert)
 static const char *
 output_type(const struct merge_options *o)
 {
-	switch (o->encoding) {
+	switch ((enum llvm_encoding)o->encoding) {
 	case LLVM_TEXT:
 		return "text";
 	case LLVM_GCC:
 		return "gcc";
 	case LLVM_BINARY:
 		return "binary";
-	default:
-		return o->common.kind == LLVM_SAMPLE ? "extbinary" : "auto";
+	case LLVM_DEFAULT_ENCODING:
+	case LLVM_EXTBINARY:
+		break;
 	}
+	return o->common.kind == LLVM_SAMPLE ? "extbinary" : "auto";
 }
 
 static void

@@ -4,7 +4,10 @@
 #include "partition.h"
 #include "stream/name.h"
 
-/* A static function is FILE;SYMBOL. Linkers take the symbol, and skip the file as a comment. */
+/*
+ * Appends a symbol's line, or returns false if it cannot be written. A static function is named
+ * FILE;SYMBOL. The file goes on a comment line, which linkers skip.
+ */
 static bool
 put_symbol(struct buf *out, struct span raw)
 {
@@ -77,7 +80,8 @@ main(int argc, char *argv[])
 	const struct option options[] = {
 	    OPT_NUMBER(0, "test-traces", "N", &held_out, 0, UINT64_MAX,
 		       "keep the last N traces aside, and score the order on them"),
-	    OPT_FLAG(0, "first", &first, "as LLVM: ignore weights, and write its comments"),
+	    OPT_FLAG(0, "first", &first,
+		     "as LLVM does, ignore the weights of traces, and write LLVM's comments"),
 	    REPORT_OPTIONS(&filter),
 	    OPT_END,
 	};

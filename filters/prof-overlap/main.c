@@ -4,11 +4,11 @@
 #include "instr.h"
 #include "sample.h"
 
-/* The other filters call either family "pgo". */
+/* The values of --kind. "pgo" means either family, as it does in the other filters. */
 static const char *const kinds[] = {"auto", "instr", "sample", "pgo", NULL};
 static const enum family family_of_kind[] = {FAMILY_NONE, FAMILY_INSTR, FAMILY_SAMPLE, FAMILY_NONE};
 
-/* Must not move. */
+/* The state of a comparison. Do not copy or move it: its members point to each other. */
 struct comparison {
 	struct overlap_options options;
 	struct report report;
@@ -20,7 +20,10 @@ struct comparison {
 	struct error *error;
 };
 
-/* LLVM takes instrumented functions as they come, so they need not pass through a profile. */
+/*
+ * With --first, instrumented functions are scored in the order of the input, as in LLVM, so they
+ * are not summed in a profile first.
+ */
 static bool
 add_record(struct comparison *c, enum side side, struct record *record)
 {
@@ -46,7 +49,10 @@ read_side(struct comparison *c, enum side side)
 	return true;
 }
 
-/* The first profile that has records decides, unless an option did. */
+/*
+ * Checks that a profile has the family that is compared. Unless --kind chose that, the first
+ * profile with records does.
+ */
 static bool
 check_family(struct comparison *c, enum side side)
 {
@@ -66,7 +72,10 @@ check_family(struct comparison *c, enum side side)
 	return true;
 }
 
-/* Gives the figure that --fail-under tests, or sets the error. */
+/*
+ * Compares the profiles, and returns the figure that --fail-under tests. On failure it sets the
+ * error.
+ */
 static double
 compare(struct comparison *c)
 {
@@ -77,7 +86,7 @@ compare(struct comparison *c)
 		return 0;
 	if (c->family != FAMILY_SAMPLE)
 		return instr_finish(c->instr);
-	/* Streams can hold both families, and the details of the other are not wanted. */
+	/* A stream can hold both families. Discard any details of instrumented functions. */
 	c->report.text.len = 0;
 	return sample_overlap(&c->report, c->profiles, &c->options, c->error);
 }
@@ -110,7 +119,7 @@ run(struct comparison *c, struct filter *filter, char **paths)
 	return figure;
 }
 
-/* It tests the figure as the report rounds it, so that equal profiles reach 100. */
+/* Applies --fail-under to the figure as the report rounds it, so that equal profiles reach 100. */
 static int
 gate(double figure, double least_percent)
 {
@@ -130,21 +139,25 @@ main(int argc, char *argv[])
 	int type = 0, kind = 0;
 	const struct option options[] = {
 	    OPT_CHOICE('t', "type", "TYPE", &type, types, "the form of the report"),
-	    OPT_REAL(0, "fail-under", "PERCENT", &least, 100, "exit 1 if they are less alike"),
+	    OPT_REAL(0, "fail-under", "PERCENT", &least, 100,
+		     "exit 1 if the profiles are less than PERCENT alike"),
 	    OPT_CHOICE(0, "kind", "KIND", &kind, kinds, "the records to compare"),
 	    OPT_FLAG(0, "cs", &c.options.cs, "compare the context-sensitive IR records"),
 	    OPT_STRING(0, "function", "TEXT", &c.options.function,
-		       "detail the functions with TEXT in their names"),
+		       "report on each function with TEXT in its name"),
 	    OPT_NUMBER(0, "value-cutoff", "N", &c.options.value_cutoff, 0, UINT64_MAX,
-		       "detail those with a test count of N or more"),
+		       "report on each function with a test count of N or more"),
 	    OPT_NUMBER(0, "similarity-cutoff", "PPM", &c.options.similarity_cutoff, 0, UINT64_MAX,
-		       "detail the sampled ones less alike than PPM millionths"),
+		       "report on each sampled function whose similarity is under PPM millionths"),
 	    THRESHOLD_OPTIONS("hot", &c.options.hot),
 	    OPT_FLAG(0, "context-summary", &c.options.context_summary,
-		     "summarise each context apart"),
-	    OPT_STRING(0, "base-label", "TEXT", &c.report.labels[BASE], "call the base TEXT"),
-	    OPT_STRING(0, "test-label", "TEXT", &c.report.labels[TEST], "call the test TEXT"),
-	    OPT_FLAG(0, "first", &c.options.first, "count just as LLVM does"),
+		     "count each context apart when finding the hot count"),
+	    OPT_STRING(0, "base-label", "TEXT", &c.report.labels[BASE],
+		       "name the base profile TEXT in the report"),
+	    OPT_STRING(0, "test-label", "TEXT", &c.report.labels[TEST],
+		       "name the test profile TEXT in the report"),
+	    OPT_FLAG(0, "first", &c.options.first,
+		     "compute every figure exactly as llvm-profdata does"),
 	    REPORT_OPTIONS(&filter),
 	    OPT_END,
 	};

@@ -1,9 +1,9 @@
-/* prof-supplement - warm the instrumented functions that a sample profile finds are not cold */
+/* prof-supplement - raise the counts of cold instrumented functions that samples show to be warm */
 #include "filter/filter.h"
 #include "samples/records.h"
 #include "warm.h"
 
-/* An empty profile will do for either. */
+/* Reads a profile, and fails if it has only records of the other family. It may be empty. */
 static bool
 read_family(struct profile *profile, enum family family, enum shape_policy shapes,
 	    struct reader *reader)
@@ -49,13 +49,16 @@ main(int argc, char *argv[])
 	struct rules rules = {.min_counters = 10, .zero_ratio = {7, 10}, .cold = THRESHOLD_COLD};
 	const char *path = NULL;
 	const struct option options[] = {
-	    OPT_STRING(0, "samples", "STREAM", &path, "the sample profile"),
+	    OPT_STRING(0, "samples", "STREAM", &path, "read the sample profile from STREAM"),
 	    OPT_NUMBER(0, "min-counters", "N", &rules.min_counters, 0, UINT64_MAX,
-		       "leave functions with fewer counters alone (default 10)"),
+		       "leave alone the functions with fewer than N counters (default 10)"),
 	    OPT_RATIO(0, "zero-ratio", "R", &rules.zero_ratio,
-		      "distrust those with a greater share of zeros (default 0.7)"),
+		      "mark a function hot or warm instead of scaling it, if more than R of its "
+		      "counters are 0 (default 0.7)"),
 	    THRESHOLD_OPTIONS("cold", &rules.cold),
-	    OPT_FLAG(0, "first", &rules.first, "as LLVM: keep the first shape, match fewer names"),
+	    OPT_FLAG(
+		0, "first", &rules.first,
+		"as LLVM does, keep the first of two mismatched records, and match fewer names"),
 	    OPT_FLAG('v', "verbose", &rules.verbose, "name each function that is changed"),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
