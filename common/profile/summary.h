@@ -47,15 +47,6 @@ summary_add_function(struct summary *summary, uint64_t entry_count)
 /* Adds an instrumented function, unless it has a pseudo count. */
 void summary_add_counters(struct summary *summary, const struct record *record);
 
-/* The same for one that is known to have counters, all 0. */
-static inline void
-summary_add_unused(struct summary *summary, const struct record *record)
-{
-	summary->functions++;
-	summary->counts += record->ncounts;
-	summary->small[0] += record->ncounts;
-}
-
 /* Adds other to summary, and frees it. */
 void summary_absorb(struct summary *summary, struct summary *other);
 

@@ -1,3 +1,4 @@
+/* Reads the lists of names and the binary ids of raw and indexed files. */
 #include "formats/instr/sections.h"
 
 #include <inttypes.h>
@@ -6,54 +7,39 @@
 #include "base/cpu.h"
 #include "base/sort.h"
 #include "codec/inflate.h"
+#include "formats/shared/name-block.h"
 #include "stream/name.h"
-
-#define NAME_SEPARATOR '\1'
 
 enum { WORTH_A_THREAD = 256 << 10 }; /* bytes of blocks */
 
-struct block {
-	uint64_t size;
-	struct span stored;
-	bool is_compressed;
-};
-
-/* Linkers pad between the blocks of object files with zeros. */
+/* Reads the next block, skipping the zeros that linkers put between those of object files. */
 static bool
-next_block(struct cursor *c, struct block *block)
+next_block(struct cursor *c, struct name_block *block)
 {
 	while (cur_more(c) && c->base[c->pos] == 0)
 		c->pos++;
-	if (!cur_more(c))
-		return false;
-	block->size = cur_uleb(c);
-
-	uint64_t compressed_size = cur_uleb(c);
-
-	block->is_compressed = compressed_size != 0;
-	block->stored = cur_span(c, compressed_size ? compressed_size : block->size);
-	return cur_ok(c);
+	return cur_more(c) && read_name_block(c, block);
 }
 
 static uint64_t
-block_print(const struct block *block)
+block_fingerprint(const struct name_block *block)
 {
 	return hash_span(block->size * 2 + block->is_compressed, block->stored);
 }
 
-typedef ARRAY(struct block) block_list;
+typedef ARRAY(struct name_block) block_list;
 
-/* Those that the list has not had. Returns the bytes that they take in the file. */
+/* Collects the blocks that the list has not read before. Returns their size in the file. */
 static size_t
 find_new_blocks(struct name_list *list, struct cursor *c, block_list *blocks)
 {
 	uint64_t inflated = 0;
 	size_t stored = 0;
 
-	for (struct block block; next_block(c, &block);) {
-		const uint64_t print = block_print(&block);
+	for (struct name_block block; next_block(c, &block);) {
+		const uint64_t fingerprint = block_fingerprint(&block);
 
-		if (map_get_id(&list->blocks, print))
+		if (map_get_id(&list->blocks, fingerprint))
 			continue;
 		inflated = saturating_add(inflated, block.size);
 		if (inflated > LIMIT_INFLATED) {
@@ -62,7 +48,7 @@ find_new_blocks(struct name_list *list, struct cursor *c, block_list *blocks)
 				  LIMIT_INFLATED);
 			break;
 		}
-		map_put_id(&list->blocks, print, list);
+		map_put_id(&list->blocks, fingerprint, list);
 		*ARRAY_PUSH(*blocks) = block;
 		stored += block.stored.len;
 	}
@@ -71,25 +57,28 @@ find_new_blocks(struct name_list *list, struct cursor *c, block_list *blocks)
 
 /* One thread's share of the blocks, and the names in them. */
 struct share {
-	const struct block *next, *end;
+	const struct name_block *next, *end;
 	struct name_store store;
 	ARRAY(struct span) names;
 	uint64_t *ids;
-	struct error error; /* about next */
+	struct error error; /* why the block at next could not be read */
 };
 
-/* Reserving the text at once saves page faults; but only what the blocks are likely to back. */
+/*
+ * Decompresses the share's blocks into one text. Reserving it all at once saves page faults, but a
+ * damaged block could claim any size, so at most 16 times the stored size is reserved.
+ */
 static void
 inflate_share(struct share *share)
 {
 	struct buf *text = &share->store.text;
 	uint64_t likely = 512;
 
-	for (const struct block *block = share->next; block < share->end; block++)
+	for (const struct name_block *block = share->next; block < share->end; block++)
 		likely += MIN(block->size, (uint64_t)block->stored.len * 16) + 1;
 	buf_reserve(text, (size_t)likely);
 	for (; share->next < share->end; share->next++) {
-		const struct block *block = share->next;
+		const struct name_block *block = share->next;
 		const size_t start = text->len;
 
 		if (!block->is_compressed)
@@ -118,6 +107,7 @@ read_share(void *shares, unsigned index)
 	name_ids(share->names.items, share->names.len, share->ids);
 }
 
+/* Moves a share's names into the list, and reports its error, if any, through the cursor. */
 static void
 take_share(struct name_list *list, struct share *share, struct cursor *c)
 {
@@ -148,7 +138,7 @@ name_list_read(struct name_list *list, struct cursor *c)
 	    blocks.len > 1 && stored >= WORTH_A_THREAD && list->may_use_threads ? 2 : 1;
 
 	if (blocks.len) {
-		const struct block *middle = blocks.items + blocks.len / count;
+		const struct name_block *middle = blocks.items + blocks.len / count;
 		struct share shares[] = {{.next = blocks.items, .end = middle},
 					 {.next = middle, .end = blocks.items + blocks.len}};
 
@@ -159,11 +149,12 @@ name_list_read(struct name_list *list, struct cursor *c)
 	}
 	free(blocks.items);
 	if (!cur_ok(c))
-		map_free(&list->blocks); /* so that the next to have a bad block meets it too */
+		/* so that a later file with the same bad block fails too */
+		map_free(&list->blocks);
 	return cur_ok(c);
 }
 
-/* The index holds positions, as the array of names may move. */
+/* The index holds positions rather than pointers, because the array of names moves as it grows. */
 void
 name_list_index(struct name_list *list)
 {

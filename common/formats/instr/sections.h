@@ -5,38 +5,42 @@
 #include "base/map.h"
 #include "formats/shared/import.h"
 
-/* What some of the names point into. */
+/* The memory that holds some of a list's names. */
 struct name_store {
 	struct buf text;
 	struct arena arena;
 };
 
-/* Starts zeroed. */
+/* A list of names, each with its MD5 (its id). Start with it zeroed. */
 struct name_list {
-	ARRAY(struct span) names; /* as the stream spells them */
+	ARRAY(struct span) names; /* escaped as in the stream */
 	ARRAY(uint64_t) ids;
 
 	bool may_use_threads;
 	ARRAY(struct name_store) stores;
 	size_t store_bytes;
 	struct arena arena;
-	struct map blocks; /* those read, by a hash of their bytes */
+	struct map blocks; /* the fingerprints of the blocks already read */
 	struct map by_id;
+	/* How many names are in by_id, and the position that name_list_take tries first. */
 	size_t indexed, expected;
 };
 
 /*
- * Adds blocks of names, compressed or not, to the end of the cursor. A block that the list has
- * had before is passed over: programs that link one object file share its block. After an error
- * the list still holds the names of the sound blocks before it.
+ * Reads blocks of names up to the end of the cursor, and adds the names to the list. It skips a
+ * block that the list has already read, which is common because programs that link the same object
+ * file have the same block. After an error the list still holds the names of the earlier blocks.
  */
 bool name_list_read(struct name_list *list, struct cursor *c);
 
-/* These give the name with an MD5, or an empty span. find needs name_list_index first. */
+/* name_list_find returns the name with an MD5, or an empty span. Call name_list_index first. */
 void name_list_index(struct name_list *list);
 struct span name_list_find(const struct name_list *list, uint64_t id);
 
-/* Quickest when names are asked for in the order of the list. */
+/*
+ * Like name_list_find, but it builds the index only if it must. It is fastest when names are asked
+ * for in the order of the list.
+ */
 struct span name_list_take(struct name_list *list, uint64_t id);
 
 size_t name_list_size(const struct name_list *list);
@@ -45,12 +49,13 @@ void name_list_free(struct name_list *list);
 /* Frees the names, but still passes over the blocks that they came from. */
 void name_list_drop_names(struct name_list *list);
 
-/* Puts a vtable record for each name. */
+/* Emits a vtable record for each name. */
 void import_vtable_names(const struct import *import, const struct name_list *names, bool sorted);
 
-/* Takes the next id from a section of them. LLVM 13.0.0 did not pad them. */
+/* Reads one binary id. Ids are padded to 8 bytes, except by LLVM 13.0.0. */
 struct span read_binary_id(struct cursor *c, bool padded);
 
+/* Emits a record for a binary id. */
 void import_binary_id(const struct import *import, struct span id);
 
 #endif

@@ -1,3 +1,4 @@
+/* Prints the report of llvm-profdata show for an instrumentation profile; see show.h. */
 #include "formats/instr/show.h"
 
 #include <inttypes.h>
@@ -16,10 +17,12 @@ struct instr_show {
 	uint64_t shown, below_cutoff, other_level;
 	struct summary summary;
 	struct value_statistics statistics[VALUE_KINDS];
-	ARRAY(struct keyed) ranking; /* names, by the complement of their largest counter */
+	ARRAY(struct keyed) ranking; /* names, keyed by ~(largest counter) to sort hottest first */
+	/* The binary ids and traces, which are printed last. */
 	ARRAY(struct record *) facts;
+	/* A copy of the current record, with its fields sorted into by_site. */
 	struct record sorted;
-	ARRAY(struct field) by_site; /* its fields */
+	ARRAY(struct field) by_site; /* the fields of sorted */
 	struct arena arena;
 	struct buf scratch;
 };
@@ -60,7 +63,7 @@ is_ir(const struct instr_show *show)
 }
 
 static void
-note_type(struct instr_show *show, struct type type)
+add_type(struct instr_show *show, struct type type)
 {
 	if (show->options->instr.as_text && !is_ir(show) && type.kind != KIND_FE)
 		buf_puts(&show->out->buf, ":ir\n");
@@ -77,7 +80,9 @@ compare_sites(const void *left, const void *right)
 				: COMPARE(place_major(a->place), place_major(b->place));
 }
 
-/* A line written by hand may list its sites in any order. */
+/*
+ * Returns the record with its fields sorted by site, as a line written by hand may not have them.
+ */
 static const struct record *
 with_sites_in_order(struct instr_show *show, const struct record *record)
 {
@@ -111,7 +116,7 @@ put_name_line(struct buf *out, const char *indent, struct span name)
 	buf_putc(out, '\n');
 }
 
-/* Returns whether the function goes on to be ranked and shown. */
+/* Applies --value-cutoff and --below-cutoff. Returns whether to rank and show the function. */
 static bool
 apply_cutoff(struct instr_show *show, const struct record *record, uint64_t largest)
 {
@@ -144,10 +149,7 @@ add_function(struct instr_show *show, const struct record *record)
 		put_text_function(out, record, (struct text_targets){0});
 		return;
 	}
-	if (largest == 0 && record->ncounts && !is_pseudo)
-		summary_add_unused(&show->summary, record);
-	else
-		summary_add_counters(&show->summary, record);
+	summary_add_counters(&show->summary, record);
 	if (o->instr.covered && (largest || is_pseudo))
 		put_name_line(out, "", record->name);
 	if (o->instr.covered || (!is_pseudo && !apply_cutoff(show, record, largest)))
@@ -180,7 +182,7 @@ instr_show_add(struct instr_show *show, const struct record *record)
 	if (schema_of(type)->family == FAMILY_COVERAGE)
 		return false;
 	if (schema_of(type)->counts == COUNTS_COUNTERS)
-		note_type(show, type);
+		add_type(show, type);
 	if (!record_has_counters(record))
 		return schema_of(type)->family == FAMILY_INSTR;
 	if (type.kind != KIND_FE && (type.kind == KIND_CS) != show->options->instr.cs) {
@@ -313,7 +315,7 @@ put_trace(struct output *out, const struct record *trace, uint64_t index)
 	output_drain(out);
 }
 
-/* A trace is listed once for each of its times, up to what a file would keep. */
+/* Lists each trace as many times as it was seen, but no more than --max-traces times. */
 static void
 put_traces(const struct instr_show *show)
 {
@@ -366,7 +368,7 @@ instr_show_finish(struct instr_show *show, struct error *error)
 	return true;
 }
 
-/* For a profile that is already summed. prof-fmt feeds one as it reads instead. */
+/* Shows a profile that is already summed. prof-fmt instead calls instr_show_add as it reads. */
 static bool
 instr_show_write(struct profile *profile, const struct write_options *options, struct output *out,
 		 struct error *error)
