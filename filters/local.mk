@@ -86,8 +86,9 @@ prof_overlap_SOURCES = \
 	filters/prof-overlap/sample.h
 prof_parse_SOURCES = \
 	filters/prof-parse/batch.c \
-	filters/prof-parse/intake.c \
-	filters/prof-parse/intake.h \
+	filters/prof-parse/batch.h \
+	filters/prof-parse/classify.c \
+	filters/prof-parse/classify.h \
 	filters/prof-parse/job.c \
 	filters/prof-parse/job.h \
 	filters/prof-parse/main.c \

@@ -46,6 +46,31 @@ cpu_count(void)
 	return count > 1 ? (unsigned)count : 1;
 }
 
+static unsigned chosen_limit;	  /* 0 unless thread_limit_set was called */
+static atomic_uint extra_threads; /* those that run_in_parallel has running */
+
+void
+thread_limit_set(unsigned limit)
+{
+	chosen_limit = limit;
+}
+
+unsigned
+thread_limit(void)
+{
+	return chosen_limit ? chosen_limit : cpu_count();
+}
+
+/* Counts one more thread, if the limit allows it. The main thread counts too. */
+static bool
+reserve_thread(void)
+{
+	if (++extra_threads < thread_limit())
+		return true;
+	extra_threads--;
+	return false;
+}
+
 static int
 thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
@@ -65,6 +90,8 @@ run_in_background(pthread_t *thread, void *(*run)(void *), void *argument)
 {
 	sigset_t all, old;
 
+	if (chosen_limit == 1)
+		return false;
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, &old);
 
@@ -87,6 +114,7 @@ run_job(void *argument)
 	const struct job *job = argument;
 
 	job->work(job->context, job->index);
+	extra_threads--;
 	return NULL;
 }
 
@@ -98,15 +126,19 @@ run_in_parallel(unsigned count, void (*work)(void *context, unsigned index), voi
 	unsigned started = 1; /* job 0 runs on this thread */
 	int problem = 0;
 
-	while (started < count && !problem) {
+	while (started < count && !problem && reserve_thread()) {
 		struct job *job = &jobs[started];
 
 		*job = (struct job){.work = work, .context = context, .index = started};
 		problem = thread_start(&job->thread, run_job, job);
 		started += !problem;
 	}
+	if (problem)
+		extra_threads--;
 	if (count && !problem)
 		work(context, 0);
+	for (unsigned i = started; i < count && !problem; i++)
+		work(context, i);
 	while (started-- > 1)
 		pthread_join(jobs[started].thread, NULL);
 	free(jobs);

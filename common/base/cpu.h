@@ -8,7 +8,7 @@
 #include "base/error.h"
 
 /*
- * A kernel is written once, in portable C, as an ALWAYS_INLINE function. One wrapper calls it
+ * A hot loop is written once, in portable C, as an ALWAYS_INLINE function. One wrapper calls it
  * plainly, another is marked TARGET_WIDE, and cpu_is_wide picks between them at run time.
  */
 #ifdef HAVE_AVX2_TARGET
@@ -20,15 +20,27 @@
 /* False when PROF_PORTABLE is set in the environment, which is how tests reach both paths. */
 bool cpu_is_wide(void);
 
+/* The number of cores that this process may use. */
 unsigned cpu_count(void);
 
-/* Starts a thread that takes no signals, so that one who blocks them is safe from their handlers.
+/*
+ * The most threads that may compute at once, with the main one. It is cpu_count, unless it is set.
+ * Every thread is started by one of the two functions below, so setting it to 1 means no thread.
+ */
+unsigned thread_limit(void);
+void thread_limit_set(unsigned limit);
+
+/*
+ * Starts a thread that mostly waits, and so is not counted against the limit. It takes no signals,
+ * so code that blocks them is safe from their handlers. Returns false if the limit was set to 1, or
+ * the system refuses.
  */
 bool run_in_background(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /*
- * Runs work(context, i) for each i below count, each on a thread, and waits for all. If a thread
- * cannot start, the others still finish and the result is an error.
+ * Runs work(context, i) for each i below count, and waits for all. They run on as many threads as
+ * the limit allows, and the rest in turn, so none may wait for another to start. If the system
+ * refuses a thread, the result is an error and some of the work is not done.
  */
 bool run_in_parallel(unsigned count, void (*work)(void *context, unsigned index), void *context,
 		     struct error *error);

@@ -12,7 +12,7 @@
 #include "io/source.h"
 #include "io/tempfile.h"
 
-/* Spelled ahead, since a signal handler cannot format. */
+/* The message for SIGBUS is formatted in advance, because a signal handler cannot do that. */
 static char last_words[128];
 
 static void

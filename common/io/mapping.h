@@ -13,12 +13,12 @@ struct mapping {
 };
 
 /*
- * Errors do not name the file. If it shrinks, touching what it lost ends the process as die does.
- * Not for several threads at once.
+ * Maps a file. Errors do not name it. If the file shrinks later, reading a lost page ends the
+ * process with a message. Only one thread at a time may call this.
  */
 bool mapping_open(struct mapping *mapping, const char *path, struct error *error);
 
-/* Fails if the file was written since, so that what was read from it may be a mixture. */
+/* Fails if the file was written after it was mapped, since what was read may mix two versions. */
 bool mapping_check(const struct mapping *mapping, const char *path, struct error *error);
 
 void mapping_close(struct mapping *mapping);

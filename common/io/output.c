@@ -12,7 +12,7 @@
 #include "io/async-writer.h"
 #include "io/signals.h"
 
-enum { MOST_LINKS = 40, LONGEST_LINK = 4096, WORTH_A_COURIER = 1 << 20 };
+enum { MOST_LINKS = 40, LONGEST_LINK = 4096, WORTH_A_THREAD = 1 << 20 };
 
 void
 widen_pipe(int fd)
@@ -51,7 +51,7 @@ directory_of(const char *path)
 	return slash ? span_between(path, slash) : SPAN(".");
 }
 
-/* The file that path leads to, which need not exist yet. */
+/* Returns the path that symbolic links lead to. That file need not exist yet. */
 static char *
 follow_links(const char *path)
 {
@@ -75,7 +75,10 @@ follow_links(const char *path)
 	return current;
 }
 
-/* Renaming over the file behind one of these would cut it off from the descriptor. */
+/*
+ * Whether a path stands for an open descriptor. Such a file is written in place, because after a
+ * rename the descriptor would still refer to the old one.
+ */
 static bool
 names_descriptor(struct span path)
 {
@@ -137,16 +140,16 @@ write_all(struct output *out, struct span bytes)
 		end_by_sigpipe();
 }
 
-/* Filling the page cache can take as long as making the bytes did. */
+/* Large files are written on a second thread, since writing can take as long as formatting. */
 static bool
 has_async_writer(struct output *out)
 {
-	if (!out->async_writer && out->target && out->sent >= WORTH_A_COURIER &&
+	if (!out->async_writer && out->target && out->sent >= WORTH_A_THREAD &&
 	    !out->has_tried_async_writer) {
 		out->has_tried_async_writer = true;
 		out->async_writer =
-		    cpu_count() > 1 ? async_writer_start(out->fd, access(out->target, F_OK) == 0)
-				    : NULL;
+		    thread_limit() > 1 ? async_writer_start(out->fd, access(out->target, F_OK) == 0)
+				       : NULL;
 	}
 	return out->async_writer;
 }
@@ -223,7 +226,10 @@ output_set_style(struct output *out, unsigned style)
 	out->buf.len = 0;
 }
 
-/* The mode, and where allowed the owner, of the file being replaced; else a new file's mode. */
+/*
+ * Gives the new file the mode of the one that it replaces, and its owner if that is allowed. A file
+ * that replaces none gets the mode that the umask implies.
+ */
 static void
 inherit_mode(const struct output *out)
 {

@@ -1,10 +1,9 @@
 /*
- * Buffered output that is whole or untouched. Append to buf with the buf_ functions and call
- * output_drain now and then. A failed write sticks, and output_commit reports it.
- *
- * A terminal gets \xNN for each byte that could command it, so any name is safe to write.
- *
- * A zeroed output that is never opened keeps everything in buf.
+ * Buffered output. A named file is written under a temporary name, and replaces the old file only
+ * when it is complete. Append to buf with the buf_ functions, and call output_drain now and then. A
+ * failed write is remembered, and output_commit reports it. On a terminal, control bytes are
+ * written as \xNN, so any name is safe to print. A zeroed output that is never opened keeps
+ * everything in buf.
  */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
@@ -71,11 +70,11 @@ output_is_terminal(const struct output *out)
 /* Selects a terminal's graphic rendition, such as 1 for bold; 0 is the ordinary one. */
 void output_set_style(struct output *out, unsigned style);
 
-/* Each of these ends the output, and frees it. Only a commit replaces a named file. */
+/* Both of these close and free the output. Only a commit replaces a named file. */
 bool output_commit(struct output *out, struct error *error);
 void output_discard(struct output *out);
 
-/* Asks for a larger buffer, if fd is a pipe: the stages then take turns less often. */
+/* Enlarges the buffer of a pipe, so that the stages wait for each other less often. */
 void widen_pipe(int fd);
 
 #endif

@@ -6,12 +6,12 @@
 
 #include "base/error.h"
 
-/* A child gets from as its descriptor to. */
+/* The parent's descriptor from becomes the child's descriptor to. */
 struct redirection {
 	int from, to;
 };
 
-/* Both ends close on exec. */
+/* Makes a pipe whose ends both close on exec. */
 bool make_pipe(int ends[2], struct error *error);
 
 /*
@@ -21,7 +21,7 @@ bool make_pipe(int ends[2], struct error *error);
 pid_t spawn(const char *const argv[], const struct redirection *redirections, size_t count,
 	    struct error *error);
 
-/* waitpid that goes on after a signal. */
+/* Calls waitpid, and tries again if a signal interrupts it. */
 pid_t wait_for(pid_t child, int *status);
 
 #endif

@@ -20,6 +20,11 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t stopped = PTHREAD_COND_INITIALIZER;
 static bool is_running;
 
+/* Without a thread, the line is brought up to date whenever input is counted. */
+static bool is_polled;
+static time_t start_time, shown_time;
+static int shown_width;
+
 void
 progress_expect_files(uint64_t count)
 {
@@ -32,15 +37,10 @@ progress_count_file(void)
 	files_done++;
 }
 
-void
-progress_count_bytes(uint64_t count)
-{
-	kibibytes += (size_t)(count >> 10);
-}
-
 /*
- * The stages of a pipeline share one line: whichever locks the terminal has it until it exits.
- * The stage that counts files knows most, so it asks a tick sooner. A background job stays quiet.
+ * Whether this process may show the line now. The stages of a pipeline share one line, and the
+ * first to lock the terminal keeps it. The stage that counts files has most to tell, so it tries
+ * one tick sooner. A background job shows nothing.
  */
 static bool
 may_show(unsigned ticks)
@@ -54,7 +54,10 @@ may_show(unsigned ticks)
 	return fcntl(STDERR_FILENO, F_SETLK, &whole) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
-/* Leaves the cursor at the start of the line, so that any message simply covers it. */
+/*
+ * Prints the line, and returns its width. The cursor goes back to its start, so that any message
+ * overwrites it.
+ */
 static int
 show(unsigned ticks)
 {
@@ -67,7 +70,21 @@ show(unsigned ticks)
 		       ticks / TICKS_PER_SECOND);
 }
 
-/* Returns false once it is stopped. */
+void
+progress_count_bytes(uint64_t count)
+{
+	kibibytes += (size_t)(count >> 10);
+	if (!is_polled || time(NULL) == shown_time)
+		return;
+	shown_time = time(NULL);
+
+	const unsigned ticks = (unsigned)(shown_time - start_time) * TICKS_PER_SECOND;
+
+	if (may_show(ticks))
+		shown_width = show(ticks);
+}
+
+/* Waits for one tick. Returns false if progress_stop was called. */
 static bool
 wait_a_tick(void)
 {
@@ -85,31 +102,28 @@ wait_a_tick(void)
 static void *
 tick(void *unused)
 {
-	int width = 0;
-
 	pthread_mutex_lock(&lock);
 	for (unsigned ticks = 1; wait_a_tick(); ticks++)
 		if (may_show(ticks))
-			width = show(ticks);
+			shown_width = show(ticks);
 	pthread_mutex_unlock(&lock);
-	if (width > 0)
-		fprintf(stderr, "%*s\r", width, "");
 	return unused;
 }
 
 void
 progress_start(void)
 {
-	if (is_running || !isatty(STDERR_FILENO))
+	if (is_running || is_polled || !isatty(STDERR_FILENO))
 		return;
-	/* If no thread can start, there is just no line. */
 	pthread_mutex_lock(&lock);
 	is_running = run_in_background(&ticker, tick, NULL);
 	pthread_mutex_unlock(&lock);
+	is_polled = !is_running && thread_limit() == 1;
+	start_time = time(NULL);
 }
 
-void
-progress_stop(void)
+static void
+stop_ticker(void)
 {
 	if (!is_running)
 		return;
@@ -118,4 +132,14 @@ progress_stop(void)
 	pthread_cond_signal(&stopped);
 	pthread_mutex_unlock(&lock);
 	pthread_join(ticker, NULL);
+}
+
+void
+progress_stop(void)
+{
+	stop_ticker();
+	if (shown_width > 0)
+		fprintf(stderr, "%*s\r", shown_width, "");
+	shown_width = 0;
+	is_polled = false;
 }

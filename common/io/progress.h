@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Starts the clock, unless it runs. Nothing shows for two seconds. */
+/* Starts the clock, unless it is running. The line appears after two seconds. */
 void progress_start(void);
 
 /* Any thread may count, whether or not the clock runs. */

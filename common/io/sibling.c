@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "base/buf.h"
 
-/* The file that this process runs, with links followed; or NULL. */
+/* Returns the real path of the running program, or NULL. */
 static char *
 own_path(const char *name)
 {

@@ -7,10 +7,10 @@
 /* The signals by which a user or another program asks a process to stop. Ends in 0. */
 extern const int stop_requests[];
 
-/* Whoever started us may have chosen that, as nohup does, and it must then stay so. */
+/* Whether a signal is ignored. A parent such as nohup may have chosen that, and it must stay so. */
 bool signal_is_ignored(int number);
 
-/* Catches it and does nothing. Unlike ignoring it, no child inherits that. */
+/* Catches a signal and does nothing. Children do not inherit that, as they would SIG_IGN. */
 void signal_survive(int number);
 
 #endif

@@ -33,7 +33,7 @@ system_failure(struct error *error)
 	return fail_elsewhere(error, "%s", strerror(errno));
 }
 
-/* Moves the window to the start of a store that has room for more bytes after it. */
+/* Makes room for more bytes after the window, by moving it or by enlarging the store. */
 static void
 make_room(struct source *source, size_t more)
 {
@@ -65,7 +65,7 @@ check_unchanged(const struct stat *then, const struct stat *now, struct error *e
 	return fail_elsewhere(error, "the file changed while it was being read");
 }
 
-/* After every read, so that no mixture of two versions is ever parsed. */
+/* Checks that the file is unchanged. This follows every read, so two versions are never mixed. */
 static bool
 check_source(const struct source *source, struct error *error)
 {
@@ -103,7 +103,10 @@ bool
 source_fill(struct source *source, uint64_t wanted, struct error *error)
 {
 	while (source->bytes.len < wanted && !source->at_end) {
-		/* Only a regular file's size vouches for a large request. */
+		/*
+		 * A damaged header may ask for any size, so allocate only what the file's size
+		 * backs.
+		 */
 		uint64_t backed =
 		    S_ISREG(source->status.st_mode)
 			? saturating_sub((uint64_t)source->status.st_size, source->bytes_read)
@@ -172,7 +175,10 @@ undo_encoding(struct source *source, struct error *error)
 	return true;
 }
 
-/* Such text would pass for one line, and if that starts as a comment, for an empty input. */
+/*
+ * Refuses text whose lines end in CR alone. It would be read as one line, and as an empty input if
+ * that line starts with a comment.
+ */
 static bool
 check_line_ends(const struct source *source, struct error *error)
 {

@@ -1,9 +1,8 @@
 /*
- * An input file or pipe, seen through a window of bytes. Gzip, UTF-16 and byte order marks are
- * undone on the way in. Files are read, not mapped: into a reused buffer that is as fast, and a
- * file that shrinks meanwhile is then an error instead of a signal.
- *
- * Errors do not name the file; the caller adds that.
+ * An input file or pipe, seen through a window of bytes. Gzip and UTF-16 are decoded, and a byte
+ * order mark is skipped. Files are read, not mapped: reading into a reused buffer is as fast, and a
+ * file that shrinks then gives an error instead of a signal. Errors do not name the file; the
+ * caller adds that.
  */
 #ifndef IO_SOURCE_H
 #define IO_SOURCE_H
@@ -36,7 +35,10 @@ bool source_open(struct source *source, const char *path, struct error *error);
 /* Reads a pipe, or a temporary file from its start, and takes over the descriptor. */
 bool source_open_fd(struct source *source, int fd, const char *name, struct error *error);
 
-/* Reads until the window holds wanted bytes or the input ends. Memory follows what arrives. */
+/*
+ * Reads until the window holds wanted bytes or the input ends. Memory is allocated only for bytes
+ * that exist, so wanted may be any size.
+ */
 bool source_fill(struct source *source, uint64_t wanted, struct error *error);
 
 static inline bool
@@ -66,7 +68,10 @@ text_cut_line(struct span *text)
 	return span_trim_end(span_cut(text, '\n'));
 }
 
-/* Fails if the file was written in between. That explains any earlier error, and replaces it. */
+/*
+ * Fails if a file was written between two calls of stat. That is the likely cause of any earlier
+ * error, so it replaces that error.
+ */
 bool check_unchanged(const struct stat *then, const struct stat *now, struct error *error);
 
 void source_close(struct source *source);
@@ -85,7 +90,7 @@ const char *input_name(const char *path);
 bool read_list(const char *path, bool (*take)(void *context, struct span line, struct error *error),
 	       void *context, struct error *error);
 
-/* What to do when every line that has come through a pipe is taken, before waiting for more. */
+/* A function to call when a list comes through a pipe and no further line has arrived yet. */
 struct list_pause {
 	void (*call)(void *context);
 	void *context;

@@ -1,11 +1,11 @@
-/* Temporary files that outlive neither an exit nor a signal that can be caught. */
+/* Temporary files, which are removed on exit and on any fatal signal that can be caught. */
 #ifndef IO_TEMPFILE_H
 #define IO_TEMPFILE_H
 
 #include "base/error.h"
 #include "base/span.h"
 
-/* How their names start, so that a walk through a directory can pass them by. */
+/* The start of their names, by which a walk through a directory can skip them. */
 #define TEMPFILE_PREFIX ".prof-tmp-"
 
 /* Starts zeroed, and must not move while path is set. */
@@ -22,13 +22,13 @@ bool tempfile_rename(struct tempfile *file, const char *path);
 
 void tempfile_remove(struct tempfile *file);
 
-/* For a process that is about to end. Safe in a signal handler. */
+/* Removes all of them, when the process is about to end. Safe in a signal handler. */
 void tempfile_remove_all(void);
 
 /* TMPDIR, or /tmp. */
 const char *temp_directory(void);
 
-/* A file there that has no name, so that nothing can leave it behind. Returns -1 on error. */
+/* Creates a file there and unlinks it, so that it cannot be left behind. Returns -1 on error. */
 int tempfile_anonymous(struct error *error);
 
 #endif

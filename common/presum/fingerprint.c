@@ -5,7 +5,7 @@
 enum { TEXT_UNIT = 4096 };
 
 uint64_t
-raw_outline(const struct raw_header *h)
+raw_header_hash(const struct raw_header *h)
 {
 	uint64_t hash = hash_pair(h->flags, h->form.pointer_size + h->big_endian);
 
@@ -14,7 +14,10 @@ raw_outline(const struct raw_header *h)
 	return hash_pair(hash, h->sections[RAW_BITMAPS].size ? h->bitmap_delta : 0);
 }
 
-/* This loop meets every byte of every file's records, so it is compiled for the usual form too. */
+/*
+ * Hashes function records. This loop sees every record of every file, so it is inlined to give
+ * 64-bit little-endian files a copy with constant sizes.
+ */
 static ALWAYS_INLINE struct raw_hasher
 hash_records(struct raw_hasher h, const struct raw_header *header, struct span records,
 	     unsigned pointer_size, bool big_endian)
@@ -42,33 +45,34 @@ hash_records(struct raw_hasher h, const struct raw_header *header, struct span r
 }
 
 size_t
-raw_piece_unit(const struct raw_header *header, enum raw_section section)
+raw_chunk_unit(const struct raw_header *header, enum raw_section section)
 {
 	return section == RAW_FUNCTIONS ? header->form.size : TEXT_UNIT;
 }
 
 void
-raw_hash_piece(struct raw_hasher *hasher, const struct raw_header *h, enum raw_section section,
-	       struct span piece)
+raw_hash_chunk(struct raw_hasher *hasher, const struct raw_header *h, enum raw_section section,
+	       struct span chunk)
 {
 	if (section == RAW_FUNCTIONS && h->form.pointer_size == 8 && !h->big_endian)
-		*hasher = hash_records(*hasher, h, piece, 8, false);
+		*hasher = hash_records(*hasher, h, chunk, 8, false);
 	else if (section == RAW_FUNCTIONS)
-		*hasher = hash_records(*hasher, h, piece, h->form.pointer_size, h->big_endian);
+		*hasher = hash_records(*hasher, h, chunk, h->form.pointer_size, h->big_endian);
 	else if (section == RAW_BINARY_IDS || section == RAW_NAMES || section == RAW_VTABLE_NAMES)
-		for (size_t at = 0; at < piece.len; at += TEXT_UNIT)
+		for (size_t at = 0; at < chunk.len; at += TEXT_UNIT)
 			hasher->text =
-			    hash_span(hasher->text, (struct span){piece.ptr + at,
-								  MIN(piece.len - at, TEXT_UNIT)});
+			    hash_span(hasher->text, (struct span){chunk.ptr + at,
+								  MIN(chunk.len - at, TEXT_UNIT)});
 }
 
 struct fingerprint
 raw_hasher_finish(const struct raw_hasher *h, const struct raw_header *header)
 {
-	const uint64_t outline = raw_outline(header);
+	const uint64_t header_hash = raw_header_hash(header);
 	const uint64_t records = hash_pair(hash_pair(h->names, h->places), h->sizes);
 
-	return (struct fingerprint){outline, hash_pair(hash_pair(outline, h->text), records),
+	return (struct fingerprint){header_hash,
+				    hash_pair(hash_pair(header_hash, h->text), records),
 				    h->addresses, h->base};
 }
 
@@ -78,6 +82,6 @@ raw_fingerprint(const struct raw_profile *profile)
 	struct raw_hasher hasher = {0};
 
 	for (enum raw_section section = 0; section < RAW_SECTIONS; section++)
-		raw_hash_piece(&hasher, &profile->header, section, raw_bytes(profile, section));
+		raw_hash_chunk(&hasher, &profile->header, section, raw_bytes(profile, section));
 	return raw_hasher_finish(&hasher, &profile->header);
 }

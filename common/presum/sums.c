@@ -2,7 +2,7 @@
 
 #include "base/cpu.h"
 
-/* The kernels. They are plain loops for the vectoriser, compiled once for each width. */
+/* The inner loops are plain C for the vectoriser. Each is compiled twice: see base/cpu.h. */
 
 static ALWAYS_INLINE uint64_t
 or_words(const char *words, size_t count)
@@ -95,14 +95,17 @@ or_bytes(uint8_t *restrict to, const uint8_t *restrict from, size_t count)
 		to[i] |= from[i];
 }
 
-/* Makes room, with slack for a last patch, and adds all but the counters. */
+/*
+ * Allocates the sums if need be, and adds everything except the counters. The array has spare
+ * counters at its end, so that a last block can be added whole.
+ */
 static void
 begin_adding(struct raw_sums *sums, const struct raw_layout *layout, const char *bitmaps,
 	     uint64_t counter_bits, uint64_t weight)
 {
 	if (!sums->counters) {
 		sums->counters =
-		    xcalloc(raw_counter_count(layout) + PATCH_COUNTERS, sizeof *sums->counters);
+		    xcalloc(raw_counter_count(layout) + BLOCK_COUNTERS, sizeof *sums->counters);
 		sums->bitmaps = xcalloc(layout->bitmap_bytes, 1);
 	}
 	sums->profiles = saturating_add(sums->profiles, weight);
@@ -119,24 +122,24 @@ raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
 }
 
 void
-raw_sums_add_gist(struct raw_sums *sums, const struct raw_layout *layout, struct gist gist,
-		  uint64_t counter_bits, uint64_t weight)
+raw_sums_add_sparse(struct raw_sums *sums, const struct raw_layout *layout,
+		    struct sparse_profile sparse, uint64_t counter_bits, uint64_t weight)
 {
-	begin_adding(sums, layout, gist.bitmaps, counter_bits, weight);
+	begin_adding(sums, layout, sparse.bitmaps, counter_bits, weight);
 
 	const bool is_plain = weight == 1 && sums->bound <= COUNTER_MAX;
 	uint64_t *counters = sums->counters;
 
-	for (size_t i = 0; i < gist.npatches; i++) {
-		const uint64_t *restrict from = gist.patches[i].counts;
-		uint64_t *restrict to = counters + gist.patches[i].at;
+	for (size_t i = 0; i < sparse.nblocks; i++) {
+		const uint64_t *restrict from = sparse.blocks[i].counts;
+		uint64_t *restrict to = counters + sparse.blocks[i].at;
 
-		PREFETCH(counters + gist.patches[MIN(i + FAR_AHEAD, gist.npatches - 1)].at);
+		PREFETCH(counters + sparse.blocks[MIN(i + FAR_AHEAD, sparse.nblocks - 1)].at);
 		if (is_plain)
-			for (size_t n = 0; n < PATCH_COUNTERS; n++)
+			for (size_t n = 0; n < BLOCK_COUNTERS; n++)
 				to[n] += from[n];
 		else
-			for (size_t n = 0; n < PATCH_COUNTERS; n++)
+			for (size_t n = 0; n < BLOCK_COUNTERS; n++)
 				to[n] = add_counter(to[n], saturating_mul(from[n], weight));
 	}
 }
@@ -168,7 +171,7 @@ add_value(struct raw_sums *sums, const struct raw_value *value, uint64_t weight)
 	    saturating_add(sum->value.count, saturating_mul(value->value.count, weight));
 }
 
-/* Each file pushes the index out of the cache, so slots and then their sums are asked for early. */
+/* Reading a file evicts the index from the cache, so this prefetches slots and then their sums. */
 void
 raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_t count,
 		    uint64_t weight)

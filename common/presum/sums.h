@@ -1,17 +1,17 @@
-/* The sum of raw profiles of one layout: its counters and bitmaps as whole arrays. */
+/* The sum of profiles that share a layout. Counters and bitmaps are added as whole arrays. */
 #ifndef PRESUM_SUMS_H
 #define PRESUM_SUMS_H
 
 #include "formats/instr/function.h"
 #include "formats/raw/layout.h"
-#include "presum/gist.h"
+#include "presum/sparse-profile.h"
 
 struct raw_value {
 	struct value value;
 	uint32_t function; /* its index in the layout */
 };
 
-/* Values in the order of the layout's sites. */
+/* Orders values by function, kind and site. */
 static inline int
 raw_site_compare(const struct raw_value *a, const struct raw_value *b)
 {
@@ -33,27 +33,27 @@ raw_value_compare(const struct raw_value *a, const struct raw_value *b)
 
 /* Starts zeroed. */
 struct raw_sums {
-	uint64_t profiles; /* weighted */
+	uint64_t profiles; /* how many were added, each counted by its weight */
 	uint64_t *counters;
 	uint8_t *bitmaps;
-	uint64_t bound; /* no counter is larger; while it has room, adding needs no check */
+	uint64_t bound; /* on every counter; below COUNTER_MAX, adding cannot overflow */
 
 	ARRAY(struct raw_value *) values; /* in order of arrival */
 	struct map value_index;
 	struct arena arena;
 };
 
-/* The OR of a profile's counters, which none of them exceeds. */
+/* Returns the bitwise OR of a profile's counters, which is a cheap bound on all of them. */
 uint64_t raw_counter_bits(const struct raw_layout *layout, const struct raw_profile *profile);
 
 void raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
 		  const struct raw_profile *profile, uint64_t counter_bits, uint64_t weight);
-void raw_sums_add_gist(struct raw_sums *sums, const struct raw_layout *layout, struct gist gist,
-		       uint64_t counter_bits, uint64_t weight);
+void raw_sums_add_sparse(struct raw_sums *sums, const struct raw_layout *layout,
+			 struct sparse_profile sparse, uint64_t counter_bits, uint64_t weight);
 void raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_t count,
 			 uint64_t weight);
 
-/* Adds other to sums, and frees it. */
+/* Adds other to sums, and frees other. */
 void raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other,
 		     const struct raw_layout *layout);
 

@@ -7,174 +7,189 @@ compare_vtables(const void *a, const void *b)
 }
 
 static void
-locate_vtables(struct folder *folder, struct part *part)
+locate_vtables(struct presum_worker *worker, struct pending_profile *pending)
 {
-	const struct raw_header *h = &part->profile.header;
-	const struct span records = raw_bytes(&part->profile, RAW_VTABLES);
+	const struct raw_header *h = &pending->profile.header;
+	const struct span records = raw_bytes(&pending->profile, RAW_VTABLES);
 	const unsigned pointer_size = h->form.pointer_size;
 
-	part->first_vtable = folder->vtables.len;
+	pending->first_vtable = worker->vtables.len;
 	for (size_t at = 0; at + h->vtable_size <= records.len; at += h->vtable_size) {
 		const char *record = records.ptr + at;
 
-		*ARRAY_PUSH(folder->vtables) =
+		*ARRAY_PUSH(worker->vtables) =
 		    (struct vtable){.id = load64(record, h->big_endian),
 				    .address = raw_pointer(record + 8, pointer_size, h->big_endian),
 				    .size = load32(record + 8 + pointer_size, h->big_endian)};
 	}
-	part->nvtables = folder->vtables.len - part->first_vtable;
-	if (part->nvtables > 1)
-		sort_stable(folder->vtables.items + part->first_vtable, part->nvtables,
+	pending->nvtables = worker->vtables.len - pending->first_vtable;
+	if (pending->nvtables > 1)
+		sort_stable(worker->vtables.items + pending->first_vtable, pending->nvtables,
 			    sizeof(struct vtable), compare_vtables);
 }
 
 void
-targets_locate(struct folder *folder, struct part *part)
+targets_locate(struct presum_worker *worker, struct pending_profile *pending)
 {
-	struct group *group = part->group;
-	const struct fingerprint print = part->print;
+	struct binary_sum *binary = pending->binary;
+	const struct fingerprint fingerprint = pending->fingerprint;
 
-	part->functions = &group->targets;
-	if (targets_have_moved(group, print)) {
-		struct map *moved = *ARRAY_PUSH(folder->moved_targets) = xcalloc(1, sizeof *moved);
+	pending->functions = &binary->targets;
+	if (targets_have_moved(binary, fingerprint)) {
+		struct map *moved = *ARRAY_PUSH(worker->moved_targets) = xcalloc(1, sizeof *moved);
 
-		group->has_moving_targets = true;
-		part->functions = moved;
-		part->code = raw_map_addresses(moved, &group->layout, &part->profile, print.base);
+		binary->has_moving_targets = true;
+		pending->functions = moved;
+		pending->code =
+		    raw_map_addresses(moved, &binary->layout, &pending->profile, fingerprint.base);
 	} else {
-		const uint64_t shift = print.base - group->print.base;
+		const uint64_t shift = fingerprint.base - binary->fingerprint.base;
 
-		part->code =
-		    (struct address_range){group->code.first + shift, group->code.last + shift};
+		pending->code =
+		    (struct address_range){binary->code.first + shift, binary->code.last + shift};
 	}
-	locate_vtables(folder, part);
+	locate_vtables(worker, pending);
 }
 
-/* The MD5 of the vtable that an address points into, or 0. */
+/* Returns the MD5 of the vtable that an address points into, or 0. */
 static uint64_t
-vtable_at(const struct folder *folder, const struct part *part, uint64_t address)
+vtable_at(const struct presum_worker *worker, const struct pending_profile *pending,
+	  uint64_t address)
 {
-	size_t low = part->first_vtable, high = low + part->nvtables;
+	size_t low = pending->first_vtable, high = low + pending->nvtables;
 
 	while (low < high) {
 		const size_t middle = low + (high - low) / 2;
 
-		if (folder->vtables.items[middle].address <= address)
+		if (worker->vtables.items[middle].address <= address)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	if (low == part->first_vtable)
+	if (low == pending->first_vtable)
 		return 0;
 
-	const struct vtable *vtable = &folder->vtables.items[low - 1];
+	const struct vtable *vtable = &worker->vtables.items[low - 1];
 
 	return address - vtable->address < vtable->size ? vtable->id : 0;
 }
 
 static const struct raw_function *
-function_at(const struct part *part, uint64_t address)
+function_at(const struct pending_profile *pending, uint64_t address)
 {
-	if (address - part->code.first > part->code.last - part->code.first)
+	if (address - pending->code.first > pending->code.last - pending->code.first)
 		return NULL;
-	return map_get_id(part->functions, address - part->print.base);
+	return map_get_id(pending->functions, address - pending->fingerprint.base);
 }
 
 bool
-targets_name(const struct folder *folder, const struct part *part, struct value *value)
+targets_name(const struct presum_worker *worker, const struct pending_profile *pending,
+	     struct value *value)
 {
 	if (value->kind == VALUE_ICALL) {
-		const struct raw_function *f = function_at(part, value->id);
+		const struct raw_function *f = function_at(pending, value->id);
 
 		value->id = f ? f->id : 0;
 		value->name = f ? f->name : SPAN("");
 	} else {
-		value->id = vtable_at(folder, part, value->id);
-		value->name = name_list_find(&part->group->layout.vtable_names, value->id);
+		value->id = vtable_at(worker, pending, value->id);
+		value->name = name_list_find(&pending->binary->layout.vtable_names, value->id);
 	}
 	return value->id != 0;
 }
 
-/* A run has each module once, so the next run starts where a module comes again. */
+/*
+ * Returns the end of the run whose first pending profile is first. A run has each module once, so
+ * the next run starts where a binary appears again.
+ */
 static size_t
-end_of_run(struct folder *folder, size_t first)
+end_of_run(struct presum_worker *worker, size_t first)
 {
 	size_t end = first;
 
-	folder->search++;
-	for (; end < folder->parts.len && end - first < MOST_MODULES; end++) {
-		struct lane *lane = &folder->parts.items[end].group->lanes[folder->lane];
+	worker->search++;
+	for (; end < worker->pending.len && end - first < MOST_MODULES; end++) {
+		struct thread_sum *share =
+		    &worker->pending.items[end].binary->shares[worker->thread];
 
-		if (lane->last_search == folder->search)
+		if (share->last_search == worker->search)
 			break;
-		lane->last_search = folder->search;
+		share->last_search = worker->search;
 	}
 	return end;
 }
 
 static bool
-name_stray(struct folder *folder, struct stray stray, size_t first_part, size_t end_part)
+name_foreign_target(struct presum_worker *worker, struct foreign_target target,
+		    size_t first_profile, size_t end_profile)
 {
-	struct value *value = &folder->values.items[stray.value].value;
+	struct value *value = &worker->values.items[target.value].value;
 
-	for (size_t i = first_part; i < end_part; i++) {
-		value->id = stray.address;
-		if (targets_name(folder, &folder->parts.items[i], value))
+	for (size_t i = first_profile; i < end_profile; i++) {
+		value->id = target.address;
+		if (targets_name(worker, &worker->pending.items[i], value))
 			return true;
 	}
 	return false;
 }
 
-/* The unnamed values of a site were numbered as repeats of the MD5 0, which some no longer are. */
+/*
+ * Numbers the repeated values of a site again. All its unnamed targets counted as repeats of the
+ * MD5 0, and some of them now have names.
+ */
 static void
-renumber_site(struct folder *folder, size_t first, size_t end)
+renumber_site(struct presum_worker *worker, size_t first, size_t end)
 {
-	struct raw_value *values = folder->values.items;
+	struct raw_value *values = worker->values.items;
 
-	folder->block.len = 0;
+	worker->function_values.len = 0;
 	for (size_t i = first; i < end; i++) {
 		values[i].value.repeat = 0;
-		*ARRAY_PUSH(folder->block) = values[i].value;
+		*ARRAY_PUSH(worker->function_values) = values[i].value;
 	}
-	number_repeats(folder->block.items, folder->block.len);
+	number_repeats(worker->function_values.items, worker->function_values.len);
 	for (size_t i = first; i < end; i++)
-		values[i].value.repeat = folder->block.items[i - first].repeat;
+		values[i].value.repeat = worker->function_values.items[i - first].repeat;
 }
 
 static void
-renumber_part(struct folder *folder, size_t part)
+renumber_profile(struct presum_worker *worker, size_t pending)
 {
-	const struct raw_value *values = folder->values.items;
-	const size_t last = folder->parts.items[part].values_end;
+	const struct raw_value *values = worker->values.items;
+	const size_t last = worker->pending.items[pending].values_end;
 
-	for (size_t first = part ? folder->parts.items[part - 1].values_end : 0, end = first;
+	for (size_t first = pending ? worker->pending.items[pending - 1].values_end : 0,
+		    end = first;
 	     first < last; first = end) {
 		while (end < last && raw_site_compare(&values[first], &values[end]) == 0)
 			end++;
 		if (end - first > 1)
-			renumber_site(folder, first, end);
+			renumber_site(worker, first, end);
 	}
 }
 
 void
-targets_name_strays(struct folder *folder)
+targets_name_foreign(struct presum_worker *worker)
 {
-	const struct stray *strays = folder->strays.items;
+	const struct foreign_target *foreign_targets = worker->foreign_targets.items;
 	size_t next = 0;
 
-	if (folder->parts.len < 2)
+	if (worker->pending.len < 2)
 		return;
-	for (size_t first = 0, end; first < folder->parts.len && next < folder->strays.len;
-	     first = end) {
-		end = end_of_run(folder, first);
-		for (size_t part = first; part < end; part++) {
-			const size_t values_end = folder->parts.items[part].values_end;
+	for (size_t first = 0, end;
+	     first < worker->pending.len && next < worker->foreign_targets.len; first = end) {
+		end = end_of_run(worker, first);
+		for (size_t pending = first; pending < end; pending++) {
+			const size_t values_end = worker->pending.items[pending].values_end;
 			bool is_changed = false;
 
-			for (; next < folder->strays.len && strays[next].value < values_end; next++)
-				is_changed |= name_stray(folder, strays[next], first, end);
+			for (; next < worker->foreign_targets.len &&
+			       foreign_targets[next].value < values_end;
+			     next++)
+				is_changed |=
+				    name_foreign_target(worker, foreign_targets[next], first, end);
 			if (is_changed)
-				renumber_part(folder, part);
+				renumber_profile(worker, pending);
 		}
 	}
 }

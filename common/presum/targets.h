@@ -1,32 +1,36 @@
 /*
- * From the addresses in value data to the functions and vtables that they stand for. An address
- * means something only in its own run, where it may lie in any module of the process.
+ * Finds the functions and vtables that the addresses in value data stand for. An address means
+ * something only in its own run, where it may lie in any module of the process.
  */
 #ifndef PRESUM_TARGETS_H
 #define PRESUM_TARGETS_H
 
-#include "presum/fold.h"
+#include "presum/worker.h"
 
-/* Functions that another module overrides do not move together with the rest. */
+/*
+ * Whether a profile's functions lie at other distances from each other than in the binary's first
+ * profile. That happens when another module overrides some of them.
+ */
 static inline bool
-targets_have_moved(const struct group *group, struct fingerprint print)
+targets_have_moved(const struct binary_sum *binary, struct fingerprint fingerprint)
 {
-	return print.addresses != group->print.addresses;
+	return fingerprint.addresses != binary->fingerprint.addresses;
 }
 
 /*
- * Notes where the part's functions and vtables lay in its run. It needs the function records only
- * if the targets have moved.
+ * Notes where the profile's functions and vtables lay in its run. The function records need to be
+ * in memory only if the targets have moved.
  */
-void targets_locate(struct folder *folder, struct part *part);
+void targets_locate(struct presum_worker *worker, struct pending_profile *pending);
 
 /*
- * Replaces the address of a call target or a vtable by its MD5 and its name. If the part has
+ * Replaces the address of a call target or a vtable by its MD5 and its name. If the profile has
  * nothing at that address, the MD5 is 0 and the result is false.
  */
-bool targets_name(const struct folder *folder, const struct part *part, struct value *value);
+bool targets_name(const struct presum_worker *worker, const struct pending_profile *pending,
+		  struct value *value);
 
-/* Names each of the folder's strays that lies in another part of the same run. */
-void targets_name_strays(struct folder *folder);
+/* Names each of the worker's foreign targets that lies in another module of the same run. */
+void targets_name_foreign(struct presum_worker *worker);
 
 #endif

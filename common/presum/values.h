@@ -1,16 +1,14 @@
-/* The value data of a raw profile, whose addresses mean something only in their own run. */
+/* Checks the value data of a raw profile: call targets, sizes of memory operations, vtables. */
 #ifndef PRESUM_VALUES_H
 #define PRESUM_VALUES_H
 
-#include "presum/fold.h"
+#include "presum/worker.h"
 
 /*
- * Appends the part's values to the folder's, named, and moves the folder's end past the part. It
- * needs the function records only if the targets have moved.
+ * Appends the profile's values to the worker's, with their targets named, and moves the worker's
+ * end past the profile.
  */
-bool fold_check_values(struct folder *folder, struct part *part, const struct import *import);
-
-/* Appends the values in the folder's block, as those of a function. */
-void fold_keep_block(struct folder *folder, uint32_t function);
+bool check_values(struct presum_worker *worker, struct pending_profile *pending,
+		  const struct import *import);
 
 #endif

@@ -1,4 +1,5 @@
 libprof_a_SOURCES += \
+	common/registry/raw-format.c \
 	common/registry/registry.c \
 	common/registry/registry.h \
 	common/registry/stream-format.c

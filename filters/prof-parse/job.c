@@ -2,15 +2,14 @@
 
 #include <inttypes.h>
 
-#include "base/cpu.h"
+#include "classify.h"
 #include "io/progress.h"
-#include "outcome.h"
 #include "profile/scale.h"
 #include "registry/registry.h"
 #include "stream/name.h"
 
-/* The records of one input, on their way out. */
-struct passage {
+/* Receives the records of one input, applies its weight, and passes them on. */
+struct input_sink {
 	struct job *job;
 	uint64_t weight;
 	struct record_output *record_output;
@@ -19,9 +18,9 @@ struct passage {
 };
 
 static void
-put_weighted(void *context, struct record *record)
+emit_weighted(void *context, struct record *record)
 {
-	struct passage *p = context;
+	struct input_sink *p = context;
 
 	if (p->weight > 1) {
 		bool fits = record_scale(record, (struct ratio){p->weight, 1});
@@ -41,11 +40,11 @@ note_type(void *context, struct record *record)
 {
 	struct error ignored = {0};
 
-	mix_add(&((struct passage *)context)->mix, record, &ignored);
+	mix_add(&((struct input_sink *)context)->mix, record, &ignored);
 }
 
 static void
-put_info(const struct passage *p, const char *path, const char *format, uint64_t version)
+print_info(const struct input_sink *p, const char *path, const char *format, uint64_t version)
 {
 	struct buf *out = &p->record_output->out->buf;
 	const char *separator = "";
@@ -61,7 +60,7 @@ put_info(const struct passage *p, const char *path, const char *format, uint64_t
 	buf_printf(out, "%s\t%" PRIu64 "\n", *separator ? "" : "-", p->job->source.bytes_read);
 }
 
-/* Heap data travels with counters, so it passes for them too. */
+/* Checks a format against --kind. Heap profiles pass as instr, since one file may hold both. */
 static bool
 check_kind(const struct job *job, const struct format *format, struct error *error)
 {
@@ -78,11 +77,11 @@ check_kind(const struct job *job, const struct format *format, struct error *err
 }
 
 static bool
-read_source(struct job *job, const struct input *input, struct passage *p, struct error *error)
+read_source(struct job *job, const struct input *input, struct input_sink *p, struct error *error)
 {
 	struct import import = {.source = &job->source,
 				.options = &job->reading,
-				.sink = {job->info ? note_type : put_weighted, p},
+				.sink = {job->info ? note_type : emit_weighted, p},
 				.error = error,
 				.salvaged = &job->salvaged,
 				.heap_inputs = &job->heap_inputs,
@@ -92,13 +91,13 @@ read_source(struct job *job, const struct input *input, struct passage *p, struc
 	const uint64_t salvaged = job->salvaged.count;
 
 	if (!format)
-		return !failed(error) || classify_unrecognized(job, error);
+		return !failed(error) || classify_unrecognized(families_of_word(job->kind), error);
 	if (!check_kind(job, format, error))
-		return classify_unrecognized(job, error);
+		return classify_unrecognized(families_of_word(job->kind), error);
 	if (!import_read(&import, format))
 		return classify_damage(format, error);
 	if (job->info)
-		put_info(p, input->path, format->name, import.version);
+		print_info(p, input->path, format->name, import.version);
 	else if (job->salvaged.count > salvaged && p->records == 0)
 		return fail(error, "nothing could be salvaged");
 	return true;
@@ -117,7 +116,7 @@ job_read(struct job *job, const struct input *input)
 {
 	struct output held = {0};
 	struct record_output waiting = {.out = &held};
-	struct passage p = {
+	struct input_sink p = {
 	    job, input->weight, job_holds_back(job) ? &waiting : &job->record_output, 0, {0}};
 	struct error error = {0};
 
@@ -135,46 +134,4 @@ job_read(struct job *job, const struct input *input)
 	progress_count_file();
 	output_discard(&held);
 	source_close(&job->source);
-}
-
-struct relay {
-	struct job *job;
-	const struct input *input, *next;
-};
-
-/* If loading fails, the input is opened again in its turn, and the error is reported then. */
-static void
-read_or_load(void *context, unsigned thread)
-{
-	const struct relay *relay = context;
-	struct source *ahead = &relay->job->ahead;
-	struct error error = {0};
-
-	if (thread == 0)
-		job_read(relay->job, relay->input);
-	else if (!source_open(ahead, relay->next->path, &error) || !source_slurp(ahead, &error))
-		source_close(ahead);
-}
-
-/* A small file is not worth a thread, nor a large one the memory. */
-static bool
-is_worth_loading(const struct input *input)
-{
-	struct stat status;
-
-	return input && input->is_file && stat(input->path, &status) == 0 &&
-	       status.st_size >= 1 << 20 && status.st_size <= 64 << 20;
-}
-
-void
-job_read_ahead(struct job *job, const struct input *input, const struct input *next)
-{
-	if (job->ahead.is_open) {
-		const struct source loaded = job->ahead;
-
-		job->ahead = job->source;
-		job->source = loaded;
-	}
-	run_in_parallel(job->threads > 1 && is_worth_loading(next) ? 2 : 1, read_or_load,
-			&(struct relay){job, input, next}, &job->filter.error);
 }

@@ -25,29 +25,22 @@ struct job {
 
 	struct record_output record_output;
 	struct source source;
-	struct source ahead; /* if it is open, it holds all of the next input to be read */
 	struct recurring salvaged;
 	uint32_t heap_inputs;
 	ARRAY(struct skipped) skipped;
 };
 
-/* If the job may go on without a file, its records wait until it is known to be whole. */
+/*
+ * Whether an input's records are held until all of it has been read. They must be when the job can
+ * succeed without that input, so that a bad one leaves nothing in the output.
+ */
 static inline bool
 job_holds_back(const struct job *job)
 {
 	return job->failure_mode == FAIL_IF_ALL || job->failure_mode == FAIL_NEVER;
 }
 
-/* Reads one input by itself. A bad one is noted; only what ends the job sets its error. */
+/* Reads one input by itself. A bad one is added to skipped, and does not set the job's error. */
 void job_read(struct job *job, const struct input *input);
-
-/* The same, while another thread loads the input that will be read next; that may be NULL. */
-void job_read_ahead(struct job *job, const struct input *input, const struct input *next);
-
-/*
- * Finds the inputs and reads them, folding raw files on several threads. Names that come through a
- * pipe are read as they arrive. Fails if the inputs cannot be found.
- */
-bool job_read_all(struct job *job, struct operands operands);
 
 #endif

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/cpu.h"
+#include "batch.h"
 #include "outcome.h"
 
 static const char *const failure_modes[] = {"any", "all", "warn", "salvage", NULL};
@@ -49,14 +50,13 @@ main(int argc, char *argv[])
 		     "in a directory, read only the files that match GLOB"),
 	    OPT_LIST('w', "weight", "N[,PATH]", &job.inputs.weights,
 		     "multiply the operands by N, or read PATH multiplied by N"),
-	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, 1024,
-		       "fold raw and indexed files on N threads"),
+	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, 1024, "use at most N threads"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &job.failure_mode, failure_modes,
 		       "what to do about bad inputs"),
 	    OPT_FLAG(0, "allow-empty", &job.allow_empty, "take a zero-length file as sound"),
 	    OPT_STRING(0, "skipped", "FILE", &skipped_list, "list the bad inputs in FILE"),
 	    OPT_CHOICE(0, "kind", "KIND", &job.kind, family_words, "refuse other kinds of profile"),
-	    OPT_FLAG(0, "each", &job.reading.each, "keep each file's own order, and do not fold"),
+	    OPT_FLAG(0, "each", &job.reading.each, "keep each file's own order, and do not sum"),
 	    OPT_FLAG(0, "as-llvm", &job.reading.as_llvm, "read raw files as llvm-profdata does"),
 	    OPT_STRING(0, "final-output", "FILE", &job.inputs.output,
 		       "warn if a directory holds FILE, which a later stage writes"),
@@ -75,13 +75,14 @@ main(int argc, char *argv[])
 	struct operands operands = options_parse(&program, argc, argv);
 
 	check_weights(&job.inputs.weights);
+	thread_limit_set((unsigned)job.threads);
 	job.reading.salvage = job.failure_mode == FAIL_SALVAGE;
 	job.filter.bare = job.filter.bare || job.info || list;
 	job.reading.salvages_counters = job.reading.as_llvm && job_holds_back(&job);
 	if (!job.inputs.output)
 		job.inputs.output = job.filter.output_path ? job.filter.output_path : "-";
 	if (filter_start(&job.filter, operands) &&
-	    (list ? list_inputs : job_read_all)(&job, operands))
+	    (list ? list_inputs : batch_read_all)(&job, operands))
 		report_outcome(&job, skipped_list, verbose);
 	record_output_free(&job.record_output);
 	free(job.skipped.items);

@@ -2,9 +2,7 @@
 
 #include <inttypes.h>
 
-#include "registry/registry.h"
-
-/* In the form that -f reads, so that the files can be tried again. */
+/* Lists the bad inputs in the form that -f reads, so that they can be tried again. */
 static void
 write_skipped(struct job *job, const char *path)
 {
@@ -26,54 +24,6 @@ has_failed(const struct job *job)
 	return job->failure_mode != FAIL_NEVER && job->skipped.len == job->inputs.files.len;
 }
 
-static bool
-wants_only(const struct job *job, enum family family)
-{
-	return families_of_word(job->kind) == FAMILY_BIT(family);
-}
-
-bool
-classify_unrecognized(const struct job *job, struct error *error)
-{
-	if (error->is_elsewhere || error->problem)
-		return false;
-	error->problem = wants_only(job, FAMILY_SAMPLE) ? PROBLEM_SAMPLE_UNRECOGNIZED
-			 : wants_only(job, FAMILY_HEAP) ? PROBLEM_BAD_MAGIC
-							: PROBLEM_UNRECOGNIZED;
-	return false;
-}
-
-/* LLVM's readers of sample profiles have phrases of their own for the general classes. */
-static enum problem
-as_sample_problem(enum problem problem)
-{
-	switch (problem) {
-	case PROBLEM_VERSION:
-		return PROBLEM_SAMPLE_VERSION;
-	case PROBLEM_CUT:
-		return PROBLEM_SAMPLE_CUT;
-	case PROBLEM_UNCOMPRESS:
-		return PROBLEM_SAMPLE_UNCOMPRESS;
-	case PROBLEM_MALFORMED:
-		return PROBLEM_SAMPLE_MALFORMED;
-	default:
-		return problem;
-	}
-}
-
-bool
-classify_damage(const struct format *format, struct error *error)
-{
-	if (!error->problem && !error->is_elsewhere)
-		error->problem = format == &format_probes ? PROBLEM_CORRELATION : PROBLEM_MALFORMED;
-	/* LLVM finds that a raw file is cut when it compares the header with the file's size. */
-	if (format == &format_raw && error->problem == PROBLEM_CUT)
-		error->problem = PROBLEM_BAD_HEADER;
-	if (format->families == FAMILY_BIT(FAMILY_SAMPLE))
-		error->problem = as_sample_problem(error->problem);
-	return false;
-}
-
 /*
  * Callers of llvm-profdata merge expect a warning for each bad file, and then one error. With
  * --sample, the first bad file is itself the error.
@@ -82,7 +32,8 @@ static bool
 warns_as_llvm_merge(const struct job *job)
 {
 	return diag_imitates_command("merge") &&
-	       !(wants_only(job, FAMILY_SAMPLE) && job->failure_mode == FAIL_IF_ANY);
+	       !(families_of_word(job->kind) == FAMILY_BIT(FAMILY_SAMPLE) &&
+		 job->failure_mode == FAIL_IF_ANY);
 }
 
 static void

@@ -2,21 +2,24 @@
 
 #include "stream/name.h"
 
-/* A path in a comment has no blank, so this cannot be the start of one. */
+/* Marks a #source comment as that of a sum. No encoded path starts so, as it has no blank. */
 #define SOURCE_OF_SUM "(sum) "
 
-/* Inputs that outgrow both this and twice the first of them have too little in common. */
+/*
+ * Summing stops when the table exceeds both this and twice its size after the first input. Such
+ * inputs have too little in common to be worth it.
+ */
 enum { LEAST_BUDGET = 64 << 20 };
 
-/* For fewer sample profiles, it is quicker to let prof-merge add them on another core. */
+/* Fewer sample profiles than this are left for prof-merge, which adds them on another core. */
 enum { LEAST_SAMPLE_INPUTS = 5 };
 
 void
-record_output_start_folding(struct record_output *record_output, size_t inputs)
+record_output_start_summing(struct record_output *record_output, size_t inputs)
 {
-	record_output->folds_samples = inputs >= LEAST_SAMPLE_INPUTS;
-	if (record_output->state == OUTLET_DIRECT)
-		record_output->state = OUTLET_FOLDING;
+	record_output->sums_samples = inputs >= LEAST_SAMPLE_INPUTS;
+	if (record_output->state == OUTPUT_DIRECT)
+		record_output->state = OUTPUT_SUMMING;
 }
 
 static void
@@ -48,7 +51,7 @@ record_output_finish(struct record_output *record_output)
 		record_output->records++;
 	}
 	table_free(&record_output->table);
-	record_output->state = OUTLET_DONE_FOLDING;
+	record_output->state = OUTPUT_DONE_SUMMING;
 }
 
 void
@@ -71,19 +74,19 @@ void
 record_output_emit(void *context, struct record *record)
 {
 	struct record_output *record_output = context;
-	const bool can_fold = record_output->state == OUTLET_FOLDING &&
-			      (record_has_counters(record) ||
-			       (record_output->folds_samples && record_has_samples(record)));
+	const bool can_sum = record_output->state == OUTPUT_SUMMING &&
+			     (record_has_counters(record) ||
+			      (record_output->sums_samples && record_has_samples(record)));
 
-	if (can_fold && !(record->nfields && record->fields->tag == TAG_PSEUDO)) {
+	if (can_sum && !(record->nfields && record->fields->tag == TAG_PSEUDO)) {
 		if (!table_add(&record_output->table, record, record_output->label.data))
 			warn_recurring(&record_output->overflows, "%s: %.*s: %s",
 				       record_output->source, SPAN_BRIEF(record->name),
 				       overflow_words(record));
 		return;
 	}
-	/* How pseudo counts add is for prof-merge to say, and it needs them in their turn. */
-	if (can_fold) {
+	/* Only prof-merge adds pseudo counts. It needs them in order, so write the table first. */
+	if (can_sum) {
 		record_output_finish(record_output);
 		name_source(record_output->out, record_output->label.data, false);
 	}

@@ -9,32 +9,33 @@
 #include "profile/table.h"
 #include "stream/writer.h"
 
-/* Starts zeroed, but for out. */
+/* Starts zeroed, except for out and overflows. */
 struct record_output {
 	struct output *out;
 	uint64_t records; /* written so far */
 	struct recurring overflows;
 
-	enum { OUTLET_DIRECT, OUTLET_FOLDING, OUTLET_DONE_FOLDING } state;
-	bool folds_samples;
-	const char *source; /* of the records now coming */
-	struct buf label;   /* what a #source comment says of them */
+	enum { OUTPUT_DIRECT, OUTPUT_SUMMING, OUTPUT_DONE_SUMMING } state;
+	bool sums_samples;
+	const char *source; /* the input whose records are arriving */
+	struct buf label;   /* how a #source comment names it */
 	struct table table;
 	size_t budget;
 };
 
-void record_output_start_folding(struct record_output *record_output, size_t inputs);
+/* Starts to add up the records that follow. inputs is the number of files in the job. */
+void record_output_start_summing(struct record_output *record_output, size_t inputs);
 
 /*
- * Says whose records come next: those of one file, or of a sum in which it is the first. The name
- * must last until the next call.
+ * Announces the records of one file, or of a sum whose first file it is. The name must last until
+ * the next call.
  */
 void record_output_begin(struct record_output *record_output, const char *source, bool is_sum);
 
-/* As a sink, its context is the record_output. */
+/* Takes a record. This is a sink, whose context is the record_output. */
 void record_output_emit(void *context, struct record *record);
 
-/* Writes what it holds, in order of arrival, and folds no more. */
+/* Writes the sums in their order of arrival. Later records are written without being summed. */
 void record_output_finish(struct record_output *record_output);
 
 void record_output_free(struct record_output *record_output);

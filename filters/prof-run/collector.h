@@ -16,6 +16,7 @@
 #ifndef PROF_RUN_COLLECTOR_H
 #define PROF_RUN_COLLECTOR_H
 
+#include "base/map.h"
 #include "tally.h"
 
 #define PATTERN_AT_EXIT SPOOL_NEW "/%p/%m.profraw"

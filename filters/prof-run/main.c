@@ -169,7 +169,7 @@ main(int argc, char *argv[])
 
 	if (command.count == 0)
 		misuse("expected a command to run");
-	tally_init(&run.tally, &run.spool, &run.reading);
+	tally_init(&run.tally, &run.spool, &run.reading, run.continuous);
 	if (prepare(&run) && command_start(&run.command, command.words, &run.error)) {
 		collect(&run);
 		deliver(&run);

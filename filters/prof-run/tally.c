@@ -2,26 +2,20 @@
 
 #include <unistd.h>
 
-#include "presum/put.h"
 #include "profile/merge.h"
 
-#define RECENT "recent.prof"   /* the groups that are in memory */
-#define EARLIER "earlier.prof" /* the merge of those that were */
+#define RECENT "recent.prof"   /* a copy of the sums that are in memory */
+#define EARLIER "earlier.prof" /* the merge of the sums that were dropped */
 
 enum { READ_SIZE = 1 << 20, MOST_HELD = 256 << 20, MERGE_MEMORY = 1 << 30 };
 
 void
-tally_init(struct tally *tally, struct spool *spool, const struct read_options *options)
+tally_init(struct tally *tally, struct spool *spool, const struct read_options *options,
+	   bool is_continuous)
 {
-	*tally =
-	    (struct tally){.spool = spool, .options = options, .folder.groups = &tally->groups};
-	groups_init(&tally->groups, 1);
-}
-
-static void
-hold_trace(void *traces, struct record *record)
-{
-	record_print(traces, record);
+	*tally = (struct tally){.spool = spool,
+				.presum =
+				    presum_new((struct presum_options){options, 1, is_continuous})};
 }
 
 static bool
@@ -38,57 +32,34 @@ read_whole(int fd, struct buf *into, struct error *error)
 bool
 tally_add(struct tally *tally, int fd, struct error *error)
 {
-	if (!read_whole(fd, &tally->file, error))
-		return false;
+	return read_whole(fd, &tally->file, error) &&
+	       presum_add_bytes(tally->presum, tally->spool->path, buf_view(&tally->file), error);
+}
 
-	struct source source = {
-	    .name = tally->spool->path, .bytes = buf_view(&tally->file), .at_end = true};
-	const struct import import = {.source = &source,
-				      .options = tally->options,
-				      .sink = {hold_trace, &tally->traces},
-				      .error = error};
-	enum fold_step step;
-
-	do
-		step = fold_check_next(&tally->folder, &import, false);
-	while (step == FOLD_CHECKED);
-	if (step == FOLD_END && tally->folder.parts.len) {
-		fold_commit(&tally->folder, &import, 1, 0);
-		fold_end_run(&tally->folder, &import, 1);
-	} else {
-		error_set(error, "expected a raw profile, found none");
-	}
-	fold_abandon(&tally->folder);
-
-	return !failed(error);
+static void
+write_traces(void *out, size_t file, struct span lines)
+{
+	(void)file;
+	output_write(out, lines);
 }
 
 static bool
-write_groups(struct tally *tally, struct output *out, struct error *error)
+write_recent(struct tally *tally, struct output *out, struct error *error)
 {
-	const struct import import = {.source = &(struct source){.name = out->name},
-				      .options = tally->options,
-				      .sink = output_sink(out),
-				      .error = error};
-
+	(void)error;
 	write_open_mark(out);
-	for (size_t i = 0; i < tally->groups.list.len; i++) {
-		struct group *group = tally->groups.list.items[i];
-
-		if (group->lanes->sums.profiles)
-			raw_sums_put(&group->lanes->sums, &group->layout, PUT_AS_STORED, &import);
-	}
-	output_write(out, buf_view(&tally->traces));
+	presum_emit(tally->presum, &(struct presum_receiver){.sink = output_sink(out),
+							     .context = out,
+							     .take_traces = write_traces});
 	write_close_mark(out);
 	tally->saved_bytes = (uint64_t)lseek(out->fd, 0, SEEK_CUR);
 	return true;
 }
 
 static void
-forget_groups(struct tally *tally)
+forget_recent(struct tally *tally)
 {
-	groups_drop(&tally->groups, tally->groups.list.len);
-	buf_free(&tally->traces);
+	presum_drop_emitted(tally->presum);
 	tally->saved_bytes = 0;
 }
 
@@ -101,7 +72,7 @@ tally_write(struct tally *tally, struct output *out, struct error *error)
 	struct reader reader;
 	struct merge merge;
 
-	forget_groups(tally);
+	forget_recent(tally);
 	reader_init(&reader, paths + first, end - first, (struct reader_rules){.strict = true},
 		    error);
 	merge_init(&merge, (struct merge_rules){SHAPES_ALL, MERGE_MEMORY});
@@ -130,7 +101,10 @@ write_stream(struct tally *tally, struct spool_name name,
 	return ok;
 }
 
-/* Binaries share most of their functions, so their merge is far smaller than their groups. */
+/*
+ * Merges the recent sums into the earlier ones, and frees their memory. Binaries share most of
+ * their functions, so the merge is far smaller than their separate sums.
+ */
 static bool
 compact(struct tally *tally, struct error *error)
 {
@@ -152,16 +126,14 @@ tally_save(struct tally *tally, struct error *error)
 	       (!tally->has_earlier ||
 		spool_link(tally->spool, SPOOL_SUM "/" EARLIER,
 			   spool_name("%s/" EARLIER, next.text).text, error)) &&
-	       write_stream(tally, spool_name("%s/" RECENT, next.text), write_groups, error) &&
+	       write_stream(tally, spool_name("%s/" RECENT, next.text), write_recent, error) &&
 	       spool_switch_sum(tally->spool, error) &&
-	       (tally->groups.size + tally->traces.len <= MOST_HELD || compact(tally, error));
+	       (presum_size(tally->presum) <= MOST_HELD || compact(tally, error));
 }
 
 void
 tally_free(struct tally *tally)
 {
-	folder_free(&tally->folder);
-	groups_free(&tally->groups);
+	presum_free(tally->presum);
 	buf_free(&tally->file);
-	buf_free(&tally->traces);
 }

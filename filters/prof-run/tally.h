@@ -2,27 +2,24 @@
 #ifndef PROF_RUN_TALLY_H
 #define PROF_RUN_TALLY_H
 
-#include "presum/fold.h"
+#include "presum/presum.h"
 #include "spool.h"
 
-/* Must not move once it is initialised. */
 struct tally {
 	struct spool *spool;
-	const struct read_options *options;
-	struct groups groups;
-	struct folder folder;
+	struct presum *presum;
 	struct buf file;
-	struct buf traces; /* as lines */
-	bool has_earlier;  /* groups have been dropped, and are in a stream of their own */
+	bool has_earlier; /* some sums were dropped, and are in a stream of their own */
 	uint64_t saved_bytes;
 };
 
-void tally_init(struct tally *tally, struct spool *spool, const struct read_options *options);
+void tally_init(struct tally *tally, struct spool *spool, const struct read_options *options,
+		bool is_continuous);
 
-/* Adds all of a raw file, or nothing. It stays open, since a close would end its lock. */
+/* Adds all of a raw file, or nothing. The file stays open, because closing it would unlock it. */
 bool tally_add(struct tally *tally, int fd, struct error *error);
 
-/* Replaces the spool's sum, and so deletes the files that were moved there. */
+/* Saves the sums as the spool's new sum. That deletes the raw files that the old one held. */
 bool tally_save(struct tally *tally, struct error *error);
 
 /* Writes what was saved as a canonical stream, and leaves the output to be committed. */

@@ -310,7 +310,8 @@ need_small_disk() {
 
 @test "continuous mode keeps the counts of a killed process" {
 	build -fprofile-generate -fprofile-continuous -o steady
-	prof-run --continuous sh -c './steady 3 kill; ./steady 4'
+	prof-run --continuous sh -c './steady 3 kill; ./steady 4' 2>errors
+	lacks "$(cat errors)" 'no value data'
 	equal "$(calls)" 7
 	no_spool
 }

@@ -35,6 +35,12 @@ upward() {
 	equal "$(cat found)" ''
 }
 
+@test "only presum.h is included from outside presum/" {
+	{ includes "$TOP/common" && includes "$TOP/filters"; } |
+		awk '$1 !~ "^presum/" && $2 ~ "^presum/" { print $2 }' | sort -u >found
+	equal "$(cat found)" presum/presum.h
+}
+
 @test "no filter includes another" {
 	includes "$TOP/filters" | awk '$2 ~ /^(\.\.|prof-|filters)/' >found
 	equal "$(cat found)" ''

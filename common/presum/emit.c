@@ -1,4 +1,4 @@
-#include "presum/put.h"
+#include "presum/emit.h"
 
 #include "base/sort.h"
 #include "profile/sum.h"
@@ -15,7 +15,10 @@ by_value(const void *a, const void *b)
 	return raw_value_compare(*(struct raw_value *const *)a, *(struct raw_value *const *)b);
 }
 
-/* One profile keeps the order of its values. A sum has LLVM's, whichever thread was first. */
+/*
+ * Sorts the values by function and site. Within a site, a single profile keeps its own order. A sum
+ * is sorted by value, as in LLVM, so that it does not depend on the threads.
+ */
 static void
 sort_values(struct raw_sums *sums)
 {
@@ -84,6 +87,7 @@ fill_values(struct function *to, const struct raw_sums *sums, size_t function)
 
 typedef ARRAY(struct raw_function *) function_list;
 
+/* Prefetches for later functions, because in sorted order their data is scattered in memory. */
 static void
 look_ahead(const function_list *list, size_t at, const struct raw_sums *sums,
 	   const struct raw_layout *layout)
@@ -100,8 +104,8 @@ look_ahead(const function_list *list, size_t at, const struct raw_sums *sums,
 }
 
 static void
-put_functions(const function_list *list, const struct raw_sums *sums,
-	      const struct raw_layout *layout, const struct import *import)
+emit_functions(const function_list *list, const struct raw_sums *sums,
+	       const struct raw_layout *layout, const struct import *import)
 {
 	const struct type type = type_of_flags(layout->flags);
 	struct recurring overflows = OVERFLOW_WARNINGS;
@@ -126,7 +130,7 @@ put_functions(const function_list *list, const struct raw_sums *sums,
 	function_free(&function);
 }
 
-/* Type cs comes before ir. */
+/* Orders the records of one name as the canonical stream does: type cs first, then by hash. */
 static int
 by_key(const void *left, const void *right)
 {
@@ -136,7 +140,7 @@ by_key(const void *left, const void *right)
 	return (a ^ b) & HASH_CS_BIT ? COMPARE(b & HASH_CS_BIT, a & HASH_CS_BIT) : COMPARE(a, b);
 }
 
-/* Equal names are rare, and have equal ids. */
+/* Sorts by name, and then each run of equal names by key. Their MD5s show the runs cheaply. */
 static void
 sort_functions(function_list *list)
 {
@@ -151,8 +155,8 @@ sort_functions(function_list *list)
 }
 
 void
-raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout, enum put_order order,
-	     const struct import *import)
+raw_sums_emit(struct raw_sums *sums, const struct raw_layout *layout, enum emit_order order,
+	      const struct import *import)
 {
 	function_list list = {0};
 
@@ -161,15 +165,15 @@ raw_sums_put(struct raw_sums *sums, const struct raw_layout *layout, enum put_or
 	for (size_t i = 0; i < layout->functions.len; i++)
 		if (raw_function_counts(&layout->functions.items[i]))
 			*ARRAY_PUSH(list) = &layout->functions.items[i];
-	if (order == PUT_SORTED)
+	if (order == EMIT_SORTED)
 		sort_functions(&list);
 	else
 		import_flags(import, layout->flags, layout->origin);
 	for (size_t i = 0; i < layout->binary_ids.len; i++)
 		import_binary_id(import, layout->binary_ids.items[i]);
-	if (order == PUT_SORTED)
+	if (order == EMIT_SORTED)
 		import_flags(import, layout->flags, layout->origin);
-	import_vtable_names(import, &layout->vtable_names, order == PUT_SORTED);
-	put_functions(&list, sums, layout, import);
+	import_vtable_names(import, &layout->vtable_names, order == EMIT_SORTED);
+	emit_functions(&list, sums, layout, import);
 	free(list.items);
 }

@@ -1,11 +1,16 @@
-/* The input as a raw or indexed file. If a skim takes it, so must the reader, with the same sum. */
+/*
+ * Takes the input as a raw or indexed file. If it passes the check in chunks, the ordinary reader
+ * must accept it too, and give the same sum.
+ */
 #include <stdio.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "presum/put.h"
-#include "presum/skim.h"
+#include "presum/check-chunks.h"
+#include "presum/check-whole.h"
+#include "presum/commit.h"
+#include "presum/emit.h"
 #include "registry/registry.h"
 
 enum { MOST_PACKETS = 24 };
@@ -82,39 +87,39 @@ source_in_pieces(struct span bytes, uint64_t *dice)
 }
 
 static void
-learn_layouts(struct groups *groups, struct span bytes)
+learn_layouts(struct binary_set *binaries, struct span bytes)
 {
-	struct folder folder = {.groups = groups};
+	struct presum_worker worker = {.binaries = binaries};
 	struct reading r;
 
 	start(&r, source_over(bytes));
-	while (fold_check_next(&folder, &r.import, false) == FOLD_CHECKED)
+	while (check_next_profile(&worker, &r.import, false) == CHECK_MORE)
 		continue;
-	folder_free(&folder);
+	worker_free(&worker);
 	finish(&r);
 }
 
 static bool
-skim(struct reading *r, struct span bytes, enum put_order order)
+check_in_chunks(struct reading *r, struct span bytes, enum emit_order order)
 {
-	struct groups groups;
-	struct folder folder = {.groups = &groups};
+	struct binary_set binaries;
+	struct presum_worker worker = {.binaries = &binaries};
 
-	groups_init(&groups, 1);
+	binary_set_init(&binaries, 1);
 	if (raw_sniff(bytes))
-		learn_layouts(&groups, bytes);
+		learn_layouts(&binaries, bytes);
 
-	const bool ok =
-	    (raw_sniff(bytes) ? skim_raw(&folder, &r->import)
-			      : skim_indexed(&folder, &r->import, true, false)) == FOLD_END;
+	const bool ok = (raw_sniff(bytes) ? check_raw_chunks(&worker, &r->import)
+					  : check_indexed_chunks(&worker, &r->import, true,
+								 false)) == CHECK_DONE;
 
 	if (ok)
-		fold_commit(&folder, &r->import, 1, 0);
-	for (size_t i = 0; ok && i < groups.list.len; i++)
-		raw_sums_put(&groups.list.items[i]->lanes->sums, &groups.list.items[i]->layout,
-			     order, &r->import);
-	folder_free(&folder);
-	groups_free(&groups);
+		commit_pending(&worker, &r->import, 1, 0);
+	for (size_t i = 0; ok && i < binaries.list.len; i++)
+		raw_sums_emit(&binaries.list.items[i]->shares->sums,
+			      &binaries.list.items[i]->layout, order, &r->import);
+	worker_free(&worker);
+	binary_set_free(&binaries);
 	return ok;
 }
 
@@ -134,7 +139,7 @@ has_false_hashes(const struct format *format, struct span bytes)
 }
 
 static void
-compare(struct reading *skimmed, struct span bytes)
+compare(struct reading *chunked, struct span bytes)
 {
 	struct reading whole;
 
@@ -142,11 +147,11 @@ compare(struct reading *skimmed, struct span bytes)
 
 	const struct format *format = format_detect(&whole.source, &whole.error);
 	const bool ok = format->read(&whole.import);
-	const struct span expected = sum_of(&whole), found = sum_of(skimmed);
+	const struct span expected = sum_of(&whole), found = sum_of(chunked);
 
 	if (!ok || (!failed(&whole.refusal) && !span_equal(expected, found) &&
 		    !has_false_hashes(format, bytes))) {
-		printf("finding: %s\nread:\n%.*sskimmed:\n%.*s", whole.error.text,
+		printf("finding: %s\nread:\n%.*sin chunks:\n%.*s", whole.error.text,
 		       (int)expected.len, expected.ptr, (int)found.len, found.ptr);
 		fflush(stdout);
 		abort();
@@ -161,10 +166,10 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	uint64_t dice = checksum_crc32(bytes);
 	struct reading r;
 
-	if (!raw_sniff(bytes) && !indexed_outline(bytes))
+	if (!raw_sniff(bytes) && !indexed_header_hash(bytes))
 		return INPUT_UNWANTED;
 	start(&r, one_in(&dice, 2) ? source_in_pieces(bytes, &dice) : source_over(bytes));
-	if (skim(&r, bytes, one_in(&dice, 2) ? PUT_SORTED : PUT_AS_STORED))
+	if (check_in_chunks(&r, bytes, one_in(&dice, 2) ? EMIT_SORTED : EMIT_AS_STORED))
 		compare(&r, bytes);
 	finish(&r);
 	return 0;

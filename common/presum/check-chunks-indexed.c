@@ -1,24 +1,27 @@
-#include "presum/skim.h"
+#include "presum/check-chunks.h"
 
 #include "formats/instr/indexed-parts.h"
 #include "formats/shared/disk-table.h"
-#include "presum/values.h"
 #include "stream/name.h"
 
-struct skim {
-	struct folder *folder;
+struct chunk_reader {
+	struct presum_worker *worker;
 	const struct import *import;
 	struct indexed_head head;
-	struct disk_table table; /* its payload is what the window has of it */
-	struct part part;
-	struct fingerprint print;
+	struct disk_table table; /* its payload covers only what the window holds */
+	struct pending_profile pending;
+	struct fingerprint fingerprint;
 	uint32_t functions;
 	size_t counters;
-	struct raw_layout *layout; /* NULL unless one is to be built */
+	struct raw_layout *layout; /* to be filled; NULL if the binary should be known */
 };
 
+/*
+ * Hashes the flags and the numbers of functions and counters. Returns 0 for a kind of file that
+ * cannot be summed as arrays.
+ */
 static uint64_t
-outline_of(const struct indexed_head *head)
+header_hash_of(const struct indexed_head *head)
 {
 	uint64_t hash = head->flags;
 
@@ -31,20 +34,20 @@ outline_of(const struct indexed_head *head)
 }
 
 uint64_t
-indexed_outline(struct span head)
+indexed_header_hash(struct span head)
 {
 	struct error error = {0};
 	struct cursor c = cur_over(head, "header", &error);
 	struct indexed_head read;
 
 	return span_starts(head, SPAN(INDEXED_MAGIC)) && indexed_read_head(&c, &read)
-		   ? outline_of(&read)
+		   ? header_hash_of(&read)
 		   : 0;
 }
 
 static bool
-add_to_layout(struct skim *s, const struct disk_item *item, const struct stored_function *stored,
-	      const uint32_t sites[VALUE_KINDS])
+add_to_layout(struct chunk_reader *s, const struct disk_item *item,
+	      const struct stored_function *stored, const uint32_t sites[VALUE_KINDS])
 {
 	struct raw_layout *layout = s->layout;
 	struct raw_function *f = ARRAY_PUSH(layout->functions);
@@ -53,7 +56,7 @@ add_to_layout(struct skim *s, const struct disk_item *item, const struct stored_
 				   .hash = stored->hash,
 				   .counters_at = (uint64_t)s->counters * 8,
 				   .ncounters = (uint32_t)(stored->counters.len / 8),
-				   .bitmap_at = (uint32_t)s->folder->bitmaps.len,
+				   .bitmap_at = (uint32_t)s->worker->bitmaps.len,
 				   .bitmap_size =
 				       (uint32_t)(stored->bitmap.len / stored->bitmap_stride)};
 	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
@@ -63,7 +66,7 @@ add_to_layout(struct skim *s, const struct disk_item *item, const struct stored_
 }
 
 static ALWAYS_INLINE bool
-add_function(struct skim *s, const struct disk_item *item, uint64_t name_hash,
+add_function(struct chunk_reader *s, const struct disk_item *item, uint64_t name_hash,
 	     const struct stored_function *f, const uint32_t sites[VALUE_KINDS])
 {
 	const uint64_t shape = hash_pair(f->counters.len ^ (uint64_t)f->bitmap.len << 32,
@@ -71,33 +74,34 @@ add_function(struct skim *s, const struct disk_item *item, uint64_t name_hash,
 
 	if (s->layout && !add_to_layout(s, item, f, sites))
 		return false;
-	s->print.layout =
-	    hash_pair(hash_pair(s->print.layout, shape), hash_pair(name_hash, f->hash));
-	s->part.counter_bits |= patches_add(&s->folder->patches, f->counters, s->counters);
+	s->fingerprint.layout =
+	    hash_pair(hash_pair(s->fingerprint.layout, shape), hash_pair(name_hash, f->hash));
+	s->pending.counter_bits |=
+	    counter_blocks_add(&s->worker->counter_blocks, f->counters, s->counters);
 	s->counters += f->counters.len / 8;
 	return ++s->functions < UINT32_MAX && s->counters < SIZE_MAX / 16;
 }
 
 static bool
-skim_function(struct skim *s, struct disk_item *item, uint64_t name_hash)
+check_function(struct chunk_reader *s, struct disk_item *item, uint64_t name_hash)
 {
-	struct folder *folder = s->folder;
+	struct presum_worker *worker = s->worker;
 	struct stored_function f;
 	uint32_t sites[VALUE_KINDS];
 
-	folder->block.len = 0;
-	/* Sums of counter arrays have no room for uniformity, so such a file is read whole. */
+	worker->function_values.len = 0;
+	/* The sums cannot hold uniformity data, so a file that has some is declined. */
 	if (!indexed_take_function(&item->data, s->head.version, &f) || f.uniformity.len ||
-	    !read_values(&item->data, sites, &folder->block) ||
+	    !read_values(&item->data, sites, &worker->function_values) ||
 	    !add_function(s, item, name_hash, &f, sites))
 		return false;
-	stored_bitmap_put(&folder->bitmaps, &f);
-	fold_keep_block(folder, s->functions - 1);
-	return folder->bitmaps.len < UINT32_MAX;
+	stored_bitmap_put(&worker->bitmaps, &f);
+	worker_keep_values(worker, s->functions - 1);
+	return worker->bitmaps.len < UINT32_MAX;
 }
 
 static inline bool
-skim_item(struct skim *s, struct disk_item *item)
+check_item(struct chunk_reader *s, struct disk_item *item)
 {
 	const uint64_t name_hash = hash_span(item->hash, item->key);
 	struct stored_function f;
@@ -106,15 +110,18 @@ skim_item(struct skim *s, struct disk_item *item)
 				      s->head.version, &f))
 		return add_function(s, item, name_hash, &f, (const uint32_t[VALUE_KINDS]){0});
 	do
-		if (!skim_function(s, item, name_hash))
+		if (!check_function(s, item, name_hash))
 			return false;
 	while (cur_more(&item->data));
 	return true;
 }
 
-/* Consumes what the payload has passed, and gives it wanted more bytes if there are as many. */
+/*
+ * Consumes the bytes that were parsed, and reads until the payload has wanted bytes. Returns false
+ * if the functions end sooner.
+ */
 static bool
-slide(struct skim *s, uint64_t wanted)
+slide(struct chunk_reader *s, uint64_t wanted)
 {
 	struct source *source = s->import->source;
 	struct cursor *payload = &s->table.payload;
@@ -130,7 +137,7 @@ slide(struct skim *s, uint64_t wanted)
 }
 
 static bool
-holds_next_item(struct skim *s)
+holds_next_item(struct chunk_reader *s)
 {
 	for (uint64_t size; (size = disk_table_next_size(&s->table)) > cur_left(&s->table.payload);)
 		if (!slide(s, size))
@@ -138,16 +145,16 @@ holds_next_item(struct skim *s)
 	return true;
 }
 
-/* Leaves the source at the index, and gives the number of items. */
+/* Checks and counts the items of the function table, and leaves the source at its index. */
 static bool
-skim_functions(struct skim *s, uint64_t *items)
+check_functions(struct chunk_reader *s, uint64_t *items)
 {
 	struct source *source = s->import->source;
 
 	s->table.items_left = UINT64_MAX;
 	slide(s, 0);
 	for (struct disk_item item; holds_next_item(s) && disk_table_next(&s->table, &item);)
-		if (!skim_item(s, &item))
+		if (!check_item(s, &item))
 			return false;
 	*items = UINT64_MAX - s->table.items_left;
 
@@ -159,8 +166,9 @@ skim_functions(struct skim *s, uint64_t *items)
 	return source->offset == s->head.offsets[PART_INDEX];
 }
 
+/* Checks what follows the functions: the index, the binary ids and the vtable names. */
 static bool
-skim_rest(struct skim *s, uint64_t items)
+check_rest(struct chunk_reader *s, uint64_t items)
 {
 	struct cursor rest = import_slurp(s->import, "index"), index = rest;
 	struct disk_table table;
@@ -172,20 +180,20 @@ skim_rest(struct skim *s, uint64_t items)
 	struct cursor vtables =
 	    indexed_sized_part(&rest, s->head.offsets[PART_VTABLES], "vtable names");
 
-	s->print.layout =
-	    hash_span(s->print.layout, (struct span){(const char *)ids.base, ids.len});
-	s->print.layout =
-	    hash_span(s->print.layout, (struct span){(const char *)vtables.base, vtables.len});
+	s->fingerprint.layout =
+	    hash_span(s->fingerprint.layout, (struct span){(const char *)ids.base, ids.len});
+	s->fingerprint.layout = hash_span(s->fingerprint.layout,
+					  (struct span){(const char *)vtables.base, vtables.len});
 	return disk_table_read_index(&table, &index) && table.items_left == items && items &&
 	       (!s->layout || (raw_layout_read_ids(s->layout, &ids, true) &&
 			       name_list_read(&s->layout->vtable_names, &vtables)));
 }
 
 static bool
-fill_group(struct group *group, void *context)
+fill_binary_sum(struct binary_sum *binary, void *context)
 {
-	const struct skim *s = context;
-	struct raw_layout *layout = &group->layout;
+	const struct chunk_reader *s = context;
+	struct raw_layout *layout = &binary->layout;
 
 	*layout = *s->layout;
 	*s->layout = (struct raw_layout){0};
@@ -193,69 +201,74 @@ fill_group(struct group *group, void *context)
 	layout->origin.llvm = llvm_of_indexed(s->head.version);
 	layout->counter_size = 8;
 	layout->counter_bytes = s->counters * 8;
-	layout->bitmap_bytes = s->folder->bitmaps.len;
+	layout->bitmap_bytes = s->worker->bitmaps.len;
 	name_list_index(&layout->vtable_names);
-	raw_map_ids(&group->targets, layout);
+	raw_map_ids(&binary->targets, layout);
 	return true;
 }
 
 static void
-name_values(const struct folder *folder, const struct group *group)
+name_values(const struct presum_worker *worker, const struct binary_sum *binary)
 {
-	for (size_t i = 0; i < folder->values.len; i++) {
-		struct value *value = &folder->values.items[i].value;
+	for (size_t i = 0; i < worker->values.len; i++) {
+		struct value *value = &worker->values.items[i].value;
 		const struct raw_function *f =
-		    value->kind == VALUE_ICALL ? map_get_id(&group->targets, value->id) : NULL;
+		    value->kind == VALUE_ICALL ? map_get_id(&binary->targets, value->id) : NULL;
 
 		if (f)
 			value->name = f->name;
 		else if (value->kind == VALUE_VTABLE)
-			value->name = name_list_find(&group->layout.vtable_names, value->id);
+			value->name = name_list_find(&binary->layout.vtable_names, value->id);
 	}
 }
 
-/* Pseudo counts do not add, and a warning of overflow should name the file that caused it. */
+/*
+ * Files with huge counts are declined. Pseudo counts cannot be added as numbers, and a warning of
+ * overflow should name the file that caused it.
+ */
 static bool
-has_huge_counts(const struct skim *s)
+has_huge_counts(const struct chunk_reader *s)
 {
-	uint64_t bits = s->part.counter_bits;
+	uint64_t bits = s->pending.counter_bits;
 
-	for (size_t i = 0; i < s->folder->values.len; i++)
-		bits |= s->folder->values.items[i].value.count;
+	for (size_t i = 0; i < s->worker->values.len; i++)
+		bits |= s->worker->values.items[i].value.count;
 	return bits >= LIMIT_RAW_COUNTER;
 }
 
-static enum fold_step
-skim_file(struct skim *s, bool may_refuse)
+static enum check_result
+check_file(struct chunk_reader *s, bool may_refuse)
 {
 	uint64_t items;
 
-	if (!skim_functions(s, &items) || has_huge_counts(s) || !skim_rest(s, items))
-		return FOLD_DECLINED;
-	s->part.group = groups_find(s->folder->groups, s->print, may_refuse,
-				    (struct group_maker){s->layout ? fill_group : NULL, s});
-	if (!s->part.group)
-		return s->layout ? FOLD_FULL : FOLD_UNEXPECTED;
-	name_values(s->folder, s->part.group);
-	fold_push_skimmed(s->folder, s->part);
-	return FOLD_END;
+	if (!check_functions(s, &items) || has_huge_counts(s) || !check_rest(s, items))
+		return CHECK_DECLINED;
+	s->pending.binary =
+	    binary_set_find(s->worker->binaries, s->fingerprint, may_refuse,
+			    (struct binary_maker){s->layout ? fill_binary_sum : NULL, s});
+	if (!s->pending.binary)
+		return s->layout ? CHECK_NO_ROOM : CHECK_NEW_BINARY;
+	name_values(s->worker, s->pending.binary);
+	worker_push_sparse(s->worker, s->pending);
+	return CHECK_DONE;
 }
 
-enum fold_step
-skim_indexed(struct folder *folder, const struct import *import, bool expects_new, bool may_refuse)
+enum check_result
+check_indexed_chunks(struct presum_worker *worker, const struct import *import, bool expects_new,
+		     bool may_refuse)
 {
-	struct skim s = {.folder = folder, .import = import};
+	struct chunk_reader s = {.worker = worker, .import = import};
 	struct raw_layout layout = {0};
 
 	s.table.payload = cur_over(import->source->bytes, "header", import->error);
-	if (!indexed_read_head(&s.table.payload, &s.head) || !outline_of(&s.head))
-		return FOLD_DECLINED;
-	s.print.layout = s.print.outline = outline_of(&s.head);
-	if (expects_new || !groups_guess(folder->groups, s.print.outline))
+	if (!indexed_read_head(&s.table.payload, &s.head) || !header_hash_of(&s.head))
+		return CHECK_DECLINED;
+	s.fingerprint.layout = s.fingerprint.header_hash = header_hash_of(&s.head);
+	if (expects_new || !binary_set_guess(worker->binaries, s.fingerprint.header_hash))
 		s.layout = &layout;
 
-	const enum fold_step step = skim_file(&s, may_refuse);
+	const enum check_result result = check_file(&s, may_refuse);
 
 	raw_layout_free(&layout);
-	return step;
+	return result;
 }

@@ -1,0 +1,16 @@
+/* Turns a binary's sums into records. */
+#ifndef PRESUM_EMIT_H
+#define PRESUM_EMIT_H
+
+#include "presum/sums.h"
+
+enum emit_order {
+	EMIT_AS_STORED,
+	EMIT_SORTED, /* in canonical order, which saves prof-merge a sort */
+};
+
+/* Emits the format record, the binary ids, the vtable names and a record for each function. */
+void raw_sums_emit(struct raw_sums *sums, const struct raw_layout *layout, enum emit_order order,
+		   const struct import *import);
+
+#endif

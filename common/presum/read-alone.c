@@ -1,0 +1,116 @@
+/*
+ * Reads one raw input by itself, and reports what is wrong with it. Profiles are added one run of
+ * the program at a time, so a pipe of any length takes little memory.
+ */
+#include <inttypes.h>
+
+#include "presum/check-whole.h"
+#include "presum/commit.h"
+#include "presum/emit.h"
+#include "presum/presum.h"
+
+static bool
+emits_each_profile(const struct read_options *options)
+{
+	return options->each || options->salvage || options->salvages_counters;
+}
+
+/* Adds the pending profiles, each of which is of a different binary. */
+static void
+take_pending(struct presum_worker *worker, const struct import *import)
+{
+	const size_t count = worker->pending.len;
+
+	add_pending(worker, import, 1, 0);
+	for (size_t i = 0; emits_each_profile(import->options) && i < count; i++) {
+		const struct pending_profile *pending = &worker->pending.items[i];
+		struct binary_sum *binary = pending->binary;
+
+		import_note(import, "version %" PRIu64, pending->profile.header.flags);
+		raw_sums_emit(&binary->shares->sums, &binary->layout, EMIT_AS_STORED, import);
+		raw_sums_free(&binary->shares->sums);
+	}
+	consume_pending(worker, import);
+}
+
+/* Emits all the sums, and frees them. */
+static void
+flush(struct presum_worker *worker, const struct import *import)
+{
+	struct binary_set *binaries = worker->binaries;
+
+	take_pending(worker, import);
+	binary_set_gather(binaries);
+	for (size_t i = 0; i < binaries->list.len; i++) {
+		struct binary_sum *binary = binaries->list.items[i];
+
+		if (binary->shares->sums.profiles)
+			raw_sums_emit(&binary->shares->sums, &binary->layout, EMIT_AS_STORED,
+				      import);
+	}
+	emit_trace(worker, import, 1);
+	binary_set_drop(binaries, binaries->list.len);
+}
+
+/*
+ * Checks one more profile. Profiles stay pending until their run ends, because an indirect call may
+ * lead into any module of the process.
+ */
+static enum check_result
+read_profile(struct presum_worker *worker, const struct import *import)
+{
+	struct pending_profile pending;
+	const bool may_refuse = worker->pending.len == 0 || worker->pending.len >= MOST_MODULES;
+	const enum check_result result =
+	    identify_next_profile(worker, import, may_refuse, &pending);
+
+	if (result != CHECK_MORE)
+		return result;
+	if (worker_holds(worker, pending.binary) || worker->pending.len >= MOST_MODULES) {
+		const size_t modules = worker->pending.len;
+
+		take_pending(worker, import);
+		/* Free memory between runs, unless this run alone filled it. */
+		if (binary_set_is_full(worker->binaries) && worker->binaries->list.len > modules)
+			return CHECK_NO_ROOM;
+		pending.start = 0;
+	}
+	if (!check_profile(worker, import, &pending))
+		return CHECK_FAILED;
+	if (worker->end > MOST_HELD_BYTES || import->options->as_llvm ||
+	    !pending_has_addresses(&pending))
+		take_pending(worker, import);
+	return CHECK_MORE;
+}
+
+bool
+presum_read_alone(struct import *import)
+{
+	struct binary_set binaries;
+	struct presum_worker worker = {.binaries = &binaries};
+	enum check_result result;
+
+	if (import->source->bytes.len >= 16)
+		import->version = (uint32_t)load64(import->source->bytes.ptr + 8,
+						   raw_is_big_endian(import->source->bytes));
+	binary_set_init(&binaries, 1);
+	do {
+		uint64_t salvaged = import->salvaged->count;
+
+		result = read_profile(&worker, import);
+		/*
+		 * A salvage removes functions from the layout, so the next profile must not reuse
+		 * it.
+		 */
+		if (result == CHECK_NO_ROOM ||
+		    (result == CHECK_MORE && import->salvaged->count != salvaged))
+			flush(&worker, import);
+	} while (result == CHECK_MORE || result == CHECK_NO_ROOM);
+	if (result == CHECK_DONE || import->options->salvage)
+		flush(&worker, import);
+	else if (import->options->each)
+		take_pending(&worker, import);
+	worker_free(&worker);
+	binary_set_free(&binaries);
+	return result == CHECK_DONE;
+}

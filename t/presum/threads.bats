@@ -1,0 +1,21 @@
+#!/usr/bin/env bats
+# prof-parse -j limits every thread that the program starts.
+
+load ../lib/common
+load ../lib/instr
+
+# threads_started JOBS: how many threads prof-parse starts to sum two large files into a third.
+threads_started() {
+	ASAN_OPTIONS=detect_leaks=0 strace -f -e trace=clone,clone3 -o calls \
+		prof-parse -j "$1" a b -o "sum$1"
+	awk '/CLONE_THREAD/ { n++ } END { print n + 0 }' calls
+}
+
+@test "-j 1 starts no thread" {
+	need python3 strace
+	awk -v run=1 -v n=30000 -v type=ir -f "$TOP/t/lib/one-run.awk" | forge raw 10 --compress >a
+	cp a b
+	equal "$(threads_started 1)" 0
+	[ "$(threads_started 2)" -gt 0 ]
+	cmp sum1 sum2
+}
