@@ -11,6 +11,7 @@ struct object_file {
 };
 
 static const char *const why_no_maps[] = {
+    [CONTENTS_NO_OBJECTS] = "it holds no objects; if they are bitcode, give the linked program",
     [CONTENTS_NO_SECTIONS] = "it has no sections, as if it had been stripped of their headers",
     [CONTENTS_NO_COUNTERS] = "it was built without coverage; compile it with "
 			     "-fprofile-instr-generate -fcoverage-mapping",
@@ -31,11 +32,14 @@ add_object(void *context, const struct object *object, struct error *error)
 	return ok;
 }
 
-/* Returns what the file held. One that was only found in a directory need not be an object. */
+/*
+ * Returns what the file held. One that was only found in a directory need not be an object. A bad
+ * one is reported here, and then counts as having maps so that it is not reported twice.
+ */
 static enum covmap_contents
 read_file(struct job *job, const char *path, const char *arch, bool is_named)
 {
-	struct object_file file = {job, path, CONTENTS_NO_SECTIONS};
+	struct object_file file = {job, path, CONTENTS_NO_OBJECTS};
 	const struct object_visitor visitor = {add_object, &file, arch, job->as_llvm, path};
 	struct error error = {0};
 	struct mapping mapping = {0};

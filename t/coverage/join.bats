@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # How prof-cov joins counters to maps, and what it does about those that are damaged or do not fit.
+# shellcheck disable=SC2154 # bats sets stderr
 
 load ../lib/common
 
@@ -101,8 +102,8 @@ refuses() {
 }
 
 @test "a stream that was cut gives no coverage" {
-	prof-parse "$OBJECTS/elf64.proftext" | sed '$d' >cut
-	run -1 prof-cov -o lines "$OBJECTS/elf64.obj" <cut
+	prof-parse "$OBJECTS/elf64.proftext" | sed '$d' >short
+	run -1 prof-cov -o lines "$OBJECTS/elf64.obj" <short
 	[ ! -e lines ]
 }
 

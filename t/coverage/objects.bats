@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # prof-cov reads the same program from every format of object. See t/data/coverage/objects.
+# shellcheck disable=SC2154 # bats sets stderr
 
 load ../lib/common
 

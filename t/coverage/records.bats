@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Line and function records in the other filters.
+# shellcheck disable=SC2154 # bats sets stderr
 
 load ../lib/common
 

@@ -18,6 +18,8 @@ find_sum(struct covmap_counters *counters, const struct mapped_name *name,
 			return *link;
 	*link = arena_alloc(&counters->arena, sizeof **link);
 	**link = (struct profiled){.hash = record->hash, .ncounts = record->ncounts};
+	for (const struct function_map *map = name->maps; map; map = map->next)
+		(*link)->has_map |= map->hash == record->hash;
 	return *link;
 }
 

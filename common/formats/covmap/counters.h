@@ -11,6 +11,7 @@ struct profiled {
 	size_t ncounts;
 	char *bitmap;
 	size_t bitmap_size;
+	bool has_map;	       /* some map has its name and hash */
 	struct profiled *next; /* of the same name */
 };
 

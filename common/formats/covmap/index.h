@@ -56,6 +56,7 @@ struct covmap_index {
 
 /* What an object turned out to hold. A later value is the better one. */
 enum covmap_contents {
+	CONTENTS_NO_OBJECTS,
 	CONTENTS_NO_SECTIONS,
 	CONTENTS_NO_COUNTERS,
 	CONTENTS_NO_MAPS,

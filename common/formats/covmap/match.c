@@ -14,22 +14,6 @@ match_as_llvm(const struct profiled *records, const struct profiled *own,
 	return MATCH_WANTED;
 }
 
-/* Whether a record is that of a function of the same name in another source file. */
-static bool
-is_of_namesake(const struct profiled *record, const struct function_map *map)
-{
-	bool found = false;
-
-	for (const struct function_map *other = map->name->maps; other; other = other->next) {
-		if (other->hash != record->hash)
-			continue;
-		if (other->source == map->source)
-			return false;
-		found = true;
-	}
-	return found;
-}
-
 static bool
 has_used_copy(const struct function_map *map)
 {
@@ -39,13 +23,32 @@ has_used_copy(const struct function_map *map)
 	return false;
 }
 
-/* Records that never ran are passed over, so a sparse profile gives the report of a full one. */
+static const struct profiled *
+find_record(const struct profiled *records, uint64_t hash)
+{
+	while (records && records->hash != hash)
+		records = records->next;
+	return records;
+}
+
+/*
+ * A record belongs to another version of the function unless it is only that of a namesake in
+ * another source file. Records that never ran are passed over, so that a sparse profile gives the
+ * same report as a full one.
+ */
 static bool
 ran_as_other_version(const struct profiled *records, const struct function_map *map)
 {
 	for (const struct profiled *record = records; record; record = record->next)
-		if (record->counts && !is_of_namesake(record, map))
+		if (record->counts && !record->has_map)
 			return true;
+	for (const struct function_map *other = map->name->maps; other; other = other->next) {
+		const struct profiled *record =
+		    other->source == map->source ? find_record(records, other->hash) : NULL;
+
+		if (record && record->counts)
+			return true;
+	}
 	return false;
 }
 
@@ -53,10 +56,9 @@ enum match
 match_map(const struct covmap_counters *counters, const struct function_map *map,
 	  const struct profiled **profiled)
 {
-	const struct profiled *records = counters->by_name[map->name->number], *own = records;
+	const struct profiled *records = counters->by_name[map->name->number];
+	const struct profiled *own = find_record(records, map->hash);
 
-	while (own && own->hash != map->hash)
-		own = own->next;
 	*profiled = own;
 	if (counters->index->tables.as_llvm)
 		return match_as_llvm(records, own, map);
