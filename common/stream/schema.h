@@ -142,8 +142,8 @@ struct kind_schema {
 	enum family family;
 	enum text_form key;
 	enum counts_form counts;
-	const char *steps; /* the characters that may start a step of its path; ' ' is none */
 	unsigned suffixes; /* the suffixes that it may have */
+	const char *steps; /* the characters that may start a step of its path; ' ' is none */
 	uint64_t tags;	   /* the tags that it may have, besides TAG_USER, which any may */
 };
 
