@@ -12,6 +12,9 @@
 #include "stream/marks.h"
 #include "stream/schema.h"
 
+/* The copy of a pipe has a limit, or one that never ends would fill the disk. */
+enum { MOST_COPIED = 1 << 30 };
+
 /*
  * A line with a known type, or with a heat in its fourth column, is a record even if the rest of it
  * is wrong. The stream's own reader can then say what the mistake is.
@@ -35,7 +38,8 @@ resembles_record(struct span line)
 bool
 needs_conversion(struct span head)
 {
-	if (looks_like_stream(head))
+	/* No profile starts with a zero byte, so such an input is not worth copying. */
+	if (looks_like_stream(head) || (head.len && head.ptr[0] == '\0'))
 		return false;
 	if (memchr(head.ptr, '\0', head.len))
 		return true;
@@ -53,9 +57,17 @@ static int
 copy_to_file(struct source *source, struct error *error)
 {
 	const int fd = tempfile_anonymous(error);
+	uint64_t size = 0;
 
 	while (!failed(error) && source_fill(source, 1, error) && source->bytes.len) {
-		if ((errno = write_whole(fd, source->bytes)))
+		size += source->bytes.len;
+		if (size > MOST_COPIED)
+			error_set(
+			    error,
+			    "it is not a stream, and is longer than the limit of %d bytes for a "
+			    "profile on a pipe; pass it through prof-parse first",
+			    MOST_COPIED);
+		else if ((errno = write_whole(fd, source->bytes)))
 			error_set_errno(error, temp_directory());
 		source_consume(source, source->bytes.len);
 	}

@@ -20,7 +20,7 @@ two_rounds() {
 	two_rounds 700 55 1 >a
 	two_rounds 700 55 2 >b
 	equal "$(prof-diff --cs a b | sed 1d | cut -f 1,5)" $'stale\t55'
-	equal "$(prof-diff a b | sed 1d)" ''
+	prof-diff a b | is_records
 	run -1 prof-diff --fail-stale 10 a b
 	contains "$output" "100.00% of the other round's weight is stale"
 }

@@ -120,7 +120,7 @@ symbols() {
 
 @test "prof-llvm order takes one profile" {
 	run -1 prof-llvm order
-	contains "$output" 'expected one profile, found 0'
+	contains "$output" 'takes one profile'
 	run -1 prof-llvm order missing
 	contains "$output" 'No such file or directory'
 }

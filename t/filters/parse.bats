@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # prof-parse: inputs, weights and the policy for bad ones.
-# shellcheck disable=SC2154,SC2094
+# shellcheck disable=SC2154,SC2094,SC2086
 load ../lib/common
 load ../lib/instr
 
@@ -146,9 +146,11 @@ source_of() {
 	cp "$REAL/ir-22.profraw" runs
 	for command in 'prof-parse -o runs/all' 'prof-llvm merge -o ./runs/all'; do
 		rm -f runs/all
-		equal "$($command runs 2>&1)" ""
+		run -0 $command runs
+		equal "$output" ""
 		contains "$($command runs 2>&1)" "runs/all: it is the output"
-		equal "$($command runs/all runs/ir-22.profraw 2>&1)" ""
+		run -0 $command runs/all runs/ir-22.profraw
+		equal "$output" ""
 	done
 	contains "$(prof-parse --final-output runs/all runs 2>&1 >out)" "runs/all: it is the output"
 	contains "$(prof-parse --allow-empty runs 2>&1 >runs/all)" "runs/all: it is the output"

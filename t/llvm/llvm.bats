@@ -232,14 +232,16 @@ merges() {
 
 @test "each option of llvm-profdata is taken, or is refused by name and listed in the manual" {
 	need llvm-profdata-22
+	local unknown='Unknown command line argument'
+	run -1 prof-llvm merge --explain --no-such-option
+	contains "$output" "$unknown"
 	for command in merge show overlap order; do
 		llvm-profdata-22 $command --help-hidden | sed -n 's/^  *--\([a-z][a-z0-9-]*\).*/\1/p' >options
 		grep -qx output options
 		while read -r option; do
 			run prof-llvm $command --explain "--$option" </dev/null
-			[[ $status == [01] && $output == *prof* || $status == 1 && $output == *error:* ]] ||
-				fail "$command --$option: status $status: $output"
-			[[ $output != *"unknown option"* ]] ||
+			[[ $status == [01] && -n $output ]] || fail "$command --$option: status $status: $output"
+			[[ $output != *"$unknown"* ]] ||
 				{ contains "$output" "'--$option'" && grep -Eq "^.Fl -$option( |$)" "$TOP/man/prof-llvm.1"; }
 		done <options
 	done

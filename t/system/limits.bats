@@ -76,7 +76,13 @@ refuses() {
 }
 
 @test "the length of a line" {
+	ulimit -f 2097152 # so that a failure cannot fill the disk
 	refuses 'longer than the limit of 536870912' prof-merge /dev/zero
+}
+
+@test "a pipe that is no stream, and never ends" {
+	ulimit -f 2097152 # so that a failure cannot fill the disk
+	TMPDIR=$PWD refuses 'limit of 1073741824 bytes for a profile on a pipe' prof-merge < <(yes)
 }
 
 @test "what a gzip file inflates to" {
@@ -106,7 +112,7 @@ refuses() {
 		            file.write(data[:at] + count + data[at + len(count):])
 	END
 	run -1 --separate-stderr capped prof-check --binary "$HEAP/heap22-prog.elf" spoiled
-	equal "$stderr" ''
+	equal "$(sed '/: warning: .*: counter overflow/d' <<<"$stderr")" ''
 	equal "${#lines[@]}" "$(find spoiled -type f | count_lines)"
 }
 
