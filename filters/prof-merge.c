@@ -22,7 +22,7 @@ ever_ran(const struct record *record)
 }
 
 static void
-put_sparsely(void *context, struct record *record)
+emit_if_name_ran(void *context, struct record *record)
 {
 	struct sparse *sparse = context;
 
@@ -78,7 +78,7 @@ main(int argc, char *argv[])
 	if (filter_start(&filter, inputs) &&
 	    (sorted && !first ? add_sorted(&merge, &filter) : merge_read(&merge, &filter.in)))
 		merge_finish(&merge,
-			     is_sparse ? (struct sink){put_sparsely, &sparse}
+			     is_sparse ? (struct sink){emit_if_name_ran, &sparse}
 				       : output_sink(&filter.out),
 			     &filter.error);
 	merge_free(&merge);

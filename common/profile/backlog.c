@@ -1,3 +1,4 @@
+/* Searches and extends an array that has a backlog. backlog.h explains the method. */
 #include "profile/backlog.h"
 
 #include <stdlib.h>
@@ -33,9 +34,12 @@ backlog_find(struct backlogged array, const void *key)
 	return found;
 }
 
-/* As a carry does in binary addition, the new item joins the short runs before it into one. */
+/*
+ * The new item and the short runs before it are sorted into one run, like a carry in binary
+ * addition.
+ */
 void
-backlog_file_last(struct backlogged array)
+backlog_sort_last(struct backlogged array)
 {
 	const uint32_t length = last_run_length(array.backlog);
 

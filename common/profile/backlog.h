@@ -25,6 +25,6 @@ struct backlogged {
 void *backlog_find(struct backlogged array, const void *key);
 
 /* Call this after each item that is appended, with both counts already raised. */
-void backlog_file_last(struct backlogged array);
+void backlog_sort_last(struct backlogged array);
 
 #endif

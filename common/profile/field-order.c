@@ -34,7 +34,10 @@ compare_as_read(const void *left, const void *right)
 	return order || !is_value(a) ? order : COMPARE(a->rank, b->rank);
 }
 
-/* A target's size is 0, unless sort_many_canonically has put its MD5 there. */
+/*
+ * Returns the number that orders tied values: a memory operation's size, or a target's MD5.
+ * sort_many_canonically caches the MD5 in the size, which a target does not otherwise use.
+ */
 static uint64_t
 value_id(const struct field *field)
 {

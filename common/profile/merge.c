@@ -1,3 +1,7 @@
+/*
+ * Sums records in a table, spills it to sorted runs when it outgrows its memory, and emits the
+ * result in canonical order.
+ */
 #include "profile/merge.h"
 
 #include "profile/run-spellings.h"
@@ -24,7 +28,10 @@ respell(struct merge *merge)
 		warn_of_overflow(merge, NULL, SPAN("a name and its MD5"), "counter overflow");
 }
 
-/* Writes the table with every shape, in order of arrival, for a later merge to settle. */
+/*
+ * Writes the table as a sorted run, and empties it. Every shape is kept, in order of arrival,
+ * because only the final merge can choose among them.
+ */
 static void
 write_run(struct merge *merge, struct output *out)
 {
@@ -53,7 +60,7 @@ spill(struct merge *merge, struct error *error)
 }
 
 static void
-send_table(struct merge *merge)
+emit_table(struct merge *merge)
 {
 	struct table *table = &merge->table;
 
@@ -68,7 +75,7 @@ send_table(struct merge *merge)
 			if (!span_equal(group[count]->identity, group[0]->identity))
 				break;
 
-		size_t kept = shapes_settle(&merge->shapes, group, count, &table->arena);
+		size_t kept = shapes_resolve(&merge->shapes, group, count, &table->arena);
 
 		for (size_t i = 0; i < kept; i++) {
 			struct record *record = &group[i]->total.record;
@@ -129,7 +136,7 @@ end_group(void *context, struct output *out, struct error *error)
 		return !output_failed(out) || fail(error, "cannot write a temporary file: %s: %s",
 						   out->name, strerror(out->write_errno));
 	}
-	send_table(merge);
+	emit_table(merge);
 	table_clear(&merge->table);
 	return true;
 }
@@ -151,7 +158,7 @@ begin_source(struct merge *merge, struct span path)
 {
 	if (merge->mix.families && merge->first_source.len == 0)
 		buf_put(&merge->first_source, buf_view(&merge->source));
-	span_skip(&path, SPAN("(sum) ")); /* its first file then stands for a sum */
+	span_skip(&path, SPAN("(sum) ")); /* a sum of files is named after the first */
 	merge->source.len = 0;
 	name_decode(&merge->source, path);
 	buf_string(&merge->source);
@@ -207,18 +214,44 @@ merge_add_sorted(struct merge *merge, char *path, struct reader_rules rules, str
 	return runs_add_path(&merge->runs, path, error);
 }
 
+static bool
+add_to_merge(void *merge, struct record *record, struct error *error)
+{
+	return merge_add(merge, record, error);
+}
+
+static bool
+finish_merge(void *merge, struct sink sink, struct error *error)
+{
+	return merge_finish(merge, sink, error);
+}
+
+/* Finds the real names of the MD5s in the spilled runs, with a second merge as scratch space. */
+static bool
+find_spellings(struct merge *merge, struct error *error)
+{
+	struct merge uses;
+
+	merge_init(&uses, (struct merge_rules){.memory = merge->rules.memory});
+
+	const bool ok =
+	    find_spellings_in_runs(&merge->spellings, &merge->runs, merge->rules.memory,
+				   (struct summer){add_to_merge, finish_merge, &uses}, error);
+
+	merge_free(&uses);
+	return ok;
+}
+
 bool
 merge_finish(struct merge *merge, struct sink sink, struct error *error)
 {
 	merge->sink = sink;
 	if (merge->runs.list.len == 0) {
-		send_table(merge);
+		emit_table(merge);
 		return true;
 	}
 	return (merge->table.entries.len == 0 || spill(merge, error)) &&
-	       (!merge->spilled_hashed_names ||
-		find_spellings_in_runs(&merge->spellings, &merge->runs, merge->rules.memory,
-				       error)) &&
+	       (!merge->spilled_hashed_names || find_spellings(merge, error)) &&
 	       runs_finish(&merge->runs, error);
 }
 

@@ -1,3 +1,4 @@
+/* Decides whether records of different types may be summed into one profile. */
 #include "profile/mix.h"
 
 #include "base/diag.h"

@@ -1,3 +1,4 @@
+/* Loads a stream into memory as a summed, sorted list of records. */
 #include "profile/profile.h"
 
 void

@@ -10,11 +10,14 @@ struct profile {
 	ARRAY(struct record *) records;
 	size_t facts_end; /* no fact comes at or after this record; they sort near the top */
 	ARRAY(struct span) file_notes; /* what followed each "#file " */
-	struct arena arena;	       /* also for its user, for what must live as long */
+	struct arena arena;	       /* callers may allocate here what must last as long */
 	struct merge merge;
 };
 
-/* A file has room for one shape of a function; a filter that writes a stream keeps them all. */
+/*
+ * Starts an empty profile. A writer of files keeps one shape of each function, since a file has
+ * room for no more; a filter that writes a stream passes SHAPES_ALL.
+ */
 void profile_init(struct profile *profile, enum shape_policy shapes);
 
 /* Takes any record or comment, in any order, and may reorder its parts. */
@@ -26,14 +29,14 @@ bool profile_read(struct profile *profile, enum shape_policy shapes, struct read
 
 void profile_free(struct profile *profile);
 
-/* Roughly, in bytes. */
+/* Returns roughly how many bytes the profile occupies. */
 static inline size_t
 profile_size(const struct profile *profile)
 {
 	return table_size(&profile->merge.table);
 }
 
-/* For a loop over the records that is about to deal with this one. */
+/* Prefetches a record that a loop will soon reach. Call it with the loop's index. */
 static inline void
 profile_look_ahead(const struct profile *profile, size_t index)
 {

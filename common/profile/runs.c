@@ -1,3 +1,4 @@
+/* Merges sorted streams, at most FAN_IN at a time. */
 #include "profile/runs.h"
 
 #include <fcntl.h>
@@ -5,7 +6,7 @@
 
 enum { FAN_IN = 12 };
 
-struct head {
+struct run_reader {
 	const struct run *run;
 	struct source source;
 	struct reader reader;
@@ -14,85 +15,88 @@ struct head {
 };
 
 static bool
-head_open(struct head *head, const struct runs *runs, const struct run *run, struct error *error)
+run_reader_open(struct run_reader *input, const struct runs *runs, const struct run *run,
+		struct error *error)
 {
-	head->run = run;
+	input->run = run;
 	if (run->path) {
-		reader_init(&head->reader, &run->path, 1, runs->rules, error);
+		reader_init(&input->reader, &run->path, 1, runs->rules, error);
 		return true;
 	}
-	reader_init_source(&head->reader, &head->source, (struct reader_rules){.strict = true},
+	reader_init_source(&input->reader, &input->source, (struct reader_rules){.strict = true},
 			   error);
-	return source_open_fd(&head->source, fcntl(run->fd, F_DUPFD_CLOEXEC, 3), temp_directory(),
+	return source_open_fd(&input->source, fcntl(run->fd, F_DUPFD_CLOEXEC, 3), temp_directory(),
 			      error) ||
 	       fail_at(error, "%s", temp_directory());
 }
 
 static void
-head_close(struct head *head)
+run_reader_close(struct run_reader *input)
 {
-	reader_free(&head->reader);
-	source_free(&head->source);
-	buf_free(&head->identity);
+	reader_free(&input->reader);
+	source_free(&input->source);
+	buf_free(&input->identity);
 }
 
 /* Reads the next record, which must not sort before floor. */
 static bool
-head_advance(struct head *head, const struct run_visitor *visitor, struct span floor)
+run_reader_advance(struct run_reader *input, const struct run_visitor *visitor, struct span floor)
 {
-	struct error *error = head->reader.error;
+	struct error *error = input->reader.error;
 
 	do
-		head->record = reader_next(&head->reader);
-	while (head->record && head->record->type.kind == KIND_COMMENT);
-	if (!head->record)
+		input->record = reader_next(&input->reader);
+	while (input->record && input->record->type.kind == KIND_COMMENT);
+	if (!input->record)
 		return !failed(error);
-	if (head->run->path &&
-	    !visitor->check(visitor->context, head->record, head->run->path, error))
-		return reader_blame(&head->reader);
-	head->identity.len = 0;
-	put_identity(&head->identity, head->record);
-	if (span_compare(buf_view(&head->identity), floor) >= 0)
+	if (input->run->path &&
+	    !visitor->check(visitor->context, input->record, input->run->path, error))
+		return reader_blame(&input->reader);
+	input->identity.len = 0;
+	put_identity(&input->identity, input->record);
+	if (span_compare(buf_view(&input->identity), floor) >= 0)
 		return true;
 	error_set(error, "out of order: -m takes only what prof-merge wrote");
-	return reader_blame(&head->reader);
+	return reader_blame(&input->reader);
 }
 
-/* The heads that have a record, least first; of equals, the older run. */
+/*
+ * The readers that still have a record, ordered by that record; of equals, the older run is first.
+ */
 struct queue {
-	struct head *heads[FAN_IN];
+	struct run_reader *inputs[FAN_IN];
 	size_t len;
 };
 
 static void
-enqueue(struct queue *queue, struct head *head)
+enqueue(struct queue *queue, struct run_reader *input)
 {
 	size_t at = queue->len;
 
-	if (!head->record)
+	if (!input->record)
 		return;
 	for (queue->len++; at > 0; at--) {
-		struct head *before = queue->heads[at - 1];
-		int order = span_compare(buf_view(&before->identity), buf_view(&head->identity));
+		struct run_reader *before = queue->inputs[at - 1];
+		int order = span_compare(buf_view(&before->identity), buf_view(&input->identity));
 
-		if (order < 0 || (order == 0 && before < head))
+		if (order < 0 || (order == 0 && before < input))
 			break;
-		queue->heads[at] = before;
+		queue->inputs[at] = before;
 	}
-	queue->heads[at] = head;
+	queue->inputs[at] = input;
 }
 
 static bool
 merge_group(struct queue *queue, const struct run_visitor *visitor, struct span identity)
 {
-	while (queue->len && span_equal(buf_view(&queue->heads[0]->identity), identity)) {
-		struct head *head = queue->heads[0];
+	while (queue->len && span_equal(buf_view(&queue->inputs[0]->identity), identity)) {
+		struct run_reader *input = queue->inputs[0];
 
-		memmove(queue->heads, queue->heads + 1, --queue->len * sizeof *queue->heads);
-		visitor->add(visitor->context, head->record, head->run->path);
-		if (!head_advance(head, visitor, identity))
+		memmove(queue->inputs, queue->inputs + 1, --queue->len * sizeof *queue->inputs);
+		visitor->add(visitor->context, input->record, input->run->path);
+		if (!run_reader_advance(input, visitor, identity))
 			return false;
-		enqueue(queue, head);
+		enqueue(queue, input);
 	}
 	return true;
 }
@@ -103,25 +107,25 @@ merge_range(const struct runs *runs, size_t first, size_t count, struct output *
 	    struct error *error)
 {
 	const struct run_visitor *visitor = &runs->visitor;
-	struct head *heads = xcalloc(count, sizeof *heads);
+	struct run_reader *inputs = xcalloc(count, sizeof *inputs);
 	struct queue queue = {0};
 	struct buf identity = {0};
 	bool ok = true;
 
 	for (size_t i = 0; ok && i < count; i++) {
-		ok = head_open(&heads[i], runs, &runs->list.items[first + i], error) &&
-		     head_advance(&heads[i], visitor, SPAN(""));
-		enqueue(&queue, &heads[i]);
+		ok = run_reader_open(&inputs[i], runs, &runs->list.items[first + i], error) &&
+		     run_reader_advance(&inputs[i], visitor, SPAN(""));
+		enqueue(&queue, &inputs[i]);
 	}
 	while (ok && queue.len) {
 		identity.len = 0;
-		buf_put(&identity, buf_view(&queue.heads[0]->identity));
+		buf_put(&identity, buf_view(&queue.inputs[0]->identity));
 		ok = merge_group(&queue, visitor, buf_view(&identity)) &&
 		     visitor->end_group(visitor->context, out, error);
 	}
 	for (size_t i = 0; i < count; i++)
-		head_close(&heads[i]);
-	free(heads);
+		run_reader_close(&inputs[i]);
+	free(inputs);
 	buf_free(&identity);
 	return ok;
 }
@@ -210,12 +214,12 @@ bool
 runs_scan(const struct runs *runs, struct sink sink, struct error *error)
 {
 	for (size_t i = 0; i < runs->list.len && !failed(error); i++) {
-		struct head head = {0};
+		struct run_reader input = {0};
 
-		if (head_open(&head, runs, &runs->list.items[i], error))
-			for (struct record *record; (record = reader_next(&head.reader));)
+		if (run_reader_open(&input, runs, &runs->list.items[i], error))
+			for (struct record *record; (record = reader_next(&input.reader));)
 				sink_emit(sink, record);
-		head_close(&head);
+		run_reader_close(&input);
 	}
 	return !failed(error);
 }

@@ -1,3 +1,4 @@
+/* Multiplies the counts of a record by a factor, by the rules of its kind. */
 #include "profile/scale.h"
 
 struct scaling {
@@ -16,7 +17,10 @@ scaled(struct scaling *s, uint64_t count, uint64_t most)
 	return MIN(result, most);
 }
 
-/* Sums that grow with the bytes, and those of which compilers take the mean per allocation. */
+/*
+ * The numbers of a heap block fall into two sets. Volumes are simply multiplied. Compilers divide
+ * the others by the number of allocations, so those must keep their ratio to it.
+ */
 static const uint32_t volumes = 1U << BLOCK_BYTES | 1U << BLOCK_ACCESSES;
 static const uint32_t per_allocation =
     1U << BLOCK_ALLOCATIONS | 1U << BLOCK_LIFETIME | 1U << BLOCK_LIFETIME_DENSITY |
@@ -49,7 +53,10 @@ block_scale(uint64_t *numbers, uint32_t count, struct ratio factor)
 	return scale_block(numbers, count, (struct scaling){.factor = factor, .fits = true});
 }
 
-/* A block cannot occur a fractional number of times, so then its own numbers take the factor. */
+/*
+ * Scales an allocation context by multiplying its times field. If the product is not a whole
+ * number, the block's own numbers are multiplied instead, and it occurs once.
+ */
 static bool
 scale_context(struct record *record, uint32_t first_times, struct scaling s)
 {

@@ -1,3 +1,4 @@
+/* Multiplying the counts of a record, for weights and for decay. */
 #ifndef PROFILE_SCALE_H
 #define PROFILE_SCALE_H
 
@@ -6,7 +7,9 @@
 /* Multiplies everything in a record that adds. Returns false if a count saturated. */
 bool record_scale(struct record *record, struct ratio factor);
 
-/* The same, but it rounds down. A trace or heap block of which less than one is left has times 0.
+/*
+ * Like record_scale, but rounds down. A trace or heap block that falls below one occurrence gets a
+ * times field of 0.
  */
 bool record_scale_down(struct record *record, struct ratio factor);
 

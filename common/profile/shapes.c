@@ -1,3 +1,4 @@
+/* Chooses among the shapes of a function, and warns that they do not match. */
 #include "profile/shapes.h"
 
 #include "base/sort.h"
@@ -85,7 +86,7 @@ static void
 add_what_fits(struct shapes *shapes, struct entry *first, struct record *later, struct arena *arena)
 {
 	const struct record *kept = &first->total.record;
-	uint32_t fitting = 0;
+	uint64_t fitting = 0;
 
 	if (!record_has_counters(kept) || !same_counters(kept, later) ||
 	    record_field(kept, TAG_PSEUDO))
@@ -140,7 +141,10 @@ sort_by_line(struct entry **group, size_t count, struct arena *arena)
 	buf_free(&line);
 }
 
-/* Frames inlined into a shape that lost go with it. Returns how many remain. */
+/*
+ * Drops the shapes of a frame that were inlined into a shape of its parent that was not kept.
+ * Returns how many remain.
+ */
 static size_t
 follow_parent(struct shapes *shapes, struct entry **group, size_t count)
 {
@@ -202,7 +206,7 @@ choose(struct shapes *shapes, struct entry **group, size_t count, struct arena *
 }
 
 size_t
-shapes_settle(struct shapes *shapes, struct entry **group, size_t count, struct arena *arena)
+shapes_resolve(struct shapes *shapes, struct entry **group, size_t count, struct arena *arena)
 {
 	const struct record *record = &group[0]->total.record;
 	const size_t given = count;
@@ -221,7 +225,9 @@ shapes_settle(struct shapes *shapes, struct entry **group, size_t count, struct 
 	}
 	if (count)
 		choose(shapes, group, count, arena);
-	/* No list of checksums starts with "-", so a frame that is gone takes its children along.
+	/*
+	 * A frame that is dropped is remembered with the checksums "-". No real list starts so, and
+	 * its inlinees are therefore dropped too.
 	 */
 	if (record_has_samples(record) && (given > 1 || shapes->chosen.len))
 		remember_choice(shapes, record->key,

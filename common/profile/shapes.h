@@ -6,9 +6,9 @@
 #include "profile/table.h"
 
 enum shape_policy {
-	SHAPES_ALL,	/* each stays a record of its own */
-	SHAPES_HOTTEST, /* a file has room for only one */
-	SHAPES_FIRST,	/* as LLVM */
+	SHAPES_ALL,	/* keep each shape as a record of its own */
+	SHAPES_HOTTEST, /* keep the hottest, for a file that has room for one */
+	SHAPES_FIRST,	/* keep the first, as LLVM does */
 };
 
 struct shapes {
@@ -29,8 +29,8 @@ void shapes_init(struct shapes *shapes, enum shape_policy policy, struct recurri
  * of a mismatch. Moves those to keep to the front, as they are to be written, and says how many.
  * The arena is that of their table.
  */
-size_t shapes_settle(struct shapes *shapes, struct entry **group, size_t count,
-		     struct arena *arena);
+size_t shapes_resolve(struct shapes *shapes, struct entry **group, size_t count,
+		      struct arena *arena);
 
 /* Also prints the total of the warnings. */
 void shapes_free(struct shapes *shapes);

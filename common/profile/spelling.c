@@ -1,3 +1,4 @@
+/* Replaces MD5 names by the real names that other records have. spelling.h explains the passes. */
 #include "profile/spelling.h"
 
 #include "stream/name.h"

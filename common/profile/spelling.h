@@ -13,7 +13,7 @@ struct spellings {
 	struct map wanted;
 	struct arena arena;
 	bool any_found;
-	struct span found_for_key; /* one that is hashed in a column 1 or 3, if there is one */
+	struct span found_for_key; /* a real name whose MD5 is in column 1 or 3, if any */
 };
 
 void spellings_want(struct spellings *spellings, struct record *record);

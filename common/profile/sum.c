@@ -1,3 +1,4 @@
+/* Adds the counts and fields of one record to those of another. */
 #include "profile/sum.h"
 
 #include "base/sort.h"
@@ -33,7 +34,10 @@ compare_fields(const void *left, const void *right)
 	return tag_schemas[a->tag].sum == SUM_OR_TEXT ? 0 : span_compare(a->text, b->text);
 }
 
-/* The text of sum is a total's own copy: a line has no two bitmaps for record_normalize to add. */
+/*
+ * ORs bits into sum, in place. It is safe to write to sum, because that is always a total's own
+ * copy: a line cannot have two bitmaps, so record_normalize never comes here.
+ */
 static void
 or_hex_digits(struct span sum, struct span bits)
 {
@@ -161,7 +165,10 @@ add_counters(uint64_t *restrict sums, const uint64_t *restrict counts, uint32_t 
 	return fits;
 }
 
-/* Growing by half keeps what the arena loses in proportion to the result. */
+/*
+ * Returns an array with room for more items. An arena cannot free the old array, so the new one is
+ * half as large again, which keeps the waste in proportion to the final size.
+ */
 static void *
 make_room(void *items, uint32_t *room, uint32_t used, uint32_t more, size_t size,
 	  struct arena *arena)
@@ -216,7 +223,10 @@ total_find_field(const struct total *total, const struct field *like)
 	return backlog_find(fields_of(total), like);
 }
 
-/* Whether to search a total for each of a record's items is quicker than to pass over them all. */
+/*
+ * Whether a total has so many more items than a record that a binary search for each of the
+ * record's is faster than one pass over both.
+ */
 static bool
 is_much_longer(uint32_t total_items, uint32_t record_items)
 {
@@ -240,7 +250,7 @@ add_few_samples(struct total *total, const struct record *record, struct arena *
 					 sizeof *sum->samples, arena);
 		sum->samples[sum->ncounts++] = record->samples[i];
 		total->sample_backlog++;
-		backlog_file_last(samples_of(total));
+		backlog_sort_last(samples_of(total));
 	}
 	return fits;
 }
@@ -262,12 +272,16 @@ add_few_fields(struct total *total, const struct record *record, struct arena *a
 					sizeof *sum->fields, arena);
 		sum->fields[sum->nfields++] = copy_field(&record->fields[i], arena);
 		total->field_backlog++;
-		backlog_file_last(fields_of(total));
+		backlog_sort_last(fields_of(total));
 	}
 	return fits;
 }
 
-/* Both of these add in place what the total has, then merge the rest in from the back. */
+/*
+ * add_samples and add_fields work in two passes. The first adds the items that the total already
+ * has, and counts the missing ones. The second merges those in, from the back, so that nothing
+ * moves twice.
+ */
 
 static bool
 add_samples(struct total *total, const struct record *record, struct arena *arena)

@@ -60,7 +60,10 @@ struct field *total_find_field(const struct total *total, const struct field *li
 bool same_shape(const struct record *a, const struct record *b);
 uint64_t shape_hash(uint64_t hash, const struct record *record);
 
-/* The part of a total that is in order, and so fit for those two. It holds all of the shape. */
+/*
+ * Returns the total without its backlog of fields, for same_shape and shape_hash, which need fields
+ * in order. No field of the shape is ever in the backlog.
+ */
 static inline struct record
 total_shape(const struct total *total)
 {

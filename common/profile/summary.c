@@ -1,3 +1,6 @@
+/*
+ * Computes a profile's summary as LLVM does, and the hot and cold thresholds that follow from it.
+ */
 #include "profile/summary.h"
 
 #include <inttypes.h>
@@ -17,7 +20,9 @@ summary_add_counters(struct summary *summary, const struct record *record)
 	summary_add_function(summary, record->counts[0]);
 	summary_add_count(summary, record->counts[0]);
 
-	/* Most are 0, and counting those one at a time in memory would make each wait for the last.
+	/*
+	 * Most counters are 0. They are counted in a local variable, because repeated increments of
+	 * summary->small[0] would each wait for the one before.
 	 */
 	uint64_t zeros = 0, largest = summary->max_internal_count;
 

@@ -19,7 +19,10 @@ struct summary {
 	ARRAY(uint64_t) large;
 };
 
-/* The hottest counts that reach cutoff millionths of the total: the least, and how many. */
+/*
+ * One row of a detailed summary. It describes the hottest counts that together make up cutoff
+ * millionths of the total: the smallest of them, and how many there are.
+ */
 struct summary_entry {
 	uint32_t cutoff;
 	uint64_t min_count, counts;

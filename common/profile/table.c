@@ -1,10 +1,14 @@
+/* Finds the entry that each record adds to, and sorts the entries. */
 #include "profile/table.h"
 
 #include "base/sort.h"
 #include "stream/name.h"
 #include "stream/print.h"
 
-/* One type stands for its family, and sorts where any of them would. */
+/*
+ * The format records of one family are summed whatever type they describe, so their identity uses
+ * one representative type.
+ */
 static struct type
 format_identity(const struct record *record)
 {
@@ -48,7 +52,10 @@ hash_record(const struct record *record)
 	return shape_hash(record->key.len ? hash_span(hash, record->key) : hash, record);
 }
 
-/* The name 0 stands for every call target that has none, so no spelling will turn up. */
+/*
+ * Whether a field names its target by an MD5. The MD5 0 does not count: it stands for any unknown
+ * target, so its real name can never be found.
+ */
 static bool
 has_hashed_target(const struct record *record)
 {
@@ -58,7 +65,7 @@ has_hashed_target(const struct record *record)
 	return false;
 }
 
-/* table->identity holds the record's. */
+/* Adds an entry for the record, whose identity the caller has put in table->identity. */
 static struct entry *
 append(struct table *table, const struct record *record, const char *source)
 {
@@ -140,9 +147,12 @@ find(struct table *table, const struct record *record, const char *source, bool 
 {
 	struct entry *last = table->last;
 
-	/* Profiles of one program list their functions alike. */
-	if (last && last->follower && matches(last->follower, record))
-		return last->follower;
+	/*
+	 * Profiles of one program list their functions in the same order, so try the entry that
+	 * came next last time.
+	 */
+	if (last && last->successor && matches(last->successor, record))
+		return last->successor;
 	if (!table->out_of_order) {
 		*is_new =
 		    span_compare(identity_of(table, record), last ? last->identity : SPAN("")) > 0;
@@ -163,12 +173,12 @@ table_add(struct table *table, struct record *record, const char *source)
 	struct entry *entry = find(table, record, source, &is_new);
 
 	if (table->last && table->last != entry)
-		table->last->follower = entry;
+		table->last->successor = entry;
 	table->last = entry;
 	if (is_new)
 		return fits;
-	if (entry->follower)
-		prefetch_bytes(entry->follower, table->usual_size);
+	if (entry->successor)
+		prefetch_bytes(entry->successor, table->usual_size);
 	entry->is_sum = true;
 	if (table->keeps_pseudo_counters && record->ncounts && record_field(record, TAG_PSEUDO))
 		memset(record->counts, 0, record->ncounts * sizeof *record->counts);

@@ -9,9 +9,9 @@
 struct entry {
 	struct span identity; /* see put_identity */
 	struct total total;
-	struct entry *follower; /* the entry that came after this one last time */
-	const char *source;	/* the file that first had it, or NULL */
-	bool is_sum;		/* of more than one record */
+	struct entry *successor; /* the entry that came after this one last time */
+	const char *source;	 /* the file that first had it, or NULL */
+	bool is_sum;		 /* of more than one record */
 };
 
 /* Starts zeroed. */
@@ -22,16 +22,20 @@ struct table {
 
 	struct arena arena;
 	struct map index;
-	bool has_backlog;  /* some entry may have */
-	bool out_of_order; /* until then no index is needed, and no sort */
-	size_t usual_size; /* of an entry: what to prefetch, as to read its own would be to wait */
+	bool has_backlog;  /* some entry may need total_settle */
+	bool out_of_order; /* records did not arrive sorted, so they need the index and a sort */
+	/* Bytes to prefetch for an entry. Reading its true size would itself miss the cache. */
+	size_t usual_size;
 	struct entry *last;
 	struct buf identity;
 	const char *source;
 	struct arena sources;
 };
 
-/* For a record that is a table's: its text, counts and fields follow it in memory. */
+/*
+ * Prefetches a record that a table holds, with the text, counts and fields that follow it in
+ * memory.
+ */
 static inline void
 prefetch_record_of_size(const struct record *record, size_t size)
 {
@@ -50,15 +54,19 @@ bool table_add(struct table *table, struct record *record, const char *source);
 /* Settles every total. Call this, or table_sort, before reading the entries. */
 void table_settle(struct table *table);
 
-/* Into canonical order; the shapes of one identity stay in order of arrival. Add nothing after. */
+/*
+ * Sorts the entries into canonical order. The shapes of one identity stay in order of arrival. No
+ * record may be added afterwards.
+ */
 void table_sort(struct table *table);
 
 /* The bytes it occupies, with what table_sort will need. */
 size_t table_size(const struct table *table);
 
 /*
- * For one who takes the entries in order of arrival and then frees the table: gives back the
- * memory of those before this one, which the next stage of a pipeline is about to need.
+ * Frees the memory of the entries that arrived before this one. A caller that is writing entries in
+ * order of arrival uses it to make room for the next stage of the pipeline. Only table_free may
+ * follow.
  */
 void table_release_before(struct table *table, const struct entry *entry);
 

@@ -1,3 +1,4 @@
+/* Converts sample profiles between the nested, flat and context layouts. */
 #include "samples/layout.h"
 
 #include "base/sort.h"
@@ -29,7 +30,10 @@ trees_drop_contexts(struct trees *functions, const struct trees *from)
 	trees_settle(functions);
 }
 
-/* The function's own root. The first frame to ask for it gives it its attributes. */
+/*
+ * Returns the root of the frame's function, with no callers. If that root is new, it takes the
+ * frame's attributes.
+ */
 static struct frame *
 base_of(struct trees *trees, const struct frame *frame)
 {
@@ -104,7 +108,10 @@ trees_flatten(struct trees *flat, const struct trees *from, bool as_llvm)
 	trees_free(&functions);
 }
 
-/* A context, under a path that sorts it after its callees and starts with its caller's path. */
+/*
+ * A context with its sort key. The path lists its frames from the outermost in, so it starts with
+ * the steps of its caller, and it ends in a byte that sorts it after its callees.
+ */
 struct context {
 	struct span path;
 	struct frame *root;
@@ -114,7 +121,10 @@ struct context {
 
 enum { PATH_STEP = 17 };
 
-/* Callees go in the order of LLVM's hash of them, as the first gives a base its attributes. */
+/*
+ * Appends one step of a sort key. Callees sort by LLVM's hash of them, because the first one
+ * decides the attributes of a function's own root, and those must match LLVM's.
+ */
 static void
 put_step(struct buf *path, uint64_t place, struct span name)
 {
@@ -196,7 +206,10 @@ sweep_removed_calls(const struct context *context)
 	root->nsamples = samples;
 }
 
-/* A step out of the context becomes a step into the tree, so nothing gets deeper. */
+/*
+ * Inlines a context into its caller's. The callee loses one caller and gains one level of inlining,
+ * so the limit on depth cannot be exceeded.
+ */
 static void
 inline_context(struct trees *contexts, struct context *outer, struct frame *callee,
 	       bool merged_base)

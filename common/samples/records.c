@@ -1,3 +1,4 @@
+/* Builds trees of frames from sample records, and emits trees as records. */
 #include "samples/records.h"
 
 #include "stream/path.h"
@@ -30,10 +31,10 @@ take_callers(struct span *key)
 }
 
 static void
-note_made(struct trees *trees, struct frame *frame)
+note_implied(struct trees *trees, struct frame *frame)
 {
-	frame->is_made = true;
-	trees->made_frames++;
+	frame->is_implied = true;
+	trees->implied_frames++;
 }
 
 /* A line's inlinees follow it, so most records belong to the root of the one before. */
@@ -48,7 +49,7 @@ root_for(struct trees *trees, struct span name, struct span callers, uint64_t ch
 		return root;
 	root = trees_root(trees, name, callers, checksum);
 	if (trees->roots.len > count)
-		note_made(trees, root);
+		note_implied(trees, root);
 	return root;
 }
 
@@ -68,12 +69,15 @@ frame_for(struct trees *trees, const struct record *record)
 		frame =
 		    frame_inlinee(trees, parent, step.place, step.name, take_checksum(&checksums));
 		if (parent->ninlinees > before)
-			note_made(trees, frame);
+			note_implied(trees, frame);
 	}
 	return frame;
 }
 
-/* Moves what a frame has members for out of a record's fields. */
+/*
+ * Returns the body of a frame made from a record. The head, attr and cfg fields are removed from
+ * the list, since a frame has members for them.
+ */
 static struct frame
 split_record(struct record *record)
 {
@@ -122,7 +126,7 @@ add_record(struct trees *trees, struct record *record)
 	const struct frame body = split_record(record);
 
 	/* Lines that differ only in a harmless suffix are one frame. */
-	if (frame->is_made) {
+	if (frame->is_implied) {
 		frame->samples = body.samples;
 		frame->fields = body.fields;
 		frame->nsamples = frame->sample_room = body.nsamples;
@@ -130,8 +134,8 @@ add_record(struct trees *trees, struct record *record)
 	} else {
 		frame_add_body(trees, frame, &body);
 	}
-	trees->made_frames -= frame->is_made;
-	frame->is_made = false;
+	trees->implied_frames -= frame->is_implied;
+	frame->is_implied = false;
 	trees_add_count(trees, &frame->total, record->heat);
 	trees_add_count(trees, &frame->head, body.head);
 	frame->attributes |= body.attributes;
@@ -139,12 +143,12 @@ add_record(struct trees *trees, struct record *record)
 }
 
 static void
-total_made_frames(struct trees *trees, struct frame *root)
+total_implied_frames(struct trees *trees, struct frame *root)
 {
 	for (struct walk w = walk_from(root); w.frame; walk_step(&w)) {
 		struct frame *parent = w.frame->parent;
 
-		if (w.leaving && parent && parent->is_made)
+		if (w.leaving && parent && parent->is_implied)
 			trees_add_count(trees, &parent->total, w.frame->total);
 	}
 }
@@ -163,8 +167,8 @@ trees_build(struct trees *trees, struct profile *profile)
 		if (record_has_samples(profile->records.items[i]))
 			add_record(trees, profile->records.items[i]);
 	}
-	for (size_t i = 0; trees->made_frames && i < trees->roots.len; i++)
-		total_made_frames(trees, trees->roots.items[i]);
+	for (size_t i = 0; trees->implied_frames && i < trees->roots.len; i++)
+		total_implied_frames(trees, trees->roots.items[i]);
 	trees_settle(trees);
 }
 
@@ -184,7 +188,7 @@ push_tagged(struct tree_writer *writer, const struct frame *frame, enum tag tag)
 }
 
 static void
-put_frame(struct tree_writer *writer, struct span name, const struct frame *frame)
+emit_frame(struct tree_writer *writer, struct span name, const struct frame *frame)
 {
 	writer->fields.len = 0;
 	push_value(writer, TAG_HEAD, frame->head);
@@ -237,7 +241,7 @@ tree_write(struct tree_writer *writer, struct frame *root)
 			leave(writer, w.frame);
 		} else {
 			enter(writer, w.frame);
-			put_frame(writer, root->name, w.frame);
+			emit_frame(writer, root->name, w.frame);
 		}
 	}
 }

@@ -12,14 +12,17 @@
  */
 void trees_build(struct trees *trees, struct profile *profile);
 
-/* Puts a record for every frame, and warns if a sum has saturated. */
+/* Emits a record for every frame, and warns if a sum has saturated. */
 void trees_write(const struct trees *trees, struct sink sink);
 void trees_warn_of_overflow(const struct trees *trees);
 
-/* Puts what trees_build left alone: facts, and other families. Format records say type. */
+/*
+ * Emits the records that trees_build left alone: facts, and other families. The format record of
+ * samples is changed to describe type.
+ */
 void profile_write_rest(const struct profile *profile, struct type type, struct sink sink);
 
-/* For putting trees one at a time. Set type and sink, and zero the rest. */
+/* Emits trees one at a time. Set type and sink, and zero the rest. */
 struct tree_writer {
 	struct type type;
 	struct sink sink;

@@ -1,3 +1,4 @@
+/* Summarises a sample profile, and sorts its functions as LLVM lists them. */
 #include "samples/summary.h"
 
 #include "base/sort.h"

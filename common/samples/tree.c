@@ -1,3 +1,4 @@
+/* Finds, makes and adds up the frames of a sample profile. */
 #include "samples/tree.h"
 
 #include "base/bounds.h"
@@ -179,7 +180,7 @@ inlinee_by_backlog(struct trees *trees, struct frame *parent, uint64_t place, st
 
 	parent->inlinee_backlog++;
 	parent->has_backlog = trees->has_backlog = true;
-	backlog_file_last(inlinees_of(trees, parent));
+	backlog_sort_last(inlinees_of(trees, parent));
 	return frame;
 }
 
@@ -373,7 +374,10 @@ frame_add_call(struct trees *trees, struct frame *frame, uint64_t place, struct 
 	frame_add_body(trees, frame, &line);
 }
 
-/* The count of its first line, if no inlinee comes as early. */
+/*
+ * Gives a frame's entry count, and returns true, if it has a head count to trust or a sampled line
+ * before its first inlinee.
+ */
 static bool
 has_own_entry_count(const struct frame *frame, bool is_context, uint64_t *count)
 {
@@ -386,7 +390,10 @@ has_own_entry_count(const struct frame *frame, bool is_context, uint64_t *count)
 	       (frame->nsamples && frame->samples[0].place < frame->inlinees[0]->place);
 }
 
-/* Otherwise it is the sum over the inlinees at the first place. A frame that ran counts for 1. */
+/*
+ * A frame without an entry count of its own takes the sum over the inlinees at its first call site.
+ * As in LLVM, a frame that has any samples counts for at least 1.
+ */
 uint64_t
 frame_entry_count(struct frame *frame, bool is_context)
 {

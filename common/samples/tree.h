@@ -29,8 +29,8 @@ struct frame {
 	uint32_t depth;						 /* the steps in its key */
 	uint32_t rank;						 /* scratch, as a field's */
 	bool has_backlog;
-	bool is_made;	 /* the stream had no line for it */
-	bool is_dropped; /* a root that only the index still has */
+	bool is_implied; /* the stream had lines only for its inlinees */
+	bool is_dropped; /* removed from the list of roots, but still in the index */
 };
 
 /* May start zeroed. Names are not copied, so they must outlive it. */
@@ -39,9 +39,9 @@ struct trees {
 	struct type type;
 	bool one_shape;	   /* frames that differ only in checksum are one, and the first's stands */
 	bool samples_only; /* adding leaves fields out, as a summary needs none */
-	bool saturated;	   /* some sum did */
-	bool has_backlog;  /* some frame may have */
-	size_t made_frames; /* those that is_made */
+	bool saturated;	   /* some sum has saturated */
+	bool has_backlog;  /* some frame may need frame_settle */
+	size_t implied_frames; /* how many frames have is_implied set */
 	struct map index;
 	struct arena arena;
 };
@@ -64,7 +64,7 @@ trees_add_count(struct trees *trees, uint64_t *sum, uint64_t count)
 	*sum = saturating_add(*sum, count);
 }
 
-/* For a loop over the roots that is about to deal with this one, its name and its counts. */
+/* Prefetches the roots that a loop will soon reach. Call it with the loop's index. */
 static inline void
 trees_look_ahead(const struct trees *trees, size_t index)
 {

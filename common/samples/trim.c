@@ -1,3 +1,4 @@
+/* Folds or drops the cold contexts, inlinees and calls of a sample profile. */
 #include "samples/trim.h"
 
 struct folding {

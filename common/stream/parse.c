@@ -1,3 +1,4 @@
+/* Parses the columns and fields of one line of the stream, as the schema describes them. */
 #include "stream/parse.h"
 
 #include <inttypes.h>
@@ -80,9 +81,18 @@ parse_key(struct record *record, struct scanner *s)
 		return parse_type(s, &record->described) &&
 		       (schema_of(record->described)->counts != COUNTS_NONE ||
 			expected_at(s, start, "the type of a profile"));
-	default:
-		return scan_text(s, schema->key, schema->steps, &record->key);
+	case TEXT_NONE:
+	case TEXT_NAME:
+	case TEXT_NAMES:
+	case TEXT_PATH:
+	case TEXT_HASHES:
+	case TEXT_SIZE:
+	case TEXT_LINE:
+	case TEXT_HEX:
+	case TEXT_WORD:
+		break;
 	}
+	return scan_text(s, schema->key, schema->steps, &record->key);
 }
 
 /* Takes a column that holds only "-". */
@@ -108,7 +118,10 @@ too_many_counts(const struct scanner *s)
 	return fail(s->error, "more counts than the limit of %" PRIu32, LIMIT_COUNTERS);
 }
 
-/* Takes a column of zeros, as most are, without a branch for each. Returns how many, or 0. */
+/*
+ * Most counters are all zeros, so this recognises such a column with one memcmp. Returns how many
+ * zeros it took, or 0 if the column holds anything else.
+ */
 static size_t
 parse_zeros(struct scanner *s, uint64_t *counts)
 {
@@ -122,7 +135,7 @@ parse_zeros(struct scanner *s, uint64_t *counts)
 	return count;
 }
 
-/* Also finds the largest. */
+/* Parses a list of counters, and finds the largest so that the heat can be checked. */
 static bool
 parse_counters(struct line_parser *p, struct scanner *s, uint64_t *largest)
 {
@@ -172,7 +185,7 @@ parse_samples(struct line_parser *p, struct scanner *s)
 	return true;
 }
 
-/* Columns 4 and 5. */
+/* Parses columns 4 and 5. */
 static bool
 parse_heat_and_counts(struct line_parser *p, struct scanner *s)
 {
@@ -192,7 +205,7 @@ parse_heat_and_counts(struct line_parser *p, struct scanner *s)
 		return false;
 	if (form == COUNTS_COUNTERS) {
 		p->heat_was_wrong = has_heat && record->heat != largest;
-		/* Above this, a file would read the first counter as a pseudo count. */
+		/* A file would take a first counter above COUNTER_MAX for a pseudo count. */
 		if (UNLIKELY(largest > COUNTER_MAX) && record->counts[0] > COUNTER_MAX) {
 			record->counts[0] = COUNTER_MAX;
 			s->saturated = true;
@@ -315,7 +328,7 @@ parse_fields(struct line_parser *p, struct scanner *s)
 		seen |= TAG_BIT(field->tag);
 		p->fields.len -= schema->zero_is_absent && field->value == 0;
 	}
-	/* Only multisets have defaults. */
+	/* Add the fields that default to 1. Only kinds that allow a times field have any. */
 	for (uint64_t rest = allowed >> TAG_TIMES & 1 ? allowed & ~seen : 0; rest;
 	     rest &= rest - 1) {
 		enum tag tag = (enum tag)lowest_bit(rest);

@@ -1,4 +1,4 @@
-/* From a line to a record. */
+/* Parses one line of the stream into a record. */
 #ifndef STREAM_PARSE_H
 #define STREAM_PARSE_H
 

@@ -1,3 +1,4 @@
+/* Splits the key of a frame into steps, and builds one from steps. */
 #include "stream/path.h"
 
 bool

@@ -2,7 +2,10 @@
 
 #include "stream/path.h"
 
-/* Each part reserves its worst case once, and then writes through a bare pointer. */
+/*
+ * Prints records as lines. Each function reserves room for its longest possible output once, and
+ * then writes through a plain pointer, which saves a bounds check for each byte.
+ */
 
 static char *
 print_span(char *to, struct span text)
@@ -29,13 +32,25 @@ record_print_identity(struct buf *out, const struct record *record)
 	case TEXT_TYPE:
 		to = type_print(to, record->described);
 		break;
-	default:
+	case TEXT_NONE:
+	case TEXT_NAME:
+	case TEXT_NAMES:
+	case TEXT_PATH:
+	case TEXT_HASHES:
+	case TEXT_SIZE:
+	case TEXT_LINE:
+	case TEXT_HEX:
+	case TEXT_WORD:
 		to = print_span(to, record->key);
+		break;
 	}
 	buf_commit(out, to);
 }
 
-/* Most functions of a large program never run. Writes whole words, up to 8 bytes past the end. */
+/*
+ * Prints count zeros, four at a time, because most functions of a large program never run. It may
+ * write up to 8 bytes past the end that it returns.
+ */
 static char *
 print_zeros(char *to, uint32_t count)
 {

@@ -1,4 +1,4 @@
-/* From a record to its line. */
+/* Prints a record as a line of the stream. */
 #ifndef STREAM_PRINT_H
 #define STREAM_PRINT_H
 

@@ -1,3 +1,4 @@
+/* Operations on a single record: its heat, copying it, and replacing the names in it. */
 #include "stream/record.h"
 
 uint64_t

@@ -1,4 +1,7 @@
-/* One line of the stream, parsed. A record points into memory that its maker owns. */
+/*
+ * One line of the stream, parsed. A record does not own its text, counts or fields: they belong to
+ * the reader or table that made it.
+ */
 #ifndef STREAM_RECORD_H
 #define STREAM_RECORD_H
 
@@ -48,7 +51,7 @@ struct field {
 	uint64_t size;	  /* of a memory operation */
 	struct span text; /* for TAG_USER, the whole field */
 	enum tag tag;
-	uint32_t rank; /* scratch, for whoever sorts fields */
+	uint32_t rank; /* scratch space for code that sorts fields */
 };
 
 struct record {
@@ -113,7 +116,7 @@ type_for_hash(struct type profile, uint64_t hash)
 	return profile;
 }
 
-/* Column 4. */
+/* Returns the value of column 4: the largest counter, or else the stored heat. */
 uint64_t record_heat(const struct record *record);
 
 /* The first field with this tag, or NULL. */
@@ -126,7 +129,7 @@ record_field(const struct record *record, enum tag tag)
 	return NULL;
 }
 
-/* Its value, or 0. */
+/* Returns the value of the first field with this tag, or 0 if there is none. */
 static inline uint64_t
 record_value(const struct record *record, enum tag tag)
 {
@@ -141,7 +144,7 @@ bool record_has_flag(const struct record *record, const char *word);
 /* A copy that points only into the arena. */
 struct record *record_copy(struct arena *arena, const struct record *record);
 
-/* What follows "#WORD " in a comment, if it starts so. */
+/* Whether the record is a comment that starts with "#WORD ". If so, *rest is what follows. */
 bool comment_is(const struct record *record, const char *word, struct span *rest);
 
 enum name_role {

@@ -1,3 +1,4 @@
+/* The slower paths of scanning: lists, unusual numbers, and names that must be respelled. */
 #include "stream/scan.h"
 
 #include <inttypes.h>
@@ -107,7 +108,10 @@ scan_name(struct scanner *s, bool in_list, struct span *name)
 	return scan_unusual_name(s, in_list, name);
 }
 
-/* A list is copied only from its first misspelled item on. */
+/*
+ * The canonical spelling of a list, as it is built. The text stays empty until an item needs
+ * respelling, so a list that is already canonical is never copied.
+ */
 struct respelling {
 	struct buf text;
 	const char *copied;
@@ -156,7 +160,10 @@ is_one_of(const char *marks, int wanted)
 	return *marks;
 }
 
-/* Once a step has no mark, *steps allows no later one to have any. */
+/*
+ * Scans one step of a path. *steps lists the marks that are allowed, and is narrowed after an
+ * unmarked step, because callers must come before inlined callees.
+ */
 static bool
 scan_step(struct scanner *s, const char **steps, struct respelling *r)
 {
@@ -239,7 +246,10 @@ scan_alone(struct scanner *s, char wanted, struct span *text)
 	return true;
 }
 
-/* Control bytes would upset both a terminal and the order of lines. */
+/*
+ * Scans a word of any printable bytes. Control bytes end it, because they would disturb both a
+ * terminal and the sorting of lines.
+ */
 static bool
 scan_free_word(struct scanner *s, struct span *text)
 {
@@ -287,7 +297,11 @@ scan_text(struct scanner *s, enum text_form form, const char *steps, struct span
 		return scan_line_number(s, text);
 	case TEXT_NONE:
 		return scan_alone(s, '.', text) || scan_expected(s, "'.'");
-	default:
-		return scan_free_word(s, text);
+	case TEXT_WORD:
+	case TEXT_HASH: /* these three are not kept as text, so callers scan them by other means */
+	case TEXT_SIZE:
+	case TEXT_TYPE:
+		break;
 	}
+	return scan_free_word(s, text);
 }

@@ -51,10 +51,13 @@ scan_word(struct scanner *s)
 	return span_between(start, s->at);
 }
 
-/* Anything that is not up to 19 plain digits: what awk prints, or an error. */
+/* Scans a count that is not simply 1 to 19 digits, such as awk's "1.5e+06", or reports an error. */
 bool scan_unusual_count(struct scanner *s, uint64_t *count);
 
-/* For a loop that keeps its position in a register. Returns the end of the count, or NULL. */
+/*
+ * Scans a count at start, and returns its end, or NULL after an error. It leaves s->at alone, so
+ * that a hot loop can keep its position in a register.
+ */
 static inline const char *
 scan_count_at(struct scanner *s, const char *start, uint64_t *count)
 {
@@ -93,7 +96,7 @@ scan_short_number_at(const char *start, uint32_t *number)
 	return (size_t)(at - start) - 1 < 9 ? at : NULL;
 }
 
-/* One with longer numbers, or an error. */
+/* Scans a place whose numbers have more than 9 digits, or reports an error. */
 bool scan_unusual_place(struct scanner *s, uint64_t *place);
 
 static inline bool
@@ -113,7 +116,10 @@ scan_place(struct scanner *s, uint64_t *place)
 
 bool scan_hash(struct scanner *s, uint64_t *hash);
 
-/* Text in its one spelling. steps is the schema's, for a path. */
+/*
+ * Scans text of the given form, and gives its canonical spelling. For a path, steps lists the marks
+ * that the schema allows.
+ */
 bool scan_text(struct scanner *s, enum text_form form, const char *steps, struct span *text);
 
 #endif

@@ -1,3 +1,4 @@
+/* Writes the marks that open and close a stream, and makes an output into a sink. */
 #include "stream/writer.h"
 
 #include "stream/marks.h"
@@ -16,7 +17,7 @@ write_close_mark(struct output *out)
 }
 
 static void
-put_to_output(void *out, struct record *record)
+emit_to_output(void *out, struct record *record)
 {
 	write_record(out, record);
 }
@@ -24,5 +25,5 @@ put_to_output(void *out, struct record *record)
 struct sink
 output_sink(struct output *out)
 {
-	return (struct sink){put_to_output, out};
+	return (struct sink){emit_to_output, out};
 }

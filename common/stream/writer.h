@@ -8,7 +8,10 @@
 /* Sends the opening mark at once, so that it is out even if the writer then dies. */
 void write_open_mark(struct output *out);
 
-/* Only when nothing can fail any more, bar the write itself. */
+/*
+ * Writes the closing mark, which tells readers that the stream is whole. Call it only when nothing
+ * but the write itself can still fail.
+ */
 void write_close_mark(struct output *out);
 
 static inline void
@@ -39,7 +42,7 @@ sink_emit(struct sink sink, struct record *record)
 	sink.emit(sink.context, record);
 }
 
-/* The sink that is write_record. */
+/* Returns a sink that writes each record to the output. */
 struct sink output_sink(struct output *out);
 
 #endif

@@ -172,7 +172,7 @@ run(struct trimming *t, struct profile *profile, struct output *out, struct erro
 	trees_build(&trees, profile);
 	if (trim(t, &trees, &parts, error)) {
 		trees_warn_of_overflow(&trees);
-		parts_write(&parts, (struct sink){write_tallied, &after});
+		parts_emit(&parts, (struct sink){write_tallied, &after});
 		if (t->verbose)
 			report(before, after);
 	}

@@ -34,7 +34,7 @@ parts_gather(struct parts *parts)
 
 /* A sink may change what it is given. */
 static void
-put_copy(struct sink sink, const struct record *record, struct arena *scratch)
+emit_copy(struct sink sink, const struct record *record, struct arena *scratch)
 {
 	sink_emit(sink, record_copy(scratch, record));
 	arena_reset(scratch);
@@ -49,14 +49,14 @@ prefetch_line(const struct frame *root)
 }
 
 void
-parts_write(const struct parts *parts, struct sink sink)
+parts_emit(const struct parts *parts, struct sink sink)
 {
 	struct tree_writer writer = {.type = parts->trees->type, .sink = sink};
 	struct arena scratch = {0};
 
 	for (size_t i = 0; i < parts->profile->facts_end; i++)
 		if (record_is_fact(parts->profile->records.items[i]))
-			put_copy(sink, parts->profile->records.items[i], &scratch);
+			emit_copy(sink, parts->profile->records.items[i], &scratch);
 	for (size_t i = 0; i < parts->list.len; i++) {
 		const struct part *part = &parts->list.items[i];
 
@@ -67,7 +67,7 @@ parts_write(const struct parts *parts, struct sink sink)
 		if (part->root)
 			tree_write(&writer, part->root);
 		else
-			put_copy(sink, part->record, &scratch);
+			emit_copy(sink, part->record, &scratch);
 	}
 	tree_writer_free(&writer);
 	arena_free(&scratch);
@@ -168,7 +168,7 @@ measure(struct fitting *f, size_t count)
 
 	keep_hottest(f, count);
 	profile_init(&f->trial, f->options->first ? SHAPES_FIRST : SHAPES_HOTTEST);
-	parts_write(f->parts, (struct sink){add_to_trial, f});
+	parts_emit(f->parts, (struct sink){add_to_trial, f});
 	profile_finish(&f->trial);
 	f->format->write(&f->trial, f->options, &out, f->error);
 	profile_free(&f->trial);

@@ -23,8 +23,8 @@ struct parts {
 /* Fills the list. */
 void parts_gather(struct parts *parts);
 
-/* Puts the profile's facts, and the parts that are not dropped. */
-void parts_write(const struct parts *parts, struct sink sink);
+/* Emits the profile's facts, and the parts that are not dropped. */
+void parts_emit(const struct parts *parts, struct sink sink);
 
 /* Drops all but the count hottest functions of a family. */
 void parts_keep_top(struct parts *parts, enum family family, uint64_t count);

@@ -30,7 +30,7 @@ read_version(struct import *import, struct cursor *c, uint64_t newest)
 }
 
 static void
-put_and_copy(void *context, struct record *record)
+emit_and_copy(void *context, struct record *record)
 {
 	struct binary_reader *b = context;
 
@@ -77,7 +77,7 @@ read_summary(struct binary_reader *b, struct cursor *c)
 	if (import->options->verify && b->r.place_mask == UINT64_MAX) {
 		b->copy = xmalloc(sizeof *b->copy);
 		profile_init(b->copy, SHAPES_ALL);
-		b->r.writer.sink = (struct sink){put_and_copy, b};
+		b->r.writer.sink = (struct sink){emit_and_copy, b};
 	}
 }
 
@@ -271,7 +271,7 @@ binary_read(struct import *import)
 		start_function(&b.r, read_name(&b, &c));
 		b.r.root.head = head;
 		read_tree(&b, &c);
-		put_function(&b.r);
+		emit_function(&b.r);
 	}
 	/* Nothing else shows a cut between two functions. */
 	if (b.r.functions < b.summary.functions)

@@ -267,7 +267,7 @@ read_function(struct ext_reader *x, struct cursor *c)
 	read_tree(&x->b, c);
 	if (x->metadata_at && x->metadata_at[function])
 		apply_metadata(x, x->metadata_at[function]);
-	put_function(&x->b.r);
+	emit_function(&x->b.r);
 	return cur_ok(c);
 }
 
@@ -277,15 +277,15 @@ salvage_functions(struct ext_reader *x, const struct section *offsets, struct cu
 		  size_t damaged)
 {
 	struct cursor c = open_section(x, offsets);
-	stretch_list stretches = offsets_read(&c, functions.len);
+	function_ranges ranges = offsets_read(&c, functions.len);
 
-	for (size_t i = 0; i < stretches.len && cur_ok(&c); i++) {
-		functions.pos = stretches.items[i].start;
-		functions.len = stretches.items[i].end;
+	for (size_t i = 0; i < ranges.len && cur_ok(&c); i++) {
+		functions.pos = ranges.items[i].start;
+		functions.len = ranges.items[i].end;
 		if (functions.pos > damaged && !read_function(x, &functions))
 			import_salvage(x->import);
 	}
-	free(stretches.items);
+	free(ranges.items);
 }
 
 static void
@@ -302,8 +302,9 @@ read_functions(struct ext_reader *x, const struct section *offsets, struct curso
 }
 
 /*
- * Files list their functions by heat, which differs from one to the next. By number they come
- * alike, and a merge then finds each sum next to the last. Returns whether it read them.
+ * Reads the functions in the order of their numbers. Files list them by heat, which differs from
+ * file to file; by number they come in the same order each time, which makes summing many files
+ * faster. Returns whether it read them.
  */
 static bool
 read_functions_by_number(struct ext_reader *x, struct cursor functions)
@@ -313,17 +314,17 @@ read_functions_by_number(struct ext_reader *x, struct cursor functions)
 	if (!options->is_one_of_many || options->each || options->salvage || x->b.has_types)
 		return false;
 
-	const stretch_list stretches = stretches_by_function(functions);
+	const function_ranges ranges = ranges_by_function(functions);
 
-	for (size_t i = 0; i < stretches.len && cur_ok(&functions); i++) {
-		const struct stretch *soon = &stretches.items[MIN(i + 4, stretches.len - 1)];
+	for (size_t i = 0; i < ranges.len && cur_ok(&functions); i++) {
+		const struct function_range *soon = &ranges.items[MIN(i + 4, ranges.len - 1)];
 
 		prefetch_bytes(functions.base + soon->start, soon->end - soon->start);
-		functions.pos = stretches.items[i].start;
+		functions.pos = ranges.items[i].start;
 		read_function(x, &functions);
 	}
-	free(stretches.items);
-	return stretches.len > 0;
+	free(ranges.items);
+	return ranges.len > 0;
 }
 
 static void

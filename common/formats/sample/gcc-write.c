@@ -227,7 +227,7 @@ compare_inlinees(const void *left, const void *right)
  * while readers that know discriminators still get every entry.
  */
 static void
-put_hottest_last(struct frame *frame)
+sort_hottest_last(struct frame *frame)
 {
 	sort_stable(frame->samples, frame->nsamples, sizeof *frame->samples, compare_samples);
 	sort_stable(frame->inlinees, frame->ninlinees, sizeof(struct frame *), compare_inlinees);
@@ -266,7 +266,7 @@ put_frame(struct gcc_writer *g, struct frame *frame)
 	uint64_t sum = 0;
 
 	if (g->version->drops_discriminators)
-		put_hottest_last(frame);
+		sort_hottest_last(frame);
 	if (frame->parent) {
 		put_offset(g, frame->parent, frame->place);
 	} else {

@@ -96,7 +96,7 @@ read_string(struct gcc_reader *g, uint64_t unit)
 }
 
 static void
-put_source(const struct gcc_reader *g, struct span name, struct field field)
+emit_source(const struct gcc_reader *g, struct span name, struct field field)
 {
 	struct record fact = fact_record(KIND_SOURCE, name);
 
@@ -114,7 +114,7 @@ read_file_number(struct gcc_reader *g, struct gcc_name *entry, const struct span
 
 	if (number < nfiles) {
 		entry->file = files[number];
-		put_source(g, entry->name, (struct field){.tag = TAG_FILE, .text = entry->file});
+		emit_source(g, entry->name, (struct field){.tag = TAG_FILE, .text = entry->file});
 	} else if (number != GCC_NO_FILE) {
 		cur_error(&g->c, "expected one of the %zu source files, found number %" PRIu32,
 			  nfiles, number);
@@ -237,7 +237,7 @@ read_function(struct gcc_reader *g)
 	const struct gcc_name entry = name_at(g, cur_u32(&g->c));
 
 	if (time)
-		put_source(g, entry.name, (struct field){.tag = TAG_FIRST_SAMPLED, .value = time});
+		emit_source(g, entry.name, (struct field){.tag = TAG_FIRST_SAMPLED, .value = time});
 	start_function(&g->r, entry.name);
 	frame->head = head;
 	read_lines(g, frame);
@@ -254,7 +254,7 @@ read_function(struct gcc_reader *g)
 	}
 	add_up_totals(&g->r.scratch, &g->r.root);
 	discount_alias(g, entry);
-	put_function(&g->r);
+	emit_function(&g->r);
 }
 
 static bool

@@ -127,7 +127,10 @@ put_lines(struct json *j, const struct frame *frame)
 	close_item(j, ']');
 }
 
-/* LLVM's JSON has no contexts, which leaves those of one function alike. */
+/*
+ * Lists the callers of a context. LLVM's JSON omits them, which makes the contexts of one function
+ * indistinguishable, so they are left out only with --first.
+ */
 static void
 put_callers(struct json *j, struct span callers)
 {

@@ -1,3 +1,4 @@
+/* Collects and numbers the names that a binary sample profile refers to. */
 #include "formats/sample/name-table.h"
 
 #include "base/sort.h"

@@ -1,3 +1,4 @@
+/* Reads and checks the table of function offsets in an extbinary file. */
 #include "formats/sample/offsets.h"
 
 #include <inttypes.h>
@@ -6,37 +7,38 @@
 #include "formats/sample/binary.h"
 
 static void
-sort_stretches(stretch_list *stretches, bool by_function)
+sort_ranges(function_ranges *ranges, bool by_function)
 {
-	struct stretch *old = stretches->items;
-	struct keyed *order = xmalloc_array(stretches->len, sizeof *order);
+	struct function_range *old = ranges->items;
+	struct keyed *order = xmalloc_array(ranges->len, sizeof *order);
 
-	for (size_t i = 0; i < stretches->len; i++)
+	for (size_t i = 0; i < ranges->len; i++)
 		order[i] = (struct keyed){by_function ? old[i].function : old[i].start, &old[i]};
-	sort_keyed(order, stretches->len);
-	stretches->cap = stretches->len;
-	stretches->items = xmalloc_array(stretches->len, sizeof *old);
-	for (size_t i = 0; i < stretches->len; i++)
-		stretches->items[i] = *(const struct stretch *)order[i].item;
+	sort_keyed(order, ranges->len);
+	ranges->cap = ranges->len;
+	ranges->items = xmalloc_array(ranges->len, sizeof *old);
+	for (size_t i = 0; i < ranges->len; i++)
+		ranges->items[i] = *(const struct function_range *)order[i].item;
 	free(order);
 	free(old);
 }
 
-stretch_list
+function_ranges
 offsets_read(struct cursor *table, size_t size)
 {
-	stretch_list stretches = {0};
+	function_ranges ranges = {0};
 
 	for (uint64_t left = cur_more(table) ? cur_uleb(table) : 0; left && cur_ok(table); left--) {
 		const uint64_t function = cur_uleb(table), offset = cur_uleb(table);
 
 		if (offset < size)
-			*ARRAY_PUSH(stretches) = (struct stretch){function, (size_t)offset, size};
+			*ARRAY_PUSH(ranges) =
+			    (struct function_range){function, (size_t)offset, size};
 	}
-	sort_stretches(&stretches, false);
-	for (size_t i = 1; i < stretches.len; i++)
-		stretches.items[i - 1].end = stretches.items[i].start;
-	return stretches;
+	sort_ranges(&ranges, false);
+	for (size_t i = 1; i < ranges.len; i++)
+		ranges.items[i - 1].end = ranges.items[i].start;
+	return ranges;
 }
 
 /* A function starts with its head count, and then its number. */
@@ -85,14 +87,14 @@ skip_tree(struct cursor *c)
 	}
 }
 
-stretch_list
-stretches_by_function(struct cursor functions)
+function_ranges
+ranges_by_function(struct cursor functions)
 {
 	struct error ignored = {0};
-	stretch_list stretches = {0};
+	function_ranges ranges = {0};
 
 	for (functions.error = &ignored; cur_more(&functions);) {
-		struct stretch *s = ARRAY_PUSH(stretches);
+		struct function_range *s = ARRAY_PUSH(ranges);
 
 		s->start = functions.pos;
 		cur_uleb(&functions);
@@ -101,7 +103,7 @@ stretches_by_function(struct cursor functions)
 		s->end = functions.pos;
 	}
 	if (failed(&ignored))
-		stretches.len = 0;
-	sort_stretches(&stretches, true);
-	return stretches;
+		ranges.len = 0;
+	sort_ranges(&ranges, true);
+	return ranges;
 }

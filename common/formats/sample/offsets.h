@@ -7,20 +7,20 @@
 #include "base/cursor.h"
 
 /* The bytes of the functions' section from one function to the next. */
-struct stretch {
+struct function_range {
 	uint64_t function;
 	size_t start, end;
 };
 
-typedef ARRAY(struct stretch) stretch_list;
+typedef ARRAY(struct function_range) function_ranges;
 
 /* By rising start. It leaves out those that are not within a section of this size. */
-stretch_list offsets_read(struct cursor *table, size_t size);
+function_ranges offsets_read(struct cursor *table, size_t size);
 
 /* Fails unless each offset leads to its function. */
 void offsets_check(struct cursor *table, size_t nfunctions, struct cursor functions);
 
 /* Finds them by a walk through functions that have no types. There are none if that fails. */
-stretch_list stretches_by_function(struct cursor functions);
+function_ranges ranges_by_function(struct cursor functions);
 
 #endif

@@ -1,3 +1,6 @@
+/*
+ * Builds one function's tree at a time for the readers of sample formats, and emits it as records.
+ */
 #include "formats/sample/reader.h"
 
 #include <inttypes.h>
@@ -68,7 +71,10 @@ push_caller(struct sample_reader *r, uint64_t place, struct span name)
 	return true;
 }
 
-/* One MD5 in 2^32 is too small to be told from a name that is a number. */
+/*
+ * A decimal number above 2^32 is taken for an MD5, and a smaller one for a name. Only one MD5 in
+ * 2^32 is that small.
+ */
 bool
 name_from_text(struct sample_reader *r, struct span raw, struct span *name)
 {
@@ -164,7 +170,7 @@ make_room_for_one(struct sample_reader *r, void *items, uint32_t *room, size_t s
 }
 
 void
-put_function(struct sample_reader *r)
+emit_function(struct sample_reader *r)
 {
 	if (r->root.name.len && !failed(r->import->error)) {
 		r->root.callers = buf_view(&r->callers);

@@ -13,14 +13,14 @@ struct sample_reader {
 	struct import *import;
 	struct frame root;
 	struct buf callers;
-	struct trees scratch; /* its arena lasts until the function is put */
+	struct trees scratch; /* its arena lasts until the function is emitted */
 	struct tree_writer writer;
 	uint64_t place_mask;
-	uint64_t functions;		  /* put so far */
+	uint64_t functions;		  /* emitted so far */
 	size_t unread[LIMIT_NESTING + 1]; /* inlinees of the open frame at each depth */
 };
 
-/* Puts the format record. flags is as for import_format. */
+/* Starts reading a file, and emits its format record. flags is as for import_format. */
 void sample_reader_init(struct sample_reader *r, struct import *import, struct type type,
 			const char *const *flags);
 
@@ -73,8 +73,11 @@ push_target(struct sample_reader *r, struct frame *frame, enum tag tag, uint64_t
 	    .tag = tag, .place = place & r->place_mask, .value = count, .text = name};
 }
 
-/* Each of these ends a function. The first drops it too, if there has been an error. */
-void put_function(struct sample_reader *r);
+/*
+ * Each of these ends the current function. emit_function emits its records, unless there has been
+ * an error; drop_function discards them.
+ */
+void emit_function(struct sample_reader *r);
 void drop_function(struct sample_reader *r);
 
 #endif

@@ -88,7 +88,10 @@ take_stored_summary(const struct profile *profile, struct shown_summary *s)
 	return files == 1;
 }
 
-/* The stored one is what a compiler goes by; but filters may since have changed the records. */
+/*
+ * Finds the summary to show. With --first it is the one stored in the file, which a compiler goes
+ * by. Otherwise it is computed, since filters may have changed the records.
+ */
 static void
 find_summary(const struct sample_writer *w, struct shown_summary *s)
 {

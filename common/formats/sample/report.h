@@ -4,7 +4,7 @@
 
 #include "formats/sample/writer.h"
 
-/* Has list_functions do that, and adds the other parts that the options ask for. */
+/* Writes a report: calls list_functions, and then adds the other parts that the options ask for. */
 bool sample_report(struct sample_writer *w, void (*list_functions)(struct sample_writer *w));
 
 #endif

@@ -1,3 +1,4 @@
+/* The names and flags of the sections of an extbinary file. */
 #include "formats/sample/sections.h"
 
 #include <inttypes.h>

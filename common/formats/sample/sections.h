@@ -42,7 +42,7 @@ enum { SECTION_ENTRY_BYTES = 32 };
 /* LLVM's name for it. */
 const char *section_name(uint64_t type);
 
-/* Puts "#file sample-section NAME OFFSET SIZE {FLAGS}". */
+/* Emits the comment "#file sample-section NAME OFFSET SIZE {FLAGS}". */
 void note_section(const struct import *import, const struct section *section);
 
 /* The flags of the summary that stand for a type, and back. */

@@ -107,7 +107,10 @@ put_tree(struct sample_writer *w, struct frame *root)
 	}
 }
 
-/* LLVM takes the whole name, and finds no context by it. */
+/*
+ * Whether --function selects this root. With --first it matches as LLVM does: the whole name, and
+ * never a context.
+ */
 static bool
 is_wanted(struct sample_writer *w, const struct frame *root, struct span text, uint64_t id)
 {

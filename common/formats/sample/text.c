@@ -65,7 +65,10 @@ text_sniff(struct span head)
 	return false;
 }
 
-/* Every record carries the type, which only the whole file tells. */
+/*
+ * Scans the whole file for its type and flags. Text has no header, yet the first record must
+ * already carry them.
+ */
 static void
 survey(struct span text, struct type *type, bool *is_split)
 {
@@ -100,7 +103,7 @@ read_header(struct text_reader *t, struct span line)
 
 	if (!cut_header(&name, &total, &head))
 		return expected(t, "NAME:TOTAL:HEAD", line);
-	put_function(&t->r);
+	emit_function(&t->r);
 	if (!start_function_from_text(&t->r, name))
 		return false;
 	t->frame = &t->r.root;
@@ -223,7 +226,7 @@ text_read(struct import *import)
 			drop_function(&t.r);
 		t.frame = NULL;
 	}
-	put_function(&t.r);
+	emit_function(&t.r);
 	return sample_reader_finish(&t.r);
 }
 

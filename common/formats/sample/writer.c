@@ -1,3 +1,7 @@
+/*
+ * Prepares a sample profile for a writer: its trees, its symbols, and warnings of what the format
+ * cannot hold.
+ */
 #include "formats/sample/writer.h"
 
 #include <inttypes.h>

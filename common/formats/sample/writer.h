@@ -15,7 +15,7 @@ enum feature {
 	HOLDS_FLAGS = 1 << 5,
 	HOLDS_FS = 1 << 6,
 	HOLDS_PREINLINED = 1 << 7,
-	HOLDS_INLINEE_HEADS = 1 << 8, /* no file does */
+	HOLDS_INLINEE_HEADS = 1 << 8, /* only reports show them; no file format has room */
 	HOLDS_SOURCES = 1 << 9,	      /* source files, and the times of first samples */
 	HOLDS_ALL = (1 << 10) - 1,
 };
