@@ -7,6 +7,8 @@ libprof_a_SOURCES += \
 	common/io/mapping.h \
 	common/io/ordered.c \
 	common/io/ordered.h \
+	common/io/output-directory.c \
+	common/io/output-directory.h \
 	common/io/output.c \
 	common/io/output.h \
 	common/io/process.c \
