@@ -23,7 +23,17 @@ prof_check_SOURCES = \
 prof_diff_SOURCES = \
 	filters/prof-diff/changes.c \
 	filters/prof-diff/changes.h \
+	filters/prof-diff/drift.c \
+	filters/prof-diff/drift.h \
+	filters/prof-diff/gates.c \
+	filters/prof-diff/gates.h \
+	filters/prof-diff/losses.c \
+	filters/prof-diff/losses.h \
 	filters/prof-diff/main.c \
+	filters/prof-diff/moves.c \
+	filters/prof-diff/moves.h \
+	filters/prof-diff/report.c \
+	filters/prof-diff/report.h \
 	filters/prof-diff/sets.c \
 	filters/prof-diff/sets.h
 prof_fmt_SOURCES = filters/prof-fmt.c

@@ -2,15 +2,22 @@
 #include "base/diag.h"
 #include "base/map.h"
 #include "filter/filter.h"
+#include "io/process.h"
 #include "stream/name.h"
 
 struct renaming {
 	struct span from, to;
+	struct span rule; /* the line as the user wrote it */
+	const char *path; /* of the file that has the line */
+	bool has_matched;
 };
 
 struct remap {
-	struct map by_name, by_id; /* the renamings, by old name and by its MD5 */
-	struct map spellings;	   /* the names from --names, by their MD5 */
+	struct map by_name, by_id;	    /* the renamings, by old name and by its MD5 */
+	ARRAY(struct renaming *) renamings; /* in the order of the files */
+	bool renames_files;		    /* some rule is for a source file */
+	const char *path;		    /* of the list that is being read */
+	struct map spellings;		    /* the names from --names, by their MD5 */
 	bool to_md5, first;
 	const struct record *record;
 	struct arena lasting, line;
@@ -28,23 +35,55 @@ keep_name(struct remap *r, struct span word, struct span *name, struct error *er
 								     error);
 }
 
+/* A static function is named FILE;NAME or FILE:NAME, so "FILE;" or "FILE:" stands for a file. */
+static bool
+is_file_prefix(struct span name)
+{
+	return span_ends(name, SPAN(";")) || span_ends(name, SPAN(":"));
+}
+
+/*
+ * Splits a rule into its two names. If it has more than two words, a name must contain blanks, and
+ * then the line is read with a shell's quotes and backslashes.
+ */
+static bool
+split_rule(struct remap *r, struct span line, struct span names[2])
+{
+	struct span rest = line;
+	struct buf word = {0};
+	size_t count = 0;
+
+	names[0] = span_cut_word(&rest);
+	names[1] = span_cut_word(&rest);
+	if (!rest.len || r->first)
+		return names[1].len && !rest.len;
+	for (; cut_shell_word(&line, &word); count++)
+		names[count % 2] = arena_span(&r->lasting, buf_view(&word));
+	buf_free(&word);
+	return count == 2 && names[0].len && names[1].len;
+}
+
 static bool
 add_renaming(void *context, struct span line, struct error *error)
 {
 	struct remap *r = context;
 	struct renaming *renaming = arena_alloc(&r->lasting, sizeof *renaming);
-	struct span rest = line, from = span_cut_word(&rest), to = span_cut_word(&rest);
+	struct span names[2];
 
-	if (to.len == 0 || rest.len)
+	*renaming = (struct renaming){.rule = arena_span(&r->lasting, line), .path = r->path};
+	if (!split_rule(r, line, names))
 		return fail_as(error, PROBLEM_REMAPPING_LINE,
 			       "expected an old name and a new one, found '%.*s'",
 			       SPAN_BRIEF(line));
-	if (!keep_name(r, from, &renaming->from, error) || !keep_name(r, to, &renaming->to, error))
+	if (!keep_name(r, names[0], &renaming->from, error) ||
+	    !keep_name(r, names[1], &renaming->to, error))
 		return false;
 	/* If two lines rename one name, the first wins. */
 	if (!map_get_id(&r->by_id, name_id(renaming->from))) {
 		map_put_text(&r->by_name, renaming);
 		map_put_id(&r->by_id, name_id(renaming->from), renaming);
+		*ARRAY_PUSH(r->renamings) = renaming;
+		r->renames_files |= !r->first && is_file_prefix(renaming->from);
 	}
 	return true;
 }
@@ -61,6 +100,41 @@ add_spelling(void *context, struct span line, struct error *error)
 	return true;
 }
 
+/* Applies the rule for a static function's source file, if there is one. */
+static struct span
+rename_file(struct remap *r, struct span name)
+{
+	for (struct span file = {name.ptr, 1}; file.len < name.len; file.len++) {
+		struct renaming *renaming =
+		    is_file_prefix(file) ? map_get_text(&r->by_name, file) : NULL;
+
+		if (!renaming || !is_file_prefix(renaming->to))
+			continue;
+
+		const struct span symbol = span_after(name, file.len);
+		char *renamed = arena_alloc(&r->line, renaming->to.len + symbol.len);
+
+		memcpy(renamed, renaming->to.ptr, renaming->to.len);
+		memcpy(renamed + renaming->to.len, symbol.ptr, symbol.len);
+		renaming->has_matched = true;
+		return (struct span){renamed, renaming->to.len + symbol.len};
+	}
+	return name;
+}
+
+/* A rule for the function itself comes before one for its file. */
+static struct span
+apply_rules(struct remap *r, struct span name)
+{
+	struct renaming *renaming = name_is_hashed(name) ? map_get_id(&r->by_id, name_id(name))
+							 : map_get_text(&r->by_name, name);
+
+	if (!renaming)
+		return r->renames_files ? rename_file(r, name) : name;
+	renaming->has_matched = true;
+	return renaming->to;
+}
+
 static struct span
 rename_one(void *context, struct span name, enum name_role role)
 {
@@ -73,13 +147,8 @@ rename_one(void *context, struct span name, enum name_role role)
 
 	if (spelled)
 		name = *spelled;
-	if (r->by_name.len && !is_exempt) {
-		const struct renaming *renaming = name_is_hashed(name)
-						      ? map_get_id(&r->by_id, name_id(name))
-						      : map_get_text(&r->by_name, name);
-
-		name = renaming ? renaming->to : name;
-	}
+	if (r->by_name.len && !is_exempt)
+		name = apply_rules(r, name);
 	/* --md5 leaves a symbol list's names alone, as an extbinary file of MD5s does. */
 	return r->to_md5 && r->record->type.kind != KIND_SYMBOL
 		   ? name_of_id(&r->line, name_id(name))
@@ -90,9 +159,27 @@ static void
 read_lists(const string_list *paths, bool (*take)(void *, struct span, struct error *),
 	   struct remap *r, struct error *error)
 {
-	for (size_t i = 0; i < paths->len && !failed(error); i++)
-		read_list(paths->items[i], take, r, error);
+	for (size_t i = 0; i < paths->len && !failed(error); i++) {
+		r->path = paths->items[i];
+		read_list(r->path, take, r, error);
+	}
 	free(paths->items);
+}
+
+/* prof-llvm is silent here, because it prints only the warnings that llvm-profdata does. */
+static void
+warn_of_unmatched_rules(const struct remap *r)
+{
+	struct recurring unmatched = {.what = "rules that matched nothing"};
+
+	for (size_t i = 0; i < r->renamings.len && !diag_imitates_llvm(); i++) {
+		const struct renaming *renaming = r->renamings.items[i];
+
+		if (!renaming->has_matched)
+			warn_recurring(&unmatched, "%s: the rule '%.*s' matched nothing",
+				       input_name(renaming->path), SPAN_BRIEF(renaming->rule));
+	}
+	recurring_finish(&unmatched);
 }
 
 int
@@ -129,6 +216,9 @@ main(int argc, char *argv[])
 		else
 			filter_pass(&filter);
 	}
+	if (!failed(&filter.error))
+		warn_of_unmatched_rules(&r);
+	free(r.renamings.items);
 	map_free(&r.by_name);
 	map_free(&r.by_id);
 	map_free(&r.spellings);

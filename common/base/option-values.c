@@ -4,6 +4,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/diag.h"
+
+enum { MILLIONTHS_IN_PERCENT = 10000 };
+
 /* Holds a setter's description of what it expected. The process exits after printing it. */
 static char expected[512];
 
@@ -51,15 +55,20 @@ option_set_list(const struct option *option, const char *text)
 	return NULL;
 }
 
+static bool
+parse_whole_number(struct span digits, uint64_t *value)
+{
+	return span_skip(&digits, SPAN("0x")) ? parse_hex(digits, value)
+					      : parse_decimal(digits, value);
+}
+
 const char *
 option_set_number(const struct option *option, const char *text)
 {
-	struct span digits = span_of(text);
 	uint64_t *value = option->target;
-	bool parsed = span_skip(&digits, SPAN("0x")) ? parse_hex(digits, value)
-						     : parse_decimal(digits, value);
 
-	if (parsed && *value >= option->low && *value <= option->high)
+	if (parse_whole_number(span_of(text), value) && *value >= option->low &&
+	    *value <= option->high)
 		return NULL;
 	if (option->high == UINT64_MAX)
 		snprintf(expected, sizeof expected, "a whole number, %" PRIu64 " or more",
@@ -106,6 +115,55 @@ const char *
 option_set_ratio(const struct option *option, const char *text)
 {
 	return parse_ratio(span_of(text), option->target) ? NULL : "a number such as 3, 0.5 or 2/3";
+}
+
+const char *
+option_set_percent(const struct option *option, const char *text)
+{
+	struct span number = span_of(text);
+	struct ratio *percent = option->target;
+
+	number.len -= span_ends(number, SPAN("%"));
+	return parse_ratio(number, percent) &&
+		       percent->numerator <= saturating_mul(percent->denominator, 100)
+		   ? NULL
+		   : "a percentage from 0 to 100";
+}
+
+bool
+option_parse_millionths(const char *name, struct span text, uint64_t *value)
+{
+	struct ratio percent;
+
+	if (span_ends(text, SPAN("%"))) {
+		if (!parse_ratio((struct span){text.ptr, text.len - 1}, &percent))
+			return false;
+		*value = scale_down(MILLIONTHS_IN_PERCENT, percent);
+		return true;
+	}
+	if (!parse_whole_number(text, value))
+		return false;
+	/* prof-llvm prints only the warnings that llvm-profdata does. */
+	if (*value >= 1 && *value <= 100 && !diag_imitates_llvm())
+		warn("--%s: %" PRIu64 " means %" PRIu64 " millionths, which is 0.%04" PRIu64
+		     "%%; for a percentage, write %" PRIu64 "%%",
+		     name, *value, *value, *value, *value);
+	return true;
+}
+
+const char *
+option_set_millionths(const struct option *option, const char *text)
+{
+	uint64_t *value = option->target;
+
+	if (option_parse_millionths(option->name, span_of(text), value) && *value <= option->high)
+		return NULL;
+	if (option->high == UINT64_MAX)
+		return "a percentage such as 99%, or a whole number of millionths";
+	snprintf(expected, sizeof expected,
+		 "a percentage from 0%% to %g%%, or a whole number from 0 to %" PRIu64,
+		 (double)option->high / MILLIONTHS_IN_PERCENT, option->high);
+	return expected;
 }
 
 const char *

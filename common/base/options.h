@@ -33,7 +33,16 @@ const char *option_set_number(const struct option *option, const char *text);
 const char *option_set_size(const struct option *option, const char *text);
 const char *option_set_real(const struct option *option, const char *text);
 const char *option_set_ratio(const struct option *option, const char *text);
+const char *option_set_percent(const struct option *option, const char *text);
+const char *option_set_millionths(const struct option *option, const char *text);
 const char *option_set_choice(const struct option *option, const char *text);
+
+/*
+ * Parses a share for the option of that name: a number of millionths such as 990000, or a
+ * percentage such as 99%. A number from 1 to 100 draws a warning, since it was probably meant as
+ * a percentage.
+ */
+bool option_parse_millionths(const char *name, struct span text, uint64_t *value);
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses */
@@ -63,6 +72,12 @@ const char *option_set_choice(const struct option *option, const char *text);
 	{OPTION_(letter, name, argument, real, double, target, help), .high = (most)}
 #define OPT_RATIO(letter, name, argument, target, help) \
 	{OPTION_(letter, name, argument, ratio, struct ratio, target, help)}
+/* A percentage from 0 to 100, with or without a percent sign. */
+#define OPT_PERCENT(letter, name, target, help) \
+	{OPTION_(letter, name, "PERCENT", percent, struct ratio, target, help)}
+/* A share, stored in millionths. See option_parse_millionths. */
+#define OPT_MILLIONTHS(name, target, most, help) \
+	{OPTION_(0, name, "SHARE", millionths, uint64_t, target, help), .high = (most)}
 /* One of a list of words. It stores the word's index. */
 #define OPT_CHOICE(letter, name, argument, target, words, help) \
 	{OPTION_(letter, name, argument, choice, int, target, help), .choices = (words)}

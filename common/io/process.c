@@ -75,3 +75,34 @@ wait_for(pid_t child, int *status)
 	while (ended < 0 && errno == EINTR);
 	return ended;
 }
+
+static bool
+is_space(char c)
+{
+	return is_blank(c) || c == '\n';
+}
+
+bool
+cut_shell_word(struct span *text, struct buf *word)
+{
+	char quote = 0;
+
+	while (text->len && is_space(*text->ptr))
+		*text = span_after(*text, 1);
+	if (!text->len)
+		return false;
+	for (word->len = 0; text->len && (quote || !is_space(*text->ptr));
+	     *text = span_after(*text, 1)) {
+		char c = *text->ptr;
+
+		if (c == '\\' && text->len > 1) {
+			*text = span_after(*text, 1);
+			buf_putc(word, *text->ptr);
+		} else if (quote ? c == quote : c == '"' || c == '\'') {
+			quote = (char)(quote ? 0 : c);
+		} else {
+			buf_putc(word, c);
+		}
+	}
+	return true;
+}

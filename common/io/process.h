@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "base/buf.h"
 #include "base/error.h"
 
 /* The parent's descriptor from becomes the child's descriptor to. */
@@ -23,5 +24,11 @@ pid_t spawn(const char *const argv[], const struct redirection *redirections, si
 
 /* Calls waitpid, and tries again if a signal interrupts it. */
 pid_t wait_for(pid_t child, int *status);
+
+/*
+ * Takes the next word from text as a shell would, with quotes and backslashes but no expansion, and
+ * puts it in word. Returns false if there is none.
+ */
+bool cut_shell_word(struct span *text, struct buf *word);
 
 #endif

@@ -1,47 +1,19 @@
-/*
- * Compares each function's share of two profiles, finds the stale functions, and lists the changes.
- */
+/* Weighs each function in two profiles, and finds those whose hash or checksum has changed. */
 #include "changes.h"
-
-#include "base/sort.h"
-#include "report/listing.h"
-
-/* A share is an integer from 0 to WHOLE, not a double, so that every machine sorts shares alike. */
-#define WHOLE UINT64_C(1000000000000000000)
-
-enum status { SAME, NEW, GONE, STALE, HOTTER, COLDER, STATUSES };
-
-static const struct {
-	const char *word;
-	enum colour colour;
-} statuses[STATUSES] = {
-    [NEW] = {"new", COLOUR_GREEN},	[GONE] = {"gone", COLOUR_NONE},
-    [STALE] = {"stale", COLOUR_YELLOW}, [HOTTER] = {"hotter", COLOUR_RED},
-    [COLDER] = {"colder", COLOUR_CYAN},
-};
-
-struct change {
-	const struct label *label;
-	uint64_t weights[SIDES], shares[SIDES];
-	bool is_in[SIDES];
-	bool is_stale;
-	/* A bit for each kind of record that gives this function a version in B. */
-	unsigned versioned_kinds;
-};
 
 /* What a compiler compares to decide whether a function's code is the code that was profiled. */
 struct version {
 	uint64_t function, kind, hash, counters;
 };
 
-static struct change *
-change_of(struct changes *changes, const struct record *record)
+size_t
+changes_index(struct changes *changes, struct span name)
 {
-	const struct label *label = label_of(&changes->labels, record_function(record));
+	const struct label *label = label_of(&changes->labels, name);
 
 	if (label->index == changes->functions.len)
 		*ARRAY_PUSH(changes->functions) = (struct change){.label = label};
-	return &changes->functions.items[label->index];
+	return label->index;
 }
 
 /*
@@ -84,8 +56,12 @@ has_version(const struct map *versions, const struct version *wanted)
 static struct change *
 add_weight(struct changes *changes, enum side side, const struct weighed *weighed)
 {
-	struct change *change = change_of(changes, weighed->record);
+	const size_t index = changes_index(changes, record_function(weighed->record));
+	struct change *change = &changes->functions.items[index];
+	struct version version;
 
+	if (version_of(weighed->record, change, &version))
+		change->code[side] = hash_pair(version.hash, version.counters);
 	change->is_in[side] = true;
 	change->weights[side] = saturating_add(change->weights[side], weighed->own);
 	changes->totals[side] = saturating_add(changes->totals[side], weighed->own);
@@ -120,107 +96,35 @@ add_before(struct changes *changes, weighed_list list, const struct map *version
 			continue;
 		changes->has_versions = true;
 		if (!has_version(versions, &version)) {
-			change->is_stale = true;
+			change->is_stale = changes->is_stale_record[i] = true;
 			changes->stale_weight =
 			    saturating_add(changes->stale_weight, list.items[i].own);
 		}
 	}
 }
 
-static enum status
-status_of(const struct change *change)
-{
-	if (!change->is_in[BEFORE] || !change->is_in[AFTER])
-		return change->is_in[AFTER] ? NEW : GONE;
-	if (change->is_stale)
-		return STALE;
-	if (change->shares[AFTER] == change->shares[BEFORE])
-		return SAME;
-	return change->shares[AFTER] > change->shares[BEFORE] ? HOTTER : COLDER;
-}
-
-static uint64_t
-size_of(const struct change *change)
-{
-	return MAX(change->shares[BEFORE], change->shares[AFTER]) -
-	       MIN(change->shares[BEFORE], change->shares[AFTER]);
-}
-
-static int
-larger_first(const void *left, const void *right)
-{
-	const struct change *a = left, *b = right;
-
-	return size_of(a) != size_of(b) ? COMPARE(size_of(b), size_of(a))
-					: span_compare(a->label->name, b->label->name);
-}
-
 void
 changes_find(struct changes *changes, const struct profile pair[SIDES], enum family family,
 	     enum round round)
 {
-	weighed_list before = weigh_round(&pair[BEFORE], family, round);
-	weighed_list after = weigh_round(&pair[AFTER], family, round);
 	struct map versions = {0};
 	struct arena arena = {0};
 
-	add_after(changes, after, &versions, &arena);
-	add_before(changes, before, &versions);
-	for (size_t i = 0; i < changes->functions.len; i++)
-		for (int side = 0; side < SIDES; side++)
-			changes->functions.items[i].shares[side] =
-			    scale_down(changes->functions.items[i].weights[side],
-				       (struct ratio){WHOLE, MAX(changes->totals[side], 1)});
-	sort_stable(changes->functions.items, changes->functions.len, sizeof(struct change),
-		    larger_first);
-	free(before.items);
-	free(after.items);
+	for (enum side side = BEFORE; side < SIDES; side++)
+		changes->records[side] = weigh_round(&pair[side], family, round);
+	changes->is_stale_record = xcalloc(changes->records[BEFORE].len, sizeof(bool));
+	add_after(changes, changes->records[AFTER], &versions, &arena);
+	add_before(changes, changes->records[BEFORE], &versions);
 	map_free(&versions);
 	arena_free(&arena);
-}
-
-void
-changes_list(const struct changes *changes, uint64_t top, struct output *out)
-{
-	struct listing listing;
-
-	listing_start(&listing, out, "status\tchange%\tA%\tB%\tA\tB\tfunction", top);
-	for (size_t i = 0; i < changes->functions.len && listing.room; i++) {
-		const struct change *change = &changes->functions.items[i];
-		const enum status status = status_of(change);
-
-		if (status == SAME)
-			continue;
-		listing_word(&listing, statuses[status].word);
-		listing_share(&listing, change->shares[AFTER] < change->shares[BEFORE] ? "-" : "+",
-			      size_of(change), WHOLE);
-		for (int side = 0; side < SIDES; side++)
-			listing_share(&listing, "", change->weights[side], changes->totals[side]);
-		for (int side = 0; side < SIDES; side++)
-			listing_count(&listing, change->weights[side]);
-		listing_end_row(&listing, change->label->text, statuses[status].colour);
-	}
-	listing_finish(&listing);
-}
-
-void
-changes_summarize(const struct changes *changes)
-{
-	size_t counts[STATUSES] = {0};
-	struct buf stale = {0};
-
-	buf_percent(&stale, changes->stale_weight, changes->totals[BEFORE]);
-	for (size_t i = 0; i < changes->functions.len; i++)
-		counts[status_of(&changes->functions.items[i])]++;
-	inform("%zu new, %zu gone, %zu stale (%s%% of A), %zu hotter, %zu colder, %zu same",
-	       counts[NEW], counts[GONE], counts[STALE], buf_string(&stale), counts[HOTTER],
-	       counts[COLDER], counts[SAME]);
-	buf_free(&stale);
 }
 
 void
 changes_free(struct changes *changes)
 {
 	free(changes->functions.items);
+	free(changes->is_stale_record);
+	for (enum side side = BEFORE; side < SIDES; side++)
+		free(changes->records[side].items);
 	labels_free(&changes->labels);
 }

@@ -1,4 +1,4 @@
-/* How each function's share of a profile has changed, and whether its code has. */
+/* How each function's weight differs between profiles A and B, and whether its code does. */
 #ifndef PROF_DIFF_CHANGES_H
 #define PROF_DIFF_CHANGES_H
 
@@ -7,27 +7,42 @@
 
 enum side { BEFORE, AFTER, SIDES };
 
+/* One function in both profiles. */
+struct change {
+	const struct label *label;
+	uint64_t weights[SIDES];
+	uint64_t code[SIDES]; /* a digest of its hash and number of counters, or 0 if it has none */
+	bool is_in[SIDES];
+	bool is_stale;
+	/* A bit for each kind of record that gives this function a version in B. */
+	unsigned versioned_kinds;
+
+	/* losses_find sets the rest. */
+	uint64_t lost;		       /* the weight of A that is lost because of this function */
+	const struct change *moved_to; /* its new name, if its file has moved */
+	bool is_move_target;	       /* it is the new name of another */
+	struct sample drifted_line; /* its hottest line that has drifted; the count is 0 if none */
+};
+
 /* The comparison of two profiles. Start with a zeroed struct. */
 struct changes {
-	ARRAY(struct change) functions; /* once found, largest change first */
+	ARRAY(struct change) functions; /* in the order of their labels */
 	struct labels labels;
+	weighed_list records[SIDES];
+	bool *is_stale_record; /* for each record of A */
 	uint64_t totals[SIDES];
-	uint64_t stale_weight; /* the weight that stale functions have in A */
-	/*
-	 * Whether any function has a hash or checksum in both profiles. If not, none can be found
-	 * stale.
-	 */
+	uint64_t stale_weight; /* the weight of the stale records of A */
+	uint64_t lost_weight;  /* all the weight of A that is lost; set by losses_find */
+	/* Whether any function has a hash or checksum in both profiles, and so could be stale. */
 	bool has_versions;
 };
 
 void changes_find(struct changes *changes, const struct profile pair[SIDES], enum family family,
 		  enum round round);
 
-/* Writes a row for each changed function: at most top rows, unless top is 0. */
-void changes_list(const struct changes *changes, uint64_t top, struct output *out);
-
-/* Prints how many functions have each status, on standard error. */
-void changes_summarize(const struct changes *changes);
+/* Returns the index of a function. A new name is added, as a function that is in neither profile.
+ */
+size_t changes_index(struct changes *changes, struct span name);
 
 void changes_free(struct changes *changes);
 

@@ -1,16 +1,21 @@
 /* prof-diff - what changed between two profiles, and set operations on them */
-#include "changes.h"
 #include "filter/filter.h"
 #include "filter/pair.h"
 #include "formats/shared/format.h"
-#include "report/listing.h"
+#include "gates.h"
+#include "losses.h"
+#include "moves.h"
+#include "report.h"
 #include "sets.h"
+
+enum { MAX_RULES_SHOWN = 10 };
 
 struct request {
 	int operation, kind;
 	uint64_t top;
-	struct ratio most_stale; /* in percent; the denominator is 0 if there is no gate */
-	bool verbose, cs;
+	struct gates gates;
+	const char *rules_path; /* or NULL */
+	bool stale_first, verbose, cs;
 	struct report_write_options names;
 };
 
@@ -50,51 +55,32 @@ choose_family(const struct profile pair[SIDES], int kind, struct error *error)
 	return FAMILY_NONE;
 }
 
-static bool
-exceeds(uint64_t part, uint64_t whole, struct ratio percent)
+/* Writes the rules that repair moved files to path, or if that is NULL, shows the first few. */
+static void
+write_rules(const struct changes *changes, const char *path, struct error *error)
 {
-	percent.denominator = saturating_mul(percent.denominator, 100);
-	return part > scale_down(whole, percent);
+	struct buf rules = {0};
+	struct output out = {0};
+	size_t shown = 0;
+
+	moves_put_rules(&rules, changes);
+	if (path && output_open(&out, path, error)) {
+		output_write(&out, buf_view(&rules));
+		output_commit(&out, error);
+	}
+	for (struct span rest = buf_view(&rules); !path && rest.len; shown++) {
+		const struct span rule = span_cut(&rest, '\n');
+
+		if (shown == MAX_RULES_SHOWN) {
+			inform("more has moved; --remap-rules FILE writes every rule");
+			break;
+		}
+		inform("moved; prof-remap repairs it with the rule: %.*s", (int)rule.len, rule.ptr);
+	}
+	buf_free(&rules);
 }
 
-static bool
-passes_gate(const struct changes *changes, struct ratio most_stale, const char *weight)
-{
-	struct buf stale = {0};
-
-	if (!exceeds(changes->stale_weight, changes->totals[BEFORE], most_stale))
-		return true;
-	buf_percent(&stale, changes->stale_weight, changes->totals[BEFORE]);
-	complain("%s%% of the %s is stale, more than --fail-stale allows", buf_string(&stale),
-		 weight);
-	buf_free(&stale);
-	return false;
-}
-
-/*
- * Applies --fail-stale. It checks both rounds of context-sensitive PGO, because the compiler uses
- * both.
- */
-static bool
-check_stale(const struct profile pair[SIDES], const struct changes *reported, enum family family,
-	    enum round round, struct ratio most_stale)
-{
-	struct changes other = {0};
-
-	if (family == FAMILY_INSTR)
-		changes_find(&other, pair, family, round == ROUND_CS ? ROUND_FIRST : ROUND_CS);
-	if (!reported->has_versions && !other.has_versions)
-		warn("--fail-stale cannot fail: no function has a hash or checksum in both "
-		     "profiles");
-
-	const bool passed = passes_gate(reported, most_stale, "weight") &&
-			    passes_gate(&other, most_stale, "other round's weight");
-
-	changes_free(&other);
-	return passed;
-}
-
-/* Returns whether the gate, if there is one, is passed. */
+/* Writes the report, and returns whether the gates are passed. */
 static bool
 report(const struct profile pair[SIDES], const struct request *request, struct filter *filter)
 {
@@ -102,24 +88,28 @@ report(const struct profile pair[SIDES], const struct request *request, struct f
 	const bool has_first_round = profile_has_round(&pair[BEFORE], ROUND_FIRST) ||
 				     profile_has_round(&pair[AFTER], ROUND_FIRST);
 	const enum round round = request->cs || !has_first_round ? ROUND_CS : ROUND_FIRST;
+	const enum row_order order = request->stale_first ? STALE_FIRST : LARGEST_FIRST;
 	struct changes changes = {0};
 	bool passed = true;
 
 	changes_find(&changes, pair, family, round);
+	if (request->stale_first)
+		losses_find(&changes);
 	if (!failed(&filter->error) &&
 	    labels_demangle(&changes.labels, chosen_demangler(&request->names), &filter->error)) {
-		changes_list(&changes, request->top, &filter->out);
+		report_rows(&changes, order, request->top, &filter->out);
 		output_flush(&filter->out);
+		if (request->stale_first)
+			write_rules(&changes, request->rules_path, &filter->error);
 		if (request->verbose || output_is_terminal(&filter->out))
-			changes_summarize(&changes);
-		passed = !request->most_stale.denominator ||
-			 check_stale(pair, &changes, family, round, request->most_stale);
+			report_totals(&changes, order);
+		passed = gates_pass(&request->gates, pair, &changes, family, round);
 	}
 	changes_free(&changes);
 	return passed;
 }
 
-/* Returns whether the gate, if there is one, is passed. */
+/* Returns whether the gates are passed. */
 static bool
 run(const struct request *request, char *const paths[SIDES], struct filter *filter)
 {
@@ -142,13 +132,16 @@ run(const struct request *request, char *const paths[SIDES], struct filter *filt
 }
 
 static void
-check_usage(const struct request *request)
+check_usage(const struct request *request, const char *output)
 {
-	if (request->most_stale.numerator > saturating_mul(request->most_stale.denominator, 100))
-		misuse("--fail-stale: expected a percentage from 0 to 100");
+	if (request->operation != SET_NONE && request->stale_first)
+		misuse("--stale-first, --fail-lost and --remap-rules are for the report, "
+		       "not for a set operation");
+	if (request->rules_path && strcmp(request->rules_path, output ? output : "-") == 0)
+		misuse("--remap-rules and the report cannot go to the same place; use -o");
 	if (request->operation != SET_NONE &&
-	    (request->most_stale.denominator || request->top || request->cs || request->kind >= 0 ||
-	     chosen_demangler(&request->names)))
+	    (request->gates.max_stale.denominator || request->top || request->cs ||
+	     request->kind >= 0 || chosen_demangler(&request->names)))
 		misuse("--fail-stale, --top, --cs, --kind and --demangle are for the report, "
 		       "not for a set operation");
 }
@@ -159,9 +152,15 @@ main(int argc, char *argv[])
 	struct filter filter = {0};
 	struct request r = {.kind = -1};
 	const struct option options[] = {
-	    OPT_NUMBER('n', "top", "N", &r.top, 0, UINT64_MAX, "list the N largest changes"),
-	    OPT_RATIO(0, "fail-stale", "PERCENT", &r.most_stale,
-		      "exit 1 if more of A's weight than this is stale"),
+	    OPT_NUMBER('n', "top", "N", &r.top, 0, UINT64_MAX, "list only the first N rows"),
+	    OPT_FLAG(0, "stale-first", &r.stale_first,
+		     "list first the functions whose counts a compiler would lose, and why"),
+	    OPT_PERCENT(0, "fail-lost", &r.gates.max_lost,
+			"exit 1 if a compiler would lose more than PERCENT of A's weight"),
+	    OPT_PERCENT(0, "fail-stale", &r.gates.max_stale,
+			"exit 1 if more than PERCENT of A's weight has a changed hash"),
+	    OPT_STRING(0, "remap-rules", "FILE", &r.rules_path,
+		       "write to FILE the prof-remap rules that repair moved files"),
 	    OPT_CHOICE(0, "kind", "KIND", &r.kind, family_words, "the kind of profile to compare"),
 	    OPT_FLAG(0, "cs", &r.cs, "compare the context-sensitive round of counters"),
 	    OPT_FLAG('v', "verbose", &r.verbose, "print totals on standard error"),
@@ -181,7 +180,8 @@ main(int argc, char *argv[])
 	struct operands inputs = options_parse(&program, argc, argv);
 
 	pair_check_operands(inputs);
-	check_usage(&r);
+	r.stale_first |= r.gates.max_lost.denominator || r.rules_path;
+	check_usage(&r, filter.output_path);
 	filter.bare = filter.bare || r.operation == SET_NONE;
 	filter_start(&filter, inputs);
 

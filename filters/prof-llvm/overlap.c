@@ -50,8 +50,9 @@ run_overlap(struct pipeline *pipeline, int argc, char *argv[])
 		       "report on each function with TEXT in its name"),
 	    LLVM_NUMBER("value-cutoff", &o.value_cutoff,
 			"report on each function with a count of N or more"),
-	    LLVM_NUMBER("similarity-cutoff", &o.similarity_cutoff,
-			"report on each sampled function whose similarity is under N millionths"),
+	    OPT_MILLIONTHS(
+		"similarity-cutoff", &o.similarity_cutoff, UINT64_MAX,
+		"report on each sampled function whose similarity is under SHARE (99% or 990000)"),
 	    SAMPLE_READING_OPTIONS(&o.sample),
 	    OPT_END,
 	};

@@ -3,37 +3,11 @@
 
 #include <unistd.h>
 
+#include "io/process.h"
 #include "io/source.h"
 
 /* Response files may name others. Beyond this many, they are taken to form a loop. */
 enum { MAX_RESPONSE_FILES = 1000 };
-
-static bool
-is_space(char c)
-{
-	return is_blank(c) || c == '\n';
-}
-
-/* Takes one word as a shell would, with quotes and backslashes but no expansion. */
-static void
-cut_word(struct span *text, struct buf *word)
-{
-	char quote = 0;
-
-	for (word->len = 0; text->len && (quote || !is_space(*text->ptr));
-	     *text = span_after(*text, 1)) {
-		char c = *text->ptr;
-
-		if (c == '\\' && text->len > 1) {
-			*text = span_after(*text, 1);
-			buf_putc(word, *text->ptr);
-		} else if (quote ? c == quote : c == '"' || c == '\'') {
-			quote = (char)(quote ? 0 : c);
-		} else {
-			buf_putc(word, c);
-		}
-	}
-}
 
 /* Pushes the words of a file on a stack, so that the first is on top. */
 static bool
@@ -44,14 +18,8 @@ push_file(word_list *stack, const char *path, struct arena *arena, struct error 
 	size_t first = stack->len;
 	bool ok = source_open(&source, path, error) && source_slurp(&source, error);
 
-	for (struct span text = source.bytes; ok && text.len;) {
-		if (is_space(*text.ptr)) {
-			text = span_after(text, 1);
-			continue;
-		}
-		cut_word(&text, &word);
+	for (struct span text = source.bytes; ok && cut_shell_word(&text, &word);)
 		*ARRAY_PUSH(*stack) = arena_string(arena, buf_view(&word));
-	}
 	for (size_t last = stack->len; first + 1 < last; first++) {
 		char *swapped = stack->items[--last];
 

@@ -121,8 +121,10 @@ run(struct comparison *c, struct filter *filter, char **paths)
 
 /* Applies --fail-under to the figure as the report rounds it, so that equal profiles reach 100. */
 static int
-gate(double figure, double least_percent)
+gate(double figure, struct ratio least)
 {
+	const double least_percent = (double)least.numerator / (double)least.denominator;
+
 	if (figure * 100 + 0.0005 >= least_percent)
 		return EXIT_SUCCESS;
 	complain("the profiles agree to %.3f%%, which is under %g%%", figure * 100, least_percent);
@@ -135,20 +137,21 @@ main(int argc, char *argv[])
 	static const char *const types[] = {"text", "tsv", NULL};
 	struct filter filter = {.bare = true, .rules.refuses_coverage = true};
 	struct comparison c = {.options = {.value_cutoff = COUNT_UNSET, .hot = THRESHOLD_HOT}};
-	double least = 0;
+	struct ratio least = {0, 1};
 	int type = 0, kind = 0;
 	const struct option options[] = {
 	    OPT_CHOICE('t', "type", "TYPE", &type, types, "the form of the report"),
-	    OPT_REAL(0, "fail-under", "PERCENT", &least, 100,
-		     "exit 1 if the profiles are less than PERCENT alike"),
+	    OPT_PERCENT(0, "fail-under", &least,
+			"exit 1 if the profiles are less than PERCENT alike"),
 	    OPT_CHOICE(0, "kind", "KIND", &kind, kinds, "the records to compare"),
 	    OPT_FLAG(0, "cs", &c.options.cs, "compare the context-sensitive IR records"),
 	    OPT_STRING(0, "function", "TEXT", &c.options.function,
 		       "report on each function with TEXT in its name"),
 	    OPT_NUMBER(0, "value-cutoff", "N", &c.options.value_cutoff, 0, UINT64_MAX,
 		       "report on each function with a test count of N or more"),
-	    OPT_NUMBER(0, "similarity-cutoff", "PPM", &c.options.similarity_cutoff, 0, UINT64_MAX,
-		       "report on each sampled function whose similarity is under PPM millionths"),
+	    OPT_MILLIONTHS(
+		"similarity-cutoff", &c.options.similarity_cutoff, UINT64_MAX,
+		"report on each sampled function whose similarity is under SHARE (99% or 990000)"),
 	    THRESHOLD_OPTIONS("hot", &c.options.hot),
 	    OPT_FLAG(0, "context-summary", &c.options.context_summary,
 		     "count each context apart when finding the hot count"),

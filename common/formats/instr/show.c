@@ -266,7 +266,8 @@ put_detailed_summary(struct instr_show *show, struct error *error)
 
 	for (size_t i = 0; i < lists->len; i++) {
 		for (struct span rest = span_of(lists->items[i]); rest.len;) {
-			if (parse_decimal(span_cut(&rest, ','), &cutoff) && cutoff <= CUTOFF_SCALE)
+			if (option_parse_millionths("cutoffs", span_cut(&rest, ','), &cutoff) &&
+			    cutoff <= CUTOFF_SCALE)
 				*ARRAY_PUSH(cutoffs) = (uint32_t)cutoff;
 			else
 				error_set(error, "expected cutoffs from 0 to %d, found '%s'",

@@ -40,7 +40,8 @@ struct instr_write_options {
 	OPT_NUMBER(0, "value-cutoff", "N", &(o)->value_cutoff, 0, UINT64_MAX, \
 		   "pass over functions whose counters are below N"), \
 	OPT_FLAG(0, "below-cutoff", &(o)->below_cutoff, "list those functions instead"), \
-	OPT_LIST(0, "cutoffs", "PPM,...", &(o)->cutoffs, "the rows of the detailed summary"), \
+	OPT_LIST(0, "cutoffs", "SHARE,...", &(o)->cutoffs, \
+		 "the cutoffs that --detailed-summary lists, each like 99% or 990000"), \
 	OPT_FLAG(0, "traces", &(o)->traces, "show the temporal traces"), \
 	OPT_FLAG(0, "binary-ids", &(o)->binary_ids, "show the build ids"), \
 	OPT_FLAG(0, "file-version", &(o)->file_version, "show the version of the file")
