@@ -34,9 +34,11 @@ include common/report/local.mk
 include common/report/coverage/local.mk
 include common/registry/local.mk
 include common/filter/local.mk
+include common/dropin/local.mk
 
 include filters/local.mk
 include filters/prof-cov/local.mk
+include filters/prof-llvm-cov/local.mk
 include filters/completion/local.mk
 include man/local.mk
 include t/local.mk

@@ -1,4 +1,5 @@
 /* prof-fmt - write a stream as a profile file or a report */
+#include "coverage/coverage.h"
 #include "filter/filter.h"
 #include "formats/instr/show.h"
 #include "registry/registry.h"
@@ -28,6 +29,10 @@ list_types(struct arena *arena)
 static bool
 refuse_family(const char *type, enum family family, unsigned wanted, struct error *error)
 {
+	if (family == FAMILY_COVERAGE && wanted == ANY_FAMILY)
+		return fail(
+		    error, "-t %s cannot write this coverage profile; try -t table, source or lcov",
+		    type);
 	if (strcmp(type, "json") == 0)
 		error_expect_details(error, PROBLEM_REPORT_FORMAT, "JSON %s",
 				     family == FAMILY_HEAP ? "MemProf" : "instr profiles");
@@ -140,6 +145,24 @@ show_as_read(struct filter *filter, struct profile *profile, struct request *req
 	instr_show_free(show);
 }
 
+/* Reports of coverage sum their own input, which takes far less memory than a profile does. */
+static void
+write_coverage(struct filter *filter, const struct format *format, struct request *request)
+{
+	struct coverage coverage = {0};
+
+	for (const struct record *record; (record = filter_next(filter));)
+		if (!coverage_add(&coverage, record, &filter->error))
+			reader_blame(&filter->in);
+	if (!failed(&filter->error)) {
+		request->write.family = FAMILY_COVERAGE;
+		warn_of_ignored_options(request, format);
+		coverage_finish(&coverage);
+		format->write_coverage(&coverage, &request->write, &filter->out, &filter->error);
+	}
+	coverage_free(&coverage);
+}
+
 static void
 warn_if_named_as_profile(const char *path)
 {
@@ -147,17 +170,6 @@ warn_if_named_as_profile(const char *path)
 
 	if (suffix && (strcmp(suffix, ".profdata") == 0 || strcmp(suffix, ".afdo") == 0))
 		warn("%s gets a report, since there is no -t; -t auto writes a profile", path);
-}
-
-static uint64_t
-llvm_from_environment(void)
-{
-	const char *text = getenv("PROF_LLVM");
-	uint64_t release = 0;
-
-	if (text && *text && (!parse_decimal(span_of(text), &release) || release == 0))
-		misuse("PROF_LLVM: expected a release of LLVM such as 19, found '%s'", text);
-	return release;
 }
 
 int
@@ -190,6 +202,7 @@ main(int argc, char *argv[])
 	    SAMPLE_WRITE_OPTIONS(&w->sample),
 	    HEAP_WRITE_OPTIONS(&w->heap),
 	    REPORT_WRITE_OPTIONS(&w->report),
+	    COVERAGE_WRITE_OPTIONS(&w->coverage),
 	    REPORT_OPTIONS(&filter),
 	    OPT_END,
 	};
@@ -207,7 +220,12 @@ main(int argc, char *argv[])
 		warn_if_named_as_profile(filter.output_path);
 	filter_start(&filter, inputs);
 	profile_init(&profile, w->first ? SHAPES_FIRST : SHAPES_HOTTEST);
-	if (strcmp(request.type, "show") == 0 && request.families & FAMILY_BIT(FAMILY_INSTR))
+
+	const struct format *format = format_writer(span_of(request.type), FAMILY_COVERAGE);
+
+	if (format && format->write_coverage)
+		write_coverage(&filter, format, &request);
+	else if (strcmp(request.type, "show") == 0 && request.families & FAMILY_BIT(FAMILY_INSTR))
 		show_as_read(&filter, &profile, &request);
 	else if (profile_read(&profile, profile.merge.rules.shapes, &filter.in))
 		write_profile(&filter, &profile, &request);

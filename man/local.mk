@@ -7,6 +7,7 @@ dist_man_MANS += \
 	man/prof-grep.1 \
 	man/prof-inline.1 \
 	man/prof-layout.1 \
+	man/prof-llvm-cov.1 \
 	man/prof-llvm.1 \
 	man/prof-merge.1 \
 	man/prof-order.1 \

@@ -45,21 +45,3 @@ line_record_number(const struct record *record)
 		number = number * 10 + (uint32_t)(record->key.ptr[i] - '0');
 	return number;
 }
-
-void
-cov_lines_add_record(struct cov_lines *lines, const struct record *record, struct arena *arena)
-{
-	const uint32_t number = line_record_number(record);
-
-	*ARRAY_PUSH(lines->lines) = (struct cov_line){.number = number, .count = record->heat};
-	for (uint32_t i = 0; i < record->ncounts; i++) {
-		const struct sample *outcome = &record->samples[i];
-
-		*ARRAY_PUSH(lines->outcomes) =
-		    (struct cov_outcome){number, place_major(outcome->place),
-					 place_minor(outcome->place), outcome->count};
-	}
-	for (uint32_t i = 0; i < record->nfields && record->fields[i].tag == TAG_FN; i++)
-		*ARRAY_PUSH(lines->entries) = (struct cov_entry){
-		    number, record->fields[i].value, name_raw_copy(arena, record->fields[i].text)};
-}

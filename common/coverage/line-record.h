@@ -23,11 +23,4 @@ void line_record_maker_free(struct line_record_maker *maker);
 /* The key of a line record, which the stream's parser has checked. */
 uint32_t line_record_number(const struct record *record);
 
-/*
- * Pushes a line record onto the lines of its file, which the caller has chosen by the record's
- * name. The arena gets the names of its functions.
- */
-void cov_lines_add_record(struct cov_lines *lines, const struct record *record,
-			  struct arena *arena);
-
 #endif

@@ -1,6 +1,8 @@
 libprof_a_SOURCES += \
 	common/coverage/branches.c \
 	common/coverage/branches.h \
+	common/coverage/coverage.c \
+	common/coverage/coverage.h \
 	common/coverage/expansions.c \
 	common/coverage/expansions.h \
 	common/coverage/files.c \

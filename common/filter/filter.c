@@ -33,3 +33,14 @@ filter_finish(struct filter *filter)
 	output_discard(&filter->out);
 	return EXIT_FAILURE;
 }
+
+uint64_t
+llvm_from_environment(void)
+{
+	const char *text = getenv("PROF_LLVM");
+	uint64_t release = 0;
+
+	if (text && *text && (!parse_decimal(span_of(text), &release) || release == 0))
+		misuse("PROF_LLVM: expected a release of LLVM such as 19, found '%s'", text);
+	return release;
+}

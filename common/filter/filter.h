@@ -71,4 +71,7 @@ filter_pass(struct filter *filter)
 /* Commits the output, or reports the error and leaves it untouched. Returns the exit status. */
 int filter_finish(struct filter *filter);
 
+/* The release of LLVM that PROF_LLVM names, or 0. It exits if that is no release. */
+uint64_t llvm_from_environment(void);
+
 #endif

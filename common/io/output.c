@@ -217,6 +217,14 @@ output_patch(struct output *out, uint64_t offset, struct span bytes)
 	}
 }
 
+bool
+colour_is_wanted(void)
+{
+	const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+	return !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
 void
 output_set_style(struct output *out, unsigned style)
 {

@@ -67,6 +67,22 @@ output_is_terminal(const struct output *out)
 	return out->is_terminal;
 }
 
+/* The styles of text, numbered as a terminal numbers them. */
+enum colour {
+	COLOUR_NONE,
+	COLOUR_BOLD,
+	COLOUR_RED = 31,
+	COLOUR_GREEN,
+	COLOUR_YELLOW,
+	COLOUR_MAGENTA = 35,
+	COLOUR_CYAN,
+	COLOUR_ON_RED = 41,
+	COLOUR_ON_CYAN = 46,
+};
+
+/* False if the user has turned colours off, with NO_COLOR or with TERM=dumb. */
+bool colour_is_wanted(void);
+
 /* Selects a terminal's graphic rendition, such as 1 for bold; 0 is the ordinary one. */
 void output_set_style(struct output *out, unsigned style);
 

@@ -120,7 +120,7 @@ const struct format *
 format_writer(struct span name, enum family family)
 {
 	for (const struct format *const *format = formats; *format; format++)
-		if ((*format)->write && is_called(*format, name) &&
+		if (((*format)->write || (*format)->write_coverage) && is_called(*format, name) &&
 		    (family == FAMILY_NONE || (*format)->families & FAMILY_BIT(family)))
 			return *format;
 	return NULL;

@@ -32,7 +32,10 @@
 	ROW(svg) \
 	ROW(pprof) \
 	ROW(csv) \
-	ROW(report_json)
+	ROW(report_json) \
+	ROW(lcov) \
+	ROW(coverage_table) \
+	ROW(coverage_source)
 /* clang-format on */
 
 #define FORMAT_DECLARATION(name) extern const struct format format_##name;

@@ -1,11 +1,8 @@
 /* Turns names into text that is safe to show, and demangles them with an outside program. */
 #include "report/labels.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "base/utf8.h"
-#include "io/process.h"
+#include "report/demangle.h"
 #include "stream/name.h"
 
 /* The length of the character that starts text, or 0 if its first byte must be escaped. */
@@ -79,83 +76,30 @@ may_be_mangled(const struct label *label)
 	return !memchr(label->text.ptr, '%', label->text.len);
 }
 
-static bool
-write_names(const struct labels *labels, int fd, struct error *error)
-{
-	struct output out = {0};
-
-	if (!output_open_fd(&out, fd, "a temporary file", error))
-		return false;
-	for (size_t i = 0; i < labels->all.len; i++)
-		if (may_be_mangled(labels->all.items[i]))
-			write_line(&out, labels->all.items[i]->text);
-	return output_commit(&out, error) &&
-	       (lseek(fd, 0, SEEK_SET) == 0 || fail_errno(error, "a temporary file"));
-}
-
-static bool
-run_demangler(const char *program, int input, int output, struct error *error)
-{
-	const struct redirection ends[] = {{input, STDIN_FILENO}, {output, STDOUT_FILENO}};
-	pid_t child = spawn((const char *const[]){program, NULL}, ends, COUNT_OF(ends), error);
-	int status;
-
-	if (child < 0)
-		return false;
-	if (wait_for(child, &status) < 0)
-		return fail_errno(error, program);
-	if (WIFSIGNALED(status))
-		return fail(error, "%s was killed by signal %d", program, WTERMSIG(status));
-	return WEXITSTATUS(status) == 0 ||
-	       fail(error, "%s exited with status %d", program, WEXITSTATUS(status));
-}
-
-static bool
-read_demangled(struct labels *labels, struct source *demangled, struct error *error)
-{
-	struct span line;
-
-	for (size_t i = 0; i < labels->all.len; i++) {
-		struct label *label = labels->all.items[i];
-
-		if (!may_be_mangled(label))
-			continue;
-		if (!source_line(demangled, &line, error))
-			return fail(error, "expected a line from %s for each name, found too few",
-				    demangled->name);
-		if (line.len)
-			label->text = arena_span(&labels->arena, labels_show(labels, line));
-	}
-	if (source_line(demangled, &line, error))
-		return fail(error, "expected a line from %s for each name, found too many",
-			    demangled->name);
-	return !failed(error);
-}
-
-/*
- * The names go through temporary files, not pipes, so that neither process can block the other or
- * die of SIGPIPE.
- */
 bool
 labels_demangle(struct labels *labels, const char *program, struct error *error)
 {
 	if (!program)
 		return true;
 
-	int names_fd = tempfile_anonymous(error), demangled_fd = tempfile_anonymous(error);
-	struct source demangled = {0};
+	struct span *names = xmalloc_array(labels->all.len, sizeof *names);
+	struct arena answers = {0};
+	size_t count = 0;
 
-	if (!failed(error) && write_names(labels, names_fd, error) &&
-	    run_demangler(program, names_fd, demangled_fd, error)) {
-		if (source_open_fd(&demangled, demangled_fd, program, error))
-			read_demangled(labels, &demangled, error);
-		source_free(&demangled);
-	} else if (demangled_fd >= 0) {
-		close(demangled_fd);
-	}
-	if (names_fd >= 0)
-		close(names_fd);
-	return !failed(error) || fail_at(error, "cannot demangle");
+	for (size_t i = 0; i < labels->all.len; i++)
+		if (may_be_mangled(labels->all.items[i]))
+			names[count++] = labels->all.items[i]->text;
+
+	bool ok =
+	    demangle_names((const char *const[]){program, NULL}, names, count, &answers, error);
+
+	for (size_t i = 0, next = 0; ok && i < labels->all.len; i++)
+		if (may_be_mangled(labels->all.items[i]))
+			labels->all.items[i]->text =
+			    arena_span(&labels->arena, labels_show(labels, names[next++]));
+	arena_free(&answers);
+	free(names);
+	return ok;
 }
 
 static struct span

@@ -131,14 +131,6 @@ put_row(struct buf *out, struct span row, const size_t *widths, size_t screen_wi
 	buf_put(out, cell);
 }
 
-static bool
-wants_colour(void)
-{
-	const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-
-	return !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
 static void
 measure(struct span rows, size_t widths[MAX_COLUMNS])
 {
@@ -159,7 +151,7 @@ listing_finish(struct listing *listing)
 	struct buf *out = &listing->out->buf;
 	struct span rows = buf_view(&listing->cells);
 	size_t widths[MAX_COLUMNS] = {0};
-	const bool coloured = wants_colour();
+	const bool coloured = colour_is_wanted();
 
 	measure(rows, widths);
 	for (size_t i = 0; i < listing->colours.len; i++) {

@@ -8,16 +8,6 @@
 #include "base/alloc.h"
 #include "io/output.h"
 
-/* Each value is the number of its ANSI escape sequence. */
-enum colour {
-	COLOUR_NONE,
-	COLOUR_BOLD,
-	COLOUR_RED = 31,
-	COLOUR_GREEN,
-	COLOUR_YELLOW,
-	COLOUR_CYAN = 36
-};
-
 struct listing {
 	struct output *out;
 	size_t room;	  /* how many more rows may be added */

@@ -27,15 +27,17 @@ install-data-hook:
 		rm -f $$program && $(LN_S) prof $$program || exit; \
 	done
 
-# The link is relative, so that the prefix can be moved.
+# The links are relative, so that the prefix can be moved.
 install-exec-hook:
 	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)'
 	to=$$(cd '$(DESTDIR)$(bindir)' && pwd -P)/prof-llvm && cd '$(DESTDIR)$(pkglibexecdir)' && \
 	shared=$$(pwd -P) && up= && \
 	while test "$${to#"$$shared"/}" = "$$to"; do shared=$${shared%/*} up=../$$up; done && \
-	rm -f llvm-profdata && $(LN_S) "$$up$${to#"$$shared"/}" llvm-profdata
+	for link in llvm-profdata llvm-cov; do \
+		rm -f $$link && $(LN_S) "$$up$${to#"$$shared"/}" $$link || exit; \
+	done
 
 uninstall-hook:
-	rm -f '$(DESTDIR)$(pkglibexecdir)/llvm-profdata'
+	rm -f '$(DESTDIR)$(pkglibexecdir)/llvm-profdata' '$(DESTDIR)$(pkglibexecdir)/llvm-cov'
 	for program in $(bin_PROGRAMS); do rm -f '$(DESTDIR)$(bashcompletiondir)'/$$program; done
 	rmdir '$(DESTDIR)$(pkglibexecdir)' '$(DESTDIR)$(pkgdatadir)' 2>/dev/null || :

@@ -4,9 +4,14 @@
 _prof_offer() {
 	local program=${1/#\~/$HOME} help commands word one_dash=0
 	shift
+	if [[ $program == *prof-llvm && $# -gt 1 && $1 == cov ]]; then
+		program=$program-cov
+		shift
+	fi
 	help=$("$program" --help 2>/dev/null) || return
 	if [[ $help == *'The commands: '* ]]; then
 		commands=${help##*The commands: }
+		commands=${commands%%$'\n'*}
 		one_dash=1
 		for word in "${@:1:$#-1}"; do
 			[[ " $commands " == *" $word "* ]] || continue

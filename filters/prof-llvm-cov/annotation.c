@@ -62,11 +62,11 @@ put_box_rule(const struct lister *lister, unsigned depth)
 }
 
 static void
-put_cell(const struct lister *lister, struct span text, size_t width, enum color color)
+put_cell(const struct lister *lister, struct span text, size_t width, enum colour colour)
 {
 	text.len = MIN(text.len, width);
 	buf_fill(&lister->out->buf, ' ', width - text.len);
-	put_colored(lister->out, lister_color(lister, color), text);
+	put_coloured(lister->out, lister_colour(lister, colour), text);
 	buf_putc(&lister->out->buf, '|');
 }
 
@@ -82,21 +82,21 @@ put_text(const struct lister *lister, const struct cov_line_view *line, struct s
 	 uint32_t macro_column)
 {
 	bool starts_red = line->carried && never_ran(line->carried) && !line->carried->is_gap;
-	enum color color = lister_color(lister, starts_red ? COLOR_ON_RED : COLOR_NONE);
+	enum colour colour = lister_colour(lister, starts_red ? COLOUR_ON_RED : COLOUR_NONE);
 	size_t done = 0;
 
-	for (size_t i = 0; lister->job->request->colors && i < line->nsegments; i++) {
+	for (size_t i = 0; lister->job->request->colours && i < line->nsegments; i++) {
 		const struct cov_segment *segment = &line->segments[i];
 		size_t upto = MAX(done, MIN(saturating_sub(segment->column, 1), text.len));
 
-		put_colored(lister->out, color, span_between(text.ptr + done, text.ptr + upto));
+		put_coloured(lister->out, colour, span_between(text.ptr + done, text.ptr + upto));
 		done = upto;
-		if (never_ran(segment) && (!segment->is_gap || color == COLOR_ON_RED))
-			color = COLOR_ON_RED;
+		if (never_ran(segment) && (!segment->is_gap || colour == COLOUR_ON_RED))
+			colour = COLOUR_ON_RED;
 		else
-			color = done + 1 == macro_column ? COLOR_ON_CYAN : COLOR_NONE;
+			colour = done + 1 == macro_column ? COLOUR_ON_CYAN : COLOUR_NONE;
 	}
-	put_colored(lister->out, color, span_after(text, done));
+	put_coloured(lister->out, colour, span_after(text, done));
 	buf_putc(&lister->out->buf, '\n');
 }
 
@@ -143,10 +143,10 @@ put_source_line(const struct lister *lister, const struct cov_line_view *line, s
 
 	put_margin(lister, depth);
 	put_cell(lister, span_between(number, print_decimal(number, line->number)), NUMBER_WIDTH,
-		 COLOR_NONE);
+		 COLOUR_NONE);
 	if (lister->has_line_counts)
 		put_cell(lister, (struct span){count.text, line->has_code ? count.len : 0},
-			 COUNT_WIDTH, line->nentries > 1 ? COLOR_MAGENTA : COLOR_NONE);
+			 COUNT_WIDTH, line->nentries > 1 ? COLOUR_MAGENTA : COLOUR_NONE);
 	put_text(lister, line, text, macro_column);
 	if (lister->has_region_counts)
 		put_region_counts(lister, line, depth);
@@ -258,7 +258,7 @@ put_pairs(const struct lister *lister, const struct cov_function *function,
 {
 	struct buf *out = &lister->out->buf;
 	double percent = cov_percent(cov_decision_tally(function, decision));
-	enum color color = lister_color(lister, percent < 100 ? COLOR_ON_RED : COLOR_NONE);
+	enum colour colour = lister_colour(lister, percent < 100 ? COLOUR_ON_RED : COLOUR_NONE);
 	uint32_t pair[2];
 
 	for (uint32_t i = 0; i < decision->nconditions; i++) {
@@ -274,9 +274,9 @@ put_pairs(const struct lister *lister, const struct cov_function *function,
 	}
 	put_margin(lister, depth);
 	buf_puts(out, "  MC/DC Coverage for Decision: ");
-	color_begin(lister->out, color);
+	colour_begin(lister->out, colour);
 	buf_printf(out, "%.2f%%", percent);
-	color_end(lister->out, color);
+	colour_end(lister->out, colour);
 	buf_putc(out, '\n');
 }
 

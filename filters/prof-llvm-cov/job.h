@@ -30,6 +30,9 @@ job_index_of(const struct job *job, const struct cov_function *function)
 	return (size_t)(function - job->set.functions.items);
 }
 
+/* Reads the stream of --records, and writes what the request asks for. Returns the exit status. */
+int job_run(const struct request *request);
+
 /* These fill in the job: chosen and local_paths, is_wanted, and names. */
 void choose_files(struct job *job);
 bool choose_functions(struct job *job);

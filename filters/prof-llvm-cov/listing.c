@@ -163,12 +163,12 @@ compare_notes(const void *a, const void *b)
 static void
 put_heading(const struct lister *lister, struct span name)
 {
-	enum color color = lister_color(lister, COLOR_CYAN);
+	enum colour colour = lister_colour(lister, COLOUR_CYAN);
 
-	color_begin(lister->out, color);
+	colour_begin(lister->out, colour);
 	buf_clean_path(&lister->out->buf, name);
 	buf_puts(&lister->out->buf, ":\n");
-	color_end(lister->out, color);
+	colour_end(lister->out, colour);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): the readers limit how deep expansions nest */
@@ -178,7 +178,7 @@ static void list_part(struct lister *lister, const struct cov_function *function
 static void
 put_instantiation(struct lister *lister, const struct cov_function *function, unsigned depth)
 {
-	enum color color = lister_color(lister, COLOR_RED);
+	enum colour colour = lister_colour(lister, COLOUR_RED);
 
 	put_margin(lister, depth);
 	buf_putc(&lister->out->buf, ' ');
@@ -186,11 +186,11 @@ put_instantiation(struct lister *lister, const struct cov_function *function, un
 		list_function(lister, function, depth);
 		return;
 	}
-	color_begin(lister->out, color);
+	colour_begin(lister->out, colour);
 	buf_puts(&lister->out->buf, "Unexecuted instantiation: ");
 	buf_put(&lister->out->buf, lister->job->names[job_index_of(lister->job, function)]);
 	buf_putc(&lister->out->buf, '\n');
-	color_end(lister->out, color);
+	colour_end(lister->out, colour);
 }
 
 static void

@@ -5,7 +5,7 @@
 #ifndef PROF_LLVM_COV_LISTING_H
 #define PROF_LLVM_COV_LISTING_H
 
-#include "color.h"
+#include "colour.h"
 #include "job.h"
 #include "report/coverage/text.h"
 
@@ -29,10 +29,10 @@ const struct source_text *lister_text(struct lister *lister, const struct cov_so
 void list_file(struct lister *lister, const struct cov_file *file, bool with_name);
 void list_function(struct lister *lister, const struct cov_function *function, unsigned depth);
 
-static inline enum color
-lister_color(const struct lister *lister, enum color color)
+static inline enum colour
+lister_colour(const struct lister *lister, enum colour colour)
 {
-	return lister->job->request->colors ? color : COLOR_NONE;
+	return lister->job->request->colours ? colour : COLOUR_NONE;
 }
 
 #endif

@@ -4,7 +4,8 @@ prof_llvm_cov_SOURCES = \
 	filters/prof-llvm-cov/annotation.h \
 	filters/prof-llvm-cov/choose-files.c \
 	filters/prof-llvm-cov/choose-functions.c \
-	filters/prof-llvm-cov/color.h \
+	filters/prof-llvm-cov/colour.h \
+	filters/prof-llvm-cov/job.c \
 	filters/prof-llvm-cov/job.h \
 	filters/prof-llvm-cov/json-values.c \
 	filters/prof-llvm-cov/json-values.h \

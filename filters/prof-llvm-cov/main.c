@@ -1,79 +1,112 @@
-/* prof-llvm-cov - llvm-cov's command line and its reports, written from function records */
+/* prof-llvm-cov - llvm-cov's command line, and its reports written from function records */
+
+#include "base/cpu.h"
 #include "base/diag.h"
-#include "formats/covmap/load.h"
+#include "dropin/pipeline.h"
+#include "io/sibling.h"
 #include "job.h"
 
-static bool
-read_functions(struct job *job)
+static void
+add_join(struct pipeline *pipeline, const struct input_options *input)
 {
-	const struct input_options *input = &job->request->input;
-	struct covmap_object *objects =
-	    arena_array(&job->arena, input->objects.len, sizeof *objects);
-	struct covmap_request request = {
-	    objects, input->objects.len, input->profile, input->compilation_dir, 0, true};
-	struct covmap_result result = {0};
+	struct stage *join = pipeline_add(pipeline, "prof-cov");
 
+	stage_word(join, "--functions");
+	stage_word(join, "--as-llvm");
+	stage_string(join, "-p", input->profile);
+	stage_flag(join, "--empty-profile", input->empty_profile);
+	stage_string(join, "--compilation-dir",
+		     input->compilation_dir && *input->compilation_dir ? input->compilation_dir
+								       : NULL);
+	stage_number(join, "-j", input->threads ? MIN(input->threads, cpu_count()) : OPTION_UNSET);
+	for (size_t i = 0; i < input->architectures.len; i++)
+		stage_string(join, "--arch", input->architectures.items[i]);
 	for (size_t i = 0; i < input->objects.len; i++)
-		objects[i].path = input->objects.items[i];
-	covmap_load(&request, &result, &job->error);
-	if (result.mismatches.len)
-		warn("%zu functions have mismatched data", result.mismatches.len);
-	job->set = result.set;
-	job->release = 22;
-	return !failed(&job->error);
+		stage_file(join, input->objects.items[i]);
 }
 
+/* The last stage is this program again, now reading records. */
 static void
-write_report(struct job *job)
+add_report(struct pipeline *pipeline, const struct request *request)
 {
-	const struct request *request = job->request;
+	struct stage *report = pipeline_add(pipeline, "prof-llvm-cov");
 
-	if (request->command == COMMAND_EXPORT) {
-		(request->format == FORMAT_LCOV ? export_lcov : export_json)(job);
-	} else if (request->command == COMMAND_REPORT) {
-		if (!request->report.by_function)
-			report_files(job, &job->out);
-		else if (name_functions(job))
-			report_functions(job);
-	} else if (request->format == FORMAT_HTML) {
-		error_set(&job->error, "-format=html is not supported");
-	} else if (choose_functions(job) && name_functions(job)) {
-		show_text(job);
-	}
+	stage_word(report, command_names[request->command]);
+	stage_string(report, "--records", "-");
+	if (request->show.directory)
+		stage_string(report, "--instr-profile", request->input.profile);
+	for (size_t i = 0; i < request->report_words.len; i++)
+		stage_word(report, request->report_words.items[i]);
+	for (size_t i = 0; i < request->selection.sources.len; i++)
+		stage_file(report, request->selection.sources.items[i]);
 }
 
 static int
-run_job(const struct request *request)
+run_pipeline(const struct request *request, const char *program)
 {
-	struct job job = {.request = request, .segments = {.sums_wrap = true}};
+	static struct pipeline pipeline;
+	struct error error = {0};
 
-	if (read_functions(&job) && output_open(&job.out, NULL, &job.error)) {
-		cov_files_group(&job.files, &job.set);
-		choose_files(&job);
-		write_report(&job);
+	pipeline.explain = request->input.explain;
+	pipeline.directory = sibling_directory(program, &pipeline.arena, &error);
+	if (!pipeline.directory)
+		die("%s", error.text);
+	add_join(&pipeline, &request->input);
+	add_report(&pipeline, request);
+
+	int status = pipeline_run(&pipeline);
+
+	pipeline_free(&pipeline);
+	return status;
+}
+
+static bool
+is_option(const char *word, const char *name)
+{
+	return word[0] == '-' && strcmp(word + 1 + (word[1] == '-'), name) == 0;
+}
+
+/* Options may come before the command. This moves the command to argv[1], ahead of them. */
+static enum command
+find_command(int argc, char *argv[])
+{
+	static const struct option none[] = {OPT_END};
+	static const struct program program = {
+	    "prof-llvm-cov", "command [options] object [source ...]",
+	    "Carry out llvm-cov's command line.\n"
+	    "For a command's options, give it --help. The commands: export report show",
+	    none, DIALECT_LLVM};
+
+	for (int at = 1; at < argc; at++) {
+		char *word = argv[at];
+
+		if (word[0] == '-' || is_option(argv[at - 1], "llvm"))
+			continue;
+		for (enum command command = 0; command < COMMAND_COUNT; command++) {
+			if (strcmp(word, command_names[command]) != 0)
+				continue;
+			memmove(argv + 2, argv + 1, (size_t)(at - 1) * sizeof *argv);
+			argv[1] = word;
+			return command;
+		}
+		misuse("unknown command '%s'; expected export, report or show", word);
 	}
-	if (failed(&job.error) || !output_commit(&job.out, &job.error))
-		complain("%s", job.error.text);
-	output_discard(&job.out);
-	free(job.chosen.items);
-	cov_segments_free(&job.segments);
-	cov_files_free(&job.files);
-	cov_set_free(&job.set);
-	arena_free(&job.arena);
-	return failed(&job.error) ? EXIT_FAILURE : EXIT_SUCCESS;
+	options_parse(&program, argc, argv); /* answers --help and --version */
+	misuse("expected a command: export, report or show");
 }
 
 int
 main(int argc, char *argv[])
 {
 	struct request request;
-	enum command command = 0;
 
-	while (strcmp(argv[1], command_names[command]) != 0)
-		command++;
+	diag_imitate_llvm("llvm-cov", "cov");
+
+	enum command command = find_command(argc, argv);
+
 	request_parse(&request, command, argc - 1, argv + 1);
 
-	int status = run_job(&request);
+	int status = request.input.records ? job_run(&request) : run_pipeline(&request, argv[0]);
 
 	request_free(&request);
 	return status;

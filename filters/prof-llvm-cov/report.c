@@ -1,7 +1,7 @@
 /* llvm-cov report: a table of totals, with a row for each file or for each function. */
 #include <inttypes.h>
 
-#include "color.h"
+#include "colour.h"
 #include "io/file-path.h"
 #include "job.h"
 
@@ -10,35 +10,35 @@ enum { LEAST_NAME_WIDTH = 25, YELLOW_PERCENT = 80 };
 /* A measure takes three columns: how many there are, how many were missed, and the share hit. */
 struct column_group {
 	enum cov_measure measure;
-	const char *headings[3];
 	int widths[3];
+	const char *headings[3];
 };
 
 static const struct column_group file_groups[] = {
-    {COV_REGIONS, {"Regions", "Missed Regions", "Cover"}, {12, 18, 10}},
-    {COV_FUNCTIONS, {"Functions", "Missed Functions", "Executed"}, {12, 18, 10}},
-    {COV_INSTANTIATIONS, {"Instantiations", "Missed Insts.", "Executed"}, {16, 16, 10}},
-    {COV_LINES, {"Lines", "Missed Lines", "Cover"}, {12, 18, 10}},
-    {COV_BRANCHES, {"Branches", "Missed Branches", "Cover"}, {12, 18, 10}},
-    {COV_CONDITIONS, {"MC/DC Conditions", "Missed Conditions", "Cover"}, {20, 21, 10}},
+    {COV_REGIONS, {12, 18, 10}, {"Regions", "Missed Regions", "Cover"}},
+    {COV_FUNCTIONS, {12, 18, 10}, {"Functions", "Missed Functions", "Executed"}},
+    {COV_INSTANTIATIONS, {16, 16, 10}, {"Instantiations", "Missed Insts.", "Executed"}},
+    {COV_LINES, {12, 18, 10}, {"Lines", "Missed Lines", "Cover"}},
+    {COV_BRANCHES, {12, 18, 10}, {"Branches", "Missed Branches", "Cover"}},
+    {COV_CONDITIONS, {20, 21, 10}, {"MC/DC Conditions", "Missed Conditions", "Cover"}},
 };
 
 static const struct column_group function_groups[] = {
-    {COV_REGIONS, {"Regions", "Miss", "Cover"}, {10, 8, 8}},
-    {COV_LINES, {"Lines", "Miss", "Cover"}, {10, 8, 8}},
-    {COV_BRANCHES, {"Branches", "Miss", "Cover"}, {10, 8, 8}},
-    {COV_CONDITIONS, {"MC/DC Conditions", "Miss", "Cover"}, {20, 8, 8}},
+    {COV_REGIONS, {10, 8, 8}, {"Regions", "Miss", "Cover"}},
+    {COV_LINES, {10, 8, 8}, {"Lines", "Miss", "Cover"}},
+    {COV_BRANCHES, {10, 8, 8}, {"Branches", "Miss", "Cover"}},
+    {COV_CONDITIONS, {20, 8, 8}, {"MC/DC Conditions", "Miss", "Cover"}},
 };
 
-struct table {
+struct report_table {
 	struct output *out;
-	bool is_by_function, has_colors;
+	bool is_by_function, has_colours;
 	size_t name_width;
 	const struct column_group *groups[COV_MEASURE_COUNT];
 	size_t ngroups;
 };
 
-static struct table
+static struct report_table
 table_start(const struct request *request, struct output *out, bool is_by_function)
 {
 	const struct report_options *options = &request->report;
@@ -52,10 +52,10 @@ table_start(const struct request *request, struct output *out, bool is_by_functi
 	};
 	const struct column_group *groups = is_by_function ? function_groups : file_groups;
 	size_t count = is_by_function ? COUNT_OF(function_groups) : COUNT_OF(file_groups);
-	struct table table = {.out = out,
-			      .is_by_function = is_by_function,
-			      .has_colors = request->colors,
-			      .name_width = LEAST_NAME_WIDTH};
+	struct report_table table = {.out = out,
+				     .is_by_function = is_by_function,
+				     .has_colours = request->colours,
+				     .name_width = LEAST_NAME_WIDTH};
 
 	for (size_t i = 0; i < count; i++)
 		if (is_shown[groups[i].measure])
@@ -64,14 +64,14 @@ table_start(const struct request *request, struct output *out, bool is_by_functi
 }
 
 static void
-put_name(const struct table *table, struct span name)
+put_name(const struct report_table *table, struct span name)
 {
 	buf_put(&table->out->buf, name);
 	buf_fill(&table->out->buf, ' ', table->name_width - MIN(name.len, table->name_width));
 }
 
 static void
-put_rule(const struct table *table)
+put_rule(const struct report_table *table)
 {
 	size_t width = table->name_width;
 
@@ -83,7 +83,7 @@ put_rule(const struct table *table)
 }
 
 static void
-put_headings(const struct table *table, struct span first)
+put_headings(const struct report_table *table, struct span first)
 {
 	put_name(table, first);
 	for (size_t i = 0; i < table->ngroups; i++)
@@ -94,37 +94,52 @@ put_headings(const struct table *table, struct span first)
 	put_rule(table);
 }
 
+/* In the table of files, branches and conditions take the colour of the lines. */
+static enum colour
+colour_of(const struct report_table *table, const struct cov_summary *summary,
+	  enum cov_measure measure)
+{
+	bool follows_lines = measure == COV_BRANCHES || measure == COV_CONDITIONS;
+	struct cov_tally tally =
+	    summary->of[follows_lines && !table->is_by_function ? COV_LINES : measure];
+
+	if (!table->has_colours)
+		return COLOUR_NONE;
+	if (tally.covered == tally.total)
+		return COLOUR_GREEN;
+	return cov_percent(tally) >= YELLOW_PERCENT ? COLOUR_YELLOW : COLOUR_RED;
+}
+
 static void
-put_group(const struct table *table, const struct column_group *group, struct cov_tally tally)
+put_group(const struct report_table *table, const struct column_group *group,
+	  const struct cov_summary *summary)
 {
 	struct output *out = table->out;
-	enum color color = !table->has_colors			  ? COLOR_NONE
-			   : tally.covered == tally.total	  ? COLOR_GREEN
-			   : cov_percent(tally) >= YELLOW_PERCENT ? COLOR_YELLOW
-								  : COLOR_RED;
+	struct cov_tally tally = summary->of[group->measure];
+	enum colour colour = colour_of(table, summary, group->measure);
 	bool counts_functions =
 	    group->measure == COV_FUNCTIONS || group->measure == COV_INSTANTIATIONS;
-	enum color missed_color = counts_functions ? COLOR_NONE : color;
+	enum colour missed_colour = counts_functions ? COLOUR_NONE : colour;
 
 	buf_printf(&out->buf, "%*" PRIu64, group->widths[0], tally.total);
-	color_begin(out, missed_color);
+	colour_begin(out, missed_colour);
 	buf_printf(&out->buf, "%*" PRIu64, group->widths[1], tally.total - tally.covered);
-	color_end(out, missed_color);
+	colour_end(out, missed_colour);
 	if (!tally.total && !table->is_by_function) {
 		buf_printf(&out->buf, "%*s", group->widths[2], "-");
 		return;
 	}
-	color_begin(out, color);
+	colour_begin(out, colour);
 	buf_printf(&out->buf, "%*.2f%%", group->widths[2] - 1, cov_percent(tally));
-	color_end(out, color);
+	colour_end(out, colour);
 }
 
 static void
-put_row(const struct table *table, struct span name, const struct cov_summary *summary)
+put_row(const struct report_table *table, struct span name, const struct cov_summary *summary)
 {
 	put_name(table, name);
 	for (size_t i = 0; i < table->ngroups; i++)
-		put_group(table, table->groups[i], summary->of[table->groups[i]->measure]);
+		put_group(table, table->groups[i], summary);
 	buf_putc(&table->out->buf, '\n');
 	output_drain(table->out);
 }
@@ -164,7 +179,7 @@ struct file_row {
 
 /* Writes the rows of the files that have functions, or else of those that have none. */
 static void
-put_file_rows(const struct table *table, const struct file_row *rows, size_t count,
+put_file_rows(const struct report_table *table, const struct file_row *rows, size_t count,
 	      bool with_functions)
 {
 	struct buf name = {0};
@@ -186,7 +201,7 @@ put_file_rows(const struct table *table, const struct file_row *rows, size_t cou
 void
 report_files(struct job *job, struct output *out)
 {
-	struct table table = table_start(job->request, out, false);
+	struct report_table table = table_start(job->request, out, false);
 	struct file_row *rows = xmalloc_array(job->chosen.len, sizeof *rows);
 	size_t prefix = shared_prefix_length(job);
 	struct cov_summary total = {0};
@@ -210,7 +225,7 @@ report_files(struct job *job, struct output *out)
 
 /* The column of names keeps the width that an earlier file gave it. */
 static void
-put_function_table(struct job *job, struct table *table, const struct cov_file *file)
+put_function_table(struct job *job, struct report_table *table, const struct cov_file *file)
 {
 	struct cov_summary total = {0};
 
@@ -242,7 +257,7 @@ put_function_table(struct job *job, struct table *table, const struct cov_file *
 void
 report_functions(struct job *job)
 {
-	struct table table = table_start(job->request, &job->out, true);
+	struct report_table table = table_start(job->request, &job->out, true);
 
 	if (!job->chosen_by_name) {
 		error_set(&job->error,

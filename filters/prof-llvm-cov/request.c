@@ -4,6 +4,7 @@
 
 #include "base/buf.h"
 #include "base/diag.h"
+#include "filter/filter.h"
 
 const char *const command_names[COMMAND_COUNT] = {"export", "report", "show"};
 
@@ -102,7 +103,7 @@ add_common_options(struct option_table *table)
 	const struct option rows[] = {
 	    OPT_CHOICE(0, "format", "FORMAT", &request->format, formats, "what to write"),
 	    OPT_NUMBER(0, "llvm", "N", &request->release, 1, 999, "write the JSON of LLVM N"),
-	    OPT_FLAG(0, "use-color", &request->colors, "the default is to, on a terminal"),
+	    OPT_FLAG(0, "use-color", &request->colours, "the default is to, on a terminal"),
 	    OPT_LIST(0, "Xdemangler", "WORD", &request->demangler,
 		     "a demangler, and then each of its arguments"),
 	    OPT_LIST(0, "ignore-filename-regex", "REGEX", &select->ignored_paths,
@@ -176,7 +177,6 @@ add_show_options(struct option_table *table)
 	    OPT_STRING(0, "project-title", "TEXT", &show->title, "a heading for those files"),
 	    OPT_FLAG(0, "show-created-time", &show->created_time,
 		     "the profile's time in those files (default)"),
-	    OPT_STRING(0, "time-of", "FILE", &show->profile, NULL),
 	    OPT_FLAG(0, "show-directory-coverage", &ignored->flag, NULL),
 	    OPT_STRING(0, "tab-size", "N", &ignored->text, NULL),
 	    OPT_STRING(0, "coverage-watermark", "HIGH,LOW", &ignored->text, NULL),
@@ -249,7 +249,8 @@ request_parse(struct request *request, enum command command, int argc, char *arg
 
 	*request = (struct request){
 	    .command = command,
-	    .colors = isatty(STDOUT_FILENO),
+	    .release = llvm_from_environment(),
+	    .colours = isatty(STDOUT_FILENO) && colour_is_wanted(),
 	    .selection = {.regions = {-1, -1}, .lines = {-1, -1}},
 	    .export = {.unify_instantiations = true},
 	    .report = {.regions = true, .branches = true},

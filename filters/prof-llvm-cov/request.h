@@ -50,14 +50,13 @@ struct show_options {
 	bool expansions, instantiations, mcdc, binary_counters, created_time;
 	int branches; /* enum branch_style */
 	const char *directory, *title;
-	const char *profile; /* whose age a listing in a directory states, or NULL */
 };
 
 struct request {
 	enum command command;
 	int format;	  /* enum output_format */
 	uint64_t release; /* of LLVM, or 0 to go by the profile */
-	bool colors, strict;
+	bool colours, strict;
 	string_list demangler; /* a program and its arguments */
 	struct input_options input;
 	struct selection_options selection;

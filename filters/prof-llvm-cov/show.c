@@ -39,17 +39,18 @@ write_index(struct job *job)
 static void
 put_title_line(const struct lister *lister, const char *text)
 {
-	enum color color = lister_color(lister, COLOR_CYAN);
+	enum colour colour = lister_colour(lister, COLOUR_CYAN);
 
-	color_begin(lister->out, color);
+	colour_begin(lister->out, colour);
 	buf_printf(&lister->out->buf, "%s\n", text);
-	color_end(lister->out, color);
+	colour_end(lister->out, colour);
 }
 
 static void
 put_title(const struct lister *lister)
 {
 	const struct show_options *options = lister->options;
+	const char *profile = lister->job->request->input.profile;
 	struct stat status;
 	struct tm time;
 	char created[64];
@@ -57,7 +58,7 @@ put_title(const struct lister *lister)
 	if (options->title && *options->title)
 		put_title_line(lister, options->title);
 	put_title_line(lister, "Coverage Report");
-	if (options->created_time && options->profile && stat(options->profile, &status) == 0 &&
+	if (options->created_time && profile && stat(profile, &status) == 0 &&
 	    localtime_r(&status.st_mtime, &time) &&
 	    strftime(created, sizeof created, "Created: %Y-%m-%d %H:%M", &time))
 		put_title_line(lister, created);

@@ -1,15 +1,37 @@
 /* prof-llvm - llvm-profdata's command line, carried out as a pipeline of the other filters */
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "io/sibling.h"
 #include "response-files.h"
 
+/* llvm-cov's command line has a program of its own, which takes over this process. */
+static _Noreturn void
+become_llvm_cov(const struct pipeline *pipeline, char *const arguments[], size_t count)
+{
+	word_list words = {0};
+
+	*ARRAY_PUSH(words) = xformat("%sprof-llvm-cov", pipeline->directory);
+	if (pipeline->release)
+		*ARRAY_PUSH(words) = xformat("--llvm=%s", pipeline->release);
+	for (size_t i = 0; i < count; i++)
+		*ARRAY_PUSH(words) = arguments[i];
+	*ARRAY_PUSH(words) = NULL;
+	execv(words.items[0], words.items);
+	die("%s: %s", words.items[0], strerror(errno));
+}
+
+static int
+run_cov(struct pipeline *pipeline, int argc, char *argv[])
+{
+	become_llvm_cov(pipeline, argv + 1, (size_t)argc - 1);
+}
+
 static const struct command commands[] = {
-    {"merge", run_merge},
-    {"show", run_show},
-    {"overlap", run_overlap},
-    {"order", run_order},
+    {"merge", run_merge}, {"show", run_show}, {"overlap", run_overlap},
+    {"order", run_order}, {"cov", run_cov},
 };
 
 static const char *
@@ -20,15 +42,16 @@ base_name(const char *path)
 	return slash ? slash + 1 : path;
 }
 
-/* If the program was started under the name llvm-profdata-N, returns N. Otherwise returns NULL. */
+/* Returns N if the program was started as llvm-profdata-N or llvm-cov-N, and otherwise NULL. */
 static const char *
 release_in_name(const char *path)
 {
 	struct span name = span_of(base_name(path));
+	bool is_versioned =
+	    span_skip(&name, SPAN("llvm-profdata-")) || span_skip(&name, SPAN("llvm-cov-"));
 	uint64_t release;
 
-	return span_skip(&name, SPAN("llvm-profdata-")) && parse_decimal(name, &release) ? name.ptr
-											 : NULL;
+	return is_versioned && parse_decimal(name, &release) ? name.ptr : NULL;
 }
 
 /* Whether word is -name or --name. LLVM takes either. */
@@ -76,6 +99,8 @@ dispatch(struct pipeline *pipeline, char **words, size_t count)
 	for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++)
 		if (is_option(words[i], "version"))
 			return print_version(pipeline);
+	if (span_find(span_of(diag_program()), SPAN("llvm-cov")) != SPAN_ABSENT)
+		become_llvm_cov(pipeline, words, count);
 	for (size_t at = 0; at < count; at++) {
 		if (is_option(words[at], "help") || is_option(words[at], "h"))
 			return print_help();

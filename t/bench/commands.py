@@ -63,6 +63,19 @@ BY_FILES = [
 # The input is a folder with one run of each binary.
 BY_BINARIES = ["prof-parse builds.raw", "prof-parse builds.raw | prof-merge"]
 
+# The input is a program that was built for coverage, with its raw profiles.
+BY_REGIONS = [
+    *(
+        f"(cd app.covered && prof-parse raw | prof-cov {option}bin | prof-fmt -t {form})"
+        for option in ("", "--functions ")
+        for form in ("lcov", "table")
+    ),
+    *(
+        f"(cd app.covered && prof-llvm cov {words} -instr-profile=raw bin/*)"
+        for words in ("export", "export -format=lcov", "report")
+    ),
+]
+
 # The inputs are those of lopsided.py.
 BY_PARTS = [
     *(f"prof-merge {shape}.prof" for shape in ("lines", "targets", "calls", "hashes")),

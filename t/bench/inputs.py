@@ -2,7 +2,10 @@
 
 import os
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 
+import covered
 import rawfile
 import streams
 from measure import run
@@ -52,5 +55,12 @@ def many_binaries(folder: Path, binaries: int, functions: int) -> None:
         (folder / f"{build:05}").write_bytes(rawfile.rebuilt(first, build))
 
 
+def covered_program(folder: Path, files: int) -> None:
+    """One program with coverage maps in bin/, and its raw profiles in raw/."""
+    folder.mkdir()
+    with TemporaryDirectory() as scratch:
+        covered.build_monorepo(Random(1), files, 1, folder.resolve(), Path(scratch))
+
+
 def size_of(path: Path) -> int:
-    return sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
+    return sum(file.stat().st_size for file in (path.rglob("*") if path.is_dir() else [path]))

@@ -1,11 +1,13 @@
 """What a file means, as llvm-profdata reads it. Files that mean the same may differ in bytes."""
 
+import json
 import re
 import struct
 import subprocess
 from pathlib import Path
 
 PEER = "llvm-profdata-22"
+COVERAGE_PEER = "llvm-cov-22"
 
 
 def ask(*args: str | Path) -> bytes:
@@ -39,6 +41,15 @@ def sample_meaning(path: Path) -> object:
         "summary": ask("show", "--sample", "--detailed-summary", "--function=none", path),
         "records": ask("merge", "--sample", "--text", path, "-o", "-"),
     }
+
+
+def json_meaning(path: Path) -> object:
+    return json.loads(path.read_bytes())
+
+
+def lcov_meaning(path: Path) -> object:
+    """The count of each line. The totals and the branches are counted in different ways."""
+    return re.findall(rb"(?m)^(?:SF|DA):.*", path.read_bytes())
 
 
 def report_meaning(path: Path) -> object:

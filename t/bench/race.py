@@ -1,8 +1,8 @@
-"""Times our pipelines beside llvm-profdata's, on a warm page cache.
+"""Times our pipelines beside llvm-profdata's and llvm-cov's, on a warm page cache.
 
 Each job runs both sides in turn, checks that their results agree, and prints the median wall
 times and the peak memory. Exits 0 if every job agrees and reaches both of its goals.
-Needs Debian's clang-22, llvm-22, libclang-rt-22-dev, binutils and time.
+Needs Debian's clang-22, llvm-22, libclang-rt-22-dev, googletest, binutils and time.
 """
 
 import argparse
@@ -17,7 +17,15 @@ from tempfile import TemporaryDirectory
 
 import workloads
 from measure import MIB, peak_bytes, use_programs_in, wall_seconds
-from peer import PEER, indexed_meaning, report_meaning, sample_meaning
+from peer import (
+    COVERAGE_PEER,
+    PEER,
+    indexed_meaning,
+    json_meaning,
+    lcov_meaning,
+    report_meaning,
+    sample_meaning,
+)
 
 
 @dataclass
@@ -28,6 +36,33 @@ class Job:
     speed_goal: float  # at least this many times as fast
     memory_goal: float  # in at most this share of the memory
     pipeline: str = ""  # ours; without one, prof-llvm takes the same arguments
+
+    def commands(self, our_file: str, their_file: str) -> tuple[str, str]:
+        ours = self.pipeline or f"prof-llvm {self.arguments}"
+        return f"{ours} -o {our_file}", f"{PEER} {self.arguments} -o {their_file}"
+
+
+class CoverageJob(Job):
+    """From raw files to a report. The arguments are those of llvm-cov."""
+
+    def merge_and_report(self, profdata: str, cov: str, file: str) -> str:
+        objects = f"$(printf ' -object=%s' {self.workload}/bin/*)"
+        return (
+            f"{profdata} merge -sparse {self.workload}/raw -o {file}.profdata && "
+            f"{cov} {self.arguments} -instr-profile={file}.profdata {objects} >{file} 2>/dev/null"
+        )
+
+    def commands(self, our_file: str, their_file: str) -> tuple[str, str]:
+        theirs = self.merge_and_report(PEER, COVERAGE_PEER, their_file)
+        if self.pipeline:
+            return f"{self.pipeline} -o {our_file}", theirs
+        return self.merge_and_report("prof-llvm", "prof-llvm cov --llvm 22", our_file), theirs
+
+
+def to_lcov(workload: str, speed_goal: float, memory_goal: float) -> Job:
+    pipeline = f"prof-parse {workload}/raw | prof-cov {workload}/bin | prof-fmt -t lcov"
+    arguments = "export -format=lcov"
+    return CoverageJob(workload, arguments, lcov_meaning, speed_goal, memory_goal, pipeline)
 
 
 def to_indexed(files: str, speed_goal: float, memory_goal: float) -> Job:
@@ -64,6 +99,9 @@ JOBS = {
         8,
         0.25,
     ),
+    "gtest": to_lcov("gtest", 10, 0.5),
+    "monorepo": to_lcov("monorepo", 10, 0.5),
+    "json": CoverageJob("gtest", "export", json_meaning, 10, 0.1),
 }
 
 ROW = "{:8} {:>8} {:>8} {:>7} {:>5}  {:>8} {:>8} {:>6} {:>5}  {}"
@@ -73,8 +111,7 @@ HEADINGS = ("job", "prof s", "LLVM s", "speed", "goal", "prof MiB", "LLVM MiB", 
 def race(name: str, runs: int, scratch: Path) -> bool:
     job = JOBS[name]
     our_file, their_file = scratch / "ours", scratch / "theirs"
-    ours = f"{job.pipeline or f'prof-llvm {job.arguments}'} -o {shlex.quote(str(our_file))}"
-    theirs = f"{PEER} {job.arguments} -o {shlex.quote(str(their_file))}"
+    ours, theirs = job.commands(shlex.quote(str(our_file)), shlex.quote(str(their_file)))
 
     # Sampling memory would disturb the timing, so it has a run of its own, which warms the cache.
     our_peak, their_peak = peak_bytes(ours), peak_bytes(theirs)

@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from covered import build_googletest, build_monorepo
 from peer import PEER
 from programs import Library, real_names
 from samples import Sampler, calling_contexts
@@ -78,7 +79,19 @@ def context(w: Workload) -> None:
     w.write_extbinary(Sampler(w.rng, names, inlines=False).profiles(roots, 4))
 
 
-MAKERS = {make.__name__: make for make in (fleet, suite, shards, tiny, sample, context)}
+def gtest(w: Workload) -> None:
+    """16 of GoogleTest's own test programs, and a raw profile for each of their suites."""
+    build_googletest(w.out, w.scratch)
+
+
+def monorepo(w: Workload) -> None:
+    """24 programs that share a library of 36,000 functions, and two raw profiles of each."""
+    build_monorepo(w.rng, w.scaled(300), 24, w.out, w.scratch)
+
+
+MAKERS = {
+    make.__name__: make for make in (fleet, suite, shards, tiny, sample, context, gtest, monorepo)
+}
 
 
 def provide(name: str, folder: Path, seed: int, scale: float) -> None:

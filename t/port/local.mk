@@ -2,7 +2,6 @@
 # Set these on make's command line. Without PORTS, all that t/port/ports lists are built.
 PORTS =
 CLANG = clang-22
-LLVM_COV = llvm-cov-22
 # A command that runs the filters as you do. The default is t/port/battery, whose inputs are tiny.
 PGO_TRAINING =
 
@@ -21,7 +20,7 @@ check-install: dist
 		bats $(BATSFLAGS) '$(srcdir)/t/port'
 
 coverage: all source-copy
-	BATSFLAGS='$(BATSFLAGS)' '$(srcdir)/t/port/coverage' '$(CLANG)' '$(LLVM_COV)'
+	BATSFLAGS='$(BATSFLAGS)' '$(srcdir)/t/port/coverage' '$(CLANG)'
 
 pgo: all source-copy
 	'$(srcdir)/t/port/pgo' '$(CLANG)' '$(PGO_TRAINING)'

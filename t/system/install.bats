@@ -85,6 +85,13 @@ completes_at_a_terminal() {
 	cmp linked direct
 }
 
+@test "llvm-cov is a link beside it" {
+	[ ! -e "$PREFIX/bin/llvm-cov" ]
+	run -0 env PATH="$PREFIX/libexec/prof" llvm-cov export --help
+	contains "$output" --skip-expansions
+	contains "$(offers prof-llvm cov show -)" --show-mcdc
+}
+
 @test "the link reaches a bindir anywhere, and can be installed twice" {
 	for _ in 1 2; do
 		stage install-exec DESTDIR="$PWD/a stage" bindir=/usr/bin/ libexecdir=/usr/lib/x/libexec
@@ -129,7 +136,7 @@ completes_at_a_terminal() {
 }
 
 @test "completion knows subcommands" {
-	equal "$(offers prof-llvm '')" "merge show overlap order"
+	equal "$(offers prof-llvm '')" "merge show overlap order cov"
 	equal "$(offers prof-llvm --llvm 19 o)" "overlap order"
 	equal "$(offers prof-llvm --e)" --explain
 	equal "$(offers prof-llvm show -show-format '')" "text json yaml"

@@ -2,6 +2,7 @@
 #ifndef FORMATS_SHARED_FORMAT_H
 #define FORMATS_SHARED_FORMAT_H
 
+#include "formats/shared/coverage-options.h"
 #include "formats/shared/import.h"
 #include "formats/shared/instr-options.h"
 #include "formats/shared/report-options.h"
@@ -28,7 +29,10 @@ struct write_options {
 	struct sample_write_options sample;
 	struct heap_write_options heap;
 	struct report_write_options report;
+	struct coverage_write_options coverage;
 };
+
+struct coverage;
 
 struct format {
 	const char *name;    /* for prof-fmt -t and prof-parse --info */
@@ -53,6 +57,10 @@ struct format {
 	 */
 	bool (*write)(struct profile *profile, const struct write_options *options,
 		      struct output *out, struct error *error);
+
+	/* A report of source coverage has this instead. The coverage is finished. */
+	bool (*write_coverage)(const struct coverage *coverage, const struct write_options *options,
+			       struct output *out, struct error *error);
 };
 
 /* Runs the format's reader, and then frees the import's arena. */

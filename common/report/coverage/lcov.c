@@ -1,0 +1,150 @@
+/* prof-fmt -t lcov: the tracefile that genhtml, Codecov and editors read. */
+#include "base/cpu.h"
+#include "coverage/coverage.h"
+#include "formats/shared/format.h"
+#include "io/ordered.h"
+
+/* Room for the longest line that is all numbers: a keyword, four numbers and their commas. */
+enum { LINE_ROOM = 8 + 4 * (DECIMAL_MAX + 1) };
+
+/* The format has no escapes, so a line break in a name takes the stream's spelling. */
+static void
+put_last_field(struct buf *out, struct span text)
+{
+	if (!memchr(text.ptr, '\n', text.len)) {
+		buf_put(out, text);
+	} else {
+		for (size_t i = 0; i < text.len; i++)
+			buf_put(out,
+				text.ptr[i] == '\n' ? SPAN("%0A") : (struct span){text.ptr + i, 1});
+	}
+	buf_putc(out, '\n');
+}
+
+static char *
+start_line(struct buf *out, struct span keyword)
+{
+	return (char *)memcpy(buf_reserve(out, LINE_ROOM), keyword.ptr, keyword.len) + keyword.len;
+}
+
+static char *
+print_field(char *to, uint64_t value, char separator)
+{
+	to = print_decimal(to, value);
+	*to = separator;
+	return to + 1;
+}
+
+static void
+put_tally(struct buf *out, struct span found, struct span hit, struct cov_tally tally)
+{
+	buf_commit(out, print_field(start_line(out, found), tally.total, '\n'));
+	buf_commit(out, print_field(start_line(out, hit), tally.covered, '\n'));
+}
+
+static void
+put_functions(struct ordered_part *out, const struct cov_lines *lines)
+{
+	struct buf *text = &out->buf;
+
+	for (size_t i = 0; i < lines->entries.len; i++) {
+		const struct cov_entry *entry = &lines->entries.items[i];
+
+		buf_commit(text, print_field(start_line(text, SPAN("FN:")), entry->line, ','));
+		put_last_field(text, entry->name);
+		ordered_drain(out);
+	}
+	for (size_t i = 0; i < lines->entries.len; i++) {
+		const struct cov_entry *entry = &lines->entries.items[i];
+
+		buf_commit(text, print_field(start_line(text, SPAN("FNDA:")), entry->count, ','));
+		put_last_field(text, entry->name);
+		ordered_drain(out);
+	}
+}
+
+/*
+ * A branch's column serves as its block, so that the numbers mean the same in the tracefiles of
+ * different builds. A dash says that the branch was not even reached.
+ */
+static void
+put_branches(struct ordered_part *out, const struct cov_line *line)
+{
+	for (uint32_t i = 0; i < line->noutcomes; i++) {
+		const struct cov_outcome *outcome = &line->outcomes[i];
+		char *to = print_field(start_line(&out->buf, SPAN("BRDA:")), line->number, ',');
+
+		to = print_field(print_field(to, outcome->column, ','), outcome->index, ',');
+		if (line->count || outcome->count) {
+			to = print_field(to, outcome->count, '\n');
+		} else {
+			*to++ = '-';
+			*to++ = '\n';
+		}
+		buf_commit(&out->buf, to);
+		ordered_drain(out);
+	}
+}
+
+static void
+put_file(struct ordered_part *out, struct span path, const struct unpacked_file *file)
+{
+	const struct cov_lines *lines = &file->lines;
+	struct buf *text = &out->buf;
+
+	buf_puts(text, "SF:");
+	put_last_field(text, path);
+	put_functions(out, lines);
+	put_tally(text, SPAN("FNF:"), SPAN("FNH:"), file->totals.functions);
+	for (size_t i = 0; i < lines->lines.len; i++) {
+		const struct cov_line *line = &lines->lines.items[i];
+		char *to = print_field(start_line(text, SPAN("DA:")), line->number, ',');
+
+		buf_commit(text, print_field(to, line->count, '\n'));
+		ordered_drain(out);
+	}
+	for (size_t i = 0; i < lines->lines.len; i++)
+		put_branches(out, &lines->lines.items[i]);
+	put_tally(text, SPAN("BRF:"), SPAN("BRH:"), file->totals.branches);
+	put_tally(text, SPAN("LF:"), SPAN("LH:"), file->totals.lines);
+	buf_puts(text, "end_of_record\n");
+}
+
+struct tracefile {
+	const struct coverage *coverage;
+	struct unpacked_file *unpacked; /* one for each thread */
+};
+
+static void
+make_section(void *context, struct ordered_part *part)
+{
+	const struct tracefile *tracefile = context;
+	const struct covered_file *file = tracefile->coverage->files.items[part->number];
+	struct unpacked_file *unpacked = &tracefile->unpacked[part->thread];
+
+	coverage_unpack(file, unpacked);
+	if (unpacked->lines.lines.len)
+		put_file(part, file->path, unpacked);
+}
+
+static bool
+write_lcov(const struct coverage *coverage, const struct write_options *options, struct output *out,
+	   struct error *error)
+{
+	unsigned threads = cpu_count();
+	struct tracefile tracefile = {coverage, xcalloc(threads, sizeof *tracefile.unpacked)};
+	bool ok =
+	    write_in_order(out, coverage->files.len, threads, make_section, &tracefile, error);
+
+	(void)options;
+	for (unsigned i = 0; i < threads; i++)
+		unpacked_file_free(&tracefile.unpacked[i]);
+	free(tracefile.unpacked);
+	return ok;
+}
+
+const struct format format_lcov = {
+    .name = "lcov",
+    .families = FAMILY_BIT(FAMILY_COVERAGE),
+    .write_coverage = write_lcov,
+};

@@ -1,0 +1,115 @@
+#include "report/coverage/outline.h"
+
+#include <inttypes.h>
+
+#include "io/file-path.h"
+
+typedef ARRAY(struct outline_row) row_list;
+
+/* A row for each file that has code, with its whole path. */
+static row_list
+count_files(const struct coverage *coverage)
+{
+	row_list files = {0};
+	struct unpacked_file unpacked = {0};
+
+	for (size_t i = 0; i < coverage->files.len; i++) {
+		const struct covered_file *file = coverage->files.items[i];
+
+		coverage_unpack(file, &unpacked);
+		if (unpacked.lines.lines.len)
+			*ARRAY_PUSH(files) =
+			    (struct outline_row){file->path, unpacked.totals, file};
+	}
+	unpacked_file_free(&unpacked);
+	return files;
+}
+
+/* Paths are sorted, so what the first and the last of some files share, all of them share. */
+static size_t
+shared_length(const row_list *files, size_t first, size_t end)
+{
+	return common_directory_length(files->items[first].path, files->items[end - 1].path);
+}
+
+/* Adds the directories that a file is the first to be in, from the outermost to the innermost. */
+static void
+add_directories(struct outline *outline, const row_list *files, size_t first)
+{
+	struct span path = files->items[first].path;
+	size_t known = first ? shared_length(files, first - 1, first + 1) : outline->root.len;
+
+	for (size_t length = known + 1; length <= path.len; length++) {
+		if (path.ptr[length - 1] != '/')
+			continue;
+
+		struct span directory = {path.ptr, length};
+		struct outline_row row = {.path = span_after(directory, outline->root.len)};
+		size_t end = first;
+
+		for (; end < files->len && span_starts(files->items[end].path, directory); end++)
+			cov_totals_add(&row.totals, &files->items[end].totals);
+		if (end - first == 1)
+			return;
+		if (shared_length(files, first, end) == length)
+			*ARRAY_PUSH(outline->rows) = row;
+	}
+}
+
+struct outline
+outline_of(const struct coverage *coverage)
+{
+	row_list files = count_files(coverage);
+	struct outline outline = {.root = SPAN("")};
+
+	if (files.len)
+		outline.root =
+		    (struct span){files.items[0].path.ptr, shared_length(&files, 0, files.len)};
+	for (size_t i = 0; i < files.len; i++) {
+		struct outline_row row = files.items[i];
+
+		add_directories(&outline, &files, i);
+		row.path = span_after(row.path, outline.root.len);
+		*ARRAY_PUSH(outline.rows) = row;
+		cov_totals_add(&outline.totals, &row.totals);
+	}
+	free(files.items);
+	return outline;
+}
+
+void
+buf_covered_share(struct buf *out, struct cov_tally tally)
+{
+	if (!tally.total) {
+		buf_putc(out, '-');
+		return;
+	}
+
+	uint64_t hundredths = scale_down(10000, (struct ratio){tally.covered, tally.total});
+
+	buf_printf(out, "%" PRIu64 ".%02" PRIu64 "%%", hundredths / 100, hundredths % 100);
+}
+
+void
+buf_uncovered_ranges(struct buf *out, const struct cov_lines *lines)
+{
+	const struct cov_line *all = lines->lines.items;
+	size_t start = out->len;
+
+	for (size_t first = 0; first < lines->lines.len; first++) {
+		size_t last = first;
+
+		if (all[first].count)
+			continue;
+		while (last + 1 < lines->lines.len && !all[last + 1].count)
+			last++;
+		if (out->len > start)
+			buf_putc(out, ',');
+		buf_decimal(out, all[first].number);
+		if (last > first) {
+			buf_putc(out, '-');
+			buf_decimal(out, all[last].number);
+		}
+		first = last;
+	}
+}

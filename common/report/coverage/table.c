@@ -1,0 +1,98 @@
+/* prof-fmt -t table: the totals of each file and each directory. */
+#include <inttypes.h>
+
+#include "formats/shared/format.h"
+#include "report/coverage/outline.h"
+#include "report/labels.h"
+
+enum { MEASURES = 3, PERCENT_WIDTH = sizeof "100.00%" - 1 };
+
+static const char *const headings[MEASURES] = {"lines", "branches", "functions"};
+
+struct summary_table {
+	struct output *out;
+	int count_width; /* the digits of the largest total */
+	struct buf cell;
+	struct unpacked_file file;
+};
+
+/* The width of a measure's columns, as in " 12/16  75.00%". */
+static int
+measure_width(const struct summary_table *table)
+{
+	return 2 * table->count_width + 2 + PERCENT_WIDTH;
+}
+
+static void
+put_measure(struct summary_table *table, struct cov_tally tally)
+{
+	struct buf *out = &table->out->buf;
+
+	table->cell.len = 0;
+	buf_printf(&table->cell, "%" PRIu64 "/%" PRIu64, tally.covered, tally.total);
+	buf_printf(out, "%*s ", 2 * table->count_width + 1, buf_string(&table->cell));
+	table->cell.len = 0;
+	buf_covered_share(&table->cell, tally);
+	buf_printf(out, "%*s  ", PERCENT_WIDTH, buf_string(&table->cell));
+}
+
+/* The figures come before the name, so that a long path pushes nothing out of line. */
+static void
+put_figures(struct summary_table *table, const struct cov_totals *totals)
+{
+	put_measure(table, totals->lines);
+	put_measure(table, totals->branches);
+	put_measure(table, totals->functions);
+}
+
+static void
+put_row(struct summary_table *table, const struct outline_row *row, bool lists_uncovered)
+{
+	struct buf *out = &table->out->buf;
+
+	put_figures(table, &row->totals);
+	buf_label_text(out, row->path);
+	if (lists_uncovered && row->file && row->totals.lines.covered < row->totals.lines.total) {
+		buf_puts(out, "  ");
+		coverage_unpack(row->file, &table->file);
+		buf_uncovered_ranges(out, &table->file.lines);
+	}
+	buf_putc(out, '\n');
+	output_drain(table->out);
+}
+
+static bool
+write_table(const struct coverage *coverage, const struct write_options *options,
+	    struct output *out, struct error *error)
+{
+	struct outline outline = outline_of(coverage);
+	const struct cov_totals *totals = &outline.totals;
+	uint64_t largest =
+	    MAX(totals->lines.total, MAX(totals->branches.total, totals->functions.total));
+	char digits[DECIMAL_MAX];
+	struct summary_table table = {
+	    .out = out, .count_width = (int)(print_decimal(digits, largest) - digits)};
+
+	(void)error;
+	for (size_t i = 0; i < MEASURES; i++)
+		buf_printf(&out->buf, "%*s  ", measure_width(&table), headings[i]);
+	buf_puts(&out->buf,
+		 options->coverage.lists_uncovered ? "file, and its uncovered lines\n" : "file\n");
+	for (size_t i = 0; i < outline.rows.len; i++)
+		put_row(&table, &outline.rows.items[i], options->coverage.lists_uncovered);
+	put_figures(&table, totals);
+	buf_puts(&out->buf, outline.root.len ? "total in " : "total");
+	buf_label_text(&out->buf, outline.root);
+	buf_putc(&out->buf, '\n');
+	free(outline.rows.items);
+	buf_free(&table.cell);
+	unpacked_file_free(&table.file);
+	return true;
+}
+
+const struct format format_coverage_table = {
+    .name = "table",
+    .families = FAMILY_BIT(FAMILY_COVERAGE),
+    .write_coverage = write_table,
+    .options = "uncovered",
+};
