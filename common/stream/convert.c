@@ -1,6 +1,8 @@
 #include "stream/convert.h"
 
 #include <errno.h>
+#include <poll.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,12 +10,8 @@
 #include "io/async-writer.h"
 #include "io/process.h"
 #include "io/sibling.h"
-#include "io/tempfile.h"
 #include "stream/marks.h"
 #include "stream/schema.h"
-
-/* The copy of a pipe has a limit, or one that never ends would fill the disk. */
-enum { MOST_COPIED = 1 << 30 };
 
 /*
  * A line with a known type, or with a heat in its fourth column, is a record even if the rest of it
@@ -38,7 +36,7 @@ resembles_record(struct span line)
 bool
 needs_conversion(struct span head)
 {
-	/* No profile starts with a zero byte, so such an input is not worth copying. */
+	/* No profile starts with a zero byte, so such an input is refused at once. */
 	if (looks_like_stream(head) || (head.len && head.ptr[0] == '\0'))
 		return false;
 	if (memchr(head.ptr, '\0', head.len))
@@ -52,31 +50,51 @@ needs_conversion(struct span head)
 	return false;
 }
 
-/* A pipe cannot be read twice, so prof-parse gets a copy of it. Returns a descriptor, or -1. */
-static int
-copy_to_file(struct source *source, struct error *error)
+/* Writes what the source holds, and then the rest of its input. Safe in the child of a fork. */
+static bool
+copy_input(const struct source *source, int to)
 {
-	const int fd = tempfile_anonymous(error);
-	uint64_t size = 0;
+	char bytes[1 << 16];
+	bool ok = write_whole(to, source->bytes) == 0;
 
-	while (!failed(error) && source_fill(source, 1, error) && source->bytes.len) {
-		size += source->bytes.len;
-		if (size > MOST_COPIED)
-			error_set(
-			    error,
-			    "it is not a stream, and is longer than the limit of %d bytes for a "
-			    "profile on a pipe; pass it through prof-parse first",
-			    MOST_COPIED);
-		else if ((errno = write_whole(fd, source->bytes)))
-			error_set_errno(error, temp_directory());
-		source_consume(source, source->bytes.len);
+	for (ssize_t got; ok && !source->at_end && (got = read(source->fd, bytes, sizeof bytes));) {
+		if (got > 0)
+			ok = write_whole(to, (struct span){bytes, (size_t)got}) == 0;
+		else if (errno == EAGAIN)
+			poll(&(struct pollfd){.fd = source->fd, .events = POLLIN}, 1, -1);
+		else
+			ok = errno == EINTR;
 	}
-	if (!failed(error) && lseek(fd, 0, SEEK_SET) == 0)
-		return fd;
-	error_set_errno(error, temp_directory());
-	if (fd >= 0)
-		close(fd);
-	return -1;
+	return ok;
+}
+
+/*
+ * The first bytes of a pipe have been read, and cannot be put back, so a child process copies them
+ * and the rest to a new pipe. Returns the end of that for reading, or -1.
+ */
+static int
+start_copier(struct converter *converter, const struct source *source, struct error *error)
+{
+	sigset_t all, before;
+	int ends[2];
+
+	if (!make_pipe(ends, error))
+		return -1;
+	/* The child keeps signals blocked, since our handlers would remove the temporary files. */
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
+	converter->copier = fork();
+	if (converter->copier == 0) {
+		close(ends[0]);
+		close(STDOUT_FILENO);
+		close(STDERR_FILENO);
+		_exit(copy_input(source, ends[1]) ? EXIT_SUCCESS : EXIT_FAILURE);
+	}
+	if (converter->copier < 0)
+		error_set_errno(error, "cannot start a process");
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	close(ends[1]);
+	return ends[0];
 }
 
 /* With a copy of -1, prof-parse opens the path itself. */
@@ -99,30 +117,47 @@ spawn_parser(const char *path, int copy, int output, struct error *error)
 	return parser;
 }
 
-pid_t
-conversion_start(struct source *source, const char *path, struct error *error)
+void
+converter_start(struct converter *converter, struct source *source, const char *path,
+		struct error *error)
 {
 	const bool has_path = source->can_reopen || S_ISDIR(source->status.st_mode);
-	const int copy = has_path ? -1 : copy_to_file(source, error);
-	pid_t parser = -1;
+	const int copy = has_path ? -1 : start_copier(converter, source, error);
 	int ends[2];
 
 	source_close(source);
 	if (!failed(error) && make_pipe(ends, error)) {
-		parser = spawn_parser(path, copy, ends[1], error);
+		converter->parser = spawn_parser(path, copy, ends[1], error);
 		close(ends[1]);
 		source_open_fd(source, ends[0], input_name(path), error);
 	}
 	if (copy >= 0)
 		close(copy);
-	return parser;
 }
 
-bool
-conversion_finish(struct source *source, pid_t parser)
+static bool
+ends_well(pid_t child)
 {
 	int status;
 
+	return wait_for(child, &status) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+bool
+converter_finish(struct converter *converter, struct source *source)
+{
+	const struct converter running = *converter;
+	const bool was_read_whole = source->at_end;
+
+	*converter = (struct converter){0};
 	source_close(source);
-	return wait_for(parser, &status) == parser && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+	/* The copier may be waiting for input that nobody wants any more. */
+	if (running.copier > 0 && !was_read_whole)
+		kill(running.copier, SIGKILL);
+
+	const bool parsed = running.parser <= 0 || ends_well(running.parser);
+
+	if (running.copier > 0 && !parsed)
+		kill(running.copier, SIGKILL);
+	return (running.copier <= 0 || ends_well(running.copier)) && parsed;
 }

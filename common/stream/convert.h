@@ -9,16 +9,24 @@
 
 #include "io/source.h"
 
+/* The processes that turn one input into a stream. It is zeroed while there are none. */
+struct converter {
+	pid_t parser; /* prof-parse */
+	pid_t copier; /* feeds it an input that has no path to open again */
+};
+
 /* Whether an input that starts with these bytes is something other than a stream. */
 bool needs_conversion(struct span head);
 
 /*
  * Starts prof-parse on the input at path, which source has tried to open, and makes source read
- * its output instead. Returns the process id, or -1 on an error.
+ * its output instead. Even after an error, call converter_finish.
  */
-pid_t conversion_start(struct source *source, const char *path, struct error *error);
+void converter_start(struct converter *converter, struct source *source, const char *path,
+		     struct error *error);
 
-/* Closes the source and waits for prof-parse. Returns whether it succeeded. */
-bool conversion_finish(struct source *source, pid_t parser);
+/* Closes the source and waits for the processes, if there are any. Returns whether all went well.
+ */
+bool converter_finish(struct converter *converter, struct source *source);
 
 #endif

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/diag.h"
-#include "stream/convert.h"
 
 void
 reader_init(struct reader *reader, char *const *paths, size_t npaths, struct reader_rules rules,
@@ -24,22 +23,10 @@ reader_init_source(struct reader *reader, struct source *source, struct reader_r
 	*reader = (struct reader){.error = error, .rules = rules, .source = source};
 }
 
-/* Returns false if the input came through prof-parse, and that failed. */
-static bool
-close_input(struct reader *reader)
-{
-	const bool ok =
-	    reader->converter <= 0 || conversion_finish(&reader->own_source, reader->converter);
-
-	reader->converter = 0;
-	source_close(&reader->own_source);
-	return ok;
-}
-
 void
 reader_free(struct reader *reader)
 {
-	close_input(reader);
+	converter_finish(&reader->converter, &reader->own_source);
 	source_free(&reader->own_source);
 	line_parser_free(&reader->parser);
 	recurring_finish(&reader->saturated_lines);
@@ -60,7 +47,7 @@ reader_blame(const struct reader *reader)
 	if (reader->own_source.name && diag_imitates_llvm())
 		return false;
 	/* The user never sees the lines that prof-parse makes of a profile file. */
-	if (!reader->converter)
+	if (!reader->converter.parser)
 		error_prefix(reader->error, "line %" PRIu64, reader->line_number);
 	return blame_file(reader);
 }
@@ -78,7 +65,7 @@ open_next(struct reader *reader)
 	reader->line_number = reader->marks = reader->records = 0;
 	if (is_directory || (is_open && needs_conversion(source->bytes))) {
 		error_clear(reader->error);
-		reader->converter = conversion_start(source, path, reader->error);
+		converter_start(&reader->converter, source, path, reader->error);
 	}
 	return !failed(reader->error) || blame_file(reader);
 }
@@ -229,7 +216,7 @@ reader_next(struct reader *reader)
 				return record;
 			continue;
 		}
-		if (!close_input(reader))
+		if (!converter_finish(&reader->converter, &reader->own_source))
 			error_set(reader->error,
 				  "not a stream, and prof-parse could not read it as a profile");
 		if (failed(reader->error) || !check_end(reader))

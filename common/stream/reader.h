@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 #include "io/source.h"
+#include "stream/convert.h"
 #include "stream/marks.h"
 #include "stream/parse.h"
 
@@ -22,7 +23,7 @@ struct reader {
 	char *const *paths; /* not yet opened */
 	size_t npaths;
 	struct source *source, own_source;
-	pid_t converter; /* the prof-parse that turns this input into a stream, or 0 */
+	struct converter converter; /* if the current input is a profile file */
 	struct line_parser parser;
 	uint64_t opened, closed; /* marks in all inputs */
 	uint64_t marks, records; /* in the current input */

@@ -81,8 +81,7 @@ refuses() {
 }
 
 @test "a pipe that is no stream, and never ends" {
-	ulimit -f 2097152 # so that a failure cannot fill the disk
-	TMPDIR=$PWD refuses 'limit of 1073741824 bytes for a profile on a pipe' prof-merge < <(yes)
+	refuses "expected the function's hash" prof-merge < <(yes)
 }
 
 @test "what a gzip file inflates to" {
