@@ -6,6 +6,7 @@ dist_man_MANS += \
 	man/prof-fmt.1 \
 	man/prof-grep.1 \
 	man/prof-inline.1 \
+	man/prof-internals.7 \
 	man/prof-layout.1 \
 	man/prof-llvm-cov.1 \
 	man/prof-llvm.1 \
