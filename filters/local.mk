@@ -57,16 +57,12 @@ prof_layout_SOURCES = filters/prof-layout.c
 prof_llvm_SOURCES = \
 	filters/prof-llvm/commands.c \
 	filters/prof-llvm/commands.h \
-	filters/prof-llvm/explain.c \
 	filters/prof-llvm/heap.c \
 	filters/prof-llvm/heap.h \
 	filters/prof-llvm/main.c \
 	filters/prof-llvm/merge.c \
 	filters/prof-llvm/order.c \
 	filters/prof-llvm/overlap.c \
-	filters/prof-llvm/pipeline.c \
-	filters/prof-llvm/pipeline.h \
-	filters/prof-llvm/run.c \
 	filters/prof-llvm/sample.c \
 	filters/prof-llvm/sample.h \
 	filters/prof-llvm/show.c \

@@ -3,7 +3,7 @@
 #define PROF_LLVM_COMMANDS_H
 
 #include "base/diag.h"
-#include "pipeline.h"
+#include "dropin/pipeline.h"
 
 struct command {
 	const char *name;
