@@ -2,7 +2,7 @@
 #ifndef PROF_LLVM_COV_ANNOTATION_H
 #define PROF_LLVM_COV_ANNOTATION_H
 
-#include "listing.h"
+#include "lister.h"
 
 void put_margin(const struct lister *lister, unsigned depth);
 

@@ -1,4 +1,5 @@
 bin_PROGRAMS += prof-llvm-cov
+
 prof_llvm_cov_SOURCES = \
 	filters/prof-llvm-cov/annotation.c \
 	filters/prof-llvm-cov/annotation.h \
@@ -11,6 +12,8 @@ prof_llvm_cov_SOURCES = \
 	filters/prof-llvm-cov/json-values.h \
 	filters/prof-llvm-cov/json.c \
 	filters/prof-llvm-cov/lcov.c \
+	filters/prof-llvm-cov/lister.c \
+	filters/prof-llvm-cov/lister.h \
 	filters/prof-llvm-cov/listing.c \
 	filters/prof-llvm-cov/listing.h \
 	filters/prof-llvm-cov/main.c \

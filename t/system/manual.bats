@@ -30,7 +30,7 @@ filters() {
 	local page
 	for page in "$TOP"/man/*.1; do
 		basename "$page" .1
-	done
+	done | sort
 }
 
 @test "the examples of every filter's page work" {
