@@ -1,3 +1,4 @@
+/* Links and checks the expansions of a function; see expansions.h. */
 #include "coverage/expansions.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Spells a function as a record; see function-record.h. */
 #include "coverage/function-record.h"
 #include "stream/name.h"
 

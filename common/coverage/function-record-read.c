@@ -1,3 +1,4 @@
+/* Reads a function from a record, and checks it; see function-record.h. */
 #include <inttypes.h>
 
 #include "base/sort.h"

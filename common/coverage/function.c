@@ -1,3 +1,4 @@
+/* Sets of functions, their sums, and the independence pairs of MC/DC. */
 #include "coverage/function.h"
 
 const struct cov_source *

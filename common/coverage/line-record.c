@@ -1,3 +1,4 @@
+/* Converts between the lines of a file and line records. */
 #include "coverage/line-record.h"
 
 #include "stream/name.h"

@@ -1,3 +1,4 @@
+/* Each thread takes the next part, makes it, and waits for its turn to write it. */
 #include "io/ordered.h"
 
 #include "base/cpu.h"

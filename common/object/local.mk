@@ -17,10 +17,10 @@ libprof_a_SOURCES += \
 	common/object/range-map.c \
 	common/object/range-map.h \
 	common/object/sections-private.h \
-	common/object/sections.c \
 	common/object/sections.h \
 	common/object/symbolize.c \
 	common/object/symbolize.h \
+	common/object/visit.c \
 	common/object/wasm.c
 
 check_PROGRAMS += t/bin/symbolize

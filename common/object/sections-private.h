@@ -1,4 +1,4 @@
-/* What the readers of each object format offer to sections.c. */
+/* What the readers of each object format offer to visit.c. */
 #ifndef OBJECT_SECTIONS_PRIVATE_H
 #define OBJECT_SECTIONS_PRIVATE_H
 

@@ -1,3 +1,4 @@
+/* Groups a plan by source file, and sums the regions of macros; see by-source.h. */
 #include "formats/covmap/by-source.h"
 
 #include <stdatomic.h>

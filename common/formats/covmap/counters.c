@@ -1,7 +1,8 @@
+/* Sums the records of a profile by the names of an index; see counters.h. */
 #include "formats/covmap/counters.h"
 
 void
-covmap_counters_init(struct covmap_counters *counters, const struct covmap_index *index)
+covmap_counters_init(struct covmap_counters *counters, struct covmap_index *index)
 {
 	*counters = (struct covmap_counters){
 	    .index = index, .by_name = xcalloc(index->nnames, sizeof(struct profiled *))};

@@ -16,14 +16,14 @@ struct profiled {
 };
 
 struct covmap_counters {
-	const struct covmap_index *index;
+	struct covmap_index *index;
 	struct profiled **by_name; /* indexed by the number of a mapped_name */
 	uint64_t nrecords;	   /* all that were added, whether they have a map or not */
 	bool is_single_byte;
 	struct arena arena;
 };
 
-void covmap_counters_init(struct covmap_counters *counters, const struct covmap_index *index);
+void covmap_counters_init(struct covmap_counters *counters, struct covmap_index *index);
 
 /* Takes a record that has counters. */
 void covmap_counters_add(struct covmap_counters *counters, const struct record *record);

@@ -1,3 +1,4 @@
+/* Decodes a function's map: its files, its expressions, and then each file's regions. */
 #include "formats/covmap/decode.h"
 
 #include <inttypes.h>

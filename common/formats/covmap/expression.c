@@ -1,3 +1,4 @@
+/* Reads and evaluates counter expressions; see expression.h. */
 #include "formats/covmap/expression.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Reads the file tables of a covmap section, and resolves their relative paths. */
 #include "formats/covmap/file-table.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Finds an object's coverage sections, and keeps the maps that are new; see index.h. */
 #include "formats/covmap/index.h"
 
 #include "stream/name.h"
@@ -52,10 +53,10 @@ keep_names(struct covmap_index *index)
 	for (size_t i = 0; i < list->names.len; i++) {
 		struct mapped_name *name = intern_name(index, list->ids.items[i]);
 
-		if (!name->name.len) {
+		if (i + LOOK_AHEAD < list->names.len)
+			map_prefetch_id(&index->names_by_id, list->ids.items[i + LOOK_AHEAD]);
+		if (!name->name.len)
 			name->name = arena_span(&index->texts, list->names.items[i]);
-			map_put_text(&index->names_by_text, name);
-		}
 	}
 	name_list_drop_names(&index->listed);
 }
@@ -225,11 +226,27 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 	return !failed(error);
 }
 
-const struct mapped_name *
-covmap_index_find(const struct covmap_index *index, struct span name)
+/* This waits for the first counters, when the stage that sends them is past its peak of memory. */
+static void
+index_texts(struct covmap_index *index)
 {
-	return name_is_hashed(name) ? map_get_id(&index->names_by_id, name_id(name))
-				    : map_get_text(&index->names_by_text, name);
+	map_reserve(&index->names_by_text, index->nnames + 1);
+	for (size_t i = 0; i < index->maps.len; i++) {
+		struct mapped_name *name = index->maps.items[i]->name;
+
+		if (name->maps == index->maps.items[i] && name->name.len)
+			map_put_text(&index->names_by_text, name);
+	}
+}
+
+const struct mapped_name *
+covmap_index_find(struct covmap_index *index, struct span name)
+{
+	if (name_is_hashed(name))
+		return map_get_id(&index->names_by_id, name_id(name));
+	if (!index->names_by_text.cap)
+		index_texts(index);
+	return map_get_text(&index->names_by_text, name);
 }
 
 void

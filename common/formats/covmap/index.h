@@ -68,8 +68,11 @@ enum covmap_contents {
 bool covmap_index_add(struct covmap_index *index, const struct object *object, const char *path,
 		      enum covmap_contents *contents, struct error *error);
 
-/* Takes a name as the stream spells it. The result is NULL if no map has that name. */
-const struct mapped_name *covmap_index_find(const struct covmap_index *index, struct span name);
+/*
+ * Takes a name as the stream spells it. The result is NULL if no map has that name. The first call
+ * completes the index: add no object after it, and do not make it on several threads at once.
+ */
+const struct mapped_name *covmap_index_find(struct covmap_index *index, struct span name);
 
 void covmap_index_free(struct covmap_index *index);
 

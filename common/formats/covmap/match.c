@@ -1,3 +1,4 @@
+/* The rules for matching a map to a record, ours and those of llvm-cov; see match.h. */
 #include "formats/covmap/match.h"
 
 static enum match

@@ -1,10 +1,10 @@
+/* Gives each MC/DC decision its conditions; see mcdc.h. */
 #include "formats/covmap/mcdc.h"
 
 #include <inttypes.h>
 
 #include "base/sort.h"
 #include "coverage/limits.h"
-#include "formats/covmap/test-vectors.h"
 
 /* A decision whose conditions have not all been met yet. */
 struct open_decision {

@@ -1,3 +1,4 @@
+/* Chooses one map for each function, and decodes it on request; see plan.h. */
 #include "formats/covmap/plan.h"
 
 #include "codec/md5.h"

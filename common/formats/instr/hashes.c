@@ -12,7 +12,9 @@ static bool
 is_rust_symbol(struct span name)
 {
 	enum { HASH_SUFFIX_BYTES = 20 };
-	const size_t colon = span_find_last(name, ':');
+	/* Few names have a colon, and memchr shows that much sooner than a search from the end. */
+	const size_t colon =
+	    name.len && memchr(name.ptr, ':', name.len) ? span_find_last(name, ':') : SPAN_ABSENT;
 	const struct span symbol = colon == SPAN_ABSENT ? name : span_after(name, colon + 1);
 
 	if (span_starts(symbol, SPAN("_R")))

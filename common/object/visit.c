@@ -1,3 +1,4 @@
+/* Picks the reader for an object or a container of objects, and lists the sections of ELF. */
 #include "object/elf.h"
 #include "object/sections-private.h"
 
