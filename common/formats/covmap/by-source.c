@@ -70,7 +70,7 @@ sum_macros(void *context, unsigned thread)
 			struct planned_map *chosen = plan->chosen.items[i];
 			struct cov_function function;
 
-			if (!chosen->uses_other_sources)
+			if (!chosen->map->uses_other_sources)
 				continue;
 			arena_reset(&decoder.arena);
 			if (covmap_plan_decode(plan, chosen, &decoder, &function))

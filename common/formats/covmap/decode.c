@@ -242,3 +242,27 @@ map_peek_source(struct span map, const struct file_table *table)
 
 	return cur_ok(&c) && nfiles && first < table->count ? table->sources[first] : NULL;
 }
+
+uint64_t
+map_hash_files(struct span map, const struct file_table *table, bool *has_several)
+{
+	const struct cov_source *first = NULL;
+	uint64_t hash = 0;
+	struct error error;
+
+	error_clear(&error);
+	*has_several = false;
+
+	struct cursor c = cur_over(map, "map", &error);
+
+	for (uint64_t i = 0, count = cur_uleb(&c); i < count && cur_ok(&c); i++) {
+		const uint64_t index = cur_uleb(&c);
+
+		if (index >= table->count)
+			break;
+		first = first ? first : table->sources[index];
+		*has_several |= table->sources[index] != first;
+		hash = hash_pair(hash, table->sources[index]->index);
+	}
+	return hash;
+}

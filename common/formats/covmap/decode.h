@@ -55,4 +55,7 @@ enum map_use map_peek_use(struct span map);
 /* The file that defines the function, or NULL if the map is damaged. */
 const struct cov_source *map_peek_source(struct span map, const struct file_table *table);
 
+/* A hash of the map's list of files. *has_several says whether they are not all one source. */
+uint64_t map_hash_files(struct span map, const struct file_table *table, bool *has_several);
+
 #endif

@@ -118,35 +118,47 @@ read_records(struct covmap_index *index, struct cursor *c)
 	}
 }
 
-/* Maps of one size, for one name, hash and file table, are taken to be the same map. */
+/* Sets what a new map knows of its files, unless that has been done. */
+static void
+find_files(const struct covmap_index *index, struct function_map *map, struct span bytes)
+{
+	if (map->table || !(map->table = map_get_id(&index->tables.by_id, map->table_id)))
+		return;
+	map->source = map_peek_source(bytes, map->table);
+	map->files_hash = map_hash_files(bytes, map->table, &map->uses_other_sources);
+}
+
+/*
+ * Maps of one size, for one name, hash and list of files, are taken to be the same map. A unit that
+ * several programs link has the same file table in each, which shows that without reading the map.
+ */
 static void
 keep_record(struct covmap_index *index, const struct map_record *record, const char *object)
 {
-	const enum map_use use = use_of(record);
+	struct function_map fresh = {.name = record->name,
+				     .hash = record->hash,
+				     .table_id = record->table_id,
+				     .offset = record->offset,
+				     .object = object,
+				     .nobjects = 1,
+				     .use = use_of(record)};
 	struct function_map **link = &record->name->maps;
 
 	for (struct function_map *map; (map = *link); link = &map->next) {
-		if (map->hash == record->hash && map->table_id == record->table_id &&
-		    map->bytes.len == record->bytes.len && map->use == use) {
+		if (map->hash != fresh.hash || map->bytes.len != record->bytes.len ||
+		    map->use != fresh.use)
+			continue;
+		if (map->table_id != fresh.table_id)
+			find_files(index, &fresh, record->bytes);
+		if (map->table_id == fresh.table_id ||
+		    (fresh.source && map->source && map->files_hash == fresh.files_hash)) {
 			map->nobjects++;
 			return;
 		}
 	}
-
-	const struct file_table *table = map_get_id(&index->tables.by_id, record->table_id);
-
-	*link = *ARRAY_PUSH(index->maps) = arena_alloc(&index->arena, sizeof **link);
-	**link =
-	    (struct function_map){.name = record->name,
-				  .hash = record->hash,
-				  .table_id = record->table_id,
-				  .table = table,
-				  .source = table ? map_peek_source(record->bytes, table) : NULL,
-				  .bytes = arena_span(&index->texts, record->bytes),
-				  .offset = record->offset,
-				  .object = object,
-				  .nobjects = 1,
-				  .use = use};
+	find_files(index, &fresh, record->bytes);
+	fresh.bytes = arena_span(&index->texts, record->bytes);
+	*link = *ARRAY_PUSH(index->maps) = arena_copy(&index->arena, &fresh, sizeof fresh);
 }
 
 static enum covmap_contents

@@ -23,13 +23,15 @@ struct mapped_name {
 struct function_map {
 	struct mapped_name *name;
 	uint64_t hash, table_id;
+	uint64_t files_hash;		 /* see map_hash_files */
 	const struct file_table *table;	 /* NULL if no object has had the one that it names */
 	const struct cov_source *source; /* the file that defines it; NULL if it is damaged */
 	struct span bytes;
 	uint64_t offset;    /* of the bytes in the object, for messages */
 	const char *object; /* the first that had it: a path, or ARCHIVE(MEMBER) */
-	size_t nobjects;    /* how many have it */
+	uint32_t nobjects;  /* how many have it */
 	enum map_use use;
+	bool uses_other_sources;   /* it expands macros of other files than its own */
 	struct function_map *next; /* of the same name */
 };
 

@@ -32,26 +32,12 @@ shown_name(const struct function_map *map, struct arena *arena)
  * these for copies of one function, and keeps the first.
  */
 static uint64_t
-identify(struct planned_map *planned)
+identify(const struct planned_map *planned)
 {
 	const struct function_map *map = planned->map;
-	uint64_t hash =
-	    planned->name.len == map->name->name.len ? map->name->id : md5_id(planned->name);
-	struct error ignored; /* the decoder reports it */
+	const bool is_whole_name = planned->name.len == map->name->name.len;
 
-	error_clear(&ignored);
-
-	struct cursor c = cur_over(map->bytes, "map", &ignored);
-
-	for (uint64_t i = 0, count = cur_uleb(&c); i < count && cur_ok(&c); i++) {
-		const uint64_t index = cur_uleb(&c);
-
-		if (index >= map->table->count)
-			break;
-		hash = hash_pair(hash, map->table->sources[index]->index);
-		planned->uses_other_sources |= map->table->sources[index] != map->source;
-	}
-	return hash;
+	return hash_pair(is_whole_name ? map->name->id : md5_id(planned->name), map->files_hash);
 }
 
 /* Whether the map belongs in the report, as far as that can be known without decoding it. */
@@ -73,6 +59,12 @@ is_wanted(struct covmap_plan *plan, struct planned_map *planned)
 	return !planned->finding && match == MATCH_WANTED;
 }
 
+static void
+look_ahead(const struct function_map *map)
+{
+	prefetch_bytes(map->name->name.ptr, map->name->name.len);
+}
+
 void
 covmap_plan_make(struct covmap_plan *plan, const struct covmap_counters *counters)
 {
@@ -84,6 +76,8 @@ covmap_plan_make(struct covmap_plan *plan, const struct covmap_counters *counter
 	for (size_t i = 0; i < count; i++) {
 		struct planned_map *planned = &plan->maps[i];
 
+		if (i + LOOK_AHEAD < count)
+			look_ahead(counters->index->maps.items[i + LOOK_AHEAD]);
 		planned->map = counters->index->maps.items[i];
 		if (!is_wanted(plan, planned))
 			continue;

@@ -24,7 +24,6 @@ struct planned_map {
 	struct planned_map *spare;	 /* the next copy of the function, in case this one fails */
 	char *damage;			 /* the reason for FINDING_DAMAGED */
 	enum covmap_finding finding;
-	bool uses_other_sources; /* it expands macros of other files than its own */
 };
 
 struct covmap_plan {
