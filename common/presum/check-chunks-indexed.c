@@ -4,6 +4,9 @@
 #include "formats/shared/disk-table.h"
 #include "stream/name.h"
 
+/* Most functions have few counters, so this many bytes of them are gathered into one array. */
+enum { GATHERED_BYTES = 16 << 10 };
+
 struct chunk_reader {
 	struct presum_worker *worker;
 	const struct import *import;
@@ -13,6 +16,7 @@ struct chunk_reader {
 	struct fingerprint fingerprint;
 	uint32_t functions;
 	size_t counters;
+	struct buf gathered;	   /* the latest of those counters */
 	struct raw_layout *layout; /* to be filled; NULL if the binary should be known */
 };
 
@@ -65,6 +69,14 @@ add_to_layout(struct chunk_reader *s, const struct disk_item *item,
 			   s->import->error);
 }
 
+static void
+keep_gathered(struct chunk_reader *s)
+{
+	s->pending.counter_bits |= counter_blocks_add(
+	    &s->worker->counter_blocks, buf_view(&s->gathered), s->counters - s->gathered.len / 8);
+	s->gathered.len = 0;
+}
+
 static ALWAYS_INLINE bool
 add_function(struct chunk_reader *s, const struct disk_item *item, uint64_t name_hash,
 	     const struct stored_function *f, const uint32_t sites[VALUE_KINDS])
@@ -76,9 +88,10 @@ add_function(struct chunk_reader *s, const struct disk_item *item, uint64_t name
 		return false;
 	s->fingerprint.layout =
 	    hash_pair(hash_pair(s->fingerprint.layout, shape), hash_pair(name_hash, f->hash));
-	s->pending.counter_bits |=
-	    counter_blocks_add(&s->worker->counter_blocks, f->counters, s->counters);
+	buf_put(&s->gathered, f->counters);
 	s->counters += f->counters.len / 8;
+	if (s->gathered.len >= GATHERED_BYTES)
+		keep_gathered(s);
 	return ++s->functions < UINT32_MAX && s->counters < SIZE_MAX / 16;
 }
 
@@ -156,6 +169,7 @@ check_functions(struct chunk_reader *s, uint64_t *items)
 	for (struct disk_item item; holds_next_item(s) && disk_table_next(&s->table, &item);)
 		if (!check_item(s, &item))
 			return false;
+	keep_gathered(s);
 	*items = UINT64_MAX - s->table.items_left;
 
 	const size_t padding = cur_left(&s->table.payload);
@@ -270,5 +284,6 @@ check_indexed_chunks(struct presum_worker *worker, const struct import *import, 
 	const enum check_result result = check_file(&s, may_refuse);
 
 	raw_layout_free(&layout);
+	buf_free(&s.gathered);
 	return result;
 }

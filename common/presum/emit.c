@@ -122,7 +122,7 @@ emit_functions(const function_list *list, const struct raw_sums *sums,
 		if (is_saturated(&function, sums))
 			warn_recurring(&overflows, "%s: %.*s: counter overflow",
 				       import->source->name, SPAN_BRIEF(function.name));
-		function_put(&function, type, import);
+		function_emit(&function, type, import);
 	}
 	if (function.any_cs)
 		import_stray_cs(import, layout->flags);

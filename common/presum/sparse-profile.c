@@ -1,51 +1,70 @@
 #include "presum/sparse-profile.h"
 
-static inline uint64_t
-fill_block(struct counter_block *block, const char *counters)
+#include "base/cpu.h"
+
+/* The blocks that are examined together: as many as a word has bits. */
+enum {
+	BLOCK_BYTES = BLOCK_COUNTERS * 8,
+	BATCH_BLOCKS = 64,
+	BATCH_BYTES = BATCH_BLOCKS * BLOCK_BYTES
+};
+
+/* Returns a bit for each block that is not all zero. It has no branch, so that it vectorises. */
+static ALWAYS_INLINE uint64_t
+find_nonzero(const char *batch)
 {
-	uint64_t bits = 0;
+	uint64_t found = 0;
 
-	for (size_t i = 0; i < BLOCK_COUNTERS; i++)
-		bits |= block->counts[i] = load_le64(counters + i * 8);
-	return bits;
-}
+	for (uint64_t block = 0; block < BATCH_BLOCKS; block++) {
+		uint64_t bits = 0;
 
-/* Fills a block from 1 to BLOCK_COUNTERS counters, and pads it with zeros. */
-static inline uint64_t
-fill_last_block(struct counter_block *block, const char *counters, size_t count)
-{
-	uint64_t bits = 0;
-
-	for (size_t i = 0; i < BLOCK_COUNTERS; i++)
-		bits |= block->counts[i] =
-		    load_le64(counters + MIN(i, count - 1) * 8) & (0 - (uint64_t)(i < count));
-	return bits;
-}
-
-/*
- * Every block is written, and the end of the list moves past it only if it is not all zeros. A
- * branch on that would often be mispredicted.
- */
-uint64_t
-counter_blocks_add(counter_block_list *counter_blocks, struct span counters, size_t at)
-{
-	const size_t count = counters.len / 8;
-	uint64_t all = 0, bits;
-	size_t done = 0;
-
-	if (count == 0)
-		return 0;
-	ARRAY_RESERVE(*counter_blocks, counter_blocks->len + count / BLOCK_COUNTERS + 1);
-
-	struct counter_block *to = counter_blocks->items + counter_blocks->len;
-
-	for (; count - done > BLOCK_COUNTERS; done += BLOCK_COUNTERS) {
-		to->at = at + done;
-		all |= bits = fill_block(to, counters.ptr + done * 8);
-		to += bits != 0;
+		for (size_t i = 0; i < BLOCK_COUNTERS; i++)
+			bits |= load_le64(batch + block * BLOCK_BYTES + i * 8);
+		found |= (uint64_t)(bits != 0) << block;
 	}
-	to->at = at + done;
-	bits = fill_last_block(to, counters.ptr + done * 8, count - done);
-	counter_blocks->len = (size_t)(to - counter_blocks->items) + (bits != 0);
-	return all | bits;
+	return found;
+}
+
+static ALWAYS_INLINE uint64_t
+add_batch(counter_block_list *blocks, const char *batch, size_t at)
+{
+	ARRAY_RESERVE(*blocks, blocks->len + BATCH_BLOCKS);
+
+	struct counter_block *to = blocks->items + blocks->len;
+	uint64_t bits = 0;
+
+	for (uint64_t left = find_nonzero(batch); left; left &= left - 1, to++) {
+		const size_t first = (size_t)lowest_bit(left) * BLOCK_COUNTERS;
+
+		to->at = at + first;
+		for (size_t i = 0; i < BLOCK_COUNTERS; i++)
+			bits |= to->counts[i] = load_le64(batch + (first + i) * 8);
+	}
+	blocks->len = (size_t)(to - blocks->items);
+	return bits;
+}
+
+static TARGET_WIDE uint64_t
+add_batch_wide(counter_block_list *blocks, const char *batch, size_t at)
+{
+	return add_batch(blocks, batch, at);
+}
+
+uint64_t
+counter_blocks_add(counter_block_list *blocks, struct span counters, size_t at)
+{
+	const bool is_wide = cpu_is_wide();
+	char padded[BATCH_BYTES];
+	uint64_t bits = 0;
+
+	for (size_t done = 0; done < counters.len; done += BATCH_BYTES) {
+		const char *batch = counters.ptr + done;
+
+		if (counters.len - done < BATCH_BYTES)
+			batch = memcpy(memset(padded, 0, sizeof padded), batch,
+				       (counters.len - done) / 8 * 8);
+		bits |= is_wide ? add_batch_wide(blocks, batch, at + done / 8)
+				: add_batch(blocks, batch, at + done / 8);
+	}
+	return bits;
 }

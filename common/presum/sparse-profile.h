@@ -29,6 +29,6 @@ struct sparse_profile {
  * Appends the nonzero blocks of some little-endian counters, the first of which has the index at.
  * Returns the bitwise OR of the counters.
  */
-uint64_t counter_blocks_add(counter_block_list *counter_blocks, struct span counters, size_t at);
+uint64_t counter_blocks_add(counter_block_list *blocks, struct span counters, size_t at);
 
 #endif

@@ -104,7 +104,7 @@ function_check_salvaged(const struct function *function, const struct import *im
 }
 
 void
-function_put(struct function *function, struct type profile, const struct import *import)
+function_emit(struct function *function, struct type profile, const struct import *import)
 {
 	uint64_t *counts = function->counts.items;
 

@@ -48,7 +48,7 @@ void function_clear(struct function *function);
 bool function_check_salvaged(const struct function *function, const struct import *import);
 
 /* Emits the function as a record. profile is the type that the file's flags give. */
-void function_put(struct function *function, struct type profile, const struct import *import);
+void function_emit(struct function *function, struct type profile, const struct import *import);
 
 void function_free(struct function *function);
 

@@ -116,7 +116,7 @@ read_item(struct indexed_reader *reader, struct disk_item *item)
 		if (import->options->verify)
 			add_to_summary(reader, f);
 		if (function_check_salvaged(f, import)) {
-			function_put(f, reader->type, import);
+			function_emit(f, reader->type, import);
 			continue;
 		}
 		error_prefix(import->error, "%.*s", SPAN_BRIEF(item->key));

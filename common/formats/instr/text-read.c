@@ -280,7 +280,7 @@ read_function(struct text_reader *t)
 	}
 	if (!function_check_salvaged(f, t->import))
 		return false;
-	function_put(f, type_of_flags(t->flags), t->import);
+	function_emit(f, type_of_flags(t->flags), t->import);
 	return true;
 }
 
