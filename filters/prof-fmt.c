@@ -3,6 +3,7 @@
 #include "filter/filter.h"
 #include "formats/instr/show.h"
 #include "registry/registry.h"
+#include "samples/merge.h"
 
 /* Returns every name that -t takes, followed by NULL. */
 static const char **
@@ -163,6 +164,27 @@ write_coverage(struct filter *filter, const struct format *format, struct reques
 	coverage_free(&coverage);
 }
 
+/* The formats that hold only samples work on trees, which are far smaller than the records. */
+static void
+read_and_write(struct filter *filter, struct profile *profile, struct request *request)
+{
+	const struct format *format = format_writer(span_of(request->type), FAMILY_SAMPLE);
+	const enum shape_policy shapes = profile->merge.rules.shapes;
+	struct trees trees;
+
+	if (!format || format->families != FAMILY_BIT(FAMILY_SAMPLE)) {
+		if (profile_read(profile, shapes, &filter->in))
+			write_profile(filter, profile, request);
+		return;
+	}
+	if (profile_read_trees(profile, &trees, shapes, &filter->in)) {
+		profile->trees = &trees;
+		write_profile(filter, profile, request);
+		profile->trees = NULL;
+	}
+	trees_free(&trees);
+}
+
 static void
 warn_if_named_as_profile(const char *path)
 {
@@ -227,8 +249,8 @@ main(int argc, char *argv[])
 		write_coverage(&filter, format, &request);
 	else if (strcmp(request.type, "show") == 0 && request.families & FAMILY_BIT(FAMILY_INSTR))
 		show_as_read(&filter, &profile, &request);
-	else if (profile_read(&profile, profile.merge.rules.shapes, &filter.in))
-		write_profile(&filter, &profile, &request);
+	else
+		read_and_write(&filter, &profile, &request);
 	free(w->instr.cutoffs.items);
 	profile_free(&profile);
 	arena_free(&arena);

@@ -1,6 +1,7 @@
 /* prof-layout - nest or flatten a sample profile */
 #include "filter/filter.h"
 #include "samples/layout.h"
+#include "samples/merge.h"
 #include "samples/records.h"
 
 struct conversion {
@@ -8,21 +9,19 @@ struct conversion {
 };
 
 static void
-convert(struct profile *profile, struct conversion c, struct sink sink)
+convert(const struct profile *profile, struct trees *old, struct conversion c, struct sink sink)
 {
-	struct trees old, new = {.one_shape = c.first && !c.nests}, *result = &new;
+	struct trees new = {.one_shape = c.first && !c.nests}, *result = &new;
 
-	trees_build(&old, profile);
 	if (!c.nests)
-		trees_flatten(&new, &old, c.first);
-	else if (old.type.kind == KIND_CONTEXT)
-		trees_nest(&new, &old, c.merged_base);
+		trees_flatten(&new, old, c.first);
+	else if (old->type.kind == KIND_CONTEXT)
+		trees_nest(&new, old, c.merged_base);
 	else
-		result = &old;
-	profile_write_rest(profile, result->type, sink);
-	trees_write(result, sink);
+		result = old;
+	profile_emit_rest(profile, result->type, sink);
+	trees_emit(result, sink);
 	trees_free(&new);
-	trees_free(&old);
 }
 
 int
@@ -43,6 +42,7 @@ main(int argc, char *argv[])
 	const struct operands words = options_parse(&program, argc, argv);
 	const char *layout = words.count ? words.words[0] : "";
 	struct profile profile;
+	struct trees trees;
 
 	c.nests = strcmp(layout, "nest") == 0;
 	if (!c.nests && strcmp(layout, "flat") != 0)
@@ -50,8 +50,9 @@ main(int argc, char *argv[])
 	if (c.merged_base && !c.nests)
 		misuse("--merged-base goes only with nest");
 	filter_start(&filter, (struct operands){words.words + 1, words.count - 1});
-	if (profile_read(&profile, SHAPES_ALL, &filter.in))
-		convert(&profile, c, output_sink(&filter.out));
+	if (profile_read_trees(&profile, &trees, SHAPES_ALL, &filter.in))
+		convert(&profile, &trees, c, output_sink(&filter.out));
+	trees_free(&trees);
 	profile_free(&profile);
 	return filter_finish(&filter);
 }

@@ -57,6 +57,7 @@ profile_free(struct profile *profile)
 	free(profile->records.items);
 	free(profile->file_notes.items);
 	arena_free(&profile->arena);
+	name_pool_free(&profile->names);
 }
 
 const struct record *

@@ -3,6 +3,7 @@
 #define PROFILE_PROFILE_H
 
 #include "profile/merge.h"
+#include "stream/name-pool.h"
 
 /* Must not move once it is initialised. */
 struct profile {
@@ -12,6 +13,9 @@ struct profile {
 	ARRAY(struct span) file_notes; /* what followed each "#file " */
 	struct arena arena;	       /* callers may allocate here what must last as long */
 	struct merge merge;
+	struct name_pool names; /* those of the trees that are made from this profile */
+	/* If not NULL, the sample records are already in these trees, for trees_build to take. */
+	struct trees *trees;
 };
 
 /*
@@ -33,7 +37,7 @@ void profile_free(struct profile *profile);
 static inline size_t
 profile_size(const struct profile *profile)
 {
-	return table_size(&profile->merge.table);
+	return table_size(&profile->merge.table) + name_pool_size(&profile->names);
 }
 
 /* Prefetches a record that a loop will soon reach. Call it with the loop's index. */

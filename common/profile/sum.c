@@ -31,6 +31,8 @@ compare_fields(const void *left, const void *right)
 		return COMPARE(a->place, b->place);
 	if (a->size != b->size)
 		return COMPARE(a->size, b->size);
+	if (a->text.ptr == b->text.ptr && a->text.len == b->text.len)
+		return 0;
 	return tag_schemas[a->tag].sum == SUM_OR_TEXT ? 0 : span_compare(a->text, b->text);
 }
 
@@ -125,11 +127,11 @@ record_normalize(struct record *record)
 }
 
 static struct field
-copy_field(const struct field *field, struct arena *arena)
+copy_field(const struct total *total, const struct field *field, struct arena *arena)
 {
 	struct field copy = *field;
 
-	if (field->text.len)
+	if (field->text.len && !total->borrows_text)
 		copy.text = arena_span(arena, field->text);
 	return copy;
 }
@@ -145,7 +147,7 @@ total_start(struct total *total, const struct record *record, struct arena *aren
 	    arena_copy(arena, record->counts, record->ncounts * record_count_size(record));
 	sum->fields = arena_alloc(arena, record->nfields * sizeof *sum->fields);
 	for (uint32_t i = 0; i < record->nfields; i++)
-		sum->fields[i] = copy_field(&record->fields[i], arena);
+		sum->fields[i] = copy_field(total, &record->fields[i], arena);
 }
 
 static bool
@@ -270,7 +272,7 @@ add_few_fields(struct total *total, const struct record *record, struct arena *a
 		}
 		sum->fields = make_room(sum->fields, &total->field_room, sum->nfields, 1,
 					sizeof *sum->fields, arena);
-		sum->fields[sum->nfields++] = copy_field(&record->fields[i], arena);
+		sum->fields[sum->nfields++] = copy_field(total, &record->fields[i], arena);
 		total->field_backlog++;
 		backlog_sort_last(fields_of(total));
 	}
@@ -345,7 +347,8 @@ add_fields(struct total *total, const struct record *record, struct arena *arena
 		    have ? compare_fields(&sum->fields[have - 1], &record->fields[i - 1]) : -1;
 		struct field *to = &sum->fields[have + missing - 1];
 
-		*to = order >= 0 ? sum->fields[--have] : copy_field(&record->fields[i - 1], arena);
+		*to = order >= 0 ? sum->fields[--have]
+				 : copy_field(total, &record->fields[i - 1], arena);
 		i -= order <= 0;
 		missing -= order < 0;
 	}

@@ -29,6 +29,7 @@ struct total {
 	struct record record;
 	uint32_t sample_room, field_room;
 	uint32_t sample_backlog, field_backlog;
+	bool borrows_text; /* the text of added fields outlives the total, and is not copied */
 };
 
 /*

@@ -16,6 +16,13 @@ trees_free(struct trees *trees)
 	arena_free(&trees->arena);
 }
 
+size_t
+trees_size(const struct trees *trees)
+{
+	return trees->arena.size - trees->arena.left + trees->index.cap * sizeof(struct map_slot) +
+	       trees->roots.cap * sizeof(struct frame *);
+}
+
 /* Takes one raw byte from a name's spelling. */
 static unsigned
 take_byte(struct span *name)
@@ -67,6 +74,23 @@ probe_roots(const struct trees *trees, struct span name, struct span callers, ui
 			 hash_span(hash_span(trees->one_shape ? 0 : checksum, name), callers));
 }
 
+/* The hash of a root now includes its checksum, so the index is made anew if any has one. */
+void
+trees_allow_shapes(struct trees *trees)
+{
+	trees->one_shape = false;
+	if (!(trees->type.suffixes & SUFFIX_PROBE))
+		return;
+	map_free(&trees->index);
+	for (size_t i = 0; i < trees->roots.len; i++) {
+		struct frame *root = trees->roots.items[i];
+
+		map_insert(&trees->index,
+			   probe_roots(trees, root->name, root->callers, root->checksum).hash,
+			   root);
+	}
+}
+
 static struct frame *
 find_root(const struct trees *trees, struct probe probe, struct span name, struct span callers,
 	  uint64_t checksum)
@@ -112,7 +136,10 @@ compare_call_sites(uint64_t place, struct span name, const struct frame *other)
 {
 	if (place != other->place)
 		return COMPARE(place, other->place);
-	return span_equal(name, other->name) ? 0 : name_order(name, other->name);
+	return (name.ptr == other->name.ptr && name.len == other->name.len) ||
+		       span_equal(name, other->name)
+		   ? 0
+		   : name_order(name, other->name);
 }
 
 static int
@@ -250,21 +277,11 @@ frame_keep_inlinees(struct frame *parent, frame_test *passes, void *context)
 	link_siblings(parent);
 }
 
-static struct record
-body_of(const struct frame *frame)
-{
-	return (struct record){.type.kind = KIND_SAMPLE,
-			       .samples = frame->samples,
-			       .ncounts = frame->nsamples,
-			       .fields = frame->fields,
-			       .nfields = frame->nfields};
-}
-
 static struct total
 total_of(const struct frame *frame)
 {
-	return (struct total){body_of(frame), frame->sample_room, frame->field_room,
-			      frame->sample_backlog, frame->field_backlog};
+	return (struct total){frame_body(frame),     frame->sample_room,   frame->field_room,
+			      frame->sample_backlog, frame->field_backlog, .borrows_text = true};
 }
 
 void
@@ -312,7 +329,7 @@ void
 frame_add_body(struct trees *trees, struct frame *into, const struct frame *from)
 {
 	struct total sum = total_of(into);
-	struct record more = body_of(from);
+	struct record more = frame_body(from);
 
 	if (trees->samples_only)
 		more.nfields = 0;

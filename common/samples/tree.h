@@ -12,6 +12,15 @@
 /* The bits of attr, as LLVM has them. */
 enum { ATTR_WAS_INLINED = 1, ATTR_SHOULD_INLINE = 2, ATTR_ALSO_IN_BASE = 4 };
 
+enum { CHECKSUM_BYTES = 18 }; /* of a frame in a cfg field: "h", 16 digits and a comma */
+
+/* Whether a record is a frame of a sample profile. */
+static inline bool
+record_is_sample(const struct record *record)
+{
+	return record->type.kind == KIND_SAMPLE || record->type.kind == KIND_CONTEXT;
+}
+
 struct frame {
 	struct span name;
 	struct span callers; /* of a root: its "^" steps, as in a key; or empty */
@@ -30,10 +39,11 @@ struct frame {
 	uint32_t rank;						 /* scratch, as a field's */
 	bool has_backlog;
 	bool is_implied; /* the stream had lines only for its inlinees */
+	bool is_sum;	 /* the stream had more than one line for it */
 	bool is_dropped; /* removed from the list of roots, but still in the index */
 };
 
-/* May start zeroed. Names are not copied, so they must outlive it. */
+/* May start zeroed. Names and the text of fields are not copied, so they must outlive it. */
 struct trees {
 	ARRAY(struct frame *) roots;
 	struct type type;
@@ -41,12 +51,19 @@ struct trees {
 	bool samples_only; /* adding leaves fields out, as a summary needs none */
 	bool saturated;	   /* some sum has saturated */
 	bool has_backlog;  /* some frame may need frame_settle */
-	size_t implied_frames; /* how many frames have is_implied set */
+	/* Set in trees that a tree_builder made: what some frame has. */
+	bool has_attributes, has_inlinee_heads, has_types, has_hashed_names;
 	struct map index;
 	struct arena arena;
 };
 
 void trees_free(struct trees *trees);
+
+/* Returns roughly how many bytes the trees occupy, without their names. */
+size_t trees_size(const struct trees *trees);
+
+/* Clears one_shape in trees that already have frames. */
+void trees_allow_shapes(struct trees *trees);
 
 /*
  * Adding a little to a large frame leaves the new samples, fields and inlinees out of order, in a
@@ -96,6 +113,17 @@ struct field *frame_find_call(const struct frame *frame, uint64_t place, struct 
 typedef bool frame_test(void *context, struct frame *frame);
 void trees_keep(struct trees *trees, frame_test *passes, void *context);
 void frame_keep_inlinees(struct frame *parent, frame_test *passes, void *context);
+
+/* A frame's samples and fields, as a record that has no name or key. */
+static inline struct record
+frame_body(const struct frame *frame)
+{
+	return (struct record){.type.kind = KIND_SAMPLE,
+			       .samples = frame->samples,
+			       .ncounts = frame->nsamples,
+			       .fields = frame->fields,
+			       .nfields = frame->nfields};
+}
 
 /* Adds the samples and fields of from: not its total, head or inlinees. */
 void frame_add_body(struct trees *trees, struct frame *into, const struct frame *from);

@@ -3,6 +3,8 @@ libprof_a_SOURCES += \
 	common/stream/convert.h \
 	common/stream/marks.c \
 	common/stream/marks.h \
+	common/stream/name-pool.c \
+	common/stream/name-pool.h \
 	common/stream/name.c \
 	common/stream/name.h \
 	common/stream/parse.c \

@@ -54,6 +54,7 @@ parse_own_type(struct line_parser *p, struct scanner *s)
 		s->at += p->last_type_len;
 	} else {
 		p->last_type_len = 0;
+		path_memo_keep(&p->last_path, 0);
 		if (!parse_type(s, &p->last_type))
 			return false;
 		if ((size_t)(s->at - start) <= sizeof p->last_type_text) {
@@ -348,7 +349,8 @@ parse_fields(struct line_parser *p, struct scanner *s)
 bool
 parse_line(struct line_parser *parser, struct span line, struct error *error)
 {
-	struct scanner s = {line.ptr, line.ptr + line.len, &parser->arena, error, false};
+	struct scanner s = {line.ptr, line.ptr + line.len, &parser->arena, error,
+			    false,    &parser->last_path};
 	struct record *record = &parser->record;
 
 	if (UNLIKELY(parser->arena.chunks))
@@ -380,5 +382,6 @@ line_parser_free(struct line_parser *parser)
 	free(parser->samples.items);
 	free(parser->fields.items);
 	arena_free(&parser->arena);
+	path_memo_free(&parser->last_path);
 	*parser = (struct line_parser){0};
 }

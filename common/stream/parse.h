@@ -4,7 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "stream/record.h"
+#include "stream/path.h"
 
 /* Starts zeroed. */
 struct line_parser {
@@ -19,6 +19,7 @@ struct line_parser {
 	char last_type_text[TYPE_MAX]; /* most lines have the type of the one before */
 	size_t last_type_len;
 	struct type last_type;
+	struct path_memo last_path; /* of a record of that type */
 };
 
 /*

@@ -1,6 +1,10 @@
 /* Splits the key of a frame into steps, and builds one from steps. */
 #include "stream/path.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 bool
 parse_place(struct span text, uint64_t *place)
 {
@@ -18,11 +22,11 @@ parse_place(struct span text, uint64_t *place)
 uint32_t
 path_depth(struct span key)
 {
-	uint32_t commas = 0;
+	uint32_t depth = 0;
 
-	for (size_t i = 0; i < key.len; i++)
-		commas += key.ptr[i] == ',';
-	return commas + (key.len > 1);
+	for (; key.len > 1; span_cut(&key, ','))
+		depth++;
+	return depth;
 }
 
 static uint32_t
@@ -82,4 +86,55 @@ path_push(struct buf *path, struct step step)
 	buf_place(path, step.place);
 	buf_putc(path, ':');
 	buf_put(path, step.name);
+}
+
+/* Returns how many bytes at the start of a and b are equal, up to len. */
+static size_t
+common_prefix(const char *a, const char *b, size_t len)
+{
+	size_t at = 0;
+
+#ifdef __SSE2__
+	for (; len - at >= 64; at += 64) {
+		const __m128i *x = (const void *)(a + at), *y = (const void *)(b + at);
+		__m128i equal = _mm_cmpeq_epi8(_mm_loadu_si128(x), _mm_loadu_si128(y));
+
+		for (size_t i = 1; i < 4; i++)
+			equal = _mm_and_si128(
+			    equal, _mm_cmpeq_epi8(_mm_loadu_si128(x + i), _mm_loadu_si128(y + i)));
+		if (_mm_movemask_epi8(equal) != 0xffff)
+			break;
+	}
+#endif
+	for (; len - at >= 8; at += 8) {
+		const uint64_t difference = load_le64(a + at) ^ load_le64(b + at);
+
+		if (difference)
+			return at + lowest_bit(difference) / 8;
+	}
+	while (at < len && a[at] == b[at])
+		at++;
+	return at;
+}
+
+size_t
+path_memo_match(const struct path_memo *memo, struct span text)
+{
+	const size_t equal =
+	    common_prefix(text.ptr, memo->text.data, MIN(text.len, memo->text.len));
+	const bool ends_step =
+	    equal == text.len || text.ptr[equal] == ',' || is_blank(text.ptr[equal]);
+	size_t count = memo->ends.len;
+
+	while (count && memo->ends.items[count - 1] >= equal + ends_step)
+		count--;
+	return count;
+}
+
+void
+path_memo_free(struct path_memo *memo)
+{
+	buf_free(&memo->text);
+	free(memo->ends.items);
+	*memo = (struct path_memo){0};
 }

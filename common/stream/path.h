@@ -8,6 +8,7 @@
 #ifndef STREAM_PATH_H
 #define STREAM_PATH_H
 
+#include "base/alloc.h"
 #include "stream/record.h"
 
 struct step {
@@ -55,5 +56,35 @@ path_key(const struct buf *path)
 {
 	return path->len ? buf_view(path) : SPAN(".");
 }
+
+/*
+ * The steps of the last path that was read. The next one mostly starts with the same steps, and
+ * comparing them costs far less than reading them again. It starts zeroed.
+ */
+struct path_memo {
+	struct buf text;
+	ARRAY(size_t) ends; /* where each step ends in the text */
+};
+
+/* Returns how many of the remembered steps begin the text, which may go on after its path. */
+size_t path_memo_match(const struct path_memo *memo, struct span text);
+
+/* Forgets all but the first count steps. */
+static inline void
+path_memo_keep(struct path_memo *memo, size_t count)
+{
+	memo->ends.len = count;
+	memo->text.len = count ? memo->ends.items[count - 1] : 0;
+}
+
+/* Remembers one more step. Unless it is the first, its text starts with the comma before it. */
+static inline void
+path_memo_push(struct path_memo *memo, struct span step)
+{
+	buf_put(&memo->text, step);
+	*ARRAY_PUSH(memo->ends) = memo->text.len;
+}
+
+void path_memo_free(struct path_memo *memo);
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "base/bounds.h"
 #include "stream/name.h"
-#include "stream/path.h"
 
 bool
 scan_expected(const struct scanner *s, const char *what)
@@ -190,28 +189,68 @@ scan_step(struct scanner *s, const char **steps, struct respelling *r)
 	return scan_char(s, ':') ? scan_listed_name(s, r) : scan_expected(s, "':' and a name");
 }
 
+/* Gives the canonical text of the list that began at start and has now been scanned. */
+static struct span
+finish_list(const struct scanner *s, const char *start, struct respelling *r)
+{
+	if (!r->text.len)
+		return span_between(start, s->at);
+	buf_put(&r->text, span_between(r->copied, s->at));
+
+	const struct span text = arena_span(s->arena, buf_view(&r->text));
+
+	buf_free(&r->text);
+	return text;
+}
+
 static bool
-scan_list(struct scanner *s, enum text_form form, const char *steps, struct span *text)
+scan_list(struct scanner *s, bool (*scan_item)(struct scanner *, struct respelling *),
+	  struct span *text)
 {
 	const char *start = s->at;
 	struct respelling r = {.copied = start};
-	size_t items = 0;
 	bool ok;
 
-	do {
-		ok = form == TEXT_PATH	  ? scan_step(s, &steps, &r)
-		     : form == TEXT_NAMES ? scan_listed_name(s, &r)
-					  : scan_listed_hash(s, &r);
-		if (++items > LIMIT_NESTING && form == TEXT_PATH)
+	do
+		ok = scan_item(s, &r);
+	while (ok && scan_char(s, ','));
+	*text = finish_list(s, start, &r);
+	return ok;
+}
+
+/* Passes over the steps that the last path had too, since those have been checked already. */
+static size_t
+skip_known_steps(struct scanner *s, const char **steps)
+{
+	struct path_memo *memo = s->last_path;
+	const size_t known = path_memo_match(memo, span_between(s->at, s->end));
+
+	path_memo_keep(memo, known);
+	if (known && is_digit(s->at[known > 1 ? memo->ends.items[known - 2] + 1 : 0]))
+		*steps = " ";
+	s->at += memo->text.len;
+	return known;
+}
+
+static bool
+scan_path(struct scanner *s, const char *steps, struct span *text)
+{
+	const char *start = s->at;
+	struct respelling r = {.copied = start};
+	bool ok = true;
+
+	for (size_t depth = skip_known_steps(s, &steps); ok && (depth == 0 || *s->at == ',');) {
+		const char *step = s->at;
+
+		s->at += depth > 0;
+		ok = scan_step(s, &steps, &r);
+		if (++depth > LIMIT_NESTING)
 			ok = fail(s->error, "a path is deeper than the limit of %" PRIu32 " frames",
 				  LIMIT_NESTING);
-	} while (ok && scan_char(s, ','));
-	*text = span_between(start, s->at);
-	if (UNLIKELY(r.text.len)) {
-		buf_put(&r.text, span_between(r.copied, s->at));
-		*text = arena_span(s->arena, buf_view(&r.text));
-		buf_free(&r.text);
+		if (ok && !r.text.len)
+			path_memo_push(s->last_path, span_between(step, s->at));
 	}
+	*text = finish_list(s, start, &r);
 	return ok;
 }
 
@@ -286,11 +325,11 @@ scan_text(struct scanner *s, enum text_form form, const char *steps, struct span
 	case TEXT_NAME:
 		return scan_name(s, false, text);
 	case TEXT_NAMES:
-		return scan_alone(s, '-', text) || scan_list(s, form, steps, text);
+		return scan_alone(s, '-', text) || scan_list(s, scan_listed_name, text);
 	case TEXT_PATH:
-		return scan_alone(s, '.', text) || scan_list(s, form, steps, text);
+		return scan_alone(s, '.', text) || scan_path(s, steps, text);
 	case TEXT_HASHES:
-		return scan_list(s, form, steps, text);
+		return scan_list(s, scan_listed_hash, text);
 	case TEXT_HEX:
 		return scan_hex(s, text);
 	case TEXT_LINE:

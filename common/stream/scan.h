@@ -3,14 +3,15 @@
 #define STREAM_SCAN_H
 
 #include "base/error.h"
-#include "stream/record.h"
+#include "stream/path.h"
 
 /* The byte at end is readable, and is a blank, a newline or NUL: loops need not test for it. */
 struct scanner {
 	const char *at, *end;
 	struct arena *arena; /* for what has to be respelled */
 	struct error *error;
-	bool saturated; /* a count was too large to hold */
+	bool saturated;		     /* a count was too large to hold */
+	struct path_memo *last_path; /* the checked steps of an earlier path with the same marks */
 };
 
 /* Fails with "expected WHAT, found" and the rest of the current column. */

@@ -36,8 +36,8 @@ replay(struct filter *filter, struct profile *profile, struct request *r)
 		r->policy.log = r->log_path ? &log : NULL;
 		decide_inlining(&decided, &trees, &r->policy);
 		remarks_report_unused(&r->policy.remarks, r->verbose);
-		profile_write_rest(profile, decided.type, output_sink(&filter->out));
-		trees_write(&decided, output_sink(&filter->out));
+		profile_emit_rest(profile, decided.type, output_sink(&filter->out));
+		trees_emit(&decided, output_sink(&filter->out));
 		if (r->log_path)
 			output_commit(&log, &filter->error);
 		r->policy.log = NULL;

@@ -30,63 +30,101 @@ name_source(struct output *out, const char *label, bool is_sum)
 	buf_printf(&out->buf, "#source %s%s\n", needs_mark ? SOURCE_OF_SUM : "", label);
 }
 
+static void
+write_sum(void *context, struct record *record, const char *label, bool is_sum)
+{
+	struct record_output *record_output = context;
+
+	if (label != record_output->named || is_sum != record_output->named_sum)
+		name_source(record_output->out, label, is_sum);
+	record_output->named = label;
+	record_output->named_sum = is_sum;
+	write_record(record_output->out, record);
+	record_output->records++;
+}
+
 void
 record_output_finish(struct record_output *record_output)
 {
 	struct table *table = &record_output->table;
-	const char *named = "";
-	bool was_sum = false;
 
 	table_settle(table);
 	for (size_t i = 0; i < table->entries.len; i++) {
 		struct entry *entry = table->entries.items[i];
 
-		if (entry->source != named || entry->is_sum != was_sum)
-			name_source(record_output->out, named = entry->source,
-				    was_sum = entry->is_sum);
 		if (i % 4096 == 0)
 			table_release_before(table, entry);
 		record_order_fields(&entry->total.record, !entry->is_sum);
-		write_record(record_output->out, &entry->total.record);
-		record_output->records++;
+		write_sum(record_output, &entry->total.record, entry->source, entry->is_sum);
 	}
+	sample_sums_finish(&record_output->samples, write_sum, record_output);
 	table_free(&record_output->table);
+	record_output->named = NULL;
 	record_output->state = OUTPUT_DONE_SUMMING;
 }
 
 void
 record_output_begin(struct record_output *record_output, const char *source, bool is_sum)
 {
-	const size_t size = table_size(&record_output->table);
+	const size_t size = table_size(&record_output->table) +
+			    trees_size(&record_output->samples.builder.trees) +
+			    name_pool_size(&record_output->samples.names);
 
 	if (size && !record_output->budget)
 		record_output->budget = MAX(2 * size, LEAST_BUDGET);
-	if (size > record_output->budget)
+	if (size > record_output->budget && record_output->state == OUTPUT_SUMMING)
 		record_output_finish(record_output);
 	record_output->source = source;
+	record_output->passes_tree = false;
 	record_output->label.len = 0;
 	buf_puts(&record_output->label, is_sum ? SOURCE_OF_SUM : "");
 	name_encode(&record_output->label, span_of(source));
 	name_source(record_output->out, buf_string(&record_output->label), false);
+	if (record_output->state == OUTPUT_SUMMING && record_output->sums_samples)
+		sample_sums_begin(&record_output->samples, record_output->label.data);
+}
+
+/* Only prof-merge adds pseudo counts, so a record that has one is NOT_ADDED. */
+static enum addition
+add_to_sums(struct record_output *record_output, struct record *record)
+{
+	if (record_is_sample(record))
+		return sample_sums_add(&record_output->samples, record);
+	if (record->nfields && record->fields->tag == TAG_PSEUDO)
+		return NOT_ADDED;
+	return table_add(&record_output->table, record, record_output->label.data)
+		   ? ADDED
+		   : ADDED_SATURATED;
+}
+
+static bool
+is_worth_summing(struct record_output *record_output, const struct record *record)
+{
+	struct sample_sums *samples = &record_output->samples;
+
+	if (record_output->state != OUTPUT_SUMMING)
+		return false;
+	if (record_is_sample(record))
+		return samples->labels.len && !record_output->passes_tree &&
+		       sample_sums_wants(samples, name_pool_add(&samples->names, record->name));
+	return record_has_counters(record);
 }
 
 void
 record_output_emit(void *context, struct record *record)
 {
 	struct record_output *record_output = context;
-	const bool can_sum = record_output->state == OUTPUT_SUMMING &&
-			     (record_has_counters(record) ||
-			      (record_output->sums_samples && record_has_samples(record)));
 
-	if (can_sum && !(record->nfields && record->fields->tag == TAG_PSEUDO)) {
-		if (!table_add(&record_output->table, record, record_output->label.data))
+	if (is_worth_summing(record_output, record)) {
+		const enum addition outcome = add_to_sums(record_output, record);
+
+		if (outcome == ADDED_SATURATED)
 			warn_recurring(&record_output->overflows, "%s: %.*s: %s",
 				       record_output->source, SPAN_BRIEF(record->name),
 				       overflow_words(record));
-		return;
-	}
-	/* Only prof-merge adds pseudo counts. It needs them in order, so write the table first. */
-	if (can_sum) {
+		if (outcome != NOT_ADDED)
+			return;
+		/* prof-merge goes by the order of records that conflict, so the sums come first. */
 		record_output_finish(record_output);
 		name_source(record_output->out, record_output->label.data, false);
 	}
@@ -94,8 +132,37 @@ record_output_emit(void *context, struct record *record)
 	write_record(record_output->out, record);
 }
 
+static bool
+take_tree(void *context, struct type type, struct frame *root)
+{
+	struct record_output *record_output = context;
+	bool saturated = false;
+
+	record_output->passes_tree = record_output->state != OUTPUT_SUMMING ||
+				     !sample_sums_wants(&record_output->samples, root->name);
+	if (record_output->passes_tree)
+		return false;
+
+	const bool is_whole = sample_sums_add_tree(&record_output->samples, type, root, &saturated);
+
+	if (saturated)
+		warn_recurring(&record_output->overflows, "%s: %.*s: %s", record_output->source,
+			       SPAN_BRIEF(root->name),
+			       overflow_words(&(struct record){.type = type}));
+	return is_whole;
+}
+
+struct tree_taker
+record_output_tree_taker(struct record_output *record_output)
+{
+	if (record_output->state != OUTPUT_SUMMING || !record_output->samples.labels.len)
+		return (struct tree_taker){0};
+	return (struct tree_taker){&record_output->samples.names, take_tree, record_output};
+}
+
 void
 record_output_free(struct record_output *record_output)
 {
 	buf_free(&record_output->label);
+	sample_sums_free(&record_output->samples);
 }

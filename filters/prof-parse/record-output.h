@@ -6,8 +6,9 @@
 #define PROF_PARSE_RECORD_OUTPUT_H
 
 #include "base/diag.h"
+#include "formats/shared/sample-options.h"
 #include "profile/table.h"
-#include "stream/writer.h"
+#include "samples/sums.h"
 
 /* Starts zeroed, except for out and overflows. */
 struct record_output {
@@ -19,8 +20,12 @@ struct record_output {
 	bool sums_samples;
 	const char *source; /* the input whose records are arriving */
 	struct buf label;   /* how a #source comment names it */
-	struct table table;
+	struct table table; /* the sums of counters */
+	struct sample_sums samples;
+	bool passes_tree; /* the records now arriving are those of a tree that was not wanted */
 	size_t budget;
+	const char *named; /* while sums are written: what the last #source comment said */
+	bool named_sum;
 };
 
 /* Starts to add up the records that follow. inputs is the number of files in the job. */
@@ -34,6 +39,9 @@ void record_output_begin(struct record_output *record_output, const char *source
 
 /* Takes a record. This is a sink, whose context is the record_output. */
 void record_output_emit(void *context, struct record *record);
+
+/* Returns what takes the trees of the current input, or zeros if samples are not being summed. */
+struct tree_taker record_output_tree_taker(struct record_output *record_output);
 
 /* Writes the sums in their order of arrival. Later records are written without being summed. */
 void record_output_finish(struct record_output *record_output);

@@ -6,6 +6,7 @@
 #include "parts.h"
 #include "profile/scale.h"
 #include "registry/registry.h"
+#include "samples/merge.h"
 #include "samples/summary.h"
 #include "samples/trim.h"
 
@@ -26,8 +27,10 @@ struct tally {
 };
 
 static void
-tally_add(struct tally *tally, const struct record *record)
+tally_record(void *context, struct record *record)
 {
+	struct tally *tally = context;
+
 	if (record_is_fact(record))
 		return;
 	tally->records++;
@@ -39,7 +42,7 @@ write_tallied(void *context, struct record *record)
 {
 	struct tally *tally = context;
 
-	tally_add(tally, record);
+	tally_record(tally, record);
 	write_record(tally->out, record);
 }
 
@@ -160,24 +163,37 @@ trim(struct trimming *t, struct trees *trees, struct parts *parts, struct error 
 	return t->size == UINT64_MAX || !first || fit(t, parts, first, error);
 }
 
-static void
-run(struct trimming *t, struct profile *profile, struct output *out, struct error *error)
+static struct tally
+tally_input(const struct profile *profile, const struct trees *trees)
 {
-	struct tally before = {0}, after = {.out = out};
-	struct trees trees;
-	struct parts parts = {.profile = profile, .trees = &trees};
+	struct tally tally = {0};
+	struct tree_writer writer = {
+	    .type = trees->type, .sink = {tally_record, &tally}, .omits_implied = true};
 
-	for (size_t i = 0; t->verbose && i < profile->records.len; i++)
-		tally_add(&before, profile->records.items[i]);
-	trees_build(&trees, profile);
-	if (trim(t, &trees, &parts, error)) {
-		trees_warn_of_overflow(&trees);
+	for (size_t i = 0; i < profile->records.len; i++)
+		if (!record_is_sample(profile->records.items[i]))
+			tally_record(&tally, profile->records.items[i]);
+	for (size_t i = 0; i < trees->roots.len; i++)
+		tree_emit(&writer, trees->roots.items[i]);
+	tree_writer_free(&writer);
+	return tally;
+}
+
+static void
+run(struct trimming *t, struct profile *profile, struct trees *trees, struct output *out,
+    struct error *error)
+{
+	const struct tally before = t->verbose ? tally_input(profile, trees) : (struct tally){0};
+	struct tally after = {.out = out};
+	struct parts parts = {.profile = profile, .trees = trees};
+
+	if (trim(t, trees, &parts, error)) {
+		trees_warn_of_overflow(trees);
 		parts_emit(&parts, (struct sink){write_tallied, &after});
 		if (t->verbose)
 			report(before, after);
 	}
 	free(parts.list.items);
-	trees_free(&trees);
 }
 
 static struct operands
@@ -220,6 +236,7 @@ main(int argc, char *argv[])
 			     .write = WRITE_DEFAULTS};
 	const struct operands inputs = parse_options(&t, &filter, argc, argv);
 	struct profile profile;
+	struct trees trees;
 	struct deferred deferred = {0};
 
 	if (!format_writer(span_of(t.type), FAMILY_NONE))
@@ -227,9 +244,13 @@ main(int argc, char *argv[])
 	t.merge = t.merge || t.depth;
 	t.drop = t.drop || !(t.merge || t.inlined || t.calls || t.top || t.size != UINT64_MAX);
 	filter_start(&filter, inputs);
-	if (profile_read(&profile, t.write.first ? SHAPES_FIRST : SHAPES_ALL, &filter.in))
-		run(&t, &profile, deferred_begin(&deferred, &filter.out, profile_size(&profile)),
+	if (profile_read_trees(&profile, &trees, t.write.first ? SHAPES_FIRST : SHAPES_ALL,
+			       &filter.in))
+		run(&t, &profile, &trees,
+		    deferred_begin(&deferred, &filter.out,
+				   profile_size(&profile) + trees_size(&trees)),
 		    &filter.error);
+	trees_free(&trees);
 	profile_free(&profile);
 	deferred_end(&deferred, &filter.out, &filter.error);
 	return filter_finish(&filter);

@@ -65,7 +65,7 @@ parts_emit(const struct parts *parts, struct sink sink)
 		if (part->is_dropped)
 			continue;
 		if (part->root)
-			tree_write(&writer, part->root);
+			tree_emit(&writer, part->root);
 		else
 			emit_copy(sink, part->record, &scratch);
 	}

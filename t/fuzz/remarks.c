@@ -43,7 +43,7 @@ replay(struct policy *policy)
 	trees_build(&trees, &profile);
 	decide_inlining(&decided, &trees, policy);
 	remarks_report_unused(&policy->remarks, true);
-	trees_write(&decided, output_sink(policy->log));
+	trees_emit(&decided, output_sink(policy->log));
 	trees_free(&decided);
 	trees_free(&trees);
 }

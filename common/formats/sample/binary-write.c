@@ -38,22 +38,21 @@ put_names(struct buf *out, const struct name_table *table, struct error *error)
 {
 	buf_uleb(out, table->names.len);
 	for (size_t i = 0; i < table->names.len; i++)
-		put_terminated(out, table->names.items[i]->name, error);
+		put_terminated(out, table->names.items[i]->text, error);
 }
 
 static void
-put_numbered(struct buf *out, const struct name_table *table, struct targets targets)
+put_numbered(struct buf *out, struct targets targets)
 {
 	buf_uleb(out, (uint64_t)(targets.end - targets.at));
 	for (const struct field *target = targets.at; target < targets.end; target++) {
-		buf_uleb(out, target_number(table, target));
+		buf_uleb(out, name_number(target->text));
 		buf_uleb(out, target->value);
 	}
 }
 
 static void
-put_body(struct buf *out, struct sample_writer *w, const struct name_table *table,
-	 const struct frame *frame)
+put_body(struct buf *out, struct sample_writer *w, const struct frame *frame)
 {
 	struct targets calls = targets_of(frame, TAG_CALL);
 
@@ -62,7 +61,7 @@ put_body(struct buf *out, struct sample_writer *w, const struct name_table *tabl
 	for (const struct sample *s = frame->samples; s < frame->samples + frame->nsamples; s++) {
 		put_place(out, s->place);
 		buf_uleb(out, s->count);
-		put_numbered(out, table, take_calls(w, &calls, s->place));
+		put_numbered(out, take_calls(w, &calls, s->place));
 	}
 	if (frame->nsamples)
 		check_line(w, frame, frame->samples[frame->nsamples - 1].place);
@@ -70,7 +69,7 @@ put_body(struct buf *out, struct sample_writer *w, const struct name_table *tabl
 }
 
 static void
-put_types(struct buf *out, const struct name_table *table, const struct frame *frame)
+put_types(struct buf *out, const struct frame *frame)
 {
 	struct targets types = targets_of(frame, TAG_TYPE);
 	size_t places = 0;
@@ -80,27 +79,26 @@ put_types(struct buf *out, const struct name_table *table, const struct frame *f
 	buf_uleb(out, places);
 	while (types.at < types.end) {
 		put_place(out, types.at->place);
-		put_numbered(out, table, take_targets(&types, types.at->place));
+		put_numbered(out, take_targets(&types, types.at->place));
 	}
 }
 
 void
-put_tree(struct buf *out, struct sample_writer *w, const struct name_table *table,
-	 struct frame *root, size_t number)
+put_tree(struct buf *out, struct sample_writer *w, struct frame *root, size_t number)
 {
 	buf_uleb(out, root->head);
 	buf_uleb(out, number);
 	for (struct walk at = walk_from(root); at.frame; walk_step(&at)) {
 		if (at.leaving) {
 			if (w->features & HOLDS_TYPES)
-				put_types(out, table, at.frame);
+				put_types(out, at.frame);
 			continue;
 		}
 		if (at.frame != root) {
 			put_place(out, at.frame->place);
-			buf_uleb(out, frame_name_number(table, at.frame));
+			buf_uleb(out, name_number(at.frame->name));
 		}
-		put_body(out, w, table, at.frame);
+		put_body(out, w, at.frame);
 	}
 }
 
@@ -122,7 +120,7 @@ sample_binary_write(struct profile *profile, const struct write_options *options
 		struct frame *root = w.trees.roots.items[i];
 
 		output_drain(out);
-		put_tree(&out->buf, &w, &table, root, frame_name_number(&table, root));
+		put_tree(&out->buf, &w, root, name_number(root->name));
 	}
 	name_table_free(&table);
 	return sample_writer_finish(&w);

@@ -16,7 +16,6 @@ put_place(struct buf *out, uint64_t place)
 }
 
 /* number is the function's in the table of names or of contexts. */
-void put_tree(struct buf *out, struct sample_writer *w, const struct name_table *table,
-	      struct frame *root, size_t number);
+void put_tree(struct buf *out, struct sample_writer *w, struct frame *root, size_t number);
 
 #endif

@@ -94,6 +94,8 @@ read_names(struct binary_reader *b, struct cursor *c, uint64_t count, enum name_
 		else
 			b->names[i] =
 			    name_of_id(arena, form == NAMES_MD5_FIXED ? cur_u64(c) : cur_uleb(c));
+		if (cur_ok(c))
+			b->names[i] = keep_name(&b->r, b->names[i]);
 	}
 }
 
@@ -155,7 +157,14 @@ static void
 read_body(struct binary_reader *b, struct cursor *c, struct frame *frame)
 {
 	trees_add_count(&b->r.scratch, &frame->total, cur_uleb(c));
-	for (size_t left = cur_backed(c, cur_uleb(c), 4, "lines"); left && cur_ok(c); left--) {
+
+	const size_t lines = cur_backed(c, cur_uleb(c), 4, "lines");
+
+	if (frame->sample_room == 0 && lines <= UINT32_MAX) {
+		frame->samples = arena_alloc(&b->r.scratch.arena, lines * sizeof *frame->samples);
+		frame->sample_room = (uint32_t)lines;
+	}
+	for (size_t left = lines; left && cur_ok(c); left--) {
 		const uint64_t place = read_place_up_to(c, LINE_OFFSET_MAX);
 
 		push_sample(&b->r, frame, place, cur_uleb(c));

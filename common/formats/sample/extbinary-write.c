@@ -12,8 +12,8 @@
 enum { FRAME_WORDS = 3, FRAME_BYTES = 4 * FRAME_WORDS };
 
 struct function {
-	struct span frames; /* the bytes of words */
-	uint32_t *words;    /* see list_frames */
+	struct span frames; /* see number_frames */
+	struct step *callers;
 	struct frame *root;
 	uint64_t total;
 	size_t number, offset;
@@ -60,40 +60,45 @@ start_section(struct ext_writer *x, enum part part, enum section_type type, uint
 	return &x->contents[part];
 }
 
-/*
- * Each frame of a context, from the outermost in, is a name's number, a line and a discriminator.
- * In the end they are big-endian, so that they sort; until then a number is an order of arrival.
- */
-static uint32_t *
-list_frames(struct ext_writer *x, const struct frame *root)
+/* Returns a root's callers from the outermost in, with their names in the pool. */
+static struct step *
+list_callers(struct ext_writer *x, const struct frame *root)
 {
-	const size_t count = root->depth + (size_t)1;
-	uint32_t *words = arena_array(&x->arena, count, FRAME_BYTES),
-		 *to = words + root->depth * (size_t)FRAME_WORDS;
+	struct step *steps = arena_alloc(&x->arena, root->depth * sizeof *steps);
 	struct span callers = root->callers;
 
-	for (struct step step; path_next(&callers, &step);) {
-		to -= FRAME_WORDS;
-		name_table_add(&x->table, step.name, to);
-		to[1] = place_major(step.place);
-		to[2] = place_minor(step.place);
+	for (struct step *step = steps + root->depth; step > steps;) {
+		path_next(&callers, --step);
+		step->name = name_table_add_caller(&x->w, step->name)->text;
 	}
-	return words;
+	return steps;
 }
 
-static void
-number_frames(const struct ext_writer *x, struct function *f)
+static char *
+store_word(char *to, uint32_t word)
 {
-	uint32_t *words = f->words;
-	const size_t count = (f->root->depth + (size_t)1) * FRAME_WORDS;
+	store_le32(to, swap32(word));
+	return to + sizeof word;
+}
 
-	words[count - FRAME_WORDS] = f->root->rank;
-	for (size_t i = 0; i < count; i += FRAME_WORDS)
-		words[i] = x->table.numbers[words[i]];
-	for (size_t i = 0; i < count; i++)
-		words[i] = host_is_big_endian() ? words[i] : swap32(words[i]);
-	f->frames = (struct span){(const char *)words, count * sizeof *words};
-	f->number = frame_name_number(&x->table, f->root);
+/*
+ * Each frame of a context, from the outermost in, becomes three words: the number of its name, a
+ * line and a discriminator. They are big-endian, so that contexts sort by their bytes.
+ */
+static void
+number_frames(struct ext_writer *x, struct function *f)
+{
+	const size_t depth = f->root->depth;
+	char *to = arena_array(&x->arena, depth + 1, FRAME_BYTES);
+
+	f->frames = (struct span){to, (depth + 1) * FRAME_BYTES};
+	for (const struct step *step = f->callers; step < f->callers + depth; step++) {
+		to = store_word(to, name_number(step->name));
+		to = store_word(to, place_major(step->place));
+		to = store_word(to, place_minor(step->place));
+	}
+	store_word(to, name_number(f->root->name));
+	f->number = name_number(f->root->name);
 }
 
 static void
@@ -105,7 +110,7 @@ list_functions(struct ext_writer *x)
 	for (size_t i = 0; i < x->count; i++) {
 		struct frame *root = x->w.trees.roots.items[i];
 
-		x->functions[i] = (struct function){.words = list_frames(x, root),
+		x->functions[i] = (struct function){.callers = list_callers(x, root),
 						    .root = root,
 						    .total = root->total,
 						    .is_flat = x->is_split && !root->ninlinees};
@@ -144,14 +149,14 @@ static void
 write_names(struct ext_writer *x)
 {
 	const struct write_options *o = x->w.options;
-	struct listed_name *const *names = x->table.names.items;
+	struct pooled_name *const *names = x->table.names.items;
 	bool is_md5 = wants_flag(&x->w, o->sample.md5, FLAG_MD5);
 	bool is_uniq = wants_flag(&x->w, false, FLAG_UNIQ_SUFFIX);
 	size_t hashed = 0;
 
 	for (size_t i = 0; i < x->table.names.len; i++) {
-		hashed += name_is_hashed(names[i]->name);
-		is_uniq = is_uniq || span_find(names[i]->name, SPAN(".__uniq.")) != SPAN_ABSENT;
+		hashed += name_is_hashed(names[i]->text);
+		is_uniq = is_uniq || span_find(names[i]->text, SPAN(".__uniq.")) != SPAN_ABSENT;
 	}
 	if (!is_md5 && hashed && hashed < x->table.names.len)
 		warn("%zu of %zu names are known only by their MD5, so all are written that way; "
@@ -171,7 +176,7 @@ write_names(struct ext_writer *x)
 	}
 	buf_uleb(out, x->table.names.len);
 	for (size_t i = 0; i < x->table.names.len; i++)
-		buf_le64(out, name_id(names[i]->name));
+		buf_le64(out, name_id(names[i]->text));
 }
 
 static void
@@ -199,7 +204,7 @@ encode_functions(struct ext_writer *x)
 {
 	for (struct function *f = x->functions; f < x->functions + x->count; f++) {
 		f->encoded.start = x->encoded.len;
-		put_tree(&x->encoded, &x->w, &x->table, f->root, f->number);
+		put_tree(&x->encoded, &x->w, f->root, f->number);
 		f->encoded.len = x->encoded.len - f->encoded.start;
 	}
 }
@@ -262,16 +267,6 @@ write_symbols(struct ext_writer *x)
 }
 
 static bool
-has_attributes(const struct ext_writer *x)
-{
-	for (size_t i = 0; i < x->count; i++)
-		for (struct walk at = walk_from(x->functions[i].root); at.frame; walk_step(&at))
-			if (at.frame->attributes)
-				return true;
-	return false;
-}
-
-static bool
 inlinees_have_metadata(const struct ext_writer *x)
 {
 	for (size_t i = 0; i < x->count; i++)
@@ -287,7 +282,7 @@ metadata_flags(const struct ext_writer *x)
 	const unsigned suffixes = x->w.trees.type.suffixes;
 	const bool attributes =
 	    x->is_context || suffixes & SUFFIX_PREINLINED ||
-	    (!x->w.options->first && x->w.features & HOLDS_METADATA && has_attributes(x));
+	    (!x->w.options->first && x->w.features & HOLDS_METADATA && x->w.trees.has_attributes);
 
 	return (suffixes & SUFFIX_PROBE ? METADATA_PROBE : 0) |
 	       (attributes ? METADATA_ATTRIBUTES : 0);
@@ -302,7 +297,7 @@ put_metadata(struct buf *out, const struct ext_writer *x, const struct function 
 			continue;
 		if (at.frame != f->root) {
 			put_place(out, at.frame->place);
-			buf_uleb(out, frame_name_number(&x->table, at.frame));
+			buf_uleb(out, name_number(at.frame->name));
 		}
 		if (flags & METADATA_PROBE)
 			buf_uleb(out, at.frame->checksum);
@@ -326,7 +321,8 @@ write_metadata(struct ext_writer *x)
 	if (x->is_context && x->w.features & HOLDS_METADATA && inlinees_have_metadata(x))
 		warn("the extbinary format will not hold the checksums or attributes of frames "
 		     "that are inlined into contexts; text can");
-	if (!(flags & METADATA_ATTRIBUTES) && x->w.features & HOLDS_METADATA && has_attributes(x))
+	if (!(flags & METADATA_ATTRIBUTES) && x->w.features & HOLDS_METADATA &&
+	    x->w.trees.has_attributes)
 		warn("the extbinary format, as LLVM writes it, will not hold the attributes of a "
 		     "profile without contexts or the preinlined flag");
 	if (!flags)

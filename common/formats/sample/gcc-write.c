@@ -193,7 +193,7 @@ put_names(struct gcc_writer *g)
 	buf_le32(&g->body, (uint32_t)g->table.names.len + FIRST_NAME);
 	put_name(g, SPAN("%"));
 	for (size_t i = 0; i < g->table.names.len; i++)
-		put_name(g, g->table.names.items[i]->name);
+		put_name(g, g->table.names.items[i]->text);
 	finish_section(g, GCC_NAMES);
 }
 
@@ -255,7 +255,7 @@ put_line(struct gcc_writer *g, const struct frame *frame, struct sample line)
 	buf_le64(&g->body, line.count);
 	for (const struct field *call = calls.at; call < calls.end; call++) {
 		buf_le32(&g->body, GCC_CALL_HISTOGRAM);
-		buf_le64(&g->body, FIRST_NAME + target_number(&g->table, call));
+		buf_le64(&g->body, FIRST_NAME + name_number(call->text));
 		buf_le64(&g->body, call->value);
 	}
 }
@@ -274,7 +274,7 @@ put_frame(struct gcc_writer *g, struct frame *frame)
 		if (g->version->has_sources)
 			buf_le64(&g->body, source_of(g, frame->name).first_sampled);
 	}
-	buf_le32(&g->body, FIRST_NAME + frame_name_number(&g->table, frame));
+	buf_le32(&g->body, FIRST_NAME + name_number(frame->name));
 	buf_le32(&g->body, frame->nsamples);
 	buf_le32(&g->body, frame->ninlinees);
 	for (uint32_t i = 0; i < frame->nsamples; i++) {

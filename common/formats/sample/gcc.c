@@ -92,7 +92,7 @@ read_string(struct gcc_reader *g, uint64_t unit)
 	struct span padded = cur_span(&g->c, cur_u32(&g->c) * unit), spelled = SPAN("%");
 
 	name_import(&g->r.import->arena, span_cut(&padded, '\0'), &spelled, g->c.error);
-	return spelled;
+	return keep_name(&g->r, spelled);
 }
 
 static void

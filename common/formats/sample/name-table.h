@@ -4,45 +4,23 @@
 
 #include "formats/sample/writer.h"
 
-struct listed_name {
-	struct span name;
-	uint32_t arrival;
-};
-
-enum { NAME_BATCH = 32 };
-
-/* Starts zeroed. */
+/* Starts zeroed. The names themselves are in the pool of the writer's profile. */
 struct name_table {
-	ARRAY(struct listed_name *) names;
-	uint32_t *numbers; /* by order of arrival */
-
-	struct map index;
-	struct arena arena;
-	struct name_request {
-		struct span name;
-		uint32_t *arrival;
-	} requests[NAME_BATCH];
-	size_t nrequests;
+	ARRAY(struct pooled_name *) names;
 };
 
-/* Adds a name. Once the table is built, *arrival is its index into numbers. */
-void name_table_add(struct name_table *table, struct span name, uint32_t *arrival);
+/* Lists the name of a context's caller, which the pool does not otherwise have. */
+struct pooled_name *name_table_add_caller(const struct sample_writer *w, struct span name);
 
-/* Adds every name in the writer's trees, their callers apart, and numbers them all. */
+/* Lists those names and all in the writer's trees, and numbers them. */
 void name_table_build(struct name_table *table, const struct sample_writer *w);
 void name_table_free(struct name_table *table);
 
-/* The table uses the ranks of frames and fields. */
+/* The number of the name of a frame or target, once the table is built. */
 static inline uint32_t
-frame_name_number(const struct name_table *table, const struct frame *frame)
+name_number(struct span name)
 {
-	return table->numbers[frame->rank];
-}
-
-static inline uint32_t
-target_number(const struct name_table *table, const struct field *target)
-{
-	return table->numbers[target->rank];
+	return pooled_name_of(name)->number;
 }
 
 /* Appends a raw name and a NUL, or fails if the name holds one. */

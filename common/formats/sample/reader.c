@@ -23,7 +23,7 @@ sample_reader_init(struct sample_reader *r, struct import *import, struct type t
 	*r = (struct sample_reader){
 	    .import = import,
 	    .scratch.one_shape = true,
-	    .writer = {.type = type, .sink = import->sink},
+	    .writer = {.type = type, .sink = import->sink, .omits_implied = true},
 	    .place_mask = place_of(UINT32_MAX, UINT32_MAX >> (32 - fs_pass_bits[pass]))};
 	if (!failed(import->error))
 		import_format(import, type, 0, flags);
@@ -83,9 +83,11 @@ name_from_text(struct sample_reader *r, struct span raw, struct span *name)
 	if (raw.len && raw.ptr[0] != '0' && is_digit(raw.ptr[0]) && parse_decimal(raw, &id) &&
 	    id > UINT32_MAX) {
 		*name = name_of_id(&r->scratch.arena, id);
-		return true;
+	} else if (!name_import(&r->scratch.arena, raw, name, r->import->error)) {
+		return false;
 	}
-	return name_import(&r->scratch.arena, raw, name, r->import->error);
+	*name = keep_name(r, *name);
+	return true;
 }
 
 /* Takes what follows the last " @ ", or all that is left; *more says whether there was one. */
@@ -164,7 +166,7 @@ make_room_for_one(struct sample_reader *r, void *items, uint32_t *room, size_t s
 {
 	const size_t used = *room;
 
-	*room = MAX(16, 2 * *room);
+	*room = MAX(4, 2 * *room);
 	return used ? memcpy(arena_array(&r->scratch.arena, *room, size), items, used * size)
 		    : arena_alloc(&r->scratch.arena, *room * size);
 }
@@ -172,9 +174,12 @@ make_room_for_one(struct sample_reader *r, void *items, uint32_t *room, size_t s
 void
 emit_function(struct sample_reader *r)
 {
+	const struct tree_taker *taker = &r->import->options->sample.trees;
+
 	if (r->root.name.len && !failed(r->import->error)) {
 		r->root.callers = buf_view(&r->callers);
-		tree_write(&r->writer, &r->root);
+		if (!taker->take || !taker->take(taker->context, r->writer.type, &r->root))
+			tree_emit(&r->writer, &r->root);
 		r->functions++;
 	}
 	drop_function(r);

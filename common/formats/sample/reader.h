@@ -30,6 +30,15 @@ bool sample_reader_finish(struct sample_reader *r);
 /* The type of a file that has no flag for flow-sensitive discriminators. */
 struct type sample_type_by_options(const struct import *import);
 
+/* Every name in a tree passes through here, so that a tree_taker finds it in its pool. */
+static inline struct span
+keep_name(const struct sample_reader *r, struct span name)
+{
+	return r->import->options->sample.trees.names
+		   ? name_pool_add(r->import->options->sample.trees.names, name)
+		   : name;
+}
+
 /* Starts a function. Push its callers next, from the innermost out. */
 void start_function(struct sample_reader *r, struct span name);
 bool push_caller(struct sample_reader *r, uint64_t place, struct span name);

@@ -68,12 +68,27 @@ can_be_target(struct span raw)
 	return true;
 }
 
+/* The places where a name can stand in the text. Each has its own syntax to avoid. */
+enum name_position { AS_FUNCTION, AS_CALLER, AS_CONTEXT_END, AS_INLINEE, AS_TARGET };
+
 static void
-check_name(struct sample_writer *w, struct span name, bool (*suits_place)(struct span raw))
+check_name(struct sample_writer *w, struct span name, enum name_position position)
 {
+	static bool (*const suits[])(struct span raw) = {[AS_FUNCTION] = can_be_function,
+							 [AS_CALLER] = can_be_caller,
+							 [AS_CONTEXT_END] = can_end_context,
+							 [AS_INLINEE] = can_be_inlinee,
+							 [AS_TARGET] = can_be_target};
+	struct pooled_name *pooled = pooled_name_of(name);
+
+	if (pooled->checks >> position & 1)
+		return;
+
 	const struct span raw = name_raw(&w->scratch, name);
 
-	if (!fits_in_line(raw) || is_blank(raw.ptr[0]) || !suits_place(raw))
+	if (fits_in_line(raw) && !is_blank(raw.ptr[0]) && suits[position](raw))
+		pooled->checks |= (uint8_t)(1U << position);
+	else
 		error_set(w->error, "the text format cannot hold the name %.*s; extbinary can",
 			  SPAN_BRIEF(name));
 }
@@ -139,11 +154,11 @@ put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
 	struct span callers = frame->callers;
 
 	check_name(w, frame->name,
-		   frame->parent ? can_be_inlinee
-		   : is_context	 ? can_end_context
-				 : can_be_function);
+		   frame->parent ? AS_INLINEE
+		   : is_context	 ? AS_CONTEXT_END
+				 : AS_FUNCTION);
 	for (struct step step; is_context && path_pop(&callers, &step);)
-		check_name(w, step.name, can_be_caller);
+		check_name(w, name_pool_add(&w->profile->names, step.name), AS_CALLER);
 	if (frame->parent) {
 		check_place(w, frame->parent, frame->place);
 		put_indented(out, indent, frame->place);
@@ -167,7 +182,7 @@ put_lines(struct sample_writer *w, const struct frame *frame, size_t indent)
 	struct targets calls = targets_of(frame, TAG_CALL), types = targets_of(frame, TAG_TYPE);
 
 	for (const struct field *target = calls.at; target < types.end; target++) {
-		check_name(w, target->text, can_be_target);
+		check_name(w, target->text, AS_TARGET);
 		check_place(w, frame, target->place);
 	}
 	for (const struct sample *s = frame->samples; s < frame->samples + frame->nsamples; s++) {

@@ -14,37 +14,22 @@
 #include "stream/path.h"
 
 static unsigned
-features_of_frame(const struct frame *frame)
-{
-	unsigned needs = frame->attributes ? HOLDS_METADATA : 0;
-
-	if (frame->parent && frame->head)
-		needs |= HOLDS_INLINEE_HEADS;
-	if (name_is_hashed(frame->name))
-		needs |= HOLDS_MD5;
-	for (const struct field *f = frame->fields; f < frame->fields + frame->nfields; f++)
-		needs |= (f->tag == TAG_TYPE ? HOLDS_TYPES : 0) |
-			 (name_is_hashed(f->text) ? HOLDS_MD5 : 0);
-	return needs;
-}
-
-static unsigned
 features_needed(const struct sample_writer *w)
 {
 	const struct type type = w->trees.type;
-	unsigned needs = (type.kind == KIND_CONTEXT ? HOLDS_CONTEXTS : 0) |
-			 (type.suffixes & SUFFIX_PROBE ? HOLDS_METADATA : 0) |
-			 (type.suffixes & SUFFIX_PARTIAL ? HOLDS_FLAGS : 0) |
-			 (type.suffixes & SUFFIX_FS ? HOLDS_FS : 0) |
-			 (type.suffixes & SUFFIX_PREINLINED ? HOLDS_PREINLINED : 0) |
-			 (w->symbols.len ? HOLDS_SYMBOLS : 0);
+	unsigned needs =
+	    (type.kind == KIND_CONTEXT ? HOLDS_CONTEXTS : 0) |
+	    (type.suffixes & SUFFIX_PROBE ? HOLDS_METADATA : 0) |
+	    (type.suffixes & SUFFIX_PARTIAL ? HOLDS_FLAGS : 0) |
+	    (type.suffixes & SUFFIX_FS ? HOLDS_FS : 0) |
+	    (type.suffixes & SUFFIX_PREINLINED ? HOLDS_PREINLINED : 0) |
+	    (w->symbols.len ? HOLDS_SYMBOLS : 0) | (w->trees.has_attributes ? HOLDS_METADATA : 0) |
+	    (w->trees.has_inlinee_heads ? HOLDS_INLINEE_HEADS : 0) |
+	    (w->trees.has_types ? HOLDS_TYPES : 0) | (w->trees.has_hashed_names ? HOLDS_MD5 : 0);
 
 	for (size_t i = 0; i < w->profile->facts_end; i++)
 		if (w->profile->records.items[i]->type.kind == KIND_SOURCE)
 			needs |= HOLDS_SOURCES;
-	for (size_t i = 0; i < w->trees.roots.len; i++)
-		for (struct walk at = walk_from(w->trees.roots.items[i]); at.frame; walk_step(&at))
-			needs |= at.leaving ? 0 : features_of_frame(at.frame);
 	return needs;
 }
 

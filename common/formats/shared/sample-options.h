@@ -3,11 +3,27 @@
 #define FORMATS_SHARED_SAMPLE_OPTIONS_H
 
 #include "base/options.h"
+#include "stream/name-pool.h"
+#include "stream/schema.h"
+
+struct frame;
+
+/*
+ * A caller that sums sample profiles can take each function as a tree, which saves spelling out
+ * its records. The reader then keeps every name in the caller's pool. take marks the frames that it
+ * has added as implied; if it returns false, the reader emits the others as records.
+ */
+struct tree_taker {
+	struct name_pool *names;
+	bool (*take)(void *context, struct type type, struct frame *root);
+	void *context;
+};
 
 struct sample_read_options {
 	bool is_fs, no_symbols;
-	int fs_pass;	      /* an index of fs_pass_words */
-	uint64_t max_symbols; /* or 0 */
+	int fs_pass;		 /* an index of fs_pass_words */
+	uint64_t max_symbols;	 /* or 0 */
+	struct tree_taker trees; /* or zeros */
 };
 
 struct sample_write_options {

@@ -1,0 +1,19 @@
+/*
+ * Puts trees in the canonical order of the stream, which is the order of their lines' bytes,
+ * without spelling out the lines to sort them.
+ */
+#ifndef SAMPLES_CANONICAL_H
+#define SAMPLES_CANONICAL_H
+
+#include "samples/records.h"
+
+/* Sorts the roots by name, and then by the text of their callers. */
+void trees_sort_roots(struct trees *trees);
+
+/*
+ * Emits the trees of count sorted roots in canonical order, with their fields in canonical order
+ * too. No two frames may differ only in their checksums.
+ */
+void trees_emit_canonical(struct tree_writer *writer, struct frame *const *roots, size_t count);
+
+#endif

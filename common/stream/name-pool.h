@@ -1,0 +1,45 @@
+/*
+ * A set of names, each stored once. Real C++ names are long and a sample profile repeats each of
+ * them many times, so the trees of a profile only point into a pool. Two names from one pool are
+ * equal exactly if their pointers are.
+ */
+#ifndef STREAM_NAME_POOL_H
+#define STREAM_NAME_POOL_H
+
+#include "base/alloc.h"
+#include "base/arena.h"
+#include "base/map.h"
+
+struct pooled_name {
+	struct span text; /* points to bytes, below */
+	/* These start as 0, and belong to the pool's users. */
+	uint32_t number; /* in a file's table of names, for example */
+	uint8_t uses;	 /* see samples/builder.h */
+	uint8_t checks;	 /* those that a writer has found the name to pass */
+	char bytes[];
+};
+
+/* Starts zeroed. */
+struct name_pool {
+	ARRAY(struct pooled_name *) list; /* in order of arrival */
+	struct map index;
+	struct arena arena; /* callers may also allocate here what must last as long as the names */
+};
+
+/* Returns the pool's copy of the name, and makes one if there is none. */
+struct span name_pool_add(struct name_pool *pool, struct span name);
+
+/* Returns the entry of a name that name_pool_add returned. No other span may be passed. */
+static inline struct pooled_name *
+pooled_name_of(struct span name)
+{
+	return CONTAINER_OF(name.ptr, struct pooled_name, bytes);
+}
+
+/* Returns how many bytes the pool occupies. */
+size_t name_pool_size(const struct name_pool *pool);
+
+/* Leaves the pool empty, and ready for use. */
+void name_pool_free(struct name_pool *pool);
+
+#endif
