@@ -19,6 +19,7 @@ include common/codec/local.mk
 include common/io/local.mk
 include common/object/local.mk
 include common/stream/local.mk
+include common/gcov/local.mk
 include common/profile/local.mk
 include common/samples/local.mk
 include common/heap/local.mk
@@ -29,6 +30,7 @@ include common/formats/heap/local.mk
 include common/formats/instr/local.mk
 include common/formats/raw/local.mk
 include common/formats/covmap/local.mk
+include common/formats/gcov/local.mk
 include common/presum/local.mk
 include common/report/local.mk
 include common/report/coverage/local.mk

@@ -95,6 +95,8 @@ prof_parse_SOURCES = \
 	filters/prof-parse/batch.h \
 	filters/prof-parse/classify.c \
 	filters/prof-parse/classify.h \
+	filters/prof-parse/gcda-trees.c \
+	filters/prof-parse/gcda-trees.h \
 	filters/prof-parse/job.c \
 	filters/prof-parse/job.h \
 	filters/prof-parse/main.c \

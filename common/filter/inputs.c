@@ -82,13 +82,28 @@ find_output(const struct inputs *inputs, struct stat *status)
 	       S_ISREG(status->st_mode);
 }
 
+static const char *
+path_below(const char *root, const char *path)
+{
+	const char *below = path + strlen(root);
+
+	return below + (*below == '/');
+}
+
+const char *
+input_path_below(const struct input *input)
+{
+	const char *slash = strrchr(input->path, '/');
+
+	return input->below ? input->below : slash ? slash + 1 : input->path;
+}
+
 /* A pattern without a slash is for the file's own name, and one with a slash for its path. */
 static bool
 is_included(const struct inputs *inputs, const char *root, const char *path)
 {
-	const char *below = path + strlen(root), *slash = strrchr(path, '/');
+	const char *below = path_below(root, path), *slash = strrchr(path, '/');
 
-	below += *below == '/';
 	for (size_t i = 0; i < inputs->includes.len; i++) {
 		const char *pattern = inputs->includes.items[i];
 
@@ -124,7 +139,8 @@ inputs_add_directory(struct inputs *inputs, const char *root, uint64_t weight, s
 		if (is_missing && !inputs->keeps_missing)
 			error_set_errno(error, path);
 		else if (is_missing || S_ISREG(status.st_mode))
-			*ARRAY_PUSH(inputs->files) = (struct input){path, weight, !is_missing};
+			*ARRAY_PUSH(inputs->files) =
+			    (struct input){path, weight, !is_missing, path_below(root, path)};
 		else if (S_ISDIR(status.st_mode) && is_first_visit(inputs, &visited, &status))
 			list_directory(inputs, path, &pending, error);
 	}
@@ -142,7 +158,7 @@ add_path(struct inputs *inputs, const char *path, uint64_t weight, struct error 
 		return fail_errno(error, path);
 	if (S_ISDIR(status.st_mode))
 		return inputs_add_directory(inputs, path, weight, error);
-	*ARRAY_PUSH(inputs->files) = (struct input){path, weight, S_ISREG(status.st_mode)};
+	*ARRAY_PUSH(inputs->files) = (struct input){path, weight, S_ISREG(status.st_mode), NULL};
 	return true;
 }
 

@@ -11,7 +11,12 @@ struct input {
 	const char *path;
 	uint64_t weight;
 	bool is_file; /* a regular file, which can be read twice and in any order */
+	const char
+	    *below; /* for a file found in a directory, the part of path below that; or NULL */
 };
+
+/* The path of a file below the directory that was named, or the last part of its own name. */
+const char *input_path_below(const struct input *input);
 
 /*
  * The inputs of a command. Start with a zeroed struct, and let the options fill the first members.

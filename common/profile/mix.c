@@ -23,6 +23,7 @@ can_unite(const struct mix *mix, struct type a, struct type b)
 		return a.kind == b.kind && !(differing & ~harmless);
 	case FAMILY_HEAP:
 	case FAMILY_COVERAGE:
+	case FAMILY_GCOV:
 	case FAMILY_NONE:
 	case FAMILY_COUNT:
 		break;

@@ -44,6 +44,7 @@ static const struct {
     {"SIMPLEPERF",
      "a report of simpleperf; create_llvm_prof makes a sample profile of its perf.data"},
     {"gmon\1", "gprof's gmon.out, which no compiler reads; use gprof"},
+    {"oncg", "a .gcno file, which has no counts; give it to prof-cov"},
     {"BC\xc0\xde", "LLVM bitcode; profiles are written by running the program"},
     {"PK\3\4", "a zip archive; unpack it first"},
 };

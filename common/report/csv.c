@@ -168,6 +168,7 @@ static const struct {
     [FAMILY_SAMPLE] = {"stack,self,total,head", put_frame},
     [FAMILY_HEAP] = {"stack,bytes,allocations,lifetime,accesses", put_allocation},
     [FAMILY_COVERAGE] = {"file,line,count,branches,taken", put_coverage},
+    [FAMILY_GCOV] = {"hash,sum,max,counters", put_counters},
 };
 _Static_assert(COUNT_OF(columns) == FAMILY_COUNT, "each family has its columns");
 

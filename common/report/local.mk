@@ -3,6 +3,8 @@ libprof_a_SOURCES += \
 	common/report/demangle.c \
 	common/report/demangle.h \
 	common/report/folded.c \
+	common/report/gcov-names.c \
+	common/report/gcov-names.h \
 	common/report/json.c \
 	common/report/labels.c \
 	common/report/labels.h \

@@ -94,6 +94,12 @@ record_is_coverage(const struct record *record)
 	return schema_of(record->type)->family == FAMILY_COVERAGE;
 }
 
+static inline bool
+record_is_gcov(const struct record *record)
+{
+	return schema_of(record->type)->family == FAMILY_GCOV;
+}
+
 /* The size of one of a record's counts. */
 static inline size_t
 record_count_size(const struct record *record)

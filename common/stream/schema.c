@@ -37,6 +37,8 @@ const struct kind_schema kind_schemas[KIND_COUNT] = {
 static const char *const pseudo_words[] = {"warm", "hot", NULL};
 
 #define SITES(word) TEXT(word), .has_value = true, .zero_is_absent = true, .shape = SHAPE_WHOLE
+#define COUNTER(word, rule) \
+	TEXT(word), .has_place = true, .has_value = true, .zero_is_absent = true, .sum = (rule)
 #define TARGET(word, form) \
 	TEXT(word), .has_place = true, .has_value = true, .text = (form), .sum = SUM_ADD
 

@@ -50,6 +50,7 @@ enum tag {
 #define FAMILY_BIT(family) (1U << (family))
 #define ANY_FAMILY (FAMILY_BIT(FAMILY_COUNT) - FAMILY_BIT(FAMILY_NONE + 1))
 #define TAG_BIT(tag) (UINT64_C(1) << (tag))
+#define TAG_RANGE(first, last) (2 * TAG_BIT(last) - TAG_BIT(first))
 
 /* A record's second column. */
 struct type {

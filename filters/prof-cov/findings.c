@@ -78,13 +78,12 @@ name_mismatches(const struct job *job, const struct covmap_plan *plan, enum covm
 		    "changed source or with other flags; delete the old profiles and run it again");
 }
 
-/* A report of 0% would hide that the profile is of another program. */
-static void
-report_no_match(struct job *job, const struct covmap_counters *counters)
+void
+job_report_no_match(struct job *job, bool has_counters)
 {
 	const char *profile = input_name(job->profile ? job->profile : "-");
 
-	if (counters->nrecords == 0)
+	if (!has_counters)
 		warn("%s: nothing matched: the profile has no counters, so nothing counts as run",
 		     profile);
 	else if (job->failure_mode == FAIL_NEVER)
@@ -105,8 +104,9 @@ job_report_mismatches(struct job *job, const struct covmap_plan *plan)
 		return true;
 	}
 	name_mismatches(job, plan, FINDING_OTHER_HASH);
-	if (plan->nmatched == 0 && plan->nmaps && !job->has_empty_profile)
-		report_no_match(job, plan->counters);
+	if (plan->nmatched == 0 && plan->nmaps && !job->has_empty_profile &&
+	    !(job->gcc.list.len && job->gcc.counters.files.len))
+		job_report_no_match(job, plan->counters->nrecords || job->gcc.counters.files.len);
 	return !failed(&job->filter.error);
 }
 

@@ -5,6 +5,7 @@
 #include "base/diag.h"
 #include "filter/filter.h"
 #include "formats/covmap/plan.h"
+#include "gcc-objects.h"
 
 /* In the order of the words of --failure-mode. Salvaging is what every mode but the first does. */
 enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAIL_SALVAGE };
@@ -18,6 +19,7 @@ struct job {
 	bool as_llvm, has_empty_profile, writes_functions, verbose;
 
 	struct covmap_index index;
+	struct gcc_objects gcc;
 	struct recurring bad_inputs;
 	struct error
 	    without_maps; /* for --as-llvm: why the first object that has no maps has none */
@@ -32,6 +34,9 @@ void job_reject(struct job *job, const char *object, const char *reason);
 
 /* Reads the maps of the operands, and of the objects in those that are directories. */
 bool job_read_objects(struct job *job, struct operands operands);
+
+/* Tells that no counters belong to the objects, since a report of 0% would hide that. */
+void job_report_no_match(struct job *job, bool has_counters);
 
 /* Tells of the functions that do not fit the profile, and of a profile that fits none. */
 bool job_report_mismatches(struct job *job, const struct covmap_plan *plan);

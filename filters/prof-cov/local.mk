@@ -2,6 +2,9 @@ bin_PROGRAMS += prof-cov
 
 prof_cov_SOURCES = \
 	filters/prof-cov/findings.c \
+	filters/prof-cov/gcc-lines.c \
+	filters/prof-cov/gcc-objects.c \
+	filters/prof-cov/gcc-objects.h \
 	filters/prof-cov/job.h \
 	filters/prof-cov/main.c \
 	filters/prof-cov/objects.c \

@@ -15,6 +15,9 @@ read_counters(struct job *job, struct covmap_counters *counters)
 
 		if (family == FAMILY_INSTR && record_has_counters(record)) {
 			covmap_counters_add(counters, record);
+		} else if (record->type.kind == KIND_GCOV) {
+			if (!gcov_counters_add(&job->gcc.counters, record, &job->filter.error))
+				reader_blame(&job->filter.in);
 		} else if (record->type.kind == KIND_FORMAT) {
 			job->llvm = MAX(job->llvm, record_value(record, TAG_LLVM));
 			if (record->described.suffixes & SUFFIX_BYTE)
@@ -47,6 +50,9 @@ run(struct job *job, struct operands objects)
 			job_report_decoding(job, &plan);
 		}
 		covmap_plan_free(&plan);
+		if (job->gcc.list.len && !failed(&job->filter.error) &&
+		    gcc_objects_match(job, counters.nrecords != 0))
+			gcc_objects_write(job);
 	}
 	covmap_counters_free(&counters);
 }
@@ -74,6 +80,8 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "empty-profile", &job.has_empty_profile, "read no counters: nothing ran"),
 	    OPT_FLAG(0, "functions", &job.writes_functions,
 		     "write a record for each function, not for each line"),
+	    OPT_FLAG(0, "exclude-throw-branches", &job.gcc.omits_throws,
+		     "leave out the branches of .gcno files that only exceptions take"),
 	    OPT_STRING(0, "compilation-dir", "DIR", &job.index.tables.compilation_dir,
 		       "take relative source paths to be in DIR"),
 	    OPT_LIST(0, "arch", "ARCH", &job.architectures,
@@ -100,6 +108,7 @@ main(int argc, char *argv[])
 		run(&job, objects);
 	recurring_finish(&job.bad_inputs);
 	covmap_index_free(&job.index);
+	gcc_objects_free(&job.gcc);
 	free(job.architectures.items);
 
 	const int status = filter_finish(&job.filter);

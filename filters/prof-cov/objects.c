@@ -41,15 +41,22 @@ read_file(struct job *job, const char *path, const char *arch, bool is_named)
 {
 	struct object_file file = {job, path, CONTENTS_NO_OBJECTS};
 	const struct object_visitor visitor = {add_object, &file, arch, job->as_llvm, path};
+	const bool has_gcno_name = span_ends(span_of(path), SPAN(".gcno"));
 	struct error error = {0};
 	struct mapping mapping = {0};
 
 	if (mapping_open(&mapping, path, &error)) {
-		if (is_named || object_is_recognized(mapping.bytes))
+		const bool is_gcno =
+		    !job->as_llvm && (gcov_has_magic(mapping.bytes, GCNO_MAGIC) || has_gcno_name);
+
+		if (is_gcno && gcc_objects_add(&job->gcc, path, mapping.bytes, &error))
+			file.best = CONTENTS_MAPS;
+		else if (!is_gcno && (is_named || object_is_recognized(mapping.bytes)))
 			object_visit(mapping.bytes, &visitor, &error);
 		mapping_check(&mapping, path, &error);
 		mapping_close(&mapping);
-	} else if (!is_named && mapping.status.st_mode && mapping.status.st_size == 0) {
+	} else if (!is_named && !has_gcno_name && mapping.status.st_mode &&
+		   mapping.status.st_size == 0) {
 		error_clear(&error);
 	}
 	if (failed(&error))
@@ -72,7 +79,7 @@ read_directory(struct job *job, const char *path, const char *arch)
 	if (!has_maps)
 		job_reject(job, path,
 			   "no object in this directory has coverage maps; compile with "
-			   "-fprofile-instr-generate -fcoverage-mapping");
+			   "-fprofile-instr-generate -fcoverage-mapping, or with --coverage");
 	inputs_free(&inputs);
 }
 
@@ -120,7 +127,7 @@ job_read_objects(struct job *job, struct operands operands)
 						: NULL);
 	if (!job->index.nobjects && failed(&job->without_maps))
 		error_set(error, "failed to load coverage: %s", job->without_maps.text);
-	if (!job->index.nobjects && job->failure_mode != FAIL_NEVER)
+	if (!job->index.nobjects && !job->gcc.list.len && job->failure_mode != FAIL_NEVER)
 		error_set(error, "none of the objects can be used");
 	return !failed(error);
 }

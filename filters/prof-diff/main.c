@@ -6,6 +6,7 @@
 #include "losses.h"
 #include "moves.h"
 #include "report.h"
+#include "report/gcov-names.h"
 #include "sets.h"
 
 enum { MAX_RULES_SHOWN = 10 };
@@ -118,6 +119,8 @@ run(const struct request *request, char *const paths[SIDES], struct filter *filt
 	bool passed = true;
 
 	if (read_both(pair, paths, filter) && check_alike(pair, paths, &filter->error)) {
+		if (request->operation == SET_NONE)
+			name_gcov_functions(pair, SIDES);
 		pair_agree_on_names(pair, &spellings);
 		if (request->operation == SET_NONE)
 			passed = report(pair, request, filter);

@@ -124,8 +124,10 @@ matches_record(struct matcher *m, const struct record *record)
 	const struct field *files =
 	    record->type.kind == KIND_FUNCTION ? record_field(record, TAG_FILES) : NULL;
 	struct span paths = files ? files->text : SPAN("");
+	const struct field *name = record_is_gcov(record) ? record_field(record, TAG_NAME) : NULL;
 
-	return matches_name(m, record->name) || (files && matches_name(m, span_cut(&paths, ',')));
+	return matches_name(m, record->name) || (files && matches_name(m, span_cut(&paths, ','))) ||
+	       (name && matches_name(m, name->text));
 }
 
 bool

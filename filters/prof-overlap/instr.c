@@ -339,7 +339,8 @@ void
 instr_add(struct instr_overlap *overlap, enum side side, struct record *record)
 {
 	enum kind kind = record->type.kind;
-	bool is_selected = kind == KIND_FE || kind == (overlap->options->cs ? KIND_CS : KIND_IR);
+	bool is_selected = kind == KIND_FE || kind == KIND_GCOV ||
+			   kind == (overlap->options->cs ? KIND_CS : KIND_IR);
 
 	/*
 	 * With --first, follow LLVM: it totals only the selected round of counters, but scores both

@@ -2,6 +2,7 @@
 #include "filter/filter.h"
 #include "filter/pair.h"
 #include "instr.h"
+#include "report/gcov-names.h"
 #include "sample.h"
 
 /* The values of --kind. "pgo" means either family, as it does in the other filters. */
@@ -27,7 +28,7 @@ struct comparison {
 static bool
 add_record(struct comparison *c, enum side side, struct record *record)
 {
-	if (!c->options.first || !record_has_counters(record))
+	if (!c->options.first || !record_has_counters(record) || record_is_gcov(record))
 		return profile_add(&c->profiles[side], record, c->error);
 	instr_add(c->instr, side, record);
 	return mix_add(&c->profiles[side].merge.mix, record, c->error);
@@ -44,9 +45,14 @@ read_side(struct comparison *c, enum side side)
 	if (failed(c->error))
 		return false;
 	profile_finish(profile);
-	for (size_t i = 0; i < profile->records.len; i++)
-		instr_add(c->instr, side, profile->records.items[i]);
 	return true;
+}
+
+static void
+score_side(struct comparison *c, enum side side)
+{
+	for (size_t i = 0; i < c->profiles[side].records.len; i++)
+		instr_add(c->instr, side, c->profiles[side].records.items[i]);
 }
 
 /*
@@ -72,6 +78,19 @@ check_family(struct comparison *c, enum side side)
 	return true;
 }
 
+/* Either profile may have the names of GCC's functions, so both are read before any is scored. */
+static double
+compare_gcov(struct comparison *c)
+{
+	if (!read_side(c, TEST) || !check_family(c, TEST))
+		return 0;
+	name_gcov_functions(c->profiles, SIDES);
+	score_side(c, BASE);
+	instr_end_base(c->instr);
+	score_side(c, TEST);
+	return instr_finish(c->instr);
+}
+
 /*
  * Compares the profiles, and returns the figure that --fail-under tests. On failure it sets the
  * error.
@@ -81,9 +100,13 @@ compare(struct comparison *c)
 {
 	if (!read_side(c, BASE) || !check_family(c, BASE))
 		return 0;
+	if (c->family == FAMILY_GCOV)
+		return compare_gcov(c);
+	score_side(c, BASE);
 	instr_end_base(c->instr);
 	if (!read_side(c, TEST) || !check_family(c, TEST))
 		return 0;
+	score_side(c, TEST);
 	if (c->family != FAMILY_SAMPLE)
 		return instr_finish(c->instr);
 	/* A stream can hold both families. Discard any details of instrumented functions. */

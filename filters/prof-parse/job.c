@@ -80,6 +80,8 @@ static bool
 read_source(struct job *job, const struct input *input, struct input_sink *p, struct error *error)
 {
 	struct import import = {.source = &job->source,
+				.path_below =
+				    strcmp(input->path, "-") != 0 ? input_path_below(input) : NULL,
 				.options = &job->reading,
 				.sink = {job->info ? note_type : emit_weighted, p},
 				.error = error,
@@ -103,8 +105,8 @@ read_source(struct job *job, const struct input *input, struct input_sink *p, st
 	return true;
 }
 
-static void
-skip(struct job *job, const char *path, const struct error *error)
+void
+job_skip(struct job *job, const char *path, const struct error *error)
 {
 	*ARRAY_PUSH(job->skipped) = (struct skipped){
 	    path, arena_string(&job->inputs.arena, span_of(error->text)), error->problem,
@@ -129,7 +131,7 @@ job_read(struct job *job, const struct input *input)
 		warn_recurring(&job->salvaged, "%s: %s; the rest is left out",
 			       input_name(input->path), error.text);
 	} else {
-		skip(job, input->path, &error);
+		job_skip(job, input->path, &error);
 	}
 	progress_count_file();
 	output_discard(&held);

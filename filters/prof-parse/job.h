@@ -40,6 +40,9 @@ job_holds_back(const struct job *job)
 	return job->failure_mode == FAIL_IF_ALL || job->failure_mode == FAIL_NEVER;
 }
 
+/* Adds an input to skipped. The path must last as long as the job. */
+void job_skip(struct job *job, const char *path, const struct error *error);
+
 /* Reads one input by itself. A bad one is added to skipped, and does not set the job's error. */
 void job_read(struct job *job, const struct input *input);
 

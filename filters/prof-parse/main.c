@@ -63,6 +63,8 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "info", &job.info, "only list each input's format, version, type and size"),
 	    OPT_FLAG(0, "list", &list, "only list the inputs and their weights"),
 	    OPT_FLAG('v', "verbose", &verbose, "say what was read, skipped and written"),
+	    OPT_STRING(0, "gcno", "DIR", &job.reading.gcno_directory,
+		       "take the names of GCC's functions from the .gcno files in DIR"),
 	    SAMPLE_READ_OPTIONS(&job.reading.sample),
 	    HEAP_READ_OPTIONS(&job.reading.heap),
 	    OPTION_OUTPUT(&job.filter),

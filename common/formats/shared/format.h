@@ -24,6 +24,7 @@ struct write_options {
 	bool first;	    /* --first: do as llvm-profdata does, even where that loses data */
 	uint64_t llvm;	    /* the release that must read the file, or 0 to go by the stream */
 	enum family family; /* the family of the records to write */
+	struct output_directory *directory; /* open if the format has writes_directory */
 	struct show_options show;
 	struct instr_write_options instr;
 	struct sample_write_options sample;
@@ -35,10 +36,12 @@ struct write_options {
 struct coverage;
 
 struct format {
-	const char *name;    /* for prof-fmt -t and prof-parse --info */
-	const char *aliases; /* other names for prof-fmt -t, with spaces between; or NULL */
-	unsigned families;   /* the families that it can hold, a FAMILY_BIT each */
-	bool is_binary;	     /* it must not be written to a terminal */
+	const char *name;      /* for prof-fmt -t and prof-parse --info */
+	const char *aliases;   /* other names for prof-fmt -t, with spaces between; or NULL */
+	unsigned families;     /* the families that it can hold, a FAMILY_BIT each */
+	bool is_binary;	       /* it must not be written to a terminal */
+	bool writes_directory; /* -o names a directory, and the writer uses options->directory, not
+				  out */
 
 	/* The long options of prof-fmt that write obeys, with spaces between. Others draw a
 	 * warning. */

@@ -26,13 +26,15 @@ struct read_options {
 	/* In raw files, skip records that have no name, and do not name targets in other modules.
 	 */
 	bool as_llvm;
+	const char *gcno_directory; /* where to look for the names of a .gcda file's functions */
 	struct sample_read_options sample;
 	struct heap_read_options heap;
 };
 
 /* The reading of one input. */
 struct import {
-	struct source *source; /* open, with its first bytes already read */
+	struct source *source;	/* open, with its first bytes already read */
+	const char *path_below; /* the input's path below its operand; NULL for standard input */
 	const struct read_options *options;
 	struct sink sink;    /* where the records go */
 	struct error *error; /* the reader names the place in the file; its caller names the file */

@@ -1,0 +1,67 @@
+/*
+ * A .gcno file holds the compiler's notes on one object file: the flow graph of each function, and
+ * the source lines of its blocks. Reading it only lists the functions; a graph is decoded on
+ * demand.
+ */
+#ifndef FORMATS_GCOV_GCNO_H
+#define FORMATS_GCOV_GCNO_H
+
+#include "base/alloc.h"
+#include "formats/gcov/layout.h"
+
+struct gcno_function {
+	uint32_t ident;
+	uint32_t first_line, last_line;
+	uint64_t checksums; /* as in the key of its gcov record */
+	struct span name, file;
+	bool is_artificial;	       /* the compiler made it up, so it is not reported */
+	size_t graph_start, graph_end; /* where its other records are in the file */
+};
+
+/* Starts zeroed, and points into the file's bytes. It may be read into again. */
+struct gcno {
+	struct span bytes;
+	struct gcov_build build;
+	unsigned release;
+	bool is_big_endian, is_clang;
+	struct span directory; /* where the compiler ran; empty if the file does not say */
+	ARRAY(struct gcno_function) functions;
+};
+
+bool gcno_read(struct gcno *notes, struct span bytes, struct error *error);
+void gcno_free(struct gcno *notes);
+
+enum { BLOCK_ENTRY, BLOCK_EXIT };
+
+enum arc_flag {
+	ARC_ON_TREE = 1, /* it has no counter: its count follows from the others */
+	ARC_FAKE = 2,	 /* from a call to the exit, for the times that the call did not return */
+	ARC_FALLS_THROUGH = 4,
+};
+
+struct gcno_arc {
+	uint32_t from, to, flags;
+	uint32_t counter; /* its index among the function's counters, unless it is on the tree */
+};
+
+/* Lines of one file that a block has code of. A block has several runs if code was inlined. */
+struct gcno_line_run {
+	uint32_t block;
+	uint32_t first, end; /* in the graph's lines */
+	struct span file;
+};
+
+/* Starts zeroed, and may be decoded into again. */
+struct gcno_graph {
+	uint32_t nblocks, ncounters;
+	ARRAY(struct gcno_arc) arcs; /* by the block that they leave, then the one they enter */
+	ARRAY(uint32_t) first_arc;   /* of each block, and then the number of arcs */
+	ARRAY(struct gcno_line_run) runs; /* by block */
+	ARRAY(uint32_t) lines;
+};
+
+bool gcno_decode_graph(struct gcno_graph *graph, const struct gcno *notes,
+		       const struct gcno_function *function, struct error *error);
+void gcno_graph_free(struct gcno_graph *graph);
+
+#endif

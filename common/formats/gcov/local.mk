@@ -1,0 +1,16 @@
+libprof_a_SOURCES += \
+	common/formats/gcov/counters.c \
+	common/formats/gcov/counters.h \
+	common/formats/gcov/flow.c \
+	common/formats/gcov/flow.h \
+	common/formats/gcov/gcda-decode.c \
+	common/formats/gcov/gcda-encode.c \
+	common/formats/gcov/gcda-write.c \
+	common/formats/gcov/gcda.c \
+	common/formats/gcov/gcda.h \
+	common/formats/gcov/gcno.c \
+	common/formats/gcov/gcno.h \
+	common/formats/gcov/layout.c \
+	common/formats/gcov/layout.h \
+	common/formats/gcov/unit.c \
+	common/formats/gcov/unit.h

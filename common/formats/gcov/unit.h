@@ -1,0 +1,46 @@
+/* The coverage of one object file: joins its .gcno file to its counters, by gcov's rules. */
+#ifndef FORMATS_GCOV_UNIT_H
+#define FORMATS_GCOV_UNIT_H
+
+#include "coverage/lines.h"
+#include "formats/gcov/counters.h"
+#include "formats/gcov/flow.h"
+
+typedef ARRAY(const struct counted_file *) counted_file_list;
+
+/* A source file that the object has code of. */
+struct unit_source {
+	struct span path;
+	uint32_t index;
+	struct cov_lines lines; /* finished; the names of functions point into the .gcno file */
+};
+
+/* Starts zeroed but for the options, and may be used for one object after another. */
+struct gcov_unit {
+	const char *compilation_dir; /* replaces the directory that the file names; or NULL */
+	bool omits_throws;	     /* leave out the branches that only an exception takes */
+
+	ARRAY(struct unit_source *) sources;
+	bool has_negative_counts; /* they were taken as 0 */
+
+	/* The rest is working memory. */
+	struct gcno notes;
+	struct gcno_graph graph;
+	struct flow flow;
+	struct map spellings, sources_by_path, starts, lines_by_place;
+	const struct source_spelling *last_spelling;
+	ARRAY(struct unit_line *) lines, owners;
+	ARRAY(struct owned_block) owned;
+	ARRAY(uint32_t) blocks;
+	ARRAY(uint64_t) counters;
+	struct buf path;
+	struct arena arena;
+};
+
+/* Fills unit->sources. The counters are the sum of the files, and none means that nothing ran. */
+bool gcov_unit_count(struct gcov_unit *unit, struct span gcno, counted_file_list files,
+		     struct error *error);
+
+void gcov_unit_free(struct gcov_unit *unit);
+
+#endif

@@ -1,0 +1,9 @@
+libprof_a_SOURCES += \
+	common/gcov/build.c \
+	common/gcov/build.h \
+	common/gcov/histogram.c \
+	common/gcov/histogram.h \
+	common/gcov/lists.c \
+	common/gcov/lists.h \
+	common/gcov/value-site.c \
+	common/gcov/value-site.h

@@ -1,0 +1,192 @@
+/*
+ * Counts the lines of GCC's objects, and writes them. Threads first take an object each, and add
+ * its lines to those of its sources, since a header is in many objects. Then they take a source
+ * each.
+ */
+#include <stdatomic.h>
+
+#include "base/cpu.h"
+#include "base/sort.h"
+#include "coverage/line-record.h"
+#include "io/ordered.h"
+#include "io/source.h"
+#include "job.h"
+#include "stream/name.h"
+
+struct source_lines {
+	struct span path; /* as the stream spells it */
+	struct cov_lines lines;
+	size_t summed; /* how many lines there were when they were last summed */
+};
+
+/* The working memory of one thread. The padding keeps two threads out of one cache line. */
+struct worker {
+	struct source file;
+	struct gcov_unit unit;
+	struct line_record_maker line_maker;
+	char padding[CACHE_LINE];
+};
+
+struct counting {
+	struct gcc_objects *objects;
+	struct worker *workers;
+	atomic_size_t next; /* the next object for a thread to take */
+
+	pthread_mutex_t lock; /* guards what follows */
+	ARRAY(void *) sources;
+	struct map by_path, names;
+	struct arena arena;
+};
+
+/* Returns a lasting copy of a function's name. An inline function's is copied only once. */
+static struct span
+keep_name(struct counting *counting, struct span name)
+{
+	struct span *kept = map_get_text(&counting->names, name);
+
+	if (!kept) {
+		kept = arena_alloc(&counting->arena, sizeof *kept);
+		*kept = arena_span(&counting->arena, name);
+		map_put_text(&counting->names, kept);
+	}
+	return *kept;
+}
+
+/* Takes over the lines of a source that is new, and adds those of any other. */
+static void
+add_source(struct counting *counting, struct unit_source *from)
+{
+	const struct span path = name_spell(&counting->arena, from->path);
+	struct source_lines *source = map_get_text(&counting->by_path, path);
+	struct cov_lines *more = &from->lines;
+
+	for (size_t i = 0; i < more->entries.len; i++)
+		more->entries.items[i].name = keep_name(counting, more->entries.items[i].name);
+	if (!source) {
+		source = *ARRAY_PUSH(counting->sources) =
+		    arena_alloc(&counting->arena, sizeof *source);
+		*source = (struct source_lines){arena_span(&counting->arena, path), *more,
+						more->lines.len};
+		*more = (struct cov_lines){0};
+		map_put_text(&counting->by_path, source);
+		return;
+	}
+	for (size_t i = 0; i < more->lines.len; i++)
+		*ARRAY_PUSH(source->lines.lines) = more->lines.items[i];
+	for (size_t i = 0; i < more->outcomes.len; i++)
+		*ARRAY_PUSH(source->lines.outcomes) = more->outcomes.items[i];
+	for (size_t i = 0; i < more->entries.len; i++)
+		*ARRAY_PUSH(source->lines.entries) = more->entries.items[i];
+	/* Summing now and then keeps the memory for a header in proportion to its size. */
+	if (source->lines.lines.len > 4 * source->summed) {
+		cov_lines_finish(&source->lines);
+		source->summed = source->lines.lines.len;
+	}
+}
+
+static void
+count_object(struct counting *counting, struct worker *worker, struct gcc_object *object)
+{
+	struct gcov_unit *unit = &worker->unit;
+	struct error error = {0};
+
+	if (source_open(&worker->file, object->path, &error) &&
+	    source_slurp(&worker->file, &error) &&
+	    gcov_unit_count(unit, worker->file.bytes, object->counted, &error)) {
+		object->has_negative_counts = unit->has_negative_counts;
+		pthread_mutex_lock(&counting->lock);
+		for (size_t i = 0; i < unit->sources.len; i++)
+			add_source(counting, unit->sources.items[i]);
+		pthread_mutex_unlock(&counting->lock);
+	} else {
+		object->problem = xstrdup(error.text);
+	}
+	source_close(&worker->file);
+}
+
+static void
+count_objects(void *context, unsigned thread)
+{
+	struct counting *counting = context;
+
+	for (size_t i; (i = counting->next++) < counting->objects->list.len;)
+		if (!counting->objects->list.items[i].problem)
+			count_object(counting, &counting->workers[thread],
+				     &counting->objects->list.items[i]);
+}
+
+static void
+report_findings(struct job *job)
+{
+	const char *first_negative = NULL;
+	size_t usable = 0;
+
+	for (size_t i = 0; i < job->gcc.list.len; i++) {
+		const struct gcc_object *object = &job->gcc.list.items[i];
+
+		if (object->problem)
+			job_reject(job, object->path, object->problem);
+		if (object->has_negative_counts && !first_negative)
+			first_negative = object->path;
+		usable += !object->problem;
+	}
+	if (first_negative)
+		warn(
+		    "%s: a negative count is taken as 0; threads that race on counters cause that, "
+		    "and -fprofile-update=atomic prevents it",
+		    first_negative);
+	if (!usable && !job->index.nobjects && job->failure_mode != FAIL_NEVER)
+		error_set(&job->filter.error, "none of the objects can be used");
+}
+
+static void
+print_source(void *context, struct ordered_part *part)
+{
+	const struct counting *counting = context;
+	struct source_lines *source = counting->sources.items[part->number];
+	struct line_record_maker *maker = &counting->workers[part->thread].line_maker;
+
+	if (source->lines.lines.len != source->summed)
+		cov_lines_finish(&source->lines);
+	for (size_t i = 0; i < source->lines.lines.len; i++) {
+		record_print(&part->buf,
+			     line_record_make(maker, source->path, &source->lines.lines.items[i]));
+		ordered_drain(part);
+	}
+	cov_lines_free(&source->lines);
+}
+
+void
+gcc_objects_write(struct job *job)
+{
+	const unsigned threads = (unsigned)MIN(job->threads, job->gcc.list.len);
+	struct counting counting = {&job->gcc,
+				    .workers = xcalloc(threads, sizeof *counting.workers)};
+	struct error *error = &job->filter.error;
+
+	for (unsigned i = 0; i < threads; i++)
+		counting.workers[i].unit =
+		    (struct gcov_unit){.compilation_dir = job->index.tables.compilation_dir,
+				       .omits_throws = job->gcc.omits_throws};
+	pthread_mutex_init(&counting.lock, NULL);
+	if (run_in_parallel(threads, count_objects, &counting, error))
+		report_findings(job);
+	if (!failed(error) && counting.sources.len) {
+		sort_by_text(counting.sources.items, counting.sources.len);
+		write_in_order(&job->filter.out, counting.sources.len, threads, print_source,
+			       &counting, error);
+	}
+	for (size_t i = 0; i < counting.sources.len; i++)
+		cov_lines_free(&((struct source_lines *)counting.sources.items[i])->lines);
+	for (unsigned i = 0; i < threads; i++) {
+		source_free(&counting.workers[i].file);
+		gcov_unit_free(&counting.workers[i].unit);
+		line_record_maker_free(&counting.workers[i].line_maker);
+	}
+	pthread_mutex_destroy(&counting.lock);
+	free(counting.workers);
+	free(counting.sources.items);
+	map_free(&counting.by_path);
+	map_free(&counting.names);
+	arena_free(&counting.arena);
+}

@@ -1,0 +1,39 @@
+/* GCC's side of prof-cov: pairs .gcno files with the stream's .gcda files, and counts their lines.
+ */
+#ifndef PROF_COV_GCC_OBJECTS_H
+#define PROF_COV_GCC_OBJECTS_H
+
+#include "formats/gcov/unit.h"
+
+struct job;
+
+/* One .gcno file. */
+struct gcc_object {
+	char *path;
+	struct gcov_build build;
+	counted_file_list counted; /* the .gcda files that it was compiled for */
+	char *problem;		   /* why it is left out, or NULL */
+	bool has_negative_counts;
+	struct gcc_object *namesake; /* the next one that has the same last part in its path */
+};
+
+/* Starts zeroed. */
+struct gcc_objects {
+	ARRAY(struct gcc_object) list;
+	struct gcov_counters counters;
+	bool omits_throws;
+};
+
+/* Lists a .gcno file, of which only the header is read now. */
+bool gcc_objects_add(struct gcc_objects *objects, const char *path, struct span bytes,
+		     struct error *error);
+
+/* Gives each object its counters, and rejects those that are stale. */
+bool gcc_objects_match(struct job *job, bool has_llvm_counters);
+
+/* Writes the line records of all the objects, summed and in the order of their paths. */
+void gcc_objects_write(struct job *job);
+
+void gcc_objects_free(struct gcc_objects *objects);
+
+#endif
