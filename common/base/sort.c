@@ -2,7 +2,6 @@
 
 #include "base/alloc.h"
 #include "base/bytes.h"
-#include "base/cpu.h"
 
 enum { INSERTION_LIMIT = 8, KEYED_INSERTION_LIMIT = 40 };
 
@@ -121,7 +120,10 @@ sort_keyed(struct keyed *items, size_t count)
 
 enum { KEY_BYTES = 7 };
 
-/* Seven bytes of text from depth on, then how many bytes are left: 8 stands for more than 7. */
+/*
+ * Returns a sort key: seven bytes of the text from depth on, and then the number of bytes that are
+ * left, where 8 stands for any more than 7.
+ */
 static uint64_t
 text_key(const struct span *text, size_t depth)
 {
@@ -135,14 +137,17 @@ text_key(const struct span *text, size_t depth)
 	return load64(padded, true) | left;
 }
 
-/* Items that agree in their first depth bytes. */
+/* A tie is a range of items whose texts agree in their first depth bytes. */
 struct tie {
 	size_t start, count, depth;
 };
 
 enum { TEXTS_AHEAD = 24, ITEMS_AHEAD = 2 * TEXTS_AHEAD };
 
-/* Two steps, since a text's address is itself far away. Those past the end are ignored. */
+/*
+ * Prefetching takes two steps, because a text's address is in its item. These ignore an index past
+ * the end.
+ */
 static inline void
 prefetch_item(const struct keyed *part, size_t index, struct tie tie)
 {
@@ -157,7 +162,7 @@ prefetch_text(const struct keyed *part, size_t index, struct tie tie)
 		PREFETCH(((const struct span *)part[index].item)->ptr + tie.depth);
 }
 
-/* How far all the texts agree, given that they do up to depth. */
+/* Returns a length up to which all the texts agree, given that they do up to depth. */
 static size_t
 common_depth(const struct keyed *items, size_t count, size_t depth)
 {
@@ -176,16 +181,14 @@ common_depth(const struct keyed *items, size_t count, size_t depth)
 	return MAX(common, depth);
 }
 
-typedef ARRAY(struct tie) tie_stack;
-
 struct text_sort {
 	struct keyed *keyed, *spare;
-	tie_stack ties[2]; /* one for each thread */
+	ARRAY(struct tie) ties; /* those that are still to be broken */
 };
 
 /* Sorts a tie by its next bytes, and pushes the ties that remain within it. */
 static void
-break_tie(const struct text_sort *sort, struct tie tie, tie_stack *ties)
+break_tie(struct text_sort *sort, struct tie tie)
 {
 	struct keyed *part = sort->keyed + tie.start;
 
@@ -204,54 +207,14 @@ break_tie(const struct text_sort *sort, struct tie tie, tie_stack *ties)
 		for (same = 1; i + same < tie.count && part[i + same].key == part[i].key;)
 			same++;
 		if (same > 1 && (part[i].key & 255) > KEY_BYTES)
-			*ARRAY_PUSH(*ties) =
+			*ARRAY_PUSH(sort->ties) =
 			    (struct tie){tie.start + i, same, tie.depth + KEY_BYTES};
 	}
-}
-
-static void
-break_all_ties(void *context, unsigned thread)
-{
-	struct text_sort *sort = context;
-	tie_stack ties = sort->ties[thread];
-
-	while (ties.len) {
-		const struct tie tie = ties.items[--ties.len];
-
-		break_tie(sort, tie, &ties);
-	}
-	free(ties.items);
-	sort->ties[thread] = (tie_stack){0};
-}
-
-/* Breaks the ties that are too large for an even split, and deals the rest to the two threads. */
-static void
-deal_ties(struct text_sort *sort, size_t count)
-{
-	tie_stack pending = {0};
-	size_t load[2] = {0, 0};
-
-	*ARRAY_PUSH(pending) = (struct tie){0, count, 0};
-	while (pending.len) {
-		const struct tie tie = pending.items[--pending.len];
-		const size_t lighter = load[1] < load[0];
-
-		if (tie.count > count / 2) {
-			break_tie(sort, tie, &pending);
-			continue;
-		}
-		*ARRAY_PUSH(sort->ties[lighter]) = tie;
-		load[lighter] += tie.count;
-	}
-	free(pending.items);
 }
 
 void
 sort_by_text(void **items, size_t count)
 {
-	enum { WORTH_A_THREAD = 20000 };
-	struct error ignored = {0};
-
 	if (count < 2)
 		return;
 
@@ -260,13 +223,11 @@ sort_by_text(void **items, size_t count)
 
 	for (size_t i = 0; i < count; i++)
 		keyed[i].item = items[i];
-	deal_ties(&sort, count);
-	if (count >= WORTH_A_THREAD)
-		run_in_parallel(2, break_all_ties, &sort, &ignored);
-	/* Whatever no thread has done. */
-	break_all_ties(&sort, 0);
-	break_all_ties(&sort, 1);
+	break_tie(&sort, (struct tie){0, count, 0});
+	while (sort.ties.len)
+		break_tie(&sort, sort.ties.items[--sort.ties.len]);
 	for (size_t i = 0; i < count; i++)
 		items[i] = keyed[i].item;
+	free(sort.ties.items);
 	free(keyed);
 }

@@ -1,6 +1,4 @@
 libprof_a_SOURCES += \
-	common/io/async-writer.c \
-	common/io/async-writer.h \
 	common/io/file-path.c \
 	common/io/file-path.h \
 	common/io/mapping.c \

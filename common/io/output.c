@@ -2,17 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/cpu.h"
 #include "base/utf8.h"
-#include "io/async-writer.h"
 #include "io/signals.h"
 
-enum { MOST_LINKS = 40, LONGEST_LINK = 4096, WORTH_A_THREAD = 1 << 20 };
+enum { MOST_LINKS = 40, LONGEST_LINK = 4096, LARGEST_WRITE = 1 << 30 };
 
 void
 widen_pipe(int fd)
@@ -114,44 +113,30 @@ end_by_sigpipe(void)
 		raise(SIGPIPE);
 }
 
-static void
-note_outcome(struct output *out, int problem)
+int
+write_whole(int fd, struct span bytes)
 {
-	if (!output_failed(out))
-		out->write_errno = problem;
-}
+	while (bytes.len) {
+		const ssize_t written = write(fd, bytes.ptr, MIN(bytes.len, LARGEST_WRITE));
 
-static void
-dismiss_async_writer(struct output *out)
-{
-	if (out->async_writer)
-		note_outcome(out, async_writer_finish(out->async_writer));
-	out->async_writer = NULL;
+		if (written >= 0)
+			bytes = span_after(bytes, (size_t)written);
+		else if (errno == EAGAIN)
+			poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+		else if (errno != EINTR)
+			return errno;
+	}
+	return 0;
 }
 
 static void
 write_all(struct output *out, struct span bytes)
 {
-	dismiss_async_writer(out);
 	out->sent += bytes.len;
 	if (!output_failed(out))
 		out->write_errno = write_whole(out->fd, bytes);
 	if (out->write_errno == EPIPE)
 		end_by_sigpipe();
-}
-
-/* Large files are written on a second thread, since writing can take as long as formatting. */
-static bool
-has_async_writer(struct output *out)
-{
-	if (!out->async_writer && out->target && out->sent >= WORTH_A_THREAD &&
-	    !out->has_tried_async_writer) {
-		out->has_tried_async_writer = true;
-		out->async_writer =
-		    thread_limit() > 1 ? async_writer_start(out->fd, access(out->target, F_OK) == 0)
-				       : NULL;
-	}
-	return out->async_writer;
 }
 
 static void
@@ -178,11 +163,6 @@ output_flush(struct output *out)
 {
 	if (!out->name)
 		return;
-	if (has_async_writer(out)) {
-		out->sent += out->buf.len;
-		note_outcome(out, async_writer_send(out->async_writer, &out->buf));
-		return;
-	}
 	(out->is_terminal ? write_escaped : write_all)(out, buf_view(&out->buf));
 	out->buf.len = 0;
 }
@@ -206,7 +186,6 @@ output_patch(struct output *out, uint64_t offset, struct span bytes)
 		memcpy(out->buf.data + (offset - out->sent), bytes.ptr, bytes.len);
 		return;
 	}
-	dismiss_async_writer(out);
 	while (bytes.len && !output_failed(out)) {
 		const ssize_t written = pwrite(out->fd, bytes.ptr, bytes.len, (off_t)offset);
 
@@ -260,7 +239,6 @@ bool
 output_commit(struct output *out, struct error *error)
 {
 	output_flush(out);
-	dismiss_async_writer(out);
 	if (out->target)
 		inherit_mode(out);
 	if (close(out->fd) != 0 && errno != EINTR && !output_failed(out))
@@ -279,7 +257,6 @@ output_commit(struct output *out, struct error *error)
 void
 output_discard(struct output *out)
 {
-	dismiss_async_writer(out);
 	if (out->name)
 		close(out->fd);
 	tempfile_remove(&out->temp);

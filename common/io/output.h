@@ -20,8 +20,6 @@ struct output {
 	bool is_terminal;
 	char *target; /* what temp will become; NULL when writing in place */
 	struct tempfile temp;
-	struct async_writer *async_writer; /* or NULL */
-	bool has_tried_async_writer;
 };
 
 enum { OUTPUT_CHUNK = 256 << 10 };
@@ -89,6 +87,9 @@ void output_set_style(struct output *out, unsigned style);
 /* Both of these close and free the output. Only a commit replaces a named file. */
 bool output_commit(struct output *out, struct error *error);
 void output_discard(struct output *out);
+
+/* Writes all the bytes to a descriptor, despite signals and short writes. Returns 0 or an errno. */
+int write_whole(int fd, struct span bytes);
 
 /* Enlarges the buffer of a pipe, so that the stages wait for each other less often. */
 void widen_pipe(int fd);

@@ -117,11 +117,7 @@ static inline bool
 check_item(struct chunk_reader *s, struct disk_item *item)
 {
 	const uint64_t name_hash = hash_span(item->hash, item->key);
-	struct stored_function f;
 
-	if (indexed_is_plain_function((struct span){(const char *)item->data.base, item->data.len},
-				      s->head.version, &f))
-		return add_function(s, item, name_hash, &f, (const uint32_t[VALUE_KINDS]){0});
 	do
 		if (!check_function(s, item, name_hash))
 			return false;

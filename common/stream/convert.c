@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/options.h"
-#include "io/async-writer.h"
+#include "io/output.h"
 #include "io/process.h"
 #include "io/sibling.h"
 #include "stream/marks.h"

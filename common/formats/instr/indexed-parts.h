@@ -65,30 +65,6 @@ indexed_take_function(struct cursor *c, unsigned version, struct stored_function
 	return cur_ok(c);
 }
 
-/*
- * A shortcut for the usual item of the hash table: one function with counters and nothing else.
- * Returns whether data is such an item, and if so fills f. It needs version 3 or later.
- */
-static inline bool
-indexed_is_plain_function(struct span data, unsigned version, struct stored_function *f)
-{
-	const size_t tail = version >= INDEXED_UNIFORMITY ? 24
-			    : version >= INDEXED_BITMAPS  ? 16
-							  : 8;
-
-	if (data.len < 24 + tail)
-		return false;
-
-	const char *end = data.ptr + data.len;
-	const uint64_t count = load_le64(data.ptr + 8);
-
-	*f = (struct stored_function){.hash = load_le64(data.ptr),
-				      .counters = span_between(data.ptr + 16, end - tail),
-				      .bitmap_stride = 1};
-	return count <= LIMIT_COUNTERS && count * 8 == f->counters.len && load_le64(end - 8) == 8 &&
-	       (tail < 16 || load_le64(end - 16) == 0) && (tail < 24 || load_le64(end - 24) == 0);
-}
-
 /* Appends the function's bitmap, without the padding that older versions give each byte. */
 static inline void
 stored_bitmap_put(struct buf *bytes, const struct stored_function *f)
