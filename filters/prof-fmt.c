@@ -2,6 +2,7 @@
 #include "coverage/coverage.h"
 #include "filter/filter.h"
 #include "formats/instr/show.h"
+#include "profile/sparse.h"
 #include "registry/registry.h"
 #include "samples/merge.h"
 
@@ -78,6 +79,8 @@ choose_family(const struct profile *profile, const char *type, unsigned wanted, 
 struct request {
 	const char *type;
 	unsigned families; /* those that --kind allows */
+	bool is_sparse;
+	bool is_read; /* set once the whole input has been read and summed */
 	const struct option *options;
 	struct write_options write;
 };
@@ -102,6 +105,7 @@ write_profile(struct filter *filter, struct profile *profile, struct request *re
 {
 	struct write_options *options = &request->write;
 
+	request->is_read = true;
 	if (!choose_family(profile, request->type, request->families, &options->family,
 			   &filter->error))
 		return;
@@ -109,6 +113,8 @@ write_profile(struct filter *filter, struct profile *profile, struct request *re
 	const struct format *format = format_writer(span_of(request->type), options->family);
 
 	warn_of_ignored_options(request, format);
+	if (request->is_sparse && format_takes_option(format, "sparse"))
+		profile_make_sparse(profile);
 	if (format->is_binary && output_is_terminal(&filter->out))
 		(void)fail_as(&filter->error, PROBLEM_TERMINAL,
 			      "will not write a binary profile to a terminal; use -o");
@@ -211,6 +217,8 @@ main(int argc, char *argv[])
 	    OPT_FLAG(
 		0, "first", &w->first,
 		"as LLVM does, keep the first of two mismatched records, and combine all flags"),
+	    OPT_FLAG(0, "sparse", &request.is_sparse,
+		     "leave out instrumented functions that never ran"),
 	    OPT_FLAG('a', "all-functions", &w->show.all_functions, "show every function"),
 	    OPT_STRING(0, "function", "TEXT", &w->show.function,
 		       "show the functions with TEXT in their names"),
@@ -240,7 +248,9 @@ main(int argc, char *argv[])
 	w->llvm = w->llvm ? w->llvm : llvm_from_environment();
 	if (type_index < 0)
 		warn_if_named_as_profile(filter.output_path);
-	filter_start(&filter, inputs);
+
+	const bool is_started = filter_start(&filter, inputs);
+
 	profile_init(&profile, w->first ? SHAPES_FIRST : SHAPES_HOTTEST);
 
 	const struct format *format = format_writer(span_of(request.type), FAMILY_COVERAGE);
@@ -254,5 +264,12 @@ main(int argc, char *argv[])
 	free(w->instr.cutoffs.items);
 	profile_free(&profile);
 	arena_free(&arena);
-	return filter_finish(&filter);
+
+	const int status = filter_finish(&filter);
+
+	/* llvm-profdata merge ends so when its inputs do not mix. */
+	if (is_started && !request.is_read && diag_imitates_command("merge") &&
+	    request.families & FAMILY_BIT(FAMILY_INSTR))
+		complain("%s", llvm_phrases[PROBLEM_NOTHING_MERGED].text);
+	return status;
 }

@@ -1,6 +1,7 @@
 /* prof-merge - sum equal records, and write the canonical stream */
 #include "filter/filter.h"
 #include "profile/merge.h"
+#include "profile/sparse.h"
 
 /* Leaves out the names that never ran. A name stays whole, so llvm-cov can tell stale from cold. */
 struct sparse {
@@ -9,17 +10,6 @@ struct sparse {
 	struct buf held; /* the lines of this name, while all of them are zero */
 	bool name_ran;
 };
-
-static bool
-ever_ran(const struct record *record)
-{
-	const struct field *bitmap = record_field(record, TAG_BITMAP);
-
-	for (size_t i = 0; bitmap && i < bitmap->text.len; i++)
-		if (bitmap->text.ptr[i] != '0')
-			return true;
-	return record_heat(record) > 0 || record_field(record, TAG_PSEUDO);
-}
 
 static void
 emit_if_name_ran(void *context, struct record *record)
@@ -31,8 +21,7 @@ emit_if_name_ran(void *context, struct record *record)
 		sparse->name_ran = false;
 		buf_put(&sparse->name, record->name);
 	}
-	sparse->name_ran = sparse->name_ran || !record_has_counters(record) ||
-			   record_is_coverage(record) || ever_ran(record);
+	sparse->name_ran = sparse->name_ran || !record_never_ran(record);
 	if (!sparse->name_ran) {
 		record_print(&sparse->held, record);
 		return;

@@ -8,7 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/buf.h"
-#include "io/async-writer.h"
+#include "io/output.h"
 #include "io/signals.h"
 #include "io/tempfile.h"
 

@@ -17,6 +17,8 @@ libprof_a_SOURCES += \
 	common/profile/scale.h \
 	common/profile/shapes.c \
 	common/profile/shapes.h \
+	common/profile/sparse.c \
+	common/profile/sparse.h \
 	common/profile/spelling.c \
 	common/profile/spelling.h \
 	common/profile/sum.c \

@@ -311,5 +311,5 @@ const struct format format_indexed = {
     .read = indexed_read,
     .write = indexed_write,
     .options = "llvm indexed-version max-traces max-trace-length no-vtable-names "
-	       "heap-version heap-schema random-hotness",
+	       "heap-version heap-schema random-hotness sparse",
 };

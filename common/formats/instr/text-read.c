@@ -351,5 +351,5 @@ const struct format format_instr_text = {
     .sniff = instr_text_sniff,
     .read = instr_text_read,
     .write = instr_text_write,
-    .options = "llvm max-traces max-trace-length no-vtable-names",
+    .options = "llvm max-traces max-trace-length no-vtable-names sparse",
 };
