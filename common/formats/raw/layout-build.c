@@ -202,6 +202,24 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 }
 
 /*
+ * Whether the functions have short hashes. Looking at their names is the slow part, so the short
+ * hashes are first counted without them. The search ends once that many full hashes are found.
+ */
+static bool
+layout_proves_short_hashes(const struct raw_layout *layout)
+{
+	const struct raw_function *functions = layout->functions.items;
+	struct hash_evidence most = {0}, found = {0};
+
+	for (size_t i = 0; i < layout->functions.len; i++)
+		if (functions[i].hash >> 60 == 0)
+			hash_evidence_add(&most, SPAN(""), functions[i].hash);
+	for (size_t i = 0; i < layout->functions.len && found.full_hashes < most.short_hashes; i++)
+		hash_evidence_add(&found, functions[i].name, functions[i].hash);
+	return proves_short_hashes(found);
+}
+
+/*
  * Returns the oldest LLVM release that could have written the profile. Output meant for that
  * release can be read by whichever release really did.
  */
@@ -210,17 +228,13 @@ oldest_toolchain(const struct raw_layout *layout, unsigned version)
 {
 	const unsigned first = llvm_first_of_raw(version);
 	const unsigned first_with_traces = llvm_of_indexed(INDEXED_TRACES);
-	struct hash_evidence hashes = {0};
 
 	if (layout->flags & FLAG_TEMPORAL && first < first_with_traces)
 		return first_with_traces;
 	if (layout->flags & FLAG_IR || llvm_has(first, LLVM_SHORT_HASHES) ||
 	    !llvm_has(llvm_last_of_raw(version), LLVM_SHORT_HASHES))
 		return first;
-	for (size_t i = 0; i < layout->functions.len; i++)
-		hash_evidence_add(&hashes, layout->functions.items[i].name,
-				  layout->functions.items[i].hash);
-	return proves_short_hashes(hashes) ? llvm_first_with(LLVM_SHORT_HASHES) : first;
+	return layout_proves_short_hashes(layout) ? llvm_first_with(LLVM_SHORT_HASHES) : first;
 }
 
 bool
