@@ -33,7 +33,7 @@ struct worker {
 	char padding[CACHE_LINE];
 };
 
-struct trees {
+struct gcda_trees {
 	struct job *job;
 	ARRAY(struct group *) groups;
 	struct worker *workers;
@@ -251,7 +251,7 @@ print_sum(struct worker *worker, struct group *group, const char *gcno_directory
 static void
 sum_group(void *context, struct ordered_part *part)
 {
-	const struct trees *trees = context;
+	const struct gcda_trees *trees = context;
 	struct worker *worker = &trees->workers[part->thread];
 	struct group *group = trees->groups.items[part->number];
 
@@ -324,7 +324,7 @@ static void
 sum_trees(struct job *job, const input_list *list)
 {
 	const unsigned threads = (unsigned)job->threads;
-	struct trees trees = {job, .workers = xcalloc(threads, sizeof *trees.workers)};
+	struct gcda_trees trees = {job, .workers = xcalloc(threads, sizeof *trees.workers)};
 	struct map by_path = {0};
 
 	for (const struct input *input = list->items; input < list->items + list->len; input++) {
