@@ -5,7 +5,10 @@
 #include "io/file-path.h"
 #include "job.h"
 
-enum { LEAST_NAME_WIDTH = 25, YELLOW_PERCENT = 80 };
+enum { LEAST_NAME_WIDTH = 25 };
+
+/* Coverage that is not full is yellow from this percentage on, and red below it. */
+#define YELLOW_PERCENT 80.0
 
 /* A measure takes three columns: how many there are, how many were missed, and the share hit. */
 struct column_group {

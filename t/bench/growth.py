@@ -57,7 +57,7 @@ def axes(scale: float) -> list[Axis]:
         Axis("functions", (least, least * 10), inputs.one_profile, commands.BY_FUNCTIONS, False),
         Axis("files", (20, 200, 2000), runs, commands.BY_FILES, True),
         Axis("binaries", (20, 200, 2000), builds, commands.BY_BINARIES, True),
-        Axis("regions", (files, files * 10), inputs.covered_program, commands.BY_REGIONS, False),
+        Axis("sources", (files, files * 10), inputs.covered_program, commands.BY_REGIONS, False),
         Axis("parts", (least, least * 10), lopsided.write, commands.BY_PARTS, False, PARTS_BOUND),
     ]
 
