@@ -4,6 +4,7 @@
 PROF ?= default
 PROF_PARSE ?= prof-parse
 PROF_MERGE ?= prof-merge
+PROF_SCALE ?= prof-scale
 PROF_TRIM ?= prof-trim-cold
 PROF_COV ?= prof-cov
 PROF_FMT ?= prof-fmt
@@ -11,6 +12,8 @@ PROF_RUN ?= prof-run --failure-mode any
 
 PROF_PARSED_ = $(PROF_RAW:.profraw=.prof)
 PROF_INPUTS_ = $(PROF_PARSED_) $(PROF_STREAMS)
+PROF_CS_PARSED_ = $(PROF_CS_RAW:.profraw=.prof)
+PROF_CS_INPUTS_ = $(PROF_CS_PARSED_) $(PROF_CS_STREAMS)
 
 # A program creates its raw file as it starts, so a rule that runs it can fail and leave one.
 .DELETE_ON_ERROR:
@@ -21,8 +24,26 @@ PROF_INPUTS_ = $(PROF_PARSED_) $(PROF_STREAMS)
 .profraw.prof:
 	$(PROF_PARSE) $(PROF_PARSE_FLAGS) $< | $(PROF_MERGE) --strict -o $@
 
+# Lists the streams to merge in TARGET.inputs. They are the shell's arguments, except that those
+# which have a weight are replaced by TARGET.scaled, which holds a scaled copy of each.
+PROF_WEIGH_ = rm -f $@.scaled; for input do \
+	weight=; for entry in $(PROF_WEIGHTS) ''; do case $$entry in \
+		*,"$$input" | *,"$${input%.prof}.profraw") weight=$${entry%%,*};; \
+	esac; done; \
+	if test -z "$$weight"; then echo "$$input"; continue; fi; \
+	test -f $@.scaled || echo $@.scaled; \
+	$(PROF_SCALE) --strict -w "$$weight" "$$input" >>$@.scaled || exit; \
+	done >$@.inputs
+
 $(PROF)-merged.prof: $(PROF_INPUTS_) $(PROF)-merge.flags
-	$(PROF_MERGE) --strict $(PROF_MERGE_FLAGS) -o $@ $(PROF_INPUTS_) </dev/null
+	@set -- $(PROF_INPUTS_); $(PROF_WEIGH_)
+	$(PROF_MERGE) --strict $(PROF_MERGE_FLAGS) -o $@ $$(cat $@.inputs) </dev/null
+	@rm -f $@.inputs $@.scaled
+
+$(PROF)-cs-merged.prof: $(PROF_CS_INPUTS_) $(PROF)-cs-merge.flags
+	@set -- $(PROF_CS_INPUTS_); $(PROF_WEIGH_)
+	$(PROF_MERGE) --strict $(PROF_MERGE_FLAGS) -o $@ $$(cat $@.inputs) </dev/null
+	@rm -f $@.inputs $@.scaled
 
 $(PROF)-trimmed.prof: $(PROF)-merged.prof $(PROF)-trim.flags
 	$(PROF_TRIM) --strict $(PROF_TRIM_FLAGS) -o $@ $(PROF)-merged.prof
@@ -32,6 +53,10 @@ $(PROF).profdata: $(PROF)-merged.prof $(PROF)-fmt.flags
 
 $(PROF)-trimmed.profdata: $(PROF)-trimmed.prof $(PROF)-fmt.flags
 	$(PROF_FMT) --strict -t auto $(PROF_FMT_FLAGS) -o $@ $(PROF)-trimmed.prof
+
+# The final build of context-sensitive PGO reads both rounds from one file.
+$(PROF)-cs.profdata: $(PROF)-merged.prof $(PROF)-cs-merged.prof $(PROF)-fmt.flags
+	$(PROF_FMT) --strict -t auto $(PROF_FMT_FLAGS) -o $@ $(PROF)-merged.prof $(PROF)-cs-merged.prof
 
 $(PROF)-coverage.prof: $(PROF)-merged.prof $(PROF_OBJECTS) $(PROF)-cov.flags
 	$(PROF_COV) --strict $(PROF_COV_FLAGS) -o $@ $(PROF_OBJECTS) <$(PROF)-merged.prof
@@ -46,13 +71,31 @@ prof-coverage: $(PROF)-coverage.prof
 # each holds a step's arguments, and is replaced only when they differ.
 PROF_RECORD_ = >$@.new && if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-$(PROF_PARSED_): $(PROF)-parse.flags
+# Prints the entries of PROF_WEIGHTS that are for the shell's arguments. It fails on an entry that is
+# for no input of either round, since a misspelt name would silently leave its run unweighted.
+PROF_OWN_WEIGHTS_ = for entry in $(PROF_WEIGHTS) ''; do \
+	test -n "$$entry" || continue; known=; \
+	for input in $(PROF_RAW) $(PROF_STREAMS) $(PROF_CS_RAW) $(PROF_CS_STREAMS) ''; do \
+		case $$entry in (?*,"$$input") known=yes;; esac; \
+	done; \
+	test -n "$$known" || { \
+		echo "PROF_WEIGHTS: expected WEIGHT,FILE for one of the inputs, found $$entry" >&2; \
+		exit 1; }; \
+	for input do case $$entry in (*,"$$input") echo "$$entry";; esac; done; \
+	done
+
+$(PROF_PARSED_) $(PROF_CS_PARSED_): $(PROF)-parse.flags
 
 $(PROF)-parse.flags: prof-always
 	@printf '%s\n' $(PROF_PARSE_FLAGS) '' $(PROF_RECORD_)
 
 $(PROF)-merge.flags: prof-always
-	@printf '%s\n' $(PROF_MERGE_FLAGS) $(PROF_INPUTS_) '' $(PROF_RECORD_)
+	@set -- $(PROF_RAW) $(PROF_STREAMS); weights=$$($(PROF_OWN_WEIGHTS_)) && \
+	printf '%s\n' $(PROF_MERGE_FLAGS) $(PROF_INPUTS_) $$weights '' $(PROF_RECORD_)
+
+$(PROF)-cs-merge.flags: prof-always
+	@set -- $(PROF_CS_RAW) $(PROF_CS_STREAMS); weights=$$($(PROF_OWN_WEIGHTS_)) && \
+	printf '%s\n' $(PROF_MERGE_FLAGS) $(PROF_CS_INPUTS_) $$weights '' $(PROF_RECORD_)
 
 $(PROF)-trim.flags: prof-always
 	@printf '%s\n' $(PROF_TRIM_FLAGS) '' $(PROF_RECORD_)
@@ -68,5 +111,8 @@ prof-always:
 prof-clean:
 	rm -f $(PROF_PARSED_) $(PROF)-merged.prof $(PROF)-trimmed.prof
 	rm -f $(PROF).profdata $(PROF)-trimmed.profdata
+	rm -f $(PROF_CS_PARSED_) $(PROF)-cs-merged.prof $(PROF)-cs.profdata $(PROF)-cs-merge.flags
+	rm -f $(PROF)-merged.prof.inputs $(PROF)-merged.prof.scaled
+	rm -f $(PROF)-cs-merged.prof.inputs $(PROF)-cs-merged.prof.scaled
 	rm -f $(PROF)-coverage.prof $(PROF).info $(PROF)-cov.flags
 	rm -f $(PROF)-parse.flags $(PROF)-merge.flags $(PROF)-trim.flags $(PROF)-fmt.flags

@@ -110,5 +110,5 @@ failures() {
 }
 
 @test "the manual shows the example that is tested" {
-	diff "$DATA/make/pgo.mk" <(sed -n '/^The coverage of a test/q; /^CC = /,/^include /p' "$TOP/man/prof.mk.5")
+	diff "$DATA/make/pgo.mk" <(sed -n '/^This one adds/q; /^CC = /,/^include /p' "$TOP/man/prof.mk.5")
 }
