@@ -38,6 +38,8 @@ prof_diff_SOURCES = \
 	filters/prof-diff/sets.h
 prof_fmt_SOURCES = filters/prof-fmt.c
 prof_grep_SOURCES = \
+	filters/prof-grep/demangled.c \
+	filters/prof-grep/demangled.h \
 	filters/prof-grep/erase.c \
 	filters/prof-grep/erase.h \
 	filters/prof-grep/main.c \

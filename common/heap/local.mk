@@ -8,4 +8,6 @@ libprof_a_SOURCES += \
 	common/heap/heap.c \
 	common/heap/heap.h \
 	common/heap/summary.c \
-	common/heap/summary.h
+	common/heap/summary.h \
+	common/heap/verdict.c \
+	common/heap/verdict.h

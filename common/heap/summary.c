@@ -1,27 +1,13 @@
 /* Counts a heap profile's contexts, and finds the largest cold and warm ones. */
 #include "heap/summary.h"
 
-/*
- * By clang's defaults, a context is cold if its allocations live at least 200 s on average, with
- * fewer than 0.05 accesses per byte per second.
- */
-enum { COLD_MILLISECONDS = 200000, COLD_DENSITY_HUNDREDTHS = 5 };
-
-static bool
-is_cold(const struct heap_context *context)
-{
-	const uint64_t allocations = heap_number(context, BLOCK_ALLOCATIONS);
-
-	return allocations &&
-	       heap_number(context, BLOCK_LIFETIME_DENSITY) / allocations <
-		   COLD_DENSITY_HUNDREDTHS &&
-	       heap_number(context, BLOCK_LIFETIME) / allocations >= COLD_MILLISECONDS;
-}
+#include "heap/verdict.h"
 
 static void
 count_context(const struct heap_context *context, uint64_t figures[HEAP_FIGURES])
 {
-	const bool cold = is_cold(context);
+	static const struct heap_thresholds defaults = HEAP_THRESHOLDS_DEFAULT;
+	const bool cold = heap_judge(context->numbers, context->count, &defaults) == VERDICT_COLD;
 	uint64_t *most = &figures[cold ? HEAP_MOST_COLD_BYTES : HEAP_MOST_WARM_BYTES];
 
 	figures[HEAP_CONTEXTS]++;

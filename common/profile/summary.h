@@ -76,10 +76,12 @@ struct threshold {
 uint64_t summary_threshold(const struct summary *summary, struct threshold threshold);
 
 /* word is "hot" or "cold". */
-#define THRESHOLD_OPTIONS(word, threshold)                                                  \
-	OPT_NUMBER(0, word "-count", "N", &(threshold)->count, 0, COUNT_UNSET - 1,          \
-		   "the count at which code is " word),                                     \
-	    OPT_NUMBER(0, word "-cutoff", "PPM", &(threshold)->cutoff, 0, CUTOFF_SCALE - 1, \
-		       "or take it from the summary, at these millionths of the total")
+#define THRESHOLD_OPTIONS(word, threshold)                                            \
+	OPT_NUMBER(0, word "-count", "N", &(threshold)->count, 0, COUNT_UNSET - 1,    \
+		   "the count at which code is " word),                               \
+	    OPT_MILLIONTHS(word "-cutoff", &(threshold)->cutoff, CUTOFF_SCALE - 1,    \
+			   "take the " word                                           \
+			   " count from where the hottest counts reach SHARE of the " \
+			   "total (99% or 990000)")
 
 #endif

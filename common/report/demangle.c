@@ -1,8 +1,10 @@
+/* Runs a demangler on a list of names. */
 #include "report/demangle.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "io/output.h"
 #include "io/process.h"
 #include "io/source.h"
@@ -88,4 +90,28 @@ demangle_names(const char *const command[], struct span *names, size_t count, st
 	if (questions >= 0)
 		close(questions);
 	return !failed(error) || fail_at(error, "cannot demangle");
+}
+
+bool
+demangle_with_line(const char *line, struct span *names, size_t count, struct arena *arena,
+		   struct error *error)
+{
+	ARRAY(const char *) command = {0};
+	struct span rest = span_of(line);
+	struct buf word = {0};
+
+	/* The path of a program needs no quotes, even if it has blanks. */
+	if (strchr(line, '/') && access(line, X_OK) == 0)
+		*ARRAY_PUSH(command) = line;
+	else
+		while (cut_shell_word(&rest, &word))
+			*ARRAY_PUSH(command) = arena_string(arena, buf_view(&word));
+	*ARRAY_PUSH(command) = NULL;
+
+	const bool ok = command.items[0] ? demangle_names(command.items, names, count, arena, error)
+					 : fail(error, "cannot demangle: the command is empty");
+
+	free(command.items);
+	buf_free(&word);
+	return ok;
 }

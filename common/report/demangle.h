@@ -12,4 +12,11 @@
 bool demangle_names(const char *const command[], struct span *names, size_t count,
 		    struct arena *arena, struct error *error);
 
+/*
+ * The same for a command given as one line. The line is split into words by a shell's rules for
+ * quotes and backslashes, but no shell runs, and nothing in it is expanded.
+ */
+bool demangle_with_line(const char *line, struct span *names, size_t count, struct arena *arena,
+			struct error *error);
+
 #endif

@@ -51,5 +51,5 @@ const struct format format_folded = {
     .name = "folded",
     .families = ANY_FAMILY,
     .write = folded_write,
-    .options = "cs demangle demangler",
+    .options = "cs demangle demangler skip skip-std",
 };

@@ -90,8 +90,7 @@ labels_demangle(struct labels *labels, const char *program, struct error *error)
 		if (may_be_mangled(labels->all.items[i]))
 			names[count++] = labels->all.items[i]->text;
 
-	bool ok =
-	    demangle_names((const char *const[]){program, NULL}, names, count, &answers, error);
+	bool ok = demangle_with_line(program, names, count, &answers, error);
 
 	for (size_t i = 0, next = 0; ok && i < labels->all.len; i++)
 		if (may_be_mangled(labels->all.items[i]))
@@ -109,12 +108,19 @@ note_name(void *labels, struct span name, enum name_role role)
 	return label_of(labels, name)->name;
 }
 
+void
+labels_add_all(struct labels *labels, struct profile *profile)
+{
+	for (size_t i = 0; i < profile->records.len; i++)
+		record_map_names(profile->records.items[i], &profile->arena, note_name, labels);
+}
+
 bool
 labels_prepare(struct labels *labels, struct profile *profile, const char *program,
 	       struct error *error)
 {
-	for (size_t i = 0; program && i < profile->records.len; i++)
-		record_map_names(profile->records.items[i], &profile->arena, note_name, labels);
+	if (program)
+		labels_add_all(labels, profile);
 	return labels_demangle(labels, program, error);
 }
 
@@ -126,4 +132,17 @@ labels_free(struct labels *labels)
 	arena_free(&labels->arena);
 	buf_free(&labels->raw);
 	buf_free(&labels->shown);
+}
+
+struct span
+label_clip(struct span label, size_t width)
+{
+	size_t at = 0;
+
+	for (size_t used = 0; at < label.len; at += utf8_length(span_after(label, at))) {
+		used += span_bytes(label)[at] >= 0xe3 ? 2 : 1;
+		if (used > width)
+			break;
+	}
+	return (struct span){label.ptr, at};
 }

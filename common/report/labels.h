@@ -38,6 +38,9 @@ bool labels_demangle(struct labels *labels, const char *program, struct error *e
 bool labels_prepare(struct labels *labels, struct profile *profile, const char *program,
 		    struct error *error);
 
+/* Makes a label for every name in a profile. */
+void labels_add_all(struct labels *labels, struct profile *profile);
+
 void labels_free(struct labels *labels);
 
 /*
@@ -46,5 +49,8 @@ void labels_free(struct labels *labels);
  */
 void buf_label_text(struct buf *out, struct span raw);
 struct span labels_show(struct labels *labels, struct span raw);
+
+/* Returns as much of a label as fits in width columns. Characters from U+3000 up count as two. */
+struct span label_clip(struct span label, size_t width);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <sys/ioctl.h>
 
-#include "base/utf8.h"
+#include "report/labels.h"
 
 enum {
 	MAX_COLUMNS = 8,
@@ -95,20 +95,6 @@ listing_end_row(struct listing *listing, struct span label, enum colour colour)
 	listing->cells.len = 0;
 }
 
-/* Returns as much of a label as fits in width columns. Characters from U+3000 up count as two. */
-static struct span
-clip(struct span label, size_t width)
-{
-	size_t at = 0;
-
-	for (size_t used = 0; at < label.len; at += utf8_length(span_after(label, at))) {
-		used += span_bytes(label)[at] >= 0xe3 ? 2 : 1;
-		if (used > width)
-			break;
-	}
-	return (struct span){label.ptr, at};
-}
-
 static void
 put_row(struct buf *out, struct span row, const size_t *widths, size_t screen_width)
 {
@@ -124,8 +110,8 @@ put_row(struct buf *out, struct span row, const size_t *widths, size_t screen_wi
 
 	size_t room = MAX(screen_width, used + MIN_NAME_WIDTH) - used;
 
-	if (clip(cell, room).len < cell.len) {
-		buf_put(out, clip(cell, room - 3));
+	if (label_clip(cell, room).len < cell.len) {
+		buf_put(out, label_clip(cell, room - 3));
 		cell = SPAN("...");
 	}
 	buf_put(out, cell);

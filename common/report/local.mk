@@ -1,4 +1,5 @@
 libprof_a_SOURCES += \
+	common/report/allocations.c \
 	common/report/csv.c \
 	common/report/demangle.c \
 	common/report/demangle.h \
@@ -13,6 +14,8 @@ libprof_a_SOURCES += \
 	common/report/pprof.c \
 	common/report/replay.c \
 	common/report/replay.h \
+	common/report/skip-frames.c \
+	common/report/skip-frames.h \
 	common/report/stacks.c \
 	common/report/stacks.h \
 	common/report/svg-page.c \

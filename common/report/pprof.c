@@ -160,5 +160,5 @@ const struct format format_pprof = {
     .families = ANY_FAMILY,
     .is_binary = true,
     .write = pprof_write,
-    .options = "cs demangle demangler",
+    .options = "cs demangle demangler skip skip-std",
 };

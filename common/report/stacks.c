@@ -2,7 +2,7 @@
 #include "report/stacks.h"
 
 #include "base/sort.h"
-#include "report/weights.h"
+#include "report/skip-frames.h"
 
 struct node {
 	struct call call;
@@ -14,6 +14,7 @@ struct builder {
 	ARRAY(struct node *) nodes; /* callers first */
 	struct map index;
 	struct labels *labels;
+	struct frame_skipper *skipper;
 	step_list steps;
 	struct arena arena;
 };
@@ -43,7 +44,7 @@ add_stack(struct builder *b, const struct weighed *weighed)
 {
 	struct node *node = &b->root;
 
-	record_stack(&b->steps, weighed->record);
+	skipper_stack(b->skipper, &b->steps, weighed->record);
 	for (size_t i = 0; i < b->steps.len; i++)
 		node = callee_of(b, node, b->steps.items[i].name);
 	node->call.own = saturating_add(node->call.own, weighed->own);
@@ -94,10 +95,11 @@ next_depth_first(const struct node *node)
 }
 
 static void
-build(struct stacks *stacks, const struct profile *profile, const struct write_options *options)
+build(struct stacks *stacks, const struct profile *profile, struct frame_skipper *skipper,
+      const struct write_options *options)
 {
 	const bool is_cs = options->instr.cs || !profile_has_round(profile, ROUND_FIRST);
-	struct builder b = {.labels = &stacks->labels};
+	struct builder b = {.labels = &stacks->labels, .skipper = skipper};
 	weighed_list weights =
 	    weigh_round(profile, options->family, is_cs ? ROUND_CS : ROUND_FIRST);
 
@@ -123,11 +125,13 @@ write_stacks(stacks_writer *writer, struct profile *profile, const struct write_
 	     struct output *out, struct error *error)
 {
 	struct stacks stacks = {.unit = family_schemas[options->family].unit};
+	struct frame_skipper skipper = {0};
+	bool ok = skipper_prepare(&skipper, profile, &options->report, error);
 
-	build(&stacks, profile, options);
-
-	bool ok = labels_demangle(&stacks.labels, chosen_demangler(&options->report), error);
-
+	if (ok)
+		build(&stacks, profile, &skipper, options);
+	skipper_free(&skipper);
+	ok = ok && labels_demangle(&stacks.labels, chosen_demangler(&options->report), error);
 	if (ok)
 		writer(&stacks, options, out);
 	free(stacks.calls.items);

@@ -16,7 +16,11 @@ enum {
 	ROW = 18,
 	TINTS = 10,	  /* each has a class in the page's style */
 	NARROWEST = 1000, /* a box is drawn if it is over 1/1000 of the whole */
-	NARROWEST_NAMED = 50,
+	NARROWEST_NAMED = 30,
+	/* Without the script the page's width is unknown, so labels are cut to fit this one. */
+	ASSUMED_WIDTH = 960,
+	LETTER_WIDTH = 7, /* of the labels' fixed-width font, rounded up */
+	PADDING = 8,
 };
 
 static void
@@ -47,6 +51,20 @@ tint_of(const struct label *label)
 	return checksum_crc32(label->name) % TINTS;
 }
 
+/* Appends as many whole characters of a label as fit in a box, and an ellipsis if some do not. */
+static void
+put_fitted(struct buf *out, struct span label, uint64_t box_width)
+{
+	const size_t room = (size_t)(saturating_sub(box_width, PADDING) / LETTER_WIDTH);
+
+	if (label_clip(label, room).len == label.len) {
+		put_xml_text(out, label);
+	} else {
+		put_xml_text(out, label_clip(label, MAX(room, 1) - 1));
+		buf_puts(out, "&#8230;");
+	}
+}
+
 /* An inner svg element clips the name to its box. */
 static void
 put_box(struct buf *out, const struct stacks *stacks, const struct call *call, uint64_t left)
@@ -62,7 +80,8 @@ put_box(struct buf *out, const struct stacks *stacks, const struct call *call, u
 		   stacks->unit);
 	if (call->total >= stacks->total / NARROWEST_NAMED) {
 		buf_puts(out, "<text x='4' y='13'>");
-		put_xml_text(out, call->label->text);
+		put_fitted(out, call->label->text,
+			   scale_down(ASSUMED_WIDTH, (struct ratio){call->total, stacks->total}));
 		buf_puts(out, "</text>");
 	}
 	buf_puts(out, "</svg>\n");
@@ -138,5 +157,5 @@ const struct format format_svg = {
     .name = "svg",
     .families = ANY_FAMILY,
     .write = svg_write,
-    .options = "cs demangle demangler",
+    .options = "cs demangle demangler skip skip-std",
 };

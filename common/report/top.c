@@ -128,5 +128,5 @@ const struct format format_top = {
     .name = "top",
     .families = ANY_FAMILY,
     .write = top_write,
-    .options = "top function cs demangle demangler",
+    .options = "top function cs demangle demangler skip skip-std",
 };

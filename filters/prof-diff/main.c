@@ -172,7 +172,7 @@ main(int argc, char *argv[])
 	    OPT_SELECT(0, "intersect", &r.operation, SET_INTERSECT,
 		       "write the smaller of each pair of counts"),
 	    OPT_SELECT(0, "only", &r.operation, SET_ONLY, "write the counts of A that are 0 in B"),
-	    REPORT_WRITE_OPTIONS(&r.names),
+	    DEMANGLE_OPTIONS(&r.names),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/diag.h"
+#include "demangled.h"
 #include "erase.h"
 #include "formats/sample/writer.h"
 #include "stream/name.h"
@@ -106,6 +107,8 @@ main(int argc, char *argv[])
 {
 	struct filter filter = {0};
 	struct selection s = {0};
+	struct report_write_options names = {0};
+	struct demangled demangled = {0};
 	string_list patterns = {0}, files = {0};
 	const struct option options[] = {
 	    OPT_LIST('e', "regexp", "PATTERN", &patterns,
@@ -120,6 +123,7 @@ main(int argc, char *argv[])
 	    OPT_FLAG(
 		0, "first", &s.first,
 		"as llvm-profdata does, match a context's whole text and count what is dropped"),
+	    DEMANGLE_OPTIONS(&names),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};
@@ -128,10 +132,16 @@ main(int argc, char *argv[])
 					DIALECT_POSIX};
 	struct operands inputs = options_parse(&program, argc, argv);
 
+	if (s.first && chosen_demangler(&names))
+		misuse("--first matches mangled names, as LLVM does, so it cannot demangle");
 	add_patterns(&s.matcher, &patterns, &inputs, files.len > 0);
 	filter_start(&filter, inputs);
 	for (size_t i = 0; i < files.len && !failed(&filter.error); i++)
 		read_list(files.items[i], add_listed_pattern, &s.matcher, &filter.error);
+	if (chosen_demangler(&names) && !failed(&filter.error)) {
+		demangle_input(&demangled, &filter, chosen_demangler(&names));
+		s.matcher.labels = &demangled.labels;
+	}
 	if (s.deep && s.invert)
 		erase_everywhere(&filter, &s.matcher);
 	else
@@ -139,5 +149,9 @@ main(int argc, char *argv[])
 	free(files.items);
 	matcher_free(&s.matcher);
 	buf_free(&s.context);
-	return filter_finish(&filter);
+
+	const int status = filter_finish(&filter);
+
+	demangled_free(&demangled);
+	return status;
 }

@@ -87,6 +87,15 @@ matches_text(struct matcher *m, struct span text)
 	return false;
 }
 
+/* Returns the text that patterns see for a name: unescaped, and demangled if that was asked for. */
+static struct span
+text_of(struct matcher *m, struct span name)
+{
+	const struct label *label = m->labels ? map_get_text(&m->labels->by_name, name) : NULL;
+
+	return label ? label->text : name_raw(&m->raw, name);
+}
+
 /*
  * Matches a name through the cache: regexec is slow, and an inline tree repeats its names on every
  * line.
@@ -104,7 +113,7 @@ matches_cached(struct matcher *m, struct span name)
 	}
 	verdict = arena_alloc(&m->verdict_arena, sizeof *verdict);
 	*verdict = (struct verdict){arena_span(&m->verdict_arena, name),
-				    matches_text(m, name_raw(&m->raw, name))};
+				    matches_text(m, text_of(m, name))};
 	map_put_text(&m->verdicts, verdict);
 	return verdict->matches;
 }
@@ -114,8 +123,7 @@ matches_name(struct matcher *m, struct span name)
 {
 	if (name_is_hashed(name))
 		return map_get_id(&m->ids, name_id(name));
-	return m->expressions.len ? matches_cached(m, name)
-				  : matches_text(m, name_raw(&m->raw, name));
+	return m->expressions.len ? matches_cached(m, name) : matches_text(m, text_of(m, name));
 }
 
 bool

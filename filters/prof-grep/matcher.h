@@ -9,11 +9,12 @@
 #include "base/buf.h"
 #include "base/error.h"
 #include "base/map.h"
-#include "stream/record.h"
+#include "report/labels.h"
 
 /* Start with a zeroed struct, and set the first three members before adding a pattern. */
 struct matcher {
 	bool fixed, whole, ignore_case;
+	const struct labels *labels; /* demangled names to match instead, or NULL */
 
 	ARRAY(regex_t *) expressions;
 	ARRAY(struct span) parts; /* plain text to look for within names */

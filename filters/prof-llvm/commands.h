@@ -37,12 +37,12 @@ struct common_options {
 	OPT_STRING('o', "output", "FILE", &(o)->output, "write to FILE"), \
 	OPT_SELECT(0, "instr", &(o)->kind, LLVM_INSTR, "read instrumentation profiles"), \
 	OPT_SELECT(0, "sample", &(o)->kind, LLVM_SAMPLE, "read sample profiles"), \
-	LLVM_NUMBER("profile-summary-cutoff-hot", &(o)->hot_cutoff, \
-		    "hot counts make up N millionths of the total"), \
+	OPT_MILLIONTHS("profile-summary-cutoff-hot", &(o)->hot_cutoff, UINT64_MAX, \
+		    "hot counts make up SHARE of the total (99% or 990000)"), \
 	LLVM_NUMBER("profile-summary-hot-count", &(o)->hot_count, \
 		    "treat counts of N or more as hot"), \
-	LLVM_NUMBER("profile-summary-cutoff-cold", &(o)->cold_cutoff, \
-		    "cold counts are those left after the top N millionths"), \
+	OPT_MILLIONTHS("profile-summary-cutoff-cold", &(o)->cold_cutoff, UINT64_MAX, \
+		    "cold counts are those left after the hottest SHARE of the total"), \
 	LLVM_NUMBER("profile-summary-cold-count", &(o)->cold_count, \
 		    "treat counts of N or less as cold"), \
 	PIPELINE_OPTIONS(pipeline)

@@ -26,7 +26,10 @@ struct run {
 	struct error error;
 };
 
-/* A bad output is refused before the command runs; but no temporary file lies about meanwhile. */
+/*
+ * Sets up the spool and the environment. The output is opened once, to refuse a bad path before the
+ * command runs, and closed again so that no temporary file lies about meanwhile.
+ */
 static bool
 prepare(struct run *run)
 {
@@ -46,7 +49,10 @@ prepare(struct run *run)
 		if (setenv("LLVM_PROFILE_FILE", pattern, 1) != 0)
 			error_set_errno(&run->error, "LLVM_PROFILE_FILE");
 		free(pattern);
-		/* Left by an instrumented ancestor, it stops the runtime making its file early. */
+		/*
+		 * An instrumented ancestor may have set this, and it stops the runtime from making
+		 * its directory at start-up.
+		 */
 		unsetenv("__LLVM_PROFILE_RT_INIT_ONCE");
 	}
 	free(target);
@@ -75,9 +81,11 @@ plural(uint64_t count, const char *ending)
 	return count == 1 ? "" : ending;
 }
 
-/* Says what the sum lacks, and returns whether it is good enough to write. */
+/*
+ * Warns of any missing counts, and returns whether --failure-mode allows the output to be written.
+ */
 static bool
-judge(struct run *run, bool is_outlived)
+check_complete(struct run *run, bool is_outlived)
 {
 	const struct collector *c = &run->collector;
 
@@ -108,7 +116,7 @@ judge(struct run *run, bool is_outlived)
 }
 
 static void
-deliver(struct run *run)
+write_output(struct run *run)
 {
 	const bool has_descendants = command_has_descendants(&run->command);
 	const bool is_collected = collector_finish(&run->collector);
@@ -119,7 +127,7 @@ deliver(struct run *run)
 		     "use --spool to name one with more room");
 	if (!is_collected)
 		run->error = run->collector.error;
-	else if (judge(run, has_descendants || run->collector.running) &&
+	else if (check_complete(run, has_descendants || run->collector.running) &&
 		 (run->out.name || output_open(&run->out, run->output_path, &run->error)) &&
 		 tally_write(&run->tally, &run->out, &run->error) &&
 		 output_commit(&run->out, &run->error))
@@ -148,13 +156,13 @@ main(int argc, char *argv[])
 			  .collector = {.tally = &run.tally, .batch_bytes = 20 << 20}};
 	const struct option options[] = {
 	    OPT_STRING('o', "output", "FILE", &run.output_path,
-		       "write to FILE instead of default.prof, whole or not at all"),
+		       "write to FILE instead of default.prof, replacing it only on success"),
 	    OPT_STRING(0, "spool", "DIR", &run.spool_parent,
-		       "make the spool in DIR, not beside the output"),
+		       "keep the raw files in DIR, not beside the output"),
 	    OPT_SIZE(0, "batch", &run.collector.batch_bytes,
-		     "save the sum and delete files every SIZE (default 20M)"),
+		     "sum and delete the raw files whenever they reach SIZE (default 20M)"),
 	    OPT_REAL(0, "wait", "SECONDS", &run.wait_seconds, 1000000,
-		     "wait so long for what outlives the command (default 2)"),
+		     "wait up to SECONDS for processes that outlive the command (default 2)"),
 	    OPT_FLAG(0, "continuous", &run.continuous, "use the runtime's continuous mode"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &run.failure_mode, failure_modes,
 		       "when missing counts make it fail; the default is warn"),
@@ -172,7 +180,7 @@ main(int argc, char *argv[])
 	tally_init(&run.tally, &run.spool, &run.reading, run.continuous);
 	if (prepare(&run) && command_start(&run.command, command.words, &run.error)) {
 		collect(&run);
-		deliver(&run);
+		write_output(&run);
 	}
 	finish(&run);
 

@@ -75,3 +75,24 @@ browse() {
 		prof-fmt -t top in | awk '!/^#/ { print $NF, $3, $(NF - 1) }' | sort | same_as cat compared
 	done
 }
+
+@test "a label ends at a whole letter inside its box, and search takes a regular expression" {
+	need chromium
+	local long
+	long=$(numbers 1 60 W%d | tr -d '\n')
+	records "$long sample . 10 1:1" 'get(int) sample . 30 1:1' 'set1 sample . 30 1:1' \
+		'set22 sample . 30 1:1' | prof-fmt -t svg >graph.svg
+	grep -q '>W1W2W3W4W5W&#8230;</text>' graph.svg
+	run -0 browse "
+		const get = id => document.getElementById(id), seen = [];
+		const box = [...get('graph').children].find(b => b.lastChild.textContent[0] == 'W');
+		seen.push(box.lastChild.textContent.endsWith(String.fromCharCode(8230)));
+		seen.push(4 + box.lastChild.getComputedTextLength() <= box.width.baseVal.value);
+		for (const text of ['^SET[0-9]+', 'get(int)', 'get(', '[']) {
+			get('search').value = text;
+			get('search').dispatchEvent(new Event('input'));
+			seen.push(get('matches').textContent);
+		}
+		seen.join('|')"
+	contains "$output" 'true|true|2 found, 60.00%|1 found, 30.00%|1 found, 30.00%|0 found'
+}
