@@ -162,7 +162,7 @@ option_set_millionths(const struct option *option, const char *text)
 		return "a percentage such as 99%, or a whole number of millionths";
 	snprintf(expected, sizeof expected,
 		 "a percentage from 0%% to %g%%, or a whole number from 0 to %" PRIu64,
-		 (double)option->high / MILLIONTHS_IN_PERCENT, option->high);
+		 (double)option->high / (double)MILLIONTHS_IN_PERCENT, option->high);
 	return expected;
 }
 

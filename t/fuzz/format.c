@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "fuzz.h"
-#include "heap/gather.h"
+#include "heap/build.h"
 #include "registry/registry.h"
 
 static struct span wanted_formats;
@@ -37,7 +37,7 @@ is_wanted(const struct format *format)
 static struct read_options
 choose_reading(uint64_t *dice)
 {
-	struct read_options options = {.memory = {.binaries = binaries, .probes = true}};
+	struct read_options options = {.heap = {.binaries = binaries, .probes = true}};
 
 	options.each = one_in(dice, 3);
 	options.verify = one_in(dice, 4);
