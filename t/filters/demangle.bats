@@ -8,7 +8,7 @@ load ../lib/common
 	records '_ZN2ui4drawEi sample . 9 1:1' '_ZN2ui4drawEi sample 2:_ZN2ui4blitEv 4 1:4' \
 		'main sample . 5 1:5' >in
 	prof-grep 'ui::draw' in | is_records
-	prof-grep --demangle -Fx 'ui::draw(int)' <in | same_as prof-grep draw in
+	prof-grep --demangle -Fx 'ui::draw(int)' in | same_as prof-grep draw in
 	prof-grep --demangle -v '^ui::' in | is_records 'main sample . 5 1:5'
 	prof-grep --demangle -v --deep 'ui::blit' in | same_as prof-grep -v --deep blit in
 	prof-grep --demangler 'c++filt -p' -x 'ui::draw' in | same_as prof-grep draw in

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # prof.mk's weights and context-sensitive round, with the makefile that the manual shows.
+# shellcheck disable=SC2030,SC2031
 
 load ../lib/common
 
