@@ -34,6 +34,7 @@ include common/formats/gcov/local.mk
 include common/presum/local.mk
 include common/report/local.mk
 include common/report/coverage/local.mk
+include common/report/html/local.mk
 include common/registry/local.mk
 include common/filter/local.mk
 include common/dropin/local.mk

@@ -2,8 +2,10 @@
 #include "coverage/coverage.h"
 #include "filter/filter.h"
 #include "formats/instr/show.h"
+#include "io/output-directory.h"
 #include "profile/sparse.h"
 #include "registry/registry.h"
+#include "report/coverage/gate.h"
 #include "samples/merge.h"
 
 /* Returns every name that -t takes, followed by NULL. */
@@ -83,6 +85,7 @@ struct request {
 	bool is_read; /* set once the whole input has been read and summed */
 	const struct option *options;
 	struct write_options write;
+	struct cov_totals totals; /* of the coverage, once it is read, if a gate needs them */
 };
 
 /*
@@ -166,6 +169,8 @@ write_coverage(struct filter *filter, const struct format *format, struct reques
 		warn_of_ignored_options(request, format);
 		coverage_finish(&coverage);
 		format->write_coverage(&coverage, &request->write, &filter->out, &filter->error);
+		if (gates_are_set(&request->write.coverage.gates))
+			request->totals = totals_of(&coverage);
 	}
 	coverage_free(&coverage);
 }
@@ -198,6 +203,25 @@ warn_if_named_as_profile(const char *path)
 
 	if (suffix && (strcmp(suffix, ".profdata") == 0 || strcmp(suffix, ".afdo") == 0))
 		warn("%s gets a report, since there is no -t; -t auto writes a profile", path);
+}
+
+/* Starts the filter. For a type that is a tree of files, -o names a directory instead of a file. */
+static bool
+start(struct filter *filter, struct request *request, struct operands inputs)
+{
+	const struct format *format = format_writer(span_of(request->type), FAMILY_NONE);
+	const char *path = filter->output_path;
+	const bool is_named = path && strcmp(path, "-") != 0;
+
+	if (gates_are_set(&request->write.coverage.gates) && !format->write_coverage)
+		misuse("--fail-under needs a report of coverage, such as -t table");
+	if (format->writes_directory && format->is_binary && !is_named)
+		misuse("-t %s writes a tree of files; name its directory with -o", request->type);
+	if (format->writes_directory && is_named) {
+		request->write.directory = output_directory_open(path, &filter->error);
+		filter->output_path = NULL;
+	}
+	return filter_start(filter, inputs);
 }
 
 int
@@ -249,7 +273,7 @@ main(int argc, char *argv[])
 	if (type_index < 0)
 		warn_if_named_as_profile(filter.output_path);
 
-	const bool is_started = filter_start(&filter, inputs);
+	const bool is_started = start(&filter, &request, inputs);
 
 	profile_init(&profile, w->first ? SHAPES_FIRST : SHAPES_HOTTEST);
 
@@ -261,6 +285,7 @@ main(int argc, char *argv[])
 		show_as_read(&filter, &profile, &request);
 	else
 		read_and_write(&filter, &profile, &request);
+	output_directory_finish(w->directory, &filter.error);
 	free(w->instr.cutoffs.items);
 	profile_free(&profile);
 	arena_free(&arena);
@@ -271,5 +296,7 @@ main(int argc, char *argv[])
 	if (is_started && !request.is_read && diag_imitates_command("merge") &&
 	    request.families & FAMILY_BIT(FAMILY_INSTR))
 		complain("%s", llvm_phrases[PROBLEM_NOTHING_MERGED].text);
+	if (status == EXIT_SUCCESS && !gates_pass(&w->coverage.gates, &request.totals))
+		return EXIT_COVERAGE_TOO_LOW;
 	return status;
 }

@@ -114,6 +114,7 @@ bool
 format_takes_option(const struct format *format, const char *name)
 {
 	return is_among(span_of(name), "type kind first output partial strict") ||
+	       (format->write_coverage && span_starts(span_of(name), SPAN("fail-under"))) ||
 	       is_among(span_of(name), format->options);
 }
 

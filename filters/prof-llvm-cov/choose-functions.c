@@ -108,20 +108,25 @@ choose_functions(struct job *job)
 	return !failed(&job->error);
 }
 
+const char *const *
+demangler_command(struct job *job)
+{
+	const string_list *words = &job->request->demangler;
+
+	if (!words->len)
+		return NULL;
+	return memcpy(arena_array(&job->arena, words->len + 1, sizeof *words->items), words->items,
+		      words->len * sizeof *words->items);
+}
+
 bool
 name_functions(struct job *job)
 {
-	const string_list *demangler = &job->request->demangler;
+	const char *const *command = demangler_command(job);
 	size_t count = job->set.functions.len;
 
 	job->names = arena_array(&job->arena, count, sizeof *job->names);
 	for (size_t i = 0; i < count; i++)
 		job->names[i] = job->set.functions.items[i].name;
-	if (!demangler->len)
-		return true;
-
-	const char **command = arena_array(&job->arena, demangler->len + 1, sizeof *command);
-
-	memcpy(command, demangler->items, demangler->len * sizeof *command);
-	return demangle_names(command, job->names, count, &job->arena, &job->error);
+	return !command || demangle_names(command, job->names, count, &job->arena, &job->error);
 }

@@ -67,9 +67,11 @@ write_report(struct job *job)
 static void
 write_show(struct job *job)
 {
+	if (!choose_functions(job))
+		return;
 	if (job->request->format == FORMAT_HTML)
-		error_set(&job->error, "show cannot write -format=html");
-	else if (choose_functions(job) && name_functions(job))
+		show_html(job);
+	else if (name_functions(job))
 		show_text(job);
 }
 

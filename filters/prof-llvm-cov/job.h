@@ -38,6 +38,9 @@ void choose_files(struct job *job);
 bool choose_functions(struct job *job);
 bool name_functions(struct job *job);
 
+/* The words of -Xdemangler, followed by NULL; or NULL if there are none. */
+const char *const *demangler_command(struct job *job);
+
 /* Puts the chosen files in the order of their paths. */
 void sort_chosen_files(struct job *job);
 
@@ -47,5 +50,9 @@ void export_lcov(struct job *job);
 void report_files(struct job *job, struct output *out);
 void report_functions(struct job *job);
 void show_text(struct job *job);
+void show_html(struct job *job);
+
+/* When the profile was written, for a page to show. NULL if that is unknown or unwanted. */
+const char *time_of_profile(struct job *job);
 
 #endif

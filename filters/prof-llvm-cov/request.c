@@ -156,12 +156,34 @@ add_report_options(struct option_table *table)
 	add_noted_rows(table, &row, 1);
 }
 
+static bool
+parse_percent(struct span text, double *percent)
+{
+	struct ratio value;
+
+	if (!parse_ratio(text, &value))
+		return false;
+	*percent = (double)value.numerator / (double)value.denominator;
+	return *percent <= 100;
+}
+
+static const char *
+option_set_watermarks(const struct option *option, const char *text)
+{
+	struct watermarks *marks = option->target;
+	struct span low = span_of(text), high = span_cut(&low, ',');
+
+	return parse_percent(high, &marks->high) && parse_percent(low, &marks->low) &&
+		       marks->high > marks->low
+		   ? NULL
+		   : "two percentages, the higher first, such as 90,75";
+}
+
 static void
 add_show_options(struct option_table *table)
 {
 	static const char *const branch_styles[] = {"count", "percent", NULL};
 	struct show_options *show = &table->request->show;
-	struct ignored_options *ignored = &table->ignored;
 	const struct option rows[] = {
 	    OPT_FLAG(0, "show-line-counts", &show->line_counts, "the count of each line (default)"),
 	    OPT_FLAG(0, "show-regions", &show->regions, "the counts of regions instead"),
@@ -177,9 +199,12 @@ add_show_options(struct option_table *table)
 	    OPT_STRING(0, "project-title", "TEXT", &show->title, "a heading for those files"),
 	    OPT_FLAG(0, "show-created-time", &show->created_time,
 		     "the profile's time in those files (default)"),
-	    OPT_FLAG(0, "show-directory-coverage", &ignored->flag, NULL),
-	    OPT_STRING(0, "tab-size", "N", &ignored->text, NULL),
-	    OPT_STRING(0, "coverage-watermark", "HIGH,LOW", &ignored->text, NULL),
+	    OPT_FLAG(0, "show-directory-coverage", &show->directory_pages,
+		     "an index for each directory, in HTML"),
+	    OPT_NUMBER(0, "tab-size", "N", &show->tab_size, 0, UINT32_MAX,
+		       "the width of a tab, in HTML"),
+	    {OPTION_(0, "coverage-watermark", "HIGH,LOW", watermarks, struct watermarks,
+		     &show->watermarks, "where a bar changes colour, in HTML")},
 	};
 
 	add_noted_rows(table, rows, COUNT_OF(rows));
@@ -254,7 +279,11 @@ request_parse(struct request *request, enum command command, int argc, char *arg
 	    .selection = {.regions = {-1, -1}, .lines = {-1, -1}},
 	    .export = {.unify_instantiations = true},
 	    .report = {.regions = true, .branches = true},
-	    .show = {.instantiations = true, .created_time = true, .branches = BRANCHES_HIDDEN},
+	    .show = {.instantiations = true,
+		     .created_time = true,
+		     .branches = BRANCHES_HIDDEN,
+		     .tab_size = 2,
+		     .watermarks = {100, 80}},
 	};
 	add_input_options(&table);
 	add_common_options(&table);

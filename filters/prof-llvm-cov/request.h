@@ -45,11 +45,21 @@ struct report_options {
 	bool by_function;
 };
 
+/* The percentages at which the bars of an HTML report change colour. */
+struct watermarks {
+	double high, low;
+};
+
 struct show_options {
 	bool line_counts, regions, line_counts_or_regions;
 	bool expansions, instantiations, mcdc, binary_counters, created_time;
 	int branches; /* enum branch_style */
 	const char *directory, *title;
+
+	/* These concern only HTML. */
+	bool directory_pages;
+	uint64_t tab_size;
+	struct watermarks watermarks;
 };
 
 struct request {

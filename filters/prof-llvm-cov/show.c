@@ -46,22 +46,36 @@ put_title_line(const struct lister *lister, const char *text)
 	colour_end(lister->out, colour);
 }
 
+const char *
+time_of_profile(struct job *job)
+{
+	const char *profile = job->request->input.profile;
+	struct stat status;
+	struct tm time;
+	char text[64];
+
+	if (job->request->show.created_time && profile && stat(profile, &status) == 0 &&
+	    localtime_r(&status.st_mtime, &time) &&
+	    strftime(text, sizeof text, "%Y-%m-%d %H:%M", &time))
+		return arena_string(&job->arena, span_of(text));
+	return NULL;
+}
+
 static void
 put_title(const struct lister *lister)
 {
 	const struct show_options *options = lister->options;
-	const char *profile = lister->job->request->input.profile;
-	struct stat status;
-	struct tm time;
-	char created[64];
+	const char *time = time_of_profile(lister->job);
 
 	if (options->title && *options->title)
 		put_title_line(lister, options->title);
 	put_title_line(lister, "Coverage Report");
-	if (options->created_time && profile && stat(profile, &status) == 0 &&
-	    localtime_r(&status.st_mtime, &time) &&
-	    strftime(created, sizeof created, "Created: %Y-%m-%d %H:%M", &time))
+	if (time) {
+		char *created = xformat("Created: %s", time);
+
 		put_title_line(lister, created);
+		free(created);
+	}
 }
 
 static bool

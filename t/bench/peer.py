@@ -43,6 +43,12 @@ def sample_meaning(path: Path) -> object:
     }
 
 
+def html_meaning(path: Path) -> object:
+    """Which pages the directory PATH.pages has. What they look like differs."""
+    pages = path.with_suffix(".pages")
+    return sorted(page.relative_to(pages) for page in pages.rglob("*.html"))
+
+
 def json_meaning(path: Path) -> object:
     return json.loads(path.read_bytes())
 

@@ -20,6 +20,7 @@ from measure import MIB, peak_bytes, use_programs_in, wall_seconds
 from peer import (
     COVERAGE_PEER,
     PEER,
+    html_meaning,
     indexed_meaning,
     json_meaning,
     lcov_meaning,
@@ -57,6 +58,14 @@ class CoverageJob(Job):
         if self.pipeline:
             return f"{self.pipeline} -o {our_file}", theirs
         return self.merge_and_report("prof-llvm", "prof-llvm cov --llvm 22", our_file), theirs
+
+
+class HtmlJob(CoverageJob):
+    """Each side writes a directory of pages."""
+
+    def commands(self, our_file: str, their_file: str) -> tuple[str, str]:
+        ours, theirs = super().commands(f"{our_file}.pages", their_file)
+        return ours, f"{theirs} -output-dir={their_file}.pages"
 
 
 def to_lcov(workload: str, speed_goal: float, memory_goal: float) -> Job:
@@ -102,6 +111,14 @@ JOBS = {
     "gtest": to_lcov("gtest", 10, 0.5),
     "monorepo": to_lcov("monorepo", 10, 0.5),
     "json": CoverageJob("gtest", "export", json_meaning, 10, 0.1),
+    "html": HtmlJob(
+        "gtest",
+        "show -format=html -show-instantiations=false",
+        html_meaning,
+        8,
+        0.5,
+        "prof-parse gtest/raw | prof-cov --functions gtest/bin | prof-fmt -t html",
+    ),
 }
 
 ROW = "{:8} {:>8} {:>8} {:>7} {:>5}  {:>8} {:>8} {:>6} {:>5}  {}"

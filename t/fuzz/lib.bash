@@ -21,8 +21,10 @@ compile() {
 	sed 's|^|objects/|; s|/[^/]*$||' sources | sort -u | xargs mkdir -p
 	xargs -P "$(getconf _NPROCESSORS_ONLN)" -I {} \
 		"${compiler[@]}" "-fsanitize=$sanitizers" -c "$TOP/{}.c" -o objects/{}.o <sources
+	(cd "$TOP/common/report/html" && awk -f embed.awk style.css control.js) >html-assets.c
+	"${compiler[@]}" -c html-assets.c
 	rm -f libprof.a
-	sed -n 's|^common/.*|objects/&.o|p' sources | xargs ar qcs libprof.a
+	sed -n 's|^common/.*|objects/&.o|p' sources | xargs ar qcs libprof.a html-assets.o
 }
 
 # link_program SANITIZERS PROGRAM OBJECT...

@@ -4,13 +4,45 @@
 
 #include "base/options.h"
 
-struct coverage_write_options {
-	bool lists_uncovered;
+struct percentage {
+	struct ratio value;
+	struct span text; /* as it was typed, less any percent sign; empty if it was not given */
 };
 
+/* The least coverage that passes. */
+struct coverage_gates {
+	struct percentage lines, branches, functions;
+};
+
+struct coverage_write_options {
+	bool lists_uncovered;
+	bool omits_methods;
+	uint64_t max_size; /* or 0 for the default */
+	const char *title; /* or NULL */
+	struct coverage_gates gates;
+};
+
+const char *option_set_percentage(const struct option *option, const char *text);
+
+/* clang-format off */
+#define OPT_PERCENTAGE(name, target, help) \
+	{OPTION_(0, name, "PERCENT", percentage, struct percentage, target, help)}
+
 /* Rows for a table of options. The struct starts zeroed. */
-#define COVERAGE_WRITE_OPTIONS(options)                       \
+#define COVERAGE_WRITE_OPTIONS(options) \
 	OPT_FLAG(0, "uncovered", &(options)->lists_uncovered, \
-		 "list the lines that never ran in -t table")
+		 "list the lines that never ran in -t table"), \
+	OPT_STRING(0, "title", "TEXT", &(options)->title, "the heading of -t html"), \
+	OPT_FLAG(0, "no-methods", &(options)->omits_methods, \
+		 "leave the functions out of -t cobertura"), \
+	OPT_SIZE(0, "max-size", &(options)->max_size, \
+		 "keep -t markdown within SIZE; the default fits a comment"), \
+	OPT_PERCENTAGE("fail-under", &(options)->gates.lines, \
+		       "exit with 3 if less of the lines is covered"), \
+	OPT_PERCENTAGE("fail-under-branches", &(options)->gates.branches, \
+		       "or less of the branches"), \
+	OPT_PERCENTAGE("fail-under-functions", &(options)->gates.functions, \
+		       "or less of the functions")
+/* clang-format on */
 
 #endif

@@ -1,4 +1,5 @@
 libprof_a_SOURCES += \
+	common/formats/shared/coverage-options.c \
 	common/formats/shared/coverage-options.h \
 	common/formats/shared/disk-table.c \
 	common/formats/shared/disk-table.h \

@@ -1,5 +1,13 @@
 libprof_a_SOURCES += \
+	common/report/coverage/cobertura.c \
+	common/report/coverage/function-names.c \
+	common/report/coverage/function-names.h \
+	common/report/coverage/gate.c \
+	common/report/coverage/gate.h \
 	common/report/coverage/lcov.c \
+	common/report/coverage/markdown.c \
+	common/report/coverage/markup.c \
+	common/report/coverage/markup.h \
 	common/report/coverage/outline.c \
 	common/report/coverage/outline.h \
 	common/report/coverage/source.c \

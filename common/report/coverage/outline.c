@@ -1,27 +1,63 @@
 #include "report/coverage/outline.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 
+#include "base/cpu.h"
 #include "io/file-path.h"
 
 typedef ARRAY(struct outline_row) row_list;
 
-/* A row for each file that has code, with its whole path. */
-static row_list
-count_files(const struct coverage *coverage)
+/* What the threads that count the files share. */
+struct census {
+	const struct coverage *coverage;
+	struct outline_row *rows; /* one for each file of the coverage */
+	atomic_size_t next;
+	lines_visitor *visit;
+	void *context;
+	pthread_mutex_t visit_lock;
+};
+
+static void
+count_some_files(void *context, unsigned thread)
 {
-	row_list files = {0};
+	struct census *census = context;
 	struct unpacked_file unpacked = {0};
 
-	for (size_t i = 0; i < coverage->files.len; i++) {
-		const struct covered_file *file = coverage->files.items[i];
+	(void)thread;
+	for (size_t i; (i = census->next++) < census->coverage->files.len;) {
+		const struct covered_file *file = census->coverage->files.items[i];
 
 		coverage_unpack(file, &unpacked);
-		if (unpacked.lines.lines.len)
-			*ARRAY_PUSH(files) =
-			    (struct outline_row){file->path, unpacked.totals, file};
+		census->rows[i] = (struct outline_row){file->path, unpacked.totals, file};
+		if (census->visit) {
+			pthread_mutex_lock(&census->visit_lock);
+			census->visit(census->context, &unpacked.lines);
+			pthread_mutex_unlock(&census->visit_lock);
+		}
 	}
 	unpacked_file_free(&unpacked);
+}
+
+/* A row for each file that has code, with its whole path. */
+static row_list
+count_files(const struct coverage *coverage, lines_visitor *visit, void *context)
+{
+	row_list files = {0};
+	struct error no_thread = {0};
+
+	ARRAY_RESERVE(files, coverage->files.len + 1);
+
+	struct census census = {
+	    .coverage = coverage, .rows = files.items, .visit = visit, .context = context};
+
+	pthread_mutex_init(&census.visit_lock, NULL);
+	if (!run_in_parallel(thread_limit(), count_some_files, &census, &no_thread))
+		count_some_files(&census, 0);
+	pthread_mutex_destroy(&census.visit_lock);
+	for (size_t i = 0; i < coverage->files.len; i++)
+		if (files.items[i].totals.lines.total)
+			files.items[files.len++] = files.items[i];
 	return files;
 }
 
@@ -57,9 +93,9 @@ add_directories(struct outline *outline, const row_list *files, size_t first)
 }
 
 struct outline
-outline_of(const struct coverage *coverage)
+outline_visiting(const struct coverage *coverage, lines_visitor *visit, void *context)
 {
-	row_list files = count_files(coverage);
+	row_list files = count_files(coverage, visit, context);
 	struct outline outline = {.root = SPAN("")};
 
 	if (files.len)
@@ -75,6 +111,22 @@ outline_of(const struct coverage *coverage)
 	}
 	free(files.items);
 	return outline;
+}
+
+struct outline
+outline_of(const struct coverage *coverage)
+{
+	return outline_visiting(coverage, NULL, NULL);
+}
+
+struct cov_tally
+branches_of_line(const struct cov_line *line)
+{
+	struct cov_tally branches = {0};
+
+	for (uint32_t i = 0; i < line->noutcomes; i++)
+		cov_tally_count(&branches, line->outcomes[i].count != 0);
+	return branches;
 }
 
 void

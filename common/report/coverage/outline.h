@@ -24,6 +24,17 @@ struct outline {
 struct outline outline_of(const struct coverage *coverage);
 
 /*
+ * Like outline_of, but also passes the lines of each file to visit, unless that is NULL. The calls
+ * come one at a time, in no fixed order.
+ */
+typedef void lines_visitor(void *context, const struct cov_lines *lines);
+struct outline outline_visiting(const struct coverage *coverage, lines_visitor *visit,
+				void *context);
+
+/* The outcomes of a line's branches, and how many of them were taken. */
+struct cov_tally branches_of_line(const struct cov_line *line);
+
+/*
  * Appends a share such as "87.50%", or "-" if there is nothing to cover. It rounds down, so that
  * only full coverage reads as 100%.
  */

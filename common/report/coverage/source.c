@@ -61,11 +61,7 @@ put_line(struct annotator *annotator, uint64_t number, const struct cov_line *li
 	 struct span text)
 {
 	struct buf *out = &annotator->out->buf;
-	struct cov_tally branches = {0};
-
-	for (uint32_t i = 0; line && i < line->noutcomes; i++)
-		cov_tally_count(&branches, line->outcomes[i].count != 0);
-
+	struct cov_tally branches = line ? branches_of_line(line) : (struct cov_tally){0};
 	bool never_ran = line && !line->count, is_partial = branches.covered < branches.total;
 
 	if (never_ran || is_partial)

@@ -1,0 +1,23 @@
+/* prof-fmt --fail-under: fails a build whose coverage is too low. */
+#ifndef REPORT_COVERAGE_GATE_H
+#define REPORT_COVERAGE_GATE_H
+
+#include "coverage/coverage.h"
+#include "formats/shared/coverage-options.h"
+
+/* Differs from the statuses of an error and of misuse, so that a script can tell them apart. */
+enum { EXIT_COVERAGE_TOO_LOW = 3 };
+
+static inline bool
+gates_are_set(const struct coverage_gates *gates)
+{
+	return gates->lines.text.len || gates->branches.text.len || gates->functions.text.len;
+}
+
+/* The totals that every report of this coverage has. */
+struct cov_totals totals_of(const struct coverage *coverage);
+
+/* Compares exactly, with no rounding, and prints a message for each gate that fails. */
+bool gates_pass(const struct coverage_gates *gates, const struct cov_totals *totals);
+
+#endif

@@ -1,0 +1,160 @@
+/* The page of a source file: its heading and figures, and what is wrong with its text. */
+#include <inttypes.h>
+#include <pthread.h>
+
+#include "report/html/file-view.h"
+
+/* Only one thread at a time may map a file, or count a warning. */
+static pthread_mutex_t source_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static int
+compare_row_paths(const void *a, const void *b)
+{
+	const struct outline_row *left = a, *right = b;
+
+	return span_compare(left->path, right->path);
+}
+
+/* Each directory of the path that has a row in the index is a link to it. */
+static void
+put_heading(const struct file_view *view)
+{
+	const struct page *page = view->page;
+	const struct outline *outline = &page->site->outline;
+	const struct span path = outline->rows.items[view->row].path;
+	struct buf *out = view->out;
+	size_t shown = 0;
+
+	buf_puts(out, "<header>\n<nav><a rel=\"index\" href=\"");
+	html_put_address(page, page->site->page_names ? SPAN("index.html") : SPAN(""));
+	buf_puts(out, page->site->page_names ? "\">" : "#top\">");
+	html_put_title(page);
+	buf_puts(out, "</a>");
+	for (size_t length = 1; length < path.len; length++) {
+		const struct outline_row wanted = {.path = {path.ptr, length}};
+		const struct outline_row *directory =
+		    path.ptr[length - 1] == '/' ? bsearch(&wanted, outline->rows.items, view->row,
+							  sizeof wanted, compare_row_paths)
+						: NULL;
+
+		if (!directory)
+			continue;
+		buf_puts(out, " / <a href=\"");
+		html_put_row_address(page, (size_t)(directory - outline->rows.items));
+		buf_puts(out, "\">");
+		buf_markup_name(out, (struct span){path.ptr + shown, length - 1 - shown});
+		buf_puts(out, "</a>");
+		shown = length;
+	}
+	buf_puts(out, "</nav>\n<h1 title=\"");
+	buf_markup_name(out, view->file->path);
+	buf_puts(out, "\">");
+	buf_markup_name(out, span_after(path, shown));
+	buf_puts(out, "</h1>\n</header>\n");
+}
+
+/* Whether the text has something other than a blank at a position. */
+static bool
+has_code_at(const struct file_view *view, uint32_t line, uint32_t column)
+{
+	const struct span text = text_of_line(view, line);
+
+	return column && column <= text.len && !is_blank(text.ptr[column - 1]);
+}
+
+/*
+ * Coverage holds no checksum of its sources, so a change shows only where the text does not fit the
+ * counts: a function or a condition starts where there is no code. Returns such a line, or 0.
+ */
+static uint32_t
+find_misfit(const struct file_view *view)
+{
+	const struct cov_lines *lines = &view->unpacked.lines;
+	const struct cov_file *file = view->file->functions;
+
+	for (size_t i = 0; i < lines->lines.len; i++) {
+		const struct cov_line *line = &lines->lines.items[i];
+		const struct span text = span_trim_end(text_of_line(view, line->number));
+
+		if (line->number > view->text.lines.len || (line->nentries && !text.len) ||
+		    (line->noutcomes && line->outcomes[line->noutcomes - 1].column > text.len))
+			return line->number;
+	}
+	for (size_t i = 0; file && i < file->nfunctions; i++) {
+		const struct cov_function *function = file->functions[i];
+
+		if (cov_file_defines(file, function) &&
+		    !has_code_at(view, function->regions->range.line,
+				 function->regions->range.column))
+			return function->regions->range.line;
+	}
+	return 0;
+}
+
+static void
+put_notice(const struct file_view *view, struct recurring *kind, const char *headline,
+	   const struct error *problem)
+{
+	buf_printf(view->out, "<p class=\"notice\"><strong>%s</strong> ", headline);
+	buf_markup_name(view->out, span_of(problem->text));
+	buf_puts(view->out, "</p>\n");
+	pthread_mutex_lock(&source_lock);
+	warn_recurring(kind, "%s", problem->text);
+	pthread_mutex_unlock(&source_lock);
+}
+
+/* Reads the text, and says on the page if that fails or if it is not the text that was compiled. */
+static void
+read_source(struct file_view *view)
+{
+	struct site *site = view->page->site;
+	const char *const *local_paths = site->options->local_paths;
+	const char *path = local_paths && view->file->functions
+			       ? local_paths[view->file->functions->source->index]
+			       : view->file->path.ptr;
+	struct error problem = {0};
+
+	pthread_mutex_lock(&source_lock);
+	source_text_read(&view->text, path, &problem);
+	pthread_mutex_unlock(&source_lock);
+	if (failed(&problem)) {
+		put_notice(view, &site->unreadable,
+			   "The source is missing, so only counts are shown.", &problem);
+		return;
+	}
+
+	const uint32_t misfit = find_misfit(view);
+
+	if (misfit) {
+		error_set(&problem,
+			  "%s: has changed since it was compiled: the counts of line %" PRIu32
+			  " do not fit its text",
+			  path, misfit);
+		put_notice(view, &site->changed, "Counts may be beside the wrong lines.", &problem);
+	}
+}
+
+void
+html_put_file_section(const struct page *page, size_t row)
+{
+	struct file_view view = {
+	    .page = page,
+	    .out = page->out,
+	    .row = row,
+	    .file = page->site->outline.rows.items[row].file,
+	};
+
+	coverage_unpack(view.file, &view.unpacked);
+	html_find_conditions(&view);
+	buf_printf(view.out, "<section id=\"F%zu\">\n", row);
+	put_heading(&view);
+	html_put_cards(page, &view.unpacked.totals, html_find_decisions(&view));
+	read_source(&view);
+	html_put_functions(&view);
+	html_put_listing(&view);
+	buf_puts(view.out, "</section>\n");
+	unpacked_file_free(&view.unpacked);
+	source_text_free(&view.text);
+	free(view.conditions.items);
+	free(view.decisions.items);
+}

@@ -1,0 +1,53 @@
+/* One source file while its page is written. Nothing outside this folder includes it. */
+#ifndef REPORT_HTML_FILE_VIEW_H
+#define REPORT_HTML_FILE_VIEW_H
+
+#include "report/coverage/text.h"
+#include "report/html/site.h"
+
+/* An MC/DC decision, in the instantiation that covers most of its conditions. */
+struct decision_view {
+	const struct cov_function *function;
+	const struct cov_decision *decision;
+	struct cov_tally conditions;
+};
+
+struct file_view {
+	const struct page *page;
+	struct buf *out;
+	size_t row; /* in the outline */
+	const struct covered_file *file;
+	struct unpacked_file unpacked;
+	struct source_text text; /* has no lines if it could not be read */
+
+	/* Only function records tell these. Both are sorted by where they start. */
+	ARRAY(struct keyed) conditions; /* the range of each branch, or of the macro that has it */
+	ARRAY(struct decision_view) decisions;
+};
+
+/* Returns an empty span for a line that the text does not have. */
+static inline struct span
+text_of_line(const struct file_view *view, uint32_t number)
+{
+	return number && number <= view->text.lines.len ? view->text.lines.items[number - 1]
+							: SPAN("");
+}
+
+/* listing.c: the table of lines, and the id that a line has in it. */
+void html_put_listing(struct file_view *view);
+void html_put_line_id(const struct file_view *view, uint32_t number);
+
+/* functions.c: the table of the file's functions. */
+void html_put_functions(const struct file_view *view);
+
+/* branches.c. The hint names the outcomes that were never taken, and the details count them all. */
+void html_find_conditions(struct file_view *view);
+void html_put_range_text(const struct file_view *view, const struct cov_range *range);
+void html_put_branch_hint(const struct file_view *view, const struct cov_line *line);
+void html_put_branch_details(const struct file_view *view, const struct cov_line *line);
+
+/* decisions.c. html_find_decisions returns the conditions of them all. */
+struct cov_tally html_find_decisions(struct file_view *view);
+void html_put_decision(const struct file_view *view, const struct decision_view *decision);
+
+#endif
