@@ -110,7 +110,7 @@ read_records(struct covmap_index *index, struct cursor *c)
 		previous = record.name = name;
 		if (name->last_object != index->nobjects) {
 			name->last_object = index->nobjects;
-			name->last_record = index->records.len;
+			name->last_record = (uint32_t)index->records.len;
 			*ARRAY_PUSH(index->records) = record;
 		} else if (gives_way(index, &index->records.items[name->last_record], &record)) {
 			index->records.items[name->last_record] = record;
@@ -242,7 +242,7 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 static void
 index_texts(struct covmap_index *index)
 {
-	map_reserve(&index->names_by_text, index->nnames + 1);
+	map_reserve(&index->names_by_text, (size_t)index->nnames + 1);
 	for (size_t i = 0; i < index->maps.len; i++) {
 		struct mapped_name *name = index->maps.items[i]->name;
 

@@ -14,10 +14,10 @@
 struct mapped_name {
 	struct span name; /* as the stream spells it; empty if no object lists it */
 	uint64_t id;	  /* its MD5 */
-	size_t number;	  /* its position among the names, for arrays beside the index */
 	struct function_map *maps;
-	struct mapped_name *follower;	 /* the name whose record came after this one's last time */
-	size_t last_object, last_record; /* where it was last met, to find repeats in an object */
+	struct mapped_name *follower; /* the name whose record came after this one's last time */
+	uint32_t number; /* its position among the names, for arrays beside the index */
+	uint32_t last_object, last_record; /* where it was last met, to find repeats in an object */
 };
 
 struct function_map {
@@ -46,8 +46,8 @@ struct map_record {
 struct covmap_index {
 	struct file_tables tables;
 	ARRAY(struct function_map *) maps; /* in the order in which llvm-cov loads them */
-	size_t nnames;
-	size_t nobjects; /* those that had maps */
+	uint32_t nnames;
+	uint32_t nobjects; /* those that had maps */
 
 	struct map names_by_id, names_by_text;
 	struct name_list listed; /* between objects, it only remembers which blocks it has read */
