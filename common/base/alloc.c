@@ -26,6 +26,14 @@ alloc_tune(void)
 #endif
 }
 
+void
+alloc_release(void)
+{
+#ifdef __GLIBC__
+	malloc_trim(0);
+#endif
+}
+
 static void *
 checked(void *memory)
 {

@@ -9,6 +9,9 @@
 /* Tunes the C library's allocator. options_parse calls this before any thread starts. */
 void alloc_tune(void);
 
+/* Returns freed memory to the system, before a wait during which other stages need it. */
+void alloc_release(void);
+
 void *xmalloc(size_t size) RETURNS_NONNULL;
 void *xmalloc_array(size_t count, size_t size) RETURNS_NONNULL;
 void *xcalloc(size_t count, size_t size) RETURNS_NONNULL;

@@ -129,5 +129,6 @@ job_read_objects(struct job *job, struct operands operands)
 		error_set(error, "failed to load coverage: %s", job->without_maps.text);
 	if (!job->index.nobjects && !job->gcc.list.len && job->failure_mode != FAIL_NEVER)
 		error_set(error, "none of the objects can be used");
+	alloc_release();
 	return !failed(error);
 }
