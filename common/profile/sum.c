@@ -2,6 +2,7 @@
 #include "profile/sum.h"
 
 #include "base/sort.h"
+#include "gcov/lists.h"
 #include "profile/backlog.h"
 
 static bool
@@ -61,6 +62,9 @@ add_field(struct field *sum, const struct field *field)
 		break;
 	case SUM_MAX:
 		sum->value = MAX(sum->value, field->value);
+		break;
+	case SUM_MIN:
+		sum->value = MIN(sum->value, field->value);
 		break;
 	case SUM_OR_TEXT:
 		or_hex_digits(sum->text, field->text);
@@ -355,6 +359,25 @@ add_fields(struct total *total, const struct record *record, struct arena *arena
 	return fits;
 }
 
+static bool
+add_gcov_fields(struct total *total, const struct record *record, struct arena *arena)
+{
+	settle_fields(total);
+	if (!gcov_has_lists(record) && !gcov_has_lists(&total->record))
+		return add_fields(total, record, arena);
+
+	field_list fields = {0};
+
+	gcov_combine_lists(&total->record, record, &fields);
+
+	struct record combined = {.fields = fields.items, .nfields = (uint32_t)fields.len};
+	bool fits = normalize_fields(&combined);
+
+	fits &= add_fields(total, &combined, arena);
+	free(fields.items);
+	return fits;
+}
+
 bool
 total_add(struct total *total, const struct record *record, struct arena *arena)
 {
@@ -366,7 +389,8 @@ total_add(struct total *total, const struct record *record, struct arena *arena)
 	if (record_has_samples(sum))
 		fits &= add_samples(total, record, arena);
 	if (record->nfields)
-		fits &= add_fields(total, record, arena);
+		fits &= record_is_gcov(record) ? add_gcov_fields(total, record, arena)
+					       : add_fields(total, record, arena);
 	if (sum->type.kind == KIND_FORMAT) {
 		sum->described.kind = MAX(sum->described.kind, record->described.kind);
 		sum->described.suffixes |= record->described.suffixes;

@@ -22,6 +22,7 @@
 	ROW(stream) \
 	ROW(extbinary) \
 	ROW(sample_binary) \
+	ROW(gcda) \
 	ROW(gcc) \
 	ROW(sample_text) \
 	ROW(sample_show) \

@@ -149,7 +149,7 @@ struct kind_schema {
 };
 
 /* What becomes of two fields that agree in tag, place and text. */
-enum sum_rule { SUM_KEEP, SUM_ADD, SUM_OR, SUM_MAX, SUM_OR_TEXT };
+enum sum_rule { SUM_KEEP, SUM_ADD, SUM_OR, SUM_MAX, SUM_MIN, SUM_OR_TEXT };
 
 /*
  * Two records of one function add up only if they have the same shape: as many counters, and fields

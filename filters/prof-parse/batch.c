@@ -1,5 +1,6 @@
 #include "batch.h"
 
+#include "gcda-trees.h"
 #include "io/progress.h"
 #include "presum/presum.h"
 
@@ -8,6 +9,7 @@ struct batch {
 	struct presum *presum; /* NULL until it is needed */
 	size_t taken;	       /* the inputs before this one are read, or queued in presum */
 	bool expects_more;     /* a list of inputs is still arriving */
+	input_list gcda_files; /* these are read last, when all their trees are known */
 };
 
 static void
@@ -92,6 +94,9 @@ read_new_inputs(void *context)
 {
 	struct batch *batch = context;
 	struct job *job = batch->job;
+
+	gcda_trees_set_aside(job, batch->taken, &batch->gcda_files);
+
 	const size_t count = job->inputs.files.len;
 	const bool may_add = !job->reading.each && !job->info;
 
@@ -123,6 +128,9 @@ batch_read_all(struct job *job, struct operands operands)
 	if (are_found)
 		read_new_inputs(&batch);
 	presum_free(batch.presum);
+	if (are_found)
+		gcda_trees_read(job, &batch.gcda_files);
+	free(batch.gcda_files.items);
 	source_free(&job->source);
 	record_output_finish(&job->record_output);
 	return are_found;

@@ -167,7 +167,8 @@ gcda_write(struct profile *profile, const struct write_options *options, struct 
 	   struct error *error)
 {
 	struct tree tree = {.directory = options->directory};
-	bool ok = group_records(&tree, profile, error);
+	bool ok = tree.directory ? group_records(&tree, profile, error)
+				 : fail(error, "a tree of .gcda files needs a directory");
 
 	(void)out;
 	for (size_t i = 0; ok && i < tree.files.len; i++)

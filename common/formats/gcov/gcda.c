@@ -130,6 +130,7 @@ gcda_read(struct import *import)
 const struct format format_gcda = {
     .name = "gcda",
     .families = FAMILY_BIT(FAMILY_GCOV),
+    .is_binary = true,
     .writes_directory = true,
     .sniff = gcda_sniff,
     .read = gcda_read,
