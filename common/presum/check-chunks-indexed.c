@@ -109,7 +109,8 @@ check_function(struct chunk_reader *s, struct disk_item *item, uint64_t name_has
 	    !add_function(s, item, name_hash, &f, sites))
 		return false;
 	stored_bitmap_put(&worker->bitmaps, &f);
-	worker_keep_values(worker, s->functions - 1);
+	if (worker->function_values.len)
+		worker_keep_values(worker, s->functions - 1);
 	return worker->bitmaps.len < UINT32_MAX;
 }
 

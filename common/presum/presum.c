@@ -257,6 +257,8 @@ emit_binary(const struct presum *presum, struct binary_sum *binary,
 	    .options = presum->options.reading,
 	    .sink = receiver->sink};
 
+	if (presum->queue.items[file].file.is_regular)
+		map_free(&binary->targets); /* the next stage is about to need the memory */
 	if (receiver->begin_sum)
 		receiver->begin_sum(receiver->context, file, total->last_input != file);
 	raw_sums_emit(&total->sums, &binary->layout,

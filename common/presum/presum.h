@@ -90,7 +90,10 @@ struct presum_receiver {
 	void (*read_alone)(void *context, size_t file);
 };
 
-/* Emits everything up to the first file that still waits for room. The sums are kept. */
+/*
+ * Emits everything up to the first file that still waits for room. More bytes may then be added to
+ * the same sums, but more files only after presum_drop_emitted.
+ */
 void presum_emit(struct presum *presum, const struct presum_receiver *receiver);
 
 /* Frees what presum_emit has just emitted, which makes room for more. */

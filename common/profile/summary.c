@@ -38,22 +38,6 @@ summary_add_counters(struct summary *summary, const struct record *record)
 	summary->max_internal_count = largest;
 }
 
-void
-summary_absorb(struct summary *summary, struct summary *other)
-{
-	summary->functions += other->functions;
-	summary->counts += other->counts;
-	summary->total += other->total;
-	summary->max_count = MAX(summary->max_count, other->max_count);
-	summary->max_function_count = MAX(summary->max_function_count, other->max_function_count);
-	summary->max_internal_count = MAX(summary->max_internal_count, other->max_internal_count);
-	for (size_t i = 0; i < SMALL_COUNTS; i++)
-		summary->small[i] += other->small[i];
-	for (size_t i = 0; i < other->large.len; i++)
-		*ARRAY_PUSH(summary->large) = other->large.items[i];
-	summary_free(other);
-}
-
 /* Walks the counts from the largest down, taking all that are equal together. */
 struct descent {
 	const struct summary *summary;

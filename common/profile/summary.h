@@ -50,9 +50,6 @@ summary_add_function(struct summary *summary, uint64_t entry_count)
 /* Adds an instrumented function, unless it has a pseudo count. */
 void summary_add_counters(struct summary *summary, const struct record *record);
 
-/* Adds other to summary, and frees it. */
-void summary_absorb(struct summary *summary, struct summary *other);
-
 /* Fills one entry for each cutoff; they must rise. */
 void summary_entries(const struct summary *summary, const uint32_t *cutoffs, size_t count,
 		     struct summary_entry *entries);

@@ -161,13 +161,11 @@ read_kind(struct cursor *c, uint32_t sites[VALUE_KINDS], value_list *values)
 }
 
 bool
-read_values(struct cursor *c, uint32_t sites[VALUE_KINDS], value_list *values)
+read_value_block(struct cursor *c, uint32_t sites[VALUE_KINDS], value_list *values)
 {
 	uint32_t size = cur_u32(c), kinds = cur_u32(c);
 
 	memset(sites, 0, VALUE_KINDS * sizeof *sites);
-	if (size == 8 && kinds == 0)
-		return true;
 	if (size < 8 || size % 8)
 		return cur_fail(
 		    c, "expected the size of value data, a multiple of 8, found %" PRIu32, size);

@@ -53,7 +53,17 @@ void function_emit(struct function *function, struct type profile, const struct 
 void function_free(struct function *function);
 
 /* Reads a block of value data, as raw and indexed files have it, and appends its values. */
-bool read_values(struct cursor *c, uint32_t sites[VALUE_KINDS], value_list *values);
+bool read_value_block(struct cursor *c, uint32_t sites[VALUE_KINDS], value_list *values);
+
+/* The same, but quicker for a block that holds only its own size, as most in indexed files do. */
+static inline bool
+read_values(struct cursor *c, uint32_t sites[VALUE_KINDS], value_list *values)
+{
+	if (c->big_endian || cur_left(c) < 8 || load_le64(c->base + c->pos) != 8)
+		return read_value_block(c, sites, values);
+	memset(sites, 0, VALUE_KINDS * sizeof *sites);
+	return cur_take(c, 8) != NULL;
+}
 
 /* Numbers the values that have the same id at the same site 0, 1, 2, ... in their repeat. */
 void number_repeats(struct value *values, size_t count);
