@@ -11,13 +11,18 @@
  */
 enum { LEAST_BUDGET = 64 << 20 };
 
-/* Fewer sample profiles than this are left for prof-merge, which adds them on another core. */
-enum { LEAST_SAMPLE_INPUTS = 5 };
+/*
+ * Fewer sample profiles than this are left for the next stage, which adds them on another core.
+ * With --write-early, so are profiles of any kind.
+ */
+enum { MANY_INPUTS = 5 };
 
 void
 record_output_start_summing(struct record_output *record_output, size_t inputs)
 {
-	record_output->sums_samples = inputs >= LEAST_SAMPLE_INPUTS;
+	record_output->sums_samples = inputs >= MANY_INPUTS;
+	if (record_output->samples.writes_early && inputs < MANY_INPUTS)
+		return;
 	if (record_output->state == OUTPUT_DIRECT)
 		record_output->state = OUTPUT_SUMMING;
 }
