@@ -1,7 +1,7 @@
 /* prof-merge - sum equal records, and write the canonical stream */
 #include "filter/filter.h"
-#include "profile/merge.h"
 #include "profile/sparse.h"
+#include "samples/merge.h"
 
 /* Leaves out the names that never ran. A name stays whole, so llvm-cov can tell stale from cold. */
 struct sparse {
@@ -63,13 +63,16 @@ main(int argc, char *argv[])
 
 	rules.shapes = first ? SHAPES_FIRST : SHAPES_ALL;
 	merge_init(&merge, rules);
-	/* To unite flags, --first must see every input before it writes a line. */
-	if (filter_start(&filter, inputs) &&
-	    (sorted && !first ? add_sorted(&merge, &filter) : merge_read(&merge, &filter.in)))
-		merge_finish(&merge,
-			     is_sparse ? (struct sink){emit_if_name_ran, &sparse}
-				       : output_sink(&filter.out),
-			     &filter.error);
+	if (filter_start(&filter, inputs)) {
+		const struct sink sink =
+		    is_sparse ? (struct sink){emit_if_name_ran, &sparse} : output_sink(&filter.out);
+
+		/* To unite flags, --first must see every input before it writes a line. */
+		if (!sorted || first)
+			merge_streams(&merge, &filter.in, sink);
+		else if (add_sorted(&merge, &filter))
+			merge_finish(&merge, sink, &filter.error);
+	}
 	merge_free(&merge);
 	buf_free(&sparse.name);
 	buf_free(&sparse.held);

@@ -93,9 +93,45 @@ find_or_add_root(struct tree_builder *builder, struct span name, struct span cal
 	/* The new root still points into the record. */
 	root->name = pool_name(builder, name, NAME_OF_FUNCTION);
 	root->callers = arena_span(&builder->names->arena, callers);
-	for (struct step step; path_next(&callers, &step);)
-		tree_builder_note_name(builder, step.name);
+	if (callers.len && !memchr(callers.ptr, '%', callers.len))
+		builder->has_real_names = true;
+	else
+		for (struct step step; path_next(&callers, &step);)
+			tree_builder_note_name(builder, step.name);
 	return mark_implied(builder, root);
+}
+
+/* Prefetches what will be needed if this root is the next. The frame itself was prefetched last
+ * time. */
+static void
+prefetch_root(const struct frame *root)
+{
+	prefetch_bytes(root->name.ptr, root->name.len);
+	prefetch_bytes(root->callers.ptr, root->callers.len);
+	prefetch_bytes(root->samples, root->nsamples * sizeof *root->samples);
+	prefetch_bytes(root->fields, root->nfields * sizeof *root->fields);
+	if (root->sibling)
+		prefetch_bytes(root->sibling, sizeof *root);
+}
+
+/*
+ * Returns the root with this name and these callers. Profiles of one program list their functions
+ * in the same order, so each root's sibling is the root that came next last time, and is tried
+ * first.
+ */
+static struct frame *
+next_root(struct tree_builder *builder, struct span name, struct span callers, uint64_t checksum)
+{
+	struct frame *last = builder->last_root, *root = last ? last->sibling : NULL;
+
+	if (!root || root->checksum != checksum || !span_equal(root->name, name) ||
+	    !span_equal(root->callers, callers))
+		root = find_or_add_root(builder, name, callers, checksum);
+	if (last && last != root)
+		last->sibling = root;
+	if (root->sibling)
+		prefetch_root(root->sibling);
+	return builder->last_root = root;
 }
 
 /* Returns how many frames, from the root on, have the checksums that they had in the last record.
@@ -129,8 +165,7 @@ shared_frame(struct tree_builder *builder, const struct record *record, struct s
 	if (!frame || !same_checksums || !span_equal(root->name, record->name) ||
 	    !span_equal(root->callers, callers)) {
 		path_memo_keep(&builder->last_steps, 0);
-		return builder->last_root = find_or_add_root(builder, record->name, callers,
-							     checksum_at(checksums, 0));
+		return next_root(builder, record->name, callers, checksum_at(checksums, 0));
 	}
 
 	const size_t shared =
@@ -302,8 +337,9 @@ normalize_frame(struct frame *frame)
 bool
 tree_builder_add_tree(struct tree_builder *builder, struct frame *root, bool *saturated)
 {
-	struct frame *sum = find_or_add_root(builder, root->name, root->callers, root->checksum);
+	struct frame *sum = next_root(builder, root->name, root->callers, root->checksum);
 
+	builder->last = NULL;
 	for (struct walk w = walk_from(root); w.frame; walk_step(&w)) {
 		struct frame *part = w.frame, *parent = sum;
 

@@ -28,10 +28,10 @@ struct frame {
 	uint64_t total;	     /* inlinees included */
 	uint64_t head, checksum, attributes;
 
-	struct sample *samples;	 /* by place; every call has one at its place */
-	struct field *fields;	 /* calls, types and the user's: by tag, place and name */
-	struct frame **inlinees; /* by place, then name_order, then checksum */
-	struct frame *parent, *sibling;
+	struct sample *samples;		/* by place; every call has one at its place */
+	struct field *fields;		/* calls, types and the user's: by tag, place and name */
+	struct frame **inlinees;	/* by place, then name_order, then checksum */
+	struct frame *parent, *sibling; /* the sibling of a root is only a hint for the builder */
 	uint32_t nsamples, nfields, ninlinees;
 	uint32_t sample_room, field_room, inlinee_room;
 	uint32_t sample_backlog, field_backlog, inlinee_backlog; /* see frame_settle */

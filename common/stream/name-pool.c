@@ -1,10 +1,12 @@
 /* Stores each name once. */
 #include "stream/name-pool.h"
 
-struct span
-name_pool_add(struct name_pool *pool, struct span name)
+enum { BATCH = 16 };
+
+static struct span
+find_or_add(struct name_pool *pool, struct span name, uint64_t hash)
 {
-	struct probe probe = map_probe(&pool->index, hash_span(0, name));
+	struct probe probe = map_probe(&pool->index, hash);
 	struct pooled_name *pooled;
 
 	while ((pooled = map_next(&pool->index, &probe)))
@@ -15,6 +17,36 @@ name_pool_add(struct name_pool *pool, struct span name)
 	memcpy(pooled->bytes, name.ptr, name.len);
 	map_insert(&pool->index, probe.hash, pooled);
 	return pooled->text;
+}
+
+struct span
+name_pool_add(struct name_pool *pool, struct span name)
+{
+	return find_or_add(pool, name, hash_span(0, name));
+}
+
+/* A look-up misses the cache for its slot, and again for the name. In a batch the waits overlap. */
+void
+name_pool_add_all(struct name_pool *pool, struct span *names, size_t count)
+{
+	for (size_t size; (size = MIN(count, BATCH)); names += size, count -= size) {
+		uint64_t hashes[BATCH];
+
+		map_reserve(&pool->index, pool->index.len + size);
+		for (size_t i = 0; i < size; i++) {
+			hashes[i] = hash_span(0, names[i]);
+			PREFETCH(&pool->index.slots[map_probe(&pool->index, hashes[i]).at]);
+		}
+		for (size_t i = 0; i < size; i++) {
+			struct probe probe = map_probe(&pool->index, hashes[i]);
+			const struct pooled_name *likely = map_next(&pool->index, &probe);
+
+			if (likely)
+				prefetch_bytes(likely, sizeof *likely + names[i].len);
+		}
+		for (size_t i = 0; i < size; i++)
+			names[i] = find_or_add(pool, names[i], hashes[i]);
+	}
 }
 
 size_t

@@ -29,6 +29,9 @@ struct name_pool {
 /* Returns the pool's copy of the name, and makes one if there is none. */
 struct span name_pool_add(struct name_pool *pool, struct span name);
 
+/* Replaces each of the names by the pool's copy, faster than one at a time. */
+void name_pool_add_all(struct name_pool *pool, struct span *names, size_t count);
+
 /* Returns the entry of a name that name_pool_add returned. No other span may be passed. */
 static inline struct pooled_name *
 pooled_name_of(struct span name)

@@ -1,3 +1,4 @@
+/* Escaping and unescaping of names, and the MD5s by which LLVM's formats know them. */
 #include "stream/name.h"
 
 #include <inttypes.h>
@@ -15,7 +16,9 @@ is_plain(char c)
 	return (unsigned char)c > ' ' && (unsigned char)c < 0x7f && c != '%' && c != ',';
 }
 
-/* A bit for each byte of a block. The lowest that is set is for the first byte that is not plain.
+/*
+ * flag_block returns a bit for each byte of a block of text. The lowest bit that is set marks the
+ * first byte that is not plain; higher bits may be wrong.
  */
 #ifdef __SSE2__
 enum { BLOCK = 16 };
@@ -249,7 +252,7 @@ name_id(struct span name)
 void
 name_ids(const struct span *names, size_t count, uint64_t *ids)
 {
-	/* In batches, so that the second look at each name finds it in the cache. */
+	/* Work in batches, so that a name is still in the cache when it is checked for escapes. */
 	enum { BATCH = 1024 };
 
 	for (size_t start = 0; start < count; start += BATCH) {

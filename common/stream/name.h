@@ -17,22 +17,28 @@ size_t name_plain_length(struct span text);
 /* Appends the spelling of a raw name. */
 void name_encode(struct buf *out, struct span raw);
 
-/* The spelling of a raw name: raw itself if that will do, else a copy in the arena. */
+/*
+ * Returns the stream's spelling of a raw name: raw itself if it needs no escapes, or else a copy in
+ * the arena.
+ */
 struct span name_spell(struct arena *arena, struct span raw);
 
-/* The same for a name read from a file, which fails if it is over the limit. */
+/* Like name_spell, for a name read from a file. It fails if the name is over the length limit. */
 bool name_import(struct arena *arena, struct span raw, struct span *name, struct error *error);
 
 /* Appends the raw name. One known only by its MD5 comes out in decimal, as LLVM prints it. */
 void name_decode(struct buf *out, struct span name);
 
-/* The raw name: name itself if that will do, else the new contents of scratch. */
+/* Returns the raw name: name itself if it has no escapes, or else the new contents of scratch. */
 struct span name_raw(struct buf *scratch, struct span name);
 
 /* A copy of the raw name in the arena. */
 struct span name_raw_copy(struct arena *arena, struct span name);
 
-/* The one spelling of a name that a person or script wrote. */
+/*
+ * Converts a name that a person or script wrote to its canonical spelling, so that equal names have
+ * equal bytes.
+ */
 bool name_canonical(struct arena *arena, struct span written, struct span *name,
 		    struct error *error);
 
@@ -48,7 +54,7 @@ struct span name_of_id(struct arena *arena, uint64_t id);
 /* The MD5 of the raw name, as LLVM's formats hold it. */
 uint64_t name_id(struct span name);
 
-/* The same for many, much faster. */
+/* Computes name_id for many names, which is much faster than doing so one at a time. */
 void name_ids(const struct span *names, size_t count, uint64_t *ids);
 
 #endif

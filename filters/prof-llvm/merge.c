@@ -27,6 +27,7 @@ add_parse(struct pipeline *pipeline, const struct merge_options *o, struct opera
 		     o->failure_mode ? failure_modes[o->failure_mode] : NULL);
 	stage_number(parse, "-j", o->threads ? o->threads : OPTION_UNSET);
 	stage_string(parse, "--final-output", o->common.output);
+	stage_flag(parse, "--write-early", o->common.kind == LLVM_SAMPLE);
 	stage_flag(parse, "--list", o->dump_list);
 	sample_add_parse_options(parse, &o->sample);
 	heap_add_parse_options(parse, &o->heap);
@@ -101,14 +102,14 @@ add_merge(struct pipeline *pipeline, bool sparse)
 }
 
 /*
- * Whether prof-merge can be left out. Context and heap profiles are large, and a later stage
- * (prof-trim-cold or prof-fmt) sums them anyway, so a prof-merge would only hold a second copy in
- * memory.
+ * Whether the next stage sums the records itself, so that prof-merge would only cost a second copy.
+ * That matters for samples and call stacks, whose lines are long.
  */
 static bool
 is_large_and_summed_later(const struct merge_options *o)
 {
-	return o->sample.merge_cold || o->sample.trim_cold || o->heap.profiled_binaries.len;
+	return (o->common.kind == LLVM_SAMPLE && !o->function && !o->no_function) ||
+	       o->sample.merge_cold || o->sample.trim_cold || o->heap.profiled_binaries.len;
 }
 
 static void

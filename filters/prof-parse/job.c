@@ -96,6 +96,10 @@ read_source(struct job *job, const struct input *input, struct input_sink *p, st
 		return !failed(error) || classify_unrecognized(families_of_word(job->kind), error);
 	if (!check_kind(job, format, error))
 		return classify_unrecognized(families_of_word(job->kind), error);
+	/* Trees bypass the sink, so they are for records that need no weight and no counting. */
+	job->reading.sample.trees = p->weight == 1 && job->failure_mode != FAIL_SALVAGE
+					? record_output_tree_taker(p->record_output)
+					: (struct tree_taker){0};
 	if (!import_read(&import, format))
 		return classify_damage(format, error);
 	if (job->info)
@@ -122,6 +126,7 @@ job_read(struct job *job, const struct input *input)
 	    job, input->weight, job_holds_back(job) ? &waiting : &job->record_output, 0, {0}};
 	struct error error = {0};
 
+	job->record_output.samples.writes_early = job->reading.sample.writes_early;
 	if (!job->info)
 		record_output_begin(&job->record_output, input_name(input->path), false);
 	if (read_source(job, input, &p, &error)) {

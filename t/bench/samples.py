@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
-DEEPEST = 9
+# Production profiles of C++ have frames that are inlined five deep on average, and names of about
+# 110 bytes. These settings give generated profiles that shape.
+DEEPEST = 16
+SHORTEST_NAME = 80
+TAG_BYTES = 40
+
+
+def long_names(names: list[str]) -> list[str]:
+    """The names, with the short ones lengthened as an ABI tag would. Exported names are shorter
+    than those of the templates that get inlined."""
+    tag = f"B{TAG_BYTES}{'x' * TAG_BYTES}"
+    return [name + tag if len(name) < SHORTEST_NAME else name for name in names]
 
 
 @dataclass
@@ -16,7 +27,7 @@ class Sampler:
     def frame(self, shape: Random, heat: float, depth: int) -> tuple[int, list[str]]:
         """A frame's total and its lines. The code depends on `shape` alone."""
         total, lines, pad = 0, [], " " * depth
-        for line in sorted(shape.sample(range(1, 90), min(40, int(shape.paretovariate(1.4) * 2)))):
+        for line in sorted(shape.sample(range(1, 90), min(40, int(shape.paretovariate(1.4))))):
             where = f"{line}.{shape.randint(1, 6)}" if shape.random() < 0.25 else f"{line}"
             count = int(heat * shape.random() * self.noise.uniform(0.7, 1.3))
             call = f" {shape.choice(self.names)}:{count}" if shape.random() < 0.15 else ""
@@ -24,7 +35,7 @@ class Sampler:
             lines.append(f"{pad}{where}: {count}{call}\n")
         callees = 0
         if self.inlines and depth < DEEPEST:
-            callees = shape.choice((0, 0, 0, 1, 1, 2, 3 if depth < 3 else 1))
+            callees = shape.choice((0, 0, 1, 1, 2, 3 if depth < 4 else 1))
         for line in sorted(shape.sample(range(90, 140), callees)):
             callee = self.names[int(len(self.names) * shape.random() ** 3)]
             inner, inner_lines = self.frame(shape, heat * 0.7, depth + 1)

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from covered import build_googletest, build_monorepo
 from peer import PEER
 from programs import Library, real_names
-from samples import Sampler, calling_contexts
+from samples import Sampler, calling_contexts, long_names
 
 
 @dataclass
@@ -68,13 +68,13 @@ def tiny(w: Workload) -> None:
 
 def sample(w: Workload) -> None:
     """8 AutoFDO profiles with inline trees."""
-    names = real_names(w.rng, w.scaled(60000))
-    w.write_extbinary(Sampler(w.rng, names, inlines=True).profiles(names[::2], 8))
+    names = long_names(real_names(w.rng, w.scaled(60000)))
+    w.write_extbinary(Sampler(w.rng, names, inlines=True).profiles(names[::4], 8))
 
 
 def context(w: Workload) -> None:
     """4 context-sensitive sample profiles."""
-    names = real_names(w.rng, w.scaled(20000))
+    names = long_names(real_names(w.rng, w.scaled(20000)))
     roots = calling_contexts(w.rng, names, 150000 * w.scale)
     w.write_extbinary(Sampler(w.rng, names, inlines=False).profiles(roots, 4))
 

@@ -85,6 +85,7 @@ void
 read_names(struct binary_reader *b, struct cursor *c, uint64_t count, enum name_form form)
 {
 	struct arena *arena = &b->r.import->arena;
+	struct name_pool *pool = b->r.import->options->sample.trees.names;
 
 	b->nnames = cur_backed(c, count, form == NAMES_MD5_FIXED ? 8 : 1, "names");
 	b->names = arena_array(arena, b->nnames, sizeof *b->names);
@@ -94,9 +95,9 @@ read_names(struct binary_reader *b, struct cursor *c, uint64_t count, enum name_
 		else
 			b->names[i] =
 			    name_of_id(arena, form == NAMES_MD5_FIXED ? cur_u64(c) : cur_uleb(c));
-		if (cur_ok(c))
-			b->names[i] = keep_name(&b->r, b->names[i]);
 	}
+	if (pool && cur_ok(c))
+		name_pool_add_all(pool, b->names, b->nnames);
 }
 
 size_t
@@ -118,7 +119,7 @@ read_name(const struct binary_reader *b, struct cursor *c)
 
 	if (!cur_ok(c))
 		return SPAN("%");
-	/* It will be printed once the function is read. */
+	/* It may be printed once the function is read. */
 	PREFETCH(b->names[index].ptr);
 	PREFETCH(b->names[index].ptr + b->names[index].len);
 	return b->names[index];

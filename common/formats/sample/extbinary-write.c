@@ -12,8 +12,9 @@
 enum { FRAME_WORDS = 3, FRAME_BYTES = 4 * FRAME_WORDS };
 
 struct function {
-	struct span frames; /* see number_frames */
-	struct step *callers;
+	struct span frames; /* the bytes of words */
+	char *words;	    /* see list_frames */
+	struct span *callers;
 	struct frame *root;
 	uint64_t total;
 	size_t number, offset;
@@ -60,44 +61,43 @@ start_section(struct ext_writer *x, enum part part, enum section_type type, uint
 	return &x->contents[part];
 }
 
-/* Returns a root's callers from the outermost in, with their names in the pool. */
-static struct step *
-list_callers(struct ext_writer *x, const struct frame *root)
-{
-	struct step *steps = arena_alloc(&x->arena, root->depth * sizeof *steps);
-	struct span callers = root->callers;
-
-	for (struct step *step = steps + root->depth; step > steps;) {
-		path_next(&callers, --step);
-		step->name = name_table_add_caller(&x->w, step->name)->text;
-	}
-	return steps;
-}
-
-static char *
+static void
 store_word(char *to, uint32_t word)
 {
 	store_le32(to, swap32(word));
-	return to + sizeof word;
 }
 
 /*
  * Each frame of a context, from the outermost in, becomes three words: the number of its name, a
- * line and a discriminator. They are big-endian, so that contexts sort by their bytes.
+ * line and a discriminator. They are big-endian, so that contexts sort by their bytes. This stores
+ * the places, and lists the names for number_frames.
  */
 static void
-number_frames(struct ext_writer *x, struct function *f)
+list_frames(struct ext_writer *x, struct function *f)
 {
 	const size_t depth = f->root->depth;
-	char *to = arena_array(&x->arena, depth + 1, FRAME_BYTES);
+	struct span callers = f->root->callers;
+	struct step step;
 
-	f->frames = (struct span){to, (depth + 1) * FRAME_BYTES};
-	for (const struct step *step = f->callers; step < f->callers + depth; step++) {
-		to = store_word(to, name_number(step->name));
-		to = store_word(to, place_major(step->place));
-		to = store_word(to, place_minor(step->place));
+	f->words = arena_array(&x->arena, depth + 1, FRAME_BYTES);
+	f->frames = (struct span){f->words, (depth + 1) * FRAME_BYTES};
+	f->callers = arena_alloc(&x->arena, depth * sizeof *f->callers);
+	for (size_t i = depth; i-- && path_next(&callers, &step);) {
+		f->callers[i] = step.name;
+		store_word(f->words + i * FRAME_BYTES + 4, place_major(step.place));
+		store_word(f->words + i * FRAME_BYTES + 8, place_minor(step.place));
 	}
-	store_word(to, name_number(f->root->name));
+	name_table_add_callers(&x->w, f->callers, depth);
+}
+
+static void
+number_frames(struct function *f)
+{
+	const size_t depth = f->root->depth;
+
+	for (size_t i = 0; i < depth; i++)
+		store_word(f->words + i * FRAME_BYTES, name_number(f->callers[i]));
+	store_word(f->words + depth * FRAME_BYTES, name_number(f->root->name));
 	f->number = name_number(f->root->name);
 }
 
@@ -110,15 +110,15 @@ list_functions(struct ext_writer *x)
 	for (size_t i = 0; i < x->count; i++) {
 		struct frame *root = x->w.trees.roots.items[i];
 
-		x->functions[i] = (struct function){.callers = list_callers(x, root),
-						    .root = root,
-						    .total = root->total,
-						    .is_flat = x->is_split && !root->ninlinees};
+		x->functions[i] = (struct function){
+		    .root = root, .total = root->total, .is_flat = x->is_split && !root->ninlinees};
 		x->listed[i] = &x->functions[i];
+		trees_look_ahead(&x->w.trees, i);
+		list_frames(x, &x->functions[i]);
 	}
 	name_table_build(&x->table, &x->w);
 	for (size_t i = 0; i < x->count; i++)
-		number_frames(x, &x->functions[i]);
+		number_frames(&x->functions[i]);
 }
 
 /* The compiler loads a context's callees from those that are listed after it. */

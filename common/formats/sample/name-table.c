@@ -5,13 +5,12 @@
 #include "samples/builder.h"
 #include "stream/name.h"
 
-struct pooled_name *
-name_table_add_caller(const struct sample_writer *w, struct span name)
+void
+name_table_add_callers(const struct sample_writer *w, struct span *names, size_t count)
 {
-	struct pooled_name *pooled = pooled_name_of(name_pool_add(&w->profile->names, name));
-
-	pooled->uses |= NAME_OF_FUNCTION;
-	return pooled;
+	name_pool_add_all(&w->profile->names, names, count);
+	for (size_t i = 0; i < count; i++)
+		pooled_name_of(names[i])->uses |= NAME_OF_FUNCTION;
 }
 
 void

@@ -30,7 +30,7 @@ bool sample_reader_finish(struct sample_reader *r);
 /* The type of a file that has no flag for flow-sensitive discriminators. */
 struct type sample_type_by_options(const struct import *import);
 
-/* Every name in a tree passes through here, so that a tree_taker finds it in its pool. */
+/* Returns the name, moved to the pool of the tree_taker if there is one. */
 static inline struct span
 keep_name(const struct sample_reader *r, struct span name)
 {

@@ -23,6 +23,7 @@ struct sample_read_options {
 	bool is_fs, no_symbols;
 	int fs_pass;		 /* an index of fs_pass_words */
 	uint64_t max_symbols;	 /* or 0 */
+	bool writes_early;	 /* see samples/sums.h */
 	struct tree_taker trees; /* or zeros */
 };
 
@@ -40,6 +41,8 @@ extern const char *const fs_pass_words[];
 /* Rows for a table of options. The structs start zeroed. */
 /* clang-format off */
 #define SAMPLE_READ_OPTIONS(o) \
+	OPT_FLAG(0, "write-early", &(o)->writes_early, \
+		 "do not hold a sampled function until a second input has it"), \
 	OPT_FLAG(0, "fs", &(o)->is_fs, "sample text and binary have flow-sensitive discriminators"), \
 	OPT_CHOICE(0, "fs-pass", "PASS", &(o)->fs_pass, fs_pass_words, \
 		   "keep their bits only up to this pass"), \
