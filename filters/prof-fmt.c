@@ -6,6 +6,7 @@
 #include "profile/sparse.h"
 #include "registry/registry.h"
 #include "report/coverage/gate.h"
+#include "report/gcov-names.h"
 #include "samples/merge.h"
 
 /* Returns every name that -t takes, followed by NULL. */
@@ -37,6 +38,11 @@ refuse_family(const char *type, enum family family, unsigned wanted, struct erro
 		return fail(
 		    error, "-t %s cannot write this coverage profile; try -t table, source or lcov",
 		    type);
+	if (family == FAMILY_GCOV && wanted == ANY_FAMILY)
+		return fail(error,
+			    "-t %s cannot write this gcov profile; try -t gcda or top, or "
+			    "pass it through prof-cov",
+			    type);
 	if (strcmp(type, "json") == 0)
 		error_expect_details(error, PROBLEM_REPORT_FORMAT, "JSON %s",
 				     family == FAMILY_HEAP ? "MemProf" : "instr profiles");
