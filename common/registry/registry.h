@@ -35,6 +35,9 @@
 	ROW(csv) \
 	ROW(report_json) \
 	ROW(lcov) \
+	ROW(cobertura) \
+	ROW(markdown) \
+	ROW(html) \
 	ROW(coverage_table) \
 	ROW(coverage_source)
 /* clang-format on */

@@ -1,0 +1,185 @@
+#!/usr/bin/env bats
+# The HTML report as a reader meets it: in a real browser, opened from a file.
+# shellcheck disable=SC2016 # the dollar signs are the browser's
+
+load ../lib/common
+
+# browse PAGE: standard input has the commands of browser.py. Each js command is followed by a line
+# with "=" and what it must print.
+browse() {
+	need chromium python3
+	cat >commands
+	grep -v '^=' commands | python3 "$TOP/t/lib/browser.py" "$1" >answers
+	sed -n 's/^= \{0,1\}//p' commands | diff - answers
+}
+
+small_project() {
+	mkdir -p src/deep
+	numbers 1 400 'line %d' | tee src/a.c src/deep/b.c src/deep/c.c >top.c
+	records 'src/a.c line 1 5 - fn:5:_Z3runi' 'src/a.c line 2 5 3.0:5,3.1:0' \
+		'src/a.c line 3 0 -' 'src/a.c line 5 0 -' 'src/a.c line 6 12345678 -' \
+		'src/a.c line 350 0 - fn:0:idle' 'src/deep/b.c line 1 1 -' \
+		'src/deep/c.c line 1 0 -' 'top.c line 1 2 -'
+}
+
+@test "the index sorts, filters and folds, and leads to the pages" {
+	small_project | prof-fmt -t html -o out
+	browse out/index.html <<-'END'
+		js window.names = () => $$(".index tbody th").map((cell) => cell.textContent).join(" "); names()
+		= src/ a.c deep/ b.c c.c top.c
+		js $(".cards dd").textContent
+		= 55.55% 5/9
+		click thead th:nth-child(2) button
+		js names()
+		= src/ a.c deep/ c.c b.c top.c
+		click [type=checkbox]
+		js names()
+		= c.c a.c b.c top.c
+		click thead th:nth-child(3) button
+		js names()
+		= a.c c.c b.c top.c
+		click [type=checkbox]
+		click .directory th
+		js names()
+		= src/ top.c
+		type /DEEP b
+		js names() + ", " + $("output").value
+		= src/ deep/ b.c, 1 of 4 files
+		click .index tbody a
+		loaded
+		js $("nav").textContent + " " + $("h1").textContent
+		= Coverage / src / deep b.c
+		click nav a:last-child
+		loaded
+		js $(".directory:target th").textContent
+		= deep/
+	END
+}
+
+@test "keys jump between the lines that lack coverage" {
+	need c++filt
+	small_project | prof-fmt -t html -o out
+	browse out/coverage/src/a.c.html <<-'END'
+		type n
+		js location.hash
+		= #L3
+		type n
+		js [location.hash, $(":target").getBoundingClientRect().bottom < innerHeight]
+		= ["#L350", true]
+		type n
+		js location.hash
+		= #L3
+		type b
+		js $(":target em").innerText + " on " + location.hash
+		= never false on #L2
+		click #L6 a
+		js location.hash + " " + $(":target td").innerText
+		= #L6 12.3M
+		type p
+		js location.hash
+		= #L3
+		click .functions summary
+		click .functions tbody tr:last-child a
+		js $$(".functions code").map((name) => name.textContent) + " " + location.hash
+		= run(int),idle #L350
+		type u
+		loaded
+		js $("h1").textContent
+		= Coverage
+	END
+}
+
+@test "a page reads without scripts or colour, in the dark, and on a phone" {
+	small_project | prof-fmt -t html >one.html
+	browse one.html <<-'END'
+		noscript
+		js [$$(".index tbody tr").length, $(".tools").checkVisibility(), $(".keys").checkVisibility()]
+		= [6, false, false]
+		click .index tbody a
+		js $(":target h1").textContent
+		= a.c
+		click .branches summary
+		js $(".branches[open] li").textContent
+		= column 3 true 5× never false
+		js [".ran", ".partial", ".missed"].map((row) => getComputedStyle($(`tr${row} td`), "::before").content).join()
+		= "","◐","✕"
+		js getComputedStyle(document.body).backgroundColor
+		= rgb(246, 247, 249)
+		dark
+		narrow
+		js getComputedStyle(document.body).backgroundColor
+		= rgb(14, 17, 22)
+		js document.documentElement.scrollWidth <= innerWidth
+		= true
+	END
+}
+
+@test "function records add regions, the text of conditions, and MC/DC" {
+	need clang-22
+	printf '%s\n' 'int main(int n, char **v) {' '	if (n > 0 && (n < 5 || !v))' \
+		'		return n > 9 ? n * 2 : 0;' '	return 1;' '}' >a.c
+	clang-22 -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc a.c -o app
+	LLVM_PROFILE_FILE=1.profraw ./app
+	LLVM_PROFILE_FILE=2.profraw run -1 ./app 2 3 4 5
+	prof-parse ./*.profraw | prof-cov --functions app | prof-fmt -t html >one.html
+	browse one.html <<-'END'
+		js $$("mark").map((region) => region.textContent).join()
+		= n * 2
+		js $$(".listing em").map((hint) => hint.textContent).join("; ")
+		= n > 0 never false, !v never true; never true
+		js $(".decision summary").textContent
+		= MC/DC: 1 of 3 conditions covered
+		js $$(".decision tr").slice(1, 4).map((row) => [...row.cells].map((cell) => cell.textContent)).join("; ")
+		= n > 0,T,T,not covered; n < 5,F,T,covered by 1 and 2; !v,F,-,not covered
+	END
+}
+
+@test "source text, names and paths stay text" {
+	name='<img src=x onerror=alert(1)>"&amp;#?\%.c'
+	printf '</script><script>alert(1)</script><!--\n"&lt;\377\001\000\303\251\n' >"$name"
+	printf '%s\tline\t1\t0\t-\tfn:0:</code><img>%%FF\n' "$(printf %s "$name" | sed 's/%/%25/; s/ /%20/g')" >stream
+	prof-fmt -t html --title '</title><img>' -o out stream
+	browse out/index.html <<-'END'
+		js [document.title, $$("img").length]
+		= ["</title><img>", 0]
+		click .index tbody a
+		loaded
+		js $("h1").textContent
+		= <img src=x onerror=alert(1)>"&amp;#?\%.c
+		js $$("code").map((code) => code.textContent).join(" ")
+		= </code><img>%FF </script><script>alert(1)</script><!-- "&lt;�␁␀é
+		js [$$("img").length, $$("script").length]
+		= [0, 1]
+	END
+}
+
+@test "a file of 50,000 lines works, and only what is on the screen is laid out" {
+	numbers 1 50000 'if (x) call(%d);' >big.c
+	awk 'BEGIN { for (i = 1; i <= 50000; i++)
+		printf "big.c\tline\t%d\t%d\t%s\n", i, (i != 49000), i % 5 ? "-" : "5.0:1,5.1:0" }' |
+		prof-fmt -t html -o out
+	browse out/coverage/big.c.html <<-'END'
+		type n
+		js [location.hash, $(":target").getBoundingClientRect().bottom < innerHeight]
+		= ["#L49000", true]
+		js $("#L25000").checkVisibility({ contentVisibilityAuto: true })
+		= false
+	END
+}
+
+@test "an index of 20,000 files starts folded, and filters and sorts them all" {
+	awk 'BEGIN { for (i = 0; i < 20000; i++)
+		printf "d%d/f%d.c\tline\t1\t%d\t-\n", i % 40, i, (i != 12345) }' |
+		prof-fmt -t html -o out 2>/dev/null
+	browse out/index.html <<-'END'
+		js $$(".index tbody tr").length
+		= 40
+		click [type=checkbox]
+		click thead th:nth-child(2) button
+		js [$$(".index tbody tr").length, $(".index tbody a").textContent]
+		= [20000, "f12345.c"]
+		type /f1999
+		js $("output").value
+		= 11 of 20,000 files
+	END
+}
