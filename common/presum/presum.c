@@ -205,7 +205,7 @@ presum_add_bytes(struct presum *presum, const char *name, struct span bytes, str
 
 	if (presum->queue.len == 0)
 		*ARRAY_PUSH(presum->queue) =
-		    (struct queued_file){.file = {name, 1}, .state = FILE_SUMMED};
+		    (struct queued_file){.file = {.path = name, .weight = 1}, .state = FILE_SUMMED};
 	presum->first = 0;
 	do
 		result = check_next_profile(worker, &import, false);

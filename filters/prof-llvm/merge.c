@@ -27,7 +27,7 @@ add_parse(struct pipeline *pipeline, const struct merge_options *o, struct opera
 		     o->failure_mode ? failure_modes[o->failure_mode] : NULL);
 	stage_number(parse, "-j", o->threads ? o->threads : OPTION_UNSET);
 	stage_string(parse, "--final-output", o->common.output);
-	stage_flag(parse, "--write-early", o->common.kind == LLVM_SAMPLE);
+	stage_word(parse, "--write-early");
 	stage_flag(parse, "--list", o->dump_list);
 	sample_add_parse_options(parse, &o->sample);
 	heap_add_parse_options(parse, &o->heap);
@@ -74,12 +74,13 @@ output_type(const struct merge_options *o)
 }
 
 static void
-add_fmt(struct pipeline *pipeline, const struct merge_options *o)
+add_fmt(struct pipeline *pipeline, const struct merge_options *o, bool sparse)
 {
 	struct stage *fmt = pipeline_add(pipeline, "prof-fmt");
 
 	stage_word(fmt, "--first");
 	stage_string(fmt, "-t", output_type(o));
+	stage_flag(fmt, "--sparse", sparse);
 	stage_string(fmt, "--kind", o->common.kind == LLVM_SAMPLE ? "sample" : NULL);
 	stage_string(fmt, "--llvm", pipeline->release);
 	stage_number(fmt, "--indexed-version", o->previous_version ? 11 : OPTION_UNSET);
@@ -130,14 +131,20 @@ add_stages(struct pipeline *pipeline, const struct merge_options *o)
 		sample_add_parse_options(add_supplement(pipeline, &o->common, &o->supplement),
 					 &o->sample);
 	}
-	if (o->sparse || !is_large_and_summed_later(o))
+
+	/* prof-fmt sums counters as prof-merge does, so it can do that job if it comes next. */
+	const bool fmt_merges = o->common.kind != LLVM_SAMPLE && !o->function && !o->no_function &&
+				!o->sample.merge_cold && !o->sample.trim_cold &&
+				o->sample.layout < 0;
+
+	if (!fmt_merges && (o->sparse || !is_large_and_summed_later(o)))
 		add_merge(pipeline, o->sparse);
 	sample_add_reshaping_stages(pipeline, &o->common, &o->sample);
 
 	add_selection(pipeline, o->function, false);
 	add_selection(pipeline, o->no_function, true);
 	sample_add_size_limit(pipeline, output_type(o), &o->sample);
-	add_fmt(pipeline, o);
+	add_fmt(pipeline, o, fmt_merges && o->sparse);
 }
 
 int

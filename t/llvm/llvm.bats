@@ -221,12 +221,12 @@ merges() {
 
 @test "it fails if a filter fails or is missing" {
 	mkdir bin
-	cp "$BUILD"/prof-{llvm,parse,fmt} bin
-	run -1 bin/prof-llvm merge a -o out
+	cp "$BUILD"/prof-{llvm,parse,grep,fmt} bin
+	run -1 bin/prof-llvm merge --function=f a -o out
 	contains "$output" prof-merge
 	text '#!/bin/sh' 'cat >/dev/null' 'exit 3' >bin/prof-merge
 	chmod +x bin/prof-merge
-	run -1 bin/prof-llvm merge a -o out
+	run -1 bin/prof-llvm merge --function=f a -o out
 	[ ! -e out ]
 }
 
