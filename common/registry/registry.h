@@ -29,6 +29,7 @@
 	ROW(sample_json) \
 	ROW(replay) \
 	ROW(top) \
+	ROW(allocations) \
 	ROW(folded) \
 	ROW(svg) \
 	ROW(pprof) \
@@ -71,9 +72,10 @@ bool format_takes_option(const struct format *format, const char *name);
 const struct format *import_open(struct import *import, const char *path);
 
 /* The initial value of a struct write_options. */
-#define WRITE_DEFAULTS                                                                       \
-	{                                                                                    \
-		.formats = formats, .show.hot = THRESHOLD_HOT, .instr = INSTR_WRITE_DEFAULTS \
+#define WRITE_DEFAULTS                                                                      \
+	{                                                                                   \
+		.formats = formats, .show.hot = THRESHOLD_HOT,                              \
+		.report.thresholds = HEAP_THRESHOLDS_DEFAULT, .instr = INSTR_WRITE_DEFAULTS \
 	}
 
 #endif
