@@ -31,6 +31,7 @@ include common/formats/instr/local.mk
 include common/formats/raw/local.mk
 include common/formats/covmap/local.mk
 include common/formats/gcov/local.mk
+include common/formats/lcov/local.mk
 include common/presum/local.mk
 include common/report/local.mk
 include common/report/coverage/local.mk

@@ -6,6 +6,7 @@
 #define COVERAGE_COVERAGE_H
 
 #include "base/error.h"
+#include "coverage/exclusions.h"
 #include "coverage/lines.h"
 #include "stream/record.h"
 
@@ -17,15 +18,19 @@ struct covered_file {
 	struct span path;		  /* followed by a NUL */
 	struct buf packed;		  /* its line records, in the order in which they came */
 	const struct cov_file *functions; /* NULL if no function record has a region in it */
+	struct cov_exclusions excluded;	  /* from its functions; coverage_unpack applies them */
+	bool has_uncounted;		  /* some of its packed lines have no count */
 };
 
 /* Starts zeroed. */
 struct coverage {
 	ARRAY(struct covered_file *) files; /* once finished, in byte order of their paths */
+	bool has_block_numbers; /* some columns of outcomes are the block numbers of a tracefile */
 
 	struct cov_set set; /* from the function records */
 	struct cov_files grouped;
 	struct map by_path;
+	struct map input_names; /* of by fields, each kept once, since they repeat on many lines */
 	struct covered_file *latest; /* the file of the last line record */
 	struct buf latest_name, raw_name;
 	struct arena arena;
@@ -38,7 +43,7 @@ void coverage_free(struct coverage *coverage);
 
 /* One file, unpacked. It starts zeroed, and its memory serves for one file after another. */
 struct unpacked_file {
-	struct cov_lines lines;	      /* finished; in rare cases there are none */
+	struct cov_lines lines;	      /* finished; there may be none, as when all are excluded */
 	struct cov_segments segments; /* of the file's functions, or empty */
 	struct cov_totals totals;
 };

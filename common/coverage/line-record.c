@@ -3,19 +3,29 @@
 
 #include "stream/name.h"
 
+static void
+add_fields(struct line_record_maker *maker, enum tag tag, const struct cov_entry *entries,
+	   uint32_t count)
+{
+	for (uint32_t i = 0; i < count; i++)
+		*ARRAY_PUSH(maker->fields) =
+		    (struct field){.tag = tag,
+				   .value = entries[i].count,
+				   .text = name_spell(&maker->arena, entries[i].name)};
+}
+
 struct record *
 line_record_make(struct line_record_maker *maker, struct span path, const struct cov_line *line)
 {
 	if (maker->arena.chunks)
 		arena_reset(&maker->arena);
-	maker->outcomes.len = maker->entries.len = 0;
+	maker->outcomes.len = maker->fields.len = 0;
 	for (const struct cov_outcome *o = line->outcomes; o < line->outcomes + line->noutcomes;
 	     o++)
 		*ARRAY_PUSH(maker->outcomes) =
 		    (struct sample){place_of(o->column, o->index), o->count};
-	for (const struct cov_entry *e = line->entries; e < line->entries + line->nentries; e++)
-		*ARRAY_PUSH(maker->entries) = (struct field){
-		    .tag = TAG_FN, .value = e->count, .text = name_spell(&maker->arena, e->name)};
+	add_fields(maker, TAG_FN, line->entries, line->nentries);
+	add_fields(maker, TAG_BY, line->inputs, line->ninputs);
 	maker->record = (struct record){
 	    .name = path,
 	    .type.kind = KIND_LINE,
@@ -23,8 +33,8 @@ line_record_make(struct line_record_maker *maker, struct span path, const struct
 	    .heat = line->count,
 	    .samples = maker->outcomes.items,
 	    .ncounts = line->noutcomes,
-	    .fields = maker->entries.items,
-	    .nfields = line->nentries,
+	    .fields = maker->fields.items,
+	    .nfields = (uint32_t)maker->fields.len,
 	};
 	return &maker->record;
 }
@@ -33,7 +43,7 @@ void
 line_record_maker_free(struct line_record_maker *maker)
 {
 	free(maker->outcomes.items);
-	free(maker->entries.items);
+	free(maker->fields.items);
 	arena_free(&maker->arena);
 }
 

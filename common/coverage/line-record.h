@@ -1,16 +1,20 @@
-/* Line records: FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... fn:COUNT:NAME ... */
+/* Line records: FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... fn:COUNT:NAME ... by:COUNT:NAME ...
+ */
 #ifndef COVERAGE_LINE_RECORD_H
 #define COVERAGE_LINE_RECORD_H
 
 #include "coverage/lines.h"
 #include "stream/record.h"
 
+/* A flag of the format record: some outcomes have a tracefile's block number for their column. */
+#define FLAG_BLOCK_NUMBERS "blocks"
+
 /* The working memory for making line records. Starts zeroed. */
 struct line_record_maker {
 	struct record record;
 	char number[DECIMAL_MAX];
 	ARRAY(struct sample) outcomes;
-	ARRAY(struct field) entries;
+	ARRAY(struct field) fields;
 	struct arena arena;
 };
 

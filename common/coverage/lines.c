@@ -121,58 +121,93 @@ compare_entries(const void *a, const void *b)
 		(array).len = kept;                                                              \
 	} while (0)
 
+/*
+ * Points each line at its part of a sorted array, through the line's members of these names. Items
+ * on other lines are dropped, unless keeps_others is set.
+ */
+#define ATTACH(all_lines, array, member, nmember, keeps_others)                                \
+	do {                                                                                   \
+		size_t next = 0, kept = 0;                                                     \
+                                                                                               \
+		ARRAY_RESERVE(array, 1);                                                       \
+		for (size_t i = 0; i < (all_lines).len; i++) {                                 \
+			struct cov_line *line = &(all_lines).items[i];                         \
+                                                                                               \
+			for (; next < (array).len && (array).items[next].line < line->number;  \
+			     next++)                                                           \
+				kept += (keeps_others);                                        \
+			line->member = (array).items + kept;                                   \
+			while (next < (array).len && (array).items[next].line == line->number) \
+				(array).items[kept++] = (array).items[next++];                 \
+			line->nmember = (uint32_t)((array).items + kept - line->member);       \
+		}                                                                              \
+		if (!(keeps_others))                                                           \
+			(array).len = kept;                                                    \
+	} while (0)
+
 static void
-attach_outcomes(struct cov_lines *lines)
+finish_outcomes(struct cov_lines *lines)
 {
-	size_t next = 0, kept = 0;
-
-	ARRAY_RESERVE(lines->outcomes, 1);
-	for (size_t i = 0; i < lines->lines.len; i++) {
-		struct cov_line *line = &lines->lines.items[i];
-		struct cov_outcome *all = lines->outcomes.items;
-
-		line->outcomes = all + kept;
-		for (; next < lines->outcomes.len && all[next].line <= line->number; next++)
-			if (all[next].line == line->number)
-				all[kept++] = all[next];
-		line->noutcomes = (uint32_t)(all + kept - line->outcomes);
-	}
-	lines->outcomes.len = kept;
+	SORT_AND_SUM(lines->outcomes, compare_outcomes);
+	ATTACH(lines->lines, lines->outcomes, outcomes, noutcomes, lines->keeps_uncounted);
 }
 
 static void
-attach_entries(struct cov_lines *lines)
+finish_entries(struct cov_lines *lines)
 {
-	size_t next = 0, kept = 0;
+	SORT_AND_SUM(lines->entries, compare_entries);
+	ATTACH(lines->lines, lines->entries, entries, nentries, lines->keeps_uncounted);
+}
 
-	ARRAY_RESERVE(lines->entries, 1);
-	for (size_t i = 0; i < lines->lines.len; i++) {
-		struct cov_line *line = &lines->lines.items[i];
-		struct cov_entry *all = lines->entries.items;
-
-		line->entries = all + kept;
-		for (; next < lines->entries.len && all[next].line <= line->number; next++)
-			if (all[next].line == line->number)
-				all[kept++] = all[next];
-		line->nentries = (uint32_t)(all + kept - line->entries);
-	}
-	lines->entries.len = kept;
+static void
+finish_inputs(struct cov_lines *lines)
+{
+	SORT_AND_SUM(lines->inputs, compare_entries);
+	ATTACH(lines->lines, lines->inputs, inputs, ninputs, false);
 }
 
 void
 cov_lines_finish(struct cov_lines *lines)
 {
 	SORT_AND_SUM(lines->lines, compare_lines);
-	SORT_AND_SUM(lines->outcomes, compare_outcomes);
-	SORT_AND_SUM(lines->entries, compare_entries);
-	attach_outcomes(lines);
-	attach_entries(lines);
+	finish_outcomes(lines);
+	finish_entries(lines);
+	finish_inputs(lines);
+}
+
+bool
+cov_line_pass_next(struct cov_line_pass *pass)
+{
+	const struct cov_lines *lines = pass->lines;
+	const struct cov_outcome *outcomes = lines->outcomes.items + pass->next_outcome;
+	const struct cov_entry *entries = lines->entries.items + pass->next_entry;
+	const size_t noutcomes = lines->outcomes.len - pass->next_outcome;
+	const size_t nentries = lines->entries.len - pass->next_entry;
+	const uint64_t number =
+	    MIN(noutcomes ? outcomes->line : UINT64_MAX, nentries ? entries->line : UINT64_MAX);
+	struct cov_line *line = &pass->line;
+
+	pass->has_count = pass->next_line < lines->lines.len &&
+			  lines->lines.items[pass->next_line].number <= number;
+	if (pass->has_count) {
+		*line = lines->lines.items[pass->next_line++];
+	} else {
+		*line =
+		    (struct cov_line){(uint32_t)number, .outcomes = outcomes, .entries = entries};
+		while (line->noutcomes < noutcomes && outcomes[line->noutcomes].line == number)
+			line->noutcomes++;
+		while (line->nentries < nentries && entries[line->nentries].line == number)
+			line->nentries++;
+	}
+	pass->next_outcome += line->noutcomes;
+	pass->next_entry += line->nentries;
+	return pass->has_count || number != UINT64_MAX;
 }
 
 void
 cov_lines_clear(struct cov_lines *lines)
 {
-	lines->lines.len = lines->outcomes.len = lines->entries.len = 0;
+	lines->lines.len = lines->outcomes.len = lines->entries.len = lines->inputs.len = 0;
 }
 
 void
@@ -181,6 +216,7 @@ cov_lines_free(struct cov_lines *lines)
 	free(lines->lines.items);
 	free(lines->outcomes.items);
 	free(lines->entries.items);
+	free(lines->inputs.items);
 	*lines = (struct cov_lines){0};
 }
 

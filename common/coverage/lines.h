@@ -19,7 +19,10 @@ struct cov_outcome {
 	uint64_t count;
 };
 
-/* A function that starts on a line, and how often it was entered. */
+/*
+ * A function that starts on a line, and how often it was entered. It also serves for an input of
+ * prof-cov --by-input, and how often that ran the line.
+ */
 struct cov_entry {
 	uint32_t line;
 	uint64_t count;
@@ -29,17 +32,21 @@ struct cov_entry {
 /* A line that has code. cov_lines_finish sets all but its number and its count. */
 struct cov_line {
 	uint32_t number;
-	uint32_t noutcomes, nentries;
+	uint32_t noutcomes, nentries, ninputs;
 	uint64_t count;
 	const struct cov_outcome *outcomes; /* by column, and then by index */
 	const struct cov_entry *entries;    /* by name */
+	const struct cov_entry *inputs;	    /* by name */
 };
+
+typedef ARRAY(struct cov_entry) cov_entry_list;
 
 /* Starts zeroed. */
 struct cov_lines {
 	ARRAY(struct cov_line) lines;
 	ARRAY(struct cov_outcome) outcomes;
-	ARRAY(struct cov_entry) entries;
+	cov_entry_list entries, inputs;
+	bool keeps_uncounted; /* outcomes and entries on lines that have no count */
 };
 
 /*
@@ -50,10 +57,20 @@ void cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
 			struct cov_segments *segments);
 
 /*
- * Sorts everything, sums what was added more than once, and gives each line its outcomes and its
- * entries. Those that have no line to belong to are dropped.
+ * Sorts everything, sums what was added more than once, and gives each line its outcomes, entries
+ * and inputs. Those that have no line to belong to are dropped, unless keeps_uncounted is set.
  */
 void cov_lines_finish(struct cov_lines *lines);
+
+/* A pass over finished lines that also stops at the uncounted ones. Start with only lines set. */
+struct cov_line_pass {
+	const struct cov_lines *lines;
+	struct cov_line line;
+	bool has_count;
+	size_t next_line, next_outcome, next_entry;
+};
+
+bool cov_line_pass_next(struct cov_line_pass *pass);
 
 /* Empties the lines for the next file, and keeps their memory. */
 void cov_lines_clear(struct cov_lines *lines);

@@ -3,6 +3,8 @@ libprof_a_SOURCES += \
 	common/coverage/branches.h \
 	common/coverage/coverage.c \
 	common/coverage/coverage.h \
+	common/coverage/exclusions.c \
+	common/coverage/exclusions.h \
 	common/coverage/expansions.c \
 	common/coverage/expansions.h \
 	common/coverage/files.c \

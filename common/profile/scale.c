@@ -131,7 +131,7 @@ record_weight(const struct record *record)
 {
 	uint64_t sum = 0;
 
-	if (record->type.kind == KIND_LINE ||
+	if (schema_of(record->type)->key == TEXT_LINE ||
 	    (!record_has_counters(record) && !record_has_samples(record)))
 		return record->heat;
 	for (uint32_t i = 0; i < record->ncounts; i++)

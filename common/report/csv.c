@@ -145,7 +145,7 @@ put_function(struct sheet *sheet, const struct record *record)
 static void
 put_coverage(struct sheet *sheet, const struct weighed *row)
 {
-	(row->record->type.kind == KIND_LINE ? put_line : put_function)(sheet, row->record);
+	(row->record->type.kind == KIND_FUNCTION ? put_function : put_line)(sheet, row->record);
 }
 
 /* What names a row. A line has the first function that starts on it, or an empty cell. */
@@ -154,7 +154,7 @@ put_function_name(struct sheet *sheet, const struct record *record)
 {
 	const struct field *entry = record_field(record, TAG_FN);
 
-	if (entry || record->type.kind != KIND_LINE)
+	if (entry || schema_of(record->type)->key != TEXT_LINE)
 		put_text(
 		    sheet->out,
 		    label_of(&sheet->labels, entry ? entry->text : record_function(record))->text);

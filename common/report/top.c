@@ -104,7 +104,7 @@ name_lines(struct profile *profile)
 	for (size_t i = 0; i < profile->records.len; i++) {
 		struct record *record = profile->records.items[i];
 
-		if (record->type.kind != KIND_LINE)
+		if (schema_of(record->type)->key != TEXT_LINE)
 			continue;
 		name.len = 0;
 		buf_put(&name, record->name);

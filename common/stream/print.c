@@ -75,7 +75,7 @@ print_counts(struct buf *out, const struct record *record)
 	} else if (record_has_samples(record)) {
 		for (const struct sample *s = record->samples, *end = s + count; s < end; s++) {
 			to = print_place(to, s->place);
-			if (record->type.kind == KIND_LINE && place_minor(s->place) == 0)
+			if (place_minor(s->place) == 0 && record_is_coverage(record))
 				to = print_span(to, SPAN(".0")); /* an outcome is always written */
 			*to++ = ':';
 			to = print_decimal(to, s->count);

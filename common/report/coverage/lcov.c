@@ -1,6 +1,7 @@
 /* prof-fmt -t lcov: the tracefile that genhtml, Codecov and editors read. */
 #include "base/cpu.h"
 #include "coverage/coverage.h"
+#include "formats/lcov/read.h"
 #include "formats/shared/format.h"
 #include "io/ordered.h"
 
@@ -103,8 +104,8 @@ put_file(struct ordered_part *out, struct span path, const struct unpacked_file 
 		buf_commit(text, print_field(to, line->count, '\n'));
 		ordered_drain(out);
 	}
-	for (size_t i = 0; i < lines->lines.len; i++)
-		put_branches(out, &lines->lines.items[i]);
+	for (struct cov_line_pass pass = {.lines = lines}; cov_line_pass_next(&pass);)
+		put_branches(out, &pass.line);
 	put_tally(text, SPAN("BRF:"), SPAN("BRH:"), file->totals.branches);
 	put_tally(text, SPAN("LF:"), SPAN("LH:"), file->totals.lines);
 	buf_puts(text, "end_of_record\n");
@@ -123,7 +124,7 @@ make_section(void *context, struct ordered_part *part)
 	struct unpacked_file *unpacked = &tracefile->unpacked[part->thread];
 
 	coverage_unpack(file, unpacked);
-	if (unpacked->lines.lines.len)
+	if (unpacked->lines.lines.len || file->has_uncounted)
 		put_file(part, file->path, unpacked);
 }
 
@@ -146,5 +147,7 @@ write_lcov(const struct coverage *coverage, const struct write_options *options,
 const struct format format_lcov = {
     .name = "lcov",
     .families = FAMILY_BIT(FAMILY_COVERAGE),
+    .sniff = lcov_sniff,
+    .read = lcov_read,
     .write_coverage = write_lcov,
 };

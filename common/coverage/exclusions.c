@@ -1,0 +1,119 @@
+#include "coverage/exclusions.h"
+
+#include "base/sort.h"
+
+void
+cov_ranges_add(line_ranges *ranges, uint32_t first, uint32_t last)
+{
+	const size_t count = ranges->len;
+
+	if (first > last)
+		return;
+	if (count && first >= ranges->items[count - 1].first &&
+	    first <= (uint64_t)ranges->items[count - 1].last + 1)
+		ranges->items[count - 1].last = MAX(ranges->items[count - 1].last, last);
+	else
+		*ARRAY_PUSH(*ranges) = (struct line_range){first, last};
+}
+
+static int
+compare_ranges(const void *a, const void *b)
+{
+	const struct line_range *left = a, *right = b;
+
+	return COMPARE(left->first, right->first);
+}
+
+void
+cov_ranges_settle(line_ranges *ranges)
+{
+	line_ranges unsettled = *ranges;
+
+	*ranges = (line_ranges){0};
+	sort_stable(unsettled.items, unsettled.len, sizeof *unsettled.items, compare_ranges);
+	for (size_t i = 0; i < unsettled.len; i++)
+		cov_ranges_add(ranges, unsettled.items[i].first, unsettled.items[i].last);
+	free(unsettled.items);
+}
+
+void
+cov_ranges_add_all_but(line_ranges *ranges, const line_ranges *others)
+{
+	uint64_t next = 0;
+
+	for (size_t i = 0; i < others->len; i++) {
+		if (next < others->items[i].first)
+			cov_ranges_add(ranges, (uint32_t)next, others->items[i].first - 1);
+		next = (uint64_t)others->items[i].last + 1;
+	}
+	if (next <= COV_LAST_LINE)
+		cov_ranges_add(ranges, (uint32_t)next, COV_LAST_LINE);
+}
+
+bool
+cov_ranges_have_all(const line_ranges *ranges, uint32_t first, uint32_t last)
+{
+	size_t low = 0, high = ranges->len;
+
+	while (low < high) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (ranges->items[middle].first <= first)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && last <= ranges->items[low - 1].last;
+}
+
+static void
+fill_fields(struct field *fields, const line_ranges *ranges, enum tag tag)
+{
+	for (size_t i = 0; i < ranges->len; i++)
+		fields[i] = (struct field){
+		    .tag = tag, .place = place_of(ranges->items[i].first, ranges->items[i].last)};
+}
+
+void
+cov_exclusions_emit(const struct cov_exclusions *exclusions, struct span path, struct sink sink)
+{
+	struct record record = fact_record(KIND_EXCLUDED, path);
+
+	record.nfields = (uint32_t)(exclusions->lines.len + exclusions->branches.len);
+	if (record.nfields == 0)
+		return;
+	record.fields = xmalloc_array(record.nfields, sizeof *record.fields);
+	fill_fields(record.fields, &exclusions->lines, TAG_LINES);
+	fill_fields(record.fields + exclusions->lines.len, &exclusions->branches, TAG_BRANCHES);
+	sink_emit(sink, &record);
+	free(record.fields);
+}
+
+void
+cov_exclusions_add_record(struct cov_exclusions *exclusions, const struct record *record)
+{
+	for (uint32_t i = 0; i < record->nfields; i++) {
+		const struct field *field = &record->fields[i];
+		const uint32_t first = place_major(field->place);
+
+		/* A single line may be written without its end, which then reads as 0. */
+		if (field->tag != TAG_USER)
+			cov_ranges_add(field->tag == TAG_LINES ? &exclusions->lines
+							       : &exclusions->branches,
+				       first, MAX(first, place_minor(field->place)));
+	}
+}
+
+void
+cov_exclusions_settle(struct cov_exclusions *exclusions)
+{
+	cov_ranges_settle(&exclusions->lines);
+	cov_ranges_settle(&exclusions->branches);
+}
+
+void
+cov_exclusions_free(struct cov_exclusions *exclusions)
+{
+	free(exclusions->lines.items);
+	free(exclusions->branches.items);
+}

@@ -1,0 +1,53 @@
+/*
+ * The lines of a source file that are left out of its coverage. Line records can simply be dropped,
+ * but a function's regions cannot be cut without changing their counts. So a stream of functions
+ * carries its exclusions as facts, which the reports apply:
+ *
+ *	- excluded PATH - - lines:FIRST.LAST ... branches:FIRST.LAST ...
+ */
+#ifndef COVERAGE_EXCLUSIONS_H
+#define COVERAGE_EXCLUSIONS_H
+
+#include "base/alloc.h"
+#include "stream/writer.h"
+
+#define COV_LAST_LINE UINT32_MAX
+
+struct line_range {
+	uint32_t first, last; /* both belong to it */
+};
+
+/* A set of line numbers. Once it is settled, its ranges are in order and do not touch. */
+typedef ARRAY(struct line_range) line_ranges;
+
+/* Ranges that are added in order leave the set settled. */
+void cov_ranges_add(line_ranges *ranges, uint32_t first, uint32_t last);
+void cov_ranges_settle(line_ranges *ranges);
+
+/* Adds every line that is not in others, which must be settled. */
+void cov_ranges_add_all_but(line_ranges *ranges, const line_ranges *others);
+
+/* Whether a settled set has every line from first to last. */
+bool cov_ranges_have_all(const line_ranges *ranges, uint32_t first, uint32_t last);
+
+static inline bool
+cov_ranges_has(const line_ranges *ranges, uint32_t line)
+{
+	return cov_ranges_have_all(ranges, line, line);
+}
+
+/* Starts zeroed. */
+struct cov_exclusions {
+	line_ranges lines; /* left out with their branches and the functions that start on them */
+	line_ranges branches; /* lines of which only the branches are left out */
+};
+
+/* Emits the record, unless nothing is excluded. The path is as the stream spells it. */
+void cov_exclusions_emit(const struct cov_exclusions *exclusions, struct span path,
+			 struct sink sink);
+
+void cov_exclusions_add_record(struct cov_exclusions *exclusions, const struct record *record);
+void cov_exclusions_settle(struct cov_exclusions *exclusions);
+void cov_exclusions_free(struct cov_exclusions *exclusions);
+
+#endif

@@ -1,0 +1,380 @@
+/*
+ * Each line of a tracefile is KEYWORD:FIELD,FIELD..., and geninfo(1) defines them. Many tools write
+ * the format, and they differ in the order of a section's lines and in the optional fields.
+ */
+#include "formats/lcov/read.h"
+
+#include <inttypes.h>
+
+#include "coverage/limits.h"
+#include "formats/lcov/section.h"
+#include "stream/name.h"
+
+struct tracefile {
+	const struct import *import;
+	struct error *error;
+	uint64_t line_number;
+	struct lcov_section section;
+	struct map starts_by_index; /* the lines that the section's FNL gave */
+	bool has_warned_of_negative, has_warned_of_mcdc;
+};
+
+static bool
+expected(const struct tracefile *file, const char *what, struct span found)
+{
+	return fail(file->error, "expected %s, found '%.*s'", what, SPAN_BRIEF(found));
+}
+
+static void
+warn_once(const struct tracefile *file, bool *has_warned, const char *text)
+{
+	if (!*has_warned)
+		warn("%s: line %" PRIu64 ": %s", file->import->source->name, file->line_number,
+		     text);
+	*has_warned = true;
+}
+
+/* Nearly every field is plain digits, so blanks are looked for only when that fails. */
+static bool
+is_number(struct span field, uint64_t *value)
+{
+	return parse_decimal(field, value) || parse_decimal(span_trim(field), value);
+}
+
+static bool
+read_number(const struct tracefile *file, struct span field, const char *what, uint32_t most,
+	    uint32_t *number)
+{
+	uint64_t value;
+
+	if (!is_number(field, &value))
+		return expected(file, what, field);
+	*number = (uint32_t)value;
+	return value <= most ||
+	       fail(file->error, "%s of %" PRIu64 " is above the limit of %" PRIu32, what, value,
+		    most);
+}
+
+static bool
+cut_line_number(const struct tracefile *file, struct span *fields, uint32_t *line)
+{
+	return read_number(file, span_cut(fields, ','), "a line number", LIMIT_SOURCE_LINES, line);
+}
+
+/* Perl and JavaScript write a large count as 1.5e+19. Racing threads make gcov's negative. */
+static bool
+read_count(struct tracefile *file, struct span field, uint64_t *count)
+{
+	if (parse_decimal(field, count))
+		return true;
+
+	struct span digits = span_trim(field);
+	const bool is_negative = span_skip(&digits, SPAN("-"));
+
+	if (!parse_rounded(digits, count))
+		return expected(file, "a count", field);
+	if (is_negative) {
+		warn_once(file, &file->has_warned_of_negative, "negative counts are taken as 0");
+		*count = 0;
+	}
+	return true;
+}
+
+static bool
+check_name(const struct tracefile *file, struct span name)
+{
+	if (name.len > LIMIT_NAME_BYTES)
+		return fail(file->error, "a name is longer than the limit of %zu bytes",
+			    (size_t)LIMIT_NAME_BYTES);
+	return name.len || expected(file, "the name of a function", name);
+}
+
+/* DA:LINE,COUNT[,CHECKSUM] */
+static bool
+read_line_count(struct tracefile *file, struct span fields)
+{
+	uint32_t line;
+	uint64_t count;
+
+	if (!cut_line_number(file, &fields, &line) ||
+	    !read_count(file, span_cut(&fields, ','), &count))
+		return false;
+	*ARRAY_PUSH(file->section.lines.lines) = (struct cov_line){.number = line, .count = count};
+	return true;
+}
+
+/* lcov 2 may put a letter first: e for an exception, f for a fall-through, U for unreachable. */
+static bool
+read_block(const struct tracefile *file, struct span field, uint32_t *block, bool *is_unreachable)
+{
+	field = span_trim(field);
+	if (!span_skip(&field, SPAN("e")))
+		span_skip(&field, SPAN("f"));
+	*is_unreachable = span_skip(&field, SPAN("U"));
+	/* Old releases of lcov wrote their mark of an unnamed block with a sign. */
+	*block = UINT32_MAX;
+	return span_is(field, "-1") ||
+	       read_number(file, field, "a block number", UINT32_MAX, block);
+}
+
+/* A branch that has a description and no number takes the next number in its block. */
+static uint32_t
+next_branch_number(const struct cov_lines *lines, const struct cov_outcome *outcome)
+{
+	if (lines->outcomes.len == 0)
+		return 0;
+
+	const struct cov_outcome *last = &lines->outcomes.items[lines->outcomes.len - 1];
+
+	return last->line == outcome->line && last->column == outcome->column ? last->index + 1 : 0;
+}
+
+/* BRDA:LINE,BLOCK,BRANCH,COUNT. The branch may be any text, and a dash for the count means 0. */
+static bool
+read_branch(struct tracefile *file, struct span fields)
+{
+	struct cov_lines *lines = &file->section.lines;
+	struct cov_outcome outcome = {0};
+	bool is_unreachable;
+	uint64_t number;
+
+	if (!cut_line_number(file, &fields, &outcome.line) ||
+	    !read_block(file, span_cut(&fields, ','), &outcome.column, &is_unreachable))
+		return false;
+
+	const size_t comma = span_find_last(fields, ',');
+
+	if (comma == SPAN_ABSENT)
+		return expected(file, "a branch and its count", fields);
+
+	const struct span count = span_trim(span_after(fields, comma + 1));
+
+	if (!span_is(count, "-") && !read_count(file, count, &outcome.count))
+		return false;
+	outcome.index = is_number((struct span){fields.ptr, comma}, &number) && number <= UINT32_MAX
+			    ? (uint32_t)number
+			    : next_branch_number(lines, &outcome);
+	if (!is_unreachable)
+		*ARRAY_PUSH(lines->outcomes) = outcome;
+	return true;
+}
+
+/* FN:LINE,[LAST_LINE,]NAME */
+static bool
+read_function_start(struct tracefile *file, struct span fields)
+{
+	uint32_t line;
+	uint64_t last_line;
+
+	if (!cut_line_number(file, &fields, &line))
+		return false;
+
+	struct span name = fields;
+
+	if (!is_number(span_cut(&name, ','), &last_line) || name.len == 0)
+		name = fields;
+	if (!check_name(file, name))
+		return false;
+	lcov_section_add_start(&file->section, span_trim(name), line);
+	return true;
+}
+
+/* FNDA:COUNT,NAME */
+static bool
+read_function_count(struct tracefile *file, struct span fields)
+{
+	uint64_t count;
+
+	if (!read_count(file, span_cut(&fields, ','), &count) || !check_name(file, fields))
+		return false;
+	lcov_section_add_calls(&file->section, span_trim(fields), count);
+	return true;
+}
+
+static bool
+cut_function_index(const struct tracefile *file, struct span *fields, uint32_t *index)
+{
+	return read_number(file, span_cut(fields, ','), "a function index", UINT32_MAX, index);
+}
+
+/* FNL:INDEX,LINE[,LAST_LINE], which with FNA replaces FN and FNDA from lcov 2.2 on. */
+static bool
+read_function_place(struct tracefile *file, struct span fields)
+{
+	uint32_t index, line;
+
+	if (!cut_function_index(file, &fields, &index) || !cut_line_number(file, &fields, &line))
+		return false;
+	map_set_id(&file->starts_by_index, index,
+		   arena_copy(&file->section.arena, &line, sizeof line));
+	return true;
+}
+
+/* FNA:INDEX,COUNT,NAME */
+static bool
+read_function_alias(struct tracefile *file, struct span fields)
+{
+	uint32_t index;
+	uint64_t count;
+
+	if (!cut_function_index(file, &fields, &index) ||
+	    !read_count(file, span_cut(&fields, ','), &count) || !check_name(file, fields))
+		return false;
+
+	const uint32_t *line = map_get_id(&file->starts_by_index, index);
+
+	if (!line)
+		return fail(file->error, "no FNL line has given function %" PRIu32, index);
+	*ARRAY_PUSH(file->section.lines.entries) =
+	    (struct cov_entry){*line, count, arena_span(&file->section.arena, span_trim(fields))};
+	return true;
+}
+
+static bool
+read_condition(struct tracefile *file, struct span fields)
+{
+	(void)fields;
+	warn_once(file, &file->has_warned_of_mcdc,
+		  "MCDC lines are left out, since line records do not hold conditions");
+	return true;
+}
+
+static bool
+end_section(struct tracefile *file, struct span fields)
+{
+	if (fields.len)
+		return expected(file, "a new line after end_of_record", fields);
+	lcov_section_emit(&file->section, file->import->sink);
+	map_free(&file->starts_by_index);
+	return true;
+}
+
+/* SF:PATH */
+static bool
+start_section(struct tracefile *file, struct span path)
+{
+	struct lcov_section *section = &file->section;
+
+	path = span_trim(path);
+	if (section->path.len)
+		end_section(file, SPAN(""));
+	if (path.len == 0)
+		return expected(file, "the path of a source file", path);
+	if (path.len > LIMIT_PATH_BYTES)
+		return fail(file->error, "a path is longer than the limit of %" PRIu32 " bytes",
+			    LIMIT_PATH_BYTES);
+	section->path = name_spell(&section->arena, arena_span(&section->arena, path));
+	return true;
+}
+
+/* The commonest come first. Totals have no reader, since reports count them again. */
+static const struct keyword {
+	const char *text;
+	bool (*read)(struct tracefile *file, struct span fields);
+	bool needs_section;
+} keywords[] = {
+    {"DA", read_line_count, true},
+    {"BRDA", read_branch, true},
+    {"FN", read_function_start, true},
+    {"FNDA", read_function_count, true},
+    {"FNL", read_function_place, true},
+    {"FNA", read_function_alias, true},
+    {"MCDC", read_condition, true},
+    {"SF", start_section, false},
+    {"KF", start_section, false},
+    {"end_of_record", end_section, false},
+    {.text = "TN"},
+    {.text = "VER"},
+    {.text = "LF"},
+    {.text = "LH"},
+    {.text = "FNF"},
+    {.text = "FNH"},
+    {.text = "BRF"},
+    {.text = "BRH"},
+    {.text = "MCF"},
+    {.text = "MCH"},
+};
+
+/* Takes a keyword and its colon from the start of a line. Returns NULL if there is none. */
+static const struct keyword *
+cut_keyword(struct span *line)
+{
+	for (const struct keyword *keyword = keywords; keyword < keywords + COUNT_OF(keywords);
+	     keyword++) {
+		size_t same = 0;
+
+		while (same < line->len && keyword->text[same] &&
+		       keyword->text[same] == line->ptr[same])
+			same++;
+		if (keyword->text[same])
+			continue;
+
+		struct span rest = span_after(*line, same);
+
+		if (span_skip(&rest, SPAN(":")) || keyword->read == end_section) {
+			*line = rest;
+			return keyword;
+		}
+	}
+	return NULL;
+}
+
+static bool
+read_line(struct tracefile *file, struct span line)
+{
+	if (line.len && is_blank(line.ptr[0]))
+		line = span_trim(line);
+	if (line.len == 0 || line.ptr[0] == '#')
+		return true;
+
+	const struct keyword *keyword = cut_keyword(&line);
+
+	if (!keyword)
+		return expected(file, "a line of a tracefile, such as DA:LINE,COUNT", line);
+	if (keyword->needs_section && file->section.path.len == 0)
+		return fail(file->error, "%s comes before the SF line that names its source file",
+			    keyword->text);
+	return !keyword->read || keyword->read(file, line);
+}
+
+bool
+lcov_read(struct import *import)
+{
+	struct tracefile file = {.import = import, .error = import->error};
+
+	import_format(import, (struct type){.kind = KIND_LINE}, 0,
+		      (const char *[]){FLAG_BLOCK_NUMBERS, NULL});
+	for (struct span line; source_line(import->source, &line, import->error);) {
+		file.line_number++;
+		if (read_line(&file, line))
+			continue;
+		error_prefix(import->error, "line %" PRIu64, file.line_number);
+		if (!import_salvage(import))
+			break;
+	}
+	if (file.section.path.len && !failed(import->error)) {
+		error_set(import->error,
+			  "line %" PRIu64 ": the file is cut short: %.*s has no end_of_record",
+			  file.line_number, SPAN_BRIEF(file.section.path));
+		if (import_salvage(import))
+			end_section(&file, SPAN(""));
+	}
+	lcov_section_free(&file.section);
+	map_free(&file.starts_by_index);
+	return !failed(import->error);
+}
+
+/* Any line will do, so that noise at the top of a tracefile draws this reader's message. */
+bool
+lcov_sniff(struct span head)
+{
+	if (head.len && memchr(head.ptr, '\0', head.len))
+		return false;
+	while (head.len) {
+		const struct span line = span_trim(text_cut_line(&head));
+
+		if (span_starts(line, SPAN("SF:")) || span_starts(line, SPAN("TN:")))
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,34 @@
+/*
+ * One section of a tracefile, from its SF line to its end_of_record. The facts about a line of
+ * source are scattered over the section, so they are collected before any record is emitted.
+ */
+#ifndef FORMATS_LCOV_SECTION_H
+#define FORMATS_LCOV_SECTION_H
+
+#include "coverage/line-record.h"
+#include "stream/writer.h"
+
+/* Starts zeroed, and its memory serves for one section after another. */
+struct lcov_section {
+	struct span path;	/* as the stream spells it; empty between sections */
+	struct cov_lines lines; /* the reader pushes lines and outcomes here itself */
+	struct arena arena;	/* is emptied at the end of the section */
+
+	struct map functions_by_name;
+	ARRAY(struct function_name *) functions;
+	struct line_record_maker maker;
+};
+
+/*
+ * FN lines say where functions start, and FNDA lines how often they ran. They are paired by name.
+ * If several functions share a name, as two constructors in JavaScript do, they pair in order.
+ */
+void lcov_section_add_start(struct lcov_section *section, struct span name, uint32_t line);
+void lcov_section_add_calls(struct lcov_section *section, struct span name, uint64_t count);
+
+/* Emits the section's records, and empties it. */
+void lcov_section_emit(struct lcov_section *section, struct sink sink);
+
+void lcov_section_free(struct lcov_section *section);
+
+#endif
