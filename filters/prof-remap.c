@@ -1,6 +1,7 @@
 /* prof-remap - rename functions wherever they appear, or turn names into MD5s and back */
 #include "base/diag.h"
 #include "base/map.h"
+#include "coverage/path-prefix.h"
 #include "filter/filter.h"
 #include "io/process.h"
 #include "stream/name.h"
@@ -18,6 +19,9 @@ struct remap {
 	bool renames_files;		    /* some rule is for a source file */
 	const char *path;		    /* of the list that is being read */
 	struct map spellings;		    /* the names from --names, by their MD5 */
+	struct path_prefix *prefixes;
+	size_t nprefixes;
+	struct buf raw_path, moved_path;
 	bool to_md5, first;
 	const struct record *record;
 	struct arena lasting, line;
@@ -135,6 +139,24 @@ apply_rules(struct remap *r, struct span name)
 	return renaming->to;
 }
 
+/* In a function record every name but the first is a path. In a line, only the first is. */
+static bool
+is_source_path(const struct record *record, struct span name, enum name_role role)
+{
+	return record_is_coverage(record) && role == NAME_IN_KEY &&
+	       (record->type.kind != KIND_FUNCTION || name.ptr != record->name.ptr);
+}
+
+static struct span
+move_path(struct remap *r, struct span name)
+{
+	r->moved_path.len = 0;
+	if (!path_prefix_apply(r->prefixes, r->nprefixes, name_raw(&r->raw_path, name),
+			       &r->moved_path))
+		return name;
+	return name_spell(&r->line, arena_span(&r->line, buf_view(&r->moved_path)));
+}
+
 static struct span
 rename_one(void *context, struct span name, enum name_role role)
 {
@@ -145,6 +167,8 @@ rename_one(void *context, struct span name, enum name_role role)
 	const bool is_exempt = r->first && schema_of(r->record->type)->family == FAMILY_INSTR &&
 			       (role == NAME_IN_FIELD || record_is_fact(r->record));
 
+	if (r->nprefixes && is_source_path(r->record, name, role))
+		name = move_path(r, name);
 	if (spelled)
 		name = *spelled;
 	if (r->by_name.len && !is_exempt)
@@ -179,7 +203,22 @@ warn_of_unmatched_rules(const struct remap *r)
 			warn_recurring(&unmatched, "%s: the rule '%.*s' matched nothing",
 				       input_name(renaming->path), SPAN_BRIEF(renaming->rule));
 	}
+	for (size_t i = 0; i < r->nprefixes; i++)
+		if (!r->prefixes[i].has_matched)
+			warn_recurring(&unmatched, "no source path starts with the prefix '%.*s'",
+				       SPAN_BRIEF(r->prefixes[i].from));
 	recurring_finish(&unmatched);
+}
+
+static void
+parse_prefixes(struct remap *r, const string_list *words)
+{
+	r->nprefixes = words->len;
+	r->prefixes = arena_array(&r->lasting, words->len, sizeof *r->prefixes);
+	for (size_t i = 0; i < words->len; i++)
+		if (!path_prefix_parse(&r->prefixes[i], span_of(words->items[i])))
+			misuse("--prefix: expected OLD=NEW, found '%s'", words->items[i]);
+	free(words->items);
 }
 
 int
@@ -187,11 +226,13 @@ main(int argc, char *argv[])
 {
 	struct filter filter = {0};
 	struct remap r = {0};
-	string_list maps = {0}, names = {0};
+	string_list maps = {0}, names = {0}, prefixes = {0};
 	const struct option options[] = {
 	    OPT_LIST('r', "map", "FILE", &maps,
 		     "rename functions by the \"OLD NEW\" lines of FILE"),
 	    OPT_LIST(0, "names", "FILE", &names, "turn MD5s back into the names listed in FILE"),
+	    OPT_LIST(0, "prefix", "OLD=NEW", &prefixes,
+		     "move the source files of a coverage from directory OLD to NEW"),
 	    OPT_FLAG(0, "md5", &r.to_md5, "replace every name by its MD5"),
 	    OPT_FLAG(0, "first", &r.first,
 		     "as LLVM does, rename nothing in value profiles and traces"),
@@ -203,8 +244,9 @@ main(int argc, char *argv[])
 					options, DIALECT_POSIX};
 	struct operands inputs = options_parse(&program, argc, argv);
 
-	if (!maps.len && !names.len && !r.to_md5)
-		misuse("give --map, --names or --md5");
+	parse_prefixes(&r, &prefixes);
+	if (!maps.len && !names.len && !r.nprefixes && !r.to_md5)
+		misuse("give --map, --names, --prefix or --md5");
 	filter.rules.refuses_coverage = r.to_md5;
 	filter_start(&filter, inputs);
 	read_lists(&maps, add_renaming, &r, &filter.error);
@@ -222,6 +264,8 @@ main(int argc, char *argv[])
 	map_free(&r.by_name);
 	map_free(&r.by_id);
 	map_free(&r.spellings);
+	buf_free(&r.raw_path);
+	buf_free(&r.moved_path);
 	arena_free(&r.lasting);
 	arena_free(&r.line);
 	return filter_finish(&filter);

@@ -19,6 +19,8 @@ libprof_a_SOURCES += \
 	common/coverage/line-record.h \
 	common/coverage/lines.c \
 	common/coverage/lines.h \
+	common/coverage/path-prefix.c \
+	common/coverage/path-prefix.h \
 	common/coverage/segments.c \
 	common/coverage/segments.h \
 	common/coverage/summary.c \

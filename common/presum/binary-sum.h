@@ -24,6 +24,7 @@ struct binary_sum {
 	struct address_range code;	/* of those functions, in the first profile */
 	atomic_bool has_moving_targets; /* a later profile had other relative addresses */
 	atomic_bool has_lacked_values;	/* the warning about that has been given */
+	bool was_emitted;		/* and then emptied, by presum_empty_emitted */
 	struct thread_sum shares[];	/* one for each thread */
 };
 

@@ -154,6 +154,19 @@ sort_functions(function_list *list)
 	}
 }
 
+static bool
+has_run(const struct raw_function *function, const struct raw_sums *sums,
+	const struct raw_layout *layout)
+{
+	const uint64_t *counters =
+	    sums->counters + (size_t)function->counters_at / layout->counter_size;
+
+	for (uint32_t i = raw_timestamp_counters(layout->flags); i < function->ncounters; i++)
+		if (counters[i])
+			return true;
+	return false;
+}
+
 void
 raw_sums_emit(struct raw_sums *sums, const struct raw_layout *layout, enum emit_order order,
 	      const struct import *import)
@@ -163,7 +176,8 @@ raw_sums_emit(struct raw_sums *sums, const struct raw_layout *layout, enum emit_
 	sort_values(sums);
 	ARRAY_RESERVE(list, layout->functions.len);
 	for (size_t i = 0; i < layout->functions.len; i++)
-		if (raw_function_counts(&layout->functions.items[i]))
+		if (raw_function_counts(&layout->functions.items[i]) &&
+		    (order != EMIT_WHAT_RAN || has_run(&layout->functions.items[i], sums, layout)))
 			*ARRAY_PUSH(list) = &layout->functions.items[i];
 	if (order == EMIT_SORTED)
 		sort_functions(&list);

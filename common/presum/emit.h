@@ -6,7 +6,8 @@
 
 enum emit_order {
 	EMIT_AS_STORED,
-	EMIT_SORTED, /* in canonical order, which saves prof-merge a sort */
+	EMIT_SORTED,   /* in canonical order, which saves prof-merge a sort */
+	EMIT_WHAT_RAN, /* as stored, without the functions whose counters are all 0 */
 };
 
 /* Emits the format record, the binary ids, the vtable names and a record for each function. */

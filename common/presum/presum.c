@@ -252,6 +252,7 @@ emit_binary(const struct presum *presum, struct binary_sum *binary,
 {
 	struct thread_sum *total = binary->shares;
 	const size_t file = (size_t)total->first_input;
+	const enum emit_order order = receiver->wants_sorted ? EMIT_SORTED : EMIT_AS_STORED;
 	const struct import import = {
 	    .source = &(struct source){.name = presum->queue.items[file].file.path},
 	    .options = presum->options.reading,
@@ -261,8 +262,8 @@ emit_binary(const struct presum *presum, struct binary_sum *binary,
 		map_free(&binary->targets); /* the next stage is about to need the memory */
 	if (receiver->begin_sum)
 		receiver->begin_sum(receiver->context, file, total->last_input != file);
-	raw_sums_emit(&total->sums, &binary->layout,
-		      receiver->wants_sorted ? EMIT_SORTED : EMIT_AS_STORED, &import);
+	raw_sums_emit(&total->sums, &binary->layout, binary->was_emitted ? EMIT_WHAT_RAN : order,
+		      &import);
 }
 
 void
@@ -291,14 +292,37 @@ presum_emit(struct presum *presum, const struct presum_receiver *receiver)
 	presum->emitted_binaries = binary;
 }
 
-void
-presum_drop_emitted(struct presum *presum)
+static void
+forget_emitted_files(struct presum *presum)
 {
-	binary_set_drop(&presum->binaries, presum->emitted_binaries);
 	for (; presum->first < presum->emitted_files; presum->first++)
 		buf_free(&presum->queue.items[presum->first].traces);
 	presum->tried = presum->first;
 	presum->emitted_files = presum->emitted_binaries = 0;
 	presum->trace_bytes = 0;
 	presum->is_full = presum->has_unsummed = false;
+}
+
+void
+presum_drop_emitted(struct presum *presum)
+{
+	binary_set_drop(&presum->binaries, presum->emitted_binaries);
+	forget_emitted_files(presum);
+}
+
+void
+presum_empty_emitted(struct presum *presum)
+{
+	struct binary_set *binaries = &presum->binaries;
+
+	if (binaries->list.len > presum->emitted_binaries && binary_set_is_full(binaries))
+		binary_set_drop(binaries, 0); /* this leaves those that the last file was of */
+	for (size_t i = 0; i < presum->emitted_binaries; i++) {
+		struct binary_sum *binary = binaries->list.items[i];
+
+		raw_sums_free(&binary->shares->sums);
+		*binary->shares = (struct thread_sum){.first_input = UINT64_MAX};
+		binary->was_emitted = true;
+	}
+	forget_emitted_files(presum);
 }

@@ -99,6 +99,13 @@ void presum_emit(struct presum *presum, const struct presum_receiver *receiver);
 /* Frees what presum_emit has just emitted, which makes room for more. */
 void presum_drop_emitted(struct presum *presum);
 
+/*
+ * The same for a caller that wants each file by itself, and queues one at a time. It empties the
+ * sums but keeps the layouts, if there is room. A binary's later files then come without the
+ * functions that they did not run.
+ */
+void presum_empty_emitted(struct presum *presum);
+
 /* Reads one raw input, which may be a pipe, and emits its sums. This is the raw format's reader. */
 bool presum_read_alone(struct import *import);
 

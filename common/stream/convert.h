@@ -23,7 +23,7 @@ bool needs_conversion(struct span head);
  * its output instead. Even after an error, call converter_finish.
  */
 void converter_start(struct converter *converter, struct source *source, const char *path,
-		     struct error *error);
+		     bool keeps_inputs_apart, struct error *error);
 
 /* Closes the source and waits for the processes, if there are any. Returns whether all went well.
  */

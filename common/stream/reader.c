@@ -65,7 +65,8 @@ open_next(struct reader *reader)
 	reader->line_number = reader->marks = reader->records = 0;
 	if (is_directory || (is_open && needs_conversion(source->bytes))) {
 		error_clear(reader->error);
-		converter_start(&reader->converter, source, path, reader->error);
+		converter_start(&reader->converter, source, path, reader->rules.keeps_inputs_apart,
+				reader->error);
 	}
 	return !failed(reader->error) || blame_file(reader);
 }

@@ -3,6 +3,7 @@
 #define PROF_COV_JOB_H
 
 #include "base/diag.h"
+#include "by-input.h"
 #include "filter/filter.h"
 #include "formats/covmap/plan.h"
 #include "gcc-objects.h"
@@ -12,7 +13,8 @@ enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAIL_SALVAGE };
 
 struct job {
 	struct filter filter;
-	const char *profile; /* or NULL for standard input */
+	const char *profile;	       /* or NULL for standard input */
+	const char *separate_profiles; /* of --by-input, or NULL */
 	string_list architectures;
 	int failure_mode;
 	uint64_t threads;
@@ -20,6 +22,7 @@ struct job {
 
 	struct covmap_index index;
 	struct gcc_objects gcc;
+	struct input_counters by_input;
 	struct recurring bad_inputs;
 	struct error
 	    without_maps; /* for --as-llvm: why the first object that has no maps has none */

@@ -1,6 +1,8 @@
 bin_PROGRAMS += prof-cov
 
 prof_cov_SOURCES = \
+	filters/prof-cov/by-input.c \
+	filters/prof-cov/by-input.h \
 	filters/prof-cov/findings.c \
 	filters/prof-cov/gcc-lines.c \
 	filters/prof-cov/gcc-objects.c \

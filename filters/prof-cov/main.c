@@ -29,6 +29,9 @@ read_counters(struct job *job, struct covmap_counters *counters)
 			    type_name(record->type).text);
 			reader_blame(&job->filter.in);
 		}
+		if (job->separate_profiles && !failed(&job->filter.error) &&
+		    !input_counters_add(&job->by_input, counters, record, &job->filter.error))
+			reader_blame(&job->filter.in);
 	}
 	return !failed(&job->filter.error);
 }
@@ -66,7 +69,11 @@ check_usage(const struct job *job, struct operands objects)
 		misuse("give --arch once, or once for each object");
 	if (job->profile && job->has_empty_profile)
 		misuse("-p and --empty-profile exclude each other");
-	if (!job->profile && !job->has_empty_profile && isatty(STDIN_FILENO))
+	if (job->separate_profiles &&
+	    (job->profile || job->has_empty_profile || job->writes_functions || job->as_llvm))
+		misuse("--by-input excludes -p, --empty-profile, --functions and --as-llvm");
+	if (!job->profile && !job->separate_profiles && !job->has_empty_profile &&
+	    isatty(STDIN_FILENO))
 		misuse("expected counters on standard input, or -p PROFILE");
 }
 
@@ -77,6 +84,8 @@ main(int argc, char *argv[])
 	const struct option options[] = {
 	    OPT_STRING('p', "profile", "PROFILE", &job.profile,
 		       "read the counters from a file or directory"),
+	    OPT_STRING(0, "by-input", "PROFILES", &job.separate_profiles,
+		       "read a directory of profiles, and say which of them ran each line"),
 	    OPT_FLAG(0, "empty-profile", &job.has_empty_profile, "read no counters: nothing ran"),
 	    OPT_FLAG(0, "functions", &job.writes_functions,
 		     "write a record for each function, not for each line"),
@@ -99,9 +108,15 @@ main(int argc, char *argv[])
 					"Join counters to the coverage maps of objects.", options,
 					DIALECT_POSIX};
 	const struct operands objects = options_parse(&program, argc, argv);
-	char *profile = job.profile ? xstrdup(job.profile) : NULL;
 
 	check_usage(&job, objects);
+	if (job.separate_profiles) {
+		job.profile = job.separate_profiles;
+		job.filter.rules.keeps_inputs_apart = true;
+	}
+
+	char *profile = job.profile ? xstrdup(job.profile) : NULL;
+
 	job.index.tables.as_llvm = job.as_llvm;
 	job.index.listed.may_use_threads = job.threads > 1;
 	if (filter_start(&job.filter, (struct operands){&profile, profile != NULL}))
@@ -109,6 +124,7 @@ main(int argc, char *argv[])
 	recurring_finish(&job.bad_inputs);
 	covmap_index_free(&job.index);
 	gcc_objects_free(&job.gcc);
+	input_counters_free(&job.by_input);
 	free(job.architectures.items);
 
 	const int status = filter_finish(&job.filter);

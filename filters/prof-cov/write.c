@@ -16,12 +16,14 @@ struct worker {
 	struct buf path;
 	struct line_record_maker line_maker;
 	struct function_record_maker function_maker;
+	struct input_counter input_counter;
 	char padding[CACHE_LINE];
 };
 
 struct writing {
 	const struct covmap_plan *plan;
 	struct covmap_sources sources;
+	const struct input_counters *by_input; /* or NULL */
 	struct worker *workers;
 };
 
@@ -35,6 +37,9 @@ make_lines(void *context, struct ordered_part *part)
 
 	cov_lines_clear(&worker->lines);
 	cov_lines_add_file(&worker->lines, &file, &worker->segments);
+	if (writing->by_input)
+		count_by_input(&worker->input_counter, writing->by_input, file.source,
+			       &worker->segments, &worker->lines);
 	cov_lines_finish(&worker->lines);
 	worker->path.len = 0;
 	name_encode(&worker->path, file.source->path);
@@ -89,6 +94,10 @@ job_write(struct job *job, const struct covmap_plan *plan)
 
 	for (unsigned i = 0; i < threads; i++)
 		writing.workers[i].segments.sums_wrap = job->as_llvm;
+	if (job->separate_profiles) {
+		input_counters_finish(&job->by_input, plan);
+		writing.by_input = &job->by_input;
+	}
 	if (job->writes_functions) {
 		write_format(job, plan->counters->is_single_byte);
 		write_in_order(out, plan->chosen.len / FUNCTIONS_PER_PART + 1, threads,
@@ -101,6 +110,7 @@ job_write(struct job *job, const struct covmap_plan *plan)
 	     worker++) {
 		source_decoder_free(&worker->decoder);
 		cov_segments_free(&worker->segments);
+		input_counter_free(&worker->input_counter);
 		cov_lines_free(&worker->lines);
 		buf_free(&worker->path);
 		line_record_maker_free(&worker->line_maker);

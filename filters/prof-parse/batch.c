@@ -89,6 +89,33 @@ presum_new_inputs(struct batch *batch)
 	}
 }
 
+/* One file at a time, presum still saves decoding a binary's names for each of its files. */
+static void
+read_new_inputs_apart(struct batch *batch)
+{
+	struct job *job = batch->job;
+	const struct presum_receiver receiver = {.sink = {record_output_emit, &job->record_output},
+						 .context = job,
+						 .begin_sum = begin_sum,
+						 .take_traces = take_traces,
+						 .read_alone = read_alone};
+
+	if (!batch->presum)
+		batch->presum =
+		    presum_new((struct presum_options){.reading = &job->reading, .threads = 1});
+	for (; batch->taken < job->inputs.files.len && !output_failed(&job->filter.out);
+	     batch->taken++) {
+		const struct input *input = &job->inputs.files.items[batch->taken];
+
+		presum_queue_file(batch->presum,
+				  (struct presum_file){input->path, input->weight, input->is_file});
+		if (!presum_add_files(batch->presum, &job->filter.error))
+			return;
+		presum_emit(batch->presum, &receiver);
+		presum_empty_emitted(batch->presum);
+	}
+}
+
 static void
 read_new_inputs(void *context)
 {
@@ -103,10 +130,10 @@ read_new_inputs(void *context)
 	job->reading.is_one_of_many = count > 1 || batch->expects_more;
 	progress_expect_files(count);
 	if (may_add && families_of_word(job->kind) & FAMILY_BIT(FAMILY_INSTR)) {
-		presum_new_inputs(batch);
+		(job->is_by_input ? read_new_inputs_apart : presum_new_inputs)(batch);
 		return;
 	}
-	if (may_add && !job_holds_back(job) && job->reading.is_one_of_many)
+	if (may_add && !job->is_by_input && !job_holds_back(job) && job->reading.is_one_of_many)
 		record_output_start_summing(&job->record_output, count);
 	for (; batch->taken < count; batch->taken++)
 		read_alone(job, batch->taken);

@@ -22,6 +22,9 @@ emit_weighted(void *context, struct record *record)
 {
 	struct input_sink *p = context;
 
+	/* The #source comments of an input that is a stream would hide the input's own name. */
+	if (p->job->is_by_input && comment_is(record, "source", &(struct span){0}))
+		return;
 	if (p->weight > 1) {
 		bool fits = record_scale(record, (struct ratio){p->weight, 1});
 

@@ -57,6 +57,8 @@ main(int argc, char *argv[])
 	    OPT_STRING(0, "skipped", "FILE", &skipped_list, "list the bad inputs in FILE"),
 	    OPT_CHOICE(0, "kind", "KIND", &job.kind, family_words, "refuse other kinds of profile"),
 	    OPT_FLAG(0, "each", &job.reading.each, "keep each file's own order, and do not sum"),
+	    OPT_FLAG(0, "by-input", &job.is_by_input,
+		     "keep the inputs apart, for prof-cov --by-input"),
 	    OPT_FLAG(0, "as-llvm", &job.reading.as_llvm, "read raw files as llvm-profdata does"),
 	    OPT_STRING(0, "final-output", "FILE", &job.inputs.output,
 		       "warn if a directory holds FILE, which a later stage writes"),

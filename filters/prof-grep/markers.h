@@ -1,0 +1,15 @@
+/* The comments in a source file that leave lines or branches out of its coverage. */
+#ifndef PROF_GREP_MARKERS_H
+#define PROF_GREP_MARKERS_H
+
+#include "base/diag.h"
+#include "coverage/exclusions.h"
+
+/*
+ * Adds what the markers of lcov, gcovr and grcov exclude from a text. A marker that is unknown or
+ * lacks its partner draws a warning, which names the path.
+ */
+void markers_find(struct cov_exclusions *exclusions, struct span text, const char *path,
+		  struct recurring *warnings);
+
+#endif
