@@ -27,6 +27,8 @@ prof_diff_SOURCES = \
 	filters/prof-diff/drift.h \
 	filters/prof-diff/gates.c \
 	filters/prof-diff/gates.h \
+	filters/prof-diff/lines.c \
+	filters/prof-diff/lines.h \
 	filters/prof-diff/losses.c \
 	filters/prof-diff/losses.h \
 	filters/prof-diff/main.c \
@@ -42,9 +44,19 @@ prof_grep_SOURCES = \
 	filters/prof-grep/demangled.h \
 	filters/prof-grep/erase.c \
 	filters/prof-grep/erase.h \
+	filters/prof-grep/lines.c \
+	filters/prof-grep/lines.h \
 	filters/prof-grep/main.c \
+	filters/prof-grep/markers.c \
+	filters/prof-grep/markers.h \
 	filters/prof-grep/matcher.c \
-	filters/prof-grep/matcher.h
+	filters/prof-grep/matcher.h \
+	filters/prof-grep/patch-match.c \
+	filters/prof-grep/patch-match.h \
+	filters/prof-grep/patch-names.c \
+	filters/prof-grep/patch-names.h \
+	filters/prof-grep/patch.c \
+	filters/prof-grep/patch.h
 prof_inline_SOURCES = \
 	filters/prof-inline/decide.c \
 	filters/prof-inline/decide.h \

@@ -2,7 +2,7 @@
 #ifndef PROF_DIFF_LINES_H
 #define PROF_DIFF_LINES_H
 
-#include "filter/pair.h"
+#include "changes.h"
 
 /* top is the most rows to list, or 0. With tells_totals, they go to standard error. */
 void report_lines(const struct profile pair[SIDES], uint64_t top, bool tells_totals,

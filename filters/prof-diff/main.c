@@ -3,6 +3,7 @@
 #include "filter/pair.h"
 #include "formats/shared/format.h"
 #include "gates.h"
+#include "lines.h"
 #include "losses.h"
 #include "moves.h"
 #include "report.h"
@@ -93,6 +94,15 @@ report(const struct profile pair[SIDES], const struct request *request, struct f
 	struct changes changes = {0};
 	bool passed = true;
 
+	if (family == FAMILY_COVERAGE) {
+		if (request->stale_first || request->gates.max_stale.denominator)
+			return fail(&filter->error, "--stale-first and the --fail options are for "
+						    "profiles, not for coverage");
+		report_lines(pair, request->top,
+			     request->verbose || output_is_terminal(&filter->out), &filter->out,
+			     &filter->error);
+		return true;
+	}
 	changes_find(&changes, pair, family, round);
 	if (request->stale_first)
 		losses_find(&changes);

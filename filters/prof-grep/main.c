@@ -5,6 +5,7 @@
 #include "demangled.h"
 #include "erase.h"
 #include "formats/sample/writer.h"
+#include "lines.h"
 #include "stream/name.h"
 #include "stream/path.h"
 
@@ -102,6 +103,18 @@ add_patterns(struct matcher *matcher, string_list *patterns, struct operands *op
 	free(patterns->items);
 }
 
+/* The options for patterns are those that come before --diff in the table. */
+static void
+check_no_pattern_options(const struct option *options)
+{
+	for (; strcmp(options->name, "diff") != 0; options++)
+		if (option_was_given(options))
+			misuse("--%s is for patterns, which do not go with --diff, --exclusions "
+			       "and the "
+			       "path options; use a second prof-grep",
+			       options->name);
+}
+
 int
 main(int argc, char *argv[])
 {
@@ -109,6 +122,7 @@ main(int argc, char *argv[])
 	struct selection s = {0};
 	struct report_write_options names = {0};
 	struct demangled demangled = {0};
+	struct line_selection lines = {0};
 	string_list patterns = {0}, files = {0};
 	const struct option options[] = {
 	    OPT_LIST('e', "regexp", "PATTERN", &patterns,
@@ -124,6 +138,7 @@ main(int argc, char *argv[])
 		0, "first", &s.first,
 		"as llvm-profdata does, match a context's whole text and count what is dropped"),
 	    DEMANGLE_OPTIONS(&names),
+	    LINE_SELECTION_OPTIONS(&lines),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};
@@ -132,6 +147,10 @@ main(int argc, char *argv[])
 					DIALECT_POSIX};
 	struct operands inputs = options_parse(&program, argc, argv);
 
+	if (selects_lines(&lines)) {
+		check_no_pattern_options(options);
+		return select_lines(&filter, &lines, inputs);
+	}
 	if (s.first && chosen_demangler(&names))
 		misuse("--first matches mangled names, as LLVM does, so it cannot demangle");
 	add_patterns(&s.matcher, &patterns, &inputs, files.len > 0);

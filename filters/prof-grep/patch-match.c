@@ -138,7 +138,8 @@ patch_match_offer(struct patch_match *match, struct span path, const struct patc
 
 	for (const struct namesake *n = map_get_text(&match->by_last_part, last_part(source)); n;
 	     n = n->next)
-		fits |= try_pairing(match, (struct pairing){.source = source, .file = n->file, .result = result});
+		fits |= try_pairing(
+		    match, (struct pairing){.source = source, .file = n->file, .result = result});
 	return fits;
 }
 
