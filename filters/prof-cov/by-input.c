@@ -166,7 +166,8 @@ add_run(struct input_counter *counter, const struct mapped_run *run,
 	const struct cov_source *source)
 {
 	const struct function_map *map = run->planned->map;
-	const struct function_counters counters = {.counts = run->counts, .ncounts = run->planned->profiled->ncounts};
+	const struct function_counters counters = {.counts = run->counts,
+						   .ncounts = run->planned->profiled->ncounts};
 	const struct cov_segments *numbered = &counter->numbered;
 	struct cov_function function;
 	struct error never_set; /* since the map has been decoded before */
