@@ -57,6 +57,12 @@ filters() {
 	run -1 grep -E '^prof-[a-z-]*: (warning|error)|warning:' prof.7/errors.txt
 }
 
+@test "so does the tutorial on coverage" {
+	with_clang
+	run_examples prof-coverage.7
+	run -1 grep -E '^prof-[a-z-]*: (warning|error)' prof-coverage.7/errors.txt
+}
+
 @test "every program has a page, and every page a program" {
 	(cd "$BUILD" && find prof-* -prune -type f -perm -u+x) | same_as filters
 }
