@@ -67,6 +67,15 @@ print_decimal(char *to, uint64_t value)
 
 char *print_hex16(char *to, uint64_t value);
 
+/* The number of digits that print_decimal writes. */
+static inline size_t
+decimal_width(uint64_t value)
+{
+	char digits[DECIMAL_MAX];
+
+	return (size_t)(print_decimal(digits, value) - digits);
+}
+
 /* These parse the whole of text. They fail on any extra character, and on overflow. */
 bool parse_decimal(struct span text, uint64_t *value);
 bool parse_hex(struct span text, uint64_t *value);

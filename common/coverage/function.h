@@ -74,7 +74,7 @@ struct cov_decision {
 
 /* Regions, branches and decisions are in the order of the map, which is that of llvm-cov. */
 struct cov_function {
-	struct span name; /* mangled, without the "FILE:" prefix of a static function */
+	struct span name; /* mangled; a static one keeps its "FILE:" unless FILE is files[0] */
 	uint64_t hash;	  /* of its control flow */
 	uint64_t count;	  /* how often it was entered */
 	const struct cov_source **files;
@@ -91,20 +91,12 @@ struct cov_set {
 	ARRAY(struct cov_source *) sources; /* may include files that no function refers to */
 	struct map sources_by_path;
 	struct arena arena;
-	ARRAY(struct arena) adopted; /* the arenas of threads that helped to fill the set */
 };
 
 /* Finds the source with this path, or adds it. */
 const struct cov_source *cov_set_source(struct cov_set *set, struct span path);
 
 void cov_set_free(struct cov_set *set);
-
-/* Whether two functions of one set differ at most in their counts and their test vectors. */
-bool cov_function_same_shape(const struct cov_function *a, const struct cov_function *b);
-
-/* Adds the counts and test vectors of a function of the same shape. Counts saturate. */
-void cov_function_add(struct cov_function *sum, const struct cov_function *more,
-		      struct arena *arena);
 
 /* The order of a decision's vectors, for sort_stable. */
 int cov_vector_compare(const void *a, const void *b);

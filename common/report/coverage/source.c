@@ -15,14 +15,6 @@ struct annotator {
 	struct recurring unreadable;
 };
 
-static size_t
-digits_of(uint64_t value)
-{
-	char digits[DECIMAL_MAX];
-
-	return (size_t)(print_decimal(digits, value) - digits);
-}
-
 static void
 set_colour(const struct annotator *annotator, enum colour colour)
 {
@@ -40,9 +32,9 @@ measure_columns(struct annotator *annotator, const struct cov_lines *lines, size
 		most_outcomes = MAX(most_outcomes, lines->lines.items[i].noutcomes);
 	}
 	annotator->number_width =
-	    digits_of(MAX(text_lines, lines->lines.items[lines->lines.len - 1].number));
-	annotator->count_width = digits_of(most_runs);
-	annotator->branch_width = most_outcomes ? 2 * digits_of(most_outcomes) + 1 : 0;
+	    decimal_width(MAX(text_lines, lines->lines.items[lines->lines.len - 1].number));
+	annotator->count_width = decimal_width(most_runs);
+	annotator->branch_width = most_outcomes ? 2 * decimal_width(most_outcomes) + 1 : 0;
 }
 
 /* Writes what the cell holds, aligned to the right, and empties the cell. */

@@ -69,9 +69,7 @@ write_table(const struct coverage *coverage, const struct write_options *options
 	const struct cov_totals *totals = &outline.totals;
 	uint64_t largest =
 	    MAX(totals->lines.total, MAX(totals->branches.total, totals->functions.total));
-	char digits[DECIMAL_MAX];
-	struct summary_table table = {
-	    .out = out, .count_width = (int)(print_decimal(digits, largest) - digits)};
+	struct summary_table table = {.out = out, .count_width = (int)decimal_width(largest)};
 
 	(void)error;
 	for (size_t i = 0; i < MEASURES; i++)
