@@ -46,8 +46,12 @@ map_descriptor(struct mapping *mapping, int fd, struct error *error)
 
 	const size_t size = (size_t)mapping->status.st_size;
 
-	if (!S_ISREG(mapping->status.st_mode) || mapping->status.st_size == 0)
-		return fail(error, "expected a regular file that is not empty");
+	if (!S_ISREG(mapping->status.st_mode))
+		return fail(error, "expected a regular file, found %s",
+			    S_ISDIR(mapping->status.st_mode) ? "a directory"
+							     : "a pipe or a device");
+	if (mapping->status.st_size == 0)
+		return fail(error, "the file is empty");
 	if ((off_t)size != mapping->status.st_size)
 		return fail(error, "too large for this machine's address space");
 
