@@ -74,8 +74,8 @@ name_mismatches(const struct job *job, const struct covmap_plan *plan, enum covm
 	if (has_any)
 		inform(
 		    "the likely cause is a stale profile: the object was rebuilt after the run, "
-		    "from "
-		    "changed source or with other flags; delete the old profiles and run it again");
+		    "from changed source or with other flags; delete the old profiles and run it "
+		    "again");
 }
 
 void
@@ -146,6 +146,56 @@ report_negative_counts(const struct covmap_plan *plan)
 		     count == 1 ? "function" : "functions");
 }
 
+/* The copy of a function that is in the report, or NULL if none of them could be decoded. */
+static const struct planned_map *
+find_counted_copy(const struct planned_map *copy)
+{
+	while (copy && copy->finding != FINDING_NONE && copy->finding != FINDING_NEGATIVE_COUNT)
+		copy = copy->spare;
+	return copy;
+}
+
+/* Whether the function also ran with another hash, or with another number of counters. */
+static bool
+has_uncounted_runs(const struct planned_map *counted)
+{
+	const struct profiled *own = counted->profiled;
+
+	for (const struct planned_map *copy = counted->spare; copy; copy = copy->spare)
+		if (copy->profiled != own && copy->profiled && copy->profiled->counts)
+			return true;
+	for (const struct profiled *other = own ? own->next : NULL; other; other = other->next)
+		if (other->hash == own->hash && other->counts)
+			return true;
+	return false;
+}
+
+/* A report has one version of each function, so lines that only another version ran read as 0. */
+static void
+report_uncounted_versions(const struct job *job, const struct covmap_plan *plan)
+{
+	struct recurring versions = {.what = "functions with several versions (-v names them all)"};
+	bool has_any = false;
+
+	for (size_t i = 0; i < plan->chosen.len; i++) {
+		const struct planned_map *counted = find_counted_copy(plan->chosen.items[i]);
+
+		if (!counted || !has_uncounted_runs(counted))
+			continue;
+
+		char *text = describe(counted->map,
+				      "several versions of this function ran; only one is counted");
+
+		warn_about(job, &versions, counted->map->object, text);
+		free(text);
+		has_any = true;
+	}
+	recurring_finish(&versions);
+	if (has_any)
+		inform("the likely cause is builds with different flags; to count them all, run "
+		       "prof-cov on each build with its own profiles, and prof-merge the results");
+}
+
 void
 job_report_decoding(struct job *job, const struct covmap_plan *plan)
 {
@@ -153,5 +203,6 @@ job_report_decoding(struct job *job, const struct covmap_plan *plan)
 	if (job->as_llvm)
 		return;
 	name_mismatches(job, plan, FINDING_FEW_COUNTERS);
+	report_uncounted_versions(job, plan);
 	report_negative_counts(plan);
 }

@@ -68,14 +68,24 @@ static void
 read_directory(struct job *job, const char *path, const char *arch)
 {
 	struct inputs inputs = {.keeps_missing = true};
+	struct recurring stripped = {.what = "objects with counters but no maps"};
 	bool has_maps = false;
 
 	inputs_add_directory(&inputs, path, 1, &job->filter.error);
-	/* A link that leads nowhere is not a file. */
-	for (size_t i = 0; i < inputs.files.len && !failed(&job->filter.error); i++)
-		if (inputs.files.items[i].is_file)
-			has_maps |= read_file(job, inputs.files.items[i].path, arch, false) ==
-				    CONTENTS_MAPS;
+	for (size_t i = 0; i < inputs.files.len && !failed(&job->filter.error); i++) {
+		/* A link that leads nowhere is not a file. */
+		if (!inputs.files.items[i].is_file)
+			continue;
+
+		const char *file = inputs.files.items[i].path;
+		const enum covmap_contents contents = read_file(job, file, arch, false);
+
+		has_maps |= contents == CONTENTS_MAPS;
+		/* Such a program writes profiles, so its absence from the report would surprise. */
+		if (contents == CONTENTS_NO_MAPS)
+			warn_recurring(&stripped, "%s: %s; left out", file, why_no_maps[contents]);
+	}
+	recurring_finish(&stripped);
 	if (!has_maps)
 		job_reject(job, path,
 			   "no object in this directory has coverage maps; compile with "

@@ -6,6 +6,12 @@
 
 enum { NUMBER_WIDTH = 5, COUNT_WIDTH = 7 };
 
+/*
+ * How far past the end of its line a region's marker may stand, as it does if the source has
+ * changed. Without a bound, a damaged column would be reached with gigabytes of spaces.
+ */
+enum { LONGEST_OVERHANG = 4096 };
+
 struct short_count {
 	char text[DECIMAL_MAX];
 	size_t len;
@@ -108,7 +114,8 @@ needs_marker(const struct cov_line_view *line, const struct cov_segment *segment
 
 /* Marks each region that starts and ends on the line, and whose count differs from the line's. */
 static void
-put_region_counts(const struct lister *lister, const struct cov_line_view *line, unsigned depth)
+put_region_counts(const struct lister *lister, const struct cov_line_view *line, struct span text,
+		  unsigned depth)
 {
 	struct buf *out = &lister->out->buf;
 	bool has_any = false;
@@ -124,7 +131,7 @@ put_region_counts(const struct lister *lister, const struct cov_line_view *line,
 		const struct cov_segment *segment = &line->segments[i];
 		struct short_count count = shorten(segment->count);
 
-		if (!needs_marker(line, segment))
+		if (!needs_marker(line, segment) || segment->column > text.len + LONGEST_OVERHANG)
 			continue;
 		buf_fill(out, ' ', (size_t)saturating_sub(segment->column, column));
 		buf_putc(out, '^');
@@ -149,7 +156,7 @@ put_source_line(const struct lister *lister, const struct cov_line_view *line, s
 			 COUNT_WIDTH, line->nentries > 1 ? COLOUR_MAGENTA : COLOUR_NONE);
 	put_text(lister, line, text, macro_column);
 	if (lister->has_region_counts)
-		put_region_counts(lister, line, depth);
+		put_region_counts(lister, line, text, depth);
 }
 
 void

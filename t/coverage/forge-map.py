@@ -6,6 +6,7 @@ The object is a WebAssembly module, the simplest container. It has two functions
 import hashlib
 import struct
 import sys
+import zlib
 
 
 def uleb(*numbers):
@@ -102,6 +103,10 @@ def module(case):
     version = int(case[len("version-"):]) if case.startswith("version-") else 7
     paths = uleb(4) + b"/src" + uleb(3) + b"f.c"
     table = uleb(2, len(paths), 0) + paths
+    if case == "long-paths":
+        paths = uleb(30000) + b"/d" * 15000 + (uleb(3) + b"f.c") * 1000000
+        packed = zlib.compress(paths)
+        table = uleb(1000001, len(paths), len(packed)) + packed
     names = b"good" if case == "no-name" else b"good\1odd"
     maps = {b"odd": CASES.get(case, CASES["sound"])(),
             b"good": mapping([region(counter(0), line=1, lines=2)])}

@@ -78,6 +78,44 @@ refuses() {
 	contains "$output" "$(records 'f.h line 3 0 5.0:0,5.1:0')"
 }
 
+@test "a function that ran in several versions is named, with the way to count them all" {
+	need clang-22
+	printf 'int main(int n, char **v)\n{\n#ifdef CHECKED\nif (!n) return 1;\n#endif\nreturn 0;\n}\n' >v.c
+	clang-22 "${COVER[@]}" v.c -o plain
+	clang-22 "${COVER[@]}" -DCHECKED v.c -o checked
+	LLVM_PROFILE_FILE=runs/plain.profraw ./plain
+	LLVM_PROFILE_FILE=runs/checked.profraw ./checked
+	run -0 --separate-stderr prof-cov -p runs plain checked
+	contains "$stderr" 'plain: main: several versions of this function ran'
+	contains "$stderr" prof-merge
+	run -0 --separate-stderr prof-cov -p runs/plain.profraw plain plain
+	equal "$stderr" ''
+}
+
+@test "of records that differ only in their number of counters, one that ran is counted" {
+	forge sound
+	records 'odd fe h0000000000000001 - 0,0' 'odd fe h0000000000000001 - 5,6,7' >counters
+	run -0 --separate-stderr prof-cov forged <counters
+	contains "$output" fn:5:odd
+	equal "$stderr" ''
+	records 'odd fe h0000000000000001 - 1' >>counters
+	run -0 --separate-stderr prof-cov forged <counters
+	contains "$stderr" 'forged: odd: several versions of this function ran'
+}
+
+@test "a small file table cannot resolve to gigabytes of paths" {
+	forge long-paths
+	run -1 prof-cov forged <counters
+	contains "$output" 'the paths pass the limit of 1024 times their stored size'
+}
+
+@test "show does not pad its way to a region far past the end of its line" {
+	echo 'int f;' >f.c
+	records 'f function h0000000000000001 - 1,5,2 files:f.c map:1.1-2.1,1.3-1.4,1.400000000-1.400000002' |
+		prof-llvm-cov show --records - -show-regions >listing
+	equal "$(grep '\^' listing)" '      ^1'
+}
+
 @test "a negative count is 0, with one warning" {
 	forge negative
 	run -0 --separate-stderr prof-cov forged <counters

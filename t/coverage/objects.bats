@@ -118,6 +118,11 @@ counts() {
 	contains "$output" 'small.c: expected an object'
 	run -1 cover missing
 	contains "$output" 'missing: No such file'
+	: >empty
+	run -1 cover empty
+	contains "$output" 'empty: the file is empty'
+	run -1 cover /dev/null
+	contains "$output" 'expected a regular file, found a pipe or a device'
 	printf '#!/bin/sh\n' >wrapper
 	run -1 cover wrapper
 	contains "$output" 'wrapper: expected an object, found a script'
@@ -132,6 +137,10 @@ counts() {
 	llvm-objcopy-22 --strip-all program stripped
 	run -1 cover stripped
 	contains "$output" 'stripped: it has counters but no coverage maps: it was stripped'
+	mkdir build
+	cp stripped "$OBJECTS/elf64.obj" build/
+	run -0 --separate-stderr cover build
+	contains "$stderr" 'warning: build/stripped: it has counters but no coverage maps'
 	llvm-objcopy-22 --strip-sections program bare
 	run -1 cover bare
 	contains "$output" 'bare: it has no sections'

@@ -33,15 +33,20 @@ resolve(const struct file_tables *tables, struct span directory, struct span nam
 	return buf_view(scratch);
 }
 
+/*
+ * Every relative name repeats the directory, so a small table could resolve to gigabytes. budget
+ * is the number of bytes that the names may take, each counted with its directory.
+ */
 static void
 read_names(struct file_tables *tables, struct file_table *table, struct cursor *c,
-	   bool starts_with_directory)
+	   bool starts_with_directory, uint64_t budget)
 {
 	struct span directory = SPAN("");
 	struct buf scratch = {0};
 
 	for (size_t i = 0; i < table->count && cur_ok(c); i++) {
 		struct span name = cur_span(c, cur_uleb(c));
+		const uint64_t cost = (uint64_t)name.len + directory.len;
 
 		if (starts_with_directory && i == 0)
 			directory = tables->compilation_dir && *tables->compilation_dir
@@ -52,8 +57,13 @@ read_names(struct file_tables *tables, struct file_table *table, struct cursor *
 		if (MAX(name.len, directory.len) > LIMIT_PATH_BYTES)
 			cur_error(c, "a path is longer than the limit of %" PRIu32 " bytes",
 				  LIMIT_PATH_BYTES);
+		else if (cost > budget)
+			cur_error(c,
+				  "the paths pass the limit of %" PRIu32 " times their stored size",
+				  LIMIT_PATH_GROWTH);
 		else
 			table->sources[i] = cov_set_source(&tables->names, name);
+		budget = saturating_sub(budget, cost);
 	}
 	buf_free(&scratch);
 }
@@ -79,7 +89,8 @@ decode_table(struct file_tables *tables, struct cursor *c, uint64_t version)
 	table->count = cur_backed(&names, count, 1, "file names");
 	table->sources =
 	    arena_array(&tables->names.arena, table->count, sizeof(struct cov_source *));
-	read_names(tables, table, &names, version >= COVMAP_HAS_COMPILATION_DIR);
+	read_names(tables, table, &names, version >= COVMAP_HAS_COMPILATION_DIR,
+		   (uint64_t)c->len * LIMIT_PATH_GROWTH);
 	buf_free(&inflated);
 	return cur_ok(c) ? table : NULL;
 }

@@ -24,12 +24,16 @@ has_used_copy(const struct function_map *map)
 	return false;
 }
 
+/* Records of one hash can differ in their number of counters. One that ran is then preferred. */
 static const struct profiled *
 find_record(const struct profiled *records, uint64_t hash)
 {
-	while (records && records->hash != hash)
-		records = records->next;
-	return records;
+	const struct profiled *found = NULL;
+
+	for (const struct profiled *record = records; record; record = record->next)
+		if (record->hash == hash && (!found || (record->counts && !found->counts)))
+			found = record;
+	return found;
 }
 
 /*
