@@ -96,6 +96,11 @@ archive_visit(struct span file, const struct object_visitor *visitor, struct err
 			long_names = contents;
 		if (is_table || !cur_ok(&c))
 			continue;
+		/* GNU ar names a member of an archive within a thin one /OFFSET:POSITION. */
+		if (is_thin && span_starts(name, SPAN("/")) && memchr(name.ptr, ':', name.len))
+			return fail(error,
+				    "a thin archive that lists another archive is not supported; "
+				    "give that archive itself");
 		name = member_name(name, long_names, &contents);
 		if (is_thin)
 			visit_thin_member(name, visitor, error);

@@ -13,7 +13,7 @@ struct object_file {
 static const char *const why_no_maps[] = {
     [CONTENTS_NO_OBJECTS] = "it holds no objects; if they are bitcode, give the linked program",
     [CONTENTS_NO_SECTIONS] = "it has no sections, as if it had been stripped of their headers",
-    [CONTENTS_NO_COUNTERS] = "it was built without coverage; compile it with "
+    [CONTENTS_NO_COUNTERS] = "it was built without coverage, or has no code; compile it with "
 			     "-fprofile-instr-generate -fcoverage-mapping",
     [CONTENTS_NO_MAPS] = "it has counters but no coverage maps: it was stripped, or compiled "
 			 "without -fcoverage-mapping",

@@ -91,6 +91,14 @@ counts() {
 	contains "$output" 'lib/thin.a: lib/elf64.obj: No such file'
 }
 
+@test "a thin archive of an archive is refused with the cause" {
+	need ar
+	ar --version | grep -q GNU || skip_without "GNU ar"
+	ar rcT thin.a "$OBJECTS/gnu.ar"
+	run -1 cover thin.a
+	contains "$output" 'thin.a: a thin archive that lists another archive is not supported'
+}
+
 @test "--compilation-dir moves relative paths" {
 	cover --compilation-dir /a/b/../c/. "$OBJECTS/elf64.obj" | grep -q '^/a/c/small.c	line	4	'
 }
@@ -141,6 +149,9 @@ counts() {
 	cp stripped "$OBJECTS/elf64.obj" build/
 	run -0 --separate-stderr cover build
 	contains "$stderr" 'warning: build/stripped: it has counters but no coverage maps'
+	llvm-objcopy-22 --remove-section __llvm_covfun program half
+	run -1 cover half
+	contains "$output" 'half: it has counters but no coverage maps: it was stripped'
 	llvm-objcopy-22 --strip-sections program bare
 	run -1 cover bare
 	contains "$output" 'bare: it has no sections'

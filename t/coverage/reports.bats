@@ -80,6 +80,8 @@ small_project() {
 	records 'a%0Ab%20c.c line 1 1 - fn:1:f%0Aend_of_record' | prof-fmt -t lcov >got
 	equal "$(grep -c '^end_of_record' got)" 1
 	grep -qx 'SF:a%0Ab c.c' got
+	records 'a%0Db.c line 1 1 -' | prof-fmt -t lcov >got
+	grep -qx 'SF:a%0Db.c' got
 }
 
 @test "counters are refused, with the way to coverage" {

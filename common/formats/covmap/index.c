@@ -230,6 +230,10 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 	read_sections(index, object, ROLE_NAMES, error);
 	keep_names(index);
 	read_sections(index, object, ROLE_MAPS, error);
+	/* survey cannot tell this: an old map has no covfun section, and is refused by its version.
+	 */
+	if (!index->records.len && !index->tables.as_llvm)
+		*contents = CONTENTS_NO_MAPS;
 
 	const char *label = label_object(index, object, path);
 

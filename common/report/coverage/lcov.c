@@ -12,12 +12,13 @@ enum { LINE_ROOM = 8 + 4 * (DECIMAL_MAX + 1) };
 static void
 put_last_field(struct buf *out, struct span text)
 {
-	if (!memchr(text.ptr, '\n', text.len)) {
+	if (!memchr(text.ptr, '\n', text.len) && !memchr(text.ptr, '\r', text.len)) {
 		buf_put(out, text);
 	} else {
 		for (size_t i = 0; i < text.len; i++)
-			buf_put(out,
-				text.ptr[i] == '\n' ? SPAN("%0A") : (struct span){text.ptr + i, 1});
+			buf_put(out, text.ptr[i] == '\n'   ? SPAN("%0A")
+				     : text.ptr[i] == '\r' ? SPAN("%0D")
+							   : (struct span){text.ptr + i, 1});
 	}
 	buf_putc(out, '\n');
 }
