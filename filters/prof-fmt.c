@@ -124,7 +124,9 @@ write_profile(struct filter *filter, struct profile *profile, struct request *re
 	warn_of_ignored_options(request, format);
 	if (request->is_sparse && format_takes_option(format, "sparse"))
 		profile_make_sparse(profile);
-	if (format->is_binary && output_is_terminal(&filter->out))
+	if (format != &format_gcda)
+		name_gcov_functions(profile, 1);
+	if (format->is_binary && !options->directory && output_is_terminal(&filter->out))
 		(void)fail_as(&filter->error, PROBLEM_TERMINAL,
 			      "will not write a binary profile to a terminal; use -o");
 	else

@@ -10,7 +10,11 @@ PROF_COV ?= prof-cov
 PROF_FMT ?= prof-fmt
 PROF_RUN ?= prof-run --failure-mode any
 
-PROF_PARSED_ = $(PROF_RAW:.profraw=.prof)
+# Runs a program of GCC's so that its .gcda files go to a new tree, which is the rule's target.
+# Make deletes no directory after a failure, so this does.
+PROF_GCC_RUN ?= sh -c 'rm -rf "$$0"; GCOV_PREFIX="$$0" "$$@" || { rm -rf "$$0"; exit 1; }' $@
+
+PROF_PARSED_ = $(PROF_RAW:.profraw=.prof) $(PROF_GCDA:.gcda=.prof)
 PROF_INPUTS_ = $(PROF_PARSED_) $(PROF_STREAMS)
 PROF_CS_PARSED_ = $(PROF_CS_RAW:.profraw=.prof)
 PROF_CS_INPUTS_ = $(PROF_CS_PARSED_) $(PROF_CS_STREAMS)
@@ -18,17 +22,21 @@ PROF_CS_INPUTS_ = $(PROF_CS_PARSED_) $(PROF_CS_STREAMS)
 # A program creates its raw file as it starts, so a rule that runs it can fail and leave one.
 .DELETE_ON_ERROR:
 .PHONY: prof-coverage prof-clean prof-always
-.SUFFIXES: .profraw .prof
+.SUFFIXES: .gcda .profraw .prof
 
 # The shell ignores the status of prof-parse, but prof-merge refuses a stream that did not end well.
 .profraw.prof:
+	$(PROF_PARSE) $(PROF_PARSE_FLAGS) $< | $(PROF_MERGE) --strict -o $@
+
+.gcda.prof:
 	$(PROF_PARSE) $(PROF_PARSE_FLAGS) $< | $(PROF_MERGE) --strict -o $@
 
 # Lists the streams to merge in TARGET.inputs. They are the shell's arguments, except that those
 # which have a weight are replaced by TARGET.scaled, which holds a scaled copy of each.
 PROF_WEIGH_ = rm -f $@.scaled; for input do \
 	weight=; for entry in $(PROF_WEIGHTS) ''; do case $$entry in \
-		*,"$$input" | *,"$${input%.prof}.profraw") weight=$${entry%%,*};; \
+		*,"$$input" | *,"$${input%.prof}.profraw" | *,"$${input%.prof}.gcda") \
+			weight=$${entry%%,*};; \
 	esac; done; \
 	if test -z "$$weight"; then echo "$$input"; continue; fi; \
 	test -f $@.scaled || echo $@.scaled; \
@@ -58,6 +66,11 @@ $(PROF)-trimmed.profdata: $(PROF)-trimmed.prof $(PROF)-fmt.flags
 $(PROF)-cs.profdata: $(PROF)-merged.prof $(PROF)-cs-merged.prof $(PROF)-fmt.flags
 	$(PROF_FMT) --strict -t auto $(PROF_FMT_FLAGS) -o $@ $(PROF)-merged.prof $(PROF)-cs-merged.prof
 
+# The old tree goes first, so that no file of an object that has left the program stays in it.
+$(PROF)-gcda: $(PROF)-merged.prof
+	rm -rf $@
+	$(PROF_FMT) --strict -t gcda -o $@ $(PROF)-merged.prof
+
 $(PROF)-coverage.prof: $(PROF)-merged.prof $(PROF_OBJECTS) $(PROF)-cov.flags
 	$(PROF_COV) --strict $(PROF_COV_FLAGS) -o $@ $(PROF_OBJECTS) <$(PROF)-merged.prof
 
@@ -75,7 +88,7 @@ PROF_RECORD_ = >$@.new && if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@
 # for no input of either round, since a misspelt name would silently leave its run unweighted.
 PROF_OWN_WEIGHTS_ = for entry in $(PROF_WEIGHTS) ''; do \
 	test -n "$$entry" || continue; known=; \
-	for input in $(PROF_RAW) $(PROF_STREAMS) $(PROF_CS_RAW) $(PROF_CS_STREAMS) ''; do \
+	for input in $(PROF_RAW) $(PROF_GCDA) $(PROF_STREAMS) $(PROF_CS_RAW) $(PROF_CS_STREAMS) ''; do \
 		case $$entry in (?*,"$$input") known=yes;; esac; \
 	done; \
 	test -n "$$known" || { \
@@ -90,7 +103,7 @@ $(PROF)-parse.flags: prof-always
 	@printf '%s\n' $(PROF_PARSE_FLAGS) '' $(PROF_RECORD_)
 
 $(PROF)-merge.flags: prof-always
-	@set -- $(PROF_RAW) $(PROF_STREAMS); weights=$$($(PROF_OWN_WEIGHTS_)) && \
+	@set -- $(PROF_RAW) $(PROF_GCDA) $(PROF_STREAMS); weights=$$($(PROF_OWN_WEIGHTS_)) && \
 	printf '%s\n' $(PROF_MERGE_FLAGS) $(PROF_INPUTS_) $$weights '' $(PROF_RECORD_)
 
 $(PROF)-cs-merge.flags: prof-always
@@ -114,5 +127,6 @@ prof-clean:
 	rm -f $(PROF_CS_PARSED_) $(PROF)-cs-merged.prof $(PROF)-cs.profdata $(PROF)-cs-merge.flags
 	rm -f $(PROF)-merged.prof.inputs $(PROF)-merged.prof.scaled
 	rm -f $(PROF)-cs-merged.prof.inputs $(PROF)-cs-merged.prof.scaled
+	rm -rf $(PROF)-gcda
 	rm -f $(PROF)-coverage.prof $(PROF).info $(PROF)-cov.flags
 	rm -f $(PROF)-parse.flags $(PROF)-merge.flags $(PROF)-trim.flags $(PROF)-fmt.flags

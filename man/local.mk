@@ -4,6 +4,7 @@ dist_man_MANS += \
 	man/prof-cov.1 \
 	man/prof-diff.1 \
 	man/prof-fmt.1 \
+	man/prof-gcc.7 \
 	man/prof-grep.1 \
 	man/prof-inline.1 \
 	man/prof-internals.7 \

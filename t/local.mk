@@ -1,5 +1,5 @@
 # The folders that "make check" runs. port/, cluster/, fuzz/ and bench/ have targets of their own.
-TEST_AREAS = stream formats presum filters reports coverage llvm system
+TEST_AREAS = stream formats presum filters reports coverage gcov llvm system
 
 check-local:
 	cd '$(srcdir)/t' && PROF_BUILD='$(abs_builddir)' bats $(BATSFLAGS) $(TEST_AREAS)

@@ -10,6 +10,9 @@
  */
 #define VERSION_407 UINT32_C(0x3430372a)
 
+/* Arcs that are all zero take no room in a file, so their number needs a limit of its own. */
+#define MOST_PACKED_ZEROS (UINT32_C(1) << 22)
+
 struct decoder {
 	struct gcda *gcda;
 	struct cursor c;
@@ -119,8 +122,9 @@ read_arcs(struct decoder *d, struct cursor *c, uint32_t zeros)
 	const uint8_t *bytes = cur_take(c, stored * 8);
 
 	d->packed_zeros += zeros;
-	if (stored > LIMIT_COUNTERS || d->packed_zeros > LIMIT_COUNTERS) {
-		cur_error(c, "more counters than the limit of %" PRIu32, LIMIT_COUNTERS);
+	if (stored > LIMIT_COUNTERS || d->packed_zeros > MOST_PACKED_ZEROS) {
+		cur_error(c, "more counters than the limit of %" PRIu32,
+			  zeros ? MOST_PACKED_ZEROS : LIMIT_COUNTERS);
 		return;
 	}
 	record->ncounts = (uint32_t)stored + zeros;
@@ -247,7 +251,8 @@ read_record(struct decoder *d, const struct cursor *start, uint32_t tag)
 {
 	const uint32_t kind = (tag - GCOV_TAG_COUNTERS(0)) >> 17, length = cur_u32(&d->c);
 	const bool has_counters = kind < GCOV_COUNTER_KINDS && tag == GCOV_TAG_COUNTERS(kind);
-	const bool is_packed = has_counters && d->release >= 11 && length > INT32_MAX;
+	const bool is_packed =
+	    has_counters && d->release >= 11 && !d->is_clang && length > INT32_MAX;
 	const uint64_t size =
 	    (uint64_t)(is_packed ? -length : length) * gcov_length_unit(d->release);
 

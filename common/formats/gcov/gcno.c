@@ -99,8 +99,7 @@ read_block_number(struct cursor *c, const struct gcno_graph *graph)
 	return 0;
 }
 
-/* Counters are numbered in the file's order of arcs, and branches are reported in the sorted one.
- */
+/* Counters are numbered in the file's order of arcs. */
 static void
 read_arcs(struct gcno_graph *graph, struct cursor *c)
 {
@@ -149,8 +148,9 @@ compare_targets(const void *a, const void *b)
 	return COMPARE(((const struct gcno_arc *)a)->to, ((const struct gcno_arc *)b)->to);
 }
 
+/* gcov reports a block's branches by their targets, and llvm-cov in the order of the file. */
 static void
-index_arcs(struct gcno_graph *graph)
+index_arcs(struct gcno_graph *graph, bool sorts)
 {
 	struct gcno_arc *arcs = graph->arcs.items;
 	uint32_t at = 0;
@@ -162,7 +162,7 @@ index_arcs(struct gcno_graph *graph)
 
 		for (; at < graph->arcs.len && arcs[at].from == block; at++)
 			is_sorted &= at == first || arcs[at - 1].to <= arcs[at].to;
-		if (!is_sorted)
+		if (sorts && !is_sorted)
 			sort_stable(arcs + first, at - first, sizeof *arcs, compare_targets);
 	}
 }
@@ -198,7 +198,7 @@ gcno_decode_graph(struct gcno_graph *graph, const struct gcno *notes,
 			read_lines(graph, &data, notes->release);
 	}
 	if (cur_ok(&c))
-		index_arcs(graph);
+		index_arcs(graph, !notes->is_clang);
 	return cur_ok(&c);
 }
 

@@ -54,8 +54,8 @@ struct gcno_line_run {
 /* Starts zeroed, and may be decoded into again. */
 struct gcno_graph {
 	uint32_t nblocks, ncounters;
-	ARRAY(struct gcno_arc) arcs; /* by the block that they leave, then the one they enter */
-	ARRAY(uint32_t) first_arc;   /* of each block, and then the number of arcs */
+	ARRAY(struct gcno_arc) arcs;	  /* by the block that they leave */
+	ARRAY(uint32_t) first_arc;	  /* of each block, and then the number of arcs */
 	ARRAY(struct gcno_line_run) runs; /* by block */
 	ARRAY(uint32_t) lines;
 };

@@ -1,0 +1,67 @@
+#!/usr/bin/env bats
+# prof-cov on .gcno files.
+
+load ../lib/common
+load lib
+
+lines_of() {
+	prof-cov --bare --compilation-dir . "$@"
+}
+
+@test "lines, branches and functions are those of each release's gcov" {
+	for release in $(releases); do
+		prof-parse "$GCOV_DATA/$release"/[123] | lines_of "$GCOV_DATA/$release/all" |
+			same_as cat "$GCOV_DATA/$release/lines"
+	done
+}
+
+@test "trees are matched from any depth, and need not be summed" {
+	copy_release gcc12
+	mkdir runs && mv 1 2 3 runs
+	prof-parse runs | lines_of all/main.gcno all/work.gcno | same_as cat lines
+	prof-parse runs/* | lines_of . | same_as cat lines
+	mv all/work.gcda 'all/#home#me#work.gcda'
+	lines_of -p all all | same_as cat lines
+}
+
+@test "a unit without a .gcda file never ran" {
+	copy_release gcc12
+	lines_of -p all/main.gcda all >found
+	grep '^main' found | same_as grep '^main' lines
+	equal "$(grep '^work' found | cut -f 3,4 | xargs)" "$(awk '/^work/ { print $3, 0 }' lines | xargs)"
+}
+
+@test "objects of one name and stamp are told apart by their directories" {
+	copy_release gcc12
+	mkdir -p obj/sub && cp all/main.gcno obj && cp all/main.gcno all/main.gcda obj/sub
+	prof-parse obj | lines_of obj | grep fn: | is_records 'main.c line 12 3 - fn:3:main'
+}
+
+@test "stale counters are named, and follow --failure-mode" {
+	copy_release gcc12
+	poke all/work.gcda 8 AAAA
+	run -1 lines_of -p all all
+	contains "$output" 'all/work.gcno: stamp mismatch: work.gcda is of another build'
+	lines_of --failure-mode warn -p all all | same_as grep '^main' lines
+}
+
+@test "counters of another program are an error" {
+	cp "$GCOV_DATA/gcc12/1/main.gcda" other.gcda
+	run -1 lines_of -p other.gcda "$GCOV_DATA/gcc12/all"
+	contains "$output" 'nothing matched'
+	run -1 lines_of -p "$DATA/demo/clang22.profraw" "$GCOV_DATA/gcc12/all"
+	contains "$output" 'nothing matched'
+}
+
+@test "a cut or foreign .gcno file gets an error with its name and an offset" {
+	copy_release gcc16
+	prof-parse all -o stream
+	for size in 6 30 101 1000; do
+		head -c $size "$GCOV_DATA/gcc16/all/work.gcno" >all/work.gcno
+		run -1 lines_of all <stream
+		[[ $output == *all/work.gcno:*offset\ [0-9]* ]]
+	done
+	echo 'some notes' >all/work.gcno
+	run -1 lines_of all <stream
+	contains "$output" 'all/work.gcno: header at offset 0: expected the magic number of a .gcno'
+}
