@@ -21,7 +21,8 @@ has_failed(const struct job *job)
 {
 	if (job->failure_mode == FAIL_IF_ANY)
 		return job->skipped.len > 0;
-	return job->failure_mode != FAIL_NEVER && job->skipped.len == job->inputs.files.len;
+	return job->failure_mode != FAIL_NEVER && job->skipped.len &&
+	       job->skipped.len == job->inputs.files.len;
 }
 
 /*

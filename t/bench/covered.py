@@ -1,4 +1,4 @@
-"""Programs that are built for source coverage and run. Each workload fills bin/ and raw/."""
+"""Programs that are built for source coverage and run. clang's fill bin/ and raw/."""
 
 import re
 import subprocess
@@ -75,6 +75,31 @@ def library_source(rng: Random, unit: int, names: list[str]) -> str:
     text = re.sub(r"(?<=[;{]) |(?<=== 1\)) ", "\n\t", text)
     table = "".join(f"f{index}," for index in range(len(names)))
     return f'#include "common.h"\n{text}fn *unit{unit}[] = {{{table} 0}};\n'
+
+
+def build_with_gcc(rng: Random, files: int, runs: int, out: Path, scratch: Path) -> None:
+    """Fills obj/ with the .gcno files and one run's .gcda files, and runs/ with a tree a run."""
+    names = real_names(rng, files * FUNCTIONS_IN_A_FILE)
+    objects = out / "obj"
+    objects.mkdir()
+    (scratch / "common.h").write_text(COMMON_HEADER)
+    for unit in range(files):
+        (scratch / f"u{unit}.c").write_text(library_source(rng, unit, names[unit::files]))
+    externs = "".join(f"extern fn *unit{unit}[];" for unit in range(files))
+    tables = ",".join(f"unit{unit}" for unit in range(files))
+    (scratch / "main.c").write_text(MAIN % {"externs": externs, "units": tables})
+    sources = sorted(scratch.glob("*.c"))
+    compiler = ("gcc-12", "-w", "--coverage")
+    in_parallel(lambda i: run(*compiler, "-c", sources[i], folder=objects), range(len(sources)))
+    program = scratch / "program"
+    run(*compiler, *objects.glob("*.o"), "-o", program, folder=objects)
+    for number in range(runs):
+        depth = str(len(objects.parts) - 1)
+        env = {"GCOV_PREFIX": f"{out}/runs/{number}", "GCOV_PREFIX_STRIP": depth}
+        subprocess.run([program, str(number)], env=env, check=True)
+    run(program, str(runs), folder=scratch)
+    for file in objects.glob("*.o"):
+        file.unlink()
 
 
 def build_monorepo(rng: Random, files: int, programs: int, out: Path, scratch: Path) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 import struct
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 PEER = "llvm-profdata-22"
@@ -56,6 +57,28 @@ def json_meaning(path: Path) -> object:
 def lcov_meaning(path: Path) -> object:
     """The count of each line. The totals and the branches are counted in different ways."""
     return re.findall(rb"(?m)^(?:SF|DA):.*", path.read_bytes())
+
+
+def gcov_meaning(path: Path) -> object:
+    """The count of each line, from our tracefile or from gcov's JSON, a document to a line."""
+    counts: Counter[tuple[str, int]] = Counter()
+    source = ""
+    for row in path.read_text().splitlines():
+        if row.startswith("{"):
+            for file in json.loads(row)["files"]:
+                for line in file["lines"]:
+                    counts[file["file"], line["line_number"]] += line["count"]
+        elif row.startswith("SF:"):
+            source = row[3:]
+        elif row.startswith("DA:"):
+            number, count = row[3:].split(",")[:2]
+            counts[source, int(number)] += int(count)
+    return dict(counts)
+
+
+def gcda_tree_meaning(path: Path) -> object:
+    """All but the header and summary of each file, since gcov-tool does not add up the runs."""
+    return {file.name: file.read_bytes()[32:] for file in Path(f"{path}.tree").iterdir()}
 
 
 def report_meaning(path: Path) -> object:

@@ -1,8 +1,8 @@
-"""Times our pipelines beside llvm-profdata's and llvm-cov's, on a warm page cache.
+"""Times our pipelines beside LLVM's and GCC's tools, on a warm page cache.
 
 Each job runs both sides in turn, checks that their results agree, and prints the median wall
 times and the peak memory. Exits 0 if every job agrees and reaches both of its goals.
-Needs Debian's clang-22, llvm-22, libclang-rt-22-dev, googletest, binutils and time.
+Needs Debian's clang-22, llvm-22, libclang-rt-22-dev, gcc-12, googletest, binutils and time.
 """
 
 import argparse
@@ -20,6 +20,8 @@ from measure import MIB, peak_bytes, use_programs_in, wall_seconds
 from peer import (
     COVERAGE_PEER,
     PEER,
+    gcda_tree_meaning,
+    gcov_meaning,
     html_meaning,
     indexed_meaning,
     json_meaning,
@@ -66,6 +68,28 @@ class HtmlJob(CoverageJob):
     def commands(self, our_file: str, their_file: str) -> tuple[str, str]:
         ours, theirs = super().commands(f"{our_file}.pages", their_file)
         return ours, f"{theirs} -output-dir={their_file}.pages"
+
+
+class GcovJob(Job):
+    """gcov only prints JSON here, on two cores: the part that gcovr and lcov cannot avoid."""
+
+    def commands(self, our_file: str, their_file: str) -> tuple[str, str]:
+        script = f'gcov-12 {self.arguments} "$@" >"$0.$$"'
+        return f"{self.pipeline} -o {our_file}", (
+            f"ls gcov/obj/*.gcda | xargs -P2 -n160 sh -c '{script}' {their_file}.part && "
+            f"cat {their_file}.part.* >{their_file} && rm {their_file}.part.*"
+        )
+
+
+class GcovToolJob(Job):
+    """gcov-tool takes two trees at a time, so it adds each further one to its sum."""
+
+    def commands(self, our_file: str, their_file: str) -> tuple[str, str]:
+        tool, tree = f"gcov-tool-12 {self.arguments}", f"{their_file}.tree"
+        return f"{self.pipeline} -o {our_file}.tree", (
+            f"{tool} -o {tree} gcov/runs/0 gcov/runs/1 && "
+            f"for run in gcov/runs/[2-7]; do {tool} -o {tree} {tree} $run || exit; done"
+        )
 
 
 def to_lcov(workload: str, speed_goal: float, memory_goal: float) -> Job:
@@ -119,10 +143,26 @@ JOBS = {
         0.5,
         "prof-parse gtest/raw | prof-cov --functions gtest/bin | prof-fmt -t html",
     ),
+    "gcov": GcovJob(
+        "gcov",
+        "--json-format --stdout -b",
+        gcov_meaning,
+        5,
+        0.25,
+        "prof-parse gcov/obj | prof-cov gcov/obj | prof-fmt -t lcov",
+    ),
+    "gcda": GcovToolJob(
+        "gcov",
+        "merge",
+        gcda_tree_meaning,
+        10,
+        2,
+        "prof-parse gcov/runs/* | prof-merge | prof-fmt -t gcda",
+    ),
 }
 
 ROW = "{:8} {:>8} {:>8} {:>7} {:>5}  {:>8} {:>8} {:>6} {:>5}  {}"
-HEADINGS = ("job", "prof s", "LLVM s", "speed", "goal", "prof MiB", "LLVM MiB", "share", "goal", "")
+HEADINGS = ("job", "prof s", "peer s", "speed", "goal", "prof MiB", "peer MiB", "share", "goal", "")
 
 
 def race(name: str, runs: int, scratch: Path) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from covered import build_googletest, build_monorepo
+from covered import build_googletest, build_monorepo, build_with_gcc
 from peer import PEER
 from programs import Library, real_names
 from samples import Sampler, calling_contexts, long_names
@@ -89,8 +89,14 @@ def monorepo(w: Workload) -> None:
     build_monorepo(w.rng, w.scaled(300), 24, w.out, w.scratch)
 
 
+def gcov(w: Workload) -> None:
+    """One program of that library, built by GCC, and the .gcda trees of 8 runs."""
+    build_with_gcc(w.rng, w.scaled(300), 8, w.out, w.scratch)
+
+
 MAKERS = {
-    make.__name__: make for make in (fleet, suite, shards, tiny, sample, context, gtest, monorepo)
+    make.__name__: make
+    for make in (fleet, suite, shards, tiny, sample, context, gtest, monorepo, gcov)
 }
 
 
