@@ -143,19 +143,39 @@ patch_match_offer(struct patch_match *match, struct span path, const struct patc
 	return fits;
 }
 
-/* Whether a root lies inside one that has more pairs, which is then the top of the repository. */
 static bool
-is_overruled(const struct patch_match *match, const struct root *root)
+is_absolute(struct span path)
+{
+	return span_starts(path, SPAN("/")) || span_find(path, SPAN(":/")) == 1;
+}
+
+/* Whether a root lies inside one that has as many pairs, which is then the repository's top. */
+static bool
+is_inside_better_root(const struct patch_match *match, const struct root *root)
 {
 	for (struct span above = {root->path.ptr, 0}; above.len < root->path.len; above.len++) {
 		const bool is_directory =
-		    above.len ? span_ends(above, SPAN("/")) : root->path.ptr[0] != '/';
+		    above.len ? span_ends(above, SPAN("/")) : !is_absolute(root->path);
 		const struct root *other = is_directory ? map_get_text(&match->roots, above) : NULL;
 
 		if (other && other->pairings >= root->pairings)
 			return true;
 	}
 	return false;
+}
+
+/*
+ * A repository's packages may each have coverage with paths of their own. So a source's path may be
+ * the shorter one under any root, provided that it is more than a file's name.
+ */
+static bool
+is_believable(const struct patch_match *match, const struct pairing *pairing)
+{
+	const struct span source = pairing->source;
+
+	return pairing->is_exact ||
+	       (source.len < pairing->file->path.len && last_part(source).len < source.len) ||
+	       !is_inside_better_root(match, pairing->root);
 }
 
 /* The likeliest pairings come first. */
@@ -186,7 +206,7 @@ patch_match_finish(struct patch_match *match)
 		struct pairing *pairing = &match->pairings.items[i];
 		const struct pairing *first = map_get_id(&chosen, (uintptr_t)pairing->file);
 
-		if (*pairing->result || (!pairing->is_exact && is_overruled(match, pairing->root)))
+		if (*pairing->result || !is_believable(match, pairing))
 			continue;
 		if (!first || pairing->is_exact || span_equal(first->source, pairing->source)) {
 			*pairing->result = pairing->file;

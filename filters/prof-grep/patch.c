@@ -118,7 +118,8 @@ add_file(struct patch_reader *reader, const struct file_diff *diff, struct span 
 	const line_ranges *changed = reader->patch->takes_context ? &diff->shown : &diff->added;
 	line_ranges lines = {0};
 
-	if (earlier->lines.len && is_out_of_order(earlier, diff))
+	if ((earlier->lines.len && is_out_of_order(earlier, diff)) ||
+	    (earlier != file && file->lines.len))
 		error_set(reader->error,
 			  "%.*s is changed twice, but not in order; give one diff of the whole "
 			  "change, or the oldest patch first",
