@@ -183,3 +183,20 @@ small_project() {
 		= 11 of 20,000 files
 	END
 }
+
+@test "a line shows which tests ran it" {
+	numbers 1 3 'line %d' >a.c
+	records 'a.c line 1 3 - by:1:runs/<b> by:2:runs/json' 'a.c line 2 2 - by:2:runs/json' \
+		'a.c line 3 9 - by:4:runs/<b> by:5:runs/json' | prof-fmt -t html -o out
+	browse out/coverage/a.c.html <<-'END'
+		js $$(".tests").map((link) => link.textContent) + " in groups: " + $$(".test-groups pre").length
+		= 2 tests,json,2 tests in groups: 2
+		click #L3 .tests
+		js $("#L3 pre").textContent.split("\n").join(" ").trim()
+		= runs/<b> runs/json
+		noscript
+		click #L2 .tests
+		js $(":target").innerText.trim()
+		= runs/json
+	END
+}

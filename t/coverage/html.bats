@@ -132,3 +132,13 @@ build_program() {
 	run -0 prof-llvm-cov "${covered[@]}" -name=twice -o named
 	equal "$(pages "named/coverage$PWD/src")" 'lib/twice.h.html '
 }
+
+@test "the branches of a tracefile are not called true or false, and need no count" {
+	numbers 1 2 'line %d' >a.js
+	printf '%s\n' SF:a.js FN:2,f FNDA:1,f DA:1,1 BRDA:2,70,0,1 BRDA:2,70,1,0 end_of_record >a.info
+	prof-parse a.info >stream
+	run -0 prof-fmt -t html stream
+	contains "$output" '<em>branch 2 never taken</em>'
+	contains "$output" '<code>f</code>'
+	lacks "$output" 'has changed'
+}

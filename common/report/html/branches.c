@@ -69,17 +69,18 @@ html_put_range_text(const struct file_view *view, const struct cov_range *range)
 	buf_puts(view->out, is_one_line && start + length == end ? "</code>" : "&hellip;</code>");
 }
 
-/* A format that has no columns, such as GCC's, does not say which outcome is the true one. */
+/* GCC's counts and tracefiles have no columns, and do not say which outcome is the true one. */
 static bool
-has_truth_value(const struct cov_outcome *outcome)
+has_truth_value(const struct file_view *view, const struct cov_outcome *outcome)
 {
-	return outcome->column != 0;
+	return outcome->column != 0 && !view->page->site->has_block_numbers;
 }
 
 static bool
-same_condition(const struct cov_outcome *a, const struct cov_outcome *b)
+same_condition(const struct file_view *view, const struct cov_outcome *a,
+	       const struct cov_outcome *b)
 {
-	return has_truth_value(a) && a->column == b->column && a->index / 2 == b->index / 2;
+	return has_truth_value(view, a) && a->column == b->column && a->index / 2 == b->index / 2;
 }
 
 /* A macro can hold several conditions, which are then numbered. */
@@ -94,7 +95,7 @@ put_branch_name(const struct file_view *view, const struct cov_line *line, uint3
 					: NULL;
 	bool is_one_of_several = outcome->index >= 2;
 
-	if (!has_truth_value(outcome)) {
+	if (!has_truth_value(view, outcome)) {
 		buf_printf(view->out, "branch %" PRIu32, index + 1);
 		return;
 	}
@@ -113,21 +114,23 @@ put_branch_name(const struct file_view *view, const struct cov_line *line, uint3
 
 /* The other outcome of the same condition, if it is the next in the line. */
 static const struct cov_outcome *
-partner_of(const struct cov_line *line, uint32_t index)
+partner_of(const struct file_view *view, const struct cov_line *line, uint32_t index)
 {
 	const struct cov_outcome *outcome = &line->outcomes[index];
 
-	return index + 1 < line->noutcomes && same_condition(outcome, outcome + 1) ? outcome + 1
-										   : NULL;
+	return index + 1 < line->noutcomes && same_condition(view, outcome, outcome + 1)
+		   ? outcome + 1
+		   : NULL;
 }
 
 /* Says what is missing from the condition that starts at an outcome, or returns NULL. */
 static const char *
-shortfall_of(const struct cov_outcome *first, const struct cov_outcome *second)
+shortfall_of(const struct file_view *view, const struct cov_outcome *first,
+	     const struct cov_outcome *second)
 {
 	if (first->count)
 		return second && !second->count ? "never false" : NULL;
-	if (!has_truth_value(first))
+	if (!has_truth_value(view, first))
 		return "never taken";
 	if (second && !second->count)
 		return "never reached";
@@ -138,11 +141,12 @@ void
 html_put_branch_hint(const struct file_view *view, const struct cov_line *line)
 {
 	const struct cov_tally taken = branches_of_line(line);
-	const bool has_several = !same_condition(line->outcomes, &line->outcomes[taken.total - 1]);
+	const bool has_several =
+	    !same_condition(view, line->outcomes, &line->outcomes[taken.total - 1]);
 	const char *separator = "";
 	struct buf *out = view->out;
 
-	if (!line->count || taken.covered == taken.total)
+	if (taken.covered == taken.total)
 		return;
 	buf_puts(out, " <em>");
 	if (taken.total - taken.covered > NAMED_IN_HINT) {
@@ -150,8 +154,9 @@ html_put_branch_hint(const struct file_view *view, const struct cov_line *line)
 		buf_puts(out, " branches never taken</em>");
 		return;
 	}
-	for (uint32_t i = 0; i < line->noutcomes; i += partner_of(line, i) ? 2 : 1) {
-		const char *shortfall = shortfall_of(&line->outcomes[i], partner_of(line, i));
+	for (uint32_t i = 0; i < line->noutcomes; i += partner_of(view, line, i) ? 2 : 1) {
+		const char *shortfall =
+		    shortfall_of(view, &line->outcomes[i], partner_of(view, line, i));
 
 		if (!shortfall)
 			continue;
@@ -167,11 +172,12 @@ html_put_branch_hint(const struct file_view *view, const struct cov_line *line)
 }
 
 static void
-put_outcome(struct buf *out, const struct cov_outcome *outcome)
+put_outcome(const struct file_view *view, const struct cov_outcome *outcome)
 {
-	const char *word = !has_truth_value(outcome) ? "taken"
-			   : outcome->index % 2	     ? "false"
-						     : "true";
+	struct buf *out = view->out;
+	const char *word = !has_truth_value(view, outcome) ? "taken"
+			   : outcome->index % 2		   ? "false"
+							   : "true";
 
 	buf_puts(out, outcome->count ? " <span>" : " <strong>never ");
 	buf_puts(out, word);
@@ -197,9 +203,9 @@ html_put_branch_details(const struct file_view *view, const struct cov_line *lin
 		buf_puts(out, "<li><span>");
 		put_branch_name(view, line, i);
 		buf_puts(out, "</span>");
-		put_outcome(out, &line->outcomes[i]);
-		if (partner_of(line, i))
-			put_outcome(out, &line->outcomes[++i]);
+		put_outcome(view, &line->outcomes[i]);
+		if (partner_of(view, line, i))
+			put_outcome(view, &line->outcomes[++i]);
 		buf_puts(out, "</li>");
 	}
 	buf_puts(out, "</ul></details>");

@@ -205,6 +205,19 @@ function drawOverview(listing) {
 		document.body.append(strip);
 }
 
+// Without a script, the link leads to a list at the end of the page. This shows it under the line.
+function toggleTests(event) {
+	const link = event.target.closest(".tests");
+	if (!link)
+		return;
+	event.preventDefault();
+	const shown = link.parentNode.querySelector("pre");
+	if (shown)
+		shown.remove();
+	else
+		link.parentNode.appendChild(document.createElement("pre")).append(document.querySelector(link.hash).textContent);
+}
+
 function setUpListings(listings) {
 	const lines = [...document.querySelectorAll(".listing > tbody > tr[class]")];
 	const gaps = firstLinesOfGaps(lines);
@@ -226,6 +239,7 @@ function setUpListings(listings) {
 		location.replace(link.hash);
 		scrollTo(scrollX, top);
 	});
+	addEventListener("click", toggleTests);
 	if (listings.length === 1)
 		drawOverview(listings[0]);
 }

@@ -25,8 +25,11 @@ add_decisions(struct file_view *view, const struct cov_function *function)
 {
 	for (uint32_t i = 0; i < function->ndecisions; i++) {
 		const struct cov_decision *decision = &function->decisions[i];
+		const struct cov_exclusions *excluded = &view->file->excluded;
 
-		if (function->files[decision->file] == view->file->functions->source)
+		if (function->files[decision->file] == view->file->functions->source &&
+		    !cov_ranges_has(&excluded->lines, decision->range.line) &&
+		    !cov_ranges_has(&excluded->branches, decision->range.line))
 			*ARRAY_PUSH(view->decisions) = (struct decision_view){
 			    function, decision, cov_decision_tally(function, decision)};
 	}

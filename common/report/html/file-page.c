@@ -77,7 +77,8 @@ find_misfit(const struct file_view *view)
 		const struct span text = span_trim_end(text_of_line(view, line->number));
 
 		if (line->number > view->text.lines.len || (line->nentries && !text.len) ||
-		    (line->noutcomes && line->outcomes[line->noutcomes - 1].column > text.len))
+		    (line->noutcomes && !view->page->site->has_block_numbers &&
+		     line->outcomes[line->noutcomes - 1].column > text.len))
 			return line->number;
 	}
 	for (size_t i = 0; file && i < file->nfunctions; i++) {
@@ -152,9 +153,11 @@ html_put_file_section(const struct page *page, size_t row)
 	read_source(&view);
 	html_put_functions(&view);
 	html_put_listing(&view);
+	html_put_test_groups(&view);
 	buf_puts(view.out, "</section>\n");
 	unpacked_file_free(&view.unpacked);
 	source_text_free(&view.text);
+	test_groups_free(&view.test_groups);
 	free(view.conditions.items);
 	free(view.decisions.items);
 }

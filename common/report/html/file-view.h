@@ -12,13 +12,26 @@ struct decision_view {
 	struct cov_tally conditions;
 };
 
+/* The tests that ran a line. They are the inputs of prof-cov --by-input. */
+struct test_group {
+	const struct cov_entry *tests;
+	uint32_t count;
+	size_t number; /* its position among the file's groups */
+};
+
+struct test_groups {
+	ARRAY(struct test_group *) all;
+	struct map by_tests;
+};
+
 struct file_view {
 	const struct page *page;
 	struct buf *out;
 	size_t row; /* in the outline */
 	const struct covered_file *file;
 	struct unpacked_file unpacked;
-	struct source_text text; /* has no lines if it could not be read */
+	struct source_text text;	/* has no lines if it could not be read */
+	struct test_groups test_groups; /* those that lines have linked to so far */
 
 	/* Only function records tell these. Both are sorted by where they start. */
 	ARRAY(struct keyed) conditions; /* the range of each branch, or of the macro that has it */
@@ -49,5 +62,10 @@ void html_put_branch_details(const struct file_view *view, const struct cov_line
 /* decisions.c. html_find_decisions returns the conditions of them all. */
 struct cov_tally html_find_decisions(struct file_view *view);
 void html_put_decision(const struct file_view *view, const struct decision_view *decision);
+
+/* tests.c: a line's link to its group of tests, and the list of those groups. */
+void html_put_tests_link(struct file_view *view, const struct cov_line *line);
+void html_put_test_groups(const struct file_view *view);
+void test_groups_free(struct test_groups *groups);
 
 #endif

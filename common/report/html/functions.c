@@ -29,8 +29,8 @@ html_collect_function_names(void *context, const struct cov_lines *lines)
 {
 	struct site *site = context;
 
-	for (size_t i = 0; i < lines->lines.len; i++) {
-		const struct cov_line *line = &lines->lines.items[i];
+	for (struct cov_line_pass pass = {.lines = lines}; cov_line_pass_next(&pass);) {
+		const struct cov_line *line = &pass.line;
 		struct cov_tally seen = {0};
 
 		for (uint32_t e = 0; e < line->nentries; e++) {
@@ -117,7 +117,7 @@ html_put_functions(const struct file_view *view)
 	buf_puts(out, "</summary>\n<table class=\"sortable\">\n<thead><tr><th>Function</th>"
 		      "<th class=\"number\">Line</th><th class=\"number\">Calls</th></tr></thead>\n"
 		      "<tbody>\n");
-	for (size_t i = 0; i < lines->lines.len; i++)
-		put_functions_of_line(view, &lines->lines.items[i], &rows);
+	for (struct cov_line_pass pass = {.lines = lines}; cov_line_pass_next(&pass);)
+		put_functions_of_line(view, &pass.line, &rows);
 	buf_puts(out, "</tbody>\n</table>\n</details>\n");
 }

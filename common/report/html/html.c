@@ -27,6 +27,7 @@ site_open(struct site *site, const struct coverage *coverage, const struct html_
 {
 	*site = (struct site){
 	    .options = options,
+	    .has_block_numbers = coverage->has_block_numbers,
 	    .unreadable = {.what = "unreadable sources"},
 	    .changed = {.what = "changed sources"},
 	};

@@ -10,6 +10,7 @@ struct listing {
 	struct file_view *view;
 	struct cov_line_walk walk;
 	bool marks_regions;
+	uint32_t latest; /* the number of the last line that was listed */
 	size_t rows, next_decision;
 	struct buf code; /* the markup of the current line's text */
 };
@@ -85,16 +86,16 @@ put_regions(struct buf *out, struct span text, const struct cov_line_view *line)
 
 /* Fills listing->code. Returns whether a part of the line is marked as never run. */
 static bool
-make_code(struct listing *listing, uint32_t number, const struct cov_line *line)
+make_code(struct listing *listing, const struct cov_line *line)
 {
-	const struct span text = text_of_line(listing->view, number);
+	const struct span text = text_of_line(listing->view, line->number);
 
 	listing->code.len = 0;
-	if (!listing->marks_regions || !line || !line->count) {
+	if (!listing->marks_regions || !line->count) {
 		buf_markup_code(&listing->code, text);
 		return false;
 	}
-	cov_walk_to(&listing->walk, number);
+	cov_walk_to(&listing->walk, line->number);
 	return put_regions(&listing->code, text, &listing->walk.line);
 }
 
@@ -113,42 +114,67 @@ take_decisions(struct listing *listing, uint32_t number, struct cov_tally *condi
 	}
 }
 
-/* line is NULL for a line without code. */
-static void
-put_row(struct listing *listing, uint32_t number, const struct cov_line *line)
+/* The class of a line's row. checks are its branches and its MC/DC conditions. */
+static const char *
+state_of(const struct cov_line *line, bool has_count, bool has_marks, struct cov_tally checks)
 {
-	const struct file_view *view = listing->view;
+	if (has_count && !line->count)
+		return "missed";
+	if (has_marks || checks.covered < checks.total)
+		return "partial";
+	return has_count ? "ran" : NULL;
+}
+
+/* A line without a count mostly has no code, but a tracefile can give it branches. */
+static void
+put_row(struct listing *listing, const struct cov_line *line, bool has_count)
+{
+	struct file_view *view = listing->view;
 	struct buf *out = view->out;
 	const size_t first_decision = listing->next_decision;
-	struct cov_tally checks = line ? branches_of_line(line) : (struct cov_tally){0};
-	const bool has_marks = make_code(listing, number, line);
+	struct cov_tally checks = branches_of_line(line);
+	const bool has_marks = make_code(listing, line);
 
-	take_decisions(listing, number, &checks);
+	take_decisions(listing, line->number, &checks);
+
+	const char *state = state_of(line, has_count, has_marks, checks);
+
 	html_put_block_boundary(out, listing->rows++);
 	buf_puts(out, "<tr id=\"");
-	html_put_line_id(view, number);
-	if (line && !line->count)
-		buf_puts(out, "\" class=\"missed");
-	else if (line)
-		buf_puts(out, has_marks || checks.covered < checks.total ? "\" class=\"partial"
-									 : "\" class=\"ran");
+	html_put_line_id(view, line->number);
+	if (state) {
+		buf_puts(out, "\" class=\"");
+		buf_puts(out, state);
+	}
 	buf_puts(out, "\"><th><a href=\"#");
-	html_put_line_id(view, number);
+	html_put_line_id(view, line->number);
 	buf_puts(out, "\">");
-	buf_decimal(out, number);
+	buf_decimal(out, line->number);
 	buf_puts(out, "</a></th><td>");
-	if (line)
+	if (has_count)
 		put_count(view, line->count);
-	buf_puts(out, "</td><td><code>");
+	buf_puts(out, "</td><td>");
+	if (line->ninputs)
+		html_put_tests_link(view, line);
+	buf_puts(out, "<code>");
 	buf_put(out, buf_view(&listing->code));
 	buf_puts(out, "</code>");
-	if (line && line->noutcomes) {
-		html_put_branch_hint(view, line);
+	if (line->noutcomes) {
+		if (line->count || !has_count)
+			html_put_branch_hint(view, line);
 		html_put_branch_details(view, line);
 	}
 	for (size_t i = first_decision; i < listing->next_decision; i++)
 		html_put_decision(view, &view->decisions.items[i]);
 	buf_puts(out, "</td></tr>\n");
+}
+
+/* Lists the text from the line after the last that was listed, up to and including a line. */
+static void
+put_plain_rows(struct listing *listing, size_t last)
+{
+	while (listing->latest < MIN(last, listing->view->text.lines.len))
+		put_row(listing, &(struct cov_line){.number = ++listing->latest}, false);
 }
 
 static const char legend[] =
@@ -163,8 +189,7 @@ static const char legend[] =
 void
 html_put_listing(struct file_view *view)
 {
-	const struct cov_lines *lines = &view->unpacked.lines;
-	const struct cov_line *line = lines->lines.items, *end = line + lines->lines.len;
+	struct cov_line_pass pass = {.lines = &view->unpacked.lines};
 	struct listing listing = {
 	    .view = view,
 	    .walk = cov_walk_start(&view->unpacked.segments),
@@ -175,13 +200,12 @@ html_put_listing(struct file_view *view)
 	buf_puts(view->out, legend);
 	buf_puts(view->out, "<table class=\"listing\">\n<thead><tr><th>Line</th><th>Count</th>"
 			    "<th>Source</th></tr></thead>\n<tbody>\n");
-	for (uint32_t number = 1; number <= view->text.lines.len; number++) {
-		for (; line < end && line->number < number; line++)
-			put_row(&listing, line->number, line);
-		put_row(&listing, number, line < end && line->number == number ? line++ : NULL);
+	while (cov_line_pass_next(&pass)) {
+		put_plain_rows(&listing, saturating_sub(pass.line.number, 1));
+		put_row(&listing, &pass.line, pass.has_count);
+		listing.latest = pass.line.number;
 	}
-	for (; line < end; line++)
-		put_row(&listing, line->number, line);
+	put_plain_rows(&listing, view->text.lines.len);
 	buf_puts(view->out, "</tbody>\n</table>\n");
 	buf_free(&listing.code);
 }

@@ -12,7 +12,8 @@ libprof_a_SOURCES += \
 	common/report/html/index.c \
 	common/report/html/listing.c \
 	common/report/html/page-names.c \
-	common/report/html/site.h
+	common/report/html/site.h \
+	common/report/html/tests.c
 
 # The style sheet and the script are compiled in, so that the programs need no files beside them.
 HTML_ASSETS = common/report/html/style.css common/report/html/control.js

@@ -16,6 +16,7 @@ enum { ROWS_PER_BLOCK = 100 };
 
 struct site {
 	const struct html_options *options;
+	bool has_block_numbers; /* the columns of outcomes may be the blocks of a tracefile */
 	struct outline outline;
 	struct function_names names;
 	/*
