@@ -110,6 +110,21 @@ find_position(const struct gcda *sum, size_t likely, uint32_t position)
 	return SIZE_MAX;
 }
 
+/* A function with no counters but its arcs has two fields, order and build, and those are known. */
+static bool
+has_only_arcs(const struct record *record)
+{
+	return record->nfields == 2;
+}
+
+static bool
+has_shape_of(const struct total *total, const struct record *record)
+{
+	if (has_only_arcs(record) && has_only_arcs(&total->record))
+		return total->record.ncounts == record->ncounts;
+	return total_has_shape_of(total, record);
+}
+
 /* Stamps can be equal by chance, and always are under -frandom-seed, so each function is checked.
  */
 static bool
@@ -127,7 +142,7 @@ fits_sum(const struct worker *worker)
 			continue;
 		if (sum->functions.items[at].ident != function->ident ||
 		    sum->functions.items[at].record.hash != function->record.hash ||
-		    !total_has_shape_of(&worker->functions.items[at], &function->record))
+		    !has_shape_of(&worker->functions.items[at], &function->record))
 			return false;
 		likely = at + 1;
 	}
@@ -145,8 +160,10 @@ add_functions(struct worker *worker)
 		const size_t at = find_position(sum, likely, function->position);
 
 		if (at != SIZE_MAX) {
-			fits &=
-			    total_add(&worker->functions.items[at], &function->record, &sum->arena);
+			struct record added = function->record;
+
+			added.nfields = has_only_arcs(&added) ? 0 : added.nfields;
+			fits &= total_add(&worker->functions.items[at], &added, &sum->arena);
 			likely = at + 1;
 			continue;
 		}

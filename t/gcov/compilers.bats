@@ -90,11 +90,11 @@ optimize() {
 	awk -f "$TOP/t/lib/examples.awk" "$TOP/man/prof-gcc.7" >examples.sh
 	bash -ex examples.sh </dev/null 2>errors.txt || fail "$(tail errors.txt)"
 
-	cp "$GCOV_DATA"/{main,work}.c "$TOP/filters/prof.mk" . && cp main.c app.c && cat work.c |
-		sed 's/helper/second/' >>app.c
+	cp "$GCOV_DATA"/{main,work}.c "$TOP/filters/prof.mk" .
+	sed 's/helper/second/' work.c | cat main.c - >app.c
 	awk '/^CC = gcc/ { n++ } /^\.Ed/ { if (n > done) done = n } n > done { print >("make" n) }' \
 		"$TOP/man/prof.mk.5"
-	run -0 make -f make1
+	output=$(make -f make1 2>&1) || fail "$output"
 	lacks "$output" warning
 	contains "$(prof-parse app-gcda)" runs:2
 	./app 1

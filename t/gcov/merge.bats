@@ -158,7 +158,7 @@ load lib
 	run -1 bash -c 'ulimit -f 1 && prof-fmt -t gcda -o out stream'
 	contains "$output" 'out/work.gcda: File too large'
 	diff -r 1 out
-	run -1 bash -c 'sed \$d stream | prof-fmt -t gcda -o new/tree'
+	run -1 bash -c 'sed 5q stream | prof-fmt -t gcda -o new/tree'
 	[ ! -e new ]
 }
 
