@@ -92,6 +92,15 @@ start_repository() {
 	contains "$stderr" "the diff's a.c is taken to be /one/a.c, and not /two/a.c"
 }
 
+@test "so do the files in the current directory" {
+	mkdir lib
+	touch util.c lib/util.c
+	cover "$(pwd -P)/lib/util.c" lib/util.c >cov
+	equal "$(change util.c | prof-grep --diff - cov | places)" ''
+	cover /a/util.c "$PWD/util.c" >cov
+	equal "$(change util.c | prof-grep --diff - cov | places)" "$PWD/util.c:2"
+}
+
 @test "the coverage's paths may be shorter, lead out of a build directory, or be of Windows" {
 	cover src/a.js ../lib/b.c 'C:\w\lib\c.c' >cov
 	equal "$(change web/src/a.js lib/b.c lib/c.c | prof-grep --diff - cov | grep -c line)" 3
