@@ -2,6 +2,7 @@ dist_man_MANS += \
 	man/prof-check.1 \
 	man/prof-cluster.7 \
 	man/prof-cov.1 \
+	man/prof-coverage.7 \
 	man/prof-diff.1 \
 	man/prof-fmt.1 \
 	man/prof-gcc.7 \

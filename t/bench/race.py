@@ -2,7 +2,7 @@
 
 Each job runs both sides in turn, checks that their results agree, and prints the median wall
 times and the peak memory. Exits 0 if every job agrees and reaches both of its goals.
-Needs Debian's clang-22, llvm-22, libclang-rt-22-dev, gcc-12, googletest, binutils and time.
+Needs Debian's clang-22, llvm-22, libclang-rt-22-dev, gcc-12, googletest, lcov, binutils and time.
 """
 
 import argparse
@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import by_test
 import workloads
 from measure import MIB, peak_bytes, use_programs_in, wall_seconds
 from peer import (
@@ -39,6 +40,9 @@ class Job:
     speed_goal: float  # at least this many times as fast
     memory_goal: float  # in at most this share of the memory
     pipeline: str = ""  # ours; without one, prof-llvm takes the same arguments
+
+    def prepare(self) -> None:
+        """Makes the inputs that the workload itself lacks."""
 
     def commands(self, our_file: str, their_file: str) -> tuple[str, str]:
         ours = self.pipeline or f"prof-llvm {self.arguments}"
@@ -92,6 +96,29 @@ class GcovToolJob(Job):
         )
 
 
+class TracefileJob(Job):
+    """The other side is lcov."""
+
+    def prepare(self) -> None:
+        by_test.provide_tracefiles()
+
+    def commands(self, our_file: str, their_file: str) -> tuple[str, str]:
+        files = f"{by_test.TRACEFILES}/*.info"
+        return (
+            f"prof-parse {files} | prof-merge | prof-fmt -t lcov -o {our_file}",
+            f"lcov -q --rc lcov_branch_coverage=1 $(printf -- ' -a %s' {files}) "
+            f"-o {their_file} 2>/dev/null",
+        )
+
+
+class ByInputJob(Job):
+    """The other side merges and exports each test."""
+
+    def commands(self, our_file: str, their_file: str) -> tuple[str, str]:
+        exports = by_test.export_each("gtest/raw/*", f"{their_file}.profdata", "")
+        return f"prof-cov --by-input gtest/raw gtest/bin -o {our_file}", f"{exports} >{their_file}"
+
+
 def to_lcov(workload: str, speed_goal: float, memory_goal: float) -> Job:
     pipeline = f"prof-parse {workload}/raw | prof-cov {workload}/bin | prof-fmt -t lcov"
     arguments = "export -format=lcov"
@@ -134,6 +161,8 @@ JOBS = {
     ),
     "gtest": to_lcov("gtest", 10, 0.5),
     "monorepo": to_lcov("monorepo", 10, 0.5),
+    "lcov-a": TracefileJob("gtest", "", by_test.tracefile_meaning, 20, 1),
+    "by-input": ByInputJob("gtest", "", by_test.shares_meaning, 50, 2),
     "json": CoverageJob("gtest", "export", json_meaning, 10, 0.1),
     "html": HtmlJob(
         "gtest",
@@ -167,6 +196,7 @@ HEADINGS = ("job", "prof s", "peer s", "speed", "goal", "prof MiB", "peer MiB", 
 
 def race(name: str, runs: int, scratch: Path) -> bool:
     job = JOBS[name]
+    job.prepare()
     our_file, their_file = scratch / "ours", scratch / "theirs"
     ours, theirs = job.commands(shlex.quote(str(our_file)), shlex.quote(str(their_file)))
 
