@@ -61,7 +61,7 @@ void html_put_branch_details(const struct file_view *view, const struct cov_line
 
 /* decisions.c. html_find_decisions returns the conditions of them all. */
 struct cov_tally html_find_decisions(struct file_view *view);
-void html_put_decision(const struct file_view *view, const struct decision_view *decision);
+void html_put_decision(const struct file_view *view, const struct decision_view *shown);
 
 /* tests.c: a line's link to its group of tests, and the list of those groups. */
 void html_put_tests_link(struct file_view *view, const struct cov_line *line);
