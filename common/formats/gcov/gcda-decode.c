@@ -11,7 +11,7 @@
 #define VERSION_407 UINT32_C(0x3430372a)
 
 /* Arcs that are all zero take no room in a file, so their number needs a limit of its own. */
-#define MOST_PACKED_ZEROS (UINT32_C(1) << 22)
+#define MOST_PACKED_ZEROS (UINT32_C(1) << 20)
 
 struct decoder {
 	struct gcda *gcda;
