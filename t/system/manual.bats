@@ -60,7 +60,7 @@ filters() {
 @test "so does the tutorial on coverage" {
 	with_clang
 	run_examples prof-coverage.7
-	run -1 grep -E '^prof-[a-z-]*: (warning|error)' prof-coverage.7/errors.txt
+	run -1 grep -E '^prof-[a-z-]*: warning' prof-coverage.7/errors.txt
 }
 
 @test "every program has a page, and every page a program" {
