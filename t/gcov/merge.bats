@@ -169,7 +169,7 @@ load lib
 	run -1 prof-fmt -t gcda -o out <(grep -v gcov-file stream)
 	contains "$output" 'need a gcov-file record'
 	run -1 prof-fmt -t gcda -o out <(sed 's/	sizes:[^	]*//' stream)
-	contains "$output" 'its sizes field has no room for topn:0'
+	contains "$output" 'main.gcda:108032747: its sizes field has no room for time:0'
 }
 
 @test "top, grep, diff and overlap show functions by name when the .gcno files are at hand" {

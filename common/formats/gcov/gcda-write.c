@@ -14,6 +14,7 @@ struct file {
 	ARRAY(struct gcda_records) builds;
 	const struct gcda_records *chosen;
 	bool saturated;
+	const struct error *failure; /* or NULL */
 };
 
 struct tree {
@@ -127,6 +128,7 @@ write_files(void *context, unsigned thread)
 		if (gcda_encode(&bytes, file->chosen, &file->saturated, error))
 			output_directory_write(tree->directory, name_raw(&path, file->path),
 					       buf_view(&bytes), error);
+		file->failure = failed(error) ? error : NULL;
 	}
 	buf_free(&bytes);
 	buf_free(&path);
@@ -140,9 +142,10 @@ write_tree(struct tree *tree, struct error *error)
 
 	tree->errors = xcalloc(threads, sizeof *tree->errors);
 	run_in_parallel(threads, write_files, tree, error);
-	for (unsigned i = 0; i < threads; i++)
-		if (failed(&tree->errors[i]))
-			error_set(error, "%s", tree->errors[i].text);
+	/* The first file that failed is the one reported, whichever thread had it. */
+	for (size_t i = 0; i < tree->files.len; i++)
+		if (tree->files.items[i]->failure)
+			error_set(error, "%s", tree->files.items[i]->failure->text);
 	for (size_t i = 0; i < tree->files.len; i++)
 		if (tree->files.items[i]->saturated)
 			warn_recurring(&overflows, "%.*s: counter overflow",
