@@ -47,7 +47,9 @@ main(int argc, char *argv[])
 	struct merge_rules rules = {.memory = UINT64_C(1) << 30};
 	bool first = false, sorted = false, is_sparse = false;
 	const struct option options[] = {
-	    OPT_FLAG(0, "first", &first, "as LLVM: keep the first shape, and unite all flags"),
+	    OPT_FLAG(
+		0, "first", &first,
+		"as LLVM does, keep the first of two mismatched records, and combine all flags"),
 	    OPT_FLAG('m', "sorted", &sorted, "merge canonical streams in constant memory"),
 	    OPT_SIZE('S', "memory", &rules.memory, "beyond SIZE, spill to TMPDIR (default 1G)"),
 	    OPT_FLAG('s', "sparse", &is_sparse, "leave out instrumented functions that never ran"),

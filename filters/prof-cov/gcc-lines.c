@@ -157,7 +157,7 @@ print_source(void *context, struct ordered_part *part)
 }
 
 void
-gcc_objects_write(struct job *job)
+job_write_gcc_lines(struct job *job)
 {
 	const unsigned threads = (unsigned)MIN(job->threads, job->gcc.list.len);
 	struct counting counting = {&job->gcc,

@@ -1,11 +1,8 @@
-/* GCC's side of prof-cov: pairs .gcno files with the stream's .gcda files, and counts their lines.
- */
+/* The .gcno files that prof-cov was given. */
 #ifndef PROF_COV_GCC_OBJECTS_H
 #define PROF_COV_GCC_OBJECTS_H
 
 #include "formats/gcov/unit.h"
-
-struct job;
 
 /* One .gcno file. */
 struct gcc_object {
@@ -27,12 +24,6 @@ struct gcc_objects {
 /* Lists a .gcno file, of which only the header is read now. */
 bool gcc_objects_add(struct gcc_objects *objects, const char *path, struct span bytes,
 		     struct error *error);
-
-/* Gives each object its counters, and rejects those that are stale. */
-bool gcc_objects_match(struct job *job, bool has_llvm_counters);
-
-/* Writes the line records of all the objects, summed and in the order of their paths. */
-void gcc_objects_write(struct job *job);
 
 void gcc_objects_free(struct gcc_objects *objects);
 

@@ -50,4 +50,10 @@ void job_write(struct job *job, const struct covmap_plan *plan);
 /* Tells of the functions that decoding found to be damaged, or corrected. */
 void job_report_decoding(struct job *job, const struct covmap_plan *plan);
 
+/* Gives each .gcno file its counters, and rejects those that are stale. */
+bool job_match_gcc_objects(struct job *job, bool has_llvm_counters);
+
+/* Writes the line records of all the .gcno files, summed and in the order of their paths. */
+void job_write_gcc_lines(struct job *job);
+
 #endif

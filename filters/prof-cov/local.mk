@@ -5,6 +5,7 @@ prof_cov_SOURCES = \
 	filters/prof-cov/by-input.h \
 	filters/prof-cov/findings.c \
 	filters/prof-cov/gcc-lines.c \
+	filters/prof-cov/gcc-match.c \
 	filters/prof-cov/gcc-objects.c \
 	filters/prof-cov/gcc-objects.h \
 	filters/prof-cov/job.h \

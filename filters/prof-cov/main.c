@@ -54,8 +54,8 @@ run(struct job *job, struct operands objects)
 		}
 		covmap_plan_free(&plan);
 		if (job->gcc.list.len && !failed(&job->filter.error) &&
-		    gcc_objects_match(job, counters.nrecords != 0))
-			gcc_objects_write(job);
+		    job_match_gcc_objects(job, counters.nrecords != 0))
+			job_write_gcc_lines(job);
 	}
 	covmap_counters_free(&counters);
 }
@@ -117,6 +117,7 @@ main(int argc, char *argv[])
 
 	char *profile = job.profile ? xstrdup(job.profile) : NULL;
 
+	thread_limit_set((unsigned)job.threads);
 	job.index.tables.as_llvm = job.as_llvm;
 	job.index.listed.may_use_threads = job.threads > 1;
 	if (filter_start(&job.filter, (struct operands){&profile, profile != NULL}))

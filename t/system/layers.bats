@@ -41,6 +41,15 @@ upward() {
 	equal "$(cat found)" presum/presum.h
 }
 
+@test "no module includes, even by way of others, one that includes it" {
+	{
+		includes "$TOP/common"
+		includes "$TOP/filters" | awk '$2 !~ "/" { folder = $1; sub("[^/]*$", "", folder); print $1, folder $2 }'
+	} | sed -e 's/\.[ch] / /' -e 's/\.[ch]$//' >edges
+	run -0 --separate-stderr tsort edges
+	equal "${stderr-}" ''
+}
+
 @test "no filter includes another" {
 	includes "$TOP/filters" | awk '$2 ~ /^(\.\.|prof-|filters)/' >found
 	equal "$(cat found)" ''

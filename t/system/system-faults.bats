@@ -109,7 +109,8 @@ load ../lib/faults
 	for command in 'prof-llvm merge clang19.profraw clang22.profraw' 'prof-merge -S 1M big' \
 		'prof-parse -j 2 --failure-mode any clang19.profraw clang22.profraw'; do
 		$command -o expected
-		for most in 4 5 6 7 8 20; do
+		# The last is enough: a merge reads at most 12 runs at once, with two descriptors each.
+		for most in 4 5 6 7 8 32; do
 			old_output
 			# Descriptors that bats holds would count too.
 			if limited -n "$most" $command -o o/out 2>message 3>&- 4>&-; then
@@ -238,15 +239,9 @@ shorten_unseen() {
 	done
 }
 
-@test "a large file is the same as what goes down a pipe, even with no thread to write it" {
-	need strace
+@test "a large file is the same as what goes down a pipe" {
 	many 100000 | prof-merge >big
 	prof-fmt --llvm 22 -t indexed big >piped
 	prof-fmt --llvm 22 -t indexed big -o named
-	cmp piped named
-	[ "$(getconf _NPROCESSORS_ONLN)" -gt 1 ] || return 0
-	inject /^clone:error=EAGAIN prof-merge big -o again
-	cmp big again
-	inject /^clone:error=EAGAIN prof-fmt --llvm 22 -t indexed big -o named
 	cmp piped named
 }

@@ -32,7 +32,7 @@ heap_read_options_free(struct heap_read_options *options)
 	{.name = "binary", .argument = "FILE", .set = binaries_add_file, .target = &(o)->binaries, \
 	 .help = "a program whose raw profiles need it; may be repeated"}, \
 	{.name = "debug-file-directory", .argument = "DIR", .set = binaries_add_directory, \
-	 .target = &(o)->binaries, .help = "look in DIR/.build-id for them; may be repeated"}
+	 .target = &(o)->binaries, .help = "look for such programs in DIR/.build-id; may be repeated"}
 #define HEAP_READ_OPTIONS(o) \
 	BINARY_OPTIONS(o), \
 	OPT_FLAG(0, "heap-order", &(o)->ordered, "record the order of each file's heap entries"), \

@@ -45,7 +45,7 @@ extern const char *const fs_pass_words[];
 		 "do not hold a sampled function until a second input has it"), \
 	OPT_FLAG(0, "fs", &(o)->is_fs, "sample text and binary have flow-sensitive discriminators"), \
 	OPT_CHOICE(0, "fs-pass", "PASS", &(o)->fs_pass, fs_pass_words, \
-		   "keep their bits only up to this pass"), \
+		   "with --fs, clear the discriminator bits of later passes"), \
 	OPT_FLAG(0, "no-symbols", &(o)->no_symbols, "leave out symbol lists"), \
 	OPT_NUMBER(0, "max-symbols", "N", &(o)->max_symbols, 1, UINT64_MAX, \
 		   "read only the first N of a symbol list")
@@ -55,8 +55,8 @@ extern const char *const fs_pass_words[];
 	OPT_FLAG(0, "compress", &(o)->compress, "extbinary: compress every section"), \
 	OPT_FLAG(0, "md5", &(o)->md5, "extbinary: hold names as their MD5s"), \
 	OPT_FLAG(0, "split", &(o)->split, "extbinary: put functions without inlinees apart"), \
-	OPT_FLAG(0, "mark-partial", &(o)->partial, "extbinary: what is absent need not be cold"), \
-	OPT_FLAG(0, "vtable-types", &(o)->vtable_types, "extbinary: hold them even with --first"), \
+	OPT_FLAG(0, "mark-partial", &(o)->partial, "extbinary: absent functions are not cold"), \
+	OPT_FLAG(0, "vtable-types", &(o)->vtable_types, "extbinary: keep vtable types under --first"), \
 	OPT_STRING(0, "symbols", "FILE", &(o)->symbols, "extbinary: add its lines to the symbol list"), \
 	OPT_NUMBER(0, "extbinary-version", "V", &(o)->extbinary_version, 103, 104, \
 		   "extbinary: 103, or 104 for LLVM 23 and later"), \

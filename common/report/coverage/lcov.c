@@ -133,7 +133,7 @@ static bool
 write_lcov(const struct coverage *coverage, const struct write_options *options, struct output *out,
 	   struct error *error)
 {
-	unsigned threads = cpu_count();
+	const unsigned threads = thread_limit();
 	struct tracefile tracefile = {coverage, xcalloc(threads, sizeof *tracefile.unpacked)};
 	bool ok =
 	    write_in_order(out, coverage->files.len, threads, make_section, &tracefile, error);
