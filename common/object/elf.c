@@ -8,7 +8,6 @@
 
 enum {
 	SEGMENT_EXECUTABLE = 1,
-	SECTION_COMPRESSED = 0x800,
 	COMPRESSED_ZLIB = 1,
 	COMPRESSED_ZSTD = 2,
 	NOTE_BUILD_ID = 3,
@@ -319,8 +318,9 @@ read_zdebug_header(struct cursor *c)
 static void
 inflate_section(struct elf_section *section, struct cursor *c, unsigned word_size)
 {
-	uint64_t size = section->flags & SECTION_COMPRESSED ? read_compression_header(c, word_size)
-							    : read_zdebug_header(c);
+	uint64_t size = section->flags & ELF_SECTION_COMPRESSED
+			    ? read_compression_header(c, word_size)
+			    : read_zdebug_header(c);
 
 	if (cur_ok(c) &&
 	    !zlib_inflate(&section->inflated, cur_span(c, cur_left(c)), size, c->error))
@@ -335,7 +335,7 @@ elf_read_section(const struct elf *elf, struct elf_section *section, struct erro
 
 	struct cursor c = file_part(elf, section->offset, section->size, section->name, error);
 
-	if (!(section->flags & SECTION_COMPRESSED) && !is_zdebug(section->name))
+	if (!(section->flags & ELF_SECTION_COMPRESSED) && !is_zdebug(section->name))
 		return c;
 	if (!section->inflated.len)
 		inflate_section(section, &c, elf->word_size);

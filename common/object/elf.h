@@ -8,6 +8,7 @@
 enum elf_type { ELF_RELOCATABLE = 1, ELF_EXECUTABLE = 2, ELF_SHARED = 3 /* or a PIE */ };
 enum { ELF_SEGMENT_LOAD = 1, ELF_SEGMENT_NOTE = 4 };
 enum { ELF_SECTION_NOTE = 7, ELF_SECTION_NO_BITS = 8 };
+enum { ELF_SECTION_COMPRESSED = 0x800 }; /* a flag */
 
 struct elf_segment {
 	uint32_t type;

@@ -14,6 +14,7 @@ enum { LONGEST_SECTION_NAME = 64 };
 struct object_section {
 	struct span name;
 	uint64_t offset, size; /* within the object; object_read_section checks them */
+	bool is_compressed;
 };
 
 struct object {

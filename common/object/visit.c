@@ -23,7 +23,8 @@ elf_list_sections(struct object *object, struct error *error)
 		*ARRAY_PUSH(object->sections) = (struct object_section){
 		    {section->name, strnlen(section->name, LONGEST_SECTION_NAME)},
 		    section->offset,
-		    section->type == ELF_SECTION_NO_BITS ? 0 : section->size};
+		    section->type == ELF_SECTION_NO_BITS ? 0 : section->size,
+		    (section->flags & ELF_SECTION_COMPRESSED) != 0};
 	}
 	elf_close(&elf);
 	return true;
@@ -96,5 +97,10 @@ object_read_section(const struct object *object, const struct object_section *se
 
 	file.big_endian = object->big_endian;
 	cur_seek(&file, section->size ? section->offset : 0);
+	if (section->is_compressed)
+		cur_error(&file,
+			  "the section is compressed; llvm-objcopy --compress-sections %s=none "
+			  "undoes that",
+			  what);
 	return cur_section(&file, section->size, what);
 }

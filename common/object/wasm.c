@@ -42,7 +42,7 @@ static void
 add_section(struct object *object, struct span name, const struct cursor *c)
 {
 	*ARRAY_PUSH(object->sections) =
-	    (struct object_section){name, c->origin + c->pos, cur_left(c)};
+	    (struct object_section){name, c->origin + c->pos, .size = cur_left(c)};
 }
 
 /* The address of a segment is a constant expression. Its other operators have no operand. */

@@ -178,3 +178,12 @@ counts() {
 	run -1 cover --failure-mode all cut
 	run -0 cover --failure-mode warn cut
 }
+
+@test "a compressed section is refused as such, with a remedy that works" {
+	need llvm-objcopy-22
+	llvm-objcopy-22 --compress-sections __llvm_covmap=zlib "$OBJECTS/elf64.obj" packed.obj
+	run -1 cover packed.obj
+	contains "$output" 'the section is compressed; llvm-objcopy --compress-sections __llvm_covmap=none'
+	llvm-objcopy-22 --compress-sections __llvm_covmap=none packed.obj
+	cover packed.obj | same_as cover "$OBJECTS/elf64.obj"
+}
