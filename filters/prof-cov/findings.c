@@ -86,7 +86,7 @@ job_report_no_match(struct job *job, bool has_counters)
 	if (!has_counters)
 		warn("%s: nothing matched: the profile has no counters, so nothing counts as run",
 		     profile);
-	else if (job->failure_mode == FAIL_NEVER)
+	else if (job->failure_mode == FAIL_NEVER || job->as_llvm)
 		warn("%s: nothing matched: no function of the profile is in the objects", profile);
 	else
 		error_set(
@@ -99,11 +99,10 @@ job_report_no_match(struct job *job, bool has_counters)
 bool
 job_report_mismatches(struct job *job, const struct covmap_plan *plan)
 {
-	if (job->as_llvm) {
+	if (job->as_llvm)
 		count_mismatches_as_llvm(plan);
-		return true;
-	}
-	name_mismatches(job, plan, FINDING_OTHER_HASH);
+	else
+		name_mismatches(job, plan, FINDING_OTHER_HASH);
 	if (plan->nmatched == 0 && plan->nmaps && !job->has_empty_profile &&
 	    !(job->gcc.list.len && job->gcc.counters.files.len))
 		job_report_no_match(job, plan->counters->nrecords || job->gcc.counters.files.len);

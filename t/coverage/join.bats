@@ -131,6 +131,9 @@ refuses() {
 	contains "$output" 'foreign: nothing matched'
 	run -0 prof-cov --failure-mode warn -p foreign "$OBJECTS/elf64.obj"
 	contains "$output" 'warning: foreign: nothing matched'
+	run -0 --separate-stderr prof-llvm cov report -instr-profile foreign "$OBJECTS/elf64.obj"
+	contains "$stderr" 'nothing matched'
+	contains "$output" TOTAL
 }
 
 @test "samples and coverage records are not counters" {
