@@ -5,6 +5,14 @@
 
 #include "base/alloc.h"
 
+bool
+path_is_absolute(struct span path)
+{
+	if (path.len > 2 && path.ptr[1] == ':')
+		path = span_after(path, 2);
+	return span_starts(path, SPAN("/")) || span_starts(path, SPAN("\\"));
+}
+
 /* A ".." that has no name to take back is kept if may_climb is set, and is dropped otherwise. */
 static void
 put_parts(struct buf *out, struct span path, bool may_climb)

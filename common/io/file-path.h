@@ -5,6 +5,9 @@
 #include "base/buf.h"
 #include "base/error.h"
 
+/* Whether a path starts at a root, here or on Windows, where a path in a profile may be from. */
+bool path_is_absolute(struct span path);
+
 /*
  * Appends a path without its "." parts, its doubled or final slashes, and each ".." together with
  * the name before it. A relative path keeps the ".." that it starts with. It looks at no file.

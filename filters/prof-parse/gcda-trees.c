@@ -30,6 +30,11 @@ struct worker {
 	struct gcda sum, next;
 	ARRAY(struct total) functions, summaries; /* those of sum, while they are added to */
 	ARRAY(struct gcda_place) places;
+	/*
+	 * The index in sum of the function at each position, or SIZE_MAX. Two programs that link
+	 * one object may keep different functions of it, so a position can be empty in some files.
+	 */
+	ARRAY(size_t) by_position;
 	char padding[CACHE_LINE];
 };
 
@@ -88,26 +93,16 @@ start_sum(struct worker *worker)
 	const struct gcda *sum = &worker->sum;
 
 	ARRAY_RESERVE(worker->functions, sum->functions.len + 1);
-	for (size_t i = 0; i < sum->functions.len; i++)
+	worker->by_position.len = 0;
+	while (worker->by_position.len < sum->positions)
+		*ARRAY_PUSH(worker->by_position) = SIZE_MAX;
+	for (size_t i = 0; i < sum->functions.len; i++) {
 		worker->functions.items[i] = as_total(&sum->functions.items[i].record);
+		worker->by_position.items[sum->functions.items[i].position] = i;
+	}
 	worker->summaries.len = 0;
 	for (size_t i = 0; i < sum->summaries.len; i++)
 		*ARRAY_PUSH(worker->summaries) = as_total(&sum->summaries.items[i]);
-}
-
-/*
- * Returns the index in the sum of the function at a position, or SIZE_MAX. Two programs that link
- * one object may keep different functions of it, so a position can be empty in some files.
- */
-static size_t
-find_position(const struct gcda *sum, size_t likely, uint32_t position)
-{
-	if (likely < sum->functions.len && sum->functions.items[likely].position == position)
-		return likely;
-	for (size_t i = 0; i < sum->functions.len; i++)
-		if (sum->functions.items[i].position == position)
-			return i;
-	return SIZE_MAX;
 }
 
 /* A function with no counters but its arcs has two fields, order and build, and those are known. */
@@ -134,9 +129,9 @@ fits_sum(const struct worker *worker)
 
 	if (!gcov_build_equal(sum->build, next->build) || sum->positions != next->positions)
 		return false;
-	for (size_t i = 0, likely = 0; i < next->functions.len; i++) {
+	for (size_t i = 0; i < next->functions.len; i++) {
 		const struct gcda_function *function = &next->functions.items[i];
-		const size_t at = find_position(sum, likely, function->position);
+		const size_t at = worker->by_position.items[function->position];
 
 		if (at == SIZE_MAX)
 			continue;
@@ -144,7 +139,6 @@ fits_sum(const struct worker *worker)
 		    sum->functions.items[at].record.hash != function->record.hash ||
 		    !has_shape_of(&worker->functions.items[at], &function->record))
 			return false;
-		likely = at + 1;
 	}
 	return true;
 }
@@ -155,21 +149,21 @@ add_functions(struct worker *worker)
 	struct gcda *sum = &worker->sum;
 	bool fits = true;
 
-	for (size_t i = 0, likely = 0; i < worker->next.functions.len; i++) {
+	for (size_t i = 0; i < worker->next.functions.len; i++) {
 		const struct gcda_function *function = &worker->next.functions.items[i];
-		const size_t at = find_position(sum, likely, function->position);
+		const size_t at = worker->by_position.items[function->position];
 
 		if (at != SIZE_MAX) {
 			struct record added = function->record;
 
 			added.nfields = has_only_arcs(&added) ? 0 : added.nfields;
 			fits &= total_add(&worker->functions.items[at], &added, &sum->arena);
-			likely = at + 1;
 			continue;
 		}
 		ARRAY_RESERVE(worker->functions, sum->functions.len + 1);
 		total_start(&worker->functions.items[sum->functions.len], &function->record,
 			    &sum->arena);
+		worker->by_position.items[function->position] = sum->functions.len;
 		*ARRAY_PUSH(sum->functions) = *function;
 	}
 	return fits;
@@ -190,6 +184,7 @@ static void
 sum_files(struct worker *worker, struct group *group, const struct gcov_build *wanted)
 {
 	group->first = NULL;
+	group->saturated = false;
 	for (struct file *file = group->files.items; file < group->files.items + group->files.len;
 	     file++) {
 		file->state = FILE_SUMMED;
@@ -335,6 +330,7 @@ free_worker(struct worker *worker)
 	free(worker->functions.items);
 	free(worker->summaries.items);
 	free(worker->places.items);
+	free(worker->by_position.items);
 }
 
 static void

@@ -65,3 +65,14 @@ lines_of() {
 	run -1 lines_of all <stream
 	contains "$output" 'all/work.gcno: header at offset 0: expected the magic number of a .gcno'
 }
+
+@test "a .gcno file that is cut between a function's arcs and its lines is an error" {
+	copy_release gcc11
+	# The records of GCC 11 are whole words, so od shows the first tag of lines as one.
+	word=$(od -An -v -tx1 all/main.gcno |
+		awk '{ for (i = 1; i < NF; i += 4) if (++n && !at && $i $(i+1) $(i+2) $(i+3) == "00004501") at = n }
+			END { print at }')
+	head -c $((4 * (word - 1))) all/main.gcno >main.gcno
+	run -1 lines_of --empty-profile main.gcno
+	contains "$output" 'cut short: the file ends before the lines of'
+}

@@ -186,3 +186,13 @@ load lib
 	contains "$output" main.gcda:helper
 	contains "$output" work.gcda:helper
 }
+
+@test "two files joined by cat are refused, but the end of an older file is passed over" {
+	copy_release gcc12
+	cat 1/main.gcda 2/main.gcda >main.gcda
+	run -1 prof-parse main.gcda
+	contains "$output" 'another .gcda file starts here'
+	tail -c 20 2/main.gcda >>1/main.gcda
+	merge_trees out 1 2 3
+	same_counters out all
+}

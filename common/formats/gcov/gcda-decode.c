@@ -324,8 +324,14 @@ gcda_decode(struct gcda *gcda, struct span bytes, struct error *error)
 	}
 	if (d.is_clang)
 		cur_u32(&d.c); /* its last record has a length too */
-	if (cur_ok(&d.c))
+	if (cur_ok(&d.c)) {
 		end_function(&d);
+		/* Other bytes may follow, since libgcov writes over an old file without cutting it.
+		 */
+		if (gcov_has_magic(span_after(bytes, d.c.pos), GCDA_MAGIC))
+			cur_error(&d.c,
+				  "another .gcda file starts here; give each as a file of its own");
+	}
 	if (!gcda->summaries.len)
 		cur_error(&d.c, "the file ends without a summary");
 	add_positions(gcda);

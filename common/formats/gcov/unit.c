@@ -36,12 +36,6 @@ struct scope {
 	uint32_t own_lines; /* if it counts its lines apart, a number that no source has; or 0 */
 };
 
-static bool
-is_absolute(struct span path)
-{
-	return span_starts(path, SPAN("/")) || (path.len > 2 && path.ptr[1] == ':');
-}
-
 static struct unit_source *
 add_source(struct gcov_unit *unit, struct span name)
 {
@@ -49,7 +43,7 @@ add_source(struct gcov_unit *unit, struct span name)
 	    unit->compilation_dir ? span_of(unit->compilation_dir) : unit->notes.directory;
 	struct buf joined = {0};
 
-	if (directory.len && !is_absolute(name)) {
+	if (directory.len && !path_is_absolute(name)) {
 		buf_put(&joined, directory);
 		buf_putc(&joined, '/');
 	}
@@ -282,6 +276,14 @@ count_starts(struct gcov_unit *unit)
 	}
 }
 
+/* GCC writes a function's lines after its arcs, and they always include its first line. */
+static bool
+lacks_its_lines(const struct gcov_unit *unit, const struct gcno_function *function)
+{
+	return !unit->notes.is_clang && function->graph_end == unit->notes.bytes.len &&
+	       function->first_line && unit->graph.runs.len == 0;
+}
+
 static bool
 count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, struct error *error)
 {
@@ -296,6 +298,9 @@ count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, 
 		return false;
 	if (function->is_artificial)
 		return true;
+	if (lacks_its_lines(unit, function))
+		return fail(error, "offset %zu: cut short: the file ends before the lines of %.*s",
+			    function->graph_end, SPAN_BRIEF(function->name));
 	flow_solve(&unit->flow, &unit->graph, counters);
 	(unit->notes.is_clang ? place_blocks_as_llvm : place_blocks_as_gcov)(unit, &scope);
 	count_owners(unit, counters != NULL);
