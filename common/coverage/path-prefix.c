@@ -1,9 +1,21 @@
 #include "coverage/path-prefix.h"
 
+#include "io/file-path.h"
+
 static bool
 is_separator(char c)
 {
 	return c == '/' || c == '\\';
+}
+
+/* Tools differ on whether they write src/a.c or ./src/a.c, and so do users. */
+static struct span
+without_leading_dot(struct span path)
+{
+	while (path.len > 2 && path.ptr[0] == '.' && is_separator(path.ptr[1]) &&
+	       !is_separator(path.ptr[2]))
+		path = span_after(path, 2);
+	return path;
 }
 
 static struct span
@@ -19,7 +31,8 @@ path_prefix_parse(struct path_prefix *prefix, struct span text)
 {
 	if (!memchr(text.ptr, '=', text.len))
 		return false;
-	*prefix = (struct path_prefix){.from = plain_directory(span_cut(&text, '='))};
+	*prefix = (struct path_prefix){
+	    .from = without_leading_dot(plain_directory(span_cut(&text, '=')))};
 	prefix->to = plain_directory(text);
 	return true;
 }
@@ -29,7 +42,7 @@ static bool
 fits(struct span directory, struct span path)
 {
 	if (directory.len == 0)
-		return !is_separator(path.ptr[0]) && !span_starts(span_after(path, 1), SPAN(":"));
+		return !path_is_absolute(path);
 	return path.len > directory.len + !is_separator(directory.ptr[directory.len - 1]) &&
 	       span_starts(path, directory) &&
 	       (is_separator(path.ptr[directory.len]) ||
@@ -41,6 +54,7 @@ path_prefix_apply(struct path_prefix *prefixes, size_t count, struct span path, 
 {
 	struct path_prefix *best = NULL;
 
+	path = without_leading_dot(path);
 	for (size_t i = 0; path.len && i < count; i++)
 		if (fits(prefixes[i].from, path) &&
 		    (!best || prefixes[i].from.len > best->from.len))

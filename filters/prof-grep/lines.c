@@ -32,37 +32,56 @@ struct selector {
 	struct arena arena;
 };
 
-/* A pattern may match the whole path, or any run of its parts, so a directory stands for its files.
+/*
+ * A pattern may match any run of a path's parts, so a directory stands for its files. It also
+ * matches as plain text, since some frameworks have directories with names such as [id].
  */
 static bool
 path_matches(const char *pattern, const char *path)
 {
-	const struct span text = span_of(pattern);
-	char *inside = xformat(span_ends(text, SPAN("/")) ? "%s*" : "%s/*", pattern);
+	const bool has_slash = span_ends(span_of(pattern), SPAN("/"));
+	char *inside = xformat(has_slash ? "%s*" : "%s/*", pattern);
 	bool matches = false;
 
 	for (const char *rest = path; rest && !matches; rest = rest ? rest + 1 : NULL) {
-		matches = fnmatch(pattern, rest, 0) == 0 || fnmatch(inside, rest, 0) == 0;
+		struct span after = span_of(rest);
+
+		matches = (span_skip(&after, span_of(pattern)) &&
+			   (has_slash || after.len == 0 || after.ptr[0] == '/')) ||
+			  fnmatch(pattern, rest, 0) == 0 || fnmatch(inside, rest, 0) == 0;
 		rest = strchr(rest, '/');
 	}
 	free(inside);
 	return matches;
 }
 
+/* The directory "." is in no path, and holds every file. */
+static const char *
+without_leading_dot(const char *pattern)
+{
+	if (strcmp(pattern, ".") == 0 || strcmp(pattern, "./") == 0)
+		return "*";
+	return span_starts(span_of(pattern), SPAN("./")) ? pattern + 2 : pattern;
+}
+
+/* A path from Windows is matched as if it had slashes. */
 static bool
 matches_any(struct selector *selector, const string_list *patterns, const char *path)
 {
+	char *slashed = xstrdup(path);
 	bool matches = false;
 
+	for (char *c = slashed; (c = strchr(c, '\\'));)
+		*c = '/';
 	for (size_t i = 0; i < patterns->len; i++) {
 		const char *pattern = patterns->items[i];
 
-		if (path_matches(span_starts(span_of(pattern), SPAN("./")) ? pattern + 2 : pattern,
-				 path)) {
+		if (path_matches(without_leading_dot(pattern), slashed)) {
 			map_set_id(&selector->used_patterns, (uintptr_t)pattern, selector);
 			matches = true;
 		}
 	}
+	free(slashed);
 	return matches;
 }
 
@@ -298,6 +317,15 @@ selector_free(struct selector *selector)
 	arena_free(&selector->arena);
 }
 
+/* An empty pattern is most likely a variable that was not set. */
+static void
+refuse_empty_patterns(const string_list *patterns, const char *option)
+{
+	for (size_t i = 0; i < patterns->len; i++)
+		if (!patterns->items[i][0])
+			misuse("the pattern of %s is empty", option);
+}
+
 static void
 check_usage(const struct line_selection *selection, struct operands inputs)
 {
@@ -305,6 +333,8 @@ check_usage(const struct line_selection *selection, struct operands inputs)
 
 	for (size_t i = 0; i < inputs.count; i++)
 		reads_standard_input |= strcmp(inputs.words[i], "-") == 0;
+	refuse_empty_patterns(&selection->paths, "--path");
+	refuse_empty_patterns(&selection->excluded_paths, "--exclude-path");
 	if (selection->takes_context && !selection->diff)
 		misuse("--with-context needs --diff");
 	if (selection->diff && strcmp(selection->diff, "-") == 0 && reads_standard_input)

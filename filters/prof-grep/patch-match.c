@@ -143,19 +143,13 @@ patch_match_offer(struct patch_match *match, struct span path, const struct patc
 	return fits;
 }
 
-static bool
-is_absolute(struct span path)
-{
-	return span_starts(path, SPAN("/")) || span_find(path, SPAN(":/")) == 1;
-}
-
 /* Whether a root lies inside one that has as many pairs, which is then the repository's top. */
 static bool
 is_inside_better_root(const struct patch_match *match, const struct root *root)
 {
 	for (struct span above = {root->path.ptr, 0}; above.len < root->path.len; above.len++) {
 		const bool is_directory =
-		    above.len ? span_ends(above, SPAN("/")) : !is_absolute(root->path);
+		    above.len ? span_ends(above, SPAN("/")) : !path_is_absolute(root->path);
 		const struct root *other = is_directory ? map_get_text(&match->roots, above) : NULL;
 
 		if (other && other->pairings >= root->pairings)

@@ -22,6 +22,7 @@ struct patch_reader {
 	struct file_diff file;
 	struct buf plain;      /* the current line without its colours */
 	bool follows_old_name; /* the last line started with "--- " */
+	bool awaits_hunk;      /* the last line was one of the two that name a file */
 	bool has_diff, has_text;
 };
 
@@ -237,7 +238,7 @@ read_line(struct patch_reader *reader, struct span line)
 	struct arena *arena = &reader->patch->arena;
 	const bool follows_old_name = reader->follows_old_name;
 
-	reader->follows_old_name = false;
+	reader->follows_old_name = reader->awaits_hunk = false;
 	reader->has_text |= line.len > 0;
 	if (file->old_left || file->new_left)
 		return read_hunk_line(reader, line);
@@ -252,9 +253,10 @@ read_line(struct patch_reader *reader, struct span line)
 			end_file(reader);
 		file->old_name = patch_cut_name(&line, arena);
 		reader->follows_old_name = true;
+		reader->awaits_hunk = file->git_path.len > 0;
 	} else if (follows_old_name && span_skip(&line, SPAN("+++ "))) {
 		file->new_name = patch_cut_name(&line, arena);
-		file->has_names = reader->has_diff = true;
+		file->has_names = reader->has_diff = reader->awaits_hunk = true;
 	} else if (!file->has_names) {
 		read_git_header(file, line, arena);
 	}
@@ -274,6 +276,8 @@ patch_read(struct patch *patch, struct source *source, struct error *error)
 	}
 	if (reader.file.old_left || reader.file.new_left)
 		error_set(error, "the diff is cut short inside a hunk");
+	else if (reader.awaits_hunk)
+		error_set(error, "the diff is cut short before a file's first hunk");
 	end_file(&reader);
 	buf_free(&reader.plain);
 	if (failed(error))

@@ -189,3 +189,28 @@ start_repository() {
 	records 'a.c line 2 3 -' 'a.c line 10 0 -' 'a.c line 11 9 -' 'c.c line 1 0 -' >after
 	prof-diff before after | is_records 'lost 5 0 a.c:10' 'untested - 0 c.c:1' 'gained 0 3 a.c:2' 'gone 1 - b.c:1'
 }
+
+@test "a prefix fits with or without a leading dot" {
+	records './src/a.c line 1 1 -' 'src/b.c line 1 1 -' >cov
+	for prefix in src ./src; do
+		prof-remap --prefix "$prefix=x" cov | is_records 'x/a.c line 1 1 -' 'x/b.c line 1 1 -'
+	done
+}
+
+@test "a diff that is cut after a file's names is an error" {
+	cover a.c b.c >cov
+	{ change a.c && echo 'diff --git a/b.c b/b.c' && change b.c; } >whole
+	for count in 2 7 8; do
+		head -n $count whole >part
+		run -1 prof-grep --diff part cov
+		contains "$output" "part: line $count: the diff is cut short"
+	done
+}
+
+@test "a pattern may be a dot or a name with brackets, fits paths from Windows, and is not empty" {
+	records 'app/[id]/a.js line 1 1 -' 'src\vendor\b.c line 1 1 -' '/c.c line 1 1 -' >cov
+	equal "$(prof-grep --path 'app/[id]' cov | places)" 'app/[id]/a.js:1'
+	equal "$(prof-grep --path . --exclude-path src/vendor cov | places)" 'app/[id]/a.js:1 /c.c:1'
+	run -2 prof-grep --exclude-path '' cov
+	contains "$output" 'the pattern of --exclude-path is empty'
+}
