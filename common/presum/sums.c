@@ -171,12 +171,26 @@ add_value(struct raw_sums *sums, const struct raw_value *value, uint64_t weight)
 	    saturating_add(sum->value.count, saturating_mul(value->value.count, weight));
 }
 
+/* Reading a file evicts the index from the cache, so this prefetches slots and then their sums. */
 void
 raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_t count,
 		    uint64_t weight)
 {
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
+		const struct map_slot *slots = sums->value_index.slots;
+
+		if (sums->value_index.len && i + FAR_AHEAD < count) {
+			const struct raw_value *sum =
+			    slots[probe_for(sums, &values[i + LOOK_AHEAD]).at].item;
+
+			PREFETCH(&slots[probe_for(sums, &values[i + FAR_AHEAD]).at]);
+			if (sum) {
+				PREFETCH(sum);
+				PREFETCH(&sum->function);
+			}
+		}
 		add_value(sums, &values[i], weight);
+	}
 }
 
 void
