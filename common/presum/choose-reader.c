@@ -4,29 +4,31 @@
 #include "presum/check-whole.h"
 
 static bool
-open_input(const struct file_check *in)
+open_input(const struct file_check *check)
 {
-	return source_open(in->import->source, in->path, in->import->error);
+	return source_open(check->import->source, check->path, check->import->error);
 }
 
 static bool
-start_again(const struct file_check *in)
+start_again(const struct file_check *check)
 {
-	worker_clear(in->worker);
-	error_clear(in->import->error);
-	source_close(in->import->source);
-	return open_input(in);
+	worker_clear(check->worker);
+	error_clear(check->import->error);
+	source_close(check->import->source);
+	return open_input(check);
 }
 
 static enum check_result
-check_whole(const struct file_check *in)
+check_whole(const struct file_check *check)
 {
 	enum check_result result = CHECK_FAILED;
 
-	if (source_fill(in->import->source, MOST_HELD_BYTES, in->import->error))
+	if (source_fill(check->import->source, MOST_HELD_BYTES, check->import->error))
 		do
-			result = check_next_profile(in->worker, in->import, in->may_refuse);
-		while (result == CHECK_MORE && !worker_holds_many_runs(in->worker, in->import));
+			result =
+			    check_next_profile(check->worker, check->import, check->may_refuse);
+		while (result == CHECK_MORE &&
+		       !worker_holds_many_runs(check->worker, check->import));
 	return result == CHECK_MORE ? CHECK_DECLINED : result;
 }
 
@@ -35,34 +37,34 @@ check_whole(const struct file_check *in)
  * threads' files are probably of the same binary, and can then be checked in chunks.
  */
 static enum check_result
-check_new_binary(struct file_check *in)
+check_new_binary(struct file_check *check)
 {
-	pthread_mutex_lock(in->new_binary_lock);
+	pthread_mutex_lock(check->new_binary_lock);
 
 	enum check_result result =
-	    start_again(in) ? check_raw_chunks(in->worker, in->import) : CHECK_FAILED;
+	    start_again(check) ? check_raw_chunks(check->worker, check->import) : CHECK_FAILED;
 
-	if (result == CHECK_NEW_BINARY && in->may_refuse &&
-	    binary_set_is_full(in->worker->binaries))
+	if (result == CHECK_NEW_BINARY && check->may_refuse &&
+	    binary_set_is_full(check->worker->binaries))
 		result = CHECK_NO_ROOM;
-	in->was_read_whole = result != CHECK_DONE && result != CHECK_NO_ROOM;
-	if (in->was_read_whole && start_again(in))
-		result = check_whole(in);
-	pthread_mutex_unlock(in->new_binary_lock);
+	check->was_read_whole = result != CHECK_DONE && result != CHECK_NO_ROOM;
+	if (check->was_read_whole && start_again(check))
+		result = check_whole(check);
+	pthread_mutex_unlock(check->new_binary_lock);
 	return result;
 }
 
 static enum check_result
-check_raw(struct file_check *in)
+check_raw(struct file_check *check)
 {
-	if (in->import->source->at_end)
-		return check_whole(in);
+	if (check->import->source->at_end)
+		return check_whole(check);
 
-	const enum check_result result = check_raw_chunks(in->worker, in->import);
+	const enum check_result result = check_raw_chunks(check->worker, check->import);
 
 	if (result == CHECK_NEW_BINARY)
-		return check_new_binary(in);
-	return result == CHECK_DONE || !start_again(in) ? result : check_whole(in);
+		return check_new_binary(check);
+	return result == CHECK_DONE || !start_again(check) ? result : check_whole(check);
 }
 
 static bool
@@ -78,29 +80,29 @@ has_header_hash(const char *path, uint64_t header_hash)
  * layout pays only if it is used again, and that of a sparse profile seldom is.
  */
 static enum check_result
-check_indexed(const struct file_check *in, uint64_t header_hash)
+check_indexed(const struct file_check *check, uint64_t header_hash)
 {
-	if (!has_header_hash(in->next_path, header_hash) &&
-	    !has_header_hash(in->previous_path, header_hash))
+	if (!has_header_hash(check->next_path, header_hash) &&
+	    !has_header_hash(check->previous_path, header_hash))
 		return CHECK_DECLINED;
 
 	const enum check_result result =
-	    check_indexed_chunks(in->worker, in->import, false, in->may_refuse);
+	    check_indexed_chunks(check->worker, check->import, false, check->may_refuse);
 
-	return result == CHECK_NEW_BINARY && start_again(in)
-		   ? check_indexed_chunks(in->worker, in->import, true, in->may_refuse)
+	return result == CHECK_NEW_BINARY && start_again(check)
+		   ? check_indexed_chunks(check->worker, check->import, true, check->may_refuse)
 		   : result;
 }
 
 enum check_result
-choose_reader(struct file_check *in)
+choose_reader(struct file_check *check)
 {
-	if (!open_input(in))
+	if (!open_input(check))
 		return CHECK_FAILED;
-	if (raw_sniff(in->import->source->bytes))
-		return check_raw(in);
+	if (raw_sniff(check->import->source->bytes))
+		return check_raw(check);
 
-	const uint64_t header_hash = indexed_header_hash(in->import->source->bytes);
+	const uint64_t header_hash = indexed_header_hash(check->import->source->bytes);
 
-	return header_hash ? check_indexed(in, header_hash) : CHECK_DECLINED;
+	return header_hash ? check_indexed(check, header_hash) : CHECK_DECLINED;
 }
