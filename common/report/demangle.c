@@ -76,6 +76,9 @@ bool
 demangle_names(const char *const command[], struct span *names, size_t count, struct arena *arena,
 	       struct error *error)
 {
+	if (!command[0])
+		return fail(error, "cannot demangle: the command is empty");
+
 	int questions = tempfile_anonymous(error), replies = tempfile_anonymous(error);
 	struct source answers = {0};
 
@@ -92,26 +95,28 @@ demangle_names(const char *const command[], struct span *names, size_t count, st
 	return !failed(error) || fail_at(error, "cannot demangle");
 }
 
-bool
-demangle_with_line(const char *line, struct span *names, size_t count, struct arena *arena,
-		   struct error *error)
+const char *const *
+demangler_words(const char *line, struct arena *arena)
 {
-	ARRAY(const char *) command = {0};
+	if (!line)
+		return NULL;
+
+	ARRAY(const char *) words = {0};
 	struct span rest = span_of(line);
 	struct buf word = {0};
 
 	/* The path of a program needs no quotes, even if it has blanks. */
 	if (strchr(line, '/') && access(line, X_OK) == 0)
-		*ARRAY_PUSH(command) = line;
+		*ARRAY_PUSH(words) = line;
 	else
 		while (cut_shell_word(&rest, &word))
-			*ARRAY_PUSH(command) = arena_string(arena, buf_view(&word));
-	*ARRAY_PUSH(command) = NULL;
+			*ARRAY_PUSH(words) = arena_string(arena, buf_view(&word));
+	*ARRAY_PUSH(words) = NULL;
 
-	const bool ok = command.items[0] ? demangle_names(command.items, names, count, arena, error)
-					 : fail(error, "cannot demangle: the command is empty");
+	const char *const *command =
+	    arena_copy(arena, words.items, words.len * sizeof *words.items);
 
-	free(command.items);
+	free(words.items);
 	buf_free(&word);
-	return ok;
+	return command;
 }

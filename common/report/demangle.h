@@ -13,10 +13,10 @@ bool demangle_names(const char *const command[], struct span *names, size_t coun
 		    struct arena *arena, struct error *error);
 
 /*
- * The same for a command given as one line. The line is split into words by a shell's rules for
- * quotes and backslashes, but no shell runs, and nothing in it is expanded.
+ * Makes a command of the line that --demangler gives, or returns NULL if the line is NULL. The line
+ * is split into words by a shell's rules for quotes and backslashes, but no shell runs, and nothing
+ * in it is expanded.
  */
-bool demangle_with_line(const char *line, struct span *names, size_t count, struct arena *arena,
-			struct error *error);
+const char *const *demangler_words(const char *line, struct arena *arena);
 
 #endif

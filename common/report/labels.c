@@ -90,7 +90,7 @@ labels_demangle(struct labels *labels, const char *program, struct error *error)
 		if (may_be_mangled(labels->all.items[i]))
 			names[count++] = labels->all.items[i]->text;
 
-	bool ok = demangle_with_line(program, names, count, &answers, error);
+	bool ok = demangle_names(demangler_words(program, &answers), names, count, &answers, error);
 
 	for (size_t i = 0, next = 0; ok && i < labels->all.len; i++)
 		if (may_be_mangled(labels->all.items[i]))

@@ -59,6 +59,25 @@ query() {
 	equal "$(query 'count(//method)')" 0
 }
 
+@test "cobertura tells apart the methods of a name that starts on two lines" {
+	need xmllint
+	records 'a.c line 1 1 - fn:1:f' 'a.c line 9 0 - fn:0:f' 'b.c line 5 1 - fn:1:f' |
+		prof-fmt -t cobertura >report.xml
+	is_valid report.xml
+	equal "$(query 'count(//method[@name="f"][@signature=""])')" 2
+	equal "$(query 'string(//method[@signature="(line 9)"]//line/@hits)')" 0
+}
+
+@test "the demangler of cobertura and html may have arguments" {
+	small_project /p >cov.prof
+	for type in cobertura html; do
+		prof-fmt -t $type --demangler "sed 's/_Z3runv/was run/'" cov.prof >report
+		grep -q '[">]was run["<]' report
+		run -1 prof-fmt -t $type --demangler ' ' cov.prof
+		equal "${lines[0]}" 'prof-fmt: error: cannot demangle: the command is empty'
+	done
+}
+
 @test "cobertura is valid whatever the names hold, and with no coverage at all" {
 	need xmllint
 	records 'a<&">%01%FF%EF%BF%BF.c line 1 1 - fn:1:]]><x>' | prof-fmt -t cobertura >report.xml

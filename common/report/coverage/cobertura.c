@@ -9,6 +9,7 @@
 #include "report/coverage/function-names.h"
 #include "report/coverage/markup.h"
 #include "report/coverage/outline.h"
+#include "report/demangle.h"
 
 struct file_class {
 	struct span filename; /* relative to the source directory, if it is below that */
@@ -128,23 +129,44 @@ put_line(struct buf *out, uint32_t number, uint64_t count, struct cov_tally bran
 /*
  * Only the line where a function starts is known, so that stands for the method. Readers tell
  * methods apart by name and signature. Two symbols can demangle alike, so the symbol is the
- * signature of a demangled name.
+ * signature of a demangled name. One symbol can start on two lines, if builds with different
+ * macros were merged. Jenkins rejects a repeated method, so a repeat's signature has its line too.
  */
 static void
-put_method(struct document *document, const struct cov_entry *entry)
+put_method(struct document *document, const struct cov_entry *entry, bool is_repeat)
 {
 	struct buf *out = &document->out->buf;
 	const struct span name = function_name_of(&document->names, entry->name);
 
 	buf_puts(out, "<method");
 	put_text_attribute(out, "name", name);
-	put_text_attribute(out, "signature",
-			   span_equal(name, entry->name) ? SPAN("") : entry->name);
+	buf_puts(out, " signature=\"");
+	if (!span_equal(name, entry->name))
+		buf_markup_name(out, entry->name);
+	if (is_repeat)
+		buf_printf(out, "(line %" PRIu32 ")", entry->line);
+	buf_putc(out, '"');
 	put_rates(out, &(struct cov_totals){.lines = {entry->count != 0, 1}});
 	buf_puts(out, "><lines>");
 	put_line(out, entry->line, entry->count, (struct cov_tally){0});
 	buf_puts(out, "</lines></method>\n");
 	output_drain(document->out);
+}
+
+static void
+put_methods(struct document *document, const struct cov_lines *lines)
+{
+	struct map symbols = {0};
+
+	for (size_t i = 0; i < lines->entries.len; i++) {
+		struct cov_entry *entry = &lines->entries.items[i];
+		const bool is_repeat = map_get_text(&symbols, entry->name) != NULL;
+
+		if (!is_repeat)
+			map_put_text(&symbols, &entry->name);
+		put_method(document, entry, is_repeat);
+	}
+	map_free(&symbols);
 }
 
 static void
@@ -159,8 +181,8 @@ put_class(struct document *document, const struct file_class *file)
 	put_text_attribute(out, "filename", file->filename);
 	put_rates(out, &file->row->totals);
 	buf_puts(out, ">\n<methods>\n");
-	for (size_t i = 0; document->has_methods && i < lines->entries.len; i++)
-		put_method(document, &lines->entries.items[i]);
+	if (document->has_methods)
+		put_methods(document, lines);
 	buf_puts(out, "</methods>\n<lines>\n");
 	for (size_t i = 0; i < lines->lines.len; i++) {
 		const struct cov_line *line = &lines->lines.items[i];
@@ -233,10 +255,11 @@ static bool
 write_cobertura(const struct coverage *coverage, const struct write_options *options,
 		struct output *out, struct error *error)
 {
-	const char *const demangler[] = {chosen_demangler(&options->report), NULL};
+	struct arena arena = {0};
+	const char *const *demangler = demangler_words(chosen_demangler(&options->report), &arena);
 	struct document document = {.out = out, .has_methods = !options->coverage.omits_methods};
 	struct outline outline = outline_visiting(
-	    coverage, demangler[0] && document.has_methods ? collect_names : NULL, &document.names);
+	    coverage, demangler && document.has_methods ? collect_names : NULL, &document.names);
 	const bool ok = function_names_demangle(&document.names, demangler, error);
 
 	if (ok)
@@ -245,6 +268,7 @@ write_cobertura(const struct coverage *coverage, const struct write_options *opt
 	free(document.classes.items);
 	function_names_free(&document.names);
 	unpacked_file_free(&document.file);
+	arena_free(&arena);
 	return ok;
 }
 

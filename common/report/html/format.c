@@ -1,22 +1,26 @@
 /* prof-fmt -t html: a directory of pages with -o, and otherwise one page on standard output. */
 #include "formats/shared/format.h"
 
+#include "report/demangle.h"
 #include "report/html/html.h"
 
 static bool
 write_html(const struct coverage *coverage, const struct write_options *options, struct output *out,
 	   struct error *error)
 {
-	const char *const demangler[] = {options->report.demangler, NULL};
+	struct arena arena = {0};
 	const struct html_options html = {
 	    HTML_DEFAULTS,
 	    .title = options->coverage.title,
-	    .demangler = demangler[0] ? demangler : NULL,
+	    .demangler = demangler_words(options->report.demangler, &arena),
 	    .lists_all_instantiations = options->show.all_functions,
 	};
+	const bool ok = options->directory
+			    ? html_write_directory(coverage, &html, options->directory, error)
+			    : html_write_page(coverage, &html, out, error);
 
-	return options->directory ? html_write_directory(coverage, &html, options->directory, error)
-				  : html_write_page(coverage, &html, out, error);
+	arena_free(&arena);
+	return ok;
 }
 
 const struct format format_html = {
