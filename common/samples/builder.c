@@ -353,7 +353,7 @@ tree_builder_add_tree(struct tree_builder *builder, struct frame *root, bool *sa
 			sum = frame_inlinee(&builder->trees, parent, part->place, part->name,
 					    part->checksum);
 			if (parent->ninlinees > before)
-				mark_implied(builder, sum);
+				tree_builder_note_name(builder, mark_implied(builder, sum)->name);
 		}
 		if (sum->checksum != part->checksum)
 			return false;

@@ -48,11 +48,21 @@ sample_sums_add_tree(struct sample_sums *sums, struct type type, struct frame *r
 	       tree_builder_add_tree(&sums->builder, root, saturated);
 }
 
+bool
+sample_sums_may_hide_conflicts(const struct sample_sums *sums)
+{
+	const struct tree_builder *builder = &sums->builder;
+
+	return builder->trees.type.suffixes & SUFFIX_PROBE && builder->has_hashed_names &&
+	       builder->has_real_names;
+}
+
 struct labelling {
 	const struct sample_sums *sums;
 	struct tree_writer writer;
 	sum_writer *write;
 	void *context;
+	uint32_t first_rank, last_rank; /* the inputs whose frames are written */
 };
 
 static void
@@ -61,23 +71,40 @@ emit_with_label(void *context, struct record *record)
 	const struct labelling *l = context;
 	const struct frame *frame = l->writer.frame;
 
-	l->write(l->context, record, l->sums->labels.items[frame->rank - 1], frame->is_sum);
+	if (frame->rank >= l->first_rank && frame->rank <= l->last_rank)
+		l->write(l->context, record, l->sums->labels.items[frame->rank - 1], frame->is_sum);
+}
+
+static void
+emit_ranks(struct labelling *l, uint32_t first, uint32_t last)
+{
+	const struct trees *trees = &l->sums->builder.trees;
+
+	l->first_rank = first;
+	l->last_rank = last;
+	for (size_t i = 0; i < trees->roots.len; i++)
+		tree_emit(&l->writer, trees->roots.items[i]);
 }
 
 void
 sample_sums_finish(struct sample_sums *sums, sum_writer *write, void *context)
 {
-	const struct trees *trees = &sums->builder.trees;
-	struct labelling l = {sums,
-			      {.type = trees->type,
-			       .sink = {emit_with_label, &l},
-			       .omits_implied = true,
-			       .orders_fields = true},
-			      write,
-			      context};
+	const uint32_t latest = sums->builder.rank;
+	struct labelling l = {.sums = sums,
+			      .writer = {.type = sums->builder.trees.type,
+					 .sink = {emit_with_label, &l},
+					 .omits_implied = true,
+					 .orders_fields = true},
+			      .write = write,
+			      .context = context};
 
-	for (size_t i = 0; i < trees->roots.len; i++)
-		tree_emit(&l.writer, trees->roots.items[i]);
+	/* Of frames that conflict, prof-merge --first must see the earlier input's first. */
+	if (sample_sums_may_hide_conflicts(sums)) {
+		emit_ranks(&l, 1, latest - 1);
+		emit_ranks(&l, latest, latest);
+	} else {
+		emit_ranks(&l, 1, latest);
+	}
 	tree_writer_free(&l.writer);
 	tree_builder_free(&sums->builder);
 }

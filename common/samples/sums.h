@@ -37,6 +37,12 @@ typedef void sum_writer(void *context, struct record *record, const char *label,
 /* Passes each sum to write, and frees the sums. The pool stays, since a reader may use it. */
 void sample_sums_finish(struct sample_sums *sums, sum_writer *write, void *context);
 
+/*
+ * Whether one frame may be held twice, by name and by MD5, with checksums that differ. The sums
+ * must then be finished before another input begins, or the order of the inputs would be lost.
+ */
+bool sample_sums_may_hide_conflicts(const struct sample_sums *sums);
+
 void sample_sums_free(struct sample_sums *sums);
 
 #endif

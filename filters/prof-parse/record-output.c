@@ -77,7 +77,9 @@ record_output_begin(struct record_output *record_output, const char *source, boo
 
 	if (size && !record_output->budget)
 		record_output->budget = MAX(2 * size, LEAST_BUDGET);
-	if (size > record_output->budget && record_output->state == OUTPUT_SUMMING)
+	if (record_output->state == OUTPUT_SUMMING &&
+	    (size > record_output->budget ||
+	     sample_sums_may_hide_conflicts(&record_output->samples)))
 		record_output_finish(record_output);
 	record_output->source = source;
 	record_output->passes_tree = false;

@@ -168,3 +168,16 @@ source_of() {
 	done | contents -f - >out
 	contents -w 6 "$raw" | diff - out
 }
+
+@test "of conflicting frames that come by name and by MD5, --first keeps the earlier input's" {
+	one=h0000000000000001 two=h0000000000000002
+	root="f sample+probe . 9 - cfg:$one"
+	records "$root" | prof-fmt -t extbinary -o bare
+	records "$root" "f sample+probe 1:g 7 1:7 cfg:$one,$one" | prof-remap --md5 |
+		prof-fmt -t extbinary -o hashed
+	records "$root" "f sample+probe 1:g 9 1:9 cfg:$one,$two" | prof-fmt -t extbinary -o named
+	for input in bare hashed named named named; do prof-parse $input; done |
+		prof-merge --first >want
+	grep -q "1:7.cfg:$one,$one" want
+	prof-parse bare hashed named named named | prof-merge --first | diff want -
+}
