@@ -68,6 +68,22 @@ query() {
 	equal "$(query 'string(//method[@signature="(line 9)"]//line/@hits)')" 0
 }
 
+@test "cobertura tells apart the classes of a relative path and its absolute form" {
+	need xmllint
+	records 'a.c line 1 1 -' "$(pwd -P)/a.c line 1 0 -" | prof-fmt -t cobertura >report.xml
+	equal "$(query 'count(//class[@filename="a.c"])')" 2
+	equal "$(query 'count(//class[@name="a.c"])')" 1
+}
+
+@test "a file with branches or functions but no counted line is in the reports and the gates" {
+	records 'a.c uncounted 2 0 0.0:0,0.1:0 fn:0:f' 'b.c line 1 1 0.0:1 fn:1:g' >cov.prof
+	for type in table markdown cobertura html lcov; do
+		run -3 --separate-stderr prof-fmt -t $type --fail-under-branches 50 cov.prof
+		[[ $output == *a.c* && $stderr == *'of branches are covered (1 of 3)'* ]]
+		run -3 prof-fmt -t $type --fail-under-functions 51 cov.prof
+	done
+}
+
 @test "the demangler of cobertura and html may have arguments" {
 	small_project /p >cov.prof
 	for type in cobertura html; do

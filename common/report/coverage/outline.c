@@ -39,6 +39,13 @@ count_some_files(void *context, unsigned thread)
 	unpacked_file_free(&unpacked);
 }
 
+/* A tracefile can put a branch or a function on a line that has no count. */
+static bool
+has_code(const struct cov_totals *totals)
+{
+	return totals->lines.total || totals->branches.total || totals->functions.total;
+}
+
 /* A row for each file that has code, with its whole path. */
 static row_list
 count_files(const struct coverage *coverage, lines_visitor *visit, void *context)
@@ -56,7 +63,7 @@ count_files(const struct coverage *coverage, lines_visitor *visit, void *context
 		count_some_files(&census, 0);
 	pthread_mutex_destroy(&census.visit_lock);
 	for (size_t i = 0; i < coverage->files.len; i++)
-		if (files.items[i].totals.lines.total)
+		if (has_code(&files.items[i].totals))
 			files.items[files.len++] = files.items[i];
 	return files;
 }
