@@ -48,7 +48,7 @@ map_free(struct map *map)
 void
 map_set_id(struct map *map, uint64_t id, void *item)
 {
-	struct probe probe = map_probe(map, hash_id(id));
+	struct map_probe probe = map_probe(map, hash_id(id));
 
 	if (map_next(map, &probe))
 		map->slots[(probe.at - 1) & (map->cap - 1)].item = item;
@@ -59,7 +59,7 @@ map_set_id(struct map *map, uint64_t id, void *item)
 void *
 map_get_text(const struct map *map, struct span key)
 {
-	struct probe probe = map_probe(map, hash_span(0, key));
+	struct map_probe probe = map_probe(map, hash_span(0, key));
 
 	for (struct span *item; (item = map_next(map, &probe));)
 		if (span_equal(*item, key))

@@ -1,7 +1,7 @@
 /*
  * A hash table. It stores pointers under a hash, and leaves comparing keys to the caller:
  *
- *	struct probe probe = map_probe(&map, hash);
+ *	struct map_probe probe = map_probe(&map, hash);
  *	while ((item = map_next(&map, &probe)))
  *	\tif (is_wanted(item))
  *	\t\treturn item;
@@ -26,20 +26,20 @@ struct map {
 };
 
 /* The state of a search for the items that have one hash. */
-struct probe {
+struct map_probe {
 	uint64_t hash;
 	size_t at;
 };
 
-static inline struct probe
+static inline struct map_probe
 map_probe(const struct map *map, uint64_t hash)
 {
-	return (struct probe){hash, (size_t)hash & (map->cap - 1)};
+	return (struct map_probe){hash, (size_t)hash & (map->cap - 1)};
 }
 
 /* Returns the next item that has the probe's hash, or NULL. */
 static inline void *
-map_next(const struct map *map, struct probe *probe)
+map_next(const struct map *map, struct map_probe *probe)
 {
 	while (map->len && map->slots[probe->at].item) {
 		const struct map_slot *slot = &map->slots[probe->at];
@@ -71,7 +71,7 @@ hash_id(uint64_t id)
 static inline void *
 map_get_id(const struct map *map, uint64_t id)
 {
-	struct probe probe = map_probe(map, hash_id(id));
+	struct map_probe probe = map_probe(map, hash_id(id));
 
 	return map_next(map, &probe);
 }

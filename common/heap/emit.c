@@ -137,7 +137,7 @@ tally_of(struct walk *w, const struct heap_function *owner, const struct heap_co
 
 	const uint64_t hash =
 	    hash_span(hash_id(heap_listing_id(owner, context->stack)), number_bytes(context));
-	struct probe probe = map_probe(&w->other_tallies, hash);
+	struct map_probe probe = map_probe(&w->other_tallies, hash);
 
 	while ((tally = map_next(&w->other_tallies, &probe)))
 		if (is_tally_of(tally, owner, context))

@@ -42,7 +42,7 @@ struct heap_frame *
 heap_frame(struct heap *heap, struct heap_function *function, uint64_t place, bool inlined)
 {
 	const uint64_t hash = hash_pair((uint64_t)function->index << 1 | inlined, place);
-	struct probe probe = map_probe(&heap->frame_map, hash);
+	struct map_probe probe = map_probe(&heap->frame_map, hash);
 	struct heap_frame *frame;
 
 	while ((frame = map_next(&heap->frame_map, &probe)))

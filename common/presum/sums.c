@@ -144,7 +144,7 @@ raw_sums_add_sparse(struct raw_sums *sums, const struct raw_layout *layout,
 	}
 }
 
-static struct probe
+static struct map_probe
 probe_for(const struct raw_sums *sums, const struct raw_value *value)
 {
 	const struct value *v = &value->value;
@@ -157,7 +157,7 @@ probe_for(const struct raw_sums *sums, const struct raw_value *value)
 static void
 add_value(struct raw_sums *sums, const struct raw_value *value, uint64_t weight)
 {
-	struct probe probe = probe_for(sums, value);
+	struct map_probe probe = probe_for(sums, value);
 	struct raw_value *sum;
 
 	while ((sum = map_next(&sums->value_index, &probe)) && raw_value_compare(sum, value) != 0)

@@ -115,7 +115,7 @@ build_index(struct table *table)
 static struct entry *
 look_up(struct table *table, const struct record *record, const char *source, bool *is_new)
 {
-	struct probe probe = map_probe(&table->index, hash_record(record));
+	struct map_probe probe = map_probe(&table->index, hash_record(record));
 	struct entry *made = NULL, *entry;
 
 	PREFETCH(&table->index.slots[probe.at]);

@@ -24,7 +24,7 @@ callee_of(struct builder *b, struct node *caller, struct span name)
 {
 	const struct label *label = label_of(b->labels, name);
 	const uint64_t hash = hash_pair((uintptr_t)caller, label->index);
-	struct probe probe = map_probe(&b->index, hash);
+	struct map_probe probe = map_probe(&b->index, hash);
 	struct node *node;
 
 	while ((node = map_next(&b->index, &probe)))

@@ -26,7 +26,7 @@ hash_of(struct frame_id id)
 static struct weighed *
 find_frame(const struct map *frames, struct frame_id id)
 {
-	struct probe probe = map_probe(frames, hash_of(id));
+	struct map_probe probe = map_probe(frames, hash_of(id));
 
 	for (struct weighed *frame; (frame = map_next(frames, &probe));) {
 		struct frame_id other = id_of(frame->record);

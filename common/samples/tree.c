@@ -67,7 +67,7 @@ new_frame(struct trees *trees, struct span name, uint64_t checksum)
 	return frame;
 }
 
-static struct probe
+static struct map_probe
 probe_roots(const struct trees *trees, struct span name, struct span callers, uint64_t checksum)
 {
 	return map_probe(&trees->index,
@@ -92,7 +92,7 @@ trees_allow_shapes(struct trees *trees)
 }
 
 static struct frame *
-find_root(const struct trees *trees, struct probe probe, struct span name, struct span callers,
+find_root(const struct trees *trees, struct map_probe probe, struct span name, struct span callers,
 	  uint64_t checksum)
 {
 	struct frame *root;
@@ -115,7 +115,7 @@ trees_find(const struct trees *trees, struct span name, struct span callers, uin
 struct frame *
 trees_root(struct trees *trees, struct span name, struct span callers, uint64_t checksum)
 {
-	struct probe probe = probe_roots(trees, name, callers, checksum);
+	struct map_probe probe = probe_roots(trees, name, callers, checksum);
 	struct frame *root = find_root(trees, probe, name, callers, checksum);
 
 	if (root)

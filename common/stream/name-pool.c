@@ -6,7 +6,7 @@ enum { BATCH = 16 };
 static struct span
 find_or_add(struct name_pool *pool, struct span name, uint64_t hash)
 {
-	struct probe probe = map_probe(&pool->index, hash);
+	struct map_probe probe = map_probe(&pool->index, hash);
 	struct pooled_name *pooled;
 
 	while ((pooled = map_next(&pool->index, &probe)))
@@ -38,7 +38,7 @@ name_pool_add_all(struct name_pool *pool, struct span *names, size_t count)
 			PREFETCH(&pool->index.slots[map_probe(&pool->index, hashes[i]).at]);
 		}
 		for (size_t i = 0; i < size; i++) {
-			struct probe probe = map_probe(&pool->index, hashes[i]);
+			struct map_probe probe = map_probe(&pool->index, hashes[i]);
 			const struct pooled_name *likely = map_next(&pool->index, &probe);
 
 			if (likely)

@@ -45,7 +45,7 @@ version_hash(const struct version *version)
 static bool
 has_version(const struct map *versions, const struct version *wanted)
 {
-	struct probe probe = map_probe(versions, version_hash(wanted));
+	struct map_probe probe = map_probe(versions, version_hash(wanted));
 
 	for (const struct version *version; (version = map_next(versions, &probe));)
 		if (memcmp(version, wanted, sizeof *version) == 0)

@@ -46,7 +46,7 @@ hash_of(const struct combiner *c, const struct record *record)
 static const struct weighed *
 counterpart(const struct combiner *c, const struct record *a)
 {
-	struct probe probe = map_probe(&c->index, hash_of(c, a));
+	struct map_probe probe = map_probe(&c->index, hash_of(c, a));
 
 	for (const struct weighed *other; (other = map_next(&c->index, &probe));) {
 		const struct record *b = other->record;

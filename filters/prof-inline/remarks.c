@@ -56,7 +56,7 @@ site_hash(const struct site *site)
 static struct site *
 find_site(const struct remarks *remarks, struct site wanted)
 {
-	struct probe probe = map_probe(&remarks->sites, site_hash(&wanted));
+	struct map_probe probe = map_probe(&remarks->sites, site_hash(&wanted));
 
 	for (struct site *site; (site = map_next(&remarks->sites, &probe));)
 		if (site->caller == wanted.caller && site->place == wanted.place &&

@@ -32,7 +32,7 @@ matches(const struct function *function, const struct record *like)
 static const struct function *
 find(const struct functions *functions, uint64_t key, const struct record *like)
 {
-	struct probe probe = map_probe(&functions->by_key, key);
+	struct map_probe probe = map_probe(&functions->by_key, key);
 	const struct function *function;
 
 	while ((function = map_next(&functions->by_key, &probe)))

@@ -29,7 +29,8 @@ add_macro_region(struct macro_sums *sums, const struct cov_region *region, uint3
 		 bool sums_wrap)
 {
 	const uint64_t start = cov_start(&region->range), end = cov_end(&region->range);
-	struct probe probe = map_probe(&sums->by_place, hash_pair(hash_pair(start, end), source));
+	struct map_probe probe =
+	    map_probe(&sums->by_place, hash_pair(hash_pair(start, end), source));
 	struct cov_region *sum;
 
 	while ((sum = map_next(&sums->by_place, &probe))) {

@@ -192,7 +192,7 @@ static void
 add_context(struct raw_reader *r, uint64_t id, struct context context)
 {
 	const uint64_t hash = hash_span(hash_id(id), context.addresses);
-	struct probe probe = map_probe(&r->merged, hash);
+	struct map_probe probe = map_probe(&r->merged, hash);
 	struct context *known;
 
 	context.block.numbers = arena_copy(&r->import->arena, context.block.numbers,

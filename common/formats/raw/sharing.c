@@ -44,7 +44,7 @@ is_same_function(const struct raw_function *a, const struct raw_function *b)
 static struct raw_function *
 first_record(struct map *seen, struct raw_function *f)
 {
-	struct probe probe = map_probe(seen, hash_function(f));
+	struct map_probe probe = map_probe(seen, hash_function(f));
 	struct raw_function *other;
 
 	while ((other = map_next(seen, &probe)))

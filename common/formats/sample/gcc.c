@@ -214,7 +214,7 @@ discount_alias(struct gcc_reader *g, struct gcc_name entry)
 {
 	struct frame *root = &g->r.root;
 	const uint64_t hash = hash_span(hash_span(0, entry.name), entry.file);
-	struct probe probe = map_probe(&g->counted, hash);
+	struct map_probe probe = map_probe(&g->counted, hash);
 
 	for (const struct gcc_name *earlier; (earlier = map_next(&g->counted, &probe));) {
 		if (span_equal(earlier->name, entry.name) &&

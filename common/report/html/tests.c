@@ -28,7 +28,7 @@ static const struct test_group *
 group_of(struct test_groups *groups, const struct cov_line *line)
 {
 	const uint64_t hash = hash_of_tests(line);
-	struct probe probe = map_probe(&groups->by_tests, hash);
+	struct map_probe probe = map_probe(&groups->by_tests, hash);
 	struct test_group *group;
 
 	while ((group = map_next(&groups->by_tests, &probe)))
