@@ -63,6 +63,12 @@ sum() {
 	reads_alike "$HEAP/odd.yaml" sum
 }
 
+@test "a no-break space before a value in YAML is a blank" {
+	sed "s/GUID: /GUID:$(printf ' \302\240')/" "$HEAP/odd.yaml" >pasted
+	run -1 cmp -s pasted "$HEAP/odd.yaml"
+	prof-merge pasted | same_as prof-merge "$HEAP/odd.yaml"
+}
+
 @test "streams" {
 	reads_alike "$DATA/frozen/sample.prof" prof-merge
 	reads_alike "$DATA/frozen/heap.prof" sum

@@ -59,6 +59,9 @@ skip_space(struct yaml *y)
 			in_comment = false;
 		} else if (y->rest.ptr[0] == '#') {
 			in_comment = true;
+		} else if (span_starts(y->rest, SPAN("\xc2\xa0"))) {
+			/* A pasted no-break space would otherwise turn a GUID into a name. */
+			advance(y, 1);
 		} else if (!in_comment && !is_blank(y->rest.ptr[0])) {
 			break;
 		}
