@@ -1,6 +1,8 @@
 libprof_a_SOURCES += \
 	common/stream/convert.c \
 	common/stream/convert.h \
+	common/stream/families.def \
+	common/stream/kinds.def \
 	common/stream/marks.c \
 	common/stream/marks.h \
 	common/stream/name-pool.c \
@@ -21,5 +23,7 @@ libprof_a_SOURCES += \
 	common/stream/scan.h \
 	common/stream/schema.c \
 	common/stream/schema.h \
+	common/stream/suffixes.def \
+	common/stream/tags.def \
 	common/stream/writer.c \
 	common/stream/writer.h
