@@ -17,10 +17,10 @@ heap_judge(const uint64_t *numbers, uint32_t count, const struct heap_thresholds
 	const float allocations = (float)brief[BLOCK_ALLOCATIONS];
 	const float lifetime = (float)brief[BLOCK_LIFETIME] / allocations;
 	const float stored_density = (float)brief[BLOCK_LIFETIME_DENSITY] / allocations;
-	const float density = stored_density / DENSITY_UNITS_IN_ONE;
+	const float density = stored_density / (float)DENSITY_UNITS_IN_ONE;
 
 	if (density < (float)thresholds->cold_density &&
-	    lifetime >= (float)(thresholds->cold_seconds * LIFETIME_UNITS_IN_SECOND))
+	    lifetime >= (float)(thresholds->cold_seconds * (double)LIFETIME_UNITS_IN_SECOND))
 		return VERDICT_COLD;
 	return thresholds->has_hot_verdicts && density > (float)thresholds->hot_density
 		   ? VERDICT_HOT

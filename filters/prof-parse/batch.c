@@ -69,7 +69,7 @@ presum_new_inputs(struct batch *batch)
 {
 	struct job *job = batch->job;
 	const size_t count = job->inputs.files.len;
-	const size_t threads =
+	const uint64_t threads =
 	    batch->expects_more ? job->threads : MIN(job->threads, MAX(count, 1));
 
 	if (!batch->presum)

@@ -171,7 +171,7 @@ put_row(struct listing *listing, const struct cov_line *line, bool has_count)
 
 /* Lists the text from the line after the last that was listed, up to and including a line. */
 static void
-put_plain_rows(struct listing *listing, size_t last)
+put_plain_rows(struct listing *listing, uint64_t last)
 {
 	while (listing->latest < MIN(last, listing->view->text.lines.len))
 		put_row(listing, &(struct cov_line){.number = ++listing->latest}, false);
