@@ -93,7 +93,7 @@ put_text(const struct lister *lister, const struct cov_line_view *line, struct s
 
 	for (size_t i = 0; lister->job->request->colours && i < line->nsegments; i++) {
 		const struct cov_segment *segment = &line->segments[i];
-		size_t upto = MAX(done, MIN(saturating_sub(segment->column, 1), text.len));
+		size_t upto = MAX(done, (size_t)MIN(saturating_sub(segment->column, 1), text.len));
 
 		put_coloured(lister->out, colour, span_between(text.ptr + done, text.ptr + upto));
 		done = upto;

@@ -28,7 +28,7 @@ setup() {
 
 has_stages() {
 	read -ra stages < <(pgrep -P "$1" | xargs)
-	[ "${#stages[@]}" -eq 3 ] && has_temporary
+	[ "${#stages[@]}" -eq 4 ] && has_temporary
 }
 
 @test "every signal that can be caught removes the temporary file" {
@@ -89,7 +89,8 @@ has_stages() {
 		for signal in TERM HUP KILL; do
 			[[ $signal != KILL || $victim == prof-parse || $victim == prof-merge ]] || continue
 			begin_input
-			"${with_default_signals[@]}" prof-llvm merge in -o o/out 2>message 8>&- &
+			# A plain merge would run no prof-merge.
+			"${with_default_signals[@]}" prof-llvm merge --function=. in -o o/out 2>message 8>&- &
 			parent=$!
 			eventually has_stages "$parent"
 			if [ "$victim" = prof-llvm ]; then
