@@ -33,6 +33,7 @@ class Browser:
              f"--user-data-dir={profile}", "about:blank"],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.session, self.unread, self.loads, self.problems = {}, b"", 0, []
+        self.runs_scripts = True
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in "Page", "Runtime", "Network":
@@ -70,6 +71,12 @@ class Browser:
                            includeCommandLineAPI=True, awaitPromise=True)
         return answer["result"].get("value")
 
+    def wait_for_layout(self):
+        """A part of a page that has just scrolled into view is laid out only in the next frame."""
+        if self.runs_scripts:
+            self.evaluate(
+                "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
     def resize(self, width, height):
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
                   deviceScaleFactor=1, mobile=False)
@@ -101,6 +108,7 @@ class Browser:
 
 def carry_out(browser, url, command, argument):
     if command == "js":
+        browser.wait_for_layout()
         value = browser.evaluate(argument)
         print(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
     elif command == "click":
@@ -115,6 +123,7 @@ def carry_out(browser, url, command, argument):
         browser.resize(390, 800)
     elif command == "noscript":
         browser.call("Emulation.setScriptExecutionDisabled", value=True)
+        browser.runs_scripts = False
         browser.load(url)
     elif command == "loaded":
         browser.wait_for_load()
