@@ -40,6 +40,14 @@ emit_copy(struct sink sink, const struct record *record, struct arena *scratch)
 	arena_reset(scratch);
 }
 
+static void
+prefetch_line(const struct frame *root)
+{
+	prefetch_bytes(root->name.ptr, root->name.len + root->callers.len);
+	prefetch_bytes(root->samples, root->nsamples * sizeof *root->samples);
+	prefetch_bytes(root->fields, (size_t)root->nfields * 3 * sizeof *root->fields);
+}
+
 void
 parts_emit(const struct parts *parts, struct sink sink)
 {
@@ -52,6 +60,8 @@ parts_emit(const struct parts *parts, struct sink sink)
 	for (size_t i = 0; i < parts->list.len; i++) {
 		const struct part *part = &parts->list.items[i];
 
+		if (i + LOOK_AHEAD < parts->list.len && part[LOOK_AHEAD].root)
+			prefetch_line(part[LOOK_AHEAD].root);
 		if (part->is_dropped)
 			continue;
 		if (part->root)
