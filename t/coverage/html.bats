@@ -74,6 +74,17 @@ build_program() {
 	contains "$(cat out/coverage/moved.c.html)" 'the counts of line 1 do not fit'
 }
 
+@test "warnings about sources come in the order of the report, whichever thread finds them" {
+	# The first page takes longest to make, and its source is found wanting last.
+	echo 'int a;' >a.c
+	awk 'BEGIN { for (n = 1; n <= 50000; n++) print "a.c line", n, 1, "-" }' >stream
+	records 'b.c line 1 1 -' 'c.c line 1 1 -' >>stream
+	for report in out -; do
+		prof-fmt -t html -o "$report" stream >page 2>warnings
+		equal "$(cut -d ' ' -f 3 warnings | tr -d '\n')" a.c:b.c:c.c:
+	done
+}
+
 @test "function records show a change that keeps the lines" {
 	build_program
 	run -0 prof-llvm-cov "${covered[@]}"

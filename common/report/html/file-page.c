@@ -4,7 +4,7 @@
 
 #include "report/html/file-view.h"
 
-/* Only one thread at a time may map a file, or count a warning. */
+/* Only one thread at a time may map a file. */
 static pthread_mutex_t source_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int
@@ -93,15 +93,11 @@ find_misfit(const struct file_view *view)
 }
 
 static void
-put_notice(const struct file_view *view, struct recurring *kind, const char *headline,
-	   const struct error *problem)
+put_notice(const struct file_view *view, const char *headline, const struct error *problem)
 {
 	buf_printf(view->out, "<p class=\"notice\"><strong>%s</strong> ", headline);
 	buf_markup_name(view->out, span_of(problem->text));
 	buf_puts(view->out, "</p>\n");
-	pthread_mutex_lock(&source_lock);
-	warn_recurring(kind, "%s", problem->text);
-	pthread_mutex_unlock(&source_lock);
 }
 
 /* Reads the text, and says on the page if that fails or if it is not the text that was compiled. */
@@ -119,8 +115,8 @@ read_source(struct file_view *view)
 	source_text_read(&view->text, path, &problem);
 	pthread_mutex_unlock(&source_lock);
 	if (failed(&problem)) {
-		put_notice(view, &site->unreadable,
-			   "The source is missing, so only counts are shown.", &problem);
+		put_notice(view, "The source is missing, so only counts are shown.", &problem);
+		site->warnings[view->row] = (struct source_warning){SOURCE_UNREADABLE, xstrdup(problem.text)};
 		return;
 	}
 
@@ -131,7 +127,8 @@ read_source(struct file_view *view)
 			  "%s: has changed since it was compiled: the counts of line %" PRIu32
 			  " do not fit its text",
 			  path, misfit);
-		put_notice(view, &site->changed, "Counts may be beside the wrong lines.", &problem);
+		put_notice(view, "Counts may be beside the wrong lines.", &problem);
+		site->warnings[view->row] = (struct source_warning){SOURCE_CHANGED, xstrdup(problem.text)};
 	}
 }
 

@@ -28,18 +28,35 @@ site_open(struct site *site, const struct coverage *coverage, const struct html_
 	*site = (struct site){
 	    .options = options,
 	    .has_block_numbers = coverage->has_block_numbers,
-	    .unreadable = {.what = "unreadable sources"},
-	    .changed = {.what = "changed sources"},
 	};
 	site->outline = outline_visiting(coverage, html_collect_function_names, site);
+	site->warnings = xcalloc(site->outline.rows.len, sizeof *site->warnings);
 	return demangle(site, error);
+}
+
+static void
+warn_of_sources(const struct site *site)
+{
+	struct recurring unreadable = {.what = "unreadable sources"};
+	struct recurring changed = {.what = "changed sources"};
+
+	for (size_t row = 0; row < site->outline.rows.len; row++) {
+		const struct source_warning *warning = &site->warnings[row];
+
+		if (warning->kind != SOURCE_SOUND)
+			warn_recurring(warning->kind == SOURCE_CHANGED ? &changed : &unreadable, "%s", warning->text);
+	}
+	recurring_finish(&unreadable);
+	recurring_finish(&changed);
 }
 
 static void
 site_close(struct site *site)
 {
-	recurring_finish(&site->unreadable);
-	recurring_finish(&site->changed);
+	warn_of_sources(site);
+	for (size_t row = 0; row < site->outline.rows.len; row++)
+		free(site->warnings[row].text);
+	free(site->warnings);
 	free(site->outline.rows.items);
 	function_names_free(&site->names);
 	arena_free(&site->arena);

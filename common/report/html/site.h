@@ -14,6 +14,12 @@
  */
 enum { ROWS_PER_BLOCK = 100 };
 
+/* What is wrong with a row's source. It waits, so that threads cannot change the order of warnings. */
+struct source_warning {
+	enum { SOURCE_SOUND, SOURCE_UNREADABLE, SOURCE_CHANGED } kind;
+	char *text;
+};
+
 struct site {
 	const struct html_options *options;
 	bool has_block_numbers; /* the columns of outcomes may be the blocks of a tracefile */
@@ -26,7 +32,7 @@ struct site {
 	struct span *page_names;
 	struct span root_page_name; /* a second place for the index, or empty */
 	struct arena arena;
-	struct recurring unreadable, changed; /* warnings about sources */
+	struct source_warning *warnings; /* one for each row of the outline */
 };
 
 /* A page that is being written. Threads share the site, and each has a page of its own. */
