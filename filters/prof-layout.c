@@ -9,7 +9,7 @@ struct conversion {
 };
 
 static void
-convert(const struct profile *profile, struct trees *old, struct conversion c, struct sink sink)
+convert(const struct profile *profile, struct trees *old, struct conversion c, struct filter *filter)
 {
 	struct trees new = {.one_shape = c.first && !c.nests}, *result = &new;
 
@@ -19,8 +19,8 @@ convert(const struct profile *profile, struct trees *old, struct conversion c, s
 		trees_nest(&new, old, c.merged_base);
 	else
 		result = old;
-	profile_emit_rest(profile, result->type, sink);
-	trees_emit(result, sink);
+	profile_emit_rest(profile, result->type, output_sink(&filter->out));
+	trees_emit(result, output_sink(&filter->out), filter_abbreviator(filter));
 	trees_free(&new);
 }
 
@@ -33,6 +33,7 @@ main(int argc, char *argv[])
 	    OPT_FLAG('b', "merged-base", &c.merged_base,
 		     "nest: also add each inlined context to its function's own profile"),
 	    OPT_FLAG(0, "first", &c.first, "flat: as LLVM, even where that counts samples twice"),
+	    OPTION_ABBREVIATE(&filter),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};
@@ -51,7 +52,7 @@ main(int argc, char *argv[])
 		misuse("--merged-base goes only with nest");
 	filter_start(&filter, (struct operands){words.words + 1, words.count - 1});
 	if (profile_read_trees(&profile, &trees, SHAPES_ALL, &filter.in))
-		convert(&profile, &trees, c, output_sink(&filter.out));
+		convert(&profile, &trees, c, &filter);
 	trees_free(&trees);
 	profile_free(&profile);
 	return filter_finish(&filter);

@@ -53,6 +53,7 @@ main(int argc, char *argv[])
 	    OPT_FLAG('m', "sorted", &sorted, "merge canonical streams in constant memory"),
 	    OPT_SIZE('S', "memory", &rules.memory, "beyond SIZE, spill to TMPDIR (default 1G)"),
 	    OPT_FLAG('s', "sparse", &is_sparse, "leave out instrumented functions that never ran"),
+	    OPTION_ABBREVIATE(&filter),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};
@@ -71,7 +72,7 @@ main(int argc, char *argv[])
 
 		/* To unite flags, --first must see every input before it writes a line. */
 		if (!sorted || first)
-			merge_streams(&merge, &filter.in, sink);
+			merge_streams(&merge, &filter.in, sink, filter_abbreviator(&filter));
 		else if (add_sorted(&merge, &filter))
 			merge_finish(&merge, sink, &filter.error);
 	}

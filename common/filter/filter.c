@@ -7,6 +7,8 @@
 bool
 filter_start(struct filter *filter, struct operands inputs)
 {
+	if (filter->abbreviates && filter->bare)
+		misuse("--abbreviate is only for a stream that has its marks");
 	reader_init(&filter->in, inputs.words, inputs.count, filter->rules, &filter->error);
 	if (failed(&filter->error) ||
 	    !output_open(&filter->out, filter->output_path, &filter->error))
@@ -14,7 +16,7 @@ filter_start(struct filter *filter, struct operands inputs)
 	if (!output_is_terminal(&filter->out))
 		progress_start();
 	if (!filter->bare)
-		write_open_mark(&filter->out);
+		(filter->abbreviates ? write_abbreviated_mark : write_open_mark)(&filter->out);
 	return true;
 }
 

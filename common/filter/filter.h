@@ -15,6 +15,7 @@
 #define FILTER_FILTER_H
 
 #include "base/options.h"
+#include "stream/abbreviate.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
 
@@ -22,6 +23,7 @@ struct filter {
 	const char *output_path;
 	/* Write no #prof-1 marks. Set it too when the output is not a stream. */
 	bool bare;
+	bool abbreviates; /* the output may have the abbreviated spelling */
 	struct reader_rules rules;
 
 	struct reader in;
@@ -33,6 +35,8 @@ struct filter {
 	OPT_STRING('o', "output", "FILE", &(filter)->output_path, \
 		   "write to FILE, replacing it only on success")
 #define OPTION_BARE(filter) OPT_FLAG(0, "bare", &(filter)->bare, "write no #prof-1 marks")
+#define OPTION_ABBREVIATE(filter) \
+	OPT_FLAG(0, "abbreviate", &(filter)->abbreviates, "spell each name of a sample profile only once")
 #define OPTIONS_READER(filter)                                  \
 	OPT_FLAG(0, "partial", &(filter)->rules.partial,        \
 		 "accept a stream that is truncated or empty"), \
@@ -65,7 +69,14 @@ filter_next(struct filter *filter)
 static inline void
 filter_pass(struct filter *filter)
 {
-	write_line(&filter->out, filter->in.line);
+	write_line(&filter->out, reader_line(&filter->in));
+}
+
+/* Returns what numbers the names in the output. It has no out without --abbreviate. */
+static inline struct abbreviator
+filter_abbreviator(struct filter *filter)
+{
+	return (struct abbreviator){.out = filter->abbreviates ? &filter->out : NULL};
 }
 
 /* Commits the output, or reports the error and leaves it untouched. Returns the exit status. */

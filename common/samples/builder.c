@@ -10,16 +10,30 @@ tree_builder_note_name(struct tree_builder *builder, struct span name)
 	*(name_is_hashed(name) ? &builder->has_hashed_names : &builder->has_real_names) = true;
 }
 
-static struct span
-pool_name(struct tree_builder *builder, struct span name, enum name_use use)
-{
-	const struct span pooled = name_pool_add(builder->names, name);
+/* One record on its way into the trees. */
+struct arrival {
+	struct record *record;
+	struct path *path;
+	struct span checksums;
+	size_t ncallers;
+	bool has_pooled_steps, has_pooled_names; /* the second is about the rest of the record */
+};
 
+static inline struct span
+pooled(const struct tree_builder *builder, struct span name, bool is_pooled)
+{
+	return is_pooled ? name : name_pool_add(builder->names, name);
+}
+
+/* Notes a use of a pooled name, and returns the name. */
+static inline struct span
+use_name(struct tree_builder *builder, struct span name, enum name_use use)
+{
 	tree_builder_note_name(builder, name);
-	pooled_name_of(pooled)->uses |= (uint8_t)use;
+	pooled_name_of(name)->uses |= (uint8_t)use;
 	builder->trees.has_types |= use == NAME_OF_TYPE;
 	builder->trees.has_hashed_names |= name_is_hashed(name);
-	return pooled;
+	return name;
 }
 
 static struct span
@@ -41,34 +55,13 @@ checksum_at(struct span checksums, size_t level)
 	return checksum;
 }
 
-/* Takes the "^" steps from the front of a key, and leaves the inlined steps, if any. */
-static struct span
-take_callers(struct span *key)
+static bool
+fits_trees(const struct arrival *a)
 {
-	struct span callers = {key->ptr, 0};
+	const size_t frames = a->path->steps.len - a->ncallers + 1;
 
-	while (key->len && key->ptr[0] == '^') {
-		struct span step = span_cut(key, ',');
-
-		callers = span_between(callers.ptr, step.ptr + step.len);
-	}
-	if (key->len == 1)
-		key->len = 0;
-	return callers;
-}
-
-bool
-record_fits_trees(const struct record *record)
-{
-	const struct span checksums = checksums_of(record);
-	struct span steps = record->key;
-	size_t frames = 1;
-
-	if (!(record->type.suffixes & SUFFIX_PROBE))
-		return checksums.len == 0;
-	for (take_callers(&steps); steps.len; span_cut(&steps, ','))
-		frames++;
-	return checksums.len + 1 == frames * CHECKSUM_BYTES;
+	return a->record->type.suffixes & SUFFIX_PROBE ? a->checksums.len + 1 == frames * CHECKSUM_BYTES
+						       : a->checksums.len == 0;
 }
 
 /* A new frame is implied until a record of its own arrives. */
@@ -81,7 +74,7 @@ mark_implied(struct tree_builder *builder, struct frame *frame)
 }
 
 static struct frame *
-find_or_add_root(struct tree_builder *builder, struct span name, struct span callers,
+find_or_add_root(struct tree_builder *builder, struct span name, struct callers callers,
 		 uint64_t checksum)
 {
 	struct trees *trees = &builder->trees;
@@ -90,14 +83,12 @@ find_or_add_root(struct tree_builder *builder, struct span name, struct span cal
 
 	if (trees->roots.len == before)
 		return root;
-	/* The new root still points into the record. */
-	root->name = pool_name(builder, name, NAME_OF_FUNCTION);
-	root->callers = arena_span(&builder->names->arena, callers);
-	if (callers.len && !memchr(callers.ptr, '%', callers.len))
-		builder->has_real_names = true;
-	else
-		for (struct step step; path_next(&callers, &step);)
-			tree_builder_note_name(builder, step.name);
+	use_name(builder, name, NAME_OF_FUNCTION);
+	/* The list is the caller's. Trees that are made from these share the copy. */
+	root->callers.items =
+	    arena_copy(&builder->names->arena, callers.items, callers.len * sizeof *callers.items);
+	for (size_t i = 0; i < callers.len; i++)
+		tree_builder_note_name(builder, callers.items[i].name->text);
 	return mark_implied(builder, root);
 }
 
@@ -106,8 +97,7 @@ find_or_add_root(struct tree_builder *builder, struct span name, struct span cal
 static void
 prefetch_root(const struct frame *root)
 {
-	prefetch_bytes(root->name.ptr, root->name.len);
-	prefetch_bytes(root->callers.ptr, root->callers.len);
+	prefetch_bytes(root->callers.items, root->callers.len * sizeof *root->callers.items);
 	prefetch_bytes(root->samples, root->nsamples * sizeof *root->samples);
 	prefetch_bytes(root->fields, root->nfields * sizeof *root->fields);
 	if (root->sibling)
@@ -115,17 +105,17 @@ prefetch_root(const struct frame *root)
 }
 
 /*
- * Returns the root with this name and these callers. Profiles of one program list their functions
+ * Returns the root with this pooled name and these callers. Profiles of one program list their functions
  * in the same order, so each root's sibling is the root that came next last time, and is tried
  * first.
  */
 static struct frame *
-next_root(struct tree_builder *builder, struct span name, struct span callers, uint64_t checksum)
+next_root(struct tree_builder *builder, struct span name, struct callers callers, uint64_t checksum)
 {
 	struct frame *last = builder->last_root, *root = last ? last->sibling : NULL;
 
-	if (!root || root->checksum != checksum || !span_equal(root->name, name) ||
-	    !span_equal(root->callers, callers))
+	if (!root || root->checksum != checksum || root->name.ptr != name.ptr ||
+	    !callers_equal(root->callers, callers))
 		root = find_or_add_root(builder, name, callers, checksum);
 	if (last && last != root)
 		last->sibling = root;
@@ -150,30 +140,35 @@ frames_with_last_checksums(const struct tree_builder *builder, struct span check
 	return at / CHECKSUM_BYTES;
 }
 
-/*
- * Returns the deepest frame that the record's path shares with the last record's, and takes the
- * steps that lead there from *steps. If they share none, it returns the record's root.
- */
 static struct frame *
-shared_frame(struct tree_builder *builder, const struct record *record, struct span checksums,
-	     struct span *steps)
+root_for(struct tree_builder *builder, const struct arrival *a)
 {
-	const struct span callers = take_callers(steps);
-	const size_t same_checksums = frames_with_last_checksums(builder, checksums);
+	ARRAY_RESERVE(builder->callers, a->ncallers);
+	for (size_t i = 0; i < a->ncallers; i++) {
+		const struct step step = path_step(a->path, i);
+
+		builder->callers.items[i] = (struct caller){
+		    step.place, pooled_name_of(pooled(builder, step.name, a->has_pooled_steps))};
+	}
+	return next_root(builder, pooled(builder, a->record->name, a->has_pooled_names),
+			 (struct callers){builder->callers.items, a->ncallers},
+			 checksum_at(a->checksums, 0));
+}
+
+/* Returns the deepest frame that the record shares with the last one, or else the record's root. */
+static struct frame *
+shared_frame(struct tree_builder *builder, const struct arrival *a)
+{
+	const size_t same_checksums = frames_with_last_checksums(builder, a->checksums);
 	struct frame *frame = builder->last, *root = builder->last_root;
 
-	if (!frame || !same_checksums || !span_equal(root->name, record->name) ||
-	    !span_equal(root->callers, callers)) {
-		path_memo_keep(&builder->last_steps, 0);
-		return next_root(builder, record->name, callers, checksum_at(checksums, 0));
-	}
+	if (!frame || !same_checksums || root->depth != a->ncallers ||
+	    a->path->unchanged < a->ncallers || !span_equal(root->name, a->record->name))
+		return root_for(builder, a);
 
-	const size_t shared =
-	    MIN(path_memo_match(&builder->last_steps, *steps), same_checksums - 1);
+	const size_t inlined = MIN(a->path->unchanged - a->ncallers, same_checksums - 1);
 
-	path_memo_keep(&builder->last_steps, shared);
-	*steps = span_after(*steps, builder->last_steps.text.len);
-	while (frame->depth > root->depth + shared)
+	while (frame->depth > root->depth + inlined)
 		frame = frame->parent;
 	return frame;
 }
@@ -183,35 +178,28 @@ shared_frame(struct tree_builder *builder, const struct record *record, struct s
  * reader has kept the path within the limit on depth.
  */
 static struct frame *
-frame_for(struct tree_builder *builder, const struct record *record)
+frame_for(struct tree_builder *builder, const struct arrival *a)
 {
-	struct trees *trees = &builder->trees;
-	struct path_memo *memo = &builder->last_steps;
-	const struct span checksums = checksums_of(record);
-	struct span steps = record->key;
-	struct frame *frame = shared_frame(builder, record, checksums, &steps);
+	struct frame *frame = shared_frame(builder, a);
 
 	while (!builder->refuses_conflicts ||
-	       frame->checksum == checksum_at(checksums, memo->ends.len)) {
-		const char *start = steps.ptr;
-		const uint32_t before = frame->ninlinees;
-		struct frame *parent = frame;
-		struct step step;
-
-		span_skip(&steps, SPAN(","));
-		if (!path_next(&steps, &step)) {
+	       frame->checksum == checksum_at(a->checksums, frame->depth - a->ncallers)) {
+		if (frame->depth == a->path->steps.len) {
+			a->path->unchanged = frame->depth;
 			builder->last_checksums.len = 0;
-			buf_put(&builder->last_checksums, checksums);
+			buf_put(&builder->last_checksums, a->checksums);
 			return frame;
 		}
-		steps =
-		    span_between(step.name.ptr + step.name.len, record->key.ptr + record->key.len);
-		path_memo_push(memo, span_between(start, steps.ptr));
-		frame = frame_inlinee(trees, parent, step.place, step.name,
-				      checksum_at(checksums, memo->ends.len));
+
+		const struct step step = path_step(a->path, frame->depth);
+		const uint32_t before = frame->ninlinees;
+		struct frame *parent = frame;
+
+		frame = frame_inlinee(&builder->trees, parent, step.place, step.name,
+				      checksum_at(a->checksums, parent->depth + 1 - a->ncallers));
 		if (parent->ninlinees > before)
-			mark_implied(builder, frame)->name =
-			    pool_name(builder, step.name, NAME_OF_FUNCTION);
+			mark_implied(builder, frame)->name = use_name(
+			    builder, pooled(builder, step.name, a->has_pooled_steps), NAME_OF_FUNCTION);
 	}
 	return NULL;
 }
@@ -243,7 +231,7 @@ make_body(struct tree_builder *builder, const struct record *record, struct fram
 
 /* Moves into the pool the text of those fields of body that the frame does not have yet. */
 static void
-pool_new_fields(struct tree_builder *builder, const struct frame *frame, struct frame *body)
+pool_new_fields(struct tree_builder *builder, const struct frame *frame, struct frame *body, bool has_pooled_names)
 {
 	const bool is_sorted = !frame->field_backlog && frame->nfields / 8 <= body->nfields;
 	const struct field *held = frame->fields, *end = held + (is_sorted ? frame->nfields : 0);
@@ -256,7 +244,7 @@ pool_new_fields(struct tree_builder *builder, const struct frame *frame, struct 
 		else if (f->tag == TAG_USER)
 			f->text = name_pool_add(builder->names, f->text);
 		else
-			f->text = pool_name(builder, f->text,
+			f->text = use_name(builder, pooled(builder, f->text, has_pooled_names),
 					    f->tag == TAG_TYPE ? NAME_OF_TYPE : NAME_OF_FUNCTION);
 	}
 }
@@ -306,21 +294,43 @@ add_body(struct tree_builder *builder, struct frame *frame, const struct frame *
 	return fits;
 }
 
-enum addition
-tree_builder_add(struct tree_builder *builder, struct record *record)
+static enum addition
+add_arrival(struct tree_builder *builder, struct arrival a)
 {
-	struct frame *frame = builder->last = frame_for(builder, record);
+	a.checksums = checksums_of(a.record);
+	while (a.ncallers < a.path->steps.len && a.path->steps.items[a.ncallers].step.mark)
+		a.ncallers++;
+	if (builder->refuses_conflicts && !fits_trees(&a))
+		return NOT_ADDED;
+
+	struct frame *frame = builder->last = frame_for(builder, &a);
 
 	if (!frame)
 		return NOT_ADDED;
 
-	const bool fits = record_normalize(record);
+	const bool fits = record_normalize(a.record);
 	struct frame body;
 
-	make_body(builder, record, &body);
-	pool_new_fields(builder, frame, &body);
+	make_body(builder, a.record, &body);
+	pool_new_fields(builder, frame, &body, a.has_pooled_names);
 	builder->lacks_samples |= !calls_have_samples(&body);
 	return add_body(builder, frame, &body) && fits ? ADDED : ADDED_SATURATED;
+}
+
+enum addition
+tree_builder_add(struct tree_builder *builder, struct record *record)
+{
+	path_follow(&builder->path, record->key);
+	return add_arrival(builder, (struct arrival){.record = record, .path = &builder->path});
+}
+
+enum addition
+tree_builder_add_parsed(struct tree_builder *builder, struct line_parser *parser)
+{
+	return add_arrival(builder, (struct arrival){.record = &parser->record,
+						     .path = &parser->path,
+						     .has_pooled_steps = parser->is_abbreviated,
+						     .has_pooled_names = parser->names_are_pooled});
 }
 
 static bool
@@ -421,7 +431,8 @@ tree_builder_free(struct tree_builder *builder)
 					   .refuses_conflicts = builder->refuses_conflicts};
 
 	trees_free(&builder->trees);
-	path_memo_free(&builder->last_steps);
+	path_free(&builder->path);
+	free(builder->callers.items);
 	buf_free(&builder->last_checksums);
 	free(builder->fields.items);
 	*builder = empty;

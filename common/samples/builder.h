@@ -7,6 +7,7 @@
 #define SAMPLES_BUILDER_H
 
 #include "samples/tree.h"
+#include "stream/parse.h"
 #include "stream/name-pool.h"
 #include "stream/path.h"
 
@@ -27,7 +28,8 @@ struct tree_builder {
 	size_t implied_frames;
 	bool lacks_samples; /* some call may have no sample at its place */
 
-	struct path_memo last_steps; /* the inlined steps in the last record's key */
+	struct path path;	     /* of the last record that came with its key spelled out */
+	ARRAY(struct caller) callers; /* scratch space */
 	struct buf last_checksums;   /* the text of its cfg field */
 	ARRAY(struct field) fields;  /* scratch space */
 };
@@ -40,10 +42,17 @@ enum addition {
 
 /*
  * Adds a sample record, whose samples and fields it may reorder. With one_shape and
- * refuses_conflicts, a record that has another checksum for a frame than the trees have is
- * NOT_ADDED, and the trees do not change.
+ * refuses_conflicts, a record is NOT_ADDED, and the trees do not change, if they could not give it
+ * back as it is. That is so if it has another checksum for a frame than the trees have, or has not
+ * one checksum for each frame if its type says probe, and none otherwise.
  */
 enum addition tree_builder_add(struct tree_builder *builder, struct record *record);
+
+/*
+ * The same for the record that a parser holds, whose key need not be spelled out. The parser must
+ * share the builder's pool, and the builder must take no records from elsewhere.
+ */
+enum addition tree_builder_add_parsed(struct tree_builder *builder, struct line_parser *parser);
 
 /*
  * Adds a whole tree, whose names are in the builder's pool, and marks each frame that it has added
@@ -51,12 +60,6 @@ enum addition tree_builder_add(struct tree_builder *builder, struct record *reco
  * Trees that are built so are only fit to be emitted, not for tree_builder_finish.
  */
 bool tree_builder_add_tree(struct tree_builder *builder, struct frame *root, bool *saturated);
-
-/*
- * Whether the trees could give this record back exactly as it is: it has a checksum for each frame
- * of its path if its type says probe, and none otherwise.
- */
-bool record_fits_trees(const struct record *record);
 
 /* Notes whether a name that the trees do not hold is an MD5. */
 void tree_builder_note_name(struct tree_builder *builder, struct span name);

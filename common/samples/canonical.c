@@ -10,19 +10,63 @@
 
 struct item {
 	struct frame *frame;
-	struct span text;		     /* an inlinee's name, or a root's callers */
-	size_t parent_key, parent_checksums; /* the lengths of the writer's texts at the parent */
-	char place[PLACE_MAX + 2];	     /* an inlinee's "PLACE:", padded with NULs */
 	bool is_subtree; /* it stands for the lines below the frame, which go on with a comma */
 };
 
 typedef ARRAY(struct item) item_stack;
 
+/* Orders places as their text with a colon after it, in which 10 comes before 1. */
+static int
+compare_place_texts(uint64_t a, uint64_t b)
+{
+	char left[PLACE_MAX + 1] = {0}, right[PLACE_MAX + 1] = {0};
+
+	*print_place(left, a) = ':';
+	*print_place(right, b) = ':';
+	return memcmp(left, right, sizeof left);
+}
+
+/* Returns the byte at this index of a name and its comma, or -1 past their end. */
+static int
+byte_at(struct span name, bool has_comma, size_t index)
+{
+	if (index < name.len)
+		return span_bytes(name)[index];
+	return has_comma ? ',' : -1;
+}
+
+/* Orders the texts of two different steps, each of which a comma may follow. */
+static int
+compare_steps(struct step a, bool a_has_comma, struct step b, bool b_has_comma)
+{
+	if (a.place != b.place)
+		return compare_place_texts(a.place, b.place);
+
+	const size_t common = MIN(a.name.len, b.name.len);
+	const int order = memcmp(a.name.ptr, b.name.ptr, common);
+
+	return order ? order : byte_at(a.name, a_has_comma, common) - byte_at(b.name, b_has_comma, common);
+}
+
+/* Orders the items of two contexts of one function. */
+static int
+compare_root_items(struct item a, struct item b)
+{
+	const struct callers x = a.frame->callers, y = b.frame->callers;
+
+	for (size_t i = 0; i < MIN(x.len, y.len); i++)
+		if (x.items[i].name != y.items[i].name || x.items[i].place != y.items[i].place)
+			return compare_steps(step_of_caller(x.items[i]), a.is_subtree || i + 1 < x.len,
+					     step_of_caller(y.items[i]), b.is_subtree || i + 1 < y.len);
+	/* An inlinee of the context "^1:f" comes before the context "^1:f,^2:g". */
+	return COMPARE(x.len, y.len);
+}
+
 static int
 compare_callers(const void *a, const void *b)
 {
-	return span_compare((*(struct frame *const *)a)->callers,
-			    (*(struct frame *const *)b)->callers);
+	return compare_root_items((struct item){*(struct frame *const *)a, false},
+				  (struct item){*(struct frame *const *)b, false});
 }
 
 /* Returns how many roots, from the first on, have its name. */
@@ -48,79 +92,59 @@ trees_sort_roots(struct trees *trees)
 	}
 }
 
-/* Returns the byte at this index of an item's text and comma, or -1 past their end. */
-static int
-byte_at(const struct item *item, size_t index)
-{
-	if (index < item->text.len)
-		return span_bytes(item->text)[index];
-	return index == item->text.len && item->is_subtree && index ? ',' : -1;
-}
-
 /* Sorts the last line first, since items are taken from the end of the stack. */
 static int
 compare_items_backwards(const void *left, const void *right)
 {
 	const struct item *a = right, *b = left;
-	const size_t common = MIN(a->text.len, b->text.len);
-	int order = memcmp(a->place, b->place, sizeof a->place);
+	const struct frame *x = a->frame, *y = b->frame;
 
-	if (!order && a->frame != b->frame)
-		order = memcmp(a->text.ptr, b->text.ptr, common);
-	if (!order)
-		order = byte_at(a, common) - byte_at(b, common);
-	/* An inlinee of the context "^1:f" comes before the context "^1:f,^2:g". */
-	if (!order)
-		order = COMPARE(a->text.len, b->text.len);
-	return order ? order : a->is_subtree - b->is_subtree;
+	if (x == y)
+		return a->is_subtree - b->is_subtree;
+	if (!x->parent)
+		return compare_root_items(*a, *b);
+	return compare_steps((struct step){0, x->place, x->name}, a->is_subtree,
+			     (struct step){0, y->place, y->name}, b->is_subtree);
 }
 
 static void
-push_items(item_stack *stack, const struct tree_writer *writer, struct frame *const *frames,
-	   size_t count)
+push_items(item_stack *stack, struct frame *const *frames, size_t count)
 {
 	const size_t start = stack->len;
 
-	while (count--) {
-		struct frame *frame = frames[count];
-		struct item item = {.frame = frame,
-				    .text = frame->parent ? frame->name : frame->callers,
-				    .parent_key = frame->parent ? writer->key.len : 0,
-				    .parent_checksums = frame->parent ? writer->checksums.len : 0};
-
-		if (frame->has_backlog)
-			frame_settle(frame);
-		*print_place(item.place, frame->place) = ':';
-		if (frame->ninlinees) {
-			*ARRAY_PUSH(*stack) = item;
-			stack->items[stack->len - 1].is_subtree = true;
-		}
-		*ARRAY_PUSH(*stack) = item;
+	for (size_t i = count; i--;) {
+		if (frames[i]->has_backlog)
+			frame_settle(frames[i]);
+		if (frames[i]->ninlinees)
+			*ARRAY_PUSH(*stack) = (struct item){frames[i], true};
+		*ARRAY_PUSH(*stack) = (struct item){frames[i], false};
 	}
-	sort_stable(stack->items + start, stack->len - start, sizeof *stack->items,
-		    compare_items_backwards);
+	if (count > 1)
+		sort_stable(stack->items + start, stack->len - start, sizeof *stack->items,
+			    compare_items_backwards);
 }
 
 void
 trees_emit_canonical(struct tree_writer *writer, struct frame *const *roots, size_t count)
 {
 	item_stack stack = {0};
+	const struct frame *last_root = NULL;
 
 	writer->orders_fields = true;
 	for (size_t i = 0, namesakes; i < count; i += namesakes) {
 		namesakes = count_namesakes(roots + i, count - i);
-		push_items(&stack, writer, roots + i, namesakes);
+		push_items(&stack, roots + i, namesakes);
 		while (stack.len) {
 			const struct item item = stack.items[--stack.len];
 
-			writer->key.len = item.parent_key;
-			writer->checksums.len = item.parent_checksums;
-			tree_writer_enter(writer, item.frame);
+			if (!item.frame->parent && item.frame != last_root) {
+				last_root = item.frame;
+				tree_writer_forget(writer);
+			}
 			if (item.is_subtree)
-				push_items(&stack, writer, item.frame->inlinees,
-					   item.frame->ninlinees);
+				push_items(&stack, item.frame->inlinees, item.frame->ninlinees);
 			else
-				tree_writer_emit(writer, roots[i]->name, item.frame);
+				frame_emit(writer, item.frame);
 		}
 	}
 	free(stack.items);

@@ -5,7 +5,7 @@
 #ifndef SAMPLES_CANONICAL_H
 #define SAMPLES_CANONICAL_H
 
-#include "samples/records.h"
+#include "samples/emit.h"
 
 /* Sorts the roots by name, and then by the text of their callers. */
 void trees_sort_roots(struct trees *trees);

@@ -23,7 +23,7 @@ trees_drop_contexts(struct trees *functions, const struct trees *from)
 		trees_look_ahead(from, i);
 		/* The contexts of a function mostly come together. */
 		if (!sum || sum->checksum != root->checksum || !span_equal(sum->name, root->name))
-			sum = trees_root(functions, root->name, SPAN(""), root->checksum);
+			sum = trees_root(functions, root->name, NO_CALLERS, root->checksum);
 		frame_add(functions, sum, root);
 	}
 	functions->saturated |= from->saturated;
@@ -38,7 +38,7 @@ static struct frame *
 base_of(struct trees *trees, const struct frame *frame)
 {
 	const size_t before = trees->roots.len;
-	struct frame *base = trees_root(trees, frame->name, SPAN(""), frame->checksum);
+	struct frame *base = trees_root(trees, frame->name, NO_CALLERS, frame->checksum);
 
 	if (trees->roots.len > before)
 		base->attributes = frame->attributes;
@@ -140,12 +140,11 @@ static struct context *
 new_context(struct frame *root, struct buf *path, struct arena *arena)
 {
 	struct context *context = arena_alloc(arena, sizeof *context);
-	struct span callers = root->callers;
 	uint64_t place = 0;
 
 	path->len = 0;
-	for (struct step step; path_pop(&callers, &step); place = step.place)
-		put_step(path, place, step.name);
+	for (size_t i = root->callers.len; i--; place = root->callers.items[i].place)
+		put_step(path, place, root->callers.items[i].name->text);
 	put_step(path, place, root->name);
 	buf_putc(path, '>');
 	*context = (struct context){.path = arena_span(arena, buf_view(path)), .root = root};
@@ -215,11 +214,7 @@ inline_context(struct trees *contexts, struct context *outer, struct frame *call
 	       bool merged_base)
 {
 	struct frame *caller = outer->root;
-	struct span callers = callee->callers;
-	struct step call = {0};
-
-	path_next(&callers, &call);
-
+	const struct caller call = callee->callers.items[0];
 	struct frame *copy =
 	    frame_inlinee(contexts, caller, call.place, callee->name, callee->checksum);
 

@@ -3,6 +3,8 @@ libprof_a_SOURCES += \
 	common/samples/builder.h \
 	common/samples/canonical.c \
 	common/samples/canonical.h \
+	common/samples/emit.c \
+	common/samples/emit.h \
 	common/samples/layout.c \
 	common/samples/layout.h \
 	common/samples/merge.c \

@@ -2,9 +2,11 @@
 #include "samples/merge.h"
 
 #include "samples/canonical.h"
+#include "samples/records.h"
 
 struct sample_merge {
 	struct merge *merge;
+	struct reader *reader;
 	struct tree_builder builder;
 	bool has_handed_over; /* the merge now takes all records */
 	struct error *error;
@@ -34,7 +36,8 @@ hand_over(struct sample_merge *m)
 		tree_emit(&writer, trees->roots.items[i]);
 	tree_writer_free(&writer);
 	tree_builder_free(&m->builder);
-	name_pool_free(m->builder.names);
+	if (!m->reader->parser.is_abbreviated) /* or else later lines may refer to the names */
+		name_pool_free(m->builder.names);
 	m->has_handed_over = true;
 }
 
@@ -82,8 +85,8 @@ take_record(struct sample_merge *m, struct record *record)
 	} else if (!mix_add(&m->merge->mix, record, m->error)) {
 		error_clear(m->error); /* merge_add fails too, and names the files */
 		return false;
-	} else if (has_type_of_trees(m, record) && record_fits_trees(record)) {
-		outcome = tree_builder_add(&m->builder, record);
+	} else if (has_type_of_trees(m, record)) {
+		outcome = tree_builder_add_parsed(&m->builder, &m->reader->parser);
 	}
 	if (outcome == ADDED_SATURATED)
 		warn_of_overflow(m->merge, record);
@@ -118,7 +121,7 @@ emit_in_turn(void *context, struct record *record)
 }
 
 static void
-emit_result(struct sample_merge *m, struct sink sink)
+emit_result(struct sample_merge *m, struct sink sink, struct abbreviator *abbreviator)
 {
 	struct trees *trees = &m->builder.trees;
 	struct merge *merge = m->merge;
@@ -127,7 +130,7 @@ emit_result(struct sample_merge *m, struct sink sink)
 						     ? trees->type
 						     : merge->mix.types[FAMILY_SAMPLE],
 					 .sink = sink,
-					 .omits_implied = true};
+					 .omits_implied = true, .abbreviator = abbreviator};
 	trees_sort_roots(trees);
 	if (merge_finish(merge, trees->roots.len ? (struct sink){emit_in_turn, m} : sink, m->error))
 		emit_trees_before(m, NULL);
@@ -135,22 +138,23 @@ emit_result(struct sample_merge *m, struct sink sink)
 }
 
 bool
-merge_streams(struct merge *merge, struct reader *reader, struct sink sink)
+merge_streams(struct merge *merge, struct reader *reader, struct sink sink, struct abbreviator abbreviator)
 {
 	struct name_pool names = {0};
 	struct sample_merge m = {
 	    .merge = merge,
 	    .builder = {.trees.one_shape = true, .names = &names, .refuses_conflicts = true},
-	    .error = reader->error};
+	    .reader = reader, .error = reader->error};
 
-	for (struct record *record; (record = reader_next(reader));) {
+	reader->parser.defined.pool = m.builder.names;
+	for (struct record *record; (record = reader_next_unspelled(reader));) {
 		if (!take_record(&m, record))
-			add_to_merge(&m, record);
+			add_to_merge(&m, reader_spell(reader, record));
 		if (failed(m.error))
 			reader_blame(reader);
 	}
 	if (!failed(m.error))
-		emit_result(&m, sink);
+		emit_result(&m, sink, &abbreviator);
 	tree_builder_free(&m.builder);
 	name_pool_free(&names);
 	return !failed(m.error);
@@ -164,13 +168,14 @@ profile_read_trees(struct profile *profile, struct trees *trees, enum shape_poli
 				 .builder = {.trees.one_shape = true,
 					     .names = &profile->names,
 					     .refuses_conflicts = true},
-				 .error = reader->error};
+				 .reader = reader, .error = reader->error};
 
 	profile_init(profile, shapes);
 	*trees = (struct trees){0};
-	for (struct record *record; (record = reader_next(reader));) {
+	reader->parser.defined.pool = m.builder.names;
+	for (struct record *record; (record = reader_next_unspelled(reader));) {
 		if (!take_record(&m, record))
-			profile_add(profile, record, m.error);
+			profile_add(profile, reader_spell(reader, record), m.error);
 		if (failed(m.error))
 			reader_blame(reader);
 	}

@@ -1,4 +1,4 @@
-/* Between trees and the records of the stream. */
+/* Between trees and the records of a profile. */
 #ifndef SAMPLES_RECORDS_H
 #define SAMPLES_RECORDS_H
 
@@ -15,8 +15,10 @@ struct type profile_sample_type(const struct profile *profile);
  */
 void trees_build(struct trees *trees, struct profile *profile);
 
-/* Emits a record for every frame, and warns if a sum has saturated. */
-void trees_emit(const struct trees *trees, struct sink sink);
+/* The same, always from the records, with the names in another pool. */
+void trees_build_in_pool(struct trees *trees, struct profile *profile, struct name_pool *names);
+
+/* Warns if a sum has saturated. */
 void trees_warn_of_overflow(const struct trees *trees);
 
 /*
@@ -24,29 +26,5 @@ void trees_warn_of_overflow(const struct trees *trees);
  * samples is changed to describe type.
  */
 void profile_emit_rest(const struct profile *profile, struct type type, struct sink sink);
-
-/* Emits trees one at a time. Set type, sink and any options, and zero the rest. */
-struct tree_writer {
-	struct type type;
-	struct sink sink;
-	bool omits_implied;	   /* emit only the frames that had a line of their own */
-	bool orders_fields;	   /* put the fields, which must be settled, in canonical order */
-	const struct frame *frame; /* the one being emitted, for the sink to look at */
-
-	struct buf key, checksums;
-	ARRAY(struct field) fields;
-};
-
-/* The sink may change the tree's samples. Samples and fields may be in any order. */
-void tree_emit(struct tree_writer *writer, struct frame *root);
-
-/*
- * The two halves of emitting one frame, for a caller that has its own order. The first appends the
- * frame to the key and checksums of its parent. The second emits its record, under the root's name.
- */
-void tree_writer_enter(struct tree_writer *writer, const struct frame *frame);
-void tree_writer_emit(struct tree_writer *writer, struct span name, const struct frame *frame);
-
-void tree_writer_free(struct tree_writer *writer);
 
 #endif

@@ -39,36 +39,30 @@ summary_add_trees(struct summary *summary, const struct trees *trees)
 	trees_free(&functions);
 }
 
-/* Takes the outermost frame that is left; the function itself comes last, at place 0. */
-static bool
-take_outermost(struct span *callers, struct span *name, struct step *step)
+/* Returns a frame of a context, counted from the outermost. The function itself is at place 0. */
+static struct step
+step_from_outermost(const struct frame *root, size_t index)
 {
-	if (path_pop(callers, step))
-		return true;
-	*step = (struct step){.name = *name};
-	name->len = 0;
-	return step->name.len > 0;
+	const struct callers callers = root->callers;
+
+	return index < callers.len ? step_of_caller(callers.items[callers.len - 1 - index])
+				   : (struct step){.name = root->name};
 }
 
 int
 compare_contexts(const void *left, const void *right)
 {
 	const struct frame *a = *(struct frame *const *)left, *b = *(struct frame *const *)right;
-	struct span a_callers = a->callers, a_name = a->name;
-	struct span b_callers = b->callers, b_name = b->name;
 
-	for (;;) {
-		struct step x, y;
-		bool has_x = take_outermost(&a_callers, &a_name, &x);
-		bool has_y = take_outermost(&b_callers, &b_name, &y);
+	for (size_t i = 0; i <= MIN(a->callers.len, b->callers.len); i++) {
+		const struct step x = step_from_outermost(a, i), y = step_from_outermost(b, i);
 
-		if (!has_x || !has_y)
-			return has_x - has_y;
 		if (!span_equal(x.name, y.name))
 			return name_order(x.name, y.name);
 		if (x.place != y.place)
 			return COMPARE(x.place, y.place);
 	}
+	return COMPARE(a->callers.len, b->callers.len);
 }
 
 void

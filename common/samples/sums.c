@@ -35,7 +35,7 @@ takes_type(struct trees *trees, struct type type)
 enum addition
 sample_sums_add(struct sample_sums *sums, struct record *record)
 {
-	if (!takes_type(&sums->builder.trees, record->type) || !record_fits_trees(record))
+	if (!takes_type(&sums->builder.trees, record->type))
 		return NOT_ADDED;
 	return tree_builder_add(&sums->builder, record);
 }
@@ -62,28 +62,31 @@ struct labelling {
 	struct tree_writer writer;
 	sum_writer *write;
 	void *context;
-	uint32_t first_rank, last_rank; /* the inputs whose frames are written */
+	const struct frame *frame; /* the one being emitted */
 };
 
 static void
 emit_with_label(void *context, struct record *record)
 {
 	const struct labelling *l = context;
-	const struct frame *frame = l->writer.frame;
 
-	if (frame->rank >= l->first_rank && frame->rank <= l->last_rank)
-		l->write(l->context, record, l->sums->labels.items[frame->rank - 1], frame->is_sum);
+	l->write(l->context, record, l->sums->labels.items[l->frame->rank - 1], l->frame->is_sum);
 }
 
+/* Emits the frames that the inputs from first to last were the first to have. */
 static void
 emit_ranks(struct labelling *l, uint32_t first, uint32_t last)
 {
 	const struct trees *trees = &l->sums->builder.trees;
 
-	l->first_rank = first;
-	l->last_rank = last;
-	for (size_t i = 0; i < trees->roots.len; i++)
-		tree_emit(&l->writer, trees->roots.items[i]);
+	for (size_t i = 0; i < trees->roots.len; i++) {
+		tree_writer_forget(&l->writer);
+		for (struct walk w = walk_from(trees->roots.items[i]); w.frame; walk_step(&w)) {
+			l->frame = w.frame;
+			if (!w.leaving && w.frame->rank >= first && w.frame->rank <= last)
+				frame_emit(&l->writer, w.frame);
+		}
+	}
 }
 
 void
@@ -94,7 +97,8 @@ sample_sums_finish(struct sample_sums *sums, sum_writer *write, void *context)
 			      .writer = {.type = sums->builder.trees.type,
 					 .sink = {emit_with_label, &l},
 					 .omits_implied = true,
-					 .orders_fields = true},
+					 .orders_fields = true,
+					 .abbreviator = &sums->abbreviator},
 			      .write = write,
 			      .context = context};
 

@@ -7,14 +7,16 @@
 #define SAMPLES_SUMS_H
 
 #include "samples/builder.h"
+#include "samples/emit.h"
 #include "stream/writer.h"
 
-/* Starts zeroed, except for writes_early, and must not move. */
+/* Starts zeroed, except for writes_early and the abbreviator, and must not move. */
 struct sample_sums {
 	bool writes_early;
 	/* A frame's rank, and a name's number, is that of the first input to have it, from 1 on. */
 	struct tree_builder builder;
 	struct name_pool names;
+	struct abbreviator abbreviator; /* of those names */
 	ARRAY(char *) labels; /* how a #source comment names each input so far */
 };
 

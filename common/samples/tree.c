@@ -60,7 +60,6 @@ new_frame(struct trees *trees, struct span name, uint64_t checksum)
 	void *none = frame + 1; /* an empty array that memcpy will take */
 
 	*frame = (struct frame){.name = name,
-				.callers = SPAN(""),
 				.checksum = checksum,
 				.samples = none,
 				.fields = none};
@@ -68,10 +67,13 @@ new_frame(struct trees *trees, struct span name, uint64_t checksum)
 }
 
 static struct map_probe
-probe_roots(const struct trees *trees, struct span name, struct span callers, uint64_t checksum)
+probe_roots(const struct trees *trees, struct span name, struct callers callers, uint64_t checksum)
 {
-	return map_probe(&trees->index,
-			 hash_span(hash_span(trees->one_shape ? 0 : checksum, name), callers));
+	uint64_t hash = hash_pair(trees->one_shape ? 0 : checksum, (uintptr_t)name.ptr);
+
+	for (size_t i = 0; i < callers.len; i++)
+		hash = hash_pair(hash ^ callers.items[i].place, (uintptr_t)callers.items[i].name);
+	return map_probe(&trees->index, hash);
 }
 
 /* The hash of a root now includes its checksum, so the index is made anew if any has one. */
@@ -92,28 +94,28 @@ trees_allow_shapes(struct trees *trees)
 }
 
 static struct frame *
-find_root(const struct trees *trees, struct map_probe probe, struct span name, struct span callers,
+find_root(const struct trees *trees, struct map_probe probe, struct span name, struct callers callers,
 	  uint64_t checksum)
 {
 	struct frame *root;
 
 	while ((root = map_next(&trees->index, &probe)))
-		if (!root->is_dropped && span_equal(root->name, name) &&
-		    span_equal(root->callers, callers) &&
+		if (!root->is_dropped && root->name.ptr == name.ptr &&
+		    callers_equal(root->callers, callers) &&
 		    (trees->one_shape || root->checksum == checksum))
 			break;
 	return root;
 }
 
 struct frame *
-trees_find(const struct trees *trees, struct span name, struct span callers, uint64_t checksum)
+trees_find(const struct trees *trees, struct span name, struct callers callers, uint64_t checksum)
 {
 	return find_root(trees, probe_roots(trees, name, callers, checksum), name, callers,
 			 checksum);
 }
 
 struct frame *
-trees_root(struct trees *trees, struct span name, struct span callers, uint64_t checksum)
+trees_root(struct trees *trees, struct span name, struct callers callers, uint64_t checksum)
 {
 	struct map_probe probe = probe_roots(trees, name, callers, checksum);
 	struct frame *root = find_root(trees, probe, name, callers, checksum);
@@ -122,7 +124,7 @@ trees_root(struct trees *trees, struct span name, struct span callers, uint64_t 
 		return root;
 	root = new_frame(trees, name, checksum);
 	root->callers = callers;
-	root->depth = path_depth(callers);
+	root->depth = (uint32_t)callers.len;
 	map_insert(&trees->index, probe.hash, root);
 	*ARRAY_PUSH(trees->roots) = root;
 	return root;
@@ -136,10 +138,7 @@ compare_call_sites(uint64_t place, struct span name, const struct frame *other)
 {
 	if (place != other->place)
 		return COMPARE(place, other->place);
-	return (name.ptr == other->name.ptr && name.len == other->name.len) ||
-		       span_equal(name, other->name)
-		   ? 0
-		   : name_order(name, other->name);
+	return span_equal(name, other->name) ? 0 : name_order(name, other->name);
 }
 
 static int

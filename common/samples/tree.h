@@ -7,6 +7,8 @@
 
 #include "base/alloc.h"
 #include "base/map.h"
+#include "stream/name-pool.h"
+#include "stream/path.h"
 #include "stream/record.h"
 
 /* The bits of attr, as LLVM has them. */
@@ -21,9 +23,38 @@ record_is_sample(const struct record *record)
 	return record->type.kind == KIND_SAMPLE || record->type.kind == KIND_CONTEXT;
 }
 
+/* A function that a context was called through, and the place of the call in it. */
+struct caller {
+	uint64_t place;
+	struct pooled_name *name;
+};
+
+/* The callers of a context, from the innermost out. */
+struct callers {
+	const struct caller *items;
+	size_t len;
+};
+
+#define NO_CALLERS ((struct callers){0})
+
+static inline struct step
+step_of_caller(struct caller caller)
+{
+	return (struct step){'^', caller.place, caller.name->text};
+}
+
+static inline bool
+callers_equal(struct callers a, struct callers b)
+{
+	for (size_t i = 0; a.len == b.len && i < a.len; i++)
+		if (a.items[i].name != b.items[i].name || a.items[i].place != b.items[i].place)
+			return false;
+	return a.len == b.len;
+}
+
 struct frame {
 	struct span name;
-	struct span callers; /* of a root: its "^" steps, as in a key; or empty */
+	struct callers callers; /* only a root may have any */
 	uint64_t place;	     /* of an inlinee, in its parent */
 	uint64_t total;	     /* inlinees included */
 	uint64_t head, checksum, attributes;
@@ -43,7 +74,10 @@ struct frame {
 	bool is_dropped; /* removed from the list of roots, but still in the index */
 };
 
-/* May start zeroed. Names and the text of fields are not copied, so they must outlive it. */
+/*
+ * May start zeroed. Its names are all from one pool, so equal names have one address. They, the
+ * lists of callers and the text of fields are not copied, and must outlive it.
+ */
 struct trees {
 	ARRAY(struct frame *) roots;
 	struct type type;
@@ -91,18 +125,19 @@ trees_look_ahead(const struct trees *trees, size_t index)
 	const struct frame *root = trees->roots.items[index + LOOK_AHEAD];
 
 	prefetch_bytes(trees->roots.items[index + FAR_AHEAD], sizeof *root);
-	prefetch_bytes(root->name.ptr, root->name.len);
+	PREFETCH(pooled_name_of(root->name));
+	prefetch_bytes(root->callers.items, root->callers.len * sizeof *root->callers.items);
 	prefetch_bytes(root->samples, root->nsamples * sizeof *root->samples);
 }
 
 /* These find a frame, or make an empty one. An inlinee that would be too deep is NULL. */
-struct frame *trees_root(struct trees *trees, struct span name, struct span callers,
+struct frame *trees_root(struct trees *trees, struct span name, struct callers callers,
 			 uint64_t checksum);
 struct frame *frame_inlinee(struct trees *trees, struct frame *parent, uint64_t place,
 			    struct span name, uint64_t checksum);
 
 /* The root, or NULL. */
-struct frame *trees_find(const struct trees *trees, struct span name, struct span callers,
+struct frame *trees_find(const struct trees *trees, struct span name, struct callers callers,
 			 uint64_t checksum);
 
 /* The sample at a place, and the call of callee there; or NULL. */

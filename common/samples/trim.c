@@ -6,19 +6,6 @@ struct folding {
 	uint64_t threshold, depth;
 };
 
-static struct span
-first_steps(struct span callers, uint64_t count)
-{
-	struct span rest = callers, kept = {callers.ptr, 0};
-
-	for (; count && rest.len; count--) {
-		const struct span step = span_cut(&rest, ',');
-
-		kept = span_between(callers.ptr, step.ptr + step.len);
-	}
-	return kept;
-}
-
 static bool
 fold_unless_hot(void *context, struct frame *root)
 {
@@ -26,10 +13,10 @@ fold_unless_hot(void *context, struct frame *root)
 
 	if (root->total >= f->threshold)
 		return true;
-	frame_add(&f->sums,
-		  trees_root(&f->sums, root->name, first_steps(root->callers, f->depth - 1),
-			     root->checksum),
-		  root);
+
+	const struct callers kept = {root->callers.items, (size_t)MIN(root->callers.len, f->depth - 1)};
+
+	frame_add(&f->sums, trees_root(&f->sums, root->name, kept, root->checksum), root);
 	return false;
 }
 

@@ -54,7 +54,7 @@ parse_own_type(struct line_parser *p, struct scanner *s)
 		s->at += p->last_type_len;
 	} else {
 		p->last_type_len = 0;
-		path_memo_keep(&p->last_path, 0);
+		path_keep(&p->path, 0);
 		if (!parse_type(s, &p->last_type))
 			return false;
 		if ((size_t)(s->at - start) <= sizeof p->last_type_text) {
@@ -82,10 +82,11 @@ parse_key(struct record *record, struct scanner *s)
 		return parse_type(s, &record->described) &&
 		       (schema_of(record->described)->counts != COUNTS_NONE ||
 			expected_at(s, start, "the type of a profile"));
+	case TEXT_PATH:
+		return scan_path(s, schema->steps);
 	case TEXT_NONE:
 	case TEXT_NAME:
 	case TEXT_NAMES:
-	case TEXT_PATH:
 	case TEXT_HASHES:
 	case TEXT_SIZE:
 	case TEXT_LINE:
@@ -93,7 +94,7 @@ parse_key(struct record *record, struct scanner *s)
 	case TEXT_WORD:
 		break;
 	}
-	return scan_text(s, schema->key, schema->steps, &record->key);
+	return scan_text(s, schema->key, &record->key);
 }
 
 /* Takes a column that holds only "-". */
@@ -274,7 +275,7 @@ parse_field(struct scanner *s, uint64_t allowed, struct field *field)
 	if (field->tag != TAG_USER && !next_part(s))
 		return false;
 	return schema->text == TEXT_SIZE ? scan_count(s, &field->size)
-					 : scan_text(s, schema->text, NULL, &field->text);
+					 : scan_text(s, schema->text, &field->text);
 }
 
 static int
@@ -346,21 +347,50 @@ parse_fields(struct line_parser *p, struct scanner *s)
 	return !seen || check_value_sites(&p->record, s->error);
 }
 
+static struct scanner
+start_line(struct line_parser *parser, struct span line, struct error *error)
+{
+	if (UNLIKELY(parser->arena.chunks))
+		arena_reset(&parser->arena);
+	return (struct scanner){.at = line.ptr,
+				.end = line.ptr + line.len,
+				.arena = &parser->arena,
+				.error = error,
+				.path = &parser->path,
+				.defined = parser->is_abbreviated ? &parser->defined : NULL};
+}
+
+void
+line_parser_restart(struct line_parser *parser, bool is_abbreviated)
+{
+	parser->is_abbreviated = is_abbreviated;
+	parser->defined.by_number.len = 0;
+	path_keep(&parser->path, 0);
+	name_pool_free(&parser->own_names);
+	if (!parser->defined.pool)
+		parser->defined.pool = &parser->own_names;
+}
+
+bool
+parse_definition(struct line_parser *parser, struct span line, struct error *error)
+{
+	struct scanner s = start_line(parser, line, error);
+
+	return scan_definition(&s);
+}
+
 bool
 parse_line(struct line_parser *parser, struct span line, struct error *error)
 {
-	struct scanner s = {line.ptr, line.ptr + line.len, &parser->arena, error,
-			    false,    &parser->last_path};
+	struct scanner s = start_line(parser, line, error);
 	struct record *record = &parser->record;
 
-	if (UNLIKELY(parser->arena.chunks))
-		arena_reset(&parser->arena);
 	*record = (struct record){.name = SPAN("-")};
 	parser->heat_was_wrong = false;
 
 	bool is_fact = parse_dash(&s);
 
-	if ((!is_fact && !scan_text(&s, TEXT_NAME, NULL, &record->name)) ||
+	if ((!is_fact && !scan_text(&s, TEXT_NAME, &record->name)) ||
 	    !begin_column(&s, "a type") || !parse_own_type(parser, &s))
 		return false;
 	if (is_fact != record_is_fact(record))
@@ -372,6 +402,7 @@ parse_line(struct line_parser *parser, struct span line, struct error *error)
 			(is_fact || parse_heat_and_counts(parser, &s)) && parse_fields(parser, &s);
 
 	parser->saturated = s.saturated;
+	parser->names_are_pooled = !s.has_spelled_names;
 	return ok;
 }
 
@@ -382,6 +413,8 @@ line_parser_free(struct line_parser *parser)
 	free(parser->samples.items);
 	free(parser->fields.items);
 	arena_free(&parser->arena);
-	path_memo_free(&parser->last_path);
+	path_free(&parser->path);
+	free(parser->defined.by_number.items);
+	name_pool_free(&parser->own_names);
 	*parser = (struct line_parser){0};
 }

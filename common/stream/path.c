@@ -19,16 +19,6 @@ parse_place(struct span text, uint64_t *place)
 	return true;
 }
 
-uint32_t
-path_depth(struct span key)
-{
-	uint32_t depth = 0;
-
-	for (; key.len > 1; span_cut(&key, ','))
-		depth++;
-	return depth;
-}
-
 static uint32_t
 take_number(const char **at)
 {
@@ -79,13 +69,15 @@ path_pop(struct span *key, struct step *step)
 void
 path_push(struct buf *path, struct step step)
 {
+	char *to = buf_reserve(path, step.name.len + PLACE_MAX + 3);
+
 	if (path->len)
-		buf_putc(path, ',');
+		*to++ = ',';
 	if (step.mark)
-		buf_putc(path, step.mark);
-	buf_place(path, step.place);
-	buf_putc(path, ':');
-	buf_put(path, step.name);
+		*to++ = step.mark;
+	to = print_place(to, step.place);
+	*to++ = ':';
+	buf_commit(path, (char *)memcpy(to, step.name.ptr, step.name.len) + step.name.len);
 }
 
 /* Returns how many bytes at the start of a and b are equal, up to len. */
@@ -118,23 +110,53 @@ common_prefix(const char *a, const char *b, size_t len)
 }
 
 size_t
-path_memo_match(const struct path_memo *memo, struct span text)
+path_keep_matching(struct path *path, struct span text)
 {
 	const size_t equal =
-	    common_prefix(text.ptr, memo->text.data, MIN(text.len, memo->text.len));
+	    common_prefix(text.ptr, path->text.data, MIN(text.len, path->text.len));
 	const bool ends_step =
 	    equal == text.len || text.ptr[equal] == ',' || is_blank(text.ptr[equal]);
-	size_t count = memo->ends.len;
+	size_t count = path->spelled;
 
-	while (count && memo->ends.items[count - 1] >= equal + ends_step)
+	while (count && path->steps.items[count - 1].end >= equal + ends_step)
 		count--;
-	return count;
+	path_keep(path, count);
+	return path->text.len;
+}
+
+struct span
+path_spell(struct path *path)
+{
+	for (; path->spelled < path->steps.len; path->spelled++) {
+		struct path_step *next = &path->steps.items[path->spelled];
+
+		path_push(&path->text, next->step);
+		next->end = path->text.len;
+	}
+	return path_key(&path->text);
 }
 
 void
-path_memo_free(struct path_memo *memo)
+path_add(struct path *path, struct step step)
 {
-	buf_free(&memo->text);
-	free(memo->ends.items);
-	*memo = (struct path_memo){0};
+	path_add_lasting(path, step);
+	path_spell(path);
+	path->steps.items[path->steps.len - 1].step.name.ptr = NULL;
+}
+
+void
+path_follow(struct path *path, struct span key)
+{
+	key = span_after(key, path_keep_matching(path, key));
+	span_skip(&key, SPAN(","));
+	for (struct step step; path_next(&key, &step);)
+		path_add(path, step);
+}
+
+void
+path_free(struct path *path)
+{
+	buf_free(&path->text);
+	free(path->steps.items);
+	*path = (struct path){0};
 }

@@ -39,9 +39,6 @@ buf_place(struct buf *out, uint64_t place)
 
 bool parse_place(struct span text, uint64_t *place);
 
-/* How many steps a key has. */
-uint32_t path_depth(struct span key);
-
 /* Takes the first step from a key that the reader has checked; false when none is left. */
 bool path_next(struct span *key, struct step *step);
 
@@ -57,34 +54,65 @@ path_key(const struct buf *path)
 	return path->len ? buf_view(path) : SPAN(".");
 }
 
-/*
- * The steps of the last path that was read. The next one mostly starts with the same steps, and
- * comparing them costs far less than reading them again. It starts zeroed.
- */
-struct path_memo {
-	struct buf text;
-	ARRAY(size_t) ends; /* where each step ends in the text */
+struct path_step {
+	struct step step; /* name.ptr is NULL if the name is only in the path's text */
+	size_t end;	  /* of the step in that text, once it is spelled */
 };
 
-/* Returns how many of the remembered steps begin the text, which may go on after its path. */
-size_t path_memo_match(const struct path_memo *memo, struct span text);
+/*
+ * The steps of the last key that was read. The next key mostly starts with the same steps, so those
+ * are kept, and only the others are read and looked up. It starts zeroed.
+ */
+struct path {
+	ARRAY(struct path_step) steps;
+	struct buf text;
+	size_t spelled; /* how many steps the text holds */
+
+	/* How many steps have stayed since the path's user last set this to the number of steps. */
+	size_t unchanged;
+};
+
+/* The name is valid until the path changes. */
+static inline struct step
+path_step(const struct path *path, size_t index)
+{
+	const struct path_step *held = &path->steps.items[index];
+	struct step step = held->step;
+
+	if (!step.name.ptr)
+		step.name.ptr = path->text.data + held->end - step.name.len;
+	return step;
+}
 
 /* Forgets all but the first count steps. */
 static inline void
-path_memo_keep(struct path_memo *memo, size_t count)
+path_keep(struct path *path, size_t count)
 {
-	memo->ends.len = count;
-	memo->text.len = count ? memo->ends.items[count - 1] : 0;
+	path->steps.len = count;
+	path->unchanged = MIN(path->unchanged, count);
+	path->spelled = MIN(path->spelled, count);
+	path->text.len = path->spelled ? path->steps.items[path->spelled - 1].end : 0;
 }
 
-/* Remembers one more step. Unless it is the first, its text starts with the comma before it. */
+/* Keeps the steps that begin the text, which may go on after its key. Returns their length there. */
+size_t path_keep_matching(struct path *path, struct span text);
+
+/* Adds a step whose name will outlive it. Its text is not made until path_spell needs it. */
 static inline void
-path_memo_push(struct path_memo *memo, struct span step)
+path_add_lasting(struct path *path, struct step step)
 {
-	buf_put(&memo->text, step);
-	*ARRAY_PUSH(memo->ends) = memo->text.len;
+	ARRAY_PUSH(path->steps)->step = step;
 }
 
-void path_memo_free(struct path_memo *memo);
+/* Adds a step, and copies its name. */
+void path_add(struct path *path, struct step step);
+
+/* Makes the path that of a key that the reader has checked. */
+void path_follow(struct path *path, struct span key);
+
+/* Returns the key, which is valid until the path changes. */
+struct span path_spell(struct path *path);
+
+void path_free(struct path *path);
 
 #endif

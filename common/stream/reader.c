@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "stream/print.h"
+
 #include "base/diag.h"
 
 void
@@ -29,6 +31,7 @@ reader_free(struct reader *reader)
 	converter_finish(&reader->converter, &reader->own_source);
 	source_free(&reader->own_source);
 	line_parser_free(&reader->parser);
+	buf_free(&reader->full_line);
 	recurring_finish(&reader->saturated_lines);
 }
 
@@ -100,12 +103,14 @@ take_mark(struct reader *reader, struct span line)
 {
 	struct span word = span_cut_word(&line), version = word;
 	char brace = word.ptr[word.len - 1];
-	uint64_t number;
+	const bool is_abbreviated = span_is(word, MARK_OPEN_ABBREVIATED);
+	uint64_t number = 1;
 
 	version.len--;
 	if ((brace != '{' && brace != '}') || !span_skip(&version, SPAN(MARK_PREFIX)) ||
-	    !parse_decimal(version, &number))
+	    !(is_abbreviated || parse_decimal(version, &number)))
 		return false;
+	line_parser_restart(&reader->parser, is_abbreviated);
 	if (number != 1) {
 		error_expect_elsewhere(reader->error);
 		error_set(reader->error, "stream version %" PRIu64 " is not supported, only 1",
@@ -126,14 +131,19 @@ is_cut_off(const struct reader *reader)
 	return rest.len == 0 && reader->opened > reader->closed && rest.ptr[-1] != '\n';
 }
 
-/* If a stream is cut within a line, the opening mark of the next stream ends that line. */
-static bool
-ends_in_next_stream(struct span line)
+/*
+ * If a stream is cut within a line, the opening mark of the next stream ends that line. Returns such
+ * a mark, or an empty span.
+ */
+static struct span
+mark_of_next_stream(struct span line)
 {
-	const struct span mark = SPAN(MARK_OPEN);
+	const struct span marks[] = {SPAN(MARK_OPEN), SPAN(MARK_OPEN_ABBREVIATED)};
 
-	return line.ptr[line.len - 1] == '{' && line.len > mark.len &&
-	       span_equal(span_after(line, line.len - mark.len), mark);
+	for (size_t i = 0; line.ptr[line.len - 1] == '{' && i < COUNT_OF(marks); i++)
+		if (line.len > marks[i].len && span_ends(line, marks[i]))
+			return marks[i];
+	return SPAN("");
 }
 
 static void
@@ -149,8 +159,11 @@ reject_cut_line(struct reader *reader)
 static bool
 parse_record(struct reader *reader)
 {
-	if (!parse_line(&reader->parser, reader->line, reader->error))
+	if (!parse_line(&reader->parser, reader->line, reader->error)) {
+		/* A salvage reads on, and must not take the steps of another line for this one's. */
+		path_keep(&reader->parser.path, 0);
 		return reader_blame(reader);
+	}
 	if (UNLIKELY(reader->rules.refuses_coverage) &&
 	    record_is_coverage(&reader->parser.record)) {
 		error_set(reader->error, "expected a profile, found coverage records");
@@ -186,8 +199,8 @@ take_line(struct reader *reader)
 	}
 	if (line->len == 0)
 		return NULL;
-	if (UNLIKELY(ends_in_next_stream(*line))) {
-		take_mark(reader, SPAN(MARK_OPEN));
+	if (UNLIKELY(mark_of_next_stream(*line).len)) {
+		take_mark(reader, mark_of_next_stream(*line));
 		reject_cut_line(reader);
 		return NULL;
 	}
@@ -199,11 +212,16 @@ take_line(struct reader *reader)
 		reject_cut_line(reader);
 		return NULL;
 	}
+	if (reader->parser.is_abbreviated && span_starts(*line, SPAN(NAME_DEFINITION))) {
+		if (!parse_definition(&reader->parser, *line, reader->error))
+			reader_blame(reader);
+		return NULL;
+	}
 	return parse_record(reader) ? &reader->parser.record : NULL;
 }
 
 struct record *
-reader_next(struct reader *reader)
+reader_next_unspelled(struct reader *reader)
 {
 	while (!failed(reader->error)) {
 		if (!reader->source && (reader->npaths == 0 || !open_next(reader)))
@@ -225,4 +243,16 @@ reader_next(struct reader *reader)
 		reader->source = NULL;
 	}
 	return NULL;
+}
+
+struct span
+reader_line(struct reader *reader)
+{
+	struct buf *line = &reader->full_line;
+
+	if (!reader->parser.is_abbreviated)
+		return reader->line;
+	line->len = 0;
+	record_print(line, &reader->parser.record);
+	return (struct span){line->data, line->len - 1};
 }

@@ -16,7 +16,6 @@ struct reader_rules {
 };
 
 struct reader {
-	struct span line; /* of the last record, for passing it through unchanged */
 	uint64_t line_number;
 	struct error *error;
 
@@ -25,6 +24,8 @@ struct reader {
 	size_t npaths;
 	struct source *source, own_source;
 	struct converter converter; /* if the current input is a profile file */
+	struct span line;
+	struct buf full_line; /* see reader_line */
 	struct line_parser parser;
 	uint64_t opened, closed; /* marks in all inputs */
 	uint64_t marks, records; /* in the current input */
@@ -44,10 +45,31 @@ void reader_init_source(struct reader *reader, struct source *source, struct rea
 			struct error *error);
 
 /*
+ * The two halves of reader_next. The first leaves a key that is a path as steps, in parser.path. A
+ * caller that works on those needs the second only for the records that it passes on.
+ */
+struct record *reader_next_unspelled(struct reader *reader);
+
+static inline struct record *
+reader_spell(struct reader *reader, struct record *record)
+{
+	if (record && schema_of(record->type)->key == TEXT_PATH)
+		record->key = path_spell(&reader->parser.path);
+	return record;
+}
+
+/*
  * Returns the next record or comment, which is valid until the next call; the caller may change it.
  * Returns NULL at the end of the inputs, and once anyone has set the error.
  */
-struct record *reader_next(struct reader *reader);
+static inline struct record *
+reader_next(struct reader *reader)
+{
+	return reader_spell(reader, reader_next_unspelled(reader));
+}
+
+/* Returns the line of the last record, which must not have been changed, without abbreviations. */
+struct span reader_line(struct reader *reader);
 
 /* Puts the file and line of the last record in front of an error that it caused. Returns false. */
 bool reader_blame(const struct reader *reader);

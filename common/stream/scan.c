@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "stream/marks.h"
 #include "stream/name.h"
 
 bool
@@ -92,9 +93,41 @@ scan_unusual_name(struct scanner *s, bool in_list, struct span *name)
 	return true;
 }
 
+/* Scans the number of a name, which may be at most the given one. */
+static inline bool
+scan_name_number(struct scanner *s, size_t most, uint32_t *number)
+{
+	const char *end = scan_short_number_at(s->at + sizeof NAME_REFERENCE - 1, number);
+
+	if (!end || *number == 0 || *number > most)
+		return scan_expected(s, "the number of a name that the stream has defined");
+	s->at = end;
+	return true;
+}
+
+static inline bool
+is_at_reference(const struct scanner *s)
+{
+	return s->defined && s->at[0] == NAME_REFERENCE[0] && s->at[1] == NAME_REFERENCE[1];
+}
+
+static inline bool
+scan_reference(struct scanner *s, struct span *name)
+{
+	uint32_t number;
+
+	if (!scan_name_number(s, s->defined->by_number.len, &number))
+		return false;
+	*name = s->defined->by_number.items[number - 1];
+	s->referred_bytes += name->len;
+	return s->referred_bytes <= LIMIT_LINE_BYTES ||
+	       fail(s->error, "spelled out, the line is longer than the limit of %" PRIu32 " bytes",
+		    LIMIT_LINE_BYTES);
+}
+
 /* In a list, a comma ends the name. The result points into the line if the spelling was right. */
 static ALWAYS_INLINE bool
-scan_name(struct scanner *s, bool in_list, struct span *name)
+scan_spelled_name(struct scanner *s, bool in_list, struct span *name)
 {
 	const char *start = s->at;
 
@@ -105,6 +138,35 @@ scan_name(struct scanner *s, bool in_list, struct span *name)
 		return true;
 	s->at = start;
 	return scan_unusual_name(s, in_list, name);
+}
+
+static ALWAYS_INLINE bool
+scan_name(struct scanner *s, bool in_list, struct span *name)
+{
+	if (is_at_reference(s))
+		return scan_reference(s, name);
+	s->has_spelled_names = true;
+	return scan_spelled_name(s, in_list, name);
+}
+
+bool
+scan_definition(struct scanner *s)
+{
+	struct defined_names *defined = s->defined;
+	uint32_t number;
+	struct span name;
+
+	if (!scan_name_number(s, defined->by_number.len + 1, &number))
+		return false;
+	if (!scan_at_column_end(s) || !scan_next_column(s))
+		return scan_expected(s, "a blank and a name");
+	if (!scan_spelled_name(s, false, &name))
+		return false;
+	if (scan_next_column(s))
+		return scan_expected(s, "the end of the line");
+	defined->by_number.len = number - 1;
+	*ARRAY_PUSH(defined->by_number) = name_pool_add(defined->pool, name);
+	return true;
 }
 
 /*
@@ -151,44 +213,6 @@ scan_listed_hash(struct scanner *s, struct respelling *r)
 	return true;
 }
 
-static bool
-is_one_of(const char *marks, int wanted)
-{
-	while (*marks && *marks != wanted)
-		marks++;
-	return *marks;
-}
-
-/*
- * Scans one step of a path. *steps lists the marks that are allowed, and is narrowed after an
- * unmarked step, because callers must come before inlined callees.
- */
-static bool
-scan_step(struct scanner *s, const char **steps, struct respelling *r)
-{
-	bool is_marked = !is_digit(*s->at);
-	char text[PLACE_MAX];
-	uint64_t place;
-
-	if (scan_at_column_end(s) || !is_one_of(*steps, is_marked ? *s->at : ' '))
-		return scan_expected(s, **steps == ' ' ? "'.' or a step such as 4:callee"
-						       : "a step such as ^4:caller");
-	if (is_marked)
-		s->at++;
-	else
-		*steps = " ";
-
-	const char *start = s->at;
-
-	if (!scan_place(s, &place))
-		return false;
-	if (*start == '0' || place_minor(place) ||
-	    (s->at[-1] == '0' && memchr(start, '.', (size_t)(s->at - start))))
-		respell(r, span_between(start, s->at),
-			span_between(text, print_place(text, place)));
-	return scan_char(s, ':') ? scan_listed_name(s, r) : scan_expected(s, "':' and a name");
-}
-
 /* Gives the canonical text of the list that began at start and has now been scanned. */
 static struct span
 finish_list(const struct scanner *s, const char *start, struct respelling *r)
@@ -214,42 +238,6 @@ scan_list(struct scanner *s, bool (*scan_item)(struct scanner *, struct respelli
 	do
 		ok = scan_item(s, &r);
 	while (ok && scan_char(s, ','));
-	*text = finish_list(s, start, &r);
-	return ok;
-}
-
-/* Passes over the steps that the last path had too, since those have been checked already. */
-static size_t
-skip_known_steps(struct scanner *s, const char **steps)
-{
-	struct path_memo *memo = s->last_path;
-	const size_t known = path_memo_match(memo, span_between(s->at, s->end));
-
-	path_memo_keep(memo, known);
-	if (known && is_digit(s->at[known > 1 ? memo->ends.items[known - 2] + 1 : 0]))
-		*steps = " ";
-	s->at += memo->text.len;
-	return known;
-}
-
-static bool
-scan_path(struct scanner *s, const char *steps, struct span *text)
-{
-	const char *start = s->at;
-	struct respelling r = {.copied = start};
-	bool ok = true;
-
-	for (size_t depth = skip_known_steps(s, &steps); ok && (depth == 0 || *s->at == ',');) {
-		const char *step = s->at;
-
-		s->at += depth > 0;
-		ok = scan_step(s, &steps, &r);
-		if (++depth > LIMIT_NESTING)
-			ok = fail(s->error, "a path is deeper than the limit of %" PRIu32 " frames",
-				  LIMIT_NESTING);
-		if (ok && !r.text.len)
-			path_memo_push(s->last_path, span_between(step, s->at));
-	}
 	*text = finish_list(s, start, &r);
 	return ok;
 }
@@ -319,15 +307,13 @@ scan_line_number(struct scanner *s, struct span *text)
 }
 
 bool
-scan_text(struct scanner *s, enum text_form form, const char *steps, struct span *text)
+scan_text(struct scanner *s, enum text_form form, struct span *text)
 {
 	switch (form) {
 	case TEXT_NAME:
 		return scan_name(s, false, text);
 	case TEXT_NAMES:
 		return scan_alone(s, '-', text) || scan_list(s, scan_listed_name, text);
-	case TEXT_PATH:
-		return scan_alone(s, '.', text) || scan_path(s, steps, text);
 	case TEXT_HASHES:
 		return scan_list(s, scan_listed_hash, text);
 	case TEXT_HEX:
@@ -337,10 +323,89 @@ scan_text(struct scanner *s, enum text_form form, const char *steps, struct span
 	case TEXT_NONE:
 		return scan_alone(s, '.', text) || scan_expected(s, "'.'");
 	case TEXT_WORD:
-	case TEXT_HASH: /* these three are not kept as text, so callers scan them by other means */
+	case TEXT_PATH: /* these four are not kept as text, so callers scan them by other means */
+	case TEXT_HASH:
 	case TEXT_SIZE:
 	case TEXT_TYPE:
 		break;
 	}
 	return scan_free_word(s, text);
+}
+
+static bool
+is_one_of(const char *marks, int wanted)
+{
+	while (*marks && *marks != wanted)
+		marks++;
+	return *marks;
+}
+
+/* Scans one step, and adds it to the path. */
+static inline bool
+scan_step(struct scanner *s, const char *marks)
+{
+	struct path *path = s->path;
+	struct step step = {.mark = (char)(is_digit(*s->at) ? '\0' : *s->at)};
+
+	/* Callers must come before inlined callees. */
+	if (path->steps.len && !path->steps.items[path->steps.len - 1].step.mark)
+		marks = " ";
+	if (scan_at_column_end(s) || !is_one_of(marks, is_digit(*s->at) ? ' ' : *s->at))
+		return scan_expected(s, *marks == ' ' ? "'.' or a step such as 4:callee"
+						      : "a step such as ^4:caller");
+	s->at += step.mark != 0;
+	if (!scan_place(s, &step.place) || !(scan_char(s, ':') || scan_expected(s, "':' and a name")))
+		return false;
+
+	const bool is_reference = is_at_reference(s);
+
+	if (!(is_reference ? scan_reference(s, &step.name) : scan_spelled_name(s, true, &step.name)))
+		return false;
+	if (!s->defined) {
+		path_add(path, step);
+	} else {
+		step.name = is_reference ? step.name : name_pool_add(s->defined->pool, step.name);
+		path_add_lasting(path, step);
+	}
+	return path->steps.len <= LIMIT_NESTING ||
+	       fail(s->error, "a path is deeper than the limit of %" PRIu32 " frames", LIMIT_NESTING);
+}
+
+/* Passes over the steps that the last key had too, since those have been checked already. */
+static bool
+scan_same_steps(struct scanner *s)
+{
+	struct path *path = s->path;
+	uint32_t count = 0;
+
+	if (!s->defined) {
+		s->at += path_keep_matching(path, span_between(s->at, s->end));
+		return true;
+	}
+	if (*s->at == SAME_STEPS) {
+		const char *end = scan_short_number_at(s->at + 1, &count);
+
+		if (!end || count == 0 || count > path->steps.len)
+			return scan_expected(s, "a number of steps that the last key had");
+		s->at = end;
+	}
+	path_keep(path, count);
+	for (uint32_t i = 0; i < count; i++)
+		s->referred_bytes += path->steps.items[i].step.name.len;
+	return true;
+}
+
+bool
+scan_path(struct scanner *s, const char *marks)
+{
+	if (scan_alone(s, '.', &(struct span){0})) {
+		path_keep(s->path, 0);
+		return true;
+	}
+
+	bool ok = scan_same_steps(s);
+
+	while (ok && (s->path->steps.len == 0 || scan_char(s, ',')))
+		ok = scan_step(s, marks);
+	return ok;
 }

@@ -3,15 +3,25 @@
 #define STREAM_SCAN_H
 
 #include "base/error.h"
+#include "stream/name-pool.h"
 #include "stream/path.h"
+
+/* The names that an abbreviated stream has defined so far. */
+struct defined_names {
+	struct name_pool *pool;
+	ARRAY(struct span) by_number; /* the first is number 1 */
+};
 
 /* The byte at end is readable, and is a blank, a newline or NUL: loops need not test for it. */
 struct scanner {
 	const char *at, *end;
 	struct arena *arena; /* for what has to be respelled */
 	struct error *error;
-	bool saturated;		     /* a count was too large to hold */
-	struct path_memo *last_path; /* the checked steps of an earlier path with the same marks */
+	bool saturated;		       /* a count was too large to hold */
+	struct path *path;	       /* holds the last key that was a path */
+	struct defined_names *defined; /* NULL unless the stream is abbreviated */
+	bool has_spelled_names;	       /* a name outside the path was not a reference */
+	uint64_t referred_bytes;       /* the length of the names that references stood for */
 };
 
 /* Fails with "expected WHAT, found" and the rest of the current column. */
@@ -117,10 +127,13 @@ scan_place(struct scanner *s, uint64_t *place)
 
 bool scan_hash(struct scanner *s, uint64_t *hash);
 
-/*
- * Scans text of the given form, and gives its canonical spelling. For a path, steps lists the marks
- * that the schema allows.
- */
-bool scan_text(struct scanner *s, enum text_form form, const char *steps, struct span *text);
+/* Scans text of any form but a path, and gives its canonical spelling. */
+bool scan_text(struct scanner *s, enum text_form form, struct span *text);
+
+/* Scans a key into s->path. marks lists those that the schema allows its steps. */
+bool scan_path(struct scanner *s, const char *marks);
+
+/* Scans a line of an abbreviated stream that defines a name. */
+bool scan_definition(struct scanner *s);
 
 #endif

@@ -26,7 +26,7 @@ copy_input(struct demangled *demangled, struct filter *filter, int fd)
 		return false;
 	write_open_mark(&copy);
 	for (struct record *record; (record = filter_next(filter));) {
-		write_line(&copy, filter->in.line);
+		write_line(&copy, reader_line(&filter->in));
 		record_map_names(record, &demangled->names, note_name, demangled);
 	}
 	write_close_mark(&copy);

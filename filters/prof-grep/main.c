@@ -22,13 +22,13 @@ struct selection {
 static struct span
 context_text(struct buf *text, const struct record *record)
 {
-	struct frame root = {.name = record->name, .callers = record->key};
 	struct span rest = record->key;
 
-	for (struct step step; path_pop(&rest, &step) && !step.mark;)
-		root.callers = rest;
 	text->len = 0;
-	put_context(text, &root);
+	for (struct step step; path_pop(&rest, &step);)
+		if (step.mark)
+			put_caller(text, step);
+	name_decode(text, record->name);
 	return buf_view(text);
 }
 

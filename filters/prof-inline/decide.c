@@ -43,7 +43,7 @@ add_copy(struct decider *d, struct frame *frame)
 static struct frame *
 root_of(struct trees *trees, const struct frame *frame)
 {
-	return trees_root(trees, frame->name, SPAN(""), frame->checksum);
+	return trees_root(trees, frame->name, NO_CALLERS, frame->checksum);
 }
 
 static bool
@@ -73,7 +73,7 @@ has_no_samples(struct frame *frame)
 static void
 move_entry_count(struct decider *d, struct frame *sum)
 {
-	if (!d->policy->entry_only || trees_find(d->from, sum->name, SPAN(""), sum->checksum))
+	if (!d->policy->entry_only || trees_find(d->from, sum->name, NO_CALLERS, sum->checksum))
 		trees_add_count(d->decided, &root_of(d->decided, sum)->head,
 				frame_entry_count(sum, false));
 }

@@ -2,6 +2,7 @@
 #include "decide.h"
 #include "filter/filter.h"
 #include "report/replay.h"
+#include "samples/emit.h"
 #include "samples/records.h"
 
 static const char *const scopes[] = {"Function", "Module", NULL};
@@ -37,7 +38,7 @@ replay(struct filter *filter, struct profile *profile, struct request *r)
 		decide_inlining(&decided, &trees, &r->policy);
 		remarks_report_unused(&r->policy.remarks, r->verbose);
 		profile_emit_rest(profile, decided.type, output_sink(&filter->out));
-		trees_emit(&decided, output_sink(&filter->out));
+		trees_emit(&decided, output_sink(&filter->out), NO_ABBREVIATOR);
 		if (r->log_path)
 			output_commit(&log, &filter->error);
 		r->policy.log = NULL;

@@ -34,4 +34,5 @@ add_common_parse_options(struct stage *parse, const struct common_options *commo
 	stage_word(parse, "--allow-empty");
 	stage_word(parse, "--as-llvm");
 	stage_string(parse, "--kind", kinds[common->kind]);
+	stage_flag(parse, "--abbreviate", common->kind == LLVM_SAMPLE);
 }

@@ -93,13 +93,14 @@ add_fmt(struct pipeline *pipeline, const struct merge_options *o, bool sparse)
 }
 
 static void
-add_merge(struct pipeline *pipeline, bool sparse)
+add_merge(struct pipeline *pipeline, const struct merge_options *o, bool sparse)
 {
 	struct stage *merge = pipeline_add(pipeline, "prof-merge");
 
 	merge->failure = llvm_phrases[PROBLEM_NOTHING_MERGED].text;
 	stage_word(merge, "--first");
 	stage_flag(merge, "--sparse", sparse);
+	stage_flag(merge, "--abbreviate", o->common.kind == LLVM_SAMPLE);
 }
 
 /*
@@ -127,7 +128,7 @@ add_stages(struct pipeline *pipeline, const struct merge_options *o)
 	 * Merge without --sparse first: the samples may show that a function with no counts is hot.
 	 */
 	if (o->supplement.samples && *o->supplement.samples) {
-		add_merge(pipeline, false);
+		add_merge(pipeline, o, false);
 		sample_add_parse_options(add_supplement(pipeline, &o->common, &o->supplement),
 					 &o->sample);
 	}
@@ -138,7 +139,7 @@ add_stages(struct pipeline *pipeline, const struct merge_options *o)
 				o->sample.layout < 0;
 
 	if (!fmt_merges && (o->sparse || !is_large_and_summed_later(o)))
-		add_merge(pipeline, o->sparse);
+		add_merge(pipeline, o, o->sparse);
 	sample_add_reshaping_stages(pipeline, &o->common, &o->sample);
 
 	add_selection(pipeline, o->function, false);

@@ -77,6 +77,7 @@ add_trim(struct pipeline *pipeline, const struct common_options *common,
 	struct stage *trim = pipeline_add(pipeline, "prof-trim-cold");
 
 	stage_word(trim, "--first");
+	stage_word(trim, "--abbreviate");
 	stage_word(trim, "--contexts-only");
 	stage_flag(trim, "--drop", o->trim_cold);
 	stage_flag(trim, "--merge", o->merge_cold);
@@ -98,6 +99,7 @@ sample_add_reshaping_stages(struct pipeline *pipeline, const struct common_optio
 	struct stage *layout = pipeline_add(pipeline, "prof-layout");
 
 	stage_word(layout, "--first");
+	stage_word(layout, "--abbreviate");
 	stage_flag(layout, "--merged-base", o->merged_base && o->layout == LAYOUT_NEST);
 	stage_word(layout, llvm_layouts[o->layout]);
 }
@@ -111,6 +113,7 @@ sample_add_size_limit(struct pipeline *pipeline, const char *type, const struct 
 	struct stage *trim = pipeline_add(pipeline, "prof-trim-cold");
 
 	stage_word(trim, "--first");
+	stage_word(trim, "--abbreviate");
 	stage_string(trim, "--kind", "sample");
 	stage_number(trim, "--size", o->size_limit);
 	stage_string(trim, "-t", type);

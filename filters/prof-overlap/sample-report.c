@@ -41,14 +41,19 @@ report_detail_rows(struct report *report, const struct findings *found, const st
 		   struct type type)
 {
 	const struct frame *root = detail->root;
-	const struct record identity = {
-	    .name = root->name, .type = type, .key = root->callers.len ? root->callers : SPAN(".")};
+	struct buf key = {0};
+
+	for (size_t i = 0; i < root->callers.len; i++)
+		path_push(&key, step_of_caller(root->callers.items[i]));
+
+	const struct record identity = {.name = root->name, .type = type, .key = path_key(&key)};
 
 	report->function = &identity;
 	report_figures(report, &detail->figures);
 	report_share(report, NULL, "base-weight", weight_of(found, &detail->figures, BASE));
 	report_share(report, NULL, "test-weight", weight_of(found, &detail->figures, TEST));
 	report->function = NULL;
+	buf_free(&key);
 }
 
 static void

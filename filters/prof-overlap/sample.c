@@ -252,14 +252,14 @@ forget_checksums(struct record *record)
 }
 
 static void
-load(struct comparison *c, enum side side, struct profile *profile)
+load(struct comparison *c, enum side side, struct profile *profile, struct name_pool *names)
 {
 	struct trees *trees = &c->trees[side];
 	struct summary summary = {0};
 
 	for (size_t i = 0; i < profile->records.len; i++)
 		forget_checksums(profile->records.items[i]);
-	trees_build(trees, profile);
+	trees_build_in_pool(trees, profile, names);
 	if (c->options->context_summary)
 		summary_add_roots(&summary, trees);
 	else
@@ -283,7 +283,8 @@ sample_overlap(struct report *report, struct profile profiles[SIDES],
 	if (!options->first)
 		pair_agree_on_names(profiles, &spellings);
 	for (enum side side = BASE; side < SIDES; side++) {
-		load(&c, side, &profiles[side]);
+		/* Trees find a function by the address of its name, so both need the same pool. */
+		load(&c, side, &profiles[side], &profiles[BASE].names);
 		if (c.found.program.samples[side] == 0)
 			report_no_counts(report, side, "sample");
 	}

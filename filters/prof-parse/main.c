@@ -70,6 +70,7 @@ main(int argc, char *argv[])
 	    SAMPLE_READ_OPTIONS(&job.reading.sample),
 	    HEAP_READ_OPTIONS(&job.reading.heap),
 	    OPTION_OUTPUT(&job.filter),
+	    OPTION_ABBREVIATE(&job.filter),
 	    OPTION_BARE(&job.filter),
 	    OPT_END,
 	};
@@ -81,7 +82,9 @@ main(int argc, char *argv[])
 	check_weights(&job.inputs.weights);
 	thread_limit_set((unsigned)job.threads);
 	job.reading.salvage = job.failure_mode == FAIL_SALVAGE;
+	job.filter.abbreviates = job.filter.abbreviates && !job.info && !list;
 	job.filter.bare = job.filter.bare || job.info || list;
+	job.record_output.samples.abbreviator = filter_abbreviator(&job.filter);
 	job.reading.salvages_counters = job.reading.as_llvm && job_holds_back(&job);
 	if (!job.inputs.output)
 		job.inputs.output = job.filter.output_path ? job.filter.output_path : "-";

@@ -81,8 +81,12 @@ record_output_begin(struct record_output *record_output, const char *source, boo
 	    (size > record_output->budget ||
 	     sample_sums_may_hide_conflicts(&record_output->samples)))
 		record_output_finish(record_output);
+	if (record_output->state != OUTPUT_SUMMING && size > LEAST_BUDGET) {
+		/* Only the names are left. Those that are needed again will be defined again. */
+		name_pool_free(&record_output->samples.names);
+		record_output->samples.abbreviator.count = 0;
+	}
 	record_output->source = source;
-	record_output->passes_tree = false;
 	record_output->label.len = 0;
 	buf_puts(&record_output->label, is_sum ? SOURCE_OF_SUM : "");
 	name_encode(&record_output->label, span_of(source));
@@ -112,7 +116,7 @@ is_worth_summing(struct record_output *record_output, const struct record *recor
 	if (record_output->state != OUTPUT_SUMMING)
 		return false;
 	if (record_is_sample(record))
-		return samples->labels.len && !record_output->passes_tree &&
+		return samples->labels.len &&
 		       sample_sums_wants(samples, name_pool_add(&samples->names, record->name));
 	return record_has_counters(record);
 }
@@ -139,16 +143,42 @@ record_output_emit(void *context, struct record *record)
 	write_record(record_output->out, record);
 }
 
+static void
+write_counted(void *context, struct record *record)
+{
+	struct record_output *record_output = context;
+
+	record_output->records++;
+	write_record(record_output->out, record);
+}
+
+static void
+write_tree(struct record_output *record_output, struct type type, struct frame *root)
+{
+	struct tree_writer *writer = &record_output->tree_writer;
+
+	writer->type = type;
+	writer->sink = (struct sink){write_counted, record_output};
+	writer->abbreviator = &record_output->samples.abbreviator;
+	tree_emit(writer, root);
+}
+
+static bool
+sums_trees(const struct record_output *record_output)
+{
+	return record_output->state == OUTPUT_SUMMING && record_output->samples.labels.len;
+}
+
 static bool
 take_tree(void *context, struct type type, struct frame *root)
 {
 	struct record_output *record_output = context;
 	bool saturated = false;
 
-	record_output->passes_tree = record_output->state != OUTPUT_SUMMING ||
-				     !sample_sums_wants(&record_output->samples, root->name);
-	if (record_output->passes_tree)
-		return false;
+	if (!sums_trees(record_output) || !sample_sums_wants(&record_output->samples, root->name)) {
+		write_tree(record_output, type, root);
+		return true;
+	}
 
 	const bool is_whole = sample_sums_add_tree(&record_output->samples, type, root, &saturated);
 
@@ -162,7 +192,7 @@ take_tree(void *context, struct type type, struct frame *root)
 struct tree_taker
 record_output_tree_taker(struct record_output *record_output)
 {
-	if (record_output->state != OUTPUT_SUMMING || !record_output->samples.labels.len)
+	if (!sums_trees(record_output) && !record_output->samples.abbreviator.out)
 		return (struct tree_taker){0};
 	return (struct tree_taker){&record_output->samples.names, take_tree, record_output};
 }
@@ -171,5 +201,6 @@ void
 record_output_free(struct record_output *record_output)
 {
 	buf_free(&record_output->label);
+	tree_writer_free(&record_output->tree_writer);
 	sample_sums_free(&record_output->samples);
 }

@@ -10,7 +10,7 @@
 #include "profile/table.h"
 #include "samples/sums.h"
 
-/* Starts zeroed, except for out and overflows. */
+/* Starts zeroed, except for out, overflows and samples.abbreviator. */
 struct record_output {
 	struct output *out;
 	uint64_t records; /* written so far */
@@ -22,7 +22,7 @@ struct record_output {
 	struct buf label;   /* how a #source comment names it */
 	struct table table; /* the sums of counters */
 	struct sample_sums samples;
-	bool passes_tree; /* the records now arriving are those of a tree that was not wanted */
+	struct tree_writer tree_writer; /* of the trees that are not summed */
 	size_t budget;
 	const char *named; /* while sums are written: what the last #source comment said */
 	bool named_sum;
@@ -40,7 +40,7 @@ void record_output_begin(struct record_output *record_output, const char *source
 /* Takes a record. This is a sink, whose context is the record_output. */
 void record_output_emit(void *context, struct record *record);
 
-/* Returns what takes the trees of the current input, or zeros if samples are not being summed. */
+/* Returns what takes the trees of the current input, or zeros if they are neither summed nor abbreviated. */
 struct tree_taker record_output_tree_taker(struct record_output *record_output);
 
 /* Writes the sums in their order of arrival. Later records are written without being summed. */

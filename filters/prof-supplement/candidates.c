@@ -21,8 +21,10 @@ candidates_init(struct candidates *candidates, const struct trees *samples, bool
 	for (size_t i = 0; i < samples->roots.len && !candidates->samples_are_unique; i++) {
 		const struct frame *root = samples->roots.items[i];
 
-		candidates->samples_are_unique = span_find(root->name, UNIQUE) != SPAN_ABSENT ||
-						 span_find(root->callers, UNIQUE) != SPAN_ABSENT;
+		candidates->samples_are_unique = span_find(root->name, UNIQUE) != SPAN_ABSENT;
+		for (size_t n = 0; n < root->callers.len; n++)
+			if (span_find(root->callers.items[n].name->text, UNIQUE) != SPAN_ABSENT)
+				candidates->samples_are_unique = true;
 	}
 }
 

@@ -12,7 +12,7 @@
 
 struct trimming {
 	struct threshold cold;
-	bool drop, merge, inlined, calls, contexts_only, verbose;
+	bool drop, merge, inlined, calls, contexts_only, verbose, abbreviates;
 	uint64_t depth, top; /* or 0 */
 	uint64_t size;	     /* or UINT64_MAX */
 	const char *type;
@@ -189,7 +189,7 @@ run(struct trimming *t, struct profile *profile, struct trees *trees, struct out
 
 	if (trim(t, trees, &parts, error)) {
 		trees_warn_of_overflow(trees);
-		parts_emit(&parts, (struct sink){write_tallied, &after});
+		parts_emit(&parts, (struct sink){write_tallied, &after}, (struct abbreviator){.out = t->abbreviates ? out : NULL});
 		if (t->verbose)
 			report(before, after);
 	}
@@ -216,6 +216,7 @@ parse_options(struct trimming *t, struct filter *filter, int argc, char *argv[])
 	    OPT_FLAG(0, "contexts-only", &t->contexts_only,
 		     "change only a profile of calling contexts"),
 	    OPT_FLAG('v', "verbose", &t->verbose, "say how much was removed"),
+	    OPTION_ABBREVIATE(filter),
 	    FILTER_OPTIONS(filter),
 	    OPT_END,
 	};
@@ -242,6 +243,7 @@ main(int argc, char *argv[])
 
 	if (!format_writer(span_of(t.type), FAMILY_NONE))
 		misuse("-t: expected a type that prof-fmt writes, found '%s'", t.type);
+	t.abbreviates = filter.abbreviates;
 	t.merge = t.merge || t.depth;
 	t.drop = t.drop || !(t.merge || t.inlined || t.calls || t.top || t.size != UINT64_MAX);
 	filter_start(&filter, inputs);

@@ -43,15 +43,15 @@ emit_copy(struct sink sink, const struct record *record, struct arena *scratch)
 static void
 prefetch_line(const struct frame *root)
 {
-	prefetch_bytes(root->name.ptr, root->name.len + root->callers.len);
+	prefetch_bytes(root->callers.items, root->callers.len * sizeof *root->callers.items);
 	prefetch_bytes(root->samples, root->nsamples * sizeof *root->samples);
 	prefetch_bytes(root->fields, (size_t)root->nfields * 3 * sizeof *root->fields);
 }
 
 void
-parts_emit(const struct parts *parts, struct sink sink)
+parts_emit(const struct parts *parts, struct sink sink, struct abbreviator abbreviator)
 {
-	struct tree_writer writer = {.type = parts->trees->type, .sink = sink};
+	struct tree_writer writer = {.type = parts->trees->type, .sink = sink, .abbreviator = &abbreviator};
 	struct arena scratch = {0};
 
 	for (size_t i = 0; i < parts->profile->facts_end; i++)
@@ -168,7 +168,7 @@ measure(struct fitting *f, size_t count)
 
 	keep_hottest(f, count);
 	profile_init(&f->trial, f->options->first ? SHAPES_FIRST : SHAPES_HOTTEST);
-	parts_emit(f->parts, (struct sink){add_to_trial, f});
+	parts_emit(f->parts, (struct sink){add_to_trial, f}, NO_ABBREVIATOR);
 	profile_finish(&f->trial);
 	f->format->write(&f->trial, f->options, &out, f->error);
 	profile_free(&f->trial);

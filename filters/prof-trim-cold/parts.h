@@ -3,6 +3,7 @@
 #define PROF_TRIM_COLD_PARTS_H
 
 #include "formats/shared/format.h"
+#include "samples/emit.h"
 #include "samples/records.h"
 
 struct part {
@@ -24,7 +25,7 @@ struct parts {
 void parts_gather(struct parts *parts);
 
 /* Emits the profile's facts, and the parts that are not dropped. */
-void parts_emit(const struct parts *parts, struct sink sink);
+void parts_emit(const struct parts *parts, struct sink sink, struct abbreviator abbreviator);
 
 /* Drops all but the count hottest functions of a family. */
 void parts_keep_top(struct parts *parts, enum family family, uint64_t count);

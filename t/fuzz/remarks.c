@@ -3,6 +3,7 @@
 
 #include "../../filters/prof-inline/decide.h"
 #include "fuzz.h"
+#include "samples/emit.h"
 #include "samples/records.h"
 
 static struct profile profile;
@@ -43,7 +44,7 @@ replay(struct policy *policy)
 	trees_build(&trees, &profile);
 	decide_inlining(&decided, &trees, policy);
 	remarks_report_unused(&policy->remarks, true);
-	trees_emit(&decided, output_sink(policy->log));
+	trees_emit(&decided, output_sink(policy->log), NO_ABBREVIATOR);
 	trees_free(&decided);
 	trees_free(&trees);
 }

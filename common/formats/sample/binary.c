@@ -85,7 +85,6 @@ void
 read_names(struct binary_reader *b, struct cursor *c, uint64_t count, enum name_form form)
 {
 	struct arena *arena = &b->r.import->arena;
-	struct name_pool *pool = b->r.import->options->sample.trees.names;
 
 	b->nnames = cur_backed(c, count, form == NAMES_MD5_FIXED ? 8 : 1, "names");
 	b->names = arena_array(arena, b->nnames, sizeof *b->names);
@@ -96,8 +95,8 @@ read_names(struct binary_reader *b, struct cursor *c, uint64_t count, enum name_
 			b->names[i] =
 			    name_of_id(arena, form == NAMES_MD5_FIXED ? cur_u64(c) : cur_uleb(c));
 	}
-	if (pool && cur_ok(c))
-		name_pool_add_all(pool, b->names, b->nnames);
+	b->nnames = cur_ok(c) ? b->nnames : 0;
+	name_pool_add_all(b->r.names, b->names, b->nnames);
 }
 
 size_t

@@ -12,9 +12,7 @@
 enum { FRAME_WORDS = 3, FRAME_BYTES = 4 * FRAME_WORDS };
 
 struct function {
-	struct span frames; /* the bytes of words */
-	char *words;	    /* see list_frames */
-	struct span *callers;
+	struct span frames; /* see list_frames */
 	struct frame *root;
 	uint64_t total;
 	size_t number, offset;
@@ -69,36 +67,22 @@ store_word(char *to, uint32_t word)
 
 /*
  * Each frame of a context, from the outermost in, becomes three words: the number of its name, a
- * line and a discriminator. They are big-endian, so that contexts sort by their bytes. This stores
- * the places, and lists the names for number_frames.
+ * line and a discriminator. They are big-endian, so that contexts sort by their bytes.
  */
 static void
 list_frames(struct ext_writer *x, struct function *f)
 {
-	const size_t depth = f->root->depth;
-	struct span callers = f->root->callers;
-	struct step step;
+	const struct callers callers = f->root->callers;
+	char *to = arena_array(&x->arena, callers.len + 1, FRAME_BYTES);
 
-	f->words = arena_array(&x->arena, depth + 1, FRAME_BYTES);
-	f->frames = (struct span){f->words, (depth + 1) * FRAME_BYTES};
-	f->callers = arena_alloc(&x->arena, depth * sizeof *f->callers);
-	for (size_t i = depth; i-- && path_next(&callers, &step);) {
-		f->callers[i] = step.name;
-		store_word(f->words + i * FRAME_BYTES + 4, place_major(step.place));
-		store_word(f->words + i * FRAME_BYTES + 8, place_minor(step.place));
+	f->frames = (struct span){to, (callers.len + 1) * FRAME_BYTES};
+	for (size_t i = callers.len; i--; to += FRAME_BYTES) {
+		store_word(to, callers.items[i].name->number);
+		store_word(to + 4, place_major(callers.items[i].place));
+		store_word(to + 8, place_minor(callers.items[i].place));
 	}
-	name_table_add_callers(&x->w, f->callers, depth);
-}
-
-static void
-number_frames(struct function *f)
-{
-	const size_t depth = f->root->depth;
-
-	for (size_t i = 0; i < depth; i++)
-		store_word(f->words + i * FRAME_BYTES, name_number(f->callers[i]));
-	store_word(f->words + depth * FRAME_BYTES, name_number(f->root->name));
 	f->number = name_number(f->root->name);
+	store_word(to, name_number(f->root->name));
 }
 
 static void
@@ -114,11 +98,13 @@ list_functions(struct ext_writer *x)
 		    .root = root, .total = root->total, .is_flat = x->is_split && !root->ninlinees};
 		x->listed[i] = &x->functions[i];
 		trees_look_ahead(&x->w.trees, i);
-		list_frames(x, &x->functions[i]);
+		name_table_add_callers(root->callers);
 	}
 	name_table_build(&x->table, &x->w);
-	for (size_t i = 0; i < x->count; i++)
-		number_frames(&x->functions[i]);
+	for (size_t i = 0; i < x->count; i++) {
+		trees_look_ahead(&x->w.trees, i);
+		list_frames(x, &x->functions[i]);
+	}
 }
 
 /* The compiler loads a context's callees from those that are listed after it. */

@@ -132,14 +132,14 @@ put_lines(struct json *j, const struct frame *frame)
  * indistinguishable, so they are left out only with --first.
  */
 static void
-put_callers(struct json *j, struct span callers)
+put_callers(struct json *j, struct callers callers)
 {
 	if (j->w->options->first || callers.len == 0)
 		return;
 	open_item(j, "callers", '[');
-	for (struct step step; path_next(&callers, &step);) {
-		open_placed(j, step.place);
-		put_name(j, "function", step.name);
+	for (size_t i = 0; i < callers.len; i++) {
+		open_placed(j, callers.items[i].place);
+		put_name(j, "function", callers.items[i].name->text);
 		close_item(j, '}');
 	}
 	close_item(j, ']');

@@ -6,11 +6,10 @@
 #include "stream/name.h"
 
 void
-name_table_add_callers(const struct sample_writer *w, struct span *names, size_t count)
+name_table_add_callers(struct callers callers)
 {
-	name_pool_add_all(&w->profile->names, names, count);
-	for (size_t i = 0; i < count; i++)
-		pooled_name_of(names[i])->uses |= NAME_OF_FUNCTION;
+	for (size_t i = 0; i < callers.len; i++)
+		callers.items[i].name->uses |= NAME_OF_FUNCTION;
 }
 
 void

@@ -9,8 +9,8 @@ struct name_table {
 	ARRAY(struct pooled_name *) names;
 };
 
-/* Lists the names of a context's callers, and replaces each by its copy in the pool. */
-void name_table_add_callers(const struct sample_writer *w, struct span *names, size_t count);
+/* Lists the names of a context's callers. */
+void name_table_add_callers(struct callers callers);
 
 /* Lists those names and all in the writer's trees, and numbers them. */
 void name_table_build(struct name_table *table, const struct sample_writer *w);

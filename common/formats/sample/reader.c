@@ -18,10 +18,12 @@ void
 sample_reader_init(struct sample_reader *r, struct import *import, struct type type,
 		   const char *const *flags)
 {
+	struct name_pool *shared_names = import->options->sample.trees.names;
 	const int pass = type.suffixes & SUFFIX_FS ? import->options->sample.fs_pass : 0;
 
 	*r = (struct sample_reader){
 	    .import = import,
+	    .names = shared_names ? shared_names : &r->own_names,
 	    .scratch.one_shape = true,
 	    .writer = {.type = type, .sink = import->sink, .omits_implied = true},
 	    .place_mask = place_of(UINT32_MAX, UINT32_MAX >> (32 - fs_pass_bits[pass]))};
@@ -35,7 +37,8 @@ sample_reader_finish(struct sample_reader *r)
 	if (r->scratch.saturated)
 		warn("%s: counter overflow: some totals stay at their maximum",
 		     r->import->source->name);
-	buf_free(&r->callers);
+	free(r->callers.items);
+	name_pool_free(&r->own_names);
 	trees_free(&r->scratch);
 	tree_writer_free(&r->writer);
 	return !failed(r->import->error);
@@ -67,7 +70,7 @@ push_caller(struct sample_reader *r, uint64_t place, struct span name)
 	if (r->root.depth == LIMIT_NESTING)
 		return too_deep(r);
 	r->root.depth++;
-	path_push(&r->callers, (struct step){'^', place, name});
+	*ARRAY_PUSH(r->callers) = (struct caller){place, pooled_name_of(name)};
 	return true;
 }
 
@@ -177,7 +180,7 @@ emit_function(struct sample_reader *r)
 	const struct tree_taker *taker = &r->import->options->sample.trees;
 
 	if (r->root.name.len && !failed(r->import->error)) {
-		r->root.callers = buf_view(&r->callers);
+		r->root.callers = (struct callers){r->callers.items, r->callers.len};
 		if (!taker->take || !taker->take(taker->context, r->writer.type, &r->root))
 			tree_emit(&r->writer, &r->root);
 		r->functions++;

@@ -4,6 +4,7 @@
 
 #include "base/bounds.h"
 #include "formats/shared/format.h"
+#include "samples/emit.h"
 #include "samples/records.h"
 
 enum { LINE_OFFSET_MAX = 0xffff }; /* compilers take offsets modulo 2^16 */
@@ -12,7 +13,8 @@ enum { LINE_OFFSET_MAX = 0xffff }; /* compilers take offsets modulo 2^16 */
 struct sample_reader {
 	struct import *import;
 	struct frame root;
-	struct buf callers;
+	ARRAY(struct caller) callers;
+	struct name_pool *names, own_names; /* the pool is the tree_taker's, if there is one */
 	struct trees scratch; /* its arena lasts until the function is emitted */
 	struct tree_writer writer;
 	uint64_t place_mask;
@@ -30,13 +32,11 @@ bool sample_reader_finish(struct sample_reader *r);
 /* The type of a file that has no flag for flow-sensitive discriminators. */
 struct type sample_type_by_options(const struct import *import);
 
-/* Returns the name, moved to the pool of the tree_taker if there is one. */
+/* Returns the pool's copy of a name. Every name in a tree must be such a copy. */
 static inline struct span
 keep_name(const struct sample_reader *r, struct span name)
 {
-	return r->import->options->sample.trees.names
-		   ? name_pool_add(r->import->options->sample.trees.names, name)
-		   : name;
+	return name_pool_add(r->names, name);
 }
 
 /* Starts a function. Push its callers next, from the innermost out. */
@@ -52,7 +52,7 @@ is_context_text(struct span text)
 	return text.len > 2 && text.ptr[0] == '[' && text.ptr[text.len - 1] == ']';
 }
 
-/* A name from text, where an MD5 is written in decimal. It lasts as long as the function. */
+/* A name from text, where an MD5 is written in decimal. */
 bool name_from_text(struct sample_reader *r, struct span raw, struct span *name);
 
 /* NULL, with an error, if that is too deep. */

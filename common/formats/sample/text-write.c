@@ -151,14 +151,13 @@ put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
 	struct buf *out = &w->out->buf;
 	const bool is_context = !frame->parent && w->trees.type.kind == KIND_CONTEXT;
 	const size_t start = out->len;
-	struct span callers = frame->callers;
 
 	check_name(w, frame->name,
 		   frame->parent ? AS_INLINEE
 		   : is_context	 ? AS_CONTEXT_END
 				 : AS_FUNCTION);
-	for (struct step step; is_context && path_pop(&callers, &step);)
-		check_name(w, name_pool_add(&w->profile->names, step.name), AS_CALLER);
+	for (size_t i = frame->callers.len; i--;)
+		check_name(w, frame->callers.items[i].name->text, AS_CALLER);
 	if (frame->parent) {
 		check_place(w, frame->parent, frame->place);
 		put_indented(out, indent, frame->place);

@@ -195,16 +195,19 @@ check_line(const struct sample_writer *w, const struct frame *frame, uint64_t pl
 }
 
 void
+put_caller(struct buf *out, struct step caller)
+{
+	name_decode(out, caller.name);
+	buf_putc(out, ':');
+	buf_place(out, caller.place);
+	buf_puts(out, " @ ");
+}
+
+void
 put_context(struct buf *out, const struct frame *root)
 {
-	struct span callers = root->callers;
-
-	for (struct step step; path_pop(&callers, &step);) {
-		name_decode(out, step.name);
-		buf_putc(out, ':');
-		buf_place(out, step.place);
-		buf_puts(out, " @ ");
-	}
+	for (size_t i = root->callers.len; i--;)
+		put_caller(out, step_of_caller(root->callers.items[i]));
 	name_decode(out, root->name);
 }
 

@@ -80,6 +80,9 @@ struct targets take_calls(struct sample_writer *w, struct targets *rest, uint64_
 /* Fails, naming the function, if the line offset is more than compilers read. */
 bool check_line(const struct sample_writer *w, const struct frame *frame, uint64_t place);
 
+/* Appends "main:3 @ ". */
+void put_caller(struct buf *out, struct step caller);
+
 /* Appends "main:3 @ caller:1.2 @ name". */
 void put_context(struct buf *out, const struct frame *root);
 
