@@ -113,17 +113,10 @@ cur_seek(struct cursor *c, uint64_t pos)
 	return cur_ok(c);
 }
 
-size_t
-cur_backed(struct cursor *c, uint64_t count, size_t item_size, const char *items)
+void
+cur_unbacked(const struct cursor *c, uint64_t count, size_t item_size, const char *items)
 {
-	uint64_t needed = saturating_mul(count, item_size);
-
-	if (needed > cur_left(c)) {
-		expect_cut(c);
-		cur_error(c,
-			  "cut short: expected %" PRIu64 " %s, found %zu bytes (%" PRIu64
-			  " or more missing)",
-			  count, items, cur_left(c), needed - cur_left(c));
-	}
-	return cur_ok(c) ? (size_t)count : 0;
+	expect_cut(c);
+	cur_error(c, "cut short: expected %" PRIu64 " %s, found %zu bytes (%" PRIu64 " or more missing)",
+		  count, items, cur_left(c), saturating_mul(count, item_size) - cur_left(c));
 }

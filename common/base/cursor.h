@@ -9,6 +9,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/number.h"
 #include "base/span.h"
 
 struct cursor {
@@ -119,21 +120,63 @@ uint64_t cur_uint(struct cursor *c, unsigned size);
 uint64_t cur_long_uleb(struct cursor *c);
 int64_t cur_sleb(struct cursor *c);
 
+/*
+ * A cursor's position, held apart while a loop reads many LEB128 numbers. As a local variable it
+ * stays in registers, which the cursor itself cannot. Call ulebs_done before using the cursor again.
+ */
+struct ulebs {
+	const uint8_t *at, *end;
+	struct cursor *cursor;
+};
+
+static inline struct ulebs
+ulebs_of(struct cursor *c)
+{
+	return (struct ulebs){c->base + c->pos, c->base + (cur_ok(c) ? c->len : c->pos), c};
+}
+
+static inline struct cursor *
+ulebs_done(struct ulebs numbers)
+{
+	numbers.cursor->pos = (size_t)(numbers.at - numbers.cursor->base);
+	return numbers.cursor;
+}
+
+/* Takes a number. One of up to four bytes needs no branch on its length, which is unpredictable. */
+static ALWAYS_INLINE uint64_t
+ulebs_take(struct ulebs *numbers)
+{
+	const uint32_t bytes = numbers->end - numbers->at >= 4 ? load_le32(numbers->at) : UINT32_MAX;
+	const uint32_t ends = ~bytes & 0x80808080;
+
+	if (UNLIKELY(!ends)) {
+		const uint64_t value = cur_long_uleb(ulebs_done(*numbers));
+
+		*numbers = ulebs_of(numbers->cursor);
+		return value;
+	}
+
+	const uint32_t own = bytes & (ends ^ (ends - 1));
+
+	numbers->at += lowest_bit(ends) / 8 + 1;
+	return (own & 0x7f) | (own & 0x7f00) >> 1 | (own & 0x7f0000) >> 2 | (own & 0x7f000000) >> 3;
+}
+
+/* The same, but quicker for a number that is nearly always below 128. */
+static ALWAYS_INLINE uint64_t
+ulebs_take_small(struct ulebs *numbers)
+{
+	return numbers->at < numbers->end && *numbers->at < 0x80 ? *numbers->at++ : ulebs_take(numbers);
+}
+
 static inline uint64_t
 cur_uleb(struct cursor *c)
 {
-	const uint8_t *bytes = c->base + c->pos;
-	uint64_t value = 0;
+	struct ulebs numbers = ulebs_of(c);
+	const uint64_t value = ulebs_take_small(&numbers);
 
-	/* Most numbers take at most three bytes, so try that without further checks. */
-	for (unsigned i = 0; i < 3 && cur_left(c) >= 3 && cur_ok(c); i++) {
-		value |= (uint64_t)(bytes[i] & 0x7f) << 7 * i;
-		if (bytes[i] < 0x80) {
-			c->pos += i + 1;
-			return value;
-		}
-	}
-	return cur_long_uleb(c);
+	ulebs_done(numbers);
+	return value;
 }
 
 /* Returns the bytes up to the next NUL, and consumes the NUL too. */
@@ -157,11 +200,19 @@ cur_section(struct cursor *c, uint64_t n, const char *section)
 			       c->big_endian,	  c->error, c->when_cut};
 }
 
+void cur_unbacked(const struct cursor *c, uint64_t count, size_t item_size, const char *items);
+
 /*
  * Returns count if the remaining bytes can hold that many items of at least item_size bytes.
  * Otherwise it fails and returns 0. Pass every count from the input through this before allocating
  * for it, so that a damaged file cannot ask for huge amounts of memory.
  */
-size_t cur_backed(struct cursor *c, uint64_t count, size_t item_size, const char *items);
+static inline size_t
+cur_backed(struct cursor *c, uint64_t count, size_t item_size, const char *items)
+{
+	if (UNLIKELY(saturating_mul(count, item_size) > cur_left(c)))
+		cur_unbacked(c, count, item_size, items);
+	return cur_ok(c) ? (size_t)count : 0;
+}
 
 #endif

@@ -31,5 +31,7 @@ libprof_a_SOURCES += \
 	common/base/sort.h \
 	common/base/span.c \
 	common/base/span.h \
+	common/base/turns.c \
+	common/base/turns.h \
 	common/base/utf8.c \
 	common/base/utf8.h

@@ -2,7 +2,7 @@
 #ifndef IO_ORDERED_H
 #define IO_ORDERED_H
 
-#include "base/error.h"
+#include "base/turns.h"
 #include "io/output.h"
 
 /* One thread's view of the part that it is making. */
@@ -10,7 +10,8 @@ struct ordered_part {
 	struct buf buf;	 /* append the part's bytes to this */
 	size_t number;	 /* which part */
 	unsigned thread; /* below the number of threads, to choose working memory by */
-	struct ordered_parts *all;
+	struct output *out;
+	struct turn *turn;
 };
 
 /* Calls make for each of count parts. The only error is a thread that cannot start. */

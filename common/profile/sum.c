@@ -229,16 +229,6 @@ total_find_field(const struct total *total, const struct field *like)
 	return backlog_find(fields_of(total), like);
 }
 
-/*
- * Whether a total has so many more items than a record that a binary search for each of the
- * record's is faster than one pass over both.
- */
-static bool
-is_much_longer(uint32_t total_items, uint32_t record_items)
-{
-	return total_items / 64 > record_items;
-}
-
 static bool
 add_few_samples(struct total *total, const struct record *record, struct arena *arena)
 {
@@ -296,6 +286,8 @@ add_samples(struct total *total, const struct record *record, struct arena *aren
 	uint32_t have = sum->ncounts, missing = 0;
 	bool fits = true;
 
+	if (record->ncounts == 0)
+		return true;
 	if (is_much_longer(have, record->ncounts))
 		return add_few_samples(total, record, arena);
 	settle_samples(total);

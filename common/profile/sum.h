@@ -41,6 +41,16 @@ bool record_normalize(struct record *record);
 /* Copies the counts and fields of a normalised record; the name and key are the caller's. */
 void total_start(struct total *total, const struct record *record, struct arena *arena);
 
+/*
+ * Whether a total has so many more items than a record that a binary search for each of the
+ * record's is faster than one pass over both.
+ */
+static inline bool
+is_much_longer(uint32_t total_items, uint32_t record_items)
+{
+	return total_items / 64 > record_items;
+}
+
 /* Adds a normalised record of the same shape. */
 bool total_add(struct total *total, const struct record *record, struct arena *arena);
 

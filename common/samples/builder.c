@@ -263,7 +263,7 @@ calls_have_samples(const struct frame *frame)
 }
 
 /* Adds a normalised body, whose names are in the pool. Returns false if a count saturated. */
-static bool
+static inline bool
 add_body(struct tree_builder *builder, struct frame *frame, const struct frame *body)
 {
 	struct trees *trees = &builder->trees;
@@ -333,9 +333,26 @@ tree_builder_add_parsed(struct tree_builder *builder, struct line_parser *parser
 						     .has_pooled_names = parser->names_are_pooled});
 }
 
-static bool
+/* Whether the samples and fields are calls and lines in order, with one at each place. */
+static inline bool
+is_plainly_in_order(const struct frame *frame)
+{
+	bool in_order = true;
+
+	for (uint32_t i = 1; i < frame->nsamples; i++)
+		in_order &= frame->samples[i - 1].place < frame->samples[i].place;
+	for (uint32_t i = 1; i < frame->nfields; i++)
+		in_order &= frame->fields[i - 1].tag == frame->fields[i].tag &&
+			    frame->fields[i - 1].place < frame->fields[i].place;
+	return in_order;
+}
+
+static inline bool
 normalize_frame(struct frame *frame)
 {
+	if (is_plainly_in_order(frame))
+		return true;
+
 	struct record body = frame_body(frame);
 	const bool fits = record_normalize(&body);
 

@@ -53,19 +53,6 @@ name_order(struct span a, struct span b)
 	return COMPARE(a.len, b.len);
 }
 
-static struct frame *
-new_frame(struct trees *trees, struct span name, uint64_t checksum)
-{
-	struct frame *frame = arena_alloc(&trees->arena, sizeof *frame);
-	void *none = frame + 1; /* an empty array that memcpy will take */
-
-	*frame = (struct frame){.name = name,
-				.checksum = checksum,
-				.samples = none,
-				.fields = none};
-	return frame;
-}
-
 static struct map_probe
 probe_roots(const struct trees *trees, struct span name, struct callers callers, uint64_t checksum)
 {
@@ -122,7 +109,7 @@ trees_root(struct trees *trees, struct span name, struct callers callers, uint64
 
 	if (root)
 		return root;
-	root = new_frame(trees, name, checksum);
+	root = frame_new(trees, name, checksum);
 	root->callers = callers;
 	root->depth = (uint32_t)callers.len;
 	map_insert(&trees->index, probe.hash, root);
@@ -170,7 +157,7 @@ static struct frame *
 insert_inlinee(struct trees *trees, struct frame *parent, uint32_t at, uint64_t place,
 	       struct span name, uint64_t checksum)
 {
-	struct frame *frame = new_frame(trees, name, checksum), **list = parent->inlinees;
+	struct frame *frame = frame_new(trees, name, checksum), **list = parent->inlinees;
 
 	if (parent->ninlinees == parent->inlinee_room) {
 		parent->inlinee_room = MAX(2, 2 * parent->ninlinees);
@@ -324,12 +311,40 @@ frame_find_call(const struct frame *frame, uint64_t place, struct span callee)
 				&(struct field){.tag = TAG_CALL, .place = place, .text = callee});
 }
 
+/* Adds to as many samples as the frame has already, from the first on. Returns how many. */
+static inline uint32_t
+add_known_samples(struct trees *trees, struct frame *into, const struct frame *from)
+{
+	struct sample *held = into->samples, *end = held + into->nsamples - into->sample_backlog;
+	const struct sample *next = from->samples, *last = next + from->nsamples;
+	bool saturated = false;
+
+	if (is_much_longer(into->nsamples, from->nsamples))
+		return 0;
+	for (; next < last && held < end && held->place <= next->place; held++) {
+		if (held->place == next->place) {
+			saturated |= held->count + next->count < next->count;
+			held->count = saturating_add(held->count, next++->count);
+		}
+	}
+	trees->saturated |= saturated;
+	return (uint32_t)(next - from->samples);
+}
+
 void
 frame_add_body(struct trees *trees, struct frame *into, const struct frame *from)
 {
+	/* In most frames of most sums, that is all there is to do. */
+	const uint32_t added = add_known_samples(trees, into, from);
+
+	if (added == from->nsamples && (from->nfields == 0 || trees->samples_only))
+		return;
+
 	struct total sum = total_of(into);
 	struct record more = frame_body(from);
 
+	more.samples += added;
+	more.ncounts -= added;
 	if (trees->samples_only)
 		more.nfields = 0;
 	trees->saturated |= !total_add(&sum, &more, &trees->arena);

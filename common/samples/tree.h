@@ -130,6 +130,21 @@ trees_look_ahead(const struct trees *trees, size_t index)
 	prefetch_bytes(root->samples, root->nsamples * sizeof *root->samples);
 }
 
+/* Makes an empty frame that belongs to no tree. */
+static inline struct frame *
+frame_new(struct trees *trees, struct span name, uint64_t checksum)
+{
+	struct frame *frame = arena_alloc(&trees->arena, sizeof *frame);
+
+	clear_small(frame, sizeof *frame);
+	frame->name = name;
+	frame->checksum = checksum;
+	/* An empty array must still have an address, for memcpy. */
+	frame->samples = (void *)(frame + 1);
+	frame->fields = (void *)(frame + 1);
+	return frame;
+}
+
 /* These find a frame, or make an empty one. An inlinee that would be too deep is NULL. */
 struct frame *trees_root(struct trees *trees, struct span name, struct callers callers,
 			 uint64_t checksum);

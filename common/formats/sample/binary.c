@@ -99,6 +99,13 @@ read_names(struct binary_reader *b, struct cursor *c, uint64_t count, enum name_
 	name_pool_add_all(b->r.names, b->names, b->nnames);
 }
 
+static void
+refuse_index(const struct cursor *c, uint64_t index, size_t count, const char *table)
+{
+	error_expect(c->error, PROBLEM_SAMPLE_NAME_TABLE);
+	cur_error(c, "expected one of the %zu %s, found number %" PRIu64, count, table, index);
+}
+
 size_t
 read_index(struct cursor *c, size_t count, const char *table)
 {
@@ -106,92 +113,126 @@ read_index(struct cursor *c, size_t count, const char *table)
 
 	if (index < count)
 		return (size_t)index;
-	error_expect(c->error, PROBLEM_SAMPLE_NAME_TABLE);
-	cur_error(c, "expected one of the %zu %s, found number %" PRIu64, count, table, index);
+	refuse_index(c, index, count, table);
 	return 0;
+}
+
+static ALWAYS_INLINE struct span
+take_name(const struct binary_reader *b, struct ulebs *numbers)
+{
+	const uint64_t index = ulebs_take(numbers);
+
+	if (index < b->nnames)
+		return b->names[index];
+	refuse_index(ulebs_done(*numbers), index, b->nnames, "names");
+	return SPAN("%");
+}
+
+static ALWAYS_INLINE uint64_t
+take_place(struct ulebs *numbers, uint32_t last_line)
+{
+	const uint64_t line = ulebs_take_small(numbers), discriminator = ulebs_take_small(numbers);
+
+	if (UNLIKELY(line > last_line || discriminator > UINT32_MAX))
+		cur_error(ulebs_done(*numbers),
+			  "expected a line offset and discriminator, found %" PRIu64 ".%" PRIu64, line,
+			  discriminator);
+	return place_of((uint32_t)line, (uint32_t)discriminator);
 }
 
 struct span
 read_name(const struct binary_reader *b, struct cursor *c)
 {
-	const size_t index = read_index(c, b->nnames, "names");
+	struct ulebs numbers = ulebs_of(c);
+	const struct span name = take_name(b, &numbers);
 
-	if (!cur_ok(c))
-		return SPAN("%");
-	/* It may be printed once the function is read. */
-	PREFETCH(b->names[index].ptr);
-	PREFETCH(b->names[index].ptr + b->names[index].len);
-	return b->names[index];
-}
-
-static inline uint64_t
-read_place_up_to(struct cursor *c, uint32_t last_line)
-{
-	const uint64_t line = cur_uleb(c), discriminator = cur_uleb(c);
-
-	if (UNLIKELY(line > last_line || discriminator > UINT32_MAX))
-		cur_error(c, "expected a line offset and discriminator, found %" PRIu64 ".%" PRIu64,
-			  line, discriminator);
-	return place_of((uint32_t)line, (uint32_t)discriminator);
+	ulebs_done(numbers);
+	return name;
 }
 
 uint64_t
 read_place(struct cursor *c)
 {
-	return read_place_up_to(c, UINT32_MAX);
+	struct ulebs numbers = ulebs_of(c);
+	const uint64_t place = take_place(&numbers, UINT32_MAX);
+
+	ulebs_done(numbers);
+	return place;
 }
 
-static inline void
-read_targets(struct binary_reader *b, struct cursor *c, struct frame *frame, enum tag tag,
+static ALWAYS_INLINE void
+take_targets_at(struct binary_reader *b, struct ulebs *numbers, struct frame *frame, enum tag tag,
 	     uint64_t place)
 {
-	for (uint64_t left = cur_uleb(c); left && cur_ok(c); left--) {
-		const struct span name = read_name(b, c);
+	for (uint64_t left = ulebs_take_small(numbers); left && cur_ok(numbers->cursor); left--) {
+		const struct span name = take_name(b, numbers);
 
-		push_target(&b->r, frame, tag, place, name, cur_uleb(c));
+		push_target(&b->r, frame, tag, place, name, ulebs_take(numbers));
 	}
+}
+
+static ALWAYS_INLINE size_t
+take_count(struct ulebs *numbers, size_t least_bytes, const char *items)
+{
+	const uint64_t count = ulebs_take_small(numbers);
+
+	return cur_backed(ulebs_done(*numbers), count, least_bytes, items);
 }
 
 /* Reads as far as the first inlinee. */
-static void
-read_body(struct binary_reader *b, struct cursor *c, struct frame *frame)
+static ALWAYS_INLINE void
+take_body(struct binary_reader *b, struct ulebs *numbers, struct frame *frame)
 {
-	trees_add_count(&b->r.scratch, &frame->total, cur_uleb(c));
+	struct arena *arena = &b->r.scratch.arena;
 
-	const size_t lines = cur_backed(c, cur_uleb(c), 4, "lines");
+	trees_add_count(&b->r.scratch, &frame->total, ulebs_take(numbers));
+
+	const size_t lines = take_count(numbers, 4, "lines");
 
 	if (frame->sample_room == 0 && lines <= UINT32_MAX) {
-		frame->samples = arena_alloc(&b->r.scratch.arena, lines * sizeof *frame->samples);
+		frame->samples = arena_alloc(arena, lines * sizeof *frame->samples);
 		frame->sample_room = (uint32_t)lines;
 	}
-	for (size_t left = lines; left && cur_ok(c); left--) {
-		const uint64_t place = read_place_up_to(c, LINE_OFFSET_MAX);
+	for (size_t left = lines; left && cur_ok(numbers->cursor); left--) {
+		const uint64_t place = take_place(numbers, LINE_OFFSET_MAX);
 
-		push_sample(&b->r, frame, place, cur_uleb(c));
-		read_targets(b, c, frame, TAG_CALL, place);
+		push_sample(&b->r, frame, place, ulebs_take(numbers));
+		take_targets_at(b, numbers, frame, TAG_CALL, place);
 	}
-	b->r.unread[frame->depth] = cur_backed(c, cur_uleb(c), 6, "inlinees");
+	b->r.unread[frame->depth] = take_count(numbers, 6, "inlinees");
+}
+
+static void
+read_types(struct binary_reader *b, struct cursor *c, struct frame *frame)
+{
+	struct ulebs numbers = ulebs_of(c);
+
+	for (uint64_t left = ulebs_take(&numbers); left && cur_ok(c); left--)
+		take_targets_at(b, &numbers, frame, TAG_TYPE, take_place(&numbers, UINT32_MAX));
+	ulebs_done(numbers);
 }
 
 void
 read_tree(struct binary_reader *b, struct cursor *c)
 {
-	struct frame *frame = &b->r.root;
+	struct ulebs numbers = ulebs_of(c);
 
-	read_body(b, c, frame);
-	while (frame && cur_ok(c)) {
-		if (b->r.unread[frame->depth]) {
-			const uint64_t place = read_place(c);
+	for (struct frame *frame = b->r.root; frame && cur_ok(c);) {
+		take_body(b, &numbers, frame);
+		for (; frame && b->r.unread[frame->depth] == 0; frame = frame->parent) {
+			if (b->has_types) {
+				read_types(b, ulebs_done(numbers), frame);
+				numbers = ulebs_of(c);
+			}
+		}
+		if (frame) {
+			const uint64_t place = take_place(&numbers, UINT32_MAX);
 
 			b->r.unread[frame->depth]--;
-			if ((frame = push_inlinee(&b->r, frame, place, read_name(b, c))))
-				read_body(b, c, frame);
-			continue;
+			frame = push_inlinee(&b->r, frame, place, take_name(b, &numbers));
 		}
-		for (uint64_t left = b->has_types ? cur_uleb(c) : 0; left && cur_ok(c); left--)
-			read_targets(b, c, frame, TAG_TYPE, read_place(c));
-		frame = frame->parent;
 	}
+	ulebs_done(numbers);
 }
 
 static bool
@@ -278,7 +319,7 @@ binary_read(struct import *import)
 		const uint64_t head = cur_uleb(&c);
 
 		start_function(&b.r, read_name(&b, &c));
-		b.r.root.head = head;
+		b.r.root->head = head;
 		read_tree(&b, &c);
 		emit_function(&b.r);
 	}

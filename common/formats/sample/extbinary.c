@@ -1,6 +1,8 @@
 /* LLVM's extensible binary format for sample profiles: the reader. */
 #include <inttypes.h>
 
+#include "base/cpu.h"
+#include "base/turns.h"
 #include "codec/inflate.h"
 #include "formats/sample/binary.h"
 #include "formats/sample/flags.h"
@@ -8,6 +10,11 @@
 #include "formats/sample/sections.h"
 #include "stream/name.h"
 #include "stream/path.h"
+
+enum {
+	BATCH_BYTES = 48 << 10, /* of functions, whose trees then fit in the processor's cache */
+	MOST_DECODERS = 3,	/* more would only wait for their turn */
+};
 
 struct ext_reader {
 	struct binary_reader b;
@@ -200,7 +207,7 @@ apply_metadata(struct ext_reader *x, size_t at)
 {
 	struct sample_reader *r = &x->b.r;
 	struct cursor *c = &x->metadata;
-	struct frame *frame = &r->root;
+	struct frame *frame = r->root;
 
 	cur_seek(c, at);
 	r->unread[frame->depth] = read_frame_metadata(x, c, frame);
@@ -218,23 +225,21 @@ apply_metadata(struct ext_reader *x, size_t at)
 }
 
 static void
-start_context(struct ext_reader *x, size_t at)
+start_numbered_context(struct ext_reader *x, size_t at)
 {
-	struct sample_reader *r = &x->b.r;
 	struct cursor *c = &x->contexts;
 
 	cur_seek(c, at);
 
-	size_t count = (size_t)cur_uleb(c);
-	struct step *frames = arena_array(&r->scratch.arena, count, sizeof *frames);
+	const size_t count = (size_t)cur_uleb(c) - 1;
+	struct caller *callers = arena_alloc(&x->b.r.scratch.arena, count * sizeof *callers);
 
-	for (size_t i = 0; i < count; i++) {
-		frames[i].name = read_name(&x->b, c);
-		frames[i].place = read_place(c);
+	/* The file lists the outermost first. */
+	for (size_t i = count; i--;) {
+		callers[i].name = pooled_name_of(read_name(&x->b, c));
+		callers[i].place = read_place(c);
 	}
-	start_function(r, frames[--count].name);
-	while (count-- && push_caller(r, frames[count].place, frames[count].name))
-		continue;
+	start_context(&x->b.r, read_name(&x->b, c), (struct callers){callers, count});
 }
 
 static void
@@ -244,7 +249,7 @@ start_indexed(struct ext_reader *x, size_t function)
 	struct buf raw = {0};
 
 	if (x->context_at) {
-		start_context(x, x->context_at[function]);
+		start_numbered_context(x, x->context_at[function]);
 	} else if (r->writer.type.kind == KIND_CONTEXT) { /* LLVM 13 spelled them out */
 		start_function_from_text(
 		    r, arena_span(&r->scratch.arena, name_raw(&raw, x->b.names[function])));
@@ -254,8 +259,9 @@ start_indexed(struct ext_reader *x, size_t function)
 	}
 }
 
+/* Builds the tree of the next function. */
 static bool
-read_function(struct ext_reader *x, struct cursor *c)
+decode_function(struct ext_reader *x, struct cursor *c)
 {
 	const uint64_t head = cur_uleb(c);
 	const size_t function = read_index(c, x->nfunctions, "functions");
@@ -263,10 +269,19 @@ read_function(struct ext_reader *x, struct cursor *c)
 	if (!cur_ok(c))
 		return false;
 	start_indexed(x, function);
-	x->b.r.root.head = head;
+	if (!cur_ok(c))
+		return false;
+	x->b.r.root->head = head;
 	read_tree(&x->b, c);
 	if (x->metadata_at && x->metadata_at[function])
 		apply_metadata(x, x->metadata_at[function]);
+	return cur_ok(c);
+}
+
+static bool
+read_function(struct ext_reader *x, struct cursor *c)
+{
+	decode_function(x, c);
 	emit_function(&x->b.r);
 	return cur_ok(c);
 }
@@ -301,30 +316,126 @@ read_functions(struct ext_reader *x, const struct section *offsets, struct curso
 	}
 }
 
+/* One thread's own copy of the reader, and the trees that it has built but not yet emitted. */
+struct decoder {
+	struct ext_reader x;
+	struct import import;
+	struct error error;
+	ARRAY(struct frame *) roots;
+};
+
+/* Threads decode batches of functions at once, and take turns to emit them. */
+struct batches {
+	struct ext_reader *x;
+	struct cursor functions;
+	function_ranges ranges;
+	ARRAY(size_t) starts; /* each batch's first range; and lastly the number of ranges */
+	struct decoder *decoders;
+};
+
+static void
+decode_range(struct decoder *d, struct cursor c, struct function_range range)
+{
+	c.error = &d->error;
+	for (c.pos = range.start; c.pos < range.end && decode_function(&d->x, &c);)
+		*ARRAY_PUSH(d->roots) = d->x.b.r.root;
+	if (c.pos > range.end)
+		cur_error(&c, "expected the end of a function at offset %" PRIu64 ", as the table of offsets has it", c.origin + range.end);
+}
+
+static void
+read_batch(void *context, struct turn *turn)
+{
+	const struct batches *all = context;
+	const struct function_range *ranges = all->ranges.items;
+	const size_t end = all->starts.items[turn->number + 1];
+	struct decoder *d = &all->decoders[turn->thread];
+	struct sample_reader *r = &all->x->b.r;
+
+	for (size_t i = all->starts.items[turn->number]; i < end && !failed(&d->error); i++) {
+		const struct function_range *soon = &ranges[MIN(i + 4, end - 1)];
+
+		prefetch_bytes(all->functions.base + soon->start, soon->end - soon->start);
+		decode_range(d, all->functions, ranges[i]);
+	}
+	turn_await(turn);
+	for (size_t i = 0; i < d->roots.len; i++)
+		emit_tree(r, d->roots.items[i]);
+	if (!failed(r->import->error) && failed(&d->error))
+		*r->import->error = d->error;
+	turn->is_last = failed(r->import->error);
+	turn_pass(turn);
+	d->roots.len = 0;
+	drop_function(&d->x.b.r);
+}
+
+static void
+read_batches(struct batches *all)
+{
+	const unsigned threads = MIN(thread_limit(), MOST_DECODERS);
+	struct ext_reader *x = all->x;
+
+	all->decoders = xcalloc(threads, sizeof *all->decoders);
+	for (struct decoder *d = all->decoders; d < all->decoders + threads; d++) {
+		d->import = *x->import;
+		d->x = *x;
+		d->x.import = d->x.b.r.import = &d->import;
+		d->import.error = d->x.contexts.error = d->x.metadata.error = &d->error;
+		d->x.b.r.scratch = (struct trees){.one_shape = true};
+	}
+	run_in_turns(all->starts.len - 1, threads, read_batch, all, x->import->error);
+	for (struct decoder *d = all->decoders; d < all->decoders + threads; d++) {
+		x->b.r.scratch.saturated |= d->x.b.r.scratch.saturated;
+		trees_free(&d->x.b.r.scratch);
+		free(d->roots.items);
+	}
+	free(all->decoders);
+}
+
+/* Returns the ranges of the functions by number, or none if the table is absent or unsound. */
+static function_ranges
+find_functions(struct ext_reader *x, const struct section *offsets, struct cursor functions)
+{
+	struct error ignored = {0};
+
+	x->file.error = &ignored;
+
+	struct cursor table = open_section(x, offsets);
+
+	x->file.error = x->import->error;
+	return ranges_by_function(&table, functions);
+}
+
 /*
  * Reads the functions in the order of their numbers. Files list them by heat, which differs from
  * file to file; by number they come in the same order each time, which makes summing many files
  * faster. Returns whether it read them.
  */
 static bool
-read_functions_by_number(struct ext_reader *x, struct cursor functions)
+read_functions_by_number(struct ext_reader *x, const struct section *offsets, struct cursor functions)
 {
 	const struct read_options *options = x->import->options;
+	/* Decoding those would add names to the pool, which the threads share. */
+	const bool has_spelled_contexts = x->b.r.writer.type.kind == KIND_CONTEXT && !x->context_at;
 
-	if (!options->is_one_of_many || options->each || options->salvage || x->b.has_types)
+	if (!offsets || !options->is_one_of_many || options->each || options->salvage ||
+	    has_spelled_contexts || !cur_more(&functions))
 		return false;
 
-	const function_ranges ranges = ranges_by_function(functions);
+	struct batches all = {x, functions, .ranges = find_functions(x, offsets, functions)};
 
-	for (size_t i = 0; i < ranges.len && cur_ok(&functions); i++) {
-		const struct function_range *soon = &ranges.items[MIN(i + 4, ranges.len - 1)];
-
-		prefetch_bytes(functions.base + soon->start, soon->end - soon->start);
-		functions.pos = ranges.items[i].start;
-		read_function(x, &functions);
+	for (size_t i = 0, size = BATCH_BYTES; i < all.ranges.len; i++) {
+		if (size >= BATCH_BYTES) {
+			*ARRAY_PUSH(all.starts) = i;
+			size = 0;
+		}
+		size += all.ranges.items[i].end - all.ranges.items[i].start;
 	}
-	free(ranges.items);
-	return ranges.len > 0;
+	*ARRAY_PUSH(all.starts) = all.ranges.len;
+	read_batches(&all);
+	free(all.starts.items);
+	free(all.ranges.items);
+	return all.ranges.len > 0;
 }
 
 static void
@@ -340,7 +451,7 @@ read_function_sections(struct ext_reader *x)
 
 		struct cursor c = open_section(x, s);
 
-		if (!read_functions_by_number(x, c))
+		if (!read_functions_by_number(x, offsets, c))
 			read_functions(x, offsets, &c);
 		if (offsets && x->import->options->verify) {
 			struct cursor table = open_section(x, offsets);

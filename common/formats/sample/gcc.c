@@ -212,7 +212,7 @@ add_up_totals(struct trees *trees, struct frame *root)
 static void
 discount_alias(struct gcc_reader *g, struct gcc_name entry)
 {
-	struct frame *root = &g->r.root;
+	struct frame *root = g->r.root;
 	const uint64_t hash = hash_span(hash_span(0, entry.name), entry.file);
 	struct map_probe probe = map_probe(&g->counted, hash);
 
@@ -231,7 +231,6 @@ discount_alias(struct gcc_reader *g, struct gcc_name entry)
 static void
 read_function(struct gcc_reader *g)
 {
-	struct frame *frame = &g->r.root;
 	const uint64_t head = cur_u64(&g->c);
 	const uint64_t time = g->version->has_sources ? cur_u64(&g->c) : 0;
 	const struct gcc_name entry = name_at(g, cur_u32(&g->c));
@@ -239,6 +238,9 @@ read_function(struct gcc_reader *g)
 	if (time)
 		emit_source(g, entry.name, (struct field){.tag = TAG_FIRST_SAMPLED, .value = time});
 	start_function(&g->r, entry.name);
+
+	struct frame *frame = g->r.root;
+
 	frame->head = head;
 	read_lines(g, frame);
 	while (frame && cur_ok(&g->c)) {
@@ -252,7 +254,7 @@ read_function(struct gcc_reader *g)
 		if ((frame = push_inlinee(&g->r, frame, place, name_at(g, cur_u32(&g->c)).name)))
 			read_lines(g, frame);
 	}
-	add_up_totals(&g->r.scratch, &g->r.root);
+	add_up_totals(&g->r.scratch, g->r.root);
 	discount_alias(g, entry);
 	emit_function(&g->r);
 }

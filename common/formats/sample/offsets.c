@@ -65,44 +65,16 @@ offsets_check(struct cursor *table, size_t nfunctions, struct cursor functions)
 	}
 }
 
-static inline void
-skip_numbers(struct cursor *c, uint64_t count)
-{
-	for (; count && cur_ok(c); count--)
-		cur_uleb(c);
-}
-
-/* Each frame is its total, its lines with their calls, and how many inlinees follow. */
-static void
-skip_tree(struct cursor *c)
-{
-	for (uint64_t frames = 1; frames && cur_ok(c);) {
-		cur_uleb(c);
-		for (uint64_t lines = cur_uleb(c); lines && cur_ok(c); lines--) {
-			skip_numbers(c, 3);
-			skip_numbers(c, saturating_mul(cur_uleb(c), 2));
-		}
-		frames = saturating_add(frames - 1, cur_uleb(c));
-		skip_numbers(c, frames ? 3 : 0);
-	}
-}
-
 function_ranges
-ranges_by_function(struct cursor functions)
+ranges_by_function(struct cursor *table, struct cursor functions)
 {
-	struct error ignored = {0};
-	function_ranges ranges = {0};
+	function_ranges ranges = offsets_read(table, functions.len);
+	bool is_sound = cur_ok(table) && ranges.len && ranges.items[0].start == 0;
 
-	for (functions.error = &ignored; cur_more(&functions);) {
-		struct function_range *s = ARRAY_PUSH(ranges);
-
-		s->start = functions.pos;
-		cur_uleb(&functions);
-		s->function = cur_uleb(&functions);
-		skip_tree(&functions);
-		s->end = functions.pos;
-	}
-	if (failed(&ignored))
+	functions.error = table->error;
+	for (const struct function_range *r = ranges.items; is_sound && r < ranges.items + ranges.len; r++)
+		is_sound = r->start < r->end && is_at(functions, r->start, r->function);
+	if (!is_sound)
 		ranges.len = 0;
 	sort_ranges(&ranges, true);
 	return ranges;

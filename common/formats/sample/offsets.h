@@ -1,5 +1,4 @@
-/* Where each function of an extbinary file starts. Only a compiler needs the file's table of that.
- */
+/* The table of an extbinary file that says where each function starts. */
 #ifndef FORMATS_SAMPLE_OFFSETS_H
 #define FORMATS_SAMPLE_OFFSETS_H
 
@@ -20,7 +19,10 @@ function_ranges offsets_read(struct cursor *table, size_t size);
 /* Fails unless each offset leads to its function. */
 void offsets_check(struct cursor *table, size_t nfunctions, struct cursor functions);
 
-/* Finds them by a walk through functions that have no types. There are none if that fails. */
-function_ranges ranges_by_function(struct cursor functions);
+/*
+ * By rising number. There are none unless each offset leads to its function. A range goes on to the
+ * next one, so it also holds any functions that the table lacks.
+ */
+function_ranges ranges_by_function(struct cursor *table, struct cursor functions);
 
 #endif

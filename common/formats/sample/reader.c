@@ -37,7 +37,6 @@ sample_reader_finish(struct sample_reader *r)
 	if (r->scratch.saturated)
 		warn("%s: counter overflow: some totals stay at their maximum",
 		     r->import->source->name);
-	free(r->callers.items);
 	name_pool_free(&r->own_names);
 	trees_free(&r->scratch);
 	tree_writer_free(&r->writer);
@@ -54,23 +53,23 @@ static bool
 too_deep(const struct sample_reader *r)
 {
 	return fail(r->import->error, "%.*s: frames are nested deeper than the limit of %" PRIu32,
-		    SPAN_BRIEF(r->root.name), LIMIT_NESTING);
+		    SPAN_BRIEF(r->root->name), LIMIT_NESTING);
 }
 
 void
 start_function(struct sample_reader *r, struct span name)
 {
-	r->root = (struct frame){.name = name};
-	r->callers.len = 0;
+	r->root = frame_new(&r->scratch, name, 0);
 }
 
 bool
-push_caller(struct sample_reader *r, uint64_t place, struct span name)
+start_context(struct sample_reader *r, struct span name, struct callers callers)
 {
-	if (r->root.depth == LIMIT_NESTING)
+	start_function(r, name);
+	if (callers.len > LIMIT_NESTING)
 		return too_deep(r);
-	r->root.depth++;
-	*ARRAY_PUSH(r->callers) = (struct caller){place, pooled_name_of(name)};
+	r->root->callers = callers;
+	r->root->depth = (uint32_t)callers.len;
 	return true;
 }
 
@@ -143,15 +142,20 @@ start_function_from_text(struct sample_reader *r, struct span text)
 	}
 	if (!name_from_text(r, text, &name))
 		return false;
-	start_function(r, name);
-	while (more) {
+
+	ARRAY(struct caller) callers = {0};
+
+	while (more && callers.len <= LIMIT_NESTING && !failed(r->import->error)) {
 		struct span caller = cut_last_frame(&frames, &more);
 		const uint64_t place = cut_place(&caller);
 
-		if (!name_from_text(r, caller, &name) || !push_caller(r, place, name))
-			return false;
+		if (name_from_text(r, caller, &caller))
+			*ARRAY_PUSH(callers) = (struct caller){place, pooled_name_of(caller)};
 	}
-	return true;
+	start_context(r, name,
+		      (struct callers){arena_copy(&r->scratch.arena, callers.items, callers.len * sizeof *callers.items), callers.len});
+	free(callers.items);
+	return !failed(r->import->error);
 }
 
 struct frame *
@@ -175,22 +179,28 @@ make_room_for_one(struct sample_reader *r, void *items, uint32_t *room, size_t s
 }
 
 void
-emit_function(struct sample_reader *r)
+emit_tree(struct sample_reader *r, struct frame *root)
 {
 	const struct tree_taker *taker = &r->import->options->sample.trees;
 
-	if (r->root.name.len && !failed(r->import->error)) {
-		r->root.callers = (struct callers){r->callers.items, r->callers.len};
-		if (!taker->take || !taker->take(taker->context, r->writer.type, &r->root))
-			tree_emit(&r->writer, &r->root);
-		r->functions++;
-	}
+	if (failed(r->import->error))
+		return;
+	if (!taker->take || !taker->take(taker->context, r->writer.type, root))
+		tree_emit(&r->writer, root);
+	r->functions++;
+}
+
+void
+emit_function(struct sample_reader *r)
+{
+	if (r->root)
+		emit_tree(r, r->root);
 	drop_function(r);
 }
 
 void
 drop_function(struct sample_reader *r)
 {
-	r->root.name.len = 0;
+	r->root = NULL;
 	arena_reset(&r->scratch.arena);
 }

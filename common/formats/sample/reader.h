@@ -12,8 +12,7 @@ enum { LINE_OFFSET_MAX = 0xffff }; /* compilers take offsets modulo 2^16 */
 /* Must not move once it is initialised. */
 struct sample_reader {
 	struct import *import;
-	struct frame root;
-	ARRAY(struct caller) callers;
+	struct frame *root; /* of the function being read, or NULL */
 	struct name_pool *names, own_names; /* the pool is the tree_taker's, if there is one */
 	struct trees scratch; /* its arena lasts until the function is emitted */
 	struct tree_writer writer;
@@ -39,9 +38,11 @@ keep_name(const struct sample_reader *r, struct span name)
 	return name_pool_add(r->names, name);
 }
 
-/* Starts a function. Push its callers next, from the innermost out. */
+/* Starts a function. */
 void start_function(struct sample_reader *r, struct span name);
-bool push_caller(struct sample_reader *r, uint64_t place, struct span name);
+
+/* Starts a context, whose callers must last until it is emitted. Fails if they are too many. */
+bool start_context(struct sample_reader *r, struct span name, struct callers callers);
 
 /* Starts one from LLVM's text for it: a name, or "[main:3 @ caller:1.2 @ name]". */
 bool start_function_from_text(struct sample_reader *r, struct span text);
@@ -82,11 +83,13 @@ push_target(struct sample_reader *r, struct frame *frame, enum tag tag, uint64_t
 	    .tag = tag, .place = place & r->place_mask, .value = count, .text = name};
 }
 
-/*
- * Each of these ends the current function. emit_function emits its records, unless there has been
- * an error; drop_function discards them.
- */
+/* Emits the records of a tree that any reader of the file has built, unless there is an error. */
+void emit_tree(struct sample_reader *r, struct frame *root);
+
+/* Emits the current function, if there is one, and frees it. */
 void emit_function(struct sample_reader *r);
+
+/* Frees the current function, and any earlier ones that are left. */
 void drop_function(struct sample_reader *r);
 
 #endif

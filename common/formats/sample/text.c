@@ -106,7 +106,7 @@ read_header(struct text_reader *t, struct span line)
 	emit_function(&t->r);
 	if (!start_function_from_text(&t->r, name))
 		return false;
-	t->frame = &t->r.root;
+	t->frame = t->r.root;
 	t->frame->total = total;
 	t->frame->head = head;
 	t->closed_depth = 0;
@@ -188,7 +188,7 @@ read_placed(struct text_reader *t, struct span line)
 static bool
 read_indented(struct text_reader *t, struct span line, size_t depth)
 {
-	while (t->frame->depth - t->r.root.depth >= depth)
+	while (t->frame->depth - t->r.root->depth >= depth)
 		t->frame = t->frame->parent;
 	if (line.ptr[0] == '!') {
 		t->closed_depth = depth;
