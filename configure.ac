@@ -65,6 +65,8 @@ AS_IF([test "$enable_extras" = no], [AC_DEFINE([_XOPEN_SOURCE], [700])], [
 	AC_DEFINE([__EXTENSIONS__])
 	PROF_EXTRA([HAVE_MADV_HUGEPAGE], [#include <sys/mman.h>],
 		[return madvise(0, 0, MADV_HUGEPAGE);])
+	PROF_EXTRA([HAVE_MADV_POPULATE_WRITE], [#include <sys/mman.h>],
+		[return madvise(0, 0, MADV_POPULATE_WRITE);])
 	PROF_EXTRA([HAVE_F_SETPIPE_SZ], [#include <fcntl.h>], [return fcntl(1, F_SETPIPE_SZ, 0);])
 	PROF_EXTRA([HAVE_SCHED_GETAFFINITY], [#include <sched.h>],
 		[cpu_set_t set; return sched_getaffinity(0, sizeof set, &set) + CPU_COUNT(&set);])

@@ -9,6 +9,7 @@ struct arena {
 	char *next;
 	size_t left;
 	size_t size; /* the total size of all chunks */
+	struct arena_chunk *spare; /* the next chunk of a large arena, whose pages are being cleared */
 };
 
 void arena_grow(struct arena *arena, size_t wanted);

@@ -25,7 +25,7 @@ unsigned cpu_count(void);
 
 /*
  * The most threads that may compute at once, with the main one. It is cpu_count, unless it is set.
- * Every thread is started by one of the two functions below, so setting it to 1 means no thread.
+ * Every thread is started by one of the functions below, so setting it to 1 means no thread.
  */
 unsigned thread_limit(void);
 void thread_limit_set(unsigned limit);
@@ -44,5 +44,11 @@ bool run_in_background(pthread_t *thread, void *(*run)(void *), void *argument);
  */
 bool run_in_parallel(unsigned count, void (*work)(void *context, unsigned index), void *context,
 		     struct error *error);
+
+/*
+ * The same for work that takes its tasks from a common supply. It runs on at least one thread and at
+ * most count, as far as the limit and the system allow, and so cannot fail.
+ */
+void run_on_threads(unsigned count, void (*work)(void *context, unsigned thread), void *context);
 
 #endif

@@ -90,6 +90,15 @@ print_long_decimal(char *to, uint64_t value)
 	return end;
 }
 
+/* Turns eight bytes, each from 0 to 15, into hexadecimal digits. */
+static inline uint64_t
+digits_of_nibbles(uint64_t nibbles)
+{
+	const uint64_t ones = UINT64_C(0x0101010101010101);
+
+	return nibbles + '0' * ones + ((nibbles + 6 * ones) >> 4 & ones) * ('a' - '9' - 1);
+}
+
 /* Spreads eight nibbles over eight bytes, and turns them all into digits at once. */
 static inline void
 print_hex8(char *to, uint64_t value)
@@ -99,8 +108,7 @@ print_hex8(char *to, uint64_t value)
 	value = (value | value << 16) & UINT64_C(0x0000ffff0000ffff);
 	value = (value | value << 8) & UINT64_C(0x00ff00ff00ff00ff);
 	value = (value | value << 4) & 15 * ones;
-	value += '0' * ones + ((value + 6 * ones) >> 4 & ones) * ('a' - '9' - 1);
-	store_le64(to, swap64(value));
+	store_le64(to, swap64(digits_of_nibbles(value)));
 }
 
 char *
@@ -134,16 +142,16 @@ parse_decimal(struct span text, uint64_t *value)
 }
 
 /*
- * Decodes eight digits without checking them, and so without branches, which the digits of a hash
- * would mispredict. The caller checks by printing the result again.
+ * Decodes eight lower-case digits without branches, which the digits of a hash would mispredict. It
+ * sets bits in *wrong if they are anything else.
  */
 static inline uint64_t
-guess_hex8(const char *from)
+decode_hex8(const char *from, uint64_t *wrong)
 {
-	const uint64_t ones = UINT64_C(0x0101010101010101);
-	uint64_t value = load64(from, true);
+	const uint64_t ones = UINT64_C(0x0101010101010101), text = load64(from, true);
+	uint64_t value = ((text & 15 * ones) + (text >> 6 & ones) * 9) & 15 * ones;
 
-	value = ((value & 15 * ones) + (value >> 6 & ones) * 9) & 15 * ones;
+	*wrong |= text ^ digits_of_nibbles(value);
 	value = (value | value >> 4) & UINT64_C(0x00ff00ff00ff00ff);
 	value = (value | value >> 8) & UINT64_C(0x0000ffff0000ffff);
 	return (value | value >> 16) & UINT32_MAX;
@@ -152,13 +160,11 @@ guess_hex8(const char *from)
 bool
 parse_hex(struct span text, uint64_t *value)
 {
-	char check[16];
+	uint64_t wrong = 0;
 
-	if (text.len == sizeof check) {
-		*value = guess_hex8(text.ptr) << 32 | guess_hex8(text.ptr + 8);
-		print_hex8(check, *value >> 32);
-		print_hex8(check + 8, *value & UINT32_MAX);
-		if (memcmp(check, text.ptr, sizeof check) == 0)
+	if (text.len == 16) {
+		*value = decode_hex8(text.ptr, &wrong) << 32 | decode_hex8(text.ptr + 8, &wrong);
+		if (!wrong)
 			return true;
 	}
 	return parse_in_base(text, 16, value);

@@ -1,6 +1,9 @@
 #include "base/sort.h"
 
+#include <stdatomic.h>
+
 #include "base/alloc.h"
+#include "base/cpu.h"
 #include "base/bytes.h"
 
 enum { INSERTION_LIMIT = 8, KEYED_INSERTION_LIMIT = 40 };
@@ -118,7 +121,7 @@ sort_keyed(struct keyed *items, size_t count)
 	free(spare);
 }
 
-enum { KEY_BYTES = 7 };
+enum { KEY_BYTES = 7, ITEMS_FOR_A_THREAD = 8000 };
 
 /*
  * Returns a sort key: seven bytes of the text from depth on, and then the number of bytes that are
@@ -181,14 +184,17 @@ common_depth(const struct keyed *items, size_t count, size_t depth)
 	return MAX(common, depth);
 }
 
+typedef ARRAY(struct tie) tie_stack;
+
 struct text_sort {
 	struct keyed *keyed, *spare;
-	ARRAY(struct tie) ties; /* those that are still to be broken */
+	tie_stack shared; /* the ties that threads take one at a time */
+	atomic_size_t taken;
 };
 
 /* Sorts a tie by its next bytes, and pushes the ties that remain within it. */
 static void
-break_tie(struct text_sort *sort, struct tie tie)
+break_tie(const struct text_sort *sort, struct tie tie, tie_stack *ties)
 {
 	struct keyed *part = sort->keyed + tie.start;
 
@@ -207,9 +213,44 @@ break_tie(struct text_sort *sort, struct tie tie)
 		for (same = 1; i + same < tie.count && part[i + same].key == part[i].key;)
 			same++;
 		if (same > 1 && (part[i].key & 255) > KEY_BYTES)
-			*ARRAY_PUSH(sort->ties) =
+			*ARRAY_PUSH(*ties) =
 			    (struct tie){tie.start + i, same, tie.depth + KEY_BYTES};
 	}
+}
+
+static void
+break_shared_ties(void *context, unsigned thread)
+{
+	struct text_sort *sort = context;
+	tie_stack own = {0};
+
+	(void)thread;
+	for (size_t next; (next = sort->taken++) < sort->shared.len;)
+		for (*ARRAY_PUSH(own) = sort->shared.items[next]; own.len;) {
+			own.len--;
+			break_tie(sort, own.items[own.len], &own);
+		}
+	free(own.items);
+}
+
+static void
+break_all_ties(struct text_sort *sort, size_t count)
+{
+	const unsigned threads = (unsigned)MIN(thread_limit(), count / ITEMS_FOR_A_THREAD);
+	tie_stack large = {0};
+
+	/* A tie that has most of the items would leave the other threads idle. */
+	for (*ARRAY_PUSH(large) = (struct tie){0, count, 0}; large.len;) {
+		const struct tie tie = large.items[--large.len];
+
+		if (threads > 1 && tie.count > count / 2)
+			break_tie(sort, tie, &large);
+		else
+			*ARRAY_PUSH(sort->shared) = tie;
+	}
+	run_on_threads(threads, break_shared_ties, sort);
+	free(large.items);
+	free(sort->shared.items);
 }
 
 void
@@ -223,11 +264,8 @@ sort_by_text(void **items, size_t count)
 
 	for (size_t i = 0; i < count; i++)
 		keyed[i].item = items[i];
-	break_tie(&sort, (struct tie){0, count, 0});
-	while (sort.ties.len)
-		break_tie(&sort, sort.ties.items[--sort.ties.len]);
+	break_all_ties(&sort, count);
 	for (size_t i = 0; i < count; i++)
 		items[i] = keyed[i].item;
-	free(sort.ties.items);
 	free(keyed);
 }

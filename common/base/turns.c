@@ -1,5 +1,6 @@
 #include "base/turns.h"
 
+#include "base/compiler.h"
 #include "base/cpu.h"
 
 struct turns {
@@ -67,18 +68,15 @@ work_on_parts(void *context, unsigned thread)
 	}
 }
 
-bool
+void
 run_in_turns(size_t count, unsigned threads, void (*work)(void *context, struct turn *turn),
-	     void *context, struct error *error)
+	     void *context)
 {
 	struct turns all = {.work = work, .context = context, .count = count};
-	struct error refusal = {0}; /* the work may be setting the caller's error */
 
 	pthread_mutex_init(&all.lock, NULL);
 	pthread_cond_init(&all.passed, NULL);
-	if (!run_in_parallel((unsigned)MIN(threads, count), work_on_parts, &all, &refusal))
-		error_set(error, "%s", refusal.text);
+	run_on_threads((unsigned)MIN(threads, count), work_on_parts, &all);
 	pthread_cond_destroy(&all.passed);
 	pthread_mutex_destroy(&all.lock);
-	return !failed(&refusal);
 }

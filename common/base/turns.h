@@ -6,7 +6,8 @@
 #ifndef BASE_TURNS_H
 #define BASE_TURNS_H
 
-#include "base/error.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 /* One thread's view of the part that it is working on. */
 struct turn {
@@ -17,9 +18,9 @@ struct turn {
 	struct turns *all;
 };
 
-/* Calls work for each of count parts. The only error is a thread that cannot start. */
-bool run_in_turns(size_t count, unsigned threads, void (*work)(void *context, struct turn *turn),
-		  void *context, struct error *error);
+/* Calls work for each of count parts, on at most so many threads. */
+void run_in_turns(size_t count, unsigned threads, void (*work)(void *context, struct turn *turn),
+		  void *context);
 
 /* Waits until all earlier parts have had their turn. It may be called again within the turn. */
 void turn_await(struct turn *turn);

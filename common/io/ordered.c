@@ -29,16 +29,14 @@ make_part(void *context, struct turn *turn)
 	turn->is_last = output_failed(all->out);
 }
 
-bool
+void
 write_in_order(struct output *out, size_t count, unsigned threads,
-	       void (*make)(void *context, struct ordered_part *part), void *context,
-	       struct error *error)
+	       void (*make)(void *context, struct ordered_part *part), void *context)
 {
 	struct ordered_parts all = {out, make, context, xcalloc(threads, sizeof *all.buffers)};
-	const bool ok = run_in_turns(count, threads, make_part, &all, error);
 
+	run_in_turns(count, threads, make_part, &all);
 	for (unsigned i = 0; i < threads; i++)
 		buf_free(&all.buffers[i]);
 	free(all.buffers);
-	return ok;
 }

@@ -14,10 +14,9 @@ struct ordered_part {
 	struct turn *turn;
 };
 
-/* Calls make for each of count parts. The only error is a thread that cannot start. */
-bool write_in_order(struct output *out, size_t count, unsigned threads,
-		    void (*make)(void *context, struct ordered_part *part), void *context,
-		    struct error *error);
+/* Calls make for each of count parts. */
+void write_in_order(struct output *out, size_t count, unsigned threads,
+		    void (*make)(void *context, struct ordered_part *part), void *context);
 
 /* Waits until all earlier parts are written, and then writes what this one has so far. */
 void ordered_flush(struct ordered_part *part);

@@ -145,8 +145,11 @@ total_start(struct total *total, const struct record *record, struct arena *aren
 {
 	struct record *sum = &total->record;
 
-	*total = (struct total){
-	    .record = *record, .sample_room = record->ncounts, .field_room = record->nfields};
+	*sum = *record;
+	total->sample_room = record->ncounts;
+	total->field_room = record->nfields;
+	total->sample_backlog = total->field_backlog = 0;
+	total->borrows_text = false;
 	sum->counts =
 	    arena_copy(arena, record->counts, record->ncounts * record_count_size(record));
 	sum->fields = arena_alloc(arena, record->nfields * sizeof *sum->fields);

@@ -74,12 +74,15 @@ append(struct table *table, const struct record *record, const char *source)
 
 	if (source && (!table->source || strcmp(source, table->source) != 0))
 		table->source = arena_string(&table->sources, span_of(source));
-	*entry = (struct entry){.identity = identity, .source = source ? table->source : NULL};
+	entry->identity = identity;
+	entry->successor = NULL;
+	entry->source = source ? table->source : NULL;
+	entry->is_sum = false;
 	total_start(&entry->total, record, &table->arena);
 	entry->total.record.name.ptr = identity.ptr;
 	entry->total.record.key.ptr = identity.ptr + identity.len - record->key.len;
 	table->may_hold_hashed_names = table->may_hold_hashed_names || has_hashed_target(record) ||
-				       memchr(identity.ptr, '%', identity.len);
+				       name_is_hashed(record->name) || (record->key.len && memchr(record->key.ptr, '%', record->key.len));
 	*ARRAY_PUSH(table->entries) = entry;
 	if (table->entries.len % 1024 == 0)
 		table->usual_size =

@@ -174,7 +174,7 @@ job_write_gcc_lines(struct job *job)
 	if (!failed(error) && counting.sources.len) {
 		sort_by_text(counting.sources.items, counting.sources.len);
 		write_in_order(&job->filter.out, counting.sources.len, threads, print_source,
-			       &counting, error);
+			       &counting);
 	}
 	for (size_t i = 0; i < counting.sources.len; i++)
 		cov_lines_free(&((struct source_lines *)counting.sources.items[i])->lines);

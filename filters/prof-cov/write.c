@@ -101,9 +101,9 @@ job_write(struct job *job, const struct covmap_plan *plan)
 	if (job->writes_functions) {
 		write_format(job, plan->counters->is_single_byte);
 		write_in_order(out, plan->chosen.len / FUNCTIONS_PER_PART + 1, threads,
-			       make_functions, &writing, error);
+			       make_functions, &writing);
 	} else if (covmap_sources_make(&writing.sources, plan, threads, error)) {
-		write_in_order(out, writing.sources.len, threads, make_lines, &writing, error);
+		write_in_order(out, writing.sources.len, threads, make_lines, &writing);
 	}
 	covmap_sources_free(&writing.sources);
 	for (struct worker *worker = writing.workers; worker < writing.workers + threads;

@@ -351,8 +351,7 @@ sum_trees(struct job *job, const input_list *list)
 		}
 		*ARRAY_PUSH(group->files) = (struct file){.input = input};
 	}
-	write_in_order(&job->filter.out, trees.groups.len, threads, sum_group, &trees,
-		       &job->filter.error);
+	write_in_order(&job->filter.out, trees.groups.len, threads, sum_group, &trees);
 	for (size_t i = 0; i < trees.groups.len; i++)
 		finish_group(job, trees.groups.items[i]);
 	for (unsigned i = 0; i < threads; i++)

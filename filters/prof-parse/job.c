@@ -129,7 +129,6 @@ job_read(struct job *job, const struct input *input)
 	    job, input->weight, job_holds_back(job) ? &waiting : &job->record_output, 0, {0}};
 	struct error error = {0};
 
-	job->record_output.samples.writes_early = job->reading.sample.writes_early;
 	if (!job->info)
 		record_output_begin(&job->record_output, input_name(input->path), false);
 	if (read_source(job, input, &p, &error)) {

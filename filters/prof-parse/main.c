@@ -84,6 +84,7 @@ main(int argc, char *argv[])
 	job.reading.salvage = job.failure_mode == FAIL_SALVAGE;
 	job.filter.abbreviates = job.filter.abbreviates && !job.info && !list;
 	job.filter.bare = job.filter.bare || job.info || list;
+	job.record_output.samples.writes_early = job.reading.sample.writes_early;
 	job.record_output.samples.abbreviator = filter_abbreviator(&job.filter);
 	job.reading.salvages_counters = job.reading.as_llvm && job_holds_back(&job);
 	if (!job.inputs.output)

@@ -1,6 +1,7 @@
 /* Writes an indexed profile. indexed.h describes the file. */
 #include "formats/instr/indexed.h"
 
+#include "base/cpu.h"
 #include "base/sort.h"
 #include "formats/heap/indexed.h"
 #include "formats/instr/contents.h"
@@ -13,6 +14,9 @@
 
 /* Where the header holds the offsets of the parts. */
 enum { OFFSETS_AT = 32 };
+
+/* Writing takes about as long as encoding, so more threads would only wait for their turn. */
+enum { MOST_ENCODERS = 3 };
 
 struct indexed_writer {
 	const struct write_options *options;
@@ -172,15 +176,6 @@ prefetch_items(void *context, size_t soon, size_t later)
 }
 
 static uint64_t
-drain(void *context)
-{
-	struct output *out = ((struct indexed_writer *)context)->out;
-
-	output_drain(out);
-	return out->sent;
-}
-
-static uint64_t
 offset_in_file(const struct indexed_writer *w)
 {
 	return w->out->sent + w->file->len;
@@ -299,7 +294,7 @@ put_functions(struct indexed_writer *w, uint64_t flags, uint64_t *index_offset, 
 	prepass_run(&w->prepass, c);
 
 	const struct disk_items items = {w->prepass.ids, w->prepass.name_starts.len, put_item, w,
-					 prefetch_items, drains ? drain : NULL};
+					 prefetch_items, drains ? w->out : NULL, MIN(thread_limit(), MOST_ENCODERS)};
 
 	put_summary(w->file, &w->prepass.summaries[0]);
 	if (flags & FLAG_CS)

@@ -1,31 +1,41 @@
 /* Computes the summaries and name hashes of an indexed file. */
 #include "formats/instr/prepass.h"
 
+#include "base/cpu.h"
+#include "base/turns.h"
 #include "codec/md5.h"
 #include "formats/instr/indexed.h"
 
-enum { BATCH_NAMES = 512 };
+enum { BATCH_NAMES = 2048 };
 
-/*
- * Adds a batch of functions to the summaries, and hashes their names while they are in the cache.
- */
+struct batches {
+	struct prepass *prepass;
+	const struct contents *contents;
+};
+
+/* Hashes a batch of names, and adds their functions to the summaries while they are in the cache. */
 static void
-prepass_batch(struct prepass *prepass, const struct contents *contents, size_t first, size_t count)
+take_batch(void *context, struct turn *turn)
 {
-	const struct named_record *functions = contents->functions.items;
+	const struct batches *all = context;
+	struct prepass *prepass = all->prepass;
+	const struct named_record *functions = all->contents->functions.items;
+	const size_t first = turn->number * BATCH_NAMES;
+	const size_t count = MIN(prepass->name_starts.len - first, BATCH_NAMES);
 	const size_t *starts = prepass->name_starts.items + first;
 	struct span names[BATCH_NAMES];
 
+	for (size_t i = 0; i < count; i++) {
+		names[i] = functions[starts[i]].raw_name;
+		prefetch_record(functions[starts[i]].record);
+	}
+	md5_ids(names, count, prepass->ids + first);
+	turn_await(turn);
 	for (size_t i = starts[0]; i < starts[count]; i++) {
 		const struct record *record = functions[i].record;
 
-		if (i + LOOK_AHEAD < contents->functions.len)
-			prefetch_record(functions[i + LOOK_AHEAD].record);
 		summary_add_counters(&prepass->summaries[is_in_cs_summary(record->hash)], record);
 	}
-	for (size_t i = 0; i < count; i++)
-		names[i] = functions[starts[i]].raw_name;
-	md5_ids(names, count, prepass->ids + first);
 }
 
 void
@@ -39,9 +49,8 @@ prepass_run(struct prepass *prepass, const struct contents *contents)
 			prepass->name_starts.items[prepass->name_starts.len++] = i;
 	prepass->name_starts.items[prepass->name_starts.len] = count;
 	prepass->ids = xmalloc_array(count, sizeof *prepass->ids);
-	for (size_t first = 0; first < prepass->name_starts.len; first += BATCH_NAMES)
-		prepass_batch(prepass, contents, first,
-			      MIN(prepass->name_starts.len - first, BATCH_NAMES));
+	run_in_turns((prepass->name_starts.len + BATCH_NAMES - 1) / BATCH_NAMES, thread_limit(), take_batch,
+		     &(struct batches){prepass, contents});
 }
 
 void

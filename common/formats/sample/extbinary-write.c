@@ -1,5 +1,7 @@
 /* LLVM's extensible binary format for sample profiles: the writer. */
+#include "base/cpu.h"
 #include "base/sort.h"
+#include "base/turns.h"
 #include "codec/deflate.h"
 #include "formats/sample/binary-write.h"
 #include "formats/sample/binary.h"
@@ -17,6 +19,7 @@ struct function {
 	uint64_t total;
 	size_t number, offset;
 	struct {
+		const struct buf *in;
 		size_t start, len;
 	} encoded; /* its part of the section being written */
 	bool is_flat;
@@ -36,6 +39,15 @@ enum part {
 	PARTS
 };
 
+/* What one thread needs to encode functions. */
+struct encoder {
+	struct sample_writer w;
+	struct error error;
+	struct buf bytes;
+};
+
+enum { MOST_ENCODERS = 4, FUNCTIONS_PER_BATCH = 256 };
+
 struct ext_writer {
 	struct sample_writer w;
 	struct name_table table;
@@ -43,7 +55,7 @@ struct ext_writer {
 	/* They are encoded in this order, which is that of memory, and then copied in the file's.
 	 */
 	struct function *functions;
-	struct buf encoded;
+	struct encoder encoders[MOST_ENCODERS];
 	struct function **listed; /* by name, or by context */
 	struct keyed *hottest;	  /* the same functions, by falling total */
 	size_t count;
@@ -186,19 +198,43 @@ write_contexts(struct ext_writer *x)
 }
 
 static void
-encode_functions(struct ext_writer *x)
+encode_batch(void *context, struct turn *turn)
 {
-	for (struct function *f = x->functions; f < x->functions + x->count; f++) {
-		f->encoded.start = x->encoded.len;
-		put_tree(&x->encoded, &x->w, f->root, f->number);
-		f->encoded.len = x->encoded.len - f->encoded.start;
+	struct ext_writer *x = context;
+	struct encoder *e = &x->encoders[turn->thread];
+	const size_t first = turn->number * FUNCTIONS_PER_BATCH;
+	struct buf bytes = e->bytes; /* a copy, since the encoders share lines of the cache */
+
+	for (size_t i = first; i < MIN(first + FUNCTIONS_PER_BATCH, x->count); i++) {
+		struct function *f = &x->functions[i];
+
+		trees_look_ahead(&x->w.trees, i);
+		f->encoded.in = &e->bytes;
+		f->encoded.start = bytes.len;
+		put_tree(&bytes, &e->w, f->root, f->number);
+		f->encoded.len = bytes.len - f->encoded.start;
 	}
+	e->bytes = bytes;
+	turn_await(turn);
+	if (failed(&e->error) && !failed(x->w.error))
+		*x->w.error = e->error;
 }
 
 static void
-put_encoded(struct buf *out, const struct ext_writer *x, const struct function *f)
+encode_functions(struct ext_writer *x)
 {
-	buf_put(out, (struct span){x->encoded.data + f->encoded.start, f->encoded.len});
+	for (struct encoder *e = x->encoders; e < x->encoders + MOST_ENCODERS; e++)
+		e->w = (struct sample_writer){.error = &e->error, .features = x->w.features};
+	run_in_turns((x->count + FUNCTIONS_PER_BATCH - 1) / FUNCTIONS_PER_BATCH,
+		     MIN(thread_limit(), MOST_ENCODERS), encode_batch, x);
+	for (struct encoder *e = x->encoders; e < x->encoders + MOST_ENCODERS; e++)
+		free(e->w.calls.items);
+}
+
+static void
+put_encoded(struct buf *out, const struct function *f)
+{
+	buf_put(out, (struct span){f->encoded.in->data + f->encoded.start, f->encoded.len});
 }
 
 static void
@@ -216,12 +252,12 @@ write_functions(struct ext_writer *x, bool flat)
 			const struct function *soon = x->hottest[i + LOOK_AHEAD].item;
 
 			prefetch_bytes(x->hottest[i + FAR_AHEAD].item, sizeof *f);
-			PREFETCH(x->encoded.data + soon->encoded.start);
+			PREFETCH(soon->encoded.in->data + soon->encoded.start);
 		}
 		if (f->is_flat != flat)
 			continue;
 		f->offset = out->len;
-		put_encoded(out, x, f);
+		put_encoded(out, f);
 		count++;
 	}
 	out = start_section(x, flat ? FLAT_OFFSETS : OFFSETS, SECTION_OFFSETS,
@@ -313,14 +349,18 @@ write_metadata(struct ext_writer *x)
 		     "profile without contexts or the preinlined flag");
 	if (!flags)
 		return;
-	x->encoded.len = 0;
+
+	struct buf *bytes = &x->encoders->bytes;
+
+	bytes->len = 0;
 	for (struct function *f = x->functions; f < x->functions + x->count; f++) {
-		f->encoded.start = x->encoded.len;
-		put_metadata(&x->encoded, x, f, flags);
-		f->encoded.len = x->encoded.len - f->encoded.start;
+		f->encoded.in = bytes;
+		f->encoded.start = bytes->len;
+		put_metadata(bytes, x, f, flags);
+		f->encoded.len = bytes->len - f->encoded.start;
 	}
 	for (size_t i = 0; i < x->count; i++)
-		put_encoded(out, x, x->listed[i]);
+		put_encoded(out, x->listed[i]);
 }
 
 static void
@@ -385,6 +425,21 @@ assemble(struct ext_writer *x)
 		output_write(x->w.out, buf_view(&x->contents[order[i]]));
 }
 
+/* The summary and the tables do not depend on each other, and take about as long. */
+static void
+prepare(void *context, struct turn *turn)
+{
+	struct ext_writer *x = context;
+
+	if (turn->number == 0) {
+		write_summary(x);
+	} else {
+		list_functions(x);
+		order_functions(x);
+		write_names(x);
+	}
+}
+
 static void
 write_sections(struct ext_writer *x)
 {
@@ -393,10 +448,7 @@ write_sections(struct ext_writer *x)
 	if (x->is_split && x->is_context)
 		warn("the split layout has no room for contexts, and is not used");
 	x->is_split = x->is_split && !x->is_context;
-	write_summary(x);
-	list_functions(x);
-	order_functions(x);
-	write_names(x);
+	run_in_turns(2, x->w.trees.roots.len > FUNCTIONS_PER_BATCH ? 2 : 1, prepare, x);
 	encode_functions(x);
 	write_functions(x, false);
 	if (x->is_split)
@@ -425,7 +477,8 @@ extbinary_write(struct profile *profile, const struct write_options *options, st
 		assemble(&x);
 	for (size_t i = 0; i < PARTS; i++)
 		buf_free(&x.contents[i]);
-	buf_free(&x.encoded);
+	for (size_t i = 0; i < MOST_ENCODERS; i++)
+		buf_free(&x.encoders[i].bytes);
 	name_table_free(&x.table);
 	arena_free(&x.arena);
 	return sample_writer_finish(&x.w);

@@ -383,7 +383,7 @@ read_batches(struct batches *all)
 		d->import.error = d->x.contexts.error = d->x.metadata.error = &d->error;
 		d->x.b.r.scratch = (struct trees){.one_shape = true};
 	}
-	run_in_turns(all->starts.len - 1, threads, read_batch, all, x->import->error);
+	run_in_turns(all->starts.len - 1, threads, read_batch, all);
 	for (struct decoder *d = all->decoders; d < all->decoders + threads; d++) {
 		x->b.r.scratch.saturated |= d->x.b.r.scratch.saturated;
 		trees_free(&d->x.b.r.scratch);

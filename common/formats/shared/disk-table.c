@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/alloc.h"
+#include "base/turns.h"
 
 bool
 disk_table_read_index(struct disk_table *table, struct cursor *index)
@@ -137,6 +138,77 @@ put_chain(struct buf *file, const struct disk_items *items, const uint32_t *orde
 	return end - at;
 }
 
+enum { ITEMS_PER_PART = 2048 };
+
+/* Threads each encode a part of the chains, and append their parts in turn. */
+struct table_writer {
+	struct buf *file;
+	const struct disk_items *items;
+	uint32_t *order;
+	uint64_t mask;
+	char *offsets;
+	struct buf *parts; /* one for each thread */
+	struct error *error;
+};
+
+static uint64_t
+bucket_at(const struct table_writer *w, size_t at)
+{
+	return w->items->hashes[w->order[at]] & w->mask;
+}
+
+/* Returns where the first chain of a part starts in the order. */
+static size_t
+start_of_part(const struct table_writer *w, size_t part)
+{
+	size_t at = MIN(part * ITEMS_PER_PART, w->items->count);
+
+	while (at && at < w->items->count && bucket_at(w, at) == bucket_at(w, at - 1))
+		at++;
+	return at;
+}
+
+static uint64_t
+end_of_file(const struct table_writer *w)
+{
+	return (w->items->out ? w->items->out->sent : 0) + w->file->len;
+}
+
+static void
+put_part(void *context, struct turn *turn)
+{
+	const struct table_writer *w = context;
+	const size_t end = start_of_part(w, turn->number + 1);
+	struct buf part = w->parts[turn->thread];
+	struct {
+		uint64_t bucket;
+		size_t start;
+	} chains[ITEMS_PER_PART];
+	size_t nchains = 0, longest = 0;
+
+	part.len = 0;
+	for (size_t at = start_of_part(w, turn->number), length; at < end; at += length) {
+		chains[nchains].bucket = bucket_at(w, at);
+		chains[nchains++].start = part.len;
+		length = put_chain(&part, w->items, w->order, at, w->mask);
+		longest = MAX(longest, length);
+	}
+	w->parts[turn->thread] = part;
+	turn_await(turn);
+	if (longest > UINT16_MAX)
+		error_set(w->error, "more than 65535 names have hashes that end alike");
+
+	const uint64_t origin = end_of_file(w);
+
+	if (w->items->out)
+		output_write(w->items->out, buf_view(&part));
+	else
+		buf_put(w->file, buf_view(&part));
+	turn_pass(turn);
+	for (size_t i = 0; i < nchains; i++)
+		store_le64(w->offsets + chains[i].bucket * 8, origin + chains[i].start);
+}
+
 bool
 disk_table_write(struct buf *file, const struct disk_items *items, uint64_t *index_offset,
 		 struct error *error)
@@ -147,26 +219,26 @@ disk_table_write(struct buf *file, const struct disk_items *items, uint64_t *ind
 		return fail(error, "more records than a file's table can hold");
 
 	const size_t buckets = count <= 2 ? 1 : (size_t)2 << highest_bit(count + count / 3);
-	uint32_t *order = xmalloc_array(count, sizeof *order);
-	char *offsets = xcalloc(buckets, 8);
-	uint64_t sent = 0;
+	const unsigned threads = MAX(items->threads, 1);
+	struct table_writer w = {.file = file,
+				 .items = items,
+				 .order = xmalloc_array(count, sizeof *w.order),
+				 .mask = buckets - 1,
+				 .offsets = xcalloc(buckets, 8),
+				 .parts = xcalloc(threads, sizeof *w.parts),
+				 .error = error};
 
-	order_items(items, buckets, order);
-	for (size_t at = 0, length; at < count; at += length) {
-		store_le64(offsets + (items->hashes[order[at]] & (buckets - 1)) * 8,
-			   sent + file->len);
-		length = put_chain(file, items, order, at, buckets - 1);
-		if (length > UINT16_MAX)
-			error_set(error, "more than 65535 names have hashes that end alike");
-		if (items->drain)
-			sent = items->drain(items->context);
-	}
-	buf_fill(file, 0, padding8(sent + file->len));
-	*index_offset = sent + file->len;
+	order_items(items, buckets, w.order);
+	run_in_turns((count + ITEMS_PER_PART - 1) / ITEMS_PER_PART, threads, put_part, &w);
+	buf_fill(file, 0, padding8(end_of_file(&w)));
+	*index_offset = end_of_file(&w);
 	buf_le64(file, buckets);
 	buf_le64(file, count);
-	buf_put(file, (struct span){offsets, buckets * 8});
-	free(offsets);
-	free(order);
+	buf_put(file, (struct span){w.offsets, buckets * 8});
+	for (unsigned i = 0; i < threads; i++)
+		buf_free(&w.parts[i]);
+	free(w.parts);
+	free(w.offsets);
+	free(w.order);
 	return !failed(error);
 }

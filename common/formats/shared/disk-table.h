@@ -9,6 +9,7 @@
 
 #include "base/buf.h"
 #include "base/cursor.h"
+#include "io/output.h"
 
 enum { DISK_ITEM_HEADER = 24 };
 
@@ -96,14 +97,12 @@ struct disk_items {
 
 	/* If not NULL, this is told of two items that will be written, so that it can prefetch. */
 	void (*look_ahead)(void *context, size_t soon, size_t later);
-	/*
-	 * If not NULL, this may send bytes from the front of the buffer. It returns how many have
-	 * been sent in all.
-	 */
-	uint64_t (*drain)(void *context);
+	/* If not NULL, the buffer is this output's, and is sent as it grows. */
+	struct output *out;
+	unsigned threads; /* that may call write at once; 0 means 1 */
 };
 
-/* Appends the payload and the index. file must hold the whole file so far. */
+/* Appends the payload and the index. file must hold all of the file that has not been sent. */
 bool disk_table_write(struct buf *file, const struct disk_items *items, uint64_t *index_offset,
 		      struct error *error);
 

@@ -135,14 +135,14 @@ write_lcov(const struct coverage *coverage, const struct write_options *options,
 {
 	const unsigned threads = thread_limit();
 	struct tracefile tracefile = {coverage, xcalloc(threads, sizeof *tracefile.unpacked)};
-	bool ok =
-	    write_in_order(out, coverage->files.len, threads, make_section, &tracefile, error);
 
 	(void)options;
+	(void)error;
+	write_in_order(out, coverage->files.len, threads, make_section, &tracefile);
 	for (unsigned i = 0; i < threads; i++)
 		unpacked_file_free(&tracefile.unpacked[i]);
 	free(tracefile.unpacked);
-	return ok;
+	return true;
 }
 
 const struct format format_lcov = {

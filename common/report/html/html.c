@@ -177,8 +177,7 @@ html_write_page(const struct coverage *coverage, const struct html_options *opti
 	if (site_open(&site, coverage, options, error)) {
 		html_put_page_start(&page, SPAN(""));
 		html_put_index(&page);
-		write_in_order(out, site.outline.rows.len, thread_limit(), make_section, &site,
-			       error);
+		write_in_order(out, site.outline.rows.len, thread_limit(), make_section, &site);
 		html_put_page_end(&page);
 	}
 	site_close(&site);
