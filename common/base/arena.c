@@ -20,7 +20,7 @@ start_chunk(struct arena *arena, struct arena_chunk *chunk)
 	arena->chunks = chunk;
 	arena->next = chunk->bytes;
 	arena->left = chunk->size - sizeof *chunk;
-	arena->size += chunk->size;
+	arena->size += arena->left;
 }
 
 void
@@ -89,7 +89,7 @@ arena_free_before(struct arena *arena, const void *allocation)
 		chunk = chunk->older;
 	for (struct arena_chunk *old; (old = chunk->older); free(old)) {
 		chunk->older = old->older;
-		arena->size -= old->size;
+		arena->size -= old->size - sizeof *old;
 	}
 }
 

@@ -8,7 +8,7 @@ struct arena {
 	struct arena_chunk *chunks;
 	char *next;
 	size_t left;
-	size_t size; /* the total size of all chunks */
+	size_t size; /* the room in all chunks */
 	struct arena_chunk *spare; /* the next chunk of a large arena, whose pages are being cleared */
 };
 
@@ -17,6 +17,12 @@ void arena_free(struct arena *arena);
 
 /* Releases every allocation, but keeps the newest chunk of memory for reuse. */
 void arena_reset(struct arena *arena);
+
+static inline bool
+arena_is_empty(const struct arena *arena)
+{
+	return arena->left == arena->size;
+}
 
 /* Releases an allocation and all later ones. Does nothing if it is not in the newest chunk. */
 void arena_take_back(struct arena *arena, void *allocation);

@@ -16,20 +16,6 @@ host_is_big_endian(void)
 	return first == 0;
 }
 
-/*
- * Zeroes a struct in a hot loop. Above 80 bytes or so, gcc would use a string instruction, which
- * takes longer to start than these stores take.
- */
-static inline void
-clear_small(void *start, size_t size)
-{
-	enum { PIECE = 32 };
-
-	for (size_t at = 0; at < size; at += PIECE) {
-		memset((char *)start + at, 0, size - at < PIECE ? size - at : PIECE);
-	}
-}
-
 static inline uint16_t
 swap16(uint16_t v)
 {

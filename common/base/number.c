@@ -1,6 +1,10 @@
 /* Scales, prints and parses 64-bit counts. */
 #include "base/number.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "base/bytes.h"
 
 static const uint64_t powers_of_ten[DECIMAL_MAX] = {
@@ -75,6 +79,10 @@ print_long_decimal(char *to, uint64_t value)
 				    "25262728293031323334353637383940414243444546474849"
 				    "50515253545556575859606162636465666768697071727374"
 				    "75767778798081828384858687888990919293949596979899";
+
+	if (value - 10 < 90)
+		return (char *)memcpy(to, pairs + value * 2, 2) + 2;
+
 	/* 1233/4096 is just above log10(2). */
 	unsigned digits = (highest_bit(value | 1) + 1) * 1233 >> 12;
 	char *end = to + digits + ((value | 1) >= powers_of_ten[digits]), *at = end;
@@ -90,6 +98,43 @@ print_long_decimal(char *to, uint64_t value)
 	return end;
 }
 
+#ifdef __SSE2__
+/* Turns sixteen bytes, each from 0 to 15, into hexadecimal digits. */
+static inline __m128i
+digits_of_nibbles(__m128i nibbles)
+{
+	const __m128i is_letter = _mm_cmpgt_epi8(nibbles, _mm_set1_epi8(9));
+
+	return _mm_add_epi8(_mm_add_epi8(nibbles, _mm_set1_epi8('0')),
+			    _mm_and_si128(is_letter, _mm_set1_epi8('a' - '9' - 1)));
+}
+
+char *
+print_hex16(char *to, uint64_t value)
+{
+	const __m128i bytes = _mm_set_epi64x(0, (long long)swap64(value));
+	const __m128i nibbles = _mm_unpacklo_epi8(_mm_srli_epi16(bytes, 4), bytes);
+
+	_mm_storeu_si128((void *)to, digits_of_nibbles(_mm_and_si128(nibbles, _mm_set1_epi8(15))));
+	return to + 16;
+}
+
+/* Parses 16 lower-case digits without branches, which the digits of a hash would mispredict. */
+static bool
+parse_hex16(const char *from, uint64_t *value)
+{
+	const __m128i text = _mm_loadu_si128((const void *)from);
+	const __m128i is_letter = _mm_cmpgt_epi8(text, _mm_set1_epi8('9'));
+	const __m128i nibbles = _mm_and_si128(
+	    _mm_add_epi8(text, _mm_and_si128(is_letter, _mm_set1_epi8(9))), _mm_set1_epi8(15));
+	const __m128i pairs = _mm_srli_epi16(_mm_or_si128(_mm_slli_epi16(nibbles, 12), nibbles), 8);
+	char bytes[sizeof(__m128i)];
+
+	_mm_storeu_si128((void *)bytes, _mm_packus_epi16(pairs, pairs));
+	*value = load64(bytes, true);
+	return _mm_movemask_epi8(_mm_cmpeq_epi8(text, digits_of_nibbles(nibbles))) == 0xffff;
+}
+#else
 /* Turns eight bytes, each from 0 to 15, into hexadecimal digits. */
 static inline uint64_t
 digits_of_nibbles(uint64_t nibbles)
@@ -119,6 +164,33 @@ print_hex16(char *to, uint64_t value)
 	return to + 16;
 }
 
+/*
+ * Decodes eight lower-case digits without branches, which the digits of a hash would mispredict. It
+ * sets bits in *wrong if they are anything else.
+ */
+static inline uint64_t
+decode_hex8(const char *from, uint64_t *wrong)
+{
+	const uint64_t ones = UINT64_C(0x0101010101010101), text = load64(from, true);
+	uint64_t value = ((text & 15 * ones) + (text >> 6 & ones) * 9) & 15 * ones;
+
+	*wrong |= text ^ digits_of_nibbles(value);
+	value = (value | value >> 4) & UINT64_C(0x00ff00ff00ff00ff);
+	value = (value | value >> 8) & UINT64_C(0x0000ffff0000ffff);
+	return (value | value >> 16) & UINT32_MAX;
+}
+
+static bool
+parse_hex16(const char *from, uint64_t *value)
+{
+	uint64_t wrong = 0;
+	const uint64_t high = decode_hex8(from, &wrong);
+
+	*value = high << 32 | decode_hex8(from + 8, &wrong);
+	return !wrong;
+}
+#endif
+
 static inline bool
 parse_in_base(struct span text, unsigned base, uint64_t *value)
 {
@@ -141,33 +213,10 @@ parse_decimal(struct span text, uint64_t *value)
 	return parse_in_base(text, 10, value);
 }
 
-/*
- * Decodes eight lower-case digits without branches, which the digits of a hash would mispredict. It
- * sets bits in *wrong if they are anything else.
- */
-static inline uint64_t
-decode_hex8(const char *from, uint64_t *wrong)
-{
-	const uint64_t ones = UINT64_C(0x0101010101010101), text = load64(from, true);
-	uint64_t value = ((text & 15 * ones) + (text >> 6 & ones) * 9) & 15 * ones;
-
-	*wrong |= text ^ digits_of_nibbles(value);
-	value = (value | value >> 4) & UINT64_C(0x00ff00ff00ff00ff);
-	value = (value | value >> 8) & UINT64_C(0x0000ffff0000ffff);
-	return (value | value >> 16) & UINT32_MAX;
-}
-
 bool
 parse_hex(struct span text, uint64_t *value)
 {
-	uint64_t wrong = 0;
-
-	if (text.len == 16) {
-		*value = decode_hex8(text.ptr, &wrong) << 32 | decode_hex8(text.ptr + 8, &wrong);
-		if (!wrong)
-			return true;
-	}
-	return parse_in_base(text, 16, value);
+	return (text.len == 16 && parse_hex16(text.ptr, value)) || parse_in_base(text, 16, value);
 }
 
 bool

@@ -233,6 +233,11 @@ shapes_resolve(struct shapes *shapes, struct entry **group, size_t count, struct
 {
 	const struct record *record = &group[0]->total.record;
 	const size_t given = count;
+
+	/* This is most functions of most profiles. */
+	if (count == 1 && record->nfields == 0 && record_has_counters(record))
+		return 1;
+
 	/* In coverage, functions that share a name and a hash can still be different functions. */
 	bool has_shapes = (record_has_counters(record) || record_has_samples(record)) &&
 			  !record_is_coverage(record) && !record_is_gcov(record);

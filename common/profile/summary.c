@@ -18,24 +18,20 @@ summary_add_counters(struct summary *summary, const struct record *record)
 	if (record->ncounts == 0 || record_field(record, TAG_PSEUDO))
 		return;
 	summary_add_function(summary, record->counts[0]);
-	summary_add_count(summary, record->counts[0]);
 
-	/*
-	 * Most counters are 0. They are counted in a local variable, because repeated increments of
-	 * summary->small[0] would each wait for the one before.
-	 */
-	uint64_t zeros = 0, largest = summary->max_internal_count;
+	uint64_t largest = 0;
 
-	for (const uint64_t *c = record->counts + 1, *end = record->counts + record->ncounts;
-	     c < end; c++) {
-		if (*c)
-			summary_add_count(summary, *c);
-		zeros += *c == 0;
-		largest = MAX(largest, *c);
+	for (uint32_t i = 1; i < record->ncounts; i++)
+		largest = MAX(largest, record->counts[i]);
+	summary->max_internal_count = MAX(summary->max_internal_count, largest);
+	if (largest == 0 && record->counts[0] == 0) {
+		/* Most functions of a large program never ran. */
+		summary->small[0] += record->ncounts;
+		summary->counts += record->ncounts;
+		return;
 	}
-	summary->small[0] += zeros;
-	summary->counts += zeros;
-	summary->max_internal_count = largest;
+	for (uint32_t i = 0; i < record->ncounts; i++)
+		summary_add_count(summary, record->counts[i]);
 }
 
 /* Walks the counts from the largest down, taking all that are equal together. */

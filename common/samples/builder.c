@@ -10,6 +10,8 @@ tree_builder_note_name(struct tree_builder *builder, struct span name)
 	*(name_is_hashed(name) ? &builder->has_hashed_names : &builder->has_real_names) = true;
 }
 
+enum { MOST_WAITING = 64 };
+
 /* One record on its way into the trees. */
 struct arrival {
 	struct record *record;
@@ -25,15 +27,51 @@ pooled(const struct tree_builder *builder, struct span name, bool is_pooled)
 	return is_pooled ? name : name_pool_add(builder->names, name);
 }
 
-/* Notes a use of a pooled name, and returns the name. */
-static inline struct span
-use_name(struct tree_builder *builder, struct span name, enum name_use use)
+void
+tree_builder_pool_names(struct tree_builder *builder)
 {
-	tree_builder_note_name(builder, name);
-	pooled_name_of(name)->uses |= (uint8_t)use;
+	enum { BATCH = 32 };
+
+	if (builder->waiting.len == 0)
+		return;
+	for (size_t done = 0, count; (count = MIN(builder->waiting.len - done, BATCH)); done += count) {
+		const struct waiting_name *waiting = builder->waiting.items + done;
+		struct span names[BATCH];
+
+		for (size_t i = 0; i < count; i++)
+			names[i] = *waiting[i].name;
+		name_pool_add_all(builder->names, names, count);
+		for (size_t i = 0; i < count; i++) {
+			*waiting[i].name = names[i];
+			pooled_name_of(names[i])->uses |= (uint8_t)waiting[i].use;
+		}
+	}
+	builder->waiting.len = 0;
+	arena_reset(&builder->waiting_texts);
+}
+
+/* Notes a use of a name. If it is not from the pool, it must stay in place until it has been put there. */
+static inline void
+use_name(struct tree_builder *builder, struct span *name, enum name_use use, bool is_pooled)
+{
+	tree_builder_note_name(builder, *name);
 	builder->trees.has_types |= use == NAME_OF_TYPE;
-	builder->trees.has_hashed_names |= name_is_hashed(name);
-	return name;
+	builder->trees.has_hashed_names |= name_is_hashed(*name);
+	if (is_pooled) {
+		pooled_name_of(*name)->uses |= (uint8_t)use;
+	} else {
+		*name = arena_span(&builder->waiting_texts, *name);
+		*ARRAY_PUSH(builder->waiting) = (struct waiting_name){name, use};
+	}
+}
+
+static inline void
+use_field(struct tree_builder *builder, struct field *field, bool is_pooled)
+{
+	if (field->tag == TAG_USER)
+		field->text = name_pool_add(builder->names, field->text);
+	else
+		use_name(builder, &field->text, field->tag == TAG_TYPE ? NAME_OF_TYPE : NAME_OF_FUNCTION, is_pooled);
 }
 
 static struct span
@@ -83,7 +121,7 @@ find_or_add_root(struct tree_builder *builder, struct span name, struct callers 
 
 	if (trees->roots.len == before)
 		return root;
-	use_name(builder, name, NAME_OF_FUNCTION);
+	use_name(builder, &root->name, NAME_OF_FUNCTION, true);
 	/* The list is the caller's. Trees that are made from these share the copy. */
 	root->callers.items =
 	    arena_copy(&builder->names->arena, callers.items, callers.len * sizeof *callers.items);
@@ -198,8 +236,7 @@ frame_for(struct tree_builder *builder, const struct arrival *a)
 		frame = frame_inlinee(&builder->trees, parent, step.place, step.name,
 				      checksum_at(a->checksums, parent->depth + 1 - a->ncallers));
 		if (parent->ninlinees > before)
-			mark_implied(builder, frame)->name = use_name(
-			    builder, pooled(builder, step.name, a->has_pooled_steps), NAME_OF_FUNCTION);
+			use_name(builder, &mark_implied(builder, frame)->name, NAME_OF_FUNCTION, a->has_pooled_steps);
 	}
 	return NULL;
 }
@@ -233,6 +270,9 @@ make_body(struct tree_builder *builder, const struct record *record, struct fram
 static void
 pool_new_fields(struct tree_builder *builder, const struct frame *frame, struct frame *body, bool has_pooled_names)
 {
+	/* The frame's fields are about to be compared and moved, so none may be waiting. */
+	tree_builder_pool_names(builder);
+
 	const bool is_sorted = !frame->field_backlog && frame->nfields / 8 <= body->nfields;
 	const struct field *held = frame->fields, *end = held + (is_sorted ? frame->nfields : 0);
 
@@ -241,12 +281,10 @@ pool_new_fields(struct tree_builder *builder, const struct frame *frame, struct 
 			held++;
 		if (held < end && held->tag == f->tag && span_equal(held->text, f->text))
 			f->text = held++->text;
-		else if (f->tag == TAG_USER)
-			f->text = name_pool_add(builder->names, f->text);
 		else
-			f->text = use_name(builder, pooled(builder, f->text, has_pooled_names),
-					    f->tag == TAG_TYPE ? NAME_OF_TYPE : NAME_OF_FUNCTION);
+			use_field(builder, f, has_pooled_names);
 	}
+	tree_builder_pool_names(builder);
 }
 
 /* Whether every call has a sample at its place, as compilers expect. */
@@ -308,13 +346,22 @@ add_arrival(struct tree_builder *builder, struct arrival a)
 	if (!frame)
 		return NOT_ADDED;
 
-	const bool fits = record_normalize(a.record);
+	bool fits = record_normalize(a.record);
 	struct frame body;
 
 	make_body(builder, a.record, &body);
-	pool_new_fields(builder, frame, &body, a.has_pooled_names);
 	builder->lacks_samples |= !calls_have_samples(&body);
-	return add_body(builder, frame, &body) && fits ? ADDED : ADDED_SATURATED;
+
+	const bool is_new = frame->is_implied;
+
+	if (!is_new && body.nfields)
+		pool_new_fields(builder, frame, &body, a.has_pooled_names);
+	fits &= add_body(builder, frame, &body);
+	for (uint32_t i = 0; is_new && i < frame->nfields; i++)
+		use_field(builder, &frame->fields[i], a.has_pooled_names);
+	if (builder->waiting.len >= MOST_WAITING)
+		tree_builder_pool_names(builder);
+	return fits ? ADDED : ADDED_SATURATED;
 }
 
 enum addition
@@ -367,6 +414,7 @@ tree_builder_add_tree(struct tree_builder *builder, struct frame *root, bool *sa
 	struct frame *sum = next_root(builder, root->name, root->callers, root->checksum);
 
 	builder->last = NULL;
+	tree_builder_pool_names(builder);
 	for (struct walk w = walk_from(root); w.frame; walk_step(&w)) {
 		struct frame *part = w.frame, *parent = sum;
 
@@ -423,6 +471,7 @@ give_calls_samples(struct trees *trees, struct frame *frame)
 void
 tree_builder_finish(struct tree_builder *builder, struct trees *trees)
 {
+	tree_builder_pool_names(builder);
 	*trees = builder->trees;
 	builder->trees = (struct trees){0};
 	for (size_t i = 0;
@@ -450,6 +499,8 @@ tree_builder_free(struct tree_builder *builder)
 	trees_free(&builder->trees);
 	path_free(&builder->path);
 	free(builder->callers.items);
+	free(builder->waiting.items);
+	arena_free(&builder->waiting_texts);
 	buf_free(&builder->last_checksums);
 	free(builder->fields.items);
 	*builder = empty;

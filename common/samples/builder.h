@@ -14,6 +14,12 @@
 /* The bits of a pooled name's uses. A function is a frame or the target of a call. */
 enum name_use { NAME_OF_FUNCTION = 1, NAME_OF_TYPE = 2 };
 
+/* A frame's name or a field's text that is still a temporary copy, and not yet the pool's. */
+struct waiting_name {
+	struct span *name;
+	enum name_use use;
+};
+
 /* Set names, refuses_conflicts and trees.one_shape, and zero the rest. */
 struct tree_builder {
 	struct trees trees;
@@ -25,6 +31,9 @@ struct tree_builder {
 	struct frame *last;		       /* the frame of the last record, or NULL */
 
 	struct frame *last_root;
+	/* Each look-up in a large pool misses the cache, so names are looked up many at a time. */
+	ARRAY(struct waiting_name) waiting;
+	struct arena waiting_texts;
 	size_t implied_frames;
 	bool lacks_samples; /* some call may have no sample at its place */
 
@@ -60,6 +69,9 @@ enum addition tree_builder_add_parsed(struct tree_builder *builder, struct line_
  * Trees that are built so are only fit to be emitted, not for tree_builder_finish.
  */
 bool tree_builder_add_tree(struct tree_builder *builder, struct frame *root, bool *saturated);
+
+/* Puts the waiting names in the pool. Call it before using the builder's trees directly. */
+void tree_builder_pool_names(struct tree_builder *builder);
 
 /* Notes whether a name that the trees do not hold is an MD5. */
 void tree_builder_note_name(struct tree_builder *builder, struct span name);

@@ -131,6 +131,7 @@ emit_result(struct sample_merge *m, struct sink sink, struct abbreviator *abbrev
 						     : merge->mix.types[FAMILY_SAMPLE],
 					 .sink = sink,
 					 .omits_implied = true, .abbreviator = abbreviator};
+	tree_builder_pool_names(&m->builder);
 	trees_sort_roots(trees);
 	if (merge_finish(merge, trees->roots.len ? (struct sink){emit_in_turn, m} : sink, m->error))
 		emit_trees_before(m, NULL);

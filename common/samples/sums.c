@@ -102,6 +102,7 @@ sample_sums_finish(struct sample_sums *sums, sum_writer *write, void *context)
 			      .write = write,
 			      .context = context};
 
+	tree_builder_pool_names(&sums->builder);
 	/* Of frames that conflict, prof-merge --first must see the earlier input's first. */
 	if (sample_sums_may_hide_conflicts(sums)) {
 		emit_ranks(&l, 1, latest - 1);

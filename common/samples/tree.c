@@ -171,7 +171,9 @@ insert_inlinee(struct trees *trees, struct frame *parent, uint32_t at, uint64_t 
 	frame->sibling = at < parent->ninlinees ? list[at] : NULL;
 	if (at)
 		list[at - 1]->sibling = frame;
-	memmove(list + at + 1, list + at, (parent->ninlinees++ - at) * sizeof *list);
+	if (at < parent->ninlinees)
+		memmove(list + at + 1, list + at, (parent->ninlinees - at) * sizeof *list);
+	parent->ninlinees++;
 	list[at] = frame;
 	parent->inlinees = list;
 	return frame;

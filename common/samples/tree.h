@@ -136,7 +136,9 @@ frame_new(struct trees *trees, struct span name, uint64_t checksum)
 {
 	struct frame *frame = arena_alloc(&trees->arena, sizeof *frame);
 
-	clear_small(frame, sizeof *frame);
+	/* In halves, since gcc would zero the whole with a string instruction that is slow to start. */
+	memset(frame, 0, sizeof *frame / 2);
+	memset((char *)frame + sizeof *frame / 2, 0, sizeof *frame / 2);
 	frame->name = name;
 	frame->checksum = checksum;
 	/* An empty array must still have an address, for memcpy. */

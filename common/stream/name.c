@@ -178,19 +178,21 @@ hashed_id(struct span name)
 	return id;
 }
 
-void
-name_decode(struct buf *out, struct span name)
-{
-	if (name_is_hashed(name))
-		buf_decimal(out, hashed_id(name));
-	else
-		unescape(out, name);
-}
-
 static bool
 has_escape(struct span name)
 {
 	return name.len && memchr(name.ptr, '%', name.len);
+}
+
+void
+name_decode(struct buf *out, struct span name)
+{
+	if (!has_escape(name))
+		buf_put(out, name);
+	else if (name_is_hashed(name))
+		buf_decimal(out, hashed_id(name));
+	else
+		unescape(out, name);
 }
 
 struct span
@@ -209,13 +211,13 @@ name_canonical(struct arena *arena, struct span written, struct span *name, stru
 	struct buf raw = {0};
 	uint64_t id;
 
-	if (spells_itself(written)) {
-		*name = written;
-		return check_length(written, error);
-	}
 	if (name_is_hashed(written) && parse_hex(span_after(written, 2), &id)) {
 		*name = name_of_id(arena, id);
 		return true;
+	}
+	if (spells_itself(written)) {
+		*name = written;
+		return check_length(written, error);
 	}
 
 	bool ok = written.len && unescape(&raw, written)

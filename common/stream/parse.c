@@ -37,12 +37,11 @@ parse_type(struct scanner *s, struct type *type)
 }
 
 static inline bool
-repeats_type(const struct line_parser *p, const char *at)
+repeats_type(const struct line_parser *p, const struct scanner *s)
 {
-	for (size_t i = 0; i < p->last_type_len; i++)
-		if (at[i] != p->last_type_text[i])
-			return false;
-	return p->last_type_len && at[p->last_type_len] == '\t';
+	const size_t len = p->last_type_len;
+
+	return len && len < (size_t)(s->end - s->at) && s->at[len] == '\t' && memcmp(s->at, p->last_type_text, len) == 0;
 }
 
 static bool
@@ -50,7 +49,7 @@ parse_own_type(struct line_parser *p, struct scanner *s)
 {
 	const char *start = s->at;
 
-	if (repeats_type(p, start)) {
+	if (repeats_type(p, s)) {
 		s->at += p->last_type_len;
 	} else {
 		p->last_type_len = 0;
@@ -150,13 +149,15 @@ parse_counters(struct line_parser *p, struct scanner *s, uint64_t *largest)
 	const char *at = s->at;
 
 	for (bool more = n == 0; more; at += more) {
+		uint64_t count = 0;
+
 		if (n == LIMIT_COUNTERS)
 			return too_many_counts(s);
-		at = scan_count_at(s, at, &counts[n]);
+		at = scan_count_at(s, at, &count);
 		if (!at)
 			return false;
-		max = MAX(max, counts[n]);
-		n++;
+		max = MAX(max, count);
+		counts[n++] = count;
 		more = *at == ',';
 	}
 	s->at = at;
@@ -350,7 +351,7 @@ parse_fields(struct line_parser *p, struct scanner *s)
 static struct scanner
 start_line(struct line_parser *parser, struct span line, struct error *error)
 {
-	if (UNLIKELY(parser->arena.chunks))
+	if (UNLIKELY(!arena_is_empty(&parser->arena)))
 		arena_reset(&parser->arena);
 	return (struct scanner){.at = line.ptr,
 				.end = line.ptr + line.len,

@@ -57,6 +57,7 @@ path_key(const struct buf *path)
 struct path_step {
 	struct step step; /* name.ptr is NULL if the name is only in the path's text */
 	size_t end;	  /* of the step in that text, once it is spelled */
+	uint64_t name_bytes; /* of this step and those before it */
 };
 
 /*
@@ -101,7 +102,10 @@ size_t path_keep_matching(struct path *path, struct span text);
 static inline void
 path_add_lasting(struct path *path, struct step step)
 {
-	ARRAY_PUSH(path->steps)->step = step;
+	struct path_step *added = ARRAY_PUSH(path->steps);
+
+	added->step = step;
+	added->name_bytes = step.name.len + (path->steps.len > 1 ? added[-1].name_bytes : 0);
 }
 
 /* Adds a step, and copies its name. */

@@ -23,26 +23,26 @@ scan_expected(const struct scanner *s, const char *what)
 static struct span
 peek_item(const struct scanner *s, char stop)
 {
-	struct scanner ahead = *s;
+	const char *at = s->at;
 
-	while (!scan_at_column_end(&ahead) && *ahead.at != ',' && *ahead.at != stop)
-		ahead.at++;
-	return span_between(s->at, ahead.at);
+	while (at < s->end && !is_blank(*at) && *at != ',' && *at != stop)
+		at++;
+	return span_between(s->at, at);
 }
 
-bool
-scan_unusual_count(struct scanner *s, uint64_t *count)
+uint64_t
+scan_unusual_count(struct scanner *s)
 {
-	struct span text = peek_item(s, ':');
+	const struct span text = peek_item(s, ':');
+	uint64_t count = 0, exact;
 
-	if (!parse_rounded(text, count))
-		return scan_expected(s, *s->at == '-' ? "a count that is not negative" : "a count");
+	if (!parse_rounded(text, &count)) {
+		scan_expected(s, *s->at == '-' ? "a count that is not negative" : "a count");
+		return 0;
+	}
 	s->at += text.len;
-
-	uint64_t exact;
-
-	s->saturated |= *count == UINT64_MAX && !parse_decimal(text, &exact);
-	return true;
+	s->saturated |= count == UINT64_MAX && !parse_decimal(text, &exact);
+	return count;
 }
 
 static bool
@@ -390,8 +390,7 @@ scan_same_steps(struct scanner *s)
 		s->at = end;
 	}
 	path_keep(path, count);
-	for (uint32_t i = 0; i < count; i++)
-		s->referred_bytes += path->steps.items[i].step.name.len;
+	s->referred_bytes += count ? path->steps.items[count - 1].name_bytes : 0;
 	return true;
 }
 

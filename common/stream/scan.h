@@ -55,34 +55,40 @@ scan_next_column(struct scanner *s)
 static inline struct span
 scan_word(struct scanner *s)
 {
-	const char *start = s->at;
+	const char *start = s->at, *at = start;
 
-	while (!scan_at_column_end(s))
-		s->at++;
-	return span_between(start, s->at);
+	while (at < s->end && !is_blank(*at))
+		at++;
+	s->at = at;
+	return span_between(start, at);
 }
 
-/* Scans a count that is not simply 1 to 19 digits, such as awk's "1.5e+06", or reports an error. */
-bool scan_unusual_count(struct scanner *s, uint64_t *count);
+/*
+ * Scans a count that is not simply 1 to 19 digits, such as awk's "1.5e+06". Returns it, or reports
+ * an error.
+ */
+uint64_t scan_unusual_count(struct scanner *s);
 
 /*
  * Scans a count at start, and returns its end, or NULL after an error. It leaves s->at alone, so
  * that a hot loop can keep its position in a register.
  */
-static inline const char *
+static ALWAYS_INLINE const char *
 scan_count_at(struct scanner *s, const char *start, uint64_t *count)
 {
-	const char *at = start;
-	uint64_t value = 0;
+	const char *at = start + 1;
+	uint64_t value = (uint64_t)(*start - '0'), digit;
 
-	for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
-		value = value * 10 + digit;
-	*count = value;
-	if (UNLIKELY((size_t)(at - start) - 1 >= DECIMAL_MAX - 1 || *at == '.' || *at > ':')) {
-		s->at = start;
-		return scan_unusual_count(s, count) ? s->at : NULL;
+	if (value < 10) {
+		for (; (digit = (uint64_t)(*at - '0')) < 10; at++)
+			value = value * 10 + digit;
+		*count = value;
+		if (at - start < DECIMAL_MAX && (*at == ',' || (*at != '.' && *at <= ':')))
+			return at;
 	}
-	return at;
+	s->at = start;
+	*count = scan_unusual_count(s);
+	return failed(s->error) ? NULL : s->at;
 }
 
 static inline bool

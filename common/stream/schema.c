@@ -86,12 +86,21 @@ type_parse(struct span text, struct type *type)
 	return true;
 }
 
-static char *
+/* Words are so short that two copies of a fixed size, which may overlap, beat a call of memcpy. */
+static inline char *
 print_word(char *to, struct span word)
 {
-	for (size_t i = 0; i < word.len; i++)
-		*to++ = word.ptr[i];
-	return to;
+	const size_t len = word.len;
+
+	if (len >= 4 && len <= 8) {
+		memcpy(to, word.ptr, 4);
+		memcpy(to + len - 4, word.ptr + len - 4, 4);
+	} else if (len == 2) {
+		memcpy(to, word.ptr, 2);
+	} else {
+		memcpy(to, word.ptr, len);
+	}
+	return to + len;
 }
 
 char *

@@ -13,7 +13,7 @@ function_clear(struct function *function)
 	function->counts.len = function->bitmap.len = function->values.len = 0;
 	function->uniformity.len = 0;
 	memset(function->sites, 0, sizeof function->sites);
-	if (function->arena.chunks)
+	if (!arena_is_empty(&function->arena))
 		arena_reset(&function->arena);
 }
 

@@ -202,20 +202,19 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 }
 
 /*
- * Whether the functions have short hashes. Looking at their names is the slow part, so the short
- * hashes are first counted without them. The search ends once that many full hashes are found.
+ * Whether the functions have short hashes. Looking at all their names is slow, so they are taken in
+ * rounds, each spread evenly over the program, until there is ample evidence.
  */
 static bool
 layout_proves_short_hashes(const struct raw_layout *layout)
 {
+	enum { ROUNDS = 31, AMPLE = 1000 };
 	const struct raw_function *functions = layout->functions.items;
-	struct hash_evidence most = {0}, found = {0};
+	struct hash_evidence found = {0};
 
-	for (size_t i = 0; i < layout->functions.len; i++)
-		if (functions[i].hash >> 60 == 0)
-			hash_evidence_add(&most, SPAN(""), functions[i].hash);
-	for (size_t i = 0; i < layout->functions.len && found.full_hashes < most.short_hashes; i++)
-		hash_evidence_add(&found, functions[i].name, functions[i].hash);
+	for (size_t round = 0; round < ROUNDS && found.short_hashes + found.full_hashes < AMPLE; round++)
+		for (size_t i = round; i < layout->functions.len; i += ROUNDS)
+			hash_evidence_add(&found, functions[i].name, functions[i].hash);
 	return proves_short_hashes(found);
 }
 

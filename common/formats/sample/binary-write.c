@@ -61,7 +61,10 @@ put_body(struct buf *out, struct sample_writer *w, const struct frame *frame)
 	for (const struct sample *s = frame->samples; s < frame->samples + frame->nsamples; s++) {
 		put_place(out, s->place);
 		buf_uleb(out, s->count);
-		put_numbered(out, take_calls(w, &calls, s->place));
+		if (calls.at < calls.end && calls.at->place <= s->place)
+			put_numbered(out, take_calls(w, &calls, s->place));
+		else
+			buf_uleb(out, 0);
 	}
 	if (frame->nsamples)
 		check_line(w, frame, frame->samples[frame->nsamples - 1].place);

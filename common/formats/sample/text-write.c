@@ -8,12 +8,18 @@
 #include "stream/name.h"
 #include "stream/path.h"
 
-static void
+static inline void
 put_indented(struct buf *out, size_t indent, uint64_t place)
 {
-	buf_fill(out, ' ', indent);
-	buf_place(out, place);
-	buf_puts(out, ": ");
+	enum { BLANKS = 16 }; /* so many are written at once, and the surplus is overwritten */
+	char *to = buf_reserve(out, indent + BLANKS + PLACE_MAX + 2);
+
+	for (size_t done = 0; done < indent; done += BLANKS)
+		memset(to + done, ' ', BLANKS);
+	to = print_place(to + indent, place);
+	*to++ = ':';
+	*to++ = ' ';
+	buf_commit(out, to);
 }
 
 static bool
@@ -188,7 +194,8 @@ put_lines(struct sample_writer *w, const struct frame *frame, size_t indent)
 		check_place(w, frame, s->place);
 		put_indented(out, indent, s->place);
 		buf_decimal(out, s->count);
-		put_targets(out, take_calls(w, &calls, s->place));
+		if (calls.at < calls.end)
+			put_targets(out, take_calls(w, &calls, s->place));
 		buf_putc(out, '\n');
 		put_types(out, indent, take_targets(&types, s->place));
 	}
@@ -209,7 +216,7 @@ put_ending(const struct sample_writer *w, const struct frame *frame, size_t inde
 	struct buf *out = &w->out->buf;
 	const struct frame *next = frame->sibling;
 
-	if (!frame->ninlinees)
+	if (!frame->ninlinees && frame->nfields)
 		put_lineless_types(out, indent + 1, frame, 0, UINT64_MAX);
 	if (w->trees.type.suffixes & SUFFIX_PROBE)
 		put_setting(out, indent + 1, "!CFGChecksum: ", frame->checksum);
@@ -233,7 +240,7 @@ put_tree(struct sample_writer *w, struct frame *root)
 		}
 		put_heading(w, frame, indent);
 		put_lines(w, frame, indent + 1);
-		if (frame->ninlinees && frame->inlinees[0]->place)
+		if (frame->nfields && frame->ninlinees && frame->inlinees[0]->place)
 			put_lineless_types(&w->out->buf, indent + 1, frame, 0,
 					   frame->inlinees[0]->place - 1);
 	}
