@@ -33,7 +33,7 @@ arena_grow(struct arena *arena, size_t wanted)
 	size_t size = MAX(usual, sizeof(struct arena_chunk) + (wanted | 7) + 1);
 	struct arena_chunk *chunk = size == FULL_CHUNK && arena->spare ? arena->spare : xmalloc(size);
 
-	if (size == FULL_CHUNK && (arena->spare || arena->size >= FULL_CHUNK)) {
+	if (size == FULL_CHUNK && arena->looks_ahead) {
 		arena->spare = xmalloc(size);
 		prefault(arena->spare, size);
 	}
@@ -50,7 +50,7 @@ arena_free(struct arena *arena)
 		free(chunk);
 	}
 	free(arena->spare);
-	*arena = (struct arena){0};
+	*arena = (struct arena){.looks_ahead = arena->looks_ahead};
 }
 
 void

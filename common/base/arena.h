@@ -9,7 +9,10 @@ struct arena {
 	char *next;
 	size_t left;
 	size_t size; /* the room in all chunks */
-	struct arena_chunk *spare; /* the next chunk of a large arena, whose pages are being cleared */
+
+	/* Set this in an arena that will grow fast, to have its next chunk's pages cleared ahead. */
+	bool looks_ahead;
+	struct arena_chunk *spare;
 };
 
 void arena_grow(struct arena *arena, size_t wanted);

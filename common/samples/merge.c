@@ -138,6 +138,13 @@ emit_result(struct sample_merge *m, struct sink sink, struct abbreviator *abbrev
 	tree_writer_free(&m->writer);
 }
 
+static void
+start_reading(struct sample_merge *m)
+{
+	m->reader->parser.defined.pool = m->builder.names;
+	m->builder.trees.arena.looks_ahead = m->builder.names->arena.looks_ahead = true;
+}
+
 bool
 merge_streams(struct merge *merge, struct reader *reader, struct sink sink, struct abbreviator abbreviator)
 {
@@ -147,7 +154,7 @@ merge_streams(struct merge *merge, struct reader *reader, struct sink sink, stru
 	    .builder = {.trees.one_shape = true, .names = &names, .refuses_conflicts = true},
 	    .reader = reader, .error = reader->error};
 
-	reader->parser.defined.pool = m.builder.names;
+	start_reading(&m);
 	for (struct record *record; (record = reader_next_unspelled(reader));) {
 		if (!take_record(&m, record))
 			add_to_merge(&m, reader_spell(reader, record));
@@ -173,7 +180,7 @@ profile_read_trees(struct profile *profile, struct trees *trees, enum shape_poli
 
 	profile_init(profile, shapes);
 	*trees = (struct trees){0};
-	reader->parser.defined.pool = m.builder.names;
+	start_reading(&m);
 	for (struct record *record; (record = reader_next_unspelled(reader));) {
 		if (!take_record(&m, record))
 			profile_add(profile, reader_spell(reader, record), m.error);
