@@ -71,6 +71,16 @@ reserve_thread(void)
 	return false;
 }
 
+void
+lock_lending_core(pthread_mutex_t *lock)
+{
+	if (pthread_mutex_trylock(lock) == 0)
+		return;
+	extra_threads--;
+	pthread_mutex_lock(lock);
+	extra_threads++;
+}
+
 static int
 thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {

@@ -37,6 +37,9 @@ void thread_limit_set(unsigned limit);
  */
 bool run_in_background(pthread_t *thread, void *(*run)(void *), void *argument);
 
+/* Locks a mutex that may be held for long. Until it is free, its holder may use this thread's core. */
+void lock_lending_core(pthread_mutex_t *lock);
+
 /*
  * Runs work(context, i) for each i below count, and waits for all. They run on as many threads as
  * the limit allows, and the rest in turn, so none may wait for another to start. If the system

@@ -1,7 +1,6 @@
 /*
- * Has the kernel clear new pages on another core, before they are needed. A stage that fills a
- * table would otherwise spend a fifth of its time waiting for that, while the pipeline waits for
- * it.
+ * Has the kernel clear new pages on another core, before they are needed. A stage that builds large
+ * trees would otherwise spend a tenth of its time on that, while the pipeline waits for it.
  */
 #ifndef BASE_PREFAULT_H
 #define BASE_PREFAULT_H

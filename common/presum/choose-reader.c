@@ -1,5 +1,6 @@
 #include "presum/choose-reader.h"
 
+#include "base/cpu.h"
 #include "presum/check-chunks.h"
 #include "presum/check-whole.h"
 
@@ -39,7 +40,7 @@ check_whole(const struct file_check *check)
 static enum check_result
 check_new_binary(struct file_check *check)
 {
-	pthread_mutex_lock(check->new_binary_lock);
+	lock_lending_core(check->new_binary_lock);
 
 	enum check_result result =
 	    start_again(check) ? check_raw_chunks(check->worker, check->import) : CHECK_FAILED;

@@ -41,7 +41,7 @@ write_run(struct merge *merge, struct output *out)
 	for (size_t i = 0; i < table->entries.len; i++) {
 		struct entry *entry = table->entries.items[i];
 
-		record_order_fields(&entry->total.record, !entry->is_sum);
+		record_order_fields(&entry->total.record, !entry->total.is_sum);
 		write_record(out, &entry->total.record);
 	}
 	table_clear(table);
@@ -123,7 +123,7 @@ add_from_run(void *context, struct record *record, const char *path)
 	spellings_apply(&merge->spellings, record, &merge->table.arena);
 	add_to_table(merge, record, path);
 	/* Two spellings of a target were added up, so ties go as in any sum. */
-	merge->table.last->is_sum |= record->nfields < nfields;
+	merge->table.last->total.is_sum |= record->nfields < nfields;
 }
 
 static bool

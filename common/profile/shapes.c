@@ -109,7 +109,7 @@ add_what_fits(struct shapes *shapes, struct entry *first, struct record *later, 
 			part.fields[part.nfields++] = later->fields[i];
 	if (!total_add(&first->total, &part, arena))
 		warn_recurring(shapes->overflows, "%.*s: counter overflow", SPAN_BRIEF(kept->name));
-	first->is_sum = true;
+	first->total.is_sum = true;
 }
 
 struct printed {
@@ -185,7 +185,7 @@ static void
 order_for_output(struct entry **group, size_t count, struct arena *arena)
 {
 	for (size_t i = 0; i < count; i++)
-		record_order_fields(&group[i]->total.record, !group[i]->is_sum);
+		record_order_fields(&group[i]->total.record, !group[i]->total.is_sum);
 	if (count > 1)
 		sort_by_line(group, count, arena);
 }

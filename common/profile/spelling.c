@@ -118,10 +118,10 @@ rebuild(struct table *table, struct spellings *spellings)
 		struct entry *entry = old.entries.items[i];
 		const uint32_t nfields = entry->total.record.nfields;
 
-		record_order_fields(&entry->total.record, !entry->is_sum);
+		record_order_fields(&entry->total.record, !entry->total.is_sum);
 		spellings_apply(spellings, &entry->total.record, &old.arena);
 		fits &= table_add(table, &entry->total.record, entry->source);
-		table->last->is_sum |= entry->is_sum || entry->total.record.nfields < nfields;
+		table->last->total.is_sum |= entry->total.is_sum || entry->total.record.nfields < nfields;
 	}
 	table_free(&old);
 	return fits;

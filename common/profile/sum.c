@@ -149,7 +149,7 @@ total_start(struct total *total, const struct record *record, struct arena *aren
 	total->sample_room = record->ncounts;
 	total->field_room = record->nfields;
 	total->sample_backlog = total->field_backlog = 0;
-	total->borrows_text = false;
+	total->borrows_text = total->is_sum = false;
 	sum->counts =
 	    arena_copy(arena, record->counts, record->ncounts * record_count_size(record));
 	sum->fields = arena_alloc(arena, record->nfields * sizeof *sum->fields);

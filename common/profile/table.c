@@ -20,14 +20,24 @@ format_identity(const struct record *record)
 void
 put_identity(struct buf *out, const struct record *record)
 {
-	struct record format;
+	if (schema_of(record->type)->key == TEXT_HASH) {
+		/* The bytes of a hash, from the highest down, sort as its digits do. */
+		char *to = buf_reserve(out, record->name.len + TYPE_MAX + 10);
 
-	if (record->type.kind == KIND_FORMAT) {
-		format = *record;
+		to = (char *)memcpy(to, record->name.ptr, record->name.len) + record->name.len;
+		*to++ = '\t';
+		to = type_print(to, record->type);
+		*to++ = '\t';
+		store_le64(to, swap64(record->hash));
+		buf_commit(out, to + 8);
+	} else if (record->type.kind == KIND_FORMAT) {
+		struct record format = *record;
+
 		format.described = format_identity(record);
-		record = &format;
+		record_print_identity(out, &format);
+	} else {
+		record_print_identity(out, record);
 	}
-	record_print_identity(out, record);
 }
 
 static inline bool
@@ -77,7 +87,6 @@ append(struct table *table, const struct record *record, const char *source)
 	entry->identity = identity;
 	entry->successor = NULL;
 	entry->source = source ? table->source : NULL;
-	entry->is_sum = false;
 	total_start(&entry->total, record, &table->arena);
 	entry->total.record.name.ptr = identity.ptr;
 	entry->total.record.key.ptr = identity.ptr + identity.len - record->key.len;
@@ -122,7 +131,7 @@ look_up(struct table *table, const struct record *record, const char *source, bo
 	struct entry *made = NULL, *entry;
 
 	PREFETCH(&table->index.slots[probe.at]);
-	if (table->last && !table->last->is_sum) {
+	if (table->last && !table->last->total.is_sum) {
 		identity_of(table, record);
 		made = append(table, record, source);
 	}
@@ -182,7 +191,7 @@ table_add(struct table *table, struct record *record, const char *source)
 		return fits;
 	if (entry->successor)
 		prefetch_bytes(entry->successor, table->usual_size);
-	entry->is_sum = true;
+	entry->total.is_sum = true;
 	if (table->keeps_pseudo_counters && record->ncounts && record_field(record, TAG_PSEUDO))
 		memset(record->counts, 0, record->ncounts * sizeof *record->counts);
 

@@ -11,7 +11,6 @@ struct entry {
 	struct total total;
 	struct entry *successor; /* the entry that came after this one last time */
 	const char *source;	 /* the file that first had it, or NULL */
-	bool is_sum;		 /* of more than one record */
 };
 
 /* Starts zeroed. */
@@ -73,7 +72,7 @@ void table_release_before(struct table *table, const struct entry *entry);
 void table_clear(struct table *table);
 void table_free(struct table *table);
 
-/* Appends the text that orders records: columns 1 to 3, the same for a family's format records. */
+/* Appends bytes that sort as columns 1 to 3 do. They are the same for a family's format records. */
 void put_identity(struct buf *out, const struct record *record);
 
 #endif

@@ -59,8 +59,8 @@ record_output_finish(struct record_output *record_output)
 
 		if (i % 4096 == 0)
 			table_release_before(table, entry);
-		record_order_fields(&entry->total.record, !entry->is_sum);
-		write_sum(record_output, &entry->total.record, entry->source, entry->is_sum);
+		record_order_fields(&entry->total.record, !entry->total.is_sum);
+		write_sum(record_output, &entry->total.record, entry->source, entry->total.is_sum);
 	}
 	sample_sums_finish(&record_output->samples, write_sum, record_output);
 	table_free(&record_output->table);
