@@ -109,10 +109,9 @@ spawn_parser(const char *path, bool keeps_inputs_apart, int copy, int output, st
 	if (directory) {
 		char *program = xformat("%sprof-parse", directory);
 		const char *operand = copy < 0 ? path : "-";
+		const char *option = keeps_inputs_apart ? "--by-input" : "--abbreviate";
 
-		parser = spawn(keeps_inputs_apart
-				   ? (const char *[]){program, "--by-input", "--", operand, NULL}
-				   : (const char *[]){program, "--", operand, NULL},
+		parser = spawn((const char *[]){program, option, "--", operand, NULL},
 			       redirections, copy < 0 ? 1 : 2, error);
 		free(program);
 	}

@@ -1,37 +1,12 @@
 /* LLVM's extensible binary format for sample profiles: the reader. */
 #include <inttypes.h>
 
-#include "base/cpu.h"
-#include "base/turns.h"
 #include "codec/inflate.h"
-#include "formats/sample/binary.h"
+#include "formats/sample/extbinary.h"
 #include "formats/sample/flags.h"
-#include "formats/sample/offsets.h"
 #include "formats/sample/sections.h"
 #include "stream/name.h"
 #include "stream/path.h"
-
-enum {
-	BATCH_BYTES = 48 << 10, /* of functions, whose trees then fit in the processor's cache */
-	MOST_DECODERS = 3,	/* more would only wait for their turn */
-};
-
-struct ext_reader {
-	struct binary_reader b;
-	struct import *import;
-	struct cursor file;
-	struct section *sections;
-	size_t nsections;
-	struct section sole[SECTION_CONTEXTS + 1]; /* those that may come once; else zeros */
-	bool is_split;
-	ARRAY(struct buf) inflated;
-
-	/* A function is known by an index: of a context if there are contexts, else of a name. */
-	size_t nfunctions;
-	struct cursor contexts, metadata;
-	size_t *context_at;  /* or NULL */
-	size_t *metadata_at; /* or NULL; 0 for a function that has none */
-};
 
 static void
 check_extent(struct ext_reader *x, struct section *s, uint64_t *claimed)
@@ -259,9 +234,8 @@ start_indexed(struct ext_reader *x, size_t function)
 	}
 }
 
-/* Builds the tree of the next function. */
-static bool
-decode_function(struct ext_reader *x, struct cursor *c)
+bool
+ext_decode_function(struct ext_reader *x, struct cursor *c)
 {
 	const uint64_t head = cur_uleb(c);
 	const size_t function = read_index(c, x->nfunctions, "functions");
@@ -281,7 +255,7 @@ decode_function(struct ext_reader *x, struct cursor *c)
 static bool
 read_function(struct ext_reader *x, struct cursor *c)
 {
-	decode_function(x, c);
+	ext_decode_function(x, c);
 	emit_function(&x->b.r);
 	return cur_ok(c);
 }
@@ -316,82 +290,6 @@ read_functions(struct ext_reader *x, const struct section *offsets, struct curso
 	}
 }
 
-/* One thread's own copy of the reader, and the trees that it has built but not yet emitted. */
-struct decoder {
-	struct ext_reader x;
-	struct import import;
-	struct error error;
-	ARRAY(struct frame *) roots;
-};
-
-/* Threads decode batches of functions at once, and take turns to emit them. */
-struct batches {
-	struct ext_reader *x;
-	struct cursor functions;
-	function_ranges ranges;
-	ARRAY(size_t) starts; /* each batch's first range; and lastly the number of ranges */
-	struct decoder *decoders;
-};
-
-static void
-decode_range(struct decoder *d, struct cursor c, struct function_range range)
-{
-	c.error = &d->error;
-	for (c.pos = range.start; c.pos < range.end && decode_function(&d->x, &c);)
-		*ARRAY_PUSH(d->roots) = d->x.b.r.root;
-	if (c.pos > range.end)
-		cur_error(&c, "expected the end of a function at offset %" PRIu64 ", as the table of offsets has it", c.origin + range.end);
-}
-
-static void
-read_batch(void *context, struct turn *turn)
-{
-	const struct batches *all = context;
-	const struct function_range *ranges = all->ranges.items;
-	const size_t end = all->starts.items[turn->number + 1];
-	struct decoder *d = &all->decoders[turn->thread];
-	struct sample_reader *r = &all->x->b.r;
-
-	for (size_t i = all->starts.items[turn->number]; i < end && !failed(&d->error); i++) {
-		const struct function_range *soon = &ranges[MIN(i + 4, end - 1)];
-
-		prefetch_bytes(all->functions.base + soon->start, soon->end - soon->start);
-		decode_range(d, all->functions, ranges[i]);
-	}
-	turn_await(turn);
-	for (size_t i = 0; i < d->roots.len; i++)
-		emit_tree(r, d->roots.items[i]);
-	if (!failed(r->import->error) && failed(&d->error))
-		*r->import->error = d->error;
-	turn->is_last = failed(r->import->error);
-	turn_pass(turn);
-	d->roots.len = 0;
-	drop_function(&d->x.b.r);
-}
-
-static void
-read_batches(struct batches *all)
-{
-	const unsigned threads = MIN(thread_limit(), MOST_DECODERS);
-	struct ext_reader *x = all->x;
-
-	all->decoders = xcalloc(threads, sizeof *all->decoders);
-	for (struct decoder *d = all->decoders; d < all->decoders + threads; d++) {
-		d->import = *x->import;
-		d->x = *x;
-		d->x.import = d->x.b.r.import = &d->import;
-		d->import.error = d->x.contexts.error = d->x.metadata.error = &d->error;
-		d->x.b.r.scratch = (struct trees){.one_shape = true};
-	}
-	run_in_turns(all->starts.len - 1, threads, read_batch, all);
-	for (struct decoder *d = all->decoders; d < all->decoders + threads; d++) {
-		x->b.r.scratch.saturated |= d->x.b.r.scratch.saturated;
-		trees_free(&d->x.b.r.scratch);
-		free(d->roots.items);
-	}
-	free(all->decoders);
-}
-
 /* Returns the ranges of the functions by number, or none if the table is absent or unsound. */
 static function_ranges
 find_functions(struct ext_reader *x, const struct section *offsets, struct cursor functions)
@@ -422,20 +320,11 @@ read_functions_by_number(struct ext_reader *x, const struct section *offsets, st
 	    has_spelled_contexts || !cur_more(&functions))
 		return false;
 
-	struct batches all = {x, functions, .ranges = find_functions(x, offsets, functions)};
+	const function_ranges ranges = find_functions(x, offsets, functions);
 
-	for (size_t i = 0, size = BATCH_BYTES; i < all.ranges.len; i++) {
-		if (size >= BATCH_BYTES) {
-			*ARRAY_PUSH(all.starts) = i;
-			size = 0;
-		}
-		size += all.ranges.items[i].end - all.ranges.items[i].start;
-	}
-	*ARRAY_PUSH(all.starts) = all.ranges.len;
-	read_batches(&all);
-	free(all.starts.items);
-	free(all.ranges.items);
-	return all.ranges.len > 0;
+	ext_read_ranges(x, functions, ranges);
+	free(ranges.items);
+	return ranges.len > 0;
 }
 
 static void

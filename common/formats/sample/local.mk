@@ -3,8 +3,10 @@ libprof_a_SOURCES += \
 	common/formats/sample/binary-write.h \
 	common/formats/sample/binary.c \
 	common/formats/sample/binary.h \
+	common/formats/sample/extbinary-threads.c \
 	common/formats/sample/extbinary-write.c \
 	common/formats/sample/extbinary.c \
+	common/formats/sample/extbinary.h \
 	common/formats/sample/flags.h \
 	common/formats/sample/gcc-write.c \
 	common/formats/sample/gcc.c \
