@@ -26,10 +26,10 @@ PROF_CS_INPUTS_ = $(PROF_CS_PARSED_) $(PROF_CS_STREAMS)
 
 # The shell ignores the status of prof-parse, but prof-merge refuses a stream that did not end well.
 .profraw.prof:
-	$(PROF_PARSE) $(PROF_PARSE_FLAGS) $< | $(PROF_MERGE) --strict -o $@
+	$(PROF_PARSE) --abbreviate $(PROF_PARSE_FLAGS) $< | $(PROF_MERGE) --strict -o $@
 
 .gcda.prof:
-	$(PROF_PARSE) $(PROF_PARSE_FLAGS) $< | $(PROF_MERGE) --strict -o $@
+	$(PROF_PARSE) --abbreviate $(PROF_PARSE_FLAGS) $< | $(PROF_MERGE) --strict -o $@
 
 # Lists the streams to merge in TARGET.inputs. They are the shell's arguments, except that those
 # which have a weight are replaced by TARGET.scaled, which holds a scaled copy of each.

@@ -132,23 +132,23 @@ def to_indexed(files: str, speed_goal: float, memory_goal: float) -> Job:
 
 
 JOBS = {
-    "fleet": to_indexed("fleet/*.profraw", 30, 0.5),
-    "suite": Job("suite", "merge --sparse suite/*.profraw", indexed_meaning, 12, 0.5),
-    "tiny": to_indexed("tiny/*.profraw", 6, 0.25),
-    "shards": to_indexed("shards/*.profdata", 3, 0.5),
-    "one": to_indexed("fleet/run-0000.profraw", 2.5, 0.75),
+    "fleet": to_indexed("fleet/*.profraw", 40, 0.35),
+    "suite": Job("suite", "merge --sparse suite/*.profraw", indexed_meaning, 15, 0.45),
+    "tiny": to_indexed("tiny/*.profraw", 12, 0.2),
+    "shards": to_indexed("shards/*.profdata", 4, 0.45),
+    "one": to_indexed("fleet/run-0000.profraw", 3.5, 0.5),
     "show": Job(
-        "shards", "show --all-functions --counts shards/00.profdata", report_meaning, 2, 0.5
+        "shards", "show --all-functions --counts shards/00.profdata", report_meaning, 3, 0.4
     ),
     "overlap": Job(
-        "shards", "overlap shards/00.profdata shards/01.profdata", report_meaning, 2, 0.75
+        "shards", "overlap shards/00.profdata shards/01.profdata", report_meaning, 3, 0.6
     ),
     "sample": Job(
         "sample",
         "merge --sample --extbinary sample/*.afdo",
         sample_meaning,
-        5,
-        0.2,
+        8,
+        0.15,
         "prof-parse sample/*.afdo | prof-merge | prof-fmt -t extbinary",
     ),
     "context": Job(
@@ -156,8 +156,8 @@ JOBS = {
         "merge --sample --extbinary --sample-merge-cold-context --sample-trim-cold-context "
         "context/*.afdo",
         sample_meaning,
-        8,
-        0.25,
+        12,
+        0.2,
     ),
     "gtest": to_lcov("gtest", 10, 0.5),
     "monorepo": to_lcov("monorepo", 10, 0.5),

@@ -144,20 +144,20 @@ put_frame(struct buf *file, const struct heap_frame *frame)
 }
 
 static void
-put_stack_reference(const struct section_writer *w, const struct heap_stack *stack)
+put_stack_reference(struct buf *file, const struct section_writer *w, const struct heap_stack *stack)
 {
 	if (w->version == 2)
-		buf_le64(w->file, w->stack_ids[stack->index] - 1);
+		buf_le64(file, w->stack_ids[stack->index] - 1);
 	else
-		buf_le32(w->file, w->word_count - w->stack_ids[stack->index]);
+		buf_le32(file, w->word_count - w->stack_ids[stack->index]);
 }
 
 static void
-put_context(struct section_writer *w, const struct heap_context *context)
+put_context(struct buf *file, struct section_writer *w, const struct heap_context *context)
 {
-	put_stack_reference(w, context->stack);
+	put_stack_reference(file, w, context->stack);
 
-	char *to = buf_reserve(w->file, w->schema_size * 8);
+	char *to = buf_reserve(file, w->schema_size * 8);
 
 	for (size_t i = 0; i < w->schema_size; to += w->schema[i++]->size) {
 		const uint64_t value = heap_number(context, w->schema[i]->number);
@@ -166,18 +166,18 @@ put_context(struct section_writer *w, const struct heap_context *context)
 		store_le64(to, MIN(value, most));
 		w->saturated |= value > most;
 	}
-	buf_commit(w->file, to);
+	buf_commit(file, to);
 }
 
 static void
-put_call(const struct section_writer *w, const struct heap_call *call)
+put_call(struct buf *file, const struct section_writer *w, const struct heap_call *call)
 {
-	put_stack_reference(w, call->stack);
+	put_stack_reference(file, w, call->stack);
 	if (w->version < 4)
 		return;
-	buf_le64(w->file, call->callee_count);
+	buf_le64(file, call->callee_count);
 	for (size_t i = 0; i < call->callee_count; i++)
-		buf_le64(w->file, call->callees[i]->id);
+		buf_le64(file, call->callees[i]->id);
 }
 
 static size_t
@@ -189,10 +189,10 @@ put_record_item(void *context, size_t item, struct buf *file)
 	buf_le64(file, function->id);
 	buf_le64(file, function->contexts.len);
 	for (size_t i = 0; i < function->contexts.len; i++)
-		put_context(w, &function->contexts.items[i]);
+		put_context(file, w, &function->contexts.items[i]);
 	buf_le64(file, function->calls.len);
 	for (size_t i = 0; i < function->calls.len; i++)
-		put_call(w, &function->calls.items[i]);
+		put_call(file, w, &function->calls.items[i]);
 	return 8;
 }
 

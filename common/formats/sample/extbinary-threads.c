@@ -1,6 +1,4 @@
 /* Decodes the functions of an extbinary file on several threads. */
-#include <inttypes.h>
-
 #include "base/cpu.h"
 #include "base/turns.h"
 #include "formats/sample/extbinary.h"
@@ -28,19 +26,6 @@ struct batches {
 };
 
 static void
-decode_range(struct decoder *d, struct cursor c, struct function_range range)
-{
-	c.error = &d->error;
-	for (c.pos = range.start; c.pos < range.end && ext_decode_function(&d->x, &c);)
-		*ARRAY_PUSH(d->roots) = d->x.b.r.root;
-	if (c.pos > range.end)
-		cur_error(&c,
-			  "expected the end of a function at offset %" PRIu64
-			  ", as the table of offsets has it",
-			  c.origin + range.end);
-}
-
-static void
 read_batch(void *context, struct turn *turn)
 {
 	const struct batches *all = context;
@@ -48,12 +33,16 @@ read_batch(void *context, struct turn *turn)
 	const size_t end = all->starts.items[turn->number + 1];
 	struct decoder *d = &all->decoders[turn->thread];
 	struct sample_reader *r = &all->x->b.r;
+	struct cursor c = all->functions;
 
+	c.error = &d->error;
 	for (size_t i = all->starts.items[turn->number]; i < end && !failed(&d->error); i++) {
 		const struct function_range *soon = &ranges[MIN(i + 4, end - 1)];
 
 		prefetch_bytes(all->functions.base + soon->start, soon->end - soon->start);
-		decode_range(d, all->functions, ranges[i]);
+		c.pos = ranges[i].start;
+		if (ext_decode_function(&d->x, &c))
+			*ARRAY_PUSH(d->roots) = d->x.b.r.root;
 	}
 	turn_await(turn);
 	for (size_t i = 0; i < d->roots.len; i++)

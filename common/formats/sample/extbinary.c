@@ -317,7 +317,7 @@ read_functions_by_number(struct ext_reader *x, const struct section *offsets, st
 	const bool has_spelled_contexts = x->b.r.writer.type.kind == KIND_CONTEXT && !x->context_at;
 
 	if (!offsets || !options->is_one_of_many || options->each || options->salvage ||
-	    has_spelled_contexts || !cur_more(&functions))
+	    has_spelled_contexts || x->b.has_types || !cur_more(&functions))
 		return false;
 
 	const function_ranges ranges = find_functions(x, offsets, functions);

@@ -20,8 +20,8 @@ function_ranges offsets_read(struct cursor *table, size_t size);
 void offsets_check(struct cursor *table, size_t nfunctions, struct cursor functions);
 
 /*
- * By rising number. There are none unless each offset leads to its function. A range goes on to the
- * next one, so it also holds any functions that the table lacks.
+ * By rising number. There are none unless a walk through the functions, which must have no types,
+ * finds that the table is right.
  */
 function_ranges ranges_by_function(struct cursor *table, struct cursor functions);
 
