@@ -21,10 +21,12 @@ run_reader_open(struct run_reader *input, const struct runs *runs, const struct 
 	input->run = run;
 	if (run->path) {
 		reader_init(&input->reader, &run->path, 1, runs->rules, error);
+		input->reader.stays_on_one_thread = true;
 		return true;
 	}
 	reader_init_source(&input->reader, &input->source, (struct reader_rules){.strict = true},
 			   error);
+	input->reader.stays_on_one_thread = true;
 	return source_open_fd(&input->source, fcntl(run->fd, F_DUPFD_CLOEXEC, 3), temp_directory(),
 			      error) ||
 	       fail_at(error, "%s", temp_directory());

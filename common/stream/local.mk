@@ -11,6 +11,8 @@ libprof_a_SOURCES += \
 	common/stream/name-pool.h \
 	common/stream/name.c \
 	common/stream/name.h \
+	common/stream/parse-ahead.c \
+	common/stream/parse-ahead.h \
 	common/stream/parse.c \
 	common/stream/parse.h \
 	common/stream/path.c \

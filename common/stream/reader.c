@@ -28,6 +28,7 @@ reader_init_source(struct reader *reader, struct source *source, struct reader_r
 void
 reader_free(struct reader *reader)
 {
+	parse_ahead_free(reader->ahead);
 	converter_finish(&reader->converter, &reader->own_source);
 	source_free(&reader->own_source);
 	line_parser_free(&reader->parser);
@@ -220,18 +221,54 @@ take_line(struct reader *reader)
 	return parse_record(reader) ? &reader->parser.record : NULL;
 }
 
+/* Returns the next line, if it has been or can now be parsed ahead. */
+static inline struct parsed_line *
+look_ahead(struct reader *reader)
+{
+	struct parsed_line *line = reader->ahead ? parse_ahead_next(reader->ahead) : NULL;
+
+	/* Lines that have paths are each read with the help of the one before. */
+	if (line || reader->source->bytes.len < LEAST_PARSED_AHEAD || reader->stays_on_one_thread || schema_of(reader->parser.record.type)->key == TEXT_PATH)
+		return line;
+	if (!reader->ahead && !(reader->ahead = parse_ahead_new())) {
+		reader->stays_on_one_thread = true;
+		return NULL;
+	}
+	parse_ahead_start(reader->ahead, reader->source->bytes);
+	return parse_ahead_next(reader->ahead);
+}
+
+/* Returns the record of the next line if it is ready, and needs no further care. */
+static inline struct record *
+take_parsed_ahead(struct reader *reader)
+{
+	struct parsed_line *line = look_ahead(reader);
+
+	if (!line || !line->has_record ||
+	    (reader->rules.refuses_coverage && record_is_coverage(&line->record)))
+		return NULL;
+	source_consume(reader->source, line->text.len + 1);
+	reader->line = line->text;
+	reader->line_number++;
+	reader->records++;
+	return &line->record;
+}
+
 struct record *
 reader_next_unspelled(struct reader *reader)
 {
 	while (!failed(reader->error)) {
 		if (!reader->source && (reader->npaths == 0 || !open_next(reader)))
 			break;
+
+		struct record *record = take_parsed_ahead(reader);
+
+		reader->was_parsed_ahead = record;
+		if (record)
+			return record;
 		if (source_line(reader->source, &reader->line, reader->error)) {
 			reader->line_number++;
-
-			struct record *record = take_line(reader);
-
-			if (record)
+			if ((record = take_line(reader)))
 				return record;
 			continue;
 		}
@@ -250,7 +287,7 @@ reader_line(struct reader *reader)
 {
 	struct buf *line = &reader->full_line;
 
-	if (!reader->parser.is_abbreviated)
+	if (!reader->parser.is_abbreviated || reader->was_parsed_ahead)
 		return reader->line;
 	line->len = 0;
 	record_print(line, &reader->parser.record);
