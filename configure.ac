@@ -67,6 +67,8 @@ AS_IF([test "$enable_extras" = no], [AC_DEFINE([_XOPEN_SOURCE], [700])], [
 		[return madvise(0, 0, MADV_HUGEPAGE);])
 	PROF_EXTRA([HAVE_MADV_POPULATE_WRITE], [#include <sys/mman.h>],
 		[return madvise(0, 0, MADV_POPULATE_WRITE);])
+	PROF_EXTRA([HAVE_SYNC_FILE_RANGE], [#include <fcntl.h>],
+		[return sync_file_range(1, 0, 0, SYNC_FILE_RANGE_WRITE);])
 	PROF_EXTRA([HAVE_F_SETPIPE_SZ], [#include <fcntl.h>], [return fcntl(1, F_SETPIPE_SZ, 0);])
 	PROF_EXTRA([HAVE_SCHED_GETAFFINITY], [#include <sched.h>],
 		[cpu_set_t set; return sched_getaffinity(0, sizeof set, &set) + CPU_COUNT(&set);])

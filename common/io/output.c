@@ -102,6 +102,7 @@ output_open(struct output *out, const char *path, struct error *error)
 	if (names_descriptor(span_of(path)))
 		return attach(out, open(path, O_WRONLY | O_APPEND | O_CLOEXEC), path, error);
 	out->target = follow_links(path);
+	out->replaces_file = exists;
 	return attach(out, tempfile_create(&out->temp, directory_of(out->target)), path, error);
 }
 
@@ -129,6 +130,24 @@ write_whole(int fd, struct span bytes)
 	return 0;
 }
 
+/*
+ * Some file systems send a file to the disk when it replaces another, and the rename then waits.
+ * Starting as the file grows lets the disk work while we do.
+ */
+static void
+start_writeback(const struct output *out, size_t just_sent)
+{
+#ifdef HAVE_SYNC_FILE_RANGE
+	enum { STEP = 2 << 20 };
+
+	if (out->replaces_file && (out->sent - just_sent) / STEP != out->sent / STEP)
+		sync_file_range(out->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+#else
+	(void)out;
+	(void)just_sent;
+#endif
+}
+
 static void
 write_all(struct output *out, struct span bytes)
 {
@@ -137,6 +156,7 @@ write_all(struct output *out, struct span bytes)
 		out->write_errno = write_whole(out->fd, bytes);
 	if (out->write_errno == EPIPE)
 		end_by_sigpipe();
+	start_writeback(out, bytes.len);
 }
 
 static void

@@ -17,7 +17,7 @@ struct output {
 	int fd;
 	uint64_t sent; /* bytes that have left buf */
 	int write_errno;
-	bool is_terminal;
+	bool is_terminal, replaces_file;
 	char *target; /* what temp will become; NULL when writing in place */
 	struct tempfile temp;
 };

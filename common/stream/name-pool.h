@@ -6,6 +6,8 @@
 #ifndef STREAM_NAME_POOL_H
 #define STREAM_NAME_POOL_H
 
+#include <stdatomic.h>
+
 #include "base/alloc.h"
 #include "base/arena.h"
 #include "base/map.h"
@@ -16,7 +18,7 @@ struct pooled_name {
 	uint32_t number; /* in a file's table of names, for example */
 	uint32_t abbreviation; /* see stream/abbreviate.h */
 	uint8_t uses;	 /* see samples/builder.h */
-	uint8_t checks;	 /* those that a writer has found the name to pass */
+	atomic_uchar checks;	 /* those that a writer has found the name to pass */
 	char bytes[];
 };
 

@@ -39,14 +39,7 @@ enum part {
 	PARTS
 };
 
-/* What one thread needs to encode functions. */
-struct encoder {
-	struct sample_writer w;
-	struct error error;
-	struct buf bytes;
-};
-
-enum { MOST_ENCODERS = 4, FUNCTIONS_PER_BATCH = 256 };
+enum { FUNCTIONS_PER_BATCH = 256 };
 
 struct ext_writer {
 	struct sample_writer w;
@@ -203,32 +196,26 @@ encode_batch(void *context, struct turn *turn)
 	struct ext_writer *x = context;
 	struct encoder *e = &x->encoders[turn->thread];
 	const size_t first = turn->number * FUNCTIONS_PER_BATCH;
-	struct buf bytes = e->bytes; /* a copy, since the encoders share lines of the cache */
+	struct buf *bytes = &e->bytes.buf;
 
 	for (size_t i = first; i < MIN(first + FUNCTIONS_PER_BATCH, x->count); i++) {
 		struct function *f = &x->functions[i];
 
 		trees_look_ahead(&x->w.trees, i);
-		f->encoded.in = &e->bytes;
-		f->encoded.start = bytes.len;
-		put_tree(&bytes, &e->w, f->root, f->number);
-		f->encoded.len = bytes.len - f->encoded.start;
+		f->encoded.in = bytes;
+		f->encoded.start = bytes->len;
+		put_tree(bytes, &e->w, f->root, f->number);
+		f->encoded.len = bytes->len - f->encoded.start;
 	}
-	e->bytes = bytes;
-	turn_await(turn);
-	if (failed(&e->error) && !failed(x->w.error))
-		*x->w.error = e->error;
+	encoder_await(e, &x->w, turn);
 }
 
 static void
 encode_functions(struct ext_writer *x)
 {
-	for (struct encoder *e = x->encoders; e < x->encoders + MOST_ENCODERS; e++)
-		e->w = (struct sample_writer){.error = &e->error, .features = x->w.features};
+	encoders_start(x->encoders, &x->w);
 	run_in_turns((x->count + FUNCTIONS_PER_BATCH - 1) / FUNCTIONS_PER_BATCH,
 		     MIN(thread_limit(), MOST_ENCODERS), encode_batch, x);
-	for (struct encoder *e = x->encoders; e < x->encoders + MOST_ENCODERS; e++)
-		free(e->w.calls.items);
 }
 
 static void
@@ -350,7 +337,7 @@ write_metadata(struct ext_writer *x)
 	if (!flags)
 		return;
 
-	struct buf *bytes = &x->encoders->bytes;
+	struct buf *bytes = &x->encoders->bytes.buf;
 
 	bytes->len = 0;
 	for (struct function *f = x->functions; f < x->functions + x->count; f++) {
@@ -477,8 +464,7 @@ extbinary_write(struct profile *profile, const struct write_options *options, st
 		assemble(&x);
 	for (size_t i = 0; i < PARTS; i++)
 		buf_free(&x.contents[i]);
-	for (size_t i = 0; i < MOST_ENCODERS; i++)
-		buf_free(&x.encoders[i].bytes);
+	encoders_free(x.encoders);
 	name_table_free(&x.table);
 	arena_free(&x.arena);
 	return sample_writer_finish(&x.w);

@@ -1,4 +1,5 @@
 /* LLVM's text format for sample profiles: the writer. */
+#include "base/cpu.h"
 #include "formats/sample/flags.h"
 #include "formats/sample/reader.h"
 #include "formats/sample/writer.h"
@@ -93,7 +94,7 @@ check_name(struct sample_writer *w, struct span name, enum name_position positio
 	const struct span raw = name_raw(&w->scratch, name);
 
 	if (fits_in_line(raw) && !is_blank(raw.ptr[0]) && suits[position](raw))
-		pooled->checks |= (uint8_t)(1U << position);
+		atomic_fetch_or(&pooled->checks, (unsigned char)(1U << position));
 	else
 		error_set(w->error, "the text format cannot hold the name %.*s; extbinary can",
 			  SPAN_BRIEF(name));
@@ -268,13 +269,54 @@ warn_of_unshown_flags(const struct trees *trees)
 		     "be inlined; extbinary can");
 }
 
+/* Threads each encode a batch of functions, and write their batches in turn. */
+struct batches {
+	struct sample_writer *w;
+	size_t size; /* functions in each */
+	bool marks_flat;
+	struct encoder encoders[MOST_ENCODERS];
+};
+
+static void
+put_batch(void *context, struct turn *turn)
+{
+	struct batches *all = context;
+	struct encoder *e = &all->encoders[turn->thread];
+	const struct trees *trees = &all->w->trees;
+	const size_t first = turn->number * all->size;
+
+	for (size_t i = first; i < MIN(first + all->size, trees->roots.len) && !failed(&e->error); i++) {
+		put_tree(&e->w, trees->roots.items[i]);
+		if (all->marks_flat && !trees->roots.items[i]->ninlinees)
+			buf_puts(&e->bytes.buf, " !Flat\n");
+	}
+	encoder_await(e, all->w, turn);
+	turn->is_last = failed(all->w->error);
+	if (!turn->is_last)
+		output_write(all->w->out, buf_view(&e->bytes.buf));
+	e->bytes.buf.len = 0;
+}
+
+static void
+put_trees(struct sample_writer *w)
+{
+	enum { MOST_BATCHES = 256, SMALLEST_BATCH = 16 };
+	const size_t count = w->trees.roots.len;
+	struct batches all = {.w = w,
+			      .size = MAX(count / MOST_BATCHES, SMALLEST_BATCH),
+			      .marks_flat = wants_flag(w, w->options->sample.split, FLAG_SPLIT)};
+
+	encoders_start(all.encoders, w);
+	run_in_turns((count + all.size - 1) / all.size, MIN(thread_limit(), MOST_ENCODERS), put_batch, &all);
+	encoders_free(all.encoders);
+}
+
 bool
 sample_text_write(struct profile *profile, const struct write_options *options, struct output *out,
 		  struct error *error)
 {
 	struct sample_writer w = {
 	    .profile = profile, .options = options, .out = out, .error = error};
-	const bool marks_flat = wants_flag(&w, options->sample.split, FLAG_SPLIT);
 
 	/* An MD5 is written in decimal, which our reader understands. */
 	sample_writer_start(&w, "text",
@@ -282,11 +324,6 @@ sample_text_write(struct profile *profile, const struct write_options *options, 
 				HOLDS_PREINLINED);
 	warn_of_unshown_flags(&w.trees);
 	trees_sort_hottest(&w.trees);
-	for (size_t i = 0; i < w.trees.roots.len && !failed(error); i++) {
-		put_tree(&w, w.trees.roots.items[i]);
-		if (marks_flat && !w.trees.roots.items[i]->ninlinees)
-			buf_puts(&out->buf, " !Flat\n");
-		output_drain(out);
-	}
+	put_trees(&w);
 	return sample_writer_finish(&w);
 }

@@ -125,6 +125,35 @@ sample_writer_finish(struct sample_writer *w)
 	return !failed(w->error);
 }
 
+void
+encoders_start(struct encoder encoders[MOST_ENCODERS], const struct sample_writer *w)
+{
+	for (struct encoder *e = encoders; e < encoders + MOST_ENCODERS; e++)
+		*e = (struct encoder){.w = {.options = w->options,
+					    .out = &e->bytes,
+					    .error = &e->error,
+					    .trees.type = w->trees.type,
+					    .features = w->features}};
+}
+
+void
+encoders_free(struct encoder encoders[MOST_ENCODERS])
+{
+	for (struct encoder *e = encoders; e < encoders + MOST_ENCODERS; e++) {
+		free(e->w.calls.items);
+		buf_free(&e->w.scratch);
+		buf_free(&e->bytes.buf);
+	}
+}
+
+void
+encoder_await(const struct encoder *encoder, struct sample_writer *w, struct turn *turn)
+{
+	turn_await(turn);
+	if (failed(&encoder->error) && !failed(w->error))
+		*w->error = encoder->error;
+}
+
 bool
 wants_flag(const struct sample_writer *w, bool option, const char *flag)
 {

@@ -2,6 +2,7 @@
 #ifndef FORMATS_SAMPLE_WRITER_H
 #define FORMATS_SAMPLE_WRITER_H
 
+#include "base/turns.h"
 #include "formats/shared/format.h"
 #include "samples/tree.h"
 
@@ -38,6 +39,23 @@ bool sample_writer_start(struct sample_writer *w, const char *format, unsigned h
 
 /* Returns whether all went well. */
 bool sample_writer_finish(struct sample_writer *w);
+
+/* A writer for one thread that encodes functions. Its output stays in bytes.buf. */
+struct encoder {
+	struct sample_writer w;
+	struct output bytes;
+	struct error error;
+	char padding[CACHE_LINE]; /* keeps two threads out of one line of the cache */
+};
+
+enum { MOST_ENCODERS = 4 };
+
+/* Gives each encoder the options and the type of w, but not its trees. They must not move. */
+void encoders_start(struct encoder encoders[MOST_ENCODERS], const struct sample_writer *w);
+void encoders_free(struct encoder encoders[MOST_ENCODERS]);
+
+/* Waits for the encoder's turn, and passes its error on to w if that has none. */
+void encoder_await(const struct encoder *encoder, struct sample_writer *w, struct turn *turn);
 
 /* Whether an option asks for this flag, or else the stream does and --first is not given. */
 bool wants_flag(const struct sample_writer *w, bool option, const char *flag);
