@@ -333,32 +333,32 @@ add_body(struct tree_builder *builder, struct frame *frame, const struct frame *
 }
 
 static enum addition
-add_arrival(struct tree_builder *builder, struct arrival a)
+add_arrival(struct tree_builder *builder, struct arrival *a)
 {
-	a.checksums = checksums_of(a.record);
-	while (a.ncallers < a.path->steps.len && a.path->steps.items[a.ncallers].step.mark)
-		a.ncallers++;
-	if (builder->refuses_conflicts && !fits_trees(&a))
+	a->checksums = checksums_of(a->record);
+	while (a->ncallers < a->path->steps.len && a->path->steps.items[a->ncallers].step.mark)
+		a->ncallers++;
+	if (builder->refuses_conflicts && !fits_trees(a))
 		return NOT_ADDED;
 
-	struct frame *frame = builder->last = frame_for(builder, &a);
+	struct frame *frame = builder->last = frame_for(builder, a);
 
 	if (!frame)
 		return NOT_ADDED;
 
-	bool fits = record_normalize(a.record);
+	bool fits = record_normalize(a->record);
 	struct frame body;
 
-	make_body(builder, a.record, &body);
+	make_body(builder, a->record, &body);
 	builder->lacks_samples |= !calls_have_samples(&body);
 
 	const bool is_new = frame->is_implied;
 
 	if (!is_new && body.nfields)
-		pool_new_fields(builder, frame, &body, a.has_pooled_names);
+		pool_new_fields(builder, frame, &body, a->has_pooled_names);
 	fits &= add_body(builder, frame, &body);
 	for (uint32_t i = 0; is_new && i < frame->nfields; i++)
-		use_field(builder, &frame->fields[i], a.has_pooled_names);
+		use_field(builder, &frame->fields[i], a->has_pooled_names);
 	if (builder->waiting.len >= MOST_WAITING)
 		tree_builder_pool_names(builder);
 	return fits ? ADDED : ADDED_SATURATED;
@@ -368,13 +368,13 @@ enum addition
 tree_builder_add(struct tree_builder *builder, struct record *record)
 {
 	path_follow(&builder->path, record->key);
-	return add_arrival(builder, (struct arrival){.record = record, .path = &builder->path});
+	return add_arrival(builder, &(struct arrival){.record = record, .path = &builder->path});
 }
 
 enum addition
 tree_builder_add_parsed(struct tree_builder *builder, struct line_parser *parser)
 {
-	return add_arrival(builder, (struct arrival){.record = &parser->record,
+	return add_arrival(builder, &(struct arrival){.record = &parser->record,
 						     .path = &parser->path,
 						     .has_pooled_steps = parser->is_abbreviated,
 						     .has_pooled_names = parser->names_are_pooled});

@@ -228,7 +228,7 @@ look_ahead(struct reader *reader)
 	struct parsed_line *line = reader->ahead ? parse_ahead_next(reader->ahead) : NULL;
 
 	/* Lines that have paths are each read with the help of the one before. */
-	if (line || reader->source->bytes.len < LEAST_PARSED_AHEAD || reader->stays_on_one_thread || schema_of(reader->parser.record.type)->key == TEXT_PATH)
+	if (line || reader->source->bytes.len < LEAST_PARSED_AHEAD || reader->stays_on_one_thread || schema_of(reader->parser.last_type)->key == TEXT_PATH)
 		return line;
 	if (!reader->ahead && !(reader->ahead = parse_ahead_new())) {
 		reader->stays_on_one_thread = true;
