@@ -9,7 +9,8 @@ struct conversion {
 };
 
 static void
-convert(const struct profile *profile, struct trees *old, struct conversion c, struct filter *filter)
+convert(const struct profile *profile, struct trees *old, struct conversion c,
+	struct filter *filter)
 {
 	struct trees new = {.one_shape = c.first && !c.nests}, *result = &new;
 

@@ -31,7 +31,8 @@ arena_grow(struct arena *arena, size_t wanted)
 
 	size_t usual = arena->size < SMALL_ARENA ? MAX(arena->size, FIRST_CHUNK) : FULL_CHUNK;
 	size_t size = MAX(usual, sizeof(struct arena_chunk) + (wanted | 7) + 1);
-	struct arena_chunk *chunk = size == FULL_CHUNK && arena->spare ? arena->spare : xmalloc(size);
+	struct arena_chunk *chunk =
+	    size == FULL_CHUNK && arena->spare ? arena->spare : xmalloc(size);
 
 	if (size == FULL_CHUNK && arena->looks_ahead) {
 		arena->spare = xmalloc(size);

@@ -10,7 +10,7 @@ struct arena {
 	size_t left;
 	size_t size; /* the room in all chunks */
 
-	/* Set this in an arena that will grow fast, to have its next chunk's pages cleared ahead. */
+	/* Set this in an arena that grows fast, to have its next chunk cleared ahead. */
 	bool looks_ahead;
 	struct arena_chunk *spare;
 };

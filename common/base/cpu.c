@@ -159,7 +159,8 @@ run_in_parallel(unsigned count, void (*work)(void *context, unsigned index), voi
 {
 	struct job *jobs = xcalloc(count, sizeof *jobs);
 	int problem = 0;
-	const unsigned started = start_jobs(jobs, count, (struct job){.work = work, .context = context}, &problem);
+	const unsigned started =
+	    start_jobs(jobs, count, (struct job){.work = work, .context = context}, &problem);
 
 	if (count && !problem)
 		work(context, 0);
@@ -173,7 +174,8 @@ void
 run_on_threads(unsigned count, void (*work)(void *context, unsigned thread), void *context)
 {
 	struct job *jobs = xcalloc(count, sizeof *jobs);
-	const unsigned started = start_jobs(jobs, count, (struct job){.work = work, .context = context}, &(int){0});
+	const unsigned started =
+	    start_jobs(jobs, count, (struct job){.work = work, .context = context}, &(int){0});
 
 	work(context, 0);
 	finish_jobs(jobs, started);

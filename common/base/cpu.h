@@ -37,7 +37,7 @@ void thread_limit_set(unsigned limit);
  */
 bool run_in_background(pthread_t *thread, void *(*run)(void *), void *argument);
 
-/* Locks a mutex that may be held for long. Until it is free, its holder may use this thread's core. */
+/* Locks a mutex that may be held for long. Meanwhile its holder may use this thread's core. */
 void lock_lending_core(pthread_mutex_t *lock);
 
 /*
@@ -49,8 +49,8 @@ bool run_in_parallel(unsigned count, void (*work)(void *context, unsigned index)
 		     struct error *error);
 
 /*
- * The same for work that takes its tasks from a common supply. It runs on at least one thread and at
- * most count, as far as the limit and the system allow, and so cannot fail.
+ * The same for work that takes its tasks from a common supply. It runs on at least one thread and
+ * at most count, as far as the limit and the system allow, and so cannot fail.
  */
 void run_on_threads(unsigned count, void (*work)(void *context, unsigned thread), void *context);
 

@@ -117,6 +117,7 @@ void
 cur_unbacked(const struct cursor *c, uint64_t count, size_t item_size, const char *items)
 {
 	expect_cut(c);
-	cur_error(c, "cut short: expected %" PRIu64 " %s, found %zu bytes (%" PRIu64 " or more missing)",
-		  count, items, cur_left(c), saturating_mul(count, item_size) - cur_left(c));
+	cur_error(
+	    c, "cut short: expected %" PRIu64 " %s, found %zu bytes (%" PRIu64 " or more missing)",
+	    count, items, cur_left(c), saturating_mul(count, item_size) - cur_left(c));
 }

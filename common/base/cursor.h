@@ -122,7 +122,7 @@ int64_t cur_sleb(struct cursor *c);
 
 /*
  * A cursor's position, held apart while a loop reads many LEB128 numbers. As a local variable it
- * stays in registers, which the cursor itself cannot. Call ulebs_done before using the cursor again.
+ * stays in registers, which the cursor cannot. Call ulebs_done before using the cursor again.
  */
 struct ulebs {
 	const uint8_t *at, *end;
@@ -146,7 +146,8 @@ ulebs_done(struct ulebs numbers)
 static ALWAYS_INLINE uint64_t
 ulebs_take(struct ulebs *numbers)
 {
-	const uint32_t bytes = numbers->end - numbers->at >= 4 ? load_le32(numbers->at) : UINT32_MAX;
+	const uint32_t bytes =
+	    numbers->end - numbers->at >= 4 ? load_le32(numbers->at) : UINT32_MAX;
 	const uint32_t ends = ~bytes & 0x80808080;
 
 	if (UNLIKELY(!ends)) {
@@ -166,7 +167,8 @@ ulebs_take(struct ulebs *numbers)
 static ALWAYS_INLINE uint64_t
 ulebs_take_small(struct ulebs *numbers)
 {
-	return numbers->at < numbers->end && *numbers->at < 0x80 ? *numbers->at++ : ulebs_take(numbers);
+	return numbers->at < numbers->end && *numbers->at < 0x80 ? *numbers->at++
+								 : ulebs_take(numbers);
 }
 
 static inline uint64_t

@@ -3,8 +3,8 @@
 #include <stdatomic.h>
 
 #include "base/alloc.h"
-#include "base/cpu.h"
 #include "base/bytes.h"
+#include "base/cpu.h"
 
 enum { INSERTION_LIMIT = 8, KEYED_INSERTION_LIMIT = 40 };
 

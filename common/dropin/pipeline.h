@@ -39,6 +39,13 @@ struct pipeline {
 	struct arena arena;
 };
 
+/* Whether a word of the command line is this option, after one dash or two. */
+static inline bool
+is_llvm_option(const char *word, const char *name)
+{
+	return word[0] == '-' && strcmp(word + 1 + (word[1] == '-'), name) == 0;
+}
+
 /* The two options that llvm-profdata does not have. */
 #define PIPELINE_OPTIONS(pipeline)                                                         \
 	OPT_STRING(0, "llvm", "N", &(pipeline)->release, "write files that LLVM N reads"), \

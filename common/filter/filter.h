@@ -35,8 +35,9 @@ struct filter {
 	OPT_STRING('o', "output", "FILE", &(filter)->output_path, \
 		   "write to FILE, replacing it only on success")
 #define OPTION_BARE(filter) OPT_FLAG(0, "bare", &(filter)->bare, "write no #prof-1 marks")
-#define OPTION_ABBREVIATE(filter) \
-	OPT_FLAG(0, "abbreviate", &(filter)->abbreviates, "spell each name of a sample profile only once")
+#define OPTION_ABBREVIATE(filter)                         \
+	OPT_FLAG(0, "abbreviate", &(filter)->abbreviates, \
+		 "spell each name of a sample profile only once")
 #define OPTIONS_READER(filter)                                  \
 	OPT_FLAG(0, "partial", &(filter)->rules.partial,        \
 		 "accept a stream that is truncated or empty"), \

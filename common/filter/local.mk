@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/filter/failure-mode.c \
+	common/filter/failure-mode.h \
 	common/filter/filter.c \
 	common/filter/filter.h \
 	common/filter/inputs.c \

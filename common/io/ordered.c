@@ -21,7 +21,8 @@ static void
 make_part(void *context, struct turn *turn)
 {
 	const struct ordered_parts *all = context;
-	struct ordered_part part = {all->buffers[turn->thread], turn->number, turn->thread, all->out, turn};
+	struct ordered_part part = {all->buffers[turn->thread], turn->number, turn->thread,
+				    all->out, turn};
 
 	all->make(all->context, &part);
 	ordered_flush(&part);

@@ -121,7 +121,8 @@ rebuild(struct table *table, struct spellings *spellings)
 		record_order_fields(&entry->total.record, !entry->total.is_sum);
 		spellings_apply(spellings, &entry->total.record, &old.arena);
 		fits &= table_add(table, &entry->total.record, entry->source);
-		table->last->total.is_sum |= entry->total.is_sum || entry->total.record.nfields < nfields;
+		table->last->total.is_sum |=
+		    entry->total.is_sum || entry->total.record.nfields < nfields;
 	}
 	table_free(&old);
 	return fits;

@@ -30,7 +30,7 @@ struct total {
 	uint32_t sample_room, field_room;
 	uint32_t sample_backlog, field_backlog;
 	bool borrows_text; /* the text of added fields outlives the total, and is not copied */
-	bool is_sum; /* of more than one record; its owner sets this */
+	bool is_sum;	   /* of more than one record; its owner sets this */
 };
 
 /*

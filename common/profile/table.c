@@ -90,8 +90,10 @@ append(struct table *table, const struct record *record, const char *source)
 	total_start(&entry->total, record, &table->arena);
 	entry->total.record.name.ptr = identity.ptr;
 	entry->total.record.key.ptr = identity.ptr + identity.len - record->key.len;
-	table->may_hold_hashed_names = table->may_hold_hashed_names || has_hashed_target(record) ||
-				       name_is_hashed(record->name) || (record->key.len && memchr(record->key.ptr, '%', record->key.len));
+	table->may_hold_hashed_names =
+	    table->may_hold_hashed_names || has_hashed_target(record) ||
+	    name_is_hashed(record->name) ||
+	    (record->key.len && memchr(record->key.ptr, '%', record->key.len));
 	*ARRAY_PUSH(table->entries) = entry;
 	if (table->entries.len % 1024 == 0)
 		table->usual_size =

@@ -34,7 +34,8 @@ tree_builder_pool_names(struct tree_builder *builder)
 
 	if (builder->waiting.len == 0)
 		return;
-	for (size_t done = 0, count; (count = MIN(builder->waiting.len - done, BATCH)); done += count) {
+	for (size_t done = 0, count; (count = MIN(builder->waiting.len - done, BATCH));
+	     done += count) {
 		const struct waiting_name *waiting = builder->waiting.items + done;
 		struct span names[BATCH];
 
@@ -50,7 +51,7 @@ tree_builder_pool_names(struct tree_builder *builder)
 	arena_reset(&builder->waiting_texts);
 }
 
-/* Notes a use of a name. If it is not from the pool, it must stay in place until it has been put there. */
+/* Notes a use of a name. One that is not from the pool must not move while it is waiting. */
 static inline void
 use_name(struct tree_builder *builder, struct span *name, enum name_use use, bool is_pooled)
 {
@@ -71,7 +72,8 @@ use_field(struct tree_builder *builder, struct field *field, bool is_pooled)
 	if (field->tag == TAG_USER)
 		field->text = name_pool_add(builder->names, field->text);
 	else
-		use_name(builder, &field->text, field->tag == TAG_TYPE ? NAME_OF_TYPE : NAME_OF_FUNCTION, is_pooled);
+		use_name(builder, &field->text,
+			 field->tag == TAG_TYPE ? NAME_OF_TYPE : NAME_OF_FUNCTION, is_pooled);
 }
 
 static struct span
@@ -98,8 +100,9 @@ fits_trees(const struct arrival *a)
 {
 	const size_t frames = a->path->steps.len - a->ncallers + 1;
 
-	return a->record->type.suffixes & SUFFIX_PROBE ? a->checksums.len + 1 == frames * CHECKSUM_BYTES
-						       : a->checksums.len == 0;
+	return a->record->type.suffixes & SUFFIX_PROBE
+		   ? a->checksums.len + 1 == frames * CHECKSUM_BYTES
+		   : a->checksums.len == 0;
 }
 
 /* A new frame is implied until a record of its own arrives. */
@@ -130,8 +133,7 @@ find_or_add_root(struct tree_builder *builder, struct span name, struct callers 
 	return mark_implied(builder, root);
 }
 
-/* Prefetches what will be needed if this root is the next. The frame itself was prefetched last
- * time. */
+/* Prefetches what is needed if this root is the next. Its frame was prefetched last time. */
 static void
 prefetch_root(const struct frame *root)
 {
@@ -143,9 +145,8 @@ prefetch_root(const struct frame *root)
 }
 
 /*
- * Returns the root with this pooled name and these callers. Profiles of one program list their functions
- * in the same order, so each root's sibling is the root that came next last time, and is tried
- * first.
+ * Returns the root with this pooled name and these callers. Profiles of one program list their
+ * functions in the same order, so the root that came next last time, its sibling, is tried first.
  */
 static struct frame *
 next_root(struct tree_builder *builder, struct span name, struct callers callers, uint64_t checksum)
@@ -162,8 +163,7 @@ next_root(struct tree_builder *builder, struct span name, struct callers callers
 	return builder->last_root = root;
 }
 
-/* Returns how many frames, from the root on, have the checksums that they had in the last record.
- */
+/* Returns how many frames, from the root on, have the same checksums as in the last record. */
 static size_t
 frames_with_last_checksums(const struct tree_builder *builder, struct span checksums)
 {
@@ -236,7 +236,8 @@ frame_for(struct tree_builder *builder, const struct arrival *a)
 		frame = frame_inlinee(&builder->trees, parent, step.place, step.name,
 				      checksum_at(a->checksums, parent->depth + 1 - a->ncallers));
 		if (parent->ninlinees > before)
-			use_name(builder, &mark_implied(builder, frame)->name, NAME_OF_FUNCTION, a->has_pooled_steps);
+			use_name(builder, &mark_implied(builder, frame)->name, NAME_OF_FUNCTION,
+				 a->has_pooled_steps);
 	}
 	return NULL;
 }
@@ -268,7 +269,8 @@ make_body(struct tree_builder *builder, const struct record *record, struct fram
 
 /* Moves into the pool the text of those fields of body that the frame does not have yet. */
 static void
-pool_new_fields(struct tree_builder *builder, const struct frame *frame, struct frame *body, bool has_pooled_names)
+pool_new_fields(struct tree_builder *builder, const struct frame *frame, struct frame *body,
+		bool has_pooled_names)
 {
 	/* The frame's fields are about to be compared and moved, so none may be waiting. */
 	tree_builder_pool_names(builder);
@@ -374,10 +376,11 @@ tree_builder_add(struct tree_builder *builder, struct record *record)
 enum addition
 tree_builder_add_parsed(struct tree_builder *builder, struct line_parser *parser)
 {
-	return add_arrival(builder, &(struct arrival){.record = &parser->record,
-						     .path = &parser->path,
-						     .has_pooled_steps = parser->is_abbreviated,
-						     .has_pooled_names = parser->names_are_pooled});
+	return add_arrival(builder,
+			   &(struct arrival){.record = &parser->record,
+					     .path = &parser->path,
+					     .has_pooled_steps = parser->is_abbreviated,
+					     .has_pooled_names = parser->names_are_pooled});
 }
 
 /* Whether the samples and fields are calls and lines in order, with one at each place. */

@@ -7,8 +7,8 @@
 #define SAMPLES_BUILDER_H
 
 #include "samples/tree.h"
-#include "stream/parse.h"
 #include "stream/name-pool.h"
+#include "stream/parse.h"
 #include "stream/path.h"
 
 /* The bits of a pooled name's uses. A function is a frame or the target of a call. */
@@ -37,10 +37,10 @@ struct tree_builder {
 	size_t implied_frames;
 	bool lacks_samples; /* some call may have no sample at its place */
 
-	struct path path;	     /* of the last record that came with its key spelled out */
+	struct path path;	      /* of the last record that came with its key spelled out */
 	ARRAY(struct caller) callers; /* scratch space */
-	struct buf last_checksums;   /* the text of its cfg field */
-	ARRAY(struct field) fields;  /* scratch space */
+	struct buf last_checksums;    /* the text of its cfg field */
+	ARRAY(struct field) fields;   /* scratch space */
 };
 
 enum addition {

@@ -45,7 +45,8 @@ compare_steps(struct step a, bool a_has_comma, struct step b, bool b_has_comma)
 	const size_t common = MIN(a.name.len, b.name.len);
 	const int order = memcmp(a.name.ptr, b.name.ptr, common);
 
-	return order ? order : byte_at(a.name, a_has_comma, common) - byte_at(b.name, b_has_comma, common);
+	return order ? order
+		     : byte_at(a.name, a_has_comma, common) - byte_at(b.name, b_has_comma, common);
 }
 
 /* Orders the items of two contexts of one function. */
@@ -56,8 +57,9 @@ compare_root_items(struct item a, struct item b)
 
 	for (size_t i = 0; i < MIN(x.len, y.len); i++)
 		if (x.items[i].name != y.items[i].name || x.items[i].place != y.items[i].place)
-			return compare_steps(step_of_caller(x.items[i]), a.is_subtree || i + 1 < x.len,
-					     step_of_caller(y.items[i]), b.is_subtree || i + 1 < y.len);
+			return compare_steps(
+			    step_of_caller(x.items[i]), a.is_subtree || i + 1 < x.len,
+			    step_of_caller(y.items[i]), b.is_subtree || i + 1 < y.len);
 	/* An inlinee of the context "^1:f" comes before the context "^1:f,^2:g". */
 	return COMPARE(x.len, y.len);
 }

@@ -18,8 +18,7 @@ struct tree_writer {
 	struct sink sink;
 	bool omits_implied; /* emit only the frames that had a line of their own */
 	bool orders_fields; /* put the fields, which must be settled, in canonical order */
-	/* If this has an output, records are abbreviated, and the sink must write each one to it.
-	 */
+	/* If this has an output, records are abbreviated, and the sink must write them there. */
 	struct abbreviator *abbreviator;
 
 	ARRAY(struct open_frame) open;

@@ -130,7 +130,8 @@ emit_result(struct sample_merge *m, struct sink sink, struct abbreviator *abbrev
 						     ? trees->type
 						     : merge->mix.types[FAMILY_SAMPLE],
 					 .sink = sink,
-					 .omits_implied = true, .abbreviator = abbreviator};
+					 .omits_implied = true,
+					 .abbreviator = abbreviator};
 	tree_builder_pool_names(&m->builder);
 	trees_sort_roots(trees);
 	if (merge_finish(merge, trees->roots.len ? (struct sink){emit_in_turn, m} : sink, m->error))
@@ -146,13 +147,15 @@ start_reading(struct sample_merge *m)
 }
 
 bool
-merge_streams(struct merge *merge, struct reader *reader, struct sink sink, struct abbreviator abbreviator)
+merge_streams(struct merge *merge, struct reader *reader, struct sink sink,
+	      struct abbreviator abbreviator)
 {
 	struct name_pool names = {0};
 	struct sample_merge m = {
 	    .merge = merge,
 	    .builder = {.trees.one_shape = true, .names = &names, .refuses_conflicts = true},
-	    .reader = reader, .error = reader->error};
+	    .reader = reader,
+	    .error = reader->error};
 
 	start_reading(&m);
 	for (struct record *record; (record = reader_next_unspelled(reader));) {
@@ -176,7 +179,8 @@ profile_read_trees(struct profile *profile, struct trees *trees, enum shape_poli
 				 .builder = {.trees.one_shape = true,
 					     .names = &profile->names,
 					     .refuses_conflicts = true},
-				 .reader = reader, .error = reader->error};
+				 .reader = reader,
+				 .error = reader->error};
 
 	profile_init(profile, shapes);
 	*trees = (struct trees){0};

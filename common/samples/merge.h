@@ -11,14 +11,15 @@
 #define SAMPLES_MERGE_H
 
 #include "profile/profile.h"
-#include "samples/emit.h"
 #include "samples/builder.h"
+#include "samples/emit.h"
 
 /*
  * Adds all that a reader has to a merge that has just been initialised, and finishes it. The
  * records are valid only while they are emitted. The abbreviator is as in a tree_writer.
  */
-bool merge_streams(struct merge *merge, struct reader *reader, struct sink sink, struct abbreviator abbreviator);
+bool merge_streams(struct merge *merge, struct reader *reader, struct sink sink,
+		   struct abbreviator abbreviator);
 
 /*
  * Like profile_read, but gives the sample records as trees, which the profile must outlive. The

@@ -17,7 +17,7 @@ struct sample_sums {
 	struct tree_builder builder;
 	struct name_pool names;
 	struct abbreviator abbreviator; /* of those names */
-	ARRAY(char *) labels; /* how a #source comment names each input so far */
+	ARRAY(char *) labels;		/* how a #source comment names each input so far */
 };
 
 /* Announces the next input. */

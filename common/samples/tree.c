@@ -81,8 +81,8 @@ trees_allow_shapes(struct trees *trees)
 }
 
 static struct frame *
-find_root(const struct trees *trees, struct map_probe probe, struct span name, struct callers callers,
-	  uint64_t checksum)
+find_root(const struct trees *trees, struct map_probe probe, struct span name,
+	  struct callers callers, uint64_t checksum)
 {
 	struct frame *root;
 

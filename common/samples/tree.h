@@ -55,8 +55,8 @@ callers_equal(struct callers a, struct callers b)
 struct frame {
 	struct span name;
 	struct callers callers; /* only a root may have any */
-	uint64_t place;	     /* of an inlinee, in its parent */
-	uint64_t total;	     /* inlinees included */
+	uint64_t place;		/* of an inlinee, in its parent */
+	uint64_t total;		/* inlinees included */
 	uint64_t head, checksum, attributes;
 
 	struct sample *samples;		/* by place; every call has one at its place */
@@ -136,7 +136,7 @@ frame_new(struct trees *trees, struct span name, uint64_t checksum)
 {
 	struct frame *frame = arena_alloc(&trees->arena, sizeof *frame);
 
-	/* In halves, since gcc would zero the whole with a string instruction that is slow to start. */
+	/* In halves, as gcc would zero the whole with an instruction that is slow to start. */
 	memset(frame, 0, sizeof *frame / 2);
 	memset((char *)frame + sizeof *frame / 2, 0, sizeof *frame / 2);
 	frame->name = name;

@@ -14,7 +14,8 @@ fold_unless_hot(void *context, struct frame *root)
 	if (root->total >= f->threshold)
 		return true;
 
-	const struct callers kept = {root->callers.items, (size_t)MIN(root->callers.len, f->depth - 1)};
+	const struct callers kept = {root->callers.items,
+				     (size_t)MIN(root->callers.len, f->depth - 1)};
 
 	frame_add(&f->sums, trees_root(&f->sums, root->name, kept, root->checksum), root);
 	return false;

@@ -111,8 +111,8 @@ spawn_parser(const char *path, bool keeps_inputs_apart, int copy, int output, st
 		const char *operand = copy < 0 ? path : "-";
 		const char *option = keeps_inputs_apart ? "--by-input" : "--abbreviate";
 
-		parser = spawn((const char *[]){program, option, "--", operand, NULL},
-			       redirections, copy < 0 ? 1 : 2, error);
+		parser = spawn((const char *[]){program, option, "--", operand, NULL}, redirections,
+			       copy < 0 ? 1 : 2, error);
 		free(program);
 	}
 	arena_free(&arena);

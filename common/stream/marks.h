@@ -12,7 +12,7 @@
 #define MARK_OPEN_ABBREVIATED MARK_PREFIX "1-abbreviated{"
 #define NAME_DEFINITION "%+" /* starts a line that gives a name a number */
 #define NAME_REFERENCE "%="  /* with that number, stands for the name */
-#define SAME_STEPS '='       /* with a count, stands for so many steps of the last key */
+#define SAME_STEPS '='	     /* with a count, stands for so many steps of the last key */
 
 /* Whether the first bytes of a file have a mark, or else start with a record. */
 bool looks_like_stream(struct span head);

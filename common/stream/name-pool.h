@@ -15,10 +15,10 @@
 struct pooled_name {
 	struct span text; /* points to bytes, below */
 	/* These start as 0, and belong to the pool's users. */
-	uint32_t number; /* in a file's table of names, for example */
+	uint32_t number;       /* in a file's table of names, for example */
 	uint32_t abbreviation; /* see stream/abbreviate.h */
-	uint8_t uses;	 /* see samples/builder.h */
-	atomic_uchar checks;	 /* those that a writer has found the name to pass */
+	uint8_t uses;	       /* see samples/builder.h */
+	atomic_uchar checks;   /* those that a writer has found the name to pass */
 	char bytes[];
 };
 

@@ -1,5 +1,7 @@
-/* The text is cut into blocks. Each thread parses the next that is free, the first only when it
- * must. */
+/*
+ * The text is cut into blocks, which are parsed in order by whichever thread is free. The reader's
+ * own thread parses one only when the block that it needs is not ready.
+ */
 #include "stream/parse-ahead.h"
 
 #include "base/cpu.h"

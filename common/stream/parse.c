@@ -41,7 +41,8 @@ repeats_type(const struct line_parser *p, const struct scanner *s)
 {
 	const size_t len = p->last_type_len;
 
-	return len && len < (size_t)(s->end - s->at) && s->at[len] == '\t' && memcmp(s->at, p->last_type_text, len) == 0;
+	return len && len < (size_t)(s->end - s->at) && s->at[len] == '\t' &&
+	       memcmp(s->at, p->last_type_text, len) == 0;
 }
 
 static bool
@@ -391,8 +392,8 @@ parse_line(struct line_parser *parser, struct span line, struct error *error)
 
 	bool is_fact = parse_dash(&s);
 
-	if ((!is_fact && !scan_text(&s, TEXT_NAME, &record->name)) ||
-	    !begin_column(&s, "a type") || !parse_own_type(parser, &s))
+	if ((!is_fact && !scan_text(&s, TEXT_NAME, &record->name)) || !begin_column(&s, "a type") ||
+	    !parse_own_type(parser, &s))
 		return false;
 	if (is_fact != record_is_fact(record))
 		return fail(error, "expected %s in column 1 of a %s record, found '%.*s'",

@@ -38,7 +38,6 @@ void line_parser_restart(struct line_parser *parser, bool is_abbreviated);
  */
 bool parse_line(struct line_parser *parser, struct span line, struct error *error);
 
-
 /* The same for a line of an abbreviated stream that starts with NAME_DEFINITION. */
 bool parse_definition(struct line_parser *parser, struct span line, struct error *error);
 

@@ -55,8 +55,8 @@ path_key(const struct buf *path)
 }
 
 struct path_step {
-	struct step step; /* name.ptr is NULL if the name is only in the path's text */
-	size_t end;	  /* of the step in that text, once it is spelled */
+	struct step step;    /* name.ptr is NULL if the name is only in the path's text */
+	size_t end;	     /* of the step in that text, once it is spelled */
 	uint64_t name_bytes; /* of this step and those before it */
 };
 
@@ -95,7 +95,7 @@ path_keep(struct path *path, size_t count)
 	path->text.len = path->spelled ? path->steps.items[path->spelled - 1].end : 0;
 }
 
-/* Keeps the steps that begin the text, which may go on after its key. Returns their length there. */
+/* Keeps the steps that begin the text, which may go on after its key. Returns their length. */
 size_t path_keep_matching(struct path *path, struct span text);
 
 /* Adds a step whose name will outlive it. Its text is not made until path_spell needs it. */

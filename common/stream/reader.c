@@ -133,8 +133,8 @@ is_cut_off(const struct reader *reader)
 }
 
 /*
- * If a stream is cut within a line, the opening mark of the next stream ends that line. Returns such
- * a mark, or an empty span.
+ * If a stream is cut within a line, the opening mark of the next stream ends that line. Returns
+ * such a mark, or an empty span.
  */
 static struct span
 mark_of_next_stream(struct span line)
@@ -161,7 +161,7 @@ static bool
 parse_record(struct reader *reader)
 {
 	if (!parse_line(&reader->parser, reader->line, reader->error)) {
-		/* A salvage reads on, and must not take the steps of another line for this one's. */
+		/* A salvage reads on, and must not take an earlier line's steps for these. */
 		path_keep(&reader->parser.path, 0);
 		return reader_blame(reader);
 	}
@@ -228,7 +228,8 @@ look_ahead(struct reader *reader)
 	struct parsed_line *line = reader->ahead ? parse_ahead_next(reader->ahead) : NULL;
 
 	/* Lines that have paths are each read with the help of the one before. */
-	if (line || reader->source->bytes.len < LEAST_PARSED_AHEAD || reader->stays_on_one_thread || schema_of(reader->parser.last_type)->key == TEXT_PATH)
+	if (line || reader->source->bytes.len < LEAST_PARSED_AHEAD || reader->stays_on_one_thread ||
+	    schema_of(reader->parser.last_type)->key == TEXT_PATH)
 		return line;
 	if (!reader->ahead && !(reader->ahead = parse_ahead_new())) {
 		reader->stays_on_one_thread = true;

@@ -29,10 +29,10 @@ struct reader {
 	struct buf full_line; /* see reader_line */
 	struct line_parser parser;
 	struct parse_ahead *ahead; /* or NULL */
-	bool was_parsed_ahead; /* the last line, which then has no references */
+	bool was_parsed_ahead;	   /* the last line, which then has no references */
 	bool stays_on_one_thread;  /* set it for one of many readers that are used together */
-	uint64_t opened, closed; /* marks in all inputs */
-	uint64_t marks, records; /* in the current input */
+	uint64_t opened, closed;   /* marks in all inputs */
+	uint64_t marks, records;   /* in the current input */
 	bool warned_of_heat;
 	struct recurring saturated_lines;
 };

@@ -354,12 +354,14 @@ scan_step(struct scanner *s, const char *marks)
 		return scan_expected(s, *marks == ' ' ? "'.' or a step such as 4:callee"
 						      : "a step such as ^4:caller");
 	s->at += step.mark != 0;
-	if (!scan_place(s, &step.place) || !(scan_char(s, ':') || scan_expected(s, "':' and a name")))
+	if (!scan_place(s, &step.place) ||
+	    !(scan_char(s, ':') || scan_expected(s, "':' and a name")))
 		return false;
 
 	const bool is_reference = is_at_reference(s);
 
-	if (!(is_reference ? scan_reference(s, &step.name) : scan_spelled_name(s, true, &step.name)))
+	if (!(is_reference ? scan_reference(s, &step.name)
+			   : scan_spelled_name(s, true, &step.name)))
 		return false;
 	if (!s->defined) {
 		path_add(path, step);
@@ -368,7 +370,8 @@ scan_step(struct scanner *s, const char *marks)
 		path_add_lasting(path, step);
 	}
 	return path->steps.len <= LIMIT_NESTING ||
-	       fail(s->error, "a path is deeper than the limit of %" PRIu32 " frames", LIMIT_NESTING);
+	       fail(s->error, "a path is deeper than the limit of %" PRIu32 " frames",
+		    LIMIT_NESTING);
 }
 
 /* Passes over the steps that the last key had too, since those have been checked already. */

@@ -25,7 +25,8 @@ has_profile_suffix(struct span path)
 static bool
 starts_as_tools_write(struct span head)
 {
-	static const char *const openings[] = {(MARK_OPEN), (MARK_OPEN_ABBREVIATED),
+	static const char *const openings[] = {(MARK_OPEN),
+					       (MARK_OPEN_ABBREVIATED),
 					       "# IR level Instrumentation Flag",
 					       "# CSIR level Instrumentation Flag",
 					       ":ir",

@@ -4,13 +4,12 @@
 
 #include "base/diag.h"
 #include "by-input.h"
+#include "filter/failure-mode.h"
 #include "filter/filter.h"
 #include "formats/covmap/plan.h"
 #include "gcc-objects.h"
 
 /* In the order of the words of --failure-mode. Salvaging is what every mode but the first does. */
-enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAIL_SALVAGE };
-
 struct job {
 	struct filter filter;
 	const char *profile;	       /* or NULL for standard input */

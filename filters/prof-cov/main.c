@@ -4,8 +4,6 @@
 #include "base/cpu.h"
 #include "job.h"
 
-static const char *const failure_modes[] = {"any", "all", "warn", "salvage", NULL};
-
 /* Reads the profile. Only the records that have counters matter, and the release that made them. */
 static bool
 read_counters(struct job *job, struct covmap_counters *counters)
@@ -95,7 +93,7 @@ main(int argc, char *argv[])
 		       "take relative source paths to be in DIR"),
 	    OPT_LIST(0, "arch", "ARCH", &job.architectures,
 		     "read only this part of a universal Mach-O file"),
-	    OPT_CHOICE(0, "failure-mode", "MODE", &job.failure_mode, failure_modes,
+	    OPT_CHOICE(0, "failure-mode", "MODE", &job.failure_mode, failure_mode_words,
 		       "what to do about bad objects and functions"),
 	    OPT_FLAG(0, "as-llvm", &job.as_llvm,
 		     "choose and count functions just as llvm-cov does"),

@@ -60,12 +60,6 @@ run_pipeline(const struct request *request, const char *program)
 	return status;
 }
 
-static bool
-is_option(const char *word, const char *name)
-{
-	return word[0] == '-' && strcmp(word + 1 + (word[1] == '-'), name) == 0;
-}
-
 /* Options may come before the command. This moves the command to argv[1], ahead of them. */
 static enum command
 find_command(int argc, char *argv[])
@@ -80,7 +74,7 @@ find_command(int argc, char *argv[])
 	for (int at = 1; at < argc; at++) {
 		char *word = argv[at];
 
-		if (word[0] == '-' || is_option(argv[at - 1], "llvm"))
+		if (word[0] == '-' || is_llvm_option(argv[at - 1], "llvm"))
 			continue;
 		for (enum command command = 0; command < COMMAND_COUNT; command++) {
 			if (strcmp(word, command_names[command]) != 0)

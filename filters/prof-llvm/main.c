@@ -54,13 +54,6 @@ release_in_name(const char *path)
 	return is_versioned && parse_decimal(name, &release) ? name.ptr : NULL;
 }
 
-/* Whether word is -name or --name. LLVM takes either. */
-static bool
-is_option(const char *word, const char *name)
-{
-	return word[0] == '-' && strcmp(word + 1 + (word[1] == '-'), name) == 0;
-}
-
 static int
 finish_printing(void)
 {
@@ -97,12 +90,12 @@ static int
 dispatch(struct pipeline *pipeline, char **words, size_t count)
 {
 	for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++)
-		if (is_option(words[i], "version"))
+		if (is_llvm_option(words[i], "version"))
 			return print_version(pipeline);
 	if (span_find(span_of(diag_program()), SPAN("llvm-cov")) != SPAN_ABSENT)
 		become_llvm_cov(pipeline, words, count);
 	for (size_t at = 0; at < count; at++) {
-		if (is_option(words[at], "help") || is_option(words[at], "h"))
+		if (is_llvm_option(words[at], "help") || is_llvm_option(words[at], "h"))
 			return print_help();
 		for (size_t i = 0; i < COUNT_OF(commands); i++) {
 			if (strcmp(words[at], commands[i].name) != 0)
@@ -114,7 +107,7 @@ dispatch(struct pipeline *pipeline, char **words, size_t count)
 			diag_imitate_llvm(diag_program(), commands[i].name);
 			return commands[i].run(pipeline, (int)count, words);
 		}
-		if (words[at][0] != '-' && !(at > 0 && is_option(words[at - 1], "llvm")))
+		if (words[at][0] != '-' && !(at > 0 && is_llvm_option(words[at - 1], "llvm")))
 			misuse_as(PROBLEM_UNKNOWN_COMMAND, words[at], NULL);
 	}
 	misuse_as(PROBLEM_NO_COMMAND, "", NULL);

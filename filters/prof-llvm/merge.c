@@ -1,4 +1,5 @@
 /* Turns "llvm-profdata merge" into a pipeline: prof-parse, prof-merge, other filters, prof-fmt. */
+#include "filter/failure-mode.h"
 #include "heap.h"
 #include "sample.h"
 #include "supplement.h"
@@ -15,8 +16,6 @@ struct merge_options {
 	bool dump_list, sparse, keep_vtables, previous_version;
 };
 
-static const char *const failure_modes[] = {"any", "all", "warn", "salvage", NULL};
-
 static void
 add_parse(struct pipeline *pipeline, const struct merge_options *o, struct operands files)
 {
@@ -24,7 +23,7 @@ add_parse(struct pipeline *pipeline, const struct merge_options *o, struct opera
 
 	add_common_parse_options(parse, &o->common);
 	stage_string(parse, "--failure-mode",
-		     o->failure_mode ? failure_modes[o->failure_mode] : NULL);
+		     o->failure_mode ? failure_mode_words[o->failure_mode] : NULL);
 	stage_number(parse, "-j", o->threads ? o->threads : OPTION_UNSET);
 	stage_string(parse, "--final-output", o->common.output);
 	stage_word(parse, "--write-early");
@@ -170,7 +169,7 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 	    OPT_STRING('f', "input-files", "LIST", &o.list,
 		       "read the inputs named in LIST, one [WEIGHT,]FILE to a line"),
 	    OPT_FLAG(0, "dump-input-file-list", &o.dump_list, "only list the inputs and weights"),
-	    OPT_CHOICE(0, "failure-mode", "MODE", &o.failure_mode, failure_modes,
+	    OPT_CHOICE(0, "failure-mode", "MODE", &o.failure_mode, failure_mode_words,
 		       "what to do when an input cannot be read"),
 	    OPT_NUMBER('j', "num-threads", "N", &o.threads, 0, 1024, "read on N threads"),
 	    OPT_STRING('r', "remapping-file", "FILE", &o.remapping,

@@ -120,8 +120,7 @@ has_shape_of(const struct total *total, const struct record *record)
 	return total_has_shape_of(total, record);
 }
 
-/* Stamps can be equal by chance, and always are under -frandom-seed, so each function is checked.
- */
+/* Stamps can be equal by chance, and always are under -frandom-seed, so all must be checked. */
 static bool
 fits_sum(const struct worker *worker)
 {

@@ -2,12 +2,11 @@
 #ifndef PROF_PARSE_JOB_H
 #define PROF_PARSE_JOB_H
 
+#include "filter/failure-mode.h"
 #include "filter/filter.h"
 #include "filter/inputs.h"
 #include "formats/shared/format.h"
 #include "record-output.h"
-
-enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAIL_SALVAGE };
 
 struct skipped {
 	const char *path, *reason;

@@ -5,8 +5,6 @@
 #include "batch.h"
 #include "outcome.h"
 
-static const char *const failure_modes[] = {"any", "all", "warn", "salvage", NULL};
-
 static void
 check_weights(const string_list *weights)
 {
@@ -51,7 +49,7 @@ main(int argc, char *argv[])
 	    OPT_LIST('w', "weight", "N[,PATH]", &job.inputs.weights,
 		     "multiply the operands by N, or read PATH multiplied by N"),
 	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, 1024, "use at most N threads"),
-	    OPT_CHOICE(0, "failure-mode", "MODE", &job.failure_mode, failure_modes,
+	    OPT_CHOICE(0, "failure-mode", "MODE", &job.failure_mode, failure_mode_words,
 		       "what to do about bad inputs"),
 	    OPT_FLAG(0, "allow-empty", &job.allow_empty, "take a zero-length file as sound"),
 	    OPT_STRING(0, "skipped", "FILE", &skipped_list, "list the bad inputs in FILE"),

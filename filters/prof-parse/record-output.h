@@ -40,7 +40,7 @@ void record_output_begin(struct record_output *record_output, const char *source
 /* Takes a record. This is a sink, whose context is the record_output. */
 void record_output_emit(void *context, struct record *record);
 
-/* Returns what takes the trees of the current input, or zeros if they are neither summed nor abbreviated. */
+/* Returns what takes the current input's trees; zeros unless they are summed or abbreviated. */
 struct tree_taker record_output_tree_taker(struct record_output *record_output);
 
 /* Writes the sums in their order of arrival. Later records are written without being summed. */

@@ -189,7 +189,8 @@ run(struct trimming *t, struct profile *profile, struct trees *trees, struct out
 
 	if (trim(t, trees, &parts, error)) {
 		trees_warn_of_overflow(trees);
-		parts_emit(&parts, (struct sink){write_tallied, &after}, (struct abbreviator){.out = t->abbreviates ? out : NULL});
+		parts_emit(&parts, (struct sink){write_tallied, &after},
+			   (struct abbreviator){.out = t->abbreviates ? out : NULL});
 		if (t->verbose)
 			report(before, after);
 	}

@@ -51,7 +51,8 @@ prefetch_line(const struct frame *root)
 void
 parts_emit(const struct parts *parts, struct sink sink, struct abbreviator abbreviator)
 {
-	struct tree_writer writer = {.type = parts->trees->type, .sink = sink, .abbreviator = &abbreviator};
+	struct tree_writer writer = {
+	    .type = parts->trees->type, .sink = sink, .abbreviator = &abbreviator};
 	struct arena scratch = {0};
 
 	for (size_t i = 0; i < parts->profile->facts_end; i++)

@@ -8,12 +8,12 @@ long_stream() {
 	awk 'BEGIN {
 		for (i = 1; i < ARGC; i += 2) odd[ARGV[i]] = ARGV[i + 1]
 		for (n = 1; n <= 30000; n++)
-			print (n in odd) ? odd[n] : sprintf("f%d ir h%016d %d %d,0 sites:icall:1 icall:0:1:g", n, n, n, n)
+			print (n in odd) ? odd[n] : sprintf("f%d\tir\th%016d\t%d\t%d,0\tsites:icall:1\ticall:0:1:g", n, n, n, n)
 	}' "$@"
 }
 
 @test "odd lines among many give the records and warnings that one thread gives" {
-	long_stream 5000 '# a comment' 6000 '' 7000 '  f ir h0000000000000001 1 1' \
+	long_stream 1 '#prof-1{' 30000 '#prof-1}' 5000 '# a comment' 6000 '' 7000 '  f ir h0000000000000001 1 1' \
 		8000 'f ir h0000000000000002 1 1\r' 9000 '%66 ir h00000000000000AB - 1e3 bitmap:0A' \
 		10000 'f ir h0000000000000003 7 1' 11000 'f ir h0000000000000004 - 99999999999999999999' \
 		12000 'f mem ^1:g 8 1,8,0,0' 13000 "long ir h0000000000000005 - 1$(numbers 1 9000 ,%d | tr -d '\n')" >in

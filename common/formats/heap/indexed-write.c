@@ -144,7 +144,8 @@ put_frame(struct buf *file, const struct heap_frame *frame)
 }
 
 static void
-put_stack_reference(struct buf *file, const struct section_writer *w, const struct heap_stack *stack)
+put_stack_reference(struct buf *file, const struct section_writer *w,
+		    const struct heap_stack *stack)
 {
 	if (w->version == 2)
 		buf_le64(file, w->stack_ids[stack->index] - 1);

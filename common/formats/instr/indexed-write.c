@@ -293,8 +293,9 @@ put_functions(struct indexed_writer *w, uint64_t flags, uint64_t *index_offset, 
 
 	prepass_run(&w->prepass, c);
 
-	const struct disk_items items = {w->prepass.ids, w->prepass.name_starts.len, put_item, w,
-					 prefetch_items, drains ? w->out : NULL, MIN(thread_limit(), MOST_ENCODERS)};
+	const struct disk_items items = {
+	    w->prepass.ids,	    w->prepass.name_starts.len,	       put_item, w, prefetch_items,
+	    drains ? w->out : NULL, MIN(thread_limit(), MOST_ENCODERS)};
 
 	put_summary(w->file, &w->prepass.summaries[0]);
 	if (flags & FLAG_CS)

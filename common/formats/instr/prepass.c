@@ -13,7 +13,7 @@ struct batches {
 	const struct contents *contents;
 };
 
-/* Hashes a batch of names, and adds their functions to the summaries while they are in the cache. */
+/* Hashes a batch of names, and summarises their functions while they are in the cache. */
 static void
 take_batch(void *context, struct turn *turn)
 {
@@ -49,8 +49,8 @@ prepass_run(struct prepass *prepass, const struct contents *contents)
 			prepass->name_starts.items[prepass->name_starts.len++] = i;
 	prepass->name_starts.items[prepass->name_starts.len] = count;
 	prepass->ids = xmalloc_array(count, sizeof *prepass->ids);
-	run_in_turns((prepass->name_starts.len + BATCH_NAMES - 1) / BATCH_NAMES, thread_limit(), take_batch,
-		     &(struct batches){prepass, contents});
+	run_in_turns((prepass->name_starts.len + BATCH_NAMES - 1) / BATCH_NAMES, thread_limit(),
+		     take_batch, &(struct batches){prepass, contents});
 }
 
 void

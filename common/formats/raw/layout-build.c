@@ -212,7 +212,8 @@ layout_proves_short_hashes(const struct raw_layout *layout)
 	const struct raw_function *functions = layout->functions.items;
 	struct hash_evidence found = {0};
 
-	for (size_t round = 0; round < ROUNDS && found.short_hashes + found.full_hashes < AMPLE; round++)
+	for (size_t round = 0; round < ROUNDS && found.short_hashes + found.full_hashes < AMPLE;
+	     round++)
 		for (size_t i = round; i < layout->functions.len; i += ROUNDS)
 			hash_evidence_add(&found, functions[i].name, functions[i].hash);
 	return proves_short_hashes(found);

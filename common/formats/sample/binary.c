@@ -135,8 +135,8 @@ take_place(struct ulebs *numbers, uint32_t last_line)
 
 	if (UNLIKELY(line > last_line || discriminator > UINT32_MAX))
 		cur_error(ulebs_done(*numbers),
-			  "expected a line offset and discriminator, found %" PRIu64 ".%" PRIu64, line,
-			  discriminator);
+			  "expected a line offset and discriminator, found %" PRIu64 ".%" PRIu64,
+			  line, discriminator);
 	return place_of((uint32_t)line, (uint32_t)discriminator);
 }
 
@@ -162,7 +162,7 @@ read_place(struct cursor *c)
 
 static ALWAYS_INLINE void
 take_targets_at(struct binary_reader *b, struct ulebs *numbers, struct frame *frame, enum tag tag,
-	     uint64_t place)
+		uint64_t place)
 {
 	for (uint64_t left = ulebs_take_small(numbers); left && cur_ok(numbers->cursor); left--) {
 		const struct span name = take_name(b, numbers);

@@ -45,8 +45,7 @@ struct ext_writer {
 	struct sample_writer w;
 	struct name_table table;
 	struct arena arena;
-	/* They are encoded in this order, which is that of memory, and then copied in the file's.
-	 */
+	/* They are encoded in this order, that of memory, and then copied in the file's. */
 	struct function *functions;
 	struct encoder encoders[MOST_ENCODERS];
 	struct function **listed; /* by name, or by context */

@@ -310,7 +310,8 @@ find_functions(struct ext_reader *x, const struct section *offsets, struct curso
  * faster. Returns whether it read them.
  */
 static bool
-read_functions_by_number(struct ext_reader *x, const struct section *offsets, struct cursor functions)
+read_functions_by_number(struct ext_reader *x, const struct section *offsets,
+			 struct cursor functions)
 {
 	const struct read_options *options = x->import->options;
 	/* Decoding those would add names to the pool, which the threads share. */

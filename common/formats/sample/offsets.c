@@ -79,7 +79,8 @@ skip_tree(struct cursor *c)
 			ulebs_take_small(&numbers);
 			ulebs_take_small(&numbers);
 			ulebs_take(&numbers);
-			for (uint64_t calls = ulebs_take_small(&numbers); calls && cur_ok(c); calls--) {
+			for (uint64_t calls = ulebs_take_small(&numbers); calls && cur_ok(c);
+			     calls--) {
 				ulebs_take(&numbers);
 				ulebs_take(&numbers);
 			}
@@ -113,7 +114,8 @@ check_ranges(void *context, unsigned thread)
 
 	(void)thread;
 	c.error = &error;
-	for (size_t first; (first = atomic_fetch_add(&check->next, RANGES_PER_TASK)) < check->ranges.len;) {
+	for (size_t first;
+	     (first = atomic_fetch_add(&check->next, RANGES_PER_TASK)) < check->ranges.len;) {
 		for (size_t i = first; i < MIN(first + RANGES_PER_TASK, check->ranges.len); i++) {
 			const struct function_range range = check->ranges.items[i];
 
@@ -135,9 +137,11 @@ check_ranges(void *context, unsigned thread)
 function_ranges
 ranges_by_function(struct cursor *table, struct cursor functions)
 {
-	struct range_check check = {.ranges = offsets_read(table, functions.len), .functions = functions};
+	struct range_check check = {.ranges = offsets_read(table, functions.len),
+				    .functions = functions};
 
-	run_on_threads((unsigned)MIN(thread_limit(), functions.len / BYTES_FOR_A_THREAD), check_ranges, &check);
+	run_on_threads((unsigned)MIN(thread_limit(), functions.len / BYTES_FOR_A_THREAD),
+		       check_ranges, &check);
 	if (check.has_failed || (check.ranges.len && check.ranges.items[0].start != 0))
 		check.ranges.len = 0;
 	sort_ranges(&check.ranges, true);

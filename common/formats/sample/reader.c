@@ -153,7 +153,9 @@ start_function_from_text(struct sample_reader *r, struct span text)
 			*ARRAY_PUSH(callers) = (struct caller){place, pooled_name_of(caller)};
 	}
 	start_context(r, name,
-		      (struct callers){arena_copy(&r->scratch.arena, callers.items, callers.len * sizeof *callers.items), callers.len});
+		      (struct callers){arena_copy(&r->scratch.arena, callers.items,
+						  callers.len * sizeof *callers.items),
+				       callers.len});
 	free(callers.items);
 	return !failed(r->import->error);
 }

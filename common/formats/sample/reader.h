@@ -12,9 +12,9 @@ enum { LINE_OFFSET_MAX = 0xffff }; /* compilers take offsets modulo 2^16 */
 /* Must not move once it is initialised. */
 struct sample_reader {
 	struct import *import;
-	struct frame *root; /* of the function being read, or NULL */
+	struct frame *root;		    /* of the function being read, or NULL */
 	struct name_pool *names, own_names; /* the pool is the tree_taker's, if there is one */
-	struct trees scratch; /* its arena lasts until the function is emitted */
+	struct trees scratch;		    /* its arena lasts until the function is emitted */
 	struct tree_writer writer;
 	uint64_t place_mask;
 	uint64_t functions;		  /* emitted so far */

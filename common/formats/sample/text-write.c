@@ -285,7 +285,8 @@ put_batch(void *context, struct turn *turn)
 	const struct trees *trees = &all->w->trees;
 	const size_t first = turn->number * all->size;
 
-	for (size_t i = first; i < MIN(first + all->size, trees->roots.len) && !failed(&e->error); i++) {
+	for (size_t i = first; i < MIN(first + all->size, trees->roots.len) && !failed(&e->error);
+	     i++) {
 		put_tree(&e->w, trees->roots.items[i]);
 		if (all->marks_flat && !trees->roots.items[i]->ninlinees)
 			buf_puts(&e->bytes.buf, " !Flat\n");
@@ -307,7 +308,8 @@ put_trees(struct sample_writer *w)
 			      .marks_flat = wants_flag(w, w->options->sample.split, FLAG_SPLIT)};
 
 	encoders_start(all.encoders, w);
-	run_in_turns((count + all.size - 1) / all.size, MIN(thread_limit(), MOST_ENCODERS), put_batch, &all);
+	run_in_turns((count + all.size - 1) / all.size, MIN(thread_limit(), MOST_ENCODERS),
+		     put_batch, &all);
 	encoders_free(all.encoders);
 }
 

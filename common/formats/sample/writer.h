@@ -74,7 +74,8 @@ struct targets targets_from(const struct frame *frame, enum tag tag, uint64_t pl
 static inline struct targets
 targets_of(const struct frame *frame, enum tag tag)
 {
-	return frame->nfields ? targets_from(frame, tag, 0) : (struct targets){frame->fields, frame->fields};
+	return frame->nfields ? targets_from(frame, tag, 0)
+			      : (struct targets){frame->fields, frame->fields};
 }
 
 /* Takes those at place, and passes over any before them. */

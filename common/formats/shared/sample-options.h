@@ -9,9 +9,9 @@
 struct frame;
 
 /*
- * A caller that sums or abbreviates sample profiles can take each function as a tree, which saves spelling out
- * its records. The reader then keeps every name in the caller's pool. take marks the frames that it
- * has added as implied; if it returns false, the reader emits the others as records.
+ * A caller that sums or abbreviates sample profiles can take each function as a tree, which saves
+ * spelling out its records. The reader then keeps every name in the caller's pool. take marks the
+ * frames that it has added as implied; if it returns false, the reader emits the others as records.
  */
 struct tree_taker {
 	struct name_pool *names;

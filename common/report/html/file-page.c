@@ -116,7 +116,8 @@ read_source(struct file_view *view)
 	pthread_mutex_unlock(&source_lock);
 	if (failed(&problem)) {
 		put_notice(view, "The source is missing, so only counts are shown.", &problem);
-		site->warnings[view->row] = (struct source_warning){SOURCE_UNREADABLE, xstrdup(problem.text)};
+		site->warnings[view->row] =
+		    (struct source_warning){SOURCE_UNREADABLE, xstrdup(problem.text)};
 		return;
 	}
 
@@ -128,7 +129,8 @@ read_source(struct file_view *view)
 			  " do not fit its text",
 			  path, misfit);
 		put_notice(view, "Counts may be beside the wrong lines.", &problem);
-		site->warnings[view->row] = (struct source_warning){SOURCE_CHANGED, xstrdup(problem.text)};
+		site->warnings[view->row] =
+		    (struct source_warning){SOURCE_CHANGED, xstrdup(problem.text)};
 	}
 }
 

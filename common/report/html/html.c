@@ -44,7 +44,8 @@ warn_of_sources(const struct site *site)
 		const struct source_warning *warning = &site->warnings[row];
 
 		if (warning->kind != SOURCE_SOUND)
-			warn_recurring(warning->kind == SOURCE_CHANGED ? &changed : &unreadable, "%s", warning->text);
+			warn_recurring(warning->kind == SOURCE_CHANGED ? &changed : &unreadable,
+				       "%s", warning->text);
 	}
 	recurring_finish(&unreadable);
 	recurring_finish(&changed);

@@ -14,7 +14,7 @@
  */
 enum { ROWS_PER_BLOCK = 100 };
 
-/* What is wrong with a row's source. It waits, so that threads cannot change the order of warnings. */
+/* What is wrong with a row's source. It is told last, so that threads cannot reorder warnings. */
 struct source_warning {
 	enum { SOURCE_SOUND, SOURCE_UNREADABLE, SOURCE_CHANGED } kind;
 	char *text;
