@@ -47,7 +47,7 @@ cpu_count(void)
 }
 
 static unsigned chosen_limit;	  /* 0 unless thread_limit_set was called */
-static atomic_uint extra_threads; /* those that run_in_parallel has running */
+static atomic_uint extra_threads; /* those that are computing, besides the main one */
 
 void
 thread_limit_set(unsigned limit)

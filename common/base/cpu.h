@@ -20,6 +20,11 @@
 /* False when PROF_PORTABLE is set in the environment, which is how tests reach both paths. */
 bool cpu_is_wide(void);
 
+enum { MOST_THREADS = 1024 };
+
+/* The variable by which a user, or a drop-in, limits the threads of every filter. */
+#define THREADS_VARIABLE "PROF_JOBS"
+
 /* The number of cores that this process may use. */
 unsigned cpu_count(void);
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/cpu.h"
 #include "base/diag.h"
 #include "base/hash.h"
 
@@ -185,6 +186,20 @@ reserve_standard_descriptors(void)
 			die("descriptor %d is closed", fd);
 }
 
+static void
+limit_threads(void)
+{
+	const char *text = getenv(THREADS_VARIABLE);
+	uint64_t limit = 0;
+
+	if (!text || !*text)
+		return;
+	if (!parse_decimal(span_of(text), &limit) || limit == 0 || limit > MOST_THREADS)
+		misuse(THREADS_VARIABLE ": expected a number from 1 to %d, found '%s'",
+		       MOST_THREADS, text);
+	thread_limit_set((unsigned)limit);
+}
+
 struct operands
 options_parse(const struct program *program, int argc, char *argv[])
 {
@@ -197,6 +212,7 @@ options_parse(const struct program *program, int argc, char *argv[])
 	reserve_standard_descriptors();
 	alloc_tune();
 	hash_draw_seed();
+	limit_threads();
 	while (*parser.next) {
 		char *word = *parser.next++;
 

@@ -1,6 +1,7 @@
 /* Builds a pipeline's stages and their command lines. run.c runs it, and explain.c prints it. */
 #include "dropin/pipeline.h"
 
+#include "base/cpu.h"
 #include "base/diag.h"
 
 static struct stage *
@@ -78,6 +79,19 @@ stage_file(struct stage *stage, const char *path)
 
 	stage_word(stage, word);
 	free(word);
+}
+
+void
+limit_all_threads(uint64_t threads)
+{
+	char digits[DECIMAL_MAX + 1];
+
+	if (threads == 0)
+		return;
+	threads = MIN(threads, MOST_THREADS);
+	*print_decimal(digits, threads) = '\0';
+	setenv(THREADS_VARIABLE, digits, true);
+	thread_limit_set((unsigned)threads);
 }
 
 void

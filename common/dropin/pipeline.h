@@ -72,6 +72,9 @@ void stage_number(struct stage *stage, const char *option, uint64_t value);
 /* Adds a file operand, in a form that cannot be taken for an option. */
 void stage_file(struct stage *stage, const char *path);
 
+/* Limits the threads of this process and of each filter that it starts. 0 changes nothing. */
+void limit_all_threads(uint64_t threads);
+
 /* Writes the pipeline to standard output as a bash command line. */
 bool pipeline_explain(const struct pipeline *pipeline, struct error *error);
 

@@ -39,7 +39,7 @@ struct tree_builder {
 
 	struct path path;	      /* of the last record that came with its key spelled out */
 	ARRAY(struct caller) callers; /* scratch space */
-	struct buf last_checksums;    /* the text of its cfg field */
+	struct buf last_checksums;    /* the last record's cfg field */
 	ARRAY(struct field) fields;   /* scratch space */
 };
 

@@ -4,6 +4,8 @@
 #include "samples/canonical.h"
 #include "samples/records.h"
 
+enum { AMPLE_MEMORY = 1 << 30 };
+
 struct sample_merge {
 	struct merge *merge;
 	struct reader *reader;
@@ -25,6 +27,18 @@ add_to_merge(void *context, struct record *record)
 		merge_add(m->merge, record, m->error);
 }
 
+/* Later lines of an abbreviated stream may still refer to the names, but no tree uses them now. */
+static void
+forget_names(struct sample_merge *m)
+{
+	struct name_pool *names = m->builder.names;
+
+	if (!m->reader->parser.is_abbreviated)
+		name_pool_free(names);
+	for (size_t i = 0; i < names->list.len; i++)
+		names->list.items[i]->uses = 0;
+}
+
 static void
 hand_over(struct sample_merge *m)
 {
@@ -36,8 +50,7 @@ hand_over(struct sample_merge *m)
 		tree_emit(&writer, trees->roots.items[i]);
 	tree_writer_free(&writer);
 	tree_builder_free(&m->builder);
-	if (!m->reader->parser.is_abbreviated) /* or else later lines may refer to the names */
-		name_pool_free(m->builder.names);
+	forget_names(m);
 	m->has_handed_over = true;
 }
 
@@ -142,6 +155,10 @@ emit_result(struct sample_merge *m, struct sink sink, struct abbreviator *abbrev
 static void
 start_reading(struct sample_merge *m)
 {
+	const uint64_t memory = m->merge->rules.memory;
+
+	/* The names of an abbreviated stream cannot be spilled. */
+	m->reader->wants_abbreviated = memory == 0 || memory >= AMPLE_MEMORY;
 	m->reader->parser.defined.pool = m->builder.names;
 	m->builder.trees.arena.looks_ahead = m->builder.names->arena.looks_ahead = true;
 }

@@ -99,7 +99,7 @@ start_copier(struct converter *converter, const struct source *source, struct er
 
 /* With a copy of -1, prof-parse opens the path itself. */
 static pid_t
-spawn_parser(const char *path, bool keeps_inputs_apart, int copy, int output, struct error *error)
+spawn_parser(const char *path, const char *option, int copy, int output, struct error *error)
 {
 	const struct redirection redirections[] = {{output, STDOUT_FILENO}, {copy, STDIN_FILENO}};
 	struct arena arena = {0};
@@ -109,10 +109,10 @@ spawn_parser(const char *path, bool keeps_inputs_apart, int copy, int output, st
 	if (directory) {
 		char *program = xformat("%sprof-parse", directory);
 		const char *operand = copy < 0 ? path : "-";
-		const char *option = keeps_inputs_apart ? "--by-input" : "--abbreviate";
 
-		parser = spawn((const char *[]){program, option, "--", operand, NULL}, redirections,
-			       copy < 0 ? 1 : 2, error);
+		parser = spawn(option ? (const char *[]){program, option, "--", operand, NULL}
+				      : (const char *[]){program, "--", operand, NULL},
+			       redirections, copy < 0 ? 1 : 2, error);
 		free(program);
 	}
 	arena_free(&arena);
@@ -121,7 +121,7 @@ spawn_parser(const char *path, bool keeps_inputs_apart, int copy, int output, st
 
 void
 converter_start(struct converter *converter, struct source *source, const char *path,
-		bool keeps_inputs_apart, struct error *error)
+		const char *option, struct error *error)
 {
 	const bool has_path = source->can_reopen || S_ISDIR(source->status.st_mode);
 	const int copy = has_path ? -1 : start_copier(converter, source, error);
@@ -129,7 +129,7 @@ converter_start(struct converter *converter, struct source *source, const char *
 
 	source_close(source);
 	if (!failed(error) && make_pipe(ends, error)) {
-		converter->parser = spawn_parser(path, keeps_inputs_apart, copy, ends[1], error);
+		converter->parser = spawn_parser(path, option, copy, ends[1], error);
 		close(ends[1]);
 		source_open_fd(source, ends[0], input_name(path), error);
 	}

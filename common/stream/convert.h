@@ -20,13 +20,13 @@ bool needs_conversion(struct span head);
 
 /*
  * Starts prof-parse on the input at path, which source has tried to open, and makes source read
- * its output instead. Even after an error, call converter_finish.
+ * its output instead. The option is for prof-parse, and may be NULL. Even after an error, call
+ * converter_finish.
  */
 void converter_start(struct converter *converter, struct source *source, const char *path,
-		     bool keeps_inputs_apart, struct error *error);
+		     const char *option, struct error *error);
 
-/* Closes the source and waits for the processes, if there are any. Returns whether all went well.
- */
+/* Closes the source and waits for any processes. Returns whether all went well. */
 bool converter_finish(struct converter *converter, struct source *source);
 
 #endif

@@ -53,10 +53,14 @@ parse_own_type(struct line_parser *p, struct scanner *s)
 	if (repeats_type(p, s)) {
 		s->at += p->last_type_len;
 	} else {
-		p->last_type_len = 0;
-		path_keep(&p->path, 0);
-		if (!parse_type(s, &p->last_type))
+		struct type type;
+
+		if (!parse_type(s, &type))
 			return false;
+		if (!type_equal(type, p->last_type))
+			path_keep(&p->path, 0);
+		p->last_type = type;
+		p->last_type_len = 0;
 		if ((size_t)(s->at - start) <= sizeof p->last_type_text) {
 			p->last_type_len = (size_t)(s->at - start);
 			memcpy(p->last_type_text, start, p->last_type_len);
@@ -378,7 +382,11 @@ parse_definition(struct line_parser *parser, struct span line, struct error *err
 {
 	struct scanner s = start_line(parser, line, error);
 
-	return scan_definition(&s);
+	if (scan_definition(&s))
+		return true;
+	/* The line may have begun new numbers, so a salvage must not go on with the old ones. */
+	parser->defined.by_number.len = 0;
+	return false;
 }
 
 bool

@@ -56,6 +56,14 @@ reader_blame(const struct reader *reader)
 	return blame_file(reader);
 }
 
+static const char *
+option_for_converter(const struct reader *reader)
+{
+	if (reader->rules.keeps_inputs_apart)
+		return "--by-input";
+	return reader->wants_abbreviated ? "--abbreviate" : NULL;
+}
+
 static bool
 open_next(struct reader *reader)
 {
@@ -69,7 +77,7 @@ open_next(struct reader *reader)
 	reader->line_number = reader->marks = reader->records = 0;
 	if (is_directory || (is_open && needs_conversion(source->bytes))) {
 		error_clear(reader->error);
-		converter_start(&reader->converter, source, path, reader->rules.keeps_inputs_apart,
+		converter_start(&reader->converter, source, path, option_for_converter(reader),
 				reader->error);
 	}
 	return !failed(reader->error) || blame_file(reader);
@@ -249,6 +257,7 @@ take_parsed_ahead(struct reader *reader)
 	    (reader->rules.refuses_coverage && record_is_coverage(&line->record)))
 		return NULL;
 	source_consume(reader->source, line->text.len + 1);
+	path_keep(&reader->parser.path, 0); /* as for any record of another type */
 	reader->line = line->text;
 	reader->line_number++;
 	reader->records++;

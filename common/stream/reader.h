@@ -24,12 +24,14 @@ struct reader {
 	char *const *paths; /* not yet opened */
 	size_t npaths;
 	struct source *source, own_source;
+	bool wants_abbreviated;	    /* of a profile file; set it if all names will be kept anyway */
 	struct converter converter; /* if the current input is a profile file */
 	struct span line;
 	struct buf full_line; /* see reader_line */
 	struct line_parser parser;
 	struct parse_ahead *ahead; /* or NULL */
-	bool was_parsed_ahead;	   /* the last line, which then has no references */
+	bool was_parsed_ahead;	   /* so the last line has no references, and its record is not the
+				      parser's */
 	bool stays_on_one_thread;  /* set it for one of many readers that are used together */
 	uint64_t opened, closed;   /* marks in all inputs */
 	uint64_t marks, records;   /* in the current input */

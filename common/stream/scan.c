@@ -95,12 +95,12 @@ scan_unusual_name(struct scanner *s, bool in_list, struct span *name)
 
 /* Scans the number of a name, which may be at most the given one. */
 static inline bool
-scan_name_number(struct scanner *s, size_t most, uint32_t *number)
+scan_name_number(struct scanner *s, size_t most, const char *what, uint32_t *number)
 {
 	const char *end = scan_short_number_at(s->at + sizeof NAME_REFERENCE - 1, number);
 
 	if (!end || *number == 0 || *number > most)
-		return scan_expected(s, "the number of a name that the stream has defined");
+		return scan_expected(s, what);
 	s->at = end;
 	return true;
 }
@@ -114,9 +114,10 @@ is_at_reference(const struct scanner *s)
 static inline bool
 scan_reference(struct scanner *s, struct span *name)
 {
-	uint32_t number;
+	uint32_t number = 0;
 
-	if (!scan_name_number(s, s->defined->by_number.len, &number))
+	if (!scan_name_number(s, s->defined->by_number.len, "the number of a name that is defined",
+			      &number))
 		return false;
 	*name = s->defined->by_number.items[number - 1];
 	s->referred_bytes += name->len;
@@ -156,7 +157,8 @@ scan_definition(struct scanner *s)
 	uint32_t number;
 	struct span name;
 
-	if (!scan_name_number(s, defined->by_number.len + 1, &number))
+	if (!scan_name_number(s, defined->by_number.len + 1, "the next number, or an earlier one",
+			      &number))
 		return false;
 	if (!scan_at_column_end(s) || !scan_next_column(s))
 		return scan_expected(s, "a blank and a name");

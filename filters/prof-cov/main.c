@@ -78,7 +78,7 @@ check_usage(const struct job *job, struct operands objects)
 int
 main(int argc, char *argv[])
 {
-	struct job job = {.threads = cpu_count(), .bad_inputs.what = "bad objects and functions"};
+	struct job job = {.bad_inputs.what = "bad objects and functions"};
 	const struct option options[] = {
 	    OPT_STRING('p', "profile", "PROFILE", &job.profile,
 		       "read the counters from a file or directory"),
@@ -115,7 +115,9 @@ main(int argc, char *argv[])
 
 	char *profile = job.profile ? xstrdup(job.profile) : NULL;
 
-	thread_limit_set((unsigned)job.threads);
+	if (job.threads)
+		thread_limit_set((unsigned)job.threads);
+	job.threads = thread_limit();
 	job.index.tables.as_llvm = job.as_llvm;
 	job.index.listed.may_use_threads = job.threads > 1;
 	if (filter_start(&job.filter, (struct operands){&profile, profile != NULL}))

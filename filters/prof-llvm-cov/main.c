@@ -99,7 +99,7 @@ main(int argc, char *argv[])
 	enum command command = find_command(argc, argv);
 
 	request_parse(&request, command, argc - 1, argv + 1);
-	thread_limit_set((unsigned)MIN(request.input.threads, cpu_count()));
+	limit_all_threads(MIN(request.input.threads, cpu_count()));
 
 	int status = request.input.records ? job_run(&request) : run_pipeline(&request, argv[0]);
 

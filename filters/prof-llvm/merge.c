@@ -197,6 +197,7 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 		misuse_as(PROBLEM_NO_INPUTS, "", NULL);
 	if (o.common.kind == LLVM_SAMPLE)
 		sample_drop_extbinary_options(&o.sample, (enum llvm_encoding)o.encoding);
+	limit_all_threads(o.threads);
 	add_parse(pipeline, &o, files);
 	if (!o.dump_list)
 		add_stages(pipeline, &o);

@@ -37,7 +37,6 @@ main(int argc, char *argv[])
 {
 	struct job job = {
 	    .kind = -1,
-	    .threads = cpu_count(),
 	    .salvaged.what = "damaged parts",
 	    .record_output = {.out = &job.filter.out, .overflows = OVERFLOW_WARNINGS}};
 	const char *skipped_list = NULL;
@@ -78,7 +77,9 @@ main(int argc, char *argv[])
 	struct operands operands = options_parse(&program, argc, argv);
 
 	check_weights(&job.inputs.weights);
-	thread_limit_set((unsigned)job.threads);
+	if (job.threads)
+		thread_limit_set((unsigned)job.threads);
+	job.threads = thread_limit();
 	job.reading.salvage = job.failure_mode == FAIL_SALVAGE;
 	job.filter.abbreviates = job.filter.abbreviates && !job.info && !list;
 	job.filter.bare = job.filter.bare || job.info || list;

@@ -10,7 +10,7 @@ BUILD=${PROF_BUILD:-$TOP}
 PATH=$BUILD:$BUILD/t/bin:$PATH
 export LC_ALL=C
 # An outer make's jobserver means nothing to the tools that tests run, and rustc warns of it.
-unset PROF_LLVM MAKEFLAGS MFLAGS MAKELEVEL
+unset PROF_JOBS PROF_LLVM MAKEFLAGS MFLAGS MAKELEVEL
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return

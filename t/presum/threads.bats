@@ -19,3 +19,18 @@ threads_started() {
 	[ "$(threads_started 2)" -gt 0 ]
 	cmp sum1 sum2
 }
+
+@test "the drop-in's -j 1, and PROF_JOBS=1, reach every stage" {
+	need strace
+	export ASAN_OPTIONS=detect_leaks=0
+	awk -v type=sample -v seed=1 -f "$TOP/t/port/large.awk" | prof-fmt -t extbinary -o in
+	strace -f -o calls prof-llvm merge --sample -j 2 in in -o two
+	grep -q CLONE_THREAD calls
+	strace -f -o calls prof-llvm merge --sample -j 1 in in -o one
+	lacks "$(grep clone calls)" CLONE_THREAD
+	cmp one two
+	PROF_JOBS=1 strace -f -o calls prof-fmt -t text in -o text
+	lacks "$(grep clone calls)" CLONE_THREAD
+	PROF_JOBS=none run -2 prof-merge in
+	contains "$output" "PROF_JOBS: expected a number from 1 to 1024, found 'none'"
+}

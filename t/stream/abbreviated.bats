@@ -90,6 +90,19 @@ refuses() {
 	prof-merge first late conflicting | same_as prof-merge full
 }
 
+@test "a name that only a dropped record had does not reach the file" {
+	printf 'main:100:1\n 1: 100\n' >named
+	printf '15822663052811949562:100:1\n 1: 100\n' >hashed
+	run -0 prof-llvm merge --sample --extbinary hashed named -o sum
+	equal "$output" ''
+	prof-parse sum | grep -v '^-' | is_records 'main sample . 200 1:200 head:2'
+}
+
+@test "the manual's example is read, though it has spaces between its columns" {
+	sed -n '/^#prof-1-abbreviated{/,/^#prof-1}/p' "$TOP/man/prof-stream.5" | prof-merge |
+		is_records 'main sample . 9 1:2' 'main sample 2:mid 7 -' 'main sample 2:mid,3:leaf 7 1:7'
+}
+
 @test "names may be spelled out beside references, and defined anew" {
 	abbreviated '%+1 a' '%+2 b%20c' '%=1 sample 1:x,2:%=2 1 1:1 call:1:1:y' 'a sample =1,3:%=1 2 -' \
 		'%+1 d' '%=1 sample =2 3 -' '%=1 ir h0000000000000001 1 1' |
@@ -100,7 +113,7 @@ refuses() {
 @test "a reference to nothing is an error that names the line" {
 	refuses "bad: line 3: expected the number of a name" '%+1 a' '%=2 sample . 1 -'
 	refuses "line 2: expected the number of a name" '%=0 sample . 1 -'
-	refuses "line 3: expected the number of a name" '%+1 a' '%+3 c'
+	refuses "line 3: expected the next number" '%+1 a' '%+3 c'
 	refuses "line 5: expected the number of a name" '%+1 a' '%+2 b' '%+1 c' '%=2 sample . 1 -'
 	refuses "line 2: expected a blank and a name" '%+1'
 	refuses "line 2: expected the end of the line" '%+1 a b'
@@ -131,9 +144,11 @@ refuses() {
 	contains "$output" 'the stream is incomplete'
 }
 
-@test "a salvage gives no counts to the path of another line" {
+@test "a salvage gives no counts to the path or the name of another line" {
 	abbreviated 'f sample 1:a 1 -' 'f sample 2:b oops -' 'f sample =1,3:c 5 -' 'g sample . 1 -' >bad
 	prof-parse --failure-mode salvage bad 2>/dev/null | is_records 'f sample 1:a 1 -' 'g sample . 1 -'
+	abbreviated '%+1 f' '%=1 sample . 1 -' '%+1 %oops' '%=1 sample . 5 -' >bad
+	prof-parse --failure-mode salvage bad 2>/dev/null | is_records 'f sample . 1 -'
 }
 
 @test "references cannot make a line longer than the limit" {

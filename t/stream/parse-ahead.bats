@@ -14,7 +14,7 @@ long_stream() {
 
 @test "odd lines among many give the records and warnings that one thread gives" {
 	long_stream 1 '#prof-1{' 30000 '#prof-1}' 5000 '# a comment' 6000 '' 7000 '  f ir h0000000000000001 1 1' \
-		8000 'f ir h0000000000000002 1 1\r' 9000 '%66 ir h00000000000000AB - 1e3 bitmap:0A' \
+		8000 $'f ir h0000000000000002 1 1\r' 9000 '%66 ir h00000000000000AB - 1e3 bitmap:0A' \
 		10000 'f ir h0000000000000003 7 1' 11000 'f ir h0000000000000004 - 99999999999999999999' \
 		12000 'f mem ^1:g 8 1,8,0,0' 13000 "long ir h0000000000000005 - 1$(numbers 1 9000 ,%d | tr -d '\n')" >in
 	prof-parse -j 1 in >expected 2>expected.err
@@ -41,4 +41,12 @@ long_stream() {
 	long_stream 1 '#prof-1-abbreviated{' 15000 '%+1 main' 15001 '%=1 ir h0000000000000001 1 1' 30000 '#prof-1}' >in
 	prof-grep -e '^main$' -e '^f15002$' in |
 		is_records 'main ir h0000000000000001 1 1' 'f15002 ir h0000000000015002 15002 15002,0 sites:icall:1 icall:0:1:g'
+}
+
+@test "a record of another type ends a path, whichever thread parsed it" {
+	long_stream 1 '#prof-1-abbreviated{' 2 'f sample 1:g 1 -' 20000 'f sample =1,2:h 1 -' 30000 '#prof-1}' >in
+	for jobs in 1 2; do
+		PROF_JOBS=$jobs run -1 --separate-stderr prof-grep '' in
+		contains "$stderr" 'line 20000: expected a number of steps'
+	done
 }

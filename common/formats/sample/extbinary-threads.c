@@ -47,6 +47,8 @@ read_batch(void *context, struct turn *turn)
 	turn_await(turn);
 	for (size_t i = 0; i < d->roots.len; i++)
 		emit_tree(r, d->roots.items[i]);
+	if (!failed(r->import->error))
+		r->scratch.saturated |= d->x.b.r.scratch.saturated;
 	if (!failed(r->import->error) && failed(&d->error))
 		*r->import->error = d->error;
 	turn->is_last = failed(r->import->error);
@@ -71,7 +73,6 @@ read_batches(struct batches *all)
 	}
 	run_in_turns(all->starts.len - 1, threads, read_batch, all);
 	for (struct decoder *d = all->decoders; d < all->decoders + threads; d++) {
-		x->b.r.scratch.saturated |= d->x.b.r.scratch.saturated;
 		trees_free(&d->x.b.r.scratch);
 		free(d->roots.items);
 	}
