@@ -201,7 +201,7 @@ shared_frame(struct tree_builder *builder, const struct arrival *a)
 	struct frame *frame = builder->last, *root = builder->last_root;
 
 	if (!frame || !same_checksums || root->depth != a->ncallers ||
-	    a->path->unchanged < a->ncallers || !span_equal(root->name, a->record->name))
+	    a->path->unchanged < a->ncallers || !same_name(root->name, a->record->name))
 		return root_for(builder, a);
 
 	const size_t inlined = MIN(a->path->unchanged - a->ncallers, same_checksums - 1);
@@ -281,7 +281,7 @@ pool_new_fields(struct tree_builder *builder, const struct frame *frame, struct 
 	for (struct field *f = body->fields; f < body->fields + body->nfields; f++) {
 		while (held < end && held->tag == f->tag && held->place < f->place)
 			held++;
-		if (held < end && held->tag == f->tag && span_equal(held->text, f->text))
+		if (held < end && held->tag == f->tag && same_name(held->text, f->text))
 			f->text = held++->text;
 		else
 			use_field(builder, f, has_pooled_names);

@@ -77,7 +77,7 @@ count_namesakes(struct frame *const *roots, size_t count)
 {
 	size_t same = 1;
 
-	while (same < count && span_equal(roots[same]->name, roots[0]->name))
+	while (same < count && same_name(roots[same]->name, roots[0]->name))
 		same++;
 	return same;
 }

@@ -22,7 +22,7 @@ trees_drop_contexts(struct trees *functions, const struct trees *from)
 
 		trees_look_ahead(from, i);
 		/* The contexts of a function mostly come together. */
-		if (!sum || sum->checksum != root->checksum || !span_equal(sum->name, root->name))
+		if (!sum || sum->checksum != root->checksum || !same_name(sum->name, root->name))
 			sum = trees_root(functions, root->name, NO_CALLERS, root->checksum);
 		frame_add(functions, sum, root);
 	}

@@ -57,7 +57,7 @@ compare_contexts(const void *left, const void *right)
 	for (size_t i = 0; i <= MIN(a->callers.len, b->callers.len); i++) {
 		const struct step x = step_from_outermost(a, i), y = step_from_outermost(b, i);
 
-		if (!span_equal(x.name, y.name))
+		if (!same_name(x.name, y.name))
 			return name_order(x.name, y.name);
 		if (x.place != y.place)
 			return COMPARE(x.place, y.place);

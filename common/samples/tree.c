@@ -125,7 +125,7 @@ compare_call_sites(uint64_t place, struct span name, const struct frame *other)
 {
 	if (place != other->place)
 		return COMPARE(place, other->place);
-	return span_equal(name, other->name) ? 0 : name_order(name, other->name);
+	return same_name(name, other->name) ? 0 : name_order(name, other->name);
 }
 
 static int

@@ -42,6 +42,13 @@ pooled_name_of(struct span name)
 	return CONTAINER_OF(name.ptr, struct pooled_name, bytes);
 }
 
+/* Compares two names. If they are one name from a pool, it need not fetch their bytes. */
+static inline bool
+same_name(struct span a, struct span b)
+{
+	return a.ptr == b.ptr ? a.len == b.len : span_equal(a, b);
+}
+
 /* Returns how many bytes the pool occupies. */
 size_t name_pool_size(const struct name_pool *pool);
 

@@ -303,7 +303,8 @@ read_dumps(struct raw_reader *r, struct cursor *file)
 	for (struct dump dump = {0}; cur_more(file);) {
 		const bool is_first = file->pos == 0;
 
-		take_dump(file, &dump);
+		if (!take_dump(file, &dump))
+			break;
 		r->has_one_dump = is_first && !cur_more(file);
 		if (!read_dump(r, &dump) && !r->has_one_dump)
 			import_salvage(r->import);
