@@ -11,8 +11,6 @@
 
 #include "base/diag.h"
 
-enum { SMALL_PAGE = 4 << 10, HUGE_PAGE = 2 << 20 };
-
 /*
  * Fixes glibc's thresholds. By default it raises them when a large block is freed, and later large
  * blocks then come from brk, where they fragment.

@@ -6,6 +6,8 @@
 
 #include "base/compiler.h"
 
+enum { SMALL_PAGE = 4 << 10, HUGE_PAGE = 2 << 20 };
+
 /* Tunes the C library's allocator. options_parse calls this before any thread starts. */
 void alloc_tune(void);
 

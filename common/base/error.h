@@ -14,8 +14,7 @@ enum { DETAILS_BYTES = 200 };
 struct error {
 	char text[1023];
 	/* The input itself may be sound: it is unreadable, is too new, or needs another file. */
-	bool
-	    is_elsewhere; /* the input may be sound: unreadable, too new, or needing another file */
+	bool is_elsewhere;
 
 	/* The remaining members choose LLVM's phrase and its position, for prof-llvm. */
 	enum problem problem;

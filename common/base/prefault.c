@@ -3,11 +3,10 @@
 #include <stdint.h>
 #include <sys/mman.h>
 
+#include "base/alloc.h"
 #include "base/cpu.h"
 
 #ifdef HAVE_MADV_POPULATE_WRITE
-enum { SMALL_PAGE = 4 << 10 };
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards what follows */
 static pthread_cond_t requested = PTHREAD_COND_INITIALIZER;
 static char *wanted;

@@ -236,7 +236,8 @@ break_shared_ties(void *context, unsigned thread)
 static void
 break_all_ties(struct text_sort *sort, size_t count)
 {
-	const unsigned threads = (unsigned)MIN(thread_limit(), count / ITEMS_FOR_A_THREAD);
+	const size_t shares = count / ITEMS_FOR_A_THREAD;
+	const unsigned threads = shares > 1 ? (unsigned)MIN(thread_limit(), shares) : 1;
 	tie_stack large = {0};
 
 	/* A tie that has most of the items would leave the other threads idle. */

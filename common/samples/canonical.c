@@ -105,8 +105,7 @@ compare_items_backwards(const void *left, const void *right)
 		return a->is_subtree - b->is_subtree;
 	if (!x->parent)
 		return compare_root_items(*a, *b);
-	return compare_steps((struct step){0, x->place, x->name}, a->is_subtree,
-			     (struct step){0, y->place, y->name}, b->is_subtree);
+	return compare_steps(step_of_inlinee(x), a->is_subtree, step_of_inlinee(y), b->is_subtree);
 }
 
 static void

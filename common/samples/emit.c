@@ -26,12 +26,6 @@ open_frames(struct tree_writer *writer, const struct frame *frame)
 	return count;
 }
 
-static struct step
-step_of_inlinee(const struct frame *frame)
-{
-	return (struct step){0, frame->place, frame->name};
-}
-
 static void
 spell_key(struct tree_writer *writer, size_t kept)
 {
@@ -41,8 +35,7 @@ spell_key(struct tree_writer *writer, size_t kept)
 	for (size_t level = kept; level < writer->open.len; level++) {
 		const struct frame *frame = open[level].frame;
 
-		for (size_t i = 0; i < frame->callers.len; i++)
-			path_push(&writer->key, step_of_caller(frame->callers.items[i]));
+		path_push_callers(&writer->key, frame->callers);
 		if (level)
 			path_push(&writer->key, step_of_inlinee(frame));
 		open[level].key_end = writer->key.len;

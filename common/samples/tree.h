@@ -43,6 +43,13 @@ step_of_caller(struct caller caller)
 	return (struct step){'^', caller.place, caller.name->text};
 }
 
+static inline void
+path_push_callers(struct buf *path, struct callers callers)
+{
+	for (size_t i = 0; i < callers.len; i++)
+		path_push(path, step_of_caller(callers.items[i]));
+}
+
 static inline bool
 callers_equal(struct callers a, struct callers b)
 {
@@ -73,6 +80,12 @@ struct frame {
 	bool is_sum;	 /* the stream had more than one line for it */
 	bool is_dropped; /* removed from the list of roots, but still in the index */
 };
+
+static inline struct step
+step_of_inlinee(const struct frame *frame)
+{
+	return (struct step){0, frame->place, frame->name};
+}
 
 /*
  * May start zeroed. Its names are all from one pool, so equal names have one address. They, the

@@ -208,8 +208,11 @@ take_line(struct reader *reader)
 	}
 	if (line->len == 0)
 		return NULL;
-	if (UNLIKELY(mark_of_next_stream(*line).len)) {
-		take_mark(reader, mark_of_next_stream(*line));
+
+	const struct span next_mark = mark_of_next_stream(*line);
+
+	if (UNLIKELY(next_mark.len)) {
+		take_mark(reader, next_mark);
 		reject_cut_line(reader);
 		return NULL;
 	}

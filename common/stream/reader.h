@@ -30,8 +30,7 @@ struct reader {
 	struct buf full_line; /* see reader_line */
 	struct line_parser parser;
 	struct parse_ahead *ahead; /* or NULL */
-	bool was_parsed_ahead;	   /* so the last line has no references, and its record is not the
-				      parser's */
+	bool was_parsed_ahead;	   /* so the last record is not the parser's */
 	bool stays_on_one_thread;  /* set it for one of many readers that are used together */
 	uint64_t opened, closed;   /* marks in all inputs */
 	uint64_t marks, records;   /* in the current input */

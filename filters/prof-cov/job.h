@@ -9,7 +9,6 @@
 #include "formats/covmap/plan.h"
 #include "gcc-objects.h"
 
-/* In the order of the words of --failure-mode. Salvaging is what every mode but the first does. */
 struct job {
 	struct filter filter;
 	const char *profile;	       /* or NULL for standard input */

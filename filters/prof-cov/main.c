@@ -97,7 +97,7 @@ main(int argc, char *argv[])
 		       "what to do about bad objects and functions"),
 	    OPT_FLAG(0, "as-llvm", &job.as_llvm,
 		     "choose and count functions just as llvm-cov does"),
-	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, 1024, "work on N threads"),
+	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, MOST_THREADS, "work on N threads"),
 	    OPT_FLAG('v', "verbose", &job.verbose, "name every function that draws a warning"),
 	    FILTER_OPTIONS(&job.filter),
 	    OPT_END,

@@ -1,4 +1,5 @@
 /* Turns "llvm-profdata merge" into a pipeline: prof-parse, prof-merge, other filters, prof-fmt. */
+#include "base/cpu.h"
 #include "filter/failure-mode.h"
 #include "heap.h"
 #include "sample.h"
@@ -171,7 +172,7 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 	    OPT_FLAG(0, "dump-input-file-list", &o.dump_list, "only list the inputs and weights"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &o.failure_mode, failure_mode_words,
 		       "what to do when an input cannot be read"),
-	    OPT_NUMBER('j', "num-threads", "N", &o.threads, 0, 1024, "read on N threads"),
+	    OPT_NUMBER('j', "num-threads", "N", &o.threads, 0, MOST_THREADS, "read on N threads"),
 	    OPT_STRING('r', "remapping-file", "FILE", &o.remapping,
 		       "rename functions by the \"OLD NEW\" lines of FILE"),
 	    OPT_STRING(0, "function", "REGEX", &o.function, "keep only the functions that match"),

@@ -43,8 +43,7 @@ report_detail_rows(struct report *report, const struct findings *found, const st
 	const struct frame *root = detail->root;
 	struct buf key = {0};
 
-	for (size_t i = 0; i < root->callers.len; i++)
-		path_push(&key, step_of_caller(root->callers.items[i]));
+	path_push_callers(&key, root->callers);
 
 	const struct record identity = {.name = root->name, .type = type, .key = path_key(&key)};
 

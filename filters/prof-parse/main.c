@@ -47,7 +47,7 @@ main(int argc, char *argv[])
 		     "in a directory, read only the files that match GLOB"),
 	    OPT_LIST('w', "weight", "N[,PATH]", &job.inputs.weights,
 		     "multiply the operands by N, or read PATH multiplied by N"),
-	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, 1024, "use at most N threads"),
+	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, MOST_THREADS, "use at most N threads"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &job.failure_mode, failure_mode_words,
 		       "what to do about bad inputs"),
 	    OPT_FLAG(0, "allow-empty", &job.allow_empty, "take a zero-length file as sound"),

@@ -58,6 +58,8 @@ upward() {
 @test "only the filters that read or write files link the formats" {
 	need nm
 	for program in "$BUILD"/prof-*; do
+		# "make dist" leaves a tarball here too.
+		[ -f "$program" ] && [ -x "$program" ] || continue
 		nm "$program" >symbols
 		if grep -q ' _\{0,1\}format_indexed$' symbols; then echo "${program##*/}"; fi
 	done >linked
