@@ -85,15 +85,20 @@ prof-coverage: $(PROF)-coverage.prof
 PROF_RECORD_ = >$@.new && if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 # Prints the entries of PROF_WEIGHTS that are for the shell's arguments. It fails on an entry that is
-# for no input of either round, since a misspelt name would silently leave its run unweighted.
-PROF_OWN_WEIGHTS_ = for entry in $(PROF_WEIGHTS) ''; do \
+# for no input of either round, since a misspelt name would silently leave its run unweighted, and
+# on a second entry for one input.
+PROF_OWN_WEIGHTS_ = weighted=; for entry in $(PROF_WEIGHTS) ''; do \
 	test -n "$$entry" || continue; known=; \
 	for input in $(PROF_RAW) $(PROF_GCDA) $(PROF_STREAMS) $(PROF_CS_RAW) $(PROF_CS_STREAMS) ''; do \
-		case $$entry in (?*,"$$input") known=yes;; esac; \
+		case $$entry in (?*,"$$input") known=$$input;; esac; \
 	done; \
 	test -n "$$known" || { \
 		echo "PROF_WEIGHTS: expected WEIGHT,FILE for one of the inputs, found $$entry" >&2; \
 		exit 1; }; \
+	case "$$weighted " in (*" $$known "*) \
+		echo "PROF_WEIGHTS: $$known has two weights" >&2; exit 1;; \
+	esac; \
+	weighted="$$weighted $$known"; \
 	for input do case $$entry in (*,"$$input") echo "$$entry";; esac; done; \
 	done
 

@@ -60,6 +60,8 @@ changed_weights() {
 	touch -t 202001010000 ./*
 	fails app.profdata PROF_WEIGHTS=2,shrot.profraw
 	contains "$output" "found 2,shrot.profraw"
+	fails app.profdata PROF_WEIGHTS='2,short.profraw 3,short.profraw'
+	contains "$output" "short.profraw has two weights"
 	fails app.profdata PROF_WEIGHTS=many,short.profraw
 	contains "$output" "found 'many'"
 	fails app-cs.profdata PROF_CS_RAW= PROF_WEIGHTS=
