@@ -197,7 +197,8 @@ coverage_unpack(const struct covered_file *file, struct unpacked_file *unpacked)
 	if (file->functions) {
 		cov_lines_add_file(&unpacked->lines, file->functions, &unpacked->segments);
 		drop_excluded(&unpacked->lines, &file->excluded);
-		/* The outcomes and entries of excluded lines must go before other lines are added.
+		/*
+		 * The outcomes and entries of excluded lines must go before other lines are added.
 		 */
 		if (cur_left(&packed))
 			cov_lines_finish(&unpacked->lines);

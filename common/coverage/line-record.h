@@ -1,4 +1,5 @@
-/* Line records: FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... fn:COUNT:NAME ... by:COUNT:NAME ...
+/*
+ * Line records: FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... fn:COUNT:NAME ... by:COUNT:NAME ...
  */
 #ifndef COVERAGE_LINE_RECORD_H
 #define COVERAGE_LINE_RECORD_H

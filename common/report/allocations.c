@@ -72,7 +72,8 @@ put_stack(struct buf *out, const step_list *steps, struct labels *labels)
 	}
 }
 
-/* Sums and judges the blocks of each whole stack. Like clang, it ignores which frames are inlined.
+/*
+ * Sums and judges the blocks of each whole stack. Like clang, it ignores which frames are inlined.
  */
 static void
 judge_stacks(struct contexts *stacks, const struct profile *profile,

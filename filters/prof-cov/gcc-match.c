@@ -89,7 +89,8 @@ closest(struct gcc_object *namesakes, struct span path, const struct gcov_build 
 	return best;
 }
 
-/* An object that has its own counters under another path is not the one that a file was meant for.
+/*
+ * An object that has its own counters under another path is not the one that a file was meant for.
  */
 static bool
 is_stale_for(const struct gcc_object *object, const struct counted_file *file)

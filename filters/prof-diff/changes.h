@@ -40,7 +40,8 @@ struct changes {
 void changes_find(struct changes *changes, const struct profile pair[SIDES], enum family family,
 		  enum round round);
 
-/* Returns the index of a function. A new name is added, as a function that is in neither profile.
+/*
+ * Returns the index of a function. A new name is added, as a function that is in neither profile.
  */
 size_t changes_index(struct changes *changes, struct span name);
 

@@ -26,7 +26,8 @@ void patch_match_start(struct patch_match *match, const struct patch *patch);
 bool patch_match_offer(struct patch_match *match, struct span path,
 		       const struct patched_file **result);
 
-/* Decides, warns of choices that were doubtful, and returns the number of sources that it paired.
+/*
+ * Decides, warns of choices that were doubtful, and returns the number of sources that it paired.
  */
 size_t patch_match_finish(struct patch_match *match);
 

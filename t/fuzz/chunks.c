@@ -62,7 +62,8 @@ finish(struct reading *r)
 	source_free(&r->source);
 }
 
-/* Each read gets one packet, so that a small input crosses the ends of windows as a large one does.
+/*
+ * Each read gets one packet, so that a small input crosses the ends of windows as a large one does.
  */
 static struct source
 source_in_pieces(struct span bytes, uint64_t *dice)

@@ -230,7 +230,8 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 	read_sections(index, object, ROLE_NAMES, error);
 	keep_names(index);
 	read_sections(index, object, ROLE_MAPS, error);
-	/* survey cannot tell this: an old map has no covfun section, and is refused by its version.
+	/*
+	 * survey cannot tell this: an old map has no covfun section, and is refused by its version.
 	 */
 	if (!index->records.len && !index->tables.as_llvm)
 		*contents = CONTENTS_NO_MAPS;

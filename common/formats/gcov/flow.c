@@ -125,7 +125,8 @@ claim_loop(struct flow *flow)
 	return rounds;
 }
 
-/* Returns the count of the arcs from a block to those of the line, and readies them for a search.
+/*
+ * Returns the count of the arcs from a block to those of the line, and readies them for a search.
  */
 static uint64_t
 count_inner_arcs(struct flow *flow, uint32_t block)

@@ -6,7 +6,8 @@
 #include "gcov/histogram.h"
 #include "profile/sum.h"
 
-/* The version of GCC's AutoFDO files, which have the same magic number. No .gcda read here has it.
+/*
+ * The version of GCC's AutoFDO files, which have the same magic number. No .gcda read here has it.
  */
 #define VERSION_407 UINT32_C(0x3430372a)
 
@@ -326,7 +327,8 @@ gcda_decode(struct gcda *gcda, struct span bytes, struct error *error)
 		cur_u32(&d.c); /* its last record has a length too */
 	if (cur_ok(&d.c)) {
 		end_function(&d);
-		/* Other bytes may follow, since libgcov writes over an old file without cutting it.
+		/*
+		 * Other bytes may follow, since libgcov writes over an old file without cutting it.
 		 */
 		if (gcov_has_magic(span_after(bytes, d.c.pos), GCDA_MAGIC))
 			cur_error(&d.c,

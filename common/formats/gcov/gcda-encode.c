@@ -1,4 +1,5 @@
-/* Turns the records of one object file into the bytes that libgcov or clang's runtime would write.
+/*
+ * Turns the records of one object file into the bytes that libgcov or clang's runtime would write.
  */
 #include <inttypes.h>
 

@@ -1,4 +1,5 @@
-/* prof-fmt -t gcda: groups the records by file and build, and writes the tree on several threads.
+/*
+ * prof-fmt -t gcda: groups the records by file and build, and writes the tree on several threads.
  */
 #include <inttypes.h>
 #include <stdatomic.h>

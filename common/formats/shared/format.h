@@ -40,8 +40,7 @@ struct format {
 	const char *aliases;   /* other names for prof-fmt -t, with spaces between; or NULL */
 	unsigned families;     /* the families that it can hold, a FAMILY_BIT each */
 	bool is_binary;	       /* it must not be written to a terminal */
-	bool writes_directory; /* -o names a directory, and the writer uses options->directory, not
-				  out */
+	bool writes_directory; /* the writer uses options->directory instead of out */
 
 	/* The long options of prof-fmt that write obeys, with spaces between. Others draw a
 	 * warning. */

@@ -13,7 +13,8 @@
 struct read_options {
 	/* Keep the file's own order and its duplicates, and describe the file in #file comments. */
 	bool each;
-	/* Also check the parts of a file that repeat what its records say: name hashes, summaries.
+	/*
+	 * Also check the parts of a file that repeat what its records say: name hashes, summaries.
 	 */
 	bool verify;
 	/* The records will be summed with other files', so emit them in the order that sums
@@ -23,7 +24,8 @@ struct read_options {
 	bool salvage;
 	/* Do that only for a function in a raw file that has an impossibly large counter. */
 	bool salvages_counters;
-	/* In raw files, skip records that have no name, and do not name targets in other modules.
+	/*
+	 * In raw files, skip records that have no name, and do not name targets in other modules.
 	 */
 	bool as_llvm;
 	const char *gcno_directory; /* where to look for the names of a .gcda file's functions */
