@@ -119,6 +119,15 @@ statics() {
 	contents out | same_as statics :
 }
 
+@test "a semicolon in a static function's path is left alone" {
+	for old in 'src/a;b/x.c:f' 'src/a;b/x.c;f'; do
+		records "$old ir $H1 1 1" | prof-fmt -t indexed --llvm 16 | contents |
+			is_records "src/a;b/x.c:f ir $H1 1 1"
+		records "$old ir $H1 1 1" | prof-fmt -t indexed --llvm 22 | contents |
+			is_records "src/a;b/x.c;f ir $H1 1 1"
+	done
+}
+
 @test "names stay as they are without a release, and in front-end profiles" {
 	statics : | prof-fmt -t indexed -o out
 	contents out | same_as statics :

@@ -34,10 +34,16 @@ static_name_separator(struct span name)
 	if (!semicolon && !memchr(name.ptr, ':', name.len))
 		return NULL;
 
-	const size_t at = semicolon ? span_find_last(name, ';') : find_colon(name);
+	/* A path may have a semicolon too, so a colon after the last one is the separator. */
+	const size_t start = semicolon ? span_find_last(name, ';') + 1 : 0;
+	const size_t colon = find_colon(span_after(name, start));
 
-	return at != SPAN_ABSENT && is_file_name((struct span){name.ptr, at}) ? name.ptr + at
-									      : NULL;
+	if (colon == SPAN_ABSENT && !semicolon)
+		return NULL;
+
+	const size_t at = colon == SPAN_ABSENT ? start - 1 : start + colon;
+
+	return is_file_name((struct span){name.ptr, at}) ? name.ptr + at : NULL;
 }
 
 struct respelling {
