@@ -130,7 +130,8 @@ visit(struct collector *c, uint64_t pid, bool is_last)
 	const bool is_alive = kill((pid_t)pid, 0) == 0 || errno != ESRCH;
 
 	/*
-	 * A new process has reused the id. Its profile must not hide that the old one wrote none.
+	 * A new process has reused the id, and starts afresh. If the old one wrote nothing, it
+	 * stays counted in c->silent.
 	 */
 	if (is_alive && process->is_gone)
 		*process = (struct process){.active_at = milliseconds()};
@@ -195,6 +196,8 @@ review_emptied(struct collector *c, uint64_t min_age)
 /*
  * Saves the sum, and empties the files that went into it. Saving deletes the old sum's directory,
  * where those files are. Each is then moved back from its second link, at the top of the spool.
+ * In continuous mode the files are deleted instead: a process that lives on has its file mapped,
+ * and would be killed by SIGBUS if that were emptied.
  */
 static void
 save(struct collector *c)
@@ -205,9 +208,11 @@ save(struct collector *c)
 		struct raw_file *file = &c->added.items[i];
 
 		file->emptied_at = milliseconds();
-		if (is_saved && ftruncate(file->fd, 0) == 0 &&
-		    spool_move(c->tally->spool, name_in(".", file).text,
-			       name_in(SPOOL_COUNTS, file).text, &c->error))
+		if (is_saved && c->tally->is_continuous)
+			unlinkat(c->tally->spool->fd, name_in(".", file).text, 0);
+		else if (is_saved && ftruncate(file->fd, 0) == 0 &&
+			 spool_move(c->tally->spool, name_in(".", file).text,
+				    name_in(SPOOL_COUNTS, file).text, &c->error))
 			*ARRAY_PUSH(c->emptied) = *file;
 		close(file->fd);
 	}

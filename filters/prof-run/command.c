@@ -54,7 +54,11 @@ pass_on(int signal_number, siginfo_t *info, void *context)
 	const pid_t target = child;
 
 	(void)context;
-	was_signalled = true;
+	/* Programs give these three their own meanings, so to the command they need not mean
+	 * "stop". */
+	if (!target ||
+	    (signal_number != SIGUSR1 && signal_number != SIGUSR2 && signal_number != SIGALRM))
+		was_signalled = true;
 	if (target && !is_typed(signal_number, info))
 		kill(target, signal_number);
 	errno = saved;

@@ -88,10 +88,15 @@ spool_has_files(const struct spool *spool, const char *name)
 void
 spool_advise(const struct spool *spool, const char *situation)
 {
+	struct buf quoted = {0};
+
+	for (const char *c = spool->path; *c; c++)
+		buf_put(&quoted, *c == '\'' ? SPAN("'\\''") : (struct span){c, 1});
 	warn("%s %s", situation, spool->path);
 	inform("to merge them: prof-parse --allow-empty --failure-mode warn '%s/" SPOOL_COUNTS
 	       "' | prof-merge -o rest.prof",
-	       spool->path);
+	       buf_string(&quoted));
+	buf_free(&quoted);
 }
 
 bool

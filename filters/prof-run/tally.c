@@ -13,9 +13,9 @@ void
 tally_init(struct tally *tally, struct spool *spool, const struct read_options *options,
 	   bool is_continuous)
 {
-	*tally = (struct tally){.spool = spool,
-				.presum =
-				    presum_new((struct presum_options){options, 1, is_continuous})};
+	*tally = (struct tally){.spool = spool, .is_continuous = is_continuous};
+	tally->presum = presum_new((struct presum_options){
+	    .reading = options, .threads = 1, .is_continuous = is_continuous});
 }
 
 static bool

@@ -9,6 +9,7 @@ struct tally {
 	struct spool *spool;
 	struct presum *presum;
 	struct buf file;
+	bool is_continuous;
 	bool has_earlier; /* some sums were dropped, and are in a stream of their own */
 	uint64_t saved_bytes;
 };

@@ -2,6 +2,7 @@
 #include "watchdog.h"
 
 #include <signal.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/diag.h"
@@ -35,13 +36,17 @@ watchdog_start(struct watchdog *dog, const struct spool *spool, struct error *er
 	if (child < 0)
 		return fail_errno(error, "cannot start a process");
 	/* The read end stays open here too, so that the child's death cannot cause a SIGPIPE. */
-	dog->is_started = true;
+	dog->pid = child;
 	return true;
 }
 
 void
 watchdog_dismiss(const struct watchdog *dog)
 {
-	if (dog->is_started && write(dog->pipe[1], "", 1) != 1)
+	if (!dog->pid)
+		return;
+	if (write(dog->pipe[1], "", 1) == 1)
+		waitpid(dog->pid, NULL, 0);
+	else
 		warn("cannot dismiss the watchdog process");
 }

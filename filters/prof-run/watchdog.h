@@ -9,7 +9,7 @@
 
 /* Start with a zeroed struct. */
 struct watchdog {
-	bool is_started;
+	pid_t pid; /* 0 until it is started */
 	int pipe[2];
 };
 

@@ -332,3 +332,28 @@ need_small_disk() {
 	contains "$output" "0 files merged, 1 left out"
 	equal "$(prof-parse --binary lean prof-spool.*/counts | calls -)" 6
 }
+
+@test "in continuous mode, a process that outlives the command is not harmed" {
+	build -fprofile-generate -fprofile-continuous -o steady
+	prof-run --continuous --wait 0 sh -c '{ ./steady 3 ready await 4; echo $? >status; } 3>&- &
+		until [ -e ready ]; do sleep 0.05; done' 2>errors
+	contains "$(cat errors)" 'their further counts are lost'
+	equal "$(calls)" 3
+	touch go
+	eventually test -s status
+	equal "$(cat status)" 0
+	no_spool
+}
+
+@test "a USR1 that the command has survived does not cancel the wait" {
+	prof-run --wait 20 sh -c 'trap "touch seen" USR1; kill -USR1 $PPID
+		until [ -e seen ]; do sleep 0.05; done; actor nap 5 &'
+	equal "$(calls)" 5
+}
+
+@test "the command that merges a spool can be pasted, whatever its path" {
+	mkdir "it's"
+	run -1 prof-run --failure-mode any --spool "it's" sh -c 'actor 5; actor kill; true'
+	sed -n 's/.*to merge them: //p' <<<"$output" | sh
+	equal "$(calls rest.prof)" 5
+}
