@@ -98,6 +98,12 @@ input_path_below(const struct input *input)
 	return input->below ? input->below : slash ? slash + 1 : input->path;
 }
 
+bool
+input_is_passed_over(const struct input *input)
+{
+	return input->below && span_ends(span_of(input->path), SPAN(".gcno"));
+}
+
 /* A pattern without a slash is for the file's own name, and one with a slash for its path. */
 static bool
 is_included(const struct inputs *inputs, const char *root, const char *path)

@@ -18,6 +18,10 @@ struct input {
 /* The path of a file below the directory that was named, or the last part of its own name. */
 const char *input_path_below(const struct input *input);
 
+/* Whether it is a .gcno file that was found in a directory. GCC leaves those beside its profiles.
+ */
+bool input_is_passed_over(const struct input *input);
+
 /*
  * The inputs of a command. Start with a zeroed struct, and let the options fill the first members.
  */

@@ -102,6 +102,12 @@ has_type(const struct result *r)
 }
 
 static bool
+has_counters(const struct result *r)
+{
+	return has_type(r) && r->mix.families & FAMILY_BIT(FAMILY_INSTR);
+}
+
+static bool
 types_agree(const struct result *a, const struct result *b, struct error *why_not)
 {
 	struct mix mix = a->mix;
@@ -127,26 +133,36 @@ versions_agree(const struct result *a, const struct result *b, struct error *why
 		    a->version, b->version);
 }
 
-/*
- * Returns a file of the majority, if most files agree on the trait. This is Boyer and Moore's vote.
- */
+/* Files that agree with each other, and the first of them. */
+struct party {
+	const struct result *first;
+	size_t size;
+};
+
+/* Returns the first file of the largest party, or NULL. Of equal parties, the earliest wins. */
 static const struct result *
 find_typical(const struct check *check, struct trait trait)
 {
-	const struct result *typical = NULL;
-	size_t lead = 0;
+	ARRAY(struct party) parties = {0};
+	struct party largest = {0};
 
 	for (const struct result *r = check->results; r < check->results + check->count; r++) {
 		struct error ignored = {0};
+		size_t at = 0;
 
 		if (!trait.applies_to(r))
 			continue;
-		if (lead && !trait.agree(typical, r, &ignored))
-			lead--;
-		else if (lead++ == 0)
-			typical = r;
+		while (at < parties.len && !trait.agree(parties.items[at].first, r, &ignored))
+			at++;
+		if (at == parties.len)
+			*ARRAY_PUSH(parties) = (struct party){r, 0};
+		parties.items[at].size++;
 	}
-	return typical;
+	for (size_t i = 0; i < parties.len; i++)
+		if (parties.items[i].size > largest.size)
+			largest = parties.items[i];
+	free(parties.items);
+	return largest.first;
 }
 
 static void
@@ -169,16 +185,23 @@ static void
 check_all(struct check *check)
 {
 	const struct input *files = check->inputs.files.items;
+	const size_t count = check->inputs.files.len;
 
-	check->count = check->inputs.files.len;
-	check->results = arena_array(&check->inputs.arena, check->count, sizeof *check->results);
+	check->results = arena_array(&check->inputs.arena, count, sizeof *check->results);
 	progress_start(); /* on a terminal too, since nothing is written until the end */
-	progress_expect_files(check->count);
-	for (size_t i = 0; i < check->count; i++) {
-		check->results[i] = (struct result){files[i].path, .is_file = files[i].is_file};
-		check_file(check, &check->results[i]);
+	progress_expect_files(count);
+	for (size_t i = 0; i < count; i++) {
+		if (!input_is_passed_over(&files[i])) {
+			struct result *result = &check->results[check->count++];
+
+			*result = (struct result){files[i].path, .is_file = files[i].is_file};
+			check_file(check, result);
+		}
 		progress_count_file();
 	}
+	/* A heap profile agrees with counters of any type, so those must first vote by themselves.
+	 */
+	mark_mixed(check, (struct trait){has_counters, types_agree});
 	mark_mixed(check, (struct trait){has_type, types_agree});
 	mark_mixed(check, (struct trait){has_raw_version, versions_agree});
 }

@@ -51,11 +51,9 @@ gcda_trees_set_aside(struct job *job, size_t first, input_list *list)
 	size_t kept = first;
 
 	for (size_t i = first; i < job->inputs.files.len; i++) {
-		const struct span path = span_of(inputs[i].path);
-
-		if (inputs[i].is_file && span_ends(path, SPAN(".gcda")))
+		if (inputs[i].is_file && span_ends(span_of(inputs[i].path), SPAN(".gcda")))
 			*ARRAY_PUSH(*list) = inputs[i];
-		else if (!inputs[i].below || !span_ends(path, SPAN(".gcno")))
+		else if (!input_is_passed_over(&inputs[i]))
 			inputs[kept++] = inputs[i];
 	}
 	job->inputs.files.len = kept;

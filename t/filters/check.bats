@@ -204,3 +204,27 @@ samples_as() {
 	run -0 prof-check empty
 	equal "$(cut -f 2,5 <<<"$output")" $'ok\tit holds no function'
 }
+
+@test "without a majority, the commonest version is the one that is ok" {
+	need python3
+	for version in 7 8 10; do
+		records "f ir h0000000000000001 - 1" | "$TOP/t/lib/forge.py" raw $version >$version
+	done
+	run -1 prof-check 8 8 10 10 7
+	equal "$(cut -f 2 <<<"$output" | xargs)" 'ok ok mixed mixed mixed'
+}
+
+@test "a heap profile does not hide that counters cannot be mixed" {
+	records "f fe h0000000000000001 1 1" >fe
+	records "f ir h0000000000000001 1 1" >ir
+	run -0 prof-check "$HEAP/heap22-v4.yaml" fe
+	run -1 prof-check "$HEAP/heap22-v4.yaml" fe ir ir
+	equal "$(cut -f 2 <<<"$output" | xargs)" 'ok mixed ok ok'
+}
+
+@test "the .gcno files of a directory are passed over, as by prof-parse" {
+	run -0 prof-check "$DATA/gcov/gcc12/all"
+	contains "$output" main.gcda
+	lacks "$output" gcno
+	verdict unread 'has no counts' "$DATA/gcov/gcc12/all/main.gcno"
+}
