@@ -2,8 +2,7 @@
 
 #include <inttypes.h>
 
-/* Lists the bad inputs in the form that -f reads, so that they can be tried again. */
-static void
+void
 write_skipped(struct job *job, const char *path)
 {
 	struct output out = {0};
@@ -65,15 +64,13 @@ report_skipped(const struct job *job, bool verbose)
 }
 
 void
-report_outcome(struct job *job, const char *skipped_list, bool verbose)
+report_outcome(struct job *job, bool verbose)
 {
 	const size_t files = job->inputs.files.len, skipped = job->skipped.len;
 	struct error *error = &job->filter.error;
 
 	recurring_finish(&job->salvaged);
 	recurring_finish(&job->record_output.overflows);
-	if (skipped_list)
-		write_skipped(job, skipped_list);
 	if (has_failed(job) && skipped && (skipped == 1 || diag_imitates_command("merge")) &&
 	    !warns_as_llvm_merge(job))
 		describe_skipped(job->skipped.items, error);
