@@ -13,7 +13,7 @@ struct thread_sum {
 	struct raw_sums sums;
 	uint64_t first_input, last_input; /* the range of the inputs that were added */
 	uint64_t first_offset;		  /* of the profile within the first input */
-	uint64_t last_run;		  /* the worker's run at the last addition, plus 1 */
+	uint64_t last_run;    /* 1 + the worker's run when a profile was last added, or 0 */
 	uint64_t last_search; /* the last search for foreign targets that met this binary */
 };
 

@@ -61,7 +61,8 @@ check_counters(const struct pending_profile *pending, const struct import *impor
 				  SPAN_BRIEF(f->name), count);
 			if (!salvage_counter(import))
 				return false;
-			f->name.len = 0; /* safe, as no other profile uses a salvaged layout */
+			/* Leave it out. A salvaged layout is not used for any other profile. */
+			f->name.len = 0;
 		}
 	}
 	return true;

@@ -14,7 +14,8 @@ struct file_check {
 	pthread_mutex_t *new_binary_lock;      /* held while the first file of a binary is read */
 	bool may_refuse;		       /* see binary_set_find */
 
-	/* Set for the first large file of a binary. Later ones will not need so large a buffer. */
+	/* Set if a large file had to be read whole. The caller then frees the buffer, since the
+	 * binary's later files are read in chunks. */
 	bool was_read_whole;
 };
 

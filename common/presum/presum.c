@@ -258,8 +258,9 @@ emit_binary(const struct presum *presum, struct binary_sum *binary,
 	    .options = presum->options.reading,
 	    .sink = receiver->sink};
 
-	if (presum->queue.items[file].file.is_regular)
-		map_free(&binary->targets); /* the next stage is about to need the memory */
+	/* If no more will be added to this sum, the next stage can have the memory of its map. */
+	if (presum->queue.items[file].file.is_regular && !presum->options.keeps_layouts)
+		map_free(&binary->targets);
 	if (receiver->begin_sum)
 		receiver->begin_sum(receiver->context, file, total->last_input != file);
 	raw_sums_emit(&total->sums, &binary->layout, binary->was_emitted ? EMIT_WHAT_RAN : order,
@@ -315,8 +316,9 @@ presum_empty_emitted(struct presum *presum)
 {
 	struct binary_set *binaries = &presum->binaries;
 
+	/* This frees the layouts whose sums are empty, which are all but those of the last file. */
 	if (binaries->list.len > presum->emitted_binaries && binary_set_is_full(binaries))
-		binary_set_drop(binaries, 0); /* this leaves those that the last file was of */
+		binary_set_drop(binaries, 0);
 	for (size_t i = 0; i < presum->emitted_binaries; i++) {
 		struct binary_sum *binary = binaries->list.items[i];
 

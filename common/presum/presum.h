@@ -17,7 +17,7 @@
  *
  * Nothing is added until the whole file is checked, so a bad file contributes nothing. Such a file,
  * and any file in another format, is handed back to the caller to be read alone; that is when its
- * error is reported. Sums and files are emitted in the order of the queue, so the output does not
+ * error is reported. Sums and files are emitted in the order of the queue, so the total does not
  * depend on the threads.
  *
  * The sums have a memory budget, so a caller repeats this until presum_files_left returns 0:
@@ -35,6 +35,7 @@ struct presum_options {
 	const struct read_options *reading; /* must outlive the presum */
 	unsigned threads; /* each has a copy of the sums, so ask for no more than there are files */
 	bool is_continuous; /* the profiles are of continuous mode, so absent values are expected */
+	bool keeps_layouts; /* the caller will use presum_empty_emitted */
 };
 
 struct presum *presum_new(struct presum_options options);

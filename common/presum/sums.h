@@ -36,7 +36,9 @@ struct raw_sums {
 	uint64_t profiles; /* how many were added, each counted by its weight */
 	uint64_t *counters;
 	uint8_t *bitmaps;
-	uint64_t bound; /* on every counter; below COUNTER_MAX, adding cannot overflow */
+	/* No counter exceeds this. While it is at most COUNTER_MAX, adding needs no check for
+	 * overflow. */
+	uint64_t bound;
 
 	ARRAY(struct raw_value *) values; /* in order of arrival */
 	struct map value_index;

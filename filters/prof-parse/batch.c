@@ -101,8 +101,8 @@ read_new_inputs_apart(struct batch *batch)
 						 .read_alone = read_alone};
 
 	if (!batch->presum)
-		batch->presum =
-		    presum_new((struct presum_options){.reading = &job->reading, .threads = 1});
+		batch->presum = presum_new((struct presum_options){
+		    .reading = &job->reading, .threads = 1, .keeps_layouts = true});
 	for (; batch->taken < job->inputs.files.len && !output_failed(&job->filter.out);
 	     batch->taken++) {
 		const struct input *input = &job->inputs.files.items[batch->taken];

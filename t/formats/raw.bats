@@ -223,6 +223,35 @@ modules() {
 	contains "$(contents out)" "icall:0:1:$none"
 }
 
+@test "a module without addresses does not end the search for a target" {
+	need python3
+	records "main ir $H1 - 1 sites:icall:1 icall:0:5:@65536" | forge raw 10 >raw
+	records "plain ir $H1 - 1" | forge raw 10 --no-addresses >>raw
+	records "f ir $H1 - 5" | forge raw 10 --base 65536 >>raw
+	for input in raw -; do
+		contents $input <raw | grep main | is_records "main ir $H1 1 1 sites:icall:1 icall:0:5:f"
+	done
+}
+
+@test "--by-input names the targets of every file of a binary" {
+	need python3
+	records "f ir $H1 - 5" "main ir $H1 - 1 sites:icall:1 icall:0:5:f" | forge raw 10 >raw
+	equal "$(prof-parse --by-input raw raw raw | grep -c 'icall:0:5:f$')" 3
+}
+
+@test "a file whose name is damaged cannot borrow it from another file" {
+	need python3
+	records "first ir $H1 - 1" "second ir $H1 - 1" | forge raw 10 >good
+	cp good bad
+	poke bad "$(python3 -c 'print(open("bad", "rb").read().index(b"second"))')" X
+	for files in 'good bad' 'bad good'; do
+		# shellcheck disable=SC2086 # two names
+		contents -j 1 --failure-mode warn $files 2>errors |
+			is_records "first ir $H1 1 1" "second ir $H1 1 1"
+		contains "$(cat errors)" 'bad: function records'
+	done
+}
+
 @test "a target is not sought in another run" {
 	need python3
 	records "main ir $H1 - 1 sites:icall:1 icall:0:5:@65536" | forge raw 10 >main

@@ -134,7 +134,7 @@ def raw(profile, version):
             pointers.append(0)  # uniform counters
         if version >= 9:
             pointers.append(bitmaps_at + len(bitmaps) - origin if function.bitmap else 0)
-        pointers += [address(0, function.name), 0]
+        pointers += [0 if args.no_addresses else address(0, function.name), 0]
         record = words(md5(function.name), function.hash)
         record += b"".join(pack(pointer, p & mask) for p in pointers)
         record += pack("IHH", len(own) // width, *map(len, function.sites[:2]))
@@ -243,6 +243,7 @@ parser.add_argument("--big-endian", action="store_true")
 parser.add_argument("--compress", action="store_true", help="deflate the names")
 parser.add_argument("--padding", type=int, default=0, help="as in continuous mode")
 parser.add_argument("--no-values", action="store_true", help="as in continuous mode")
+parser.add_argument("--no-addresses", action="store_true", help="as without value profiling")
 parser.add_argument("--share", action="store_true", help="give all the last one's counters")
 parser.add_argument("--base", type=int, default=0x400000, help="the load address")
 args = parser.parse_args()

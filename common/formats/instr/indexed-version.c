@@ -63,7 +63,10 @@ predates_binary_ids(const struct toolchain *toolchain)
 	return toolchain->oldest_raw && indexed_of_llvm(toolchain->llvm) < INDEXED_BINARY_IDS;
 }
 
-/* Returns false if the raw versions rule out clang 22 and later. Short hashes are then chance. */
+/*
+ * Returns false if the raw versions show that no input is from clang 22 or later. A hash that looks
+ * short is then a coincidence.
+ */
 static bool
 may_have_short_hashes(const struct toolchain *toolchain)
 {
@@ -115,8 +118,8 @@ oldest_lossless_version(const struct contents *c)
 }
 
 /*
- * Returns the version to write for a release. That is normally its own, but it expects old hashes
- * and old bitmaps only in an older version, so a profile that has those gets one.
+ * Returns the version to write for a release, which is normally the one that it writes itself. LLVM
+ * infers the style of hashes and bitmaps from the version, so the old style gets an older version.
  */
 static unsigned
 version_for_release(const struct contents *c, uint64_t llvm)

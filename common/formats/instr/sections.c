@@ -27,7 +27,17 @@ block_fingerprint(const struct name_block *block)
 	return hash_span(block->size * 2 + block->is_compressed, block->stored);
 }
 
-typedef ARRAY(struct name_block) block_list;
+struct known_block {
+	uint64_t last_read; /* the last call of name_list_read that met it */
+};
+
+struct new_block {
+	struct name_block block;
+	const struct known_block *known;
+	size_t text_end, names_end; /* in its share */
+};
+
+typedef ARRAY(struct new_block) block_list;
 
 /* Collects the blocks that the list has not read before. Returns their size in the file. */
 static size_t
@@ -38,9 +48,12 @@ find_new_blocks(struct name_list *list, struct cursor *c, block_list *blocks)
 
 	for (struct name_block block; next_block(c, &block);) {
 		const uint64_t fingerprint = block_fingerprint(&block);
+		struct known_block *known = map_get_id(&list->blocks, fingerprint);
 
-		if (map_get_id(&list->blocks, fingerprint))
+		if (known) {
+			known->last_read = list->reads;
 			continue;
+		}
 		inflated = saturating_add(inflated, block.size);
 		if (inflated > LIMIT_INFLATED) {
 			c->pos -= block.stored.len;
@@ -48,8 +61,10 @@ find_new_blocks(struct name_list *list, struct cursor *c, block_list *blocks)
 				  LIMIT_INFLATED);
 			break;
 		}
-		map_put_id(&list->blocks, fingerprint, list);
-		*ARRAY_PUSH(*blocks) = block;
+		known = arena_copy(&list->block_arena, &(struct known_block){list->reads},
+				   sizeof *known);
+		map_put_id(&list->blocks, fingerprint, known);
+		*ARRAY_PUSH(*blocks) = (struct new_block){.block = block, .known = known};
 		stored += block.stored.len;
 	}
 	return stored;
@@ -57,7 +72,7 @@ find_new_blocks(struct name_list *list, struct cursor *c, block_list *blocks)
 
 /* One thread's share of the blocks, and the names in them. */
 struct share {
-	const struct name_block *next, *end;
+	struct new_block *first, *next, *end;
 	struct name_store store;
 	ARRAY(struct span) names;
 	uint64_t *ids;
@@ -74,11 +89,11 @@ inflate_share(struct share *share)
 	struct buf *text = &share->store.text;
 	uint64_t likely = 512;
 
-	for (const struct name_block *block = share->next; block < share->end; block++)
-		likely += MIN(block->size, (uint64_t)block->stored.len * 16) + 1;
+	for (const struct new_block *b = share->first; b < share->end; b++)
+		likely += MIN(b->block.size, (uint64_t)b->block.stored.len * 16) + 1;
 	buf_reserve(text, (size_t)likely);
-	for (; share->next < share->end; share->next++) {
-		const struct name_block *block = share->next;
+	for (share->next = share->first; share->next < share->end; share->next++) {
+		const struct name_block *block = &share->next->block;
 		const size_t start = text->len;
 
 		if (!block->is_compressed)
@@ -88,6 +103,7 @@ inflate_share(struct share *share)
 		if (failed(&share->error))
 			return;
 		buf_putc(text, NAME_SEPARATOR);
+		share->next->text_end = text->len;
 	}
 }
 
@@ -97,11 +113,18 @@ read_share(void *shares, unsigned index)
 	struct share *share = (struct share *)shares + index;
 
 	inflate_share(share);
-	for (struct span rest = buf_view(&share->store.text), name; rest.len;) {
-		struct span raw = span_cut(&rest, NAME_SEPARATOR);
 
-		if (raw.len && name_import(&share->store.arena, raw, &name, &share->error))
-			*ARRAY_PUSH(share->names) = name;
+	const struct span text = buf_view(&share->store.text);
+	struct span rest = text;
+
+	for (struct new_block *b = share->first; b < share->next; b++) {
+		for (struct span name; text.len - rest.len < b->text_end;) {
+			const struct span raw = span_cut(&rest, NAME_SEPARATOR);
+
+			if (raw.len && name_import(&share->store.arena, raw, &name, &share->error))
+				*ARRAY_PUSH(share->names) = name;
+		}
+		b->names_end = share->names.len;
 	}
 	share->ids = xmalloc_array(share->names.len, sizeof *share->ids);
 	name_ids(share->names.items, share->names.len, share->ids);
@@ -115,14 +138,21 @@ take_share(struct name_list *list, struct share *share, struct cursor *c)
 
 	ARRAY_RESERVE(list->names, total);
 	ARRAY_RESERVE(list->ids, total);
+	ARRAY_RESERVE(list->homes, total);
+
+	const struct new_block *home = share->first;
+
 	for (size_t i = 0; i < share->names.len; i++) {
+		while (i == home->names_end)
+			home++;
+		list->homes.items[list->names.len] = home->known;
 		list->ids.items[list->names.len] = share->ids[i];
 		list->names.items[list->names.len++] = share->names.items[i];
 	}
 	*ARRAY_PUSH(list->stores) = share->store;
 	list->store_bytes += share->store.text.len + share->store.arena.size;
 	if (failed(&share->error) && share->next < share->end)
-		c->pos = (size_t)(span_bytes(share->next->stored) - c->base);
+		c->pos = (size_t)(span_bytes(share->next->block.stored) - c->base);
 	if (failed(&share->error))
 		(void)cur_fail_as(c, share->error.problem, "%s", share->error.text);
 	free(share->names.items);
@@ -133,14 +163,17 @@ bool
 name_list_read(struct name_list *list, struct cursor *c)
 {
 	block_list blocks = {0};
+
+	list->reads++;
+
 	const size_t stored = find_new_blocks(list, c, &blocks);
 	const unsigned count =
 	    blocks.len > 1 && stored >= WORTH_A_THREAD && list->may_use_threads ? 2 : 1;
 
 	if (blocks.len) {
-		const struct name_block *middle = blocks.items + blocks.len / count;
-		struct share shares[] = {{.next = blocks.items, .end = middle},
-					 {.next = middle, .end = blocks.items + blocks.len}};
+		struct new_block *middle = blocks.items + blocks.len / count;
+		struct share shares[] = {{.first = blocks.items, .end = middle},
+					 {.first = middle, .end = blocks.items + blocks.len}};
 
 		run_in_parallel(count, read_share, shares, c->error);
 		list->expected = list->names.len;
@@ -155,34 +188,51 @@ name_list_read(struct name_list *list, struct cursor *c)
 }
 
 /* The index holds positions rather than pointers, because the array of names moves as it grows. */
+struct indexed_name {
+	size_t position;
+	const struct indexed_name *earlier; /* the same name in another block, or NULL */
+};
+
 void
 name_list_index(struct name_list *list)
 {
 	map_reserve(&list->by_id, list->names.len);
-	for (; list->indexed < list->names.len; list->indexed++)
-		map_set_id(&list->by_id, list->ids.items[list->indexed],
-			   arena_copy(&list->arena, &list->indexed, sizeof list->indexed));
+	for (; list->indexed < list->names.len; list->indexed++) {
+		const uint64_t id = list->ids.items[list->indexed];
+		const struct indexed_name name = {list->indexed, map_get_id(&list->by_id, id)};
+
+		map_set_id(&list->by_id, id, arena_copy(&list->arena, &name, sizeof name));
+	}
 }
 
 struct span
 name_list_find(const struct name_list *list, uint64_t id)
 {
-	const size_t *position = map_get_id(&list->by_id, id);
+	const struct indexed_name *name = map_get_id(&list->by_id, id);
 
-	return position ? list->names.items[*position] : SPAN("");
+	return name ? list->names.items[name->position] : SPAN("");
+}
+
+static bool
+is_of_last_read(const struct name_list *list, size_t position)
+{
+	return list->homes.items[position]->last_read == list->reads;
 }
 
 struct span
 name_list_take(struct name_list *list, uint64_t id)
 {
-	if (list->expected >= list->names.len || list->ids.items[list->expected] != id) {
+	if (list->expected >= list->names.len || list->ids.items[list->expected] != id ||
+	    !is_of_last_read(list, list->expected)) {
 		name_list_index(list);
 
-		const size_t *position = map_get_id(&list->by_id, id);
+		const struct indexed_name *name = map_get_id(&list->by_id, id);
 
-		if (!position)
+		while (name && !is_of_last_read(list, name->position))
+			name = name->earlier;
+		if (!name)
 			return SPAN("");
-		list->expected = *position;
+		list->expected = name->position;
 	}
 	return list->names.items[list->expected++];
 }
@@ -190,9 +240,9 @@ name_list_take(struct name_list *list, uint64_t id)
 size_t
 name_list_size(const struct name_list *list)
 {
-	return list->store_bytes + list->arena.size +
+	return list->store_bytes + list->arena.size + list->block_arena.size +
 	       (list->by_id.cap + list->blocks.cap) * sizeof(struct map_slot) +
-	       list->names.len * (sizeof(struct span) + sizeof(uint64_t));
+	       list->names.len * (sizeof(struct span) + sizeof(uint64_t) + sizeof(void *));
 }
 
 void
@@ -205,6 +255,8 @@ name_list_free(struct name_list *list)
 	free(list->stores.items);
 	free(list->names.items);
 	free(list->ids.items);
+	free(list->homes.items);
+	arena_free(&list->block_arena);
 	arena_free(&list->arena);
 	map_free(&list->by_id);
 	map_free(&list->blocks);
@@ -215,9 +267,11 @@ void
 name_list_drop_names(struct name_list *list)
 {
 	const struct name_list kept = {.blocks = list->blocks,
+				       .block_arena = list->block_arena,
 				       .may_use_threads = list->may_use_threads};
 
 	list->blocks = (struct map){0};
+	list->block_arena = (struct arena){0};
 	name_list_free(list);
 	*list = kept;
 }

@@ -15,12 +15,15 @@ struct name_store {
 struct name_list {
 	ARRAY(struct span) names; /* escaped as in the stream */
 	ARRAY(uint64_t) ids;
+	ARRAY(const struct known_block *) homes; /* the block that each name came from */
 
 	bool may_use_threads;
 	ARRAY(struct name_store) stores;
 	size_t store_bytes;
 	struct arena arena;
-	struct map blocks; /* the fingerprints of the blocks already read */
+	struct map blocks; /* those already read, by fingerprint */
+	struct arena block_arena;
+	uint64_t reads; /* counts the calls of name_list_read */
 	struct map by_id;
 	/* How many names are in by_id, and the position that name_list_take tries first. */
 	size_t indexed, expected;
@@ -38,8 +41,9 @@ void name_list_index(struct name_list *list);
 struct span name_list_find(const struct name_list *list, uint64_t id);
 
 /*
- * Like name_list_find, but it builds the index only if it must. It is fastest when names are asked
- * for in the order of the list.
+ * Like name_list_find, but only among the blocks of the last name_list_read, so that a file that
+ * lacks a name cannot borrow it from whichever file came before. It builds the index only if it
+ * must, and is fastest when names are asked for in the order of the list.
  */
 struct span name_list_take(struct name_list *list, uint64_t id);
 

@@ -7,8 +7,8 @@
 #include "base/hash.h"
 
 /*
- * The size of a typical function record. Each function adds this much to the allowance, even when
- * its record is in the binary.
+ * check_growth allows output in proportion to the input. Each function counts as this many bytes of
+ * input, even if its record is in the binary and not in the profile.
  */
 enum { RECORD_BYTES = 64 };
 
