@@ -64,7 +64,8 @@ struct record {
 		struct sample *samples;
 	};
 	struct field *fields; /* in the order of their tags */
-	uint32_t ncounts, nfields;
+	uint32_t ncounts;     /* of counts or of samples, whichever its kind has */
+	uint32_t nfields;
 	struct type type;
 	struct type described; /* the key of a format record */
 };

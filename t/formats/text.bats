@@ -85,3 +85,11 @@ load ../lib/instr
 	run -0 prof-llvm show --showcs out
 	contains "$output" $'Total functions: 1\nMaximum function count: 300\nMaximum internal block count: 400'
 }
+
+@test "a stray README is the only file that a pipeline blames" {
+	text 'Some notes' 'on these runs.' >README
+	text :ir f 1 1 5 >sound
+	run -1 sh -c 'prof-parse README sound | prof-merge'
+	contains "$output" 'README: line 2'
+	lacks "$output" 'cannot be mixed'
+}

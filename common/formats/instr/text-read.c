@@ -17,6 +17,7 @@ struct text_reader {
 	bool after_blank; /* a blank line came before it */
 	uint64_t flags;
 	struct function function;
+	bool has_emitted_format;
 };
 
 /* Moves to the next line that is neither blank nor a comment. */
@@ -261,6 +262,18 @@ read_body(struct text_reader *t)
 	return read_bitmap(t) && read_text_values(t) && !failed(t->import->error);
 }
 
+/*
+ * Text without a header gets its format record only with its first function. A stray README is
+ * thus never announced as a front-end profile, which would clash with the real ones beside it.
+ */
+static void
+emit_format(struct text_reader *t)
+{
+	if (!t->has_emitted_format)
+		import_flags(t->import, t->flags, (struct origin){0});
+	t->has_emitted_format = true;
+}
+
 static bool
 read_function(struct text_reader *t)
 {
@@ -280,6 +293,7 @@ read_function(struct text_reader *t)
 	}
 	if (!function_check_salvaged(f, t->import))
 		return false;
+	emit_format(t);
 	function_emit(f, type_of_flags(t->flags), t->import);
 	return true;
 }
@@ -312,8 +326,8 @@ instr_text_read(struct import *import)
 
 	for (advance(&t); ok && span_starts(t.line, SPAN(":")); has_flags = true)
 		ok = read_flag(&t) || fail_at(import->error, "line %" PRIu64, t.number);
-	if (ok && (has_flags || t.line.len))
-		import_flags(import, t.flags, (struct origin){0});
+	if (ok && has_flags)
+		emit_format(&t);
 	ok = ok && read_functions(&t);
 	function_free(&t.function);
 	return ok;
