@@ -88,14 +88,9 @@ main(int argc, char *argv[])
 	job.reading.salvages_counters = job.reading.as_llvm && job_holds_back(&job);
 	if (!job.inputs.output)
 		job.inputs.output = job.filter.output_path ? job.filter.output_path : "-";
-
-	const bool has_read = filter_start(&job.filter, operands) &&
-			      (list ? list_inputs : batch_read_all)(&job, operands);
-
-	if (skipped_list)
-		write_skipped(&job, skipped_list);
-	if (has_read)
-		report_outcome(&job, verbose);
+	if (filter_start(&job.filter, operands) &&
+	    (list ? list_inputs : batch_read_all)(&job, operands))
+		report_outcome(&job, skipped_list, verbose);
 	record_output_free(&job.record_output);
 	free(job.skipped.items);
 	source_free(&job.source);

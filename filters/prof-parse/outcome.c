@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-void
+/* Writes the paths of the bad inputs to a file, one on each line. */
+static void
 write_skipped(struct job *job, const char *path)
 {
 	struct output out = {0};
@@ -64,13 +65,15 @@ report_skipped(const struct job *job, bool verbose)
 }
 
 void
-report_outcome(struct job *job, bool verbose)
+report_outcome(struct job *job, const char *skipped_list, bool verbose)
 {
 	const size_t files = job->inputs.files.len, skipped = job->skipped.len;
 	struct error *error = &job->filter.error;
 
 	recurring_finish(&job->salvaged);
 	recurring_finish(&job->record_output.overflows);
+	if (skipped_list)
+		write_skipped(job, skipped_list);
 	if (has_failed(job) && skipped && (skipped == 1 || diag_imitates_command("merge")) &&
 	    !warns_as_llvm_merge(job))
 		describe_skipped(job->skipped.items, error);

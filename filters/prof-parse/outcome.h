@@ -4,10 +4,7 @@
 
 #include "job.h"
 
-/* Writes the paths of the bad inputs to a file, one on each line. */
-void write_skipped(struct job *job, const char *path);
-
-/* Sets the job's error if it has failed. */
-void report_outcome(struct job *job, bool verbose);
+/* Sets the job's error if it has failed. skipped_list may be NULL. */
+void report_outcome(struct job *job, const char *skipped_list, bool verbose);
 
 #endif

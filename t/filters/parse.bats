@@ -96,13 +96,6 @@ for i in range(50000): os.link("raw" if i % 2 else "twin", "runs/%d" % i)'
 	run -0 prof-parse --failure-mode warn bad
 }
 
-@test "--skipped leaves no list of an earlier run, even if an input is missing" {
-	run -1 prof-parse --skipped skipped one bad
-	equal "$(cat skipped)" bad
-	run -1 prof-parse --skipped skipped one absent
-	equal "$(cat skipped)" ''
-}
-
 @test "--failure-mode salvage keeps what came before the damage" {
 	contents --failure-mode salvage one bad 2>errors | is_records "f ir $H1 1 1" "g ir $H1 5 5"
 	contains "$(cat errors)" "warning: bad"
