@@ -74,3 +74,13 @@ counts() {
 	run -1 prof-parse cut.info
 	contains "$output" 'cut.info: line 3: the file is cut short: a.c has no end_of_record'
 }
+
+@test "a cut section is noticed when a whole one follows, and its lines stay its own" {
+	printf '%s\n' SF:a.c DA:1,1 TN: SF:b.c DA:1,5 end_of_record >joined.info
+	run -1 prof-parse joined.info
+	contains "$output" 'line 4: the file is cut short: a.c has no end_of_record'
+	prof-parse --failure-mode salvage joined.info | grep -v format |
+		is_records 'a.c line 1 1 -' 'b.c line 1 5 -'
+	printf '%s\n' SF:a.c DA:1,1 end_of_recordSF:b.c DA:1,5 end_of_record >joined.info
+	prof-parse --failure-mode salvage joined.info | grep -v format | is_records 'a.c line 1 1 -'
+}

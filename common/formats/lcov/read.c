@@ -242,11 +242,18 @@ read_condition(struct tracefile *file, struct span fields)
 static bool
 end_section(struct tracefile *file, struct span fields)
 {
-	if (fields.len)
-		return expected(file, "a new line after end_of_record", fields);
 	lcov_section_emit(&file->section, file->import->sink);
 	map_free(&file->starts_by_index);
-	return true;
+	return fields.len == 0 || expected(file, "a new line after end_of_record", fields);
+}
+
+/* Ends a section that has no end_of_record, so that a salvage can keep what it does have. */
+static void
+end_cut_section(struct tracefile *file)
+{
+	error_set(file->error, "the file is cut short: %.*s has no end_of_record",
+		  SPAN_BRIEF(file->section.path));
+	end_section(file, SPAN(""));
 }
 
 /* SF:PATH */
@@ -257,14 +264,14 @@ start_section(struct tracefile *file, struct span path)
 
 	path = span_trim(path);
 	if (section->path.len)
-		end_section(file, SPAN(""));
+		end_cut_section(file);
 	if (path.len == 0)
 		return expected(file, "the path of a source file", path);
 	if (path.len > LIMIT_PATH_BYTES)
 		return fail(file->error, "a path is longer than the limit of %" PRIu32 " bytes",
 			    LIMIT_PATH_BYTES);
 	section->path = name_spell(&section->arena, arena_span(&section->arena, path));
-	return true;
+	return !failed(file->error);
 }
 
 /* The commonest come first. Totals have no reader, since reports count them again. */
@@ -353,11 +360,9 @@ lcov_read(struct import *import)
 			break;
 	}
 	if (file.section.path.len && !failed(import->error)) {
-		error_set(import->error,
-			  "line %" PRIu64 ": the file is cut short: %.*s has no end_of_record",
-			  file.line_number, SPAN_BRIEF(file.section.path));
-		if (import_salvage(import))
-			end_section(&file, SPAN(""));
+		end_cut_section(&file);
+		error_prefix(import->error, "line %" PRIu64, file.line_number);
+		import_salvage(import);
 	}
 	lcov_section_free(&file.section);
 	map_free(&file.starts_by_index);
