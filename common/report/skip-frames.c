@@ -12,8 +12,9 @@ static const char standard_pattern[] =
     /* C++: std::, with the abbreviations for its commonest classes; libstdc++'s and libc++'s own
        namespaces; and operator new. */
     "_Z+N?[rVK]*[RO]?(S[tabsiod]|9__gnu_cxx|10__cxxabiv1)|_Zn[wa]|"
-    /* Rust: its three standard crates and their trait methods, in both manglings. */
-    "_ZN(5alloc|4core|3std)|_ZN[0-9]+_\\$LT\\$(alloc|core|std)\\.\\.|"
+    /* Rust: its three standard crates and their trait methods, in both manglings. Only
+       the hash at its end tells the older one from a C++ namespace of the same name. */
+    "_ZN(5alloc|4core|3std).*17h[0-9a-f]{16}E|_ZN[0-9]+_\\$LT\\$(alloc|core|std)\\.\\.|"
     "_R[A-Za-z]*(s[0-9A-Za-z]*_|_)?[A-Za-z]*Cs[0-9A-Za-z]+_(5alloc|4core|3std)|"
     ".*__r(ust|dl)_(re)?alloc|"
     /* C's allocators, also as the sanitizer runtime wraps them. */

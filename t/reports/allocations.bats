@@ -47,6 +47,11 @@ notcold 1 malloc:1 < _ZN5alloc3vec4push17h0123456789abcdefE:1"
 	contains "$output" "known only by an MD5"
 }
 
+@test "--skip-std keeps a C++ namespace that is named like a crate of Rust's" {
+	records 'malloc mem ^1:malloc,^1:_ZN4core6Buffer4growEi,^2:main 1 1,1,0,0' >in
+	equal "$(rows --skip-std <in | cut -d ' ' -f 7-)" '_ZN4core6Buffer4growEi:1 < main:2'
+}
+
 @test "the verdicts are those of clang's remarks" {
 	need clang++-22
 	local n blocks=(
