@@ -295,6 +295,9 @@ main(int argc, char *argv[])
 	    inputs_gather(&check.inputs, operands, &filter.error)) {
 		check_all(&check);
 		all_ok = put_results(&filter.out.buf, &check);
+		if (check.count == 0)
+			error_set(&filter.error,
+				  "the directories hold only .gcno files, and no profile");
 	}
 	source_free(&check.source);
 	inputs_free(&check.inputs);

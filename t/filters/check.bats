@@ -226,5 +226,9 @@ samples_as() {
 	run -0 prof-check "$DATA/gcov/gcc12/all"
 	contains "$output" main.gcda
 	lacks "$output" gcno
+	mkdir never-run
+	cp "$DATA/gcov/gcc12/all/main.gcno" never-run
+	run -1 prof-check never-run
+	contains "$output" 'only .gcno files'
 	verdict unread 'has no counts' "$DATA/gcov/gcc12/all/main.gcno"
 }
