@@ -44,15 +44,24 @@ gates_pass(const struct gates *gates, const struct profile pair[SIDES],
 
 	if (!gates->max_stale.denominator && !gates->max_lost.denominator)
 		return true;
-	if (family == FAMILY_INSTR && profile_has_round(&pair[AFTER], other_round))
+
+	const bool tests_other =
+	    family == FAMILY_INSTR && profile_has_round(&pair[AFTER], other_round);
+	const bool tests_reported = !tests_other || profile_has_round(&pair[AFTER], round);
+
+	if (tests_other)
 		changes_find(&other, pair, family, other_round);
 	if (gates->max_lost.denominator)
 		losses_find(&other);
 	if (gates->max_stale.denominator && !reported->has_versions && !other.has_versions)
 		warn("--fail-stale cannot fail: no function has a hash or checksum in both "
 		     "profiles");
+	if (gates->max_lost.denominator && !(tests_reported && reported->totals[BEFORE]) &&
+	    !other.totals[BEFORE])
+		warn("--fail-lost cannot fail: the first profile has no weight of the kind that "
+		     "the second has");
 
-	const bool passed = round_passes(gates, reported, "weight") &&
+	const bool passed = (!tests_reported || round_passes(gates, reported, "weight")) &&
 			    round_passes(gates, &other, "other round's weight");
 
 	changes_free(&other);

@@ -1,6 +1,7 @@
 /* Pairs gone static functions with new ones of the same symbol, and writes prof-remap rules. */
 #include "moves.h"
 
+#include "formats/instr/static-names.h"
 #include "stream/name.h"
 
 #define UNIQUE SPAN(".__uniq.")
@@ -16,14 +17,8 @@ struct static_name {
 static struct static_name
 split_name(struct span name)
 {
-	size_t separator = span_find(name, SPAN(";"));
-
-	/* A colon also appears in Objective-C's "-[Class method:]", where it ends no file. */
-	if (separator == SPAN_ABSENT)
-		separator = span_find_last(
-		    (struct span){name.ptr, MIN(name.len, span_find(name, SPAN("[")))}, ':');
-
-	const struct span file = {name.ptr, separator == SPAN_ABSENT ? 0 : separator + 1};
+	const char *separator = static_name_separator(name);
+	const struct span file = span_between(name.ptr, separator ? separator + 1 : name.ptr);
 	const struct span rest = span_after(name, file.len);
 	const size_t suffix = span_find(rest, UNIQUE);
 

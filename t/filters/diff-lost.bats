@@ -44,8 +44,27 @@ sampled() {
 	records "f ir ${H}1 - 5" "g cs h1000000000000001 - 5" >b
 	run -1 prof-diff --fail-lost 0 a b
 	contains "$output" "100.00% of the other round's weight is lost"
+	for round in "ir ${H}1" "cs h1000000000000001"; do
+		records "f $round - 5" >b
+		run -0 prof-diff --fail-lost 0 a b
+		lacks "$output" 'cannot fail'
+	done
+	records "g cs h1000000000000001 - 5" >b
+	run -1 prof-diff --fail-lost 0 a b
+}
+
+@test "--fail-lost says so when it has nothing to test" {
+	records "f cs h1000000000000001 - 5" >a
 	records "f ir ${H}1 - 5" >b
 	run -0 prof-diff --fail-lost 0 a b
+	contains "$output" '--fail-lost cannot fail'
+}
+
+@test "a move is found in a path that has a semicolon or a bracket" {
+	records "src/a;b/x.c;f ir ${H}1 - 1" "app/[id]/y.c:g ir ${H}2 - 1" >a
+	records "src/a;c/x.c;f ir ${H}1 - 1" "lib/[id]/y.c:g ir ${H}2 - 1" >b
+	equal "$(losses a b | cut -d ' ' -f 1 | xargs)" 'moved moved'
+	prof-remap --map rules a | prof-merge | same_as prof-merge b
 }
 
 @test "files that move with their directory are told apart by their paths" {

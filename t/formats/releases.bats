@@ -119,12 +119,16 @@ statics() {
 	contents out | same_as statics :
 }
 
-@test "a semicolon in a static function's path is left alone" {
+@test "a semicolon in a static function's path, or a colon in its symbol, is left alone" {
 	for old in 'src/a;b/x.c:f' 'src/a;b/x.c;f'; do
 		records "$old ir $H1 1 1" | prof-fmt -t indexed --llvm 16 | contents |
 			is_records "src/a;b/x.c:f ir $H1 1 1"
 		records "$old ir $H1 1 1" | prof-fmt -t indexed --llvm 22 | contents |
 			is_records "src/a;b/x.c;f ir $H1 1 1"
+	done
+	for name in 'x.c;f:g' 'x.cc;f[abi:cxx11]()'; do
+		records "$name ir $H1 1 1" | prof-fmt -t indexed --llvm 22 | contents |
+			is_records "$name ir $H1 1 1"
 	done
 }
 

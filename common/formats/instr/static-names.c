@@ -34,16 +34,14 @@ static_name_separator(struct span name)
 	if (!semicolon && !memchr(name.ptr, ':', name.len))
 		return NULL;
 
-	/* A path may have a semicolon too, so a colon after the last one is the separator. */
-	const size_t start = semicolon ? span_find_last(name, ';') + 1 : 0;
-	const size_t colon = find_colon(span_after(name, start));
+	/* A path may have a semicolon too. The rest of the path, and the colon, then follow it. */
+	const struct span rest = semicolon ? span_after(name, span_find_last(name, ';') + 1) : name;
+	const size_t colon = find_colon(rest);
 
-	if (colon == SPAN_ABSENT && !semicolon)
-		return NULL;
-
-	const size_t at = colon == SPAN_ABSENT ? start - 1 : start + colon;
-
-	return is_file_name((struct span){name.ptr, at}) ? name.ptr + at : NULL;
+	if (colon != SPAN_ABSENT && is_file_name((struct span){rest.ptr, colon}))
+		return rest.ptr + colon;
+	return semicolon && is_file_name(span_between(name.ptr, rest.ptr - 1)) ? rest.ptr - 1
+									       : NULL;
 }
 
 struct respelling {
@@ -64,7 +62,12 @@ respell(void *context, struct span name, enum name_role role)
 	char *text = arena_copy(&respelling->arena, name.ptr, name.len);
 
 	text[separator - name.ptr] = respelling->separator;
-	return (struct span){text, name.len};
+
+	/* If another character would now be taken for the separator, the name is ambiguous. */
+	const struct span respelled = {text, name.len};
+	const char *next = static_name_separator(respelled);
+
+	return next && *next != respelling->separator ? name : respelled;
 }
 
 bool
