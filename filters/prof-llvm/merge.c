@@ -105,12 +105,14 @@ add_merge(struct pipeline *pipeline, const struct merge_options *o, bool sparse)
 
 /*
  * Whether the next stage sums the records itself, so that prof-merge would only cost a second copy.
- * That matters for samples and call stacks, whose lines are long.
+ * That matters for samples and call stacks, whose lines are long. prof-layout sums too, but keeps
+ * every version of a function where LLVM keeps the first.
  */
 static bool
 is_large_and_summed_later(const struct merge_options *o)
 {
-	return (o->common.kind == LLVM_SAMPLE && !o->function && !o->no_function) ||
+	return (o->common.kind == LLVM_SAMPLE && !o->function && !o->no_function &&
+		o->sample.layout < 0) ||
 	       o->sample.merge_cold || o->sample.trim_cold || o->heap.profiled_binaries.len;
 }
 

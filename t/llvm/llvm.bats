@@ -246,3 +246,12 @@ merges() {
 		done <options
 	done
 }
+
+@test "a change of layout keeps the first of two versions of a function" {
+	printf 'f:200:200\n 1: 200\n !CFGChecksum: 2\n' >first
+	printf 'f:10:1\n 1: 10\n !CFGChecksum: 1\n' >second
+	for layout in nest flat; do
+		prof-llvm merge --sample --text --convert-sample-profile-layout=$layout first second |
+			diff first -
+	done
+}
