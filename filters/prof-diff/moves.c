@@ -18,6 +18,11 @@ static struct static_name
 split_name(struct span name)
 {
 	const char *separator = static_name_separator(name);
+
+	/* What rustc puts before the semicolon need not look like a file's name. */
+	if (!separator)
+		separator = memchr(name.ptr, ';', name.len);
+
 	const struct span file = span_between(name.ptr, separator ? separator + 1 : name.ptr);
 	const struct span rest = span_after(name, file.len);
 	const size_t suffix = span_find(rest, UNIQUE);

@@ -60,10 +60,10 @@ sampled() {
 	contains "$output" '--fail-lost cannot fail'
 }
 
-@test "a move is found in a path that has a semicolon or a bracket" {
-	records "src/a;b/x.c;f ir ${H}1 - 1" "app/[id]/y.c:g ir ${H}2 - 1" >a
-	records "src/a;c/x.c;f ir ${H}1 - 1" "lib/[id]/y.c:g ir ${H}2 - 1" >b
-	equal "$(losses a b | cut -d ' ' -f 1 | xargs)" 'moved moved'
+@test "a move is found in a path that has a semicolon or a bracket, or no dot" {
+	records "src/a;b/x.c;f ir ${H}1 - 1" "app/[id]/y.c:g ir ${H}2 - 1" "one;h ir ${H}3 - 1" >a
+	records "src/a;c/x.c;f ir ${H}1 - 1" "lib/[id]/y.c:g ir ${H}2 - 1" "two;h ir ${H}3 - 1" >b
+	equal "$(losses a b | cut -d ' ' -f 1 | xargs)" 'moved moved moved'
 	prof-remap --map rules a | prof-merge | same_as prof-merge b
 }
 
