@@ -196,13 +196,28 @@ struct indexed_name {
 void
 name_list_index(struct name_list *list)
 {
-	map_reserve(&list->by_id, list->names.len);
-	for (; list->indexed < list->names.len; list->indexed++) {
-		const uint64_t id = list->ids.items[list->indexed];
-		const struct indexed_name name = {list->indexed, map_get_id(&list->by_id, id)};
+	if (list->indexed == list->names.len)
+		return;
 
-		map_set_id(&list->by_id, id, arena_copy(&list->arena, &name, sizeof name));
+	struct indexed_name *name = *ARRAY_PUSH(list->index_parts) =
+	    xmalloc_array(list->names.len - list->indexed, sizeof *name);
+
+	map_reserve(&list->by_id, list->names.len);
+	for (; list->indexed < list->names.len; list->indexed++, name++) {
+		const uint64_t id = list->ids.items[list->indexed];
+
+		*name = (struct indexed_name){list->indexed, map_get_id(&list->by_id, id)};
+		map_set_id(&list->by_id, id, name);
 	}
+}
+
+void
+name_list_drop_index(struct name_list *list)
+{
+	while (list->index_parts.len)
+		free(list->index_parts.items[--list->index_parts.len]);
+	map_free(&list->by_id);
+	list->indexed = 0;
 }
 
 struct span
@@ -240,7 +255,8 @@ name_list_take(struct name_list *list, uint64_t id)
 size_t
 name_list_size(const struct name_list *list)
 {
-	return list->store_bytes + list->arena.size + list->block_arena.size +
+	return list->store_bytes + list->block_arena.size +
+	       list->indexed * sizeof(struct indexed_name) +
 	       (list->by_id.cap + list->blocks.cap) * sizeof(struct map_slot) +
 	       list->names.len * (sizeof(struct span) + sizeof(uint64_t) + sizeof(void *));
 }
@@ -257,8 +273,8 @@ name_list_free(struct name_list *list)
 	free(list->ids.items);
 	free(list->homes.items);
 	arena_free(&list->block_arena);
-	arena_free(&list->arena);
-	map_free(&list->by_id);
+	name_list_drop_index(list);
+	free(list->index_parts.items);
 	map_free(&list->blocks);
 	*list = (struct name_list){0};
 }

@@ -20,11 +20,11 @@ struct name_list {
 	bool may_use_threads;
 	ARRAY(struct name_store) stores;
 	size_t store_bytes;
-	struct arena arena;
 	struct map blocks; /* those already read, by fingerprint */
 	struct arena block_arena;
 	uint64_t reads; /* counts the calls of name_list_read */
 	struct map by_id;
+	ARRAY(struct indexed_name *) index_parts; /* the arrays that hold its items */
 	/* How many names are in by_id, and the position that name_list_take tries first. */
 	size_t indexed, expected;
 };
@@ -46,6 +46,9 @@ struct span name_list_find(const struct name_list *list, uint64_t id);
  * must, and is fastest when names are asked for in the order of the list.
  */
 struct span name_list_take(struct name_list *list, uint64_t id);
+
+/* Frees the index. name_list_take builds it again if it is needed. */
+void name_list_drop_index(struct name_list *list);
 
 size_t name_list_size(const struct name_list *list);
 void name_list_free(struct name_list *list);
