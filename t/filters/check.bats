@@ -208,9 +208,9 @@ samples_as() {
 @test "without a majority, the commonest version is the one that is ok" {
 	need python3
 	for version in 7 8 10; do
-		records "f ir h0000000000000001 - 1" | "$TOP/t/lib/forge.py" raw $version >$version
+		records "f ir h0000000000000001 - 1" | "$TOP/t/lib/forge.py" raw $version >v$version
 	done
-	run -1 prof-check 8 8 10 10 7
+	run -1 prof-check v8 v8 v10 v10 v7
 	equal "$(cut -f 2 <<<"$output" | xargs)" 'ok ok mixed mixed mixed'
 }
 
