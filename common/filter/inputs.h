@@ -18,8 +18,7 @@ struct input {
 /* The path of a file below the directory that was named, or the last part of its own name. */
 const char *input_path_below(const struct input *input);
 
-/* Whether it is a .gcno file that was found in a directory. GCC leaves those beside its profiles.
- */
+/* Whether it is a .gcno file found in a directory, where GCC leaves them beside its profiles. */
 bool input_is_passed_over(const struct input *input);
 
 /*

@@ -259,7 +259,7 @@ emit_binary(const struct presum *presum, struct binary_sum *binary,
 	    .sink = receiver->sink};
 
 	/* If no more will be added to this sum, the next stage can have the memory of its map. */
-	if (presum->queue.items[file].file.is_regular && !presum->options.keeps_layouts)
+	if (!presum->options.keeps_layouts)
 		map_free(&binary->targets);
 	if (receiver->begin_sum)
 		receiver->begin_sum(receiver->context, file, total->last_input != file);

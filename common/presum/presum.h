@@ -35,7 +35,7 @@ struct presum_options {
 	const struct read_options *reading; /* must outlive the presum */
 	unsigned threads; /* each has a copy of the sums, so ask for no more than there are files */
 	bool is_continuous; /* the profiles are of continuous mode, so absent values are expected */
-	bool keeps_layouts; /* the caller will use presum_empty_emitted */
+	bool keeps_layouts; /* more may be added to a binary after it has been emitted */
 };
 
 struct presum *presum_new(struct presum_options options);
@@ -92,8 +92,8 @@ struct presum_receiver {
 };
 
 /*
- * Emits everything up to the first file that still waits for room. More bytes may then be added to
- * the same sums, but more files only after presum_drop_emitted.
+ * Emits everything up to the first file that still waits for room. With keeps_layouts, more bytes
+ * may then be added to the same sums. More files may be added only after presum_drop_emitted.
  */
 void presum_emit(struct presum *presum, const struct presum_receiver *receiver);
 
@@ -103,7 +103,7 @@ void presum_drop_emitted(struct presum *presum);
 /*
  * The same for a caller that wants each file by itself, and queues one at a time. It empties the
  * sums but keeps the layouts, if there is room. A binary's later files then come without the
- * functions that they did not run.
+ * functions that they did not run. It needs keeps_layouts.
  */
 void presum_empty_emitted(struct presum *presum);
 

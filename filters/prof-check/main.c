@@ -199,8 +199,7 @@ check_all(struct check *check)
 		}
 		progress_count_file();
 	}
-	/* A heap profile agrees with counters of any type, so those must first vote by themselves.
-	 */
+	/* A heap profile agrees with counters of any type, so those vote by themselves first. */
 	mark_mixed(check, (struct trait){has_counters, types_agree});
 	mark_mixed(check, (struct trait){has_type, types_agree});
 	mark_mixed(check, (struct trait){has_raw_version, versions_agree});

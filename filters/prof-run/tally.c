@@ -14,8 +14,10 @@ tally_init(struct tally *tally, struct spool *spool, const struct read_options *
 	   bool is_continuous)
 {
 	*tally = (struct tally){.spool = spool, .is_continuous = is_continuous};
-	tally->presum = presum_new((struct presum_options){
-	    .reading = options, .threads = 1, .is_continuous = is_continuous});
+	tally->presum = presum_new((struct presum_options){.reading = options,
+							   .threads = 1,
+							   .is_continuous = is_continuous,
+							   .keeps_layouts = true});
 }
 
 static bool
