@@ -1,6 +1,7 @@
 /* --explain: prints a pipeline as a bash command line instead of running it. */
 #include "dropin/pipeline.h"
 #include "io/output.h"
+#include "io/process.h"
 
 static void
 put_quoted(struct buf *out, const char *word)
@@ -8,14 +9,10 @@ put_quoted(struct buf *out, const char *word)
 	static const char safe[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 				   "0123456789_-+=.,/:@%";
 
-	if (*word && !word[strspn(word, safe)]) {
+	if (*word && !word[strspn(word, safe)])
 		buf_puts(out, word);
-		return;
-	}
-	buf_putc(out, '\'');
-	for (; *word; word++)
-		buf_put(out, *word == '\'' ? SPAN("'\\''") : (struct span){word, 1});
-	buf_putc(out, '\'');
+	else
+		put_shell_word(out, word);
 }
 
 /* Returns the stage whose output is that operand of stage (0 means standard input), or NULL. */

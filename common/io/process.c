@@ -106,3 +106,12 @@ cut_shell_word(struct span *text, struct buf *word)
 	}
 	return true;
 }
+
+void
+put_shell_word(struct buf *out, const char *word)
+{
+	buf_putc(out, '\'');
+	for (; *word; word++)
+		buf_put(out, *word == '\'' ? SPAN("'\\''") : (struct span){word, 1});
+	buf_putc(out, '\'');
+}

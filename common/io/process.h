@@ -31,4 +31,7 @@ pid_t wait_for(pid_t child, int *status);
  */
 bool cut_shell_word(struct span *text, struct buf *word);
 
+/* Appends a word in single quotes, for a command that the user may paste into a shell. */
+void put_shell_word(struct buf *out, const char *word);
+
 #endif

@@ -12,6 +12,7 @@
 
 #include "base/diag.h"
 #include "base/number.h"
+#include "io/process.h"
 
 #define PREFIX "prof-spool."
 #define README_NAME "README"
@@ -88,15 +89,16 @@ spool_has_files(const struct spool *spool, const char *name)
 void
 spool_advise(const struct spool *spool, const char *situation)
 {
+	char *counts = spool_path(spool, SPOOL_COUNTS);
 	struct buf quoted = {0};
 
-	for (const char *c = spool->path; *c; c++)
-		buf_put(&quoted, *c == '\'' ? SPAN("'\\''") : (struct span){c, 1});
+	put_shell_word(&quoted, counts);
 	warn("%s %s", situation, spool->path);
-	inform("to merge them: prof-parse --allow-empty --failure-mode warn '%s/" SPOOL_COUNTS
-	       "' | prof-merge -o rest.prof",
+	inform("to merge them: prof-parse --allow-empty --failure-mode warn %s | "
+	       "prof-merge -o rest.prof",
 	       buf_string(&quoted));
 	buf_free(&quoted);
+	free(counts);
 }
 
 bool

@@ -2,7 +2,6 @@
 #include "watchdog.h"
 
 #include <signal.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/diag.h"
@@ -46,7 +45,7 @@ watchdog_dismiss(const struct watchdog *dog)
 	if (!dog->pid)
 		return;
 	if (write(dog->pipe[1], "", 1) == 1)
-		waitpid(dog->pid, NULL, 0);
+		wait_for(dog->pid, &(int){0});
 	else
 		warn("cannot dismiss the watchdog process");
 }
