@@ -12,7 +12,7 @@ add_field(struct heap_emitter *e, struct field field)
 static void
 emit(struct heap_emitter *e, struct record record)
 {
-	if (e->ordered && schema_of(record.type)->tags >> TAG_ORDER & 1)
+	if (e->ordered && type_allows_tag(record.type, TAG_ORDER))
 		add_field(e, (struct field){.tag = TAG_ORDER,
 					    .place = place_of(e->input, ++e->position)});
 	record.fields = e->fields.items;

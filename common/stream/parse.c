@@ -223,16 +223,17 @@ parse_heat_and_counts(struct line_parser *p, struct scanner *s)
 }
 
 static bool
-parse_tag(struct scanner *s, uint64_t allowed, enum tag *tag)
+parse_tag(struct scanner *s, const enum tag *allowed, enum tag *tag)
 {
 	struct span rest = span_between(s->at, s->end);
 
-	for (; allowed; allowed &= allowed - 1) {
-		struct span name = tag_schemas[ *tag = (enum tag)lowest_bit(allowed)].name;
+	for (; allowed && *allowed != TAG_USER; allowed++) {
+		struct span name = tag_schemas[*allowed].name;
 
 		if (name.ptr[0] == rest.ptr[0] && name.len < rest.len &&
 		    rest.ptr[name.len] == ':' && span_starts(rest, name)) {
 			s->at += name.len;
+			*tag = *allowed;
 			return true;
 		}
 	}
@@ -259,7 +260,7 @@ next_part(struct scanner *s)
 }
 
 static bool
-parse_field(struct scanner *s, uint64_t allowed, struct field *field)
+parse_field(struct scanner *s, const enum tag *allowed, struct field *field)
 {
 	*field = (struct field){0};
 	if (!parse_tag(s, allowed, &field->tag))
@@ -316,33 +317,30 @@ check_value_sites(const struct record *record, struct error *error)
 static bool
 parse_fields(struct line_parser *p, struct scanner *s)
 {
-	const uint64_t allowed = schema_of(p->record.type)->tags;
-	uint64_t seen = 0;
-	bool in_order = true;
+	const struct kind_schema *kind = schema_of(p->record.type);
+	bool seen[TAG_COUNT] = {0}, in_order = true;
+	enum tag previous = 0;
 
-	if (s->at == s->end && !(allowed >> TAG_TIMES & 1))
+	if (s->at == s->end && !kind->has_defaults)
 		return true;
 	for (p->fields.len = 0; s->at < s->end;) {
 		struct field *field = ARRAY_PUSH(p->fields);
 
-		if (!begin_column(s, "a field") || !parse_field(s, allowed, field))
+		if (!begin_column(s, "a field") || !parse_field(s, kind->tags, field))
 			return false;
 
 		const struct tag_schema *schema = &tag_schemas[field->tag];
 
-		if (schema->shape != SHAPE_NONE && seen >> field->tag & 1)
+		if (schema->shape != SHAPE_NONE && seen[field->tag])
 			return fail(s->error, "more than one %s field", schema->name.ptr);
-		in_order = in_order && seen >> field->tag <= 1;
-		seen |= TAG_BIT(field->tag);
+		in_order = in_order && previous <= field->tag;
+		previous = field->tag;
+		seen[field->tag] = true;
 		p->fields.len -= schema->zero_is_absent && field->value == 0;
 	}
-	/* Add the fields that default to 1. Only kinds that allow a times field have any. */
-	for (uint64_t rest = allowed >> TAG_TIMES & 1 ? allowed & ~seen : 0; rest;
-	     rest &= rest - 1) {
-		enum tag tag = (enum tag)lowest_bit(rest);
-
-		if (tag_schemas[tag].one_is_default) {
-			*ARRAY_PUSH(p->fields) = (struct field){.tag = tag, .value = 1};
+	for (const enum tag *tag = kind->tags; kind->has_defaults && *tag != TAG_USER; tag++) {
+		if (tag_schemas[*tag].one_is_default && !seen[*tag]) {
+			*ARRAY_PUSH(p->fields) = (struct field){.tag = *tag, .value = 1};
 			in_order = false;
 		}
 	}
@@ -350,7 +348,7 @@ parse_fields(struct line_parser *p, struct scanner *s)
 		sort_stable(p->fields.items, p->fields.len, sizeof(struct field), compare_tags);
 	p->record.fields = p->fields.items;
 	p->record.nfields = (uint32_t)p->fields.len;
-	return !seen || check_value_sites(&p->record, s->error);
+	return check_value_sites(&p->record, s->error);
 }
 
 static struct scanner

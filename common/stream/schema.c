@@ -17,16 +17,16 @@ const char *const family_words[] = {
 	"pgo", NULL,
 };
 
+#define TAGS(...) .tags = (const enum tag[]){__VA_ARGS__, TAG_USER}
 #define INSTR(word) \
 	TEXT(word), FAMILY_INSTR, TEXT_HASH, COUNTS_COUNTERS, \
 	.suffixes = SUFFIX_ENTRY | SUFFIX_LOOP | SUFFIX_BYTE | SUFFIX_ENTRY_ONLY, \
-	.tags = TAG_BIT(TAG_PSEUDO) | TAG_BIT(TAG_BITMAP) | TAG_BIT(TAG_SITES) | TAG_BIT(TAG_SITES_MEMOP) | \
-		TAG_BIT(TAG_SITES_VTABLE) | TAG_BIT(TAG_ICALL) | TAG_BIT(TAG_MEMOP) | TAG_BIT(TAG_VTABLE) | \
-		TAG_BIT(TAG_UNIFORMITY) | TAG_BIT(TAG_DIVERGENT)
+	TAGS(TAG_PSEUDO, TAG_BITMAP, TAG_SITES, TAG_SITES_MEMOP, TAG_SITES_VTABLE, TAG_ICALL, \
+	TAG_MEMOP, TAG_VTABLE, TAG_UNIFORMITY, TAG_DIVERGENT)
 #define SAMPLE(word, marks) \
 	TEXT(word), FAMILY_SAMPLE, TEXT_PATH, COUNTS_SAMPLES, .steps = (marks), \
 	.suffixes = SUFFIX_PROBE | SUFFIX_FS | SUFFIX_PREINLINED | SUFFIX_PARTIAL, \
-	.tags = TAG_BIT(TAG_HEAD) | TAG_BIT(TAG_CALL) | TAG_BIT(TAG_TYPE) | TAG_BIT(TAG_ATTR) | TAG_BIT(TAG_CFG)
+	TAGS(TAG_HEAD, TAG_CALL, TAG_TYPE, TAG_ATTR, TAG_CFG)
 
 const struct kind_schema kind_schemas[KIND_COUNT] = {
 #define KIND(id, ...) [id] = {__VA_ARGS__},
@@ -62,6 +62,15 @@ find_suffix(struct span word)
 		if (span_equal(word, suffix_names[bit]))
 			return 1U << bit;
 	return 0;
+}
+
+bool
+type_allows_tag(struct type type, enum tag tag)
+{
+	for (const enum tag *at = schema_of(type)->tags; at && *at != TAG_USER; at++)
+		if (*at == tag)
+			return true;
+	return tag == TAG_USER;
 }
 
 bool

@@ -46,11 +46,11 @@ enum tag {
 };
 /* clang-format on */
 
-/* Sets of families and of tags. */
+/* Sets of families. */
 #define FAMILY_BIT(family) (1U << (family))
 #define ANY_FAMILY (FAMILY_BIT(FAMILY_COUNT) - FAMILY_BIT(FAMILY_NONE + 1))
+
 #define TAG_BIT(tag) (UINT64_C(1) << (tag))
-#define TAG_RANGE(first, last) (2 * TAG_BIT(last) - TAG_BIT(first))
 
 /* A record's second column. */
 struct type {
@@ -68,7 +68,6 @@ _Static_assert(KIND_COMMENT == 0, "a zeroed record is a comment");
 _Static_assert(KIND_COUNT <= 32, "a set of kinds is an unsigned");
 _Static_assert(KIND_FE < KIND_IR && KIND_IR < KIND_CS, "a sum of types takes the larger kind");
 _Static_assert(SUFFIX_COUNT <= 16, "struct type has 16 bits for suffixes");
-_Static_assert(TAG_COUNT <= 64, "a set of tags is a uint64_t");
 _Static_assert(TAG_ICALL == TAG_SITES + VALUE_KINDS && TAG_VTABLE == TAG_ICALL + VALUE_KINDS - 1,
 	       "the tags of sites and of values are found by adding the kind of value");
 
@@ -145,7 +144,9 @@ struct kind_schema {
 	enum counts_form counts;
 	unsigned suffixes; /* the suffixes that it may have */
 	const char *steps; /* the characters that may start a step of its path; ' ' is none */
-	uint64_t tags;	   /* the tags that it may have, besides TAG_USER, which any may */
+	/* The tags that it may have, ending in TAG_USER, which any may; NULL if it has no others. */
+	const enum tag *tags;
+	bool has_defaults; /* one of those has one_is_default */
 };
 
 /* What becomes of two fields that agree in tag, place and text. */
@@ -184,6 +185,8 @@ type_equal(struct type a, struct type b)
 {
 	return a.kind == b.kind && a.suffixes == b.suffixes;
 }
+
+bool type_allows_tag(struct type type, enum tag tag);
 
 bool type_parse(struct span text, struct type *type);
 

@@ -127,9 +127,9 @@ add_function(struct contents *contents, const struct record *record, struct aren
 	if (record->nfields)
 		*ARRAY_PUSH(contents->with_fields) = record;
 	for (uint32_t i = 0; i < record->nfields; i++)
-		contents->tags |= TAG_BIT(record->fields[i].tag);
+		contents->has_tag[record->fields[i].tag] = true;
 	if (contents_have(contents, TAG_DIVERGENT))
-		contents->tags |= TAG_BIT(TAG_UNIFORMITY);
+		contents->has_tag[TAG_UNIFORMITY] = true;
 	if (name_is_hashed(record->name))
 		return fail(error, "%.*s: a file needs the function's name; see prof-remap --names",
 			    SPAN_BRIEF(record->name));

@@ -24,7 +24,7 @@ struct contents {
 	struct reservoir reservoir;
 	size_t name_bytes, counters, fields; /* totals over all the functions */
 	bool is_out_of_order, has_binary_ids, has_vtable_names;
-	uint64_t tags; /* has TAG_BIT(tag) set if any function has a field with that tag */
+	bool has_tag[TAG_COUNT]; /* any function has a field with that tag */
 };
 
 /*
@@ -38,7 +38,7 @@ void contents_free(struct contents *contents);
 static inline bool
 contents_have(const struct contents *contents, enum tag tag)
 {
-	return contents->tags >> tag & 1;
+	return contents->has_tag[tag];
 }
 
 /* Returns the first counter as files store it: a pseudo count is a value above COUNTER_MAX. */
