@@ -23,5 +23,7 @@ libprof_a_SOURCES += \
 	common/coverage/path-prefix.h \
 	common/coverage/segments.c \
 	common/coverage/segments.h \
+	common/coverage/source-path.c \
+	common/coverage/source-path.h \
 	common/coverage/summary.c \
 	common/coverage/summary.h

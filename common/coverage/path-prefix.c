@@ -1,5 +1,7 @@
 #include "coverage/path-prefix.h"
 
+#include <strings.h>
+
 #include "io/file-path.h"
 
 static bool
@@ -37,6 +39,20 @@ path_prefix_parse(struct path_prefix *prefix, struct span text)
 	return true;
 }
 
+/* A prefix from Windows fits whether it or the path has slashes or backslashes. */
+static bool
+starts_alike(struct span path, struct span directory)
+{
+	const bool has_same_drive =
+	    path.len > 1 && path.ptr[1] == ':' && strncasecmp(path.ptr, directory.ptr, 1) == 0;
+
+	for (size_t i = has_same_drive; i < directory.len; i++)
+		if (path.ptr[i] != directory.ptr[i] &&
+		    !(is_separator(path.ptr[i]) && is_separator(directory.ptr[i])))
+			return false;
+	return true;
+}
+
 /* A prefix is whole directories, so /src does not fit /src2/a.c. */
 static bool
 fits(struct span directory, struct span path)
@@ -44,7 +60,7 @@ fits(struct span directory, struct span path)
 	if (directory.len == 0)
 		return !path_is_absolute(path);
 	return path.len > directory.len + !is_separator(directory.ptr[directory.len - 1]) &&
-	       span_starts(path, directory) &&
+	       starts_alike(path, directory) &&
 	       (is_separator(path.ptr[directory.len]) ||
 		is_separator(directory.ptr[directory.len - 1]));
 }
