@@ -212,7 +212,8 @@ add_shares(struct input_counter *counter, struct span input, struct cov_lines *l
 			continue;
 		line->count = saturating_add(line->count, count);
 		line->ninputs++;
-		*ARRAY_PUSH(counter->shares) = (struct cov_entry){(uint32_t)i, count, input};
+		*ARRAY_PUSH(counter->shares) =
+		    (struct cov_entry){.line = (uint32_t)i, .count = count, .name = input};
 	}
 }
 

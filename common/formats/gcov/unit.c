@@ -126,8 +126,10 @@ add_branches(struct gcov_unit *unit, struct unit_line *line, uint32_t block)
 			continue;
 		if (!is_throw || !unit->omits_throws)
 			*ARRAY_PUSH(line->source->lines.outcomes) =
-			    (struct cov_outcome){line->number, 0, line->nbranches,
-						 at_least_zero(unit, unit->flow.arcs.items[at])};
+			    (struct cov_outcome){
+				.line = line->number,
+				.index = line->nbranches,
+				.count = at_least_zero(unit, unit->flow.arcs.items[at])};
 		line->nbranches++;
 	}
 }
@@ -306,8 +308,9 @@ count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, 
 	count_owners(unit, counters != NULL);
 	if (function->name.len)
 		*ARRAY_PUSH(scope.source->lines.entries) = (struct cov_entry){
-		    function->first_line,
-		    at_least_zero(unit, unit->flow.blocks.items[BLOCK_ENTRY].left), function->name};
+		    .line = function->first_line,
+		    .count = at_least_zero(unit, unit->flow.blocks.items[BLOCK_ENTRY].left),
+		    .name = function->name};
 	return true;
 }
 
