@@ -82,3 +82,23 @@ mix_add_type(struct mix *mix, struct type type, struct error *error)
 	mix->last = type;
 	return true;
 }
+
+bool
+check_fit_for_compiler(const struct record *format, struct error *error)
+{
+	return !record_has_flag(format, FLAG_COMPARED) ||
+	       fail(error, "these counters come from a set operation of prof-diff, so a compiler "
+			   "would derive wrong counts from them; they suit reports such as -t top");
+}
+
+bool
+check_fit_for_coverage(const struct record *format, struct error *error)
+{
+	if (record_has_flag(format, FLAG_COMPARED))
+		return fail(error,
+			    "these counters come from a set operation, so lines would get "
+			    "wrong counts; run prof-cov on each profile, and then prof-diff");
+	return !record_has_flag(format, FLAG_ROUNDED) ||
+	       fail(error, "these counters were rounded, so lines would get wrong counts; run "
+			   "prof-cov first, and then prof-scale");
+}

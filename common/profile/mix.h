@@ -33,4 +33,15 @@ mix_has(const struct mix *mix, enum family family)
 	return mix->families >> family & 1;
 }
 
+/*
+ * A compiler or a coverage report derives most counts from the few counters that a profile has, by
+ * adding and subtracting them. These flags of a format record say that this would go wrong.
+ */
+#define FLAG_ROUNDED "rounded"	 /* by prof-scale; LLVM's optimiser tolerates that */
+#define FLAG_COMPARED "compared" /* one by one with another profile's, by prof-diff */
+
+/* Each takes a format record, and fails if its flags make the counters unfit for that use. */
+bool check_fit_for_compiler(const struct record *format, struct error *error);
+bool check_fit_for_coverage(const struct record *format, struct error *error);
+
 #endif

@@ -86,27 +86,23 @@ static void
 add_what_fits(struct shapes *shapes, struct entry *first, struct record *later, struct arena *arena)
 {
 	const struct record *kept = &first->total.record;
-	uint64_t fitting = 0;
 
 	if (!record_has_counters(kept) || !same_counters(kept, later) ||
 	    record_field(kept, TAG_PSEUDO))
 		return;
+
+	struct record part = *later;
+
+	part.fields = arena_array(arena, later->nfields, sizeof *part.fields);
+	part.nfields = 0;
 	for (uint32_t i = 0; i < later->nfields && same_bitmap_size(kept, later); i++) {
 		enum tag tag = later->fields[i].tag;
 		enum tag sites = tag >= TAG_ICALL ? tag - VALUE_KINDS : tag;
 
 		if (sites < TAG_SITES || sites >= TAG_ICALL ||
 		    record_value(kept, sites) == record_value(later, sites))
-			fitting |= TAG_BIT(tag);
-	}
-
-	struct record part = *later;
-
-	part.fields = arena_array(arena, later->nfields, sizeof *part.fields);
-	part.nfields = 0;
-	for (uint32_t i = 0; i < later->nfields; i++)
-		if (fitting >> later->fields[i].tag & 1)
 			part.fields[part.nfields++] = later->fields[i];
+	}
 	if (!total_add(&first->total, &part, arena))
 		warn_recurring(shapes->overflows, "%.*s: counter overflow", SPAN_BRIEF(kept->name));
 	first->total.is_sum = true;
