@@ -12,7 +12,7 @@
 #include "report/svg-page.h"
 
 enum {
-	TOP = 64, /* pixels above the first row */
+	TOP = 86, /* pixels above the first row */
 	ROW = 18,
 	TINTS = 10,	  /* each has a class in the page's style */
 	NARROWEST = 1000, /* a box is drawn if it is over 1/1000 of the whole */

@@ -4,6 +4,8 @@
     click SELECTOR  clicks the middle of the element
     type TEXT       presses a key for each character
     dark, narrow    prefers the dark scheme; has the window of a phone
+    open FILE       goes to another page
+    back            goes back, and waits for that page
     noscript        loads the page again without JavaScript
     loaded          waits for the page that the last action led to
     shot FILE       saves a screenshot
@@ -125,6 +127,11 @@ def carry_out(browser, url, command, argument):
         browser.call("Emulation.setScriptExecutionDisabled", value=True)
         browser.runs_scripts = False
         browser.load(url)
+    elif command == "open":
+        browser.load(Path(argument).resolve().as_uri())
+    elif command == "back":
+        browser.evaluate("history.back()")
+        browser.wait_for_load()
     elif command == "loaded":
         browser.wait_for_load()
     elif command == "shot":

@@ -76,23 +76,37 @@ browse() {
 	done
 }
 
-@test "a label ends at a whole letter inside its box, and search takes a regular expression" {
+@test "a label ends at a whole letter inside its box, and search takes text or a /pattern/" {
 	need chromium
 	local long
 	long=$(numbers 1 60 W%d | tr -d '\n')
-	records "$long sample . 10 1:1" 'get(int) sample . 30 1:1' 'set1 sample . 30 1:1' \
-		'set22 sample . 30 1:1' | prof-fmt -t svg >graph.svg
+	records "$long sample . 10 1:1" 'operator()(int) sample . 30 1:1' 'operator1 sample . 30 1:1' \
+		'operator22 sample . 30 1:1' | prof-fmt -t svg >graph.svg
 	grep -q '>W1W2W3W4W5W&#8230;</text>' graph.svg
 	run -0 browse "
 		const get = id => document.getElementById(id), seen = [];
 		const box = [...get('graph').children].find(b => b.lastChild.textContent[0] == 'W');
 		seen.push(box.lastChild.textContent.endsWith(String.fromCharCode(8230)));
 		seen.push(4 + box.lastChild.getComputedTextLength() <= box.width.baseVal.value);
-		for (const text of ['^SET[0-9]+', 'get(int)', 'get(', '[']) {
+		for (const text of ['/^OPERATOR[0-9]+/', 'Operator()', 'operator.', '[', '/[/']) {
 			get('search').value = text;
 			get('search').dispatchEvent(new Event('input'));
 			seen.push(get('matches').textContent);
 		}
 		seen.join('|')"
-	contains "$output" 'true|true|2 found, 60.00%|1 found, 30.00%|1 found, 30.00%|0 found'
+	contains "$output" 'true|true|2 found, 60.00%|1 found, 30.00%|0 found, 0.00%|0 found, 0.00%|Invalid regex'
+}
+
+@test "a flame graph follows the dark scheme, and on a phone nothing covers its controls" {
+	need chromium python3
+	records 'main sample . 123456789012 1:1' | prof-fmt -t svg >graph.svg
+	run -0 python3 "$TOP/t/lib/browser.py" graph.svg <<-'END'
+		js window.fills = () => ["page", "heading"].map(id => getComputedStyle($(id)).fill).join(); fills()
+		dark
+		narrow
+		js fills()
+		js window.box = id => $(id).getBoundingClientRect(); box("heading").bottom <= box("search").top
+		js box("search").bottom <= box("details").top && box("reset").right <= innerWidth
+	END
+	equal "${lines[*]}" 'rgb(255, 255, 255),rgb(34, 34, 34) rgb(14, 17, 22),rgb(226, 232, 239) true true'
 }
