@@ -42,6 +42,7 @@ include common/dropin/local.mk
 
 include filters/local.mk
 include filters/prof-cov/local.mk
+include filters/prof-grep/local.mk
 include filters/prof-llvm-cov/local.mk
 include filters/completion/local.mk
 include man/local.mk

@@ -39,24 +39,6 @@ prof_diff_SOURCES = \
 	filters/prof-diff/sets.c \
 	filters/prof-diff/sets.h
 prof_fmt_SOURCES = filters/prof-fmt.c
-prof_grep_SOURCES = \
-	filters/prof-grep/demangled.c \
-	filters/prof-grep/demangled.h \
-	filters/prof-grep/erase.c \
-	filters/prof-grep/erase.h \
-	filters/prof-grep/lines.c \
-	filters/prof-grep/lines.h \
-	filters/prof-grep/main.c \
-	filters/prof-grep/markers.c \
-	filters/prof-grep/markers.h \
-	filters/prof-grep/matcher.c \
-	filters/prof-grep/matcher.h \
-	filters/prof-grep/patch-match.c \
-	filters/prof-grep/patch-match.h \
-	filters/prof-grep/patch-names.c \
-	filters/prof-grep/patch-names.h \
-	filters/prof-grep/patch.c \
-	filters/prof-grep/patch.h
 prof_inline_SOURCES = \
 	filters/prof-inline/decide.c \
 	filters/prof-inline/decide.h \

@@ -121,6 +121,9 @@ write_profile(struct filter *filter, struct profile *profile, struct request *re
 
 	const struct format *format = format_writer(span_of(request->type), options->family);
 
+	if (format->read &&
+	    !check_fit_for_compiler(profile_format(profile, options->family), &filter->error))
+		return;
 	warn_of_ignored_options(request, format);
 	if (request->is_sparse && format_takes_option(format, "sparse"))
 		profile_make_sparse(profile);

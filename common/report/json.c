@@ -134,7 +134,10 @@ put_placed(struct json *json, const struct field *field)
 {
 	const struct tag_schema *schema = &tag_schemas[field->tag];
 
-	if (schema->has_value)
+	if (field->tag == TAG_EXTENT)
+		buf_printf(json->out, "{\"columns\":[%" PRIu32 ",%" PRIu32 "],\"last\":%" PRIu64,
+			   place_major(field->place), place_minor(field->place), field->value);
+	else if (schema->has_value)
 		buf_printf(json->out, "{\"site\":%" PRIu32 ",\"count\":%" PRIu64,
 			   place_major(field->place), field->value);
 	else

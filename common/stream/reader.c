@@ -61,6 +61,8 @@ option_for_converter(const struct reader *reader)
 {
 	if (reader->rules.keeps_inputs_apart)
 		return "--by-input";
+	if (reader->rules.keeps_programs_apart)
+		return "--by-program";
 	return reader->wants_abbreviated ? "--abbreviate" : NULL;
 }
 

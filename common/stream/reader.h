@@ -10,10 +10,11 @@
 #include "stream/parse.h"
 
 struct reader_rules {
-	bool partial;		 /* accept a stream that stops short, or is empty */
-	bool refuses_coverage;	 /* the filter is only for profiles that a compiler reads */
-	bool strict;		 /* refuse one that has no marks */
-	bool keeps_inputs_apart; /* the files of a directory are not summed */
+	bool partial;		   /* accept a stream that stops short, or is empty */
+	bool refuses_coverage;	   /* the filter is only for profiles that a compiler reads */
+	bool strict;		   /* refuse one that has no marks */
+	bool keeps_inputs_apart;   /* the files of a directory are not summed */
+	bool keeps_programs_apart; /* only the files of one program are summed */
 };
 
 struct reader {

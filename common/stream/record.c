@@ -2,6 +2,16 @@
 #include "stream/record.h"
 
 uint64_t
+record_apply_fraction(const struct record *record, uint64_t count)
+{
+	const uint64_t billionths = record_value(record, TAG_BILLIONTHS);
+
+	return billionths && count
+		   ? MAX(1, scale_nearest(count, (struct ratio){billionths, BILLION}))
+		   : count;
+}
+
+uint64_t
 record_heat(const struct record *record)
 {
 	uint64_t largest = 0;
@@ -10,7 +20,7 @@ record_heat(const struct record *record)
 		return record->heat;
 	for (uint32_t i = 0; i < record->ncounts; i++)
 		largest = MAX(largest, record->counts[i]);
-	return largest;
+	return record->type.kind == KIND_GCOV ? record_apply_fraction(record, largest) : largest;
 }
 
 bool

@@ -123,6 +123,12 @@ type_for_hash(struct type profile, uint64_t hash)
 	return profile;
 }
 
+/* The value of a billionths field that stands for a factor of 1. */
+#define BILLION UINT64_C(1000000000)
+
+/* Multiplies one of a record's counts by its billionths field, if any. Only 0 gives 0. */
+uint64_t record_apply_fraction(const struct record *record, uint64_t count);
+
 /* Returns the value of column 4: the largest counter, or else the stored heat. */
 uint64_t record_heat(const struct record *record);
 

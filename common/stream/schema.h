@@ -50,8 +50,6 @@ enum tag {
 #define FAMILY_BIT(family) (1U << (family))
 #define ANY_FAMILY (FAMILY_BIT(FAMILY_COUNT) - FAMILY_BIT(FAMILY_NONE + 1))
 
-#define TAG_BIT(tag) (UINT64_C(1) << (tag))
-
 /* A record's second column. */
 struct type {
 	uint16_t kind;
@@ -144,7 +142,8 @@ struct kind_schema {
 	enum counts_form counts;
 	unsigned suffixes; /* the suffixes that it may have */
 	const char *steps; /* the characters that may start a step of its path; ' ' is none */
-	/* The tags that it may have, ending in TAG_USER, which any may; NULL if it has no others. */
+	/* The tags that it may have, ending in TAG_USER, which any may; NULL if it has no others.
+	 */
 	const enum tag *tags;
 	bool has_defaults; /* one of those has one_is_default */
 };
@@ -156,7 +155,13 @@ enum sum_rule { SUM_KEEP, SUM_ADD, SUM_OR, SUM_MAX, SUM_MIN, SUM_OR_TEXT };
  * Two records of one function add up only if they have the same shape: as many counters, and fields
  * that agree by this rule. A field that is part of the shape occurs at most once in a record.
  */
-enum shape_rule { SHAPE_NONE, SHAPE_PRESENCE, SHAPE_LENGTH, SHAPE_WHOLE };
+enum shape_rule {
+	SHAPE_NONE,
+	SHAPE_PRESENCE,
+	SHAPE_LENGTH,
+	SHAPE_VERSION, /* the length, and the text before the first comma */
+	SHAPE_WHOLE,
+};
 
 /* A field is written TAG[:PLACE][:VALUE][:TEXT]. */
 struct tag_schema {

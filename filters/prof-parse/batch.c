@@ -4,6 +4,9 @@
 #include "io/progress.h"
 #include "presum/presum.h"
 
+/* Adding one program's counters to another's saves no time until their sums take this much. */
+enum { WORTH_SUMMING_PROGRAMS = 8 << 20 };
+
 struct batch {
 	struct job *job;
 	struct presum *presum; /* NULL until it is needed */
@@ -56,6 +59,8 @@ write_sums(struct batch *batch)
 	    .read_alone = read_alone,
 	};
 
+	job->record_output.keeps_programs_apart =
+	    job->is_by_program || presum_size(batch->presum) < WORTH_SUMMING_PROGRAMS;
 	if (has_several && !job_holds_back(job))
 		record_output_start_summing(&job->record_output, count);
 	presum_emit(batch->presum, &receiver);

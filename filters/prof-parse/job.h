@@ -20,7 +20,7 @@ struct job {
 	struct read_options reading;
 	int failure_mode, kind;
 	uint64_t threads;
-	bool is_by_input, allow_empty, info;
+	bool is_by_input, is_by_program, allow_empty, info;
 
 	struct record_output record_output;
 	struct source source;

@@ -56,6 +56,8 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "each", &job.reading.each, "keep each file's own order, and do not sum"),
 	    OPT_FLAG(0, "by-input", &job.is_by_input,
 		     "keep the inputs apart, for prof-cov --by-input"),
+	    OPT_FLAG(0, "by-program", &job.is_by_program,
+		     "never add the coverage counters of one program to another's"),
 	    OPT_FLAG(0, "as-llvm", &job.reading.as_llvm, "read raw files as llvm-profdata does"),
 	    OPT_STRING(0, "final-output", "FILE", &job.inputs.output,
 		       "warn if a directory holds FILE, which a later stage writes"),

@@ -87,6 +87,7 @@ record_output_begin(struct record_output *record_output, const char *source, boo
 		record_output->samples.abbreviator.count = 0;
 	}
 	record_output->source = source;
+	record_output->has_build_id = false;
 	record_output->label.len = 0;
 	buf_puts(&record_output->label, is_sum ? SOURCE_OF_SUM : "");
 	name_encode(&record_output->label, span_of(source));
@@ -114,6 +115,10 @@ is_worth_summing(struct record_output *record_output, const struct record *recor
 	struct sample_sums *samples = &record_output->samples;
 
 	if (record_output->state != OUTPUT_SUMMING)
+		return false;
+	record_output->has_build_id |= record->type.kind == KIND_BINARY_ID;
+	if (record->type.kind == KIND_FE && record_output->has_build_id &&
+	    record_output->keeps_programs_apart)
 		return false;
 	if (record_is_sample(record))
 		return samples->labels.len &&

@@ -18,6 +18,10 @@ struct record_output {
 
 	enum { OUTPUT_DIRECT, OUTPUT_SUMMING, OUTPUT_DONE_SUMMING } state;
 	bool sums_samples;
+	/* prof-cov gives counters to the program whose build id came with them, if they are apart.
+	 */
+	bool keeps_programs_apart;
+	bool has_build_id;  /* the current input has one */
 	const char *source; /* the input whose records are arriving */
 	struct buf label;   /* how a #source comment names it */
 	struct table table; /* the sums of counters */
