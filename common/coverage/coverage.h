@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "coverage/exclusions.h"
-#include "coverage/lines.h"
+#include "coverage/numberings.h"
 #include "stream/record.h"
 
 /*
@@ -20,6 +20,7 @@ struct covered_file {
 	const struct cov_file *functions; /* NULL if no function record has a region in it */
 	struct cov_exclusions excluded;	  /* from its functions; coverage_unpack applies them */
 	bool has_uncounted;		  /* some of its packed lines have no count */
+	struct cov_origins origins; /* of the whole stream */
 };
 
 /* Starts zeroed. */
@@ -27,6 +28,7 @@ struct coverage {
 	ARRAY(struct covered_file *) files; /* once finished, in byte order of their paths */
 	bool has_block_numbers; /* some columns of outcomes are the block numbers of a tracefile */
 
+	struct cov_origins origins;
 	struct cov_set set; /* from the function records */
 	struct cov_files grouped;
 	struct map by_path;

@@ -14,17 +14,38 @@ add_fields(struct line_record_maker *maker, enum tag tag, const struct cov_entry
 				   .text = name_spell(&maker->arena, entries[i].name)};
 }
 
+/* The fn fields come first, so their names are already spelled. */
+static void
+add_extents(struct line_record_maker *maker, const struct cov_line *line)
+{
+	for (uint32_t i = 0; i < line->nentries; i++) {
+		const struct cov_entry *entry = &line->entries[i];
+		const struct field extent = {.tag = TAG_EXTENT,
+					     .place = place_of(entry->name_column, entry->body_column),
+					     .value = entry->last_line,
+					     .text = maker->fields.items[i].text};
+
+		if (extent.place || extent.value)
+			*ARRAY_PUSH(maker->fields) = extent;
+	}
+}
+
 struct record *
 line_record_make(struct line_record_maker *maker, struct span path, const struct cov_line *line)
 {
 	if (maker->arena.chunks)
 		arena_reset(&maker->arena);
 	maker->outcomes.len = maker->fields.len = 0;
-	for (const struct cov_outcome *o = line->outcomes; o < line->outcomes + line->noutcomes;
-	     o++)
-		*ARRAY_PUSH(maker->outcomes) =
-		    (struct sample){place_of(o->column, o->index), o->count};
 	add_fields(maker, TAG_FN, line->entries, line->nentries);
+	add_extents(maker, line);
+	for (uint32_t i = 0; i < line->noutcomes; i++) {
+		const struct cov_outcome *outcome = &line->outcomes[i];
+		const uint64_t place = place_of(outcome->column, outcome->index);
+
+		*ARRAY_PUSH(maker->outcomes) = (struct sample){place, outcome->count};
+		if (outcome->is_throw)
+			*ARRAY_PUSH(maker->fields) = (struct field){.tag = TAG_THROW, .place = place};
+	}
 	add_fields(maker, TAG_BY, line->inputs, line->ninputs);
 	maker->record = (struct record){
 	    .name = path,

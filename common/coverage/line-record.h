@@ -1,5 +1,7 @@
 /*
- * Line records: FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... fn:COUNT:NAME ... by:COUNT:NAME ...
+ * Line records, which prof-stream(5) defines:
+ *
+ *	FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... fn:... extent:... throw:... by:...
  */
 #ifndef COVERAGE_LINE_RECORD_H
 #define COVERAGE_LINE_RECORD_H
@@ -7,7 +9,7 @@
 #include "coverage/lines.h"
 #include "stream/record.h"
 
-/* A flag of the format record: some outcomes have a tracefile's block number for their column. */
+/* A flag of the format record in older streams: some columns are the blocks of a tracefile. */
 #define FLAG_BLOCK_NUMBERS "blocks"
 
 /* The working memory for making line records. Starts zeroed. */

@@ -46,11 +46,26 @@ add_outcomes(struct cov_lines *lines, const struct placed_branches *placed)
 		index = i && placed->all.items[i - 1].key == position ? index + 2 : 0;
 		if (!branch->true_is_folded)
 			*ARRAY_PUSH(lines->outcomes) =
-			    (struct cov_outcome){line, column, index, branch->true_count};
+			    (struct cov_outcome){line, column, index, .count = branch->true_count};
 		if (!branch->false_is_folded)
 			*ARRAY_PUSH(lines->outcomes) =
-			    (struct cov_outcome){line, column, index + 1, branch->false_count};
+			    (struct cov_outcome){line, column, index + 1, .count = branch->false_count};
 	}
+}
+
+/* The first region need not enclose the others: it does not in Rust, or in a constructor. */
+static struct cov_entry
+entry_of(const struct cov_function *function)
+{
+	const struct cov_region *region = function->regions, *end = region + function->nregions;
+	struct cov_entry entry = {.line = region->range.line,
+				  .body_column = region->range.column,
+				  .count = function->count,
+				  .name = function->name};
+
+	for (; region < end && region->file == COV_MAIN_FILE; region++)
+		entry.last_line = MAX(entry.last_line, region->range.end_line);
+	return entry;
 }
 
 void
@@ -68,8 +83,7 @@ cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
 
 		if (!cov_file_defines(file, function))
 			continue;
-		*ARRAY_PUSH(lines->entries) = (struct cov_entry){function->regions[0].range.line,
-								 function->count, function->name};
+		*ARRAY_PUSH(lines->entries) = entry_of(function);
 		if (function->nbranches) {
 			place_branches(&placed, function);
 			add_outcomes(lines, &placed);
@@ -101,24 +115,53 @@ static int
 compare_entries(const void *a, const void *b)
 {
 	const struct cov_entry *left = a, *right = b;
-	int order = COMPARE(left->line, right->line);
 
-	return order ? order : span_compare(left->name, right->name);
+	if (left->line != right->line)
+		return COMPARE(left->line, right->line);
+	if (left->function != right->function)
+		return COMPARE(left->function, right->function);
+	return span_compare(left->name, right->name);
 }
 
-/* Sorts an array, and replaces each run of equal items by one with the sum of their counts. */
-#define SORT_AND_SUM(array, compare)                                                             \
-	do {                                                                                     \
-		size_t kept = 0;                                                                 \
-                                                                                                 \
-		sort_stable((array).items, (array).len, sizeof *(array).items, compare);         \
-		for (size_t i = 0; i < (array).len; i++)                                         \
-			if (kept && (compare)(&(array).items[kept - 1], &(array).items[i]) == 0) \
-				(array).items[kept - 1].count = saturating_add(                  \
-				    (array).items[kept - 1].count, (array).items[i].count);      \
-			else                                                                     \
-				(array).items[kept++] = (array).items[i];                        \
-		(array).len = kept;                                                              \
+static void
+add_line(struct cov_line *sum, const struct cov_line *more)
+{
+	sum->count = saturating_add(sum->count, more->count);
+}
+
+static void
+add_outcome(struct cov_outcome *sum, const struct cov_outcome *more)
+{
+	sum->count = saturating_add(sum->count, more->count);
+	sum->is_throw |= more->is_throw;
+}
+
+static void
+add_entry(struct cov_entry *sum, const struct cov_entry *more)
+{
+	sum->count = saturating_add(sum->count, more->count);
+	sum->name_column = MAX(sum->name_column, more->name_column);
+	sum->body_column = MAX(sum->body_column, more->body_column);
+	sum->last_line = MAX(sum->last_line, more->last_line);
+}
+
+/* Sorts an array, and replaces each run of equal items by their sum. Most need neither. */
+#define SORT_AND_SUM(array, compare, add) \
+	do { \
+		size_t kept = 1; \
+ \
+		while (kept < (array).len && (compare)(&(array).items[kept - 1], &(array).items[kept]) < 0) \
+			kept++; \
+		if (kept >= (array).len) \
+			break; \
+		sort_stable((array).items, (array).len, sizeof *(array).items, compare); \
+		kept = 1; \
+		for (size_t i = 1; i < (array).len; i++) \
+			if ((compare)(&(array).items[kept - 1], &(array).items[i]) == 0) \
+				(add)(&(array).items[kept - 1], &(array).items[i]); \
+			else \
+				(array).items[kept++] = (array).items[i]; \
+		(array).len = kept; \
 	} while (0)
 
 /*
@@ -148,30 +191,30 @@ compare_entries(const void *a, const void *b)
 static void
 finish_outcomes(struct cov_lines *lines)
 {
-	SORT_AND_SUM(lines->outcomes, compare_outcomes);
+	SORT_AND_SUM(lines->outcomes, compare_outcomes, add_outcome);
 	ATTACH(lines->lines, lines->outcomes, outcomes, noutcomes, lines->keeps_uncounted);
 }
 
-static void
-finish_entries(struct cov_lines *lines)
+void
+cov_lines_finish_entries(struct cov_lines *lines)
 {
-	SORT_AND_SUM(lines->entries, compare_entries);
+	SORT_AND_SUM(lines->entries, compare_entries, add_entry);
 	ATTACH(lines->lines, lines->entries, entries, nentries, lines->keeps_uncounted);
 }
 
 static void
 finish_inputs(struct cov_lines *lines)
 {
-	SORT_AND_SUM(lines->inputs, compare_entries);
+	SORT_AND_SUM(lines->inputs, compare_entries, add_entry);
 	ATTACH(lines->lines, lines->inputs, inputs, ninputs, false);
 }
 
 void
 cov_lines_finish(struct cov_lines *lines)
 {
-	SORT_AND_SUM(lines->lines, compare_lines);
+	SORT_AND_SUM(lines->lines, compare_lines, add_line);
 	finish_outcomes(lines);
-	finish_entries(lines);
+	cov_lines_finish_entries(lines);
 	finish_inputs(lines);
 }
 
@@ -229,8 +272,14 @@ cov_lines_totals(const struct cov_lines *lines)
 		cov_tally_count(&totals.lines, lines->lines.items[i].count != 0);
 	for (size_t i = 0; i < lines->outcomes.len; i++)
 		cov_tally_count(&totals.branches, lines->outcomes.items[i].count != 0);
-	for (size_t i = 0; i < lines->entries.len; i++)
-		cov_tally_count(&totals.functions, lines->entries.items[i].count != 0);
+	for (size_t i = 0; i < lines->entries.len;) {
+		bool has_run = false;
+
+		do
+			has_run |= lines->entries.items[i++].count != 0;
+		while (i < lines->entries.len && lines->entries.items[i].is_further);
+		cov_tally_count(&totals.functions, has_run);
+	}
 	return totals;
 }
 

@@ -10,21 +10,44 @@
 #include "coverage/segments.h"
 
 /*
- * One way that a branch can go. A condition has two: an even index for true, and the next for
- * false. The branches in a macro belong to the place where it is used, and are numbered on from
- * there. A way that the compiler knew to be impossible has no outcome.
+ * Tools number the branches of a line each in its own way, and counts add up only within one
+ * numbering. So each has its own range of columns, which starts at one of these.
+ */
+#define COV_GCC_ARCS UINT32_C(0)	    /* only this column; the index is GCC's number */
+#define COV_COLUMNS UINT32_C(1)		    /* of the source, from LLVM's coverage maps */
+#define COV_BLOCKS UINT32_C(1000000000)	    /* plus the block number of a tracefile */
+#define COV_LLVM_PAIRS UINT32_C(2000000000) /* plus that of a tracefile from llvm-cov */
+#define COV_CLANG_ARCS UINT32_C(3000000000) /* as GCC's, but from clang --coverage */
+
+/*
+ * One way that a branch can go. A condition at a column of the source has two: an even index for
+ * true, and the next for false. The branches in a macro belong to the place where it is used, and
+ * are numbered on from there. A way that the compiler knew to be impossible has no outcome.
  */
 struct cov_outcome {
 	uint32_t line, column, index;
+	bool is_throw; /* only an exception goes this way */
 	uint64_t count;
 };
 
+/* Whether the column is one of the source, so that the index also tells true from false. */
+static inline bool
+cov_outcome_has_column(const struct cov_outcome *outcome)
+{
+	return outcome->column >= COV_COLUMNS && outcome->column < COV_BLOCKS;
+}
+
 /*
- * A function that starts on a line, and how often it was entered. It also serves for an input of
- * prof-cov --by-input, and how often that ran the line.
+ * An instantiation of a function that starts on a line, and how often it was entered. With only a
+ * line, a count and a name, it also serves for an input of prof-cov --by-input that ran the line.
  */
 struct cov_entry {
 	uint32_t line;
+	/* GCC knows where the name is, and LLVM where the body starts. What is not known is 0. */
+	uint32_t name_column, body_column, last_line;
+	/* cov_lines_group_functions sets these two. */
+	uint32_t function; /* the same for the instantiations of one function of the source */
+	bool is_further;   /* the entry before it is of the same function */
 	uint64_t count;
 	struct span name; /* as the compiler spells it; the memory stays the caller's */
 };
@@ -35,7 +58,7 @@ struct cov_line {
 	uint32_t noutcomes, nentries, ninputs;
 	uint64_t count;
 	const struct cov_outcome *outcomes; /* by column, and then by index */
-	const struct cov_entry *entries;    /* by name */
+	const struct cov_entry *entries;    /* by function, and then by name */
 	const struct cov_entry *inputs;	    /* by name */
 };
 
@@ -61,6 +84,9 @@ void cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
  * and inputs. Those that have no line to belong to are dropped, unless keeps_uncounted is set.
  */
 void cov_lines_finish(struct cov_lines *lines);
+
+/* Does that again for the entries alone, after they were changed. */
+void cov_lines_finish_entries(struct cov_lines *lines);
 
 /* A pass over finished lines that also stops at the uncounted ones. Start with only lines set. */
 struct cov_line_pass {
@@ -95,7 +121,7 @@ cov_tally_add(struct cov_tally *sum, struct cov_tally more)
 	sum->total += more.total;
 }
 
-/* Each outcome counts as a branch, and each instantiation as a function. */
+/* Each outcome counts as a branch, and the instantiations of a function count as one. */
 struct cov_totals {
 	struct cov_tally lines, branches, functions;
 };

@@ -226,7 +226,7 @@ read_function_alias(struct tracefile *file, struct span fields)
 	if (!line)
 		return fail(file->error, "no FNL line has given function %" PRIu32, index);
 	*ARRAY_PUSH(file->section.lines.entries) =
-	    (struct cov_entry){*line, count, arena_span(&file->section.arena, span_trim(fields))};
+	    (struct cov_entry){*line, .count = count, .name = arena_span(&file->section.arena, span_trim(fields))};
 	return true;
 }
 

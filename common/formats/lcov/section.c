@@ -61,7 +61,7 @@ add_entries(struct cov_lines *lines, const struct function_name *function)
 	while (start || calls) {
 		line = start ? (uint32_t)start->value : line;
 		*ARRAY_PUSH(lines->entries) =
-		    (struct cov_entry){line, calls ? calls->value : 0, function->name};
+		    (struct cov_entry){line, .count = calls ? calls->value : 0, .name = function->name};
 		start = start ? start->next : NULL;
 		calls = calls ? calls->next : NULL;
 	}

@@ -76,7 +76,7 @@ put_branches(struct ordered_part *out, const struct cov_line *line)
 		const struct cov_outcome *outcome = &line->outcomes[i];
 		char *to = print_field(start_line(&out->buf, SPAN("BRDA:")), line->number, ',');
 
-		to = print_field(print_field(to, outcome->column, ','), outcome->index, ',');
+		to = print_field(print_field(to, cov_block_of_column(outcome->column), ','), outcome->index, ',');
 		if (line->count || outcome->count) {
 			to = print_field(to, outcome->count, '\n');
 		} else {

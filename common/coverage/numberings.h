@@ -1,0 +1,29 @@
+/*
+ * What is one branch? Each tool numbers the branches of a line in its own way, so a line that
+ * several tools covered has several numberings of the same branches (see coverage/lines.h).
+ */
+#ifndef COVERAGE_NUMBERINGS_H
+#define COVERAGE_NUMBERINGS_H
+
+#include "coverage/lines.h"
+
+/* What a whole stream shows of the tools that wrote it. */
+struct cov_origins {
+	bool has_gcc;	       /* prof-cov read GCC's notes, so column 0 is not another tool's */
+	bool has_plain_blocks; /* an older stream has a tracefile's blocks in place of columns */
+};
+
+/* The column that stands for a block of a tracefile, in the numbering that starts at first. */
+uint32_t cov_column_of_block(uint32_t first, uint32_t block);
+
+/* The block that stands for a column in a tracefile. */
+uint32_t cov_block_of_column(uint32_t column);
+
+/*
+ * Leaves one numbering on each of the finished lines. Numberings are added where it is known which
+ * outcome is which. Of the others, the one with the most taken outcomes stays: GCC's first arc may
+ * be clang's second, so adding them could show an outcome as taken that no run took.
+ */
+void cov_lines_reconcile_branches(struct cov_lines *lines, struct cov_origins origins);
+
+#endif
