@@ -1,12 +1,16 @@
 /*
  * Each line of a tracefile is KEYWORD:FIELD,FIELD..., and geninfo(1) defines them. Many tools write
  * the format, and they differ in the order of a section's lines and in the optional fields.
+ *
+ * Some of them write NaN, None or undefined for a number, or keywords of their own. Such an odd line
+ * is skipped, as lcov skips it. A fault that would put counts in the wrong file is an error.
  */
 #include "formats/lcov/read.h"
 
 #include <inttypes.h>
 
 #include "coverage/limits.h"
+#include "coverage/source-path.h"
 #include "formats/lcov/section.h"
 #include "stream/name.h"
 
@@ -15,14 +19,23 @@ struct tracefile {
 	struct error *error;
 	uint64_t line_number;
 	struct lcov_section section;
-	struct map starts_by_index; /* the lines that the section's FNL gave */
+	struct map places_by_index; /* the function_places that the section's FNL gave */
+	struct buf path;
+	const char *expected; /* what an odd line should have had */
+	struct recurring odd_lines;
 	bool has_warned_of_negative, has_warned_of_mcdc;
 };
 
+struct function_place {
+	uint32_t line, last_line;
+};
+
+/* Says that the line is odd. */
 static bool
-expected(const struct tracefile *file, const char *what, struct span found)
+expected(struct tracefile *file, const char *what)
 {
-	return fail(file->error, "expected %s, found '%.*s'", what, SPAN_BRIEF(found));
+	file->expected = what;
+	return false;
 }
 
 static void
@@ -42,13 +55,13 @@ is_number(struct span field, uint64_t *value)
 }
 
 static bool
-read_number(const struct tracefile *file, struct span field, const char *what, uint32_t most,
+read_number(struct tracefile *file, struct span field, const char *what, uint32_t most,
 	    uint32_t *number)
 {
 	uint64_t value;
 
 	if (!is_number(field, &value))
-		return expected(file, what, field);
+		return expected(file, what);
 	*number = (uint32_t)value;
 	return value <= most ||
 	       fail(file->error, "%s of %" PRIu64 " is above the limit of %" PRIu32, what, value,
@@ -56,7 +69,7 @@ read_number(const struct tracefile *file, struct span field, const char *what, u
 }
 
 static bool
-cut_line_number(const struct tracefile *file, struct span *fields, uint32_t *line)
+cut_line_number(struct tracefile *file, struct span *fields, uint32_t *line)
 {
 	return read_number(file, span_cut(fields, ','), "a line number", LIMIT_SOURCE_LINES, line);
 }
@@ -72,7 +85,7 @@ read_count(struct tracefile *file, struct span field, uint64_t *count)
 	const bool is_negative = span_skip(&digits, SPAN("-"));
 
 	if (!parse_rounded(digits, count))
-		return expected(file, "a count", field);
+		return expected(file, "a count");
 	if (is_negative) {
 		warn_once(file, &file->has_warned_of_negative, "negative counts are taken as 0");
 		*count = 0;
@@ -81,12 +94,12 @@ read_count(struct tracefile *file, struct span field, uint64_t *count)
 }
 
 static bool
-check_name(const struct tracefile *file, struct span name)
+check_name(struct tracefile *file, struct span name)
 {
 	if (name.len > LIMIT_NAME_BYTES)
 		return fail(file->error, "a name is longer than the limit of %zu bytes",
 			    (size_t)LIMIT_NAME_BYTES);
-	return name.len || expected(file, "the name of a function", name);
+	return name.len || expected(file, "the name of a function");
 }
 
 /* DA:LINE,COUNT[,CHECKSUM] */
@@ -99,34 +112,24 @@ read_line_count(struct tracefile *file, struct span fields)
 	if (!cut_line_number(file, &fields, &line) ||
 	    !read_count(file, span_cut(&fields, ','), &count))
 		return false;
+	file->section.seen.line_after_branch |= file->section.lines.outcomes.len != 0;
 	*ARRAY_PUSH(file->section.lines.lines) = (struct cov_line){.number = line, .count = count};
 	return true;
 }
 
 /* lcov 2 may put a letter first: e for an exception, f for a fall-through, U for unreachable. */
 static bool
-read_block(const struct tracefile *file, struct span field, uint32_t *block, bool *is_unreachable)
+read_block(struct tracefile *file, struct span field, struct cov_outcome *outcome,
+	   bool *is_unreachable)
 {
 	field = span_trim(field);
-	if (!span_skip(&field, SPAN("e")))
-		span_skip(&field, SPAN("f"));
+	outcome->is_throw = span_skip(&field, SPAN("e"));
+	span_skip(&field, SPAN("f"));
 	*is_unreachable = span_skip(&field, SPAN("U"));
 	/* Old releases of lcov wrote their mark of an unnamed block with a sign. */
-	*block = UINT32_MAX;
+	outcome->column = UINT32_MAX;
 	return span_is(field, "-1") ||
-	       read_number(file, field, "a block number", UINT32_MAX, block);
-}
-
-/* A branch that has a description and no number takes the next number in its block. */
-static uint32_t
-next_branch_number(const struct cov_lines *lines, const struct cov_outcome *outcome)
-{
-	if (lines->outcomes.len == 0)
-		return 0;
-
-	const struct cov_outcome *last = &lines->outcomes.items[lines->outcomes.len - 1];
-
-	return last->line == outcome->line && last->column == outcome->column ? last->index + 1 : 0;
+	       read_number(file, field, "a block number", UINT32_MAX, &outcome->column);
 }
 
 /* BRDA:LINE,BLOCK,BRANCH,COUNT. The branch may be any text, and a dash for the count means 0. */
@@ -139,24 +142,33 @@ read_branch(struct tracefile *file, struct span fields)
 	uint64_t number;
 
 	if (!cut_line_number(file, &fields, &outcome.line) ||
-	    !read_block(file, span_cut(&fields, ','), &outcome.column, &is_unreachable))
+	    !read_block(file, span_cut(&fields, ','), &outcome, &is_unreachable))
 		return false;
 
 	const size_t comma = span_find_last(fields, ',');
 
 	if (comma == SPAN_ABSENT)
-		return expected(file, "a branch and its count", fields);
+		return expected(file, "a branch and its count");
 
 	const struct span count = span_trim(span_after(fields, comma + 1));
 
 	if (!span_is(count, "-") && !read_count(file, count, &outcome.count))
 		return false;
-	outcome.index = is_number((struct span){fields.ptr, comma}, &number) && number <= UINT32_MAX
-			    ? (uint32_t)number
-			    : next_branch_number(lines, &outcome);
+	if (!is_number((struct span){fields.ptr, comma}, &number) || number >= LCOV_DESCRIBED) {
+		number = LCOV_DESCRIBED;
+		file->section.seen.described_branch = true;
+	}
+	outcome.index = (uint32_t)number;
 	if (!is_unreachable)
 		*ARRAY_PUSH(lines->outcomes) = outcome;
 	return true;
+}
+
+/* Returns 0 for a last line that cannot be right, which some releases of GCC give. */
+static uint32_t
+checked_last_line(uint32_t line, uint64_t last_line)
+{
+	return last_line >= line && last_line <= LIMIT_SOURCE_LINES ? (uint32_t)last_line : 0;
 }
 
 /* FN:LINE,[LAST_LINE,]NAME */
@@ -171,11 +183,14 @@ read_function_start(struct tracefile *file, struct span fields)
 
 	struct span name = fields;
 
-	if (!is_number(span_cut(&name, ','), &last_line) || name.len == 0)
+	if (!is_number(span_cut(&name, ','), &last_line) || name.len == 0) {
 		name = fields;
+		last_line = 0;
+	}
 	if (!check_name(file, name))
 		return false;
-	lcov_section_add_start(&file->section, span_trim(name), line);
+	lcov_section_add_start(&file->section, span_trim(name), line,
+			       checked_last_line(line, last_line));
 	return true;
 }
 
@@ -192,7 +207,7 @@ read_function_count(struct tracefile *file, struct span fields)
 }
 
 static bool
-cut_function_index(const struct tracefile *file, struct span *fields, uint32_t *index)
+cut_function_index(struct tracefile *file, struct span *fields, uint32_t *index)
 {
 	return read_number(file, span_cut(fields, ','), "a function index", UINT32_MAX, index);
 }
@@ -201,12 +216,16 @@ cut_function_index(const struct tracefile *file, struct span *fields, uint32_t *
 static bool
 read_function_place(struct tracefile *file, struct span fields)
 {
-	uint32_t index, line;
+	struct function_place place = {0};
+	uint32_t index;
+	uint64_t last_line;
 
-	if (!cut_function_index(file, &fields, &index) || !cut_line_number(file, &fields, &line))
+	if (!cut_function_index(file, &fields, &index) || !cut_line_number(file, &fields, &place.line))
 		return false;
-	map_set_id(&file->starts_by_index, index,
-		   arena_copy(&file->section.arena, &line, sizeof line));
+	if (is_number(fields, &last_line))
+		place.last_line = checked_last_line(place.line, last_line);
+	map_set_id(&file->places_by_index, index,
+		   arena_copy(&file->section.arena, &place, sizeof place));
 	return true;
 }
 
@@ -221,12 +240,31 @@ read_function_alias(struct tracefile *file, struct span fields)
 	    !read_count(file, span_cut(&fields, ','), &count) || !check_name(file, fields))
 		return false;
 
-	const uint32_t *line = map_get_id(&file->starts_by_index, index);
+	const struct function_place *place = map_get_id(&file->places_by_index, index);
 
-	if (!line)
-		return fail(file->error, "no FNL line has given function %" PRIu32, index);
+	if (!place)
+		return expected(file, "the index of an earlier FNL line");
 	*ARRAY_PUSH(file->section.lines.entries) =
-	    (struct cov_entry){*line, .count = count, .name = arena_span(&file->section.arena, span_trim(fields))};
+	    (struct cov_entry){.line = place->line,
+			       .last_line = place->last_line,
+			       .count = count,
+			       .name = arena_span(&file->section.arena, span_trim(fields))};
+	return true;
+}
+
+static bool
+read_test_name(struct tracefile *file, struct span name)
+{
+	(void)name;
+	file->section.seen.test_name = true;
+	return true;
+}
+
+static bool
+read_function_total(struct tracefile *file, struct span total)
+{
+	(void)total;
+	file->section.seen.early_function_total = file->section.lines.lines.len == 0;
 	return true;
 }
 
@@ -239,21 +277,29 @@ read_condition(struct tracefile *file, struct span fields)
 	return true;
 }
 
+static void
+clear_section(struct tracefile *file)
+{
+	lcov_section_clear(&file->section);
+	map_free(&file->places_by_index);
+}
+
 static bool
 end_section(struct tracefile *file, struct span fields)
 {
-	lcov_section_emit(&file->section, file->import->sink);
-	map_free(&file->starts_by_index);
-	return fields.len == 0 || expected(file, "a new line after end_of_record", fields);
+	if (file->section.path.len)
+		lcov_section_emit(&file->section, file->import->sink);
+	clear_section(file);
+	return fields.len == 0 || expected(file, "a new line after end_of_record");
 }
 
-/* Ends a section that has no end_of_record, so that a salvage can keep what it does have. */
+/* A part of a section would give a wrong share of lines, so a salvage keeps none of it. */
 static void
-end_cut_section(struct tracefile *file)
+drop_cut_section(struct tracefile *file)
 {
 	error_set(file->error, "the file is cut short: %.*s has no end_of_record",
 		  SPAN_BRIEF(file->section.path));
-	end_section(file, SPAN(""));
+	clear_section(file);
 }
 
 /* SF:PATH */
@@ -262,19 +308,21 @@ start_section(struct tracefile *file, struct span path)
 {
 	struct lcov_section *section = &file->section;
 
-	path = span_trim(path);
 	if (section->path.len)
-		end_cut_section(file);
-	if (path.len == 0)
-		return expected(file, "the path of a source file", path);
+		drop_cut_section(file);
 	if (path.len > LIMIT_PATH_BYTES)
 		return fail(file->error, "a path is longer than the limit of %" PRIu32 " bytes",
 			    LIMIT_PATH_BYTES);
-	section->path = name_spell(&section->arena, arena_span(&section->arena, path));
+	file->path.len = 0;
+	source_path_resolve(&file->path, SPAN(""), span_trim(path));
+	if (file->path.len == 0)
+		return fail(file->error, "expected the path of a source file, found '%.*s'",
+			    SPAN_BRIEF(path));
+	section->path = name_spell(&section->arena, buf_view(&file->path));
 	return !failed(file->error);
 }
 
-/* The commonest come first. Totals have no reader, since reports count them again. */
+/* The commonest come first. The totals are not kept, since reports count them again. */
 static const struct keyword {
 	const char *text;
 	bool (*read)(struct tracefile *file, struct span fields);
@@ -290,11 +338,11 @@ static const struct keyword {
     {"SF", start_section, false},
     {"KF", start_section, false},
     {"end_of_record", end_section, false},
-    {.text = "TN"},
+    {"TN", read_test_name, false},
+    {"FNF", read_function_total, false},
     {.text = "VER"},
     {.text = "LF"},
     {.text = "LH"},
-    {.text = "FNF"},
     {.text = "FNH"},
     {.text = "BRF"},
     {.text = "BRH"},
@@ -337,35 +385,52 @@ read_line(struct tracefile *file, struct span line)
 	const struct keyword *keyword = cut_keyword(&line);
 
 	if (!keyword)
-		return expected(file, "a line of a tracefile, such as DA:LINE,COUNT", line);
+		return expected(file, "a line of a tracefile, such as DA:LINE,COUNT");
 	if (keyword->needs_section && file->section.path.len == 0)
 		return fail(file->error, "%s comes before the SF line that names its source file",
 			    keyword->text);
 	return !keyword->read || keyword->read(file, line);
 }
 
+/* If a cut file was joined to another, skipping would give one source the counts of the next. */
+static bool
+skip_odd_line(struct tracefile *file, struct span line)
+{
+	if (span_find(line, SPAN("SF:")) != SPAN_ABSENT) {
+		if (file->section.path.len)
+			drop_cut_section(file);
+		return fail(file->error, "expected %s, found '%.*s'", file->expected, SPAN_BRIEF(line));
+	}
+	warn_recurring(&file->odd_lines, "%s: line %" PRIu64 ": expected %s in '%.*s'; skipped",
+		       file->import->source->name, file->line_number, file->expected,
+		       SPAN_BRIEF(line));
+	return true;
+}
+
 bool
 lcov_read(struct import *import)
 {
-	struct tracefile file = {.import = import, .error = import->error};
+	struct tracefile file = {
+	    .import = import, .error = import->error, .odd_lines = {.what = "odd lines"}};
 
-	import_format(import, (struct type){.kind = KIND_LINE}, 0,
-		      (const char *[]){FLAG_BLOCK_NUMBERS, NULL});
+	import_format(import, (struct type){.kind = KIND_LINE}, 0, NULL);
 	for (struct span line; source_line(import->source, &line, import->error);) {
 		file.line_number++;
-		if (read_line(&file, line))
+		if (read_line(&file, line) || (!failed(file.error) && skip_odd_line(&file, line)))
 			continue;
 		error_prefix(import->error, "line %" PRIu64, file.line_number);
 		if (!import_salvage(import))
 			break;
 	}
 	if (file.section.path.len && !failed(import->error)) {
-		end_cut_section(&file);
+		drop_cut_section(&file);
 		error_prefix(import->error, "line %" PRIu64, file.line_number);
 		import_salvage(import);
 	}
+	recurring_finish(&file.odd_lines);
+	buf_free(&file.path);
 	lcov_section_free(&file.section);
-	map_free(&file.starts_by_index);
+	map_free(&file.places_by_index);
 	return !failed(import->error);
 }
 

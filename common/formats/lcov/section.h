@@ -8,10 +8,23 @@
 #include "coverage/line-record.h"
 #include "stream/writer.h"
 
+/* The index of an outcome whose BRDA line has a description in place of a number. */
+#define LCOV_DESCRIBED UINT32_MAX
+
+/*
+ * What the reader has met since the last section. llvm-cov writes no TN, puts FNF before the lines
+ * and puts the branches after them. So does prof-fmt, unless it writes the numbers of another tool.
+ */
+struct lcov_seen {
+	bool test_name, early_function_total, line_after_branch;
+	bool described_branch;
+};
+
 /* Starts zeroed, and its memory serves for one section after another. */
 struct lcov_section {
 	struct span path;	/* as the stream spells it; empty between sections */
 	struct cov_lines lines; /* the reader pushes lines and outcomes here itself */
+	struct lcov_seen seen;
 	struct arena arena;	/* is emptied at the end of the section */
 
 	struct map functions_by_name;
@@ -23,12 +36,11 @@ struct lcov_section {
  * FN lines say where functions start, and FNDA lines how often they ran. They are paired by name.
  * If several functions share a name, as two constructors in JavaScript do, they pair in order.
  */
-void lcov_section_add_start(struct lcov_section *section, struct span name, uint32_t line);
+void lcov_section_add_start(struct lcov_section *section, struct span name, uint32_t line, uint32_t last_line);
 void lcov_section_add_calls(struct lcov_section *section, struct span name, uint64_t count);
 
-/* Emits the section's records, and empties it. */
 void lcov_section_emit(struct lcov_section *section, struct sink sink);
-
+void lcov_section_clear(struct lcov_section *section);
 void lcov_section_free(struct lcov_section *section);
 
 #endif

@@ -1,5 +1,7 @@
 #include "formats/shared/coverage-options.h"
 
+const char *const last_lines_words[] = {"needed", "all", "none", NULL};
+
 const char *
 option_set_percentage(const struct option *option, const char *text)
 {

@@ -14,7 +14,12 @@ struct coverage_gates {
 	struct percentage lines, branches, functions;
 };
 
+/* Which functions of a tracefile have their last line. The words are in this order. */
+enum last_lines { LAST_LINES_NEEDED, LAST_LINES_ALL, LAST_LINES_NONE };
+extern const char *const last_lines_words[];
+
 struct coverage_write_options {
+	int last_lines; /* an enum last_lines */
 	bool lists_uncovered;
 	bool omits_methods;
 	uint64_t max_size; /* or 0 for the default */
@@ -35,6 +40,8 @@ const char *option_set_percentage(const struct option *option, const char *text)
 	OPT_STRING(0, "title", "TEXT", &(options)->title, "the heading of -t html"), \
 	OPT_FLAG(0, "no-methods", &(options)->omits_methods, \
 		 "leave the functions out of -t cobertura"), \
+	OPT_CHOICE(0, "last-lines", "WHICH", &(options)->last_lines, last_lines_words, \
+		   "the functions whose last line -t lcov gives"), \
 	OPT_SIZE(0, "max-size", &(options)->max_size, \
 		 "keep -t markdown within SIZE; the default fits a comment"), \
 	OPT_PERCENTAGE("fail-under", &(options)->gates.lines, \

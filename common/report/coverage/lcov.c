@@ -44,18 +44,60 @@ put_tally(struct buf *out, struct span found, struct span hit, struct cov_tally 
 	buf_commit(out, print_field(start_line(out, hit), tally.covered, '\n'));
 }
 
+/* The first line from a number on that ran, or UINT64_MAX. *at is where the last search ended. */
+static uint64_t
+first_run_from(const struct cov_lines *lines, size_t *at, uint64_t number)
+{
+	while (*at < lines->lines.len &&
+	       (lines->lines.items[*at].number < number || !lines->lines.items[*at].count))
+		++*at;
+	return *at < lines->lines.len ? lines->lines.items[*at].number : UINT64_MAX;
+}
+
+/*
+ * lcov 2 takes the functions of one line for one, and requires that it was called just if one of
+ * its lines ran. If it has no last line, it is taken to end before the next function. That guess
+ * fails for a lambda that never ran, inside a function that did. lcov 1 counts a function twice
+ * if it has a last line, so by default only those have one for which the guess would fail.
+ */
 static void
-put_functions(struct ordered_part *out, const struct cov_lines *lines)
+put_starts(struct ordered_part *out, const struct cov_lines *lines, enum last_lines last_lines)
+{
+	const struct cov_entry *entry = lines->entries.items, *all_end = entry + lines->entries.len;
+	size_t searched = 0;
+
+	while (entry < all_end) {
+		const struct cov_entry *end = entry;
+		uint32_t last_line = 0;
+		bool was_called = false;
+
+		for (; end < all_end && end->line == entry->line; end++) {
+			last_line = MAX(last_line, end->last_line);
+			was_called |= end->count != 0;
+		}
+
+		const uint64_t first_run = first_run_from(lines, &searched, entry->line);
+		const bool guess_fails = was_called != (first_run < (end < all_end ? end->line : UINT64_MAX));
+		const bool is_needed = guess_fails && was_called == (first_run <= last_line);
+		const bool is_wanted = last_lines == LAST_LINES_NEEDED ? is_needed : last_lines == LAST_LINES_ALL;
+
+		for (; entry < end; entry++) {
+			char *to = print_field(start_line(&out->buf, SPAN("FN:")), entry->line, ',');
+
+			if (is_wanted && last_line >= entry->line && last_line)
+				to = print_field(to, last_line, ',');
+			buf_commit(&out->buf, to);
+			put_last_field(&out->buf, entry->name);
+			ordered_drain(out);
+		}
+	}
+}
+
+static void
+put_calls(struct ordered_part *out, const struct cov_lines *lines)
 {
 	struct buf *text = &out->buf;
 
-	for (size_t i = 0; i < lines->entries.len; i++) {
-		const struct cov_entry *entry = &lines->entries.items[i];
-
-		buf_commit(text, print_field(start_line(text, SPAN("FN:")), entry->line, ','));
-		put_last_field(text, entry->name);
-		ordered_drain(out);
-	}
 	for (size_t i = 0; i < lines->entries.len; i++) {
 		const struct cov_entry *entry = &lines->entries.items[i];
 
@@ -88,15 +130,32 @@ put_branches(struct ordered_part *out, const struct cov_line *line)
 	}
 }
 
+/* Whether any branches are numbered otherwise than by column, or as llvm-cov numbers them. */
+static bool
+has_other_numbering(const struct cov_lines *lines)
+{
+	for (size_t i = 0; i < lines->outcomes.len; i++) {
+		const struct cov_outcome *outcome = &lines->outcomes.items[i];
+
+		if (!cov_outcome_has_column(outcome) &&
+		    outcome->column - cov_block_of_column(outcome->column) != COV_LLVM_PAIRS)
+			return true;
+	}
+	return false;
+}
+
 static void
-put_file(struct ordered_part *out, struct span path, const struct unpacked_file *file)
+put_file(struct ordered_part *out, struct span path, const struct unpacked_file *file,
+	 enum last_lines last_lines)
 {
 	const struct cov_lines *lines = &file->lines;
 	struct buf *text = &out->buf;
 
-	buf_puts(text, "SF:");
+	/* llvm-cov writes no TN, so it tells a reader that these are not llvm-cov's numbers. */
+	buf_puts(text, has_other_numbering(lines) ? "TN:\nSF:" : "SF:");
 	put_last_field(text, path);
-	put_functions(out, lines);
+	put_starts(out, lines, last_lines);
+	put_calls(out, lines);
 	put_tally(text, SPAN("FNF:"), SPAN("FNH:"), file->totals.functions);
 	for (size_t i = 0; i < lines->lines.len; i++) {
 		const struct cov_line *line = &lines->lines.items[i];
@@ -115,6 +174,7 @@ put_file(struct ordered_part *out, struct span path, const struct unpacked_file 
 struct tracefile {
 	const struct coverage *coverage;
 	struct unpacked_file *unpacked; /* one for each thread */
+	enum last_lines last_lines;
 };
 
 static void
@@ -126,7 +186,7 @@ make_section(void *context, struct ordered_part *part)
 
 	coverage_unpack(file, unpacked);
 	if (unpacked->lines.lines.len || file->has_uncounted)
-		put_file(part, file->path, unpacked);
+		put_file(part, file->path, unpacked, tracefile->last_lines);
 }
 
 static bool
@@ -134,9 +194,8 @@ write_lcov(const struct coverage *coverage, const struct write_options *options,
 	   struct error *error)
 {
 	const unsigned threads = thread_limit();
-	struct tracefile tracefile = {coverage, xcalloc(threads, sizeof *tracefile.unpacked)};
+	struct tracefile tracefile = {coverage, xcalloc(threads, sizeof *tracefile.unpacked), (enum last_lines)options->coverage.last_lines};
 
-	(void)options;
 	(void)error;
 	write_in_order(out, coverage->files.len, threads, make_section, &tracefile);
 	for (unsigned i = 0; i < threads; i++)
@@ -151,4 +210,5 @@ const struct format format_lcov = {
     .sniff = lcov_sniff,
     .read = lcov_read,
     .write_coverage = write_lcov,
+    .options = "last-lines",
 };

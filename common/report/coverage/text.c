@@ -6,12 +6,12 @@ source_text_read(struct source_text *text, const char *path, struct error *error
 	if (!mapping_open(&text->mapping, path, error))
 		return fail_at(error, "%s", path);
 	for (struct span rest = text->mapping.bytes; rest.len;) {
-		size_t before = rest.len;
 		struct span line = span_cut(&rest, '\n');
 
-		if (line.len && line.len < before && line.ptr[line.len - 1] == '\r')
-			line.len--;
-		*ARRAY_PUSH(text->lines) = line;
+		/* A CR ends a line too, unless it is the first half of a CRLF. */
+		do
+			*ARRAY_PUSH(text->lines) = span_cut(&line, '\r');
+		while (line.len);
 	}
 	return true;
 }

@@ -7,7 +7,7 @@
 
 /* Starts zeroed. The bytes are not decoded in any way, since the compiler's columns count them. */
 struct source_text {
-	ARRAY(struct span) lines; /* without their LF or CRLF; line 1 is at index 0 */
+	ARRAY(struct span) lines; /* without their LF, CRLF or CR; line 1 is at index 0 */
 	struct mapping mapping;
 };
 
