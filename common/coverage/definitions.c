@@ -7,6 +7,9 @@
 #include "base/sort.h"
 #include "coverage/symbol.h"
 
+/* The most lines from a function's name to its brace, if nothing says where the function ends. */
+enum { HEADING_LINES_MAX = 5 };
+
 /*
  * Entries that start on one line, or so close together that they may be one function. Until the
  * grouping ends, an entry's function is the index of an earlier entry of that function, or its own.
@@ -178,6 +181,8 @@ may_continue(const struct cov_lines *lines, size_t *next_line, const struct cov_
 {
 	if (earlier->line == later->line || earlier->last_line)
 		return later->line <= MAX(earlier->line, earlier->last_line);
+	if (later->line - earlier->line > HEADING_LINES_MAX)
+		return false;
 	while (*next_line < lines->lines.len && lines->lines.items[*next_line].number <= earlier->line)
 		++*next_line;
 	return *next_line == lines->lines.len || lines->lines.items[*next_line].number >= later->line;

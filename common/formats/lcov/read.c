@@ -23,7 +23,7 @@ struct tracefile {
 	struct buf path;
 	const char *expected; /* what an odd line should have had */
 	struct recurring odd_lines;
-	bool has_warned_of_negative, has_warned_of_mcdc;
+	bool has_section, has_warned_of_negative, has_warned_of_mcdc;
 };
 
 struct function_place {
@@ -164,11 +164,11 @@ read_branch(struct tracefile *file, struct span fields)
 	return true;
 }
 
-/* Returns 0 for a last line that cannot be right, which some releases of GCC give. */
+/* A function that has no line to itself may be said to end before it starts. */
 static uint32_t
 checked_last_line(uint32_t line, uint64_t last_line)
 {
-	return last_line >= line && last_line <= LIMIT_SOURCE_LINES ? (uint32_t)last_line : 0;
+	return last_line && last_line <= LIMIT_SOURCE_LINES ? MAX(line, (uint32_t)last_line) : 0;
 }
 
 /* FN:LINE,[LAST_LINE,]NAME */
@@ -318,6 +318,7 @@ start_section(struct tracefile *file, struct span path)
 	if (file->path.len == 0)
 		return fail(file->error, "expected the path of a source file, found '%.*s'",
 			    SPAN_BRIEF(path));
+	file->has_section = true;
 	section->path = name_spell(&section->arena, buf_view(&file->path));
 	return !failed(file->error);
 }
@@ -428,6 +429,8 @@ lcov_read(struct import *import)
 		import_salvage(import);
 	}
 	recurring_finish(&file.odd_lines);
+	if (file.odd_lines.count && !file.has_section)
+		error_set(import->error, "expected a tracefile, but no SF line names a source file");
 	buf_free(&file.path);
 	lcov_section_free(&file.section);
 	map_free(&file.places_by_index);

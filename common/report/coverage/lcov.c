@@ -55,20 +55,20 @@ first_run_from(const struct cov_lines *lines, size_t *at, uint64_t number)
 }
 
 /*
- * lcov 2 takes the functions of one line for one, and requires that it was called just if one of
- * its lines ran. If it has no last line, it is taken to end before the next function. That guess
- * fails for a lambda that never ran, inside a function that did. lcov 1 counts a function twice
- * if it has a last line, so by default only those have one for which the guess would fail.
+ * lcov 2 takes the functions of one line for one function, and refuses it unless it was called
+ * exactly if one of its lines ran. Without a last line, it is taken to end before the next one,
+ * which is wrong for a lambda inside a function that ran. lcov 1 counts a function twice if it has
+ * a last line, so by default only those get one for which that guess would fail.
  */
 static void
-put_starts(struct ordered_part *out, const struct cov_lines *lines, enum last_lines last_lines)
+put_starts(struct ordered_part *out, const struct cov_lines *lines, enum last_lines which)
 {
 	const struct cov_entry *entry = lines->entries.items, *all_end = entry + lines->entries.len;
-	size_t searched = 0;
 
-	while (entry < all_end) {
+	for (size_t searched = 0; entry < all_end;) {
+		const uint64_t first_run = first_run_from(lines, &searched, entry->line);
 		const struct cov_entry *end = entry;
-		uint32_t last_line = 0;
+		uint64_t last_line = 0;
 		bool was_called = false;
 
 		for (; end < all_end && end->line == entry->line; end++) {
@@ -76,17 +76,18 @@ put_starts(struct ordered_part *out, const struct cov_lines *lines, enum last_li
 			was_called |= end->count != 0;
 		}
 
-		const uint64_t first_run = first_run_from(lines, &searched, entry->line);
-		const bool guess_fails = was_called != (first_run < (end < all_end ? end->line : UINT64_MAX));
-		const bool is_needed = guess_fails && was_called == (first_run <= last_line);
-		const bool is_wanted = last_lines == LAST_LINES_NEEDED ? is_needed : last_lines == LAST_LINES_ALL;
+		const uint64_t next_start = end < all_end ? end->line : UINT64_MAX;
+		const bool is_needed = was_called != (first_run < next_start);
 
+		/* A lambda shares its first or last line with code that may have run without it. */
+		if (!was_called && first_run)
+			last_line = MIN(last_line, first_run - 1);
+		if (which == LAST_LINES_NONE || (which == LAST_LINES_NEEDED && !is_needed))
+			last_line = 0;
 		for (; entry < end; entry++) {
 			char *to = print_field(start_line(&out->buf, SPAN("FN:")), entry->line, ',');
 
-			if (is_wanted && last_line >= entry->line && last_line)
-				to = print_field(to, last_line, ',');
-			buf_commit(&out->buf, to);
+			buf_commit(&out->buf, last_line ? print_field(to, last_line, ',') : to);
 			put_last_field(&out->buf, entry->name);
 			ordered_drain(out);
 		}
