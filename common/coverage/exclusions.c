@@ -90,18 +90,58 @@ cov_exclusions_emit(const struct cov_exclusions *exclusions, struct span path, s
 }
 
 void
-cov_exclusions_add_record(struct cov_exclusions *exclusions, const struct record *record)
+cov_ranges_add_fields(line_ranges *ranges, const struct record *record, enum tag tag)
 {
 	for (uint32_t i = 0; i < record->nfields; i++) {
 		const struct field *field = &record->fields[i];
 		const uint32_t first = place_major(field->place);
 
 		/* A single line may be written without its end, which then reads as 0. */
-		if (field->tag != TAG_USER)
-			cov_ranges_add(field->tag == TAG_LINES ? &exclusions->lines
-							       : &exclusions->branches,
-				       first, MAX(first, place_minor(field->place)));
+		if (field->tag == tag)
+			cov_ranges_add(ranges, first, MAX(first, place_minor(field->place)));
 	}
+}
+
+void
+cov_exclusions_add_record(struct cov_exclusions *exclusions, const struct record *record)
+{
+	cov_ranges_add_fields(&exclusions->lines, record, TAG_LINES);
+	cov_ranges_add_fields(&exclusions->branches, record, TAG_BRANCHES);
+}
+
+static void
+add_all(line_ranges *ranges, const line_ranges *more)
+{
+	for (size_t i = 0; i < more->len; i++)
+		cov_ranges_add(ranges, more->items[i].first, more->items[i].last);
+}
+
+void
+cov_exclusions_add(struct cov_exclusions *exclusions, const struct cov_exclusions *more)
+{
+	add_all(&exclusions->lines, &more->lines);
+	add_all(&exclusions->branches, &more->branches);
+}
+
+/* The lines that both sets have are all but those that either lacks. */
+static void
+intersect(line_ranges *ranges, const line_ranges *other)
+{
+	line_ranges lacking = {0};
+
+	cov_ranges_add_all_but(&lacking, ranges);
+	cov_ranges_add_all_but(&lacking, other);
+	cov_ranges_settle(&lacking);
+	ranges->len = 0;
+	cov_ranges_add_all_but(ranges, &lacking);
+	free(lacking.items);
+}
+
+void
+cov_exclusions_intersect(struct cov_exclusions *exclusions, const struct cov_exclusions *other)
+{
+	intersect(&exclusions->lines, &other->lines);
+	intersect(&exclusions->branches, &other->branches);
 }
 
 void

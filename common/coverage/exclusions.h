@@ -24,6 +24,9 @@ typedef ARRAY(struct line_range) line_ranges;
 void cov_ranges_add(line_ranges *ranges, uint32_t first, uint32_t last);
 void cov_ranges_settle(line_ranges *ranges);
 
+/* Adds the ranges of a record's fields that have this tag. */
+void cov_ranges_add_fields(line_ranges *ranges, const struct record *record, enum tag tag);
+
 /* Adds every line that is not in others, which must be settled. */
 void cov_ranges_add_all_but(line_ranges *ranges, const line_ranges *others);
 
@@ -42,11 +45,24 @@ struct cov_exclusions {
 	line_ranges branches; /* lines of which only the branches are left out */
 };
 
+static inline bool
+cov_excludes_branches(const struct cov_exclusions *exclusions, uint32_t line)
+{
+	return cov_ranges_has(&exclusions->lines, line) ||
+	       cov_ranges_has(&exclusions->branches, line);
+}
+
 /* Emits the record, unless nothing is excluded. The path is as the stream spells it. */
 void cov_exclusions_emit(const struct cov_exclusions *exclusions, struct span path,
 			 struct sink sink);
 
 void cov_exclusions_add_record(struct cov_exclusions *exclusions, const struct record *record);
+void cov_exclusions_add(struct cov_exclusions *exclusions, const struct cov_exclusions *more);
+
+/* Keeps only what other excludes too. Both must be settled. */
+void cov_exclusions_intersect(struct cov_exclusions *exclusions,
+			      const struct cov_exclusions *other);
+
 void cov_exclusions_settle(struct cov_exclusions *exclusions);
 void cov_exclusions_free(struct cov_exclusions *exclusions);
 

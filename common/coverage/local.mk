@@ -23,6 +23,8 @@ libprof_a_SOURCES += \
 	common/coverage/path-prefix.h \
 	common/coverage/segments.c \
 	common/coverage/segments.h \
+	common/coverage/selection.c \
+	common/coverage/selection.h \
 	common/coverage/source-path.c \
 	common/coverage/source-path.h \
 	common/coverage/summary.c \

@@ -1,0 +1,233 @@
+#include "coverage/selection.h"
+
+#include "base/sort.h"
+#include "stream/name.h"
+
+struct exclusion_fact {
+	struct span hash; /* empty if it applies to every function */
+	struct cov_exclusions excluded;
+};
+
+static struct selected_file *
+file_of_fact(struct cov_selection *selection, const struct record *record)
+{
+	const struct span path =
+	    source_path_identify(&selection->paths, name_raw_copy(&selection->arena, record->key));
+	struct selected_file *file = map_get_text(&selection->by_path, path);
+
+	if (!file) {
+		file = *ARRAY_PUSH(selection->files) =
+		    arena_array(&selection->arena, 1, sizeof *file);
+		file->path = path;
+		map_put_text(&selection->by_path, file);
+	}
+	return file;
+}
+
+static struct span
+hashes_of(struct cov_selection *selection, const struct record *record)
+{
+	const struct field *field = record_field(record, TAG_SELECTED);
+
+	return field ? arena_span(&selection->arena, field->text) : SPAN("");
+}
+
+static void
+add_exclusions(struct cov_selection *selection, const struct record *record)
+{
+	struct selected_file *file = file_of_fact(selection, record);
+	struct exclusion_fact fact = {.hash = hashes_of(selection, record)};
+
+	cov_exclusions_add_record(&fact.excluded, record);
+	*ARRAY_PUSH(file->facts) = fact;
+}
+
+/* Adds a source's path in the diff to a set, and returns it if it is new there. */
+static struct span *
+add_diff_path(struct cov_selection *selection, struct map *set, struct span spelled)
+{
+	const struct span path = name_raw_copy(&selection->arena, spelled);
+
+	if (map_get_text(set, path))
+		return NULL;
+
+	struct span *kept = arena_copy(&selection->arena, &path, sizeof path);
+
+	map_put_text(set, kept);
+	return kept;
+}
+
+static void
+add_changed(struct cov_selection *selection, const struct record *record)
+{
+	cov_ranges_add_fields(&file_of_fact(selection, record)->changed, record, TAG_LINES);
+	for (uint32_t i = 0; i < record->nfields; i++)
+		if (record->fields[i].tag == TAG_FILE)
+			add_diff_path(selection, &selection->built, record->fields[i].text);
+}
+
+static void
+add_unbuilt(struct cov_selection *selection, const struct record *record)
+{
+	const struct field *in_diff = record_field(record, TAG_FILE);
+	struct span *path = add_diff_path(selection, &selection->unbuilt_paths,
+					  in_diff ? in_diff->text : record->key);
+
+	if (path)
+		*ARRAY_PUSH(selection->unbuilt) = path;
+}
+
+/* Markers leave out only what the source itself says is not to be covered. */
+static void
+add_manner(struct cov_selection *selection, const struct record *record)
+{
+	if (span_is(record->key, SELECTION_PATCH))
+		selection->is_patch = true;
+	else if (!span_is(record->key, SELECTION_MARKERS))
+		selection->is_partial = true;
+	selection->had_branches |= record_has_flag(record, FLAG_BRANCHES);
+	selection->had_functions |= record_has_flag(record, FLAG_FUNCTIONS);
+}
+
+void
+cov_selection_add(struct cov_selection *selection, const struct record *record)
+{
+	if (record->type.kind == KIND_FUNCTION)
+		*ARRAY_PUSH(selection->hashes) = hashes_of(selection, record);
+	else if (record->type.kind == KIND_EXCLUDED)
+		add_exclusions(selection, record);
+	else if (record->type.kind == KIND_CHANGED)
+		add_changed(selection, record);
+	else if (record->type.kind == KIND_UNBUILT)
+		add_unbuilt(selection, record);
+	else if (record->type.kind == KIND_SELECTION)
+		add_manner(selection, record);
+}
+
+static bool
+applies(const struct exclusion_fact *fact, struct span hashes)
+{
+	return !fact->hash.len || span_find(hashes, fact->hash) != SPAN_ABSENT;
+}
+
+static bool
+are_selected_alike(const struct selected_file *file, struct span a, struct span b)
+{
+	for (size_t i = 0; i < file->facts.len; i++)
+		if (applies(&file->facts.items[i], a) != applies(&file->facts.items[i], b))
+			return false;
+	return true;
+}
+
+static struct span
+hashes_at(const struct cov_selection *selection, const struct cov_function *function,
+	  const struct cov_set *set)
+{
+	return selection->hashes.items[function - set->functions.items];
+}
+
+static void
+add_part(struct selected_file *file, const struct cov_file *functions, struct span hashes)
+{
+	struct selected_part part = {.functions = *functions};
+
+	part.functions.functions = xmalloc_array(functions->nfunctions, sizeof(void *));
+	part.functions.nfunctions = 0;
+	for (size_t i = 0; i < file->facts.len; i++)
+		if (applies(&file->facts.items[i], hashes))
+			cov_exclusions_add(&part.excluded, &file->facts.items[i].excluded);
+	cov_exclusions_settle(&part.excluded);
+	if (file->parts.len)
+		cov_exclusions_intersect(&file->excluded, &part.excluded);
+	else
+		cov_exclusions_add(&file->excluded, &part.excluded);
+	*ARRAY_PUSH(file->parts) = part;
+}
+
+const struct selected_file *
+cov_selection_of(struct cov_selection *selection, struct span path,
+		 const struct cov_file *functions, const struct cov_set *set)
+{
+	static const struct selected_file whole;
+	struct selected_file *file =
+	    selection->files.len
+		? map_get_text(&selection->by_path, source_path_identify(&selection->paths, path))
+		: NULL;
+
+	if (!file)
+		return &whole;
+	file->has_records = true;
+	cov_ranges_settle(&file->changed);
+	for (size_t i = 0; functions && file->facts.len && i < functions->nfunctions; i++) {
+		const struct span hashes = hashes_at(selection, functions->functions[i], set);
+		size_t part = 0;
+
+		while (
+		    part < file->parts.len &&
+		    !are_selected_alike(
+			file, hashes,
+			hashes_at(selection, file->parts.items[part].functions.functions[0], set)))
+			part++;
+		if (part == file->parts.len)
+			add_part(file, functions, hashes);
+
+		struct cov_file *alike = &file->parts.items[part].functions;
+
+		alike->functions[alike->nfunctions++] = functions->functions[i];
+	}
+	return file;
+}
+
+void
+cov_selection_finish(struct cov_selection *selection)
+{
+	size_t unbuilt = 0;
+
+	for (size_t i = 0; selection->is_patch && i < selection->files.len; i++)
+		selection->has_lost_code |= selection->files.items[i]->changed.len &&
+					    !selection->files.items[i]->has_records;
+	/* In a sum of several builds' patches, a source needs to be in only one of them. */
+	for (size_t i = 0; selection->is_patch && i < selection->unbuilt.len; i++)
+		if (!map_get_text(&selection->built, *selection->unbuilt.items[i]))
+			selection->unbuilt.items[unbuilt++] = selection->unbuilt.items[i];
+	selection->unbuilt.len = unbuilt;
+	sort_by_text((void **)selection->unbuilt.items, unbuilt);
+}
+
+const char *
+cov_selection_name(const struct cov_selection *selection)
+{
+	if (selection->is_patch)
+		return "patch";
+	return selection->is_partial ? "selection" : NULL;
+}
+
+static void
+selected_file_free(struct selected_file *file)
+{
+	for (size_t i = 0; i < file->facts.len; i++)
+		cov_exclusions_free(&file->facts.items[i].excluded);
+	for (size_t i = 0; i < file->parts.len; i++) {
+		free(file->parts.items[i].functions.functions);
+		cov_exclusions_free(&file->parts.items[i].excluded);
+	}
+	free(file->facts.items);
+	free(file->parts.items);
+	free(file->changed.items);
+	cov_exclusions_free(&file->excluded);
+}
+
+void
+cov_selection_free(struct cov_selection *selection)
+{
+	for (size_t i = 0; i < selection->files.len; i++)
+		selected_file_free(selection->files.items[i]);
+	free(selection->files.items);
+	free(selection->hashes.items);
+	free(selection->unbuilt.items);
+	map_free(&selection->by_path);
+	map_free(&selection->built);
+	map_free(&selection->unbuilt_paths);
+	source_paths_free(&selection->paths);
+	arena_free(&selection->arena);
+}
