@@ -1,14 +1,28 @@
 /* prof-scale - multiply every count, or bring them to a total */
 #include "base/diag.h"
 #include "filter/filter.h"
-#include "profile/profile.h"
+#include "gcov/fraction.h"
 #include "profile/scale.h"
+#include "samples/merge.h"
+
+/* Decay forgets a part of one of GCC's functions once it is so many times too small to matter. */
+enum { NEGLIGIBLE = 256 };
 
 struct scaler {
+	struct filter *filter;
 	struct ratio factor;
 	bool rounds_down;
+	bool has_flagged; /* the output has a format record that says how it was scaled */
 	struct recurring overflows;
+	ARRAY(struct record *) parts; /* of one of GCC's functions or files, not yet written */
+	struct arena arena;
 };
+
+static bool
+is_whole(struct ratio factor)
+{
+	return factor.numerator % factor.denominator == 0;
+}
 
 /*
  * Whether scaling has left a trace or a heap record with 0 occurrences. A record may have several
@@ -24,19 +38,110 @@ has_no_occurrences(const struct record *record)
 }
 
 static void
-emit_scaled(struct output *out, struct record *record, struct scaler *scaler)
+write_scaled(struct scaler *scaler, struct record *record)
 {
 	const struct ratio factor = scaler->factor;
-	bool fits =
-	    scaler->rounds_down ? record_scale_down(record, factor) : record_scale(record, factor);
+	bool fits = true;
 
-	if (factor.numerator != factor.denominator)
+	if (factor.numerator != factor.denominator) {
+		fits = (scaler->rounds_down ? record_scale_down : record_scale)(record, factor);
 		fits &= record_order_as_sum(record);
+	}
 	if (!fits)
 		warn_recurring(&scaler->overflows, "%.*s: counter overflow",
 			       SPAN_BRIEF(record->name));
 	if (!scaler->rounds_down || !has_no_occurrences(record))
-		write_record(out, record);
+		write_record(&scaler->filter->out, record);
+}
+
+static double
+exact_heat(const struct record *part)
+{
+	uint64_t largest = record_value(part, TAG_RUNS);
+
+	for (uint32_t i = 0; i < part->ncounts; i++)
+		largest = MAX(largest, part->counts[i]);
+	return (double)largest * (double)gcov_billionths(part) / BILLION;
+}
+
+/*
+ * Under -d, a part fades when it is far below one count, or far older and far lighter than the rest
+ * of its function. The newest part stays even so, without counts, to tell GCC that the function is
+ * cold.
+ */
+static void
+write_parts(struct scaler *scaler)
+{
+	uint64_t newest = 0;
+	double total = 0;
+
+	for (size_t i = 0; i < scaler->parts.len; i++) {
+		newest = MAX(newest, gcov_billionths(scaler->parts.items[i]));
+		total += exact_heat(scaler->parts.items[i]);
+	}
+	for (size_t i = 0; i < scaler->parts.len; i++) {
+		struct record *part = scaler->parts.items[i];
+		const uint64_t billionths = gcov_billionths(part);
+		const bool is_old = billionths < newest / NEGLIGIBLE;
+		const bool fades = scaler->rounds_down &&
+				   exact_heat(part) * NEGLIGIBLE < (is_old ? MAX(total, 1) : 1);
+
+		if (fades && !record_is_fact(part))
+			record_scale(part, (struct ratio){0, 1});
+		if (!fades || billionths == newest || (record_is_fact(part) && !is_old))
+			write_record(&scaler->filter->out, part);
+	}
+	scaler->parts.len = 0;
+	arena_reset(&scaler->arena);
+}
+
+static void
+add_part(struct scaler *scaler, const struct record *record)
+{
+	const struct record *last = scaler->parts.len ? scaler->parts.items[0] : record;
+	const uint64_t billionths = scale_nearest(gcov_billionths(record), scaler->factor);
+
+	if (!span_equal(last->name, record->name) || !span_equal(last->key, record->key))
+		write_parts(scaler);
+	if (billionths == UINT64_MAX || scale_down(BILLION, scaler->factor) < 10)
+		error_set(&scaler->filter->error,
+			  "expected a factor from 1e-8 to 1e10 for GCC's counters, or a whole one");
+	*ARRAY_PUSH(scaler->parts) = gcov_with_fraction(&scaler->arena, record, MAX(billionths, 1));
+}
+
+/* Returns the flag that later stages need to see on a profile of this type, or NULL. */
+static const char *
+flag_for(const struct scaler *scaler, struct type type)
+{
+	if (schema_of(type)->family == FAMILY_GCOV)
+		return scaler->rounds_down ? FLAG_DECAYED : NULL;
+	return type.kind == KIND_FE && !(type.suffixes & SUFFIX_BYTE) ? FLAG_ROUNDED : NULL;
+}
+
+/* Takes the records of a sum, in their order. */
+static void
+take_summed(void *context, struct record *record)
+{
+	struct scaler *scaler = context;
+	const bool is_format = record->type.kind == KIND_FORMAT;
+	const struct type type = is_format ? record->described : record->type;
+	const char *flag = flag_for(scaler, type);
+
+	if (is_whole(scaler->factor)) {
+		write_scaled(scaler, record);
+		return;
+	}
+	if (flag && !scaler->has_flagged) {
+		scaler->has_flagged = true;
+		write_record(&scaler->filter->out,
+			     format_with_flag(&scaler->arena, is_format ? record : NULL, type, flag));
+		if (is_format)
+			return;
+	}
+	if (record_is_gcov(record))
+		add_part(scaler, record);
+	else
+		write_scaled(scaler, record);
 }
 
 /*
@@ -61,32 +166,39 @@ total_of(const struct profile *profile)
 }
 
 static void
-normalize(struct filter *filter, uint64_t wanted, struct scaler *scaler)
+scale_to_total(struct scaler *scaler, uint64_t wanted)
 {
+	struct error *error = &scaler->filter->error;
 	struct profile profile;
 
-	if (profile_read(&profile, SHAPES_ALL, &filter->in)) {
-		const struct ratio factor = {wanted, total_of(&profile)};
-
-		scaler->factor = factor;
-		if (factor.denominator == UINT64_MAX)
-			warn("the sum of the counts overflows, so the result may add up to more "
-			     "than "
-			     "--total; scale them down with -w first");
-		if (factor.denominator == 0)
-			error_set(&filter->error,
-				  "every count is 0, so no factor gives that total");
-		for (size_t i = 0; factor.denominator && i < profile.records.len; i++)
-			emit_scaled(&filter->out, profile.records.items[i], scaler);
-	}
+	if (profile_read(&profile, SHAPES_ALL, &scaler->filter->in))
+		scaler->factor = (struct ratio){wanted, total_of(&profile)};
+	if (scaler->factor.denominator == UINT64_MAX)
+		error_set(error, "the sum of the counts overflows; scale them down with -w first");
+	if (scaler->factor.denominator == 0)
+		error_set(error, "every count is 0, so no factor gives that total");
+	for (size_t i = 0; !failed(error) && i < profile.records.len; i++)
+		take_summed(scaler, profile.records.items[i]);
 	profile_free(&profile);
+}
+
+/* Rounding many small parts would lose their sum, so the input is summed first. */
+static void
+scale_by_fraction(struct scaler *scaler)
+{
+	struct merge merge;
+
+	merge_init(&merge, (struct merge_rules){.memory = UINT64_C(1) << 30});
+	merge_streams(&merge, &scaler->filter->in, (struct sink){take_summed, scaler},
+		      NO_ABBREVIATOR);
+	merge_free(&merge);
 }
 
 int
 main(int argc, char *argv[])
 {
 	struct filter filter = {0};
-	struct scaler scaler = {.overflows = OVERFLOW_WARNINGS};
+	struct scaler scaler = {.filter = &filter, .overflows = OVERFLOW_WARNINGS};
 	uint64_t total = 0;
 	const struct option options[] = {
 	    OPT_RATIO('w', "weight", "FACTOR", &scaler.factor,
@@ -106,9 +218,15 @@ main(int argc, char *argv[])
 		misuse("give one of -w and --total");
 	filter_start(&filter, inputs);
 	if (total)
-		normalize(&filter, total, &scaler);
-	for (struct record *record; !total && (record = filter_next(&filter));)
-		emit_scaled(&filter.out, record, &scaler);
+		scale_to_total(&scaler, total);
+	else if (!is_whole(scaler.factor))
+		scale_by_fraction(&scaler);
+	else
+		for (struct record *record; (record = filter_next(&filter));)
+			write_scaled(&scaler, record);
+	write_parts(&scaler);
+	free(scaler.parts.items);
+	arena_free(&scaler.arena);
 	recurring_finish(&scaler.overflows);
 	return filter_finish(&filter);
 }

@@ -1,6 +1,6 @@
 /*
- * What tells one compilation of a source file from another in GCC's profiles. Counters add up only
- * within one build, so every gcov record carries its build in a field.
+ * What tells one compilation of a source file from another in GCC's profiles. Every gcov record
+ * carries its build in a field. Builds of one version add, but coverage needs to know the very one.
  */
 #ifndef GCOV_BUILD_H
 #define GCOV_BUILD_H
@@ -32,6 +32,19 @@ struct gcov_build_name {
 
 /* Reads a record's build field. Returns false if it is missing or malformed. */
 bool gcov_record_build(const struct record *record, struct gcov_build *build);
+
+/*
+ * Changes the text of a build field, in place, into that of its sum with another of the same
+ * length. A stamp or a checksum that differs becomes 0, which belongs to no compilation.
+ */
+void gcov_build_add(struct span sum, struct span other);
+
+/* The part of a gcov record's key that stays when the function merely moves: its control flow. */
+static inline uint32_t
+gcov_flow_checksum(uint64_t key)
+{
+	return (uint32_t)key;
+}
 
 /* Splits the name of a gcov record, PATH:NUMBER. Returns false if it has another form. */
 bool gcov_split_name(struct span name, struct span *path, uint32_t *ident);

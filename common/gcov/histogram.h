@@ -19,14 +19,13 @@ struct gcov_histogram {
 	struct gcov_bucket buckets[GCOV_BUCKETS];
 };
 
-/* Reads the histogram of a gcov-file record, whose counts may have been multiplied. */
+/* Reads the histogram of a gcov-file record. */
 void gcov_histogram_load(struct gcov_histogram *histogram, const struct record *record);
 
 /* Appends the fields of a histogram. They are not in the order of their tags. */
 void gcov_histogram_store(field_list *fields, const struct gcov_histogram *histogram);
 
-/* Makes the histogram of two runs from theirs, as libgcov estimates it. It uses up both. */
-void gcov_histogram_add(struct gcov_histogram *sum, struct gcov_histogram *earlier,
-			struct gcov_histogram *later);
+/* Puts counters in the bucket of their least count. */
+void gcov_histogram_insert(struct gcov_histogram *histogram, struct gcov_bucket more);
 
 #endif

@@ -1,19 +1,18 @@
 /*
- * Most fields of GCC's records add by a rule in tags.def. The values of a site and the buckets of a
- * histogram do not: each is a list that libgcov combines as a whole.
+ * A .gcda file has two kinds of list: the values of a site, each in a slot, and GCC 8's histogram.
+ * libgcov combines either in a way that depends on the order of the runs. So that our sums do not,
+ * a sum keeps every value, all in slot 0, and has no histogram. The writer of a file then picks the
+ * commonest values, and makes the histogram from the counters.
  */
 #ifndef GCOV_LISTS_H
 #define GCOV_LISTS_H
 
-#include "gcov/value-site.h"
+#include "stream/record.h"
 
+/* Whether gcov_dissolve_lists would change the record. */
 bool gcov_has_lists(const struct record *record);
 
-/*
- * Prepares to add a record to a sum; the fields of both must be in order. It removes the lists from
- * the sum, and fills fields with those of the record, in which the lists are now the combined ones.
- * Adding those fields to the sum by the ordinary rules then gives libgcov's result.
- */
-void gcov_combine_lists(struct record *sum, const struct record *record, field_list *fields);
+/* Gives a record the form of a sum. Its fields must then be normalised again. */
+void gcov_dissolve_lists(struct record *record);
 
 #endif

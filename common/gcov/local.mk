@@ -1,6 +1,8 @@
 libprof_a_SOURCES += \
 	common/gcov/build.c \
 	common/gcov/build.h \
+	common/gcov/fraction.c \
+	common/gcov/fraction.h \
 	common/gcov/histogram.c \
 	common/gcov/histogram.h \
 	common/gcov/lists.c \

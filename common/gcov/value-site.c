@@ -39,7 +39,7 @@ first_of_site(const struct record *record, enum tag tag, uint32_t index)
 	return field_of_site(record, gcov_first_field(record, tag, place_of(index, 0)), tag, index);
 }
 
-bool
+void
 gcov_site_load(struct gcov_site *site, const struct record *record, enum tag tag, uint32_t index,
 	       unsigned release)
 {
@@ -55,12 +55,13 @@ gcov_site_load(struct gcov_site *site, const struct record *record, enum tag tag
 	     (field = field_of_site(record, at, tag, index)); at++) {
 		if (has_fixed_slots)
 			next = MAX(next, place_minor(field->place));
-		if (next >= room)
-			break;
-		site->values[next++] = (struct gcov_value){field->size, field->value};
+		site->has_lost |= next >= room;
+		if (next < room)
+			site->values[next++] = (struct gcov_value){field->size, field->value};
+		else if (room == 1) /* GCC 8 and 9 keep only the lead of the commonest value */
+			site->values->count = saturating_sub(site->values->count, field->value);
 	}
 	site->len = has_fixed_slots ? room : next;
-	return !field;
 }
 
 void
@@ -82,79 +83,4 @@ gcov_site_store(field_list *fields, const struct gcov_site *site, enum tag tag, 
 	if (site->has_lost)
 		*ARRAY_PUSH(*fields) =
 		    (struct field){.tag = tag + SITE_LOST_TAG, .place = place_of(index, 0)};
-}
-
-/* Returns the first of the values that have the least count. The site must not be empty. */
-static struct gcov_value *
-rarest(struct gcov_site *site)
-{
-	struct gcov_value *least = site->values;
-
-	for (uint32_t i = 1; i < site->len; i++)
-		if (site->values[i].count < least->count)
-			least = &site->values[i];
-	return least;
-}
-
-/* GCC 8 and 9 hold a vote: the commoner of two values stays, with its lead as its count. */
-static void
-admit_to_one(struct gcov_site *site, struct gcov_value newcomer)
-{
-	struct gcov_value *held = site->values;
-
-	if (newcomer.count > held->count)
-		*held = (struct gcov_value){newcomer.value, newcomer.count - held->count};
-	else
-		held->count -= newcomer.count;
-}
-
-/* In GCC 10, a newcomer replaces the rarest value if it is commoner, and otherwise weakens it. */
-static void
-admit_to_four(struct gcov_site *site, struct gcov_value newcomer)
-{
-	struct gcov_value *least = rarest(site);
-
-	site->has_lost |= least->count && newcomer.count;
-	if (newcomer.count > least->count)
-		*least = newcomer;
-	else
-		least->count -= newcomer.count;
-}
-
-/* From GCC 11, a newcomer to a full site wins a tie with the rarest value, or else costs it 1. */
-static void
-admit_to_list(struct gcov_site *site, struct gcov_value newcomer)
-{
-	if (site->len < GCOV_MOST_VALUES) {
-		site->values[site->len++] = newcomer;
-		return;
-	}
-
-	struct gcov_value *least = rarest(site);
-
-	site->has_lost = true;
-	if (newcomer.count >= least->count)
-		*least = newcomer;
-	else
-		least->count--;
-}
-
-void
-gcov_site_add_values(struct gcov_site *later, const struct gcov_site *earlier, unsigned release)
-{
-	for (uint32_t i = 0; i < earlier->len; i++) {
-		const struct gcov_value newcomer = earlier->values[i];
-		struct gcov_value *same = later->values, *end = later->values + later->len;
-
-		while (same < end && same->value != newcomer.value)
-			same++;
-		if (same < end)
-			same->count = saturating_add(same->count, newcomer.count);
-		else if (release < 10)
-			admit_to_one(later, newcomer);
-		else if (release == 10)
-			admit_to_four(later, newcomer);
-		else
-			admit_to_list(later, newcomer);
-	}
 }

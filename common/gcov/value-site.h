@@ -1,7 +1,4 @@
-/*
- * The commonest values that one expression or indirect call had. A site has room for only a few, so
- * a sum drops values, and each release of GCC drops them in its own way.
- */
+/* The commonest values that one expression or indirect call had. A file has room for only a few. */
 #ifndef GCOV_VALUE_SITE_H
 #define GCOV_VALUE_SITE_H
 
@@ -16,7 +13,7 @@ struct gcov_value {
 
 struct gcov_site {
 	uint64_t total; /* how often the site ran */
-	bool has_lost;	/* a sum had no room for some value */
+	bool has_lost;	/* there was no room for some value */
 	uint32_t len;
 	struct gcov_value values[GCOV_MOST_VALUES];
 };
@@ -34,22 +31,15 @@ gcov_site_room(unsigned release)
 }
 
 /*
- * Reads a site from a record whose fields are in order. The tag is TAG_TOPN or TAG_INDIRECT.
- * Returns false if the record has values that the site has no room for.
+ * Reads a site from a record whose fields are in canonical order, and keeps as many of the
+ * commonest values as the release has room for. The tag is TAG_TOPN or TAG_INDIRECT.
  */
-bool gcov_site_load(struct gcov_site *site, const struct record *record, enum tag tag,
+void gcov_site_load(struct gcov_site *site, const struct record *record, enum tag tag,
 		    uint32_t index, unsigned release);
 
 /* Appends the fields of a site. They are not in the order of their tags. */
 void gcov_site_store(field_list *fields, const struct gcov_site *site, enum tag tag, uint32_t index,
 		     unsigned release);
-
-/*
- * Adds the values of earlier runs to those of a later one, as libgcov does when a program ends and
- * finds a .gcda file. The totals are left to the caller.
- */
-void gcov_site_add_values(struct gcov_site *later, const struct gcov_site *earlier,
-			  unsigned release);
 
 /* The index of a record's first field that does not sort before this tag and place. */
 uint32_t gcov_first_field(const struct record *record, enum tag tag, uint64_t place);

@@ -2,6 +2,7 @@
 #include "profile/mix.h"
 
 #include "base/diag.h"
+#include "profile/sum.h"
 
 static bool
 can_unite(const struct mix *mix, struct type a, struct type b)
@@ -81,6 +82,22 @@ mix_add_type(struct mix *mix, struct type type, struct error *error)
 	united->suffixes |= type.suffixes;
 	mix->last = type;
 	return true;
+}
+
+struct record *
+format_with_flag(struct arena *arena, const struct record *format, struct type type,
+		 const char *flag)
+{
+	struct record flagged = format ? *format : fact_record(KIND_FORMAT, SPAN(""));
+	struct field *fields = arena_array(arena, flagged.nfields + (size_t)1, sizeof *fields);
+
+	for (uint32_t i = 0; i < flagged.nfields; i++)
+		fields[i] = flagged.fields[i];
+	fields[flagged.nfields++] = (struct field){.tag = TAG_FLAG, .text = span_of(flag)};
+	flagged.fields = fields;
+	flagged.described = type.kind == KIND_GCOV_FILE ? (struct type){.kind = KIND_GCOV} : type;
+	record_normalize(&flagged);
+	return record_copy(arena, &flagged);
 }
 
 bool

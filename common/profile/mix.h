@@ -40,6 +40,10 @@ mix_has(const struct mix *mix, enum family family)
 #define FLAG_ROUNDED "rounded"	 /* by prof-scale; LLVM's optimiser tolerates that */
 #define FLAG_COMPARED "compared" /* one by one with another profile's, by prof-diff */
 
+/* Returns a copy of a format record with one more flag. For NULL, it makes one of the type. */
+struct record *format_with_flag(struct arena *arena, const struct record *format, struct type type,
+				const char *flag);
+
 /* Each takes a format record, and fails if its flags make the counters unfit for that use. */
 bool check_fit_for_compiler(const struct record *format, struct error *error);
 bool check_fit_for_coverage(const struct record *format, struct error *error);

@@ -21,13 +21,22 @@ next_shaping(const struct record *record, uint32_t *at)
 	return NULL;
 }
 
+static struct span
+version_in(struct span text)
+{
+	return span_cut(&text, ',');
+}
+
 static bool
 same_shaping(const struct field *a, const struct field *b)
 {
 	enum shape_rule rule = tag_schemas[a->tag].shape;
 
-	return a->tag == b->tag && a->text.len == b->text.len &&
-	       (rule != SHAPE_WHOLE || (a->value == b->value && span_equal(a->text, b->text)));
+	if (a->tag != b->tag || a->text.len != b->text.len)
+		return false;
+	if (rule == SHAPE_VERSION)
+		return span_equal(version_in(a->text), version_in(b->text));
+	return rule != SHAPE_WHOLE || (a->value == b->value && span_equal(a->text, b->text));
 }
 
 bool

@@ -1,6 +1,8 @@
 /* Multiplies the counts of a record by a factor, by the rules of its kind. */
 #include "profile/scale.h"
 
+#include "profile/sum.h"
+
 struct scaling {
 	struct ratio factor;
 	bool rounds_down;
@@ -13,6 +15,8 @@ scaled(struct scaling *s, uint64_t count, uint64_t most)
 	uint64_t result =
 	    s->rounds_down ? scale_down(count, s->factor) : scale_nearest(count, s->factor);
 
+	/* To a compiler, 0 is not a small count: it means that the code never runs. */
+	result += !result && count && s->factor.numerator && !s->rounds_down;
 	s->fits = s->fits && (result < most || result <= count);
 	return MIN(result, most);
 }
@@ -93,24 +97,35 @@ scale_record(struct record *record, struct scaling s)
 	for (uint32_t i = 0; record->type.kind == KIND_HEAP && i < record->nfields; i++)
 		if (record->fields[i].tag == TAG_TIMES)
 			return scale_context(record, i, s);
+
+	const bool was_entered = record_has_counters(record) && record->ncounts && record->counts[0];
+
 	for (uint32_t i = 0; record_has_counters(record) && i < record->ncounts; i++)
 		record->counts[i] = scaled(&s, record->counts[i], COUNTER_MAX);
 	for (uint32_t i = 0; record_has_samples(record) && i < record->ncounts; i++)
 		record->samples[i].count = scaled(&s, record->samples[i].count, UINT64_MAX);
 	if (!record_has_counters(record))
 		record->heat = scaled(&s, record->heat, UINT64_MAX);
+
+	const bool keeps_counts = s.rounds_down && (record_heat(record) || record_weight(record));
+
+	/*
+	 * A function that keeps any count must still be entered. Where the first counter is not
+	 * the entry count, LLVM sees to that itself.
+	 */
+	if (was_entered && keeps_counts)
+		record->counts[0] = MAX(record->counts[0], 1);
 	for (uint32_t i = 0; i < record->nfields; i++) {
 		struct field *field = &record->fields[i];
-		/* A trace is an order, not a count: only 0 or rounding down makes it go away. */
-		bool stays = record->type.kind == KIND_TRACE && field->value &&
-			     s.factor.numerator && !s.rounds_down;
+		const bool stays =
+		    keeps_counts && field->value && (field->tag == TAG_HEAD || field->tag == TAG_FN);
 
 		if (tag_schemas[field->tag].sum != SUM_ADD)
 			continue;
 		field->value = scaled(&s, field->value, UINT64_MAX);
 		field->value += stays && field->value == 0;
 	}
-	return s.fits;
+	return (!record_is_gcov(record) || record_dissolve_lists(record)) && s.fits;
 }
 
 bool
@@ -137,5 +152,5 @@ record_weight(const struct record *record)
 	for (uint32_t i = 0; i < record->ncounts; i++)
 		sum = saturating_add(sum, record_has_samples(record) ? record->samples[i].count
 								     : record->counts[i]);
-	return sum;
+	return record_is_gcov(record) ? record_apply_fraction(record, sum) : sum;
 }

@@ -4,12 +4,15 @@
 
 #include "stream/record.h"
 
-/* Multiplies everything in a record that adds. Returns false if a count saturated. */
+/*
+ * Multiplies everything in a record that adds, and rounds to the nearest, but not to 0. Returns
+ * false if a count saturated. GCC accepts only whole factors; see gcov/fraction.h.
+ */
 bool record_scale(struct record *record, struct ratio factor);
 
 /*
- * Like record_scale, but rounds down. A trace or heap block that falls below one occurrence gets a
- * times field of 0.
+ * Like record_scale, but rounds down, except for the entry count of a function that keeps other
+ * counts. A trace or heap block that falls below one occurrence gets a times field of 0.
  */
 bool record_scale_down(struct record *record, struct ratio factor);
 

@@ -201,29 +201,6 @@ choose(struct shapes *shapes, struct entry **group, size_t count, struct arena *
 			group[0] = group[i];
 }
 
-/*
- * Warns of the builds of a .gcda file, once for the file. All are kept here, since choosing
- * function by function could mix them; the file's writer chooses.
- */
-static void
-warn_of_other_builds(struct shapes *shapes, struct entry *const *group, size_t count)
-{
-	const struct record *first = &group[0]->total.record;
-
-	for (size_t i = 1; i < count; i++) {
-		const struct span build = field_text(&group[i]->total.record, TAG_BUILD);
-
-		if (!span_equal(build, field_text(first, TAG_BUILD)))
-			warn_recurring(&shapes->mismatches, "%s%s%.*s: another build, %.*s; %s",
-				       group[i]->source ? group[i]->source : "",
-				       group[i]->source ? ": " : "", SPAN_BRIEF(first->key),
-				       SPAN_BRIEF(build),
-				       shapes->policy == SHAPES_ALL
-					   ? "each build is kept"
-					   : "a .gcda file keeps the build that ran most often");
-	}
-}
-
 size_t
 shapes_resolve(struct shapes *shapes, struct entry **group, size_t count, struct arena *arena)
 {
@@ -234,13 +211,14 @@ shapes_resolve(struct shapes *shapes, struct entry **group, size_t count, struct
 	if (count == 1 && record->nfields == 0 && record_has_counters(record))
 		return 1;
 
-	/* In coverage, functions that share a name and a hash can still be different functions. */
+	/*
+	 * In coverage, functions that share a name and a hash can still be different functions.
+	 * GCC's records all go to the writer of a .gcda file, which must judge the file as a whole.
+	 */
 	bool has_shapes = (record_has_counters(record) || record_has_samples(record)) &&
 			  !record_is_coverage(record) && !record_is_gcov(record);
 	bool keeps_one = has_shapes && shapes->policy != SHAPES_ALL;
 
-	if (record->type.kind == KIND_GCOV_FILE)
-		warn_of_other_builds(shapes, group, count);
 	if (keeps_one && record_has_samples(record))
 		count = follow_parent(shapes, group, count);
 	for (size_t i = 1; has_shapes && i < count; i++)

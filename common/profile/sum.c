@@ -1,7 +1,9 @@
 /* Adds the counts and fields of one record to those of another. */
 #include "profile/sum.h"
 
+#include "base/alloc.h"
 #include "base/sort.h"
+#include "gcov/build.h"
 #include "gcov/lists.h"
 #include "profile/backlog.h"
 
@@ -34,7 +36,8 @@ compare_fields(const void *left, const void *right)
 		return COMPARE(a->size, b->size);
 	if (a->text.ptr == b->text.ptr && a->text.len == b->text.len)
 		return 0;
-	return tag_schemas[a->tag].sum == SUM_OR_TEXT ? 0 : span_compare(a->text, b->text);
+	/* A record has at most one of each field that is part of its shape. */
+	return tag_schemas[a->tag].shape != SHAPE_NONE ? 0 : span_compare(a->text, b->text);
 }
 
 /*
@@ -70,6 +73,8 @@ add_field(struct field *sum, const struct field *field)
 		or_hex_digits(sum->text, field->text);
 		break;
 	case SUM_KEEP:
+		if (sum->tag == TAG_BUILD && !span_equal(sum->text, field->text))
+			gcov_build_add(sum->text, field->text);
 		break;
 	}
 	return true;
@@ -149,7 +154,7 @@ total_start(struct total *total, const struct record *record, struct arena *aren
 	total->sample_room = record->ncounts;
 	total->field_room = record->nfields;
 	total->sample_backlog = total->field_backlog = 0;
-	total->borrows_text = total->is_sum = false;
+	total->borrows_text = total->is_sum = total->has_no_lists = false;
 	sum->counts =
 	    arena_copy(arena, record->counts, record->ncounts * record_count_size(record));
 	sum->fields = arena_alloc(arena, record->nfields * sizeof *sum->fields);
@@ -354,22 +359,29 @@ add_fields(struct total *total, const struct record *record, struct arena *arena
 	return fits;
 }
 
+bool
+record_dissolve_lists(struct record *record)
+{
+	gcov_dissolve_lists(record);
+	return normalize_fields(record);
+}
+
 static bool
 add_gcov_fields(struct total *total, const struct record *record, struct arena *arena)
 {
-	settle_fields(total);
-	if (!gcov_has_lists(record) && !gcov_has_lists(&total->record))
-		return add_fields(total, record, arena);
+	bool fits = total->has_no_lists || record_dissolve_lists(&total->record);
 
-	field_list fields = {0};
+	total->has_no_lists = true;
+	if (!gcov_has_lists(record))
+		return add_fields(total, record, arena) && fits;
 
-	gcov_combine_lists(&total->record, record, &fields);
+	struct record copy = *record;
 
-	struct record combined = {.fields = fields.items, .nfields = (uint32_t)fields.len};
-	bool fits = normalize_fields(&combined);
-
-	fits &= add_fields(total, &combined, arena);
-	free(fields.items);
+	copy.fields = xmalloc_array(record->nfields, sizeof *copy.fields);
+	memcpy(copy.fields, record->fields, record->nfields * sizeof *copy.fields);
+	fits &= record_dissolve_lists(&copy);
+	fits &= add_fields(total, &copy, arena);
+	free(copy.fields);
 	return fits;
 }
 

@@ -31,6 +31,7 @@ struct total {
 	uint32_t sample_backlog, field_backlog;
 	bool borrows_text; /* the text of added fields outlives the total, and is not copied */
 	bool is_sum;	   /* of more than one record; its owner sets this */
+	bool has_no_lists; /* record_dissolve_lists has been applied to it */
 };
 
 /*
@@ -38,6 +39,9 @@ struct total {
  * This and total_add return false if a count saturated.
  */
 bool record_normalize(struct record *record);
+
+/* Gives one of GCC's records the form of a sum (see gcov/lists.h), and normalises it. */
+bool record_dissolve_lists(struct record *record);
 
 /* Copies the counts and fields of a normalised record; the name and key are the caller's. */
 void total_start(struct total *total, const struct record *record, struct arena *arena);

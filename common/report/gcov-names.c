@@ -66,7 +66,12 @@ renamed(struct names *names, const struct record *record, struct buf *scratch)
 		buf_put(scratch, numbered->name->text);
 		bare.name = buf_view(scratch);
 	}
-	return record_copy(&names->arena, &bare);
+
+	struct record *copy = record_copy(&names->arena, &bare);
+
+	for (uint32_t i = 0; i < copy->ncounts; i++)
+		copy->counts[i] = record_apply_fraction(record, copy->counts[i]);
+	return copy;
 }
 
 static void

@@ -38,7 +38,8 @@ sum_twice(struct gcda *gcda, struct profile *profile)
 static void
 encode_profile(struct buf *out, const struct profile *profile, struct gcov_build build)
 {
-	struct gcda_records records = {.build = build};
+	static const struct gcov_histogram no_arcs;
+	struct gcda_records records = {.build = build, .all_arcs = &no_arcs};
 	struct error error = {0};
 	bool saturated;
 

@@ -38,6 +38,9 @@ gcov_counters_add(struct gcov_counters *counters, const struct record *record, s
 
 	if (!gcov_split_name(record->name, &path, &ident))
 		return fail(error, "expected a name of the form PATH:NUMBER");
+	if (record_field(record, TAG_BILLIONTHS))
+		return fail(error, "these counters were scaled by a fraction; run prof-cov first, "
+				   "and then prof-scale");
 
 	struct counted_file *file = find_file(counters, record, path);
 

@@ -6,12 +6,12 @@
 #include "base/bounds.h"
 #include "base/sort.h"
 #include "formats/gcov/gcda.h"
-#include "gcov/histogram.h"
 
 struct encoder {
 	struct buf *out;
 	unsigned release;
 	bool is_big_endian, is_clang, saturated;
+	const struct gcov_histogram *all_arcs;
 	struct error *error;
 };
 
@@ -137,9 +137,7 @@ put_sites(struct encoder *e, const struct record *record, unsigned kind, uint32_
 	struct gcov_site site;
 
 	for (uint32_t i = 0; i < count; i++) {
-		if (!gcov_site_load(&site, record, gcov_counter_tags[kind], i, e->release))
-			error_set(e->error, "site %" PRIu32 " has more values than GCC %u holds", i,
-				  e->release);
+		gcov_site_load(&site, record, gcov_counter_tags[kind], i, e->release);
 		put_site(e, &site);
 	}
 	end_record(e, start);
@@ -253,21 +251,27 @@ put_histogram(struct encoder *e, const struct gcov_histogram *histogram)
 	}
 }
 
+/* GCC 8 needs the histogram to account for all of sum-all. */
 static void
 put_program_summary(struct encoder *e, const struct record *summary)
 {
 	const size_t start = begin_record(e, GCOV_TAG_PROGRAM_SUMMARY);
-	struct gcov_histogram histogram;
+	const bool has_histogram = record_field(summary, TAG_BUCKET_MIN) != NULL;
+	struct gcov_histogram histogram = *e->all_arcs;
 	uint32_t counters = 0;
+	uint64_t sum = 0;
 
-	gcov_histogram_load(&histogram, summary);
-	for (unsigned i = 0; i < GCOV_BUCKETS; i++)
+	if (has_histogram)
+		gcov_histogram_load(&histogram, summary);
+	for (unsigned i = 0; i < GCOV_BUCKETS && !e->is_clang; i++) {
 		counters += histogram.buckets[i].counters;
+		sum = saturating_add(sum, histogram.buckets[i].sum);
+	}
 	put_small_count(e, summary, TAG_PROGRAM);
 	put_word(e, counters);
 	put_small_count(e, summary, TAG_RUNS);
 	if (!e->is_clang) {
-		put_count(e, record_value(summary, TAG_SUM_ALL));
+		put_count(e, has_histogram ? record_value(summary, TAG_SUM_ALL) : sum);
 		put_count(e, record_value(summary, TAG_RUN_MAX));
 		put_count(e, record_value(summary, TAG_SUM_MAX));
 		put_histogram(e, &histogram);
@@ -281,7 +285,7 @@ put_object_summary(struct encoder *e, const struct record *summary)
 	const size_t start = begin_record(e, GCOV_TAG_OBJECT_SUMMARY);
 
 	put_small_count(e, summary, TAG_RUNS);
-	put_small_count(e, summary, TAG_SUM_MAX);
+	put_word(e, (uint32_t)MIN(record_value(summary, TAG_SUM_MAX), UINT32_MAX));
 	end_record(e, start);
 }
 
@@ -303,6 +307,7 @@ gcda_encode(struct buf *out, const struct gcda_records *records, bool *saturated
 			    .release = gcov_release(records->build.version),
 			    .is_big_endian = record_has_flag(summary, GCOV_FLAG_BIG_ENDIAN),
 			    .is_clang = record_has_flag(summary, GCOV_FLAG_CLANG),
+			    .all_arcs = records->all_arcs,
 			    .error = error};
 
 	if (positions > LIMIT_COUNTERS)

@@ -7,7 +7,7 @@
 
 #include "formats/gcov/layout.h"
 #include "formats/shared/format.h"
-#include "gcov/value-site.h"
+#include "gcov/histogram.h"
 
 /* A function's record has no name until it is emitted, which most of a sum's records never are. */
 struct gcda_function {
@@ -51,10 +51,13 @@ void gcda_emit(struct gcda *gcda, const struct gcda_place *places, size_t nplace
 bool gcda_write(struct profile *profile, const struct write_options *options, struct output *out,
 		struct error *error);
 
-/* The records of one build of one file, with their fields in order. */
+typedef ARRAY(const struct record *) gcda_record_list;
+
+/* The records of one file, with their fields in canonical order. */
 struct gcda_records {
 	struct gcov_build build;
-	ARRAY(const struct record *) summaries, functions;
+	gcda_record_list summaries, functions;
+	const struct gcov_histogram *all_arcs; /* for a summary of GCC 8 that has no histogram */
 };
 
 /* Appends the file's bytes. Sets *saturated if a count was too large for the file. */
