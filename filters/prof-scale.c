@@ -133,8 +133,9 @@ take_summed(void *context, struct record *record)
 	}
 	if (flag && !scaler->has_flagged) {
 		scaler->has_flagged = true;
-		write_record(&scaler->filter->out,
-			     format_with_flag(&scaler->arena, is_format ? record : NULL, type, flag));
+		write_record(
+		    &scaler->filter->out,
+		    format_with_flag(&scaler->arena, is_format ? record : NULL, type, flag));
 		if (is_format)
 			return;
 	}

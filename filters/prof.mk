@@ -12,7 +12,9 @@ PROF_RUN ?= prof-run --failure-mode any
 
 # Runs a program of GCC's so that its .gcda files go to a new tree, which is the rule's target.
 # Make deletes no directory after a failure, so this does.
-PROF_GCC_RUN ?= sh -c 'rm -rf "$$0"; GCOV_PREFIX="$$0" "$$@" || { rm -rf "$$0"; exit 1; }' $@
+# The path is made absolute, since the program may change its directory before it writes.
+PROF_GCC_RUN ?= sh -c 'case $$0 in (/*) tree=$$0;; (*) tree=$$PWD/$$0;; esac; rm -rf "$$tree"; \
+	GCOV_PREFIX="$$tree" "$$@" || { rm -rf "$$tree"; exit 1; }' $@
 
 PROF_PARSED_ = $(PROF_RAW:.profraw=.prof) $(PROF_GCDA:.gcda=.prof)
 PROF_INPUTS_ = $(PROF_PARSED_) $(PROF_STREAMS)

@@ -31,8 +31,9 @@ gcov_histogram_load(struct gcov_histogram *histogram, const struct record *recor
 				     record->fields[at].tag == TAG_BUCKET_SUM &&
 				     record->fields[at].place == least->place;
 
-		gcov_histogram_insert(histogram, (struct gcov_bucket){place_minor(least->place), least->value,
-						       has_sum ? record->fields[at].value : 0});
+		gcov_histogram_insert(histogram,
+				      (struct gcov_bucket){place_minor(least->place), least->value,
+							   has_sum ? record->fields[at].value : 0});
 	}
 }
 

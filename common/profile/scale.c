@@ -98,7 +98,8 @@ scale_record(struct record *record, struct scaling s)
 		if (record->fields[i].tag == TAG_TIMES)
 			return scale_context(record, i, s);
 
-	const bool was_entered = record_has_counters(record) && record->ncounts && record->counts[0];
+	const bool was_entered =
+	    record_has_counters(record) && record->ncounts && record->counts[0];
 
 	for (uint32_t i = 0; record_has_counters(record) && i < record->ncounts; i++)
 		record->counts[i] = scaled(&s, record->counts[i], COUNTER_MAX);
@@ -117,8 +118,8 @@ scale_record(struct record *record, struct scaling s)
 		record->counts[0] = MAX(record->counts[0], 1);
 	for (uint32_t i = 0; i < record->nfields; i++) {
 		struct field *field = &record->fields[i];
-		const bool stays =
-		    keeps_counts && field->value && (field->tag == TAG_HEAD || field->tag == TAG_FN);
+		const bool stays = keeps_counts && field->value &&
+				   (field->tag == TAG_HEAD || field->tag == TAG_FN);
 
 		if (tag_schemas[field->tag].sum != SUM_ADD)
 			continue;

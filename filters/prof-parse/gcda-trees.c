@@ -13,13 +13,14 @@ struct file {
 	const struct input *input;
 	enum file_state state;
 	struct gcov_build build;
+	bool has_fitted; /* some sum that was tried */
 };
 
 /* The files that have one path below their operands. */
 struct group {
 	struct span below;
 	ARRAY(struct file) files;
-	const struct file *first; /* of those in the sum; or NULL */
+	const struct file *first; /* of those that are summed; or NULL */
 	uint64_t records;
 	bool saturated;
 };
@@ -29,7 +30,7 @@ struct worker {
 	struct source source;
 	struct gcda sum, next;
 	ARRAY(struct total) functions, summaries; /* those of sum, while they are added to */
-	ARRAY(struct gcda_place) places;
+	ARRAY(struct gcda_place) places;	  /* of the files in sum */
 	/*
 	 * The index in sum of the function at each position, or SIZE_MAX. Two programs that link
 	 * one object may keep different functions of it, so a position can be empty in some files.
@@ -98,7 +99,7 @@ start_sum(struct worker *worker)
 		worker->functions.items[i] = as_total(&sum->functions.items[i].record);
 		worker->by_position.items[sum->functions.items[i].position] = i;
 	}
-	worker->summaries.len = 0;
+	worker->summaries.len = worker->places.len = 0;
 	for (size_t i = 0; i < sum->summaries.len; i++)
 		*ARRAY_PUSH(worker->summaries) = as_total(&sum->summaries.items[i]);
 }
@@ -118,13 +119,19 @@ has_shape_of(const struct total *total, const struct record *record)
 	return total_has_shape_of(total, record);
 }
 
-/* Stamps can be equal by chance, and always are under -frandom-seed, so all must be checked. */
+/*
+ * Whether the next file is of the same code as the sum. In another compilation, its functions may
+ * have moved. Stamps can be equal by chance, and always are under -frandom-seed, so they prove
+ * nothing.
+ */
 static bool
 fits_sum(const struct worker *worker)
 {
 	const struct gcda *sum = &worker->sum, *next = &worker->next;
+	const uint64_t checksums =
+	    gcov_build_equal(sum->build, next->build) ? UINT64_MAX : UINT32_MAX;
 
-	if (!gcov_build_equal(sum->build, next->build) || sum->positions != next->positions)
+	if (sum->build.version != next->build.version || sum->positions != next->positions)
 		return false;
 	for (size_t i = 0; i < next->functions.len; i++) {
 		const struct gcda_function *function = &next->functions.items[i];
@@ -133,7 +140,7 @@ fits_sum(const struct worker *worker)
 		if (at == SIZE_MAX)
 			continue;
 		if (sum->functions.items[at].ident != function->ident ||
-		    sum->functions.items[at].record.hash != function->record.hash ||
+		    (sum->functions.items[at].record.hash ^ function->record.hash) & checksums ||
 		    !has_shape_of(&worker->functions.items[at], &function->record))
 			return false;
 	}
@@ -176,52 +183,6 @@ add_summary(struct worker *worker, const struct record *summary)
 	return true;
 }
 
-/* Sums the files of one build: the wanted one, or if that is NULL, that of the first file. */
-static void
-sum_files(struct worker *worker, struct group *group, const struct gcov_build *wanted)
-{
-	group->first = NULL;
-	group->saturated = false;
-	for (struct file *file = group->files.items; file < group->files.items + group->files.len;
-	     file++) {
-		file->state = FILE_SUMMED;
-		if (!decode(worker, group, file, group->first ? &worker->next : &worker->sum)) {
-			file->state = FILE_UNREAD;
-		} else if (group->first ? !fits_sum(worker)
-					: wanted && !gcov_build_equal(*wanted, file->build)) {
-			file->state = FILE_OTHER_BUILD;
-		} else if (!group->first) {
-			group->first = file;
-			start_sum(worker);
-		} else {
-			group->saturated |= !add_functions(worker);
-			for (size_t i = 0; i < worker->next.summaries.len; i++)
-				group->saturated |=
-				    !add_summary(worker, &worker->next.summaries.items[i]);
-		}
-	}
-}
-
-/* If more than half of the sound files share a build, returns one of them; else the first file. */
-static const struct file *
-majority(const struct group *group)
-{
-	const struct file *end = group->files.items + group->files.len, *leader = group->first;
-	size_t lead = 0, votes = 0, voters = 0;
-
-	for (const struct file *file = group->first; file < end; file++) {
-		if (file->state == FILE_UNREAD)
-			continue;
-		leader = lead ? leader : file;
-		lead = gcov_build_equal(leader->build, file->build) ? lead + 1 : lead - 1;
-	}
-	for (const struct file *file = group->first; file < end; file++) {
-		voters += file->state != FILE_UNREAD;
-		votes += file->state != FILE_UNREAD && gcov_build_equal(leader->build, file->build);
-	}
-	return votes > voters / 2 ? leader : group->first;
-}
-
 static struct record
 settled(struct total *total)
 {
@@ -236,7 +197,7 @@ print_record(void *out, struct record *record)
 }
 
 static void
-print_sum(struct worker *worker, struct group *group, const char *gcno_directory, struct buf *out)
+print_sum(struct worker *worker, struct group *group, struct buf *out)
 {
 	struct gcda *sum = &worker->sum;
 
@@ -245,34 +206,109 @@ print_sum(struct worker *worker, struct group *group, const char *gcno_directory
 	sum->summaries.len = 0;
 	for (size_t i = 0; i < worker->summaries.len; i++)
 		*ARRAY_PUSH(sum->summaries) = settled(&worker->summaries.items[i]);
-	worker->places.len = 0;
-	for (size_t i = 0; i < group->files.len; i++)
-		if (group->files.items[i].state == FILE_SUMMED)
-			*ARRAY_PUSH(worker->places) = (struct gcda_place){
-			    group->files.items[i].input->path, group->below.ptr, gcno_directory};
 	buf_puts(out, worker->places.len > 1 ? "#source (sum) " : "#source ");
-	name_encode(out, span_of(group->first->input->path));
+	name_encode(out, span_of(worker->places.items->path));
 	buf_putc(out, '\n');
 	gcda_emit(sum, worker->places.items, worker->places.len, (struct sink){print_record, out});
-	group->records = sum->summaries.len + sum->functions.len;
+	group->records += sum->summaries.len + sum->functions.len;
 }
 
+/*
+ * Adds the next file to the sum. If it is of another compilation, it starts a new sum instead:
+ * prof-merge will add the two, but prof-cov must be able to tell them apart.
+ */
+static void
+add_next(struct worker *worker, struct group *group, struct buf *out)
+{
+	if (!gcov_build_equal(worker->sum.build, worker->next.build)) {
+		const struct gcda spare = worker->sum;
+
+		print_sum(worker, group, out);
+		worker->sum = worker->next;
+		worker->next = spare;
+		start_sum(worker);
+		return;
+	}
+	group->saturated |= !add_functions(worker);
+	for (size_t i = 0; i < worker->next.summaries.len; i++)
+		group->saturated |= !add_summary(worker, &worker->next.summaries.items[i]);
+}
+
+/* Prints the sum of the first sound file from start on, and of all that fit it. Counts them. */
+static size_t
+sum_files(const struct gcda_trees *trees, struct ordered_part *part, size_t start)
+{
+	struct worker *worker = &trees->workers[part->thread];
+	struct group *group = trees->groups.items[part->number];
+	size_t count = 0;
+
+	group->first = NULL;
+	group->saturated = false;
+	group->records = 0;
+	for (size_t i = 0; i < group->files.len; i++) {
+		struct file *file = &group->files.items[(start + i) % group->files.len];
+
+		if (!decode(worker, group, file, count ? &worker->next : &worker->sum))
+			file->state = FILE_UNREAD;
+		else
+			file->state = !count || fits_sum(worker) ? FILE_SUMMED : FILE_OTHER_BUILD;
+		if (file->state != FILE_SUMMED)
+			continue;
+		if (count++) {
+			add_next(worker, group, &part->buf);
+		} else {
+			group->first = file;
+			start_sum(worker);
+		}
+		file->has_fitted = true;
+		*ARRAY_PUSH(worker->places) = (struct gcda_place){
+		    file->input->path, group->below.ptr, trees->job->reading.gcno_directory};
+	}
+	if (count)
+		print_sum(worker, group, &part->buf);
+	return count;
+}
+
+/* The first of the summed paths in sorted order, so that no tie goes by the order of the inputs. */
+static const char *
+least_path(const struct group *group)
+{
+	const char *least = NULL;
+
+	for (size_t i = 0; i < group->files.len; i++)
+		if (group->files.items[i].state == FILE_SUMMED &&
+		    (!least || strcmp(group->files.items[i].input->path, least) < 0))
+			least = group->files.items[i].input->path;
+	return least ? least : "";
+}
+
+/* If the files are not all of the same code, it tries each kind, and keeps the commonest. */
 static void
 sum_group(void *context, struct ordered_part *part)
 {
 	const struct gcda_trees *trees = context;
-	struct worker *worker = &trees->workers[part->thread];
-	struct group *group = trees->groups.items[part->number];
+	const struct group *group = trees->groups.items[part->number];
+	const size_t printed = part->buf.len;
+	size_t most = sum_files(trees, part, 0), best = 0, tried = 0;
+	const char *best_path = least_path(group);
 
-	sum_files(worker, group, NULL);
-	if (group->first) {
-		const struct gcov_build wanted = majority(group)->build;
+	for (size_t i = 1; i < group->files.len && most <= group->files.len / 2; i++) {
+		if (group->files.items[i].has_fitted || group->files.items[i].state == FILE_UNREAD)
+			continue;
+		part->buf.len = printed;
 
-		if (!gcov_build_equal(wanted, group->first->build))
-			sum_files(worker, group, &wanted);
+		const size_t count = sum_files(trees, part, tried = i);
+
+		if (count > most || (count == most && strcmp(least_path(group), best_path) < 0)) {
+			most = count;
+			best = i;
+			best_path = least_path(group);
+		}
 	}
-	if (group->first)
-		print_sum(worker, group, trees->job->reading.gcno_directory, &part->buf);
+	if (best != tried) {
+		part->buf.len = printed;
+		sum_files(trees, part, best);
+	}
 	for (size_t i = 0; i < group->files.len; i++)
 		if (group->files.items[i].state != FILE_UNREAD)
 			progress_count_file();
@@ -283,19 +319,11 @@ skip_other_build(struct job *job, const struct file *file, const struct file *fi
 {
 	struct error error = {0};
 
-	if (!first)
-		error_set(&error, "the file changed while it was being read");
-	else if (gcov_build_equal(file->build, first->build))
-		error_set(&error, "it is of another build than %s: the functions' checksums differ",
-			  first->input->path);
-	else
-		error_set(
-		    &error,
-		    "it is of another build than %s: version, stamp and checksum are %s, not %s%s",
-		    first->input->path, gcov_build_name(file->build).text,
-		    gcov_build_name(first->build).text,
-		    file->input->below ? ""
-				       : "; if they are different objects, name their directory");
+	error_set(&error, "it is of another build than %s: the %s differ%s", first->input->path,
+		  file->build.version != first->build.version ? "compilers' releases"
+							      : "functions' checksums",
+		  file->input->below ? ""
+				     : "; if they are different objects, name their directory");
 	job_skip(job, file->input->path, &error);
 }
 
@@ -363,7 +391,13 @@ gcda_trees_read(struct job *job, const input_list *list)
 {
 	const bool may_sum = !job->reading.each && !job->info &&
 			     families_of_word(job->kind) & FAMILY_BIT(FAMILY_GCOV);
+	const char *notes = job->reading.gcno_directory;
+	struct stat status;
 
+	if (notes && (stat(notes, &status) != 0 || !S_ISDIR(status.st_mode))) {
+		error_set(&job->filter.error, "--gcno: %s is not a directory", notes);
+		return;
+	}
 	for (size_t i = 0; i < list->len; i++)
 		*ARRAY_PUSH(job->inputs.files) = list->items[i];
 	progress_expect_files(job->inputs.files.len);

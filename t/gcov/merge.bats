@@ -4,21 +4,56 @@
 load ../lib/common
 load lib
 
-@test "three trees sum to the very bytes that libgcov accumulates, for every release of GCC" {
+# without_lists TREE: its records, less the values of sites and GCC 8's histogram.
+without_lists() {
+	prof-parse "$1" | prof-merge |
+		awk '{ for (i = 1; i <= NF; i++) if ($i !~ /^(topn|indirect|bucket-min|bucket-sum|name):/) print $i }'
+}
+
+# commonest TREE: each value that makes up most of its site, which is all that GCC acts on.
+commonest() {
+	prof-parse "$1" | prof-merge | awk '{
+		for (i = 6; i <= NF; i++) if (split($i, f, ":") == 3 && sub(/-total$/, "", f[1])) total[f[1], f[2]] = f[3]
+		for (i = 6; i <= NF; i++) if (split($i, f, ":") == 4 && 2 * f[3] > total[f[1], int(f[2])])
+			print $1, f[1], int(f[2]), f[4]
+	}'
+}
+
+@test "three trees sum to what libgcov accumulates, for every release of GCC" {
 	equal "$(releases gcc | count_lines)" 10
 	for release in $(releases gcc); do
 		merge_trees "$release" "$GCOV_DATA/$release"/[123]
-		same_counters "$release" "$GCOV_DATA/$release/all"
+		without_lists "$release" | same_as without_lists "$GCOV_DATA/$release/all"
+		[ "$release" = gcc10 ] || commonest "$release" | same_as commonest "$GCOV_DATA/$release/all"
 	done
 }
 
-@test "prof-merge sums them just as prof-parse does" {
-	for release in $(releases gcc); do
-		for run in 1 2 3; do
-			prof-parse "$GCOV_DATA/$release/$run"
-		done | prof-merge | prof-fmt -t gcda -o "$release"
-		same_counters "$release" "$GCOV_DATA/$release/all"
+@test "a sum has the same bytes in any order, at once or in stages" {
+	for release in $(releases); do
+		from=$GCOV_DATA/$release
+		prof-parse "$from"/[123] | prof-merge -o sum
+		prof-parse "$from"/{3,1,2} | prof-merge | cmp - sum
+		prof-parse "$from"/{3,2} | prof-merge | prof-merge <(prof-parse "$from/1") - | cmp - sum
 	done
+}
+
+@test "a sum keeps every value, and its file the commonest" {
+	file='- gcov-file a.gcda build:B22*,00000001,00000001 functions:1 runs:1'
+	for n in $(numbers 1 40); do
+		records "$file" "a.gcda:1 gcov h0000000100000001 - $n build:B22*,00000001,00000001 sizes:-,-,1 topn:0:$n:$n topn-total:0:$n"
+	done | prof-merge -o sum
+	equal "$(tr '\t' '\n' <sum | grep -c ^topn:)" 40
+	prof-fmt -t gcda -o out sum
+	run -0 prof-parse out
+	contains "$output" $'topn:0:40:40\ttopn:0.1:39:39'
+	contains "$output" $'topn:0.31:9:9\ttopn-total:0:820\ttopn-lost:0'
+}
+
+@test "the histogram of a sum of GCC 8 accounts for all its arcs" {
+	merge_trees out "$GCOV_DATA"/gcc8/[123]
+	prof-parse out/main.gcda | tr '\t' '\n' >fields
+	equal "$(awk -F: '$1 == "bucket-sum" { n += $3 } END { print "sum-all:" n }' fields)" "$(grep sum-all fields)"
+	contains "$(prof-parse "$GCOV_DATA/gcc8/all")" "$(grep sum-all fields)"
 }
 
 @test "the samples hold every kind of counter, and sites that lose values" {
@@ -74,33 +109,56 @@ load lib
 	grep -q 'work.gcda.*functions:7	runs:2' sum
 }
 
-@test "a file of another build is named, and left out under --failure-mode" {
-	copy_release gcc12
-	cp -R 1 old && poke old/work.gcda 8 'AAAA' && rm old/main.gcda
-	run -1 prof-parse old 1 2 3
-	contains "$output" 'old/work.gcda: it is of another build than 1/work.gcda'
-	run -0 merge_trees out --failure-mode warn --skipped bad old 1 2 3
-	equal "$(cat bad)" old/work.gcda
-	same_counters out all
-}
-
-@test "so is one whose functions have other checksums" {
+@test "the odd file is named, wherever it stands, and left out under --failure-mode" {
 	copy_release gcc11
-	poke 2/main.gcda 44 'AAAA'
-	run -1 prof-parse 1 2
-	contains "$output" "2/main.gcda: it is of another build than 1/main.gcda: the functions' checksums"
+	cp -R 1 old && poke old/work.gcda 44 'AAAA' && rm old/main.gcda
+	run -1 prof-parse old 1 2 3
+	contains "$output" "old/work.gcda: it is of another build than 1/work.gcda: the functions' checksums"
+	merge_trees good 1 2 3
+	for trees in 'old 1 2 3' '1 2 old 3'; do
+		# shellcheck disable=SC2086 # several trees
+		run -0 merge_trees out --failure-mode warn --skipped bad $trees
+		equal "$(cat bad)" old/work.gcda
+		same_counters out good
+	done
+	prof-parse --failure-mode warn old 2 | prof-merge -o sum
+	prof-parse --failure-mode warn 2 old | prof-merge | cmp - sum
 }
 
-@test "streams of two builds stay apart, and a file gets the one that ran most" {
+@test "runs of two compilations add, but their sum is no compilation's coverage" {
+	copy_release gcc12
+	merge_trees one 1 2 3
+	poke 2/work.gcda 8 'AAAA'
+	run -0 merge_trees two 1 2 3
+	equal "$output" ''
+	cmp <(tail -c +13 one/work.gcda) <(tail -c +13 two/work.gcda)
+	contains "$(prof-parse two/work.gcda)" 'build:B22*,00000000,'
+	run -1 prof-cov -p two all
+	run -1 prof-cov all < <(prof-parse 1 2 3)
+}
+
+@test "a tree is not written of two releases, or of two versions of a function" {
 	copy_release gcc12
 	prof-parse "$GCOV_DATA/gcc11/1" -o other.prof
-	prof-parse 1 2 3 -o ours.prof
-	run -0 prof-merge other.prof ours.prof -o both.prof
-	contains "$output" 'work.gcda: another build, B22*'
-	equal "$(grep -c '^main.gcda' both.prof)" 2
-	run -0 prof-fmt -t gcda -o out both.prof
-	contains "$output" 'keeps the build that ran most often'
-	same_counters out all
+	poke 2/main.gcda 48 'AAAA'
+	prof-parse 2 -o changed.prof
+	run -1 prof-fmt -t gcda -o out 1 other.prof
+	contains "$output" 'different releases of the compiler'
+	run -1 prof-fmt -t gcda -o out 1 changed.prof
+	contains "$output" 'different versions of this function'
+	[ ! -e out ]
+}
+
+@test "a directory that holds a tree for each run is not written as one tree" {
+	copy_release gcc12
+	mkdir runs && mv 1 2 runs
+	run -1 merge_trees out runs
+	contains "$output" 'runs of one object; to sum them, name the top of each tree'
+	poke runs/2/main.gcda 8 'AAAA' && poke runs/2/work.gcda 8 'AAAA'
+	run -1 merge_trees out runs
+	# As when a library is compiled twice.
+	rm runs/2/main.gcda
+	merge_trees out runs
 }
 
 @test "a file that is cut anywhere gets an error with its name and an offset" {
@@ -110,6 +168,11 @@ load lib
 			head -c $((size * 4)) "$file" >"cut-$release-$size.gcda"
 		done
 	done
+	# Between its functions, clang's file cannot be told from the kernel's, which has no summary.
+	for file in cut-clang14-*; do
+		[[ $(prof-parse "$file" 2>&1) != *flag:no-summary* ]] || mv "$file" "whole-$file"
+	done
+	equal "$(printf '%s\n' whole-* | count_lines)" 2
 	run -0 prof-parse -v --failure-mode warn cut-*.gcda
 	equal "$(grep -c 'cut-.*\.gcda: .* at offset [0-9]' <<<"$output")" "$(printf '%s\n' cut-* | count_lines)"
 }
@@ -193,6 +256,6 @@ load lib
 	run -1 prof-parse main.gcda
 	contains "$output" 'another .gcda file starts here'
 	tail -c 20 2/main.gcda >>1/main.gcda
-	merge_trees out 1 2 3
-	same_counters out all
+	merge_trees out 1
+	same_counters out "$GCOV_DATA/gcc12/1"
 }

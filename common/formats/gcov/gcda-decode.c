@@ -12,14 +12,16 @@
 #define VERSION_407 UINT32_C(0x3430372a)
 
 /* Arcs that are all zero take no room in a file, so their number needs a limit of its own. */
-#define MOST_PACKED_ZEROS (UINT32_C(1) << 20)
+#define MOST_PACKED_ZEROS (UINT32_C(1) << 24)
+
+/* The fewest bytes that a function takes, and the fewest that any record does. */
+enum { SMALLEST_FUNCTION = 28, SMALLEST_RECORD = 8 };
 
 struct decoder {
 	struct gcda *gcda;
 	struct cursor c;
 	unsigned release;
-	struct span build; /* the text of the build field */
-	bool is_clang;
+	struct span build;     /* the text of the build field */
 	uint64_t packed_zeros; /* the arcs so far that the file only counts, and does not store */
 
 	/* The function being read. */
@@ -32,7 +34,7 @@ struct decoder {
 bool
 gcda_sniff(struct span head)
 {
-	if (!gcov_has_magic(head, GCDA_MAGIC))
+	if (!gcov_has_magic(head, GCDA_MAGIC) && !gcov_has_magic(head, GCFN_MAGIC))
 		return false;
 	if (head.len < 8)
 		return true;
@@ -89,6 +91,10 @@ end_function(struct decoder *d)
 {
 	if (!d->has_function)
 		return;
+	if (!d->next_kind) {
+		cur_error(&d->c, "the function before this has no counters");
+		return;
+	}
 	if (d->sizes.len)
 		add_field(d,
 			  (struct field){.tag = TAG_SIZES,
@@ -180,8 +186,11 @@ read_other_counters(struct decoder *d, struct cursor *c, unsigned kind)
 static void
 read_counters(struct decoder *d, struct cursor *c, unsigned kind, uint32_t zeros)
 {
-	if (!d->has_function || kind < d->next_kind || (kind && !d->next_kind)) {
+	if (!d->has_function || kind < d->next_kind) {
 		cur_error(c, "counters of kind %u are out of place", kind);
+	} else if (kind && d->release < GCC_OLDEST) {
+		(void)cur_unsupported(c, "unsupported version: expected GCC %d to %d, found GCC %u",
+				      GCC_OLDEST, GCC_NEWEST, d->release);
 	} else if (kind >= 8 && d->release < 14) {
 		(void)cur_unsupported(c,
 				      "unsupported counters, of --param indir-call-topn-profile");
@@ -192,7 +201,7 @@ read_counters(struct decoder *d, struct cursor *c, unsigned kind, uint32_t zeros
 	} else {
 		if (d->sizes.len)
 			buf_putc(&d->sizes, ',');
-		for (unsigned absent = d->next_kind; absent < kind; absent++)
+		for (unsigned absent = MAX(d->next_kind, 1); absent < kind; absent++)
 			buf_puts(&d->sizes, "-,");
 		buf_decimal(&d->sizes, zeros + read_other_counters(d, c, kind));
 	}
@@ -219,9 +228,30 @@ read_histogram(struct decoder *d, struct cursor *c)
 }
 
 static void
+add_flag(struct decoder *d, const char *word)
+{
+	add_field(d, (struct field){.tag = TAG_FLAG, .text = span_of(word)});
+}
+
+/* Makes a gcov-file record of the fields that were added. */
+static void
+add_summary(struct decoder *d)
+{
+	struct record *summary = ARRAY_PUSH(d->gcda->summaries);
+
+	*summary = fact_record(KIND_GCOV_FILE, SPAN(""));
+	if (d->c.big_endian)
+		add_flag(d, GCOV_FLAG_BIG_ENDIAN);
+	take_fields(d, summary);
+}
+
+/* clang's runtime ends a program's summary after the runs, where GCC's goes on. */
+static void
 read_summary(struct decoder *d, struct cursor *c)
 {
-	struct record summary = fact_record(KIND_GCOV_FILE, SPAN(""));
+	/* libgcov puts the summary first, and writes no file for an object without functions. */
+	struct cursor next = d->c;
+	const bool is_last = cur_left(&next) < 4 || cur_u32(&next) == 0;
 
 	if (d->release >= 9) {
 		add_value(d, TAG_RUNS, cur_u32(c));
@@ -231,19 +261,16 @@ read_summary(struct decoder *d, struct cursor *c)
 		cur_u32(c); /* the number of counters, which the histogram also gives */
 		add_value(d, TAG_RUNS, cur_u32(c));
 	}
-	if (d->release < 9 && !d->is_clang) {
+	if (d->release < 9 && cur_more(c)) {
 		add_value(d, TAG_SUM_ALL, read_counter(c));
 		add_value(d, TAG_RUN_MAX, read_counter(c));
 		add_value(d, TAG_SUM_MAX, read_counter(c));
 		read_histogram(d, c);
+	} else if (is_last) {
+		add_flag(d, GCOV_FLAG_CLANG);
 	}
-	if (c->big_endian)
-		add_field(d, (struct field){.tag = TAG_FLAG, .text = SPAN(GCOV_FLAG_BIG_ENDIAN)});
-	if (d->is_clang)
-		add_field(d, (struct field){.tag = TAG_FLAG, .text = SPAN(GCOV_FLAG_CLANG)});
-	take_fields(d, &summary);
 	if (cur_ok(c))
-		*ARRAY_PUSH(d->gcda->summaries) = summary;
+		add_summary(d);
 }
 
 /* Reads what follows a record's tag. From GCC 11, a negative length stands for so many zeros. */
@@ -252,8 +279,7 @@ read_record(struct decoder *d, const struct cursor *start, uint32_t tag)
 {
 	const uint32_t kind = (tag - GCOV_TAG_COUNTERS(0)) >> 17, length = cur_u32(&d->c);
 	const bool has_counters = kind < GCOV_COUNTER_KINDS && tag == GCOV_TAG_COUNTERS(kind);
-	const bool is_packed =
-	    has_counters && d->release >= 11 && !d->is_clang && length > INT32_MAX;
+	const bool is_packed = has_counters && d->release >= 11 && length > INT32_MAX;
 	const uint64_t size =
 	    (uint64_t)(is_packed ? -length : length) * gcov_length_unit(d->release);
 
@@ -294,10 +320,52 @@ add_positions(struct gcda *gcda)
 	}
 }
 
-bool
-gcda_decode(struct gcda *gcda, struct span bytes, struct error *error)
+/*
+ * Other bytes may follow the end, since libgcov writes over an old file without cutting it. But a
+ * run of zeros that could hide a record is what a crash or a full disk leaves.
+ */
+static void
+check_rest(struct decoder *d, struct span rest)
 {
-	struct decoder d = {.gcda = gcda, .c = cur_over(bytes, "header", error)};
+	const bool is_libgcov = d->gcda->summaries.len != 0;
+	size_t zeros = 0;
+
+	while (zeros < rest.len && !rest.ptr[zeros])
+		zeros++;
+	if (zeros >= (is_libgcov ? SMALLEST_FUNCTION : SMALLEST_RECORD))
+		cur_error(&d->c, "expected a record, found %zu bytes of zeros", zeros);
+	if (gcov_has_magic(span_after(rest, zeros), GCDA_MAGIC))
+		cur_error(&d->c, "another .gcda file starts here; give each as a file of its own");
+}
+
+/* A zero ends the file. Only the Linux kernel, which writes no summary either, leaves that out. */
+static void
+read_records(struct decoder *d, bool is_whole_file)
+{
+	const struct gcda *gcda = d->gcda;
+
+	d->c.section = "record";
+	while (cur_ok(&d->c) && (cur_more(&d->c) || gcda->summaries.len || !is_whole_file)) {
+		const struct cursor start = d->c;
+		const uint32_t tag = cur_u32(&d->c);
+
+		if (!tag)
+			break;
+		read_record(d, &start, tag);
+	}
+	if (gcda->summaries.len && record_has_flag(gcda->summaries.items, GCOV_FLAG_CLANG))
+		cur_u32(&d->c); /* its last record has a length too */
+	if (cur_ok(&d->c))
+		end_function(d);
+	if (!gcda->summaries.len && !gcda->positions)
+		cur_error(&d->c, "the file has neither a summary nor a function");
+}
+
+bool
+gcda_decode_at(struct gcda *gcda, struct cursor *c)
+{
+	const bool is_whole_file = c->pos == 0;
+	struct decoder d = {.gcda = gcda, .c = *c};
 
 	gcda->functions.len = gcda->summaries.len = gcda->fields.len = gcda->positions = 0;
 	arena_reset(&gcda->arena);
@@ -305,40 +373,28 @@ gcda_decode(struct gcda *gcda, struct span bytes, struct error *error)
 		return false;
 
 	const struct gcov_build_name build = gcov_build_name(gcda->build);
-	struct cursor ahead = d.c;
 
 	d.release = gcov_release(gcda->build.version);
 	d.build = arena_span(&gcda->arena, span_of(build.text));
-	d.is_clang = cur_u32(&ahead) == GCOV_TAG_FUNCTION;
-	if (d.release < GCC_OLDEST && !d.is_clang)
-		return cur_unsupported(&d.c,
-				       "unsupported version: expected GCC %d to %d, found GCC %u",
-				       GCC_OLDEST, GCC_NEWEST, d.release);
-	d.c.section = "record";
-	while (cur_ok(&d.c)) {
-		const struct cursor start = d.c;
-		const uint32_t tag = cur_u32(&d.c);
-
-		if (!tag)
-			break;
-		read_record(&d, &start, tag);
+	read_records(&d, is_whole_file);
+	if (cur_ok(&d.c) && is_whole_file)
+		check_rest(&d, (struct span){(const char *)c->base + d.c.pos, cur_left(&d.c)});
+	if (cur_ok(&d.c) && !gcda->summaries.len) {
+		add_flag(&d, GCOV_FLAG_NO_SUMMARY);
+		add_summary(&d);
 	}
-	if (d.is_clang)
-		cur_u32(&d.c); /* its last record has a length too */
-	if (cur_ok(&d.c)) {
-		end_function(&d);
-		/*
-		 * Other bytes may follow, since libgcov writes over an old file without cutting it.
-		 */
-		if (gcov_has_magic(span_after(bytes, d.c.pos), GCDA_MAGIC))
-			cur_error(&d.c,
-				  "another .gcda file starts here; give each as a file of its own");
-	}
-	if (!gcda->summaries.len)
-		cur_error(&d.c, "the file ends without a summary");
 	add_positions(gcda);
 	buf_free(&d.sizes);
-	return cur_ok(&d.c);
+	*c = d.c;
+	return cur_ok(c);
+}
+
+bool
+gcda_decode(struct gcda *gcda, struct span bytes, struct error *error)
+{
+	struct cursor c = cur_over(bytes, "header", error);
+
+	return gcda_decode_at(gcda, &c);
 }
 
 void

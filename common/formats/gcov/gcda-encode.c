@@ -10,7 +10,8 @@
 struct encoder {
 	struct buf *out;
 	unsigned release;
-	bool is_big_endian, is_clang, saturated;
+	bool is_big_endian, is_clang, packs_zeros, saturated;
+	bool has_arcs; /* -fcondition-coverage alone counts none */
 	const struct gcov_histogram *all_arcs;
 	struct error *error;
 };
@@ -70,7 +71,7 @@ end_record(struct encoder *e, size_t start)
 static bool
 pack_zeros(struct encoder *e, unsigned kind, uint32_t count)
 {
-	if (e->release < 11 || e->is_clang)
+	if (!e->packs_zeros)
 		return false;
 	put_word(e, GCOV_TAG_COUNTERS(kind));
 	put_word(e, -(count * 8 / gcov_length_unit(e->release)));
@@ -193,7 +194,8 @@ put_function(struct encoder *e, const struct record *record)
 	put_word(e, (uint32_t)(record->hash >> 32));
 	put_word(e, (uint32_t)record->hash);
 	end_record(e, start);
-	put_arcs(e, record);
+	if (e->has_arcs || !record_field(record, TAG_SIZES))
+		put_arcs(e, record);
 	return record->fields[last].tag < TAG_SIZES || put_other_counters(e, record) ||
 	       fail_at(e->error, "%.*s", SPAN_BRIEF(record->name));
 }
@@ -313,12 +315,20 @@ gcda_encode(struct buf *out, const struct gcda_records *records, bool *saturated
 	if (positions > LIMIT_COUNTERS)
 		return fail(error, "%.*s: more functions than the limit of %" PRIu32,
 			    SPAN_BRIEF(summary->key), LIMIT_COUNTERS);
+
+	/* Runs that have a summary may have been added to some that have none. */
+	const bool has_summary =
+	    !record_has_flag(summary, GCOV_FLAG_NO_SUMMARY) || record_value(summary, TAG_RUNS);
+
+	e.packs_zeros = e.release >= 11 && has_summary && !e.is_clang;
+	for (size_t i = 0; i < records->functions.len && !e.has_arcs; i++)
+		e.has_arcs = records->functions.items[i]->ncounts != 0;
 	put_word(&e, GCDA_MAGIC);
 	put_word(&e, records->build.version);
 	put_word(&e, records->build.stamp);
 	if (e.release >= 12)
 		put_word(&e, records->build.checksum);
-	if (!e.is_clang)
+	if (has_summary && !e.is_clang)
 		put_summaries(&e, records);
 	if (!put_functions(&e, records, positions))
 		return false;

@@ -158,8 +158,9 @@ add_parts(struct tree *tree, struct file *file, const struct record *const *part
 			continue;
 
 		const struct record *part = multiplied(tree, file, parts[i]);
-		const bool fits = gcov_flow_checksum(part->hash) == gcov_flow_checksum(newest->hash) &&
-				  total_has_shape_of(&sum, part);
+		const bool fits =
+		    gcov_flow_checksum(part->hash) == gcov_flow_checksum(newest->hash) &&
+		    total_has_shape_of(&sum, part);
 
 		if (fits)
 			file->saturated |= !total_add(&sum, part, tree->arena);
@@ -168,7 +169,8 @@ add_parts(struct tree *tree, struct file *file, const struct record *const *part
 		if (!fits)
 			refuse_versions(error, part, "versions of this function");
 		else if (part->hash != newest->hash)
-			warn_recurring(&tree->moved, "%.*s: it is on different lines in different runs",
+			warn_recurring(&tree->moved,
+				       "%.*s: it is on different lines in different runs",
 				       SPAN_BRIEF(part->name));
 	}
 	total_settle(&sum);
@@ -217,7 +219,8 @@ compare_programs(const void *left, const void *right)
 static bool
 settle_file(struct tree *tree, struct file *file, struct error *error)
 {
-	gcda_record_list *summaries = &file->records.summaries, *functions = &file->records.functions;
+	gcda_record_list *summaries = &file->records.summaries,
+			 *functions = &file->records.functions;
 
 	if (!summaries->len)
 		return fail(error, "%.*s: its functions need a gcov-file record",
@@ -229,11 +232,13 @@ settle_file(struct tree *tree, struct file *file, struct error *error)
 	add_all_parts(tree, file, summaries, newest, error);
 	add_all_parts(tree, file, functions, newest, error);
 	file->records.build = build_of(newest);
-	for (size_t i = 0; gcov_release(file->records.build.version) == 8 && i < functions->len; i++)
+	for (size_t i = 0; gcov_release(file->records.build.version) == 8 && i < functions->len;
+	     i++)
 		for (uint32_t j = 0; j < functions->items[i]->ncounts; j++) {
 			const uint64_t count = functions->items[i]->counts[j];
 
-			gcov_histogram_insert(&tree->all_arcs, (struct gcov_bucket){1, count, count});
+			gcov_histogram_insert(&tree->all_arcs,
+					      (struct gcov_bucket){1, count, count});
 		}
 	return !failed(error);
 }
@@ -268,7 +273,7 @@ check_is_one_tree(const struct tree *tree, struct error *error)
 		const uint32_t stamp = file->records.build.stamp;
 
 		map_set_id(&by_digest, digest, file);
-		if (!twin || !file->records.functions.len)
+		if (!twin)
 			continue;
 		map_set_id(&repeated, digest, file);
 		twins[0] = twin;
@@ -297,7 +302,8 @@ warn_of_large_sum_max(const struct tree *tree)
 		const struct gcda_records *records = &tree->files.items[i]->records;
 
 		if (gcov_release(records->build.version) > 8)
-			largest = MAX(largest, record_value(records->summaries.items[0], TAG_SUM_MAX));
+			largest =
+			    MAX(largest, record_value(records->summaries.items[0], TAG_SUM_MAX));
 	}
 	if (largest > UINT32_MAX)
 		warn("a .gcda file has only 32 bits for sum-max, so GCC will find more code hot; "
@@ -362,8 +368,9 @@ gcda_write(struct profile *profile, const struct write_options *options, struct 
 	    .multiples = gcov_choose_multiples(profile->records.items, profile->records.len,
 					       record_has_flag(format, FLAG_DECAYED)),
 	    .moved = {.what = "functions that moved",
-		      .advice = "their counts add up; if GCC says that source locations have changed, "
-				"pass the stream through prof-grep --fits"},
+		      .advice =
+			  "their counts add up; if GCC says that source locations have changed, "
+			  "pass the stream through prof-grep --fits"},
 	    .arena = &profile->arena,
 	    .directory = options->directory};
 	bool ok = tree.directory ? group_records(&tree, profile, error)

@@ -31,18 +31,21 @@ bool gcda_sniff(struct span head);
 /* After a failure, gcda has the functions that came before the damage. */
 bool gcda_decode(struct gcda *gcda, struct span bytes, struct error *error);
 
+/* The same, for a file that starts at the cursor. Others may follow it, unless that is at 0. */
+bool gcda_decode_at(struct gcda *gcda, struct cursor *c);
+
 void gcda_free(struct gcda *gcda);
 
 /* Where a .gcda file is, and where its .gcno file may be. */
 struct gcda_place {
 	const char *path;
 	const char *below;	    /* the end of path that names the file in the stream */
-	const char *gcno_directory; /* a tree that has the .gcno file at below, or NULL */
+	const char *gcno_directory; /* a tree that has the .gcno file at an end of below, or NULL */
 };
 
 /*
  * Emits the records. The functions get their names from the .gcno file of the first of the places
- * that has one of the same build.
+ * that has one with any of their numbers and checksums.
  */
 void gcda_emit(struct gcda *gcda, const struct gcda_place *places, size_t nplaces,
 	       struct sink sink);

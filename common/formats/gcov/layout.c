@@ -20,11 +20,11 @@ gcov_has_magic(struct span head, uint32_t magic)
 bool
 gcov_read_header(struct cursor *c, uint32_t magic, struct gcov_build *build)
 {
+	const struct cursor start = *c;
 	const struct span found = cur_span(c, 4);
 
 	if (!gcov_has_magic(found, magic)) {
-		c->pos = 0;
-		return cur_fail(c, "expected the magic number of a %s file",
+		return cur_fail(&start, "expected the magic number of a %s file",
 				magic == GCDA_MAGIC ? ".gcda" : ".gcno");
 	}
 	c->big_endian = load32(found.ptr, true) == magic;

@@ -10,6 +10,7 @@
 
 #define GCDA_MAGIC UINT32_C(0x67636461)
 #define GCNO_MAGIC UINT32_C(0x67636e6f)
+#define GCFN_MAGIC UINT32_C(0x6763666e) /* before the path of each file in a stream of them */
 
 #define GCOV_TAG_FUNCTION UINT32_C(0x01000000)
 #define GCOV_TAG_BLOCKS UINT32_C(0x01410000)
@@ -19,9 +20,13 @@
 #define GCOV_TAG_OBJECT_SUMMARY UINT32_C(0xa1000000)
 #define GCOV_TAG_PROGRAM_SUMMARY UINT32_C(0xa3000000) /* before GCC 9 */
 
-/* The flags of a gcov-file record. clang puts its summary last, and never packs zeros. */
+/*
+ * The flags of a gcov-file record. clang's runtime puts the summary last, and the Linux kernel and
+ * firmware write none. Only libgcov's layout is sure to be read by a program that unpacks zeros.
+ */
 #define GCOV_FLAG_BIG_ENDIAN "big-endian"
 #define GCOV_FLAG_CLANG "clang"
+#define GCOV_FLAG_NO_SUMMARY "no-summary"
 
 /* The kinds of counter are numbered from 0, which is the arcs. */
 enum { GCOV_COUNTER_KINDS = 10 };
