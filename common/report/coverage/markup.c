@@ -7,14 +7,19 @@ enum { CONTROL_PICTURES = 0x2400, REPLACEMENT_CHARACTER = 0xfffd };
 static const char *const entities[128] = {
     ['"'] = "&quot;", ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;"};
 
-/* The length of the first character if it needs no escape, or else 0. */
-static inline size_t
+/* The ASCII characters that stay as they are. Most of a report's bytes are tested against this. */
+static const char is_plain_ascii[256] =
+    "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+    " !\0#$%\0'()*+,-./0123456789:;\0=\0?"
+    "@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_"
+    "`abcdefghijklmnopqrstuvwxyz{|}~";
+
+/* The length of the first character if it is beyond ASCII and needs no escape, or else 0. */
+static size_t
 plain_length(struct span text)
 {
-	const uint8_t first = span_bytes(text)[0];
-
-	if (first < 0x7f)
-		return first >= ' ' && !entities[first];
+	if (span_bytes(text)[0] < 0x80)
+		return 0;
 	/* XML forbids U+FFFE and U+FFFF, although they are valid UTF-8. */
 	if (span_starts(text, SPAN("\xef\xbf\xbe")) || span_starts(text, SPAN("\xef\xbf\xbf")))
 		return 0;
@@ -27,9 +32,11 @@ put_escaped(struct buf *out, struct span text, bool is_code)
 	while (text.len) {
 		size_t plain = 0;
 
-		for (size_t step;
-		     plain < text.len && (step = plain_length(span_after(text, plain)));)
-			plain += step;
+		for (size_t step = 1; step; plain += step) {
+			while (plain < text.len && is_plain_ascii[span_bytes(text)[plain]])
+				plain++;
+			step = plain < text.len ? plain_length(span_after(text, plain)) : 0;
+		}
 		buf_put(out, (struct span){text.ptr, plain});
 		if (plain == text.len)
 			return;
