@@ -30,6 +30,24 @@ find_file(struct gcov_counters *counters, const struct record *record, struct sp
 	return counters->last = file;
 }
 
+static void
+add_conditions(struct counted_file *file, uint32_t ident, const struct record *record,
+	       struct arena *arena)
+{
+	for (const struct field *f = record->fields; f < record->fields + record->nfields; f++) {
+		if (f->tag != TAG_CONDITIONS)
+			continue;
+
+		const uint64_t place = place_of(ident, place_major(f->place));
+		uint64_t *mask = map_get_id(&file->conditions, place);
+
+		if (!mask)
+			map_put_id(&file->conditions, place,
+				   mask = arena_array(arena, 1, sizeof *mask));
+		*mask |= f->value;
+	}
+}
+
 bool
 gcov_counters_add(struct gcov_counters *counters, const struct record *record, struct error *error)
 {
@@ -58,6 +76,9 @@ gcov_counters_add(struct gcov_counters *counters, const struct record *record, s
 		return fail(error,
 			    "%.*s: mismatch: an earlier record has other checksums or counters",
 			    SPAN_BRIEF(record->name));
+	file->has_arcs |= record->ncounts != 0;
+	if (!record->ncounts)
+		add_conditions(file, ident, record, &counters->arena);
 	if (record_heat(record) == 0)
 		return true;
 	if (!function->counts)
@@ -70,8 +91,10 @@ gcov_counters_add(struct gcov_counters *counters, const struct record *record, s
 void
 gcov_counters_free(struct gcov_counters *counters)
 {
-	for (size_t i = 0; i < counters->files.len; i++)
+	for (size_t i = 0; i < counters->files.len; i++) {
 		map_free(&counters->files.items[i]->functions);
+		map_free(&counters->files.items[i]->conditions);
+	}
 	free(counters->files.items);
 	map_free(&counters->by_identity);
 	buf_free(&counters->identity);

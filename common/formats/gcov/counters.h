@@ -18,7 +18,9 @@ struct counted_file {
 	struct span identity; /* the text of its build field, and then its path */
 	struct span path;     /* as the stream spells it */
 	struct gcov_build build;
-	struct map functions; /* by their number */
+	struct map functions;  /* by their number */
+	struct map conditions; /* the masks of -fcondition-coverage, by function and index */
+	bool has_arcs;	       /* it was compiled with -fprofile-arcs */
 };
 
 /* Starts zeroed. */
