@@ -10,12 +10,13 @@
 static struct covered_file *
 file_at(struct coverage *coverage, struct span path)
 {
-	struct covered_file *file = map_get_text(&coverage->by_path, path);
+	const struct cov_source *source = cov_set_source(&coverage->set, path);
+	struct covered_file *file = map_get_text(&coverage->by_path, source->path);
 
 	if (file)
 		return file;
 	file = arena_array(&coverage->arena, 1, sizeof *file);
-	file->path = (struct span){arena_string(&coverage->arena, path), path.len};
+	file->path = source->path;
 	map_put_text(&coverage->by_path, file);
 	*ARRAY_PUSH(coverage->files) = file;
 	return file;
@@ -145,6 +146,7 @@ pack_line(struct coverage *coverage, struct buf *packed, const struct record *re
 bool
 coverage_add(struct coverage *coverage, const struct record *record, struct error *error)
 {
+	coverage->set.paths = &coverage->paths;
 	if (record->type.kind == KIND_FUNCTION)
 		return cov_set_add_record(&coverage->set, record, error);
 	if (record->type.kind == KIND_EXCLUDED)
@@ -171,6 +173,7 @@ coverage_add(struct coverage *coverage, const struct record *record, struct erro
 void
 coverage_finish(struct coverage *coverage)
 {
+	cov_set_number_versions(&coverage->set);
 	cov_files_group(&coverage->grouped, &coverage->set);
 	for (size_t i = 0; i < coverage->grouped.len; i++) {
 		const struct cov_file *functions = &coverage->grouped.items[i];
@@ -194,6 +197,7 @@ coverage_free(struct coverage *coverage)
 	free(coverage->files.items);
 	cov_files_free(&coverage->grouped);
 	cov_set_free(&coverage->set);
+	source_paths_free(&coverage->paths);
 	map_free(&coverage->by_path);
 	map_free(&coverage->input_names);
 	buf_free(&coverage->latest_name);

@@ -31,6 +31,7 @@ struct coverage {
 	struct cov_origins origins;
 	struct cov_set set; /* from the function records */
 	struct cov_files grouped;
+	struct source_paths paths;
 	struct map by_path;
 	struct map input_names; /* of by fields, each kept once, since they repeat on many lines */
 	struct covered_file *latest; /* the file of the last line record */

@@ -1,19 +1,70 @@
 /* Sets of functions, and the independence pairs of MC/DC. */
 #include "coverage/function.h"
 
+/* A second path of a file is found as a source that has the index of the first. */
+static struct cov_source *
+add_path(struct cov_set *set, struct span path, size_t index)
+{
+	struct cov_source *source = arena_alloc(&set->arena, sizeof *source);
+
+	*source = (struct cov_source){{arena_string(&set->arena, path), path.len}, (uint32_t)index};
+	map_put_text(&set->sources_by_path, source);
+	return source;
+}
+
 const struct cov_source *
 cov_set_source(struct cov_set *set, struct span path)
 {
 	struct cov_source *source = map_get_text(&set->sources_by_path, path);
 
 	if (source)
-		return source;
-	source = arena_alloc(&set->arena, sizeof *source);
-	source->path = (struct span){arena_string(&set->arena, path), path.len};
-	source->index = (uint32_t)set->sources.len;
-	*ARRAY_PUSH(set->sources) = source;
-	map_put_text(&set->sources_by_path, source);
+		return set->sources.items[source->index];
+
+	const struct span first = set->paths ? source_path_identify(set->paths, path) : path;
+
+	source = map_get_text(&set->sources_by_path, first);
+	if (!source) {
+		source = add_path(set, first, set->sources.len);
+		*ARRAY_PUSH(set->sources) = source;
+	}
+	if (!span_equal(first, path))
+		add_path(set, path, source->index);
 	return source;
+}
+
+static bool
+have_same_regions(const struct cov_function *a, const struct cov_function *b)
+{
+	if (a->nregions != b->nregions)
+		return false;
+	for (uint32_t i = 0; i < a->nregions; i++)
+		if (a->regions[i].kind != b->regions[i].kind ||
+		    memcmp(&a->regions[i].range, &b->regions[i].range, sizeof(struct cov_range)) != 0)
+			return false;
+	return true;
+}
+
+void
+cov_set_number_versions(struct cov_set *set)
+{
+	struct map versions = {0};
+
+	map_reserve(&versions, set->functions.len);
+	for (size_t i = 0; i < set->functions.len; i++) {
+		struct cov_function *function = &set->functions.items[i];
+		const uint64_t hash = hash_span(function->files[0]->index, function->name);
+		struct map_probe probe = map_probe(&versions, hash);
+		const struct cov_function *known;
+
+		function->version = 0;
+		while ((known = map_next(&versions, &probe)) && !have_same_regions(known, function))
+			function->version++;
+		if (known)
+			function->version = known->version;
+		else if (function->version < UINT8_MAX)
+			map_insert(&versions, hash, function);
+	}
+	map_free(&versions);
 }
 
 void

@@ -8,7 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/arena.h"
-#include "base/map.h"
+#include "coverage/source-path.h"
 
 /* A source file. A set has one of these for each path, so pointers to them can be compared. */
 struct cov_source {
@@ -82,6 +82,7 @@ struct cov_function {
 	struct cov_branch *branches;
 	struct cov_decision *decisions;
 	uint32_t nfiles, nregions, nbranches, ndecisions;
+	uint8_t version;    /* see cov_set_number_versions */
 	bool is_single_byte; /* its counters said only whether a region ran, and not how often */
 };
 
@@ -90,11 +91,18 @@ struct cov_set {
 	ARRAY(struct cov_function) functions;
 	ARRAY(struct cov_source *) sources; /* may include files that no function refers to */
 	struct map sources_by_path;
+	struct source_paths *paths; /* if it is set, all paths of one file give one source */
 	struct arena arena;
 };
 
 /* Finds the source with this path, or adds it. */
 const struct cov_source *cov_set_source(struct cov_set *set, struct span path);
+
+/*
+ * Builds with different macros make different versions of a function, which have one name but
+ * other regions. This numbers them from 0.
+ */
+void cov_set_number_versions(struct cov_set *set);
 
 void cov_set_free(struct cov_set *set);
 

@@ -68,19 +68,44 @@ entry_of(const struct cov_function *function)
 	return entry;
 }
 
+static void
+add_counts(struct cov_lines *lines, const struct cov_file *file, struct cov_segments *segments)
+{
+	cov_segments_of_file(segments, file);
+	for (struct cov_line_walk walk = cov_walk_start(segments); cov_walk_next_code(&walk);)
+		*ARRAY_PUSH(lines->lines) =
+		    (struct cov_line){.number = walk.line.number, .count = walk.line.count};
+}
+
+/* One version's skipped #else would hide another's code, so each is counted by itself. */
+static void
+add_versions(struct cov_lines *lines, const struct cov_file *file, struct cov_segments *segments,
+	     unsigned last_version)
+{
+	struct cov_file part = {file->source, xmalloc_array(file->nfunctions, sizeof(void *)), 0};
+
+	for (unsigned version = 0; version <= last_version; version++) {
+		part.nfunctions = 0;
+		for (size_t i = 0; i < file->nfunctions; i++)
+			if (file->functions[i]->version == version)
+				part.functions[part.nfunctions++] = file->functions[i];
+		add_counts(lines, &part, segments);
+	}
+	free(part.functions);
+	cov_segments_of_file(segments, file);
+}
+
 void
 cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
 		   struct cov_segments *segments)
 {
 	struct placed_branches placed = {0};
+	unsigned last_version = 0;
 
-	cov_segments_of_file(segments, file);
-	for (struct cov_line_walk walk = cov_walk_start(segments); cov_walk_next_code(&walk);)
-		*ARRAY_PUSH(lines->lines) =
-		    (struct cov_line){.number = walk.line.number, .count = walk.line.count};
 	for (size_t i = 0; i < file->nfunctions; i++) {
 		const struct cov_function *function = file->functions[i];
 
+		last_version = MAX(last_version, function->version);
 		if (!cov_file_defines(file, function))
 			continue;
 		*ARRAY_PUSH(lines->entries) = entry_of(function);
@@ -89,6 +114,10 @@ cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
 			add_outcomes(lines, &placed);
 		}
 	}
+	if (last_version)
+		add_versions(lines, file, segments, last_version);
+	else
+		add_counts(lines, file, segments);
 	free(placed.all.items);
 	free(placed.in_macro.items);
 }
