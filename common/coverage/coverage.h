@@ -6,8 +6,9 @@
 #define COVERAGE_COVERAGE_H
 
 #include "base/error.h"
-#include "coverage/exclusions.h"
 #include "coverage/numberings.h"
+#include "coverage/packed-lines.h"
+#include "coverage/selection.h"
 #include "stream/record.h"
 
 /*
@@ -18,22 +19,23 @@ struct covered_file {
 	struct span path;		  /* followed by a NUL */
 	struct buf packed;		  /* its line records, in the order in which they came */
 	const struct cov_file *functions; /* NULL if no function record has a region in it */
-	struct cov_exclusions excluded;	  /* from its functions; coverage_unpack applies them */
-	bool has_uncounted;		  /* some of its packed lines have no count */
 	struct cov_origins origins; /* of the whole stream */
+	const struct selected_file *selected; /* coverage_unpack applies its exclusions */
+	struct cov_exclusions excluded; /* from all of its functions; selected owns the ranges */
+	bool has_uncounted;		/* some of its packed lines have no count */
 };
 
 /* Starts zeroed. */
 struct coverage {
 	ARRAY(struct covered_file *) files; /* once finished, in byte order of their paths */
 	bool has_block_numbers; /* some columns of outcomes are the block numbers of a tracefile */
+	struct cov_selection selection;
 
-	struct cov_origins origins;
 	struct cov_set set; /* from the function records */
 	struct cov_files grouped;
 	struct source_paths paths;
 	struct map by_path;
-	struct map input_names; /* of by fields, each kept once, since they repeat on many lines */
+	struct line_packer packer;
 	struct covered_file *latest; /* the file of the last line record */
 	struct buf latest_name, raw_name;
 	struct arena arena;

@@ -2,8 +2,8 @@
  * Each line of a tracefile is KEYWORD:FIELD,FIELD..., and geninfo(1) defines them. Many tools write
  * the format, and they differ in the order of a section's lines and in the optional fields.
  *
- * Some of them write NaN, None or undefined for a number, or keywords of their own. Such an odd line
- * is skipped, as lcov skips it. A fault that would put counts in the wrong file is an error.
+ * Some of them write NaN, None or undefined for a number, or keywords of their own. Such an odd
+ * line is skipped, as lcov skips it. A fault that would put counts in the wrong file is an error.
  */
 #include "formats/lcov/read.h"
 
@@ -220,7 +220,8 @@ read_function_place(struct tracefile *file, struct span fields)
 	uint32_t index;
 	uint64_t last_line;
 
-	if (!cut_function_index(file, &fields, &index) || !cut_line_number(file, &fields, &place.line))
+	if (!cut_function_index(file, &fields, &index) ||
+	    !cut_line_number(file, &fields, &place.line))
 		return false;
 	if (is_number(fields, &last_line))
 		place.last_line = checked_last_line(place.line, last_line);
@@ -400,7 +401,8 @@ skip_odd_line(struct tracefile *file, struct span line)
 	if (span_find(line, SPAN("SF:")) != SPAN_ABSENT) {
 		if (file->section.path.len)
 			drop_cut_section(file);
-		return fail(file->error, "expected %s, found '%.*s'", file->expected, SPAN_BRIEF(line));
+		return fail(file->error, "expected %s, found '%.*s'", file->expected,
+			    SPAN_BRIEF(line));
 	}
 	warn_recurring(&file->odd_lines, "%s: line %" PRIu64 ": expected %s in '%.*s'; skipped",
 		       file->import->source->name, file->line_number, file->expected,
@@ -430,7 +432,8 @@ lcov_read(struct import *import)
 	}
 	recurring_finish(&file.odd_lines);
 	if (file.odd_lines.count && !file.has_section)
-		error_set(import->error, "expected a tracefile, but no SF line names a source file");
+		error_set(import->error,
+			  "expected a tracefile, but no SF line names a source file");
 	buf_free(&file.path);
 	lcov_section_free(&file.section);
 	map_free(&file.places_by_index);

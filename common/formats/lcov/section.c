@@ -133,7 +133,8 @@ give_numberings(struct cov_outcome *outcomes, const struct cov_outcome *end, boo
 {
 	size_t count;
 
-	for (const struct cov_outcome *line = outcomes; has_llvm_layout && line < end; line += count) {
+	for (const struct cov_outcome *line = outcomes; has_llvm_layout && line < end;
+	     line += count) {
 		count = count_on_line(line, end);
 		has_llvm_layout = line->column || are_pairs(line, count);
 	}

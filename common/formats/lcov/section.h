@@ -25,7 +25,7 @@ struct lcov_section {
 	struct span path;	/* as the stream spells it; empty between sections */
 	struct cov_lines lines; /* the reader pushes lines and outcomes here itself */
 	struct lcov_seen seen;
-	struct arena arena;	/* is emptied at the end of the section */
+	struct arena arena; /* is emptied at the end of the section */
 
 	struct map functions_by_name;
 	ARRAY(struct function_name *) functions;
@@ -36,7 +36,8 @@ struct lcov_section {
  * FN lines say where functions start, and FNDA lines how often they ran. They are paired by name.
  * If several functions share a name, as two constructors in JavaScript do, they pair in order.
  */
-void lcov_section_add_start(struct lcov_section *section, struct span name, uint32_t line, uint32_t last_line);
+void lcov_section_add_start(struct lcov_section *section, struct span name, uint32_t line,
+			    uint32_t last_line);
 void lcov_section_add_calls(struct lcov_section *section, struct span name, uint64_t count);
 
 void lcov_section_emit(struct lcov_section *section, struct sink sink);

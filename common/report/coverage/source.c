@@ -128,10 +128,13 @@ write_source(const struct coverage *coverage, const struct write_options *option
 	    .unreadable = {.what = "unreadable sources"},
 	};
 	struct unpacked_file file = {0};
+	const struct cov_selection *selection = &coverage->selection;
 	size_t listed = 0;
 
 	(void)options;
 	(void)error;
+	if (cov_selection_name(selection))
+		buf_printf(&out->buf, "Coverage of a %s\n\n", cov_selection_name(selection));
 	for (size_t i = 0; i < coverage->files.len && !output_failed(out); i++) {
 		coverage_unpack(coverage->files.items[i], &file);
 		if (!file.lines.lines.len)
@@ -139,6 +142,12 @@ write_source(const struct coverage *coverage, const struct write_options *option
 		if (listed++)
 			buf_putc(&out->buf, '\n');
 		put_file(&annotator, coverage->files.items[i]->path, &file);
+	}
+	for (size_t i = 0; i < selection->unbuilt.len; i++) {
+		if (listed && i == 0)
+			buf_putc(&out->buf, '\n');
+		buf_label_text(&out->buf, *selection->unbuilt.items[i]);
+		buf_puts(&out->buf, ": changed, but in no build\n");
 	}
 	recurring_finish(&annotator.unreadable);
 	buf_free(&annotator.cell);
