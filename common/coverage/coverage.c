@@ -80,8 +80,9 @@ coverage_finish(struct coverage *coverage)
 		file->selected = cov_selection_of(&coverage->selection, file->path, file->functions,
 						  &coverage->set);
 		file->excluded = file->selected->excluded;
-		file->origins = (struct cov_origins){.has_gcc = coverage->packer.has_name_columns,
-		 .has_plain_blocks = coverage->has_block_numbers};
+		file->origins =
+		    (struct cov_origins){.has_gcc = coverage->packer.has_name_columns,
+					 .has_plain_blocks = coverage->has_block_numbers};
 	}
 	sort_by_text((void **)coverage->files.items, coverage->files.len);
 	coverage->selection.is_patch = coverage->selection.is_patch && is_within_patch(coverage);

@@ -19,7 +19,7 @@ struct covered_file {
 	struct span path;		  /* followed by a NUL */
 	struct buf packed;		  /* its line records, in the order in which they came */
 	const struct cov_file *functions; /* NULL if no function record has a region in it */
-	struct cov_origins origins; /* of the whole stream */
+	struct cov_origins origins;	  /* of the whole stream */
 	const struct selected_file *selected; /* coverage_unpack applies its exclusions */
 	struct cov_exclusions excluded; /* from all of its functions; selected owns the ranges */
 	bool has_uncounted;		/* some of its packed lines have no count */

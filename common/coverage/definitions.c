@@ -131,7 +131,8 @@ pair_compilers(struct neighbours *near)
 		const struct keyed *run = near->sorted.items + first;
 		size_t nclang = 0;
 
-		for (; end < near->sorted.len && near->sorted.items[end].key >> 32 == run->key >> 32;
+		for (;
+		     end < near->sorted.len && near->sorted.items[end].key >> 32 == run->key >> 32;
 		     end++)
 			nclang += near->sorted.items[end].key >> 31 & 1;
 		for (size_t i = 0; 2 * nclang == end - first && i < nclang; i++)
@@ -183,9 +184,11 @@ may_continue(const struct cov_lines *lines, size_t *next_line, const struct cov_
 		return later->line <= MAX(earlier->line, earlier->last_line);
 	if (later->line - earlier->line > HEADING_LINES_MAX)
 		return false;
-	while (*next_line < lines->lines.len && lines->lines.items[*next_line].number <= earlier->line)
+	while (*next_line < lines->lines.len &&
+	       lines->lines.items[*next_line].number <= earlier->line)
 		++*next_line;
-	return *next_line == lines->lines.len || lines->lines.items[*next_line].number >= later->line;
+	return *next_line == lines->lines.len ||
+	       lines->lines.items[*next_line].number >= later->line;
 }
 
 void

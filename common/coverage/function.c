@@ -7,7 +7,8 @@ add_path(struct cov_set *set, struct span path, size_t index)
 {
 	struct cov_source *source = arena_alloc(&set->arena, sizeof *source);
 
-	*source = (struct cov_source){{arena_string(&set->arena, path), path.len}, (uint32_t)index};
+	*source = (struct cov_source){{arena_string(&set->arena, path), path.len},
+				      .index = (uint32_t)index};
 	map_put_text(&set->sources_by_path, source);
 	return source;
 }
@@ -39,7 +40,8 @@ have_same_regions(const struct cov_function *a, const struct cov_function *b)
 		return false;
 	for (uint32_t i = 0; i < a->nregions; i++)
 		if (a->regions[i].kind != b->regions[i].kind ||
-		    memcmp(&a->regions[i].range, &b->regions[i].range, sizeof(struct cov_range)) != 0)
+		    memcmp(&a->regions[i].range, &b->regions[i].range, sizeof(struct cov_range)) !=
+			0)
 			return false;
 	return true;
 }
@@ -63,6 +65,11 @@ cov_set_number_versions(struct cov_set *set)
 			function->version = known->version;
 		else if (function->version < UINT8_MAX)
 			map_insert(&versions, hash, function);
+		for (uint32_t id = 0; function->version && id < function->nfiles; id++) {
+			struct cov_source *source = set->sources.items[function->files[id]->index];
+
+			source->last_version = MAX(source->last_version, function->version);
+		}
 	}
 	map_free(&versions);
 }

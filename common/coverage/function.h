@@ -12,8 +12,9 @@
 
 /* A source file. A set has one of these for each path, so pointers to them can be compared. */
 struct cov_source {
-	struct span path; /* followed by a NUL */
-	uint32_t index;	  /* its position in the set's sources */
+	struct span path;     /* followed by a NUL */
+	uint32_t index;	      /* its position in the set's sources */
+	uint8_t last_version; /* of the functions that have regions in it */
 };
 
 /* Lines and columns count from 1. The end column is the one after the last character. */
@@ -82,7 +83,7 @@ struct cov_function {
 	struct cov_branch *branches;
 	struct cov_decision *decisions;
 	uint32_t nfiles, nregions, nbranches, ndecisions;
-	uint8_t version;    /* see cov_set_number_versions */
+	uint8_t version;     /* only cov_set_number_versions sets this */
 	bool is_single_byte; /* its counters said only whether a region ran, and not how often */
 };
 

@@ -21,7 +21,8 @@ add_extents(struct line_record_maker *maker, const struct cov_line *line)
 	for (uint32_t i = 0; i < line->nentries; i++) {
 		const struct cov_entry *entry = &line->entries[i];
 		const struct field extent = {.tag = TAG_EXTENT,
-					     .place = place_of(entry->name_column, entry->body_column),
+					     .place =
+						 place_of(entry->name_column, entry->body_column),
 					     .value = entry->last_line,
 					     .text = maker->fields.items[i].text};
 
@@ -44,7 +45,8 @@ line_record_make(struct line_record_maker *maker, struct span path, const struct
 
 		*ARRAY_PUSH(maker->outcomes) = (struct sample){place, outcome->count};
 		if (outcome->is_throw)
-			*ARRAY_PUSH(maker->fields) = (struct field){.tag = TAG_THROW, .place = place};
+			*ARRAY_PUSH(maker->fields) =
+			    (struct field){.tag = TAG_THROW, .place = place};
 	}
 	add_fields(maker, TAG_BY, line->inputs, line->ninputs);
 	maker->record = (struct record){

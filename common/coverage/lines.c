@@ -48,8 +48,8 @@ add_outcomes(struct cov_lines *lines, const struct placed_branches *placed)
 			*ARRAY_PUSH(lines->outcomes) =
 			    (struct cov_outcome){line, column, index, .count = branch->true_count};
 		if (!branch->false_is_folded)
-			*ARRAY_PUSH(lines->outcomes) =
-			    (struct cov_outcome){line, column, index + 1, .count = branch->false_count};
+			*ARRAY_PUSH(lines->outcomes) = (struct cov_outcome){
+			    line, column, index + 1, .count = branch->false_count};
 	}
 }
 
@@ -79,12 +79,11 @@ add_counts(struct cov_lines *lines, const struct cov_file *file, struct cov_segm
 
 /* One version's skipped #else would hide another's code, so each is counted by itself. */
 static void
-add_versions(struct cov_lines *lines, const struct cov_file *file, struct cov_segments *segments,
-	     unsigned last_version)
+add_versions(struct cov_lines *lines, const struct cov_file *file, struct cov_segments *segments)
 {
 	struct cov_file part = {file->source, xmalloc_array(file->nfunctions, sizeof(void *)), 0};
 
-	for (unsigned version = 0; version <= last_version; version++) {
+	for (unsigned version = 0; version <= file->source->last_version; version++) {
 		part.nfunctions = 0;
 		for (size_t i = 0; i < file->nfunctions; i++)
 			if (file->functions[i]->version == version)
@@ -100,12 +99,10 @@ cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
 		   struct cov_segments *segments)
 {
 	struct placed_branches placed = {0};
-	unsigned last_version = 0;
 
 	for (size_t i = 0; i < file->nfunctions; i++) {
 		const struct cov_function *function = file->functions[i];
 
-		last_version = MAX(last_version, function->version);
 		if (!cov_file_defines(file, function))
 			continue;
 		*ARRAY_PUSH(lines->entries) = entry_of(function);
@@ -114,8 +111,8 @@ cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
 			add_outcomes(lines, &placed);
 		}
 	}
-	if (last_version)
-		add_versions(lines, file, segments, last_version);
+	if (file->source->last_version)
+		add_versions(lines, file, segments);
 	else
 		add_counts(lines, file, segments);
 	free(placed.all.items);
@@ -175,22 +172,23 @@ add_entry(struct cov_entry *sum, const struct cov_entry *more)
 }
 
 /* Sorts an array, and replaces each run of equal items by their sum. Most need neither. */
-#define SORT_AND_SUM(array, compare, add) \
-	do { \
-		size_t kept = 1; \
- \
-		while (kept < (array).len && (compare)(&(array).items[kept - 1], &(array).items[kept]) < 0) \
-			kept++; \
-		if (kept >= (array).len) \
-			break; \
+#define SORT_AND_SUM(array, compare, add)                                                \
+	do {                                                                             \
+		size_t kept = 1;                                                         \
+                                                                                         \
+		while (kept < (array).len &&                                             \
+		       (compare)(&(array).items[kept - 1], &(array).items[kept]) < 0)    \
+			kept++;                                                          \
+		if (kept >= (array).len)                                                 \
+			break;                                                           \
 		sort_stable((array).items, (array).len, sizeof *(array).items, compare); \
-		kept = 1; \
-		for (size_t i = 1; i < (array).len; i++) \
+		kept = 1;                                                                \
+		for (size_t i = 1; i < (array).len; i++)                                 \
 			if ((compare)(&(array).items[kept - 1], &(array).items[i]) == 0) \
-				(add)(&(array).items[kept - 1], &(array).items[i]); \
-			else \
-				(array).items[kept++] = (array).items[i]; \
-		(array).len = kept; \
+				(add)(&(array).items[kept - 1], &(array).items[i]);      \
+			else                                                             \
+				(array).items[kept++] = (array).items[i];                \
+		(array).len = kept;                                                      \
 	} while (0)
 
 /*

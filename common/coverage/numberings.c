@@ -21,8 +21,9 @@ cov_block_of_column(uint32_t column)
 static enum numbering
 numbering_of(const struct cov_outcome *outcome)
 {
-	return outcome->column ? (enum numbering)MIN(COLUMNS + outcome->column / COV_BLOCKS, CLANG_ARCS)
-			       : GCC_ARCS;
+	return outcome->column
+		   ? (enum numbering)MIN(COLUMNS + outcome->column / COV_BLOCKS, CLANG_ARCS)
+		   : GCC_ARCS;
 }
 
 struct outcomes {

@@ -118,7 +118,8 @@ line_packer_add(struct line_packer *packer, struct buf *packed, const struct rec
 		const bool is_next =
 		    next < extents.len && span_equal(extents.items[next].text, calls.items[i].text);
 
-		pack_entry(packer, packed, &calls.items[i], is_next ? &extents.items[next++] : NULL);
+		pack_entry(packer, packed, &calls.items[i],
+			   is_next ? &extents.items[next++] : NULL);
 	}
 	for (; next < extents.len; next++)
 		pack_entry(packer, packed, NULL, &extents.items[next]);
@@ -185,7 +186,8 @@ cov_lines_add_packed(struct cov_lines *lines, struct span bytes)
 			break;
 		case PACKED_OUTCOME:
 		case PACKED_THROW:
-			unpack_outcome(packed, ARRAY_PUSH(lines->outcomes), number, item == PACKED_THROW);
+			unpack_outcome(packed, ARRAY_PUSH(lines->outcomes), number,
+				       item == PACKED_THROW);
 			break;
 		case PACKED_ENTRY:
 			unpack_entry(packed, ARRAY_PUSH(lines->entries), number);

@@ -85,7 +85,8 @@ put_starts(struct ordered_part *out, const struct cov_lines *lines, enum last_li
 		if (which == LAST_LINES_NONE || (which == LAST_LINES_NEEDED && !is_needed))
 			last_line = 0;
 		for (; entry < end; entry++) {
-			char *to = print_field(start_line(&out->buf, SPAN("FN:")), entry->line, ',');
+			char *to =
+			    print_field(start_line(&out->buf, SPAN("FN:")), entry->line, ',');
 
 			buf_commit(&out->buf, last_line ? print_field(to, last_line, ',') : to);
 			put_last_field(&out->buf, entry->name);
@@ -119,7 +120,8 @@ put_branches(struct ordered_part *out, const struct cov_line *line)
 		const struct cov_outcome *outcome = &line->outcomes[i];
 		char *to = print_field(start_line(&out->buf, SPAN("BRDA:")), line->number, ',');
 
-		to = print_field(print_field(to, cov_block_of_column(outcome->column), ','), outcome->index, ',');
+		to = print_field(print_field(to, cov_block_of_column(outcome->column), ','),
+				 outcome->index, ',');
 		if (line->count || outcome->count) {
 			to = print_field(to, outcome->count, '\n');
 		} else {
@@ -195,7 +197,8 @@ write_lcov(const struct coverage *coverage, const struct write_options *options,
 	   struct error *error)
 {
 	const unsigned threads = thread_limit();
-	struct tracefile tracefile = {coverage, xcalloc(threads, sizeof *tracefile.unpacked), (enum last_lines)options->coverage.last_lines};
+	struct tracefile tracefile = {coverage, xcalloc(threads, sizeof *tracefile.unpacked),
+				      (enum last_lines)options->coverage.last_lines};
 
 	(void)error;
 	write_in_order(out, coverage->files.len, threads, make_section, &tracefile);
