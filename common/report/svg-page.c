@@ -6,7 +6,7 @@
 /* clang-format off */
 const char *const svg_page_head[] = {
 "<style>",
-":root { color-scheme: light dark; --page: #fff; --ink: #222 }",
+":root { color-scheme: light dark; --page: #fff; --ink: #222; background: var(--page) }",
 "@media (prefers-color-scheme: dark) { :root { --page: #0e1116; --ink: #e2e8ef } }",
 "#page { fill: #fff; fill: var(--page) }",
 "text, div, input, button { font: 12px sans-serif; color: var(--ink) }",

@@ -16,7 +16,7 @@ browse() {
 small_project() {
 	mkdir -p src/deep
 	numbers 1 400 'line %d' | tee src/a.c src/deep/b.c src/deep/c.c >top.c
-	records 'src/a.c line 1 5 - fn:5:_Z3runi' 'src/a.c line 2 5 3.0:5,3.1:0' \
+	records 'src/a.c line 1 5 - fn:5:all.cc:_Z3runi' 'src/a.c line 2 5 1.0:5,1.1:0' \
 		'src/a.c line 3 0 -' 'src/a.c line 5 0 -' 'src/a.c line 6 12345678 -' \
 		'src/a.c line 350 0 - fn:0:idle' 'src/deep/b.c line 1 1 -' \
 		'src/deep/c.c line 1 0 -' 'top.c line 1 2 -'
@@ -31,10 +31,10 @@ small_project() {
 		= 55.55% 5/9
 		click thead th:nth-child(2) button
 		js names()
-		= src/ a.c deep/ c.c b.c top.c
+		= c.c a.c b.c top.c
 		click [type=checkbox]
 		js names()
-		= c.c a.c b.c top.c
+		= src/ a.c deep/ c.c b.c top.c
 		click thead th:nth-child(3) button
 		js names()
 		= a.c c.c b.c top.c
@@ -53,6 +53,35 @@ small_project() {
 		loaded
 		js $(".directory:target th").textContent
 		= deep/
+	END
+}
+
+@test "the index comes back as it was left, and its filter takes whole paths and wildcards" {
+	records '/work/src/a.c line 1 1 -' '/work/src/a.cc line 1 1 -' '/work/src/deep/b.cc line 1 0 -' \
+		'/work/top.cc line 1 1 -' '/work/top.cc line 2 0 -' | prof-fmt -t html -o out 2>/dev/null
+	browse out/index.html <<-'END'
+		click thead th:nth-child(2) button
+		type /*.cc
+		click .index tbody a
+		loaded
+		back
+		js $$(".index tbody a").map((link) => link.text) + " " + $("[aria-sort]").textContent
+		= deep/b.cc,top.cc,a.cc Lines
+		click .index tbody a
+		loaded
+		type u
+		loaded
+		js $$(".index tbody a").map((link) => link.text) + " " + $("[type=search]").value
+		= deep/b.cc,top.cc,a.cc *.cc
+		js window.found = (text) => { document.querySelector("[type=search]").value = text; document.querySelector(".tools").oninput(); return [...document.querySelectorAll(".index tbody a")].map((link) => link.text).join(" "); }; found("*.c")
+		= a.c
+		js ["/work/src/deep/b.cc", "./src/a.cc", "src\\deep", "/work/*/?.c", "ork", "(*"].map(found)
+		= ["deep/b.cc", "a.cc", "deep/b.cc", "a.c", "", ""]
+		open out/coverage/work/src/a.c.html
+		click nav a:last-child
+		loaded
+		js $(".directory:target th").textContent
+		= src/
 	END
 }
 
@@ -89,6 +118,25 @@ small_project() {
 	END
 }
 
+@test "in a single page, the keys stay in the file that is being read" {
+	small_project | prof-fmt -t html >one.html
+	browse one.html <<-'END'
+		click [href="#F4"]
+		type n
+		js location.hash
+		= #F4L1
+		type n
+		js location.hash
+		= #F4L1
+		click #F1 [data-key=p]
+		js location.hash
+		= #F1L350
+		type n
+		js location.hash
+		= #F1L3
+	END
+}
+
 @test "a page reads without scripts or colour, in the dark, and on a phone" {
 	small_project | prof-fmt -t html >one.html
 	browse one.html <<-'END'
@@ -100,7 +148,7 @@ small_project() {
 		= a.c
 		click .branches summary
 		js $(".branches[open] li").textContent
-		= column 3 true 5× never false
+		= line 2 true 5× never false
 		js [".ran", ".partial", ".missed"].map((row) => getComputedStyle($(`tr${row} td`), "::before").content).join()
 		= "","◐","✕"
 		js getComputedStyle(document.body).backgroundColor
@@ -131,6 +179,76 @@ small_project() {
 		= MC/DC: 1 of 3 conditions covered
 		js $$(".decision tr").slice(1, 4).map((row) => [...row.cells].map((cell) => cell.textContent)).join("; ")
 		= n > 0,T,T,not covered; n < 5,F,T,covered by 1 and 2; !v,F,-,not covered
+	END
+}
+
+@test "each use of a macro has its own MC/DC, whose names stay whole on a phone" {
+	need clang-22
+	cat >a.c <<-'END'
+		#define BOTH(a, b) ((a) && (b))
+		#define TWICE(a, b) (BOTH(a, b) + BOTH(b, a))
+		int full(int x, int y) { return BOTH(x, y); }
+		int once(int x, int y) { return BOTH(x, y); }
+		int main(void) { return full(0, 0) + full(1, 0) + full(1, 1) - once(1, 1); }
+	END
+	cp a.c b.c
+	cat >>b.c <<-'END'
+		int idle(int x, int y) { return TWICE(x, y); }
+		int wordy(int a_condition_with_a_long_name, int y) { return a_condition_with_a_long_name && y; }
+	END
+	for name in a b; do
+		clang-22 -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc $name.c -o $name
+		LLVM_PROFILE_FILE=$name.profraw ./$name
+		prof-parse $name.profraw | prof-cov --functions $name | prof-fmt -t html >$name.html
+	done
+	browse a.html <<-'END'
+		js $("section .cards div:last-child").textContent
+		= MC/DC conditions50.00% 2/4
+		js $$(".decision").map((table) => table.closest("tr").id + " " + table.firstChild.textContent)
+		= ["F0L3 MC/DC: 2 of 2 conditions covered", "F0L4 MC/DC: 0 of 2 conditions covered"]
+		open b.html
+		narrow
+		js $("section .cards div:last-child small").textContent
+		= 2/10
+		click #F0L7 .decision summary
+		js [$("#F0L7 .decision code").getClientRects().length, document.documentElement.scrollWidth <= innerWidth]
+		= [1, true]
+	END
+}
+
+@test "notes name conditions by their text, and do not call a case true or false" {
+	need clang++-14 c++filt
+	cat >a.cc <<-'END'
+		static int pick(int n, const char *s) {
+			const int all[] = {1, 2};
+			for (int one : all) if (one == n) break;
+			if (s[0] == ')' || pick(n, "&&") < ::pick(2, s) || n) n++;
+			switch (n) {
+			case 1:
+			case 2: n++;
+			}
+			return n;
+		}
+		int main() { return pick(1, ")") - 3; }
+	END
+	clang++-14 -fprofile-instr-generate -fcoverage-mapping a.cc -o app
+	LLVM_PROFILE_FILE=app.profraw ./app
+	prof-parse app.profraw | prof-cov app | prof-fmt -t html >lines.html
+	prof-parse app.profraw | prof-cov --functions app | prof-fmt -t html >functions.html
+	notes='$$(".listing em").map((note) => note.textContent).join("; ")'
+	names='$$("#F0L4 li code").map((name) => name.textContent).join("; ")'
+	browse lines.html <<-END
+		js $notes
+		= the loop never finished, one == n never false; 5 branches never taken; always matched a case; no other case taken
+		js $names
+		= s[0] == ')'; pick(n, "&&") < ::pick(2, s); n
+		js \$\$(".functions code").map((name) => name.textContent).join("; ")
+		= pick(int, char const*); main
+		js \$("#F0L6 li").textContent
+		= case 1 never taken other cases 1×
+		open functions.html
+		js $notes
+		= the loop never finished, one == n never false; 5 branches never taken; always matched a case; no other case taken
 	END
 }
 

@@ -98,12 +98,13 @@ build_program() {
 
 @test "many instantiations are counted, and listed on request" {
 	echo 'template' >t.h
-	records "t.h line 1 8 - $(numbers 10 17 fn:1:called%d | xargs) $(numbers 10 16 fn:0:idle%d | xargs)" >stream
-	run -0 prof-fmt -t html stream
-	contains "$output" '15 functions, 7 never called'
+	records "t.h line 1 8 - $(numbers 10 17 fn:1:_Z1fILi%dEEvv | xargs) $(numbers 20 26 fn:0:_Z1fILi%dEEvv | xargs) fn:0:g" >stream
+	run -0 prof-fmt -t html --demangler cat stream
+	contains "$output" '2 functions, 1 never called <small>(16 instantiations, 8 never called)'
+	contains "$output" '<code>g</code>'
 	contains "$output" 'and 5 more instantiations, 2 never called'
-	run -0 prof-fmt -t html --all-functions stream
-	contains "$output" called17
+	run -0 prof-fmt -t html --demangler cat --all-functions stream
+	contains "$output" Li17E
 	lacks "$output" 'more instantiations'
 }
 
@@ -149,7 +150,7 @@ build_program() {
 	printf '%s\n' SF:a.js FN:2,f FNDA:1,f DA:1,1 BRDA:2,70,0,1 BRDA:2,70,1,0 end_of_record >a.info
 	prof-parse a.info >stream
 	run -0 prof-fmt -t html stream
-	contains "$output" '<em>branch 2 never taken</em>'
+	contains "$output" '<em>1 branch never taken</em>'
 	contains "$output" '<code>f</code>'
 	lacks "$output" 'has changed'
 }

@@ -96,7 +96,7 @@ class Browser:
 
     def click(self, selector):
         x, y = self.evaluate(f"""{{
-            const element = $({json.dumps(selector)});
+            const element = document.querySelector({json.dumps(selector)});
             element.scrollIntoViewIfNeeded();
             const box = element.getBoundingClientRect();
             [box.x + box.width / 2, box.y + box.height / 2]; }}""")

@@ -1,6 +1,4 @@
 /* What a page says about the branches of a line. */
-#include <inttypes.h>
-
 #include "report/html/file-view.h"
 
 enum {
@@ -45,19 +43,17 @@ compare_keys(const void *a, const void *b)
 	return COMPARE(left->key, right->key);
 }
 
-/* Shows how a range starts, or where it does if there is no such text. */
-void
+/* Shows how a range starts. Returns false if the source has no text there. */
+bool
 html_put_range_text(const struct file_view *view, const struct cov_range *range)
 {
-	const struct span line = text_of_line(view, range->line);
+	const struct span line = source_text_line(&view->text, range->line);
 	const bool is_one_line = range->end_line == range->line;
 	const size_t start = range->column - 1;
 	const size_t end = is_one_line ? MIN(line.len, range->end_column - 1) : line.len;
 
-	if (start >= end) {
-		buf_printf(view->out, "column %" PRIu32, range->column);
-		return;
-	}
+	if (start >= end)
+		return false;
 
 	size_t length = MIN(end - start, EXCERPT_BYTES);
 
@@ -67,125 +63,225 @@ html_put_range_text(const struct file_view *view, const struct cov_range *range)
 	buf_puts(view->out, "<code>");
 	buf_markup_code(view->out, (struct span){line.ptr + start, length});
 	buf_puts(view->out, is_one_line && start + length == end ? "</code>" : "&hellip;</code>");
+	return true;
 }
 
-/* GCC's counts and tracefiles have no columns, and do not say which outcome is the true one. */
+/* Line records say only where a condition starts. This finds its end among the text that follows.
+ */
+static size_t
+condition_length(struct span text)
+{
+	size_t at = 0, depth = 0;
+
+	for (; at < MIN(text.len, 2 * EXCERPT_BYTES); at++) {
+		const char c = text.ptr[at];
+		const bool is_doubled = at + 1 < text.len && text.ptr[at + 1] == c;
+
+		if (c == '"' || c == '\'') {
+			while (++at < text.len && text.ptr[at] != c)
+				at += text.ptr[at] == '\\';
+		} else if (c == '(' || c == '[') {
+			depth++;
+		} else if (depth) {
+			depth -= c == ')' || c == ']';
+		} else if (c == ':' && is_doubled) {
+			at++;
+		} else if (strchr(is_doubled ? ")];&|/" : ")];?:,{", c)) {
+			break;
+		}
+	}
+	return MIN(at, text.len);
+}
+
+/* What to call the two outcomes of a condition, by their parity. */
+struct wording {
+	const char *taken[2], *missed[2];
+};
+
+/* Compilers treat these as conditions, although the source has none that is true or false. */
+static const struct wording of_case = {{"taken", "other cases"},
+				       {"never taken", "no other case taken"}};
+static const struct wording of_switch = {{"matched no case", "matched a case"},
+					 {"always matched a case", "never matched a case"}};
+static const struct wording of_range_loop = {{"ran its body", "finished"},
+					     {"never ran its body", "never finished"}};
+static const struct wording of_condition = {{"true", "false"}, {"never true", "never false"}};
+
 static bool
-has_truth_value(const struct file_view *view, const struct cov_outcome *outcome)
+starts_with_word(struct span text, struct span word)
 {
-	return outcome->column != 0 && !view->page->site->has_block_numbers;
+	return span_skip(&text, word) && !(text.len && is_name_byte(text.ptr[0]));
+}
+
+static const struct wording *
+wording_of(const struct file_view *view, const struct cov_outcome *outcome)
+{
+	const struct span line = source_text_line(&view->text, outcome->line);
+
+	if (outcome->column > line.len)
+		return &of_condition;
+
+	const struct span text = span_after(line, outcome->column - 1);
+	struct span before = span_trim_end(span_between(line.ptr, text.ptr));
+
+	if (starts_with_word(text, SPAN("case")) || starts_with_word(text, SPAN("default")))
+		return &of_case;
+	if (text.ptr[0] == ':' && !span_starts(text, SPAN("::")))
+		return &of_range_loop;
+	if (!span_ends(before, SPAN("(")))
+		return &of_condition;
+	before.len--;
+	return span_ends(span_trim_end(before), SPAN("switch")) &&
+		       span_starts(span_after(text, condition_length(text)), SPAN(")"))
+		   ? &of_switch
+		   : &of_condition;
 }
 
 static bool
-same_condition(const struct file_view *view, const struct cov_outcome *a,
-	       const struct cov_outcome *b)
+same_condition(const struct cov_outcome *a, const struct cov_outcome *b)
 {
-	return has_truth_value(view, a) && a->column == b->column && a->index / 2 == b->index / 2;
+	return cov_outcome_has_column(a) && a->column == b->column && a->index / 2 == b->index / 2;
 }
 
-/* A macro can hold several conditions, which are then numbered. */
-static void
-put_branch_name(const struct file_view *view, const struct cov_line *line, uint32_t index)
+/* Shows the text of the condition that an outcome belongs to. Returns false if there is none. */
+static bool
+put_condition_text(const struct file_view *view, const struct cov_outcome *outcome)
 {
-	const struct cov_outcome *outcome = &line->outcomes[index];
 	const struct keyed wanted = {cov_position(outcome->line, outcome->column), NULL};
 	const struct keyed *found = view->conditions.len
 					? bsearch(&wanted, view->conditions.items,
 						  view->conditions.len, sizeof wanted, compare_keys)
 					: NULL;
+
+	if (found)
+		return html_put_range_text(view, found->item);
+
+	const struct span line = source_text_line(&view->text, outcome->line);
+	struct span text = span_after(line, MIN(line.len, outcome->column - 1));
+
+	text.len = condition_length(text);
+	return html_put_range_text(
+	    view, &(struct cov_range){outcome->line, outcome->column, outcome->line,
+				      outcome->column + (uint32_t)span_trim_end(text).len});
+}
+
+/* A macro can hold several conditions, which are then numbered. */
+static void
+put_condition_name(const struct file_view *view, const struct cov_line *line, uint32_t index,
+		   const struct wording *wording)
+{
+	const struct cov_outcome *outcome = &line->outcomes[index];
 	bool is_one_of_several = outcome->index >= 2;
 
-	if (!has_truth_value(view, outcome)) {
-		buf_printf(view->out, "branch %" PRIu32, index + 1);
+	if (wording == &of_range_loop) {
+		buf_puts(view->out, "the loop");
 		return;
 	}
-	if (found)
-		html_put_range_text(view, found->item);
-	else
-		buf_printf(view->out, "column %" PRIu32, outcome->column);
 	for (uint32_t i = index + 1; i < MIN(index + 3, line->noutcomes); i++)
 		is_one_of_several |=
 		    line->outcomes[i].column == outcome->column && line->outcomes[i].index >= 2;
 	if (is_one_of_several) {
-		buf_puts(view->out, " #");
+		buf_puts(view->out, "condition ");
 		buf_decimal(view->out, outcome->index / 2 + 1);
+		buf_puts(view->out, " of ");
 	}
+	if (!put_condition_text(view, outcome))
+		buf_puts(view->out, is_one_of_several ? "a macro" : "a condition");
 }
 
 /* The other outcome of the same condition, if it is the next in the line. */
 static const struct cov_outcome *
-partner_of(const struct file_view *view, const struct cov_line *line, uint32_t index)
+partner_of(const struct cov_line *line, uint32_t index)
 {
 	const struct cov_outcome *outcome = &line->outcomes[index];
 
-	return index + 1 < line->noutcomes && same_condition(view, outcome, outcome + 1)
-		   ? outcome + 1
-		   : NULL;
+	return index + 1 < line->noutcomes && same_condition(outcome, outcome + 1) ? outcome + 1
+										   : NULL;
 }
 
 /* Says what is missing from the condition that starts at an outcome, or returns NULL. */
 static const char *
-shortfall_of(const struct file_view *view, const struct cov_outcome *first,
+shortfall_of(const struct wording *wording, const struct cov_outcome *first,
 	     const struct cov_outcome *second)
 {
 	if (first->count)
-		return second && !second->count ? "never false" : NULL;
-	if (!has_truth_value(view, first))
-		return "never taken";
-	if (second && !second->count)
-		return "never reached";
-	return first->index % 2 ? "never false" : "never true";
+		return second && !second->count ? wording->missed[1] : NULL;
+	return second && !second->count ? "never reached" : wording->missed[first->index % 2];
+}
+
+static void
+put_shortfalls(const struct file_view *view, const struct cov_line *line)
+{
+	const bool has_several =
+	    !same_condition(line->outcomes, &line->outcomes[line->noutcomes - 1]);
+	const char *separator = "";
+
+	for (uint32_t i = 0; i < line->noutcomes; i += partner_of(line, i) ? 2 : 1) {
+		const struct wording *wording = wording_of(view, &line->outcomes[i]);
+		const char *shortfall =
+		    shortfall_of(wording, &line->outcomes[i], partner_of(line, i));
+
+		if (!shortfall)
+			continue;
+		buf_puts(view->out, separator);
+		if (has_several) {
+			put_condition_name(view, line, i, wording);
+			buf_puts(view->out, wording == &of_case ? ": " : " ");
+		}
+		buf_puts(view->out, shortfall);
+		separator = ", ";
+	}
+}
+
+static void
+put_branch_amount(struct buf *out, uint32_t number, const char *kind)
+{
+	html_put_number(out, number);
+	buf_puts(out, kind);
+	buf_puts(out, number == 1 ? " branch" : " branches");
 }
 
 void
 html_put_branch_hint(const struct file_view *view, const struct cov_line *line)
 {
-	const struct cov_tally taken = branches_of_line(line);
-	const bool has_several =
-	    !same_condition(view, line->outcomes, &line->outcomes[taken.total - 1]);
-	const char *separator = "";
 	struct buf *out = view->out;
+	uint32_t missed = 0, exceptions = 0;
+	bool has_names = true;
 
-	if (taken.covered == taken.total)
+	for (uint32_t i = 0; i < line->noutcomes; i++) {
+		const struct cov_outcome *outcome = &line->outcomes[i];
+
+		missed += !outcome->count;
+		exceptions += !outcome->count && outcome->is_throw;
+		has_names &= cov_outcome_has_column(outcome);
+	}
+	if (!missed)
 		return;
 	buf_puts(out, " <em>");
-	if (taken.total - taken.covered > NAMED_IN_HINT) {
-		html_put_number(out, taken.total - taken.covered);
-		buf_puts(out, " branches never taken</em>");
-		return;
-	}
-	for (uint32_t i = 0; i < line->noutcomes; i += partner_of(view, line, i) ? 2 : 1) {
-		const char *shortfall =
-		    shortfall_of(view, &line->outcomes[i], partner_of(view, line, i));
-
-		if (!shortfall)
-			continue;
-		buf_puts(out, separator);
-		if (has_several) {
-			put_branch_name(view, line, i);
-			buf_putc(out, ' ');
-		}
-		buf_puts(out, shortfall);
-		separator = ", ";
+	if (has_names && missed <= NAMED_IN_HINT) {
+		put_shortfalls(view, line);
+	} else {
+		if (missed > exceptions)
+			put_branch_amount(out, missed - exceptions, "");
+		if (missed > exceptions && exceptions)
+			buf_puts(out, " and ");
+		if (exceptions)
+			put_branch_amount(out, exceptions, " exception");
+		buf_puts(out, " never taken");
 	}
 	buf_puts(out, "</em>");
 }
 
 static void
-put_outcome(const struct file_view *view, const struct cov_outcome *outcome)
+put_outcome(struct buf *out, const struct wording *wording, unsigned side, uint64_t count)
 {
-	struct buf *out = view->out;
-	const char *word = !has_truth_value(view, outcome) ? "taken"
-			   : outcome->index % 2		   ? "false"
-							   : "true";
-
-	buf_puts(out, outcome->count ? " <span>" : " <strong>never ");
-	buf_puts(out, word);
-	if (outcome->count) {
+	buf_puts(out, count ? " <span>" : " <strong>");
+	buf_puts(out, count ? wording->taken[side] : wording->missed[side]);
+	if (count) {
 		buf_putc(out, ' ');
-		html_put_number(out, outcome->count);
+		html_put_number(out, count);
 	}
-	buf_puts(out, outcome->count ? "&times;</span>" : "</strong>");
+	buf_puts(out, count ? "&times;</span>" : "</strong>");
 }
 
 void
@@ -200,12 +296,21 @@ html_put_branch_details(const struct file_view *view, const struct cov_line *lin
 	buf_decimal(out, taken.total);
 	buf_puts(out, "</summary><ul>");
 	for (uint32_t i = 0; i < line->noutcomes; i++) {
+		const struct cov_outcome *outcome = &line->outcomes[i];
+
 		buf_puts(out, "<li><span>");
-		put_branch_name(view, line, i);
-		buf_puts(out, "</span>");
-		put_outcome(view, &line->outcomes[i]);
-		if (partner_of(view, line, i))
-			put_outcome(view, &line->outcomes[++i]);
+		if (cov_outcome_has_column(outcome)) {
+			const struct wording *wording = wording_of(view, outcome);
+
+			put_condition_name(view, line, i, wording);
+			buf_puts(out, "</span>");
+			put_outcome(out, wording, outcome->index % 2, outcome->count);
+			if (partner_of(line, i))
+				put_outcome(out, wording, 1, line->outcomes[++i].count);
+		} else {
+			buf_puts(out, outcome->is_throw ? "exception</span>" : "branch</span>");
+			put_outcome(out, &of_case, 0, outcome->count);
+		}
 		buf_puts(out, "</li>");
 	}
 	buf_puts(out, "</ul></details>");

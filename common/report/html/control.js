@@ -4,9 +4,11 @@
 const ROWS_PER_BLOCK = 100;
 const UNFOLDED_ROWS = 300; // a longer index starts with its directories folded
 const OVERVIEW_STEPS = 400;
+const NEARBY_LINES = 10; // missed lines that are further apart are different stops for the keys
 
 // What each key does. The parts of the page add their own.
 const keys = new Map();
+const collator = new Intl.Collator(undefined, { numeric: true });
 
 // The figure that a cell is sorted by: a number, or the share that a fraction stands for.
 function figureOf(cell) {
@@ -15,21 +17,40 @@ function figureOf(cell) {
 	return covered / total;
 }
 
+// The filter ignores case, and which way the slashes lean.
+const plainPath = (text) => text.toLowerCase().replaceAll("\\", "/");
+
+// Makes a test of a file's path from a word of the filter. All paths start with the root, so a word
+// that is found only there matches nothing, unless it is how the whole path starts.
+function matcherOf(word, root) {
+	if (/[*?]/.test(word)) {
+		const source = word.replace(/[$()+.[\]^{|}]/g, "\\$&").replaceAll("?", ".").replace(/\*+/g, ".*");
+		const pattern = new RegExp(`(^|/)${source}$`);
+		return (path) => pattern.test(word.includes("/") ? path : path.slice(root.length));
+	}
+	// The report may know only the end of an absolute path.
+	const isAbsolute = /^(.:)?\//.test(word);
+	return (path) => path.includes(word, root.length - word.length + 1) || path.startsWith(word)
+		|| (isAbsolute && word.endsWith(`/${path}`));
+}
+
 // A table whose rows form a tree. Those of a table of functions all have the same depth.
 class Table {
 	constructor(element) {
 		this.element = element;
 		this.root = { path: "", children: [], isOpen: true };
 		this.nodes = new Map();
-		this.words = [];
+		this.matchers = [];
 		this.isFlat = false;
-		this.compare = null;
+		this.order = null;
+		this.onSort = () => this.draw();
 		const parents = [this.root];
 		for (const row of element.querySelectorAll("tbody > tr")) {
 			const depth = Number(row.dataset.depth ?? 0);
 			const parent = parents[depth];
 			const path = parent.path + row.cells[0].textContent;
-			const node = { row, parent, path, lowerCasePath: path.toLowerCase(), figures: [] };
+			const fullPath = plainPath((element.dataset.root ?? "") + path);
+			const node = { row, parent, path, fullPath, figures: [] };
 			if (row.classList.contains("directory")) {
 				Object.assign(node, { children: [], isOpen: true });
 				parents[depth + 1] = node;
@@ -48,36 +69,32 @@ class Table {
 	// The first click puts the worst rows first, and the next click reverses the order.
 	sortBy(heading) {
 		const column = heading.cellIndex;
-		const before = heading.getAttribute("aria-sort");
-		const descends = before ? before === "ascending" : heading.textContent === "Missed";
-		const sign = descends ? -1 : 1;
-		const collator = new Intl.Collator(undefined, { numeric: true });
-		const figure = (node) => (node.figures[column] ??= figureOf(node.row.cells[column]));
-
-		for (const other of heading.parentNode.cells)
-			other.removeAttribute("aria-sort");
-		heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
-		// A cell with nothing to cover has no figure, and goes last either way.
-		this.compare = column === 0
-			? (a, b) => sign * collator.compare(a.path, b.path)
-			: (a, b) => isNaN(figure(a)) - isNaN(figure(b)) || sign * (figure(a) - figure(b)) || 0;
-		this.draw();
+		const firstSign = heading.textContent === "Missed" ? -1 : 1;
+		this.order = { column, sign: this.order?.column === column ? -this.order.sign : firstSign };
+		this.onSort();
 	}
 
 	sorted(nodes) {
-		return this.compare ? [...nodes].sort(this.compare) : nodes;
+		if (!this.order)
+			return nodes;
+		const { column, sign } = this.order;
+		const figure = (node) => (node.figures[column] ??= figureOf(node.row.cells[column]));
+		// A cell with nothing to cover has no figure, and goes last either way.
+		return [...nodes].sort(column === 0
+			? (a, b) => sign * collator.compare(a.path, b.path)
+			: (a, b) => isNaN(figure(a)) - isNaN(figure(b)) || sign * (figure(a) - figure(b)) || 0);
 	}
 
 	// Appends the nodes to show of a directory. A filter looks into folded directories too.
 	collect(directory, shown) {
 		for (const node of this.sorted(directory.children)) {
 			if (!node.children) {
-				if (this.words.every((word) => node.lowerCasePath.includes(word)))
+				if (this.matchers.every((matches) => matches(node.fullPath)))
 					shown.push(node);
 				continue;
 			}
 			const length = shown.push(node);
-			const isOpen = node.isOpen || this.isFlat || this.words.length > 0;
+			const isOpen = node.isOpen || this.isFlat || this.matchers.length > 0;
 			node.toggle.setAttribute("aria-expanded", isOpen);
 			if (isOpen)
 				this.collect(node, shown);
@@ -95,6 +112,10 @@ class Table {
 			for (const node of shown)
 				node.row.cells[0].dataset.parent = node.parent.path;
 		}
+		for (const heading of this.element.tHead.rows[0].cells)
+			heading.removeAttribute("aria-sort");
+		this.element.tHead.rows[0].cells[this.order?.column]
+			?.setAttribute("aria-sort", this.order.sign > 0 ? "ascending" : "descending");
 		this.element.classList.toggle("flat", this.isFlat);
 		for (const block of [...this.element.tBodies])
 			block.remove();
@@ -106,9 +127,8 @@ class Table {
 	}
 }
 
-function makeFoldable(table, directory) {
+function makeFoldable(directory, update) {
 	const cell = directory.row.cells[0];
-	directory.isOpen = table.nodes.size <= UNFOLDED_ROWS;
 	directory.toggle = document.createElement("button");
 	directory.toggle.setAttribute("aria-label", `Contents of ${directory.path}`);
 	cell.prepend(directory.toggle);
@@ -116,37 +136,67 @@ function makeFoldable(table, directory) {
 		if (event.target.closest("a"))
 			return;
 		directory.isOpen = !directory.isOpen;
-		table.draw();
+		update();
 		directory.toggle.focus({ preventScroll: true });
 	};
+}
+
+// The tab remembers how the reader left each index. A browser may forbid that, and then throws.
+function remember(view) {
+	try {
+		sessionStorage.setItem(location.pathname, JSON.stringify(view));
+	} catch {}
+}
+
+function recall() {
+	try {
+		return JSON.parse(sessionStorage.getItem(location.pathname));
+	} catch {
+		return null;
+	}
 }
 
 function setUpIndex(element) {
 	const table = new Table(element);
 	const tools = document.querySelector(".tools");
 	const [filter, byDirectory] = tools.querySelectorAll("input");
+	const directories = [...table.nodes.values()].filter((node) => node.children);
 	const countFiles = (nodes) => nodes.filter((node) => !node.children).length.toLocaleString("en");
 	const total = countFiles([...table.nodes.values()]);
+	// A new report in the same place may have other rows and columns.
+	const shape = `${table.nodes.size} ${element.tHead.textContent}`;
+	const saved = recall();
 
 	function update() {
-		table.words = filter.value.toLowerCase().split(" ").filter(Boolean);
+		table.matchers = plainPath(filter.value).split(" ").filter(Boolean)
+			.map((word) => matcherOf(word.replace(/^\.\//, ""), plainPath(element.dataset.root)));
 		table.isFlat = !byDirectory.checked;
 		const found = countFiles(table.draw());
-		tools.querySelector("output").value = table.words.length ? `${found} of ${total} files` : "";
+		tools.querySelector("output").value = table.matchers.length ? `${found} of ${total} files` : "";
 	}
 
-	// A file's page links to the row of its directory, which may be folded away.
+	// A file's page links to the row of its directory, which may be folded or filtered away.
 	function revealTarget() {
-		const target = [...table.nodes.values()].find((node) => `#${node.row.id}` === location.hash);
+		const target = directories.find((node) => `#${node.row.id}` === location.hash);
+		if (!target)
+			return;
 		for (let node = target; node; node = node.parent)
 			node.isOpen = true;
+		filter.value = "";
+		byDirectory.checked = true;
 		update();
-		target?.row.scrollIntoView();
+		target.row.scrollIntoView();
 	}
 
-	for (const node of table.nodes.values())
-		if (node.children)
-			makeFoldable(table, node);
+	for (const directory of directories) {
+		directory.isOpen = table.nodes.size <= UNFOLDED_ROWS;
+		makeFoldable(directory, update);
+	}
+	// A tree would hide the worst files among the others of their directories.
+	table.onSort = () => {
+		byDirectory.checked &&= table.order.column === 0;
+		update();
+	};
 	tools.hidden = false;
 	tools.oninput = update;
 	filter.onkeydown = (event) => {
@@ -154,34 +204,55 @@ function setUpIndex(element) {
 			element.querySelector("tbody tr:not(.directory) a")?.click();
 	};
 	keys.set("/", () => filter.select());
-	addEventListener("hashchange", () => location.hash.startsWith("#D") && revealTarget());
-	// On the way back to this page, the browser restores the controls before this event.
-	addEventListener("pageshow", () => (filter.value || !byDirectory.checked) && update());
-	revealTarget();
+	addEventListener("hashchange", revealTarget);
+	addEventListener("pagehide", () => remember({
+		shape, scrollY, order: table.order, filter: filter.value, byDirectory: byDirectory.checked,
+		open: directories.map((directory) => directory.isOpen),
+	}));
+	if (saved?.shape === shape) {
+		table.order = saved.order;
+		filter.value = saved.filter;
+		byDirectory.checked = saved.byDirectory;
+		directories.forEach((directory, i) => (directory.isOpen = saved.open[i]));
+	}
+	update();
+	if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward")
+		revealTarget();
+	if (saved?.shape === shape && !location.hash)
+		scrollTo(0, saved.scrollY);
 }
 
-// Lines that never ran count as one stop if no line that ran comes between them.
-function firstLinesOfGaps(lines) {
-	const isMissed = (index) => lines[index]?.className === "missed";
-	const file = (index) => lines[index].closest("table");
-	return lines.filter((_, i) => isMissed(i) && !(isMissed(i - 1) && file(i - 1) === file(i)));
+const countedLines = (file) => [...file.querySelectorAll(".listing > tbody > tr[class]")];
+const partialLines = (file) => countedLines(file).filter((line) => line.className === "partial");
+
+// Nearby lines that never ran count as one stop if no line that ran comes between them. In a part
+// of the coverage, such as a patch, a line without a count may have run, so they must be adjacent.
+function firstLinesOfGaps(file) {
+	const reach = document.querySelector(".scope") ? 1 : NEARBY_LINES;
+	const numberOf = (line) => Number(line.cells[0].textContent);
+	const continues = (line, before) =>
+		before?.className === "missed" && numberOf(line) - numberOf(before) <= reach;
+	return countedLines(file).filter((line, i, all) => line.className === "missed" && !continues(line, all[i - 1]));
 }
 
-// The line that was last jumped to, or else, once that has left the window, the top line in it.
-function currentLine() {
-	const target = document.querySelector(".listing tr:target");
+// The line or file that was last jumped to, or else, once that has left the window, what is at its top.
+function currentPlace() {
+	const target = document.querySelector("section:target, .listing tr:target");
 	const top = target?.getBoundingClientRect().top;
-	if (top >= 0 && top < innerHeight)
+	if (top > -1 && top < innerHeight)
 		return target;
-	return document.elementFromPoint(innerWidth / 2, 80)?.closest(".listing tr[id]");
+	return document.elementFromPoint(innerWidth / 2, 80)?.closest(".listing tr[id]")
+		?? [...document.querySelectorAll("section")].find((file) => file.getBoundingClientRect().bottom > 80);
 }
 
-// Goes to the next or the previous stop, and from the last on to the first.
-function jump(stops, isForward) {
-	const here = currentLine();
+// Goes to the next or the previous stop in a file, and from its last on to its first.
+function jump(stopsOf, isForward, file) {
+	const here = currentPlace();
 	const side = isForward ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
-	const ordered = isForward ? stops : [...stops].reverse();
-	const next = ordered.find((stop) => here?.compareDocumentPosition(stop) & side) ?? ordered[0];
+	const stops = stopsOf(file ?? here.closest("section"));
+	if (!isForward)
+		stops.reverse();
+	const next = stops.find((stop) => here.compareDocumentPosition(stop) & side) ?? stops[0];
 	if (next)
 		location.replace(`#${next.id}`);
 }
@@ -219,14 +290,12 @@ function toggleTests(event) {
 }
 
 function setUpListings(listings) {
-	const lines = [...document.querySelectorAll(".listing > tbody > tr[class]")];
-	const gaps = firstLinesOfGaps(lines);
-	const partial = lines.filter((line) => line.className === "partial");
-
-	keys.set("n", () => jump(gaps, true)).set("p", () => jump(gaps, false));
-	keys.set("b", () => jump(partial, true)).set("B", () => jump(partial, false));
+	keys.set("n", (file) => jump(firstLinesOfGaps, true, file));
+	keys.set("p", (file) => jump(firstLinesOfGaps, false, file));
+	keys.set("b", (file) => jump(partialLines, true, file));
+	keys.set("B", (file) => jump(partialLines, false, file));
 	for (const button of document.querySelectorAll(".keys button")) {
-		button.onclick = keys.get(button.dataset.key);
+		button.onclick = () => keys.get(button.dataset.key)(button.closest("section"));
 		button.parentNode.hidden = false;
 	}
 	// A click on a line's number makes the address a link to it, and leaves the page where it is.

@@ -1,38 +1,68 @@
 /* What a page says about MC/DC: which conditions of a decision were shown to affect its result. */
 #include <inttypes.h>
 
+#include "coverage/expansions.h"
 #include "coverage/summary.h"
 #include "report/html/file-view.h"
 
 enum { SHOWN_VECTORS = 32 };
 
-/* By position, and then with the best covered first. */
+/* Instantiations of one decision compare as equal. */
+static int
+compare_places(const void *a, const void *b)
+{
+	const struct decision_view *left = a, *right = b;
+
+	if (cov_start(left->place) != cov_start(right->place))
+		return COMPARE(cov_start(left->place), cov_start(right->place));
+	if (cov_end(left->place) != cov_end(right->place))
+		return COMPARE(cov_end(right->place), cov_end(left->place));
+	return COMPARE(left->rank, right->rank);
+}
+
+/* By place, and then with the best covered first. */
 static int
 compare_decisions(const void *a, const void *b)
 {
 	const struct decision_view *left = a, *right = b;
-	const struct cov_range *first = &left->decision->range, *second = &right->decision->range;
+	const int order = compare_places(a, b);
 
-	if (cov_start(first) != cov_start(second))
-		return COMPARE(cov_start(first), cov_start(second));
-	if (cov_end(first) != cov_end(second))
-		return COMPARE(cov_end(second), cov_end(first));
-	return COMPARE(right->conditions.covered, left->conditions.covered);
+	return order ? order : COMPARE(right->conditions.covered, left->conditions.covered);
 }
 
 static void
 add_decisions(struct file_view *view, const struct cov_function *function)
 {
+	const struct cov_exclusions *excluded = &view->file->excluded;
+	struct cov_file_link *links = xmalloc_array(function->nfiles, sizeof *links);
+	const size_t first = view->decisions.len;
+	struct error never_set = {0}; /* the function's reader has checked the links */
+
+	cov_link_expansions(function, links, &never_set);
 	for (uint32_t i = 0; i < function->ndecisions; i++) {
 		const struct cov_decision *decision = &function->decisions[i];
-		const struct cov_exclusions *excluded = &view->file->excluded;
+		const struct cov_range *place = &decision->range;
+		uint32_t file = decision->file;
 
-		if (function->files[decision->file] == view->file->functions->source &&
-		    !cov_ranges_has(&excluded->lines, decision->range.line) &&
-		    !cov_ranges_has(&excluded->branches, decision->range.line))
+		for (; links[file].parent != COV_NO_FILE; file = links[file].parent)
+			place = &function->regions[links[file].expansion].range;
+		if (function->files[file] == view->file->functions->source &&
+		    !cov_ranges_has(&excluded->lines, place->line) &&
+		    !cov_ranges_has(&excluded->branches, place->line))
 			*ARRAY_PUSH(view->decisions) = (struct decision_view){
-			    function, decision, cov_decision_tally(function, decision)};
+			    function, decision, place, 0, cov_decision_tally(function, decision)};
 	}
+	free(links);
+	if (view->decisions.len == first)
+		return;
+
+	struct decision_view *added = view->decisions.items + first;
+	const size_t count = view->decisions.len - first;
+
+	sort_stable(added, count, sizeof *added, compare_places);
+	for (size_t i = 1; i < count; i++)
+		if (added[i].place == added[i - 1].place)
+			added[i].rank = added[i - 1].rank + 1;
 }
 
 struct cov_tally
@@ -40,21 +70,18 @@ html_find_decisions(struct file_view *view)
 {
 	const struct cov_file *file = view->file->functions;
 	struct cov_tally conditions = {0};
-	const struct cov_range *latest = NULL;
 	size_t kept = 0;
 
 	for (size_t i = 0; file && i < file->nfunctions; i++)
-		add_decisions(view, file->functions[i]);
+		if (file->functions[i]->ndecisions)
+			add_decisions(view, file->functions[i]);
 	sort_stable(view->decisions.items, view->decisions.len, sizeof *view->decisions.items,
 		    compare_decisions);
 	for (size_t i = 0; i < view->decisions.len; i++) {
 		const struct decision_view next = view->decisions.items[i];
-		const struct cov_range *range = &next.decision->range;
 
-		if (latest && cov_start(latest) == cov_start(range) &&
-		    cov_end(latest) == cov_end(range))
+		if (kept && compare_places(&view->decisions.items[kept - 1], &next) == 0)
 			continue;
-		latest = range;
 		view->decisions.items[kept++] = next;
 		cov_tally_add(&conditions, next.conditions);
 	}
@@ -72,10 +99,9 @@ put_condition(const struct file_view *view, const struct decision_view *shown, u
 	uint32_t pair[2];
 
 	buf_puts(out, "<tr><th>");
-	if (function->files[branch->file] == view->file->functions->source)
-		html_put_range_text(view, &branch->range);
-	else
-		buf_printf(out, "condition %" PRIu32 ", in a macro", index + 1);
+	if (function->files[branch->file] != view->file->functions->source ||
+	    !html_put_range_text(view, &branch->range))
+		buf_printf(out, "condition %" PRIu32, index + 1);
 	buf_puts(out, "</th>");
 	for (uint32_t i = 0; i < MIN(decision->nvectors, SHOWN_VECTORS); i++)
 		buf_printf(out, "<td>%c</td>", decision->vectors[i].values[index]);

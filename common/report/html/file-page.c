@@ -1,6 +1,6 @@
 /* The page of a source file: its heading and figures, and what is wrong with its text. */
-#include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 
 #include "report/html/file-view.h"
 
@@ -53,45 +53,6 @@ put_heading(const struct file_view *view)
 	buf_puts(out, "</h1>\n</header>\n");
 }
 
-/* Whether the text has something other than a blank at a position. */
-static bool
-has_code_at(const struct file_view *view, uint32_t line, uint32_t column)
-{
-	const struct span text = text_of_line(view, line);
-
-	return column && column <= text.len && !is_blank(text.ptr[column - 1]);
-}
-
-/*
- * Coverage holds no checksum of its sources, so a change shows only where the text does not fit the
- * counts: a function or a condition starts where there is no code. Returns such a line, or 0.
- */
-static uint32_t
-find_misfit(const struct file_view *view)
-{
-	const struct cov_lines *lines = &view->unpacked.lines;
-	const struct cov_file *file = view->file->functions;
-
-	for (size_t i = 0; i < lines->lines.len; i++) {
-		const struct cov_line *line = &lines->lines.items[i];
-		const struct span text = span_trim_end(text_of_line(view, line->number));
-
-		if (line->number > view->text.lines.len || (line->nentries && !text.len) ||
-		    (line->noutcomes && !view->page->site->has_block_numbers &&
-		     line->outcomes[line->noutcomes - 1].column > text.len))
-			return line->number;
-	}
-	for (size_t i = 0; file && i < file->nfunctions; i++) {
-		const struct cov_function *function = file->functions[i];
-
-		if (cov_file_defines(file, function) &&
-		    !has_code_at(view, function->regions->range.line,
-				 function->regions->range.column))
-			return function->regions->range.line;
-	}
-	return 0;
-}
-
 static void
 put_notice(const struct file_view *view, const char *headline, const struct error *problem)
 {
@@ -120,14 +81,8 @@ read_source(struct file_view *view)
 		    (struct source_warning){SOURCE_UNREADABLE, xstrdup(problem.text)};
 		return;
 	}
-
-	const uint32_t misfit = find_misfit(view);
-
-	if (misfit) {
-		error_set(&problem,
-			  "%s: has changed since it was compiled: the counts of line %" PRIu32
-			  " do not fit its text",
-			  path, misfit);
+	if (!source_text_fits(&view->text, path, &view->unpacked.lines, view->file->functions,
+			      &problem)) {
 		put_notice(view, "Counts may be beside the wrong lines.", &problem);
 		site->warnings[view->row] =
 		    (struct source_warning){SOURCE_CHANGED, xstrdup(problem.text)};
@@ -144,6 +99,9 @@ html_put_file_section(const struct page *page, size_t row)
 	    .file = page->site->outline.rows.items[row].file,
 	};
 
+	view.id_prefix_length =
+	    (size_t)(page->site->page_names ? snprintf(view.id, sizeof view.id, "L")
+					    : snprintf(view.id, sizeof view.id, "F%zuL", row));
 	coverage_unpack(view.file, &view.unpacked);
 	html_find_conditions(&view);
 	buf_printf(view.out, "<section id=\"F%zu\">\n", row);

@@ -2,13 +2,18 @@
 #ifndef REPORT_HTML_FILE_VIEW_H
 #define REPORT_HTML_FILE_VIEW_H
 
-#include "report/coverage/text.h"
+#include "report/coverage/source-fit.h"
 #include "report/html/site.h"
 
-/* An MC/DC decision, in the instantiation that covers most of its conditions. */
+/*
+ * An MC/DC decision, in the instantiation that covers most of its conditions. Each use of a macro
+ * has decisions of its own, which belong to the place of that use.
+ */
 struct decision_view {
 	const struct cov_function *function;
 	const struct cov_decision *decision;
+	const struct cov_range *place;
+	uint32_t rank; /* among the function's decisions at that place */
 	struct cov_tally conditions;
 };
 
@@ -33,29 +38,26 @@ struct file_view {
 	struct source_text text;	/* has no lines if it could not be read */
 	struct test_groups test_groups; /* those that lines have linked to so far */
 
+	/* The id of a line is a prefix and its number. In a single page the prefix names the file.
+	 */
+	char id[2 * DECIMAL_MAX + 2];
+	size_t id_prefix_length;
+
 	/* Only function records tell these. Both are sorted by where they start. */
 	ARRAY(struct keyed) conditions; /* the range of each branch, or of the macro that has it */
 	ARRAY(struct decision_view) decisions;
 };
 
-/* Returns an empty span for a line that the text does not have. */
-static inline struct span
-text_of_line(const struct file_view *view, uint32_t number)
-{
-	return number && number <= view->text.lines.len ? view->text.lines.items[number - 1]
-							: SPAN("");
-}
-
-/* listing.c: the table of lines, and the id that a line has in it. */
+/* listing.c: the table of lines, and the id that a line has in it, which lasts until the next. */
 void html_put_listing(struct file_view *view);
-void html_put_line_id(const struct file_view *view, uint32_t number);
+struct span html_line_id(struct file_view *view, uint32_t number);
 
 /* functions.c: the table of the file's functions. */
-void html_put_functions(const struct file_view *view);
+void html_put_functions(struct file_view *view);
 
 /* branches.c. The hint names the outcomes that were never taken, and the details count them all. */
 void html_find_conditions(struct file_view *view);
-void html_put_range_text(const struct file_view *view, const struct cov_range *range);
+bool html_put_range_text(const struct file_view *view, const struct cov_range *range);
 void html_put_branch_hint(const struct file_view *view, const struct cov_line *line);
 void html_put_branch_details(const struct file_view *view, const struct cov_line *line);
 

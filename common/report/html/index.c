@@ -73,12 +73,17 @@ put_table(const struct page *page, const struct subtree *tree)
 {
 	struct buf *out = page->out;
 
+	buf_puts(
+	    out,
+	    "<div class=\"tools\" hidden><input type=\"search\" aria-label=\"Filter files\" "
+	    "placeholder=\"Path or *.c (press /)\" autocomplete=\"off\"> "
+	    "<label><input type=\"checkbox\" autocomplete=\"off\" checked> By directory</label> "
+	    "<output></output></div>\n"
+	    "<table class=\"index sortable\" data-root=\"");
+	buf_markup_name(out, page->site->outline.root);
+	buf_markup_name(out, tree->path);
 	buf_puts(out,
-		 "<div class=\"tools\" hidden><input type=\"search\" aria-label=\"Filter files\" "
-		 "placeholder=\"Filter files (press /)\"> <label><input type=\"checkbox\" "
-		 "checked> By directory</label> <output></output></div>\n"
-		 "<table class=\"index sortable\">\n<thead><tr><th>File</th><th>Lines</th>"
-		 "<th class=\"number\">Missed</th>");
+		 "\">\n<thead><tr><th>File</th><th>Lines</th><th class=\"number\">Missed</th>");
 	buf_puts(out, tree->totals->branches.total ? "<th>Branches</th>" : "");
 	buf_puts(out, tree->totals->functions.total ? "<th>Functions</th>" : "");
 	buf_puts(out, "</tr></thead>\n<tbody>\n");

@@ -15,15 +15,10 @@ struct listing {
 	struct buf code; /* the markup of the current line's text */
 };
 
-void
-html_put_line_id(const struct file_view *view, uint32_t number)
+struct span
+html_line_id(struct file_view *view, uint32_t number)
 {
-	if (!view->page->site->page_names) {
-		buf_putc(view->out, 'F');
-		buf_decimal(view->out, view->row);
-	}
-	buf_putc(view->out, 'L');
-	buf_decimal(view->out, number);
+	return span_between(view->id, print_decimal(view->id + view->id_prefix_length, number));
 }
 
 static void
@@ -88,7 +83,7 @@ put_regions(struct buf *out, struct span text, const struct cov_line_view *line)
 static bool
 make_code(struct listing *listing, const struct cov_line *line)
 {
-	const struct span text = text_of_line(listing->view, line->number);
+	const struct span text = source_text_line(&listing->view->text, line->number);
 
 	listing->code.len = 0;
 	if (!listing->marks_regions || !line->count) {
@@ -108,7 +103,7 @@ take_decisions(struct listing *listing, uint32_t number, struct cov_tally *condi
 	for (; listing->next_decision < view->decisions.len; listing->next_decision++) {
 		const struct decision_view *next = &view->decisions.items[listing->next_decision];
 
-		if (next->decision->range.line > number)
+		if (next->place->line > number)
 			break;
 		cov_tally_add(conditions, next->conditions);
 	}
@@ -138,18 +133,19 @@ put_row(struct listing *listing, const struct cov_line *line, bool has_count)
 	take_decisions(listing, line->number, &checks);
 
 	const char *state = state_of(line, has_count, has_marks, checks);
+	const struct span id = html_line_id(view, line->number);
 
 	html_put_block_boundary(out, listing->rows++);
 	buf_puts(out, "<tr id=\"");
-	html_put_line_id(view, line->number);
+	buf_put(out, id);
 	if (state) {
 		buf_puts(out, "\" class=\"");
 		buf_puts(out, state);
 	}
 	buf_puts(out, "\"><th><a href=\"#");
-	html_put_line_id(view, line->number);
+	buf_put(out, id);
 	buf_puts(out, "\">");
-	buf_decimal(out, line->number);
+	buf_put(out, span_after(id, view->id_prefix_length));
 	buf_puts(out, "</a></th><td>");
 	if (has_count)
 		put_count(view, line->count);

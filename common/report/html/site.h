@@ -22,7 +22,6 @@ struct source_warning {
 
 struct site {
 	const struct html_options *options;
-	bool has_block_numbers; /* the columns of outcomes may be the blocks of a tracefile */
 	struct outline outline;
 	struct function_names names;
 	/*
