@@ -3,6 +3,8 @@ libprof_a_SOURCES += \
 	common/coverage/branches.h \
 	common/coverage/coverage.c \
 	common/coverage/coverage.h \
+	common/coverage/definitions.c \
+	common/coverage/definitions.h \
 	common/coverage/exclusions.c \
 	common/coverage/exclusions.h \
 	common/coverage/expansions.c \
@@ -19,6 +21,10 @@ libprof_a_SOURCES += \
 	common/coverage/line-record.h \
 	common/coverage/lines.c \
 	common/coverage/lines.h \
+	common/coverage/numberings.c \
+	common/coverage/numberings.h \
+	common/coverage/packed-lines.c \
+	common/coverage/packed-lines.h \
 	common/coverage/path-prefix.c \
 	common/coverage/path-prefix.h \
 	common/coverage/segments.c \
@@ -28,4 +34,6 @@ libprof_a_SOURCES += \
 	common/coverage/source-path.c \
 	common/coverage/source-path.h \
 	common/coverage/summary.c \
-	common/coverage/summary.h
+	common/coverage/summary.h \
+	common/coverage/symbol.c \
+	common/coverage/symbol.h

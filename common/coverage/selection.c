@@ -3,6 +3,8 @@
 #include "base/sort.h"
 #include "stream/name.h"
 
+const struct selected_file whole_file = {0};
+
 struct exclusion_fact {
 	struct span hash; /* empty if it applies to every function */
 	struct cov_exclusions excluded;
@@ -148,14 +150,15 @@ const struct selected_file *
 cov_selection_of(struct cov_selection *selection, struct span path,
 		 const struct cov_file *functions, const struct cov_set *set)
 {
-	static const struct selected_file whole;
 	struct selected_file *file =
 	    selection->files.len
 		? map_get_text(&selection->by_path, source_path_identify(&selection->paths, path))
 		: NULL;
 
 	if (!file)
-		return &whole;
+		return &whole_file;
+	if (file->has_records)
+		return file;
 	file->has_records = true;
 	cov_ranges_settle(&file->changed);
 	for (size_t i = 0; functions && file->facts.len && i < functions->nfunctions; i++) {

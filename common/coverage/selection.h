@@ -46,6 +46,9 @@ struct selected_file {
 	bool has_records;
 };
 
+/* A file of which the facts say nothing. */
+extern const struct selected_file whole_file;
+
 /* Starts zeroed. */
 struct cov_selection {
 	bool is_patch;	 /* the coverage is that of a patch, and of nothing else */
@@ -68,8 +71,9 @@ struct cov_selection {
 void cov_selection_add(struct cov_selection *selection, const struct record *record);
 
 /*
- * Once all records are added, returns what they say of a file, which is never NULL. Call it once
- * for each file. functions is NULL if it has none, and otherwise points into the set.
+ * Once all records are added, returns what they say of a file, which is never NULL. functions is
+ * NULL if it has none, and otherwise points into the set. The first call for a file makes its
+ * parts.
  */
 const struct selected_file *cov_selection_of(struct cov_selection *selection, struct span path,
 					     const struct cov_file *functions,

@@ -135,6 +135,26 @@ parent_of(struct span path)
 	return (struct span){path.ptr, slash == SPAN_ABSENT ? 0 : slash};
 }
 
+struct span
+source_path_put_real(struct buf *out, struct span path)
+{
+	const size_t start = out->len;
+	struct span known = path;
+	char *real;
+
+	for (;; known = parent_of(known)) {
+		buf_put(out, known);
+		real = known.len ? realpath(buf_string(out) + start, NULL) : NULL;
+		out->len = start;
+		if (real || !known.len)
+			break;
+	}
+	buf_puts(out, real && real[1] ? real : "");
+	buf_put(out, span_after(path, known.len));
+	free(real);
+	return span_after(path, known.len);
+}
+
 static size_t
 count_present(struct span directory, const struct span *sources, size_t count)
 {

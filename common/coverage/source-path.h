@@ -21,6 +21,12 @@ void source_path_resolve(struct buf *out, struct span directory, struct span nam
 void source_path_put_current(struct buf *out);
 
 /*
+ * Appends a plain path without its links, as far as the file or its directories exist. Returns the
+ * end of the path that does not exist, with the slash before it.
+ */
+struct span source_path_put_real(struct buf *out, struct span path);
+
+/*
  * Appends the absolute directory where the compiler ran, for a file of notes that does not say, as
  * clang's .gcno files do not. That is the nearest to the notes in which most of their sources are.
  */

@@ -31,7 +31,8 @@ list_chosen_files(struct job *job, struct coverage *coverage)
 			continue;
 
 		const struct covered_file file = {.path = chosen->source->path,
-						  .functions = wanted_part(job, chosen)};
+						  .functions = wanted_part(job, chosen),
+						  .selected = &whole_file};
 
 		*ARRAY_PUSH(coverage->files) = arena_copy(&job->arena, &file, sizeof file);
 	}

@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "formats/shared/format.h"
+#include "io/file-path.h"
 #include "report/coverage/function-names.h"
 #include "report/coverage/markup.h"
 #include "report/coverage/outline.h"
@@ -21,6 +22,9 @@ struct file_class {
 struct document {
 	struct output *out;
 	bool has_methods;
+	struct buf source_directory; /* with a slash at its end */
+	bool starts_here;	     /* that is the working directory */
+	struct source_paths paths;
 	ARRAY(struct file_class) classes; /* grouped by package */
 	struct function_names names;
 	struct unpacked_file file;
@@ -31,23 +35,23 @@ struct document {
  * start from the working directory, unless every file is elsewhere.
  */
 static void
-choose_source_directory(struct buf *directory, const struct outline *outline)
+choose_source_directory(struct document *document, const struct outline *outline)
 {
-	char *working = realpath(".", NULL);
+	struct buf *directory = &document->source_directory;
 
-	buf_printf(directory, "%s/", working && working[1] ? working : "");
-	free(working);
-	for (size_t i = 0; i < outline->rows.len; i++) {
+	for (size_t i = 0; i < outline->rows.len && !document->starts_here; i++) {
 		const struct covered_file *file = outline->rows.items[i].file;
+		struct span path = file ? file->path : SPAN("/");
 
-		if (file &&
-		    (file->path.ptr[0] != '/' || span_starts(file->path, buf_view(directory))))
-			return;
+		document->starts_here =
+		    !path_is_absolute(path) || source_path_skip_current(&document->paths, &path);
 	}
-	if (outline->root.len) {
-		directory->len = 0;
+	if (!document->starts_here && outline->root.len) {
 		buf_put(directory, outline->root);
+		return;
 	}
+	source_path_put_current(directory);
+	buf_puts(directory, directory->len > 1 ? "/" : "");
 }
 
 static int
@@ -59,7 +63,7 @@ compare_packages(const void *a, const void *b)
 }
 
 static void
-list_classes(struct document *document, const struct outline *outline, struct span source_directory)
+list_classes(struct document *document, const struct outline *outline)
 {
 	struct map paths = {0};
 
@@ -74,7 +78,10 @@ list_classes(struct document *document, const struct outline *outline, struct sp
 
 		struct span filename = row->file->path;
 
-		span_skip(&filename, source_directory);
+		if (document->starts_here)
+			source_path_skip_current(&document->paths, &filename);
+		else
+			span_skip(&filename, buf_view(&document->source_directory));
 
 		const size_t slash = span_find_last(filename, '/');
 
@@ -222,20 +229,49 @@ put_package(struct document *document, size_t first)
 	return end;
 }
 
+/*
+ * The DTD has no place for a selection, so it goes in comments. A comment may not hold "--", and
+ * the stream's spelling of a dash avoids that.
+ */
 static void
-put_document(struct document *document, const struct outline *outline)
+put_selection(struct buf *out, const struct cov_selection *selection)
 {
-	struct buf *out = &document->out->buf, source = {0};
+	struct buf name = {0};
+
+	if (cov_selection_name(selection))
+		buf_printf(out, "<!-- Coverage of a %s -->\n", cov_selection_name(selection));
+	for (size_t i = 0; i < selection->unbuilt.len; i++) {
+		name.len = 0;
+		buf_markup_name(&name, *selection->unbuilt.items[i]);
+		buf_puts(out, "<!-- Changed, but in no build: ");
+		for (size_t at = 0; at < name.len; at++)
+			if (name.data[at] == '-' && out->data[out->len - 1] == '-')
+				buf_puts(out, "%2D");
+			else
+				buf_putc(out, name.data[at]);
+		buf_puts(out, " -->\n");
+	}
+	buf_free(&name);
+}
+
+static void
+put_document(struct document *document, const struct outline *outline,
+	     const struct cov_selection *selection)
+{
+	struct buf *out = &document->out->buf;
+	const struct buf *source = &document->source_directory;
 	const struct cov_totals *totals = &outline->totals;
 	const char *fixed_time = getenv("SOURCE_DATE_EPOCH");
 	uint64_t timestamp;
 
 	if (!fixed_time || !parse_decimal(span_of(fixed_time), &timestamp))
 		timestamp = (uint64_t)time(NULL);
-	choose_source_directory(&source, outline);
-	list_classes(document, outline, buf_view(&source));
+	choose_source_directory(document, outline);
+	list_classes(document, outline);
 	buf_puts(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!DOCTYPE coverage SYSTEM "
-		      "\"http://cobertura.sourceforge.net/xml/coverage-04.dtd\">\n<coverage");
+		      "\"http://cobertura.sourceforge.net/xml/coverage-04.dtd\">\n");
+	put_selection(out, selection);
+	buf_puts(out, "<coverage");
 	put_rates(out, totals);
 	buf_printf(out,
 		   " lines-covered=\"%" PRIu64 "\" lines-valid=\"%" PRIu64
@@ -243,12 +279,11 @@ put_document(struct document *document, const struct outline *outline)
 		   "\" version=\"%s %s\" timestamp=\"%" PRIu64 "\">\n<sources><source>",
 		   totals->lines.covered, totals->lines.total, totals->branches.covered,
 		   totals->branches.total, PACKAGE_NAME, PACKAGE_VERSION, timestamp);
-	buf_markup_name(out, (struct span){source.data, MAX(source.len - 1, 1)});
+	buf_markup_name(out, (struct span){source->data, MAX(source->len - 1, 1)});
 	buf_puts(out, "</source></sources>\n<packages>\n");
 	for (size_t next = 0; next < document->classes.len;)
 		next = put_package(document, next);
 	buf_puts(out, "</packages>\n</coverage>\n");
-	buf_free(&source);
 }
 
 static void
@@ -270,9 +305,11 @@ write_cobertura(const struct coverage *coverage, const struct write_options *opt
 	const bool ok = function_names_demangle(&document.names, demangler, error);
 
 	if (ok)
-		put_document(&document, &outline);
+		put_document(&document, &outline, &coverage->selection);
 	free(outline.rows.items);
 	free(document.classes.items);
+	buf_free(&document.source_directory);
+	source_paths_free(&document.paths);
 	function_names_free(&document.names);
 	unpacked_file_free(&document.file);
 	arena_free(&arena);

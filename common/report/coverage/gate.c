@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 #include "report/coverage/outline.h"
+#include "report/labels.h"
 
 struct cov_totals
 totals_of(const struct coverage *coverage)
@@ -50,4 +51,83 @@ gates_pass(const struct coverage_gates *gates, const struct cov_totals *totals)
 	const bool functions = gate_passes(&gates->functions, totals->functions, "functions");
 
 	return lines && branches && functions;
+}
+
+enum { MOST_NAMED = 5 }; /* the report names them all */
+
+/* may_be_none says that a patch gives good reason for there to be none of the things. */
+static void
+judge_gate(struct buf *verdicts, const struct percentage *least, struct cov_tally tally,
+	   const char *things, bool may_be_none)
+{
+	if (!least->text.len || (tally.total ? reaches(tally, least->value) : may_be_none))
+		return;
+	if (!tally.total) {
+		buf_printf(
+		    verdicts,
+		    "there are no %s to judge, so their gate fails; check the inputs, and what "
+		    "was selected from them\n",
+		    things);
+		return;
+	}
+	buf_covered_share(verdicts, tally);
+	buf_printf(verdicts,
+		   " of %s are covered (%" PRIu64 " of %" PRIu64 "), which is under %.*s%%\n",
+		   things, tally.covered, tally.total, SPAN_BRIEF(least->text));
+}
+
+static void
+judge_unbuilt(struct buf *verdicts, const struct cov_selection *selection)
+{
+	const size_t count = selection->unbuilt.len;
+
+	if (!count)
+		return;
+	buf_puts(verdicts, "the patch changes ");
+	for (size_t i = 0; i < MIN(count, MOST_NAMED); i++) {
+		buf_label_text(verdicts, *selection->unbuilt.items[i]);
+		buf_puts(verdicts, ", ");
+	}
+	if (count > MOST_NAMED)
+		buf_printf(verdicts, "and %zu more, ", count - MOST_NAMED);
+	buf_printf(verdicts,
+		   "which no build has; build %s with coverage, or leave %s out with prof-grep "
+		   "--exclude-path; if the coverage has other paths, see prof-remap --prefix\n",
+		   count > 1 ? "them" : "it", count > 1 ? "them" : "it");
+}
+
+void
+gates_judge(const struct coverage_gates *gates, const struct coverage *coverage,
+	    struct buf *verdicts)
+{
+	if (!gates_are_set(gates))
+		return;
+
+	const struct cov_selection *selection = &coverage->selection;
+	const struct outline outline = outline_of(coverage);
+	const bool has_no_code =
+	    selection->is_patch && !outline.rows.len && !selection->has_lost_code;
+	const bool has_code = selection->is_patch && outline.rows.len;
+
+	judge_gate(verdicts, &gates->lines, outline.totals.lines, "lines", has_no_code || has_code);
+	judge_gate(verdicts, &gates->branches, outline.totals.branches, "branches",
+		   has_no_code || (has_code && selection->had_branches));
+	judge_gate(verdicts, &gates->functions, outline.totals.functions, "functions",
+		   has_no_code || (has_code && selection->had_functions));
+	judge_unbuilt(verdicts, selection);
+	free(outline.rows.items);
+}
+
+int
+gates_finish(struct buf *verdicts, int status)
+{
+	const bool is_too_low = status == EXIT_SUCCESS && verdicts->len;
+
+	for (struct span rest = buf_view(verdicts); is_too_low && rest.len;) {
+		const struct span line = span_cut(&rest, '\n');
+
+		complain("%.*s", (int)line.len, line.ptr);
+	}
+	buf_free(verdicts);
+	return is_too_low ? EXIT_COVERAGE_TOO_LOW : status;
 }

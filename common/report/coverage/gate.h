@@ -14,10 +14,15 @@ gates_are_set(const struct coverage_gates *gates)
 	return gates->lines.text.len || gates->branches.text.len || gates->functions.text.len;
 }
 
+/* Compares exactly, with no rounding, and appends a line for each reason to fail. */
+void gates_judge(const struct coverage_gates *gates, const struct coverage *coverage,
+		 struct buf *verdicts);
+
+/* Once the report is out: prints and frees the verdicts, and returns the program's exit status. */
+int gates_finish(struct buf *verdicts, int status);
+
 /* The totals that every report of this coverage has. */
 struct cov_totals totals_of(const struct coverage *coverage);
-
-/* Compares exactly, with no rounding, and prints a message for each gate that fails. */
 bool gates_pass(const struct coverage_gates *gates, const struct cov_totals *totals);
 
 #endif

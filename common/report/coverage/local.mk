@@ -1,12 +1,4 @@
 libprof_a_SOURCES += \
-	common/coverage/definitions.c \
-	common/coverage/definitions.h \
-	common/coverage/numberings.c \
-	common/coverage/numberings.h \
-	common/coverage/packed-lines.c \
-	common/coverage/packed-lines.h \
-	common/coverage/symbol.c \
-	common/coverage/symbol.h \
 	common/report/coverage/cobertura.c \
 	common/report/coverage/function-names.c \
 	common/report/coverage/function-names.h \

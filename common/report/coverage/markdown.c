@@ -54,7 +54,6 @@ put_total(struct buf *out, const char *things, struct cov_tally tally)
 static void
 put_totals(struct buf *out, const struct cov_totals *totals)
 {
-	buf_puts(out, "### Coverage: ");
 	buf_covered_share(out, totals->lines);
 	buf_puts(out, " of lines\n\n| | Coverage | Covered | Missed | Total |\n"
 		      "|:--|--:|--:|--:|--:|\n");
@@ -74,12 +73,13 @@ put_cell(struct buf *out, struct cov_tally tally)
 
 /* The space after each comma lets the cell wrap. */
 static void
-put_uncovered(struct buf *out, const struct cov_lines *lines)
+put_uncovered(struct buf *out, const struct coverage *coverage, const struct covered_file *file,
+	      struct unpacked_file *scratch)
 {
 	const size_t start = out->len;
 	struct buf ranges = {0};
 
-	buf_uncovered_ranges(&ranges, lines);
+	buf_uncovered_ranges(&ranges, coverage, file, scratch);
 	for (struct span rest = buf_view(&ranges); rest.len;) {
 		if (out->len - start > RANGES_BYTES) {
 			buf_puts(out, "...");
@@ -92,7 +92,8 @@ put_uncovered(struct buf *out, const struct cov_lines *lines)
 }
 
 static void
-put_row(struct buf *out, const struct outline_row *row, struct unpacked_file *file)
+put_row(struct buf *out, const struct coverage *coverage, const struct outline_row *row,
+	struct unpacked_file *file)
 {
 	buf_puts(out, "| ");
 	put_code(out, row->path, true);
@@ -100,8 +101,7 @@ put_row(struct buf *out, const struct outline_row *row, struct unpacked_file *fi
 	put_cell(out, row->totals.branches);
 	put_cell(out, row->totals.functions);
 	buf_puts(out, " | ");
-	coverage_unpack(row->file, file);
-	put_uncovered(out, &file->lines);
+	put_uncovered(out, coverage, row->file, file);
 	buf_puts(out, " |\n");
 }
 
@@ -139,7 +139,8 @@ put_table_heading(struct buf *out, struct span root, size_t count)
 
 /* Adds rows for as long as the whole text stays within the limit. */
 static void
-put_files(struct buf *out, const struct outline *outline, uint64_t limit)
+put_files(struct buf *out, const struct coverage *coverage, const struct outline *outline,
+	  uint64_t limit)
 {
 	size_t count, listed = 0;
 	struct keyed *files = rank_files(outline, &count);
@@ -150,7 +151,7 @@ put_files(struct buf *out, const struct outline *outline, uint64_t limit)
 
 		if (!listed)
 			put_table_heading(out, outline->root, count);
-		put_row(out, files[listed].item, &file);
+		put_row(out, coverage, files[listed].item, &file);
 		if (out->len + ENDING_BYTES > limit) {
 			out->len = before;
 			break;
@@ -165,20 +166,47 @@ put_files(struct buf *out, const struct outline *outline, uint64_t limit)
 	free(files);
 }
 
+/* Lists the sources for as long as the whole text stays within the limit. */
+static void
+put_unbuilt(struct buf *out, const struct cov_selection *selection, uint64_t limit)
+{
+	const size_t count = selection->unbuilt.len;
+
+	buf_puts(out, count ? "\n**Changed, but in no build:**\n\n" : "");
+	for (size_t i = 0; i < count; i++) {
+		const size_t before = out->len;
+
+		buf_puts(out, "- ");
+		put_code(out, *selection->unbuilt.items[i], false);
+		buf_putc(out, '\n');
+		if (out->len > limit) {
+			out->len = before;
+			buf_printf(out, "- %zu more, left out for lack of room\n", count - i);
+			break;
+		}
+	}
+}
+
 static bool
 write_markdown(const struct coverage *coverage, const struct write_options *options,
 	       struct output *out, struct error *error)
 {
 	const uint64_t limit =
 	    options->coverage.max_size ? options->coverage.max_size : COMMENT_BYTES;
+	const char *selected = cov_selection_name(&coverage->selection);
 	struct outline outline = outline_of(coverage);
 
-	if (outline.rows.len) {
+	buf_puts(&out->buf, "### Coverage");
+	if (selected)
+		buf_printf(&out->buf, " of a %s", selected);
+	buf_puts(&out->buf, ": ");
+	if (outline.rows.len)
 		put_totals(&out->buf, &outline.totals);
-		put_files(&out->buf, &outline, limit);
-	} else {
-		buf_puts(&out->buf, "### Coverage: no lines to cover\n");
-	}
+	else
+		buf_puts(&out->buf, coverage->selection.unbuilt.len ? "no lines were built\n"
+								    : "no lines to cover\n");
+	put_unbuilt(&out->buf, &coverage->selection, limit / 2);
+	put_files(&out->buf, coverage, &outline, limit);
 	free(outline.rows.items);
 	return out->buf.len <= limit ||
 	       fail(error, "the totals alone take %zu bytes, which is more than --max-size",

@@ -150,8 +150,12 @@ buf_covered_share(struct buf *out, struct cov_tally tally)
 }
 
 void
-buf_uncovered_ranges(struct buf *out, const struct cov_lines *lines)
+buf_uncovered_ranges(struct buf *out, const struct coverage *coverage,
+		     const struct covered_file *file, struct unpacked_file *scratch)
 {
+	coverage_unpack(file, scratch);
+
+	const struct cov_lines *lines = &scratch->lines;
 	const struct cov_line *all = lines->lines.items;
 	size_t start = out->len;
 
@@ -160,7 +164,10 @@ buf_uncovered_ranges(struct buf *out, const struct cov_lines *lines)
 
 		if (all[first].count)
 			continue;
-		while (last + 1 < lines->lines.len && !all[last + 1].count)
+		while (last + 1 < lines->lines.len && !all[last + 1].count &&
+		       (!coverage->selection.is_patch ||
+			cov_ranges_have_all(&file->selected->changed, all[last].number,
+					    all[last + 1].number)))
 			last++;
 		if (out->len > start)
 			buf_putc(out, ',');

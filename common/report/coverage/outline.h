@@ -40,7 +40,11 @@ struct cov_tally branches_of_line(const struct cov_line *line);
  */
 void buf_covered_share(struct buf *out, struct cov_tally tally);
 
-/* Appends the lines that never ran, as in "3,7-12". A range goes on over lines without code. */
-void buf_uncovered_ranges(struct buf *out, const struct cov_lines *lines);
+/*
+ * Appends the lines of a file that never ran, as in "3,7-12". A range goes on over lines without
+ * code, but in a patch not over lines that the patch lacks.
+ */
+void buf_uncovered_ranges(struct buf *out, const struct coverage *coverage,
+			  const struct covered_file *file, struct unpacked_file *scratch);
 
 #endif

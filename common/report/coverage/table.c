@@ -11,6 +11,7 @@ static const char *const headings[MEASURES] = {"lines", "branches", "functions"}
 
 struct summary_table {
 	struct output *out;
+	const struct coverage *coverage;
 	int count_width; /* the digits of the largest total */
 	struct buf cell;
 	struct unpacked_file file;
@@ -54,8 +55,7 @@ put_row(struct summary_table *table, const struct outline_row *row, bool lists_u
 	buf_label_text(out, row->path);
 	if (lists_uncovered && row->file && row->totals.lines.covered < row->totals.lines.total) {
 		buf_puts(out, "  ");
-		coverage_unpack(row->file, &table->file);
-		buf_uncovered_ranges(out, &table->file.lines);
+		buf_uncovered_ranges(out, table->coverage, row->file, &table->file);
 	}
 	buf_putc(out, '\n');
 	output_drain(table->out);
@@ -67,17 +67,26 @@ write_table(const struct coverage *coverage, const struct write_options *options
 {
 	struct outline outline = outline_of(coverage);
 	const struct cov_totals *totals = &outline.totals;
+	const char *selected = cov_selection_name(&coverage->selection);
 	uint64_t largest =
 	    MAX(totals->lines.total, MAX(totals->branches.total, totals->functions.total));
-	struct summary_table table = {.out = out, .count_width = (int)decimal_width(largest)};
+	struct summary_table table = {out, coverage, .count_width = (int)decimal_width(largest)};
 
 	(void)error;
 	for (size_t i = 0; i < MEASURES; i++)
 		buf_printf(&out->buf, "%*s  ", measure_width(&table), headings[i]);
+	buf_puts(&out->buf, "file");
+	if (selected)
+		buf_printf(&out->buf, " in the %s", selected);
 	buf_puts(&out->buf,
-		 options->coverage.lists_uncovered ? "file, and its uncovered lines\n" : "file\n");
+		 options->coverage.lists_uncovered ? ", and its uncovered lines\n" : "\n");
 	for (size_t i = 0; i < outline.rows.len; i++)
 		put_row(&table, &outline.rows.items[i], options->coverage.lists_uncovered);
+	for (size_t i = 0; i < coverage->selection.unbuilt.len; i++) {
+		put_figures(&table, &(struct cov_totals){0});
+		buf_label_text(&out->buf, *coverage->selection.unbuilt.items[i]);
+		buf_puts(&out->buf, "  (changed, but in no build)\n");
+	}
 	put_figures(&table, totals);
 	buf_puts(&out->buf, outline.root.len ? "total in " : "total");
 	buf_label_text(&out->buf, outline.root);
