@@ -66,27 +66,12 @@ cov_ranges_have_all(const line_ranges *ranges, uint32_t first, uint32_t last)
 	return low && last <= ranges->items[low - 1].last;
 }
 
-static void
-fill_fields(struct field *fields, const line_ranges *ranges, enum tag tag)
+void
+cov_ranges_put_fields(range_fields *fields, const line_ranges *ranges, enum tag tag)
 {
 	for (size_t i = 0; i < ranges->len; i++)
-		fields[i] = (struct field){
+		*ARRAY_PUSH(*fields) = (struct field){
 		    .tag = tag, .place = place_of(ranges->items[i].first, ranges->items[i].last)};
-}
-
-void
-cov_exclusions_emit(const struct cov_exclusions *exclusions, struct span path, struct sink sink)
-{
-	struct record record = fact_record(KIND_EXCLUDED, path);
-
-	record.nfields = (uint32_t)(exclusions->lines.len + exclusions->branches.len);
-	if (record.nfields == 0)
-		return;
-	record.fields = xmalloc_array(record.nfields, sizeof *record.fields);
-	fill_fields(record.fields, &exclusions->lines, TAG_LINES);
-	fill_fields(record.fields + exclusions->lines.len, &exclusions->branches, TAG_BRANCHES);
-	sink_emit(sink, &record);
-	free(record.fields);
 }
 
 void

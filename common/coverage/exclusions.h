@@ -3,13 +3,13 @@
  * but a function's regions cannot be cut without changing their counts. So a stream of functions
  * carries its exclusions as facts, which the reports apply:
  *
- *	- excluded PATH - - lines:FIRST.LAST ... branches:FIRST.LAST ...
+ *	- excluded PATH lines:FIRST.LAST ... branches:FIRST.LAST ... selected:HASH
  */
 #ifndef COVERAGE_EXCLUSIONS_H
 #define COVERAGE_EXCLUSIONS_H
 
 #include "base/alloc.h"
-#include "stream/writer.h"
+#include "stream/record.h"
 
 #define COV_LAST_LINE UINT32_MAX
 
@@ -26,6 +26,10 @@ void cov_ranges_settle(line_ranges *ranges);
 
 /* Adds the ranges of a record's fields that have this tag. */
 void cov_ranges_add_fields(line_ranges *ranges, const struct record *record, enum tag tag);
+
+/* Appends a field with this tag for each range. */
+typedef ARRAY(struct field) range_fields;
+void cov_ranges_put_fields(range_fields *fields, const line_ranges *ranges, enum tag tag);
 
 /* Adds every line that is not in others, which must be settled. */
 void cov_ranges_add_all_but(line_ranges *ranges, const line_ranges *others);
@@ -51,10 +55,6 @@ cov_excludes_branches(const struct cov_exclusions *exclusions, uint32_t line)
 	return cov_ranges_has(&exclusions->lines, line) ||
 	       cov_ranges_has(&exclusions->branches, line);
 }
-
-/* Emits the record, unless nothing is excluded. The path is as the stream spells it. */
-void cov_exclusions_emit(const struct cov_exclusions *exclusions, struct span path,
-			 struct sink sink);
 
 void cov_exclusions_add_record(struct cov_exclusions *exclusions, const struct record *record);
 void cov_exclusions_add(struct cov_exclusions *exclusions, const struct cov_exclusions *more);

@@ -4,6 +4,7 @@
  */
 #include "erase.h"
 
+#include "coverage/selection.h"
 #include "report/weights.h"
 
 static void
@@ -12,7 +13,7 @@ emit_without_targets(struct output *out, struct matcher *matcher, struct record 
 	uint32_t kept = 0;
 
 	for (uint32_t i = 0; i < record->nfields; i++)
-		if (!matches_field(matcher, &record->fields[i]))
+		if (!matcher || !matches_field(matcher, &record->fields[i]))
 			record->fields[kept++] = record->fields[i];
 	record->nfields = kept;
 	write_record(out, record);
@@ -68,20 +69,48 @@ subtract_removed(struct record *const *frames, const bool *is_removed, size_t co
 
 /* Emits what remains of one function's frames. */
 static void
-emit_tree(struct output *out, struct matcher *matcher, struct record *const *frames, size_t count)
+emit_tree(struct output *out, struct eraser eraser, struct record *const *frames, size_t count)
 {
 	bool *is_removed = xmalloc_array(count, sizeof *is_removed), any_removed = false;
 
 	for (size_t i = 0; i < count; i++) {
-		is_removed[i] = matches_path(matcher, frames[i]);
+		is_removed[i] = eraser.removes(eraser.context, frames[i]);
 		any_removed = any_removed || is_removed[i];
 	}
 	if (any_removed)
 		subtract_removed(frames, is_removed, count);
 	for (size_t i = 0; i < count; i++)
 		if (!is_removed[i])
-			emit_without_targets(out, matcher, frames[i]);
+			emit_without_targets(out, eraser.targets, frames[i]);
 	free(is_removed);
+}
+
+void
+erase_frames(struct output *out, struct profile *samples, struct eraser eraser)
+{
+	profile_finish(samples);
+	for (size_t start = 0, end = 0; start < samples->records.len; start = end) {
+		struct record **frames = samples->records.items;
+
+		while (end < samples->records.len &&
+		       span_equal(frames[end]->name, frames[start]->name))
+			end++;
+		emit_tree(out, eraser, frames + start, end - start);
+	}
+}
+
+static bool
+is_matching_frame(void *matcher, const struct record *frame)
+{
+	return matches_path(matcher, frame);
+}
+
+void
+write_names_fact(struct output *out)
+{
+	const struct record fact = fact_record(KIND_SELECTION, SPAN(SELECTION_NAMES));
+
+	write_record(out, &fact);
 }
 
 void
@@ -92,23 +121,20 @@ erase_everywhere(struct filter *filter, struct matcher *matcher)
 	 * must be subtracted from its total.
 	 */
 	struct profile samples;
+	bool has_coverage = false;
 
 	profile_init(&samples, SHAPES_ALL);
 	for (struct record *record; (record = filter_next(filter));) {
+		has_coverage |= record_is_coverage(record);
 		if (!record_has_samples(record) || record_is_coverage(record))
 			emit_unless_matching(&filter->out, matcher, record);
 		else if (!profile_add(&samples, record, &filter->error))
 			reader_blame(&filter->in);
 	}
 	if (!failed(&filter->error))
-		profile_finish(&samples);
-	for (size_t start = 0, end = 0; start < samples.records.len; start = end) {
-		struct record **frames = samples.records.items;
-
-		while (end < samples.records.len &&
-		       span_equal(frames[end]->name, frames[start]->name))
-			end++;
-		emit_tree(&filter->out, matcher, frames + start, end - start);
-	}
+		erase_frames(&filter->out, &samples,
+			     (struct eraser){is_matching_frame, matcher, matcher});
+	if (has_coverage)
+		write_names_fact(&filter->out);
 	profile_free(&samples);
 }

@@ -30,6 +30,9 @@ selects_lines(const struct line_selection *selection)
 	       selection->paths.len || selection->excluded_paths.len;
 }
 
+/* Exits with a usage error if an option's file and the stream would both be standard input. */
+void refuse_shared_input(const char *path, const char *what, struct operands inputs);
+
 /* Runs the whole filter, frees the selection, and returns the exit status. It exits on misuse. */
 int select_lines(struct filter *filter, struct line_selection *selection, struct operands inputs);
 

@@ -4,6 +4,7 @@
 #include "base/diag.h"
 #include "demangled.h"
 #include "erase.h"
+#include "fits.h"
 #include "formats/sample/writer.h"
 #include "lines.h"
 #include "stream/name.h"
@@ -58,6 +59,7 @@ static void
 select_records(struct filter *filter, struct selection *s)
 {
 	uint64_t functions = 0, dropped = 0;
+	bool drops_coverage = false;
 
 	for (const struct record *record; (record = filter_next(filter));) {
 		/*
@@ -68,6 +70,10 @@ select_records(struct filter *filter, struct selection *s)
 			       (s->first && record->type.kind == KIND_HEAP);
 		bool is_kept = is_fact || matches(s, record) != s->invert;
 
+		/* The name of a line is its file, so -v also takes a file out of a patch. */
+		if (record->type.kind == KIND_CHANGED || record->type.kind == KIND_UNBUILT)
+			is_kept = !s->invert || !matches_name(&s->matcher, record->key);
+		drops_coverage |= !is_kept && record_is_coverage(record);
 		if (is_kept)
 			filter_pass(filter);
 		if (s->first && !is_fact && !is_inlined(record)) {
@@ -75,6 +81,8 @@ select_records(struct filter *filter, struct selection *s)
 			dropped += !is_kept;
 		}
 	}
+	if (drops_coverage)
+		write_names_fact(&filter->out);
 	if (s->first && !failed(&filter->error))
 		inform("%" PRIu64 " of %" PRIu64 " functions in the original profile are filtered.",
 		       dropped, functions);
@@ -103,15 +111,14 @@ add_patterns(struct matcher *matcher, string_list *patterns, struct operands *op
 	free(patterns->items);
 }
 
-/* The options for patterns are those that come before --diff in the table. */
+/* The options for patterns are those that come before --fits in the table. */
 static void
 check_no_pattern_options(const struct option *options)
 {
-	for (; strcmp(options->name, "diff") != 0; options++)
+	for (; strcmp(options->name, "fits") != 0; options++)
 		if (option_was_given(options))
-			misuse("--%s is for patterns, which do not go with --diff, --exclusions "
-			       "and the "
-			       "path options; use a second prof-grep",
+			misuse("--%s is for patterns, which do not go with --fits, --diff, "
+			       "--exclusions and the path options; use a second prof-grep",
 			       options->name);
 }
 
@@ -124,6 +131,7 @@ main(int argc, char *argv[])
 	struct demangled demangled = {0};
 	struct line_selection lines = {0};
 	string_list patterns = {0}, files = {0};
+	const char *current = NULL;
 	const struct option options[] = {
 	    OPT_LIST('e', "regexp", "PATTERN", &patterns,
 		     "match the extended regular expression PATTERN"),
@@ -138,6 +146,8 @@ main(int argc, char *argv[])
 		0, "first", &s.first,
 		"as llvm-profdata does, match a context's whole text and count what is dropped"),
 	    DEMANGLE_OPTIONS(&names),
+	    OPT_STRING(0, "fits", "PROFILE", &current,
+		       "keep what the build that PROFILE came from can use"),
 	    LINE_SELECTION_OPTIONS(&lines),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
@@ -147,9 +157,18 @@ main(int argc, char *argv[])
 					DIALECT_POSIX};
 	struct operands inputs = options_parse(&program, argc, argv);
 
-	if (selects_lines(&lines)) {
+	if (current || selects_lines(&lines))
 		check_no_pattern_options(options);
+	if (current && selects_lines(&lines))
+		misuse("--fits is for profiles, and does not go with the options for coverage");
+	if (selects_lines(&lines))
 		return select_lines(&filter, &lines, inputs);
+	if (current) {
+		refuse_shared_input(current, "profile of --fits", inputs);
+		filter.rules.refuses_coverage = true;
+		filter_start(&filter, inputs);
+		select_fitting(&filter, current);
+		return filter_finish(&filter);
 	}
 	if (s.first && chosen_demangler(&names))
 		misuse("--first matches mangled names, as LLVM does, so it cannot demangle");

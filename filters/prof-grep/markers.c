@@ -18,6 +18,7 @@ struct open_range {
 struct marker_scan {
 	const char *path;
 	struct recurring *warnings;
+	struct error *error;
 	uint32_t line;
 	struct open_range lines, branches;
 };
@@ -30,6 +31,16 @@ warn_of_marker(const struct marker_scan *scan, uint32_t line, struct span marker
 		       SPAN_BRIEF(marker), problem);
 }
 
+/* Where such a range was meant to end cannot be known, and a guess would hide untested code. */
+static void
+refuse_if_open(const struct marker_scan *scan, const struct open_range *open)
+{
+	if (open->first)
+		error_set(scan->error,
+			  "%s: line %" PRIu32 ": %.*s is never closed; add its STOP marker",
+			  scan->path, open->first, SPAN_BRIEF(open->marker));
+}
+
 static void
 apply_marker(struct marker_scan *scan, struct span marker, struct span action)
 {
@@ -40,11 +51,8 @@ apply_marker(struct marker_scan *scan, struct span marker, struct span action)
 	if (span_is_ignoring_case(action, "line")) {
 		cov_ranges_add(open->ranges, scan->line, scan->line);
 	} else if (span_is_ignoring_case(action, "start")) {
-		if (open->first)
-			warn_of_marker(scan, scan->line, marker,
-				       "is ignored, since an earlier one is not closed yet");
-		else
-			*open = (struct open_range){scan->line, marker, open->ranges};
+		refuse_if_open(scan, open);
+		*open = (struct open_range){scan->line, marker, open->ranges};
 	} else if (!span_is_ignoring_case(action, "stop")) {
 		warn_of_marker(scan, scan->line, marker,
 			       "is not a marker that is known, and is ignored");
@@ -91,21 +99,15 @@ try_marker(struct marker_scan *scan, struct span text)
 	}
 }
 
-static void
-close_at_end(const struct marker_scan *scan, const struct open_range *open)
-{
-	if (!open->first)
-		return;
-	warn_of_marker(scan, open->first, open->marker,
-		       "is never closed, so it holds to the end of the file");
-	cov_ranges_add(open->ranges, open->first, COV_LAST_LINE);
-}
-
-void
+bool
 markers_find(struct cov_exclusions *exclusions, struct span text, const char *path,
-	     struct recurring *warnings)
+	     struct recurring *warnings, struct error *error)
 {
-	struct marker_scan scan = {path, warnings, 1, .lines.ranges = &exclusions->lines,
+	struct marker_scan scan = {path,
+				   warnings,
+				   error,
+				   1,
+				   .lines.ranges = &exclusions->lines,
 				   .branches.ranges = &exclusions->branches};
 
 	for (size_t i = 0; i + 1 < text.len; i++) {
@@ -117,6 +119,7 @@ markers_find(struct cov_exclusions *exclusions, struct span text, const char *pa
 		else if (c == 'L' || c == 'G' || (c == 'g' && next == 'r'))
 			try_marker(&scan, span_after(text, i));
 	}
-	close_at_end(&scan, &scan.lines);
-	close_at_end(&scan, &scan.branches);
+	refuse_if_open(&scan, &scan.lines);
+	refuse_if_open(&scan, &scan.branches);
+	return !failed(error);
 }

@@ -6,10 +6,10 @@
 #include "coverage/exclusions.h"
 
 /*
- * Adds what the markers of lcov, gcovr and grcov exclude from a text. A marker that is unknown or
- * lacks its partner draws a warning, which names the path.
+ * Adds what the markers of lcov, gcovr and grcov exclude from a text. A range that is not closed is
+ * an error, and a marker that has no effect draws a warning. Both name the path.
  */
-void markers_find(struct cov_exclusions *exclusions, struct span text, const char *path,
-		  struct recurring *warnings);
+bool markers_find(struct cov_exclusions *exclusions, struct span text, const char *path,
+		  struct recurring *warnings, struct error *error);
 
 #endif

@@ -1,17 +1,17 @@
 #include "patch-match.h"
 
+#include <ctype.h>
 #include <unistd.h>
 
-#include "base/diag.h"
 #include "base/sort.h"
 #include "io/file-path.h"
-#include "patch-names.h"
 
-/* One of the patch's files that have the same last part. */
-struct namesake {
-	struct span last_part;
-	const struct patched_file *file;
-	struct namesake *next;
+/* One of the patch's files that have the same key in a table. */
+struct candidate {
+	struct span key;
+	struct span path; /* of the file; it may have several if its prefix is in doubt */
+	struct patched_file *file;
+	struct candidate *next;
 };
 
 /* The directories that the paths of the coverage have in front, or else those of the patch. */
@@ -21,51 +21,112 @@ struct root {
 };
 
 struct pairing {
-	struct span source;
-	const struct patched_file *file, **result;
+	struct span source, patched;
+	struct patched_file *file;
+	const struct patched_file **result;
 	struct root *root;
-	bool is_exact; /* the paths are the same, or are so from the current directory */
+	bool is_exact; /* the paths are the same, or lead to the same file */
 };
 
-static struct span
-last_part(struct span path)
+static void
+add_candidate(struct patch_match *match, struct map *table, struct candidate candidate)
 {
-	const size_t slash = span_find_last(path, '/');
+	struct candidate *added = arena_copy(&match->arena, &candidate, sizeof candidate);
+	struct candidate *first = map_get_text(table, candidate.key);
 
-	return slash == SPAN_ABSENT ? path : span_after(path, slash + 1);
-}
-
-void
-patch_match_start(struct patch_match *match, const struct patch *patch)
-{
-	for (size_t i = 0; i < patch->files.len; i++) {
-		const struct patched_file *file = patch->files.items[i];
-		struct namesake *added = arena_alloc(&match->arena, sizeof *added);
-		struct namesake *first = map_get_text(&match->by_last_part, last_part(file->path));
-
-		*added = (struct namesake){last_part(file->path), file, first ? first->next : NULL};
-		if (first)
-			first->next = added;
-		else
-			map_put_text(&match->by_last_part, added);
+	if (first) {
+		added->next = first->next;
+		first->next = added;
+	} else {
+		map_put_text(table, added);
 	}
 }
 
-/* A path from Windows gets slashes. One from a build directory loses the ".." that lead out. */
+/* A path from a build directory loses the ".." that lead out. */
 static struct span
-comparable_path(struct span path, struct arena *arena)
+without_climbing(struct span path)
 {
-	char *slashed = arena_string(arena, path);
-	struct buf clean = {0};
-
-	for (char *c = slashed; (c = strchr(c, '\\'));)
-		*c = '/';
-	buf_clean_path(&clean, (struct span){slashed, path.len});
-	path = arena_span(arena, buf_view(&clean));
-	buf_free(&clean);
 	while (span_skip(&path, SPAN("../")))
 		continue;
 	return path;
+}
+
+static void
+add_path(struct patch_match *match, struct patched_file *file, struct span path)
+{
+	struct span tail = path = without_climbing(path);
+
+	add_candidate(match, &match->by_path, (struct candidate){path, path, file, NULL});
+	for (span_cut(&tail, '/'); tail.len; span_cut(&tail, '/'))
+		add_candidate(match, &match->by_tail, (struct candidate){tail, path, file, NULL});
+}
+
+const char *
+patch_match_local_path(struct patch_match *match, struct span path)
+{
+	match->scratch.len = 0;
+	source_path_resolve(&match->scratch, buf_view(&match->top), path);
+	return buf_string(&match->scratch);
+}
+
+static bool
+is_here(struct patch_match *match, struct span path)
+{
+	return access(patch_match_local_path(match, path), F_OK) == 0;
+}
+
+/*
+ * Of the names old-src/a.c and new-src/a.c, the path is some end of "-src/a.c". It is the longest
+ * that is here. Failing that, the coverage may fit any that starts a word.
+ */
+static void
+add_doubtful_paths(struct patch_match *match, struct patched_file *file)
+{
+	const struct span all = file->shared_end;
+	struct span rest = all;
+	const size_t doubtful = span_cut(&rest, '/').len;
+
+	for (size_t i = 0; i < doubtful; i++) {
+		if (is_here(match, span_after(all, i))) {
+			file->path = span_after(all, i);
+			return;
+		}
+	}
+	for (size_t i = 0; i < doubtful; i++)
+		if (i == 0 || !isalnum((unsigned char)all.ptr[i - 1]))
+			add_path(match, file, span_after(all, i));
+}
+
+static void
+add_identity(struct patch_match *match, struct patched_file *file, struct span path)
+{
+	const struct span key =
+	    source_path_identify(&match->paths, span_of(patch_match_local_path(match, path)));
+
+	add_candidate(match, &match->by_identity, (struct candidate){key, file->path, file, NULL});
+}
+
+void
+patch_match_start(struct patch_match *match, struct patch *patch)
+{
+	struct span *paths = arena_array(&match->arena, patch->files.len, sizeof *paths);
+
+	for (size_t i = 0; i < patch->files.len; i++)
+		paths[i] = patch->files.items[i]->path;
+	source_path_find_start(&match->top, "diff", paths, patch->files.len);
+	source_path_put_real(&match->real_top, buf_view(&match->top));
+	for (size_t i = 0; i < patch->files.len; i++) {
+		struct patched_file *file = patch->files.items[i];
+
+		if (file->is_gone)
+			continue;
+		add_doubtful_paths(match, file);
+		add_path(match, file, file->path);
+		add_identity(match, file, file->path);
+		/* The prefix may be a directory that is here, as in diff -ru old new. */
+		if (!is_here(match, file->path) && file->full_path.len)
+			add_identity(match, file, file->full_path);
+	}
 }
 
 static struct root *
@@ -80,67 +141,68 @@ find_root(struct patch_match *match, struct span path)
 	return root;
 }
 
-enum identity { FILE_UNKNOWN, FILE_SAME, FILE_OTHER };
-
-/*
- * What the current directory says about two paths. A source outside it may be in a copy of the
- * repository, so only one inside it can be known to be another file.
- */
-static enum identity
-identify(struct span source, struct span patched, struct arena *arena)
+static void
+add_pairing(struct patch_match *match, struct pairing pairing, const struct candidate *candidate)
 {
-	struct stat ours, theirs;
-	char directory[4096];
-
-	if (stat(arena_string(arena, source), &ours) != 0 ||
-	    stat(arena_string(arena, patched), &theirs) != 0)
-		return FILE_UNKNOWN;
-	if (ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino)
-		return FILE_SAME;
-	if (source.ptr[0] != '/')
-		return FILE_OTHER;
-	return getcwd(directory, sizeof directory) && span_skip(&source, span_of(directory)) &&
-		       span_starts(source, SPAN("/"))
-		   ? FILE_OTHER
-		   : FILE_UNKNOWN;
-}
-
-static bool
-try_pairing(struct patch_match *match, struct pairing pairing)
-{
-	const struct span source = pairing.source;
-	const struct span patched = comparable_path(pairing.file->path, &match->arena);
+	const struct span source = pairing.source, patched = candidate->path;
 	const struct span longer = source.len > patched.len ? source : patched;
-	const size_t shared = common_tail(source, patched).len;
 
-	if (shared < MIN(source.len, patched.len))
-		return false;
-
-	const enum identity identity =
-	    source.len == patched.len || span_equal(source, pairing.file->full_path)
-		? FILE_SAME
-		: identify(source, patched, &match->arena);
-
-	if (identity == FILE_OTHER)
-		return false;
-	pairing.is_exact = identity == FILE_SAME;
-	pairing.root = find_root(match, (struct span){longer.ptr, longer.len - shared});
+	pairing.patched = patched;
+	pairing.file = candidate->file;
+	pairing.is_exact |= span_equal(source, patched);
+	pairing.root = find_root(
+	    match,
+	    (struct span){longer.ptr, longer.len - source_path_common_tail(source, patched).len});
 	pairing.root->pairings++;
 	*ARRAY_PUSH(match->pairings) = pairing;
-	return true;
+}
+
+/* A source outside the repository may be a copy of any of its files. One inside is only itself. */
+static bool
+is_in_repository(struct patch_match *match, struct span source)
+{
+	if (access(source.ptr, F_OK) != 0)
+		return false;
+	match->scratch.len = 0;
+	source_path_put_real(&match->scratch, source);
+
+	struct span real = buf_view(&match->scratch);
+
+	return span_skip(&real, buf_view(&match->real_top)) && span_starts(real, SPAN("/"));
+}
+
+static void
+add_fitting(struct patch_match *match, struct pairing pairing, const struct candidate *candidate,
+	    struct span identity)
+{
+	for (; candidate; candidate = candidate->next)
+		if (span_equal(pairing.source, candidate->path) ||
+		    !is_here(match, candidate->path) || !is_in_repository(match, identity))
+			add_pairing(match, pairing, candidate);
 }
 
 bool
 patch_match_offer(struct patch_match *match, struct span path, const struct patched_file **result)
 {
-	const struct span source = comparable_path(path, &match->arena);
-	bool fits = false;
+	const size_t before = match->pairings.len;
+	const struct span identity = source_path_identify(&match->paths, path);
+	const struct candidate *same = map_get_text(&match->by_identity, identity);
 
-	for (const struct namesake *n = map_get_text(&match->by_last_part, last_part(source)); n;
-	     n = n->next)
-		fits |= try_pairing(
-		    match, (struct pairing){.source = source, .file = n->file, .result = result});
-	return fits;
+	match->scratch.len = 0;
+	source_path_resolve(&match->scratch, SPAN(""), path);
+
+	const struct pairing pairing = {
+	    without_climbing(arena_span(&match->arena, buf_view(&match->scratch))),
+	    .result = result, .is_exact = same != NULL};
+
+	if (same) {
+		add_pairing(match, pairing, same);
+		return true;
+	}
+	for (struct span tail = pairing.source; tail.len; span_cut(&tail, '/'))
+		add_fitting(match, pairing, map_get_text(&match->by_path, tail), identity);
+	add_fitting(match, pairing, map_get_text(&match->by_tail, pairing.source), identity);
+	return match->pairings.len > before;
 }
 
 /* Whether a root lies inside one that has as many pairs, which is then the repository's top. */
@@ -168,7 +230,7 @@ is_believable(const struct patch_match *match, const struct pairing *pairing)
 	const struct span source = pairing->source;
 
 	return pairing->is_exact ||
-	       (source.len < pairing->file->path.len && last_part(source).len < source.len) ||
+	       (source.len < pairing->patched.len && memchr(source.ptr, '/', source.len)) ||
 	       !is_inside_better_root(match, pairing->root);
 }
 
@@ -187,43 +249,78 @@ compare_pairings(const void *a, const void *b)
 	return span_compare(left->source, right->source);
 }
 
-size_t
-patch_match_finish(struct patch_match *match)
+/* Whether there is nothing to choose between a pairing and one that was already accepted. */
+static bool
+is_tie(const struct pairing *accepted, const struct pairing *pairing)
 {
-	struct recurring doubts = {.what = "paths that fit several sources"};
-	struct map chosen = {0}; /* the first pairing of each patched file */
-	size_t count = 0;
+	return !accepted->is_exact && accepted->root->pairings == pairing->root->pairings &&
+	       (accepted->file->lines.len || pairing->file->lines.len);
+}
+
+bool
+patch_match_finish(struct patch_match *match, struct error *error)
+{
+	static const char advice[] = "prof-remap --prefix can give the coverage the diff's paths";
+	struct map accepted = {0}; /* by the address of the patched file, and of the result */
 
 	sort_stable(match->pairings.items, match->pairings.len, sizeof *match->pairings.items,
 		    compare_pairings);
-	for (size_t i = 0; i < match->pairings.len; i++) {
+	for (size_t i = 0; i < match->pairings.len && !failed(error); i++) {
 		struct pairing *pairing = &match->pairings.items[i];
-		const struct pairing *first = map_get_id(&chosen, (uintptr_t)pairing->file);
+		const struct pairing *of_file = map_get_id(&accepted, (uintptr_t)pairing->file);
+		const struct pairing *of_source = map_get_id(&accepted, (uintptr_t)pairing->result);
 
-		if (*pairing->result || !is_believable(match, pairing))
+		if (!is_believable(match, pairing))
 			continue;
-		if (!first || pairing->is_exact || span_equal(first->source, pairing->source)) {
+		if (of_source) {
+			if (!of_file && is_tie(of_source, pairing))
+				error_set(error, "the coverage's %.*s may be %.*s or %.*s; %s",
+					  SPAN_BRIEF(pairing->source),
+					  SPAN_BRIEF(of_source->patched),
+					  SPAN_BRIEF(pairing->patched), advice);
+		} else if (!of_file || pairing->is_exact ||
+			   span_equal(of_file->source, pairing->source)) {
 			*pairing->result = pairing->file;
-			map_set_id(&chosen, (uintptr_t)pairing->file, pairing);
-			count++;
-		} else if (!first->is_exact && first->root->pairings == pairing->root->pairings) {
-			warn_recurring(&doubts,
-				       "the diff's %.*s is taken to be %.*s, and not %.*s; "
-				       "prof-remap --prefix can give the coverage the diff's paths",
-				       SPAN_BRIEF(pairing->file->path), SPAN_BRIEF(first->source),
-				       SPAN_BRIEF(pairing->source));
+			pairing->file->is_paired = true;
+			map_set_id(&accepted, (uintptr_t)pairing->file, pairing);
+			map_set_id(&accepted, (uintptr_t)pairing->result, pairing);
+			if (!match->has_root && span_ends(pairing->source, pairing->patched)) {
+				match->root = pairing->root->path;
+				match->has_root = true;
+			}
+		} else if (is_tie(of_file, pairing)) {
+			error_set(error, "the diff's %.*s may be %.*s or %.*s; %s",
+				  SPAN_BRIEF(pairing->patched), SPAN_BRIEF(of_file->source),
+				  SPAN_BRIEF(pairing->source), advice);
 		}
 	}
-	recurring_finish(&doubts);
-	map_free(&chosen);
-	return count;
+	map_free(&accepted);
+	return !failed(error);
+}
+
+struct span
+patch_match_place(struct patch_match *match, const struct patched_file *file)
+{
+	match->scratch.len = 0;
+	if (match->has_root)
+		source_path_resolve(&match->scratch, match->root, file->path);
+	else if (access(arena_string(&match->arena, file->path), F_OK) == 0 ||
+		 !is_here(match, file->path))
+		return file->path;
+	return arena_span(&match->arena, buf_view(&match->scratch));
 }
 
 void
 patch_match_free(struct patch_match *match)
 {
-	map_free(&match->by_last_part);
+	buf_free(&match->top);
+	buf_free(&match->real_top);
+	map_free(&match->by_identity);
+	map_free(&match->by_path);
+	map_free(&match->by_tail);
 	map_free(&match->roots);
 	free(match->pairings.items);
+	source_paths_free(&match->paths);
+	buf_free(&match->scratch);
 	arena_free(&match->arena);
 }

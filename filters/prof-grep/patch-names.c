@@ -1,6 +1,6 @@
 #include "patch-names.h"
 
-#include "io/file-path.h"
+#include "coverage/source-path.h"
 
 static bool
 is_octal(struct span text)
@@ -65,7 +65,7 @@ patch_cut_name(struct span *line, struct arena *arena)
 	else
 		buf_put(&written, without_date(span_cut(line, '\t')));
 	if (!span_is(buf_view(&written), "/dev/null"))
-		buf_clean_path(&clean, buf_view(&written));
+		source_path_resolve(&clean, SPAN(""), buf_view(&written));
 
 	const struct span name = arena_span(arena, buf_view(&clean));
 
@@ -74,23 +74,27 @@ patch_cut_name(struct span *line, struct arena *arena)
 	return name;
 }
 
-struct span
-common_tail(struct span a, struct span b)
+static struct span
+shared_end(struct span a, struct span b, struct arena *arena)
 {
-	size_t same = 0, whole = 0;
+	struct buf whole = {0};
+	size_t same = 0;
 
-	while (same < MIN(a.len, b.len) && a.ptr[a.len - 1 - same] == b.ptr[b.len - 1 - same]) {
+	while (same < MIN(a.len, b.len) && a.ptr[a.len - 1 - same] == b.ptr[b.len - 1 - same])
 		same++;
-		if ((same == a.len || a.ptr[a.len - 1 - same] == '/') &&
-		    (same == b.len || b.ptr[b.len - 1 - same] == '/'))
-			whole = same;
-	}
-	return span_after(b, b.len - whole);
+	if (!same || source_path_common_tail(a, b).len < same)
+		return span_after(b, b.len - same);
+	/* One name is all of the path, so it has an empty prefix. */
+	buf_putc(&whole, '/');
+	buf_put(&whole, span_after(b, b.len - same));
+	b = arena_span(arena, buf_view(&whole));
+	buf_free(&whole);
+	return b;
 }
 
 /* Git does not quote a name for its spaces, so the first few are each tried as the divide. */
 struct span
-patch_git_path(struct span names, struct arena *arena)
+patch_git_shared_end(struct span names, struct arena *arena)
 {
 	enum { MOST_SPACES = 64 };
 	struct span best = {0};
@@ -101,8 +105,8 @@ patch_git_path(struct span names, struct arena *arena)
 			continue;
 
 		struct span before = {names.ptr, i}, after = span_after(names, i + 1);
-		const struct span tail =
-		    common_tail(patch_cut_name(&before, arena), patch_cut_name(&after, arena));
+		const struct span tail = shared_end(patch_cut_name(&before, arena),
+						    patch_cut_name(&after, arena), arena);
 
 		if (tail.len > best.len)
 			best = tail;

@@ -10,10 +10,10 @@
  */
 struct span patch_cut_name(struct span *line, struct arena *arena);
 
-/* The whole parts that both paths end with: src/a.c for old/src/a.c and new/src/a.c. */
-struct span common_tail(struct span a, struct span b);
-
-/* The path in the two names that follow "diff --git", or nothing if they have none in common. */
-struct span patch_git_path(struct span names, struct arena *arena);
+/*
+ * The bytes that the two names after "diff --git" both end with. For a/x.c and b/x.c, that is
+ * "/x.c". It starts with a slash unless the prefixes end alike, or not in a slash.
+ */
+struct span patch_git_shared_end(struct span names, struct arena *arena);
 
 #endif

@@ -8,17 +8,28 @@
 
 /* A file as it is after the patch. */
 struct patched_file {
+	struct span key;
 	struct span path;      /* without the prefix that tells the two sides apart, such as b/ */
 	struct span full_path; /* with it */
-	struct span blob;      /* git's abbreviated hash of the contents, or empty */
-	line_ranges lines;     /* settled */
+	struct span
+	    shared_end;	   /* if the prefix may not end in a slash, the path is an end of this */
+	line_ranges lines; /* settled */
+	bool is_gone;	   /* it was deleted, or renamed to another */
+	bool is_binary;	   /* the diff does not say which lines changed */
+	bool is_paired;	   /* with a file of the coverage */
+
+	/* What its last diff said, by which the next one is known to follow it. */
+	bool was_seen, is_new;
+	struct span blob;		  /* git's abbreviated hash of the contents, or empty */
+	struct span old_stamp, new_stamp; /* the dates or revisions after the names */
 };
 
 /* Starts zeroed but for the setting. */
 struct patch {
 	bool takes_context; /* the unchanged lines of a hunk count as changed */
 
-	ARRAY(struct patched_file *) files; /* a file that was deleted has no lines */
+	ARRAY(struct patched_file *) files;
+	ARRAY(struct span) unshown; /* new files and directories, which diff -r only names */
 	struct map by_path;
 	struct arena arena;
 };

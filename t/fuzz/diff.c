@@ -13,17 +13,18 @@ check_settled(const line_ranges *ranges)
 }
 
 static void
-match_own_paths(const struct patch *patch)
+match_own_paths(struct patch *patch)
 {
 	const struct patched_file **results = xcalloc(patch->files.len, sizeof(void *));
 	struct patch_match match = {0};
+	struct error error = {0};
 
 	patch_match_start(&match, patch);
 	for (size_t i = 0; i < patch->files.len; i++) {
 		check_settled(&patch->files.items[i]->lines);
 		patch_match_offer(&match, patch->files.items[i]->full_path, &results[i]);
 	}
-	patch_match_finish(&match);
+	patch_match_finish(&match, &error);
 	patch_match_free(&match);
 	free(results);
 }
@@ -42,7 +43,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		match_own_paths(&patch);
 	patch_free(&patch);
 	source_free(&source);
-	markers_find(&exclusions, text, "input", &warnings);
+	markers_find(&exclusions, text, "input", &warnings, &error);
 	cov_exclusions_settle(&exclusions);
 	check_settled(&exclusions.lines);
 	check_settled(&exclusions.branches);

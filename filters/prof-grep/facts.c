@@ -1,0 +1,252 @@
+/* Says in the stream what was selected, and keeps true what earlier stages said. */
+#include <sys/stat.h>
+
+#include "base/diag.h"
+#include "coverage/selection.h"
+#include "selector.h"
+#include "source-kinds.h"
+#include "stream/name.h"
+
+static void
+take_manner(struct selector *selector, const struct record *fact)
+{
+	struct span key = fact->key;
+
+	if (span_is(key, SELECTION_PATCH)) {
+		selector->was_patch = true;
+		selector->had_branches |= record_has_flag(fact, FLAG_BRANCHES);
+		selector->had_functions |= record_has_flag(fact, FLAG_FUNCTIONS);
+		return;
+	}
+	filter_pass(selector->filter);
+	selector->obeyed_markers |= span_is(key, SELECTION_MARKERS);
+
+	const bool excludes = span_skip(&key, SPAN(SELECTION_EXCLUDE_PATH));
+
+	if ((excludes || span_skip(&key, SPAN(SELECTION_PATH))) && key.len)
+		path_patterns_add(&selector->earlier_patterns, name_raw(&selector->spelling, key),
+				  excludes);
+}
+
+void
+take_fact(struct selector *selector, const struct record *fact)
+{
+	if (fact->type.kind == KIND_CHANGED)
+		find_file(selector, fact->key);
+	if (fact->type.kind == KIND_SELECTION)
+		take_manner(selector, fact);
+	else if (fact->type.kind != KIND_CHANGED && fact->type.kind != KIND_UNBUILT)
+		filter_pass(selector->filter);
+	else if (!selector->selection->diff)
+		*ARRAY_PUSH(selector->patch_facts) = record_copy(&selector->arena, fact);
+}
+
+static void
+add_field(struct selector *selector, enum tag tag, struct span text)
+{
+	*ARRAY_PUSH(selector->fields) = (struct field){.tag = tag, .text = text};
+}
+
+/* Writes a fact with the fields that have been added. */
+static void
+write_fact(struct selector *selector, enum kind kind, struct span key)
+{
+	struct record fact = fact_record(kind, key);
+
+	fact.fields = selector->fields.items;
+	fact.nfields = (uint32_t)selector->fields.len;
+	write_record(&selector->filter->out, &fact);
+	selector->fields.len = 0;
+}
+
+static void
+write_excluded(struct selector *selector, const struct source_file *file)
+{
+	cov_ranges_put_fields(&selector->fields, &file->excluded.lines, TAG_LINES);
+	cov_ranges_put_fields(&selector->fields, &file->excluded.branches, TAG_BRANCHES);
+	add_field(selector, TAG_SELECTED, file->hash);
+	write_fact(selector, KIND_EXCLUDED, file->name);
+}
+
+static void
+write_patterns(struct selector *selector)
+{
+	struct buf *key = &selector->spelling;
+
+	for (size_t i = 0; i < selector->patterns.list.len; i++) {
+		const struct path_pattern *pattern = &selector->patterns.list.items[i];
+
+		/* A patch need not touch every directory that is of interest. */
+		if (!pattern->excludes && !pattern->has_matched &&
+		    (!selector->was_patch || path_patterns_are_mistaken(&selector->patterns)))
+			warn("--path '%s' matches no source file", pattern->text);
+		key->len = 0;
+		buf_puts(key, pattern->excludes ? SELECTION_EXCLUDE_PATH : SELECTION_PATH);
+		name_encode(key, span_of(pattern->text));
+		write_fact(selector, KIND_SELECTION, buf_view(key));
+	}
+}
+
+/* A source that cannot be read has no markers that could excuse it. */
+static bool
+is_marked_out(struct selector *selector, const char *path, const line_ranges *lines)
+{
+	struct cov_exclusions excluded = {0};
+	bool is_out = (selector->selection->obeys_markers || selector->obeyed_markers) &&
+		      read_markers(selector, path, &excluded, &(struct error){0});
+
+	cov_exclusions_settle(&excluded);
+	for (size_t i = 0; i < lines->len; i++)
+		is_out &= cov_ranges_have_all(&excluded.lines, lines->items[i].first,
+					      lines->items[i].last);
+	cov_exclusions_free(&excluded);
+	return is_out;
+}
+
+/* Only a file that still has records lists its lines, so that their loss can be noticed. */
+static void
+pass_patch_fact(struct selector *selector, struct record *fact)
+{
+	if (fact->type.kind == KIND_CHANGED) {
+		const struct source_file *file = find_file(selector, fact->key);
+
+		if (!file->is_named)
+			return;
+		if (file->had_records && !file->has_records)
+			while (record_field(fact, TAG_LINES))
+				fact->nfields--;
+		write_record(&selector->filter->out, fact);
+		return;
+	}
+
+	const char *path = arena_string(&selector->arena, name_raw(&selector->spelling, fact->key));
+	line_ranges lines = {0};
+
+	cov_ranges_add_fields(&lines, fact, TAG_LINES);
+	if (path_patterns_keep_unbuilt(&selector->patterns, span_of(path)) &&
+	    !is_marked_out(selector, path, &lines))
+		write_record(&selector->filter->out, fact);
+	free(lines.items);
+}
+
+static void
+write_patched(struct selector *selector, enum kind kind, struct span name,
+	      const struct patched_file *file, bool with_lines)
+{
+	add_field(selector, TAG_FILE, name_spell(&selector->arena, file->path));
+	if (with_lines)
+		cov_ranges_put_fields(&selector->fields, &file->lines, TAG_LINES);
+	write_fact(selector, kind, name);
+}
+
+static void
+refuse_binary(struct selector *selector, const struct patched_file *file)
+{
+	if (file->is_binary)
+		error_set(&selector->filter->error,
+			  "%s: the diff takes %.*s for binary, and shows no lines of it; use git "
+			  "diff --text",
+			  input_name(selector->selection->diff), SPAN_BRIEF(file->path));
+}
+
+static void
+write_if_unbuilt(struct selector *selector, const struct patched_file *file)
+{
+	const struct span path = patch_match_place(&selector->match, file);
+
+	if (!path_patterns_keep_unbuilt(&selector->patterns, path) ||
+	    !path_patterns_keep_unbuilt(&selector->earlier_patterns, path))
+		return;
+	refuse_binary(selector, file);
+	if (!file->lines.len ||
+	    is_marked_out(selector, patch_match_local_path(&selector->match, file->path),
+			  &file->lines))
+		return;
+	write_patched(selector, KIND_UNBUILT, name_spell(&selector->arena, path), file, true);
+	warn_recurring(&selector->unbuilt, "the diff changes %.*s, which the coverage lacks",
+		       SPAN_BRIEF(file->path));
+}
+
+static void
+refuse_unshown(struct selector *selector, const struct source_kinds *kinds)
+{
+	for (size_t i = 0; i < selector->patch.unshown.len; i++) {
+		const struct span path = selector->patch.unshown.items[i];
+		struct stat status;
+
+		if (is_source(kinds, path) ||
+		    (stat(arena_string(&selector->arena, path), &status) == 0 &&
+		     S_ISDIR(status.st_mode)))
+			error_set(&selector->filter->error,
+				  "%s: the diff only names %.*s, and shows no lines of it; use "
+				  "diff -ruN",
+				  input_name(selector->selection->diff), SPAN_BRIEF(path));
+	}
+}
+
+static void
+write_new_patch(struct selector *selector)
+{
+	struct source_kinds kinds = {0};
+
+	/* Patterns that left nothing were mistaken, and excuse no source. */
+	if (!selector->files.len)
+		selector->earlier_patterns.list.len = 0;
+	for (size_t i = 0; i < selector->files.len; i++) {
+		const struct source_file *file = selector->files.items[i];
+
+		source_kinds_add(&kinds, file->path);
+		if (file->had_records)
+			path_patterns_disprove(&selector->earlier_patterns, file->path);
+		if (file->patched && file->is_named) {
+			refuse_binary(selector, file->patched);
+			write_patched(selector, KIND_CHANGED, file->name, file->patched,
+				      file->has_records);
+		}
+	}
+	for (size_t i = 0; i < selector->patch.files.len; i++) {
+		const struct patched_file *file = selector->patch.files.items[i];
+
+		if (!file->is_paired && !file->is_gone && is_source(&kinds, file->path))
+			write_if_unbuilt(selector, file);
+	}
+	refuse_unshown(selector, &kinds);
+	source_kinds_free(&kinds);
+}
+
+/*
+ * A gate passes a patch that has no code. So the output must not be called a patch if it is empty
+ * because the patterns were mistaken.
+ */
+static bool
+is_patch(const struct selector *selector)
+{
+	bool names_any = !selector->files.len || selector->was_patch;
+
+	for (size_t i = 0; i < selector->files.len; i++)
+		names_any |= selector->files.items[i]->is_named;
+	return (selector->selection->diff || selector->was_patch) && names_any &&
+	       !path_patterns_are_mistaken(&selector->patterns);
+}
+
+void
+write_facts(struct selector *selector)
+{
+	for (size_t i = 0; i < selector->files.len; i++)
+		if (selector->files.items[i]->has_functions && selector->files.items[i]->hash.len)
+			write_excluded(selector, selector->files.items[i]);
+	for (size_t i = 0; i < selector->patch_facts.len; i++)
+		pass_patch_fact(selector, selector->patch_facts.items[i]);
+	if (selector->selection->diff)
+		write_new_patch(selector);
+	if (is_patch(selector)) {
+		if (selector->had_branches)
+			add_field(selector, TAG_FLAG, SPAN(FLAG_BRANCHES));
+		if (selector->had_functions)
+			add_field(selector, TAG_FLAG, SPAN(FLAG_FUNCTIONS));
+		write_fact(selector, KIND_SELECTION, SPAN(SELECTION_PATCH));
+	}
+	if (selector->selection->obeys_markers)
+		write_fact(selector, KIND_SELECTION, SPAN(SELECTION_MARKERS));
+	write_patterns(selector);
+}
