@@ -15,6 +15,8 @@ struct cov_source {
 	struct span path;     /* followed by a NUL */
 	uint32_t index;	      /* its position in the set's sources */
 	uint8_t last_version; /* of the functions that have regions in it */
+	/* Lines that its segments treat as skipped text, or NULL. Only prof-llvm-cov sets this. */
+	const struct cov_exclusions *excluded;
 };
 
 /* Lines and columns count from 1. The end column is the one after the last character. */

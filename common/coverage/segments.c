@@ -1,5 +1,7 @@
 #include "coverage/segments.h"
 
+#include "coverage/exclusions.h"
+
 /* A region that has started and not yet ended. They form a stack, with the innermost on top. */
 struct open_region {
 	const struct cov_region *region;
@@ -222,6 +224,34 @@ build(struct cov_segments *segments)
 	close_regions(segments, UINT64_MAX);
 }
 
+/* Makes skipped text of some lines. The count that holds after them resumes at their very end. */
+static void
+skip_lines(struct cov_segments *segments, const line_ranges *skipped)
+{
+	struct cov_segment *all = segments->list.items, holding = {0};
+	const size_t count = segments->list.len;
+	size_t next = 0;
+
+	memset(&segments->list, 0, sizeof segments->list);
+	for (size_t i = 0; i < skipped->len && next < count; i++) {
+		const struct line_range range = skipped->items[i];
+
+		while (next < count && all[next].line < range.first)
+			*ARRAY_PUSH(segments->list) = holding = all[next++];
+		if (holding.has_count)
+			*ARRAY_PUSH(segments->list) =
+			    (struct cov_segment){range.first, 1, .is_entry = true};
+		while (next < count && all[next].line <= range.last)
+			holding = all[next++];
+		if (holding.has_count)
+			*ARRAY_PUSH(segments->list) = (struct cov_segment){
+			    range.last, INT32_MAX, holding.count, true, .is_gap = holding.is_gap};
+	}
+	while (next < count)
+		*ARRAY_PUSH(segments->list) = all[next++];
+	free(all);
+}
+
 void
 cov_segments_of_file(struct cov_segments *segments, const struct cov_file *file)
 {
@@ -233,6 +263,8 @@ cov_segments_of_file(struct cov_segments *segments, const struct cov_file *file)
 				collect(segments, &function->regions[r]);
 	}
 	build(segments);
+	if (file->source->excluded)
+		skip_lines(segments, &file->source->excluded->lines);
 }
 
 void
@@ -244,6 +276,8 @@ cov_segments_of_function(struct cov_segments *segments, const struct cov_functio
 	for (uint32_t r = slice.first; r < slice.end; r++)
 		collect(segments, &function->regions[r]);
 	build(segments);
+	if (function->files[file_id]->excluded)
+		skip_lines(segments, &function->files[file_id]->excluded->lines);
 }
 
 void
