@@ -37,6 +37,9 @@ member_name(struct span name, struct span long_names, struct span *contents)
 	struct span digits = name;
 	uint64_t number;
 
+	/* In a thin archive, GNU ar leaves the slash that ends a name of 15 characters. */
+	if (digits.len == NAME_BYTES && digits.ptr[NAME_BYTES - 1] == '/')
+		digits = span_trim_end((struct span){digits.ptr, NAME_BYTES - 1});
 	if (span_skip(&digits, SPAN("#1/")) && parse_decimal(digits, &number) &&
 	    number <= contents->len) {
 		name = (struct span){contents->ptr, (size_t)number};

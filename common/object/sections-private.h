@@ -11,6 +11,7 @@ bool macho_list_sections(struct object *object, struct error *error);
 bool coff_is_recognized(struct span file);
 bool coff_list_sections(struct object *object, struct error *error);
 
+bool wasm_is_component(struct span file);
 bool wasm_is_recognized(struct span file);
 bool wasm_list_sections(struct object *object, struct error *error);
 

@@ -25,10 +25,18 @@ struct segments {
 	size_t first, count;
 };
 
+/* A component has the magic number of a module, and then a version and the layer 1. */
+bool
+wasm_is_component(struct span file)
+{
+	return span_starts(file, SPAN("\0asm")) && file.len >= 8 &&
+	       span_starts(span_after(file, 6), SPAN("\1\0"));
+}
+
 bool
 wasm_is_recognized(struct span file)
 {
-	return span_starts(file, SPAN("\0asm"));
+	return span_starts(file, SPAN("\0asm")) && !wasm_is_component(file);
 }
 
 static struct span

@@ -2,7 +2,9 @@
 #include "registry/registry.h"
 
 #include "base/bounds.h"
+#include "base/diag.h"
 #include "base/utf8.h"
+#include "registry/foreign.h"
 
 #define FORMAT_ROW(name) &format_##name,
 
@@ -35,19 +37,16 @@ format_recognize(struct source *source, struct error *error)
 	return NULL;
 }
 
-/* Files that users mistake for profiles, with advice on each. */
-static const struct {
-	const char *magic, *advice;
-} other_formats[] = {
-    {"PERFILE2", "perf.data; llvm-profgen or create_gcov makes a sample profile of it"},
-    {"2ELIFREP", "perf.data; llvm-profgen or create_gcov makes a sample profile of it"},
-    {"SIMPLEPERF",
-     "a report of simpleperf; create_llvm_prof makes a sample profile of its perf.data"},
-    {"gmon\1", "gprof's gmon.out, which no compiler reads; use gprof"},
-    {"oncg", "a .gcno file, which has no counts; give it to prof-cov"},
-    {"BC\xc0\xde", "LLVM bitcode; profiles are written by running the program"},
-    {"PK\3\4", "a zip archive; unpack it first"},
-};
+/* Returns the first line of a text that is neither empty nor a comment. */
+static struct span
+first_line(struct span text)
+{
+	struct span line = SPAN("");
+
+	while (text.len && (!line.len || line.ptr[0] == '#'))
+		line = span_trim(text_cut_line(&text));
+	return line;
+}
 
 const struct format *
 format_detect(struct source *source, struct error *error)
@@ -58,22 +57,25 @@ format_detect(struct source *source, struct error *error)
 		return format;
 
 	const struct span head = read_head(source, error);
+	const struct span line = first_line(head);
+	const bool is_text =
+	    !memchr(head.ptr, '\0', head.len) && utf8_length(head) && (uint8_t)head.ptr[0] >= '\t';
+	const char *foreign = foreign_format(head);
 	struct buf found = {0};
 
-	for (size_t i = 0; i < COUNT_OF(other_formats); i++) {
-		if (span_starts(head, span_of(other_formats[i].magic))) {
-			error_expect_elsewhere(error);
-			error_set(error, "offset 0: unrecognized format: this is %s",
-				  other_formats[i].advice);
-			return NULL;
-		}
-	}
 	/*
-	 * Any other text goes to the reader of instrumentation text, whose errors are the most
-	 * helpful.
+	 * A text that starts with a name may be a damaged profile, and the reader of
+	 * instrumentation text then says best what is wrong. llvm-profdata takes any text for that.
 	 */
-	if (!memchr(head.ptr, '\0', head.len) && utf8_length(head) && (uint8_t)head.ptr[0] >= '\t')
+	if (is_text && (diag_imitates_llvm() || (!foreign && !memchr(line.ptr, ' ', line.len))))
 		return &format_instr_text;
+	if (foreign && !diag_imitates_llvm())
+		error_expect_elsewhere(error);
+	if (foreign)
+		error_set(error, "offset 0: unrecognized format: this is %s", foreign);
+	else if (is_text)
+		error_set(error, "unrecognized format: expected a profile, found the text '%.*s'",
+			  (int)MIN(line.len, 60), line.ptr);
 	buf_hex(&found, (struct span){head.ptr, MIN(head.len, 8)});
 	error_set(error, "offset 0: unrecognized format: expected a profile, found the bytes %s",
 		  buf_string(&found));
