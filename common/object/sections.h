@@ -19,7 +19,8 @@ struct object_section {
 
 struct object {
 	struct span bytes;
-	struct span member; /* its name in an archive or a universal file, or else empty */
+	struct span member;   /* its name in an archive or a universal file, or else empty */
+	struct span build_id; /* of an ELF file that has one */
 	bool big_endian;
 	ARRAY(struct object_section) sections; /* several may have one name */
 };

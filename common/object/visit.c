@@ -16,6 +16,7 @@ elf_list_sections(struct object *object, struct error *error)
 	if (!elf_open(&elf, object->bytes, error))
 		return false;
 	object->big_endian = elf.big_endian;
+	object->build_id = elf.build_id;
 	for (size_t i = 0; i < elf.section_count; i++) {
 		const struct elf_section *section = &elf.sections[i];
 
@@ -82,6 +83,9 @@ object_visit(struct span file, const struct object_visitor *visitor, struct erro
 	if (span_starts(file, SPAN("BC\xc0\xde")))
 		return fail(error, "expected an object, found LLVM bitcode, as -flto makes; "
 				   "give the linked program");
+	if (wasm_is_component(file))
+		return fail(error, "expected an object, found a WebAssembly component; give the "
+				   "module that it was made from");
 	if (span_starts(file, SPAN("#!")))
 		return fail(error, "expected an object, found a script; if it is a wrapper, "
 				   "give the program that it runs");

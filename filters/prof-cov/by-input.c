@@ -1,5 +1,6 @@
 #include "by-input.h"
 
+#include "formats/covmap/match.h"
 #include "stream/name.h"
 
 /* The counters of one function in one input. */
@@ -31,19 +32,8 @@ start_input(struct input_counters *inputs, struct span name, struct error *error
 	return true;
 }
 
-static const struct profiled *
-find_sum(const struct covmap_counters *sums, const struct record *record)
-{
-	const struct mapped_name *name = covmap_index_find(sums->index, record->name);
-	const struct profiled *sum = name ? sums->by_name[name->number] : NULL;
-
-	while (sum && (sum->hash != record->hash || sum->ncounts != record->ncounts))
-		sum = sum->next;
-	return sum;
-}
-
 bool
-input_counters_add(struct input_counters *inputs, const struct covmap_counters *sums,
+input_counters_add(struct input_counters *inputs, const struct profiled *sum,
 		   const struct record *record, struct error *error)
 {
 	struct span name;
@@ -60,7 +50,6 @@ input_counters_add(struct input_counters *inputs, const struct covmap_counters *
 		return fail(error, "no #source comment says which input these counters are from; "
 				   "prof-parse --by-input writes them");
 
-	const struct profiled *sum = find_sum(sums, record);
 	struct function_run *run = map_get_id(&inputs->runs_by_profiled, (uintptr_t)sum);
 
 	if (!sum)
@@ -85,6 +74,7 @@ input_counters_finish(struct input_counters *inputs, const struct covmap_plan *p
 {
 	struct map_decoder decoder = {0};
 
+	inputs->sums = plan->counters;
 	inputs->nsources = plan->counters->index->tables.names.sources.len;
 	inputs->by_source = xcalloc(inputs->nsources, sizeof *inputs->by_source);
 	for (size_t i = 0; i < plan->chosen.len; i++) {
@@ -94,11 +84,7 @@ input_counters_finish(struct input_counters *inputs, const struct covmap_plan *p
 		arena_reset(&decoder.arena);
 		if (!covmap_plan_decode(plan, plan->chosen.items[i], &decoder, &function))
 			continue;
-		/* Decoding has marked the copies that it had to pass over. */
-		while (planned->spare && (planned->finding == FINDING_DAMAGED ||
-					  planned->finding == FINDING_FEW_COUNTERS))
-			planned = planned->spare;
-		if (!planned->profiled || !planned->profiled->counts)
+		if (!planned->profiled)
 			continue;
 		for (uint32_t id = 0; id < function.nfiles; id++) {
 			planned_map_list *list = &inputs->by_source[function.files[id]->index];
@@ -238,17 +224,16 @@ distribute_shares(const cov_entry_list *shares, struct cov_lines *lines)
 	free(next);
 }
 
-/* Lists the runs of some functions, keyed and ordered by their inputs. */
 static void
 gather_runs(struct input_counter *counter, const struct input_counters *inputs,
-	    const planned_map_list *functions, struct arena *arena)
+	    const struct planned_map *planned, struct arena *arena)
 {
-	counter->runs.len = 0;
-	for (size_t i = 0; i < functions->len; i++) {
-		const struct planned_map *planned = functions->items[i];
-
+	for (const struct profiled *sum = inputs->sums->by_name[planned->map->name->number]; sum;
+	     sum = sum->next) {
+		if (!match_takes(inputs->sums, sum, planned->map))
+			continue;
 		for (const struct function_run *run =
-			 map_get_id(&inputs->runs_by_profiled, (uintptr_t)planned->profiled);
+			 map_get_id(&inputs->runs_by_profiled, (uintptr_t)sum);
 		     run; run = run->earlier) {
 			const struct mapped_run mapped = {planned, run->counts};
 
@@ -256,19 +241,27 @@ gather_runs(struct input_counter *counter, const struct input_counters *inputs,
 			    (struct keyed){run->input, arena_copy(arena, &mapped, sizeof mapped)};
 		}
 	}
-	sort_keyed(counter->runs.items, counter->runs.len);
 }
 
 void
 count_by_input(struct input_counter *counter, const struct input_counters *inputs,
-	       const struct cov_source *source, struct cov_segments *segments,
+	       const struct cov_source *source, uint32_t version, struct cov_segments *segments,
 	       struct cov_lines *lines)
 {
+	const planned_map_list *functions = &inputs->by_source[source->index];
 	const size_t nnumbers = segments->regions.len + 1;
 	struct arena arena = {0};
 
 	find_deciding_regions(counter, segments);
-	gather_runs(counter, inputs, &inputs->by_source[source->index], &arena);
+	counter->runs.len = 0;
+	for (size_t i = 0; i < functions->len; i++) {
+		const struct planned_map *planned = functions->items[i];
+
+		/* What other files' functions ran of this one's macros is part of version 0. */
+		if (version == (planned->map->source == source ? planned->version : 0))
+			gather_runs(counter, inputs, planned, &arena);
+	}
+	sort_keyed(counter->runs.items, counter->runs.len);
 	ARRAY_RESERVE(counter->region_counts, nnumbers);
 	counter->shares.len = 0;
 	for (size_t i = 0; i < lines->lines.len; i++)

@@ -15,15 +15,19 @@ typedef ARRAY(const struct planned_map *) planned_map_list;
 
 /* The counters of each input, for the functions that it ran. Starts zeroed. */
 struct input_counters {
-	ARRAY(struct span) names;    /* of the inputs, in the order of the stream */
+	ARRAY(struct span) names; /* of the inputs, in the order of the stream */
+	const struct covmap_counters *sums;
 	struct map runs_by_profiled; /* the latest struct function_run of each struct profiled */
 	planned_map_list *by_source; /* the functions that ran and have regions in each source */
 	size_t nsources;
 	struct arena arena;
 };
 
-/* Takes every record, after covmap_counters_add has. A #source comment starts the next input. */
-bool input_counters_add(struct input_counters *inputs, const struct covmap_counters *sums,
+/*
+ * Takes every record, and the sum that covmap_counters_add put it in, if any. A #source comment
+ * starts the next input.
+ */
+bool input_counters_add(struct input_counters *inputs, const struct profiled *sum,
 			const struct record *record, struct error *error);
 
 /* Call this once, when all records are in. */
@@ -43,11 +47,11 @@ struct input_counter {
 
 /*
  * Gives the lines of a source their inputs, and makes each line's count their sum. The lines and
- * the segments must be as cov_lines_add_file left them.
+ * the segments must be as cov_lines_add_file left them, for one version of the source's functions.
  */
 void count_by_input(struct input_counter *counter, const struct input_counters *inputs,
-		    const struct cov_source *source, struct cov_segments *segments,
-		    struct cov_lines *lines);
+		    const struct cov_source *source, uint32_t version,
+		    struct cov_segments *segments, struct cov_lines *lines);
 
 void input_counter_free(struct input_counter *counter);
 

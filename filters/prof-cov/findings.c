@@ -3,24 +3,26 @@
 
 #include "job.h"
 
-/* With -v every case is shown, and without it only the first few of a kind. */
-static void
-warn_about(const struct job *job, struct recurring *kind, const char *object, const char *text)
+void
+job_warn(const struct job *job, struct recurring *kind, const char *format, ...)
 {
+	struct error message = {0};
+	va_list args;
+
+	va_start(args, format);
+	error_vset(&message, format, args);
+	va_end(args);
 	if (job->verbose)
-		warn("%s: %s", object, text);
+		warn("%s", message.text);
 	else
-		warn_recurring(kind, "%s: %s", object, text);
+		warn_recurring(kind, "%s", message.text);
 }
 
 void
 job_reject(struct job *job, const char *object, const char *reason)
 {
 	if (job->failure_mode != FAIL_IF_ANY) {
-		char *text = xformat("%s; left out", reason);
-
-		warn_about(job, &job->bad_inputs, object, text);
-		free(text);
+		job_warn(job, &job->bad_inputs, "%s: %s; left out", object, reason);
 	} else if (job->as_llvm) {
 		error_set(&job->filter.error, "failed to load coverage: '%s': %s", object, reason);
 	} else {
@@ -50,38 +52,100 @@ count_mismatches_as_llvm(const struct covmap_plan *plan)
 		warn("%zu functions have mismatched data", count);
 }
 
-static void
-name_mismatches(const struct job *job, const struct covmap_plan *plan, enum covmap_finding finding)
+static const char *
+profile_name(const struct job *job)
 {
-	struct recurring mismatches = {.what = "mismatched functions (-v names them all)"};
-	bool has_any = false;
+	return input_name(job->profile ? job->profile : "-");
+}
 
+static struct span
+name_of_origin(const struct job *job, const struct origin *origin)
+{
+	return origin->path.len ? origin->path : span_of(profile_name(job));
+}
+
+static void
+name_misfits(const struct job *job, struct recurring *kind, const struct origin *origin,
+	     struct misfits misfits, const char *problem)
+{
+	if (misfits.count)
+		job_warn(job, kind, "%.*s: %.*s: %s (%" PRIu64 " such %s)",
+			 SPAN_BRIEF(name_of_origin(job, origin)), SPAN_BRIEF(misfits.first),
+			 problem, misfits.count, misfits.count == 1 ? "function" : "functions");
+}
+
+/* Returns one of the origin's builds that is not among the objects, or NULL. */
+static const struct build *
+find_stranger(const struct origin *origin)
+{
+	for (const struct build_list *list = origin->builds; list; list = list->rest)
+		if (!list->build->is_object)
+			return list->build;
+	return NULL;
+}
+
+/*
+ * Names the files whose counters fit no map. An edit need not change a function's hash, so a stale
+ * file may also fit all of them, and is then known only by its build id.
+ */
+static void
+report_origins(const struct job *job, const struct covmap_counters *counters)
+{
+	struct recurring stale = {
+	    .what = "profiles of other builds (-v names them all)",
+	    .advice = "if the objects were rebuilt after that run, delete the old profiles and run "
+		      "them again; if another program made it, give that program too"};
+	struct recurring absent = {
+	    .what = "profiles with functions of no object (-v names them all)",
+	    .advice = "to have their source in the report, give their program or library too"};
+	struct map named = {0};
+
+	for (size_t i = 0; i < counters->origins.len; i++) {
+		struct origin *origin = counters->origins.items[i];
+
+		name_misfits(job, &stale, origin, origin->stale,
+			     "mismatch: it ran in another version than the objects have, and that "
+			     "run is not counted");
+		name_misfits(job, &absent, origin, origin->absent, "it ran, but no object has it");
+		if (origin->stale.count || origin->absent.count)
+			map_put_text(&named, origin);
+	}
+	for (size_t i = 0; i < counters->origins.len && job->index.builds.has_objects; i++) {
+		const struct origin *origin = counters->origins.items[i];
+		const struct build *stranger = find_stranger(origin);
+
+		if (stranger && !map_get_text(&named, origin->path))
+			job_warn(job, &stale, "%.*s: none of the objects has its build id, %.*s",
+				 SPAN_BRIEF(name_of_origin(job, origin)), SPAN_BRIEF(stranger->id));
+	}
+	recurring_finish(&stale);
+	recurring_finish(&absent);
+	map_free(&named);
+}
+
+static void
+reject_ambiguous(struct job *job, const struct covmap_plan *plan)
+{
 	for (const struct planned_map *p = plan->maps; p < plan->maps + plan->nmaps; p++) {
-		if (p->finding != finding)
+		if (p->finding != FINDING_AMBIGUOUS)
 			continue;
 
 		char *text = describe(
 		    p->map,
-		    finding == FINDING_OTHER_HASH
-			? "mismatch: the profile has this function with another hash; left out"
-			: "mismatch: the profile has too few counters for this function; left out");
+		    "the profile does not say which of this function's versions made its "
+		    "counters; delete any old profiles, link with -Wl,--build-id and give the "
+		    "raw profiles to -p; or run prof-cov on each build with its own "
+		    "profiles, and prof-merge the results");
 
-		warn_about(job, &mismatches, p->map->object, text);
+		job_reject(job, p->map->object, text);
 		free(text);
-		has_any = true;
 	}
-	recurring_finish(&mismatches);
-	if (has_any)
-		inform(
-		    "the likely cause is a stale profile: the object was rebuilt after the run, "
-		    "from changed source or with other flags; delete the old profiles and run it "
-		    "again");
 }
 
 void
 job_report_no_match(struct job *job, bool has_counters)
 {
-	const char *profile = input_name(job->profile ? job->profile : "-");
+	const char *profile = profile_name(job);
 
 	if (!has_counters)
 		warn("%s: nothing matched: the profile has no counters, so nothing counts as run",
@@ -102,10 +166,11 @@ job_report_mismatches(struct job *job, const struct covmap_plan *plan)
 	if (job->as_llvm)
 		count_mismatches_as_llvm(plan);
 	else
-		name_mismatches(job, plan, FINDING_OTHER_HASH);
+		report_origins(job, plan->counters);
 	if (plan->nmatched == 0 && plan->nmaps && !job->has_empty_profile &&
-	    !(job->gcc.list.len && job->gcc.counters.files.len))
+	    !(job->gcc.nsound && job->gcc.counters.files.len))
 		job_report_no_match(job, plan->counters->nrecords || job->gcc.counters.files.len);
+	reject_ambiguous(job, plan);
 	return !failed(&job->filter.error);
 }
 
@@ -145,54 +210,18 @@ report_negative_counts(const struct covmap_plan *plan)
 		     count == 1 ? "function" : "functions");
 }
 
-/* The copy of a function that is in the report, or NULL if none of them could be decoded. */
-static const struct planned_map *
-find_counted_copy(const struct planned_map *copy)
-{
-	while (copy && copy->finding != FINDING_NONE && copy->finding != FINDING_NEGATIVE_COUNT)
-		copy = copy->spare;
-	return copy;
-}
-
-/* Whether the function also ran with another hash, or with another number of counters. */
-static bool
-has_uncounted_runs(const struct planned_map *counted)
-{
-	const struct profiled *own = counted->profiled;
-
-	for (const struct planned_map *copy = counted->spare; copy; copy = copy->spare)
-		if (copy->profiled != own && copy->profiled && copy->profiled->counts)
-			return true;
-	for (const struct profiled *other = own ? own->next : NULL; other; other = other->next)
-		if (other->hash == own->hash && other->counts)
-			return true;
-	return false;
-}
-
-/* A report has one version of each function, so lines that only another version ran read as 0. */
 static void
-report_uncounted_versions(const struct job *job, const struct covmap_plan *plan)
+report_few_counters(const struct job *job, const struct covmap_plan *plan)
 {
-	struct recurring versions = {.what = "functions with several versions (-v names them all)"};
-	bool has_any = false;
+	struct recurring kind = {.what = "mismatched functions (-v names them all)"};
 
-	for (size_t i = 0; i < plan->chosen.len; i++) {
-		const struct planned_map *counted = find_counted_copy(plan->chosen.items[i]);
-
-		if (!counted || !has_uncounted_runs(counted))
-			continue;
-
-		char *text = describe(counted->map,
-				      "several versions of this function ran; only one is counted");
-
-		warn_about(job, &versions, counted->map->object, text);
-		free(text);
-		has_any = true;
-	}
-	recurring_finish(&versions);
-	if (has_any)
-		inform("the likely cause is builds with different flags; to count them all, run "
-		       "prof-cov on each build with its own profiles, and prof-merge the results");
+	for (const struct planned_map *p = plan->maps; p < plan->maps + plan->nmaps; p++)
+		if (p->finding == FINDING_FEW_COUNTERS)
+			job_warn(job, &kind,
+				 "%s: %.*s: mismatch: the profile has too few counters for it, so "
+				 "they are of another version, and are not counted",
+				 p->map->object, SPAN_BRIEF(p->map->name->name));
+	recurring_finish(&kind);
 }
 
 void
@@ -201,7 +230,6 @@ job_report_decoding(struct job *job, const struct covmap_plan *plan)
 	report_damage(job, plan);
 	if (job->as_llvm)
 		return;
-	name_mismatches(job, plan, FINDING_FEW_COUNTERS);
-	report_uncounted_versions(job, plan);
+	report_few_counters(job, plan);
 	report_negative_counts(plan);
 }

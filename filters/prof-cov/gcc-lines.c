@@ -17,6 +17,7 @@ struct source_lines {
 	struct span path; /* as the stream spells it */
 	struct cov_lines lines;
 	size_t summed; /* how many lines there were when they were last summed */
+	bool needs_summing;
 };
 
 /* The working memory of one thread. The padding keeps two threads out of one cache line. */
@@ -66,22 +67,31 @@ add_source(struct counting *counting, struct unit_source *from)
 		source = *ARRAY_PUSH(counting->sources) =
 		    arena_alloc(&counting->arena, sizeof *source);
 		*source = (struct source_lines){arena_span(&counting->arena, path), *more,
-						more->lines.len};
+						.summed = more->lines.len};
+		source->lines.keeps_uncounted = true;
 		*more = (struct cov_lines){0};
 		map_put_text(&counting->by_path, source);
 		return;
 	}
-	for (size_t i = 0; i < more->lines.len; i++)
-		*ARRAY_PUSH(source->lines.lines) = more->lines.items[i];
-	for (size_t i = 0; i < more->outcomes.len; i++)
-		*ARRAY_PUSH(source->lines.outcomes) = more->outcomes.items[i];
-	for (size_t i = 0; i < more->entries.len; i++)
-		*ARRAY_PUSH(source->lines.entries) = more->entries.items[i];
+	append_lines(&source->lines, more);
 	/* Summing now and then keeps the memory for a header in proportion to its size. */
-	if (source->lines.lines.len > 4 * source->summed) {
+	source->needs_summing = source->lines.lines.len <= 4 * source->summed;
+	if (!source->needs_summing) {
 		cov_lines_finish(&source->lines);
 		source->summed = source->lines.lines.len;
 	}
+}
+
+/* The counters were matched with the header as it was when the objects were listed. */
+static bool
+is_same_build(const struct gcc_object *object, struct span bytes, struct error *error)
+{
+	struct cursor c = cur_over(bytes, "header", error);
+	struct gcov_build build;
+
+	return gcov_read_header(&c, GCNO_MAGIC, &build) &&
+	       (gcov_build_equal(build, object->build) ||
+		fail(error, "its source was compiled again meanwhile; run the program again"));
 }
 
 static void
@@ -92,8 +102,11 @@ count_object(struct counting *counting, struct worker *worker, struct gcc_object
 
 	if (source_open(&worker->file, object->path, &error) &&
 	    source_slurp(&worker->file, &error) &&
-	    gcov_unit_count(unit, worker->file.bytes, object->counted, &error)) {
+	    is_same_build(object, worker->file.bytes, &error) &&
+	    gcov_unit_count(unit, object->path, worker->file.bytes, object->counted, &error) &&
+	    gcc_object_check_ends(counting->objects, object, unit->notes.functions.len, &error)) {
 		object->has_negative_counts = unit->has_negative_counts;
+		object->lacks_arcs = unit->lacks_arcs;
 		pthread_mutex_lock(&counting->lock);
 		for (size_t i = 0; i < unit->sources.len; i++)
 			add_source(counting, unit->sources.items[i]);
@@ -110,7 +123,8 @@ count_objects(void *context, unsigned thread)
 	struct counting *counting = context;
 
 	for (size_t i; (i = counting->next++) < counting->objects->list.len;)
-		if (!counting->objects->list.items[i].problem)
+		if (!counting->objects->list.items[i].problem &&
+		    !counting->objects->list.items[i].is_lost)
 			count_object(counting, &counting->workers[thread],
 				     &counting->objects->list.items[i]);
 }
@@ -118,6 +132,7 @@ count_objects(void *context, unsigned thread)
 static void
 report_findings(struct job *job)
 {
+	struct recurring without_arcs = {.what = "objects without counts of lines"};
 	const char *first_negative = NULL;
 	size_t usable = 0;
 
@@ -128,8 +143,15 @@ report_findings(struct job *job)
 			job_reject(job, object->path, object->problem);
 		if (object->has_negative_counts && !first_negative)
 			first_negative = object->path;
-		usable += !object->problem;
+		if (object->lacks_arcs)
+			job_warn(job, &without_arcs,
+				 "%s: it has no counts of lines, so only its conditions are "
+				 "reported, as "
+				 "branches; compile with --coverage to get them",
+				 object->path);
+		usable += !object->problem && !object->is_lost;
 	}
+	recurring_finish(&without_arcs);
 	if (first_negative)
 		warn(
 		    "%s: a negative count is taken as 0; threads that race on counters cause that, "
@@ -146,11 +168,13 @@ print_source(void *context, struct ordered_part *part)
 	struct source_lines *source = counting->sources.items[part->number];
 	struct line_record_maker *maker = &counting->workers[part->thread].line_maker;
 
-	if (source->lines.lines.len != source->summed)
+	if (source->needs_summing)
 		cov_lines_finish(&source->lines);
-	for (size_t i = 0; i < source->lines.lines.len; i++) {
-		record_print(&part->buf,
-			     line_record_make(maker, source->path, &source->lines.lines.items[i]));
+	for (struct cov_line_pass pass = {.lines = &source->lines}; cov_line_pass_next(&pass);) {
+		struct record *record = line_record_make(maker, source->path, &pass.line);
+
+		record->type.kind = pass.has_count ? KIND_LINE : KIND_UNCOUNTED;
+		record_print(&part->buf, record);
 		ordered_drain(part);
 	}
 	cov_lines_free(&source->lines);

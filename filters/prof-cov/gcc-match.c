@@ -1,91 +1,166 @@
 /*
- * A .gcda file belongs to the .gcno file that has its name and its stamp. The two trees may have
- * been given from different depths, so if several have both, the longest common end of path
- * decides.
+ * A .gcda file belongs to a .gcno file that has its name and its stamp. The two trees may have been
+ * given from different depths, so the longest common end of path comes first.
+ *
+ * A stamp need not be unique: under -frandom-seed all are equal, and clang makes its own from the
+ * shapes of the functions. So wherever the paths leave a doubt, the checksums must agree too.
  */
+#include "formats/gcov/gcno.h"
+#include "io/source.h"
 #include "job.h"
 #include "stream/name.h"
 
-/* The objects whose paths end in one name. */
-struct namesakes {
-	struct span name;
-	struct gcc_object *first;
+/* The objects whose paths end in the same parts. */
+struct ending {
+	struct gcc_object *object;
+	struct ending *next;
+	bool is_whole; /* they are all of this object's path */
+};
+
+struct matcher {
+	struct map endings;	/* by a hash of the parts */
+	ARRAY(uint64_t) hashes; /* of the latest path's last part, its last two, and so on */
+	struct source ours, theirs;
+	struct gcno notes;
+	struct arena arena;
 };
 
 /* Under -fprofile-dir, GCC flattens a path into one name, with # for each slash. */
-static bool
-is_separator(char c)
+static void
+hash_endings(struct matcher *matcher, struct span path)
 {
-	return c == '/' || c == '#';
-}
+	uint64_t hash = 0;
 
-/* Removes the last part from a path, and returns it. */
-static struct span
-cut_last_part(struct span *path)
-{
-	size_t start = path->len;
-
-	while (start && !is_separator(path->ptr[start - 1]))
-		start--;
-
-	const struct span part = span_after(*path, start);
-
-	while (start && is_separator(path->ptr[start - 1]))
-		start--;
-	path->len = start;
-	return part;
-}
-
-static struct span
-without_suffix(struct span path)
-{
 	path.len -= span_ends(path, SPAN(".gcda")) || span_ends(path, SPAN(".gcno")) ? 5 : 0;
-	return path;
+	matcher->hashes.len = 0;
+	for (size_t end = path.len, start = end; end; start--) {
+		if (start && path.ptr[start - 1] != '/' && path.ptr[start - 1] != '#')
+			continue;
+
+		const struct span part = span_between(path.ptr + start, path.ptr + end);
+
+		if (part.len && !span_is(part, "."))
+			*ARRAY_PUSH(matcher->hashes) = hash = hash_span(hash, part);
+		end = start ? start - 1 : 0;
+	}
 }
 
-static struct span
-last_part(struct span path)
+static void
+index_object(struct matcher *matcher, struct gcc_object *object)
 {
-	path = without_suffix(path);
-	return cut_last_part(&path);
+	hash_endings(matcher, span_of(object->path));
+	for (size_t i = 0; i < matcher->hashes.len; i++) {
+		const uint64_t hash = matcher->hashes.items[i];
+		const struct ending ending = {object, map_get_id(&matcher->endings, hash),
+					      i + 1 == matcher->hashes.len};
+
+		map_set_id(&matcher->endings, hash,
+			   arena_copy(&matcher->arena, &ending, sizeof ending));
+	}
 }
 
-/* Counts the parts that two paths both end in, and says whether that is the whole of either. */
-static size_t
-common_ending(struct span a, struct span b, bool *is_whole)
+static bool
+read_whole(struct source *source, const char *path)
 {
-	size_t count = 0;
+	struct error ignored = {0};
 
-	a = without_suffix(a);
-	b = without_suffix(b);
-	for (*is_whole = true; a.len && b.len && *is_whole; count += *is_whole)
-		*is_whole = span_equal(cut_last_part(&a), cut_last_part(&b));
-	return count;
+	source_close(source);
+	return source_open(source, path, &ignored) && source_slurp(source, &ignored);
+}
+
+static bool
+has_stamp_of(struct gcov_build build, const struct counted_file *file)
+{
+	return build.stamp == file->build.stamp && build.version == file->build.version;
+}
+
+/* Whether a .gcno file of the same stamp lies beside the .gcda file, and is not this object's. */
+static bool
+has_other_notes(struct matcher *matcher, const struct gcc_object *object,
+		const struct counted_file *file, struct span origin)
+{
+	char *path = gcno_path_beside(name_raw_copy(&matcher->arena, origin));
+	struct error ignored = {0};
+	struct stat ours, theirs;
+	const bool has_other =
+	    path && strcmp(path, object->path) != 0 && stat(path, &theirs) == 0 &&
+	    S_ISREG(theirs.st_mode) && stat(object->path, &ours) == 0 &&
+	    (ours.st_dev != theirs.st_dev || ours.st_ino != theirs.st_ino) &&
+	    read_whole(&matcher->theirs, path) && read_whole(&matcher->ours, object->path) &&
+	    !span_equal(matcher->ours.bytes, matcher->theirs.bytes) &&
+	    gcno_read(&matcher->notes, matcher->theirs.bytes, &ignored) &&
+	    has_stamp_of(matcher->notes.build, file);
+
+	free(path);
+	return has_other;
+}
+
+/* A .gcno file that cannot be read passes, since counting its lines will report the damage. */
+static bool
+has_checksums_of(struct matcher *matcher, const struct gcc_object *object,
+		 const struct counted_file *file)
+{
+	struct error ignored = {0};
+	size_t agreeing = 0;
+
+	if (!read_whole(&matcher->ours, object->path) ||
+	    !gcno_read(&matcher->notes, matcher->ours.bytes, &ignored))
+		return true;
+	for (size_t i = 0; i < matcher->notes.functions.len; i++) {
+		const struct gcno_function *noted = &matcher->notes.functions.items[i];
+		const struct counted_function *counted = map_get_id(&file->functions, noted->ident);
+
+		if (counted && counted->checksums != noted->checksums)
+			return false;
+		agreeing += counted != NULL;
+	}
+	return agreeing != 0;
 }
 
 /* Of equally good objects the one with the shortest path wins, as obj/a does over obj/sub/a. */
+static bool
+is_better(const struct gcc_object *object, const struct gcc_object *best)
+{
+	return !best || strlen(object->path) <= strlen(best->path);
+}
+
+/* Returns the object that the file was compiled with, or NULL. */
 static struct gcc_object *
-closest(struct gcc_object *namesakes, struct span path, const struct gcov_build *build)
+find_by_build(struct matcher *matcher, const struct counted_file *file, struct span origin)
 {
 	struct gcc_object *best = NULL;
-	size_t best_count = 0;
 
-	for (struct gcc_object *object = namesakes; object; object = object->namesake) {
-		bool is_whole;
+	for (size_t n = matcher->hashes.len; n && !best; n--) {
+		const struct ending *first =
+		    map_get_id(&matcher->endings, matcher->hashes.items[n - 1]);
 
-		if (build && (object->build.stamp != build->stamp ||
-			      object->build.version != build->version))
-			continue;
+		for (const struct ending *at = first; at; at = at->next) {
+			const bool is_whole = at->is_whole || n == matcher->hashes.len;
 
-		const size_t count = common_ending(span_of(object->path), path, &is_whole);
-
-		if ((build || is_whole) &&
-		    (!best || count > best_count ||
-		     (count == best_count && strlen(object->path) < strlen(best->path)))) {
-			best = object;
-			best_count = count;
+			if (!at->object->is_lost && has_stamp_of(at->object->build, file) &&
+			    is_better(at->object, best) &&
+			    !has_other_notes(matcher, at->object, file, origin) &&
+			    ((is_whole && !first->next) ||
+			     has_checksums_of(matcher, at->object, file)))
+				best = at->object;
 		}
 	}
+	return best;
+}
+
+/* Returns the object whose path is an end of the file's, or the other way round; or NULL. */
+static struct gcc_object *
+find_by_path(const struct matcher *matcher)
+{
+	struct gcc_object *best = NULL;
+
+	for (size_t n = matcher->hashes.len; n && !best; n--)
+		for (const struct ending *at =
+			 map_get_id(&matcher->endings, matcher->hashes.items[n - 1]);
+		     at; at = at->next)
+			if ((at->is_whole || n == matcher->hashes.len) &&
+			    is_better(at->object, best))
+				best = at->object;
 	return best;
 }
 
@@ -102,11 +177,18 @@ is_stale_for(const struct gcc_object *object, const struct counted_file *file)
 }
 
 static void
-reject_stale(struct job *job, struct gcc_object *object, const struct counted_file *file)
+reject_stale(struct job *job, struct gcc_object *object, const struct counted_file *file,
+	     struct span path)
 {
-	char *reason = xformat("stamp mismatch: %.*s is of another build, %s; delete the old .gcda "
-			       "files and run the program again",
-			       SPAN_BRIEF(file->path), gcov_build_name(file->build).text);
+	char *reason =
+	    object->is_lost
+		? xformat("the file is missing or empty, but %.*s has counters for it; compile its "
+			  "source again, or delete that .gcda file",
+			  SPAN_BRIEF(path))
+		: xformat("%s mismatch: %.*s is of another build, %s; delete the old .gcda files "
+			  "and run the program again",
+			  has_stamp_of(object->build, file) ? "checksum" : "stamp",
+			  SPAN_BRIEF(path), gcov_build_name(file->build).text);
 
 	/* Without any counters of its own, it would wrongly seem never to have run. */
 	if (!object->counted.len && !object->problem) {
@@ -118,66 +200,64 @@ reject_stale(struct job *job, struct gcc_object *object, const struct counted_fi
 }
 
 static void
-index_by_name(struct gcc_objects *objects, struct map *by_name, struct arena *arena)
+free_matcher(struct matcher *matcher)
 {
-	for (size_t i = objects->list.len; i-- > 0;) {
-		struct gcc_object *object = &objects->list.items[i];
-		const struct span name = last_part(span_of(object->path));
-		struct namesakes *namesakes = map_get_text(by_name, name);
-
-		if (!namesakes) {
-			namesakes = arena_array(arena, 1, sizeof *namesakes);
-			namesakes->name = name;
-			map_put_text(by_name, namesakes);
-		}
-		object->namesake = namesakes->first;
-		namesakes->first = object;
-	}
-}
-
-/* Returns the object of a file's build, or if is_of_build is false, of its path in any build. */
-static struct gcc_object *
-find_object(const struct map *by_name, const struct counted_file *file, bool is_of_build,
-	    struct arena *arena)
-{
-	const struct span path = name_raw_copy(arena, file->path);
-	const struct namesakes *namesakes = map_get_text(by_name, last_part(path));
-
-	return namesakes ? closest(namesakes->first, path, is_of_build ? &file->build : NULL)
-			 : NULL;
+	map_free(&matcher->endings);
+	free(matcher->hashes.items);
+	source_free(&matcher->ours);
+	source_free(&matcher->theirs);
+	gcno_free(&matcher->notes);
+	arena_free(&matcher->arena);
 }
 
 bool
 job_match_gcc_objects(struct job *job, bool has_llvm_counters)
 {
 	const struct gcov_counters *counters = &job->gcc.counters;
-	counted_file_list unmatched = {0};
-	struct map by_name = {0};
-	struct arena arena = {0};
+	struct recurring strays = {.what = ".gcda files that fit no object (-v names them all)"};
+	ARRAY(size_t) unmatched = {0};
+	struct matcher matcher = {0};
 	size_t found = 0;
 
-	index_by_name(&job->gcc, &by_name, &arena);
+	for (size_t i = 0; i < job->gcc.list.len; i++)
+		index_object(&matcher, &job->gcc.list.items[i]);
 	for (size_t i = 0; i < counters->files.len; i++) {
-		struct gcc_object *object =
-		    find_object(&by_name, counters->files.items[i], true, &arena);
-		counted_file_list *list = object ? &object->counted : &unmatched;
+		const struct counted_file *file = counters->files.items[i];
 
-		*ARRAY_PUSH(*list) = counters->files.items[i];
+		hash_endings(&matcher, name_raw_copy(&matcher.arena, file->path));
+
+		struct gcc_object *object =
+		    find_by_build(&matcher, file, job->gcc.origins.items[i]);
+
+		if (object)
+			*ARRAY_PUSH(object->counted) = file;
+		else
+			*ARRAY_PUSH(unmatched) = i;
 		found += object != NULL;
 	}
 	for (size_t i = 0; i < unmatched.len; i++) {
-		struct gcc_object *object =
-		    find_object(&by_name, unmatched.items[i], false, &arena);
+		const struct counted_file *file = counters->files.items[unmatched.items[i]];
+		const struct span origin = job->gcc.origins.items[unmatched.items[i]];
+		const struct span path = span_ends(origin, file->path) ? origin : file->path;
 
-		if (object && is_stale_for(object, unmatched.items[i])) {
-			reject_stale(job, object, unmatched.items[i]);
+		hash_endings(&matcher, name_raw_copy(&matcher.arena, file->path));
+
+		struct gcc_object *object = find_by_path(&matcher);
+
+		if (object && is_stale_for(object, file) &&
+		    (object->is_lost || !has_other_notes(&matcher, object, file, origin))) {
+			reject_stale(job, object, file, path);
 			found++;
+		} else {
+			job_warn(job, &strays, "%.*s: its .gcno file is not among the objects",
+				 SPAN_BRIEF(path));
 		}
 	}
-	if (!found && !job->has_empty_profile && !(has_llvm_counters && job->index.nobjects))
+	recurring_finish(&strays);
+	if (!found && job->gcc.nsound && !job->has_empty_profile &&
+	    !(has_llvm_counters && job->index.nobjects))
 		job_report_no_match(job, counters->files.len || has_llvm_counters);
 	free(unmatched.items);
-	map_free(&by_name);
-	arena_free(&arena);
+	free_matcher(&matcher);
 	return !failed(&job->filter.error);
 }

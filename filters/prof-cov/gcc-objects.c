@@ -1,6 +1,13 @@
 /* Keeps the list of .gcno files. */
 #include "gcc-objects.h"
 
+#include <inttypes.h>
+
+struct unended_file {
+	struct span path;
+	uint64_t nfunctions;
+};
+
 bool
 gcc_objects_add(struct gcc_objects *objects, const char *path, struct span bytes,
 		struct error *error)
@@ -11,7 +18,61 @@ gcc_objects_add(struct gcc_objects *objects, const char *path, struct span bytes
 	if (!gcov_read_header(&c, GCNO_MAGIC, &build))
 		return false;
 	*ARRAY_PUSH(objects->list) = (struct gcc_object){.path = xstrdup(path), .build = build};
+	objects->nsound++;
 	return true;
+}
+
+void
+gcc_objects_add_lost(struct gcc_objects *objects, const char *path)
+{
+	*ARRAY_PUSH(objects->list) = (struct gcc_object){.path = xstrdup(path), .is_lost = true};
+}
+
+bool
+gcc_objects_count(struct gcc_objects *objects, const struct record *record, struct span origin,
+		  struct error *error)
+{
+	struct arena *arena = &objects->counters.arena;
+
+	if (record->type.kind == KIND_GCOV_FILE) {
+		if (!record_has_flag(record, GCOV_FLAG_NO_SUMMARY))
+			return true;
+
+		const struct unended_file file = {arena_span(arena, record->key),
+						  record_value(record, TAG_FUNCTIONS)};
+
+		map_put_text(&objects->unended, arena_copy(arena, &file, sizeof file));
+		return true;
+	}
+
+	const bool ok = gcov_counters_add(&objects->counters, record, error);
+
+	if (objects->origins.len < objects->counters.files.len)
+		*ARRAY_PUSH(objects->origins) = origin;
+	return ok;
+}
+
+bool
+gcc_object_check_ends(const struct gcc_objects *objects, const struct gcc_object *object,
+		      size_t nfunctions, struct error *error)
+{
+	for (size_t i = 0; i < object->counted.len; i++) {
+		const struct unended_file *file =
+		    map_get_text(&objects->unended, object->counted.items[i]->path);
+
+		if (file && file->nfunctions < nfunctions)
+			return fail(error,
+				    "%.*s is cut short: it has %" PRIu64 " of the %zu functions",
+				    SPAN_BRIEF(file->path), file->nfunctions, nfunctions);
+	}
+	return true;
+}
+
+char *
+gcno_path_beside(struct span path)
+{
+	return span_ends(path, SPAN(".gcda")) ? xformat("%.*sno", (int)path.len - 2, path.ptr)
+					      : NULL;
 }
 
 void
@@ -23,5 +84,7 @@ gcc_objects_free(struct gcc_objects *objects)
 		free(objects->list.items[i].problem);
 	}
 	free(objects->list.items);
+	free(objects->origins.items);
+	map_free(&objects->unended);
 	gcov_counters_free(&objects->counters);
 }

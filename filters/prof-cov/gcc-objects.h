@@ -7,23 +7,46 @@
 /* One .gcno file. */
 struct gcc_object {
 	char *path;
+	bool is_lost; /* the file is empty, or is missing from beside a .gcda file */
 	struct gcov_build build;
 	counted_file_list counted; /* the .gcda files that it was compiled for */
 	char *problem;		   /* why it is left out, or NULL */
-	bool has_negative_counts;
-	struct gcc_object *namesake; /* the next one that has the same last part in its path */
+	bool has_negative_counts, lacks_arcs;
 };
 
 /* Starts zeroed. */
 struct gcc_objects {
 	ARRAY(struct gcc_object) list;
+	size_t nsound; /* those that are not lost */
 	struct gcov_counters counters;
+	ARRAY(struct span) origins; /* for each counted file, where the stream says that it was */
+	struct map unended; /* the sizes of the .gcda files that have no mark at their end */
 	bool omits_throws;
 };
 
 /* Lists a .gcno file, of which only the header is read now. */
 bool gcc_objects_add(struct gcc_objects *objects, const char *path, struct span bytes,
 		     struct error *error);
+
+/*
+ * Lists a .gcno file that is empty or missing. That is an error only if there are counters for it:
+ * GCC 11 leaves empty ones for precompiled headers and for LTO.
+ */
+void gcc_objects_add_lost(struct gcc_objects *objects, const char *path);
+
+/* Takes a gcov or gcov-file record, and the path in the latest #source comment, which must last. */
+bool gcc_objects_count(struct gcc_objects *objects, const struct record *record, struct span origin,
+		       struct error *error);
+
+/*
+ * The kernel's .gcda files have no mark at their end. This fails if one of the object's has fewer
+ * functions than the .gcno file, which would otherwise seem never to have run.
+ */
+bool gcc_object_check_ends(const struct gcc_objects *objects, const struct gcc_object *object,
+			   size_t nfunctions, struct error *error);
+
+/* Returns the path of the .gcno file beside a .gcda file, or NULL for any other. Free it. */
+char *gcno_path_beside(struct span path);
 
 void gcc_objects_free(struct gcc_objects *objects);
 

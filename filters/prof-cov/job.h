@@ -33,13 +33,17 @@ struct job {
  */
 void job_reject(struct job *job, const char *object, const char *reason);
 
+/* Warns of every case with -v, and without it only of the first few of a kind. */
+void job_warn(const struct job *job, struct recurring *kind, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
 /* Reads the maps of the operands, and of the objects in those that are directories. */
 bool job_read_objects(struct job *job, struct operands operands);
 
 /* Tells that no counters belong to the objects, since a report of 0% would hide that. */
 void job_report_no_match(struct job *job, bool has_counters);
 
-/* Tells of the functions that do not fit the profile, and of a profile that fits none. */
+/* Tells of the counters that fit no map, or several, and of a profile that fits none. */
 bool job_report_mismatches(struct job *job, const struct covmap_plan *plan);
 
 /* Decodes the plan's functions, and writes line records or function records. */
@@ -50,6 +54,9 @@ void job_report_decoding(struct job *job, const struct covmap_plan *plan);
 
 /* Gives each .gcno file its counters, and rejects those that are stale. */
 bool job_match_gcc_objects(struct job *job, bool has_llvm_counters);
+
+/* Adds lines to those of the same source. Call cov_lines_finish afterwards. */
+void append_lines(struct cov_lines *lines, const struct cov_lines *more);
 
 /* Writes the line records of all the .gcno files, summed and in the order of their paths. */
 void job_write_gcc_lines(struct job *job);

@@ -3,34 +3,49 @@
 
 #include "base/cpu.h"
 #include "job.h"
+#include "profile/mix.h"
 
-/* Reads the profile. Only the records that have counters matter, and the release that made them. */
+/* Takes what a record says of the counters, or of the programs that made them. */
+static bool
+take_record(struct job *job, struct covmap_counters *counters, const struct record *record)
+{
+	const enum family family = schema_of(record->type)->family;
+	struct error *error = &job->filter.error;
+	const struct profiled *sum = NULL;
+	struct span path;
+
+	if (family == FAMILY_INSTR && record_has_counters(record)) {
+		sum = covmap_counters_add(counters, record);
+	} else if (record->type.kind == KIND_GCOV || record->type.kind == KIND_GCOV_FILE) {
+		gcc_objects_count(&job->gcc, record, covmap_counters_origin(counters)->path, error);
+	} else if (record->type.kind == KIND_FORMAT) {
+		job->llvm = MAX(job->llvm, record_value(record, TAG_LLVM));
+		if (record->described.suffixes & SUFFIX_BYTE)
+			counters->is_single_byte = true;
+		check_fit_for_coverage(record, error);
+	} else if (record->type.kind == KIND_BINARY_ID) {
+		covmap_counters_add_build(counters, record->key);
+	} else if (comment_is(record, "source", &path)) {
+		path = span_trim(path);
+		span_skip(&path, SPAN("(sum) "));
+		covmap_counters_start_origin(counters, path);
+	} else if (family == FAMILY_SAMPLE || family == FAMILY_COVERAGE) {
+		error_set(error,
+			  "expected the counters of an instrumented program, found a %s record",
+			  type_name(record->type).text);
+	}
+	return !failed(error) &&
+	       (!job->separate_profiles || input_counters_add(&job->by_input, sum, record, error));
+}
+
 static bool
 read_counters(struct job *job, struct covmap_counters *counters)
 {
-	for (const struct record *record; (record = filter_next(&job->filter));) {
-		const enum family family = schema_of(record->type)->family;
-
-		if (family == FAMILY_INSTR && record_has_counters(record)) {
-			covmap_counters_add(counters, record);
-		} else if (record->type.kind == KIND_GCOV) {
-			if (!gcov_counters_add(&job->gcc.counters, record, &job->filter.error))
-				reader_blame(&job->filter.in);
-		} else if (record->type.kind == KIND_FORMAT) {
-			job->llvm = MAX(job->llvm, record_value(record, TAG_LLVM));
-			if (record->described.suffixes & SUFFIX_BYTE)
-				counters->is_single_byte = true;
-		} else if (family == FAMILY_SAMPLE || family == FAMILY_COVERAGE) {
-			error_set(
-			    &job->filter.error,
-			    "expected the counters of an instrumented program, found a %s record",
-			    type_name(record->type).text);
+	job->filter.in.rules.keeps_programs_apart = job->index.has_versions && !job->as_llvm;
+	for (const struct record *record; (record = filter_next(&job->filter));)
+		if (!take_record(job, counters, record))
 			reader_blame(&job->filter.in);
-		}
-		if (job->separate_profiles && !failed(&job->filter.error) &&
-		    !input_counters_add(&job->by_input, counters, record, &job->filter.error))
-			reader_blame(&job->filter.in);
-	}
+	covmap_counters_finish(counters);
 	return !failed(&job->filter.error);
 }
 
@@ -51,8 +66,8 @@ run(struct job *job, struct operands objects)
 			job_report_decoding(job, &plan);
 		}
 		covmap_plan_free(&plan);
-		if (job->gcc.list.len && !failed(&job->filter.error) &&
-		    job_match_gcc_objects(job, counters.nrecords != 0))
+		if (!failed(&job->filter.error) &&
+		    job_match_gcc_objects(job, counters.nrecords != 0) && job->gcc.list.len)
 			job_write_gcc_lines(job);
 	}
 	covmap_counters_free(&counters);

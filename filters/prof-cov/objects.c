@@ -1,4 +1,6 @@
 /* Finds and opens the objects that the command line names, and adds their maps to the index. */
+#include <unistd.h>
+
 #include "filter/inputs.h"
 #include "io/mapping.h"
 #include "job.h"
@@ -41,13 +43,13 @@ read_file(struct job *job, const char *path, const char *arch, bool is_named)
 {
 	struct object_file file = {job, path, CONTENTS_NO_OBJECTS};
 	const struct object_visitor visitor = {add_object, &file, arch, job->as_llvm, path};
-	const bool has_gcno_name = span_ends(span_of(path), SPAN(".gcno"));
+	const bool has_gcno_name = !job->as_llvm && span_ends(span_of(path), SPAN(".gcno"));
 	struct error error = {0};
 	struct mapping mapping = {0};
 
 	if (mapping_open(&mapping, path, &error)) {
 		const bool is_gcno =
-		    !job->as_llvm && (gcov_has_magic(mapping.bytes, GCNO_MAGIC) || has_gcno_name);
+		    has_gcno_name || (!job->as_llvm && gcov_has_magic(mapping.bytes, GCNO_MAGIC));
 
 		if (is_gcno && gcc_objects_add(&job->gcc, path, mapping.bytes, &error))
 			file.best = CONTENTS_MAPS;
@@ -55,9 +57,13 @@ read_file(struct job *job, const char *path, const char *arch, bool is_named)
 			object_visit(mapping.bytes, &visitor, &error);
 		mapping_check(&mapping, path, &error);
 		mapping_close(&mapping);
-	} else if (!is_named && !has_gcno_name && mapping.status.st_mode &&
+	} else if ((!is_named || has_gcno_name) && S_ISREG(mapping.status.st_mode) &&
 		   mapping.status.st_size == 0) {
 		error_clear(&error);
+		if (has_gcno_name) {
+			gcc_objects_add_lost(&job->gcc, path);
+			file.best = CONTENTS_MAPS;
+		}
 	}
 	if (failed(&error))
 		job_reject(job, path, error.text);
@@ -78,6 +84,15 @@ read_directory(struct job *job, const char *path, const char *arch)
 			continue;
 
 		const char *file = inputs.files.items[i].path;
+		char *notes = gcno_path_beside(span_of(file));
+
+		if (notes) {
+			if (access(notes, F_OK) != 0)
+				gcc_objects_add_lost(&job->gcc, notes);
+			free(notes);
+			continue;
+		}
+
 		const enum covmap_contents contents = read_file(job, file, arch, false);
 
 		has_maps |= contents == CONTENTS_MAPS;
@@ -137,7 +152,7 @@ job_read_objects(struct job *job, struct operands operands)
 						: NULL);
 	if (!job->index.nobjects && failed(&job->without_maps))
 		error_set(error, "failed to load coverage: %s", job->without_maps.text);
-	if (!job->index.nobjects && !job->gcc.list.len && job->failure_mode != FAIL_NEVER)
+	if (!job->index.nobjects && !job->gcc.nsound && job->failure_mode != FAIL_NEVER)
 		error_set(error, "none of the objects can be used");
 	alloc_release();
 	return !failed(error);

@@ -12,7 +12,7 @@ enum { FUNCTIONS_PER_PART = 256 };
 struct worker {
 	struct source_decoder decoder;
 	struct cov_segments segments;
-	struct cov_lines lines;
+	struct cov_lines lines, version_lines;
 	struct buf path;
 	struct line_record_maker line_maker;
 	struct function_record_maker function_maker;
@@ -27,22 +27,48 @@ struct writing {
 	struct worker *workers;
 };
 
+void
+append_lines(struct cov_lines *lines, const struct cov_lines *more)
+{
+	for (size_t i = 0; i < more->lines.len; i++)
+		*ARRAY_PUSH(lines->lines) = more->lines.items[i];
+	for (size_t i = 0; i < more->outcomes.len; i++)
+		*ARRAY_PUSH(lines->outcomes) = more->outcomes.items[i];
+	for (size_t i = 0; i < more->entries.len; i++)
+		*ARRAY_PUSH(lines->entries) = more->entries.items[i];
+	for (size_t i = 0; i < more->inputs.len; i++)
+		*ARRAY_PUSH(lines->inputs) = more->inputs.items[i];
+}
+
+static void
+count_version(const struct writing *writing, struct worker *worker, size_t source, uint32_t version,
+	      struct cov_lines *lines)
+{
+	const struct cov_file file =
+	    covmap_source_decode(&writing->sources, source, version, &worker->decoder);
+
+	cov_lines_clear(lines);
+	cov_lines_add_file(lines, &file, &worker->segments);
+	if (writing->by_input)
+		count_by_input(&worker->input_counter, writing->by_input, file.source, version,
+			       &worker->segments, lines);
+}
+
 static void
 make_lines(void *context, struct ordered_part *part)
 {
 	const struct writing *writing = context;
+	const struct planned_source *source = &writing->sources.items[part->number];
 	struct worker *worker = &writing->workers[part->thread];
-	const struct cov_file file =
-	    covmap_source_decode(&writing->sources, part->number, &worker->decoder);
 
-	cov_lines_clear(&worker->lines);
-	cov_lines_add_file(&worker->lines, &file, &worker->segments);
-	if (writing->by_input)
-		count_by_input(&worker->input_counter, writing->by_input, file.source,
-			       &worker->segments, &worker->lines);
+	count_version(writing, worker, part->number, 0, &worker->lines);
+	for (uint32_t version = 1; version <= source->last_version; version++) {
+		count_version(writing, worker, part->number, version, &worker->version_lines);
+		append_lines(&worker->lines, &worker->version_lines);
+	}
 	cov_lines_finish(&worker->lines);
 	worker->path.len = 0;
-	name_encode(&worker->path, file.source->path);
+	name_encode(&worker->path, source->source->path);
 	for (size_t i = 0; i < worker->lines.lines.len; i++) {
 		record_print(&part->buf,
 			     line_record_make(&worker->line_maker, buf_view(&worker->path),
@@ -112,6 +138,7 @@ job_write(struct job *job, const struct covmap_plan *plan)
 		cov_segments_free(&worker->segments);
 		input_counter_free(&worker->input_counter);
 		cov_lines_free(&worker->lines);
+		cov_lines_free(&worker->version_lines);
 		buf_free(&worker->path);
 		line_record_maker_free(&worker->line_maker);
 		function_record_maker_free(&worker->function_maker);

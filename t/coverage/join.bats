@@ -23,7 +23,7 @@ refuses() {
 	lacks "$output" '#prof-1}'
 	run -1 prof-cov --empty-profile --functions forged
 	prof-cov --failure-mode warn forged <counters 2>warnings |
-		is_records '/src/f.c line 1 3 - fn:3:good' '/src/f.c line 2 3 -' '/src/f.c line 3 3 -'
+		is_records '/src/f.c line 1 3 - fn:3:good extent:0.1:3:good' '/src/f.c line 2 3 -' '/src/f.c line 3 3 -'
 	contains "$(cat warnings)" "$2"
 }
 
@@ -39,22 +39,22 @@ refuses() {
 	equal "$(awk '$2 == "line" { n++; sum += $4 } END { print n, sum }' lines)" '15 0'
 }
 
-@test "a mismatched function is named, with its object and the likely cause" {
+@test "a mismatched function never ran as it is now, and the stale profile is named" {
 	prof-parse "$OBJECTS/elf64.proftext" | sed '/^pick/s/	h[0-9a-f]*/	h0000000000000bad/' >stale
 	run -0 --separate-stderr prof-cov "$OBJECTS/elf64.obj" <stale
-	contains "$stderr" 'elf64.obj: pick: mismatch'
-	contains "$stderr" 'rebuilt after the run'
-	lacks "$output" pick
+	contains "$stderr" 'elf64.proftext: pick: mismatch'
+	contains "$stderr" 'rebuilt after that run'
+	contains "$output" fn:0:pick
 	contains "$output" fn:1:main
 	run -0 --separate-stderr prof-cov --as-llvm "$OBJECTS/elf64.obj" <stale
 	equal "$stderr" 'prof-cov: warning: 1 functions have mismatched data'
 }
 
-@test "so is one that has too few counters" {
+@test "a record with too few counters is of another version too" {
 	forge few-counters
 	run -0 --separate-stderr prof-cov forged <counters
 	contains "$stderr" 'forged: odd: mismatch: the profile has too few counters'
-	lacks "$output" odd
+	contains "$output" fn:0:odd
 }
 
 @test "an unused inline copy draws no warning, and does not hide the used one" {
@@ -68,28 +68,14 @@ refuses() {
 	done
 	run -0 --separate-stderr prof-cov -p runs unused used
 	equal "$stderr" ''
-	grep '^f\.h' <<<"$output" | is_records 'f.h line 2 1 - fn:1:_Z1fi' 'f.h line 3 1 5.0:0,5.1:1' \
-		'f.h line 4 0 -' 'f.h line 5 1 -' 'f.h line 6 1 -'
+	grep '^f\.h' <<<"$output" | is_records 'f.h line 2 1 - fn:1:_Z1fi extent:0.1:6:_Z1fi' \
+		'f.h line 3 1 5.0:0,5.1:1' 'f.h line 4 0 -' 'f.h line 5 1 -' 'f.h line 6 1 -'
 
 	# The main of a program that did not run is no mismatch either.
 	run -0 --separate-stderr prof-cov -p runs/unused.profraw unused used
 	equal "$stderr" ''
 	contains "$output" "$(records 'used.cc line 2 0')"
 	contains "$output" "$(records 'f.h line 3 0 5.0:0,5.1:0')"
-}
-
-@test "a function that ran in several versions is named, with the way to count them all" {
-	need clang-22
-	printf 'int main(int n, char **v)\n{\n#ifdef CHECKED\nif (!n) return 1;\n#endif\nreturn 0;\n}\n' >v.c
-	clang-22 "${COVER[@]}" v.c -o plain
-	clang-22 "${COVER[@]}" -DCHECKED v.c -o checked
-	LLVM_PROFILE_FILE=runs/plain.profraw ./plain
-	LLVM_PROFILE_FILE=runs/checked.profraw ./checked
-	run -0 --separate-stderr prof-cov -p runs plain checked
-	contains "$stderr" 'plain: main: several versions of this function ran'
-	contains "$stderr" prof-merge
-	run -0 --separate-stderr prof-cov -p runs/plain.profraw plain plain
-	equal "$stderr" ''
 }
 
 @test "of records that differ only in their number of counters, one that ran is counted" {
@@ -99,8 +85,8 @@ refuses() {
 	contains "$output" fn:5:odd
 	equal "$stderr" ''
 	records 'odd fe h0000000000000001 - 1' >>counters
-	run -0 --separate-stderr prof-cov forged <counters
-	contains "$stderr" 'forged: odd: several versions of this function ran'
+	run -1 --separate-stderr prof-cov forged <counters
+	contains "$stderr" 'forged: odd: the profile does not say which'
 }
 
 @test "a small file table cannot resolve to gigabytes of paths" {
@@ -179,6 +165,15 @@ refuses() {
 	refuses condition-loop 'do not fit together'
 	refuses condition-twice 'do not fit together'
 	refuses no-room 'no room in the bitmap'
+}
+
+@test "a pack expansion has a decision for each of its elements" {
+	need clang++-22
+	printf '%s\n' 'template <class... T> bool any(T... a) { bool e = false;' \
+		'bool d[] = {(e = e || a == 2)...};' 'return e; }' 'int main() { return !any(1, 2, 3); }' >a.cc
+	clang++-22 "${COVER[@]}" -fcoverage-mcdc a.cc -o a && ./a
+	equal "$(prof-cov --functions -p default.profraw a | grep -o 'vector:[^	]*' | xargs)" \
+		'vector:0.1:FF=F vector:1.2:FT=T vector:2:T-=T'
 }
 
 @test "a function without a name loses only itself" {

@@ -18,15 +18,15 @@ counts() {
 @test "the lines of a program have their counts, branches and functions" {
 	cover "$OBJECTS/elf64.obj" | is_records \
 		'/src/small.c line 1 2 -' \
-		'/src/small.c line 4 6 - fn:6:pick' \
+		'/src/small.c line 4 6 - fn:6:pick extent:0.1:11:pick' \
 		'/src/small.c line 5 6 6.0:4,6.1:2,16.0:1,16.1:3,21.0:1,21.1:2' \
 		'/src/small.c line 6 2 10.0:2,10.1:0' \
 		'/src/small.c line 10 4 -' \
 		'/src/small.c line 11 6 -' \
-		'/src/small.c line 14 0 - fn:0:idle' \
+		'/src/small.c line 14 0 - fn:0:idle extent:0.1:16:idle' \
 		'/src/small.c line 15 0 -' \
 		'/src/small.c line 16 0 -' \
-		'/src/small.c line 19 1 - fn:1:main' \
+		'/src/small.c line 19 1 - fn:1:main extent:0.1:25:main' \
 		'/src/small.c line 20 1 -' \
 		'/src/small.c line 22 7 18.0:6,18.1:1' \
 		'/src/small.c line 23 6 -' \
@@ -91,6 +91,15 @@ counts() {
 	contains "$output" 'lib/thin.a: lib/elf64.obj: No such file'
 }
 
+@test "a thin archive's member may have a name of any length" {
+	need ar
+	for name in 14-characters. 15-characters.o 16-characters..o; do
+		cp "$OBJECTS/elf64.obj" $name
+		ar rcT $name.a $name
+		cover $name.a | grep -q fn:6:pick
+	done
+}
+
 @test "a thin archive of an archive is refused with the cause" {
 	need ar
 	ar --version | grep -q GNU || skip_without "GNU ar"
@@ -108,6 +117,7 @@ counts() {
 	cp "$OBJECTS"/{elf64.obj,small.c} build/
 	cp "$OBJECTS"/{pe.exe,gnu.ar} "$BUILD/prof-cov" build/deep/
 	: >build/empty
+	printf '\0asm\15\0\1\0' >build/component.wasm
 	ln -s nowhere build/dangling
 	printf '\312\376\272\276\0\0\0\64 a Java class' >build/A.class
 	run -0 --separate-stderr cover build
@@ -131,6 +141,9 @@ counts() {
 	contains "$output" 'empty: the file is empty'
 	run -1 cover /dev/null
 	contains "$output" 'expected a regular file, found a pipe or a device'
+	printf '\0asm\15\0\1\0' >component
+	run -1 cover component
+	contains "$output" 'found a WebAssembly component'
 	printf '#!/bin/sh\n' >wrapper
 	run -1 cover wrapper
 	contains "$output" 'wrapper: expected an object, found a script'

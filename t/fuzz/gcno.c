@@ -40,13 +40,13 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	uint64_t dice = checksum_crc32(input);
 	struct gcov_unit unit = {.omits_throws = one_in(&dice, 2)};
-	struct counted_file file = {0};
+	struct counted_file file = {.has_arcs = !one_in(&dice, 8)};
 	const struct counted_file *files[] = {&file, &file};
 	struct arena arena = {0};
 	struct error error = {0};
 
 	invent_counters(&file, input, &dice, &arena);
-	if (gcov_unit_count(&unit, input, (counted_file_list){files, choose(&dice, 3), 2},
+	if (gcov_unit_count(&unit, "a.gcno", input, (counted_file_list){files, choose(&dice, 3), 2},
 			    &error) == failed(&error))
 		abort();
 	gcov_unit_free(&unit);

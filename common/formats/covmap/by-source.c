@@ -123,8 +123,10 @@ covmap_sources_make(struct covmap_sources *sources, const struct covmap_plan *pl
 		sources->items[i].source = names->sources.items[i];
 	for (size_t i = 0; i < plan->chosen.len; i++) {
 		struct planned_map *chosen = plan->chosen.items[i];
+		struct planned_source *source = &sources->items[chosen->map->source->index];
 
-		*ARRAY_PUSH(sources->items[chosen->map->source->index].maps) = chosen;
+		*ARRAY_PUSH(source->maps) = chosen;
+		source->last_version = MAX(source->last_version, chosen->version);
 	}
 	for (unsigned i = 0; i < threads; i++)
 		hand_out(sources, &pass.sums[i]);
@@ -144,7 +146,7 @@ covmap_sources_free(struct covmap_sources *sources)
 }
 
 struct cov_file
-covmap_source_decode(const struct covmap_sources *sources, size_t number,
+covmap_source_decode(const struct covmap_sources *sources, size_t number, uint32_t version,
 		     struct source_decoder *decoder)
 {
 	const struct planned_source *source = &sources->items[number];
@@ -160,9 +162,11 @@ covmap_source_decode(const struct covmap_sources *sources, size_t number,
 					.nregions = (uint32_t)source->macro_regions.len};
 
 	decoder->functions.len = 0;
-	*ARRAY_PUSH(decoder->functions) = arena_copy(arena, &function, sizeof function);
+	if (version == 0)
+		*ARRAY_PUSH(decoder->functions) = arena_copy(arena, &function, sizeof function);
 	for (size_t i = 0; i < source->maps.len; i++)
-		if (covmap_plan_decode(sources->plan, source->maps.items[i], &decoder->decoder,
+		if (source->maps.items[i]->version == version &&
+		    covmap_plan_decode(sources->plan, source->maps.items[i], &decoder->decoder,
 				       &function))
 			*ARRAY_PUSH(decoder->functions) =
 			    arena_copy(arena, &function, sizeof function);

@@ -15,6 +15,7 @@ struct planned_source {
 	const struct cov_source *source;
 	ARRAY(struct planned_map *) maps;	/* of the functions that it defines */
 	ARRAY(struct cov_region) macro_regions; /* what other files' functions ran of its macros */
+	uint32_t last_version;			/* the highest among its maps */
 };
 
 struct covmap_sources {
@@ -36,11 +37,14 @@ struct source_decoder {
 };
 
 /*
- * The result is valid until the decoder is used again. Besides the file's own functions it lists
- * one without a name, which the file does not define, and which holds the macro regions.
+ * Decodes those of a file's functions that have one number of version. Versions must be counted
+ * apart, since the text that one skipped would hide the code that another has there.
+ *
+ * The result is valid until the decoder is used again. For version 0 it also lists a function
+ * without a name, which the file does not define, and which holds the macro regions.
  */
 struct cov_file covmap_source_decode(const struct covmap_sources *sources, size_t number,
-				     struct source_decoder *decoder);
+				     uint32_t version, struct source_decoder *decoder);
 
 void source_decoder_free(struct source_decoder *decoder);
 

@@ -5,73 +5,168 @@ void
 covmap_counters_init(struct covmap_counters *counters, struct covmap_index *index)
 {
 	*counters = (struct covmap_counters){
-	    .index = index, .by_name = xcalloc(index->nnames, sizeof(struct profiled *))};
+	    .index = index, .by_name = xcalloc(index->names.len, sizeof(struct profiled *))};
+	covmap_counters_start_origin(counters, SPAN(""));
 }
 
+void
+covmap_counters_start_origin(struct covmap_counters *counters, struct span path)
+{
+	const struct origin origin = {.path = arena_span(&counters->arena, path)};
+
+	*ARRAY_PUSH(counters->origins) = arena_copy(&counters->arena, &origin, sizeof origin);
+}
+
+void
+covmap_counters_add_build(struct covmap_counters *counters, struct span id)
+{
+	struct builds *builds = &counters->index->builds;
+	struct build *build = builds_find(builds, id);
+
+	build->is_profiled = builds->has_profiled = true;
+	build_list_add(builds, &covmap_counters_origin(counters)->builds, build);
+}
+
+/* The latest sums come first, so those of the current origin are found at once. */
 static struct profiled *
 find_sum(struct covmap_counters *counters, const struct mapped_name *name,
 	 const struct record *record)
 {
-	struct profiled **link = &counters->by_name[name->number];
+	const bool is_apart = name->has_versions && !counters->index->tables.as_llvm;
+	const struct origin *origin = is_apart ? covmap_counters_origin(counters) : NULL;
+	struct profiled **first = &counters->by_name[name->number], **link = first;
 
-	for (; *link; link = &(*link)->next)
+	for (; *link && (*link)->origin == origin; link = &(*link)->next)
 		if ((*link)->hash == record->hash && (*link)->ncounts == record->ncounts)
 			return *link;
-	*link = arena_alloc(&counters->arena, sizeof **link);
-	**link = (struct profiled){.hash = record->hash, .ncounts = record->ncounts};
+
+	struct profiled sum = {
+	    .hash = record->hash, .ncounts = record->ncounts, .origin = origin, .next = *link};
+
 	for (const struct function_map *map = name->maps; map; map = map->next)
-		(*link)->has_map |= map->hash == record->hash;
-	return *link;
+		sum.has_map |= map->hash == record->hash;
+	return *link = arena_copy(&counters->arena, &sum, sizeof sum);
+}
+
+static void
+widen_bitmap(struct profiled *sum, size_t size, struct arena *arena)
+{
+	if (size <= sum->bitmap_size)
+		return;
+
+	char *longer = arena_array(arena, size, 1);
+
+	if (sum->bitmap_size)
+		memcpy(longer, sum->bitmap, sum->bitmap_size);
+	sum->bitmap = longer;
+	sum->bitmap_size = size;
 }
 
 static void
 add_bitmap(struct profiled *sum, struct span digits, struct arena *arena)
 {
-	const size_t size = digits.len / 2;
-
-	if (size > sum->bitmap_size) {
-		char *longer = arena_array(arena, size, 1);
-
-		if (sum->bitmap_size)
-			memcpy(longer, sum->bitmap, sum->bitmap_size);
-		sum->bitmap = longer;
-		sum->bitmap_size = size;
-	}
-	for (size_t i = 0; i < size; i++)
+	widen_bitmap(sum, digits.len / 2, arena);
+	for (size_t i = 0; i < digits.len / 2; i++)
 		sum->bitmap[i] =
 		    (char)((unsigned char)sum->bitmap[i] | hex_digit(digits.ptr[2 * i]) << 4 |
 			   hex_digit(digits.ptr[2 * i + 1]));
 }
 
+static void
+add_counts(struct profiled *sum, const uint64_t *counts, struct arena *arena)
+{
+	if (!sum->counts)
+		sum->counts = arena_array(arena, sum->ncounts, sizeof *sum->counts);
+	for (size_t i = 0; i < sum->ncounts; i++)
+		sum->counts[i] = MIN(saturating_add(sum->counts[i], counts[i]), COUNTER_MAX);
+}
+
 void
+profiled_add(struct profiled *sum, const struct profiled *more, struct arena *arena)
+{
+	add_counts(sum, more->counts, arena);
+	widen_bitmap(sum, more->bitmap_size, arena);
+	for (size_t i = 0; i < more->bitmap_size; i++)
+		sum->bitmap[i] = (char)(sum->bitmap[i] | more->bitmap[i]);
+}
+
+static void
+note_misfit(struct misfits *misfits, struct span name, struct arena *arena)
+{
+	if (misfits->count++ == 0)
+		misfits->first = arena_span(arena, name);
+}
+
+const struct profiled *
 covmap_counters_add(struct covmap_counters *counters, const struct record *record)
 {
 	const struct mapped_name *name = covmap_index_find(counters->index, record->name);
+	/* The counters of a pseudo record are not real ones. */
+	const bool has_run = record_heat(record) && !record_field(record, TAG_PSEUDO);
 
 	counters->nrecords++;
 	if (record->type.suffixes & SUFFIX_BYTE)
 		counters->is_single_byte = true;
-	if (!name)
-		return;
+	if (!name && has_run)
+		note_misfit(&covmap_counters_origin(counters)->absent, record->name,
+			    &counters->arena);
+	/* A function of a system header has a name and counters, but no map. */
+	if (!name || !name->maps)
+		return NULL;
 
 	struct profiled *sum = find_sum(counters, name, record);
 	const struct field *bitmap = record_field(record, TAG_BITMAP);
 
 	if (bitmap)
 		add_bitmap(sum, bitmap->text, &counters->arena);
-	/* The counters of a pseudo record are not real ones. */
-	if (record_field(record, TAG_PSEUDO) || record_heat(record) == 0)
-		return;
-	if (!sum->counts)
-		sum->counts = arena_array(&counters->arena, sum->ncounts, sizeof *sum->counts);
-	for (size_t i = 0; i < sum->ncounts; i++)
-		sum->counts[i] =
-		    MIN(saturating_add(sum->counts[i], record->counts[i]), COUNTER_MAX);
+	if (has_run)
+		add_counts(sum, record->counts, &counters->arena);
+	if (has_run && !sum->has_map)
+		note_misfit(name->is_used ? &covmap_counters_origin(counters)->stale
+					  : &covmap_counters_origin(counters)->absent,
+			    record->name, &counters->arena);
+	return sum;
+}
+
+/*
+ * An origin without build ids may be a sum over all the builds of the profile, or come from a
+ * program that has no id.
+ */
+static bool
+is_own_map(const struct covmap_counters *counters, const struct profiled *profiled,
+	   const struct function_map *map)
+{
+	if (map->hash != profiled->hash || map->use != MAP_USED)
+		return false;
+	if (profiled->origin->builds)
+		return build_lists_meet(profiled->origin->builds, map->builds);
+	return counters->index->builds.has_profiled &&
+	       (!map->builds || build_list_has_profiled(map->builds));
+}
+
+void
+covmap_counters_finish(struct covmap_counters *counters)
+{
+	for (size_t i = 0; i < counters->index->names.len; i++)
+		for (struct profiled *sum = counters->by_name[i]; sum && sum->origin;
+		     sum = sum->next)
+			for (const struct function_map *map = counters->index->names.items[i]->maps;
+			     map && !sum->has_own_map; map = map->next)
+				sum->has_own_map = is_own_map(counters, sum, map);
+}
+
+bool
+profiled_may_be_of(const struct covmap_counters *counters, const struct profiled *profiled,
+		   const struct function_map *map)
+{
+	return profiled->has_own_map ? is_own_map(counters, profiled, map)
+				     : map->hash == profiled->hash && map->use == MAP_USED;
 }
 
 void
 covmap_counters_free(struct covmap_counters *counters)
 {
 	free(counters->by_name);
+	free(counters->origins.items);
 	arena_free(&counters->arena);
 }

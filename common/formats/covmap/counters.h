@@ -4,29 +4,76 @@
 
 #include "formats/covmap/index.h"
 
-/* The sum of the records of one name, hash and number of counters. */
+/* Functions that ran, but whose counters fit no map. */
+struct misfits {
+	uint64_t count;
+	struct span first; /* its name */
+};
+
+/* Where some records came from: the part of a stream between two #source comments. */
+struct origin {
+	struct span path;	   /* as the comment spells it; empty before the first comment */
+	struct build_list *builds; /* whose ids are among the records */
+	struct misfits stale;	   /* the objects have the name, but with another hash */
+	struct misfits absent;	   /* no object has the name */
+};
+
+/*
+ * The sum of the records of one name, hash and number of counters. If the objects have several
+ * versions of the function, each origin has a sum of its own.
+ */
 struct profiled {
 	uint64_t hash;
 	uint64_t *counts; /* NULL while they are all 0 */
 	size_t ncounts;
 	char *bitmap;
 	size_t bitmap_size;
-	bool has_map;	       /* some map has its name and hash */
-	struct profiled *next; /* of the same name */
+	const struct origin *origin; /* or NULL, if it is the sum of all */
+	bool has_map;		     /* some map has its name and hash */
+	bool has_own_map;	     /* one of those is known to be of its build */
+	struct profiled *next;	     /* of the same name */
 };
 
 struct covmap_counters {
 	struct covmap_index *index;
 	struct profiled **by_name; /* indexed by the number of a mapped_name */
-	uint64_t nrecords;	   /* all that were added, whether they have a map or not */
+	ARRAY(struct origin *) origins;
+	uint64_t nrecords; /* all that had counters, whether they have a map or not */
 	bool is_single_byte;
 	struct arena arena;
 };
 
 void covmap_counters_init(struct covmap_counters *counters, struct covmap_index *index);
 
-/* Takes a record that has counters. */
-void covmap_counters_add(struct covmap_counters *counters, const struct record *record);
+/* Says that the next records come from another file. */
+void covmap_counters_start_origin(struct covmap_counters *counters, struct span path);
+
+/* The origin of the records that are arriving. */
+static inline struct origin *
+covmap_counters_origin(const struct covmap_counters *counters)
+{
+	return counters->origins.items[counters->origins.len - 1];
+}
+
+/* Takes the key of a binary-id fact. */
+void covmap_counters_add_build(struct covmap_counters *counters, struct span id);
+
+/* Takes a record that has counters. Returns the sum that it joined, or NULL if there is none. */
+const struct profiled *covmap_counters_add(struct covmap_counters *counters,
+					   const struct record *record);
+
+/* Call this once, when all records are in. */
+void covmap_counters_finish(struct covmap_counters *counters);
+
+/*
+ * Whether a map may have made these counters of its name. If the build that made them has such a
+ * map, no other can have.
+ */
+bool profiled_may_be_of(const struct covmap_counters *counters, const struct profiled *profiled,
+			const struct function_map *map);
+
+/* Adds to a sum that has the same number of counters. */
+void profiled_add(struct profiled *sum, const struct profiled *more, struct arena *arena);
 
 void covmap_counters_free(struct covmap_counters *counters);
 

@@ -230,6 +230,20 @@ map_peek_use(struct span map)
 	return header == 0 ? MAP_UNUSED : MAP_USED;
 }
 
+struct span
+map_skip_files(struct span map)
+{
+	struct error error;
+
+	error_clear(&error);
+
+	struct cursor c = cur_over(map, "map", &error);
+
+	for (uint64_t count = cur_uleb(&c); count && cur_ok(&c); count--)
+		cur_uleb(&c);
+	return cur_span(&c, cur_left(&c));
+}
+
 const struct cov_source *
 map_peek_source(struct span map, const struct file_table *table)
 {

@@ -52,6 +52,9 @@ enum map_use {
 
 enum map_use map_peek_use(struct span map);
 
+/* What follows the map's list of files. */
+struct span map_skip_files(struct span map);
+
 /* The file that defines the function, or NULL if the map is damaged. */
 const struct cov_source *map_peek_source(struct span map, const struct file_table *table);
 

@@ -5,32 +5,47 @@
 
 #include "codec/inflate.h"
 #include "codec/md5.h"
+#include "coverage/source-path.h"
 #include "io/file-path.h"
 
-static bool
-is_windows_absolute(struct span path)
-{
-	return span_starts(path, SPAN("\\\\")) ||
-	       (path.len > 2 && path.ptr[1] == ':' && (path.ptr[2] == '\\' || path.ptr[2] == '/'));
-}
+/* A path as the compiler wrote it, with its directory. */
+struct path_spelling {
+	struct span path;
+	const struct cov_source *source;
+};
 
-/* The result is the name itself if that is absolute, or else the new contents of scratch. */
-static struct span
-resolve(const struct file_tables *tables, struct span directory, struct span name,
-	struct buf *scratch)
+static const struct cov_source *
+find_source(struct file_tables *tables, struct span directory, struct span name, struct buf *joined)
 {
-	struct buf joined = {0};
+	const bool is_absolute =
+	    tables->as_llvm ? span_starts(name, SPAN("/")) : path_is_absolute(name);
 
-	if (span_starts(name, SPAN("/")) || (!tables->as_llvm && is_windows_absolute(name)))
-		return name;
-	buf_put(&joined, directory);
-	if (directory.len)
-		buf_putc(&joined, '/');
-	buf_put(&joined, name);
-	scratch->len = 0;
-	buf_clean_path(scratch, buf_view(&joined));
-	buf_free(&joined);
-	return buf_view(scratch);
+	if (is_absolute && tables->as_llvm)
+		return cov_set_source(&tables->names, name);
+	joined->len = 0;
+	if (directory.len && !is_absolute) {
+		buf_put(joined, directory);
+		buf_putc(joined, '/');
+	}
+	buf_put(joined, name);
+
+	struct path_spelling *spelling = map_get_text(&tables->spellings, buf_view(joined));
+
+	if (!spelling) {
+		struct buf path = {0};
+
+		if (tables->as_llvm)
+			buf_clean_path(&path, buf_view(joined));
+		else
+			source_path_resolve(&path, SPAN(""), buf_view(joined));
+		spelling = arena_alloc(&tables->names.arena, sizeof *spelling);
+		*spelling =
+		    (struct path_spelling){arena_span(&tables->names.arena, buf_view(joined)),
+					   cov_set_source(&tables->names, buf_view(&path))};
+		map_put_text(&tables->spellings, spelling);
+		buf_free(&path);
+	}
+	return spelling->source;
 }
 
 /*
@@ -45,24 +60,24 @@ read_names(struct file_tables *tables, struct file_table *table, struct cursor *
 	struct buf scratch = {0};
 
 	for (size_t i = 0; i < table->count && cur_ok(c); i++) {
-		struct span name = cur_span(c, cur_uleb(c));
+		const struct span name = cur_span(c, cur_uleb(c));
 		const uint64_t cost = (uint64_t)name.len + directory.len;
 
-		if (starts_with_directory && i == 0)
-			directory = tables->compilation_dir && *tables->compilation_dir
-					? span_of(tables->compilation_dir)
-					: name;
-		else if (starts_with_directory)
-			name = resolve(tables, directory, name, &scratch);
-		if (MAX(name.len, directory.len) > LIMIT_PATH_BYTES)
+		if (name.len + (path_is_absolute(name) ? 0 : directory.len) > LIMIT_PATH_BYTES)
 			cur_error(c, "a path is longer than the limit of %" PRIu32 " bytes",
 				  LIMIT_PATH_BYTES);
 		else if (cost > budget)
 			cur_error(c,
 				  "the paths pass the limit of %" PRIu32 " times their stored size",
 				  LIMIT_PATH_GROWTH);
-		else
+		else if (tables->as_llvm && (!starts_with_directory || i == 0))
 			table->sources[i] = cov_set_source(&tables->names, name);
+		else
+			table->sources[i] = find_source(tables, directory, name, &scratch);
+		if (starts_with_directory && i == 0)
+			directory = tables->compilation_dir && *tables->compilation_dir
+					? span_of(tables->compilation_dir)
+					: name;
 		budget = saturating_sub(budget, cost);
 	}
 	buf_free(&scratch);
@@ -139,4 +154,12 @@ file_tables_read(struct file_tables *tables, struct cursor *c)
 		}
 	}
 	return cur_ok(c);
+}
+
+void
+file_tables_free(struct file_tables *tables)
+{
+	map_free(&tables->by_id);
+	map_free(&tables->spellings);
+	cov_set_free(&tables->names);
 }

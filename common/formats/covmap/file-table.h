@@ -21,8 +21,9 @@ struct file_table {
 struct file_tables {
 	struct cov_set names;	     /* it has only sources, and its arena has the tables */
 	const char *compilation_dir; /* replaces the one that a table records, or NULL */
-	bool as_llvm;		     /* take C:\dir for a relative path, as llvm-cov does on Unix */
+	bool as_llvm;		     /* spell paths as llvm-cov does, without looking at any file */
 	struct map by_id;	     /* the ID is the MD5 of the table's stored bytes */
+	struct map spellings; /* the paths that have been resolved, since that takes system calls */
 };
 
 /*
@@ -42,5 +43,7 @@ covmap_skip_padding(struct cursor *c)
 
 /* Reads a whole covmap section. A table that an earlier object had is not decoded again. */
 bool file_tables_read(struct file_tables *tables, struct cursor *c);
+
+void file_tables_free(struct file_tables *tables);
 
 #endif

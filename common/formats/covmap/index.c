@@ -38,7 +38,8 @@ intern_name(struct covmap_index *index, uint64_t id)
 
 	if (!name) {
 		name = arena_alloc(&index->arena, sizeof *name);
-		*name = (struct mapped_name){.id = id, .number = index->nnames++};
+		*name = (struct mapped_name){.id = id, .number = (uint32_t)index->names.len};
+		*ARRAY_PUSH(index->names) = name;
 		map_put_id(&index->names_by_id, id, name);
 	}
 	return name;
@@ -128,37 +129,43 @@ find_files(const struct covmap_index *index, struct function_map *map, struct sp
 	map->files_hash = map_hash_files(bytes, map->table, &map->uses_other_sources);
 }
 
-/*
- * Maps of one size, for one name, hash and list of files, are taken to be the same map. A unit that
- * several programs link has the same file table in each, which shows that without reading the map.
- */
-static void
+/* A map starts with the numbers of its files, and each unit's file table numbers them anew. */
+static bool
+is_same_map(const struct covmap_index *index, const struct function_map *map,
+	    struct function_map *fresh, struct span bytes)
+{
+	if (map->hash != fresh->hash || map->use != fresh->use)
+		return false;
+	if (map->table_id == fresh->table_id)
+		return span_equal(map->bytes, bytes);
+	find_files(index, fresh, bytes);
+	return fresh->source && map->source && map->files_hash == fresh->files_hash &&
+	       span_equal(map_skip_files(map->bytes), map_skip_files(bytes));
+}
+
+static struct function_map *
 keep_record(struct covmap_index *index, const struct map_record *record, const char *object)
 {
-	struct function_map fresh = {.name = record->name,
+	struct mapped_name *name = record->name;
+	struct function_map fresh = {.name = name,
 				     .hash = record->hash,
 				     .table_id = record->table_id,
 				     .offset = record->offset,
 				     .object = object,
-				     .nobjects = 1,
 				     .use = use_of(record)};
-	struct function_map **link = &record->name->maps;
+	struct function_map **link = &name->maps;
 
-	for (struct function_map *map; (map = *link); link = &map->next) {
-		if (map->hash != fresh.hash || map->bytes.len != record->bytes.len ||
-		    map->use != fresh.use)
-			continue;
-		if (map->table_id != fresh.table_id)
-			find_files(index, &fresh, record->bytes);
-		if (map->table_id == fresh.table_id ||
-		    (fresh.source && map->source && map->files_hash == fresh.files_hash)) {
-			map->nobjects++;
-			return;
-		}
+	for (; *link; link = &(*link)->next)
+		if (is_same_map(index, *link, &fresh, record->bytes))
+			return *link;
+	if (fresh.use == MAP_USED) {
+		name->has_versions = name->is_used;
+		name->is_used = true;
+		index->has_versions |= name->has_versions;
 	}
 	find_files(index, &fresh, record->bytes);
 	fresh.bytes = arena_span(&index->texts, record->bytes);
-	*link = *ARRAY_PUSH(index->maps) = arena_copy(&index->arena, &fresh, sizeof fresh);
+	return *link = *ARRAY_PUSH(index->maps) = arena_copy(&index->arena, &fresh, sizeof fresh);
 }
 
 static enum covmap_contents
@@ -217,6 +224,23 @@ label_object(struct covmap_index *index, const struct object *object, const char
 	return label;
 }
 
+/* Returns NULL if the object has no build id. */
+static const struct build *
+add_build(struct builds *builds, const struct object *object)
+{
+	struct buf id = {0};
+
+	if (!object->build_id.len)
+		return NULL;
+	buf_hex(&id, object->build_id);
+
+	struct build *build = builds_find(builds, buf_view(&id));
+
+	buf_free(&id);
+	build->is_object = builds->has_objects = true;
+	return build;
+}
+
 bool
 covmap_index_add(struct covmap_index *index, const struct object *object, const char *path,
 		 enum covmap_contents *contents, struct error *error)
@@ -237,9 +261,14 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 		*contents = CONTENTS_NO_MAPS;
 
 	const char *label = label_object(index, object, path);
+	const struct build *build = add_build(&index->builds, object);
 
-	for (size_t i = 0; i < index->records.len; i++)
-		keep_record(index, &index->records.items[i], label);
+	for (size_t i = 0; i < index->records.len; i++) {
+		struct function_map *map = keep_record(index, &index->records.items[i], label);
+
+		map->nobjects++;
+		build_list_add(&index->builds, &map->builds, build);
+	}
 	return !failed(error);
 }
 
@@ -247,13 +276,10 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 static void
 index_texts(struct covmap_index *index)
 {
-	map_reserve(&index->names_by_text, (size_t)index->nnames + 1);
-	for (size_t i = 0; i < index->maps.len; i++) {
-		struct mapped_name *name = index->maps.items[i]->name;
-
-		if (name->maps == index->maps.items[i] && name->name.len)
-			map_put_text(&index->names_by_text, name);
-	}
+	map_reserve(&index->names_by_text, index->names.len + 1);
+	for (size_t i = 0; i < index->names.len; i++)
+		if (index->names.items[i]->name.len)
+			map_put_text(&index->names_by_text, index->names.items[i]);
 }
 
 const struct mapped_name *
@@ -269,13 +295,14 @@ covmap_index_find(struct covmap_index *index, struct span name)
 void
 covmap_index_free(struct covmap_index *index)
 {
-	map_free(&index->tables.by_id);
+	file_tables_free(&index->tables);
+	builds_free(&index->builds);
 	map_free(&index->names_by_id);
 	map_free(&index->names_by_text);
 	name_list_free(&index->listed);
 	free(index->maps.items);
+	free(index->names.items);
 	free(index->records.items);
 	arena_free(&index->arena);
 	arena_free(&index->texts);
-	cov_set_free(&index->tables.names);
 }

@@ -6,6 +6,7 @@
 #ifndef FORMATS_COVMAP_INDEX_H
 #define FORMATS_COVMAP_INDEX_H
 
+#include "formats/covmap/builds.h"
 #include "formats/covmap/decode.h"
 #include "formats/instr/sections.h"
 #include "object/sections.h"
@@ -18,6 +19,8 @@ struct mapped_name {
 	struct mapped_name *follower; /* the name whose record came after this one's last time */
 	uint32_t number; /* its position among the names, for arrays beside the index */
 	uint32_t last_object, last_record; /* where it was last met, to find repeats in an object */
+	bool is_used;			   /* one of its maps is of code that was compiled */
+	bool has_versions;		   /* several are */
 };
 
 struct function_map {
@@ -27,9 +30,10 @@ struct function_map {
 	const struct file_table *table;	 /* NULL if no object has had the one that it names */
 	const struct cov_source *source; /* the file that defines it; NULL if it is damaged */
 	struct span bytes;
-	uint64_t offset;    /* of the bytes in the object, for messages */
-	const char *object; /* the first that had it: a path, or ARCHIVE(MEMBER) */
-	uint32_t nobjects;  /* how many have it */
+	uint64_t offset;	   /* of the bytes in the object, for messages */
+	const char *object;	   /* the first that had it: a path, or ARCHIVE(MEMBER) */
+	struct build_list *builds; /* of those that have it and a build id */
+	uint32_t nobjects;	   /* how many have it */
 	enum map_use use;
 	bool uses_other_sources;   /* it expands macros of other files than its own */
 	struct function_map *next; /* of the same name */
@@ -46,7 +50,9 @@ struct map_record {
 struct covmap_index {
 	struct file_tables tables;
 	ARRAY(struct function_map *) maps; /* in the order in which llvm-cov loads them */
-	uint32_t nnames;
+	ARRAY(struct mapped_name *) names;
+	struct builds builds;
+	bool has_versions; /* some name has */
 	uint32_t nobjects; /* those that had maps */
 
 	struct map names_by_id, names_by_text;
@@ -71,8 +77,8 @@ bool covmap_index_add(struct covmap_index *index, const struct object *object, c
 		      enum covmap_contents *contents, struct error *error);
 
 /*
- * Takes a name as the stream spells it. The result is NULL if no map has that name. The first call
- * completes the index: add no object after it, and do not make it on several threads at once.
+ * Takes a name as the stream spells it. The result is NULL if no object has that name. The first
+ * call completes the index: add no object after it, and do not make it on several threads at once.
  */
 const struct mapped_name *covmap_index_find(struct covmap_index *index, struct span name);
 

@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/formats/covmap/builds.c \
+	common/formats/covmap/builds.h \
 	common/formats/covmap/by-source.c \
 	common/formats/covmap/by-source.h \
 	common/formats/covmap/counters.c \

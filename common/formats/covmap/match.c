@@ -1,77 +1,129 @@
 /* The rules for matching a map to a record, ours and those of llvm-cov; see match.h. */
 #include "formats/covmap/match.h"
 
-static enum match
-match_as_llvm(const struct profiled *records, const struct profiled *own,
-	      const struct function_map *map)
+#include "coverage/segments.h"
+
+static struct match
+match_as_llvm(const struct profiled *records, const struct function_map *map)
 {
-	if (own)
-		return map->use == MAP_DUMMY && own->counts && own->counts[0] ? MATCH_SUPERFLUOUS
-									      : MATCH_WANTED;
-	/* llvm-cov overlooks a hash that differs in the bit which, in IR profiles, is a mark. */
-	for (const struct profiled *record = records; record; record = record->next)
-		if (!((record->hash ^ map->hash) & HASH_CS_BIT))
-			return MATCH_STALE;
-	return MATCH_WANTED;
+	const struct profiled *own = NULL;
+	bool has_other_hash = false;
+
+	for (const struct profiled *record = records; record; record = record->next) {
+		/* Records of one hash can differ in length. One that ran is then preferred. */
+		if (record->hash == map->hash && (!own || (record->counts && !own->counts)))
+			own = record;
+		/* llvm-cov overlooks a hash that differs in the bit that marks cs records. */
+		has_other_hash |= !((record->hash ^ map->hash) & HASH_CS_BIT);
+	}
+	if (!own)
+		return (struct match){.verdict = has_other_hash ? MATCH_STALE : MATCH_WANTED};
+
+	const bool is_hidden = map->use == MAP_DUMMY && own->counts && own->counts[0];
+
+	return (struct match){is_hidden ? MATCH_SUPERFLUOUS : MATCH_WANTED, true, own};
 }
 
-static bool
-has_used_copy(const struct function_map *map)
+/* Returns a hash of the lines that would have run if the counters were the map's; 0 if damaged. */
+static uint64_t
+hash_lines_run(const struct function_map *map, const struct profiled *profiled)
 {
-	for (const struct function_map *copy = map->name->maps; copy; copy = copy->next)
-		if (copy->use == MAP_USED)
-			return true;
-	return false;
-}
+	const struct function_counters counters = {.counts = profiled->counts,
+						   .ncounts = profiled->ncounts};
+	struct map_decoder decoder = {0};
+	struct cov_segments segments = {0};
+	struct cov_function function = {0};
+	struct error error = {0};
+	struct cursor c = cur_over(map->bytes, "its map", &error);
+	uint64_t hash = 0;
 
-/* Records of one hash can differ in their number of counters. One that ran is then preferred. */
-static const struct profiled *
-find_record(const struct profiled *records, uint64_t hash)
-{
-	const struct profiled *found = NULL;
-
-	for (const struct profiled *record = records; record; record = record->next)
-		if (record->hash == hash && (!found || (record->counts && !found->counts)))
-			found = record;
-	return found;
+	if (map->source && map_decode(&decoder, &c, map->table, counters, &function)) {
+		hash = 1;
+		cov_segments_of_function(&segments, &function, COV_MAIN_FILE);
+		for (struct cov_line_walk at = cov_walk_start(&segments); cov_walk_next_code(&at);)
+			if (at.line.count)
+				hash = hash_pair(hash_pair(hash, at.line.number), at.line.count);
+	}
+	cov_segments_free(&segments);
+	map_decoder_free(&decoder);
+	return hash;
 }
 
 /*
- * A record belongs to another version of the function unless it is only that of a namesake in
- * another source file. Records that never ran are passed over, so that a sparse profile gives the
- * same report as a full one.
+ * Judges between the versions in one source that may all have made some counters. If they would
+ * show the same lines as run, it does not matter which did, and the first one gets them.
  */
-static bool
-ran_as_other_version(const struct profiled *records, const struct function_map *map)
+static enum match_verdict
+judge_versions(const struct covmap_counters *counters, const struct profiled *profiled,
+	       const struct function_map *map)
 {
-	for (const struct profiled *record = records; record; record = record->next)
-		if (record->counts && !record->has_map)
-			return true;
-	for (const struct function_map *other = map->name->maps; other; other = other->next) {
-		const struct profiled *record =
-		    other->source == map->source ? find_record(records, other->hash) : NULL;
+	enum match_verdict verdict = MATCH_WANTED;
+	bool is_earlier = true;
 
-		if (record && record->counts)
-			return true;
+	for (const struct function_map *other = map->name->maps; other; other = other->next) {
+		is_earlier &= other != map;
+		if (other == map || other->source != map->source ||
+		    !profiled_may_be_of(counters, profiled, other))
+			continue;
+
+		const uint64_t ours = hash_lines_run(map, profiled);
+		const uint64_t theirs = hash_lines_run(other, profiled);
+
+		if (ours && theirs && ours != theirs)
+			return MATCH_AMBIGUOUS;
+		if (ours && theirs && is_earlier)
+			verdict = MATCH_SUPERFLUOUS;
 	}
-	return false;
+	return verdict;
 }
 
-enum match
+bool
+match_takes(const struct covmap_counters *counters, const struct profiled *profiled,
+	    const struct function_map *map)
+{
+	return profiled->counts && profiled_may_be_of(counters, profiled, map) &&
+	       judge_versions(counters, profiled, map) == MATCH_WANTED;
+}
+
+static const struct profiled *
+sum_of(const struct profiled *a, const struct profiled *b, struct arena *arena)
+{
+	struct profiled sum = {.ncounts = a->ncounts};
+
+	profiled_add(&sum, a, arena);
+	profiled_add(&sum, b, arena);
+	return arena_copy(arena, &sum, sizeof sum);
+}
+
+struct match
 match_map(const struct covmap_counters *counters, const struct function_map *map,
-	  const struct profiled **profiled)
+	  struct arena *arena)
 {
 	const struct profiled *records = counters->by_name[map->name->number];
-	const struct profiled *own = find_record(records, map->hash);
-
-	*profiled = own;
-	if (counters->index->tables.as_llvm)
-		return match_as_llvm(records, own, map);
+	struct match match = {.verdict = MATCH_WANTED};
 	/* An unused copy says only that the function never ran, so anything else overrules it. */
-	if (map->use != MAP_USED)
-		return has_used_copy(map) || ran_as_other_version(records, map) ? MATCH_SUPERFLUOUS
-										: MATCH_WANTED;
-	if ((own && own->counts) || !ran_as_other_version(records, map))
-		return MATCH_WANTED;
-	return own ? MATCH_SUPERFLUOUS : MATCH_STALE;
+	bool is_overruled = map->use != MAP_USED && map->name->is_used;
+
+	if (counters->index->tables.as_llvm)
+		return match_as_llvm(records, map);
+	for (const struct profiled *record = records; record; record = record->next) {
+		match.has_record |= record->hash == map->hash;
+		is_overruled |= map->use != MAP_USED && record->counts;
+		if (!record->counts || !profiled_may_be_of(counters, record, map))
+			continue;
+
+		const enum match_verdict verdict = judge_versions(counters, record, map);
+
+		if (verdict == MATCH_SUPERFLUOUS)
+			is_overruled = true;
+		else if (verdict == MATCH_AMBIGUOUS ||
+			 (match.profiled && match.profiled->ncounts != record->ncounts))
+			return (struct match){.verdict = MATCH_AMBIGUOUS, .has_record = true};
+		else
+			match.profiled =
+			    match.profiled ? sum_of(match.profiled, record, arena) : record;
+	}
+	if (is_overruled && !match.profiled)
+		match.verdict = MATCH_SUPERFLUOUS;
+	return match;
 }

@@ -6,10 +6,14 @@
 #include "base/sort.h"
 #include "coverage/limits.h"
 
+/* The search among decisions at one place is quadratic, so it stops after this many. */
+enum { LONGEST_PACK = 1024 };
+
 /* A decision whose conditions have not all been met yet. */
 struct open_decision {
 	const struct mcdc_mark *mark;
-	size_t first; /* its conditions so far are the walk's conditions from this one on */
+	const struct mcdc_mark **conditions; /* by their IDs; NULL until they are met */
+	uint32_t nmet;
 };
 
 /* A walk over the marks in the order of the source text, entering each expansion in its turn. */
@@ -21,7 +25,7 @@ struct walk {
 	const struct cursor *cursor; /* for errors */
 	size_t *first_mark;	     /* for each file ID, and one more for the end */
 	ARRAY(struct open_decision) open;
-	ARRAY(const struct mcdc_mark *) conditions;
+	uint64_t nconditions; /* of all decisions so far, which bounds their memory */
 };
 
 /* An ID is stored plus 1, so that 0 can stand for the end. */
@@ -94,20 +98,60 @@ compare_decisions(const void *a, const void *b)
 	return COMPARE(last_branch(a), last_branch(b));
 }
 
-/* Decisions nest, as in a && f(b || c), so a condition belongs to the last one that is open. */
+/* A decision may lack conditions, if a system header's macro has them. It then stays open. */
+static bool
+add_decision(struct walk *walk, const struct mcdc_mark *mark)
+{
+	walk->nconditions += mark->nconditions;
+	if (walk->nconditions > LIMIT_CONDITIONS + 16 * (uint64_t)walk->builder->marks.len)
+		return cur_fail(walk->cursor, "the MC/DC decisions lack most of their conditions");
+	*ARRAY_PUSH(walk->open) = (struct open_decision){
+	    .mark = mark,
+	    .conditions = arena_array(walk->arena, mark->nconditions, sizeof(struct mcdc_mark *))};
+	return true;
+}
+
+/*
+ * Decisions nest, as in a && f(b || c), so a condition belongs to the last one that is open. But a
+ * C++ pack expansion opens several at one place, and then it is the first that lacks this ID.
+ */
+static struct open_decision *
+find_decision(const struct walk *walk, uint32_t id)
+{
+	const struct mcdc_mark *last = walk->open.items[walk->open.len - 1].mark;
+	struct open_decision *found = NULL;
+
+	for (size_t i = walk->open.len; i-- > 0 && walk->open.len - i <= LONGEST_PACK;) {
+		struct open_decision *open = &walk->open.items[i];
+
+		if (open->mark->file != last->file ||
+		    memcmp(&open->mark->range, &last->range, sizeof last->range) != 0)
+			break;
+		if (id < open->mark->nconditions && !open->conditions[id])
+			found = open;
+	}
+	return found;
+}
+
 static bool
 add_condition(struct walk *walk, const struct mcdc_mark *condition)
 {
 	if (!walk->open.len)
 		return cur_fail(walk->cursor, "an MC/DC condition is outside every decision");
 
-	const struct open_decision open = walk->open.items[walk->open.len - 1];
+	struct open_decision *found = find_decision(walk, condition->id);
 
-	*ARRAY_PUSH(walk->conditions) = condition;
-	if (walk->conditions.len - open.first < open.mark->nconditions)
+	if (!found)
+		return cur_fail(walk->cursor,
+				"the conditions of the MC/DC decision on line %" PRIu32
+				" do not fit together",
+				walk->open.items[walk->open.len - 1].mark->range.line);
+	found->conditions[condition->id] = condition;
+	if (++found->nmet < found->mark->nconditions)
 		return true;
 
-	const struct mcdc_mark **conditions = walk->conditions.items + open.first;
+	const struct open_decision open = *found;
+	const struct mcdc_mark **conditions = open.conditions;
 	struct cov_decision *decision = &walk->function->decisions[walk->function->ndecisions++];
 
 	*decision = (struct cov_decision){
@@ -120,7 +164,8 @@ add_condition(struct walk *walk, const struct mcdc_mark *condition)
 	for (uint32_t i = 0; i < decision->nconditions; i++)
 		decision->conditions[i] = conditions[i]->index;
 	walk->open.len--;
-	walk->conditions.len = open.first;
+	memmove(found, found + 1,
+		(size_t)(walk->open.items + walk->open.len - found) * sizeof *found);
 
 	const struct decision_bits bits = {walk->bitmap, open.mark->index,
 					   walk->builder->has_byte_indexes};
@@ -135,11 +180,9 @@ walk_file(struct walk *walk, uint32_t file) /* NOLINT(misc-no-recursion) */
 	for (size_t i = walk->first_mark[file]; i < walk->first_mark[file + 1]; i++) {
 		const struct mcdc_mark *mark = &walk->builder->marks.items[i];
 
-		if (mark->kind == COV_DECISION)
-			*ARRAY_PUSH(walk->open) =
-			    (struct open_decision){mark, walk->conditions.len};
-		else if (mark->kind == COV_CONDITION ? !add_condition(walk, mark)
-						     : !walk_file(walk, mark->index))
+		if (!(mark->kind == COV_DECISION    ? add_decision(walk, mark)
+		      : mark->kind == COV_CONDITION ? add_condition(walk, mark)
+						    : walk_file(walk, mark->index)))
 			return false;
 	}
 	return true;
@@ -177,7 +220,6 @@ mcdc_finish(const struct mcdc_builder *builder, struct span bitmap, struct cov_f
 	free(is_expanded);
 	free(walk.first_mark);
 	free(walk.open.items);
-	free(walk.conditions.items);
 	return cur_ok(c);
 }
 

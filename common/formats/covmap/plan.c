@@ -1,4 +1,4 @@
-/* Chooses one map for each function, and decodes it on request; see plan.h. */
+/* Chooses the maps that belong in the report, and decodes them on request; see plan.h. */
 #include "formats/covmap/plan.h"
 
 #include "codec/md5.h"
@@ -28,16 +28,17 @@ shown_name(const struct function_map *map, struct arena *arena)
 }
 
 /*
- * Returns a hash of the function's name and its list of files. llvm-cov takes maps that agree in
- * these for copies of one function, and keeps the first.
+ * Returns a hash that is the same for all versions of a function: that of its name and its source.
+ * llvm-cov goes by the whole list of files instead.
  */
 static uint64_t
-identify(const struct planned_map *planned)
+identify(const struct planned_map *planned, bool as_llvm)
 {
 	const struct function_map *map = planned->map;
 	const bool is_whole_name = planned->name.len == map->name->name.len;
 
-	return hash_pair(is_whole_name ? map->name->id : md5_id(planned->name), map->files_hash);
+	return hash_pair(is_whole_name ? map->name->id : md5_id(planned->name),
+			 as_llvm ? map->files_hash : map->source->index);
 }
 
 /* Whether the map belongs in the report, as far as that can be known without decoding it. */
@@ -45,18 +46,29 @@ static bool
 is_wanted(struct covmap_plan *plan, struct planned_map *planned)
 {
 	const struct function_map *map = planned->map;
-	const enum match match = match_map(plan->counters, map, &planned->profiled);
+	const struct match match = match_map(plan->counters, map, &plan->arena);
 
-	plan->nmatched += planned->profiled != NULL;
+	planned->profiled = match.profiled;
+	plan->nmatched += match.has_record;
 	if (!map->name->name.len)
 		note_damage(planned, "the object does not list its name");
 	else if (!map->table)
 		note_damage(planned, "the object does not have its file table");
 	else if (!map->source)
 		note_damage(planned, "its map does not start with a file of its file table");
-	else if (match == MATCH_STALE)
+	else if (match.verdict == MATCH_STALE)
 		planned->finding = FINDING_OTHER_HASH;
-	return !planned->finding && match == MATCH_WANTED;
+	else if (match.verdict == MATCH_AMBIGUOUS)
+		planned->finding = FINDING_AMBIGUOUS;
+	return !planned->finding && match.verdict == MATCH_WANTED;
+}
+
+/* Whether this version of the function ran, or is in a program that did. */
+static bool
+is_of_run(const struct planned_map *planned)
+{
+	return planned->profiled ||
+	       (planned->map->use == MAP_USED && build_list_has_profiled(planned->map->builds));
 }
 
 static void
@@ -69,10 +81,11 @@ void
 covmap_plan_make(struct covmap_plan *plan, const struct covmap_counters *counters)
 {
 	const size_t count = counters->index->maps.len;
-	struct map last_copies = {0};
+	const bool as_llvm = counters->index->tables.as_llvm;
+	struct map latest = {0};
 
 	*plan = (struct covmap_plan){counters, xcalloc(count, sizeof *plan->maps), .nmaps = count};
-	map_reserve(&last_copies, count);
+	map_reserve(&latest, count);
 	for (size_t i = 0; i < count; i++) {
 		struct planned_map *planned = &plan->maps[i];
 
@@ -83,16 +96,25 @@ covmap_plan_make(struct covmap_plan *plan, const struct covmap_counters *counter
 			continue;
 		planned->name = shown_name(planned->map, &plan->arena);
 
-		const uint64_t identity = identify(planned);
-		struct planned_map *last = map_get_id(&last_copies, identity);
+		const uint64_t identity = identify(planned, as_llvm);
+		struct planned_map *last = map_get_id(&latest, identity);
 
-		if (last)
+		/* Each version of a run counts. Only if there is none does another stand in. */
+		if (last && !as_llvm && !is_of_run(planned))
+			continue;
+		if (last && as_llvm)
 			last->spare = planned;
-		else
-			*ARRAY_PUSH(plan->chosen) = planned;
-		map_set_id(&last_copies, identity, planned);
+		else if (last && is_of_run(last))
+			planned->version = last->version + 1;
+		else if (last)
+			last->is_chosen = false;
+		planned->is_chosen = !last || !as_llvm;
+		map_set_id(&latest, identity, planned);
 	}
-	map_free(&last_copies);
+	map_free(&latest);
+	for (size_t i = 0; i < count; i++)
+		if (plan->maps[i].is_chosen)
+			*ARRAY_PUSH(plan->chosen) = &plan->maps[i];
 }
 
 static bool
@@ -117,7 +139,10 @@ decode_one(struct planned_map *planned, struct map_decoder *decoder, struct cov_
 	}
 	if (decoder->expressions.lacks_counters) {
 		planned->finding = FINDING_FEW_COUNTERS;
-		return false;
+		if (decoder->as_llvm || !profiled)
+			return false;
+		planned->profiled = NULL;
+		return decode_one(planned, decoder, function);
 	}
 	if (decoder->had_negative)
 		planned->finding = FINDING_NEGATIVE_COUNT;

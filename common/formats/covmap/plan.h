@@ -10,10 +10,12 @@
 
 enum covmap_finding {
 	FINDING_NONE,
-	FINDING_OTHER_HASH,	/* the profile has the name only with other hashes */
-	FINDING_FEW_COUNTERS,	/* it has the name and hash, with too few counters for the map */
-	FINDING_DAMAGED,	/* the map cannot be decoded */
-	FINDING_NEGATIVE_COUNT, /* this one alone leaves the function in the report */
+	FINDING_NEGATIVE_COUNT,
+	FINDING_FEW_COUNTERS, /* its record has too few counters, so it is of another build */
+	/* The rest leave the function out of the report. */
+	FINDING_OTHER_HASH, /* for llvm-cov: the profile has the name only with other hashes */
+	FINDING_AMBIGUOUS,  /* its counters may as well be those of another version */
+	FINDING_DAMAGED,    /* the map cannot be decoded */
 };
 
 /* What the plan knows of one map. Decoding may add a finding. */
@@ -21,17 +23,20 @@ struct planned_map {
 	const struct function_map *map;
 	const struct profiled *profiled; /* or NULL */
 	struct span name;		 /* as reports show it */
-	struct planned_map *spare;	 /* the next copy of the function, in case this one fails */
+	struct planned_map *spare;	 /* the copy that llvm-cov tries if this one fails */
 	char *damage;			 /* the reason for FINDING_DAMAGED */
 	enum covmap_finding finding;
+	bool is_chosen;
+	uint32_t version; /* how many other versions of the function were chosen before it */
 };
 
 struct covmap_plan {
 	const struct covmap_counters *counters;
 	struct planned_map *maps; /* one for each map of the index, in the same order */
 	size_t nmaps;
-	size_t nmatched;		    /* maps that the profile has a record for */
-	ARRAY(struct planned_map *) chosen; /* one for each function, in llvm-cov's order */
+	size_t nmatched; /* maps that the profile has a record for */
+	ARRAY(struct planned_map *)
+	    chosen; /* one for each version of a function, in llvm-cov's order */
 	struct arena arena;
 };
 

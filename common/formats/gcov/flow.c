@@ -49,6 +49,7 @@ void
 flow_solve(struct flow *flow, const struct gcno_graph *graph, const uint64_t *counters)
 {
 	flow->graph = graph;
+	flow->has_lower_bounds = false;
 	ARRAY_RESERVE(flow->arcs, graph->arcs.len + 1);
 	ARRAY_RESERVE(flow->unclaimed, graph->arcs.len + 1);
 	ARRAY_RESERVE(flow->blocks, graph->nblocks);
@@ -152,8 +153,11 @@ flow_count_line(struct flow *flow, const uint32_t *blocks, size_t count)
 	struct flow_block *all = flow->blocks.items;
 	uint64_t passes = 0;
 
-	if (count == 1)
-		return all[blocks[0]].entered;
+	if (count == 1 || flow->has_lower_bounds) {
+		for (size_t i = 0; i < count; i++)
+			passes = MAX(passes, all[blocks[i]].entered);
+		return passes;
+	}
 	flow->searches++;
 	for (size_t i = 0; i < count; i++) {
 		all[blocks[i]].times_listed++;

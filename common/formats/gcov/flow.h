@@ -25,9 +25,10 @@ struct flow {
 	const struct gcno_graph *graph;
 	ARRAY(uint64_t) arcs;
 	ARRAY(struct flow_block) blocks;
+	bool has_lower_bounds; /* in place of counts that add up; see bounds.h */
 
 	ARRAY(uint64_t) unclaimed; /* of each arc's count, what no loop has accounted for */
-	ARRAY(uint32_t) path;	   /* arcs */
+	ARRAY(uint32_t) path;	   /* the stack of a search */
 	uint64_t searches;
 };
 

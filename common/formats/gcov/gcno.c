@@ -3,6 +3,9 @@
 #include <inttypes.h>
 
 #include "base/sort.h"
+#include "io/file-path.h"
+
+#define GCOV_TAG_CONDITIONS UINT32_C(0x01470000)
 
 /* A string is a length and then text, which ends in one or more NULs. */
 static inline struct span
@@ -32,11 +35,18 @@ read_function(struct gcno_function *function, struct cursor *c, unsigned release
 	function->file = read_string(c, release);
 	function->first_line = function->last_line = cur_u32(c);
 	if (release >= 8) {
-		cur_u32(c); /* the first column */
+		function->column = cur_u32(c);
 		function->last_line = cur_u32(c);
 	}
+	if (release >= 9 && cur_u32(c) == function->column &&
+	    function->last_line == function->first_line)
+		function->column = 0;
 }
 
+/*
+ * clang imitates GCC's header, so what tells its files apart is the empty record that ends them.
+ * The header can only rule clang out, by a flag that GCC sets for every language but Ada.
+ */
 bool
 gcno_read(struct gcno *notes, struct span bytes, struct error *error)
 {
@@ -44,6 +54,7 @@ gcno_read(struct gcno *notes, struct span bytes, struct error *error)
 	struct gcno_function *function = NULL;
 
 	notes->functions.len = 0;
+	notes->is_clang = false;
 	if (!gcov_read_header(&c, GCNO_MAGIC, &notes->build))
 		return false;
 
@@ -53,11 +64,17 @@ gcno_read(struct gcno *notes, struct span bytes, struct error *error)
 	notes->release = release;
 	notes->is_big_endian = c.big_endian;
 	notes->directory = release >= 9 ? read_string(&c, release) : SPAN("");
-	/* This word says whether gcov can mark lines that partly ran. GCC always sets it. */
-	notes->is_clang = release < 8 || cur_u32(&c) == 0;
+
+	const bool may_be_clang = release < 8 || cur_u32(&c) == 0;
+	const struct span header = {bytes.ptr, c.pos};
+
+	/* Each process that a parallel LTO link forks writes the header once more. */
+	while (cur_ok(&c) && span_starts(span_after(bytes, c.pos), header))
+		cur_take(&c, header.len);
 	c.section = "record";
-	/* Only clang ends the file with a zero word. */
-	for (uint32_t tag; (notes->is_clang || cur_more(&c)) && (tag = cur_u32(&c));) {
+	while (cur_more(&c)) {
+		const uint32_t tag = cur_u32(&c);
+
 		if (tag == GCOV_TAG_FUNCTION) {
 			struct cursor data = read_data(&c, release, "function");
 
@@ -66,17 +83,20 @@ gcno_read(struct gcno *notes, struct span bytes, struct error *error)
 			function->graph_start = c.pos;
 		} else if (function && (tag & 0xff00ffff) == GCOV_TAG_FUNCTION) {
 			cur_take(&c, (uint64_t)cur_u32(&c) * gcov_length_unit(release));
+		} else if (!tag && may_be_clang && cur_left(&c) == 4 && cur_u32(&c) == 0) {
+			notes->is_clang = true;
+			notes->directory = SPAN("");
+			return cur_ok(&c);
 		} else {
-			c.pos -= 4;
+			c.pos -= cur_ok(&c) ? 4 : 0;
 			return cur_fail(
 			    &c, "expected a function or its graph, found the tag %#" PRIx32, tag);
 		}
 		function->graph_end = c.pos;
 	}
-	if (!notes->is_clang && cur_more(&c)) {
-		c.pos -= 4;
-		return cur_fail(&c, "expected a function or its graph, found zeros");
-	}
+	/* The GCC that clang claims to be, 4.8 or 11, would have named its directory in full. */
+	if (may_be_clang && (release < 8 || release == 11) && !path_is_absolute(notes->directory))
+		return cur_fail(&c, "cut short: the record that ends clang's files is missing");
 	return cur_ok(&c);
 }
 
@@ -142,6 +162,20 @@ read_lines(struct gcno_graph *graph, struct cursor *c, unsigned release)
 	}
 }
 
+static void
+read_conditions(struct gcno_graph *graph, struct cursor *c)
+{
+	while (cur_more(c)) {
+		struct gcno_condition *condition = ARRAY_PUSH(graph->conditions);
+
+		condition->block = read_block_number(c, graph);
+		condition->nterms = cur_u32(c);
+		if (condition->nterms > 64)
+			cur_error(c, "expected at most 64 terms in a condition, found %" PRIu32,
+				  condition->nterms);
+	}
+}
+
 static int
 compare_targets(const void *a, const void *b)
 {
@@ -176,7 +210,8 @@ gcno_decode_graph(struct gcno_graph *graph, const struct gcno *notes,
 	c.pos = function->graph_start;
 	c.len = function->graph_end;
 	c.big_endian = notes->is_big_endian;
-	graph->arcs.len = graph->runs.len = graph->lines.len = graph->ncounters = 0;
+	graph->arcs.len = graph->runs.len = graph->lines.len = graph->conditions.len = 0;
+	graph->ncounters = 0;
 	if (!cur_more(&c) || cur_u32(&c) != GCOV_TAG_BLOCKS)
 		return cur_fail(&c, "expected the blocks of %.*s", SPAN_BRIEF(function->name));
 
@@ -196,6 +231,8 @@ gcno_decode_graph(struct gcno_graph *graph, const struct gcno *notes,
 			read_arcs(graph, &data);
 		else if (tag == GCOV_TAG_LINES)
 			read_lines(graph, &data, notes->release);
+		else if (tag == GCOV_TAG_CONDITIONS)
+			read_conditions(graph, &data);
 	}
 	if (cur_ok(&c))
 		index_arcs(graph, !notes->is_clang);
@@ -209,5 +246,6 @@ gcno_graph_free(struct gcno_graph *graph)
 	free(graph->first_arc.items);
 	free(graph->runs.items);
 	free(graph->lines.items);
+	free(graph->conditions.items);
 	*graph = (struct gcno_graph){0};
 }

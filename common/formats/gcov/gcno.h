@@ -12,6 +12,7 @@
 struct gcno_function {
 	uint32_t ident;
 	uint32_t first_line, last_line;
+	uint32_t column;    /* of its name; 0 if that is not known, or if a macro made all of it */
 	uint64_t checksums; /* as in the key of its gcov record */
 	struct span name, file;
 	bool is_artificial;	       /* the compiler made it up, so it is not reported */
@@ -24,7 +25,8 @@ struct gcno {
 	struct gcov_build build;
 	unsigned release;
 	bool is_big_endian, is_clang;
-	struct span directory; /* where the compiler ran; empty if the file does not say */
+	struct span directory; /* where the compiler ran; empty if the file does not say, as clang's
+				  never do */
 	ARRAY(struct gcno_function) functions;
 };
 
@@ -51,6 +53,11 @@ struct gcno_line_run {
 	struct span file;
 };
 
+/* An expression of -fcondition-coverage. It has two counters, with a bit for each of its terms. */
+struct gcno_condition {
+	uint32_t block, nterms;
+};
+
 /* Starts zeroed, and may be decoded into again. */
 struct gcno_graph {
 	uint32_t nblocks, ncounters;
@@ -58,6 +65,7 @@ struct gcno_graph {
 	ARRAY(uint32_t) first_arc;	  /* of each block, and then the number of arcs */
 	ARRAY(struct gcno_line_run) runs; /* by block */
 	ARRAY(uint32_t) lines;
+	ARRAY(struct gcno_condition) conditions;
 };
 
 bool gcno_decode_graph(struct gcno_graph *graph, const struct gcno *notes,

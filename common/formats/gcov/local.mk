@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/formats/gcov/bounds.c \
+	common/formats/gcov/bounds.h \
 	common/formats/gcov/counters.c \
 	common/formats/gcov/counters.h \
 	common/formats/gcov/flow.c \

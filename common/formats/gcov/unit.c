@@ -8,6 +8,8 @@
  */
 #include "formats/gcov/unit.h"
 
+#include "coverage/source-path.h"
+#include "formats/gcov/bounds.h"
 #include "io/file-path.h"
 
 /* A file's name as the compiler wrote it. Several may clean up to the path of one source. */
@@ -36,21 +38,33 @@ struct scope {
 	uint32_t own_lines; /* if it counts its lines apart, a number that no source has; or 0 */
 };
 
+/* Sets the directory that relative paths start at. clang does not record it. */
+static void
+find_directory(struct gcov_unit *unit, const char *path)
+{
+	const struct gcno *notes = &unit->notes;
+
+	unit->directory.len = unit->names.len = 0;
+	if (unit->compilation_dir || notes->directory.len) {
+		buf_put(&unit->directory,
+			unit->compilation_dir ? span_of(unit->compilation_dir) : notes->directory);
+		return;
+	}
+	for (size_t i = 0; i < notes->functions.len; i++) {
+		const struct span file = notes->functions.items[i].file;
+
+		if (!path_is_absolute(file) &&
+		    (!unit->names.len || !span_equal(file, unit->names.items[unit->names.len - 1])))
+			*ARRAY_PUSH(unit->names) = file;
+	}
+	source_path_find_start(&unit->directory, path, unit->names.items, unit->names.len);
+}
+
 static struct unit_source *
 add_source(struct gcov_unit *unit, struct span name)
 {
-	const struct span directory =
-	    unit->compilation_dir ? span_of(unit->compilation_dir) : unit->notes.directory;
-	struct buf joined = {0};
-
-	if (directory.len && !path_is_absolute(name)) {
-		buf_put(&joined, directory);
-		buf_putc(&joined, '/');
-	}
-	buf_put(&joined, name);
 	unit->path.len = 0;
-	buf_clean_path(&unit->path, buf_view(&joined));
-	buf_free(&joined);
+	source_path_resolve(&unit->path, buf_view(&unit->directory), name);
 
 	const struct span path = unit->path.len ? buf_view(&unit->path) : SPAN("<unknown>");
 	struct unit_source *source = map_get_text(&unit->sources_by_path, path);
@@ -125,11 +139,12 @@ add_branches(struct gcov_unit *unit, struct unit_line *line, uint32_t block)
 		if (arcs[at].flags & ARC_FAKE)
 			continue;
 		if (!is_throw || !unit->omits_throws)
-			*ARRAY_PUSH(line->source->lines.outcomes) =
-			    (struct cov_outcome){
-				.line = line->number,
-				.index = line->nbranches,
-				.count = at_least_zero(unit, unit->flow.arcs.items[at])};
+			*ARRAY_PUSH(line->source->lines.outcomes) = (struct cov_outcome){
+			    .line = line->number,
+			    .column = unit->notes.is_clang ? COV_CLANG_ARCS : 0,
+			    .index = line->nbranches,
+			    .is_throw = is_throw,
+			    .count = at_least_zero(unit, unit->flow.arcs.items[at])};
 		line->nbranches++;
 	}
 }
@@ -240,8 +255,8 @@ gather_counters(struct gcov_unit *unit, const struct gcno_function *function,
 		const struct counted_function *counted =
 		    map_get_id(&files.items[i]->functions, function->ident);
 
-		if (counted &&
-		    (counted->checksums != function->checksums || counted->ncounts != count))
+		if (counted && (counted->checksums != function->checksums ||
+				counted->ncounts != (unit->lacks_arcs ? 0 : count)))
 			return fail(error,
 				    "%.*s: mismatch: %.*s has other checksums or counters for it",
 				    SPAN_BRIEF(function->name), SPAN_BRIEF(files.items[i]->path));
@@ -254,6 +269,39 @@ gather_counters(struct gcov_unit *unit, const struct gcno_function *function,
 		*sum = unit->counters.items;
 	}
 	return true;
+}
+
+/* Makes a pair of outcomes of each term of a condition, on the line where gcov shows it. */
+static void
+add_conditions(struct gcov_unit *unit, const struct scope *scope, counted_file_list files)
+{
+	const struct gcno_graph *graph = &unit->graph;
+	struct map last_runs = {0};
+
+	for (size_t i = 0; i < graph->runs.len; i++)
+		if (graph->runs.items[i].first != graph->runs.items[i].end)
+			map_set_id(&last_runs, graph->runs.items[i].block, &graph->runs.items[i]);
+	for (uint32_t i = 0; i < graph->conditions.len; i++) {
+		const struct gcno_condition *condition = &graph->conditions.items[i];
+		const struct gcno_line_run *run = map_get_id(&last_runs, condition->block);
+		struct unit_line *line = run ? name_lines(unit, scope, run) : NULL;
+
+		for (uint32_t side = 0; line && side < 2 * condition->nterms; side++) {
+			const uint64_t place = place_of(scope->function->ident, 2 * i + side % 2);
+			uint64_t taken = 0;
+
+			for (size_t f = 0; f < files.len; f++) {
+				const uint64_t *mask =
+				    map_get_id(&files.items[f]->conditions, place);
+
+				taken |= mask ? *mask >> side / 2 & 1 : 0;
+			}
+			*ARRAY_PUSH(line->source->lines.outcomes) = (struct cov_outcome){
+			    .line = line->number, .index = line->nbranches++, .count = taken};
+			line->source->lines.keeps_uncounted = true;
+		}
+	}
+	map_free(&last_runs);
 }
 
 static uint64_t
@@ -304,11 +352,19 @@ count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, 
 		return fail(error, "offset %zu: cut short: the file ends before the lines of %.*s",
 			    function->graph_end, SPAN_BRIEF(function->name));
 	flow_solve(&unit->flow, &unit->graph, counters);
+	if (unit->lacks_arcs) {
+		add_conditions(unit, &scope, files);
+		return true;
+	}
+	if (unit->notes.is_clang)
+		flow_bound(&unit->flow, counters);
 	(unit->notes.is_clang ? place_blocks_as_llvm : place_blocks_as_gcov)(unit, &scope);
 	count_owners(unit, counters != NULL);
 	if (function->name.len)
 		*ARRAY_PUSH(scope.source->lines.entries) = (struct cov_entry){
 		    .line = function->first_line,
+		    .name_column = unit->notes.is_clang ? 0 : function->column,
+		    .last_line = unit->notes.is_clang ? 0 : function->last_line,
 		    .count = at_least_zero(unit, unit->flow.blocks.items[BLOCK_ENTRY].left),
 		    .name = function->name};
 	return true;
@@ -343,12 +399,14 @@ clear(struct gcov_unit *unit)
 }
 
 bool
-gcov_unit_count(struct gcov_unit *unit, struct span gcno, counted_file_list files,
+gcov_unit_count(struct gcov_unit *unit, const char *path, struct span gcno, counted_file_list files,
 		struct error *error)
 {
 	clear(unit);
 	if (!gcno_read(&unit->notes, gcno, error))
 		return false;
+	unit->lacks_arcs = files.len && !files.items[0]->has_arcs;
+	find_directory(unit, path);
 	count_starts(unit);
 	for (uint32_t i = 0; i < unit->notes.functions.len; i++)
 		if (!count_function(unit, i, files, error))
@@ -356,7 +414,7 @@ gcov_unit_count(struct gcov_unit *unit, struct span gcno, counted_file_list file
 	for (size_t i = 0; i < files.len; i++)
 		if (!check_all_noted(unit, files.items[i], error))
 			return false;
-	for (size_t i = 0; i < unit->lines.len; i++) {
+	for (size_t i = 0; i < unit->lines.len && !unit->lacks_arcs; i++) {
 		const struct unit_line *line = unit->lines.items[i];
 		const uint64_t count = line->has_blocks ? line->by_flow : line->by_sum;
 
@@ -381,6 +439,8 @@ gcov_unit_free(struct gcov_unit *unit)
 	free(unit->owned.items);
 	free(unit->blocks.items);
 	free(unit->counters.items);
+	free(unit->names.items);
+	buf_free(&unit->directory);
 	buf_free(&unit->path);
 	arena_free(&unit->arena);
 }

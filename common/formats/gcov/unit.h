@@ -22,6 +22,7 @@ struct gcov_unit {
 
 	ARRAY(struct unit_source *) sources;
 	bool has_negative_counts; /* they were taken as 0 */
+	bool lacks_arcs; /* it was compiled without them, so its conditions are all that is known */
 
 	/* The rest is working memory. */
 	struct gcno notes;
@@ -33,13 +34,14 @@ struct gcov_unit {
 	ARRAY(struct owned_block) owned;
 	ARRAY(uint32_t) blocks;
 	ARRAY(uint64_t) counters;
-	struct buf path;
+	ARRAY(struct span) names;
+	struct buf directory, path;
 	struct arena arena;
 };
 
 /* Fills unit->sources. The counters are the sum of the files, and none means that nothing ran. */
-bool gcov_unit_count(struct gcov_unit *unit, struct span gcno, counted_file_list files,
-		     struct error *error);
+bool gcov_unit_count(struct gcov_unit *unit, const char *path, struct span gcno,
+		     counted_file_list files, struct error *error);
 
 void gcov_unit_free(struct gcov_unit *unit);
 

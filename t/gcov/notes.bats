@@ -1,0 +1,179 @@
+#!/usr/bin/env bats
+# The .gcno files that real builds leave: which counters are theirs, and who wrote them.
+# shellcheck disable=SC2154 # bats sets stderr
+
+load ../lib/common
+
+text() {
+	printf '%s\n' "$@"
+}
+
+# cover [OBJECT...]: joins all the counters here to the objects, into the file "lines".
+cover() {
+	prof-parse --include '*.gcda' . | prof-cov "${@-.}" >lines
+}
+
+# counts SOURCE: LINE:COUNT for each line of the source whose path ends so.
+counts() {
+	awk -v end="/$1\$" '$2 == "line" && $1 ~ end { print $3 ":" $4 }' lines | xargs
+}
+
+PICK='1:3 3:3 4:1 5:2'
+
+pick_sources() {
+	text 'int pick(int x)' '{' 'if (x > 1)' 'return 3;' 'return 1;' '}' >pick.c
+	text 'int pick(int); int main(void) { return pick(1) + pick(1) + pick(2) - 5; }' >main.c
+}
+
+# run_pick CC FLAG...: builds and runs the program of pick_sources.
+run_pick() {
+	need "$1"
+	pick_sources
+	"$@" --coverage -c pick.c main.c && "$@" --coverage pick.o main.o -o app && ./app
+}
+
+@test "counters whose .gcno file is gone or empty are an error, but only in the searched tree" {
+	run_pick gcc-12
+	run -0 --separate-stderr cover main.gcno
+	contains "$stderr" 'pick.gcda: its .gcno file is not among the objects'
+	: >pick.gcno
+	run -1 cover
+	contains "$output" 'pick.gcno: the file is missing or empty, but ./pick.gcda has counters'
+	rm pick.gcno
+	run -1 cover
+	contains "$output" 'pick.gcno: the file is missing or empty'
+}
+
+@test "a .gcno file that is rebuilt meanwhile does not get the old counts" {
+	run_pick gcc-12
+	mkfifo counters
+	prof-cov -p counters pick.gcno >lines 2>errors &
+	# The pipe opens only once prof-cov has listed its objects.
+	{ gcc-12 --coverage -c pick.c && prof-parse pick.gcda; } >counters
+	wait $! && fail 'it succeeded'
+	contains "$(cat errors)" 'pick.gcno: its source was compiled again meanwhile'
+}
+
+@test "with -frandom-seed, a namesake's counters are not an object's own" {
+	need gcc-12
+	pick_sources
+	mkdir lib other
+	text 'int other(void) { return 0; }' >other/pick.c
+	gcc-12 --coverage -frandom-seed=1 -c pick.c -o lib/pick.o
+	gcc-12 --coverage -frandom-seed=2 -c other/pick.c -o other/pick.o
+	gcc-12 main.c ./*/pick.o -lgcov -o app && ./app
+	cover lib
+	equal "$(counts pick.c)" "$PICK"
+	prof-parse --include '*.gcda' . | prof-merge | prof-cov lib >lines
+	equal "$(counts pick.c)" "$PICK"
+}
+
+@test "nor are those of another build of the same source, with the same checksums" {
+	need gcc-12
+	text 'int main(int n, char **v) {' '#ifdef TESTING' 'n += 1;' '#else' 'n *= 2;' '#endif' 'return 0; }' >a.c
+	mkdir test prod
+	gcc-12 --coverage -frandom-seed=1 -DTESTING -c a.c -o test/a.o
+	gcc-12 --coverage -frandom-seed=1 -c a.c -o prod/a.o
+	gcc-12 --coverage test/a.o -o app && ./app
+	cover
+	equal "$(counts a.c)" '1:1 3:1 5:0 7:1'
+	run -1 cover prod
+	contains "$output" 'nothing matched'
+}
+
+@test "the empty and repeated .gcno files of LTO and precompiled headers are passed over" {
+	for cc in gcc-11 gcc-12; do
+		rm -f ./*
+		run_pick $cc -flto=2 -flto-partition=1to1
+		text 'int pick(int);' >all.h
+		$cc --coverage -x c-header all.h -o all.h.gch
+		cover
+		equal "$(counts pick.c)" "$PICK"
+		cover ./*.gcno
+		equal "$(counts pick.c)" "$PICK"
+	done
+}
+
+@test "Ada's .gcno files are GCC's, though they lack a flag as clang's do" {
+	run_pick gcc-12
+	cover
+	mv lines expected
+	# The flag follows the header's four words and the directory.
+	poke pick.gcno $((20 + ${#PWD} + 1)) '\0'
+	cover
+	cmp expected lines
+}
+
+@test "a .gcda file without a summary is an error if it has lost functions" {
+	need gcc-12
+	text 'int f(void) { return 0; }' 'int main(void) { return f(); }' >a.c
+	gcc-12 --coverage -c a.c && gcc-12 --coverage a.o -o a && ./a
+	{ head -c 16 a.gcda && cut_short 4 a.gcda | tail -c +33; } >kernel
+	cp kernel a.gcda
+	cover
+	equal "$(counts a.c)" '1:1 2:1'
+	cut_short 36 kernel >a.gcda
+	run -1 cover
+	contains "$output" 'a.gcda is cut short: it has 1 of the 2 functions'
+}
+
+@test "conditions without arcs are branches, on lines that have no count" {
+	need gcc-16
+	text 'int main(int n, char **v)' '{' 'if (n > 0 && n > 5)' 'return 1;' 'return 0;' '}' >a.c
+	gcc-16 -fcondition-coverage -ftest-coverage -c a.c && gcc-16 a.o -lgcov -o a && ./a
+	run -0 cover --compilation-dir . .
+	contains "$output" 'it has no counts of lines'
+	is_records 'a.c uncounted 3 0 0.0:0,0.1:0,0.2:0,0.3:1' <lines
+}
+
+@test "a .. after a linked directory leads to the file that was compiled" {
+	need gcc-12 clang-22
+	mkdir -p project/src project/lib
+	text 'static int zero(void) { return 0; }' >project/lib/zero.h
+	text '#include "../lib/zero.h"' 'int main(void) { return zero(); }' >project/src/main.c
+	ln -s project/src link && cd link
+	gcc-12 --coverage -c main.c && gcc-12 --coverage main.o -o app && ./app
+	cover
+	[[ $(awk '$1 ~ /zero\.h$/ { print $1 }' lines) -ef ../lib/zero.h ]]
+	clang-22 -fprofile-instr-generate -fcoverage-mapping main.c -o app && ./app
+	[[ $(prof-cov -p default.profraw app | awk '$1 ~ /zero\.h$/ { print $1 }') -ef ../lib/zero.h ]]
+}
+
+@test "clang --coverage: recursive make keeps two util.c apart" {
+	need clang-22
+	mkdir a b
+	text 'int used(void)' '{' 'return 0;' '}' >a/util.c
+	text 'int unused(void)' '{' 'return 0;' '}' >b/util.c
+	text 'int used(void); int main(void) { return used(); }' >main.c
+	for d in a b; do (cd $d && clang-22 --coverage -c util.c); done
+	clang-22 --coverage -c main.c && clang-22 --coverage main.o ?/util.o -o app && ./app
+	cover
+	equal "$(counts a/util.c) $(counts b/util.c)" '1:1 3:1 1:0 3:0'
+}
+
+@test "clang --coverage: a file that has lost its end is an error" {
+	run_pick clang-22
+	cut_short 8 pick.gcno >short.gcno
+	run -1 prof-cov --empty-profile short.gcno
+	contains "$output" 'cut short'
+}
+
+@test "clang --coverage: dead lines in a function that never returns are not covered" {
+	need clang-22
+	text 'void exit(int); volatile int v;' 'static void step(int n) { if (n == 4) exit(0); }' 'int main(void) {' \
+		'for (int n = 0;; n++) {' 'if (n == 50)' 'v++;' 'else' 'v--;' 'step(n);' 'if (n == 60)' 'v += 2;' '}' '}' >t.c
+	clang-22 --coverage -c t.c && clang-22 --coverage t.o -o t && ./t
+	cover
+	equal "$(counts t.c | tr ' ' '\n' | grep ':0$' | xargs)" '6:0 11:0'
+}
+
+@test "clang --coverage: a function that ran and threw has run" {
+	need clang++-22
+	text 'volatile int v; static void check(int n) { if (n) throw n; }' 'static void f(int n) {' 'if (n >= 0)' 'v--;' \
+		'while (n < 5) {' 'for (int i = 0; i < 2; i++)' 'check(n);' 'n++;' '}' '}' \
+		'int main() { for (int n = 0; n < 3; n++) try { f(n); } catch (int) {} }' >t.cc
+	clang++-22 --coverage -c t.cc && clang++-22 --coverage t.o -o t && ./t
+	cover
+	lacks "$(cat lines)" fn:0:
+	contains "$(counts t.cc)" ' 10:0'
+}
