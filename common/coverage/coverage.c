@@ -29,7 +29,7 @@ coverage_add(struct coverage *coverage, const struct record *record, struct erro
 	if (record->type.kind == KIND_FUNCTION)
 		return cov_set_add_record(&coverage->set, record, error);
 	if (record->type.kind == KIND_FORMAT && record_has_flag(record, FLAG_BLOCK_NUMBERS))
-		coverage->has_block_numbers = true;
+		coverage->has_plain_blocks = true;
 	if (schema_of(record->type)->key != TEXT_LINE)
 		return record->type.kind == KIND_COMMENT || record_is_fact(record) ||
 		       fail(error, "expected the coverage that prof-cov writes, found a %s record",
@@ -82,7 +82,7 @@ coverage_finish(struct coverage *coverage)
 		file->excluded = file->selected->excluded;
 		file->origins =
 		    (struct cov_origins){.has_gcc = coverage->packer.has_name_columns,
-					 .has_plain_blocks = coverage->has_block_numbers};
+					 .has_plain_blocks = coverage->has_plain_blocks};
 	}
 	sort_by_text((void **)coverage->files.items, coverage->files.len);
 	coverage->selection.is_patch = coverage->selection.is_patch && is_within_patch(coverage);

@@ -28,10 +28,10 @@ struct covered_file {
 /* Starts zeroed. */
 struct coverage {
 	ARRAY(struct covered_file *) files; /* once finished, in byte order of their paths */
-	bool has_block_numbers; /* some columns of outcomes are the block numbers of a tracefile */
 	struct cov_selection selection;
 
-	struct cov_set set; /* from the function records */
+	bool has_plain_blocks; /* see struct cov_origins */
+	struct cov_set set;    /* from the function records */
 	struct cov_files grouped;
 	struct source_paths paths;
 	struct map by_path;

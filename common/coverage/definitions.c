@@ -56,11 +56,14 @@ by_name_and_end(const struct cov_entry *entry)
 		   : 0;
 }
 
-/* Without columns, this is what shows that a C file was included twice under other names. */
+/* This finds demangled instantiations, and a C file that is included again under other names. */
 static uint64_t
 by_lines(const struct cov_entry *entry)
 {
-	return !entry->name_column && !entry->body_column && entry->last_line > entry->line
+	const bool knows_more =
+	    entry->name_column || entry->body_column || symbol_is_mangled(entry->name);
+
+	return !knows_more && entry->last_line > entry->line
 		   ? cov_position(entry->line, entry->last_line)
 		   : 0;
 }

@@ -199,15 +199,22 @@ take_rust_item(struct span *rest, unsigned depth) /* NOLINT(misc-no-recursion) *
 	return stem;
 }
 
+bool
+symbol_is_mangled(struct span symbol)
+{
+	symbol = symbol_without_file(symbol);
+	return span_starts(symbol, SPAN("_Z")) || span_starts(symbol, SPAN("_RN")) ||
+	       span_starts(symbol, SPAN("_RI"));
+}
+
 uint64_t
 symbol_stem(struct span symbol)
 {
 	symbol = symbol_without_file(symbol);
-	if (span_skip(&symbol, SPAN("_Z")))
-		return cxx_stem(symbol);
-	if (span_starts(symbol, SPAN("_RN")) || span_starts(symbol, SPAN("_RI"))) {
-		symbol = span_after(symbol, 2);
-		return take_rust_item(&symbol, 0);
-	}
-	return hash_span(0, symbol);
+	if (!symbol_is_mangled(symbol))
+		return hash_span(0, symbol);
+
+	struct span rest = span_after(symbol, 2);
+
+	return symbol.ptr[1] == 'Z' ? cxx_stem(rest) : take_rust_item(&rest, 0);
 }

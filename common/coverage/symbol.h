@@ -7,6 +7,9 @@
 /* Removes the "FILE:" or "FILE;" that clang puts before the symbol of a static function. */
 struct span symbol_without_file(struct span symbol);
 
+/* Whether it is a mangled name of C++ or Rust, with or without a file before it. */
+bool symbol_is_mangled(struct span symbol);
+
 /*
  * A hash that the instantiations of one function share. It leaves out the template arguments of
  * C++, the kinds of constructor and destructor, and the generic arguments and crates of Rust. It

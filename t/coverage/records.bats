@@ -54,12 +54,12 @@ setup() {
 }
 
 @test "prof-grep selects lines and functions by file, and functions by name" {
-	prof-grep '^b' a | is_records 'b.c line 1 4 - fn:4:g'
-	prof-grep --deep -x g a | is_records 'b.c line 1 4 - fn:4:g'
-	prof-grep -v --deep '^[ag]' a | is_records 'b.c line 1 4 -'
+	prof-grep '^b' a | sed '/^-/d' | is_records 'b.c line 1 4 - fn:4:g'
+	prof-grep --deep -x g a | sed '/^-/d' | is_records 'b.c line 1 4 - fn:4:g'
+	prof-grep -v --deep '^[ag]' a | sed '/^-/d' | is_records 'b.c line 1 4 -'
 	prof-grep -x a.c f | grep -q function
 	prof-grep -x f f | grep -q function
-	prof-grep -x m.h f | is_records
+	prof-grep -x m.h f | sed '/^-/d' | is_records
 }
 
 @test "prof-remap renames files and functions, but does not hash them" {

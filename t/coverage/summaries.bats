@@ -68,11 +68,11 @@ query() {
 	equal "$(query 'string(//method[@signature="(line 9)"]//line/@hits)')" 0
 }
 
-@test "cobertura tells apart the classes of a relative path and its absolute form" {
+@test "cobertura has one class for a relative path and its absolute form" {
 	need xmllint
 	records 'a.c line 1 1 -' "$(pwd -P)/a.c line 1 0 -" | prof-fmt -t cobertura >report.xml
-	equal "$(query 'count(//class[@filename="a.c"])')" 2
-	equal "$(query 'count(//class[@name="a.c"])')" 1
+	equal "$(query 'count(//class[@filename="a.c"])')" 1
+	equal "$(query 'string(//class//line/@hits)')" 1
 }
 
 @test "a file with branches or functions but no counted line is in the reports and the gates" {
@@ -127,8 +127,8 @@ query() {
 }
 
 @test "a path in markdown stays one cell of text" {
-	records '`@all`|<b>%0A\|.c line 1 1 -' | prof-fmt -t markdown >got
-	grep -Fqx '| `` `@all`\|<b>%0A\%7C.c `` | 100.00% (1/1) | - | - |  |' got
+	records '`@all`|<b>%0A|.c line 1 1 -' | prof-fmt -t markdown >got
+	grep -Fqx '| `` `@all`\|<b>%0A\|.c `` | 100.00% (1/1) | - | - |  |' got
 }
 
 @test "markdown fits a comment, and says how many files it left out" {

@@ -404,9 +404,9 @@ skip_odd_line(struct tracefile *file, struct span line)
 		return fail(file->error, "expected %s, found '%.*s'", file->expected,
 			    SPAN_BRIEF(line));
 	}
-	warn_recurring(&file->odd_lines, "%s: line %" PRIu64 ": expected %s in '%.*s'; skipped",
-		       file->import->source->name, file->line_number, file->expected,
-		       SPAN_BRIEF(line));
+	warn_recurring(&file->odd_lines, "%s: line %" PRIu64 ": skipped '%.*s': expected %s",
+		       file->import->source->name, file->line_number, SPAN_BRIEF(line),
+		       file->expected);
 	return true;
 }
 
@@ -430,10 +430,10 @@ lcov_read(struct import *import)
 		error_prefix(import->error, "line %" PRIu64, file.line_number);
 		import_salvage(import);
 	}
-	recurring_finish(&file.odd_lines);
 	if (file.odd_lines.count && !file.has_section)
 		error_set(import->error,
 			  "expected a tracefile, but no SF line names a source file");
+	recurring_finish(&file.odd_lines);
 	buf_free(&file.path);
 	lcov_section_free(&file.section);
 	map_free(&file.places_by_index);

@@ -10,6 +10,8 @@ libprof_a_SOURCES += \
 	common/report/coverage/markup.h \
 	common/report/coverage/outline.c \
 	common/report/coverage/outline.h \
+	common/report/coverage/source-fit.c \
+	common/report/coverage/source-fit.h \
 	common/report/coverage/source.c \
 	common/report/coverage/table.c \
 	common/report/coverage/text.c \

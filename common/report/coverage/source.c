@@ -4,7 +4,7 @@
 #include "base/diag.h"
 #include "formats/shared/format.h"
 #include "report/coverage/outline.h"
-#include "report/coverage/text.h"
+#include "report/coverage/source-fit.h"
 #include "report/labels.h"
 
 struct annotator {
@@ -12,7 +12,7 @@ struct annotator {
 	bool has_colour;
 	size_t number_width, count_width, branch_width; /* what the current file needs */
 	struct buf cell;
-	struct recurring unreadable;
+	struct recurring unreadable, changed;
 };
 
 static void
@@ -92,8 +92,10 @@ put_heading(const struct annotator *annotator, struct span path, struct cov_tall
 
 /* The counts of lines that the text does not have are still listed. */
 static void
-put_file(struct annotator *annotator, struct span path, const struct unpacked_file *file)
+put_file(struct annotator *annotator, const struct covered_file *covered,
+	 const struct unpacked_file *file)
 {
+	const struct span path = covered->path;
 	const struct cov_line *line = file->lines.lines.items, *end = line + file->lines.lines.len;
 	struct source_text text = {0};
 	struct error error = {0};
@@ -101,12 +103,12 @@ put_file(struct annotator *annotator, struct span path, const struct unpacked_fi
 	if (!source_text_read(&text, path.ptr, &error))
 		warn_recurring(&annotator->unreadable, "%s; its counts are listed without text",
 			       error.text);
-	else if (end[-1].number > text.lines.len)
-		warn("%s: has changed since it was compiled: it ends at line %zu, but line %" PRIu32
-		     " has a count",
-		     path.ptr, text.lines.len, end[-1].number);
+	else if (!source_text_fits(&text, path.ptr, &file->lines, covered->functions, &error))
+		warn_recurring(&annotator->changed, "%s", error.text);
 	measure_columns(annotator, &file->lines, text.lines.len);
 	put_heading(annotator, path, file->totals.lines);
+	if (text.lines.len && failed(&error))
+		buf_puts(&annotator->out->buf, "This file has changed since it was compiled.\n");
 	for (size_t number = 1; number <= text.lines.len; number++) {
 		for (; line < end && line->number < number; line++)
 			put_line(annotator, line->number, line, SPAN(""));
@@ -126,6 +128,7 @@ write_source(const struct coverage *coverage, const struct write_options *option
 	    .out = out,
 	    .has_colour = output_is_terminal(out) && colour_is_wanted(),
 	    .unreadable = {.what = "unreadable sources"},
+	    .changed = {.what = "changed sources"},
 	};
 	struct unpacked_file file = {0};
 	const struct cov_selection *selection = &coverage->selection;
@@ -141,7 +144,7 @@ write_source(const struct coverage *coverage, const struct write_options *option
 			continue;
 		if (listed++)
 			buf_putc(&out->buf, '\n');
-		put_file(&annotator, coverage->files.items[i]->path, &file);
+		put_file(&annotator, coverage->files.items[i], &file);
 	}
 	for (size_t i = 0; i < selection->unbuilt.len; i++) {
 		if (listed && i == 0)
@@ -150,6 +153,7 @@ write_source(const struct coverage *coverage, const struct write_options *option
 		buf_puts(&out->buf, ": changed, but in no build\n");
 	}
 	recurring_finish(&annotator.unreadable);
+	recurring_finish(&annotator.changed);
 	buf_free(&annotator.cell);
 	unpacked_file_free(&file);
 	return true;

@@ -1,6 +1,4 @@
 libprof_a_SOURCES += \
-	common/report/coverage/source-fit.c \
-	common/report/coverage/source-fit.h \
 	common/report/html/assets.h \
 	common/report/html/branches.c \
 	common/report/html/decisions.c \

@@ -1,0 +1,108 @@
+#!/usr/bin/env bats
+# The branches of a line that several tools covered.
+
+load ../lib/common
+
+MAPS=(-fprofile-instr-generate -fcoverage-mapping)
+
+# taken FILE...: the taken and the total outcomes of the sum of some coverage.
+taken() {
+	prof-merge "$@" | prof-fmt -t lcov |
+		awk -F: '$1 == "BRH" { hit += $2 } $1 == "BRF" { all += $2 } END { print hit "/" all }'
+}
+
+# write_source CONDITION: a program in which n is 1 more than the number of its arguments.
+write_source() {
+	printf '%s\n' 'int main(int n, char **v)' '{' "	if ($1)" '		n++;' '	return 0;' '}' >a.c
+}
+
+# with_notes COMPILER NAME ARGUMENT...: runs it, and leaves NAME.prof and NAME.info.
+with_notes() {
+	"$1" --coverage -c a.c -o "$2.o" && "$1" --coverage "$2.o" -o "$2" && "./$2" "${@:3}"
+	prof-parse "$2.gcda" | prof-cov "$2.gcno" -o "$2.prof"
+	prof-fmt -t lcov "$2.prof" -o "$2.info"
+}
+
+# with_map NAME ARGUMENT...: the same, and llvm-cov's tracefile is NAME-llvm.info.
+with_map() {
+	clang-22 "${MAPS[@]}" a.c -o "$1" && LLVM_PROFILE_FILE=$1.profraw "./$1" "${@:2}"
+	prof-cov -p "$1.profraw" "$1" -o "$1.prof"
+	prof-fmt -t lcov "$1.prof" -o "$1.info"
+	llvm-profdata-22 merge "$1.profraw" -o "$1.profdata"
+	llvm-cov-22 export -format=lcov -instr-profile "$1.profdata" "$1" >"$1-llvm.info"
+}
+
+@test "compilers that took the same outcomes cover no more together, though their orders differ" {
+	need gcc-12 clang-22 llvm-cov-22 llvm-profdata-22
+	write_source 'n == 1 || n == 5'
+	with_notes gcc-12 gcc && with_notes clang-22 notes && with_map map
+	equal "$(taken gcc.prof notes.prof)" 1/4
+	for ours in gcc.prof gcc.info notes.prof; do
+		for other in map.prof map.info map-llvm.info; do
+			equal "$(taken "$ours" "$other")" 1/4
+		done
+	done
+}
+
+@test "a line has the branches of the compiler whose runs took the most" {
+	records 'a.c line 1 2 0.0:1,0.1:1' 'a.c line 2 1 0.0:0,0.1:1' >gcc.prof
+	records 'a.c line 1 1 5.0:1,5.1:0' 'a.c line 2 1 5.0:1,5.1:0' >clang.prof
+	equal "$(cat gcc.prof clang.prof | prof-fmt -t lcov | grep ^BRDA | xargs)" \
+		'BRDA:1,0,0,1 BRDA:1,0,1,1 BRDA:2,5,0,1 BRDA:2,5,1,0'
+}
+
+@test "llvm-cov's tracefile adds to our coverage of another run" {
+	need clang-22 llvm-cov-22 llvm-profdata-22
+	write_source 'n > 1 && n < 3'
+	with_map none && with_map one x
+	equal "$(taken none.prof one-llvm.info)" 3/4
+	equal "$(taken none.info one-llvm.info)" 3/4
+	equal "$(taken none.info one.prof)" 3/4
+	equal "$(taken none-llvm.info one-llvm.info)" 3/4
+}
+
+@test "an outcome that cannot be taken does not come back from llvm-cov's tracefile" {
+	records 'a.c line 1 1 2.0:0' >ours.prof
+	printf '%s\n' SF:a.c FNF:0 DA:1,1 BRDA:1,0,0,1 BRDA:1,0,1,0 end_of_record >llvm.info
+	equal "$(taken ours.prof llvm.info)" 1/1
+}
+
+@test "lcov's tracefile and ours add to GCC's coverage of another run" {
+	need gcc-12 gcov-12 lcov
+	write_source 'n > 1'
+	with_notes gcc-12 one x
+	lcov -q --rc lcov_branch_coverage=1 --gcov-tool gcov-12 -c -d . -o lcov.info
+	with_notes gcc-12 none
+	equal "$(taken none.prof lcov.info)" 2/2
+	equal "$(taken none.prof one.info)" 2/2
+}
+
+@test "another tool's block is not the column of the same number" {
+	records 'a.c line 1 1 5.0:1,5.1:0' >clang.prof
+	records 'a.c line 1 1 0.0:1,0.1:0' >gcc.prof
+	printf '%s\n' TN: SF:a.c DA:1,1 BRDA:1,5,0,0 BRDA:1,5,1,1 end_of_record >other.info
+	equal "$(taken clang.prof other.info)" 1/2
+	equal "$(taken clang.prof gcc.prof other.info)" 1/2
+}
+
+@test "one tool's tracefiles add, though only one has a second block" {
+	printf '%s\n' TN: SF:a.c DA:1,1 BRDA:1,0,0,1 BRDA:1,0,1,0 end_of_record >one.info
+	printf '%s\n' TN: SF:a.c DA:1,1 BRDA:1,0,0,0 BRDA:1,0,1,1 BRDA:1,1,0,1 BRDA:1,1,1,0 end_of_record >two.info
+	equal "$(taken one.info two.info)" 3/4
+}
+
+@test "older streams of tracefiles and of clang --coverage add to new ones" {
+	records '- format line flag:blocks' 'a.c line 1 1 0.0:1,0.1:0,7.0:1,7.1:0' >old.prof
+	equal "$(taken old.prof)" 2/4
+	printf '%s\n' TN: SF:a.c DA:1,1 BRDA:1,7,0,0 BRDA:1,7,1,1 end_of_record >new.info
+	equal "$(taken old.prof new.info)" 3/4
+	equal "$(records 'a.c line 1 1 0.0:1,0.1:0' 'a.c line 1 1 3000000000.0:0,3000000000.1:1' | taken)" 2/2
+}
+
+@test "the stream says which of GCC's outcomes only an exception takes" {
+	need g++-12
+	printf '%s\n' 'struct Guard { ~Guard() {} }; void call(int n) { if (n > 5) throw n; }' \
+		'int main(int n, char **) { Guard guard;' 'call(n);' '}' >a.cc
+	g++-12 --coverage -c a.cc && g++-12 --coverage a.o -o a && ./a
+	prof-parse a.gcda | prof-cov a.gcno | awk '$3 == 3 { print $5, $6 }' | same_as echo 0.0:1,0.1:0 throw:0.1
+}
