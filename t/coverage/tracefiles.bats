@@ -74,6 +74,12 @@ counts() {
 	prof-merge saved.info | same_as prof-merge "$TRACEFILE"
 }
 
+@test "lines that end in a lone CR are named as the cause" {
+	{ section DA:1,1 && section DA:2,1 | tr '\n' '\r'; } >a.info
+	run -1 prof-parse a.info
+	contains "$output" 'line 5: the lines end in a lone CR'
+}
+
 @test "a negative count is 0, with a warning" {
 	run -0 --separate-stderr prof-parse <<<"$(section DA:1,-5)"
 	contains "$output" "$(records 'a.c line 1 0 -')"

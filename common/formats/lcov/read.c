@@ -253,12 +253,19 @@ read_function_alias(struct tracefile *file, struct span fields)
 	return true;
 }
 
+/* A file with such line ends would be one long TN or SF line. */
+static bool
+check_line_ends(const struct tracefile *file, struct span text)
+{
+	return span_find(span_trim(text), SPAN("\r")) == SPAN_ABSENT ||
+	       fail(file->error, "the lines end in a lone CR; tr '\\r' '\\n' converts them");
+}
+
 static bool
 read_test_name(struct tracefile *file, struct span name)
 {
-	(void)name;
 	file->section.seen.test_name = true;
-	return true;
+	return check_line_ends(file, name);
 }
 
 static bool
@@ -311,6 +318,8 @@ start_section(struct tracefile *file, struct span path)
 
 	if (section->path.len)
 		drop_cut_section(file);
+	if (!check_line_ends(file, path))
+		return false;
 	if (path.len > LIMIT_PATH_BYTES)
 		return fail(file->error, "a path is longer than the limit of %" PRIu32 " bytes",
 			    LIMIT_PATH_BYTES);
