@@ -112,9 +112,11 @@ input_counters_free(struct input_counters *inputs)
  * of a line then name the regions that decide it. Numbers start at 1, and skipped text has none.
  */
 static void
-find_deciding_regions(struct input_counter *counter, struct cov_segments *segments)
+find_deciding_regions(struct input_counter *counter, const struct cov_source *source,
+		      struct cov_segments *segments)
 {
-	const struct cov_function whole_file = {.regions = segments->regions.items,
+	const struct cov_function whole_file = {.files = &source,
+						.regions = segments->regions.items,
 						.nregions = (uint32_t)segments->regions.len};
 
 	for (uint32_t i = 0; i < whole_file.nregions; i++) {
@@ -252,7 +254,7 @@ count_by_input(struct input_counter *counter, const struct input_counters *input
 	const size_t nnumbers = segments->regions.len + 1;
 	struct arena arena = {0};
 
-	find_deciding_regions(counter, segments);
+	find_deciding_regions(counter, source, segments);
 	counter->runs.len = 0;
 	for (size_t i = 0; i < functions->len; i++) {
 		const struct planned_map *planned = functions->items[i];
