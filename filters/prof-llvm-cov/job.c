@@ -8,6 +8,7 @@
 static bool
 take_record(struct job *job, const struct record *record)
 {
+	cov_selection_add(&job->selection, record);
 	if (record->type.kind == KIND_FUNCTION)
 		return cov_set_add_record(&job->set, record, &job->error);
 	if (record->type.kind == KIND_FORMAT)
@@ -82,8 +83,8 @@ job_run(const struct request *request)
 								     write_show};
 	struct job job = {.request = request, .segments = {.sums_wrap = true}};
 
-	if (read_functions(&job) && output_open(&job.out, NULL, &job.error)) {
-		cov_files_group(&job.files, &job.set);
+	if (read_functions(&job) && obey_selection(&job) &&
+	    output_open(&job.out, NULL, &job.error)) {
 		choose_files(&job);
 		writers[request->command](&job);
 	}
@@ -93,6 +94,7 @@ job_run(const struct request *request)
 	free(job.chosen.items);
 	cov_segments_free(&job.segments);
 	cov_files_free(&job.files);
+	cov_selection_free(&job.selection);
 	cov_set_free(&job.set);
 	arena_free(&job.arena);
 	return failed(&job.error) ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -2,6 +2,7 @@
 #ifndef PROF_LLVM_COV_JOB_H
 #define PROF_LLVM_COV_JOB_H
 
+#include "coverage/selection.h"
 #include "coverage/summary.h"
 #include "io/output.h"
 #include "request.h"
@@ -9,8 +10,9 @@
 struct job {
 	const struct request *request;
 	struct cov_set set;
-	uint64_t release; /* of LLVM, whose JSON to write */
-	struct cov_files files;
+	uint64_t release;	/* of LLVM, whose JSON to write */
+	struct cov_files files; /* less those that prof-grep left out */
+	struct cov_selection selection;
 
 	ARRAY(const struct cov_file *) chosen; /* in the order of the report */
 	bool chosen_by_name;		       /* they are among the sources that were named */
@@ -32,6 +34,9 @@ job_index_of(const struct job *job, const struct cov_function *function)
 
 /* Reads the stream of --records, and writes what the request asks for. Returns the exit status. */
 int job_run(const struct request *request);
+
+/* Groups the functions into files, and takes out of both what the stream's selection leaves out. */
+bool obey_selection(struct job *job);
 
 /* These fill in the job: chosen and local_paths, is_wanted, and names. */
 void choose_files(struct job *job);

@@ -116,7 +116,9 @@ find_branches(struct branch_finder *finder, const struct cov_file *file)
 			uint64_t place = cov_start(&branch->range);
 
 			finder->next_order = (uint32_t)finder->found.len;
-			if (function->files[branch->file] == file->source)
+			if (function->files[branch->file] == file->source &&
+			    !(file->source->excluded &&
+			      cov_excludes_branches(file->source->excluded, branch->range.line)))
 				add_branch(finder, branch, &place, 1);
 		}
 	}
@@ -144,9 +146,9 @@ compare_branches(const void *a, const void *b)
 	return order ? order : COMPARE(left->order, right->order);
 }
 
-/* llvm-cov keeps only 32 bits of a branch's counts. */
+/* llvm-cov keeps only 32 bits of these counts, so it can show a taken branch as never taken. */
 static void
-put_branch(struct buf *out, uint32_t line, uint32_t pair, const uint32_t counts[2])
+put_branch(struct buf *out, uint32_t line, uint32_t pair, const uint64_t counts[2])
 {
 	for (uint32_t side = 0; side < 2; side++) {
 		put_field(out, "BRDA:", line);
@@ -171,11 +173,14 @@ put_branches(struct job *job, const struct cov_file *file)
 		    compare_branches);
 	for (size_t at = 0; at < finder.found.len;) {
 		const struct placed_branch *first = &finder.found.items[at];
-		uint32_t line = (uint32_t)(first->place[0] >> 32), counts[2] = {0};
+		const uint32_t line = (uint32_t)(first->place[0] >> 32);
+		uint64_t counts[2] = {0};
 
 		do {
-			counts[0] += (uint32_t)finder.found.items[at].branch->true_count;
-			counts[1] += (uint32_t)finder.found.items[at].branch->false_count;
+			const struct cov_branch *branch = finder.found.items[at].branch;
+
+			counts[0] = saturating_add(counts[0], branch->true_count);
+			counts[1] = saturating_add(counts[1], branch->false_count);
 		} while (++at < finder.found.len && job->request->export.unify_instantiations &&
 			 compare_places(first, &finder.found.items[at]) == 0);
 		pair = line == last_line ? pair + 1 : 0;

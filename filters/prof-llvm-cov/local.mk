@@ -22,5 +22,6 @@ prof_llvm_cov_SOURCES = \
 	filters/prof-llvm-cov/report.c \
 	filters/prof-llvm-cov/request.c \
 	filters/prof-llvm-cov/request.h \
+	filters/prof-llvm-cov/selection.c \
 	filters/prof-llvm-cov/show-html.c \
 	filters/prof-llvm-cov/show.c

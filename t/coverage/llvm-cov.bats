@@ -189,3 +189,54 @@ agree_on_all() {
 	run -1 prof-llvm cov gcov
 	contains "$output" "unknown command 'gcov'"
 }
+
+@test "patterns are in llvm-cov's dialect" {
+	enter store
+	for pattern in '.*?words' '\w+s' 'words\.cpp\b' '[[:<:]]words' 'word[[:>:]]' '\<words' 'w{,1}ords' 'words|{' \
+		'words|)' 'words|^*' 'words|a{256}' 'words|a{2}{3}' 'words|[\w-]' '(?i)words' 'wo()rds' 'w{1}or\ds' \
+		'(l)\1' '[]w[:digit:]]ords' '[^]|]ords' "words|\\"; do
+		agree report -ignore-filename-regex="$pattern"
+	done
+	run -0 --separate-stderr ours report -ignore-filename-regex='\w+s'
+	# shellcheck disable=SC2154 # bats sets stderr
+	contains "$stderr" '\w is only the letter w'
+}
+
+@test "a branch's count keeps its 64 bits in a tracefile" {
+	records 'f function h0000000000000001 - 4294967297,4294967296,1 files:a.c map:1.1-3.2;b2.1-2.2' |
+		prof-llvm-cov export -format=lcov --records - >out.info
+	equal "$(grep ^BRDA out.info | xargs)" 'BRDA:2,0,0,4294967296 BRDA:2,0,1,1'
+}
+
+@test "every command obeys prof-grep's selection of files" {
+	prof-cov --functions -p "$BATS_FILE_TMPDIR/store/all.profdata" "$BATS_FILE_TMPDIR/store/app" >all.prof
+	prof-grep --path include all.prof -o part.prof
+	for command in 'export -format=lcov' 'export -summary-only' report show 'show -format=html'; do
+		# shellcheck disable=SC2086
+		prof-llvm-cov $command --records part.prof >out
+		# shellcheck disable=SC2086
+		same_as prof-llvm-cov $command --records all.prof -ignore-filename-regex='store/(lib|tests)/' <out
+	done
+}
+
+@test "and its selection of lines" {
+	prof-cov --functions -p "$BATS_FILE_TMPDIR/logic/all.profdata" "$BATS_FILE_TMPDIR/logic/app" >all.prof
+	for step in 2 3 7; do
+		{
+			printf '%s\n' '--- a/logic.c' '+++ b/logic.c'
+			numbers 1 200 | awk -v step=$step '$1 % step == 0 { printf "@@ -%d +%d @@\n-a\n+b\n", $1, $1 }'
+		} | prof-grep --diff - all.prof -o patch.prof
+		prof-fmt -t lcov patch.prof >expected.info
+		prof-llvm-cov export -format=lcov --records patch.prof >out.info
+		grep '^DA:' out.info | same_as grep '^DA:' expected.info
+		equal "$(sed -n 's/^BRDA:\([0-9]*\).*/\1/p' out.info | awk -v step=$step '$1 % step')" ''
+		# llvm-cov's totals leave out the lines that define macros.
+		equal "$(prof-llvm-cov export --records patch.prof | jq '.data[0].totals.lines.count')" \
+			"$(awk -F'[:,]' 'NR == FNR { macro[NR] = /^#/; next } $1 == "DA" && !macro[$2]' \
+				"$BATS_FILE_TMPDIR/logic/logic.c" out.info | count_lines)"
+		equal "$(prof-llvm-cov show --records patch.prof | grep -c '^ *[0-9]*| *[0-9]')" "$(grep -c ^DA: out.info)"
+	done
+	prof-merge all.prof patch.prof -o sum.prof
+	run -1 prof-llvm-cov report --records sum.prof
+	contains "$output" 'the stream sums different selections of this file'
+}
