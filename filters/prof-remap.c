@@ -59,6 +59,9 @@ split_rule(struct remap *r, struct span line, struct span names[2])
 
 	names[0] = span_cut_word(&rest);
 	names[1] = span_cut_word(&rest);
+	/* A backslash keeps a name that starts with # from making its line a comment. */
+	if (span_starts(names[0], SPAN("\\#")))
+		names[0] = span_after(names[0], 1);
 	if (!rest.len || r->first)
 		return names[1].len && !rest.len;
 	for (; cut_shell_word(&line, &word); count++)
@@ -139,11 +142,14 @@ apply_rules(struct remap *r, struct span name)
 	return renaming->to;
 }
 
-/* In a function record every name but the first is a path. In a line, only the first is. */
+/*
+ * In a function record every name but the first is a path. In a line, only the first is, and in
+ * GCC's records it starts with one.
+ */
 static bool
 is_source_path(const struct record *record, struct span name, enum name_role role)
 {
-	return record_is_coverage(record) && role == NAME_IN_KEY &&
+	return (record_is_coverage(record) || record_is_gcov(record)) && role == NAME_IN_KEY &&
 	       (record->type.kind != KIND_FUNCTION || name.ptr != record->name.ptr);
 }
 
@@ -177,6 +183,38 @@ rename_one(void *context, struct span name, enum name_role role)
 	return r->to_md5 && r->record->type.kind != KIND_SYMBOL
 		   ? name_of_id(&r->line, name_id(name))
 		   : name;
+}
+
+/* A .gcda file goes where its functions do, so its path is renamed as part of such a name. */
+static void
+rename_gcda_file(struct remap *r, struct record *record)
+{
+	const struct span no_function = SPAN(":0");
+	char *text = arena_alloc(&r->line, record->key.len + no_function.len);
+
+	memcpy(text, record->key.ptr, record->key.len);
+	memcpy(text + record->key.len, no_function.ptr, no_function.len);
+
+	const struct span renamed =
+	    rename_one(r, (struct span){text, record->key.len + no_function.len}, NAME_IN_KEY);
+
+	if (span_ends(renamed, no_function))
+		record->key = (struct span){renamed.ptr, renamed.len - no_function.len};
+}
+
+/* GCC finds a function by its number, so a new name alone would not bring the counts to it. */
+static bool
+rename_record(struct remap *r, struct record *record, struct error *error)
+{
+	const struct field *name = record_is_gcov(record) ? record_field(record, TAG_NAME) : NULL;
+
+	if (name && map_get_text(&r->by_name, name->text))
+		return fail(error, "%.*s: GCC knows a function by its number; write a rule for %.*s",
+			    SPAN_BRIEF(name->text), SPAN_BRIEF(record->name));
+	if (record->type.kind != KIND_GCOV_FILE)
+		return record_map_names(record, &r->line, rename_one, r);
+	rename_gcda_file(r, record);
+	return true;
 }
 
 static void
@@ -232,7 +270,7 @@ main(int argc, char *argv[])
 		     "rename functions by the \"OLD NEW\" lines of FILE"),
 	    OPT_LIST(0, "names", "FILE", &names, "turn MD5s back into the names listed in FILE"),
 	    OPT_LIST(0, "prefix", "OLD=NEW", &prefixes,
-		     "move the source files of a coverage from directory OLD to NEW"),
+		     "move source files or .gcda files from directory OLD to NEW"),
 	    OPT_FLAG(0, "md5", &r.to_md5, "replace every name by its MD5"),
 	    OPT_FLAG(0, "first", &r.first,
 		     "as LLVM does, rename nothing in value profiles and traces"),
@@ -253,7 +291,7 @@ main(int argc, char *argv[])
 	read_lists(&names, add_spelling, &r, &filter.error);
 	for (struct record *record; (r.record = record = filter_next(&filter));) {
 		arena_reset(&r.line);
-		if (record_map_names(record, &r.line, rename_one, &r))
+		if (rename_record(&r, record, &filter.error))
 			write_record(&filter.out, record);
 		else
 			filter_pass(&filter);

@@ -68,7 +68,7 @@ weight_of(const struct share *share)
 
 /*
  * Larger multiples are more precise. But GCC takes its threshold for hot code from the summary's
- * sum_max, which has only 32 bits, so less precision will do if that would overflow.
+ * sum_max, which has only 32 bits, so less precision will do if that would fill half of them.
  */
 static bool
 is_precise_enough(share_list shares, struct gcov_multiples multiples)
@@ -86,7 +86,7 @@ is_precise_enough(share_list shares, struct gcov_multiples multiples)
 		error += (MAX(whole, exact) - MIN(whole, exact)) * share->counts;
 		sum_max += (exact + exact / tried) * (double)share->sum_max; /* at the next try */
 	}
-	return error <= total * (tried < AMPLE_MULTIPLE && sum_max <= UINT32_MAX
+	return error <= total * (tried < AMPLE_MULTIPLE && sum_max <= INT32_MAX
 				     ? NO_ERROR_TO_SPEAK_OF
 				     : LARGEST_ERROR);
 }

@@ -35,6 +35,7 @@ struct changes {
 	uint64_t lost_weight;  /* all the weight of A that is lost; set by losses_find */
 	/* Whether any function has a hash or checksum in both profiles, and so could be stale. */
 	bool has_versions;
+	bool is_absolute; /* the report compares weights, and not their shares of the totals */
 };
 
 void changes_find(struct changes *changes, const struct profile pair[SIDES], enum family family,

@@ -53,17 +53,19 @@ gates_pass(const struct gates *gates, const struct profile pair[SIDES],
 		changes_find(&other, pair, family, other_round);
 	if (gates->max_lost.denominator)
 		losses_find(&other);
-	if (gates->max_stale.denominator && !reported->has_versions && !other.has_versions)
-		warn("--fail-stale cannot fail: no function has a hash or checksum in both "
-		     "profiles");
-	if (gates->max_lost.denominator && !(tests_reported && reported->totals[BEFORE]) &&
-	    !other.totals[BEFORE])
-		warn("--fail-lost cannot fail: the first profile has no weight of the kind that "
-		     "the second has");
 
-	const bool passed = (!tests_reported || round_passes(gates, reported, "weight")) &&
-			    round_passes(gates, &other, "other round's weight");
+	const bool has_weight = (tests_reported && reported->totals[BEFORE]) || other.totals[BEFORE];
+	bool passed = false;
 
+	if (!has_weight)
+		complain("nothing to judge: the first profile has no weight of the kind that the "
+			 "second has");
+	else if (gates->max_stale.denominator && !reported->has_versions && !other.has_versions)
+		complain("--fail-stale has nothing to judge: no function has a hash or checksum in "
+			 "both profiles; use --fail-lost");
+	else
+		passed = (!tests_reported || round_passes(gates, reported, "weight")) &&
+			 round_passes(gates, &other, "other round's weight");
 	changes_free(&other);
 	return passed;
 }

@@ -17,7 +17,7 @@ struct request {
 	uint64_t top;
 	struct gates gates;
 	const char *rules_path; /* or NULL */
-	bool stale_first, verbose, cs;
+	bool stale_first, is_absolute, verbose, cs;
 	struct report_write_options names;
 };
 
@@ -91,7 +91,7 @@ report(const struct profile pair[SIDES], const struct request *request, struct f
 				     profile_has_round(&pair[AFTER], ROUND_FIRST);
 	const enum round round = request->cs || !has_first_round ? ROUND_CS : ROUND_FIRST;
 	const enum row_order order = request->stale_first ? STALE_FIRST : LARGEST_FIRST;
-	struct changes changes = {0};
+	struct changes changes = {.is_absolute = request->is_absolute};
 	bool passed = true;
 
 	if (family == FAMILY_COVERAGE) {
@@ -129,7 +129,9 @@ run(const struct request *request, char *const paths[SIDES], struct filter *filt
 	bool passed = true;
 
 	if (read_both(pair, paths, filter) && check_alike(pair, paths, &filter->error)) {
-		if (request->operation == SET_NONE)
+		if (request->stale_first)
+			name_unmoved_gcov_functions(pair);
+		else if (request->operation == SET_NONE)
 			name_gcov_functions(pair, SIDES);
 		pair_agree_on_names(pair, &spellings);
 		if (request->operation == SET_NONE)
@@ -153,10 +155,10 @@ check_usage(const struct request *request, const char *output)
 	if (request->rules_path && strcmp(request->rules_path, output ? output : "-") == 0)
 		misuse("--remap-rules and the report cannot go to the same place; use -o");
 	if (request->operation != SET_NONE &&
-	    (request->gates.max_stale.denominator || request->top || request->cs ||
+	    (request->gates.max_stale.denominator || request->top || request->cs || request->is_absolute ||
 	     request->kind >= 0 || chosen_demangler(&request->names)))
-		misuse("--fail-stale, --top, --cs, --kind and --demangle are for the report, "
-		       "not for a set operation");
+		misuse("--fail-stale, --top, --absolute, --cs, --kind and --demangle are for the "
+		       "report, not for a set operation");
 }
 
 int
@@ -166,6 +168,7 @@ main(int argc, char *argv[])
 	struct request r = {.kind = -1};
 	const struct option options[] = {
 	    OPT_NUMBER('n', "top", "N", &r.top, 0, UINT64_MAX, "list only the first N rows"),
+	    OPT_FLAG(0, "absolute", &r.is_absolute, "compare weights, and not shares of the whole"),
 	    OPT_FLAG(0, "stale-first", &r.stale_first,
 		     "list first the functions whose counts a compiler would lose, and why"),
 	    OPT_PERCENT(0, "fail-lost", &r.gates.max_lost,

@@ -211,6 +211,8 @@ put_rule(struct buf *out, struct span from, struct span to)
 
 	from = name_raw(&scratch[0], from);
 	to = name_raw(&scratch[1], to);
+	if (span_starts(from, SPAN("#")))
+		buf_putc(out, '\\'); /* or the rule would be a comment */
 	put_name(out, from, has_blank(from) || has_blank(to));
 	buf_putc(out, ' ');
 	put_name(out, to, has_blank(from) || has_blank(to));

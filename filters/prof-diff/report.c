@@ -20,9 +20,15 @@ static const struct {
     [COLDER] = {"colder", COLOUR_CYAN, false},
 };
 
+static const char *const headings[][2] = {
+    [LARGEST_FIRST] = {"status\tchange%\tA%\tB%\tA\tB\tfunction", "status\tchange\tA%\tB%\tA\tB\tfunction"},
+    [STALE_FIRST] = {"status\tlost%\tchange%\tA%\tB%\tline\tfunction", "status\tlost%\tchange\tA%\tB%\tline\tfunction"},
+};
+
 struct row {
 	const struct change *change;
-	uint64_t weights[SIDES], shares[SIDES];
+	uint64_t weights[SIDES];
+	uint64_t shares[SIDES]; /* the weights themselves, if the comparison is absolute */
 	enum status status;
 };
 
@@ -62,7 +68,7 @@ make_rows(const struct changes *changes)
 			continue;
 		for (enum side side = BEFORE; side < SIDES; side++)
 			row.shares[side] =
-			    scale_down(row.weights[side],
+			    changes->is_absolute ? row.weights[side] : scale_down(row.weights[side],
 				       (struct ratio){WHOLE, MAX(changes->totals[side], 1)});
 		row.status = status_of(&row);
 		*ARRAY_PUSH(rows) = row;
@@ -99,14 +105,26 @@ stale_first(const void *left, const void *right)
 }
 
 static void
+put_change(struct listing *listing, const struct row *row, bool is_absolute)
+{
+	const char *sign = row->shares[AFTER] < row->shares[BEFORE] ? "-" : "+";
+	char text[DECIMAL_MAX + 2] = {*sign};
+
+	print_decimal(text + 1, size_of(row));
+	if (is_absolute)
+		listing_word(listing, text);
+	else
+		listing_share(listing, sign, size_of(row), WHOLE);
+}
+
+static void
 put_row(struct listing *listing, const struct changes *changes, const struct row *row,
 	enum row_order order)
 {
 	listing_word(listing, statuses[row->status].word);
 	if (order == STALE_FIRST)
 		listing_share(listing, "", row->change->lost, changes->totals[BEFORE]);
-	listing_share(listing, row->shares[AFTER] < row->shares[BEFORE] ? "-" : "+", size_of(row),
-		      WHOLE);
+	put_change(listing, row, changes->is_absolute);
 	for (enum side side = BEFORE; side < SIDES; side++)
 		listing_share(listing, "", row->weights[side], changes->totals[side]);
 	if (order == LARGEST_FIRST) {
@@ -128,10 +146,7 @@ report_rows(const struct changes *changes, enum row_order order, uint64_t top, s
 
 	sort_stable(rows.items, rows.len, sizeof *rows.items,
 		    order == STALE_FIRST ? stale_first : largest_first);
-	listing_start(&listing, out,
-		      order == STALE_FIRST ? "status\tlost%\tchange%\tA%\tB%\tline\tfunction"
-					   : "status\tchange%\tA%\tB%\tA\tB\tfunction",
-		      top);
+	listing_start(&listing, out, headings[order][changes->is_absolute], top);
 	for (size_t i = 0; i < rows.len && listing.room; i++)
 		if (rows.items[i].status != SAME)
 			put_row(&listing, changes, &rows.items[i], order);

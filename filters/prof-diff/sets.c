@@ -4,6 +4,8 @@
  */
 #include "sets.h"
 
+#include "gcov/build.h"
+#include "gcov/fraction.h"
 #include "profile/scale.h"
 #include "report/weights.h"
 
@@ -14,6 +16,7 @@ struct combiner {
 	struct recurring stale;
 	struct arena arena;
 	struct merge result;
+	bool is_inexact; /* the counters of the result are not those of any runs */
 	struct error *error;
 };
 
@@ -35,10 +38,17 @@ is_matched_by_stack(const struct combiner *c, const struct record *record)
 	return record->type.kind == KIND_HEAP && c->operation != SET_SUBTRACT;
 }
 
+/* A function of GCC's that has only moved in its source is still the same. */
+static uint64_t
+code_of(const struct record *record)
+{
+	return record_is_gcov(record) ? gcov_flow_checksum(record->hash) : record->hash;
+}
+
 static uint64_t
 hash_of(const struct combiner *c, const struct record *record)
 {
-	uint64_t hash = hash_span(hash_span(record->hash, record->name), record->key);
+	uint64_t hash = hash_span(hash_span(code_of(record), record->name), record->key);
 
 	return is_matched_by_stack(c, record) ? hash : shape_hash(hash, record);
 }
@@ -51,7 +61,7 @@ counterpart(const struct combiner *c, const struct record *a)
 	for (const struct weighed *other; (other = map_next(&c->index, &probe));) {
 		const struct record *b = other->record;
 
-		if (a->type.kind == b->type.kind && a->hash == b->hash &&
+		if (a->type.kind == b->type.kind && code_of(a) == code_of(b) &&
 		    span_equal(a->name, b->name) && span_equal(a->key, b->key) &&
 		    (is_matched_by_stack(c, a) || same_shape(a, b)))
 			return other;
@@ -178,7 +188,7 @@ is_stale(const struct combiner *c, const struct record *record)
 {
 	const struct record *namesake = map_get_text(&c->names, record->name);
 
-	return namesake && namesake->type.kind == record->type.kind &&
+	return namesake && !record_is_fact(record) && namesake->type.kind == record->type.kind &&
 	       (record_has_counters(record) ||
 		(span_is(record->key, ".") && span_is(namesake->key, ".") &&
 		 record_has_samples(record)));
@@ -195,6 +205,23 @@ combine_unmatched(struct combiner *c, struct weighed *a)
 	return c->operation != SET_INTERSECT;
 }
 
+/*
+ * Whether the counts that a compiler or prof-cov derives from combined counters will be right. They
+ * are if one function is all or nothing, or if B's runs can be among A's and are taken out.
+ */
+static bool
+stays_exact(enum set_operation operation, const struct record *a, const struct record *b)
+{
+	bool is_within = true, is_equal = !record_is_gcov(a); /* whose values could still differ */
+
+	for (uint32_t i = 0; i < a->ncounts; i++) {
+		is_within &= b->counts[i] <= a->counts[i];
+		is_equal &= b->counts[i] == a->counts[i];
+	}
+	return !record_heat(a) || !record_heat(b) || is_equal ||
+	       (a->ncounts == 1 && !record_is_gcov(a)) || (is_within && operation == SET_SUBTRACT);
+}
+
 /* Returns whether the record belongs in the result. */
 static bool
 combine_record(struct combiner *c, struct weighed *a)
@@ -206,6 +233,12 @@ combine_record(struct combiner *c, struct weighed *a)
 		return combine_unmatched(c, a);
 	record_normalize(record);
 	record_normalize(b->record);
+	if (record_is_gcov(record)) {
+		record_dissolve_lists(record);
+		record_dissolve_lists(b->record);
+	}
+	if (record_has_counters(record) && !record_is_coverage(record))
+		c->is_inexact |= !stays_exact(c->operation, record, b->record);
 	if (record_field(record, TAG_TIMES))
 		return combine_multiples(c, record, b->record);
 	combine_fields(c, record, b->record);
@@ -241,31 +274,37 @@ combine_lists(struct combiner *c, weighed_list list)
 	free(inlined);
 }
 
+/* Temporal traces are counted, and so are the runs of a .gcda file when some are taken out. */
 static bool
-is_trace(const struct record *record)
+is_counted_fact(const struct combiner *c, const struct record *record)
 {
+	if (record->type.kind == KIND_GCOV_FILE)
+		return c->operation == SET_SUBTRACT;
 	return record_is_fact(record) && record_field(record, TAG_TIMES);
 }
 
-/* Lists the records that set operations apply to: those with a weight, and temporal traces. */
+/* Lists the records that set operations apply to: those with a weight, and some facts. */
 static weighed_list
-list_counted(const struct profile *profile, enum family family)
+list_counted(const struct combiner *c, const struct profile *profile, enum family family)
 {
 	weighed_list list = weigh_records(profile, family);
 
 	/*
 	 * Growing the list may move it. That is safe here, since only sampled frames point into it.
 	 */
-	for (size_t i = 0; family == FAMILY_INSTR && i < profile->records.len; i++)
-		if (is_trace(profile->records.items[i]))
-			*ARRAY_PUSH(list) = (struct weighed){.record = profile->records.items[i]};
+	for (size_t i = 0; i < profile->facts_end; i++) {
+		struct record *record = profile->records.items[i];
+
+		if (schema_of(record->type)->family == family && is_counted_fact(c, record))
+			*ARRAY_PUSH(list) = (struct weighed){.record = record};
+	}
 	return list;
 }
 
 static void
 combine_family(struct combiner *c, struct profile *a, struct profile *b, enum family family)
 {
-	weighed_list left = list_counted(a, family), right = list_counted(b, family);
+	weighed_list left = list_counted(c, a, family), right = list_counted(c, b, family);
 
 	for (size_t i = 0; i < right.len; i++) {
 		struct record *record = right.items[i].record;
@@ -276,6 +315,10 @@ combine_family(struct combiner *c, struct profile *a, struct profile *b, enum fa
 			map_put_text(&c->names, record);
 	}
 	combine_lists(c, left);
+	if (c->is_inexact && left.len && family != FAMILY_HEAP)
+		merge_add(&c->result,
+			  format_with_flag(&c->arena, NULL, profile_type(a, family), FLAG_COMPARED),
+			  c->error);
 	map_free(&c->index);
 	map_free(&c->names);
 	free(left.items);
@@ -283,28 +326,35 @@ combine_family(struct combiner *c, struct profile *a, struct profile *b, enum fa
 }
 
 /*
- * Records of one frame stay apart in a profile if their type suffixes differ, but set operations
- * need their sum. Returns the profile itself if all suffixes agree. Otherwise it builds the sum in
- * spare, which must be zeroed, and returns that.
+ * Records of one frame stay apart in a profile if their type suffixes differ, and so do the parts of
+ * one of GCC's functions, but set operations need their sum. Returns the profile itself if there
+ * are none such. Otherwise it builds the sum in spare, which must be zeroed, and returns that.
  */
 static struct profile *
-with_one_type(struct profile *profile, struct profile *spare, struct error *error)
+fully_summed(struct combiner *c, struct profile *profile, struct profile *spare)
 {
 	const struct type type = profile_type(profile, FAMILY_SAMPLE);
-	struct record *const *records = profile->records.items;
+	const bool may_be_mixed = type.suffixes || profile_has(profile, FAMILY_GCOV);
+	struct record **records = profile->records.items;
 	bool is_mixed = false;
 
-	for (size_t i = 0; type.suffixes && i < profile->records.len; i++) {
+	for (size_t i = 0; may_be_mixed && i < profile->records.len; i++) {
+		const struct ratio fraction = {gcov_billionths(records[i]), BILLION};
+
 		if (record_has_samples(records[i]) && records[i]->type.suffixes != type.suffixes) {
 			records[i]->type = type;
 			is_mixed = true;
+		} else if (fraction.numerator != BILLION) {
+			records[i] = gcov_with_fraction(&profile->arena, records[i], BILLION);
+			record_scale(records[i], fraction);
+			is_mixed = c->is_inexact = true;
 		}
 	}
 	if (!is_mixed)
 		return profile;
 	profile_init(spare, SHAPES_ALL);
 	for (size_t i = 0; i < profile->records.len; i++)
-		profile_add(spare, records[i], error);
+		profile_add(spare, records[i], c->error);
 	profile_finish(spare);
 	return spare;
 }
@@ -317,11 +367,11 @@ combine(enum set_operation operation, struct profile *a, struct profile *b, stru
 	    .operation = operation, .stale.what = "stale functions", .error = error};
 	struct profile spare_a = {0}, spare_b = {0};
 
-	a = with_one_type(a, &spare_a, error);
-	b = with_one_type(b, &spare_b, error);
+	a = fully_summed(&c, a, &spare_a);
+	b = fully_summed(&c, b, &spare_b);
 	merge_init(&c.result, (struct merge_rules){.shapes = SHAPES_ALL});
 	for (size_t i = 0; i < a->records.len; i++)
-		if (record_is_fact(a->records.items[i]) && !is_trace(a->records.items[i]))
+		if (record_is_fact(a->records.items[i]) && !is_counted_fact(&c, a->records.items[i]))
 			merge_add(&c.result, a->records.items[i], error);
 	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
 		combine_family(&c, a, b, family);

@@ -47,13 +47,22 @@ write_tallied(void *context, struct record *record)
 }
 
 static void
-report(struct tally before, struct tally after)
+report(const char *cause, struct tally before, struct tally after)
 {
 	const double gone = before.counts - MIN(after.counts, before.counts);
 
-	inform("removed %" PRIu64 " of %" PRIu64 " records, and %.4f%% of the counts",
+	inform("%sremoved %" PRIu64 " of %" PRIu64 " records, and %.4f%% of the counts", cause,
 	       saturating_sub(before.records, after.records), before.records,
 	       gone > 0 ? 100 * gone / before.counts : 0);
+}
+
+static struct tally
+tally_parts(const struct parts *parts)
+{
+	struct tally tally = {0};
+
+	parts_emit(parts, (struct sink){tally_record, &tally}, NO_ABBREVIATOR);
+	return tally;
 }
 
 static bool
@@ -133,9 +142,14 @@ fit(struct trimming *t, struct parts *parts, enum family family, struct error *e
 	t->write.family = family;
 	diag_mute_warnings(true); /* prof-fmt will give them, once */
 
-	bool ok = parts_fit(parts, t->size, format, &t->write, error);
+	const struct tally before = tally_parts(parts);
+	const bool ok = parts_fit(parts, t->size, format, &t->write, error);
+	const struct tally after = tally_parts(parts);
 
 	diag_mute_warnings(false);
+	/* A size does not say what it will cost, as a threshold does. */
+	if (ok && after.records < before.records)
+		report("the size limit ", before, after);
 	return ok;
 }
 
@@ -145,6 +159,9 @@ trim(struct trimming *t, struct trees *trees, struct parts *parts, struct error 
 	static const enum kind others[] = {KIND_FE, KIND_IR, KIND_CS, KIND_HEAP};
 	enum family first = FAMILY_NONE;
 
+	if (profile_has(parts->profile, FAMILY_GCOV) && applies_to(t, KIND_GCOV))
+		return fail(error, "GCC's counters cannot be trimmed, since it would not know that "
+				   "the missing functions are cold; for a report, use prof-fmt --top");
 	if (applies_to(t, trees->type.kind))
 		trim_trees(t, trees);
 	parts_gather(parts);
@@ -192,7 +209,7 @@ run(struct trimming *t, struct profile *profile, struct trees *trees, struct out
 		parts_emit(&parts, (struct sink){write_tallied, &after},
 			   (struct abbreviator){.out = t->abbreviates ? out : NULL});
 		if (t->verbose)
-			report(before, after);
+			report("", before, after);
 	}
 	free(parts.list.items);
 }

@@ -47,17 +47,20 @@ sampled() {
 	for round in "ir ${H}1" "cs h1000000000000001"; do
 		records "f $round - 5" >b
 		run -0 prof-diff --fail-lost 0 a b
-		lacks "$output" 'cannot fail'
+		lacks "$output" 'nothing to judge'
 	done
 	records "g cs h1000000000000001 - 5" >b
 	run -1 prof-diff --fail-lost 0 a b
 }
 
-@test "--fail-lost says so when it has nothing to test" {
+@test "--fail-lost fails when it has nothing to judge" {
 	records "f cs h1000000000000001 - 5" >a
 	records "f ir ${H}1 - 5" >b
-	run -0 prof-diff --fail-lost 0 a b
-	contains "$output" '--fail-lost cannot fail'
+	run -1 prof-diff --fail-lost 0 a b
+	contains "$output" 'nothing to judge'
+	records "f ir ${H}1 - 0" >a
+	run -1 prof-diff --fail-lost 5 a b
+	run -1 prof-diff --fail-stale 5 a b
 }
 
 @test "a move is found in a path that has a semicolon or a bracket, or no dot" {

@@ -5,6 +5,7 @@ load ../lib/common
 
 H=h000000000000000
 R=$DATA/report
+COMPARED='- format fe flag:compared'
 
 # covered NAME ARGUMENT...: the stream of one run of branches.c.
 covered() {
@@ -28,10 +29,11 @@ words() {
 @test "counters, targets and bitmaps are combined one by one" {
 	records "f fe ${H}1 - 9,2,4 bitmap:0e sites:icall:1 icall:0:5:x icall:0:4:y" "g fe ${H}1 - 3" >a
 	records "f fe ${H}1 - 3,5,0 bitmap:03 sites:icall:1 icall:0:2:y icall:0:1:z" "h fe ${H}1 - 1" >b
-	prof-diff --subtract a b | is_records \
+	prof-diff --subtract a b | is_records "$COMPARED" \
 		"f fe ${H}1 6 6,0,4 bitmap:0c sites:icall:1 icall:0:5:x icall:0:2:y" "g fe ${H}1 3 3"
-	prof-diff --intersect a b | is_records "f fe ${H}1 3 3,2,0 bitmap:02 sites:icall:1 icall:0:2:y"
-	prof-diff --only a b | is_records \
+	prof-diff --intersect a b | is_records "$COMPARED" \
+		"f fe ${H}1 3 3,2,0 bitmap:02 sites:icall:1 icall:0:2:y"
+	prof-diff --only a b | is_records "$COMPARED" \
 		"f fe ${H}1 4 0,0,4 bitmap:0c sites:icall:1 icall:0:5:x" "g fe ${H}1 3 3"
 }
 
@@ -82,28 +84,24 @@ words() {
 	equal "$(prof-merge a b | prof-diff --subtract - b | regions)" '1 2 3 1 2'
 }
 
-@test "in llvm-cov, other results are right for counters, and not for derived regions" {
-	need clang-22 llvm-cov-22
+@test "counters from which wrong counts would be derived reach no compiler and no coverage" {
+	need clang-22
 	covered odds 1 3
 	covered evens 2 4 6
-	# The else is the entries of pick less its if; it should be 0, 0 and 3.
-	equal "$(prof-diff --only odds evens | regions)" '2 0 0 2 18.4E'
-	equal "$(prof-diff --intersect odds evens | regions)" '0 0 2 0 2'
-	equal "$(prof-diff --subtract evens odds | regions)" '0 3 1 0 1'
+	for operation in subtract intersect only; do
+		prof-diff --$operation odds evens -o result
+		run -1 prof-fmt -t indexed -o out.profdata result
+		contains "$output" 'come from a set operation'
+		run -1 prof-cov prog <result
+		contains "$output" 'run prof-cov on each profile'
+		run -0 prof-fmt -t top result
+	done
 }
 
-@test "clang accepts every result" {
-	need clang-22
-	for kind in -fprofile-instr -fprofile; do
-		clang-22 -O1 $kind-generate "$R"/branches.c -o prog
-		covered a 1 3
-		covered b 2 4 6
-		for operation in subtract intersect only; do
-			prof-diff --$operation a b | prof-fmt -t indexed -o out.profdata
-			run -0 clang-22 -O1 -Werror $kind-use=out.profdata -c "$R"/branches.c
-			equal "$output" ''
-		done
-	done
+@test "a result in which each function is all or nothing is exact" {
+	records "f ir ${H}1 - 5,2" "g ir ${H}1 - 3,1" >a
+	records "f ir ${H}1 - 0,0" "g ir ${H}1 - 3,1" >b
+	prof-diff --only a b | is_records "f ir ${H}1 5 5,2" "g ir ${H}1 0 0,0"
 }
 
 @test "lines of one frame with different suffixes count as their sum" {

@@ -112,3 +112,14 @@ failures() {
 @test "the manual shows the example that is tested" {
 	diff "$DATA/make/pgo.mk" <(sed -n '/^This one adds/q; /^CC = /,/^include /p' "$TOP/man/prof.mk.5")
 }
+
+@test "PROF_GCC_RUN names its tree so that a program may change its directory" {
+	need make
+	mkdir tests
+	# shellcheck disable=SC2016 # make and the script expand these
+	printf '%s\n' 'suite.gcda:' '	$(PROF_GCC_RUN) sh train.sh' "include $TOP/filters/prof.mk" >Makefile
+	# shellcheck disable=SC2016
+	echo 'cd tests && mkdir "$GCOV_PREFIX"' >train.sh
+	make -f Makefile suite.gcda
+	[ -d suite.gcda ]
+}

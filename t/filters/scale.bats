@@ -45,3 +45,43 @@ load ../lib/instr
 @test "a trace outlasts any factor but 0" {
 	records '- trace f,g times:1' | prof-scale -w 0.1 | is_records '- trace f,g weight:1 times:1'
 }
+
+@test "the sum is rounded, and not its parts" {
+	for _ in $(numbers 1 10); do records "f ir $H1 - 4,14"; done | prof-scale -w 0.1 |
+		is_records "f ir $H1 14 4,14"
+	for _ in $(numbers 1 10); do records 'f sample . 4 1:4 head:1'; done | prof-scale -d -w 0.1 |
+		is_records 'f sample . 4 1:4 head:1'
+}
+
+@test "what ran does not become never-run" {
+	records "f ir $H1 - 1,0,9000 sites:icall:1 icall:0:2:g" | prof-scale -w 0.001 |
+		is_records "f ir $H1 9 1,0,9 sites:icall:1 icall:0:1:g"
+	records 'f sample . 7 1:3,2:0 head:1' | prof-scale -w 0.001 | is_records 'f sample . 1 1:1,2:0 head:1'
+	records 'a.c line 1 3 0.0:3,0.1:0 fn:3:f' | prof-scale -w 0.001 |
+		is_records 'a.c line 1 1 0.0:1,0.1:0 fn:1:f'
+}
+
+@test "under -d, a function that keeps any count is still entered" {
+	records "f ir+entry $H1 - 1,1,1000" "g ir+entry $H1 - 1,1" | prof-scale -d -w 0.9 |
+		is_records "f ir+entry $H1 900 1,0,900" "g ir+entry $H1 0 0,0"
+	records 'f sample . 100 1:100 head:1' 'g sample . 1 1:1 head:1' | prof-scale -d -w 0.9 |
+		is_records 'f sample . 90 1:90 head:1' 'g sample . 0 1:0'
+}
+
+@test "clang finds a decayed function entered, though its first counter is a loop's" {
+	need clang-22
+	echo 'volatile int s; int main(void) { for (int i = 0; i < 100000; i++) s++; }' >a.c
+	clang-22 -O1 -fprofile-generate a.c -o a
+	LLVM_PROFILE_FILE=a.profraw ./a
+	prof-scale -d -w 0.9 a.profraw | prof-fmt -t indexed -o a.profdata
+	clang-22 -O1 -fprofile-use=a.profdata -S -emit-llvm a.c
+	grep -q '"function_entry_count", i64 [1-9]' a.ll
+}
+
+@test "rounded counters of the front end say so, and reach a compiler but no coverage" {
+	records '- format fe llvm:19' "f fe $H1 - 4,2,2" | prof-scale -w 0.7 -o scaled
+	is_records '- format fe llvm:19 flag:rounded' "f fe $H1 3 3,1,1" <scaled
+	prof-fmt -t indexed -o out.profdata scaled
+	run -1 prof-cov "$DATA/gcov/gcc12/all" <scaled
+	contains "$output" 'run prof-cov first, and then prof-scale'
+}

@@ -73,3 +73,16 @@ trim() {
 	run -2 prof-trim-cold --depth 0
 	run -2 prof-trim-cold -s 1K -t nothing
 }
+
+@test "a size limit says what it cost" {
+	records 'f sample . 60 1:60' 'g sample . 40 1:40' >in
+	run -0 prof-trim-cold -t text -s 20 -o out in
+	contains "$output" 'the size limit removed 1 of 2 records, and 40.0000% of the counts'
+	run -0 prof-trim-cold -t text -s 1K -o out in
+	equal "$output" ''
+}
+
+@test "GCC's counters are refused" {
+	run -1 prof-trim-cold --cold-count 10 "$DATA/gcov/gcc12/1"
+	contains "$output" "GCC's counters cannot be trimmed"
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The versions of GCC's AutoFDO format. What the compilers make of them is tested in 34.
+# The versions of GCC's AutoFDO format. What the compilers make of them is in sample-compilers.bats.
 
 load ../lib/common
 
@@ -81,12 +81,23 @@ version_3() {
 	done
 }
 
-@test "a line's hottest inlinee comes last, where GCC 12 keeps it" {
-	records 'f sample 2.1:g 900 1:900' 'f sample 2.2:g 5 1:5' | prof-fmt -t gcc -o file
-	# Before the 12 bytes of the module section is the count of the last inlinee's line.
-	tail -c 20 file | cmp - <(words 900 0 0xae000000 1 0)
-	prof-parse file | prof-merge | grep '^f' | is_records 'f sample . 905 -' \
-		'f sample 2.1:g 900 1:900' 'f sample 2.2:g 5 1:5'
+@test "the copies of an inlinee on one line add, in the versions whose readers look by line" {
+	records 'f sample 2.1:g 900 -' 'f sample 2.1:g,1.4:h 900 1:900' 'f sample 2.2:g 5 1:5' >in
+	for version in 1 2; do
+		prof-fmt -t gcc --gcc-version $version in | prof-parse | prof-merge | grep '^f' |
+			is_records 'f sample . 905 -' 'f sample 2:g 905 1:5' 'f sample 2:g,1:h 900 1:900'
+	done
+	contains "$(prof-fmt -t gcc --gcc-version 3 in | prof-parse)" 2.1:g,1.4:h
+}
+
+@test "GCC 12 sees a frame that was inlined at a discriminator" {
+	need gcc-12
+	printf '%s\n' 'int g(int);' 'static inline int h(int i) {' 'return g(i) + 1;' '}' 'int f(int n) {' \
+		'int s = 0;' 'for (int i = 0; i < n; i++) s += h(i);' 'return s; }' >f.c
+	records 'f sample . 100020 1:10,3:10 head:10' 'f sample 2.3:h 100000 1:100000' |
+		prof-fmt -t gcc -o f.afdo
+	gcc-12 -O2 -g -fauto-profile=f.afdo -fdump-tree-optimized=dump -c f.c
+	grep -q 'count: 100000' dump
 }
 
 @test "a .gcda file is not taken for a damaged profile" {

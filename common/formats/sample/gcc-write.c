@@ -198,42 +198,45 @@ put_names(struct gcc_writer *g)
 }
 
 static int
-compare_by_line_then_count(struct sample a, struct sample b)
+compare_by_line_then_count(const void *left, const void *right)
 {
-	const uint32_t line_a = place_major(a.place), line_b = place_major(b.place);
+	const struct sample *a = left, *b = right;
+	const uint32_t line_a = place_major(a->place), line_b = place_major(b->place);
 
-	return line_a != line_b ? COMPARE(line_a, line_b) : COMPARE(a.count, b.count);
+	return line_a != line_b ? COMPARE(line_a, line_b) : COMPARE(a->count, b->count);
 }
 
-static int
-compare_samples(const void *left, const void *right)
+typedef ARRAY(struct frame *) frame_list;
+
+static bool
+has_no_discriminator(void *others, struct frame *inlinee)
 {
-	return compare_by_line_then_count(*(const struct sample *)left,
-					  *(const struct sample *)right);
+	if (place_minor(inlinee->place))
+		*ARRAY_PUSH(*(frame_list *)others) = inlinee;
+	return !place_minor(inlinee->place);
 }
 
-static int
-compare_inlinees(const void *left, const void *right)
-{
-	const struct frame *a = *(struct frame *const *)left, *b = *(struct frame *const *)right;
-
-	return compare_by_line_then_count((struct sample){a->place, a->total},
-					  (struct sample){b->place, b->total});
-}
-
-/*
- * GCC 12 and older drop discriminators as they read, and each entry for a line replaces the one
- * before. Putting the hottest entry last gives them the line's true count, which is the largest,
- * while readers that know discriminators still get every entry.
- */
+/* Up to release 15, GCC looks for an inlined callee by its line alone, so the copies there add. */
 static void
-sort_hottest_last(struct frame *frame)
+move_inlinees_to_lines(struct trees *trees, struct frame *root)
 {
-	sort_stable(frame->samples, frame->nsamples, sizeof *frame->samples, compare_samples);
-	sort_stable(frame->inlinees, frame->ninlinees, sizeof(struct frame *), compare_inlinees);
-	for (uint32_t i = 0; i < frame->ninlinees; i++)
-		frame->inlinees[i]->sibling =
-		    i + 1 < frame->ninlinees ? frame->inlinees[i + 1] : NULL;
+	frame_list moved = {0};
+
+	for (struct walk at = walk_from(root); at.frame; walk_step(&at)) {
+		if (at.leaving)
+			continue;
+		moved.len = 0;
+		frame_keep_inlinees(at.frame, has_no_discriminator, &moved);
+		for (size_t i = 0; i < moved.len; i++) {
+			struct frame *copy = moved.items[i];
+			const uint64_t line = place_of(place_major(copy->place), 0);
+
+			frame_add(trees, frame_inlinee(trees, at.frame, line, copy->name, copy->checksum),
+				  copy);
+		}
+		frame_settle(at.frame);
+	}
+	free(moved.items);
 }
 
 static void
@@ -265,8 +268,14 @@ put_frame(struct gcc_writer *g, struct frame *frame)
 {
 	uint64_t sum = 0;
 
+	/*
+	 * GCC 12 and older drop discriminators as they read, and each entry for a line replaces the
+	 * one before. Putting the hottest last gives them the line's true count, which is the
+	 * largest, while readers that know discriminators still get every entry.
+	 */
 	if (g->version->drops_discriminators)
-		sort_hottest_last(frame);
+		sort_stable(frame->samples, frame->nsamples, sizeof *frame->samples,
+			    compare_by_line_then_count);
 	if (frame->parent) {
 		put_offset(g, frame->parent, frame->place);
 	} else {
@@ -304,6 +313,8 @@ put_file(struct gcc_writer *g)
 {
 	struct buf *out = &g->w.out->buf;
 
+	for (size_t i = 0; g->version->drops_discriminators && i < g->w.trees.roots.len; i++)
+		move_inlinees_to_lines(&g->w.trees, g->w.trees.roots.items[i]);
 	name_table_build(&g->table, &g->w);
 	trees_sort_hottest(&g->w.trees);
 	buf_puts(out, GCC_MAGIC);
