@@ -3,8 +3,7 @@
 #include "base/alloc.h"
 #include "base/map.h"
 
-/* These are shares of a profile's counts that rounded multiples may give to the wrong parts. */
-#define NO_ERROR_TO_SPEAK_OF 1e-8
+/* The share of a profile's counts that rounded multiples may give to the wrong parts. */
 #define LARGEST_ERROR 0.1
 
 /* A multiple of this size is precise enough. */
@@ -74,21 +73,21 @@ static bool
 is_precise_enough(share_list shares, struct gcov_multiples multiples)
 {
 	const double tried = (double)multiples.factor.numerator;
+	const double heaviest = (double)multiples.factor.denominator;
 	double total = 0, error = 0, sum_max = 0;
 
 	for (size_t i = 0; i < shares.len; i++) {
 		const struct share *share = shares.items[i];
 		const double whole = (double)gcov_multiple(multiples, share->billionths);
-		const double exact =
-		    (double)share->billionths * tried / (double)multiples.factor.denominator;
+		const double exact = (double)share->billionths * tried / heaviest;
+		/* The fractions were themselves rounded to billionths. */
+		const double doubt = (exact + tried) / heaviest;
 
 		total += exact * share->counts;
-		error += (MAX(whole, exact) - MIN(whole, exact)) * share->counts;
+		error += MAX(MAX(whole, exact) - MIN(whole, exact) - doubt, 0) * share->counts;
 		sum_max += (exact + exact / tried) * (double)share->sum_max; /* at the next try */
 	}
-	return error <= total * (tried < AMPLE_MULTIPLE && sum_max <= INT32_MAX
-				     ? NO_ERROR_TO_SPEAK_OF
-				     : LARGEST_ERROR);
+	return error <= (tried < AMPLE_MULTIPLE && sum_max <= INT32_MAX ? 0 : total * LARGEST_ERROR);
 }
 
 /* Gives the heaviest share the multiples 1, 2, 3 and so on, until the others come out well. */

@@ -41,7 +41,8 @@ functions_of() {
 		done
 	done >serial
 	merge_trees out serial
-	functions_of out/obj | same_as functions_of "$GCOV_DATA"/gcc16/[12]
+	merge_trees expected "$GCOV_DATA"/gcc16/[12]
+	functions_of out/obj | same_as functions_of expected
 	for size in 4 9 40; do
 		cut_short $size serial >cut
 		run -1 prof-parse cut
