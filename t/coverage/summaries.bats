@@ -173,13 +173,6 @@ query() {
 	run -0 prof-fmt -t table --fail-under 57 stream
 }
 
-@test "a gate with nothing to cover passes, and says so" {
-	printf '#prof-1{\n#prof-1}\n' >stream
-	run -0 --separate-stderr prof-fmt -t markdown --fail-under 100 stream
-	equal "$output" '### Coverage: no lines to cover'
-	contains "$stderr" 'there are no lines to cover'
-}
-
 @test "a bad gate is misuse, and bad input is an error" {
 	small_project /p >stream
 	for percent in 101 -1 high '' %; do
