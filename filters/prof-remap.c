@@ -23,6 +23,7 @@ struct remap {
 	size_t nprefixes;
 	struct buf raw_path, moved_path;
 	bool to_md5, first;
+	struct recurring left_behind;
 	const struct record *record;
 	struct arena lasting, line;
 };
@@ -179,6 +180,10 @@ rename_one(void *context, struct span name, enum name_role role)
 		name = *spelled;
 	if (r->by_name.len && !is_exempt)
 		name = apply_rules(r, name);
+	else if (is_exempt && map_get_text(&r->by_name, name))
+		warn_recurring(&r->left_behind,
+			       "%.*s: a call target or trace keeps the old name, as in LLVM",
+			       SPAN_BRIEF(name));
 	/* --md5 leaves a symbol list's names alone, as an extbinary file of MD5s does. */
 	return r->to_md5 && r->record->type.kind != KIND_SYMBOL
 		   ? name_of_id(&r->line, name_id(name))
@@ -209,7 +214,8 @@ rename_record(struct remap *r, struct record *record, struct error *error)
 	const struct field *name = record_is_gcov(record) ? record_field(record, TAG_NAME) : NULL;
 
 	if (name && map_get_text(&r->by_name, name->text))
-		return fail(error, "%.*s: GCC knows a function by its number; write a rule for %.*s",
+		return fail(error,
+			    "%.*s: GCC knows a function by its number; write a rule for %.*s",
 			    SPAN_BRIEF(name->text), SPAN_BRIEF(record->name));
 	if (record->type.kind != KIND_GCOV_FILE)
 		return record_map_names(record, &r->line, rename_one, r);
@@ -263,7 +269,8 @@ int
 main(int argc, char *argv[])
 {
 	struct filter filter = {0};
-	struct remap r = {0};
+	struct remap r = {.left_behind = {.what = "old names that stay",
+					  .advice = "prof-remap without --first renames them too"}};
 	string_list maps = {0}, names = {0}, prefixes = {0};
 	const struct option options[] = {
 	    OPT_LIST('r', "map", "FILE", &maps,
@@ -296,6 +303,7 @@ main(int argc, char *argv[])
 		else
 			filter_pass(&filter);
 	}
+	recurring_finish(&r.left_behind);
 	if (!failed(&filter.error))
 		warn_of_unmatched_rules(&r);
 	free(r.renamings.items);

@@ -1,25 +1,19 @@
 /* Decides whether records of different types may be summed into one profile. */
 #include "profile/mix.h"
 
-#include "base/diag.h"
 #include "profile/sum.h"
 
 static bool
-can_unite(const struct mix *mix, struct type a, struct type b)
+can_unite(struct type a, struct type b)
 {
 	/* These say what a compiler may assume, not what the counts measure. */
 	const unsigned harmless = SUFFIX_FS | SUFFIX_PREINLINED | SUFFIX_PARTIAL;
-	const unsigned both = a.suffixes | b.suffixes, differing = a.suffixes ^ b.suffixes;
+	const unsigned differing = a.suffixes ^ b.suffixes;
 
 	switch (schema_of(a)->family) {
 	case FAMILY_INSTR:
-		if ((a.kind == KIND_FE) != (b.kind == KIND_FE))
-			return false;
-		/* LLVM unites these too, and so turns counts into bytes that say "it ran". */
-		if (differing & (SUFFIX_BYTE | SUFFIX_ENTRY_ONLY))
-			return false;
-		return !differing ||
-		       (mix->lenient && !(both & SUFFIX_ENTRY && both & SUFFIX_ENTRY_ONLY));
+		/* LLVM unites these suffixes, and a compiler then misreads some of the sum. */
+		return (a.kind == KIND_FE) == (b.kind == KIND_FE) && !differing;
 	case FAMILY_SAMPLE:
 		return a.kind == b.kind && !(differing & ~harmless);
 	case FAMILY_HEAP:
@@ -66,18 +60,11 @@ mix_add_type(struct mix *mix, struct type type, struct error *error)
 		return false;
 	if (schema->counts == COUNTS_NONE)
 		return true;
-	if (united->kind != KIND_COMMENT && !can_unite(mix, *united, type))
+	if (united->kind != KIND_COMMENT && !can_unite(*united, type))
 		return fail_as(error, classify_clash(*united, type),
 			       "types %s and %s cannot be mixed: they come from different "
 			       "ways of profiling",
 			       type_name(*united).text, type_name(type).text);
-	if (schema->family == FAMILY_INSTR && united->kind != KIND_COMMENT &&
-	    united->suffixes != type.suffixes && !mix->has_relabelled) {
-		warn("types %s and %s place their counters differently, so a compiler will "
-		     "misread some of the sum",
-		     type_name(*united).text, type_name(type).text);
-		mix->has_relabelled = true;
-	}
 	united->kind = MAX(united->kind, type.kind);
 	united->suffixes |= type.suffixes;
 	mix->last = type;

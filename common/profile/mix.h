@@ -9,7 +9,6 @@
 struct mix {
 	/* Unite suffixes as LLVM does, though the counts then mean different things. */
 	bool lenient;
-	bool has_relabelled; /* lenience was needed, and has been warned of */
 	/* For each family, every suffix seen; ir becomes cs once a cs has been seen. */
 	struct type types[FAMILY_COUNT];
 	unsigned families; /* those seen, a bit each */

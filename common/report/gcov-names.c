@@ -13,14 +13,14 @@ struct name {
 
 struct file {
 	struct span path;
-	unsigned profiles; /* those that have it, a bit each */
+	unsigned profiles;  /* those that have it, a bit each */
 	bool keeps_a_place; /* some function has the same place in the source in both profiles */
 };
 
 struct numbered {
 	struct span number; /* the record's own name, PATH:NUMBER */
 	struct file *file;
-	const struct name *name; /* or NULL */
+	const struct name *name;     /* or NULL */
 	const struct record *record; /* the first, until its profile is renamed */
 	unsigned profiles;
 	const struct numbered *same; /* the function under its number in the first profile */
@@ -72,7 +72,8 @@ learn(struct names *names, const struct record *record, const struct profile *pr
 	if (record->type.kind != KIND_GCOV || !gcov_split_name(record->name, &path, &ident))
 		return;
 	if (!numbered) {
-		numbered = *ARRAY_PUSH(names->functions) = arena_alloc(&names->arena, sizeof *numbered);
+		numbered = *ARRAY_PUSH(names->functions) =
+		    arena_alloc(&names->arena, sizeof *numbered);
 		*numbered = (struct numbered){arena_span(&names->arena, record->name),
 					      map_get_text(&names->files, path), .record = record};
 		map_put_text(&names->by_number, numbered);
@@ -96,8 +97,8 @@ likeness_of(const struct names *names, const struct numbered *function)
 	const struct span path = function->file->path;
 	const struct field *order = record_field(function->record, TAG_ORDER);
 	const size_t directory = names->shows_moves ? 0 : span_find_last(path, '/') + 1;
-	const uint64_t code = hash_pair(gcov_flow_checksum(function->record->hash),
-					order ? order->place : 0);
+	const uint64_t code =
+	    hash_pair(gcov_flow_checksum(function->record->hash), order ? order->place : 0);
 
 	return hash_span(code, span_after(path, directory));
 }

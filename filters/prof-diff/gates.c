@@ -54,7 +54,8 @@ gates_pass(const struct gates *gates, const struct profile pair[SIDES],
 	if (gates->max_lost.denominator)
 		losses_find(&other);
 
-	const bool has_weight = (tests_reported && reported->totals[BEFORE]) || other.totals[BEFORE];
+	const bool has_weight =
+	    (tests_reported && reported->totals[BEFORE]) || other.totals[BEFORE];
 	bool passed = false;
 
 	if (!has_weight)

@@ -155,8 +155,8 @@ check_usage(const struct request *request, const char *output)
 	if (request->rules_path && strcmp(request->rules_path, output ? output : "-") == 0)
 		misuse("--remap-rules and the report cannot go to the same place; use -o");
 	if (request->operation != SET_NONE &&
-	    (request->gates.max_stale.denominator || request->top || request->cs || request->is_absolute ||
-	     request->kind >= 0 || chosen_demangler(&request->names)))
+	    (request->gates.max_stale.denominator || request->top || request->cs ||
+	     request->is_absolute || request->kind >= 0 || chosen_demangler(&request->names)))
 		misuse("--fail-stale, --top, --absolute, --cs, --kind and --demangle are for the "
 		       "report, not for a set operation");
 }

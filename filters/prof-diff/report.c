@@ -21,8 +21,10 @@ static const struct {
 };
 
 static const char *const headings[][2] = {
-    [LARGEST_FIRST] = {"status\tchange%\tA%\tB%\tA\tB\tfunction", "status\tchange\tA%\tB%\tA\tB\tfunction"},
-    [STALE_FIRST] = {"status\tlost%\tchange%\tA%\tB%\tline\tfunction", "status\tlost%\tchange\tA%\tB%\tline\tfunction"},
+    [LARGEST_FIRST] = {"status\tchange%\tA%\tB%\tA\tB\tfunction",
+		       "status\tchange\tA%\tB%\tA\tB\tfunction"},
+    [STALE_FIRST] = {"status\tlost%\tchange%\tA%\tB%\tline\tfunction",
+		     "status\tlost%\tchange\tA%\tB%\tline\tfunction"},
 };
 
 struct row {
@@ -68,8 +70,10 @@ make_rows(const struct changes *changes)
 			continue;
 		for (enum side side = BEFORE; side < SIDES; side++)
 			row.shares[side] =
-			    changes->is_absolute ? row.weights[side] : scale_down(row.weights[side],
-				       (struct ratio){WHOLE, MAX(changes->totals[side], 1)});
+			    changes->is_absolute
+				? row.weights[side]
+				: scale_down(row.weights[side],
+					     (struct ratio){WHOLE, MAX(changes->totals[side], 1)});
 		row.status = status_of(&row);
 		*ARRAY_PUSH(rows) = row;
 	}

@@ -326,8 +326,8 @@ combine_family(struct combiner *c, struct profile *a, struct profile *b, enum fa
 }
 
 /*
- * Records of one frame stay apart in a profile if their type suffixes differ, and so do the parts of
- * one of GCC's functions, but set operations need their sum. Returns the profile itself if there
+ * Records of one frame stay apart in a profile if their type suffixes differ, and so do the parts
+ * of one of GCC's functions, but set operations need their sum. Returns the profile itself if there
  * are none such. Otherwise it builds the sum in spare, which must be zeroed, and returns that.
  */
 static struct profile *
@@ -371,7 +371,8 @@ combine(enum set_operation operation, struct profile *a, struct profile *b, stru
 	b = fully_summed(&c, b, &spare_b);
 	merge_init(&c.result, (struct merge_rules){.shapes = SHAPES_ALL});
 	for (size_t i = 0; i < a->records.len; i++)
-		if (record_is_fact(a->records.items[i]) && !is_counted_fact(&c, a->records.items[i]))
+		if (record_is_fact(a->records.items[i]) &&
+		    !is_counted_fact(&c, a->records.items[i]))
 			merge_add(&c.result, a->records.items[i], error);
 	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
 		combine_family(&c, a, b, family);

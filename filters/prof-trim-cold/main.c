@@ -160,8 +160,9 @@ trim(struct trimming *t, struct trees *trees, struct parts *parts, struct error 
 	enum family first = FAMILY_NONE;
 
 	if (profile_has(parts->profile, FAMILY_GCOV) && applies_to(t, KIND_GCOV))
-		return fail(error, "GCC's counters cannot be trimmed, since it would not know that "
-				   "the missing functions are cold; for a report, use prof-fmt --top");
+		return fail(error,
+			    "GCC's counters cannot be trimmed, since it would not know that "
+			    "the missing functions are cold; for a report, use prof-fmt --top");
 	if (applies_to(t, trees->type.kind))
 		trim_trees(t, trees);
 	parts_gather(parts);

@@ -47,3 +47,9 @@ setup() {
 	contains "$output" "map: line 2"
 	run -2 prof-remap in
 }
+
+@test "--first says that call targets keep the old name" {
+	records 'f ir h0000000000000001 - 5 sites:icall:1 icall:0:5:g' >in
+	run -0 prof-remap --first --map <(echo g h) -o out in
+	contains "$output" 'g: a call target or trace keeps the old name'
+}

@@ -231,7 +231,8 @@ move_inlinees_to_lines(struct trees *trees, struct frame *root)
 			struct frame *copy = moved.items[i];
 			const uint64_t line = place_of(place_major(copy->place), 0);
 
-			frame_add(trees, frame_inlinee(trees, at.frame, line, copy->name, copy->checksum),
+			frame_add(trees,
+				  frame_inlinee(trees, at.frame, line, copy->name, copy->checksum),
 				  copy);
 		}
 		frame_settle(at.frame);
