@@ -137,6 +137,31 @@ small_project() {
 	END
 }
 
+@test "the pages of a patch say so, name what no build has, and stop at each change" {
+	numbers 1 400 'line %d' >a.c
+	printf '%s\n' '--- a/a.c' '+++ b/a.c' '@@ -9,0 +10,3 @@' +1 +2 +3 '@@ -11 +14 @@' -4 +4 \
+		'@@ -387 +390 @@' -5 +5 '--- a/<b>.c' '+++ b/<b>.c' '@@ -1 +1 @@' '-int a;' '+int b;' >change.diff
+	numbers 1 400 'a.c line %d 0 -' | grep -v ' 11 ' | prof-grep --diff change.diff >patch.prof
+	prof-fmt -t html -o out patch.prof
+	prof-fmt -t html --title Mine patch.prof >one.html
+	browse out/index.html <<-'END'
+		js [document.title, $(".notice").innerText]
+		= ["Coverage of a patch", "Changed, but in no build, and so in no figure:\n<b>.c"]
+		click .index tbody a
+		loaded
+		js [document.title, $("header p").textContent, $$("[data-changed]").length]
+		= ["a.c · Coverage of a patch", "Only the lines that the patch adds or changes are counted.", 5]
+		js window.visits = []; addEventListener("hashchange", (event) => visits.push(event.newURL.split("#")[1])); "ready"
+		= ready
+		type nnnn
+		js visits.join()
+		= L10,L14,L390,L10
+		open one.html
+		js document.title
+		= Mine: coverage of a patch
+	END
+}
+
 @test "a page reads without scripts or colour, in the dark, and on a phone" {
 	small_project | prof-fmt -t html >one.html
 	browse one.html <<-'END'

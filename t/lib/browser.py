@@ -130,7 +130,9 @@ def carry_out(browser, url, command, argument):
     elif command == "open":
         browser.load(Path(argument).resolve().as_uri())
     elif command == "back":
-        browser.evaluate("history.back()")
+        history = browser.call("Page.getNavigationHistory")
+        browser.call("Page.navigateToHistoryEntry",
+                     entryId=history["entries"][history["currentIndex"] - 1]["id"])
         browser.wait_for_load()
     elif command == "loaded":
         browser.wait_for_load()

@@ -222,17 +222,21 @@ function setUpIndex(element) {
 		scrollTo(0, saved.scrollY);
 }
 
-const countedLines = (file) => [...file.querySelectorAll(".listing > tbody > tr[class]")];
-const partialLines = (file) => countedLines(file).filter((line) => line.className === "partial");
+const partialLines = (file) => [...file.querySelectorAll(".listing .partial")];
 
-// Nearby lines that never ran count as one stop if no line that ran comes between them. In a part
-// of the coverage, such as a patch, a line without a count may have run, so they must be adjacent.
+// Nearby lines that never ran count as one stop if no line that ran comes between them. Nor may a
+// line outside the patch, if there is one, since the page does not know whether that ran.
 function firstLinesOfGaps(file) {
-	const reach = document.querySelector(".scope") ? 1 : NEARBY_LINES;
-	const numberOf = (line) => Number(line.cells[0].textContent);
-	const continues = (line, before) =>
-		before?.className === "missed" && numberOf(line) - numberOf(before) <= reach;
-	return countedLines(file).filter((line, i, all) => line.className === "missed" && !continues(line, all[i - 1]));
+	const isPatch = file.querySelector("[data-changed]") !== null;
+	let reach = -1; // the last row that would continue the latest gap
+	return [...file.querySelectorAll(".listing > tbody > tr")].filter((row, index) => {
+		const startsGap = row.className === "missed" && index > reach;
+		if (row.className === "missed")
+			reach = index + NEARBY_LINES;
+		else if (row.className || (isPatch && !row.hasAttribute("data-changed")))
+			reach = -1;
+		return startsGap;
+	});
 }
 
 // The line or file that was last jumped to, or else, once that has left the window, what is at its top.

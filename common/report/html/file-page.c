@@ -50,7 +50,9 @@ put_heading(const struct file_view *view)
 	buf_markup_name(out, view->file->path);
 	buf_puts(out, "\">");
 	buf_markup_name(out, span_after(path, shown));
-	buf_puts(out, "</h1>\n</header>\n");
+	buf_puts(out, "</h1>\n");
+	html_put_scope(page);
+	buf_puts(out, "</header>\n");
 }
 
 static void

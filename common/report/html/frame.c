@@ -62,8 +62,26 @@ void
 html_put_title(const struct page *page)
 {
 	const char *title = page->site->options->title;
+	const char *selected = cov_selection_name(page->site->selection);
 
-	buf_markup_name(page->out, span_of(title && *title ? title : "Coverage"));
+	if (title && *title) {
+		buf_markup_name(page->out, span_of(title));
+		buf_puts(page->out, selected ? ": coverage" : "");
+	} else {
+		buf_puts(page->out, "Coverage");
+	}
+	if (selected)
+		buf_printf(page->out, " of a %s", selected);
+}
+
+void
+html_put_scope(const struct page *page)
+{
+	if (page->site->selection->is_patch)
+		buf_puts(page->out,
+			 "<p>Only the lines that the patch adds or changes are counted.</p>\n");
+	else if (cov_selection_name(page->site->selection))
+		buf_puts(page->out, "<p>Only a part of the coverage is counted.</p>\n");
 }
 
 void

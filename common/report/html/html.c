@@ -25,7 +25,7 @@ static bool
 site_open(struct site *site, const struct coverage *coverage, const struct html_options *options,
 	  struct error *error)
 {
-	*site = (struct site){.options = options};
+	*site = (struct site){.options = options, .selection = &coverage->selection};
 	site->outline = outline_visiting(coverage, html_collect_function_names, site);
 	site->warnings = xcalloc(site->outline.rows.len, sizeof *site->warnings);
 	return demangle(site, error);

@@ -92,6 +92,25 @@ put_table(const struct page *page, const struct subtree *tree)
 }
 
 static void
+put_unbuilt(const struct page *page)
+{
+	const struct cov_selection *selection = page->site->selection;
+	struct buf *out = page->out;
+
+	if (!selection->unbuilt.len)
+		return;
+	buf_puts(
+	    out,
+	    "<p class=\"notice\"><strong>Changed, but in no build, and so in no figure:</strong>");
+	for (size_t i = 0; i < selection->unbuilt.len; i++) {
+		buf_puts(out, "<br>\n<code>");
+		buf_markup_name(out, *selection->unbuilt.items[i]);
+		buf_puts(out, "</code>");
+	}
+	buf_puts(out, "</p>\n");
+}
+
+static void
 put_subtree(const struct page *page, const struct subtree *tree)
 {
 	const struct outline *outline = &page->site->outline;
@@ -115,11 +134,14 @@ put_subtree(const struct page *page, const struct subtree *tree)
 		buf_markup_name(out, tree->path);
 		buf_puts(out, "</code>");
 	}
-	buf_puts(out, "</p>\n</header>\n");
+	buf_puts(out, "</p>\n");
+	html_put_scope(page);
+	buf_puts(out, "</header>\n");
+	put_unbuilt(page);
 	if (files) {
 		html_put_cards(page, tree->totals, (struct cov_tally){0});
 		put_table(page, tree);
-	} else {
+	} else if (!page->site->selection->unbuilt.len) {
 		buf_puts(out, "<p class=\"notice\">There are no lines to cover.</p>\n");
 	}
 }

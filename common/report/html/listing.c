@@ -142,6 +142,9 @@ put_row(struct listing *listing, const struct cov_line *line, bool has_count)
 		buf_puts(out, "\" class=\"");
 		buf_puts(out, state);
 	}
+	if (view->page->site->selection->is_patch &&
+	    cov_ranges_has(&view->file->selected->changed, line->number))
+		buf_puts(out, "\" data-changed=\"");
 	buf_puts(out, "\"><th><a href=\"#");
 	buf_put(out, id);
 	buf_puts(out, "\">");

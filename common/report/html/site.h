@@ -22,6 +22,7 @@ struct source_warning {
 
 struct site {
 	const struct html_options *options;
+	const struct cov_selection *selection;
 	struct outline outline;
 	struct function_names names;
 	/*
@@ -50,6 +51,8 @@ void html_put_script(struct buf *out);
 void html_put_page_start(const struct page *page, struct span subject);
 void html_put_page_end(const struct page *page);
 void html_put_title(const struct page *page);
+/* Says what is counted, unless it is everything. */
+void html_put_scope(const struct page *page);
 
 /* The address of a file of the report, and that of a row's file or directory. */
 void html_put_address(const struct page *page, struct span name);
