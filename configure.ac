@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([prof], [1.0])
+AC_INIT([prof], [2.0])
 AC_CONFIG_SRCDIR([common/base/span.h])
 AC_CONFIG_AUX_DIR([.build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall no-define tar-ustar])
@@ -46,7 +46,8 @@ AC_SEARCH_LIBS([log2], [m])
 
 dnl macOS has another name for a file's time in nanoseconds, and shows it only with this macro.
 AC_DEFINE([_DARWIN_C_SOURCE])
-AC_CHECK_MEMBER([struct stat.st_mtimespec.tv_nsec], [AC_DEFINE([st_mtim], [st_mtimespec])], [], [[
+AC_CHECK_MEMBER([struct stat.st_mtimespec.tv_nsec],
+	[AC_DEFINE([st_mtim], [st_mtimespec]) AC_DEFINE([st_ctim], [st_ctimespec])], [], [[
 #include <sys/stat.h>
 #ifdef st_mtimespec
 #error an alias of st_mtim, as on the BSDs
@@ -69,6 +70,8 @@ AS_IF([test "$enable_extras" = no], [AC_DEFINE([_XOPEN_SOURCE], [700])], [
 		[return madvise(0, 0, MADV_POPULATE_WRITE);])
 	PROF_EXTRA([HAVE_SYNC_FILE_RANGE], [#include <fcntl.h>],
 		[return sync_file_range(1, 0, 0, SYNC_FILE_RANGE_WRITE);])
+	PROF_EXTRA([HAVE_STATX], [#include <sys/stat.h>],
+		[struct statx status; return statx(0, "", 0, STATX_BTIME, &status);])
 	PROF_EXTRA([HAVE_F_SETPIPE_SZ], [#include <fcntl.h>], [return fcntl(1, F_SETPIPE_SZ, 0);])
 	PROF_EXTRA([HAVE_SCHED_GETAFFINITY], [#include <sched.h>],
 		[cpu_set_t set; return sched_getaffinity(0, sizeof set, &set) + CPU_COUNT(&set);])

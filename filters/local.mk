@@ -14,12 +14,10 @@ bin_PROGRAMS += \
 	prof-run \
 	prof-scale \
 	prof-supplement \
+	prof-total \
 	prof-trim-cold
 
-prof_check_SOURCES = \
-	filters/prof-check/evidence.c \
-	filters/prof-check/evidence.h \
-	filters/prof-check/main.c
+prof_check_SOURCES = filters/prof-check.c
 prof_diff_SOURCES = \
 	filters/prof-diff/changes.c \
 	filters/prof-diff/changes.h \
@@ -53,6 +51,8 @@ prof_layout_SOURCES = filters/prof-layout.c
 prof_llvm_SOURCES = \
 	filters/prof-llvm/commands.c \
 	filters/prof-llvm/commands.h \
+	filters/prof-llvm/growing-total.c \
+	filters/prof-llvm/growing-total.h \
 	filters/prof-llvm/heap.c \
 	filters/prof-llvm/heap.h \
 	filters/prof-llvm/main.c \
@@ -120,6 +120,12 @@ prof_supplement_SOURCES = \
 	filters/prof-supplement/main.c \
 	filters/prof-supplement/warm.c \
 	filters/prof-supplement/warm.h
+prof_total_SOURCES = \
+	filters/prof-total/candidates.c \
+	filters/prof-total/candidates.h \
+	filters/prof-total/ledger.c \
+	filters/prof-total/ledger.h \
+	filters/prof-total/main.c
 prof_trim_cold_SOURCES = \
 	filters/prof-trim-cold/deferred.c \
 	filters/prof-trim-cold/deferred.h \

@@ -1,8 +1,9 @@
 /* prof-fmt - write a stream as a profile file or a report */
 #include "coverage/coverage.h"
+#include "filter/evidence.h"
 #include "filter/filter.h"
+#include "filter/guard.h"
 #include "formats/instr/show.h"
-#include "io/output-directory.h"
 #include "profile/sparse.h"
 #include "registry/registry.h"
 #include "report/coverage/gate.h"
@@ -91,7 +92,7 @@ struct request {
 	bool is_read; /* set once the whole input has been read and summed */
 	const struct option *options;
 	struct write_options write;
-	struct cov_totals totals; /* of the coverage, once it is read, if a gate needs them */
+	struct buf verdicts; /* of the gates that failed */
 };
 
 /*
@@ -107,6 +108,15 @@ warn_of_ignored_options(const struct request *request, const struct format *form
 		if (option_was_given(option) && !format_takes_option(format, option->name))
 			warn("-t %s ignores --%s when it writes %s data", request->type,
 			     option->name, family_name(request->write.family));
+}
+
+static bool
+holds_functions(const struct profile *profile)
+{
+	for (size_t i = 0; i < profile->records.len; i++)
+		if (!record_is_fact(profile->records.items[i]))
+			return true;
+	return profile->trees && profile->trees->roots.len;
 }
 
 static void
@@ -125,8 +135,12 @@ write_profile(struct filter *filter, struct profile *profile, struct request *re
 	    !check_fit_for_compiler(profile_format(profile, options->family), &filter->error))
 		return;
 	warn_of_ignored_options(request, format);
+	/* The callers of llvm-profdata -sparse expect an empty profile if nothing ran. */
+	const bool had_functions = options->first && holds_functions(profile);
+
 	if (request->is_sparse && format_takes_option(format, "sparse"))
 		profile_make_sparse(profile);
+	filter->is_empty = format->read && !had_functions && !holds_functions(profile);
 	if (format != &format_gcda)
 		name_gcov_functions(profile, 1);
 	if (format->is_binary && !options->directory && output_is_terminal(&filter->out))
@@ -179,9 +193,10 @@ write_coverage(struct filter *filter, const struct format *format, struct reques
 		request->write.family = FAMILY_COVERAGE;
 		warn_of_ignored_options(request, format);
 		coverage_finish(&coverage);
+		filter->is_empty =
+		    format->read && !coverage.files.len && !coverage.selection.is_patch;
 		format->write_coverage(&coverage, &request->write, &filter->out, &filter->error);
-		if (gates_are_set(&request->write.coverage.gates))
-			request->totals = totals_of(&coverage);
+		gates_judge(&request->write.coverage.gates, &coverage, &request->verdicts);
 	}
 	coverage_free(&coverage);
 }
@@ -207,13 +222,40 @@ read_and_write(struct filter *filter, struct profile *profile, struct request *r
 	trees_free(&trees);
 }
 
-static void
-warn_if_named_as_profile(const char *path)
+/* Returns the type for a command line without -t. Exits if the output's name leaves a doubt. */
+static const char *
+type_by_name(const struct filter *filter)
 {
-	const char *suffix = path ? strrchr(path, '.') : NULL;
+	const char *path = filter->output_path;
 
-	if (suffix && (strcmp(suffix, ".profdata") == 0 || strcmp(suffix, ".afdo") == 0))
-		warn("%s gets a report, since there is no -t; -t auto writes a profile", path);
+	if (output_is_standard(path))
+		return "show";
+
+	const struct promise *promise = promise_of_name(path);
+	const struct format *old = filter->force ? NULL : format_of_old_output(path);
+
+	if (promise
+		? !promise->type
+		: span_ends(span_of(path), SPAN(".prof")) || span_ends(span_of(path), SPAN("/")))
+		misuse("the name %s does not say what to write; give -t, or for a stream use "
+		       "prof-merge",
+		       path);
+	/* GCC's sample profiles and LLVM's go by the same names. */
+	if (promise && promise->is_profile && (old == &format_gcc || old == &format_sample_binary))
+		misuse("%s has the type %s now; give -t %s or -t %s", path, old->name, old->name,
+		       promise->type);
+	return promise ? promise->type : "show";
+}
+
+static bool
+names_one_page(const char *path)
+{
+	const struct promise *promise = promise_of_name(path);
+	struct stat status;
+
+	if (stat(path, &status) == 0)
+		return !S_ISDIR(status.st_mode) && (!S_ISREG(status.st_mode) || promise);
+	return promise && promise->type && strcmp(promise->type, "html") == 0;
 }
 
 /* Starts the filter. For a type that is a tree of files, -o names a directory instead of a file. */
@@ -221,24 +263,33 @@ static bool
 start(struct filter *filter, struct request *request, struct operands inputs)
 {
 	const struct format *format = format_writer(span_of(request->type), FAMILY_NONE);
-	const char *path = filter->output_path;
-	const bool is_named = path && strcmp(path, "-") != 0;
+	const bool is_named = !output_is_standard(filter->output_path);
 
 	if (gates_are_set(&request->write.coverage.gates) && !format->write_coverage)
 		misuse("--fail-under needs a report of coverage, such as -t table");
 	if (format->writes_directory && format->is_binary && !is_named)
 		misuse("-t %s writes a tree of files; name its directory with -o", request->type);
-	if (format->writes_directory && is_named) {
-		request->write.directory = output_directory_open(path, &filter->error);
-		filter->output_path = NULL;
-	}
-	return filter_start(filter, inputs);
+	if (format->writes_directory && is_named &&
+	    (format->is_binary || !names_one_page(filter->output_path)))
+		filter->tree_type = format->name;
+	if (format->read && !format->write_coverage && format != &format_probes)
+		filter->product = PRODUCT_PROFILE;
+	/* The show report of heap data is YAML that can be read back, and so is that of --as-text.
+	 */
+	filter->format = format != &format_instr_show	? format
+			 : request->write.instr.as_text ? &format_instr_text
+							: &format_heap_yaml;
+
+	const bool is_started = filter_start(filter, inputs);
+
+	request->write.directory = filter->directory;
+	return is_started;
 }
 
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {.bare = true};
+	struct filter filter = {.product = PRODUCT_REPORT};
 	struct request request = {.write = WRITE_DEFAULTS};
 	struct write_options *w = &request.write;
 	struct arena arena = {0};
@@ -246,7 +297,7 @@ main(int argc, char *argv[])
 	int type_index = -1, kind = -1;
 	const struct option options[] = {
 	    OPT_CHOICE('t', "type", "TYPE", &type_index, types,
-		       "what to write; the default is show"),
+		       "what to write; the default goes by the output's name, or is show"),
 	    OPT_CHOICE(0, "kind", "KIND", &kind, family_words, "the kind of profile to write"),
 	    OPT_NUMBER(0, "llvm", "N", &w->llvm, 1, 999, "write a file that LLVM N reads"),
 	    OPT_FLAG(
@@ -274,15 +325,13 @@ main(int argc, char *argv[])
 	const struct program program = {"prof-fmt", "[-t type] [options] [stream ...]",
 					"Write a stream as a profile file or a report.", options,
 					DIALECT_POSIX};
-	struct operands inputs = options_parse(&program, argc, argv);
+	struct operands inputs = filter_parse(&filter, &program, argc, argv);
 	struct profile profile;
 
-	request.type = type_index < 0 ? "show" : types[type_index];
+	request.type = type_index < 0 ? type_by_name(&filter) : types[type_index];
 	request.families = families_of_word(kind);
 	request.options = options;
 	w->llvm = w->llvm ? w->llvm : llvm_from_environment();
-	if (type_index < 0)
-		warn_if_named_as_profile(filter.output_path);
 
 	const bool is_started = start(&filter, &request, inputs);
 
@@ -296,7 +345,6 @@ main(int argc, char *argv[])
 		show_as_read(&filter, &profile, &request);
 	else
 		read_and_write(&filter, &profile, &request);
-	output_directory_finish(w->directory, &filter.error);
 	free(w->instr.cutoffs.items);
 	profile_free(&profile);
 	arena_free(&arena);
@@ -307,7 +355,5 @@ main(int argc, char *argv[])
 	if (is_started && !request.is_read && diag_imitates_command("merge") &&
 	    request.families & FAMILY_BIT(FAMILY_INSTR))
 		complain("%s", llvm_phrases[PROBLEM_NOTHING_MERGED].text);
-	if (status == EXIT_SUCCESS && !gates_pass(&w->coverage.gates, &request.totals))
-		return EXIT_COVERAGE_TOO_LOW;
-	return status;
+	return gates_finish(&request.verdicts, status);
 }

@@ -41,7 +41,7 @@ main(int argc, char *argv[])
 	const struct program program = {"prof-layout", "[options] nest | flat [stream ...]",
 					"Nest or flatten a sample profile.", options,
 					DIALECT_POSIX};
-	const struct operands words = options_parse(&program, argc, argv);
+	const struct operands words = filter_parse(&filter, &program, argc, argv);
 	const char *layout = words.count ? words.words[0] : "";
 	struct profile profile;
 	struct trees trees;

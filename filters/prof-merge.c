@@ -60,7 +60,7 @@ main(int argc, char *argv[])
 	const struct program program = {"prof-merge", "[options] [stream ...]",
 					"Sum equal records, and write the canonical stream.",
 					options, DIALECT_POSIX};
-	struct operands inputs = options_parse(&program, argc, argv);
+	struct operands inputs = filter_parse(&filter, &program, argc, argv);
 	struct sparse sparse = {.out = &filter.out};
 	struct merge merge;
 

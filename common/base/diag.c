@@ -18,6 +18,7 @@ enum { MESSAGE_BYTES = 2048, EXAMPLES_SHOWN = 5 };
 
 static const char *program = "prof";
 static bool muted;
+static void (*before_failing)(void);
 
 void
 diag_set_program(const char *name)
@@ -227,6 +228,20 @@ warn_as(enum problem problem, const char *details, const char *format, ...)
 }
 
 void
+diag_before_failing(void (*action)(void))
+{
+	before_failing = action;
+}
+
+static _Noreturn void
+exit_failing(int status)
+{
+	if (before_failing)
+		before_failing();
+	exit(status);
+}
+
+void
 die(const char *format, ...)
 {
 	/* Only one thread may exit: a second could end the process during the first's cleanup. */
@@ -234,16 +249,16 @@ die(const char *format, ...)
 
 	pthread_mutex_lock(&only_one);
 	PRINT_MESSAGE("error: ", format);
-	exit(EXIT_FAILURE);
+	exit_failing(EXIT_FAILURE);
 }
 
 static _Noreturn void
 exit_after_misuse(void)
 {
 	if (diag_imitates_llvm())
-		exit(EXIT_FAILURE);
+		exit_failing(EXIT_FAILURE);
 	fprintf(stderr, "Try '%s --help'.\n", program);
-	exit(EXIT_MISUSE);
+	exit_failing(EXIT_MISUSE);
 }
 
 void

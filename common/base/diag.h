@@ -45,6 +45,9 @@ void warn_as(enum problem problem, const char *details, const char *format, ...)
 _Noreturn void misuse_as(enum problem problem, const char *details, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
+/* Has die and misuse call the function before they exit. */
+void diag_before_failing(void (*action)(void));
+
 /*
  * These print a message and end the process. Only a filter's own code may call die or misuse.
  * Library code returns its errors, unless it runs out of memory or finds a bug.

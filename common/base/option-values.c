@@ -130,6 +130,18 @@ option_set_percent(const struct option *option, const char *text)
 		   : "a percentage from 0 to 100";
 }
 
+const char *
+option_set_least_percent(const struct option *option, const char *text)
+{
+	const struct ratio *percent = option->target;
+	const char *problem = option_set_percent(option, text);
+
+	if (!problem && !strchr(text, '%') && percent->numerator &&
+	    percent->numerator < percent->denominator)
+		return "a percentage such as 80, or one below 1 with its sign, such as 0.8%";
+	return problem;
+}
+
 bool
 option_parse_millionths(const char *name, struct span text, uint64_t *value)
 {
@@ -143,11 +155,13 @@ option_parse_millionths(const char *name, struct span text, uint64_t *value)
 	}
 	if (!parse_whole_number(text, value))
 		return false;
-	/* prof-llvm prints only the warnings that llvm-profdata does. */
-	if (*value >= 1 && *value <= 100 && !diag_imitates_llvm())
-		warn("--%s: %" PRIu64 " means %" PRIu64 " millionths, which is 0.%04" PRIu64
-		     "%%; for a percentage, write %" PRIu64 "%%",
-		     name, *value, *value, *value, *value);
+	/* Nobody wants a cutoff below 1%, so 99 or 999 is a slip. llvm-profdata takes them as
+	 * typed. */
+	if (*value && *value < MILLIONTHS_IN_PERCENT && !diag_imitates_llvm())
+		misuse("--%s: a plain number is in millionths, so %" PRIu64
+		       " would mean 0.%04" PRIu64
+		       "%%; write a percentage with its sign, such as 99%% or 99.9%%",
+		       name, *value, *value);
 	return true;
 }
 

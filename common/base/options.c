@@ -15,11 +15,18 @@ enum { HELP_COLUMN = 30, HELP_WIDTH = 80 };
 struct parser {
 	const struct program *program;
 	char **next; /* the words not yet looked at, ending in NULL */
+	struct operands operands;
+};
+
+struct given_option {
+	const struct option *option;
+	const char *text;
+	size_t operands_before;
 };
 
 /* A process has only one command line, so these can be global. */
 static const char *invoked_as = "";
-static ARRAY(const struct option *) given;
+static ARRAY(struct given_option) given;
 
 const char *
 options_invoked_as(void)
@@ -31,7 +38,7 @@ bool
 option_was_given(const struct option *option)
 {
 	for (size_t i = 0; i < given.len; i++)
-		if (given.items[i] == option)
+		if (given.items[i].option == option)
 			return true;
 	return false;
 }
@@ -145,8 +152,44 @@ apply(struct parser *parser, const struct option *option, const char *attached)
 
 	if (expected)
 		refuse_value(option, text, expected);
-	if (!option_was_given(option))
-		*ARRAY_PUSH(given) = option;
+	*ARRAY_PUSH(given) = (struct given_option){option, text, parser->operands.count};
+}
+
+/* A weight with a comma names its own input. Any other is for all the operands. */
+static bool
+is_common_weight(const struct given_option *g)
+{
+	return strcmp(g->option->name, "weight") == 0 && !strchr(g->text, ',');
+}
+
+/*
+ * Whoever gives two values expects both to count, and whoever puts a weight between operands
+ * expects it to count for only some. A later choice of a word does override an earlier one, so that
+ * a makefile's defaults can be changed.
+ */
+static void
+refuse_ambiguity(const struct parser *parser)
+{
+	for (const struct given_option *g = given.items; g && g < given.items + given.len; g++) {
+		const bool is_weight = is_common_weight(g);
+
+		if (!is_weight && (!g->option->argument || g->option->choices ||
+				   g->option->set == option_set_list))
+			continue;
+		if (is_weight && g->operands_before && g->operands_before < parser->operands.count)
+			misuse("-w %s stands between operands, but would apply to them all; to "
+			       "weight one, use prof-parse -w N,FILE",
+			       g->text);
+		for (const struct given_option *later = g + 1; later < given.items + given.len;
+		     later++)
+			if (later->option == g->option &&
+			    (is_weight ? is_common_weight(later)
+				       : strcmp(g->text, later->text) != 0))
+				misuse("--%s takes one value, but was given '%s' and '%s'%s",
+				       g->option->name, g->text, later->text,
+				       is_weight ? "; to weight one input, use prof-parse -w N,FILE"
+						 : "");
+	}
 }
 
 static void
@@ -203,8 +246,7 @@ limit_threads(void)
 struct operands
 options_parse(const struct program *program, int argc, char *argv[])
 {
-	struct operands operands = {argv + (argc > 0), 0};
-	struct parser parser = {program, operands.words};
+	struct parser parser = {program, argv + (argc > 0), {argv + (argc > 0), 0}};
 	bool options_ended = false;
 
 	invoked_as = argc > 0 ? argv[0] : program->name;
@@ -217,7 +259,7 @@ options_parse(const struct program *program, int argc, char *argv[])
 		char *word = *parser.next++;
 
 		if (options_ended || word[0] != '-' || !word[1]) {
-			operands.words[operands.count++] = word;
+			parser.operands.words[parser.operands.count++] = word;
 			options_ended = options_ended || program->dialect == DIALECT_COMMAND;
 		} else if (strcmp(word, "--") == 0) {
 			options_ended = true;
@@ -227,6 +269,8 @@ options_parse(const struct program *program, int argc, char *argv[])
 			parse_letters(&parser, word + 1);
 		}
 	}
-	operands.words[operands.count] = NULL;
-	return operands;
+	parser.operands.words[parser.operands.count] = NULL;
+	if (program->dialect != DIALECT_LLVM)
+		refuse_ambiguity(&parser);
+	return parser.operands;
 }

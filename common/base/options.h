@@ -34,13 +34,14 @@ const char *option_set_size(const struct option *option, const char *text);
 const char *option_set_real(const struct option *option, const char *text);
 const char *option_set_ratio(const struct option *option, const char *text);
 const char *option_set_percent(const struct option *option, const char *text);
+const char *option_set_least_percent(const struct option *option, const char *text);
 const char *option_set_millionths(const struct option *option, const char *text);
 const char *option_set_choice(const struct option *option, const char *text);
 
 /*
  * Parses a share for the option of that name: a number of millionths such as 990000, or a
- * percentage such as 99%. A number from 1 to 100 draws a warning, since it was probably meant as
- * a percentage.
+ * percentage such as 99%. It exits on a number below 10000, which was probably meant as a
+ * percentage.
  */
 bool option_parse_millionths(const char *name, struct span text, uint64_t *value);
 
@@ -75,6 +76,9 @@ bool option_parse_millionths(const char *name, struct span text, uint64_t *value
 /* A percentage from 0 to 100, with or without a percent sign. */
 #define OPT_PERCENT(letter, name, target, help) \
 	{OPTION_(letter, name, "PERCENT", percent, struct ratio, target, help)}
+/* The same for the least that passes a gate, where 0.8 in place of 80 would pass anything. */
+#define OPT_LEAST_PERCENT(letter, name, target, help) \
+	{OPTION_(letter, name, "PERCENT", least_percent, struct ratio, target, help)}
 /* A share, stored in millionths. See option_parse_millionths. */
 #define OPT_MILLIONTHS(name, target, most, help) \
 	{OPTION_(0, name, "SHARE", millionths, uint64_t, target, help), .high = (most)}

@@ -2,37 +2,165 @@
 #include "filter/filter.h"
 
 #include "base/diag.h"
+#include "filter/guard.h"
+#include "io/output-directory.h"
+#include "io/process.h"
 #include "io/progress.h"
+#include "stream/swept.h"
+
+struct operands
+filter_parse(struct filter *filter, const struct program *program, int argc, char *argv[])
+{
+	/* The parser moves the operands to the front of argv. */
+	static ARRAY(char *) typed;
+
+	for (int i = 0; i <= argc; i++)
+		*ARRAY_PUSH(typed) = argv[i];
+	filter->command_line = typed.items;
+	failure_line_prepare(filter->product == PRODUCT_STREAM ? program->name : NULL);
+	return options_parse(program, argc, argv);
+}
+
+/* Appends the command line without its -o, whose value points into one of the words. */
+static void
+put_command_without_output(struct buf *out, const struct filter *filter)
+{
+	buf_puts(out, diag_program());
+	for (char *const *word = filter->command_line; word && *++word;) {
+		const bool is_option = word[1] == filter->output_path;
+		const size_t len = strlen(*word),
+			     value = is_option ? 0 : strlen(filter->output_path);
+
+		if (!is_option && (len <= value || *word + len - value != filter->output_path)) {
+			buf_putc(out, ' ');
+			put_shell_word(out, *word);
+		} else if ((*word)[1] != '-' && len - value > 2) {
+			buf_printf(out, " %.*s", (int)(len - value - 1), *word); /* the -s of -so */
+		}
+		word += is_option;
+	}
+}
+
+static void
+refuse_stream_if_misnamed(const struct filter *filter)
+{
+	const char *type = type_promised_at(filter->output_path);
+	static struct buf pipeline;
+
+	if (!type)
+		return;
+	put_command_without_output(&pipeline, filter);
+	buf_printf(&pipeline, " | prof-fmt -t %s -o ", type);
+	put_shell_word(&pipeline, filter->output_path);
+	misuse("%s is no place for a stream, which only prof reads; use: %s", filter->output_path,
+	       buf_string(&pipeline));
+}
+
+static bool
+is_guarded(const struct filter *filter)
+{
+	return !output_is_standard(filter->output_path) && !filter->force;
+}
+
+static bool
+open_output(struct filter *filter, struct operands inputs)
+{
+	const char *path = filter->output_path;
+
+	if (filter->tree_type) {
+		filter->directory = output_directory_start(
+		    path, filter->tree_type, filter->product == PRODUCT_PROFILE, &filter->error);
+		return filter->directory != NULL;
+	}
+	if (is_guarded(filter) && filter->product == PRODUCT_STREAM)
+		refuse_stream_if_misnamed(filter);
+	if (is_guarded(filter) && filter->product == PRODUCT_REPORT &&
+	    !guard_report(path, inputs, filter->format, &filter->error))
+		return false;
+	/* Two jobs that each add to one file would otherwise lose one of the additions. */
+	filter->out.takes_turns |= !output_is_standard(path) && is_among_inputs(path, inputs);
+	return output_open(&filter->out, path, &filter->error);
+}
+
+bool
+report_open(struct filter *filter, struct output *out, const char *path)
+{
+	return (output_is_standard(path) || filter->force ||
+		guard_report(path, (struct operands){0}, NULL, &filter->error)) &&
+	       output_open(out, path, &filter->error);
+}
+
+static bool
+writes_marks(const struct filter *filter)
+{
+	return filter->product == PRODUCT_STREAM && !filter->bare;
+}
 
 bool
 filter_start(struct filter *filter, struct operands inputs)
 {
-	if (filter->abbreviates && filter->bare)
+	const bool is_piped =
+	    filter->product == PRODUCT_STREAM && output_is_standard(filter->output_path);
+
+	failure_line_prepare(is_piped ? diag_program() : NULL);
+	if (filter->abbreviates && !writes_marks(filter))
 		misuse("--abbreviate is only for a stream that has its marks");
 	reader_init(&filter->in, inputs.words, inputs.count, filter->rules, &filter->error);
-	if (failed(&filter->error) ||
-	    !output_open(&filter->out, filter->output_path, &filter->error))
+	if (failed(&filter->error) || !open_output(filter, inputs))
 		return false;
 	if (!output_is_terminal(&filter->out))
 		progress_start();
-	if (!filter->bare)
+	if (writes_marks(filter))
 		(filter->abbreviates ? write_abbreviated_mark : write_open_mark)(&filter->out);
 	return true;
+}
+
+static bool
+is_empty(struct filter *filter)
+{
+	if (filter->product != PRODUCT_STREAM)
+		return filter->is_empty;
+	output_flush(&filter->out);
+	return filter->out.replaces_file && !output_failed(&filter->out) &&
+	       !has_functions(filter->out.temp.path);
+}
+
+static bool
+may_replace_output(struct filter *filter)
+{
+	const bool is_report_tree = filter->tree_type && filter->product == PRODUCT_REPORT;
+
+	return !is_guarded(filter) || is_report_tree ||
+	       (guard_against_doubling(filter->output_path, &filter->error) &&
+		(!is_empty(filter) || guard_against_emptying(filter->output_path, &filter->error)));
 }
 
 int
 filter_finish(struct filter *filter)
 {
+	struct error *error = &filter->error;
+
 	progress_stop();
 	reader_free(&filter->in);
-	if (!failed(&filter->error)) {
-		if (!filter->bare)
-			write_close_mark(&filter->out);
-		if (output_commit(&filter->out, &filter->error))
-			return EXIT_SUCCESS;
+	if (!failed(error) && writes_marks(filter)) {
+		swept_write_comment(&filter->out);
+		write_close_mark(&filter->out);
 	}
-	complain_of(&filter->error);
+	if (filter->keeps_old_output)
+		output_discard(&filter->out);
+	else if (!failed(error) && may_replace_output(filter) && !filter->directory)
+		output_commit(&filter->out, error);
+	if (output_directory_finish(filter->directory, error)) {
+		failure_line_prepare(NULL);
+		return EXIT_SUCCESS;
+	}
+	complain_of(error);
+	/* The first part of a profile in text could pass for the whole. */
+	if (filter->product == PRODUCT_PROFILE && filter->out.sent &&
+	    output_is_standard(filter->output_path))
+		failure_line_prepare(diag_program());
 	output_discard(&filter->out);
+	failure_line_write();
 	return EXIT_FAILURE;
 }
 

@@ -4,7 +4,7 @@
  *	struct filter filter = {0};
  *	const struct option options[] = {..., FILTER_OPTIONS(&filter), OPT_END};
  *
- *	filter_start(&filter, options_parse(&program, argc, argv));
+ *	filter_start(&filter, filter_parse(&filter, &program, argc, argv));
  *	for (struct record *record; (record = filter_next(&filter));)
  *		write_record(&filter.out, record);
  *	return filter_finish(&filter);
@@ -19,21 +19,38 @@
 #include "stream/reader.h"
 #include "stream/writer.h"
 
+/* What a filter writes. A profile is a file that a compiler reads. */
+enum product { PRODUCT_STREAM, PRODUCT_PROFILE, PRODUCT_REPORT };
+
 struct filter {
 	const char *output_path;
-	/* Write no #prof-1 marks. Set it too when the output is not a stream. */
-	bool bare;
+	enum product
+	    product;	  /* set it before filter_start, and if it is known before filter_parse */
+	bool bare;	  /* the stream has no #prof-1 marks */
+	bool force;	  /* see filter/guard.h */
 	bool abbreviates; /* the output may have the abbreviated spelling */
 	struct reader_rules rules;
 
+	/* For a product that is not a stream. */
+	const struct format *format; /* the format that it has or resembles, or NULL */
+	const char *tree_type; /* set it if output_path is a directory, to the type of its files */
+	bool is_empty;	       /* set it before filter_finish if it has no functions */
+
+	bool keeps_old_output; /* set it before filter_finish to succeed without writing */
+
 	struct reader in;
 	struct output out;
+	struct output_directory *directory; /* takes the place of out if there is a tree_type */
+	char **command_line;		    /* as it was typed, for advice */
 	struct error error;
 };
 
-#define OPTION_OUTPUT(filter)                                     \
-	OPT_STRING('o', "output", "FILE", &(filter)->output_path, \
-		   "write to FILE, replacing it only on success")
+#define OPTION_OUTPUT(filter)                                      \
+	OPT_STRING('o', "output", "FILE", &(filter)->output_path,  \
+		   "write to FILE, replacing it only on success"), \
+	    OPTION_FORCE(&(filter)->force)
+#define OPTION_FORCE(target) \
+	OPT_FLAG(0, "force", target, "replace the output even if that loses a profile")
 #define OPTION_BARE(filter) OPT_FLAG(0, "bare", &(filter)->bare, "write no #prof-1 marks")
 #define OPTION_ABBREVIATE(filter)                         \
 	OPT_FLAG(0, "abbreviate", &(filter)->abbreviates, \
@@ -50,6 +67,10 @@ struct filter {
  */
 #define FILTER_OPTIONS(filter) OPTION_OUTPUT(filter), OPTION_BARE(filter), OPTIONS_READER(filter)
 #define REPORT_OPTIONS(filter) OPTION_OUTPUT(filter), OPTIONS_READER(filter)
+
+/* Calls options_parse. If that or anything later fails, the next stage is told so. */
+struct operands filter_parse(struct filter *filter, const struct program *program, int argc,
+			     char *argv[]);
 
 /* Opens the output and writes the opening mark. Inputs are opened as they are reached. */
 bool filter_start(struct filter *filter, struct operands inputs);
@@ -79,6 +100,9 @@ filter_abbreviator(struct filter *filter)
 {
 	return (struct abbreviator){.out = filter->abbreviates ? &filter->out : NULL};
 }
+
+/* Opens a further output for a report, such as a log, under the same guard as the main one. */
+bool report_open(struct filter *filter, struct output *out, const char *path);
 
 /* Commits the output, or reports the error and leaves it untouched. Returns the exit status. */
 int filter_finish(struct filter *filter);

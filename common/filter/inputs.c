@@ -4,12 +4,14 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
-#include <unistd.h>
 
 #include "base/diag.h"
 #include "base/map.h"
 #include "base/sort.h"
+#include "filter/evidence.h"
+#include "io/output-directory.h"
 #include "io/tempfile.h"
+#include "stream/swept.h"
 
 /* Sorts paths in reverse order, because add_tree takes them from the end of the list. */
 static int
@@ -70,18 +72,6 @@ is_first_visit(struct inputs *inputs, struct map *visited, const struct stat *st
 	return true;
 }
 
-/*
- * Gets the status of the output, and returns whether it is a regular file. "-" is standard output.
- */
-static bool
-find_output(const struct inputs *inputs, struct stat *status)
-{
-	const bool is_named = strcmp(inputs->output, "-") != 0;
-
-	return (is_named ? stat(inputs->output, status) : fstat(STDOUT_FILENO, status)) == 0 &&
-	       S_ISREG(status->st_mode);
-}
-
 static const char *
 path_below(const char *root, const char *path)
 {
@@ -121,34 +111,81 @@ is_included(const struct inputs *inputs, const char *root, const char *path)
 	return inputs->includes.len == 0;
 }
 
+/* No output of ours has the name of a file that a running program writes. */
+static bool
+may_be_old_output(const char *path)
+{
+	const struct promise *promise = promise_of_name(path);
+
+	return promise ? promise->type != NULL
+		       : !span_ends(span_of(path), SPAN(".gcda")) &&
+			     !span_ends(span_of(path), SPAN(".gcno"));
+}
+
+/* Whether it is the list of an output directory. A tree that was itself named is not swept up. */
+static bool
+pass_written_list(const char *root, const char *path, const struct stat *status)
+{
+	const char *slash = strrchr(path, '/');
+
+	if (!slash || !span_starts(span_of(slash + 1), SPAN(WRITTEN_LIST_PREFIX)))
+		return false;
+	if (strchr(path_below(root, path), '/') && span_ends(span_of(path), SPAN("gcda")))
+		swept_add(status);
+	return true;
+}
+
+/* A link such as "latest" beside the file that it leads to is not a second run. */
+static bool
+is_link_to_other_input(const struct inputs *inputs, const char *root, const char *path)
+{
+	char *top = realpath(root, NULL), *target = realpath(path, NULL);
+	const size_t len = top ? strlen(top) : 0;
+	bool is_other = false;
+
+	if (top && target && strncmp(target, top, len) == 0 && target[len] == '/') {
+		char *other = xformat("%s/%s", root, target + len + 1);
+
+		is_other = is_included(inputs, root, other);
+		free(other);
+	}
+	free(top);
+	free(target);
+	return is_other;
+}
+
 bool
 inputs_add_directory(struct inputs *inputs, const char *root, uint64_t weight, struct error *error)
 {
 	string_list pending = {0};
 	struct map visited = {0};
-	struct stat output;
-	const bool has_output = inputs->output && find_output(inputs, &output);
 
 	*ARRAY_PUSH(pending) = root;
 	while (pending.len && !failed(error)) {
 		const char *path = pending.items[--pending.len];
 		struct stat status;
-		const bool is_missing = stat(path, &status) != 0;
+		const bool has_entry = lstat(path, &status) == 0;
+		const bool is_link = has_entry && S_ISLNK(status.st_mode);
+		const bool is_missing = !has_entry || (is_link && stat(path, &status) != 0);
 
-		if ((is_missing || !S_ISDIR(status.st_mode)) && !is_included(inputs, root, path))
+		if (!is_missing && S_ISDIR(status.st_mode)) {
+			if (is_first_visit(inputs, &visited, &status))
+				list_directory(inputs, path, &pending, error);
 			continue;
-		if (has_output && !is_missing && status.st_dev == output.st_dev &&
-		    status.st_ino == output.st_ino)
-			warn("%s: it is the output, and also an input because it is in %s: what an "
-			     "earlier run left in it is added again",
-			     path, root);
-		if (is_missing && !inputs->keeps_missing)
+		}
+		if ((!is_missing && pass_written_list(root, path, &status)) ||
+		    !is_included(inputs, root, path))
+			continue;
+		if (is_missing && !inputs->keeps_missing) {
 			error_set_errno(error, path);
-		else if (is_missing || S_ISREG(status.st_mode))
+		} else if (is_missing ||
+			   (S_ISREG(status.st_mode) &&
+			    !(is_link && is_link_to_other_input(inputs, root, path)))) {
 			*ARRAY_PUSH(inputs->files) =
 			    (struct input){path, weight, !is_missing, path_below(root, path)};
-		else if (S_ISDIR(status.st_mode) && is_first_visit(inputs, &visited, &status))
-			list_directory(inputs, path, &pending, error);
+			if (!is_missing && may_be_old_output(path))
+				swept_add(&status);
+		}
 	}
 	free(pending.items);
 	map_free(&visited);
@@ -164,7 +201,12 @@ add_path(struct inputs *inputs, const char *path, uint64_t weight, struct error 
 		return fail_errno(error, path);
 	if (S_ISDIR(status.st_mode))
 		return inputs_add_directory(inputs, path, weight, error);
-	*ARRAY_PUSH(inputs->files) = (struct input){path, weight, S_ISREG(status.st_mode), NULL};
+
+	/* As in rsync, TREE/./FILE names one file of a tree. */
+	const char *top = strstr(path, "/./");
+
+	*ARRAY_PUSH(inputs->files) =
+	    (struct input){path, weight, S_ISREG(status.st_mode), top ? top + strlen("/./") : NULL};
 	return true;
 }
 

@@ -29,14 +29,16 @@ struct inputs {
 	string_list lists;   /* files of "[WEIGHT,]PATH" lines */
 	string_list
 	    includes; /* shell patterns; if there are any, they pick the files of a directory */
-	bool keeps_missing; /* keep missing paths, so that they fail only when opened */
-	const char *output; /* the output's path, to warn if an input directory contains it */
+	bool keeps_missing;	    /* keep missing paths, so that they fail only when opened */
 	struct list_pause on_pause; /* for a caller that reads the files as their names arrive */
 
 	ARRAY(struct input) files;
 	struct arena arena;
 };
 
+#define OPTION_INCLUDE(inputs)                              \
+	OPT_LIST(0, "include", "GLOB", &(inputs)->includes, \
+		 "in a directory, read only the files that match GLOB")
 #define OPTION_LISTS(inputs)                             \
 	OPT_LIST('f', "files", "LIST", &(inputs)->lists, \
 		 "read the inputs named in LIST, one [WEIGHT,]PATH to a line")

@@ -1,6 +1,10 @@
 libprof_a_SOURCES += \
+	common/io/claim.c \
+	common/io/claim.h \
 	common/io/file-path.c \
 	common/io/file-path.h \
+	common/io/file-status.c \
+	common/io/file-status.h \
 	common/io/mapping.c \
 	common/io/mapping.h \
 	common/io/ordered.c \
@@ -13,6 +17,8 @@ libprof_a_SOURCES += \
 	common/io/process.h \
 	common/io/progress.c \
 	common/io/progress.h \
+	common/io/replace.c \
+	common/io/replace.h \
 	common/io/sibling.c \
 	common/io/sibling.h \
 	common/io/signals.c \

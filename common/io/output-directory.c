@@ -1,44 +1,67 @@
 #include "io/output-directory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/buf.h"
+#include "base/arena.h"
+#include "base/map.h"
+#include "base/sort.h"
+#include "io/file-status.h"
 #include "io/output.h"
+#include "io/replace.h"
 #include "io/signals.h"
-#include "io/tempfile.h"
+#include "io/source.h"
 
 /* A file that is written, but does not have its name yet. */
 struct pending_file {
-	struct tempfile temp;
+	struct span name; /* the part of path that is below the directory */
 	char *path;
+	struct tempfile temp;
+	bool replaces_file;
 };
 
 struct output_directory {
 	struct buf path; /* ends in a slash */
+	const char *list_name;
+	bool is_synced;
 	mode_t file_mode;
-	pthread_mutex_t lock; /* guards the two lists, and the list that tempfile.c keeps */
+	ARRAY(struct tempfile *) made_directories; /* the top and its parents, outermost first */
+
+	pthread_mutex_t lock; /* guards what follows */
+	struct claim claim;
 	ARRAY(struct pending_file *) files;
-	ARRAY(char *) made_directories; /* each after its parent */
+	struct arena arena;
+	ARRAY(char *) removed; /* the paths of the last job's files that have gone */
 };
 
-/* The user chose the top directory, so only on the way there may a link be followed. */
+/* What to do on the way to a file. */
+enum way {
+	WAY_TO_TOP, /* make directories, and follow links, since the user chose this path */
+	WAY_TO_NEW, /* make directories */
+	WAY_TO_OLD, /* only look */
+};
+
 static bool
-ensure_directory(struct output_directory *directory, const char *path, bool follow_link,
+ensure_directory(struct output_directory *directory, const char *path, enum way way,
 		 struct error *error)
 {
 	struct stat status;
 
-	if ((follow_link ? stat : lstat)(path, &status) != 0) {
-		if (mkdir(path, 0777) == 0)
-			*ARRAY_PUSH(directory->made_directories) = xstrdup(path);
-		else if (errno != EEXIST)
-			return fail_errno(error, path);
-		if ((follow_link ? stat : lstat)(path, &status) != 0)
+	if ((way == WAY_TO_TOP ? stat : lstat)(path, &status) != 0) {
+		const bool is_made = way != WAY_TO_OLD && mkdir(path, 0777) == 0;
+
+		if (is_made && way == WAY_TO_TOP) {
+			struct tempfile *made = arena_array(&directory->arena, 1, sizeof *made);
+
+			tempfile_adopt(made, xstrdup(path));
+			*ARRAY_PUSH(directory->made_directories) = made;
+		}
+		if (is_made)
+			return true;
+		if (errno != EEXIST || (way == WAY_TO_TOP ? stat : lstat)(path, &status) != 0)
 			return fail_errno(error, path);
 	}
 	if (S_ISLNK(status.st_mode))
@@ -46,23 +69,36 @@ ensure_directory(struct output_directory *directory, const char *path, bool foll
 	return S_ISDIR(status.st_mode) || fail(error, "%s: %s", path, strerror(ENOTDIR));
 }
 
-/* Ensures each directory of a path that ends at a slash after the first start bytes. */
+/* Ensures each directory of a path that ends at a slash. Below the top, the top is not checked. */
 static bool
-ensure_directories(struct output_directory *directory, char *path, size_t start, bool follow_links,
+ensure_directories(struct output_directory *directory, char *path, enum way way,
 		   struct error *error)
 {
+	char *slash = path + (way == WAY_TO_TOP ? 0 : directory->path.len);
 	bool ok = true;
 
-	for (char *slash = path + start; ok && (slash = strchr(slash + 1, '/'));) {
+	while (ok && (slash = strchr(slash + 1, '/'))) {
 		*slash = '\0';
-		ok = ensure_directory(directory, path, follow_links, error);
+		ok = ensure_directory(directory, path, way, error);
 		*slash = '/';
 	}
 	return ok;
 }
 
+static char *
+path_of(struct output_directory *directory, struct span name)
+{
+	const struct span top = buf_view(&directory->path);
+	char *path = arena_array(&directory->arena, top.len + name.len + 1, 1);
+
+	memcpy(path, top.ptr, top.len);
+	memcpy(path + top.len, name.ptr, name.len);
+	path[top.len + name.len] = '\0';
+	return path;
+}
+
 struct output_directory *
-output_directory_open(const char *path, struct error *error)
+output_directory_start(const char *path, const char *type, bool is_synced, struct error *error)
 {
 	if (!*path) {
 		error_set(error, "the name of the output directory is empty");
@@ -70,17 +106,21 @@ output_directory_open(const char *path, struct error *error)
 	}
 
 	struct output_directory *directory = xcalloc(1, sizeof *directory);
-	const mode_t mask = umask(0);
+	char *list_name = xformat(WRITTEN_LIST_PREFIX "%s", type);
 
-	umask(mask);
-	directory->file_mode = 0666 & ~mask;
+	directory->list_name = arena_string(&directory->arena, span_of(list_name));
+	free(list_name);
+	directory->is_synced = is_synced;
+	directory->file_mode = new_file_mode();
 	pthread_mutex_init(&directory->lock, NULL);
 	signal_survive(SIGXFSZ); /* a file size limit then fails the write */
 	buf_puts(&directory->path, path);
 	if (!span_ends(span_of(path), SPAN("/")))
 		buf_putc(&directory->path, '/');
 	buf_string(&directory->path);
-	if (ensure_directories(directory, directory->path.data, 0, true, error))
+	if (ensure_directories(directory, directory->path.data, WAY_TO_TOP, error) &&
+	    (claim_take(&directory->claim, span_of(path), span_of(directory->list_name), path) ||
+	     fail_errno(error, path)))
 		return directory;
 	output_directory_finish(directory, error);
 	return NULL;
@@ -97,81 +137,158 @@ stays_below(struct span name)
 	return true;
 }
 
-/* Returns the descriptor of a new temporary file beside file->path, or -1. */
+/* Returns the descriptor of a new temporary file, or -1. */
 static int
-create_pending(struct output_directory *directory, struct pending_file *file, struct error *error)
+create_pending(struct output_directory *directory, struct span name, struct pending_file **made,
+	       struct error *error)
 {
-	struct stat status;
+	struct pending_file *file = *made = arena_array(&directory->arena, 1, sizeof *file);
+	char *path = path_of(directory, name);
 
-	if (!ensure_directories(directory, file->path, directory->path.len, false, error))
-		return -1;
+	*file = (struct pending_file){{path + directory->path.len, name.len}, .path = path};
+	*ARRAY_PUSH(directory->files) = file;
 
-	const bool exists = lstat(file->path, &status) == 0;
-
-	/* The rename would fail, and by then other files would have been replaced. */
-	if (exists ? S_ISDIR(status.st_mode) : errno != ENOENT) {
-		error_set(error, "%s: %s", file->path, strerror(exists ? EISDIR : errno));
-		return -1;
-	}
-
-	const int fd =
-	    tempfile_create(&file->temp, span_between(file->path, strrchr(file->path, '/')));
+	const int fd = claim_create_file(&directory->claim, &file->temp);
 
 	if (fd < 0)
-		error_set_errno(error, file->path);
+		error_set_errno(error, path);
 	return fd;
+}
+
+/* Returns 0 or an errno. It finds now what would fail the rename, before any file is replaced. */
+static int
+set_mode(const struct output_directory *directory, struct pending_file *file, int fd)
+{
+	struct stat old;
+	const bool exists = lstat(file->path, &old) == 0;
+
+	if (exists ? S_ISDIR(old.st_mode) : errno != ENOENT)
+		return exists ? EISDIR : errno;
+	file->replaces_file = exists && S_ISREG(old.st_mode);
+	if (file->replaces_file)
+		inherit_mode(fd, &old);
+	else
+		fchmod(fd, directory->file_mode);
+	return 0;
 }
 
 bool
 output_directory_write(struct output_directory *directory, struct span name, struct span bytes,
 		       struct error *error)
 {
+	struct pending_file *file;
+
 	if (!stays_below(name))
 		return fail(error, "will not write '%.*s', which is not a path below %s",
 			    SPAN_BRIEF(name), directory->path.data);
-
-	struct pending_file *file = xcalloc(1, sizeof *file);
-
-	file->path = xformat("%s%.*s", directory->path.data, (int)name.len, name.ptr);
 	pthread_mutex_lock(&directory->lock);
-	*ARRAY_PUSH(directory->files) = file;
 
-	const int fd = create_pending(directory, file, error);
+	const int fd = create_pending(directory, name, &file, error);
 
 	pthread_mutex_unlock(&directory->lock);
 	if (fd < 0)
 		return false;
-	fchmod(fd, directory->file_mode);
 
-	int problem = write_whole(fd, bytes);
+	int problem = set_mode(directory, file, fd);
 
+	if (!problem)
+		problem = write_whole(fd, bytes);
+	if (!problem && directory->is_synced && file->replaces_file && fsync(fd) != 0 &&
+	    errno != EINVAL)
+		problem = errno;
 	if (close(fd) != 0 && errno != EINTR && !problem)
 		problem = errno;
 	return !problem || fail(error, "%s: %s", file->path, strerror(problem));
 }
 
-/* Goes from the newest file to the oldest, which is the order that tempfile.c finds quickly. */
+static int
+compare_names(const void *a, const void *b)
+{
+	return span_compare(*(const struct span *)a, *(const struct span *)b);
+}
+
+/* The list has a NUL after each name, since a name may hold any other byte. */
+static bool
+write_list(struct output_directory *directory, struct error *error)
+{
+	const size_t count = directory->files.len;
+	struct span *names = arena_array(&directory->arena, count, sizeof *names);
+	struct buf list = {0};
+
+	for (size_t i = 0; i < count; i++)
+		names[i] = directory->files.items[i]->name;
+	sort_stable(names, count, sizeof *names, compare_names);
+	for (size_t i = 0; i < count; i++)
+		buf_put(&list, (struct span){names[i].ptr, names[i].len + 1});
+	output_directory_write(directory, span_of(directory->list_name), buf_view(&list), error);
+	buf_free(&list);
+	return !failed(error);
+}
+
+/* Whether a listed file is still as the last job left it. */
+static bool
+is_unchanged(struct output_directory *directory, char *path, const struct stat *list)
+{
+	struct stat status;
+
+	return ensure_directories(directory, path, WAY_TO_OLD, &(struct error){0}) &&
+	       lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	       nanoseconds(status.st_mtim) <= nanoseconds(list->st_mtim);
+}
+
+/* Removes the last job's files that this one has not written. */
+static void
+remove_old_files(struct output_directory *directory, struct error *error)
+{
+	struct source list = {0};
+	struct map written = {0};
+
+	for (size_t i = 0; i < directory->files.len; i++)
+		map_put_text(&written, directory->files.items[i]);
+	if (source_open(&list, path_of(directory, span_of(directory->list_name)),
+			&(struct error){0}))
+		source_slurp(&list, error);
+	for (struct span rest = list.bytes; rest.len && !failed(error);) {
+		const struct span name = span_cut(&rest, '\0');
+		char *path = path_of(directory, name);
+
+		if (!stays_below(name) || map_get_text(&written, name) ||
+		    !is_unchanged(directory, path, &list.status))
+			continue;
+		if (unlink(path) != 0)
+			error_set_errno(error, path);
+		*ARRAY_PUSH(directory->removed) = path;
+	}
+	source_free(&list);
+	map_free(&written);
+}
+
+static void
+remove_emptied_directories(struct output_directory *directory)
+{
+	for (size_t i = 0; i < directory->removed.len; i++) {
+		char *path = directory->removed.items[i];
+
+		for (char *slash; (slash = strrchr(path + directory->path.len, '/'));) {
+			*slash = '\0';
+			rmdir(path);
+		}
+	}
+}
+
+/* The list is the newest file, so it goes first, and names every file even if we are killed. */
 static void
 rename_files(struct output_directory *directory, struct error *error)
 {
 	const size_t total = directory->files.len;
-	sigset_t all, old;
 
-	/* An interrupt waits until the tree is whole. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &old);
 	for (size_t done = 0; done < total && !failed(error); done++) {
 		struct pending_file *file = directory->files.items[total - 1 - done];
 
-		if (tempfile_rename(&file->temp, file->path))
-			continue;
-		if (done)
-			error_set(error,
-				  "%s: %s; %s is now partly new: %zu of %zu files were replaced",
-				  file->path, strerror(errno), directory->path.data, done, total);
-		error_set_errno(error, file->path);
+		if (!replace_file(&file->temp, file->path, file->path, error) && done > 1)
+			error_prefix(error, "%s is now partly new: %zu of %zu files were replaced",
+				     directory->path.data, done - 1, total - 1);
 	}
-	pthread_sigmask(SIG_SETMASK, &old, NULL);
 }
 
 bool
@@ -179,24 +296,29 @@ output_directory_finish(struct output_directory *directory, struct error *error)
 {
 	if (!directory)
 		return !failed(error);
-	rename_files(directory, error);
-	while (directory->files.len) {
-		struct pending_file *file = directory->files.items[--directory->files.len];
 
-		tempfile_remove(&file->temp);
-		free(file->path);
-		free(file);
-	}
-	while (directory->made_directories.len) {
-		char *path = directory->made_directories.items[--directory->made_directories.len];
+	/* An interrupt waits until the tree is whole. */
+	const sigset_t before = signals_block();
 
-		if (failed(error))
-			rmdir(path);
-		free(path);
+	for (size_t i = 0; i < directory->files.len && !failed(error); i++)
+		ensure_directories(directory, directory->files.items[i]->path, WAY_TO_NEW, error);
+	if (!failed(error) && write_list(directory, error)) {
+		remove_old_files(directory, error);
+		rename_files(directory, error);
+		remove_emptied_directories(directory);
 	}
+	while (directory->files.len)
+		tempfile_remove(&directory->files.items[--directory->files.len]->temp);
+	claim_release(&directory->claim);
+	while (directory->made_directories.len)
+		(failed(error) ? tempfile_remove : tempfile_keep)(
+		    directory->made_directories.items[--directory->made_directories.len]);
+	signals_restore(&before);
 	pthread_mutex_destroy(&directory->lock);
 	free(directory->files.items);
+	free(directory->removed.items);
 	free(directory->made_directories.items);
+	arena_free(&directory->arena);
 	buf_free(&directory->path);
 	free(directory);
 	return !failed(error);

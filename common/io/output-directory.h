@@ -1,7 +1,11 @@
 /*
  * An output that is a tree of files. Each file is first written under a temporary name, and none
- * replaces an old file until all are complete, so a failed run leaves the old tree as it was. Files
- * in the directory that are not written again are left alone.
+ * replaces an old file until all are complete, so a failed run leaves the old tree as it was. Jobs
+ * that write one directory take turns.
+ *
+ * A hidden list in the directory names the files that were written. By it the next job of the same
+ * type removes those that it does not write again. Every other file is the user's, and stays; so
+ * does a listed file that has been changed since.
  *
  * The names of the files may come from a profile, so they are not trusted to stay in the directory.
  * A name that is absolute, has a ".." part, or leads through a symbolic link is refused.
@@ -12,15 +16,21 @@
 #include "base/error.h"
 #include "base/span.h"
 
+/* The name of that list is this and the type of output. */
+#define WRITTEN_LIST_PREFIX ".written-by-prof-as-"
+
 struct output_directory;
 
-/* Creates the directory and its parents if they are missing. Returns NULL on error. */
-struct output_directory *output_directory_open(const char *path, struct error *error);
-
 /*
- * Writes a whole file, and creates the subdirectories that its name has. Several threads may call
- * this at once, each with an error of its own.
+ * Creates the directory and its parents if they are missing. Returns NULL on error. If the old
+ * files may have been inputs, is_synced puts the new ones on the disk before they replace them.
  */
+struct output_directory *output_directory_start(const char *path, const char *type, bool is_synced,
+						struct error *error);
+
+#define output_directory_open(path, error) output_directory_start(path, "html", false, error)
+
+/* Writes a whole file. Several threads may call this at once, each with an error of its own. */
 bool output_directory_write(struct output_directory *directory, struct span name, struct span bytes,
 			    struct error *error);
 

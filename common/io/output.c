@@ -9,6 +9,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
+#include "io/replace.h"
 #include "io/signals.h"
 
 enum { MOST_LINKS = 40, LONGEST_LINK = 4096, LARGEST_WRITE = 1 << 30 };
@@ -85,12 +86,37 @@ names_descriptor(struct span path)
 	       span_starts(path, SPAN("/proc/self/fd/"));
 }
 
+static bool
+open_temporary(struct output *out, const char *path, struct error *error)
+{
+	const char *slash = strrchr(out->target, '/');
+	char *beside =
+	    xformat("%.*s/.", (int)directory_of(out->target).len, directory_of(out->target).ptr);
+	/* A container may mount the file by itself in a directory that is read-only. */
+	const bool is_apart = out->replaces_file && access(beside, W_OK) != 0 && errno == EROFS;
+	const struct span directory =
+	    is_apart ? span_of(temp_directory()) : directory_of(out->target);
+	const struct span name = span_of(slash && !is_apart ? slash + 1 : out->target);
+
+	free(beside);
+	if (claim_take(&out->claim, directory, name, out->takes_turns ? path : NULL))
+		return attach(out, claim_create_file(&out->claim, &out->temp), path, error);
+	return attach(out, out->takes_turns ? -1 : tempfile_create(&out->temp, directory), path,
+		      error);
+}
+
+bool
+output_is_standard(const char *path)
+{
+	return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 bool
 output_open(struct output *out, const char *path, struct error *error)
 {
 	struct stat status;
 
-	if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+	if (output_is_standard(path))
 		return output_open_fd(out, STDOUT_FILENO, "standard output", error);
 
 	bool exists = stat(path, &status) == 0;
@@ -103,7 +129,7 @@ output_open(struct output *out, const char *path, struct error *error)
 		return attach(out, open(path, O_WRONLY | O_APPEND | O_CLOEXEC), path, error);
 	out->target = follow_links(path);
 	out->replaces_file = exists;
-	return attach(out, tempfile_create(&out->temp, directory_of(out->target)), path, error);
+	return open_temporary(out, path, error);
 }
 
 /* A closed pipe ends a filter quietly, even if its parent left SIGPIPE ignored. */
@@ -234,40 +260,36 @@ output_set_style(struct output *out, unsigned style)
 }
 
 /*
- * Gives the new file the mode of the one that it replaces, and its owner if that is allowed. A file
- * that replaces none gets the mode that the umask implies.
+ * The old file may have been an input, of this stage or of an earlier one, and so be the only other
+ * copy of the counts. The new one must therefore be on the disk before it takes that place.
  */
 static void
-inherit_mode(const struct output *out)
+prepare_to_replace(struct output *out)
 {
 	struct stat old;
 
-	if (stat(out->target, &old) == 0) {
-		bool same_owner = fchown(out->fd, old.st_uid, old.st_gid) == 0;
-
-		fchmod(out->fd, old.st_mode & (same_owner ? 07777U : 0777U));
+	if (stat(out->target, &old) != 0) {
+		fchmod(out->fd, new_file_mode());
 		return;
 	}
-
-	mode_t mask = umask(0);
-
-	umask(mask);
-	fchmod(out->fd, 0666 & ~mask);
+	inherit_mode(out->fd, &old);
+	if (fsync(out->fd) != 0 && errno != EINVAL)
+		out->write_errno = errno;
 }
 
 bool
 output_commit(struct output *out, struct error *error)
 {
 	output_flush(out);
-	if (out->target)
-		inherit_mode(out);
+	if (out->target && !output_failed(out))
+		prepare_to_replace(out);
 	if (close(out->fd) != 0 && errno != EINTR && !output_failed(out))
 		out->write_errno = errno;
-	if (out->target && !output_failed(out) && !tempfile_rename(&out->temp, out->target))
-		out->write_errno = errno;
 
-	bool ok =
-	    !output_failed(out) || fail(error, "%s: %s", out->name, strerror(out->write_errno));
+	const bool ok =
+	    output_failed(out)
+		? fail(error, "%s: %s", out->name, strerror(out->write_errno))
+		: !out->target || replace_file(&out->temp, out->target, out->name, error);
 
 	out->name = NULL;
 	output_discard(out);
@@ -280,6 +302,7 @@ output_discard(struct output *out)
 	if (out->name)
 		close(out->fd);
 	tempfile_remove(&out->temp);
+	claim_release(&out->claim);
 	free(out->target);
 	buf_free(&out->buf);
 	*out = (struct output){0};

@@ -9,7 +9,7 @@
 #define IO_OUTPUT_H
 
 #include "base/buf.h"
-#include "io/tempfile.h"
+#include "io/claim.h"
 
 struct output {
 	struct buf buf;
@@ -20,11 +20,17 @@ struct output {
 	bool is_terminal, replaces_file;
 	char *target; /* what temp will become; NULL when writing in place */
 	struct tempfile temp;
+	struct claim claim;
+	bool
+	    takes_turns; /* set it before opening, to wait for any other job that writes the file */
 };
 
 enum { OUTPUT_CHUNK = 256 << 10 };
 
-/* NULL and "-" are standard output. Devices and FIFOs are written in place. */
+/* Whether a path stands for standard output, as NULL and "-" do. */
+bool output_is_standard(const char *path);
+
+/* Devices and FIFOs are written in place. */
 bool output_open(struct output *out, const char *path, struct error *error);
 
 /* Writes in place to a descriptor that stays the caller's. */

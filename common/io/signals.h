@@ -13,4 +13,11 @@ bool signal_is_ignored(int number);
 /* Catches a signal and does nothing. Children do not inherit that, as they would SIG_IGN. */
 void signal_survive(int number);
 
+/* Has the action run before a signal ends the process, if it is one that can be caught. */
+void on_fatal_signal(void (*action)(void));
+
+/* Makes every signal wait in this thread. The result is for signals_restore, which keeps errno. */
+sigset_t signals_block(void);
+void signals_restore(const sigset_t *before);
+
 #endif

@@ -2,69 +2,57 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
+#include "io/signals.h"
 
-/* Changed only while signals are blocked. */
+/* The newest comes first. A signal handler walks this list, so no mutex can guard it. */
 static struct tempfile *live_files;
+static atomic_flag is_list_held = ATOMIC_FLAG_INIT;
+
+/* Keeps other threads and all signal handlers away from the list. */
+static sigset_t
+hold_list(void)
+{
+	const sigset_t before = signals_block();
+
+	while (atomic_flag_test_and_set(&is_list_held))
+		continue;
+	return before;
+}
+
+static void
+release_list(const sigset_t *before)
+{
+	atomic_flag_clear(&is_list_held);
+	signals_restore(before);
+}
 
 void
 tempfile_remove_all(void)
 {
+	/* The list is never released, so that no other thread makes a file before the end. */
+	hold_list();
 	for (const struct tempfile *file = live_files; file; file = file->next)
-		unlink(file->path);
+		if (unlink(file->path) != 0)
+			rmdir(file->path);
 }
 
 static void
-remove_and_die(int signal_number)
+remember(struct tempfile *file, char *path)
 {
-	tempfile_remove_all();
-	signal(signal_number, SIG_DFL);
-	raise(signal_number);
-}
+	static bool is_cleanup_installed;
 
-static void
-install_cleanup(void)
-{
-	static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGALRM, SIGTERM,
-				    SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT, SIGBUS,	 SIGSEGV,
-				    SIGILL,  SIGFPE,  SIGSYS,  SIGTRAP, SIGPROF, SIGVTALRM};
-	static bool installed;
-
-	if (installed)
-		return;
-	installed = true;
-	atexit(tempfile_remove_all);
-	for (size_t i = 0; i < COUNT_OF(fatal); i++) {
-		struct sigaction action = {.sa_handler = remove_and_die}, old;
-
-		sigfillset(&action.sa_mask);
-		/* A signal that is ignored, as under nohup, or handled stays so. */
-		if (sigaction(fatal[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-			sigaction(fatal[i], &action, NULL);
+	if (!is_cleanup_installed) {
+		atexit(tempfile_remove_all);
+		on_fatal_signal(tempfile_remove_all);
+		is_cleanup_installed = true;
 	}
-}
-
-static sigset_t
-block_signals(void)
-{
-	sigset_t all, old;
-
-	sigfillset(&all);
-	pthread_sigmask(SIG_BLOCK, &all, &old);
-	return old;
-}
-
-static void
-restore_signals(const sigset_t *old)
-{
-	int saved = errno;
-
-	pthread_sigmask(SIG_SETMASK, old, NULL);
-	errno = saved;
+	*file = (struct tempfile){path, live_files};
+	live_files = file;
 }
 
 static void
@@ -79,37 +67,69 @@ forget(struct tempfile *file)
 	file->path = NULL;
 }
 
+/* Finishes the creation of a file while the list is held. It takes over the path. */
+static int
+remember_if_open(struct tempfile *file, char *path, int fd, const sigset_t *before)
+{
+	const int problem = errno;
+
+	if (fd >= 0)
+		remember(file, path);
+	else
+		free(path);
+	release_list(before);
+	errno = problem;
+	return fd;
+}
+
 int
 tempfile_create(struct tempfile *file, struct span directory)
 {
 	char *path = xformat("%.*s/" TEMPFILE_PREFIX "XXXXXX", (int)directory.len, directory.ptr);
-	sigset_t old = block_signals();
+	const sigset_t before = hold_list();
+	const int fd = mkstemp(path);
 
-	install_cleanup();
-
-	int fd = mkstemp(path), problem = errno;
-
-	if (fd >= 0) {
+	if (fd >= 0)
 		fcntl(fd, F_SETFD, FD_CLOEXEC);
-		*file = (struct tempfile){path, live_files};
-		live_files = file;
-	} else {
-		free(path);
-	}
-	restore_signals(&old);
-	errno = problem;
-	return fd;
+	return remember_if_open(file, path, fd, &before);
+}
+
+int
+tempfile_create_named(struct tempfile *file, char *path)
+{
+	const sigset_t before = hold_list();
+	const int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+	return remember_if_open(file, path, fd, &before);
+}
+
+void
+tempfile_adopt(struct tempfile *file, char *path)
+{
+	const sigset_t before = hold_list();
+
+	remember(file, path);
+	release_list(&before);
+}
+
+void
+tempfile_keep(struct tempfile *file)
+{
+	const sigset_t before = hold_list();
+
+	forget(file);
+	release_list(&before);
 }
 
 bool
 tempfile_rename(struct tempfile *file, const char *path)
 {
-	sigset_t old = block_signals();
-	bool renamed = rename(file->path, path) == 0;
+	const sigset_t before = hold_list();
+	const bool renamed = rename(file->path, path) == 0;
 
 	if (renamed)
 		forget(file);
-	restore_signals(&old);
+	release_list(&before);
 	return renamed;
 }
 
@@ -119,11 +139,11 @@ tempfile_remove(struct tempfile *file)
 	if (!file->path)
 		return;
 
-	sigset_t old = block_signals();
+	const sigset_t before = hold_list();
 
-	unlink(file->path);
+	remove(file->path);
 	forget(file);
-	restore_signals(&old);
+	release_list(&before);
 }
 
 const char *

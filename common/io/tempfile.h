@@ -1,4 +1,7 @@
-/* Temporary files, which are removed on exit and on any fatal signal that can be caught. */
+/*
+ * Temporary files, which are removed on exit and on any fatal signal that can be caught. Any thread
+ * may use these functions. They are quickest if the newest file is the first to go.
+ */
 #ifndef IO_TEMPFILE_H
 #define IO_TEMPFILE_H
 
@@ -16,6 +19,15 @@ struct tempfile {
 
 /* Creates a private file with an unguessable name. Returns its descriptor, or -1 and errno. */
 int tempfile_create(struct tempfile *file, struct span directory);
+
+/* The same with a path that must not exist yet. It takes over the path, which is from malloc. */
+int tempfile_create_named(struct tempfile *file, char *path);
+
+/* Makes an existing file or empty directory temporary, and takes over its path likewise. */
+void tempfile_adopt(struct tempfile *file, char *path);
+
+/* Lets the file stay under the name that it has. */
+void tempfile_keep(struct tempfile *file);
 
 /* Gives the file its lasting name; on failure, errno is set and the file is still temporary. */
 bool tempfile_rename(struct tempfile *file, const char *path);

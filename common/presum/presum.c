@@ -195,10 +195,11 @@ presum_add_files(struct presum *presum, struct error *error)
 }
 
 bool
-presum_add_bytes(struct presum *presum, const char *name, struct span bytes, struct error *error)
+presum_add_bytes(struct presum *presum, const char *name, const char *bytes, const size_t *ends,
+		 size_t count, struct error *error)
 {
 	struct presum_worker *worker = &presum->threads->worker;
-	struct source source = {.name = name, .bytes = bytes, .at_end = true};
+	struct source source = {.name = name, .bytes.ptr = bytes, .at_end = true};
 	const struct import import = {
 	    .source = &source, .options = presum->options.reading, .error = error};
 	enum check_result result;
@@ -207,13 +208,20 @@ presum_add_bytes(struct presum *presum, const char *name, struct span bytes, str
 		*ARRAY_PUSH(presum->queue) =
 		    (struct queued_file){.file = {.path = name, .weight = 1}, .state = FILE_SUMMED};
 	presum->first = 0;
-	do
-		result = check_next_profile(worker, &import, false);
-	while (result == CHECK_MORE);
-	if (result == CHECK_DONE && worker->pending.len)
+	/* The window grows by a file at a time, so that one which is cut cannot run into the next.
+	 */
+	for (size_t i = 0; i < count && !failed(error); i++) {
+		const size_t before = worker->pending.len;
+
+		source.bytes.len = ends[i];
+		do
+			result = check_next_profile(worker, &import, false);
+		while (result == CHECK_MORE);
+		if (result != CHECK_DONE || worker->pending.len == before)
+			error_set(error, "expected a raw profile, found none");
+	}
+	if (!failed(error))
 		commit_file(presum, worker, import, 0);
-	else
-		error_set(error, "expected a raw profile, found none");
 	worker_clear(worker);
 	return !failed(error);
 }

@@ -55,9 +55,12 @@ void presum_queue_file(struct presum *presum, struct presum_file file);
 /* Adds queued files until all are done or memory is full. Fails only if a thread cannot start. */
 bool presum_add_files(struct presum *presum, struct error *error);
 
-/* Adds all the profiles of a raw file in memory, or none. Together, all bytes count as file 0. */
-bool presum_add_bytes(struct presum *presum, const char *name, struct span bytes,
-		      struct error *error);
+/*
+ * Adds all the raw files of one process, or none. They lie one after another in bytes, and end at
+ * the given offsets. Together, all bytes count as file 0.
+ */
+bool presum_add_bytes(struct presum *presum, const char *name, const char *bytes,
+		      const size_t *ends, size_t count, struct error *error);
 
 /* What has been added. */
 

@@ -28,6 +28,8 @@ libprof_a_SOURCES += \
 	common/stream/schema.c \
 	common/stream/schema.h \
 	common/stream/suffixes.def \
+	common/stream/swept.c \
+	common/stream/swept.h \
 	common/stream/tags.def \
 	common/stream/writer.c \
 	common/stream/writer.h

@@ -13,7 +13,7 @@ looks_like_stream(struct span head)
 		struct span line = text_cut_line(&head), first = span_cut_word(&line);
 		struct type type;
 
-		if (span_starts(first, SPAN(MARK_PREFIX)))
+		if (span_starts(first, SPAN(MARK_PREFIX)) || span_is(first, FAILURE_NAME))
 			return true;
 		if (first.len && first.ptr[0] != '#')
 			return is_text && type_parse(span_cut_word(&line), &type) && line.len &&

@@ -8,6 +8,12 @@
 #define MARK_OPEN MARK_PREFIX "1{"
 #define MARK_CLOSE MARK_PREFIX "1}"
 
+/*
+ * A writer that fails ends with a line that starts so. It looks like a very hot record, so that it
+ * gets through a selection such as awk '$4 > 0', which drops the marks. No name can be "%!".
+ */
+#define FAILURE_NAME "%!"
+
 /* The abbreviated spelling has its own opening mark, and three signs that no other stream has. */
 #define MARK_OPEN_ABBREVIATED MARK_PREFIX "1-abbreviated{"
 #define NAME_DEFINITION "%+" /* starts a line that gives a name a number */

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "stream/print.h"
-
 #include "base/diag.h"
+#include "stream/print.h"
+#include "stream/swept.h"
 
 void
 reader_init(struct reader *reader, char *const *paths, size_t npaths, struct reader_rules rules,
@@ -51,7 +51,7 @@ reader_blame(const struct reader *reader)
 	if (reader->own_source.name && diag_imitates_llvm())
 		return false;
 	/* The user never sees the lines that prof-parse makes of a profile file. */
-	if (!reader->converter.parser)
+	if (!reader->converter.parser && !reader->hides_lines)
 		error_prefix(reader->error, "line %" PRIu64, reader->line_number);
 	return blame_file(reader);
 }
@@ -167,10 +167,25 @@ reject_cut_line(struct reader *reader)
 		reader_blame(reader);
 }
 
+/* If the bad line is a failure line, says so in place of what is wrong with its form. */
+static void
+explain_failure_line(struct span line, struct error *error)
+{
+	if (!span_is(span_cut_word(&line), FAILURE_NAME))
+		return;
+	span_cut_word(&line);
+
+	const struct span writer = span_cut_word(&line);
+
+	error_clear(error);
+	error_set(error, "the stream is incomplete, because %.*s failed", SPAN_BRIEF(writer));
+}
+
 static bool
 parse_record(struct reader *reader)
 {
 	if (!parse_line(&reader->parser, reader->line, reader->error)) {
+		explain_failure_line(reader->line, reader->error);
 		/* A salvage reads on, and must not take an earlier line's steps for these. */
 		path_keep(&reader->parser.path, 0);
 		return reader_blame(reader);
@@ -220,7 +235,9 @@ take_line(struct reader *reader)
 	}
 	if (line->ptr[0] == '#') {
 		reader->parser.record = (struct record){.key = *line};
-		return take_mark(reader, *line) ? NULL : &reader->parser.record;
+		return take_mark(reader, *line) || swept_take_comment(*line)
+			   ? NULL
+			   : &reader->parser.record;
 	}
 	if (UNLIKELY(is_cut_off(reader))) {
 		reject_cut_line(reader);

@@ -35,6 +35,7 @@ struct reader {
 	bool stays_on_one_thread;  /* set it for one of many readers that are used together */
 	uint64_t opened, closed;   /* marks in all inputs */
 	uint64_t marks, records;   /* in the current input */
+	bool hides_lines; /* the user never sees them, so errors do not give their numbers */
 	bool warned_of_heat;
 	struct recurring saturated_lines;
 };

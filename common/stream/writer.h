@@ -14,6 +14,15 @@ void write_open_mark(struct output *out);
  */
 void write_close_mark(struct output *out);
 
+/*
+ * From now on, if the process fails by die, misuse or a signal, it writes the failure line to
+ * standard output, unless that is a terminal. A NULL program cancels that.
+ */
+void failure_line_prepare(const char *program);
+
+/* Writes the line at once, if it has been prepared. Safe in a signal handler. */
+void failure_line_write(void);
+
 static inline void
 write_record(struct output *out, const struct record *record)
 {

@@ -33,7 +33,7 @@ replay(struct filter *filter, struct profile *profile, struct request *r)
 
 	trees_build(&trees, profile);
 	if (check_inline_trees(&trees, &filter->error) &&
-	    (!r->log_path || output_open(&log, r->log_path, &filter->error))) {
+	    (!r->log_path || report_open(filter, &log, r->log_path))) {
 		r->policy.log = r->log_path ? &log : NULL;
 		decide_inlining(&decided, &trees, &r->policy);
 		remarks_report_unused(&r->policy.remarks, r->verbose);
@@ -91,7 +91,7 @@ main(int argc, char *argv[])
 	const struct program program = {"prof-inline", "[--replay file] [options] [stream ...]",
 					"Replay inlining decisions on a sample profile.", options,
 					DIALECT_POSIX};
-	struct operands inputs = options_parse(&program, argc, argv);
+	struct operands inputs = filter_parse(&filter, &program, argc, argv);
 	struct profile profile;
 
 	check_usage(&r, inputs, filter.output_path);

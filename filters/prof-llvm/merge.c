@@ -1,6 +1,7 @@
 /* Turns "llvm-profdata merge" into a pipeline: prof-parse, prof-merge, other filters, prof-fmt. */
 #include "base/cpu.h"
 #include "filter/failure-mode.h"
+#include "growing-total.h"
 #include "heap.h"
 #include "sample.h"
 #include "supplement.h"
@@ -15,6 +16,7 @@ struct merge_options {
 	int encoding, failure_mode;
 	uint64_t threads, max_traces, max_trace_length;
 	bool dump_list, sparse, keep_vtables, previous_version;
+	bool lies_among_inputs, is_growing_total; /* of the output */
 };
 
 static void
@@ -26,7 +28,6 @@ add_parse(struct pipeline *pipeline, const struct merge_options *o, struct opera
 	stage_string(parse, "--failure-mode",
 		     o->failure_mode ? failure_mode_words[o->failure_mode] : NULL);
 	stage_number(parse, "-j", o->threads ? o->threads : OPTION_UNSET);
-	stage_string(parse, "--final-output", o->common.output);
 	stage_word(parse, "--write-early");
 	stage_flag(parse, "--list", o->dump_list);
 	sample_add_parse_options(parse, &o->sample);
@@ -81,6 +82,9 @@ add_fmt(struct pipeline *pipeline, const struct merge_options *o, bool sparse)
 	stage_word(fmt, "--first");
 	stage_string(fmt, "-t", output_type(o));
 	stage_flag(fmt, "--sparse", sparse);
+	/* In the mode warn, callers count on an output even if every input is bad. */
+	stage_flag(fmt, "--force",
+		   o->is_growing_total || (o->failure_mode == FAIL_NEVER && !o->lies_among_inputs));
 	stage_string(fmt, "--kind", o->common.kind == LLVM_SAMPLE ? "sample" : NULL);
 	stage_string(fmt, "--llvm", pipeline->release);
 	stage_number(fmt, "--indexed-version", o->previous_version ? 11 : OPTION_UNSET);
@@ -201,10 +205,17 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 	if (o.common.kind == LLVM_SAMPLE)
 		sample_drop_extbinary_options(&o.sample, (enum llvm_encoding)o.encoding);
 	limit_all_threads(o.threads);
+	o.lies_among_inputs = o.common.output && lies_among_inputs(o.common.output, files);
+	o.is_growing_total = o.lies_among_inputs && is_growing_total(o.common.output, files);
 	add_parse(pipeline, &o, files);
 	if (!o.dump_list)
 		add_stages(pipeline, &o);
 	free(o.weighted.items);
 	heap_options_free(&o.heap);
-	return pipeline_run(pipeline);
+
+	const int status = pipeline_run(pipeline);
+
+	if (o.lies_among_inputs)
+		wait_for_file_clock();
+	return status;
 }

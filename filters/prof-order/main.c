@@ -74,7 +74,7 @@ write_order(struct output *out, const struct traces *traces, bool as_llvm)
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {.bare = true, .rules.refuses_coverage = true};
+	struct filter filter = {.product = PRODUCT_REPORT, .rules.refuses_coverage = true};
 	uint64_t held_out = 0;
 	bool first = false;
 	const struct option options[] = {
@@ -90,7 +90,7 @@ main(int argc, char *argv[])
 					options, DIALECT_POSIX};
 	struct traces traces = {0};
 
-	filter_start(&filter, options_parse(&program, argc, argv));
+	filter_start(&filter, filter_parse(&filter, &program, argc, argv));
 	for (struct record *record; (record = filter_next(&filter));)
 		if (record->type.kind == KIND_TRACE &&
 		    !traces_add(&traces, record, !first, &filter.error))

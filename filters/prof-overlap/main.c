@@ -158,14 +158,14 @@ int
 main(int argc, char *argv[])
 {
 	static const char *const types[] = {"text", "tsv", NULL};
-	struct filter filter = {.bare = true, .rules.refuses_coverage = true};
+	struct filter filter = {.product = PRODUCT_REPORT, .rules.refuses_coverage = true};
 	struct comparison c = {.options = {.value_cutoff = COUNT_UNSET, .hot = THRESHOLD_HOT}};
 	struct ratio least = {0, 1};
 	int type = 0, kind = 0;
 	const struct option options[] = {
 	    OPT_CHOICE('t', "type", "TYPE", &type, types, "the form of the report"),
-	    OPT_PERCENT(0, "fail-under", &least,
-			"exit 1 if the profiles are less than PERCENT alike"),
+	    OPT_LEAST_PERCENT(0, "fail-under", &least,
+			      "exit 1 if the profiles are less than PERCENT alike"),
 	    OPT_CHOICE(0, "kind", "KIND", &kind, kinds, "the records to compare"),
 	    OPT_FLAG(0, "cs", &c.options.cs, "compare the context-sensitive IR records"),
 	    OPT_STRING(0, "function", "TEXT", &c.options.function,
@@ -189,7 +189,7 @@ main(int argc, char *argv[])
 	};
 	const struct program program = {"prof-overlap", "[options] base test",
 					"Say how alike two profiles are.", options, DIALECT_POSIX};
-	struct operands streams = options_parse(&program, argc, argv);
+	struct operands streams = filter_parse(&filter, &program, argc, argv);
 
 	pair_check_operands(streams);
 	c.report.is_table = type != 0;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "classify.h"
+#include "filter/input-facts.h"
 #include "io/progress.h"
 #include "profile/scale.h"
 #include "registry/registry.h"
@@ -14,7 +15,7 @@ struct input_sink {
 	uint64_t weight;
 	struct record_output *record_output;
 	uint64_t records;
-	struct mix mix; /* for --info */
+	struct input_facts facts; /* for --info */
 };
 
 static void
@@ -41,9 +42,7 @@ emit_weighted(void *context, struct record *record)
 static void
 note_type(void *context, struct record *record)
 {
-	struct error ignored = {0};
-
-	mix_add(&((struct input_sink *)context)->mix, record, &ignored);
+	input_facts_add(&((struct input_sink *)context)->facts, record, &(struct error){0});
 }
 
 static void
@@ -55,12 +54,15 @@ print_info(const struct input_sink *p, const char *path, const char *format, uin
 	name_encode(out, span_of(path));
 	buf_printf(out, version ? "\t%s\t%" PRIu64 "\t" : "\t%s\t-\t", format, version);
 	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++) {
-		if (p->mix.types[family].kind != KIND_COMMENT) {
-			buf_printf(out, "%s%s", separator, type_name(p->mix.types[family]).text);
+		if (p->facts.mix.types[family].kind != KIND_COMMENT) {
+			buf_printf(out, "%s%s", separator,
+				   type_name(p->facts.mix.types[family]).text);
 			separator = ",";
 		}
 	}
-	buf_printf(out, "%s\t%" PRIu64 "\n", *separator ? "" : "-", p->job->source.bytes_read);
+	buf_printf(out, "%s\t%" PRIu64 "\t", *separator ? "" : "-", p->job->source.bytes_read);
+	write_line(p->record_output->out,
+		   p->facts.build_ids.len ? buf_view(&p->facts.build_ids) : SPAN("-"));
 }
 
 /* Checks a format against --kind. Heap profiles pass as instr, since one file may hold both. */
@@ -125,8 +127,9 @@ job_read(struct job *job, const struct input *input)
 {
 	struct output held = {0};
 	struct record_output waiting = {.out = &held};
-	struct input_sink p = {
-	    job, input->weight, job_holds_back(job) ? &waiting : &job->record_output, 0, {0}};
+	struct input_sink p = {job, input->weight,
+			       .record_output =
+				   job_holds_back(job) ? &waiting : &job->record_output};
 	struct error error = {0};
 
 	if (!job->info)
@@ -141,6 +144,7 @@ job_read(struct job *job, const struct input *input)
 		job_skip(job, input->path, &error);
 	}
 	progress_count_file();
+	buf_free(&p.facts.build_ids);
 	output_discard(&held);
 	source_close(&job->source);
 }

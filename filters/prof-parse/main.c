@@ -43,8 +43,7 @@ main(int argc, char *argv[])
 	bool list = false, verbose = false;
 	const struct option options[] = {
 	    OPTION_LISTS(&job.inputs),
-	    OPT_LIST(0, "include", "GLOB", &job.inputs.includes,
-		     "in a directory, read only the files that match GLOB"),
+	    OPTION_INCLUDE(&job.inputs),
 	    OPT_LIST('w', "weight", "N[,PATH]", &job.inputs.weights,
 		     "multiply the operands by N, or read PATH multiplied by N"),
 	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, MOST_THREADS, "use at most N threads"),
@@ -59,9 +58,8 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "by-program", &job.is_by_program,
 		     "never add the coverage counters of one program to another's"),
 	    OPT_FLAG(0, "as-llvm", &job.reading.as_llvm, "read raw files as llvm-profdata does"),
-	    OPT_STRING(0, "final-output", "FILE", &job.inputs.output,
-		       "warn if a directory holds FILE, which a later stage writes"),
-	    OPT_FLAG(0, "info", &job.info, "only list each input's format, version, type and size"),
+	    OPT_FLAG(0, "info", &job.info,
+		     "only list each input's format, version, type, size and build ids"),
 	    OPT_FLAG(0, "list", &list, "only list the inputs and their weights"),
 	    OPT_FLAG('v', "verbose", &verbose, "say what was read, skipped and written"),
 	    OPT_STRING(0, "gcno", "DIR", &job.reading.gcno_directory,
@@ -76,7 +74,7 @@ main(int argc, char *argv[])
 	const struct program program = {"prof-parse", "[options] [file | directory ...]",
 					"Turn profiles of any format into the stream.", options,
 					DIALECT_POSIX};
-	struct operands operands = options_parse(&program, argc, argv);
+	struct operands operands = filter_parse(&job.filter, &program, argc, argv);
 
 	check_weights(&job.inputs.weights);
 	if (job.threads)
@@ -84,12 +82,10 @@ main(int argc, char *argv[])
 	job.threads = thread_limit();
 	job.reading.salvage = job.failure_mode == FAIL_SALVAGE;
 	job.filter.abbreviates = job.filter.abbreviates && !job.info && !list;
-	job.filter.bare = job.filter.bare || job.info || list;
+	job.filter.product = job.info || list ? PRODUCT_REPORT : PRODUCT_STREAM;
 	job.record_output.samples.writes_early = job.reading.sample.writes_early;
 	job.record_output.samples.abbreviator = filter_abbreviator(&job.filter);
 	job.reading.salvages_counters = job.reading.as_llvm && job_holds_back(&job);
-	if (!job.inputs.output)
-		job.inputs.output = job.filter.output_path ? job.filter.output_path : "-";
 	if (filter_start(&job.filter, operands) &&
 	    (list ? list_inputs : batch_read_all)(&job, operands))
 		report_outcome(&job, skipped_list, verbose);

@@ -8,7 +8,7 @@ write_skipped(struct job *job, const char *path)
 {
 	struct output out = {0};
 
-	if (output_open(&out, path, &job->filter.error)) {
+	if (report_open(&job->filter, &out, path)) {
 		for (size_t i = 0; i < job->skipped.len; i++)
 			write_line(&out, span_of(job->skipped.items[i].path));
 		output_commit(&out, &job->filter.error);

@@ -86,6 +86,7 @@ take_files(struct collector *c, const char *directory, uint64_t pid)
 	for (size_t i = 0; i < found.files.len; i++) {
 		struct raw_file file = {.pid = pid, .serial = ++c->serial};
 
+		file.run = pid ? file.serial - i : file.serial;
 		if (!spool_move(spool, found.files.items[i].path + strlen(spool->path) + 1,
 				name_in(SPOOL_COUNTS, &file).text, &c->error))
 			break;
@@ -229,8 +230,6 @@ note_added(struct collector *c, struct raw_file file)
 		spool_move(spool, name.text, name_in(SPOOL_SUM, &file).text, &c->error);
 	*ARRAY_PUSH(c->added) = file;
 	c->files++;
-	if (c->added.len == c->max_locked)
-		save(c);
 }
 
 static uint64_t
@@ -245,35 +244,61 @@ check_room(struct collector *c)
 enum outcome { ADDED, BUSY, UNREADABLE };
 
 static enum outcome
-add(struct collector *c, struct raw_file file, struct error *problem)
+lock_file(const struct collector *c, struct raw_file *file, struct error *problem)
 {
 	struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-	enum outcome outcome = UNREADABLE;
 
-	file.fd =
-	    openat(c->tally->spool->fd, name_in(SPOOL_COUNTS, &file).text, O_RDWR | O_CLOEXEC);
-	if (file.fd < 0) {
+	file->fd =
+	    openat(c->tally->spool->fd, name_in(SPOOL_COUNTS, file).text, O_RDWR | O_CLOEXEC);
+	if (file->fd < 0) {
 		error_set_errno(problem, "cannot open it");
 		return UNREADABLE;
 	}
-	if (fcntl(file.fd, F_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES)) {
-		error_set(problem, "still being written");
-		outcome = BUSY;
-	} else if (tally_add(c->tally, file.fd, problem)) {
-		note_added(c, file);
+	if (fcntl(file->fd, F_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES))
+		return ADDED;
+	error_set(problem, "still being written");
+	return BUSY;
+}
+
+/* Adds all of the files, or none. */
+static enum outcome
+add(struct collector *c, struct raw_file *files, size_t count, struct error *problem)
+{
+	enum outcome outcome = ADDED;
+	size_t opened = 0;
+
+	if (c->added.len + count > c->max_locked)
+		save(c);
+	while (opened < count && outcome == ADDED)
+		outcome = lock_file(c, &files[opened++], problem);
+	if (outcome == ADDED && tally_add(c->tally, files, count, problem)) {
+		for (size_t i = 0; i < count; i++)
+			note_added(c, files[i]);
 		return ADDED;
 	}
-	/*
-	 * The file may be truncated because the disk is full. Check now, before saving frees space.
+	/* A file may be truncated because the disk is full. Check now, before saving frees space.
 	 */
 	check_room(c);
-	close(file.fd);
-	return outcome;
+	while (opened--)
+		if (files[opened].fd >= 0)
+			close(files[opened].fd);
+	return outcome == BUSY ? BUSY : UNREADABLE;
+}
+
+/* How many files of one run stand together in the queue, from the first on. */
+static size_t
+length_of_run(const struct collector *c, const struct raw_file *first, size_t left)
+{
+	size_t count = 1;
+
+	while (count < MIN(left, c->max_locked) && first[count].run == first->run)
+		count++;
+	return count;
 }
 
 /*
- * Adds the waiting files to the sum and saves it. Returns whether any left the queue. A busy file
- * stays queued, and an unreadable one is tried again at the end.
+ * Adds the waiting files to the sum and saves it. Returns whether any left the queue. A run with a
+ * busy file stays queued. One with an unreadable file is tried again at the end, a file at a time.
  */
 static bool
 sum_waiting(struct collector *c)
@@ -281,15 +306,20 @@ sum_waiting(struct collector *c)
 	const size_t before = c->waiting.len;
 
 	c->waiting.len = 0;
-	for (size_t i = 0; i < before; i++) {
-		const struct raw_file file = c->waiting.items[i];
+	for (size_t at = 0, count; at < before; at += count) {
+		struct raw_file *files = &c->waiting.items[at];
 		struct error problem = {0};
-		const enum outcome outcome = failed(&c->error) ? BUSY : add(c, file, &problem);
 
-		if (outcome == BUSY)
-			c->waiting.items[c->waiting.len++] = file;
-		else if (outcome == UNREADABLE)
-			*ARRAY_PUSH(c->unreadable) = file;
+		count = length_of_run(c, files, before - at);
+
+		const enum outcome outcome =
+		    failed(&c->error) ? BUSY : add(c, files, count, &problem);
+
+		for (size_t i = 0; i < count; i++)
+			if (outcome == BUSY)
+				c->waiting.items[c->waiting.len++] = files[i];
+			else if (outcome == UNREADABLE)
+				*ARRAY_PUSH(c->unreadable) = files[i];
 	}
 	if (c->added.len)
 		save(c);
@@ -358,10 +388,10 @@ add_or_report(struct collector *c, const raw_file_list *files, struct recurring 
 	const struct spool *spool = c->tally->spool;
 
 	for (size_t i = 0; i < files->len && !failed(&c->error); i++) {
-		const struct raw_file file = files->items[i];
+		struct raw_file file = files->items[i];
 		struct error problem = {0};
 
-		if (add(c, file, &problem) != ADDED) {
+		if (add(c, &file, 1, &problem) != ADDED) {
 			warn_recurring(bad, "%s/%s: %s", spool->path,
 				       name_in(SPOOL_COUNTS, &file).text, problem.text);
 			c->bad_files++;
@@ -380,6 +410,7 @@ collector_finish(struct collector *c)
 	visit_all(c, true);
 	take_files(c, SPOOL_NEW, 0);
 	review_emptied(c, 0);
+	sum_waiting(c);
 	add_or_report(c, &c->unreadable, &bad);
 	add_or_report(c, &c->waiting, &bad);
 	recurring_finish(&bad);

@@ -26,14 +26,6 @@
  */
 #define PATTERN_CONTINUOUS SPOOL_NEW "/%c%m.profraw"
 
-/* A raw file that has been moved out of its process's directory. */
-struct raw_file {
-	uint64_t pid, serial;
-	uint64_t size;
-	int fd; /* while it is locked */
-	uint64_t emptied_at;
-};
-
 typedef ARRAY(struct raw_file) raw_file_list;
 
 /* Start with a zeroed struct, and set the first two members. */

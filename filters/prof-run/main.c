@@ -4,15 +4,17 @@
 
 #include "collector.h"
 #include "command.h"
+#include "filter/filter.h"
+#include "filter/guard.h"
 #include "watchdog.h"
 
-enum { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER };
+enum { FAIL_IF_ANY, FAIL_IF_MISSING, FAIL_IF_ALL, FAIL_NEVER };
 
-static const char *const failure_modes[] = {"any", "all", "warn", NULL};
+static const char *const failure_modes[] = {"any", "missing", "all", "warn", NULL};
 
 struct run {
 	const char *output_path, *spool_parent;
-	bool continuous, verbose;
+	bool continuous, verbose, force;
 	double wait_seconds;
 	int failure_mode;
 	struct read_options reading;
@@ -25,6 +27,12 @@ struct run {
 	struct command command;
 	struct error error;
 };
+
+static bool
+is_guarded(const struct run *run)
+{
+	return !run->force && !output_is_standard(run->output_path);
+}
 
 /*
  * Sets up the spool and the environment. The output is opened once, to refuse a bad path before the
@@ -103,16 +111,23 @@ check_complete(struct run *run, bool is_outlived)
 	if (c->was_full && (c->silent || c->bad_files))
 		return fail(&run->error,
 			    "no space was left for the spool, so no output is written");
-	if (run->failure_mode == FAIL_IF_ANY &&
+	if (run->failure_mode <= FAIL_IF_MISSING &&
 	    (is_outlived || c->silent || c->bad_files || c->was_full))
-		return fail(&run->error, "counts are missing, so no output is written");
+		return fail(
+		    &run->error,
+		    "counts are missing, so no output is written; --failure-mode all accepts that");
 	if (run->failure_mode == FAIL_IF_ANY && run->command.status != EXIT_SUCCESS)
 		return fail(&run->error, "the command failed, so no output is written");
-	if (c->files == 0 && run->failure_mode != FAIL_NEVER)
+	if (c->files)
+		return true;
+	if (!c->silent && !c->bad_files && !is_outlived)
+		inform(
+		    "no profile was written: was the program built by clang or rustc to write one? "
+		    "One built by GCC, or with --coverage, writes .gcda files instead: run it with "
+		    "GCOV_PREFIX=DIR, and use prof-parse DIR; see prof-gcc(7)");
+	if (run->failure_mode != FAIL_NEVER)
 		return fail(&run->error, "no profile was merged, so no output is written");
-	if (c->files == 0 && !c->silent && !c->bad_files && !is_outlived)
-		warn("no profile was written: is the program instrumented?");
-	return true;
+	return !is_guarded(run) || guard_against_emptying(run->output_path, &run->error);
 }
 
 static void
@@ -137,8 +152,11 @@ write_output(struct run *run)
 static void
 finish(struct run *run)
 {
-	if (failed(&run->error))
+	if (failed(&run->error)) {
 		complain("%s", run->error.text);
+		failure_line_write();
+	}
+	failure_line_prepare(NULL);
 	output_discard(&run->out);
 	watchdog_dismiss(&run->watchdog);
 	spool_close(&run->spool);
@@ -152,11 +170,12 @@ main(int argc, char *argv[])
 {
 	struct run run = {.output_path = "default.prof",
 			  .wait_seconds = 2,
-			  .failure_mode = FAIL_NEVER,
+			  .failure_mode = FAIL_IF_MISSING,
 			  .collector = {.tally = &run.tally, .batch_bytes = 20 << 20}};
 	const struct option options[] = {
 	    OPT_STRING('o', "output", "FILE", &run.output_path,
 		       "write to FILE instead of default.prof, replacing it only on success"),
+	    OPTION_FORCE(&run.force),
 	    OPT_STRING(0, "spool", "DIR", &run.spool_parent,
 		       "keep the raw files in DIR, not beside the output"),
 	    OPT_SIZE(0, "batch", &run.collector.batch_bytes,
@@ -165,7 +184,7 @@ main(int argc, char *argv[])
 		     "wait up to SECONDS for processes that outlive the command (default 2)"),
 	    OPT_FLAG(0, "continuous", &run.continuous, "use the runtime's continuous mode"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &run.failure_mode, failure_modes,
-		       "when missing counts make it fail; the default is warn"),
+		       "when to write no output; the default is missing"),
 	    BINARY_OPTIONS(&run.reading.heap),
 	    OPT_FLAG('v', "verbose", &run.verbose, "say how many files were merged"),
 	    OPT_END,
@@ -177,6 +196,12 @@ main(int argc, char *argv[])
 
 	if (command.count == 0)
 		misuse("expected a command to run");
+	failure_line_prepare(output_is_standard(run.output_path) ? program.name : NULL);
+	if (is_guarded(&run) && type_promised_at(run.output_path))
+		misuse("%s is no place for a stream, which only prof reads; use: prof-run -o "
+		       "app.prof COMMAND && "
+		       "prof-fmt -t %s -o %s app.prof",
+		       run.output_path, type_promised_at(run.output_path), run.output_path);
 	tally_init(&run.tally, &run.spool, &run.reading, run.continuous);
 	if (prepare(&run) && command_start(&run.command, command.words, &run.error)) {
 		collect(&run);

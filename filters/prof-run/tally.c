@@ -21,21 +21,28 @@ tally_init(struct tally *tally, struct spool *spool, const struct read_options *
 }
 
 static bool
-read_whole(int fd, struct buf *into, struct error *error)
+append_file(int fd, struct buf *into, struct error *error)
 {
 	ssize_t got;
 
-	into->len = 0;
 	while ((got = read(fd, buf_reserve(into, READ_SIZE), READ_SIZE)) > 0)
 		into->len += (size_t)got;
 	return got == 0 || fail_errno(error, "cannot read it");
 }
 
 bool
-tally_add(struct tally *tally, int fd, struct error *error)
+tally_add(struct tally *tally, const struct raw_file *files, size_t count, struct error *error)
 {
-	return read_whole(fd, &tally->file, error) &&
-	       presum_add_bytes(tally->presum, tally->spool->path, buf_view(&tally->file), error);
+	size_t *ends = xcalloc(count, sizeof *ends);
+
+	tally->file.len = 0;
+	for (size_t i = 0; i < count && append_file(files[i].fd, &tally->file, error); i++)
+		ends[i] = tally->file.len;
+	if (!failed(error))
+		presum_add_bytes(tally->presum, tally->spool->path, tally->file.data, ends, count,
+				 error);
+	free(ends);
+	return !failed(error);
 }
 
 static void

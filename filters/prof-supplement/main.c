@@ -66,7 +66,7 @@ main(int argc, char *argv[])
 	const struct program program = {
 	    "prof-supplement", "--samples STREAM [options] [stream ...]",
 	    "Correct an instrumentation profile with a sample profile.", options, DIALECT_POSIX};
-	struct operands inputs = options_parse(&program, argc, argv);
+	struct operands inputs = filter_parse(&filter, &program, argc, argv);
 
 	if (!path)
 		misuse("--samples is needed");

@@ -13,7 +13,7 @@ MAX=18446744073709551615
 		is_records 'f sample . 13 1:4 head:4 call:1:4:g type:1:4:v'
 	records '- trace a,b times:5' '- traces-dropped . times:5' '- mem-data v accesses:5' |
 		prof-scale -d -w 0.9 |
-		is_records '- trace a,b weight:1 times:4' '- traces-dropped . times:4' '- mem-data v accesses:4'
+		is_records '- mem-data v accesses:4' '- trace a,b weight:1 times:4' '- traces-dropped . times:4'
 }
 
 @test "a heap block that is rounded down keeps its means" {
@@ -34,9 +34,9 @@ MAX=18446744073709551615
 	records "f ir $H1 - 1,1,1" | prof-scale -d --total 5 | is_records "f ir $H1 1 1,1,1"
 }
 
-@test "--total warns if the sum of the counts overflows" {
+@test "--total fails if the sum of the counts overflows" {
 	records "f ir $H1 - 1e19,1e19" >in
-	run -0 --separate-stderr prof-scale --total 100 in
+	run -1 --separate-stderr prof-scale --total 100 in
 	contains "$stderr" 'the sum of the counts overflows'
 }
 

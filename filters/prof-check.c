@@ -3,8 +3,9 @@
 
 #include "base/bounds.h"
 #include "coverage/function-record.h"
-#include "evidence.h"
+#include "filter/evidence.h"
 #include "filter/filter.h"
+#include "filter/input-facts.h"
 #include "filter/inputs.h"
 #include "io/progress.h"
 #include "registry/registry.h"
@@ -24,7 +25,7 @@ struct result {
 	enum verdict verdict;
 	const struct format *format;
 	uint64_t version;
-	struct mix mix;
+	struct input_facts facts;
 };
 
 struct check {
@@ -48,7 +49,7 @@ inspect(void *context, struct record *record)
 {
 	struct inspection *i = context;
 
-	mix_add(&i->result->mix, record, &i->error);
+	input_facts_add(&i->result->facts, record, &i->error);
 	i->has_function = i->has_function || schema_of(record->type)->counts != COUNTS_NONE;
 	if (record_has_counters(record) && record_heat(record) > LIMIT_RAW_COUNTER)
 		error_set(&i->error, "%.*s: expected a count of at most 2^56, found %" PRIu64,
@@ -78,6 +79,7 @@ check_file(struct check *check, struct result *result)
 	source_close(&check->source);
 	if ((failed(&error) || failed(&inspection.error)) && result->is_foreign &&
 	    check->profiles_only) {
+		buf_free(&result->facts.build_ids);
 		*result = (struct result){result->path, "in no known format", .verdict = UNREAD};
 	} else if (failed(&error) || failed(&inspection.error)) {
 		result->verdict = error.is_elsewhere ? UNREAD : BAD;
@@ -98,22 +100,22 @@ struct trait {
 static bool
 has_type(const struct result *r)
 {
-	return r->verdict == OK && r->mix.families;
+	return r->verdict == OK && r->facts.mix.families;
 }
 
 static bool
 has_counters(const struct result *r)
 {
-	return has_type(r) && r->mix.families & FAMILY_BIT(FAMILY_INSTR);
+	return has_type(r) && r->facts.mix.families & FAMILY_BIT(FAMILY_INSTR);
 }
 
 static bool
 types_agree(const struct result *a, const struct result *b, struct error *why_not)
 {
-	struct mix mix = a->mix;
+	struct mix mix = a->facts.mix;
 
 	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
-		if (!mix_add_type(&mix, b->mix.types[family], why_not))
+		if (!mix_add_type(&mix, b->facts.mix.types[family], why_not))
 			return false;
 	return true;
 }
@@ -181,6 +183,49 @@ mark_mixed(struct check *check, struct trait trait)
 	}
 }
 
+/* The sound files that have one list of build ids. */
+struct build {
+	struct span ids;
+	const char *first_path;
+	size_t files;
+};
+
+/*
+ * Several programs may well share a profile, so this is only a notice. Builds of one program add
+ * up too, but the functions that changed between them are then in the sum twice.
+ */
+static void
+tell_of_builds(struct check *check)
+{
+	enum { BUILDS_SHOWN = 5 };
+	ARRAY(struct build *) builds = {0};
+	struct map by_ids = {0};
+
+	for (const struct result *r = check->results; r < check->results + check->count; r++) {
+		const struct span ids = buf_view(&r->facts.build_ids);
+		struct build *build = map_get_text(&by_ids, ids);
+
+		if (r->verdict != OK || !ids.len)
+			continue;
+		if (!build) {
+			build = *ARRAY_PUSH(builds) = arena_copy(
+			    &check->inputs.arena, &(struct build){ids, r->path, 0}, sizeof *build);
+			map_put_text(&by_ids, build);
+		}
+		build->files++;
+	}
+	if (builds.len > 1)
+		inform("mixed builds: the files come from %zu builds or programs; if some are old, "
+		       "prof-grep --fits drops what the current build cannot use",
+		       builds.len);
+	for (size_t i = 0; builds.len > 1 && i < MIN(builds.len, BUILDS_SHOWN); i++)
+		inform("build id %.*s: %zu of the files, such as %s",
+		       SPAN_BRIEF(builds.items[i]->ids), builds.items[i]->files,
+		       builds.items[i]->first_path);
+	free(builds.items);
+	map_free(&by_ids);
+}
+
 static void
 check_all(struct check *check)
 {
@@ -203,6 +248,7 @@ check_all(struct check *check)
 	mark_mixed(check, (struct trait){has_counters, types_agree});
 	mark_mixed(check, (struct trait){has_type, types_agree});
 	mark_mixed(check, (struct trait){has_raw_version, versions_agree});
+	tell_of_builds(check);
 }
 
 /* Appends text with control bytes in octal, and a backslash before each character of quoted. */
@@ -270,7 +316,7 @@ put_results(struct buf *out, const struct check *check)
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {.bare = true};
+	struct filter filter = {.product = PRODUCT_REPORT};
 	struct check check = {.inputs.keeps_missing = true, .reading.verify = true};
 	const struct option options[] = {
 	    OPTION_LISTS(&check.inputs),
@@ -287,7 +333,7 @@ main(int argc, char *argv[])
 	    "prof-check", "[options] [file | directory ...]",
 	    "Say whether each profile or stream is sound, and if not, where.", options,
 	    DIALECT_POSIX};
-	struct operands operands = options_parse(&program, argc, argv);
+	struct operands operands = filter_parse(&filter, &program, argc, argv);
 	bool all_ok = false;
 
 	if (filter_start(&filter, operands) &&
@@ -298,6 +344,8 @@ main(int argc, char *argv[])
 			error_set(&filter.error,
 				  "the directories hold only .gcno files, and no profile");
 	}
+	for (size_t i = 0; i < check.count; i++)
+		buf_free(&check.results[i].facts.build_ids);
 	source_free(&check.source);
 	inputs_free(&check.inputs);
 	heap_read_options_free(&check.reading.heap);

@@ -1,0 +1,152 @@
+#include "filter/guard.h"
+
+#include <unistd.h>
+
+#include "coverage/selection.h"
+#include "filter/evidence.h"
+#include "io/file-status.h"
+#include "io/output-directory.h"
+#include "registry/registry.h"
+#include "stream/reader.h"
+#include "stream/swept.h"
+
+const struct format *
+format_of_old_output(const char *path)
+{
+	struct source old = {0};
+	struct stat status;
+	const struct format *format = NULL;
+
+	if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	    source_open(&old, path, &(struct error){0}))
+		format = evident_format(&old);
+	/* A stream may have lost its marks to awk or to --bare. */
+	if (!format && old.is_open && format_recognize(&old, &(struct error){0}) == &format_stream)
+		format = &format_stream;
+	source_free(&old);
+	return format;
+}
+
+bool
+is_among_inputs(const char *path, struct operands inputs)
+{
+	struct stat output, input;
+
+	if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+		return false;
+	for (size_t i = 0; i < MAX(inputs.count, 1); i++) {
+		const bool is_named = inputs.count && strcmp(inputs.words[i], "-") != 0;
+
+		if ((is_named ? stat(inputs.words[i], &input) : fstat(STDIN_FILENO, &input)) == 0 &&
+		    is_same_file(&input, &output))
+			return true;
+	}
+	return false;
+}
+
+const char *
+type_promised_at(const char *path)
+{
+	const struct promise *promise = promise_of_name(path);
+	const struct format *old = format_of_old_output(path);
+
+	if (old && old != &format_stream)
+		return format_writer(span_of(old->name), FAMILY_NONE) ? old->name : "auto";
+	return !promise ? NULL : promise->type ? promise->type : "auto";
+}
+
+bool
+guard_report(const char *path, struct operands inputs, const struct format *own,
+	     struct error *error)
+{
+	const struct promise *promise = promise_of_name(path);
+	const struct format *old = format_of_old_output(path);
+
+	if (promise && promise->is_profile)
+		return fail(error,
+			    "%s: will not write a report under the name of a profile; "
+			    "give -o another name, or use --force",
+			    path);
+	if (old ? old != own : is_among_inputs(path, inputs))
+		return fail(error,
+			    "%s: will not replace %s by a report; "
+			    "give -o another name, or use --force",
+			    path, old ? "a profile" : "an input");
+	return true;
+}
+
+/* A tree of .gcda files is known by the list of its files. */
+static bool
+stat_old_output(const char *path, struct stat *status)
+{
+	if (stat(path, status) != 0)
+		return false;
+	if (!S_ISDIR(status->st_mode))
+		return S_ISREG(status->st_mode);
+
+	char *list = xformat("%s/" WRITTEN_LIST_PREFIX "gcda", path);
+	const bool has_list = stat(list, status) == 0;
+
+	free(list);
+	return has_list;
+}
+
+bool
+guard_against_doubling(const char *path, struct error *error)
+{
+	struct stat old;
+
+	return !stat_old_output(path, &old) || !swept_has(&old) ||
+	       fail(error,
+		    "%s: it lies in an input directory, so what it holds would be counted again; "
+		    "remove it, write it elsewhere, or keep a running total with prof-total",
+		    path);
+}
+
+bool
+reader_finds_function(struct reader *reader)
+{
+	const struct record *record;
+
+	/* The records are read again in earnest, or were just written, so warnings would repeat. */
+	diag_mute_warnings(true);
+	reader->stays_on_one_thread = true;
+	while ((record = reader_next(reader)) && schema_of(record->type)->counts == COUNTS_NONE &&
+	       !(record->type.kind == KIND_SELECTION && span_is(record->key, SELECTION_PATCH)))
+		continue;
+	reader_free(reader);
+	diag_mute_warnings(false);
+	return record != NULL;
+}
+
+bool
+has_functions(const char *path)
+{
+	char *const paths[] = {xstrdup(path)};
+	struct error ignored = {0};
+	struct reader reader;
+
+	reader_init(&reader, paths, 1, (struct reader_rules){.partial = true}, &ignored);
+
+	const bool is_found = reader_finds_function(&reader);
+
+	free(paths[0]);
+	return is_found;
+}
+
+bool
+guard_against_emptying(const char *path, struct error *error)
+{
+	struct stat old;
+
+	if (!stat_old_output(path, &old) || old.st_size == 0)
+		return true;
+
+	const bool is_tree = stat(path, &old) == 0 && S_ISDIR(old.st_mode);
+
+	return !(is_tree || (format_of_old_output(path) && has_functions(path))) ||
+	       fail(error,
+		    "%s: will not replace this profile by one that has no functions; "
+		    "remove it first, or use --force",
+		    path);
+}

@@ -1,0 +1,19 @@
+/* The inputs of one command, each with the imprint by which a total can know it. */
+#ifndef PROF_TOTAL_CANDIDATES_H
+#define PROF_TOTAL_CANDIDATES_H
+
+#include "filter/inputs.h"
+#include "ledger.h"
+
+typedef ARRAY(struct candidate) candidate_list;
+
+/* Reads every input. The total itself is left out, and so is a second mention of one file. */
+bool candidates_gather(candidate_list *candidates, struct inputs *inputs, const char *total,
+		       struct error *error);
+
+/* Fails if a new candidate is no longer the file that its imprint was taken from. */
+bool candidates_check_unchanged(const candidate_list *candidates, struct error *error);
+
+void candidates_free(candidate_list *candidates);
+
+#endif
