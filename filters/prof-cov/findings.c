@@ -131,11 +131,11 @@ reject_ambiguous(struct job *job, const struct covmap_plan *plan)
 			continue;
 
 		char *text = describe(
-		    p->map,
-		    "the profile does not say which of this function's versions made its "
-		    "counters; delete any old profiles, link with -Wl,--build-id and give the "
-		    "raw profiles to -p; or run prof-cov on each build with its own "
-		    "profiles, and prof-merge the results");
+		    p->map, "the profile does not say which of the functions of this name made its "
+			    "counters; "
+			    "link with -Wl,--build-id and give only fresh raw profiles to -p, or "
+			    "run prof-cov "
+			    "on each program with its own profiles and prof-merge the results");
 
 		job_reject(job, p->map->object, text);
 		free(text);

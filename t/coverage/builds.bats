@@ -60,7 +60,7 @@ twins() {
 	prof-merge runs -o sum
 	run -1 prof-cov -p sum b
 	contains "$output" 'b/prod: main: the profile does not say which'
-	contains "$output" 'give the raw profiles to -p'
+	contains "$output" 'raw profiles to -p'
 
 	rm -r runs
 	launch test
@@ -96,6 +96,9 @@ twins() {
 	launch real
 	prof-parse runs | prof-cov b >lines
 	equal "$(counts mock.c <lines) $(counts real.c <lines) $(counts main.c <lines)" '1:1 1:0 1:2'
+	prof-merge runs -o sum
+	run -1 prof-cov -p sum b
+	contains "$output" 'sense: the profile does not say which'
 }
 
 @test "a stale profile among fresh ones is named, by a hash or else by its build id" {

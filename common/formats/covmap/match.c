@@ -2,6 +2,7 @@
 #include "formats/covmap/match.h"
 
 #include "coverage/segments.h"
+#include "coverage/source-path.h"
 
 static struct match
 match_as_llvm(const struct profiled *records, const struct function_map *map)
@@ -50,7 +51,20 @@ hash_lines_run(const struct function_map *map, const struct profiled *profiled)
 }
 
 /*
- * Judges between the versions in one source that may all have made some counters. If they would
+ * Whether two functions of one name in different sources may both be given counters that either
+ * made. A copy of a header is the same code. Every program has a main, and many are of one shape,
+ * so refusing those would refuse most sums.
+ */
+static bool
+may_share(const struct function_map *a, const struct function_map *b)
+{
+	return !a->source || !b->source || span_is(a->name->name, "main") ||
+	       (source_path_common_tail(a->source->path, b->source->path).len &&
+		span_equal(map_skip_files(a->bytes), map_skip_files(b->bytes)));
+}
+
+/*
+ * Judges between the maps that may all have made some counters. If the versions in one source would
  * show the same lines as run, it does not matter which did, and the first one gets them.
  */
 static enum match_verdict
@@ -62,9 +76,13 @@ judge_versions(const struct covmap_counters *counters, const struct profiled *pr
 
 	for (const struct function_map *other = map->name->maps; other; other = other->next) {
 		is_earlier &= other != map;
-		if (other == map || other->source != map->source ||
-		    !profiled_may_be_of(counters, profiled, other))
+		if (other == map || !profiled_may_be_of(counters, profiled, other))
 			continue;
+		if (other->source != map->source) {
+			if (may_share(map, other))
+				continue;
+			return MATCH_AMBIGUOUS;
+		}
 
 		const uint64_t ours = hash_lines_run(map, profiled);
 		const uint64_t theirs = hash_lines_run(other, profiled);
