@@ -1,5 +1,7 @@
 #include "lines.h"
 
+#include <unistd.h>
+
 #include "codec/md5.h"
 #include "coverage/function-record.h"
 #include "coverage/line-record.h"
@@ -256,6 +258,16 @@ take_record(struct selector *selector, struct record *record)
 	}
 }
 
+/* The shell hides the failure of a command that writes to a pipe, such as git in a shallow clone. */
+static bool
+is_pipe(const char *path)
+{
+	struct stat status;
+
+	return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
+	       (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+}
+
 static void
 read_patch(struct selector *selector)
 {
@@ -266,6 +278,11 @@ read_patch(struct selector *selector)
 	selector->patch.takes_context = selector->selection->takes_context;
 	if (!source_open(&source, path, error) || !patch_read(&selector->patch, &source, error))
 		error_in_file(error, input_name(path));
+	else if (selector->patch.is_empty && is_pipe(path))
+		error_set(error,
+			  "%s: the diff is empty, as it is when its command fails; to accept an empty "
+			  "one, write it to a file first",
+			  input_name(path));
 	else if (!selector->patch.files.len)
 		warn("%s: the diff changes no line", input_name(path));
 	source_free(&source);

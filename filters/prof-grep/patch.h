@@ -28,6 +28,7 @@ struct patched_file {
 struct patch {
 	bool takes_context; /* the unchanged lines of a hunk count as changed */
 
+	bool is_empty; /* the input had no lines at all */
 	ARRAY(struct patched_file *) files;
 	ARRAY(struct span) unshown; /* new files and directories, which diff -r only names */
 	struct map by_path;

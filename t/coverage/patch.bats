@@ -118,6 +118,14 @@ start_repository() {
 	contains "$output" 'the diff changes no line'
 }
 
+@test "an empty pipe is what a failed git leaves, so it is refused" {
+	cover a.c >cov
+	run -1 sh -c 'false | prof-grep --diff - cov'
+	contains "$output" 'the diff is empty, as it is when its command fails'
+	: >empty.diff
+	run -0 prof-grep --diff - cov <empty.diff
+}
+
 @test "a bad diff is refused" {
 	cover a.c >cov
 	change a.c | sed '$d' >cut.diff

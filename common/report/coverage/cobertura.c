@@ -14,7 +14,6 @@
 
 struct file_class {
 	struct span filename; /* relative to the source directory, if it is below that */
-	struct span name;     /* the filename, or the whole path if two files have one filename */
 	struct span package;  /* the directory in filename, or "." */
 	const struct outline_row *row;
 };
@@ -65,11 +64,6 @@ compare_packages(const void *a, const void *b)
 static void
 list_classes(struct document *document, const struct outline *outline)
 {
-	struct map paths = {0};
-
-	for (size_t i = 0; i < outline->rows.len; i++)
-		if (outline->rows.items[i].file)
-			map_put_text(&paths, (void *)&outline->rows.items[i].file->path);
 	for (size_t i = 0; i < outline->rows.len; i++) {
 		const struct outline_row *row = &outline->rows.items[i];
 
@@ -86,11 +80,10 @@ list_classes(struct document *document, const struct outline *outline)
 		const size_t slash = span_find_last(filename, '/');
 
 		*ARRAY_PUSH(document->classes) = (struct file_class){
-		    filename, map_get_text(&paths, filename) ? row->file->path : filename,
+		    filename,
 		    slash == SPAN_ABSENT ? SPAN(".") : (struct span){filename.ptr, MAX(slash, 1)},
 		    row};
 	}
-	map_free(&paths);
 	sort_stable(document->classes.items, document->classes.len, sizeof(struct file_class),
 		    compare_packages);
 }
@@ -191,7 +184,7 @@ put_class(struct document *document, const struct file_class *file)
 
 	coverage_unpack(file->row->file, &document->file);
 	buf_puts(out, "<class");
-	put_text_attribute(out, "name", file->name);
+	put_text_attribute(out, "name", file->filename);
 	put_text_attribute(out, "filename", file->filename);
 	put_rates(out, &file->row->totals);
 	buf_puts(out, ">\n<methods>\n");
