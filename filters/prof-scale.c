@@ -21,7 +21,7 @@ struct scaler {
 static bool
 is_whole(struct ratio factor)
 {
-	return factor.numerator % factor.denominator == 0;
+	return factor.denominator && factor.numerator % factor.denominator == 0;
 }
 
 /*

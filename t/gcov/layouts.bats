@@ -44,8 +44,8 @@ functions_of() {
 	merge_trees expected "$GCOV_DATA"/gcc16/[12]
 	functions_of out/obj | same_as functions_of expected
 	for size in 4 9 40; do
-		cut_short $size serial >cut
-		run -1 prof-parse cut
+		cut_short $size serial >short
+		run -1 prof-parse short
 		contains "$output" 'at offset'
 	done
 }

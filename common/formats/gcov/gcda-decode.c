@@ -11,9 +11,6 @@
  */
 #define VERSION_407 UINT32_C(0x3430372a)
 
-/* Arcs that are all zero take no room in a file, so their number needs a limit of its own. */
-#define MOST_PACKED_ZEROS (UINT32_C(1) << 24)
-
 /* The fewest bytes that a function takes, and the fewest that any record does. */
 enum { SMALLEST_FUNCTION = 28, SMALLEST_RECORD = 8 };
 
@@ -129,9 +126,9 @@ read_arcs(struct decoder *d, struct cursor *c, uint32_t zeros)
 	const uint8_t *bytes = cur_take(c, stored * 8);
 
 	d->packed_zeros += zeros;
-	if (stored > LIMIT_COUNTERS || d->packed_zeros > MOST_PACKED_ZEROS) {
-		cur_error(c, "more counters than the limit of %" PRIu32,
-			  zeros ? MOST_PACKED_ZEROS : LIMIT_COUNTERS);
+	/* Arcs that are all zero take no room, so the limit is for all of them together. */
+	if (stored > LIMIT_COUNTERS || d->packed_zeros > LIMIT_COUNTERS) {
+		cur_error(c, "more counters than the limit of %" PRIu32, LIMIT_COUNTERS);
 		return;
 	}
 	record->ncounts = (uint32_t)stored + zeros;
