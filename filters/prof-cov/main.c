@@ -120,7 +120,7 @@ main(int argc, char *argv[])
 	const struct program program = {"prof-cov", "[options] object | directory ...",
 					"Join counters to the coverage maps of objects.", options,
 					DIALECT_POSIX};
-	const struct operands objects = options_parse(&program, argc, argv);
+	const struct operands objects = filter_parse(&job.filter, &program, argc, argv);
 
 	check_usage(&job, objects);
 	if (job.separate_profiles) {
