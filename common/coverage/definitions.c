@@ -194,6 +194,38 @@ may_continue(const struct cov_lines *lines, size_t *next_line, const struct cov_
 	       lines->lines.items[*next_line].number >= later->line;
 }
 
+/* Whether an entry looks as GCC's does when a macro made the whole function. */
+static bool
+is_from_macro(const struct cov_entry *entry)
+{
+	return entry->last_line == entry->line && !entry->name_column && !entry->body_column;
+}
+
+/* GCC puts such a function where the macro is used, and clang where it is defined. */
+static void
+move_to_macros(struct cov_lines *lines)
+{
+	struct cov_entry *first = lines->entries.items, *end = first + lines->entries.len;
+	struct map from_macros = {0};
+	bool has_bodies = false;
+
+	for (const struct cov_entry *entry = first; entry < end; entry++)
+		has_bodies |= entry->body_column != 0;
+	for (struct cov_entry *entry = first; has_bodies && entry < end; entry++)
+		if (is_from_macro(entry))
+			map_set_id(&from_macros, by_symbol(entry), entry);
+	if (!from_macros.len)
+		return;
+	for (const struct cov_entry *entry = first; entry < end; entry++) {
+		struct cov_entry *use = map_get_id(&from_macros, by_symbol(entry));
+
+		if (use && entry->body_column)
+			use->line = use->last_line = entry->line;
+	}
+	map_free(&from_macros);
+	cov_lines_finish_entries(lines);
+}
+
 void
 cov_lines_group_functions(struct cov_lines *lines)
 {
@@ -202,6 +234,7 @@ cov_lines_group_functions(struct cov_lines *lines)
 	size_t next_line = 0;
 	bool has_moved = false;
 
+	move_to_macros(lines);
 	for (size_t first = 0, end = 1; first < lines->entries.len; first = end++) {
 		while (end < lines->entries.len &&
 		       may_continue(lines, &next_line, &entries[end - 1], &entries[end]))

@@ -77,12 +77,16 @@ cover_with_clang() {
 	equal "$(cat clang.prof gcc.prof | prof-fmt -t lcov | grep ,main | xargs)" 'FN:7,main FNDA:2,main'
 }
 
-@test "the functions that one use of a macro makes stay apart" {
-	need gcc-12
+@test "the functions that one use of a macro makes stay apart, and are the same for clang" {
+	need gcc-12 clang-22
 	printf '%s\n' '#define BOTH(n) int get_##n(void) { return 0; } int set_##n(void) { return 1; }' \
 		'BOTH(x)' 'int main(void) { return get_x(); }' >a.c
 	gcc-12 --coverage -c a.c && gcc-12 --coverage a.o -o a && ./a
-	equal "$(prof-parse a.gcda | prof-cov a.gcno | called)" 2/3
+	prof-parse a.gcda | prof-cov a.gcno -o gcc.prof
+	equal "$(called gcc.prof)" 2/3
+	clang-22 "${MAPS[@]}" a.c -o c && LLVM_PROFILE_FILE=c.profraw ./c
+	prof-cov -p c.profraw c -o clang.prof
+	equal "$(called gcc.prof clang.prof)" 2/3
 }
 
 @test "a static inline function counts once, and as run if any copy ran" {
