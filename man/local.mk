@@ -1,4 +1,5 @@
 dist_man_MANS += \
+	man/prof-changes.7 \
 	man/prof-check.1 \
 	man/prof-cluster.7 \
 	man/prof-cov.1 \
@@ -22,6 +23,7 @@ dist_man_MANS += \
 	man/prof-speed.7 \
 	man/prof-stream.5 \
 	man/prof-supplement.1 \
+	man/prof-total.1 \
 	man/prof-trim-cold.1 \
 	man/prof.7 \
 	man/prof.mk.5

@@ -146,7 +146,6 @@ merge_init(struct merge *merge, struct merge_rules rules)
 {
 	*merge =
 	    (struct merge){.rules = rules,
-			   .mix.lenient = rules.shapes == SHAPES_FIRST,
 			   .table.keeps_pseudo_counters = rules.shapes == SHAPES_FIRST,
 			   .overflows = OVERFLOW_WARNINGS,
 			   .runs.visitor = {check_sorted_record, add_from_run, end_group, merge}};

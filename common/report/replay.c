@@ -9,13 +9,13 @@
 enum { BASE_DISCRIMINATOR_MASK = 0xff };
 
 bool
-check_inline_trees(const struct trees *trees, struct error *error)
+check_inline_trees(const struct trees *trees, bool uses_remarks, struct error *error)
 {
 	if (trees->type.kind == KIND_CONTEXT)
 		return fail(error, "expected inline trees, found contexts; use prof-layout nest");
-	if (trees->type.suffixes & SUFFIX_PROBE)
-		warn("this profile's call sites are probe numbers, but a compiler's remarks give "
-		     "lines");
+	if (uses_remarks && trees->type.suffixes & SUFFIX_PROBE)
+		return fail(error, "this profile's call sites are probe numbers, but a compiler's "
+				   "remarks give lines");
 	return true;
 }
 
@@ -93,7 +93,7 @@ replay_write(struct profile *profile, const struct write_options *options, struc
 	(void)options;
 	trees_build(&trees, profile);
 
-	bool ok = check_inline_trees(&trees, error);
+	bool ok = check_inline_trees(&trees, true, error);
 
 	for (size_t i = 0; ok && i < trees.roots.len; i++)
 		is_hashed |= put_tree(out, trees.roots.items[i], trees.type);

@@ -6,7 +6,7 @@
 #include "samples/tree.h"
 
 /* Fails for a profile of contexts, which records no inlining. */
-bool check_inline_trees(const struct trees *trees, struct error *error);
+bool check_inline_trees(const struct trees *trees, bool uses_remarks, struct error *error);
 
 /*
  * Returns an inlinee's call site as a remark gives it. Flow-sensitive discriminator bits are

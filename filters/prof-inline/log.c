@@ -179,9 +179,9 @@ check_found_some(const struct log_reader *r)
 	if (r->taken || !r->first_other_line)
 		return;
 	if (r->has_other_remarks)
-		warn("%s: none of its remarks names an inlining decision and a call site; clang "
-		     "prints those with -Rpass=sample-profile-inline",
-		     r->file);
+		error_set(r->error,
+			  "none of its remarks names an inlining decision and a call site; clang "
+			  "prints those with -Rpass=sample-profile-inline");
 	else
 		error_set(r->error,
 			  "line %" PRIu64 ": expected " EXPECTED_REMARK " here or later, as clang "

@@ -43,14 +43,18 @@ put_symbols(struct output *out, const struct traces *traces, const uint32_t *ord
 	buf_free(&scratch);
 }
 
+#define NO_TRACES "no temporal traces; build with -mllvm -pgo-temporal-instrumentation"
+
 static void
-write_order(struct output *out, const struct traces *traces, bool as_llvm)
+write_order(struct output *out, const struct traces *traces, bool as_llvm, struct error *error)
 {
 	uint32_t *order = xmalloc_array(traces->names.len, sizeof *order);
 	size_t count = partition(traces, order);
 
-	if (count == 0)
-		warn("no temporal traces; build with -mllvm -pgo-temporal-instrumentation");
+	if (count == 0 && as_llvm)
+		warn(NO_TRACES);
+	else if (count == 0)
+		error_set(error, NO_TRACES);
 	buf_printf(&out->buf, "# Ordered %zu functions\n", count);
 	if (traces->test.len) {
 		uint64_t area = traces_fault_area(traces, order, count);
@@ -96,7 +100,7 @@ main(int argc, char *argv[])
 		    !traces_add(&traces, record, !first, &filter.error))
 			reader_blame(&filter.in);
 	if (!failed(&filter.error) && traces_hold_out(&traces, held_out, &filter.error))
-		write_order(&filter.out, &traces, first);
+		write_order(&filter.out, &traces, first, &filter.error);
 	traces_free(&traces);
 	return filter_finish(&filter);
 }

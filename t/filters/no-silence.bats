@@ -25,10 +25,10 @@ two_rounds() {
 	contains "$output" "100.00% of the other round's weight is stale"
 }
 
-@test "a gate that cannot fail says so" {
+@test "a gate that has nothing to judge fails" {
 	records 'f sample . 30 1:30' >a
-	run -0 prof-diff --fail-stale 0 a a
-	contains "$output" '--fail-stale cannot fail'
+	run -1 prof-diff --fail-stale 0 a a
+	contains "$output" '--fail-stale has nothing to judge'
 	two_rounds 700 55 1 >b
 	run -0 prof-diff --fail-stale 0 b b
 	lacks "$output" warning

@@ -183,10 +183,10 @@ statics() {
 	done
 }
 
-@test "counters that are placed differently merge as in LLVM, with one warning" {
+@test "counters that are placed differently do not merge, though LLVM's do" {
 	records "f ir $H1 1 1" "g ir+entry $H1 1 1" "h ir $H1 1 1" >in
-	run -0 prof-llvm merge in -o out
-	equal "$(grep -c "place their counters differently" <<<"$output")" 1
+	run -1 prof-llvm merge in -o out
+	contains "$output" "cannot be mixed"
 }
 
 @test "a salvage drops an impossible counter from indexed and text files, and only that" {

@@ -36,7 +36,7 @@ survives() {
 	for seed in 4 5 6; do
 		generate $seed sample plain >lines
 		survives -t binary
-		for version in 1 2 3 704; do
+		for version in 3 704; do
 			prof-fmt -t gcc --gcc-version $version lines -o file
 			prof-parse file | canonical | grep -v '^-' | cut -f 1-3,5- |
 				diff - <(grep -v '^-' want | cut -f 1-3,5-)

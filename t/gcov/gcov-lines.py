@@ -15,6 +15,8 @@ from pathlib import Path
 lines = Counter()
 branches = defaultdict(Counter)
 functions = defaultdict(Counter)
+extents = {}
+throws = defaultdict(set)
 
 
 def output_of(*words):
@@ -35,11 +37,15 @@ def read_json(gcov, notes, no_throws):
         path = os.path.normpath(os.path.join(report["current_working_directory"], file["file"]))
         for function in file["functions"]:
             functions[path, function["start_line"]][function["name"]] += function["execution_count"]
+            start, end = ((function[f"{at}_line"], function[f"{at}_column"]) for at in ("start", "end"))
+            extents[path, start[0], function["name"]] = f"{0 if start == end else start[1]}:{end[0]}"
         for line in file["lines"]:
             lines[path, line["line_number"]] += line["count"]
             for index, branch in enumerate(line["branches"]):
                 if not (no_throws and branch["throw"]):
                     branches[path, line["line_number"]][index] += branch["count"]
+                    if branch["throw"]:
+                        throws[path, line["line_number"]].add(index)
 
 
 def read_intermediate(gcov, notes):
@@ -80,7 +86,10 @@ def main():
             read_listing(gcov, notes)
     for place, count in sorted(lines.items()):
         outcomes = ",".join(f"0.{i}:{n}" for i, n in sorted(branches[place].items()))
-        entries = [f"fn:{n}:{name}" for name, n in sorted(functions.pop(place, {}).items())]
+        started = sorted(functions.pop(place, {}).items())
+        entries = [f"fn:{n}:{name}" for name, n in started]
+        entries += [f"extent:{extents[(*place, f)]}:{f}" for f, _ in started if (*place, f) in extents]
+        entries += [f"throw:0.{index}" if index else "throw:0" for index in sorted(throws[place])]
         print(place[0], "line", place[1], count, outcomes or "-", *entries, sep="\t")
     for (path, number), names in functions.items():
         print(f"{path}:{number} has no count, but these functions start there:", *names)

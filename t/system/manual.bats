@@ -71,7 +71,7 @@ filters() {
 	for filter in $(filters | grep -v prof-llvm); do
 		"$filter" --help | grep -oE '^  (-., |    )--[a-z0-9-]+' | sed 's/.* --//' |
 			grep -vxE 'help|version' | sort -u >help
-		grep '^\.' "$TOP/man/$filter.1" | grep -oE '(Fl|,) -[a-z0-9-]+' | sed 's/.* -//' |
+		grep -h '^\.' "$TOP/man/$filter.1" <(grep '^\.It Fl' "$TOP/man/prof.7") | grep -oE '(Fl|,) -[a-z0-9-]+' | sed 's/.* -//' |
 			sort -u >page
 		grep '^\.It' "$TOP/man/$filter.1" | grep -oE '(Fl|,) -[a-z0-9-]+' | sed 's/.* -//' |
 			sort -u >items

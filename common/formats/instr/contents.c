@@ -57,16 +57,13 @@ file_flags(const struct profile *profile)
 	return record_has_flag(format, WORD_TEMPORAL) ? flags | FLAG_TEMPORAL : flags;
 }
 
-/*
- * Warns of sites that list a size twice and, unless overfull is NULL, of those with too many
- * values.
- */
+/* Warns of sites that list a size twice, and of those with too many values. */
 static void
 check_values(const struct record *record, struct recurring *repeats, struct recurring *overfull)
 {
 	for (unsigned kind = 0; kind < VALUE_KINDS; kind++) {
 		for (struct site_walk site = sites_of(record, kind); site_next(&site);) {
-			if (site.count > VALUES_PER_SITE && overfull)
+			if (site.count > VALUES_PER_SITE)
 				warn_recurring(
 				    overfull, "%.*s: a site keeps the hottest %d of its %zu values",
 				    SPAN_BRIEF(record->name), VALUES_PER_SITE, site.count);
@@ -179,13 +176,12 @@ gather_respelled(struct contents *contents, char separator, const struct write_o
 }
 
 static void
-warn_of_values(const struct contents *contents, const struct write_options *options)
+warn_of_values(const struct contents *contents)
 {
 	struct recurring repeats = {.what = "repeated sizes"}, overfull = {.what = "crowded sites"};
 
 	for (size_t i = 0; i < contents->with_fields.len; i++)
-		check_values(contents->with_fields.items[i], &repeats,
-			     options->first ? NULL : &overfull);
+		check_values(contents->with_fields.items[i], &repeats, &overfull);
 	recurring_finish(&repeats);
 	recurring_finish(&overfull);
 }
@@ -201,7 +197,7 @@ contents_gather(struct contents *contents, struct profile *profile,
 
 	if (separator && !gather_respelled(contents, separator, options, error))
 		return false;
-	warn_of_values(contents, options);
+	warn_of_values(contents);
 	if (contents->is_out_of_order)
 		sort_functions(contents);
 	return true;

@@ -188,19 +188,20 @@ warn_of_stale_hashes(const struct toolchain *toolchain, unsigned version, bool w
 	}
 }
 
-static void
-warn_of_renumbered_bitmaps(const struct contents *c, unsigned version)
+#define RENUMBERED                                                                          \
+	"LLVM %u renumbered MC/DC test vectors, so llvm-cov will misread these in indexed " \
+	"version %u"
+
+static bool
+misnumbers_bitmaps(const struct contents *c, unsigned version)
 {
 	const unsigned raw = c->toolchain.oldest_raw;
 	const bool writes_old = version < first_version_with(LLVM_MCDC_BY_PATHS);
 
 	if (!contents_have(c, TAG_BITMAP) || version < INDEXED_BITMAPS || !c->toolchain.llvm)
-		return;
-	if (writes_old != has_old_bitmaps(c) ||
-	    (!writes_old && raw && indexed_of_llvm(llvm_last_of_raw(raw)) == INDEXED_BITMAPS))
-		warn("LLVM %u renumbered MC/DC test vectors, so llvm-cov will misread these in "
-		     "indexed version %u",
-		     llvm_first_with(LLVM_MCDC_BY_PATHS), version);
+		return false;
+	return writes_old != has_old_bitmaps(c) ||
+	       (!writes_old && raw && indexed_of_llvm(llvm_last_of_raw(raw)) == INDEXED_BITMAPS);
 }
 
 static void
@@ -236,7 +237,12 @@ choose_indexed_version(const struct contents *contents, const struct write_optio
 			    options->llvm, llvm_of_indexed(INDEXED_OLDEST_WRITTEN));
 	warn_of_losses(contents, options, *version);
 	warn_of_stale_hashes(&contents->toolchain, *version, was_asked_for);
-	warn_of_renumbered_bitmaps(contents, *version);
+	if (misnumbers_bitmaps(contents, *version)) {
+		if (!was_asked_for)
+			return fail(error, RENUMBERED "; merge the profiles of each release apart",
+				    llvm_first_with(LLVM_MCDC_BY_PATHS), *version);
+		warn(RENUMBERED, llvm_first_with(LLVM_MCDC_BY_PATHS), *version);
+	}
 	if (!was_asked_for)
 		warn_if_too_new(&contents->toolchain, *version);
 	return true;

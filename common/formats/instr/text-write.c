@@ -200,7 +200,6 @@ check_losses(const struct contents *contents, const struct write_options *option
 	     struct error *error)
 {
 	const struct profile *profile = contents->profile;
-	const bool is_quiet = options->first;
 	struct name_check c = {.options = options, .error = error};
 
 	for (size_t i = 0; i < profile->records.len; i++) {
@@ -211,14 +210,13 @@ check_losses(const struct contents *contents, const struct write_options *option
 	buf_free(&c.raw);
 	if (profile_has(profile, FAMILY_HEAP))
 		warn("the text format cannot hold heap data, which is left out");
-	if (c.loses_names && !is_quiet)
+	if (c.loses_names)
 		warn("the text format cannot hold targets that are known only by their MD5");
 	if (contents_have(contents, TAG_UNIFORMITY))
 		warn("the text format cannot hold GPU uniformity, which is left out");
-	if (!is_quiet && contents->flags & FLAG_ENTRY_ONLY)
+	if (contents->flags & FLAG_ENTRY_ONLY)
 		warn("the text format has no flag for this kind of coverage");
-	else if (!is_quiet && contents->flags & FLAG_BYTE_COVERAGE &&
-		 !can_flag_bytes(contents, options))
+	else if (contents->flags & FLAG_BYTE_COVERAGE && !can_flag_bytes(contents, options))
 		warn("before LLVM %u, the text format has no flag for this kind of coverage",
 		     llvm_first_with(LLVM_TEXT_BYTE_FLAG));
 	return !failed(error);

@@ -48,10 +48,11 @@ choose_separator(const struct toolchain *toolchain, const struct write_options *
 	if (llvm && !llvm_has(llvm, LLVM_SEMICOLON_NAMES))
 		return toolchain->semicolon_names ? ':' : 0;
 	/*
-	 * With both spellings and no release to write for, change nothing and warn. prof-llvm also
-	 * keeps both in text, as llvm-profdata does; no compiler reads text, so nothing is lost.
+	 * A semicolon needs a new compiler anyway, so both spellings are summed under it. Only
+	 * llvm-profdata's own way keeps them apart: in text, and if no release is named.
 	 */
-	if (has_both_spellings(toolchain) && (!llvm || (is_as_llvm && form == FORM_TEXT))) {
+	if (has_both_spellings(toolchain) && options->first &&
+	    (!llvm || (is_as_llvm && form == FORM_TEXT))) {
 		warn("static functions are named both FILE:NAME, as before LLVM %u, and FILE;NAME, "
 		     "and the two are not summed%s",
 		     llvm_first_with(LLVM_SEMICOLON_NAMES), llvm ? "" : "; " NAME_THE_RELEASE);

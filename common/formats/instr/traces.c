@@ -89,9 +89,9 @@ sample_traces(const struct profile *profile, const struct write_options *options
 			*ARRAY_PUSH(reservoir.traces) =
 			    shorten(record, o->max_trace_length, &was_cut);
 	}
-	if (!options->first && wanted < held)
+	if (wanted < held)
 		warn("%" PRIu64 " of %" PRIu64 " traces are kept; see --max-traces", wanted, held);
-	if (!options->first && was_cut)
+	if (was_cut)
 		warn("traces are cut to %" PRIu64 " functions; see --max-trace-length",
 		     o->max_trace_length);
 	return reservoir;
