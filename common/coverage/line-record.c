@@ -37,8 +37,10 @@ line_record_make(struct line_record_maker *maker, struct span path, const struct
 	if (maker->arena.chunks)
 		arena_reset(&maker->arena);
 	maker->outcomes.len = maker->fields.len = 0;
-	add_fields(maker, TAG_FN, line->entries, line->nentries);
-	add_extents(maker, line);
+	if (line->nentries) {
+		add_fields(maker, TAG_FN, line->entries, line->nentries);
+		add_extents(maker, line);
+	}
 	for (uint32_t i = 0; i < line->noutcomes; i++) {
 		const struct cov_outcome *outcome = &line->outcomes[i];
 		const uint64_t place = place_of(outcome->column, outcome->index);
@@ -48,7 +50,8 @@ line_record_make(struct line_record_maker *maker, struct span path, const struct
 			*ARRAY_PUSH(maker->fields) =
 			    (struct field){.tag = TAG_THROW, .place = place};
 	}
-	add_fields(maker, TAG_BY, line->inputs, line->ninputs);
+	if (line->ninputs)
+		add_fields(maker, TAG_BY, line->inputs, line->ninputs);
 	maker->record = (struct record){
 	    .name = path,
 	    .type.kind = KIND_LINE,

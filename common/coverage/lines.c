@@ -171,24 +171,53 @@ add_entry(struct cov_entry *sum, const struct cov_entry *more)
 	sum->last_line = MAX(sum->last_line, more->last_line);
 }
 
+/*
+ * Sorts items whose first member is their line. Lines are sorted by radix, which is far cheaper
+ * than comparing and moving whole items, and only the few items of one line are compared.
+ */
+static ALWAYS_INLINE void
+sort_by_line(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+	char *copy = memcpy(xmalloc_array(count, size), items, count * size), *sorted = items;
+	struct keyed *order = xmalloc_array(count, sizeof *order);
+
+	for (size_t i = 0; i < count; i++) {
+		uint32_t line;
+
+		memcpy(&line, copy + i * size, sizeof line);
+		order[i] = (struct keyed){line, copy + i * size};
+	}
+	sort_keyed(order, count);
+	for (size_t i = 0, first = 0; i < count; i++) {
+		memcpy(sorted + i * size, order[i].item, size);
+		if (i + 1 < count && order[i + 1].key == order[i].key)
+			continue;
+		if (i > first && compare != compare_lines)
+			sort_stable(sorted + first * size, i + 1 - first, size, compare);
+		first = i + 1;
+	}
+	free(order);
+	free(copy);
+}
+
 /* Sorts an array, and replaces each run of equal items by their sum. Most need neither. */
-#define SORT_AND_SUM(array, compare, add)                                                \
-	do {                                                                             \
-		size_t kept = 1;                                                         \
-                                                                                         \
-		while (kept < (array).len &&                                             \
-		       (compare)(&(array).items[kept - 1], &(array).items[kept]) < 0)    \
-			kept++;                                                          \
-		if (kept >= (array).len)                                                 \
-			break;                                                           \
-		sort_stable((array).items, (array).len, sizeof *(array).items, compare); \
-		kept = 1;                                                                \
-		for (size_t i = 1; i < (array).len; i++)                                 \
-			if ((compare)(&(array).items[kept - 1], &(array).items[i]) == 0) \
-				(add)(&(array).items[kept - 1], &(array).items[i]);      \
-			else                                                             \
-				(array).items[kept++] = (array).items[i];                \
-		(array).len = kept;                                                      \
+#define SORT_AND_SUM(array, compare, add)                                                 \
+	do {                                                                              \
+		size_t kept = 1;                                                          \
+                                                                                          \
+		while (kept < (array).len &&                                              \
+		       (compare)(&(array).items[kept - 1], &(array).items[kept]) < 0)     \
+			kept++;                                                           \
+		if (kept >= (array).len)                                                  \
+			break;                                                            \
+		sort_by_line((array).items, (array).len, sizeof *(array).items, compare); \
+		kept = 1;                                                                 \
+		for (size_t i = 1; i < (array).len; i++)                                  \
+			if ((compare)(&(array).items[kept - 1], &(array).items[i]) == 0)  \
+				(add)(&(array).items[kept - 1], &(array).items[i]);       \
+			else                                                              \
+				(array).items[kept++] = (array).items[i];                 \
+		(array).len = kept;                                                       \
 	} while (0)
 
 /*

@@ -1,7 +1,5 @@
 #include "coverage/packed-lines.h"
 
-#include "base/cursor.h"
-#include "base/sort.h"
 #include "coverage/line-record.h"
 #include "stream/name.h"
 
@@ -15,14 +13,46 @@ enum packed_item {
 	PACKED_INPUT,
 };
 
+enum { ULEB_MAX = 10 };
+
 struct input_name {
 	struct span spelled, raw;
 };
 
 struct field_run {
-	struct field *items;
+	const struct field *items;
 	uint32_t len;
 };
+
+/* Appends the kind of an item and its numbers. */
+#define PACK(packed, ...) \
+	pack_numbers(packed, (uint64_t[]){__VA_ARGS__}, COUNT_OF(((uint64_t[]){__VA_ARGS__})))
+
+static ALWAYS_INLINE void
+pack_numbers(struct buf *packed, const uint64_t *numbers, size_t count)
+{
+	char *to = buf_reserve(packed, count * ULEB_MAX);
+
+	for (size_t i = 0; i < count; i++) {
+		uint64_t number = numbers[i];
+
+		for (; number >= 0x80; number >>= 7)
+			*to++ = (char)(number | 0x80);
+		*to++ = (char)number;
+	}
+	buf_commit(packed, to);
+}
+
+/* The bytes are this module's own, so they need no checks. */
+static ALWAYS_INLINE uint64_t
+unpack_number(const uint8_t **at)
+{
+	uint64_t number = **at & 0x7f;
+
+	for (unsigned shift = 7; *(*at)++ >= 0x80; shift += 7)
+		number |= (uint64_t)(**at & 0x7f) << shift;
+	return number;
+}
 
 /* Takes the fields of one tag from the start of a record's fields, which are sorted by tag. */
 static struct field_run
@@ -49,8 +79,7 @@ pack_input(struct line_packer *packer, struct buf *packed, const struct field *f
 		name->raw = name_raw_copy(&packer->arena, field->text);
 		map_put_text(&packer->input_names, name);
 	}
-	buf_uleb(packed, PACKED_INPUT);
-	buf_uleb(packed, field->value);
+	PACK(packed, PACKED_INPUT, field->value);
 	buf_put(packed, (struct span){(const char *)&name, sizeof(struct input_name *)});
 }
 
@@ -63,56 +92,42 @@ pack_entry(struct line_packer *packer, struct buf *packed, const struct field *c
 	const uint64_t columns = extent ? extent->place : 0, last_line = extent ? extent->value : 0;
 
 	packer->has_name_columns |= place_major(columns) && last_line;
-	buf_uleb(packed, PACKED_ENTRY);
-	buf_uleb(packed, calls ? calls->value : 0);
-	buf_uleb(packed, place_major(columns));
-	buf_uleb(packed, place_minor(columns));
-	buf_uleb(packed, MIN(last_line, UINT32_MAX));
-	buf_uleb(packed, name.len);
+	PACK(packed, PACKED_ENTRY, calls ? calls->value : 0, place_major(columns),
+	     place_minor(columns), MIN(last_line, UINT32_MAX), name.len);
 	buf_put(packed, name);
 }
 
+/* The throw fields are in the order of the outcomes. */
 static void
-pack_outcome(struct buf *packed, enum packed_item item, uint64_t place, uint64_t count)
+pack_outcomes(struct buf *packed, const struct record *record, struct field_run throws)
 {
-	buf_uleb(packed, item);
-	buf_uleb(packed, place_major(place));
-	buf_uleb(packed, place_minor(place));
-	buf_uleb(packed, count);
-}
+	for (uint32_t i = 0, next = 0; i < record->ncounts; i++) {
+		const uint64_t place = record->samples[i].place;
 
-static int
-compare_places(const void *a, const void *b)
-{
-	const struct field *left = a, *right = b;
+		while (next < throws.len && throws.items[next].place < place)
+			next++;
 
-	return COMPARE(left->place, right->place);
+		const bool is_throw = next < throws.len && throws.items[next].place == place;
+
+		PACK(packed, is_throw ? PACKED_THROW : PACKED_OUTCOME, place_major(place),
+		     place_minor(place), record->samples[i].count);
+	}
 }
 
 void
 line_packer_add(struct line_packer *packer, struct buf *packed, const struct record *record)
 {
+	PACK(packed, record->type.kind == KIND_LINE ? PACKED_LINE : PACKED_UNCOUNTED,
+	     line_record_number(record), record->heat);
+	if (!record->nfields && !record->ncounts)
+		return;
+
 	struct field_run rest = {record->fields, record->nfields};
 	const struct field_run calls = take_fields(&rest, TAG_FN);
 	const struct field_run extents = take_fields(&rest, TAG_EXTENT);
-	const struct field_run throws = take_fields(&rest, TAG_THROW);
-	const struct field_run inputs = take_fields(&rest, TAG_BY);
 	uint32_t next = 0;
 
-	buf_uleb(packed, record->type.kind == KIND_LINE ? PACKED_LINE : PACKED_UNCOUNTED);
-	buf_uleb(packed, line_record_number(record));
-	buf_uleb(packed, record->heat);
-	if (throws.len > 1)
-		sort_stable(throws.items, throws.len, sizeof *throws.items, compare_places);
-	for (uint32_t i = 0; i < record->ncounts; i++) {
-		const struct sample *outcome = &record->samples[i];
-		const bool is_throw =
-		    throws.len && bsearch(&(struct field){.place = outcome->place}, throws.items,
-					  throws.len, sizeof *throws.items, compare_places);
-
-		pack_outcome(packed, is_throw ? PACKED_THROW : PACKED_OUTCOME, outcome->place,
-			     outcome->count);
-	}
+	pack_outcomes(packed, record, take_fields(&rest, TAG_THROW));
 	/* The extents are mostly in the order of the fn fields, which saves packing names twice. */
 	for (uint32_t i = 0; i < calls.len; i++) {
 		const bool is_next =
@@ -123,8 +138,8 @@ line_packer_add(struct line_packer *packer, struct buf *packed, const struct rec
 	}
 	for (; next < extents.len; next++)
 		pack_entry(packer, packed, NULL, &extents.items[next]);
-	for (uint32_t i = 0; i < inputs.len; i++)
-		pack_input(packer, packed, &inputs.items[i]);
+	for (uint32_t i = 0; i < rest.len && rest.items[i].tag == TAG_BY; i++)
+		pack_input(packer, packed, &rest.items[i]);
 }
 
 void
@@ -136,64 +151,65 @@ line_packer_free(struct line_packer *packer)
 }
 
 static void
-unpack_outcome(struct cursor *packed, struct cov_outcome *outcome, uint32_t line, bool is_throw)
+unpack_outcome(const uint8_t **at, struct cov_outcome *outcome, uint32_t line, bool is_throw)
 {
 	*outcome = (struct cov_outcome){.line = line, .is_throw = is_throw};
-	outcome->column = (uint32_t)cur_uleb(packed);
-	outcome->index = (uint32_t)cur_uleb(packed);
-	outcome->count = cur_uleb(packed);
+	outcome->column = (uint32_t)unpack_number(at);
+	outcome->index = (uint32_t)unpack_number(at);
+	outcome->count = unpack_number(at);
 }
 
 static void
-unpack_entry(struct cursor *packed, struct cov_entry *entry, uint32_t line)
+unpack_entry(const uint8_t **at, struct cov_entry *entry, uint32_t line)
 {
-	*entry = (struct cov_entry){.line = line, .count = cur_uleb(packed)};
-	entry->name_column = (uint32_t)cur_uleb(packed);
-	entry->body_column = (uint32_t)cur_uleb(packed);
-	entry->last_line = (uint32_t)cur_uleb(packed);
-	entry->name = cur_span(packed, cur_uleb(packed));
+	*entry = (struct cov_entry){.line = line, .count = unpack_number(at)};
+	entry->name_column = (uint32_t)unpack_number(at);
+	entry->body_column = (uint32_t)unpack_number(at);
+	entry->last_line = (uint32_t)unpack_number(at);
+	entry->name.len = (size_t)unpack_number(at);
+	entry->name.ptr = (const char *)*at;
+	*at += entry->name.len;
 }
 
 static void
-unpack_input(struct cursor *packed, struct cov_entry *input, uint32_t line)
+unpack_input(const uint8_t **at, struct cov_entry *input, uint32_t line)
 {
-	const uint64_t count = cur_uleb(packed);
-	const struct span address = cur_span(packed, sizeof(struct input_name *));
+	const uint64_t count = unpack_number(at);
 	const struct input_name *name;
 
-	memcpy(&name, address.ptr, sizeof(struct input_name *));
+	memcpy(&name, *at, sizeof(struct input_name *));
+	*at += sizeof(struct input_name *);
 	*input = (struct cov_entry){.line = line, .count = count, .name = name->raw};
 }
 
 void
 cov_lines_add_packed(struct cov_lines *lines, struct span bytes)
 {
-	struct error never_set = {0};
-	struct cursor cursor = cur_over(bytes, "packed lines", &never_set), *packed = &cursor;
+	const uint8_t *next = span_bytes(bytes), **at = &next;
 
-	for (uint32_t number = 0; cur_left(packed);) {
-		const enum packed_item item = (enum packed_item)cur_uleb(packed);
+	for (uint32_t number = 0; next != span_bytes(span_after(bytes, bytes.len));) {
+		const enum packed_item item = (enum packed_item)unpack_number(at);
 
 		switch (item) {
 		case PACKED_LINE:
-			number = (uint32_t)cur_uleb(packed);
+			number = (uint32_t)unpack_number(at);
 			*ARRAY_PUSH(lines->lines) =
-			    (struct cov_line){.number = number, .count = cur_uleb(packed)};
+			    (struct cov_line){.number = number, .count = unpack_number(at)};
 			break;
 		case PACKED_UNCOUNTED:
-			number = (uint32_t)cur_uleb(packed);
-			cur_uleb(packed);
+			number = (uint32_t)unpack_number(at);
+			unpack_number(at);
 			break;
 		case PACKED_OUTCOME:
 		case PACKED_THROW:
-			unpack_outcome(packed, ARRAY_PUSH(lines->outcomes), number,
+			unpack_outcome(at, ARRAY_PUSH(lines->outcomes), number,
 				       item == PACKED_THROW);
 			break;
 		case PACKED_ENTRY:
-			unpack_entry(packed, ARRAY_PUSH(lines->entries), number);
+			unpack_entry(at, ARRAY_PUSH(lines->entries), number);
 			break;
 		case PACKED_INPUT:
-			unpack_input(packed, ARRAY_PUSH(lines->inputs), number);
+			unpack_input(at, ARRAY_PUSH(lines->inputs), number);
 			break;
 		}
 	}

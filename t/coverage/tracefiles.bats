@@ -158,3 +158,10 @@ starts() {
 	equal "$(records 'a.c line 2 1 -' 'a.c line 5 0 -' | prof-fmt -t source | sed 1d | tr -d ' ' | xargs)" \
 		'1|one 21|two 3|three 4| !50|five'
 }
+
+@test "a gate below 1 needs its percent sign, since it could be meant as a fraction" {
+	section DA:1,1 DA:2,0 >a.info
+	run -2 prof-fmt -t table --fail-under 0.8 a.info
+	contains "$output" '0.8%'
+	prof-fmt -t table --fail-under 0.8% a.info
+}

@@ -6,12 +6,11 @@ const char *
 option_set_percentage(const struct option *option, const char *text)
 {
 	struct percentage *percentage = option->target;
+	struct option of_value = *option;
 
 	percentage->text = span_of(text);
 	if (span_ends(percentage->text, SPAN("%")))
 		percentage->text.len--;
-	if (!parse_ratio(percentage->text, &percentage->value) ||
-	    percentage->value.numerator > saturating_mul(100, percentage->value.denominator))
-		return "a percentage from 0 to 100";
-	return NULL;
+	of_value.target = &percentage->value;
+	return option_set_least_percent(&of_value, text);
 }

@@ -114,15 +114,20 @@ put_calls(struct ordered_part *out, const struct cov_lines *lines)
  * different builds. A dash says that the branch was not even reached.
  */
 static void
-put_branches(struct ordered_part *out, const struct cov_line *line)
+put_branches(struct ordered_part *out, const struct cov_lines *lines)
 {
-	for (uint32_t i = 0; i < line->noutcomes; i++) {
-		const struct cov_outcome *outcome = &line->outcomes[i];
-		char *to = print_field(start_line(&out->buf, SPAN("BRDA:")), line->number, ',');
+	const struct cov_line *counted = lines->lines.items;
 
-		to = print_field(print_field(to, cov_block_of_column(outcome->column), ','),
-				 outcome->index, ',');
-		if (line->count || outcome->count) {
+	for (size_t i = 0, at = 0; i < lines->outcomes.len; i++) {
+		const struct cov_outcome *outcome = &lines->outcomes.items[i];
+		char *to = print_field(start_line(&out->buf, SPAN("BRDA:")), outcome->line, ',');
+
+		while (at < lines->lines.len && counted[at].number < outcome->line)
+			at++;
+		to = print_field(to, cov_block_of_column(outcome->column), ',');
+		to = print_field(to, outcome->index, ',');
+		if (outcome->count || (at < lines->lines.len &&
+				       counted[at].number == outcome->line && counted[at].count)) {
 			to = print_field(to, outcome->count, '\n');
 		} else {
 			*to++ = '-';
@@ -167,8 +172,7 @@ put_file(struct ordered_part *out, struct span path, const struct unpacked_file 
 		buf_commit(text, print_field(to, line->count, '\n'));
 		ordered_drain(out);
 	}
-	for (struct cov_line_pass pass = {.lines = lines}; cov_line_pass_next(&pass);)
-		put_branches(out, &pass.line);
+	put_branches(out, lines);
 	put_tally(text, SPAN("BRF:"), SPAN("BRH:"), file->totals.branches);
 	put_tally(text, SPAN("LF:"), SPAN("LH:"), file->totals.lines);
 	buf_puts(text, "end_of_record\n");
