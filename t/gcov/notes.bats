@@ -177,3 +177,15 @@ run_pick() {
 	lacks "$(cat lines)" fn:0:
 	contains "$(counts t.cc)" ' 10:0'
 }
+
+@test "clang --coverage: an arc that clang has lost spoils no count outside its condition" {
+	need clang-22
+	text 'static int check(const char *p) {' 'int n = 0;' 'for (;; p++) {' 'int c = *p;' 'if (!c)' 'break;' \
+		'if (!(97 <= c && c <= 122) && !(65 <= c && c <= 90) && !(48 <= c && c <= 57) && c != 46 && c != 45)' \
+		'return -1;' 'n++;' '}' 'return n; }' 'int main(void) { return check("1.0.A-") != 6; }' >t.c
+	clang-22 --coverage -c t.c && clang-22 --coverage t.o -o t && ./t
+	run -0 cover
+	equal "$output" ''
+	contains "$(counts t.c)" '1:1 2:1 '
+	contains "$(counts t.c)" ' 4:7 5:7 6:1 7:6 8:0 9:6 '
+}

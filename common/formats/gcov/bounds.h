@@ -1,10 +1,11 @@
 /*
- * Counts for a function of clang's that was left by exit, longjmp or an exception.
+ * Counts for a function of clang's whose flow does not add up.
  *
  * Most arcs have no counter, and flow.h derives them from the rule that a block is left as often as
- * it is entered. GCC keeps that true with a fake arc from each call. clang has no such arcs, so the
- * rule may send the count of a call that never returned through code that never ran. When the
- * result shows that this happened, each count is replaced by the least that the counters prove.
+ * it is entered. clang's graphs break that rule in two ways. They lack GCC's fake arcs for calls
+ * that never return. And where clang splits an arc to make room for a counter, it loses the first
+ * half, counter and all. The rule may then send counts through code that never ran. When the result
+ * shows that this happened, each count in doubt becomes the least that the counters prove.
  */
 #ifndef FORMATS_GCOV_BOUNDS_H
 #define FORMATS_GCOV_BOUNDS_H
