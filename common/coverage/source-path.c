@@ -17,6 +17,7 @@ struct walk {
 	unsigned links;
 };
 
+/* NOLINTBEGIN(misc-no-recursion): each level follows one of at most MOST_LINKS links */
 static void walk_along(struct walk *walk, struct span path);
 
 static void
@@ -67,6 +68,7 @@ walk_along(struct walk *walk, struct span path)
 		}
 	}
 }
+/* NOLINTEND(misc-no-recursion) */
 
 /* A backslash is a separator from Windows, unless a file here has it in its name. */
 static void

@@ -28,11 +28,23 @@ take_manner(struct selector *selector, const struct record *fact)
 				  excludes);
 }
 
+/* A function that was kept may use the macros of a file that was not. */
+static void
+note_if_dropped(struct selector *selector, const struct record *excluded)
+{
+	const struct field *lines = record_field(excluded, TAG_LINES);
+
+	if (lines && lines->place == place_of(0, COV_LAST_LINE))
+		find_file(selector, excluded->key)->was_dropped = true;
+}
+
 void
 take_fact(struct selector *selector, const struct record *fact)
 {
 	if (fact->type.kind == KIND_CHANGED)
 		find_file(selector, fact->key);
+	if (fact->type.kind == KIND_EXCLUDED)
+		note_if_dropped(selector, fact);
 	if (fact->type.kind == KIND_SELECTION)
 		take_manner(selector, fact);
 	else if (fact->type.kind != KIND_CHANGED && fact->type.kind != KIND_UNBUILT)
@@ -196,7 +208,7 @@ write_new_patch(struct selector *selector)
 		const struct source_file *file = selector->files.items[i];
 
 		source_kinds_add(&kinds, file->path);
-		if (file->had_records)
+		if (file->had_records && !file->was_dropped)
 			path_patterns_disprove(&selector->earlier_patterns, file->path);
 		if (file->patched && file->is_named) {
 			refuse_binary(selector, file->patched);

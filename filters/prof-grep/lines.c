@@ -258,7 +258,8 @@ take_record(struct selector *selector, struct record *record)
 	}
 }
 
-/* The shell hides the failure of a command that writes to a pipe, such as git in a shallow clone. */
+/* The shell hides the failure of a command that writes to a pipe, such as git in a shallow clone.
+ */
 static bool
 is_pipe(const char *path)
 {
@@ -279,10 +280,11 @@ read_patch(struct selector *selector)
 	if (!source_open(&source, path, error) || !patch_read(&selector->patch, &source, error))
 		error_in_file(error, input_name(path));
 	else if (selector->patch.is_empty && is_pipe(path))
-		error_set(error,
-			  "%s: the diff is empty, as it is when its command fails; to accept an empty "
-			  "one, write it to a file first",
-			  input_name(path));
+		error_set(
+		    error,
+		    "%s: the diff is empty, as it is when its command fails; to accept an empty "
+		    "one, write it to a file first",
+		    input_name(path));
 	else if (!selector->patch.files.len)
 		warn("%s: the diff changes no line", input_name(path));
 	source_free(&source);

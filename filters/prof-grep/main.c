@@ -59,7 +59,7 @@ static void
 select_records(struct filter *filter, struct selection *s)
 {
 	uint64_t functions = 0, dropped = 0;
-	bool drops_coverage = false;
+	struct type dropped_type = {0};
 
 	for (const struct record *record; (record = filter_next(filter));) {
 		/*
@@ -71,17 +71,19 @@ select_records(struct filter *filter, struct selection *s)
 		bool is_kept = is_fact || matches(s, record) != s->invert;
 
 		/* The name of a line is its file, so -v also takes a file out of a patch. */
-		if (record->type.kind == KIND_CHANGED || record->type.kind == KIND_UNBUILT)
-			is_kept = !s->invert || !matches_name(&s->matcher, record->key);
-		drops_coverage |= !is_kept && record_is_coverage(record);
+		if (is_fact && s->invert &&
+		    (record->type.kind == KIND_CHANGED || record->type.kind == KIND_UNBUILT))
+			is_kept = !matches_name(&s->matcher, record->key);
 		if (is_kept)
 			filter_pass(filter);
+		else
+			dropped_type = record->type;
 		if (s->first && !is_fact && !is_inlined(record)) {
 			functions++;
 			dropped += !is_kept;
 		}
 	}
-	if (drops_coverage)
+	if (schema_of(dropped_type)->family == FAMILY_COVERAGE)
 		write_names_fact(&filter->out);
 	if (s->first && !failed(&filter->error))
 		inform("%" PRIu64 " of %" PRIu64 " functions in the original profile are filtered.",
@@ -155,7 +157,7 @@ main(int argc, char *argv[])
 	const struct program program = {"prof-grep", "[options] pattern [stream ...]",
 					"Select records by the names of their functions.", options,
 					DIALECT_POSIX};
-	struct operands inputs = options_parse(&program, argc, argv);
+	struct operands inputs = filter_parse(&filter, &program, argc, argv);
 
 	if (current || selects_lines(&lines))
 		check_no_pattern_options(options);

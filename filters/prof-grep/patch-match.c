@@ -51,12 +51,24 @@ without_climbing(struct span path)
 	return path;
 }
 
+static struct span
+last_part(struct span path)
+{
+	size_t start = path.len;
+
+	while (start && path.ptr[start - 1] != '/' && path.ptr[start - 1] != '\\')
+		start--;
+	return span_after(path, start);
+}
+
 static void
 add_path(struct patch_match *match, struct patched_file *file, struct span path)
 {
 	struct span tail = path = without_climbing(path);
 
 	add_candidate(match, &match->by_path, (struct candidate){path, path, file, NULL});
+	add_candidate(match, &match->by_name,
+		      (struct candidate){last_part(path), path, file, NULL});
 	for (span_cut(&tail, '/'); tail.len; span_cut(&tail, '/'))
 		add_candidate(match, &match->by_tail, (struct candidate){tail, path, file, NULL});
 }
@@ -184,6 +196,13 @@ add_fitting(struct patch_match *match, struct pairing pairing, const struct cand
 bool
 patch_match_offer(struct patch_match *match, struct span path, const struct patched_file **result)
 {
+	struct stat status;
+
+	/* Most sources are not in the patch. Only a link can be a file of another name. */
+	if (!map_get_text(&match->by_name, last_part(path)) &&
+	    (lstat(arena_string(&match->arena, path), &status) != 0 || !S_ISLNK(status.st_mode)))
+		return false;
+
 	const size_t before = match->pairings.len;
 	const struct span identity = source_path_identify(&match->paths, path);
 	const struct candidate *same = map_get_text(&match->by_identity, identity);
@@ -318,6 +337,7 @@ patch_match_free(struct patch_match *match)
 	map_free(&match->by_identity);
 	map_free(&match->by_path);
 	map_free(&match->by_tail);
+	map_free(&match->by_name);
 	map_free(&match->roots);
 	free(match->pairings.items);
 	source_paths_free(&match->paths);

@@ -17,9 +17,8 @@ struct patch_match {
 	struct span root;	  /* what the coverage's paths have in front of the diff's */
 	bool has_root;
 
-	/* The files of the patch, by what they are here, by their paths, and by the ends of those.
-	 */
-	struct map by_identity, by_path, by_tail;
+	/* The files of the patch: by what they are here, by their paths, and by parts of those. */
+	struct map by_identity, by_path, by_tail, by_name;
 	struct map roots;
 	ARRAY(struct pairing) pairings;
 	struct source_paths paths;

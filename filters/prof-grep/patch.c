@@ -428,7 +428,8 @@ patch_read(struct patch *patch, struct source *source, struct error *error)
 	for (struct span line; !failed(error) && source_line(source, &line, error);) {
 		number++;
 		if (!ends_in_newline(line) && line.len)
-			error_set(error, "the diff is cut short: its last line has no newline; add one if it is whole");
+			error_set(error, "the diff is cut short: its last line has no newline; add "
+					 "one if it is whole");
 		read_line(&reader, without_colours(line, &reader.plain));
 	}
 	patch->is_empty = number == 0;

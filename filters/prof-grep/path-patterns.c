@@ -28,10 +28,10 @@ anchor(struct path_patterns *patterns, struct path_pattern *pattern)
 	source_path_put_real(&current, buf_view(&patterns->current));
 	if (!is_absolute || (span_starts(buf_view(&real), buf_view(&current)) &&
 			     (real.len == current.len || real.data[current.len] == '/'))) {
-		pattern->directories[0] =
-		    arena_span(&patterns->arena, (struct span){whole.data, whole.len - below.len});
-		pattern->directories[1] =
-		    arena_span(&patterns->arena, (struct span){real.data, real.len - below.len});
+		pattern->directories[0] = arena_span(
+		    &patterns->arena, (struct span){buf_string(&whole), whole.len - below.len});
+		pattern->directories[1] = arena_span(
+		    &patterns->arena, (struct span){buf_string(&real), real.len - below.len});
 		pattern->below = arena_string(&patterns->arena, below);
 	}
 	buf_free(&whole);

@@ -19,6 +19,7 @@ struct source_file {
 	    hash; /* of what is excluded, as a selected field spells it; empty for nothing */
 
 	bool had_records, has_records; /* in the input, and in the output */
+	bool was_dropped;	       /* by an earlier stage, though functions still name it */
 	bool has_functions;	       /* in the output, so that the exclusions must follow them */
 };
 

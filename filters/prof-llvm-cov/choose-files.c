@@ -116,18 +116,8 @@ static void
 consider_named_sources(struct chooser *chooser)
 {
 	const struct selection_options *options = &chooser->job->request->selection;
-	char *directory = options->sources.len ? realpath(".", NULL) : NULL;
-	const char *logical = getenv("PWD");
-	char *resolved = directory && logical ? realpath(logical, NULL) : NULL;
 
-	/* Compilers record $PWD, links and all, when it does name the working directory. */
-	if (directory)
-		buf_puts(&chooser->working_directory,
-			 resolved && logical[0] == '/' && strcmp(resolved, directory) == 0
-			     ? logical
-			     : directory);
-	free(directory);
-	free(resolved);
+	source_path_put_current(&chooser->working_directory);
 	current_chooser = chooser;
 	for (size_t i = 0; i < options->sources.len; i++) {
 		const char *path = options->sources.items[i];

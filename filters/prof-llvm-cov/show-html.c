@@ -67,7 +67,8 @@ show_html(struct job *job)
 
 	list_chosen_files(job, &coverage);
 	if (path && *path) {
-		struct output_directory *directory = output_directory_open(path, &job->error);
+		struct output_directory *directory =
+		    output_directory_start(path, "html", false, &job->error);
 
 		if (directory)
 			html_write_directory(&coverage, &options, directory, &job->error);

@@ -116,6 +116,12 @@ counts() {
 	run -3 gate patch.prof
 }
 
+@test "even if the functions that are left use a macro of an excluded file" {
+	records 'f function h0000000000000001 - 1,1,1 files:src/a.c,tests/m.h map:1.1-5.2,x2.1-2.4:1,@1,1.1-1.9' >functions
+	change src/a.c:1 tests/new.c:1 >change.diff
+	prof-grep --exclude-path tests functions | prof-grep --diff change.diff | gate
+}
+
 @test "nor does what markers exclude" {
 	echo '// LCOV_EXCL_LINE' | tee a.c >new.c
 	records 'a.c line 1 0 -' 'a.c line 2 1 -' >cov

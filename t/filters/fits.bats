@@ -52,6 +52,8 @@ TWO=h0000000000000002
 	equal "$(awk '$2 == "gcov" { print $4 }' total | sort -n | xargs)" '9 18'
 	prof-fmt -t gcda -o . total
 	gcc-12 -O2 -fno-inline -fprofile-use -Wall -Werror -c a.c
+	prof-grep --fits new old | prof-fmt -t gcda -o .
+	gcc-12 -O2 -fno-inline -fprofile-use -Wall -Wno-missing-profile -Werror -c a.c
 }
 
 @test "it refuses to judge without evidence, or to drop everything" {

@@ -6,14 +6,7 @@
 #include "report/coverage/outline.h"
 #include "report/labels.h"
 
-struct cov_totals
-totals_of(const struct coverage *coverage)
-{
-	const struct outline outline = outline_of(coverage);
-
-	free(outline.rows.items);
-	return outline.totals;
-}
+enum { MOST_NAMED = 5 }; /* the report names them all */
 
 static bool
 reaches(struct cov_tally tally, struct ratio percent)
@@ -22,38 +15,6 @@ reaches(struct cov_tally tally, struct ratio percent)
 
 	return scale_down(percent.denominator, covered_percent) >= percent.numerator;
 }
-
-/* A patch that changes no code has nothing to cover, and must not fail for that. */
-static bool
-gate_passes(const struct percentage *least, struct cov_tally tally, const char *things)
-{
-	if (!least->text.len)
-		return true;
-	if (!tally.total)
-		warn("there are no %s to cover, so their gate passes", things);
-	if (!tally.total || reaches(tally, least->value))
-		return true;
-
-	struct buf share = {0};
-
-	buf_covered_share(&share, tally);
-	complain("%s of %s are covered (%" PRIu64 " of %" PRIu64 "), which is under %.*s%%",
-		 buf_string(&share), things, tally.covered, tally.total, SPAN_BRIEF(least->text));
-	buf_free(&share);
-	return false;
-}
-
-bool
-gates_pass(const struct coverage_gates *gates, const struct cov_totals *totals)
-{
-	const bool lines = gate_passes(&gates->lines, totals->lines, "lines");
-	const bool branches = gate_passes(&gates->branches, totals->branches, "branches");
-	const bool functions = gate_passes(&gates->functions, totals->functions, "functions");
-
-	return lines && branches && functions;
-}
-
-enum { MOST_NAMED = 5 }; /* the report names them all */
 
 /* may_be_none says that a patch gives good reason for there to be none of the things. */
 static void

@@ -21,8 +21,4 @@ void gates_judge(const struct coverage_gates *gates, const struct coverage *cove
 /* Once the report is out: prints and frees the verdicts, and returns the program's exit status. */
 int gates_finish(struct buf *verdicts, int status);
 
-/* The totals that every report of this coverage has. */
-struct cov_totals totals_of(const struct coverage *coverage);
-bool gates_pass(const struct coverage_gates *gates, const struct cov_totals *totals);
-
 #endif
