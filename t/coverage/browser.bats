@@ -119,21 +119,24 @@ small_project() {
 }
 
 @test "in a single page, the keys stay in the file that is being read" {
-	small_project | prof-fmt -t html >one.html
+	{ small_project && records 'src/0.c line 1 1 -'; } | prof-fmt -t html -o one.html 2>/dev/null
 	browse one.html <<-'END'
-		click [href="#F4"]
 		type n
 		js location.hash
-		= #F4L1
+		= #F2L3
+		click [href="#F5"]
 		type n
 		js location.hash
-		= #F4L1
-		click #F1 [data-key=p]
-		js location.hash
-		= #F1L350
+		= #F5L1
 		type n
 		js location.hash
-		= #F1L3
+		= #F5L1
+		click #F2 [data-key=p]
+		js location.hash
+		= #F2L350
+		type n
+		js location.hash
+		= #F2L3
 	END
 }
 
@@ -143,7 +146,7 @@ small_project() {
 		'@@ -387 +390 @@' -5 +5 '--- a/<b>.c' '+++ b/<b>.c' '@@ -1 +1 @@' '-int a;' '+int b;' >change.diff
 	numbers 1 400 'a.c line %d 0 -' | grep -v ' 11 ' | prof-grep --diff change.diff >patch.prof
 	prof-fmt -t html -o out patch.prof
-	prof-fmt -t html --title Mine patch.prof >one.html
+	prof-fmt -t html --title Mine -o one.html patch.prof
 	browse out/index.html <<-'END'
 		js [document.title, $(".notice").innerText]
 		= ["Coverage of a patch", "Changed, but in no build, and so in no figure:\n<b>.c"]
@@ -274,6 +277,38 @@ small_project() {
 		open functions.html
 		js $notes
 		= the loop never finished, one == n never false; 5 branches never taken; always matched a case; no other case taken
+	END
+}
+
+@test "GCC's pages call exceptions so, and say when lines have moved since the build" {
+	need g++-12
+	cat >built.cc <<-'END'
+		struct Guard { ~Guard() {} };
+		void work(int n) { if (n > 1) throw n; }
+		int main(int n, char **) {
+			Guard guard;
+			work(n);
+			if (n > 1) work(n);
+		}
+	END
+	cp built.cc a.cc
+	g++-12 --coverage a.cc -o a
+	./a
+	prof-parse a.gcda | prof-cov a.gcno >stream
+	touch a.cc
+	prof-fmt -t html stream >same.html
+	{ echo 'int added(void);' && cat built.cc; } >a.cc
+	prof-fmt -t html stream >moved.html
+	browse same.html <<-'END'
+		js $$(".notice").length
+		= 0
+		js ["#F0L5 em", "#F0L6 em"].map((note) => $(note).textContent)
+		= ["1 exception branch never taken", "2 branches and 1 exception branch never taken"]
+		js $$("#F0L5 li").map((branch) => branch.textContent)
+		= ["branch taken 1×", "exception never taken"]
+		open moved.html
+		js $(".notice strong").textContent
+		= Counts may be beside the wrong lines.
 	END
 }
 

@@ -96,6 +96,26 @@ build_program() {
 	contains "$stderr" 'main.cc: has changed'
 }
 
+@test "a line that is added or removed is noticed, whichever compiler counted the lines" {
+	need gcc-12 clang-22
+	printf '%s\n' '#define GET(x) int get_##x(void) { return 0; }' 'GET(a)' 'static int' 'f(int n)' '{' \
+		'	return get_a() + n;' '}' 'int main(void) {' '	int n = f(0);' '	return n;' '}' 'int end;' >built.c
+	cp built.c a.c
+	gcc-12 --coverage a.c -o a && ./a
+	prof-parse a.gcda | prof-cov a.gcno >gcc.prof
+	clang-22 -fprofile-instr-generate -fcoverage-mapping a.c -o b && ./b
+	prof-parse default.profraw | prof-cov b >clang.prof
+	prof-merge gcc.prof clang.prof >both.prof
+	for stream in gcc.prof clang.prof both.prof; do
+		cp built.c a.c
+		equal "$(prof-fmt -t html $stream 2>&1 >page)" ''
+		for edit in 1p 3p 6p 9p 2d 9d; do
+			sed $edit built.c >a.c
+			contains "$edit $stream: $(prof-fmt -t html $stream 2>&1 >page)" 'a.c: has changed'
+		done
+	done
+}
+
 @test "many instantiations are counted, and listed on request" {
 	echo 'template' >t.h
 	records "t.h line 1 8 - $(numbers 10 17 fn:1:_Z1fILi%dEEvv | xargs) $(numbers 20 26 fn:0:_Z1fILi%dEEvv | xargs) fn:0:g" >stream

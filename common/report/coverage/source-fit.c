@@ -95,7 +95,7 @@ ends_elsewhere(const struct source_text *text, const struct cov_entry *function)
 		return true;
 	if (has_any_of(last, "}") || !has_any_of(span_after(last, last.len - 1), ";{"))
 		return false;
-	for (uint32_t number = function->line; number < function->last_line; number++)
+	for (uint64_t number = function->line; number <= function->last_line; number++)
 		if (span_ends(span_trim_end(source_text_line(text, number)), SPAN("{")))
 			return true;
 	return false;

@@ -73,7 +73,7 @@ condition_length(struct span text)
 {
 	size_t at = 0, depth = 0;
 
-	for (; at < MIN(text.len, 2 * EXCERPT_BYTES); at++) {
+	for (; at < MIN(text.len, EXCERPT_BYTES + 1); at++) {
 		const char c = text.ptr[at];
 		const bool is_doubled = at + 1 < text.len && text.ptr[at + 1] == c;
 

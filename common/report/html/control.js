@@ -239,24 +239,26 @@ function firstLinesOfGaps(file) {
 	});
 }
 
-// The line or file that was last jumped to, or else, once that has left the window, what is at its top.
+// The line or file that was last jumped to or, once that has left the window, the one at its top.
 function currentPlace() {
 	const target = document.querySelector("section:target, .listing tr:target");
 	const top = target?.getBoundingClientRect().top;
 	if (top > -1 && top < innerHeight)
 		return target;
-	return document.elementFromPoint(innerWidth / 2, 80)?.closest(".listing tr[id]")
-		?? [...document.querySelectorAll("section")].find((file) => file.getBoundingClientRect().bottom > 80);
+	return document.elementFromPoint(innerWidth / 2, 80)?.closest(".listing tr[id], section");
 }
 
-// Goes to the next or the previous stop in a file, and from its last on to its first.
+// Goes to the next or the previous stop of a file, and from its last on to its first. From outside
+// any file, such as the index of a single page, it goes to the first file below that has one.
 function jump(stopsOf, isForward, file) {
 	const here = currentPlace();
 	const side = isForward ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
-	const stops = stopsOf(file ?? here.closest("section"));
+	file ??= here?.closest("section") ?? [...document.querySelectorAll("section")]
+		.find((other) => other.getBoundingClientRect().bottom > 80 && stopsOf(other).length);
+	const stops = file ? stopsOf(file) : [];
 	if (!isForward)
 		stops.reverse();
-	const next = stops.find((stop) => here.compareDocumentPosition(stop) & side) ?? stops[0];
+	const next = stops.find((stop) => here?.compareDocumentPosition(stop) & side) ?? stops[0];
 	if (next)
 		location.replace(`#${next.id}`);
 }

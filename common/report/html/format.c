@@ -1,4 +1,4 @@
-/* prof-fmt -t html: a directory of pages with -o, and otherwise one page on standard output. */
+/* prof-fmt -t html: a directory of pages, or one page that needs no other file. */
 #include "formats/shared/format.h"
 
 #include "report/demangle.h"

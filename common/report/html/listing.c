@@ -12,7 +12,7 @@ struct listing {
 	bool marks_regions;
 	uint32_t latest; /* the number of the last line that was listed */
 	size_t rows, next_decision;
-	struct buf code; /* the markup of the current line's text */
+	struct buf code; /* the markup of the current line's regions, if they can be marked */
 };
 
 struct span
@@ -81,15 +81,11 @@ put_regions(struct buf *out, struct span text, const struct cov_line_view *line)
 
 /* Fills listing->code. Returns whether a part of the line is marked as never run. */
 static bool
-make_code(struct listing *listing, const struct cov_line *line)
+make_code(struct listing *listing, const struct cov_line *line, struct span text)
 {
-	const struct span text = source_text_line(&listing->view->text, line->number);
-
 	listing->code.len = 0;
-	if (!listing->marks_regions || !line->count) {
-		buf_markup_code(&listing->code, text);
+	if (!listing->marks_regions || !line->count)
 		return false;
-	}
 	cov_walk_to(&listing->walk, line->number);
 	return put_regions(&listing->code, text, &listing->walk.line);
 }
@@ -128,7 +124,8 @@ put_row(struct listing *listing, const struct cov_line *line, bool has_count)
 	struct buf *out = view->out;
 	const size_t first_decision = listing->next_decision;
 	struct cov_tally checks = branches_of_line(line);
-	const bool has_marks = make_code(listing, line);
+	const struct span text = source_text_line(&view->text, line->number);
+	const bool has_marks = make_code(listing, line, text);
 
 	take_decisions(listing, line->number, &checks);
 
@@ -156,7 +153,10 @@ put_row(struct listing *listing, const struct cov_line *line, bool has_count)
 	if (line->ninputs)
 		html_put_tests_link(view, line);
 	buf_puts(out, "<code>");
-	buf_put(out, buf_view(&listing->code));
+	if (listing->code.len)
+		buf_put(out, buf_view(&listing->code));
+	else
+		buf_markup_code(out, text);
 	buf_puts(out, "</code>");
 	if (line->noutcomes) {
 		if (line->count || !has_count)
