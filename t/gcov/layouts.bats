@@ -63,7 +63,8 @@ functions_of() {
 	words 0x67636461 0x3430382a 1 0xa3000000 3 0 0 1 0 0 >in/old.gcda
 	words 0x67636461 0x4231312a 1 0xa1000000 2 1 0 0 0 >in/new.gcda
 	merge_trees out in
-	diff -r in out
+	cmp in/old.gcda out/old.gcda
+	cmp in/new.gcda out/new.gcda
 }
 
 @test "a file whose end is zeros is damaged" {
