@@ -1,5 +1,4 @@
 /* Decides which source files a report is about, and where on this machine their text is. */
-#include <errno.h>
 #include <ftw.h>
 #include <unistd.h>
 
@@ -124,7 +123,7 @@ consider_named_sources(struct chooser *chooser)
 
 		if (access(path, F_OK) == 0) {
 			if (nftw(path, visit, OPEN_DIRECTORIES, 0) != 0)
-				warn("%s: %s", path, strerror(errno));
+				(void)fail_errno(&chooser->job->error, path);
 		} else if (options->path_equivalences.len) {
 			consider(chooser, path);
 		} else {

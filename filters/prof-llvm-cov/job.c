@@ -86,7 +86,8 @@ job_run(const struct request *request)
 	if (read_functions(&job) && obey_selection(&job) &&
 	    output_open(&job.out, NULL, &job.error)) {
 		choose_files(&job);
-		writers[request->command](&job);
+		if (!failed(&job.error))
+			writers[request->command](&job);
 	}
 	if (failed(&job.error) || !output_commit(&job.out, &job.error))
 		complain("%s", job.error.text);

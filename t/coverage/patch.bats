@@ -114,7 +114,8 @@ start_repository() {
 	run -0 --separate-stderr prof-grep --bare --diff - cov <<<"$(change src/a.c)"
 	equal "$(places <<<"$output")" ''
 	contains "$stderr" 'the diff changes src/a.c, which the coverage lacks'
-	run -0 prof-grep --diff /dev/null cov
+	: >empty.diff
+	run -0 prof-grep --diff empty.diff cov
 	contains "$output" 'the diff changes no line'
 }
 

@@ -63,7 +63,8 @@ counts() {
 		change $place | prof-grep --diff - cov | prof-merge |
 			gate --fail-under-branches 80 --fail-under-functions 80
 	done
-	prof-grep --diff /dev/null cov | gate
+	: >empty.diff
+	prof-grep --diff empty.diff cov | gate
 	function_of_five_lines 1,0 | sed 's/3.1-3.9/s3.1-3.9/' >functions
 	change a.c:3 | prof-grep --diff - functions | gate
 }

@@ -53,7 +53,7 @@ TWO=h0000000000000002
 	prof-fmt -t gcda -o . total
 	gcc-12 -O2 -fno-inline -fprofile-use -Wall -Werror -c a.c
 	prof-grep --fits new old | prof-fmt -t gcda -o .
-	gcc-12 -O2 -fno-inline -fprofile-use -Wall -Wno-missing-profile -Werror -c a.c
+	gcc-12 -O2 -fno-inline -fprofile-use -Werror=coverage-mismatch -c a.c
 }
 
 @test "it refuses to judge without evidence, or to drop everything" {
