@@ -287,7 +287,7 @@ main(int argc, char *argv[])
 	const struct program program = {"prof-remap", "[options] [stream ...]",
 					"Rename functions, or turn names into MD5s and back.",
 					options, DIALECT_POSIX};
-	struct operands inputs = options_parse(&program, argc, argv);
+	struct operands inputs = filter_parse(&filter, &program, argc, argv);
 
 	parse_prefixes(&r, &prefixes);
 	if (!maps.len && !names.len && !r.nprefixes && !r.to_md5)

@@ -103,7 +103,7 @@ add_part(struct scaler *scaler, const struct record *record)
 
 	if (!span_equal(last->name, record->name) || !span_equal(last->key, record->key))
 		write_parts(scaler);
-	if (billionths == UINT64_MAX || scale_down(BILLION, scaler->factor) < 10)
+	if (billionths == UINT64_MAX || scale_down(BILLION, scaler->factor) < LEAST_BILLIONTHS)
 		error_set(&scaler->filter->error,
 			  "expected a factor from 1e-8 to 1e10 for GCC's counters, or a whole one");
 	*ARRAY_PUSH(scaler->parts) = gcov_with_fraction(&scaler->arena, record, MAX(billionths, 1));
@@ -213,7 +213,7 @@ main(int argc, char *argv[])
 	const struct program program = {
 	    "prof-scale", "-w factor | --total n [options] [stream ...]",
 	    "Multiply every count, or bring them to a total.", options, DIALECT_POSIX};
-	struct operands inputs = options_parse(&program, argc, argv);
+	struct operands inputs = filter_parse(&filter, &program, argc, argv);
 
 	if (!scaler.factor.denominator == !total)
 		misuse("give one of -w and --total");

@@ -87,8 +87,11 @@ is_precise_enough(share_list shares, struct gcov_multiples multiples)
 		error += MAX(MAX(whole, exact) - MIN(whole, exact) - doubt, 0) * share->counts;
 		sum_max += (exact + exact / tried) * (double)share->sum_max; /* at the next try */
 	}
-	return error <=
-	       (tried < AMPLE_MULTIPLE && sum_max <= INT32_MAX ? 0 : total * LARGEST_ERROR);
+
+	const bool has_room =
+	    tried < AMPLE_MULTIPLE && sum_max <= INT32_MAX && heaviest / tried > AMPLE_MULTIPLE;
+
+	return error <= (has_room ? 0 : total * LARGEST_ERROR);
 }
 
 /* Gives the heaviest share the multiples 1, 2, 3 and so on, until the others come out well. */

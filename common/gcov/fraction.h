@@ -16,6 +16,9 @@
 /* A flag of the format record: prof-scale -d was used, so a smaller fraction means an older run. */
 #define FLAG_DECAYED "decayed"
 
+/* A smaller fraction is too imprecise for anything but runs that decay has all but forgotten. */
+enum { LEAST_BILLIONTHS = 10 };
+
 static inline uint64_t
 gcov_billionths(const struct record *record)
 {
@@ -42,6 +45,14 @@ static inline uint64_t
 gcov_multiple(struct gcov_multiples multiples, uint64_t billionths)
 {
 	return MAX(scale_nearest(billionths, multiples.factor), !multiples.is_decayed);
+}
+
+/* The billionths by which all the multiples together come back to their true weight. */
+static inline uint64_t
+gcov_common_fraction(struct gcov_multiples multiples)
+{
+	return scale_nearest(multiples.factor.denominator,
+			     (struct ratio){1, multiples.factor.numerator});
 }
 
 #endif

@@ -7,8 +7,6 @@
 
 /* Starts zeroed. */
 struct mix {
-	/* Unite suffixes as LLVM does, though the counts then mean different things. */
-	bool lenient;
 	/* For each family, every suffix seen; ir becomes cs once a cs has been seen. */
 	struct type types[FAMILY_COUNT];
 	unsigned families; /* those seen, a bit each */

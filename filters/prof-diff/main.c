@@ -59,16 +59,16 @@ choose_family(const struct profile pair[SIDES], int kind, struct error *error)
 
 /* Writes the rules that repair moved files to path, or if that is NULL, shows the first few. */
 static void
-write_rules(const struct changes *changes, const char *path, struct error *error)
+write_rules(const struct changes *changes, const char *path, struct filter *filter)
 {
 	struct buf rules = {0};
 	struct output out = {0};
 	size_t shown = 0;
 
 	moves_put_rules(&rules, changes);
-	if (path && output_open(&out, path, error)) {
+	if (path && report_open(filter, &out, path)) {
 		output_write(&out, buf_view(&rules));
-		output_commit(&out, error);
+		output_commit(&out, &filter->error);
 	}
 	for (struct span rest = buf_view(&rules); !path && rest.len; shown++) {
 		const struct span rule = span_cut(&rest, '\n');
@@ -111,7 +111,7 @@ report(const struct profile pair[SIDES], const struct request *request, struct f
 		report_rows(&changes, order, request->top, &filter->out);
 		output_flush(&filter->out);
 		if (request->stale_first)
-			write_rules(&changes, request->rules_path, &filter->error);
+			write_rules(&changes, request->rules_path, filter);
 		if (request->verbose || output_is_terminal(&filter->out))
 			report_totals(&changes, order);
 		passed = gates_pass(&request->gates, pair, &changes, family, round);
@@ -193,12 +193,12 @@ main(int argc, char *argv[])
 	    "prof-diff", "[options] A B",
 	    "List what changed from stream A to B, or combine them as sets.", options,
 	    DIALECT_POSIX};
-	struct operands inputs = options_parse(&program, argc, argv);
+	struct operands inputs = filter_parse(&filter, &program, argc, argv);
 
 	pair_check_operands(inputs);
 	r.stale_first |= r.gates.max_lost.denominator || r.rules_path;
 	check_usage(&r, filter.output_path);
-	filter.bare = filter.bare || r.operation == SET_NONE;
+	filter.product = r.operation == SET_NONE ? PRODUCT_REPORT : PRODUCT_STREAM;
 	filter_start(&filter, inputs);
 
 	const bool passed = run(&r, inputs.words, &filter);

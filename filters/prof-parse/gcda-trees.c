@@ -215,12 +215,14 @@ print_sum(struct worker *worker, struct group *group, struct buf *out)
 
 /*
  * Adds the next file to the sum. If it is of another compilation, it starts a new sum instead:
- * prof-merge will add the two, but prof-cov must be able to tell them apart.
+ * prof-merge will add the two, but prof-cov must be able to tell them apart. So does a file that
+ * has another fraction.
  */
 static void
 add_next(struct worker *worker, struct group *group, struct buf *out)
 {
-	if (!gcov_build_equal(worker->sum.build, worker->next.build)) {
+	if (!gcov_build_equal(worker->sum.build, worker->next.build) ||
+	    worker->sum.billionths != worker->next.billionths) {
 		const struct gcda spare = worker->sum;
 
 		print_sum(worker, group, out);

@@ -243,7 +243,7 @@ parse_options(struct trimming *t, struct filter *filter, int argc, char *argv[])
 					"Drop or fold what is cold, or fit a budget.", options,
 					DIALECT_POSIX};
 
-	return options_parse(&program, argc, argv);
+	return filter_parse(filter, &program, argc, argv);
 }
 
 int

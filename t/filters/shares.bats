@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # Options that take a share of the total, as a percentage or in millionths.
-# shellcheck disable=SC2154 # bats sets stderr
 
 load ../lib/common
 
@@ -23,13 +22,9 @@ setup() {
 	contains "$output" "--hot-cutoff 800000"
 }
 
-@test "a number that looks like a percentage is still millionths, and draws a warning" {
-	run -0 --separate-stderr prof-trim-cold --cold-cutoff 99 in
-	contains "$stderr" "--cold-cutoff: 99 means 99 millionths"
-	local warned=$output
-	run -0 --separate-stderr prof-trim-cold --cold-cutoff 0.0099% in
-	equal "$output" "$warned"
-	lacks "$stderr" millionths
+@test "a number that looks like a percentage is refused" {
+	run -2 prof-trim-cold --cold-cutoff 99 in
+	contains "$output" 99%
 	for bad in 100% 0.99 % -1% 99%%; do
 		run -2 prof-trim-cold --cold-cutoff "$bad" in
 		contains "$output" "expected a percentage from 0% to 99.9999%"

@@ -39,9 +39,9 @@ static void
 encode_profile(struct buf *out, const struct profile *profile, struct gcov_build build)
 {
 	static const struct gcov_histogram no_arcs;
-	struct gcda_records records = {.build = build, .all_arcs = &no_arcs};
+	struct gcda_records records = {.build = build, .billionths = BILLION, .all_arcs = &no_arcs};
 	struct error error = {0};
-	bool saturated;
+	bool saturated = false;
 
 	for (size_t i = 0; i < profile->records.len; i++) {
 		if (profile->records.items[i]->type.kind == KIND_GCOV)

@@ -12,11 +12,6 @@ gcov_lines() {
 	python3 "$BATS_TEST_DIRNAME/gcov-lines.py" "$@"
 }
 
-# counted_lines ARGUMENT...: prof-cov's lines, without the fields that gcov-lines.py does not give.
-counted_lines() {
-	prof-cov --bare "$@" | sed -E $'s/\t(extent|throw):[^\t]*//g'
-}
-
 # optimize CC FOLDER: compiles with the counters of FOLDER, and leaves the objects in it.
 optimize() {
 	cp "$2"/*.gcda .
@@ -67,7 +62,7 @@ optimize() {
 		rm -f ./*.gcda
 		"gcc-$n" --coverage -c main.c work.c && "gcc-$n" --coverage main.o work.o -o program
 		./program 2
-		prof-parse ./*.gcda | counted_lines ./*.gcno | same_as gcov_lines "gcov-$n" ./*.gcno
+		prof-parse ./*.gcda | prof-cov --bare ./*.gcno | same_as gcov_lines "gcov-$n" ./*.gcno
 	done
 }
 
@@ -82,8 +77,8 @@ optimize() {
 			"g++-$n" --coverage -static-libstdc++ shapes.o draw.o -o program
 			./program
 			prof-parse --include '*.gcda' . -o counters
-			counted_lines . <counters | tee all | same_as gcov_lines "gcov-$n" ./*.gcno
-			counted_lines --exclude-throw-branches . <counters | tee some |
+			prof-cov --bare . <counters | tee all | same_as gcov_lines "gcov-$n" ./*.gcno
+			prof-cov --bare --exclude-throw-branches . <counters | tee some |
 				same_as gcov_lines --no-throws "gcov-$n" ./*.gcno
 			run -1 cmp -s all some
 		done

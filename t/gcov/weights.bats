@@ -4,6 +4,11 @@
 load ../lib/common
 load lib
 
+# same_multiples A B: the files of A are those of B, and a trailer.
+same_multiples() {
+	cut_short 16 "$1/main.gcda" | cmp - "$2/main.gcda" && cut_short 16 "$1/work.gcda" | cmp - "$2/work.gcda"
+}
+
 # night TOTAL FACTOR TREE: lets the total decay, and adds a run.
 night() {
 	{ prof-scale -d -w "$2" "$1" && prof-parse "$3"; } | prof-merge -o "$1"
@@ -24,12 +29,40 @@ night() {
 	for release in gcc8 gcc10 gcc16 clang22; do
 		from=$GCOV_DATA/$release
 		prof-scale -w 0.37 "$from/1" | prof-fmt -t gcda -o alone
-		same_counters alone "$from/1"
+		same_multiples alone "$from/1"
 		{ prof-scale -w 1/3 "$from/1" && prof-scale -w 0.5 "$from/2" && prof-parse "$from/3"; } |
 			prof-fmt -t gcda -o weighted
 		merge_trees whole -w "2,$from/1" -w "3,$from/2" -w "6,$from/3"
-		same_counters weighted whole
+		same_multiples weighted whole
 	done
+}
+
+@test "a tree keeps its weight when it is read again" {
+	copy_release gcc12
+	prof-scale -w 0.1 1 | prof-fmt -t gcda -o tenth
+	prof-fmt -t top tenth | same_as prof-fmt -t top <(prof-scale -w 0.1 1)
+	merge_trees sum tenth 2 tenth
+	merge_trees whole -w 2,1 -w 10,2
+	same_multiples sum whole
+	# As when a program has added to it.
+	poke tenth/main.gcda 24 '\x09'
+	lacks "$(prof-parse tenth/main.gcda)" billionths
+}
+
+@test "a tree that is used as a total decays as a stream does, until it can hold no more" {
+	copy_release gcc12
+	cp -R 1 tree && prof-merge -o total 1
+	for run in 2 3 1; do
+		night total 0.5 $run
+		{ prof-scale -d -w 0.5 tree && prof-parse $run; } | prof-fmt -t gcda -o tree
+	done
+	prof-fmt -t gcda -o expected total
+	prof-fmt -t top tree | same_as prof-fmt -t top expected
+	for _ in 1 2 3 4; do
+		run prof-fmt -t gcda -o tree <(prof-scale -d -w 0.01 tree) 1
+	done
+	equal "$status" 1
+	contains "$output" 'keep a running total as a stream'
 }
 
 @test "--total gives a short and a long workload equal weight" {
@@ -37,7 +70,7 @@ night() {
 	merge_trees long -w 1000,1
 	{ prof-scale --total 777 long && prof-scale --total 777 1; } | prof-fmt -t gcda -o equal
 	merge_trees whole -w 2000,1
-	same_counters equal whole
+	same_multiples equal whole
 }
 
 @test "a decaying total stops growing, and forgets what no longer runs" {

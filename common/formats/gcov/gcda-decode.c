@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "codec/checksum.h"
 #include "formats/gcov/gcda.h"
 #include "gcov/histogram.h"
 #include "profile/sum.h"
@@ -335,6 +336,16 @@ check_rest(struct decoder *d, struct span rest)
 		cur_error(&d->c, "another .gcda file starts here; give each as a file of its own");
 }
 
+static void
+read_trailer(struct gcda *gcda, struct span file, size_t end)
+{
+	const struct span trailer = span_after(file, end);
+
+	if (trailer.len == GCDA_TRAILER_BYTES && span_starts(trailer, SPAN(GCDA_TRAILER)) &&
+	    load_le32(trailer.ptr + 12) == checksum_crc32((struct span){file.ptr, file.len - 4}))
+		gcda->billionths = MAX(load_le64(trailer.ptr + 4), 1);
+}
+
 /* A zero ends the file. Only the Linux kernel, which writes no summary either, leaves that out. */
 static void
 read_records(struct decoder *d, bool is_whole_file)
@@ -365,6 +376,7 @@ gcda_decode_at(struct gcda *gcda, struct cursor *c)
 	struct decoder d = {.gcda = gcda, .c = *c};
 
 	gcda->functions.len = gcda->summaries.len = gcda->fields.len = gcda->positions = 0;
+	gcda->billionths = BILLION;
 	arena_reset(&gcda->arena);
 	if (!gcov_read_header(&d.c, GCDA_MAGIC, &gcda->build))
 		return false;
@@ -374,8 +386,12 @@ gcda_decode_at(struct gcda *gcda, struct cursor *c)
 	d.release = gcov_release(gcda->build.version);
 	d.build = arena_span(&gcda->arena, span_of(build.text));
 	read_records(&d, is_whole_file);
-	if (cur_ok(&d.c) && is_whole_file)
-		check_rest(&d, (struct span){(const char *)c->base + d.c.pos, cur_left(&d.c)});
+	if (cur_ok(&d.c) && is_whole_file) {
+		const struct span file = {(const char *)c->base, c->len};
+
+		check_rest(&d, span_after(file, d.c.pos));
+		read_trailer(gcda, file, d.c.pos);
+	}
 	if (cur_ok(&d.c) && !gcda->summaries.len) {
 		add_flag(&d, GCOV_FLAG_NO_SUMMARY);
 		add_summary(&d);

@@ -5,6 +5,7 @@
 
 #include "base/bounds.h"
 #include "base/sort.h"
+#include "codec/checksum.h"
 #include "formats/gcov/gcda.h"
 
 struct encoder {
@@ -337,6 +338,11 @@ gcda_encode(struct buf *out, const struct gcda_records *records, bool *saturated
 		put_word(&e, 0);
 	}
 	put_word(&e, 0);
-	*saturated = e.saturated;
+	if (records->billionths != BILLION) {
+		buf_puts(out, GCDA_TRAILER);
+		buf_le64(out, records->billionths);
+		buf_le32(out, checksum_crc32(buf_view(out)));
+	}
+	*saturated |= e.saturated;
 	return true;
 }

@@ -232,6 +232,10 @@ settle_file(struct tree *tree, struct file *file, struct error *error)
 	add_all_parts(tree, file, summaries, newest, error);
 	add_all_parts(tree, file, functions, newest, error);
 	file->records.build = build_of(newest);
+	file->records.billionths = gcov_common_fraction(tree->multiples);
+	if (file->records.billionths < LEAST_BILLIONTHS)
+		error_set(error, "the weights are too far apart for one tree; keep a running total "
+				 "as a stream, as prof-total does, and not as a tree");
 	for (size_t i = 0; gcov_release(file->records.build.version) == 8 && i < functions->len;
 	     i++)
 		for (uint32_t j = 0; j < functions->items[i]->ncounts; j++) {

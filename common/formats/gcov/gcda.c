@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "formats/gcov/gcno.h"
+#include "gcov/fraction.h"
 #include "profile/sum.h"
 #include "stream/name.h"
 
@@ -110,6 +111,14 @@ with_name(struct gcda *gcda, const struct gcda_function *function, const struct 
 	return record;
 }
 
+static void
+emit_record(struct gcda *gcda, struct record *record, struct sink sink)
+{
+	if (gcda->billionths != BILLION)
+		record = gcov_with_fraction(&gcda->arena, record, gcda->billionths);
+	sink_emit(sink, record);
+}
+
 void
 gcda_emit(struct gcda *gcda, const struct gcda_place *places, size_t nplaces, struct sink sink)
 {
@@ -120,7 +129,7 @@ gcda_emit(struct gcda *gcda, const struct gcda_place *places, size_t nplaces, st
 	name_encode(&name, without_gz(places->below));
 	for (size_t i = 0; i < gcda->summaries.len; i++) {
 		gcda->summaries.items[i].key = buf_view(&name);
-		sink_emit(sink, &gcda->summaries.items[i]);
+		emit_record(gcda, &gcda->summaries.items[i], sink);
 	}
 	buf_putc(&name, ':');
 	for (size_t i = 0, prefix = name.len; i < gcda->functions.len; i++, name.len = prefix) {
@@ -128,7 +137,7 @@ gcda_emit(struct gcda *gcda, const struct gcda_place *places, size_t nplaces, st
 
 		buf_decimal(&name, gcda->functions.items[i].ident);
 		record.name = buf_view(&name);
-		sink_emit(sink, &record);
+		emit_record(gcda, &record, sink);
 	}
 	buf_free(&name);
 	map_free(&names.by_ident);

@@ -19,6 +19,7 @@ struct gcda_function {
 /* Starts zeroed. It may be decoded into again, and then reuses its memory. */
 struct gcda {
 	struct gcov_build build;
+	uint64_t billionths; /* from the trailer; the records get it when they are emitted */
 	uint32_t positions;
 	ARRAY(struct gcda_function) functions;
 	ARRAY(struct record) summaries; /* GCC 8 has one for each program that links the object */
@@ -59,11 +60,12 @@ typedef ARRAY(const struct record *) gcda_record_list;
 /* The records of one file, with their fields in canonical order. */
 struct gcda_records {
 	struct gcov_build build;
+	uint64_t billionths; /* for the trailer; the records' own are ignored */
 	gcda_record_list summaries, functions;
 	const struct gcov_histogram *all_arcs; /* for a summary of GCC 8 that has no histogram */
 };
 
-/* Appends the file's bytes. Sets *saturated if a count was too large for the file. */
+/* Fills an empty buffer with the file. Sets *saturated if a count was too large for the file. */
 bool gcda_encode(struct buf *out, const struct gcda_records *records, bool *saturated,
 		 struct error *error);
 

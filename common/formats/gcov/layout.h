@@ -12,6 +12,15 @@
 #define GCNO_MAGIC UINT32_C(0x67636e6f)
 #define GCFN_MAGIC UINT32_C(0x6763666e) /* before the path of each file in a stream of them */
 
+/*
+ * A tree of whole multiples (see gcov/fraction.h) must not forget its weight. So after the end of
+ * each file, where no other reader looks, come this word, the billionths that undo the multiples,
+ * and a CRC of all before, by which they are void once a program has added to the file. They are
+ * little-endian.
+ */
+#define GCDA_TRAILER "prof"
+enum { GCDA_TRAILER_BYTES = 16 };
+
 #define GCOV_TAG_FUNCTION UINT32_C(0x01000000)
 #define GCOV_TAG_BLOCKS UINT32_C(0x01410000)
 #define GCOV_TAG_ARCS UINT32_C(0x01430000)
