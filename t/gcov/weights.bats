@@ -58,8 +58,9 @@ night() {
 	done
 	prof-fmt -t gcda -o expected total
 	prof-fmt -t top tree | same_as prof-fmt -t top expected
-	for _ in 1 2 3 4; do
-		run prof-fmt -t gcda -o tree <(prof-scale -d -w 0.01 tree) 1
+	for _ in $(numbers 1 40); do
+		run prof-fmt -t gcda -o tree <(prof-scale -d -w 0.5 tree) 1
+		[ "$status" = 0 ] || break
 	done
 	equal "$status" 1
 	contains "$output" 'keep a running total as a stream'
