@@ -15,6 +15,7 @@ invent_counters(struct counted_file *file, struct span input, uint64_t *dice, st
 
 		if (!gcno_decode_graph(&graph, &notes, noted, &error))
 			break;
+		graph.ncounters = file->has_arcs ? graph.ncounters : 0;
 
 		struct counted_function *function = arena_alloc(arena, sizeof *function);
 

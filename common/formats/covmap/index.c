@@ -109,6 +109,11 @@ read_records(struct covmap_index *index, struct cursor *c)
 		if (previous)
 			previous->follower = name;
 		previous = record.name = name;
+		/* Most maps are known, and comparing them is cheapest while they are in the cache.
+		 */
+		record.is_first_map = name->maps && name->maps->table_id == record.table_id &&
+				      name->maps->hash == record.hash &&
+				      span_equal(name->maps->bytes, record.bytes);
 		if (name->last_object != index->nobjects) {
 			name->last_object = index->nobjects;
 			name->last_record = (uint32_t)index->records.len;
@@ -147,6 +152,10 @@ static struct function_map *
 keep_record(struct covmap_index *index, const struct map_record *record, const char *object)
 {
 	struct mapped_name *name = record->name;
+
+	if (record->is_first_map)
+		return name->maps;
+
 	struct function_map fresh = {.name = name,
 				     .hash = record->hash,
 				     .table_id = record->table_id,

@@ -44,6 +44,7 @@ struct map_record {
 	struct mapped_name *name;
 	uint64_t hash, table_id, offset;
 	struct span bytes;
+	bool is_first_map; /* it repeats the first map of its name */
 };
 
 /* Starts zeroed but for the settings in tables. */
