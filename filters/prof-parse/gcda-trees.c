@@ -223,9 +223,10 @@ add_next(struct worker *worker, struct group *group, struct buf *out)
 {
 	if (!gcov_build_equal(worker->sum.build, worker->next.build) ||
 	    worker->sum.billionths != worker->next.billionths) {
+		print_sum(worker, group, out);
+
 		const struct gcda spare = worker->sum;
 
-		print_sum(worker, group, out);
 		worker->sum = worker->next;
 		worker->next = spare;
 		start_sum(worker);
