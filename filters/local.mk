@@ -51,12 +51,12 @@ prof_layout_SOURCES = filters/prof-layout.c
 prof_llvm_SOURCES = \
 	filters/prof-llvm/commands.c \
 	filters/prof-llvm/commands.h \
-	filters/prof-llvm/growing-total.c \
-	filters/prof-llvm/growing-total.h \
 	filters/prof-llvm/heap.c \
 	filters/prof-llvm/heap.h \
 	filters/prof-llvm/main.c \
 	filters/prof-llvm/merge.c \
+	filters/prof-llvm/old-output.c \
+	filters/prof-llvm/old-output.h \
 	filters/prof-llvm/order.c \
 	filters/prof-llvm/overlap.c \
 	filters/prof-llvm/sample.c \

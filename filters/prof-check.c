@@ -205,7 +205,7 @@ tell_of_builds(struct check *check)
 		const struct span ids = buf_view(&r->facts.build_ids);
 		struct build *build = map_get_text(&by_ids, ids);
 
-		if (r->verdict != OK || !ids.len)
+		if (!ids.len)
 			continue;
 		if (!build) {
 			build = *ARRAY_PUSH(builds) = arena_copy(
@@ -248,7 +248,6 @@ check_all(struct check *check)
 	mark_mixed(check, (struct trait){has_counters, types_agree});
 	mark_mixed(check, (struct trait){has_type, types_agree});
 	mark_mixed(check, (struct trait){has_raw_version, versions_agree});
-	tell_of_builds(check);
 }
 
 /* Appends text with control bytes in octal, and a backslash before each character of quoted. */
@@ -340,6 +339,8 @@ main(int argc, char *argv[])
 	    inputs_gather(&check.inputs, operands, &filter.error)) {
 		check_all(&check);
 		all_ok = put_results(&filter.out.buf, &check);
+		if (all_ok)
+			tell_of_builds(&check);
 		if (check.count == 0)
 			error_set(&filter.error,
 				  "the directories hold only .gcno files, and no profile");

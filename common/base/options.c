@@ -163,9 +163,9 @@ is_common_weight(const struct given_option *g)
 }
 
 /*
- * Whoever gives two values expects both to count, and whoever puts a weight between operands
- * expects it to count for only some. A later choice of a word does override an earlier one, so that
- * a makefile's defaults can be changed.
+ * Whoever gives two names or two weights expects both to count, and whoever puts a weight between
+ * operands expects it to count for only some. Any other setting overrides an earlier one, so that a
+ * script's defaults can be changed.
  */
 static void
 refuse_ambiguity(const struct parser *parser)
@@ -173,8 +173,7 @@ refuse_ambiguity(const struct parser *parser)
 	for (const struct given_option *g = given.items; g && g < given.items + given.len; g++) {
 		const bool is_weight = is_common_weight(g);
 
-		if (!is_weight && (!g->option->argument || g->option->choices ||
-				   g->option->set == option_set_list))
+		if (!is_weight && g->option->set != option_set_string)
 			continue;
 		if (is_weight && g->operands_before && g->operands_before < parser->operands.count)
 			misuse("-w %s stands between operands, but would apply to them all; to "

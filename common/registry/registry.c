@@ -115,7 +115,7 @@ is_called(const struct format *format, struct span name)
 bool
 format_takes_option(const struct format *format, const char *name)
 {
-	return is_among(span_of(name), "type kind first output partial strict") ||
+	return is_among(span_of(name), "type kind first force output partial strict") ||
 	       (format->write_coverage && span_starts(span_of(name), SPAN("fail-under"))) ||
 	       is_among(span_of(name), format->options);
 }

@@ -134,7 +134,7 @@ put_placed(struct json *json, const struct field *field)
 {
 	const struct tag_schema *schema = &tag_schemas[field->tag];
 
-	if (field->tag == TAG_EXTENT)
+	if (field->tag == TAG_EXTENT || field->tag == TAG_EXTENTS)
 		buf_printf(json->out, "{\"columns\":[%" PRIu32 ",%" PRIu32 "],\"last\":%" PRIu64,
 			   place_major(field->place), place_minor(field->place), field->value);
 	else if (schema->has_value)

@@ -1,6 +1,6 @@
 /*
  * Lets a filter take a profile file, or a directory of them, in place of a stream. It is passed
- * through prof-parse, so the filter need not link the readers of every format.
+ * through prof-parse, which knows how to read many files at once.
  */
 #ifndef STREAM_CONVERT_H
 #define STREAM_CONVERT_H

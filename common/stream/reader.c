@@ -178,7 +178,7 @@ explain_failure_line(struct span line, struct error *error)
 	const struct span writer = span_cut_word(&line);
 
 	error_clear(error);
-	error_set(error, "the stream is incomplete, because %.*s failed", SPAN_BRIEF(writer));
+	error_set(error, "the stream is incomplete: its writer, %.*s, failed", SPAN_BRIEF(writer));
 }
 
 static bool

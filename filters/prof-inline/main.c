@@ -32,7 +32,7 @@ replay(struct filter *filter, struct profile *profile, struct request *r)
 	struct output log = {0};
 
 	trees_build(&trees, profile);
-	if (check_inline_trees(&trees, r->replay_path != NULL, &filter->error) &&
+	if (check_inline_trees(&trees, r->policy.remarks.all.len > 0, &filter->error) &&
 	    (!r->log_path || report_open(filter, &log, r->log_path))) {
 		r->policy.log = r->log_path ? &log : NULL;
 		decide_inlining(&decided, &trees, &r->policy);

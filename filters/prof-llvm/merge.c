@@ -1,8 +1,10 @@
 /* Turns "llvm-profdata merge" into a pipeline: prof-parse, prof-merge, other filters, prof-fmt. */
+#include <unistd.h>
+
 #include "base/cpu.h"
 #include "filter/failure-mode.h"
-#include "growing-total.h"
 #include "heap.h"
+#include "old-output.h"
 #include "sample.h"
 #include "supplement.h"
 
@@ -154,6 +156,49 @@ add_stages(struct pipeline *pipeline, const struct merge_options *o)
 	add_fmt(pipeline, o, fmt_merges && o->sparse);
 }
 
+/* Whether merging the listed inputs gives the old output again, which so holds nothing else. */
+static bool
+is_sum_of(const struct pipeline *real, struct merge_options o, const char *list)
+{
+	struct pipeline trial = {.directory = real->directory, .release = real->release};
+	const char *old_output = o.common.output;
+	struct tempfile sum = {0};
+	const int fd = tempfile_create(&sum, span_of(temp_directory()));
+
+	if (fd < 0)
+		return false;
+	close(fd);
+	o.list = list;
+	o.common.output = sum.path;
+	add_parse(&trial, &o, (struct operands){0});
+	add_stages(&trial, &o);
+
+	const bool is_sum =
+	    pipeline_run(&trial) == EXIT_SUCCESS && have_same_bytes(sum.path, old_output);
+
+	pipeline_free(&trial);
+	tempfile_remove(&sum);
+	return is_sum;
+}
+
+/*
+ * An old output among the inputs is added if all the others came after it, and is left out if it is
+ * just the sum of those that came before. In any other case prof-fmt refuses to replace it.
+ */
+static void
+judge_old_output(const struct pipeline *pipeline, struct merge_options *o, struct operands *files,
+		 struct other_inputs *others)
+{
+	if (o->dump_list || pipeline->explain ||
+	    !other_inputs_list(others, o->common.output, *files))
+		return;
+	o->is_growing_total = others->older_count == 0;
+	if (others->older_count && !o->list && is_sum_of(pipeline, *o, others->older.path)) {
+		o->list = others->all.path;
+		files->count = 0;
+	}
+}
+
 int
 run_merge(struct pipeline *pipeline, int argc, char *argv[])
 {
@@ -163,6 +208,7 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 				  SUPPLEMENT_DEFAULTS,
 				  .max_traces = OPTION_UNSET,
 				  .max_trace_length = OPTION_UNSET};
+	struct other_inputs others = {0};
 	const struct option options[] = {
 	    COMMON_OPTIONS(&o.common, pipeline),
 	    OPT_SELECT(0, "binary", &o.encoding, LLVM_BINARY,
@@ -206,7 +252,8 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 		sample_drop_extbinary_options(&o.sample, (enum llvm_encoding)o.encoding);
 	limit_all_threads(o.threads);
 	o.lies_among_inputs = o.common.output && lies_among_inputs(o.common.output, files);
-	o.is_growing_total = o.lies_among_inputs && is_growing_total(o.common.output, files);
+	if (o.lies_among_inputs)
+		judge_old_output(pipeline, &o, &files, &others);
 	add_parse(pipeline, &o, files);
 	if (!o.dump_list)
 		add_stages(pipeline, &o);
@@ -215,6 +262,7 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 
 	const int status = pipeline_run(pipeline);
 
+	other_inputs_free(&others);
 	if (o.lies_among_inputs)
 		wait_for_file_clock();
 	return status;

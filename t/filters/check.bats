@@ -151,7 +151,7 @@ samples_as() {
 	run -1 prof-check -lp runs
 	equal "$output" $'runs/cut\nruns/empty.profraw'
 	verdict unread 'in no known format' -p runs/README
-	verdict bad 'line 2' runs/README
+	verdict bad 'unrecognized format' runs/README
 	run -1 --separate-stderr prof-check -l runs
 	equal "$(xargs <<<"$output")" 'runs/README runs/cut runs/empty.profraw runs/graph.png'
 	contains "$stderr" 'runs/README: listed, but may be no profile'

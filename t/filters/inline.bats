@@ -130,6 +130,7 @@ line_counts() {
 	for profile in replay.proftext "$DATA"/report/{{line-1,probe-1,fs-1}.proftext,probe-md5.prof}; do
 		prof-parse "$profile" | prof-merge >stream
 		prof-inline --replay empty.remarks stream | prof-merge | cmp - stream
+		[[ $profile != *probe* ]] || { run -1 prof-fmt -t replay stream && continue; }
 		prof-fmt -t replay stream |
 			prof-inline --replay - "${NEVER[@]}" stream 2>err |
 			prof-merge | cmp - stream
@@ -258,7 +259,7 @@ line_counts() {
 		remark: 'rare' inlined into 'top' with (cost=5, threshold=225) [-Rpass=inline]
 		remark: 'big' not inlined into 'top' because too costly to inline [-Rpass-missed=inline]
 	END
-	run -0 prof-inline --replay r -o out in
+	run -1 prof-inline --replay r -o out in
 	contains "$output" 'none of its remarks names an inlining decision and a call site'
 	cat one.remarks >>r
 	run -0 prof-inline --replay r "${NEVER[@]}" -o out in

@@ -59,9 +59,9 @@ many() {
 	done
 }
 
-@test "--first unites flags, as LLVM does" {
-	records "f ir $H1 1 1" "f ir+entry $H1 2 2" | prof-merge --first | functions |
-		is_records "f ir+entry $H1 3 3"
+@test "--first does not add counters that are placed differently, as LLVM would" {
+	run -1 prof-merge --first <(records "f ir $H1 1 1" "f ir+entry $H1 2 2")
+	contains "$output" "types ir and ir+entry cannot be mixed"
 }
 
 @test "--first never mixes counts with coverage bytes" {

@@ -38,7 +38,7 @@ two_rounds() {
 	records 'f ir h0000000000000001 - 7' >counters
 	records 'f sample . 30 1:30' >samples
 	while read -r input type option value; do
-		run -0 prof-fmt -t "$type" "$option" ${value:+"$value"} -o out "$input"
+		run -0 prof-fmt -t "$type" "$option" ${value:+"$value"} --force -o out "$input"
 		contains "$output" "warning: -t $type ignores $option when it writes"
 	done <<-END
 		counters indexed --md5
@@ -59,6 +59,16 @@ two_rounds() {
 	records 'f sample . 30 1:30' >samples
 	run -0 prof-fmt -t auto --md5 --compress --llvm 19 --first -o out samples
 	equal "$output" ''
-	PROF_LLVM=19 run -0 prof-fmt -t top -n 1 -o out samples
+	PROF_LLVM=19 run -0 prof-fmt -t top -n 1 -o report samples
 	equal "$output" ''
+}
+
+@test "--first does not hide that data is lost" {
+	records '- trace a,b times:3' 'a ir h0000000000000001 - 1' >in
+	run -0 prof-fmt --first -t indexed --max-traces 1 --max-trace-length 1 -o out in
+	contains "$output" --max-traces
+	contains "$output" --max-trace-length
+	records "f ir h0000000000000001 - 1 sites:memop:1 $(numbers 1 256 memop:0:1:%d | xargs)" >in
+	run -0 prof-fmt --first -t indexed -o out in
+	contains "$output" 'keeps the hottest 255 of its 256 values'
 }

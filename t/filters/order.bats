@@ -73,9 +73,10 @@ symbols() {
 	contains "$stderr" '%h0000000000000001: not a name'
 }
 
-@test "no traces are a warning, and a cut stream an error" {
-	run -0 prof-order <<<'f ir h0000000000000001 - 1'
+@test "no traces are an error, except to LLVM, and so is a cut stream" {
+	run -1 prof-order <<<'f ir h0000000000000001 - 1'
 	contains "$output" 'no temporal traces'
+	run -0 prof-order --first <<<'f ir h0000000000000001 - 1'
 	contains "$output" '# Ordered 0 functions'
 	run -1 prof-order <<<$'#prof-1{\n- trace a'
 	contains "$output" --partial

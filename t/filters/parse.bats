@@ -15,7 +15,7 @@ setup() {
 	cp "$REAL/ir-22.profraw" a.proftext
 	prof-llvm merge one -o b.profraw
 	cp one c.profdata
-	prof-parse --info a.proftext b.profraw c.profdata | is_records "a.proftext raw 10 ir 2136" \
+	prof-parse --info a.proftext b.profraw c.profdata | cut -f1-5 | is_records "a.proftext raw 10 ir 2136" \
 		"b.profraw indexed 7 ir $(($(wc -c <b.profraw)))" "c.profdata instr-text - ir 12"
 }
 
@@ -139,21 +139,6 @@ source_of() {
 	equal "$(prof-parse a c | source_of g)" a
 	equal "$(prof-parse a b c | source_of g)" "(sum) a"
 	equal "$(prof-parse a b c | source_of h)" c
-}
-
-@test "an output that is swept up from a directory draws a warning" {
-	mkdir runs
-	cp "$REAL/ir-22.profraw" runs
-	for command in 'prof-parse -o runs/all' 'prof-llvm merge -o ./runs/all'; do
-		rm -f runs/all
-		run -0 $command runs
-		equal "$output" ""
-		contains "$($command runs 2>&1)" "runs/all: it is the output"
-		run -0 $command runs/all runs/ir-22.profraw
-		equal "$output" ""
-	done
-	contains "$(prof-parse --final-output runs/all runs 2>&1 >out)" "runs/all: it is the output"
-	contains "$(prof-parse --allow-empty runs 2>&1 >runs/all)" "runs/all: it is the output"
 }
 
 @test "a list in a pipe has each file read when its name arrives" {

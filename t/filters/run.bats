@@ -100,9 +100,9 @@ eventually() {
 }
 
 @test "a command that writes no profile" {
-	run -1 prof-run --failure-mode all true
+	run -1 prof-run true
 	[ ! -e default.prof ]
-	run -0 prof-run true
+	run -0 prof-run --failure-mode warn true
 	contains "$output" "no profile was written"
 	equal "$(cat default.prof)" $'#prof-1{\n#prof-1}'
 	no_spool
@@ -111,7 +111,7 @@ eventually() {
 @test "a killed process is counted" {
 	# As if an instrumented program had started us.
 	export __LLVM_PROFILE_RT_INIT_ONCE=1
-	run -0 prof-run sh -c 'actor 9 kill; actor 9 kill; actor 1'
+	run -0 prof-run --failure-mode all sh -c 'actor 9 kill; actor 9 kill; actor 1'
 	contains "$output" "2 processes wrote no profile"
 	equal "$(calls)" 1
 	no_spool
@@ -119,15 +119,24 @@ eventually() {
 
 @test "a cut file is reported, counted and kept, not merged" {
 	need prlimit
-	run -0 prof-run sh -c 'prlimit --core=0 --fsize=200 actor 9; actor 1'
+	run -0 prof-run --failure-mode all sh -c 'prlimit --core=0 --fsize=200 actor 9; actor 1'
 	contains "$output" "cut short"
 	contains "$output" "1 file merged, 1 left out"
 	equal "$(calls)" 1
 	[ "$(cat prof-spool.*/counts/*.profraw | wc -c)" -eq 200 ]
 }
 
-@test "--failure-mode any writes nothing, and keeps the counts" {
-	run -1 prof-run --failure-mode any sh -c 'actor kill; actor 3'
+@test "a call into a library keeps its target's name, in every run" {
+	echo 'int inlib(int n) { return n + 1; }' >lib.c
+	echo 'int inlib(int); int (*volatile call)(int) = inlib; int main(void) { return call(1) != 2; }' >app.c
+	clang-22 -fprofile-generate -fPIC -shared lib.c -o lib.so
+	clang-22 -fprofile-generate app.c ./lib.so -o app
+	prof-run --batch 1 sh -c 'count 20 | xargs -P 2 -n 1 ./app'
+	grep -q 'icall:0:20:inlib$' default.prof
+}
+
+@test "when counts are missing, nothing is written, and the others are kept" {
+	run -1 prof-run sh -c 'actor kill; actor 3'
 	equal "$(left)" 3
 	run -4 prof-run --failure-mode any sh -c 'actor 3; exit 4'
 	[ ! -e default.prof ]
@@ -172,7 +181,7 @@ eventually() {
 }
 
 @test "a daemon is reported, and a later run finds what it wrote" {
-	run -0 prof-run --wait 0 sh -c 'actor close ready await 8 &
+	run -0 prof-run --failure-mode all --wait 0 sh -c 'actor close ready await 8 &
 		until [ -e ready ]; do sleep 0.05; done; actor 1'
 	contains "$output" "processes outlive the command"
 	equal "$(calls)" 1
@@ -328,14 +337,14 @@ need_small_disk() {
 	build -g -fprofile-generate -mllvm -profile-correlate=debug-info -o lean
 	prof-run --binary lean sh -c './lean 2; ./lean 3'
 	equal "$(calls)" 5
-	run -0 prof-run ./lean 6
+	run -1 prof-run ./lean 6
 	contains "$output" "0 files merged, 1 left out"
 	equal "$(prof-parse --binary lean prof-spool.*/counts | calls -)" 6
 }
 
 @test "in continuous mode, a process that outlives the command is not harmed" {
 	build -fprofile-generate -fprofile-continuous -o steady
-	prof-run --continuous --wait 0 sh -c '{ ./steady 3 ready await 4; echo $? >status; } 3>&- &
+	prof-run --continuous --failure-mode all --wait 0 sh -c '{ ./steady 3 ready await 4; echo $? >status; } 3>&- &
 		until [ -e ready ]; do sleep 0.05; done' 2>errors
 	contains "$(cat errors)" 'their further counts are lost'
 	equal "$(calls)" 3

@@ -73,7 +73,8 @@ writes() {
 	writes 12 "" "- format fe llvm:19" "$function"
 	OPTIONS="--llvm 22" writes 11 "" "- format fe llvm:18" "$function"
 	OPTIONS="--llvm 18" writes 11 renumbered "- format fe llvm:19" "$function"
-	writes 12 renumbered "- format fe llvm:19 flag:raw-9" "$function"
+	run -1 prof-fmt -t indexed <(records "- format fe llvm:19 flag:raw-9" "$function")
+	contains "$output" renumbered
 }
 
 @test "a version that the inputs' toolchain may not read draws a warning" {
@@ -138,9 +139,9 @@ statics() {
 	records "a.c:f fe $H1 1 1" | prof-fmt -t indexed --llvm 22 | contents | is_records "a.c:f fe $H1 1 1"
 }
 
-@test "two spellings of a static function are summed, once a release is named" {
-	writes 11 --llvm "a.c:f ir $H1 1 1" "a.c;f ir $H1 2 2"
-	contents out | diff in -
+@test "two spellings of a static function are summed" {
+	writes 11 "" "a.c:f ir $H1 1 1" "a.c;f ir $H1 2 2"
+	contents out | is_records "a.c;f ir $H1 3 3"
 	OPTIONS="--llvm 16" writes 9 "" "a.c:f ir $H1 1 1" "a.c;f ir $H1 2 2"
 	contents out | is_records "a.c:f ir $H1 3 3"
 	prof-llvm --llvm 22 merge in -o out

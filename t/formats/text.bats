@@ -90,6 +90,6 @@ load ../lib/instr
 	text 'Some notes' 'on these runs.' >README
 	text :ir f 1 1 5 >sound
 	run -1 sh -c 'prof-parse README sound | prof-merge'
-	contains "$output" 'README: line 2'
+	contains "$output" 'README: unrecognized format'
 	lacks "$output" 'cannot be mixed'
 }

@@ -78,7 +78,14 @@ merges() {
 	contents out | is_records "f ir $H1 22 11,22"
 	prof-llvm merge -sparse -o runs/out runs
 	prof-llvm merge -sparse -o runs/out runs
-	contents runs/out | is_records "f ir $H1 44 22,44"
+	contents runs/out | is_records "f ir $H1 22 11,22"
+	cp a runs/later
+	prof-llvm merge -sparse -o runs/out runs
+	prof-llvm merge -sparse -o all a a b
+	cmp all runs/out
+	rm runs/later
+	run -1 prof-llvm merge -sparse -o runs/out runs
+	cmp all runs/out
 }
 
 @test "equal input gives equal bytes, in ten processes at once, and merging again changes nothing" {

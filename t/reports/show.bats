@@ -90,11 +90,3 @@ same_as_llvm() {
 		--profile-version --binary-ids
 	EOF
 }
-
-@test "a report that is named like a profile draws a warning" {
-	records 'f ir h0000000000000001 1 1' >in
-	run -0 prof-fmt in -o app.profdata
-	contains "$output" "-t auto writes a profile"
-	run -0 prof-fmt -t show in -o app.profdata
-	equal "$output" ""
-}

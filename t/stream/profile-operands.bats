@@ -46,7 +46,7 @@ RAW=$DATA/demo/clang22.profraw
 	dd if="$RAW" of=cut bs=200 count=1 2>/dev/null
 	run -1 prof-merge --partial -o out cut
 	contains "$output" 'prof-parse: error: cut: '
-	contains "$output" 'cut: not a stream, and prof-parse could not read it'
+	contains "$output" 'cut: the stream is incomplete: its writer, prof-parse, failed'
 	[ ! -e out ]
 }
 

@@ -17,7 +17,7 @@ heat() {
 	stream today.prof 10
 	for filter in parse merge scale grep remap trim-cold layout inline supplement cov diff; do
 		run -1 sh -c "{ prof-$filter --nonsense; cat today.prof; } | awk '\$4 > 5' | prof-merge --partial -o total.prof"
-		contains "$output" "because prof-$filter failed"
+		contains "$output" "writer, prof-$filter, failed"
 	done
 	equal "$(heat total.prof)" 1000
 }
@@ -25,7 +25,7 @@ heat() {
 @test "so does one that fails on its input, or is told to stop" {
 	stream a.prof 10
 	run -1 sh -c "prof-parse --bare a.prof missing | awk '\$4 > 0' | prof-parse"
-	contains "$output" 'because prof-parse failed'
+	contains "$output" 'writer, prof-parse, failed'
 	mkfifo in out
 	prof-grep main <in >out 3>&- &
 	exec 5>in 4<out
@@ -106,7 +106,7 @@ heat() {
 @test "no stage adds an old output to itself" {
 	for job in 'prof-parse runs -o runs/sum' 'prof-merge runs -o runs/sum' \
 		'prof-parse runs | prof-merge | prof-scale -w 1 | prof-fmt -t auto -o runs/sum' \
-		"prof-merge runs | awk '\$4 > 0' | prof-merge -o runs/sum" 'prof-llvm merge runs -o runs/sum'; do
+		"prof-merge runs | awk '\$4 > 0' | prof-merge -o runs/sum"; do
 		rm -rf runs && mkdir runs && stream runs/1 100
 		sh -c "$job"
 		run -1 sh -c "$job"

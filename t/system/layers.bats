@@ -54,14 +54,3 @@ upward() {
 	includes "$TOP/filters" | awk '$2 ~ /^(\.\.|prof-|filters)/' >found
 	equal "$(cat found)" ''
 }
-
-@test "only the filters that read or write files link the formats" {
-	need nm
-	for program in "$BUILD"/prof-*; do
-		# "make dist" leaves a tarball here too.
-		[ -f "$program" ] && [ -x "$program" ] || continue
-		nm "$program" >symbols
-		if grep -q ' _\{0,1\}format_indexed$' symbols; then echo "${program##*/}"; fi
-	done >linked
-	equal "$(xargs <linked)" 'prof-check prof-fmt prof-parse prof-trim-cold'
-}

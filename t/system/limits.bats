@@ -17,7 +17,7 @@ letters() {
 # has_limit N PART MAKER: the file that "MAKER N" prints is read, and with N + 1 it is refused.
 has_limit() {
 	"$3" "$1" >file
-	capped prof-parse file | prof-merge -o out
+	capped prof-parse file | prof-merge --force -o out
 	"$3" $(($1 + 1)) >file
 	refuses "$2" prof-parse file
 }

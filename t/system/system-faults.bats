@@ -108,6 +108,7 @@ load ../lib/faults
 	many 30000 >big
 	for command in 'prof-llvm merge clang19.profraw clang22.profraw' 'prof-merge -S 1M big' \
 		'prof-parse -j 2 --failure-mode any clang19.profraw clang22.profraw'; do
+		rm -f expected
 		$command -o expected
 		# The last is enough: a merge reads at most 12 runs at once, with two descriptors each.
 		for most in 4 5 6 7 8 32; do
@@ -206,15 +207,18 @@ shorten_unseen() {
 	run -1 prof-merge s.prof -o loop
 }
 
-@test "a temporary file is private, and has a new name each time" {
+@test "a temporary file is private, and is not written through a link that waits for it" {
 	old_output
 	mkfifo pipe
-	for _ in 1 2; do
-		(umask 0 && exec prof-merge pipe -o o/out) &
-		{ echo "$(mode_of o/.prof-tmp-*)" o/.prof-tmp-* >>seen && many 1; } >pipe
-		wait $!
+	(umask 0 && exec prof-merge pipe -o o/out) &
+	{ temporary=$(echo o/.prof-tmp-*-0) && mode=$(mode_of "$temporary") && many 1; } >pipe
+	wait $!
+	equal "$mode" rw-------
+	for name in "$temporary" "${temporary%-0}"; do
+		ln -s ../victim "$name"
+		many 2 | prof-merge -o o/out
+		[ ! -e victim ]
 	done
-	equal "$(sort -u seen | cut -c 1-9 | xargs)" 'rw------- rw-------'
 }
 
 @test "file names reach no shell" {
