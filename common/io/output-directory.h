@@ -28,8 +28,6 @@ struct output_directory;
 struct output_directory *output_directory_start(const char *path, const char *type, bool is_synced,
 						struct error *error);
 
-#define output_directory_open(path, error) output_directory_start(path, "html", false, error)
-
 /* Writes a whole file. Several threads may call this at once, each with an error of its own. */
 bool output_directory_write(struct output_directory *directory, struct span name, struct span bytes,
 			    struct error *error);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,17 +11,7 @@
 #include "io/replace.h"
 #include "io/signals.h"
 
-enum { MOST_LINKS = 40, LONGEST_LINK = 4096, LARGEST_WRITE = 1 << 30 };
-
-void
-widen_pipe(int fd)
-{
-#ifdef HAVE_F_SETPIPE_SZ
-	fcntl(fd, F_SETPIPE_SZ, 1 << 20);
-#else
-	(void)fd;
-#endif
-}
+enum { MOST_LINKS = 40, LONGEST_LINK = 4096 };
 
 static bool
 attach(struct output *out, int fd, const char *name, struct error *error)
@@ -138,22 +127,6 @@ end_by_sigpipe(void)
 {
 	if (signal(SIGPIPE, SIG_DFL) == SIG_IGN)
 		raise(SIGPIPE);
-}
-
-int
-write_whole(int fd, struct span bytes)
-{
-	while (bytes.len) {
-		const ssize_t written = write(fd, bytes.ptr, MIN(bytes.len, LARGEST_WRITE));
-
-		if (written >= 0)
-			bytes = span_after(bytes, (size_t)written);
-		else if (errno == EAGAIN)
-			poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-		else if (errno != EINTR)
-			return errno;
-	}
-	return 0;
 }
 
 /*

@@ -10,6 +10,7 @@
 
 #include "base/buf.h"
 #include "io/claim.h"
+#include "io/descriptor.h"
 
 struct output {
 	struct buf buf;
@@ -93,11 +94,5 @@ void output_set_style(struct output *out, unsigned style);
 /* Both of these close and free the output. Only a commit replaces a named file. */
 bool output_commit(struct output *out, struct error *error);
 void output_discard(struct output *out);
-
-/* Writes all the bytes to a descriptor, despite signals and short writes. Returns 0 or an errno. */
-int write_whole(int fd, struct span bytes);
-
-/* Enlarges the buffer of a pipe, so that the stages wait for each other less often. */
-void widen_pipe(int fd);
 
 #endif

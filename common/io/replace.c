@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "io/output.h"
+#include "io/descriptor.h"
 #include "io/signals.h"
 
 mode_t
