@@ -236,12 +236,22 @@ cov_lines_group_functions(struct cov_lines *lines)
 
 	move_to_macros(lines);
 	for (size_t first = 0, end = 1; first < lines->entries.len; first = end++) {
+		const struct cov_entry *leader = &entries[first];
+		const bool is_placed = by_body(leader) || by_name_and_end(leader);
+
+		/* Most are the instantiations of one function, whose function is already 0. */
+		while (end < lines->entries.len && is_placed &&
+		       cov_entries_share_extent(leader, &entries[end]))
+			end++;
+
+		const size_t alike = end;
+
 		while (end < lines->entries.len &&
 		       may_continue(lines, &next_line, &entries[end - 1], &entries[end]))
 			end++;
 		near.items = entries + first;
 		near.len = (uint32_t)(end - first);
-		if (near.len > 1)
+		if (end > alike)
 			has_moved |= group_neighbours(&near);
 	}
 	free(near.sorted.items);

@@ -14,17 +14,28 @@ add_fields(struct line_record_maker *maker, enum tag tag, const struct cov_entry
 				   .text = name_spell(&maker->arena, entries[i].name)};
 }
 
+static bool
+have_one_extent(const struct cov_entry *entries, uint32_t count)
+{
+	for (const struct cov_entry *other = entries + 1; other < entries + count; other++)
+		if (!cov_entries_share_extent(entries, other))
+			return false;
+	return true;
+}
+
 /* The fn fields come first, so their names are already spelled. */
 static void
 add_extents(struct line_record_maker *maker, const struct cov_line *line)
 {
-	for (uint32_t i = 0; i < line->nentries; i++) {
+	const bool is_shared = line->nentries > 1 && have_one_extent(line->entries, line->nentries);
+
+	for (uint32_t i = 0; i < (is_shared ? 1 : line->nentries); i++) {
 		const struct cov_entry *entry = &line->entries[i];
-		const struct field extent = {.tag = TAG_EXTENT,
-					     .place =
-						 place_of(entry->name_column, entry->body_column),
-					     .value = entry->last_line,
-					     .text = maker->fields.items[i].text};
+		const struct field extent = {
+		    .tag = is_shared ? TAG_EXTENTS : TAG_EXTENT,
+		    .place = place_of(entry->name_column, entry->body_column),
+		    .value = entry->last_line,
+		    .text = is_shared ? SPAN("") : maker->fields.items[i].text};
 
 		if (extent.place || extent.value)
 			*ARRAY_PUSH(maker->fields) = extent;

@@ -1,7 +1,8 @@
 /*
  * Line records, which prof-stream(5) defines:
  *
- *	FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... fn:... extent:... throw:... by:...
+ *	FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... fn:... extent:... extents:... throw:...
+ *by:...
  */
 #ifndef COVERAGE_LINE_RECORD_H
 #define COVERAGE_LINE_RECORD_H

@@ -236,8 +236,10 @@ sort_by_line(void *items, size_t count, size_t size, int (*compare)(const void *
 			     next++)                                                           \
 				kept += (keeps_others);                                        \
 			line->member = (array).items + kept;                                   \
-			while (next < (array).len && (array).items[next].line == line->number) \
-				(array).items[kept++] = (array).items[next++];                 \
+			for (; next < (array).len && (array).items[next].line == line->number; \
+			     next++, kept++)                                                   \
+				if (kept != next)                                              \
+					(array).items[kept] = (array).items[next];             \
 			line->nmember = (uint32_t)((array).items + kept - line->member);       \
 		}                                                                              \
 		if (!(keeps_others))                                                           \

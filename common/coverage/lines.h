@@ -52,6 +52,13 @@ struct cov_entry {
 	struct span name; /* as the compiler spells it; the memory stays the caller's */
 };
 
+static inline bool
+cov_entries_share_extent(const struct cov_entry *a, const struct cov_entry *b)
+{
+	return a->line == b->line && a->name_column == b->name_column &&
+	       a->body_column == b->body_column && a->last_line == b->last_line;
+}
+
 /* A line that has code. cov_lines_finish sets all but its number and its count. */
 struct cov_line {
 	uint32_t number;

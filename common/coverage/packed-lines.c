@@ -83,18 +83,68 @@ pack_input(struct line_packer *packer, struct buf *packed, const struct field *f
 	buf_put(packed, (struct span){(const char *)&name, sizeof(struct input_name *)});
 }
 
-/* Either field may be NULL. Entries of one name are summed when they are unpacked. */
+/* Entries of one name are summed when they are unpacked. */
 static void
-pack_entry(struct line_packer *packer, struct buf *packed, const struct field *calls,
+pack_entry(struct line_packer *packer, struct buf *packed, struct span spelled, uint64_t count,
 	   const struct field *extent)
 {
-	const struct span name = name_raw(&packer->raw_name, (calls ? calls : extent)->text);
-	const uint64_t columns = extent ? extent->place : 0, last_line = extent ? extent->value : 0;
+	const struct span name = name_raw(&packer->raw_name, spelled);
 
-	packer->has_name_columns |= place_major(columns) && last_line;
-	PACK(packed, PACKED_ENTRY, calls ? calls->value : 0, place_major(columns),
-	     place_minor(columns), MIN(last_line, UINT32_MAX), name.len);
+	packer->has_name_columns |= place_major(extent->place) && extent->value;
+	PACK(packed, PACKED_ENTRY, count, place_major(extent->place), place_minor(extent->place),
+	     MIN(extent->value, UINT32_MAX), name.len);
 	buf_put(packed, name);
+}
+
+/* A sum may have several. If one compiler gave two columns, it is not known whose each is. */
+static struct field
+shared_extent(struct field_run shared)
+{
+	uint32_t names = 0, bodies = 0, name_column = 0, body_column = 0;
+	uint64_t last_line = 0;
+
+	for (uint32_t i = 0; i < shared.len; i++) {
+		const struct field *field = &shared.items[i];
+
+		names += place_major(field->place) != 0;
+		bodies += place_minor(field->place) != 0;
+		name_column |= place_major(field->place);
+		body_column |= place_minor(field->place);
+		last_line = MAX(last_line, field->value);
+	}
+	return (struct field){
+	    .place = place_of(names == 1 ? name_column : 0, bodies == 1 ? body_column : 0),
+	    .value = last_line};
+}
+
+/* Takes the fields that describe functions. */
+static void
+pack_entries(struct line_packer *packer, struct buf *packed, struct field_run *rest)
+{
+	static const struct field unknown;
+	const struct field_run calls = take_fields(rest, TAG_FN),
+			       own = take_fields(rest, TAG_EXTENT);
+	const struct field shared = shared_extent(take_fields(rest, TAG_EXTENTS));
+	struct map with_own = {0};
+	uint32_t next = 0;
+
+	for (uint32_t i = 0; (shared.place || shared.value) && i < own.len; i++)
+		map_set_id(&with_own, hash_span(0, own.items[i].text), packer);
+	for (uint32_t i = 0; i < calls.len; i++) {
+		const struct span name = calls.items[i].text;
+		const struct field *extent = &shared;
+
+		/* Extents are mostly in the order of the fn fields, so a name is packed only once.
+		 */
+		if (next < own.len && span_equal(own.items[next].text, name))
+			extent = &own.items[next++];
+		else if (with_own.len && map_get_id(&with_own, hash_span(0, name)))
+			extent = &unknown;
+		pack_entry(packer, packed, name, calls.items[i].value, extent);
+	}
+	for (; next < own.len; next++)
+		pack_entry(packer, packed, own.items[next].text, 0, &own.items[next]);
+	map_free(&with_own);
 }
 
 /* The throw fields are in the order of the outcomes. */
@@ -123,21 +173,10 @@ line_packer_add(struct line_packer *packer, struct buf *packed, const struct rec
 		return;
 
 	struct field_run rest = {record->fields, record->nfields};
-	const struct field_run calls = take_fields(&rest, TAG_FN);
-	const struct field_run extents = take_fields(&rest, TAG_EXTENT);
-	uint32_t next = 0;
 
+	if (rest.len && rest.items->tag < TAG_THROW)
+		pack_entries(packer, packed, &rest);
 	pack_outcomes(packed, record, take_fields(&rest, TAG_THROW));
-	/* The extents are mostly in the order of the fn fields, which saves packing names twice. */
-	for (uint32_t i = 0; i < calls.len; i++) {
-		const bool is_next =
-		    next < extents.len && span_equal(extents.items[next].text, calls.items[i].text);
-
-		pack_entry(packer, packed, &calls.items[i],
-			   is_next ? &extents.items[next++] : NULL);
-	}
-	for (; next < extents.len; next++)
-		pack_entry(packer, packed, NULL, &extents.items[next]);
 	for (uint32_t i = 0; i < rest.len && rest.items[i].tag == TAG_BY; i++)
 		pack_input(packer, packed, &rest.items[i]);
 }

@@ -10,6 +10,9 @@ symbol_without_file(struct span symbol)
 {
 	bool has_extension = false;
 
+	/* Most symbols are long and have no file, which this finds out quickly. */
+	if (!symbol.len || !memchr(symbol.ptr, '.', symbol.len))
+		return symbol;
 	for (size_t i = 0; i + 1 < symbol.len; i++) {
 		const char c = symbol.ptr[i];
 

@@ -158,6 +158,15 @@ cover_with_clang() {
 	equal "$(called old.prof new.prof)" 1/2
 }
 
+@test "an extent that instantiations share does not spread to their neighbours in a sum" {
+	records 'a.c line 1 1 - fn:1:a1 fn:0:a2 extents:0.40:1' >one.prof
+	records 'a.c line 1 1 - fn:1:a1 fn:0:b extent:0.40:1:a1 extent:0.9:1:b' >both.prof
+	records 'a.c line 1 1 - fn:0:b fn:0:c extents:0.9:1' >other.prof
+	equal "$(called one.prof)" 1/1
+	equal "$(called one.prof both.prof)" 1/2
+	equal "$(called one.prof other.prof)" 1/4
+}
+
 @test "the versions of a function do not hide each other's lines" {
 	records 'f function h0000000000000001 1 1,0 files:a.c map:1.1-7.2,s4.1-6.7' \
 		'f function h0000000000000002 2 2,0 files:a.c map:1.1-7.2,s2.1-4.6' | prof-fmt -t lcov >out.info

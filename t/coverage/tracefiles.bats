@@ -28,7 +28,7 @@ counts() {
 		'BRDA:1,0,jump to line 3,1' "BRDA:1,0,f(a, b) is true,0" BRDA:2,e1,0,7 BRDA:2,U1,1,0 |
 		prof-parse | grep -v format |
 		is_records 'a.c line 1 2 0.0:1,0.1:0 fn:2:f<a%2C%20b> extent:0:9:f<a%2C%20b>' \
-			'a.c line 2 1000 1000000001.0:7 fn:4:g fn:1:h extent:0:5:g extent:0:5:h throw:1000000001'
+			'a.c line 2 1000 1000000001.0:7 fn:4:g fn:1:h extents:0:5 throw:1000000001'
 }
 
 @test "described branches are numbered in their block, in whatever order the blocks come" {

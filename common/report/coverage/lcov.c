@@ -8,11 +8,17 @@
 /* Room for the longest line that is all numbers: a keyword, four numbers and their commas. */
 enum { LINE_ROOM = 8 + 4 * (DECIMAL_MAX + 1) };
 
+static bool
+has_line_break(struct span text)
+{
+	return memchr(text.ptr, '\n', text.len) || memchr(text.ptr, '\r', text.len);
+}
+
 /* The format has no escapes, so a line break in a name takes the stream's spelling. */
 static void
-put_last_field(struct buf *out, struct span text)
+put_last_field(struct buf *out, struct span text, bool may_break)
 {
-	if (!memchr(text.ptr, '\n', text.len) && !memchr(text.ptr, '\r', text.len)) {
+	if (!may_break) {
 		buf_put(out, text);
 	} else {
 		for (size_t i = 0; i < text.len; i++)
@@ -61,7 +67,8 @@ first_run_from(const struct cov_lines *lines, size_t *at, uint64_t number)
  * a last line, so by default only those get one for which that guess would fail.
  */
 static void
-put_starts(struct ordered_part *out, const struct cov_lines *lines, enum last_lines which)
+put_starts(struct ordered_part *out, const struct cov_lines *lines, enum last_lines which,
+	   bool may_break)
 {
 	const struct cov_entry *entry = lines->entries.items, *all_end = entry + lines->entries.len;
 
@@ -89,14 +96,14 @@ put_starts(struct ordered_part *out, const struct cov_lines *lines, enum last_li
 			    print_field(start_line(&out->buf, SPAN("FN:")), entry->line, ',');
 
 			buf_commit(&out->buf, last_line ? print_field(to, last_line, ',') : to);
-			put_last_field(&out->buf, entry->name);
+			put_last_field(&out->buf, entry->name, may_break);
 			ordered_drain(out);
 		}
 	}
 }
 
 static void
-put_calls(struct ordered_part *out, const struct cov_lines *lines)
+put_calls(struct ordered_part *out, const struct cov_lines *lines, bool may_break)
 {
 	struct buf *text = &out->buf;
 
@@ -104,7 +111,7 @@ put_calls(struct ordered_part *out, const struct cov_lines *lines)
 		const struct cov_entry *entry = &lines->entries.items[i];
 
 		buf_commit(text, print_field(start_line(text, SPAN("FNDA:")), entry->count, ','));
-		put_last_field(text, entry->name);
+		put_last_field(text, entry->name, may_break);
 		ordered_drain(out);
 	}
 }
@@ -158,12 +165,15 @@ put_file(struct ordered_part *out, struct span path, const struct unpacked_file 
 {
 	const struct cov_lines *lines = &file->lines;
 	struct buf *text = &out->buf;
+	bool may_break = false;
 
+	for (size_t i = 0; i < lines->entries.len; i++)
+		may_break |= has_line_break(lines->entries.items[i].name);
 	/* llvm-cov writes no TN, so it tells a reader that these are not llvm-cov's numbers. */
 	buf_puts(text, has_other_numbering(lines) ? "TN:\nSF:" : "SF:");
-	put_last_field(text, path);
-	put_starts(out, lines, last_lines);
-	put_calls(out, lines);
+	put_last_field(text, path, has_line_break(path));
+	put_starts(out, lines, last_lines, may_break);
+	put_calls(out, lines, may_break);
 	put_tally(text, SPAN("FNF:"), SPAN("FNH:"), file->totals.functions);
 	for (size_t i = 0; i < lines->lines.len; i++) {
 		const struct cov_line *line = &lines->lines.items[i];
