@@ -184,7 +184,13 @@ take_rust_item(struct span *rest, unsigned depth) /* NOLINT(misc-no-recursion) *
 
 		return c == 'N' ? hash_span(stem, name) : 0;
 	}
-	skip_rust_number(rest, strchr("MX", c) ? 's' : strchr("RQ", c) ? 'L' : 'G');
+	/* Here may come the number of an impl, the lifetime of a reference, or bound lifetimes. */
+	if (strchr("MX", c))
+		skip_rust_number(rest, 's');
+	else if (strchr("RQ", c))
+		skip_rust_number(rest, 'L');
+	else if (strchr("FD", c))
+		skip_rust_number(rest, 'G');
 	if (c == 'F') {
 		take_if(rest, 'U');
 		if (take_if(rest, 'K') && !take_if(rest, 'C'))
@@ -195,8 +201,10 @@ take_rust_item(struct span *rest, unsigned depth) /* NOLINT(misc-no-recursion) *
 			take_rust_name(rest);
 		take_rust_item(rest, depth);
 	}
+	/* An impl has a path and a type, and one of a trait has the trait too. */
 	for (int items = c == 'X' ? 3 : strchr("MY", c) ? 2 : !strchr("ITBLK", c); items; items--)
 		take_rust_item(rest, depth);
+	/* A reference to earlier text, a lifetime and a constant each end in a number. */
 	if (strchr("BL", c) || (strchr("AK", c) && !take_if(rest, 'p')))
 		span_cut(rest, '_');
 	return stem;
