@@ -48,35 +48,74 @@ split_line(const struct cov_lines *lines, size_t at, struct outcomes of[NUMBERIN
 	return at;
 }
 
-/* Whether the outcome at an index is the false one of a condition that also has a true one. */
-static bool
-is_second(struct outcomes outcomes, size_t i)
+/* The outcomes of one column and number. An impossible one is NULL. */
+struct condition {
+	struct cov_outcome *sides[2];
+	uint64_t counts[2];
+};
+
+static struct condition
+take_condition(struct outcomes *rest)
 {
-	return i && i < outcomes.len && outcomes.items[i - 1].column == outcomes.items[i].column &&
-	       outcomes.items[i - 1].index / 2 == outcomes.items[i].index / 2;
+	const struct cov_outcome first = rest->items[0];
+	struct condition condition = {0};
+
+	for (; rest->len && rest->items->column == first.column &&
+	       rest->items->index / 2 == first.index / 2;
+	     rest->items++, rest->len--) {
+		condition.sides[rest->items->index % 2] = rest->items;
+		condition.counts[rest->items->index % 2] = rest->items->count;
+	}
+	return condition;
 }
 
-/* llvm-cov lists a line's conditions from left to right, even with their impossible outcomes. */
+/* Whether a condition was evaluated just as often as the one before it went one way. */
+static bool
+follows(const struct condition pair[2], unsigned side)
+{
+	return pair[1].counts[0] + pair[1].counts[1] == pair[0].counts[side];
+}
+
+/*
+ * llvm-cov lists a line's conditions from left to right, but older releases put a macro's out of
+ * place. So the counts must show that both lists chain their conditions alike, as && and || do.
+ */
+static bool
+have_same_conditions(struct outcomes pairs, struct outcomes columns)
+{
+	struct condition theirs[2] = {0}, ours[2] = {0};
+
+	for (bool is_first = true; pairs.len && columns.len; is_first = false) {
+		theirs[0] = theirs[1];
+		ours[0] = ours[1];
+		theirs[1] = take_condition(&pairs);
+		ours[1] = take_condition(&columns);
+		if (!is_first && !(follows(theirs, 0) && follows(ours, 0)) &&
+		    !(follows(theirs, 1) && follows(ours, 1)))
+			return false;
+	}
+	return !pairs.len && !columns.len;
+}
+
 static void
 give_columns(struct outcomes pairs, struct outcomes columns)
 {
-	size_t nconditions = 0;
+	while (pairs.len) {
+		const struct condition theirs = take_condition(&pairs),
+				       ours = take_condition(&columns);
+		const struct cov_outcome *known = ours.sides[ours.sides[0] ? 0 : 1];
 
-	for (size_t i = 0; i < columns.len; i++)
-		nconditions += !is_second(columns, i);
-	if (pairs.len != 2 * nconditions)
-		return;
-	for (size_t i = 0, at = 0; i < pairs.len; i++) {
-		const struct cov_outcome *known = &columns.items[at];
-		struct cov_outcome *outcome = &pairs.items[i];
+		for (uint32_t side = 0; side < 2; side++) {
+			struct cov_outcome *outcome = theirs.sides[side];
 
-		outcome->column = known->column;
-		/* An impossible outcome vanishes, by adding its 0 to the possible one. */
-		outcome->index = outcome->count || is_second(columns, at + 1)
-				     ? known->index / 2 * 2 + (uint32_t)(i % 2)
-				     : known->index;
-		if (i % 2)
-			at += is_second(columns, at + 1) ? 2 : 1;
+			if (!outcome)
+				continue;
+			outcome->column = known->column;
+			/* llvm-cov lists an impossible outcome too. Its 0 is added to the other. */
+			outcome->index = ours.sides[side] || outcome->count
+					     ? known->index / 2 * 2 + side
+					     : known->index;
+		}
 	}
 }
 
@@ -99,7 +138,8 @@ renumber(const struct outcomes of[NUMBERING_COUNT], struct cov_origins origins)
 	/* A tracefile or an older stream may have put the arcs of clang --coverage at column 0. */
 	if (!origins.has_gcc && of[GCC_ARCS].len)
 		set_column(of[CLANG_ARCS], of[GCC_ARCS].items->column);
-	give_columns(of[LLVM_PAIRS], of[COLUMNS]);
+	if (have_same_conditions(of[LLVM_PAIRS], of[COLUMNS]))
+		give_columns(of[LLVM_PAIRS], of[COLUMNS]);
 }
 
 /* Of two that have as many taken, the larger hides less. Columns tell a reader the most. */

@@ -61,6 +61,12 @@ with_map() {
 	equal "$(taken none-llvm.info one-llvm.info)" 3/4
 }
 
+@test "conditions that llvm-cov lists in another order are not added to the wrong ones" {
+	records 'a.c line 1 1 25.0:1,25.1:0,34.0:0,34.1:1' >ours.prof
+	printf '%s\n' SF:a.c FNF:0 DA:1,1 BRDA:1,0,0,0 BRDA:1,0,1,1 BRDA:1,1,2,1 BRDA:1,1,3,0 end_of_record >llvm.info
+	equal "$(taken ours.prof llvm.info)" 2/4
+}
+
 @test "an outcome that cannot be taken does not come back from llvm-cov's tracefile" {
 	records 'a.c line 1 1 2.0:0' >ours.prof
 	printf '%s\n' SF:a.c FNF:0 DA:1,1 BRDA:1,0,0,1 BRDA:1,0,1,0 end_of_record >llvm.info
