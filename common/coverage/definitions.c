@@ -80,6 +80,13 @@ by_symbol(const struct cov_entry *entry)
 	return hash_span(0, symbol_without_file(entry->name));
 }
 
+/* An #ifdef may give one body two headings. */
+static uint64_t
+by_symbol_and_end(const struct cov_entry *entry)
+{
+	return entry->last_line ? hash_pair(by_symbol(entry), entry->last_line) : 0;
+}
+
 static bool
 have_one_compiler(const struct cov_entry *a, const struct cov_entry *b)
 {
@@ -158,6 +165,8 @@ group_neighbours(struct neighbours *near)
 		join_by(near, by_body, false);
 	if (!all_from_llvm)
 		join_by(near, by_name_and_end, false);
+	if (!all_from_llvm && near->items[0].line != near->items[near->len - 1].line)
+		join_by(near, by_symbol_and_end, false);
 	if (!all_from_gcc && !all_from_llvm) {
 		join_by(near, by_lines, true);
 		join_by(near, by_stem, true);

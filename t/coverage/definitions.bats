@@ -148,7 +148,8 @@ cover_with_clang() {
 	equal "$(called both.info)" 1/1
 }
 
-@test "the alternatives of an #ifdef are two functions" {
+@test "the alternatives of an #ifdef are two functions, unless they share a body" {
+	equal "$(records 'a.c line 2 1 - fn:1:f extent:5:9:f' 'a.c line 4 0 - fn:0:f extent:5:9:f' | called)" 1/1
 	equal "$(records 'a.c line 2 1 - fn:1:f extent:5:2:f' 'a.c line 4 0 - fn:0:f extent:0.13:4:f' | called)" 1/2
 }
 
