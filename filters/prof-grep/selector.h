@@ -2,7 +2,8 @@
 #ifndef PROF_GREP_SELECTOR_H
 #define PROF_GREP_SELECTOR_H
 
-#include "lines.h"
+#include "filter/filter.h"
+#include "line-options.h"
 #include "patch-match.h"
 #include "path-patterns.h"
 
