@@ -6,7 +6,7 @@ load lib
 
 # The records, without what the expected lines do not have: extents, and whose numbers branches have.
 lines_of() {
-	prof-cov --bare --compilation-dir . "$@" | sed -e 's/	extent:[^	]*//g' -e 's/3000000000\./0./g'
+	prof-cov --bare --compilation-dir . "$@" | sed -e 's/	extents*:[^	]*//g' -e 's/3000000000\./0./g'
 }
 
 @test "lines, branches and functions are those of each release's gcov" {

@@ -146,7 +146,7 @@ run_pick() {
 	text 'int unused(void)' '{' 'return 0;' '}' >b/util.c
 	text 'int used(void); int main(void) { return used(); }' >main.c
 	for d in a b; do (cd $d && clang-22 --coverage -c util.c); done
-	clang-22 --coverage -c main.c && clang-22 --coverage main.o ?/util.o -o app && ./app
+	clang-22 --coverage -c main.c && clang-22 --coverage main.o ./?/util.o -o app && ./app
 	cover
 	equal "$(counts a/util.c) $(counts b/util.c)" '1:1 3:1 1:0 3:0'
 }

@@ -97,17 +97,25 @@ note_misfit(struct misfits *misfits, struct span name, struct arena *arena)
 		misfits->first = arena_span(arena, name);
 }
 
+/* The counters of a pseudo record are not real ones. */
+static bool
+has_counts(const struct record *record)
+{
+	for (uint32_t i = 0; i < record->ncounts; i++)
+		if (record->counts[i])
+			return !record_field(record, TAG_PSEUDO);
+	return false;
+}
+
 const struct profiled *
 covmap_counters_add(struct covmap_counters *counters, const struct record *record)
 {
 	const struct mapped_name *name = covmap_index_find(counters->index, record->name);
-	/* The counters of a pseudo record are not real ones. */
-	const bool has_run = record_heat(record) && !record_field(record, TAG_PSEUDO);
 
 	counters->nrecords++;
 	if (record->type.suffixes & SUFFIX_BYTE)
 		counters->is_single_byte = true;
-	if (!name && has_run)
+	if (!name && has_counts(record))
 		note_misfit(&covmap_counters_origin(counters)->absent, record->name,
 			    &counters->arena);
 	/* A function of a system header has a name and counters, but no map. */
@@ -116,6 +124,7 @@ covmap_counters_add(struct covmap_counters *counters, const struct record *recor
 
 	struct profiled *sum = find_sum(counters, name, record);
 	const struct field *bitmap = record_field(record, TAG_BITMAP);
+	const bool has_run = has_counts(record);
 
 	if (bitmap)
 		add_bitmap(sum, bitmap->text, &counters->arena);

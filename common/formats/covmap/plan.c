@@ -139,10 +139,7 @@ decode_one(struct planned_map *planned, struct map_decoder *decoder, struct cov_
 	}
 	if (decoder->expressions.lacks_counters) {
 		planned->finding = FINDING_FEW_COUNTERS;
-		if (decoder->as_llvm || !profiled)
-			return false;
-		planned->profiled = NULL;
-		return decode_one(planned, decoder, function);
+		return false;
 	}
 	if (decoder->had_negative)
 		planned->finding = FINDING_NEGATIVE_COUNT;
@@ -160,7 +157,11 @@ covmap_plan_decode(const struct covmap_plan *plan, struct planned_map *chosen,
 	for (struct planned_map *planned = chosen; planned; planned = planned->spare)
 		if (decode_one(planned, decoder, function))
 			return true;
-	return false;
+	if (decoder->as_llvm || chosen->finding != FINDING_FEW_COUNTERS)
+		return false;
+	/* The counters are of another version, so this one never ran. */
+	chosen->profiled = NULL;
+	return decode_one(chosen, decoder, function);
 }
 
 void

@@ -36,7 +36,7 @@ struct covmap_plan {
 	size_t nmaps;
 	size_t nmatched; /* maps that the profile has a record for */
 	ARRAY(struct planned_map *)
-	    chosen; /* one for each version of a function, in llvm-cov's order */
+	chosen; /* one for each version of a function, in llvm-cov's order */
 	struct arena arena;
 };
 
