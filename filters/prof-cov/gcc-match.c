@@ -249,7 +249,8 @@ job_match_gcc_objects(struct job *job, bool has_llvm_counters)
 			reject_stale(job, object, file, path);
 			found++;
 		} else {
-			job_warn(job, &strays, "%.*s: its .gcno file is not among the objects",
+			job_warn(job, &strays,
+				 "%.*s: none of the objects is the .gcno file of its build",
 				 SPAN_BRIEF(path));
 		}
 	}

@@ -35,7 +35,7 @@ run_pick() {
 @test "counters whose .gcno file is gone or empty are an error, but only in the searched tree" {
 	run_pick gcc-12
 	run -0 --separate-stderr cover main.gcno
-	contains "$stderr" 'pick.gcda: its .gcno file is not among the objects'
+	contains "$stderr" 'pick.gcda: none of the objects is the .gcno file of its build'
 	: >pick.gcno
 	run -1 cover
 	contains "$output" 'pick.gcno: the file is missing or empty, but ./pick.gcda has counters'
