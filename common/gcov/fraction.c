@@ -88,8 +88,8 @@ is_precise_enough(share_list shares, struct gcov_multiples multiples)
 		sum_max += (exact + exact / tried) * (double)share->sum_max; /* at the next try */
 	}
 
-	const bool has_room =
-	    tried < AMPLE_MULTIPLE && sum_max <= INT32_MAX && heaviest / tried > AMPLE_MULTIPLE;
+	const bool has_room = tried < (double)AMPLE_MULTIPLE && sum_max <= INT32_MAX &&
+			      heaviest / tried > (double)AMPLE_MULTIPLE;
 
 	return error <= (has_room ? 0 : total * LARGEST_ERROR);
 }

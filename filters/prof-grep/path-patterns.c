@@ -82,8 +82,9 @@ matches_any_parts(const char *pattern, const char *path)
 {
 	while (!matches_start(pattern, path)) {
 		path = strchr(path, '/');
-		if (!path++)
+		if (!path)
 			return false;
+		path++;
 	}
 	return true;
 }
