@@ -154,8 +154,10 @@ covmap_plan_decode(const struct covmap_plan *plan, struct planned_map *chosen,
 {
 	decoder->as_llvm = plan->counters->index->tables.as_llvm;
 	function->is_single_byte = plan->counters->is_single_byte;
-	for (struct planned_map *planned = chosen; planned; planned = planned->spare)
-		if (decode_one(planned, decoder, function))
+	if (decode_one(chosen, decoder, function))
+		return true;
+	for (struct planned_map *spare = chosen->spare; spare; spare = spare->spare)
+		if (decode_one(spare, decoder, function))
 			return true;
 	if (decoder->as_llvm || chosen->finding != FINDING_FEW_COUNTERS)
 		return false;
