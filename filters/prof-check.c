@@ -324,7 +324,7 @@ main(int argc, char *argv[])
 		     "only list the bad files, each ended by a NUL, for xargs -0"),
 	    OPT_FLAG('p', "profiles-only", &check.profiles_only,
 		     "call a file unread, not bad, if it may never have been a profile"),
-	    BINARY_OPTIONS(&check.reading.heap),
+	    BINARY_OPTIONS(check.reading.binaries),
 	    OPTION_OUTPUT(&filter),
 	    OPT_END,
 	};
@@ -349,6 +349,6 @@ main(int argc, char *argv[])
 		buf_free(&check.results[i].facts.build_ids);
 	source_free(&check.source);
 	inputs_free(&check.inputs);
-	heap_read_options_free(&check.reading.heap);
+	binaries_free(check.reading.binaries);
 	return filter_finish(&filter) == EXIT_SUCCESS && all_ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -102,7 +102,7 @@ struct request {
 static void
 warn_of_ignored_options(const struct request *request, const struct format *format)
 {
-	if (diag_imitates_llvm())
+	if (like_llvm.messages)
 		return;
 	for (const struct option *option = request->options; option->name; option++)
 		if (option_was_given(option) && !format_takes_option(format, option->name))
@@ -136,7 +136,7 @@ write_profile(struct filter *filter, struct profile *profile, struct request *re
 		return;
 	warn_of_ignored_options(request, format);
 	/* The callers of llvm-profdata -sparse expect an empty profile if nothing ran. */
-	const bool had_functions = options->first && holds_functions(profile);
+	const bool had_functions = like_llvm.accepts_empty_results && holds_functions(profile);
 
 	if (request->is_sparse && format_takes_option(format, "sparse"))
 		profile_make_sparse(profile);
@@ -300,9 +300,7 @@ main(int argc, char *argv[])
 		       "what to write; the default goes by the output's name, or is show"),
 	    OPT_CHOICE(0, "kind", "KIND", &kind, family_words, "the kind of profile to write"),
 	    OPT_NUMBER(0, "llvm", "N", &w->llvm, 1, 999, "write a file that LLVM N reads"),
-	    OPT_FLAG(
-		0, "first", &w->first,
-		"as LLVM does, keep the first of two mismatched records, and combine all flags"),
+	    OPT_AS_LLVM("first", "as LLVM does, keep the first of two mismatched records"),
 	    OPT_FLAG(0, "sparse", &request.is_sparse,
 		     "leave out instrumented functions that never ran"),
 	    OPT_FLAG('a', "all-functions", &w->show.all_functions, "show every function"),
@@ -335,7 +333,7 @@ main(int argc, char *argv[])
 
 	const bool is_started = start(&filter, &request, inputs);
 
-	profile_init(&profile, w->first ? SHAPES_FIRST : SHAPES_HOTTEST);
+	profile_init(&profile, shapes_or_first(SHAPES_HOTTEST));
 
 	const struct format *format = format_writer(span_of(request.type), FAMILY_COVERAGE);
 
@@ -352,7 +350,7 @@ main(int argc, char *argv[])
 	const int status = filter_finish(&filter);
 
 	/* llvm-profdata merge ends so when its inputs do not mix. */
-	if (is_started && !request.is_read && diag_imitates_command("merge") &&
+	if (is_started && !request.is_read && span_is(like_llvm.command, "merge") &&
 	    request.families & FAMILY_BIT(FAMILY_INSTR))
 		complain("%s", llvm_phrases[PROBLEM_NOTHING_MERGED].text);
 	return gates_finish(&request.verdicts, status);

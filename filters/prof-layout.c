@@ -5,17 +5,17 @@
 #include "samples/records.h"
 
 struct conversion {
-	bool nests, merged_base, first;
+	bool nests, merged_base;
 };
 
 static void
 convert(const struct profile *profile, struct trees *old, struct conversion c,
 	struct filter *filter)
 {
-	struct trees new = {.one_shape = c.first && !c.nests}, *result = &new;
+	struct trees new = {.one_shape = like_llvm.keeps_first_shape && !c.nests}, *result = &new;
 
 	if (!c.nests)
-		trees_flatten(&new, old, c.first);
+		trees_flatten(&new, old);
 	else if (old->type.kind == KIND_CONTEXT)
 		trees_nest(&new, old, c.merged_base);
 	else
@@ -33,7 +33,7 @@ main(int argc, char *argv[])
 	const struct option options[] = {
 	    OPT_FLAG('b', "merged-base", &c.merged_base,
 		     "nest: also add each inlined context to its function's own profile"),
-	    OPT_FLAG(0, "first", &c.first, "flat: as LLVM, even where that counts samples twice"),
+	    OPT_AS_LLVM("first", "flat: as LLVM, even where that counts samples twice"),
 	    OPTION_ABBREVIATE(&filter),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,

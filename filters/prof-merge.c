@@ -45,11 +45,9 @@ main(int argc, char *argv[])
 {
 	struct filter filter = {0};
 	struct merge_rules rules = {.memory = UINT64_C(1) << 30};
-	bool first = false, sorted = false, is_sparse = false;
+	bool sorted = false, is_sparse = false;
 	const struct option options[] = {
-	    OPT_FLAG(
-		0, "first", &first,
-		"as LLVM does, keep the first of two mismatched records, and combine all flags"),
+	    OPT_AS_LLVM("first", "as LLVM does, keep the first of two mismatched records"),
 	    OPT_FLAG('m', "sorted", &sorted, "merge canonical streams in constant memory"),
 	    OPT_SIZE('S', "memory", &rules.memory, "beyond SIZE, spill to TMPDIR (default 1G)"),
 	    OPT_FLAG('s', "sparse", &is_sparse, "leave out instrumented functions that never ran"),
@@ -64,14 +62,14 @@ main(int argc, char *argv[])
 	struct sparse sparse = {.out = &filter.out};
 	struct merge merge;
 
-	rules.shapes = first ? SHAPES_FIRST : SHAPES_ALL;
+	rules.shapes = shapes_or_first(SHAPES_ALL);
 	merge_init(&merge, rules);
 	if (filter_start(&filter, inputs)) {
 		const struct sink sink =
 		    is_sparse ? (struct sink){emit_if_name_ran, &sparse} : output_sink(&filter.out);
 
 		/* To unite flags, --first must see every input before it writes a line. */
-		if (!sorted || first)
+		if (!sorted || like_llvm.keeps_first_shape)
 			merge_streams(&merge, &filter.in, sink, filter_abbreviator(&filter));
 		else if (add_sorted(&merge, &filter))
 			merge_finish(&merge, sink, &filter.error);

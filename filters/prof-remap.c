@@ -22,7 +22,7 @@ struct remap {
 	struct path_prefix *prefixes;
 	size_t nprefixes;
 	struct buf raw_path, moved_path;
-	bool to_md5, first;
+	bool to_md5;
 	struct recurring left_behind;
 	const struct record *record;
 	struct arena lasting, line;
@@ -63,7 +63,7 @@ split_rule(struct remap *r, struct span line, struct span names[2])
 	/* A backslash keeps a name that starts with # from making its line a comment. */
 	if (span_starts(names[0], SPAN("\\#")))
 		names[0] = span_after(names[0], 1);
-	if (!rest.len || r->first)
+	if (!rest.len || like_llvm.matches_fewer_names)
 		return names[1].len && !rest.len;
 	for (; cut_shell_word(&line, &word); count++)
 		names[count % 2] = arena_span(&r->lasting, buf_view(&word));
@@ -91,7 +91,8 @@ add_renaming(void *context, struct span line, struct error *error)
 		map_put_text(&r->by_name, renaming);
 		map_put_id(&r->by_id, name_id(renaming->from), renaming);
 		*ARRAY_PUSH(r->renamings) = renaming;
-		r->renames_files |= !r->first && is_file_prefix(renaming->from);
+		r->renames_files |=
+		    !like_llvm.matches_fewer_names && is_file_prefix(renaming->from);
 	}
 	return true;
 }
@@ -171,7 +172,8 @@ rename_one(void *context, struct span name, enum name_role role)
 	const struct span *spelled =
 	    name_is_hashed(name) ? map_get_id(&r->spellings, name_id(name)) : NULL;
 	/* LLVM renames an instrumented function, but not the values and traces that point to it. */
-	const bool is_exempt = r->first && schema_of(r->record->type)->family == FAMILY_INSTR &&
+	const bool is_exempt = like_llvm.matches_fewer_names &&
+			       schema_of(r->record->type)->family == FAMILY_INSTR &&
 			       (role == NAME_IN_FIELD || record_is_fact(r->record));
 
 	if (r->nprefixes && is_source_path(r->record, name, role))
@@ -240,7 +242,7 @@ warn_of_unmatched_rules(const struct remap *r)
 {
 	struct recurring unmatched = {.what = "rules that matched nothing"};
 
-	for (size_t i = 0; i < r->renamings.len && !diag_imitates_llvm(); i++) {
+	for (size_t i = 0; i < r->renamings.len && !like_llvm.messages; i++) {
 		const struct renaming *renaming = r->renamings.items[i];
 
 		if (!renaming->has_matched)
@@ -279,8 +281,7 @@ main(int argc, char *argv[])
 	    OPT_LIST(0, "prefix", "OLD=NEW", &prefixes,
 		     "move source files or .gcda files from directory OLD to NEW"),
 	    OPT_FLAG(0, "md5", &r.to_md5, "replace every name by its MD5"),
-	    OPT_FLAG(0, "first", &r.first,
-		     "as LLVM does, rename nothing in value profiles and traces"),
+	    OPT_AS_LLVM("first", "as LLVM does, rename nothing in value profiles and traces"),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};

@@ -128,55 +128,24 @@ run_job(void *argument)
 	return NULL;
 }
 
-/* Starts jobs 1 and up, as many as it may. Returns the first that has no thread. */
-static unsigned
-start_jobs(struct job *jobs, unsigned count, struct job like, int *problem)
+void
+run_on_threads(unsigned count, void (*work)(void *context, unsigned index), void *context)
 {
+	struct job *jobs = xcalloc(count, sizeof *jobs);
 	unsigned started = 1;
 
-	while (started < count && !*problem && reserve_thread()) {
-		jobs[started] = like;
-		jobs[started].index = started;
-		*problem = thread_start(&jobs[started].thread, run_job, &jobs[started]);
-		started += !*problem;
+	for (; started < count && reserve_thread(); started++) {
+		jobs[started] = (struct job){.work = work, .context = context, .index = started};
+		if (thread_start(&jobs[started].thread, run_job, &jobs[started]) != 0) {
+			extra_threads--;
+			break;
+		}
 	}
-	if (*problem)
-		extra_threads--;
-	return started;
-}
-
-static void
-finish_jobs(struct job *jobs, unsigned started)
-{
+	if (count)
+		work(context, 0);
+	for (unsigned i = started; i < count; i++)
+		work(context, i);
 	while (started-- > 1)
 		pthread_join(jobs[started].thread, NULL);
 	free(jobs);
-}
-
-bool
-run_in_parallel(unsigned count, void (*work)(void *context, unsigned index), void *context,
-		struct error *error)
-{
-	struct job *jobs = xcalloc(count, sizeof *jobs);
-	int problem = 0;
-	const unsigned started =
-	    start_jobs(jobs, count, (struct job){.work = work, .context = context}, &problem);
-
-	if (count && !problem)
-		work(context, 0);
-	for (unsigned i = started; i < count && !problem; i++)
-		work(context, i);
-	finish_jobs(jobs, started);
-	return !problem || fail(error, "cannot start a thread: %s; try -j 1", strerror(problem));
-}
-
-void
-run_on_threads(unsigned count, void (*work)(void *context, unsigned thread), void *context)
-{
-	struct job *jobs = xcalloc(count, sizeof *jobs);
-	const unsigned started =
-	    start_jobs(jobs, count, (struct job){.work = work, .context = context}, &(int){0});
-
-	work(context, 0);
-	finish_jobs(jobs, started);
 }

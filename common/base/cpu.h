@@ -47,16 +47,8 @@ void lock_lending_core(pthread_mutex_t *lock);
 
 /*
  * Runs work(context, i) for each i below count, and waits for all. They run on as many threads as
- * the limit allows, and the rest in turn, so none may wait for another to start. If the system
- * refuses a thread, the result is an error and some of the work is not done.
+ * the limit and the system allow, and the rest in turn, so none may wait for another to start.
  */
-bool run_in_parallel(unsigned count, void (*work)(void *context, unsigned index), void *context,
-		     struct error *error);
-
-/*
- * The same for work that takes its tasks from a common supply. It runs on at least one thread and
- * at most count, as far as the limit and the system allow, and so cannot fail.
- */
-void run_on_threads(unsigned count, void (*work)(void *context, unsigned thread), void *context);
+void run_on_threads(unsigned count, void (*work)(void *context, unsigned index), void *context);
 
 #endif

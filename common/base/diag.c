@@ -13,9 +13,6 @@
 
 enum { MESSAGE_BYTES = 2048, EXAMPLES_SHOWN = 5 };
 
-/* prof-llvm sets this variable to its name, a space and its command. */
-#define LLVM_MESSAGES "PROF_LLVM_MESSAGES"
-
 static const char *program = "prof";
 static bool muted;
 static void (*before_failing)(void);
@@ -24,6 +21,7 @@ void
 diag_set_program(const char *name)
 {
 	program = name;
+	policy_inherit();
 }
 
 const char *
@@ -32,43 +30,10 @@ diag_program(void)
 	return program;
 }
 
-void
-diag_imitate_llvm(const char *name, const char *command)
-{
-	char value[MESSAGE_BYTES];
-
-	snprintf(value, sizeof value, "%.*s %s", MESSAGE_BYTES / 2, name, command);
-	setenv(LLVM_MESSAGES, value, 1);
-}
-
-bool
-diag_imitates_llvm(void)
-{
-	return getenv(LLVM_MESSAGES) != NULL;
-}
-
-bool
-diag_imitates_command(const char *command)
-{
-	const char *value = getenv(LLVM_MESSAGES);
-	const char *space = value ? strrchr(value, ' ') : NULL;
-
-	return value && strcmp(space ? space + 1 : value, command) == 0;
-}
-
-struct span
-diag_llvm_name(void)
-{
-	const char *value = getenv(LLVM_MESSAGES);
-	const char *space = value ? strrchr(value, ' ') : NULL;
-
-	return space ? span_between(value, space) : SPAN("prof-llvm");
-}
-
 const char *
 diag_phrase(enum problem problem, const char *ours)
 {
-	return diag_imitates_llvm() ? llvm_phrases[problem].text : ours;
+	return like_llvm.messages ? llvm_phrases[problem].text : ours;
 }
 
 void
@@ -98,7 +63,7 @@ static void PRINTF_LIKE(2, 0) print_message(const char *label, const char *forma
 		rest = span_after(rest, MAX(printable, 1));
 	}
 	safe[len] = '\0';
-	if (diag_imitates_llvm())
+	if (like_llvm.messages)
 		fprintf(stderr, "%s%s\n", label, safe);
 	else
 		fprintf(stderr, "%s: %s%s\n", program, label, safe);
@@ -147,7 +112,7 @@ fill_phrase(char filled[MESSAGE_BYTES], const char *phrase, struct span details)
 		struct span part = {at, 1};
 
 		if (*at == '@')
-			part = diag_llvm_name();
+			part = like_llvm.name;
 		else if (*at == '%')
 			part = strchr(at + 1, '%') ? span_cut(&details, ' ') : details;
 		part.len = MIN(part.len, MESSAGE_BYTES - 1 - len);
@@ -174,7 +139,7 @@ say_as_llvm(const char *label, const struct error *error)
 		label = "warning: ";
 	if (phrase->frame == FRAME_USAGE) {
 		label = "";
-		lead = diag_llvm_name();
+		lead = like_llvm.name;
 	}
 	say(label, "%.*s%s%s%s", (int)lead.len, lead.ptr, filled, *cause ? separator : "", cause);
 	if (phrase->hint)
@@ -184,7 +149,7 @@ say_as_llvm(const char *label, const struct error *error)
 static void
 say_error(const char *label, const struct error *error)
 {
-	if (error->problem && diag_imitates_llvm())
+	if (error->problem && like_llvm.messages)
 		say_as_llvm(label, error);
 	else
 		say(label, "%s", error->text);
@@ -255,7 +220,7 @@ die(const char *format, ...)
 static _Noreturn void
 exit_after_misuse(void)
 {
-	if (diag_imitates_llvm())
+	if (like_llvm.messages)
 		exit_failing(EXIT_FAILURE);
 	fprintf(stderr, "Try '%s --help'.\n", program);
 	exit_failing(EXIT_MISUSE);
@@ -296,9 +261,8 @@ warn_recurring(struct recurring *kind, const char *format, ...)
 
 	if (++kind->count > EXAMPLES_SHOWN || muted)
 		return;
-	PRINT_MESSAGE(phrase->frame == FRAME_BARE && diag_imitates_llvm() ? "" : "warning: ",
-		      format);
-	if (phrase->hint && !kind->has_hinted && diag_imitates_llvm()) {
+	PRINT_MESSAGE(phrase->frame == FRAME_BARE && like_llvm.messages ? "" : "warning: ", format);
+	if (phrase->hint && !kind->has_hinted && like_llvm.messages) {
 		say("", "%s", phrase->hint);
 		kind->has_hinted = true;
 	}

@@ -5,23 +5,13 @@
 #include <stdbool.h>
 
 #include "base/error.h"
-#include "base/span.h"
+#include "base/policy.h"
 
 enum { EXIT_MISUSE = 2 };
 
+/* Call it before any message. */
 void diag_set_program(const char *name);
 const char *diag_program(void);
-
-/*
- * Makes messages look like llvm-profdata's, in this process and in those that it starts. The name
- * is the one that prof-llvm was run under, and the command is "merge" or the like, or "".
- */
-void diag_imitate_llvm(const char *name, const char *command);
-bool diag_imitates_llvm(void);
-bool diag_imitates_command(const char *command);
-
-/* The name that prof-llvm was run under. */
-struct span diag_llvm_name(void);
 
 /* Returns LLVM's phrase for the problem when running under prof-llvm, and otherwise ours. */
 const char *diag_phrase(enum problem problem, const char *ours);

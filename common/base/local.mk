@@ -25,6 +25,8 @@ libprof_a_SOURCES += \
 	common/base/option-values.c \
 	common/base/options.c \
 	common/base/options.h \
+	common/base/policy.c \
+	common/base/policy.h \
 	common/base/prefault.c \
 	common/base/prefault.h \
 	common/base/problem.c \

@@ -29,6 +29,15 @@ option_set_flag(const struct option *option, const char *text)
 }
 
 const char *
+option_set_as_llvm(const struct option *option, const char *text)
+{
+	(void)option;
+	(void)text;
+	policy_work_as_llvm();
+	return NULL;
+}
+
+const char *
 option_set_constant(const struct option *option, const char *text)
 {
 	bool on;
@@ -157,7 +166,7 @@ option_parse_millionths(const char *name, struct span text, uint64_t *value)
 		return false;
 	/* Nobody wants a cutoff below 1%, so 99 or 999 is a slip. llvm-profdata takes them as
 	 * typed. */
-	if (*value && *value < MILLIONTHS_IN_PERCENT && !diag_imitates_llvm())
+	if (*value && *value < MILLIONTHS_IN_PERCENT && !like_llvm.messages)
 		misuse("--%s: a plain number is in millionths, so %" PRIu64
 		       " would mean 0.%04" PRIu64
 		       "%%; write a percentage with its sign, such as 99%% or 99.9%%",

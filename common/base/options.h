@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/number.h"
+#include "base/policy.h"
 
 typedef ARRAY(const char *) string_list;
 
@@ -26,6 +27,7 @@ struct option {
 
 /* Each setter needs a target of one type. The macros below make the compiler check it. */
 const char *option_set_flag(const struct option *option, const char *text);
+const char *option_set_as_llvm(const struct option *option, const char *text);
 const char *option_set_constant(const struct option *option, const char *text);
 const char *option_set_string(const struct option *option, const char *text);
 const char *option_set_list(const struct option *option, const char *text);
@@ -54,6 +56,8 @@ bool option_parse_millionths(const char *name, struct span text, uint64_t *value
 
 #define OPT_FLAG(letter, name, target, help) \
 	{OPTION_(letter, name, NULL, flag, bool, target, help)}
+/* The switch for base/policy.h, which is called first or as-llvm. */
+#define OPT_AS_LLVM(name_, help_) {.name = (name_), .help = (help_), .set = option_set_as_llvm}
 /* One of several switches that each store a constant. */
 #define OPT_SELECT(letter, name, target, value, help) \
 	{OPTION_(letter, name, NULL, constant, int, target, help), .low = (value)}

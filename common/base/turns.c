@@ -76,7 +76,7 @@ run_in_turns(size_t count, unsigned threads, void (*work)(void *context, struct 
 
 	pthread_mutex_init(&all.lock, NULL);
 	pthread_cond_init(&all.passed, NULL);
-	run_on_threads((unsigned)MIN(threads, count), work_on_parts, &all);
+	run_on_threads((unsigned)MIN(MAX(threads, 1), count), work_on_parts, &all);
 	pthread_cond_destroy(&all.passed);
 	pthread_mutex_destroy(&all.lock);
 }

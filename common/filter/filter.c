@@ -17,6 +17,7 @@ filter_parse(struct filter *filter, const struct program *program, int argc, cha
 	for (int i = 0; i <= argc; i++)
 		*ARRAY_PUSH(typed) = argv[i];
 	filter->command_line = typed.items;
+	filter->rules.converter = &through_prof_parse;
 	failure_line_prepare(filter->product == PRODUCT_STREAM ? program->name : NULL);
 	return options_parse(program, argc, argv);
 }

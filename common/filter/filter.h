@@ -15,6 +15,7 @@
 #define FILTER_FILTER_H
 
 #include "base/options.h"
+#include "filter/convert.h"
 #include "stream/abbreviate.h"
 #include "stream/reader.h"
 #include "stream/writer.h"

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "coverage/selection.h"
+#include "filter/convert.h"
 #include "filter/evidence.h"
 #include "io/file-status.h"
 #include "io/output-directory.h"
@@ -126,7 +127,8 @@ has_functions(const char *path)
 	struct error ignored = {0};
 	struct reader reader;
 
-	reader_init(&reader, paths, 1, (struct reader_rules){.partial = true}, &ignored);
+	reader_init(&reader, paths, 1, (struct reader_rules){&through_prof_parse, .partial = true},
+		    &ignored);
 
 	const bool is_found = reader_finds_function(&reader);
 

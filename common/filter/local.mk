@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/filter/convert.c \
+	common/filter/convert.h \
 	common/filter/evidence.c \
 	common/filter/evidence.h \
 	common/filter/failure-mode.c \

@@ -24,9 +24,17 @@ struct binary {
 
 struct binaries;
 
-/* Setters for options whose target is a struct binaries *. */
+/* Rows for a table of options, and their setters. The set is a struct binaries *. */
 const char *binaries_add_file(const struct option *option, const char *path);
 const char *binaries_add_directory(const struct option *option, const char *path);
+
+/* clang-format off */
+#define BINARY_OPTIONS(set_) \
+	{.name = "binary", .argument = "FILE", .set = binaries_add_file, .target = &(set_), \
+	 .help = "a program whose raw profiles need it; may be repeated"}, \
+	{.name = "debug-file-directory", .argument = "DIR", .set = binaries_add_directory, \
+	 .target = &(set_), .help = "look for such programs in DIR/.build-id; may be repeated"}
+/* clang-format on */
 
 /*
  * Locks the set for this thread, and opens its files on first use. Call binaries_release afterwards

@@ -85,7 +85,7 @@ void
 add_pending(struct presum_worker *worker, const struct import *import, uint64_t weight,
 	    uint64_t input)
 {
-	if (!import->options->as_llvm)
+	if (!like_llvm.leaves_foreign_targets)
 		targets_name_foreign(worker);
 	for (size_t i = 0; i < worker->pending.len; i++) {
 		struct pending_profile *pending = &worker->pending.items[i];

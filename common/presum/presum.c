@@ -184,14 +184,14 @@ run_thread(void *context, unsigned thread)
 	}
 }
 
-bool
-presum_add_files(struct presum *presum, struct error *error)
+void
+presum_add_files(struct presum *presum)
 {
 	const size_t threads = MIN(presum->options.threads, presum->queue.len - presum->tried);
 
 	presum->next = presum->tried;
 	presum->tried = presum->queue.len;
-	return run_in_parallel((unsigned)threads, run_thread, presum, error);
+	run_on_threads((unsigned)threads, run_thread, presum);
 }
 
 bool

@@ -52,8 +52,8 @@ struct presum_file {
 /* Appends a file to the queue. Files are numbered from 0 in this order. */
 void presum_queue_file(struct presum *presum, struct presum_file file);
 
-/* Adds queued files until all are done or memory is full. Fails only if a thread cannot start. */
-bool presum_add_files(struct presum *presum, struct error *error);
+/* Adds queued files until all are done or memory is full. */
+void presum_add_files(struct presum *presum);
 
 /*
  * Adds all the raw files of one process, or none. They lie one after another in bytes, and end at

@@ -77,7 +77,7 @@ read_profile(struct presum_worker *worker, const struct import *import)
 	}
 	if (!check_profile(worker, import, &pending))
 		return CHECK_FAILED;
-	if (worker->end > MOST_HELD_BYTES || import->options->as_llvm ||
+	if (worker->end > MOST_HELD_BYTES || like_llvm.leaves_foreign_targets ||
 	    (worker->pending.len == 1 && !pending_has_addresses(&pending)))
 		take_pending(worker, import);
 	return CHECK_MORE;

@@ -169,7 +169,7 @@ blame_sources(const struct merge *merge, struct error *error)
 {
 	if (merge->source.len == 0)
 		return false;
-	if (!diag_imitates_llvm())
+	if (!like_llvm.messages)
 		return fail_at(error, "from %s", merge->source.data);
 	if (merge->first_source.len)
 		error_prefix(error, "it differs from %.*s", (int)merge->first_source.len,

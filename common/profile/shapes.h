@@ -11,6 +11,13 @@ enum shape_policy {
 	SHAPES_FIRST,	/* keep the first, as LLVM does */
 };
 
+/* Returns the way that a filter prefers, unless it is to do as LLVM does. */
+static inline enum shape_policy
+shapes_or_first(enum shape_policy preferred)
+{
+	return like_llvm.keeps_first_shape ? SHAPES_FIRST : preferred;
+}
+
 struct shapes {
 	enum shape_policy policy;
 	struct recurring mismatches;

@@ -67,9 +67,9 @@ format_detect(struct source *source, struct error *error)
 	 * A text that starts with a name may be a damaged profile, and the reader of
 	 * instrumentation text then says best what is wrong. llvm-profdata takes any text for that.
 	 */
-	if (is_text && (diag_imitates_llvm() || (!foreign && !memchr(line.ptr, ' ', line.len))))
+	if (is_text && (like_llvm.messages || (!foreign && !memchr(line.ptr, ' ', line.len))))
 		return &format_instr_text;
-	if (foreign && !diag_imitates_llvm())
+	if (foreign && !like_llvm.messages)
 		error_expect_elsewhere(error);
 	if (foreign)
 		error_set(error, "offset 0: unrecognized format: this is %s", foreign);

@@ -1,6 +1,8 @@
 /* Converts sample profiles between the nested, flat and context layouts. */
 #include "samples/layout.h"
 
+#include "base/policy.h"
+
 #include "base/sort.h"
 #include "stream/name.h"
 #include "stream/path.h"
@@ -64,7 +66,7 @@ flatten_frame(struct trees *flat, const struct frame *frame)
 }
 
 static void
-flatten_inlinees(struct trees *flat, const struct trees *from, bool as_llvm)
+flatten_inlinees(struct trees *flat, const struct trees *from)
 {
 	flat->type = from->type;
 	flat->saturated |= from->saturated;
@@ -72,7 +74,8 @@ flatten_inlinees(struct trees *flat, const struct trees *from, bool as_llvm)
 		base_of(flat, from->roots.items[i]);
 	for (size_t i = 0; i < from->roots.len; i++) {
 		for (struct walk w = walk_from(from->roots.items[i]); w.frame; walk_step(&w)) {
-			if (!as_llvm && w.frame->parent && w.frame->attributes & ATTR_ALSO_IN_BASE)
+			if (!like_llvm.counts_inlinees_twice && w.frame->parent &&
+			    w.frame->attributes & ATTR_ALSO_IN_BASE)
 				w.leaving = true;
 			if (!w.leaving)
 				flatten_frame(flat, w.frame);
@@ -93,17 +96,17 @@ has_inlinees(const struct trees *trees)
 }
 
 void
-trees_flatten(struct trees *flat, const struct trees *from, bool as_llvm)
+trees_flatten(struct trees *flat, const struct trees *from)
 {
 	struct trees functions = {.one_shape = flat->one_shape};
 
 	if (from->type.kind != KIND_CONTEXT) {
-		flatten_inlinees(flat, from, as_llvm);
-	} else if (as_llvm || !has_inlinees(from)) {
+		flatten_inlinees(flat, from);
+	} else if (like_llvm.counts_inlinees_twice || !has_inlinees(from)) {
 		trees_drop_contexts(flat, from);
 	} else {
 		trees_drop_contexts(&functions, from);
-		flatten_inlinees(flat, &functions, false);
+		flatten_inlinees(flat, &functions);
 	}
 	trees_free(&functions);
 }

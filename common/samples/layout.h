@@ -12,9 +12,9 @@ void trees_drop_contexts(struct trees *functions, const struct trees *from);
 
 /*
  * A root for each function, and no inlinees: each is added to its own root, and leaves a call.
- * as_llvm counts again an inlinee that is ATTR_ALSO_IN_BASE, and leaves those of contexts alone.
+ * LLVM's way counts again an inlinee that is ATTR_ALSO_IN_BASE, and leaves those of contexts alone.
  */
-void trees_flatten(struct trees *flat, const struct trees *from, bool as_llvm);
+void trees_flatten(struct trees *flat, const struct trees *from);
 
 /*
  * Inlines each context into that of its caller, or adds it to the function's own root if the caller

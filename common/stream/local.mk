@@ -1,8 +1,6 @@
 libprof_a_SOURCES += \
 	common/stream/abbreviate.c \
 	common/stream/abbreviate.h \
-	common/stream/convert.c \
-	common/stream/convert.h \
 	common/stream/families.def \
 	common/stream/kinds.def \
 	common/stream/marks.c \

@@ -25,11 +25,23 @@ reader_init_source(struct reader *reader, struct source *source, struct reader_r
 	*reader = (struct reader){.error = error, .rules = rules, .source = source};
 }
 
+/* Returns false if the input's conversion failed. */
+static bool
+close_input(struct reader *reader)
+{
+	const bool ok = !reader->conversion ||
+			reader->rules.converter->finish(reader->conversion, &reader->own_source);
+
+	reader->conversion = NULL;
+	source_close(&reader->own_source);
+	return ok;
+}
+
 void
 reader_free(struct reader *reader)
 {
 	parse_ahead_free(reader->ahead);
-	converter_finish(&reader->converter, &reader->own_source);
+	close_input(reader);
 	source_free(&reader->own_source);
 	line_parser_free(&reader->parser);
 	buf_free(&reader->full_line);
@@ -48,22 +60,12 @@ bool
 reader_blame(const struct reader *reader)
 {
 	/* Under prof-llvm, the streams that a filter opens are pipes that the user never named. */
-	if (reader->own_source.name && diag_imitates_llvm())
+	if (reader->own_source.name && like_llvm.messages)
 		return false;
 	/* The user never sees the lines that prof-parse makes of a profile file. */
-	if (!reader->converter.parser && !reader->hides_lines)
+	if (!reader->conversion && !reader->hides_lines)
 		error_prefix(reader->error, "line %" PRIu64, reader->line_number);
 	return blame_file(reader);
-}
-
-static const char *
-option_for_converter(const struct reader *reader)
-{
-	if (reader->rules.keeps_inputs_apart)
-		return "--by-input";
-	if (reader->rules.keeps_programs_apart)
-		return "--by-program";
-	return reader->wants_abbreviated ? "--abbreviate" : NULL;
 }
 
 static bool
@@ -71,17 +73,13 @@ open_next(struct reader *reader)
 {
 	struct source *source = &reader->own_source;
 	const char *path = *reader->paths++;
-	const bool is_open = source_open(source, path, reader->error);
-	const bool is_directory = S_ISDIR(source->status.st_mode) && strcmp(path, "-") != 0;
 
+	source_open(source, path, reader->error);
 	reader->npaths--;
 	reader->source = source;
 	reader->line_number = reader->marks = reader->records = 0;
-	if (is_directory || (is_open && needs_conversion(source->bytes))) {
-		error_clear(reader->error);
-		converter_start(&reader->converter, source, path, option_for_converter(reader),
-				reader->error);
-	}
+	if (reader->rules.converter)
+		reader->conversion = reader->rules.converter->start(reader, path);
 	return !failed(reader->error) || blame_file(reader);
 }
 
@@ -304,7 +302,7 @@ reader_next_unspelled(struct reader *reader)
 				return record;
 			continue;
 		}
-		if (!converter_finish(&reader->converter, &reader->own_source))
+		if (!close_input(reader))
 			error_set(reader->error,
 				  "not a stream, and prof-parse could not read it as a profile");
 		if (failed(reader->error) || !check_end(reader))

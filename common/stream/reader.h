@@ -4,13 +4,23 @@
 
 #include "base/diag.h"
 #include "io/source.h"
-#include "stream/convert.h"
 #include "stream/marks.h"
 #include "stream/parse-ahead.h"
 #include "stream/parse.h"
 
+struct reader;
+
+/* Makes a stream of an input that is something else. */
+struct converter {
+	/* Returns NULL for a stream. Otherwise it makes the reader's source read the result. */
+	struct conversion *(*start)(struct reader *reader, const char *path);
+	/* Closes the source, frees the conversion, and returns whether all went well. */
+	bool (*finish)(struct conversion *conversion, struct source *source);
+};
+
 struct reader_rules {
-	bool partial;		   /* accept a stream that stops short, or is empty */
+	const struct converter *converter; /* or NULL if only streams are read */
+	bool partial;			   /* accept a stream that stops short, or is empty */
 	bool refuses_coverage;	   /* the filter is only for profiles that a compiler reads */
 	bool strict;		   /* refuse one that has no marks */
 	bool keeps_inputs_apart;   /* the files of a directory are not summed */
@@ -25,8 +35,8 @@ struct reader {
 	char *const *paths; /* not yet opened */
 	size_t npaths;
 	struct source *source, own_source;
-	bool wants_abbreviated;	    /* of a profile file; set it if all names will be kept anyway */
-	struct converter converter; /* if the current input is a profile file */
+	bool wants_abbreviated; /* of a profile file; set it if all names will be kept anyway */
+	struct conversion *conversion; /* of the current input, or NULL */
 	struct span line;
 	struct buf full_line; /* see reader_line */
 	struct line_parser parser;
@@ -40,10 +50,7 @@ struct reader {
 	struct recurring saturated_lines;
 };
 
-/*
- * With no paths it reads standard input. An input may be a profile file or a directory instead of
- * a stream. Errors name the file and the line.
- */
+/* With no paths it reads standard input. Errors name the file and the line. */
 void reader_init(struct reader *reader, char *const *paths, size_t npaths,
 		 struct reader_rules rules, struct error *error);
 

@@ -193,8 +193,8 @@ job_write_gcc_lines(struct job *job)
 		    (struct gcov_unit){.compilation_dir = job->index.tables.compilation_dir,
 				       .omits_throws = job->gcc.omits_throws};
 	pthread_mutex_init(&counting.lock, NULL);
-	if (run_in_parallel(threads, count_objects, &counting, error))
-		report_findings(job);
+	run_on_threads(threads, count_objects, &counting);
+	report_findings(job);
 	if (!failed(error) && counting.sources.len) {
 		sort_by_text(counting.sources.items, counting.sources.len);
 		write_in_order(&job->filter.out, counting.sources.len, threads, print_source,

@@ -116,7 +116,6 @@ job_write(struct job *job, const struct covmap_plan *plan)
 	const unsigned threads = (unsigned)job->threads;
 	struct writing writing = {plan, .workers = xcalloc(threads, sizeof *writing.workers)};
 	struct output *out = &job->filter.out;
-	struct error *error = &job->filter.error;
 
 	for (unsigned i = 0; i < threads; i++)
 		writing.workers[i].segments.sums_wrap = job->as_llvm;
@@ -128,7 +127,8 @@ job_write(struct job *job, const struct covmap_plan *plan)
 		write_format(job, plan->counters->is_single_byte);
 		write_in_order(out, plan->chosen.len / FUNCTIONS_PER_PART + 1, threads,
 			       make_functions, &writing);
-	} else if (covmap_sources_make(&writing.sources, plan, threads, error)) {
+	} else {
+		covmap_sources_make(&writing.sources, plan, threads);
 		write_in_order(out, writing.sources.len, threads, make_lines, &writing);
 	}
 	covmap_sources_free(&writing.sources);

@@ -90,7 +90,8 @@ read_build(struct build *build, struct filter *filter)
 	char *path = arena_string(&build->arena, span_of(build->path));
 	struct reader reader;
 
-	reader_init(&reader, &path, 1, (struct reader_rules){.refuses_coverage = true},
+	reader_init(&reader, &path, 1,
+		    (struct reader_rules){&through_prof_parse, .refuses_coverage = true},
 		    &filter->error);
 	for (const struct record *record; (record = reader_next(&reader));) {
 		build->kinds |= 1U << record->type.kind;

@@ -12,7 +12,7 @@
 
 struct selection {
 	struct matcher matcher;
-	bool invert, deep, first;
+	bool invert, deep;
 	struct buf context;
 };
 
@@ -41,7 +41,8 @@ matches(struct selection *s, const struct record *record)
 			return true;
 	if (s->deep)
 		return matches_path(&s->matcher, record);
-	if (s->first && record->type.kind == KIND_CONTEXT && !name_is_hashed(record->name))
+	if (like_llvm.matches_fewer_names && record->type.kind == KIND_CONTEXT &&
+	    !name_is_hashed(record->name))
 		return matches_text(&s->matcher, context_text(&s->context, record));
 	return matches_record(&s->matcher, record);
 }
@@ -67,7 +68,7 @@ select_records(struct filter *filter, struct selection *s)
 		 * never filters.
 		 */
 		bool is_fact = schema_of(record->type)->counts == COUNTS_NONE ||
-			       (s->first && record->type.kind == KIND_HEAP);
+			       (like_llvm.matches_fewer_names && record->type.kind == KIND_HEAP);
 		bool is_kept = is_fact || matches(s, record) != s->invert;
 
 		/* The name of a line is its file, so -v also takes a file out of a patch. */
@@ -78,14 +79,14 @@ select_records(struct filter *filter, struct selection *s)
 			filter_pass(filter);
 		else
 			dropped_type = record->type;
-		if (s->first && !is_fact && !is_inlined(record)) {
+		if (like_llvm.reports && !is_fact && !is_inlined(record)) {
 			functions++;
 			dropped += !is_kept;
 		}
 	}
 	if (schema_of(dropped_type)->family == FAMILY_COVERAGE)
 		write_names_fact(&filter->out);
-	if (s->first && !failed(&filter->error))
+	if (like_llvm.reports && !failed(&filter->error))
 		inform("%" PRIu64 " of %" PRIu64 " functions in the original profile are filtered.",
 		       dropped, functions);
 }
@@ -144,8 +145,8 @@ main(int argc, char *argv[])
 		     "ignore the case of ASCII letters"),
 	    OPT_FLAG('v', "invert-match", &s.invert, "keep what does not match"),
 	    OPT_FLAG(0, "deep", &s.deep, "look at inlined copies, callers and call targets too"),
-	    OPT_FLAG(
-		0, "first", &s.first,
+	    OPT_AS_LLVM(
+		"first",
 		"as llvm-profdata does, match a context's whole text and count what is dropped"),
 	    DEMANGLE_OPTIONS(&names),
 	    OPT_STRING(0, "fits", "PROFILE", &current,
@@ -172,7 +173,7 @@ main(int argc, char *argv[])
 		select_fitting(&filter, current);
 		return filter_finish(&filter);
 	}
-	if (s.first && chosen_demangler(&names))
+	if (like_llvm.matches_fewer_names && chosen_demangler(&names))
 		misuse("--first matches mangled names, as LLVM does, so it cannot demangle");
 	add_patterns(&s.matcher, &patterns, &inputs, files.len > 0);
 	filter_start(&filter, inputs);

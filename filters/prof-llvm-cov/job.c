@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 #include "coverage/function-record.h"
+#include "filter/convert.h"
 #include "json-values.h"
 #include "stream/reader.h"
 
@@ -37,7 +38,8 @@ read_functions(struct job *job)
 	char *path = arena_string(&job->arena, span_of(request->input.records));
 	struct reader reader;
 
-	reader_init(&reader, &path, 1, (struct reader_rules){.strict = request->strict},
+	reader_init(&reader, &path, 1,
+		    (struct reader_rules){&through_prof_parse, .strict = request->strict},
 		    &job->error);
 	for (const struct record *record; (record = reader_next(&reader));)
 		if (!take_record(job, record))

@@ -94,7 +94,7 @@ main(int argc, char *argv[])
 {
 	struct request request;
 
-	diag_imitate_llvm("llvm-cov", "cov");
+	policy_speak_as_llvm("llvm-cov", "cov");
 
 	enum command command = find_command(argc, argv);
 

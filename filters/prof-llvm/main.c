@@ -104,7 +104,7 @@ dispatch(struct pipeline *pipeline, char **words, size_t count)
 			 * --llvm and --explain may come before the command, so move them after it.
 			 */
 			memmove(words + 1, words, at * sizeof *words);
-			diag_imitate_llvm(diag_program(), commands[i].name);
+			policy_speak_as_llvm(diag_program(), commands[i].name);
 			return commands[i].run(pipeline, (int)count, words);
 		}
 		if (words[at][0] != '-' && !(at > 0 && is_llvm_option(words[at - 1], "llvm")))
@@ -121,7 +121,7 @@ main(int argc, char *argv[])
 	struct error error = {0};
 
 	diag_set_program(argc > 0 ? base_name(argv[0]) : "prof-llvm");
-	diag_imitate_llvm(diag_program(), "");
+	policy_speak_as_llvm(diag_program(), "");
 	if (argc < 1 || !expand_response_files(&words, argv + 1, &pipeline.arena, &error))
 		die("%s", error.text);
 	pipeline.directory = sibling_directory(argv[0], &pipeline.arena, &error);

@@ -46,12 +46,12 @@ put_symbols(struct output *out, const struct traces *traces, const uint32_t *ord
 #define NO_TRACES "no temporal traces; build with -mllvm -pgo-temporal-instrumentation"
 
 static void
-write_order(struct output *out, const struct traces *traces, bool as_llvm, struct error *error)
+write_order(struct output *out, const struct traces *traces, struct error *error)
 {
 	uint32_t *order = xmalloc_array(traces->names.len, sizeof *order);
 	size_t count = partition(traces, order);
 
-	if (count == 0 && as_llvm)
+	if (count == 0 && like_llvm.accepts_empty_results)
 		warn(NO_TRACES);
 	else if (count == 0)
 		error_set(error, NO_TRACES);
@@ -60,13 +60,13 @@ write_order(struct output *out, const struct traces *traces, bool as_llvm, struc
 		uint64_t area = traces_fault_area(traces, order, count);
 
 		buf_puts(&out->buf, "# Total area under the page fault curve: ");
-		if (as_llvm)
+		if (like_llvm.reports)
 			buf_printf(&out->buf, "%e", (double)(float)area);
 		else
 			buf_decimal(&out->buf, area);
 		buf_putc(&out->buf, '\n');
 	}
-	if (as_llvm)
+	if (like_llvm.reports)
 		buf_puts(&out->buf,
 			 "# Warning: Mach-O may prefix symbols with \"_\" depending on the linkage "
 			 "and this output does not take that into account. Some post-processing "
@@ -80,12 +80,11 @@ main(int argc, char *argv[])
 {
 	struct filter filter = {.product = PRODUCT_REPORT, .rules.refuses_coverage = true};
 	uint64_t held_out = 0;
-	bool first = false;
 	const struct option options[] = {
 	    OPT_NUMBER(0, "test-traces", "N", &held_out, 0, UINT64_MAX,
 		       "keep the last N traces aside, and score the order on them"),
-	    OPT_FLAG(0, "first", &first,
-		     "as LLVM does, ignore the weights of traces, and write LLVM's comments"),
+	    OPT_AS_LLVM("first",
+			"as LLVM does, ignore the weights of traces, and write LLVM's comments"),
 	    REPORT_OPTIONS(&filter),
 	    OPT_END,
 	};
@@ -97,10 +96,10 @@ main(int argc, char *argv[])
 	filter_start(&filter, filter_parse(&filter, &program, argc, argv));
 	for (struct record *record; (record = filter_next(&filter));)
 		if (record->type.kind == KIND_TRACE &&
-		    !traces_add(&traces, record, !first, &filter.error))
+		    !traces_add(&traces, record, !like_llvm.ignores_trace_weights, &filter.error))
 			reader_blame(&filter.in);
 	if (!failed(&filter.error) && traces_hold_out(&traces, held_out, &filter.error))
-		write_order(&filter.out, &traces, first, &filter.error);
+		write_order(&filter.out, &traces, &filter.error);
 	traces_free(&traces);
 	return filter_finish(&filter);
 }

@@ -346,7 +346,7 @@ instr_add(struct instr_overlap *overlap, enum side side, struct record *record)
 	 * With --first, follow LLVM: it totals only the selected round of counters, but scores both
 	 * rounds.
 	 */
-	if (!is_selected && !(overlap->options->first && record_has_counters(record)))
+	if (!is_selected && !(like_llvm.reports && record_has_counters(record)))
 		return;
 	if (is_selected)
 		add_counts(&overlap->totals[side], record);
@@ -367,7 +367,7 @@ refuse_empty(struct instr_overlap *overlap, enum side side)
 {
 	overlap->report->text.len = 0;
 	/* llvm-profdata prints no report in this case, so with --first only warn. */
-	if (overlap->options->first)
+	if (like_llvm.reports)
 		warn("%s: the sum of edge counts is 0", overlap->report->labels[side]);
 	else
 		report_no_counts(overlap->report, side, "edge");

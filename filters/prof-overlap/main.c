@@ -28,7 +28,7 @@ struct comparison {
 static bool
 add_record(struct comparison *c, enum side side, struct record *record)
 {
-	if (!c->options.first || !record_has_counters(record) || record_is_gcov(record))
+	if (!like_llvm.reports || !record_has_counters(record) || record_is_gcov(record))
 		return profile_add(&c->profiles[side], record, c->error);
 	instr_add(c->instr, side, record);
 	return mix_add(&c->profiles[side].merge.mix, record, c->error);
@@ -125,7 +125,7 @@ run(struct comparison *c, struct filter *filter, char **paths)
 	c->readers[TEST] = &test;
 	c->instr = instr_new(&c->report, &c->options);
 	for (enum side side = BASE; side < SIDES; side++) {
-		profile_init(&c->profiles[side], c->options.first ? SHAPES_FIRST : SHAPES_HOTTEST);
+		profile_init(&c->profiles[side], shapes_or_first(SHAPES_HOTTEST));
 		if (!c->report.labels[side])
 			c->report.labels[side] = input_name(paths[side]);
 	}
@@ -182,8 +182,7 @@ main(int argc, char *argv[])
 		       "name the base profile TEXT in the report"),
 	    OPT_STRING(0, "test-label", "TEXT", &c.report.labels[TEST],
 		       "name the test profile TEXT in the report"),
-	    OPT_FLAG(0, "first", &c.options.first,
-		     "compute every figure exactly as llvm-profdata does"),
+	    OPT_AS_LLVM("first", "compute every figure exactly as llvm-profdata does"),
 	    REPORT_OPTIONS(&filter),
 	    OPT_END,
 	};

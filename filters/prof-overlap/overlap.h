@@ -9,7 +9,7 @@ struct overlap_options {
 	uint64_t value_cutoff; /* or COUNT_UNSET */
 	uint64_t similarity_cutoff;
 	struct threshold hot;
-	bool context_summary, cs, first;
+	bool context_summary, cs;
 };
 
 /* Whether --function selects this name. options->function must not be NULL. */

@@ -32,9 +32,9 @@ struct comparison {
  * count as 2^64 - 1, and rely on that.
  */
 static void
-increase(const struct comparison *c, uint64_t *total, uint64_t more)
+increase(uint64_t *total, uint64_t more)
 {
-	*total = c->options->first ? *total + more : saturating_add(*total, more);
+	*total = like_llvm.wraps_counts ? *total + more : saturating_add(*total, more);
 }
 
 static double
@@ -61,7 +61,7 @@ lines_of(const struct comparison *c, enum side side, struct frame *top)
 		for (uint32_t i = 0; !w.leaving && i < w.frame->nsamples; i++) {
 			uint64_t count = w.frame->samples[i].count;
 
-			increase(c, &lines.sum, count);
+			increase(&lines.sum, count);
 			lines.max = MAX(lines.max, count);
 			lines.hot += count >= c->hot_count[side];
 		}
@@ -75,8 +75,8 @@ lines_of(const struct comparison *c, enum side side, struct frame *top)
 static double
 add_place(struct comparison *c, struct figures *f, uint64_t base, uint64_t test, uint64_t blocks)
 {
-	increase(c, &f->lesser, MIN(base, test));
-	increase(c, &f->greater, MAX(base, test));
+	increase(&f->lesser, MIN(base, test));
+	increase(&f->greater, MAX(base, test));
 	venn_add(&c->found.hot_blocks, base >= c->hot_count[BASE], test >= c->hot_count[TEST],
 		 blocks);
 	return distance(fraction(base, f->samples[BASE]), fraction(test, f->samples[TEST]));
@@ -86,7 +86,7 @@ static double
 add_unmatched(struct comparison *c, struct figures *f, enum side side, uint64_t count,
 	      uint64_t blocks)
 {
-	increase(c, &f->unmatched[side], count);
+	increase(&f->unmatched[side], count);
 	return add_place(c, f, side == BASE ? count : 0, side == TEST ? count : 0, blocks);
 }
 
@@ -164,10 +164,10 @@ compare_functions(struct comparison *c, struct figures *f, const struct frame *b
 
 	f->similarity = within < NEGLIGIBLE ? 0 : within * (1 - distance(base_weight, test_weight));
 	c->found.program.similarity += f->similarity * (base_weight + test_weight) / 2;
-	increase(c, &c->found.program.lesser, f->lesser);
-	increase(c, &c->found.program.greater, f->greater);
+	increase(&c->found.program.lesser, f->lesser);
+	increase(&c->found.program.greater, f->greater);
 	for (enum side side = BASE; side < SIDES; side++)
-		increase(c, &c->found.program.unmatched[side], f->unmatched[side]);
+		increase(&c->found.program.unmatched[side], f->unmatched[side]);
 }
 
 static bool
@@ -267,7 +267,7 @@ load(struct comparison *c, enum side side, struct profile *profile, struct name_
 	c->hot_count[side] = summary_threshold(&summary, c->options->hot);
 	summary_free(&summary);
 	for (size_t i = 0; i < trees->roots.len; i++)
-		increase(c, &c->found.program.samples[side],
+		increase(&c->found.program.samples[side],
 			 lines_of(c, side, trees->roots.items[i]).sum);
 }
 
@@ -280,7 +280,7 @@ sample_overlap(struct report *report, struct profile profiles[SIDES],
 
 	if (!check_types(profiles, error))
 		return 0;
-	if (!options->first)
+	if (!like_llvm.reports)
 		pair_agree_on_names(profiles, &spellings);
 	for (enum side side = BASE; side < SIDES; side++) {
 		/* Trees find a function by the address of its name, so both need the same pool. */

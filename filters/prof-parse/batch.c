@@ -86,8 +86,8 @@ presum_new_inputs(struct batch *batch)
 		presum_queue_file(batch->presum,
 				  (struct presum_file){input->path, input->weight, input->is_file});
 	}
-	while (presum_files_left(batch->presum) &&
-	       presum_add_files(batch->presum, &job->filter.error)) {
+	while (presum_files_left(batch->presum)) {
+		presum_add_files(batch->presum);
 		if (batch->expects_more && presum_holds_all(batch->presum))
 			return;
 		write_sums(batch);
@@ -114,8 +114,7 @@ read_new_inputs_apart(struct batch *batch)
 
 		presum_queue_file(batch->presum,
 				  (struct presum_file){input->path, input->weight, input->is_file});
-		if (!presum_add_files(batch->presum, &job->filter.error))
-			return;
+		presum_add_files(batch->presum);
 		presum_emit(batch->presum, &receiver);
 		presum_empty_emitted(batch->presum);
 	}

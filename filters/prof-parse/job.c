@@ -73,7 +73,7 @@ check_kind(const struct job *job, const struct format *format, struct error *err
 
 	if (wanted & FAMILY_BIT(FAMILY_INSTR))
 		wanted |= family_schemas[FAMILY_INSTR].mixes_with;
-	if (job->reading.heap.probes && format != &format_probes && diag_imitates_llvm())
+	if (job->reading.heap.probes && format != &format_probes && like_llvm.messages)
 		return fail_as(error, PROBLEM_NOT_AN_OBJECT,
 			       "expected a program, found the format %s", format->name);
 	return format->families & wanted ||

@@ -57,7 +57,7 @@ main(int argc, char *argv[])
 		     "keep the inputs apart, for prof-cov --by-input"),
 	    OPT_FLAG(0, "by-program", &job.is_by_program,
 		     "never add the coverage counters of one program to another's"),
-	    OPT_FLAG(0, "as-llvm", &job.reading.as_llvm, "read raw files as llvm-profdata does"),
+	    OPT_AS_LLVM("as-llvm", "read raw files as llvm-profdata does"),
 	    OPT_FLAG(0, "info", &job.info,
 		     "only list each input's format, version, type, size and build ids"),
 	    OPT_FLAG(0, "list", &list, "only list the inputs and their weights"),
@@ -65,6 +65,7 @@ main(int argc, char *argv[])
 	    OPT_STRING(0, "gcno", "DIR", &job.reading.gcno_directory,
 		       "take the names of GCC's functions from the .gcno files in DIR"),
 	    SAMPLE_READ_OPTIONS(&job.reading.sample),
+	    BINARY_OPTIONS(job.reading.binaries),
 	    HEAP_READ_OPTIONS(&job.reading.heap),
 	    OPTION_OUTPUT(&job.filter),
 	    OPTION_ABBREVIATE(&job.filter),
@@ -85,7 +86,7 @@ main(int argc, char *argv[])
 	job.filter.product = job.info || list ? PRODUCT_REPORT : PRODUCT_STREAM;
 	job.record_output.samples.writes_early = job.reading.sample.writes_early;
 	job.record_output.samples.abbreviator = filter_abbreviator(&job.filter);
-	job.reading.salvages_counters = job.reading.as_llvm && job_holds_back(&job);
+	job.reading.salvages_counters = like_llvm.skips_unusable_functions && job_holds_back(&job);
 	if (filter_start(&job.filter, operands) &&
 	    (list ? list_inputs : batch_read_all)(&job, operands))
 		report_outcome(&job, skipped_list, verbose);
@@ -93,6 +94,6 @@ main(int argc, char *argv[])
 	free(job.skipped.items);
 	source_free(&job.source);
 	inputs_free(&job.inputs);
-	heap_read_options_free(&job.reading.heap);
+	binaries_free(job.reading.binaries);
 	return filter_finish(&job.filter);
 }

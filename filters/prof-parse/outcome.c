@@ -32,7 +32,7 @@ has_failed(const struct job *job)
 static bool
 warns_as_llvm_merge(const struct job *job)
 {
-	return diag_imitates_command("merge") &&
+	return span_is(like_llvm.command, "merge") &&
 	       !(families_of_word(job->kind) == FAMILY_BIT(FAMILY_SAMPLE) &&
 		 job->failure_mode == FAIL_IF_ANY);
 }
@@ -56,7 +56,7 @@ report_skipped(const struct job *job, bool verbose)
 		struct error error = {0};
 
 		describe_skipped(&job->skipped.items[i], &error);
-		if (verbose || diag_imitates_llvm())
+		if (verbose || like_llvm.messages)
 			warn_of(&error);
 		else
 			warn_recurring(&bad, "%s", error.text);
@@ -74,7 +74,7 @@ report_outcome(struct job *job, const char *skipped_list, bool verbose)
 	recurring_finish(&job->record_output.overflows);
 	if (skipped_list)
 		write_skipped(job, skipped_list);
-	if (has_failed(job) && skipped && (skipped == 1 || diag_imitates_command("merge")) &&
+	if (has_failed(job) && skipped && (skipped == 1 || span_is(like_llvm.command, "merge")) &&
 	    !warns_as_llvm_merge(job))
 		describe_skipped(job->skipped.items, error);
 	else
@@ -83,7 +83,7 @@ report_outcome(struct job *job, const char *skipped_list, bool verbose)
 		error_set(error, "%s", llvm_phrases[PROBLEM_NOTHING_MERGED].text);
 	else if (has_failed(job))
 		error_set(error, "%zu of %zu inputs are bad; see --failure-mode", skipped, files);
-	else if (skipped && !diag_imitates_llvm())
+	else if (skipped && !like_llvm.messages)
 		warn("%zu of %zu inputs are left out", skipped, files);
 	if (verbose)
 		inform("%zu files read, %zu skipped, %" PRIu64 " records written", files - skipped,

@@ -162,7 +162,7 @@ finish(struct run *run)
 	spool_close(&run->spool);
 	collector_free(&run->collector);
 	tally_free(&run->tally);
-	heap_read_options_free(&run->reading.heap);
+	binaries_free(run->reading.binaries);
 }
 
 int
@@ -185,7 +185,7 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "continuous", &run.continuous, "use the runtime's continuous mode"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &run.failure_mode, failure_modes,
 		       "when to write no output; the default is missing"),
-	    BINARY_OPTIONS(&run.reading.heap),
+	    BINARY_OPTIONS(run.reading.binaries),
 	    OPT_FLAG('v', "verbose", &run.verbose, "say how many files were merged"),
 	    OPT_END,
 	};

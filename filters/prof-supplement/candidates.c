@@ -6,6 +6,7 @@
  */
 #include "candidates.h"
 
+#include "base/policy.h"
 #include "stream/name.h"
 
 #define UNIQUE SPAN(".__uniq.")
@@ -15,9 +16,9 @@ struct symbol {
 };
 
 void
-candidates_init(struct candidates *candidates, const struct trees *samples, bool as_llvm)
+candidates_init(struct candidates *candidates, const struct trees *samples)
 {
-	*candidates = (struct candidates){.as_llvm = as_llvm};
+	*candidates = (struct candidates){0};
 	for (size_t i = 0; i < samples->roots.len && !candidates->samples_are_unique; i++) {
 		const struct frame *root = samples->roots.items[i];
 
@@ -86,14 +87,15 @@ is_c_source(struct span file)
  * like C source.
  */
 static bool
-cut_file(struct span *name, struct span *file, bool as_llvm)
+cut_file(struct span *name, struct span *file)
 {
 	bool is_old = span_find(*name, SPAN(";")) == SPAN_ABSENT;
 
 	*file = span_cut(name, is_old ? ':' : ';');
 	if (name->len == 0)
 		return false;
-	return is_old ? !as_llvm && is_c_source(*file) : !as_llvm || is_c_source(*file);
+	return is_old ? !like_llvm.matches_fewer_names && is_c_source(*file)
+		      : !like_llvm.matches_fewer_names || is_c_source(*file);
 }
 
 void
@@ -103,7 +105,7 @@ candidates_add(struct candidates *candidates, struct record *record)
 	struct span symbol = record->name, file;
 
 	map_put_id(&candidates->by_name, name_id(record->name), candidate);
-	if (!cut_file(&symbol, &file, candidates->as_llvm))
+	if (!cut_file(&symbol, &file))
 		return;
 
 	size_t suffix = span_find(symbol, UNIQUE);
@@ -119,7 +121,7 @@ candidates_add(struct candidates *candidates, struct record *record)
 	 * A sampled name that is only an MD5 may have had the unique suffix, so list that spelling
 	 * too.
 	 */
-	if (candidates->samples_are_unique || !candidates->as_llvm)
+	if (candidates->samples_are_unique || !like_llvm.matches_fewer_names)
 		add_symbol(candidates, symbol, 0, candidate);
 }
 
@@ -164,7 +166,7 @@ find_symbol(const struct candidates *candidates, struct span name)
 struct candidate *
 candidates_find(const struct candidates *candidates, struct span sampled_name)
 {
-	if (candidates->as_llvm && name_is_hashed(sampled_name))
+	if (like_llvm.matches_fewer_names && name_is_hashed(sampled_name))
 		return NULL;
 
 	struct candidate *candidate = map_get_id(&candidates->by_name, name_id(sampled_name));

@@ -14,13 +14,12 @@ struct candidate {
 struct candidates {
 	ARRAY(struct candidate *) all;
 
-	bool as_llvm;		 /* match no more names than LLVM does */
 	bool samples_are_unique; /* their build had -funique-internal-linkage-names */
 	struct map by_name, by_symbol;
 	struct arena arena;
 };
 
-void candidates_init(struct candidates *candidates, const struct trees *samples, bool as_llvm);
+void candidates_init(struct candidates *candidates, const struct trees *samples);
 
 /* The record must be the only one of its name, and must outlive the candidates. */
 void candidates_add(struct candidates *candidates, struct record *record);

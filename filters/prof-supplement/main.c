@@ -21,7 +21,7 @@ read_family(struct profile *profile, enum family family, enum shape_policy shape
 static void
 run(struct filter *filter, const char *samples_path, const struct rules *rules)
 {
-	enum shape_policy shapes = rules->first ? SHAPES_FIRST : SHAPES_ALL;
+	enum shape_policy shapes = shapes_or_first(SHAPES_ALL);
 	struct profile profile = {0}, samples = {0};
 	char *path = xstrdup(samples_path);
 	struct reader sample_reader;
@@ -56,8 +56,8 @@ main(int argc, char *argv[])
 		      "mark a function hot or warm instead of scaling it, if more than R of its "
 		      "counters are 0 (default 0.7)"),
 	    THRESHOLD_OPTIONS("cold", &rules.cold),
-	    OPT_FLAG(
-		0, "first", &rules.first,
+	    OPT_AS_LLVM(
+		"first",
 		"as LLVM does, keep the first of two mismatched records, and match fewer names"),
 	    OPT_FLAG('v', "verbose", &rules.verbose, "name each function that is changed"),
 	    FILTER_OPTIONS(&filter),

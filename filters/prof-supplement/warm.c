@@ -144,7 +144,7 @@ supplement(struct profile *profile, const struct trees *samples, const struct ru
 	struct summary of_counters = {0}, of_samples = {0};
 	struct candidates candidates;
 
-	candidates_init(&candidates, samples, rules->first);
+	candidates_init(&candidates, samples);
 	collect_candidates(profile, &candidates, &of_counters);
 	summary_add_trees(&of_samples, samples);
 	for (size_t i = 0; i < samples->roots.len; i++)

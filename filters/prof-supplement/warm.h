@@ -10,7 +10,7 @@ struct rules {
 	uint64_t min_counters;
 	struct ratio zero_ratio;
 	struct threshold cold;
-	bool first, verbose;
+	bool verbose;
 };
 
 /* Changes the profile's records in place. */

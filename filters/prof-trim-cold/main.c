@@ -229,7 +229,7 @@ parse_options(struct trimming *t, struct filter *filter, int argc, char *argv[])
 	    OPT_SIZE('s', "size", &t->size, "drop the coldest until prof-fmt's file fits SIZE"),
 	    OPT_STRING('t', "type", "TYPE", &t->type, "that file's type; the default is auto"),
 	    OPT_NUMBER(0, "llvm", "N", &t->write.llvm, 1, 999, "the LLVM that is to read it"),
-	    OPT_FLAG(0, "first", &t->write.first, "sum as LLVM does, for prof-fmt --first"),
+	    OPT_AS_LLVM("first", "sum as LLVM does, for prof-fmt --first"),
 	    SAMPLE_FILE_OPTIONS(&t->write.sample),
 	    OPT_CHOICE(0, "kind", "KIND", &t->kind, family_words, "leave other kinds alone"),
 	    OPT_FLAG(0, "contexts-only", &t->contexts_only,
@@ -266,8 +266,7 @@ main(int argc, char *argv[])
 	t.merge = t.merge || t.depth;
 	t.drop = t.drop || !(t.merge || t.inlined || t.calls || t.top || t.size != UINT64_MAX);
 	filter_start(&filter, inputs);
-	if (profile_read_trees(&profile, &trees, t.write.first ? SHAPES_FIRST : SHAPES_ALL,
-			       &filter.in))
+	if (profile_read_trees(&profile, &trees, shapes_or_first(SHAPES_ALL), &filter.in))
 		run(&t, &profile, &trees,
 		    deferred_begin(&deferred, &filter.out,
 				   profile_size(&profile) + trees_size(&trees)),

@@ -168,7 +168,7 @@ measure(struct fitting *f, size_t count)
 	struct output out = {0};
 
 	keep_hottest(f, count);
-	profile_init(&f->trial, f->options->first ? SHAPES_FIRST : SHAPES_HOTTEST);
+	profile_init(&f->trial, shapes_or_first(SHAPES_HOTTEST));
 	parts_emit(f->parts, (struct sink){add_to_trial, f}, NO_ABBREVIATOR);
 	profile_finish(&f->trial);
 	f->format->write(&f->trial, f->options, &out, f->error);

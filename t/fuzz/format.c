@@ -37,7 +37,7 @@ is_wanted(const struct format *format)
 static struct read_options
 choose_reading(uint64_t *dice)
 {
-	struct read_options options = {.heap = {.binaries = binaries, .probes = true}};
+	struct read_options options = {.binaries = binaries, .heap.probes = true};
 
 	options.each = one_in(dice, 3);
 	options.verify = one_in(dice, 4);
@@ -70,7 +70,9 @@ choose_writing(uint64_t *dice)
 {
 	struct write_options options = WRITE_DEFAULTS;
 
-	options.first = one_in(dice, 3);
+	like_llvm = (struct llvm_policies){0};
+	if (one_in(dice, 3))
+		policy_work_as_llvm();
 	options.instr.version = one_in(dice, 3) ? 7 + choose(dice, 7) : 0;
 	options.sample.compress = one_in(dice, 4);
 	options.sample.md5 = one_in(dice, 4);
@@ -135,7 +137,7 @@ sum(struct profile *profile, const struct format *from, const struct output *str
 	struct reader reader;
 
 	reader_init_source(&reader, &source, (struct reader_rules){.partial = true}, &error);
-	profile_init(profile, options->first ? SHAPES_FIRST : SHAPES_HOTTEST);
+	profile_init(profile, shapes_or_first(SHAPES_HOTTEST));
 	for (struct record *record; (record = reader_next(&reader));)
 		if (!failed(&refusal))
 			profile_add(profile, record, &refusal);

@@ -88,7 +88,11 @@ def main():
         outcomes = ",".join(f"0.{i}:{n}" for i, n in sorted(branches[place].items()))
         started = sorted(functions.pop(place, {}).items())
         entries = [f"fn:{n}:{name}" for name, n in started]
-        entries += [f"extent:{extents[(*place, f)]}:{f}" for f, _ in started if (*place, f) in extents]
+        known = {f: extents[(*place, f)] for f, _ in started if (*place, f) in extents}
+        if len(known) > 1 and len(set(known.values())) == 1:
+            entries.append(f"extents:{min(known.values())}")
+        else:
+            entries += [f"extent:{extent}:{f}" for f, extent in known.items()]
         entries += [f"throw:0.{index}" if index else "throw:0" for index in sorted(throws[place])]
         print(place[0], "line", place[1], count, outcomes or "-", *entries, sep="\t")
     for (path, number), names in functions.items():

@@ -92,11 +92,11 @@ load ../lib/faults
 	done
 }
 
-@test "a thread or a process that cannot start" {
+@test "a thread that cannot start is done without, and a process that cannot is an error" {
 	need strace
 	old_output
-	run -1 inject /^clone:error=EAGAIN prof-parse -j 2 "$DEMO"/clang{19,22}.profraw -o o/out
-	contains "$output" 'cannot start a thread'
+	inject /^clone:error=EAGAIN prof-parse -j 2 "$DEMO"/clang{19,22}.profraw -o sum
+	same_as prof-parse -j 1 "$DEMO"/clang{19,22}.profraw <sum
 	run -1 inject '/^(clone|vfork):error=EAGAIN:when=2' prof-llvm merge "$DEMO/clang22.profraw" \
 		-o o/out
 	contains "$output" 'Resource temporarily unavailable'

@@ -106,17 +106,17 @@ compare_paths(const void *a, const void *b)
 	return span_compare(left->source->path, right->source->path);
 }
 
-bool
+void
 covmap_sources_make(struct covmap_sources *sources, const struct covmap_plan *plan,
-		    unsigned threads, struct error *error)
+		    unsigned threads)
 {
 	const struct cov_set *names = &plan->counters->index->tables.names;
 
 	threads = (unsigned)MIN(threads, plan->chosen.len / MAPS_PER_BATCH + 1);
 
 	struct macro_pass pass = {plan, .sums = xcalloc(threads, sizeof *pass.sums)};
-	const bool ok = run_in_parallel(threads, sum_macros, &pass, error);
 
+	run_on_threads(threads, sum_macros, &pass);
 	*sources = (struct covmap_sources){
 	    plan, xcalloc(names->sources.len, sizeof *sources->items), names->sources.len};
 	for (size_t i = 0; i < sources->len; i++)
@@ -132,7 +132,6 @@ covmap_sources_make(struct covmap_sources *sources, const struct covmap_plan *pl
 		hand_out(sources, &pass.sums[i]);
 	free(pass.sums);
 	sort_stable(sources->items, sources->len, sizeof *sources->items, compare_paths);
-	return ok;
 }
 
 void

@@ -24,9 +24,8 @@ struct covmap_sources {
 	size_t len;
 };
 
-/* The only error is a thread that cannot start. Free the sources either way. */
-bool covmap_sources_make(struct covmap_sources *sources, const struct covmap_plan *plan,
-			 unsigned threads, struct error *error);
+void covmap_sources_make(struct covmap_sources *sources, const struct covmap_plan *plan,
+			 unsigned threads);
 
 void covmap_sources_free(struct covmap_sources *sources);
 

@@ -341,7 +341,7 @@ write_tree(struct tree *tree, struct error *error)
 	struct recurring overflows = OVERFLOW_WARNINGS;
 
 	tree->errors = xcalloc(threads, sizeof *tree->errors);
-	run_in_parallel(threads, write_files, tree, error);
+	run_on_threads(threads, write_files, tree);
 	/* The first file that failed is the one reported, whichever thread had it. */
 	for (size_t i = 0; i < tree->files.len; i++)
 		if (tree->files.items[i]->failure)

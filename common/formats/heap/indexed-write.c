@@ -73,8 +73,8 @@ choose_layout(struct section_writer *w, const struct record *format,
 	const bool can_read_4 =
 	    indexed_version >= indexed_of_llvm(llvm_first_with(LLVM_HEAP_SECTION_4)) &&
 	    (!options->llvm || llvm_has(options->llvm, LLVM_HEAP_SECTION_4));
-	const bool wants_4 =
-	    record_has_flag(format, FLAG_VERSION_4) || (needs.version_4 && !options->first);
+	const bool wants_4 = record_has_flag(format, FLAG_VERSION_4) ||
+			     (needs.version_4 && !like_llvm.writes_only_asked_parts);
 	bool full = options->heap.schema == HEAP_SCHEMA_FULL;
 
 	if (options->llvm && !llvm_has(options->llvm, LLVM_HEAP_SECTION_2))
@@ -85,7 +85,7 @@ choose_layout(struct section_writer *w, const struct record *format,
 	w->version = options->heap.version ? options->heap.version : wants_4 && can_read_4 ? 4 : 3;
 	if (options->heap.schema == HEAP_SCHEMA_AUTO)
 		full = record_has_flag(format, FLAG_FULL_SCHEMA) ||
-		       (needs.full_schema && !options->first);
+		       (needs.full_schema && !like_llvm.writes_only_asked_parts);
 	for (size_t i = 0; i < BLOCK_FULL; i++)
 		if (full || block_fields[i].number < BLOCK_BRIEF)
 			w->schema[w->schema_size++] = &block_fields[i];

@@ -24,7 +24,7 @@ bias_from_file_offset(const struct elf *elf, const struct segment *segment)
 static struct binary *
 find_binary(const struct process *process, struct span id)
 {
-	struct binaries *set = process->import->options->heap.binaries;
+	struct binaries *set = process->import->options->binaries;
 	struct error *error = process->import->error;
 
 	if (!span_equal(id, process->segments.items[0].id) && !binaries_find(set, id, false, error))
@@ -39,8 +39,8 @@ find_binary(const struct process *process, struct span id)
 static bool
 assume_program(const struct import *import, struct segment *first, uint64_t version)
 {
-	struct binary *program = binaries_match(import->options->heap.binaries, &first->id,
-						first->id.len > 0, import->error);
+	struct binary *program =
+	    binaries_match(import->options->binaries, &first->id, first->id.len > 0, import->error);
 
 	first->binary = program ? binary_with_dwarf(program, import->error) : NULL;
 	if (first->binary && version == 2)

@@ -328,9 +328,9 @@ raw_read(struct import *import)
 	r.emitter = heap_begin_import(
 	    import, llvm_first_with(import->version == 5 ? LLVM_RAW_HEAP_5 : LLVM_HEAP_SECTION_2),
 	    NULL);
-	if (binaries_claim(import->options->heap.binaries, import->error))
+	if (binaries_claim(import->options->binaries, import->error))
 		read_dumps(&r, &file);
-	binaries_release(import->options->heap.binaries, import->error);
+	binaries_release(import->options->binaries, import->error);
 	heap_emitter_finish(&r.emitter);
 	process_free(&r.process);
 	free(r.contexts.items);

@@ -150,6 +150,7 @@ show_write(struct profile *profile, const struct write_options *options, struct 
 	uint64_t figures[HEAP_FIGURES];
 	struct span note;
 
+	(void)options;
 	if (heap_build(&heap, profile, error)) {
 		heap_summarize(&heap, figures);
 		if (find_notes(profile, "heap-summary", &note) == 1)
@@ -159,7 +160,7 @@ show_write(struct profile *profile, const struct write_options *options, struct 
 		if (find_notes(profile, "heap-raw", &note) == 1)
 			put_raw(out, profile, &heap, note);
 		else
-			yaml_put_heap(out, &heap, !options->first);
+			yaml_put_heap(out, &heap, !like_llvm.reports);
 	}
 	heap_free(&heap);
 	return !failed(error);

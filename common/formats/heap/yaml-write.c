@@ -329,7 +329,7 @@ heap_yaml_write(struct profile *profile, const struct write_options *options, st
 	if (!check_variables(profile, error))
 		return false;
 	/* For llvm-profdata, the YAML format is whatever show prints. */
-	if (options->first)
+	if (like_llvm.writes_only_asked_parts)
 		return format_heap_show.write(profile, options, out, error);
 	if (heap_build(&heap, profile, error)) {
 		heap_warn_of_histograms(&heap, "YAML");

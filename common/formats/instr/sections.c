@@ -175,7 +175,7 @@ name_list_read(struct name_list *list, struct cursor *c)
 		struct share shares[] = {{.first = blocks.items, .end = middle},
 					 {.first = middle, .end = blocks.items + blocks.len}};
 
-		run_in_parallel(count, read_share, shares, c->error);
+		run_on_threads(count, read_share, shares);
 		list->expected = list->names.len;
 		for (unsigned i = 0; i < count; i++)
 			take_share(list, &shares[i], c);

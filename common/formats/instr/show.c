@@ -351,7 +351,7 @@ instr_show_finish(struct instr_show *show, struct error *error)
 	if (show->other_level && !show->summary.functions && !show->shown && !o->instr.cs &&
 	    !o->instr.as_text)
 		inform("all %" PRIu64 " records are context-sensitive; %s shows them",
-		       show->other_level, o->first ? "--showcs" : "--cs");
+		       show->other_level, like_llvm.reports ? "--showcs" : "--cs");
 	if (o->instr.as_text || o->instr.covered)
 		return true;
 	put_totals(show);

@@ -229,7 +229,7 @@ instr_text_write(struct profile *profile, const struct write_options *options, s
 	struct contents contents;
 	struct map functions = {0};
 	/* llvm-profdata does not name a call target that has no record of its own. */
-	const struct text_targets targets = {options->first ? &functions : NULL,
+	const struct text_targets targets = {like_llvm.names_only_own_targets ? &functions : NULL,
 					     options->instr.no_vtable_names};
 
 	if (contents_gather(&contents, profile, options, FORM_TEXT, error) &&

@@ -40,7 +40,7 @@ char
 choose_separator(const struct toolchain *toolchain, const struct write_options *options,
 		 enum file_form form)
 {
-	const bool is_as_llvm = options->first && !toolchain->oldest_raw;
+	const bool is_as_llvm = like_llvm.keeps_static_spellings && !toolchain->oldest_raw;
 	const uint64_t llvm = options->llvm || !options->instr.version
 				  ? options->llvm
 				  : llvm_of_indexed((unsigned)options->instr.version);
@@ -51,7 +51,7 @@ choose_separator(const struct toolchain *toolchain, const struct write_options *
 	 * A semicolon needs a new compiler anyway, so both spellings are summed under it. Only
 	 * llvm-profdata's own way keeps them apart: in text, and if no release is named.
 	 */
-	if (has_both_spellings(toolchain) && options->first &&
+	if (has_both_spellings(toolchain) && like_llvm.keeps_static_spellings &&
 	    (!llvm || (is_as_llvm && form == FORM_TEXT))) {
 		warn("static functions are named both FILE:NAME, as before LLVM %u, and FILE;NAME, "
 		     "and the two are not summed%s",

@@ -190,7 +190,7 @@ bool
 raw_correlate(struct raw_layout *layout, const struct raw_profile *profile,
 	      const struct import *import)
 {
-	struct binaries *set = import->options->heap.binaries;
+	struct binaries *set = import->options->binaries;
 	struct error *error = import->error;
 	struct binary *binary = NULL;
 

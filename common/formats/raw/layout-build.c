@@ -165,7 +165,8 @@ may_skip_nameless(const struct raw_layout *layout, const struct import *import)
 
 	for (size_t i = 0; i < layout->functions.len; i++)
 		nameless += layout->functions.items[i].name.len == 0;
-	if (!import->options->as_llvm || nameless == 0 || nameless == layout->functions.len)
+	if (!like_llvm.skips_unusable_functions || nameless == 0 ||
+	    nameless == layout->functions.len)
 		return false;
 	warn("%s: %zu of its %zu function records have no name, and are left out",
 	     import->source->name, nameless, layout->functions.len);

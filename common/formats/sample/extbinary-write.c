@@ -153,7 +153,7 @@ write_names(struct ext_writer *x)
 		     "see prof-remap --names",
 		     hashed, x->table.names.len);
 	is_md5 = is_md5 || hashed;
-	if (is_md5 && o->first)
+	if (is_md5 && like_llvm.writes_only_asked_parts)
 		is_uniq = false;
 
 	struct buf *out =
@@ -288,9 +288,9 @@ static uint64_t
 metadata_flags(const struct ext_writer *x)
 {
 	const unsigned suffixes = x->w.trees.type.suffixes;
-	const bool attributes =
-	    x->is_context || suffixes & SUFFIX_PREINLINED ||
-	    (!x->w.options->first && x->w.features & HOLDS_METADATA && x->w.trees.has_attributes);
+	const bool attributes = x->is_context || suffixes & SUFFIX_PREINLINED ||
+				(!like_llvm.writes_only_asked_parts &&
+				 x->w.features & HOLDS_METADATA && x->w.trees.has_attributes);
 
 	return (suffixes & SUFFIX_PROBE ? METADATA_PROBE : 0) |
 	       (attributes ? METADATA_ATTRIBUTES : 0);
@@ -452,7 +452,7 @@ extbinary_write(struct profile *profile, const struct write_options *options, st
 	struct ext_writer x = {
 	    .w = {.profile = profile, .options = options, .out = out, .error = error}};
 	const bool holds_types =
-	    (options->sample.vtable_types || !options->first) &&
+	    (options->sample.vtable_types || !like_llvm.writes_only_asked_parts) &&
 	    (options->llvm == 0 || llvm_has(options->llvm, LLVM_SAMPLE_VTABLES));
 
 	if (sample_writer_start(&x.w, "extbinary",

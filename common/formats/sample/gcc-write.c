@@ -50,7 +50,7 @@ choose_version(const struct sample_writer *w)
 {
 	const uint64_t asked = w->options->sample.gcc_version;
 	const struct record *format = profile_format(w->profile, FAMILY_SAMPLE);
-	const struct gcc_version *chosen = find_version(w->options->first ? 704 : 2);
+	const struct gcc_version *chosen = find_version(like_llvm.writes_gcc_version_704 ? 704 : 2);
 	unsigned among_inputs = 0;
 
 	if (asked) {

@@ -134,7 +134,7 @@ put_lines(struct json *j, const struct frame *frame)
 static void
 put_callers(struct json *j, struct callers callers)
 {
-	if (j->w->options->first || callers.len == 0)
+	if (like_llvm.reports || callers.len == 0)
 		return;
 	open_item(j, "callers", '[');
 	for (size_t i = 0; i < callers.len; i++) {

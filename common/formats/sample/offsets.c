@@ -140,7 +140,7 @@ ranges_by_function(struct cursor *table, struct cursor functions)
 	struct range_check check = {.ranges = offsets_read(table, functions.len),
 				    .functions = functions};
 
-	run_on_threads((unsigned)MIN(thread_limit(), functions.len / BYTES_FOR_A_THREAD),
+	run_on_threads((unsigned)MIN(thread_limit(), MAX(functions.len / BYTES_FOR_A_THREAD, 1)),
 		       check_ranges, &check);
 	if (check.has_failed || (check.ranges.len && check.ranges.items[0].start != 0))
 		check.ranges.len = 0;

@@ -95,7 +95,7 @@ take_stored_summary(const struct profile *profile, struct shown_summary *s)
 static void
 find_summary(const struct sample_writer *w, struct shown_summary *s)
 {
-	if (w->options->first && take_stored_summary(w->profile, s))
+	if (like_llvm.reports && take_stored_summary(w->profile, s))
 		return;
 	s->totals = (struct summary){0};
 	summarise(w, &s->totals);
@@ -198,7 +198,7 @@ show_statistics(const struct sample_writer *w)
 		show_summary(&w->out->buf, &summary);
 	if (o->hot_functions || o->top)
 		show_hot_functions(
-		    w, hot_threshold(&summary, w->options->first ? THRESHOLD_HOT : o->hot));
+		    w, hot_threshold(&summary, like_llvm.reports ? THRESHOLD_HOT : o->hot));
 	summary_free(&summary.totals);
 	free(summary.entries.items);
 }

@@ -114,14 +114,15 @@ put_tree(struct sample_writer *w, struct frame *root)
 static bool
 is_wanted(struct sample_writer *w, const struct frame *root, struct span text, uint64_t id)
 {
-	if (w->options->first && w->trees.type.kind == KIND_CONTEXT)
+	if (like_llvm.matches_fewer_names && w->trees.type.kind == KIND_CONTEXT)
 		return false;
 	if (name_is_hashed(root->name) && name_id(root->name) == id)
 		return true;
 
 	const struct span name = name_raw(&w->scratch, root->name);
 
-	return w->options->first ? span_equal(name, text) : span_find(name, text) != SPAN_ABSENT;
+	return like_llvm.matches_fewer_names ? span_equal(name, text)
+					     : span_find(name, text) != SPAN_ABSENT;
 }
 
 static void
@@ -139,7 +140,7 @@ list_functions(struct sample_writer *w)
 		put_tree(w, w->trees.roots.items[i]);
 		found = true;
 	}
-	if (selects && !found && w->options->first)
+	if (selects && !found && like_llvm.reports)
 		put_tree(w, &(struct frame){.name = SPAN("%"), .fields = &(struct field){0}});
 }
 

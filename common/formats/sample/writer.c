@@ -157,7 +157,7 @@ encoder_await(const struct encoder *encoder, struct sample_writer *w, struct tur
 bool
 wants_flag(const struct sample_writer *w, bool option, const char *flag)
 {
-	return option || (!w->options->first &&
+	return option || (!like_llvm.writes_only_asked_parts &&
 			  record_has_flag(profile_format(w->profile, FAMILY_SAMPLE), flag));
 }
 

@@ -21,7 +21,6 @@ struct show_options {
 /* What prof-fmt asks of every writer. */
 struct write_options {
 	const struct format *const *formats; /* all of them, in the order in which they are tried */
-	bool first;	    /* --first: do as llvm-profdata does, even where that loses data */
 	uint64_t llvm;	    /* the release that must read the file, or 0 to go by the stream */
 	enum family family; /* the family of the records to write */
 	struct output_directory *directory; /* open if the format has writes_directory */

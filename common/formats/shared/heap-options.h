@@ -1,11 +1,10 @@
-/* The options of prof-parse and prof-fmt that concern heap profiles and binaries. */
+/* The options of prof-parse and prof-fmt that concern heap profiles. */
 #ifndef FORMATS_SHARED_HEAP_OPTIONS_H
 #define FORMATS_SHARED_HEAP_OPTIONS_H
 
-#include "object/binaries.h"
+#include "base/options.h"
 
 struct heap_read_options {
-	struct binaries *binaries; /* NULL if no option names any */
 	bool ordered, probes;
 };
 
@@ -19,22 +18,9 @@ struct heap_write_options {
 	uint64_t random_seed; /* for --random-hotness; 0 if it is not given */
 };
 
-/* Closes the binaries. Call it once every input has been read. */
-static inline void
-heap_read_options_free(struct heap_read_options *options)
-{
-	binaries_free(options->binaries);
-}
-
 /* Rows for a table of options. The structs start zeroed. */
 /* clang-format off */
-#define BINARY_OPTIONS(o) \
-	{.name = "binary", .argument = "FILE", .set = binaries_add_file, .target = &(o)->binaries, \
-	 .help = "a program whose raw profiles need it; may be repeated"}, \
-	{.name = "debug-file-directory", .argument = "DIR", .set = binaries_add_directory, \
-	 .target = &(o)->binaries, .help = "look for such programs in DIR/.build-id; may be repeated"}
 #define HEAP_READ_OPTIONS(o) \
-	BINARY_OPTIONS(o), \
 	OPT_FLAG(0, "heap-order", &(o)->ordered, "record the order of each file's heap entries"), \
 	OPT_FLAG(0, "probes", &(o)->probes, "list the counters that a program's debug info has")
 #define HEAP_WRITE_OPTIONS(o) \

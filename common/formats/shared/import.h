@@ -7,6 +7,7 @@
 #include "formats/shared/heap-options.h"
 #include "formats/shared/sample-options.h"
 #include "io/source.h"
+#include "object/binaries.h"
 #include "stream/writer.h"
 
 /* What prof-parse and prof-check ask of every reader. */
@@ -24,11 +25,8 @@ struct read_options {
 	bool salvage;
 	/* Do that only for a function in a raw file that has an impossibly large counter. */
 	bool salvages_counters;
-	/*
-	 * In raw files, skip records that have no name, and do not name targets in other modules.
-	 */
-	bool as_llvm;
 	const char *gcno_directory; /* where to look for the names of a .gcda file's functions */
+	struct binaries *binaries;  /* NULL if no option names any */
 	struct sample_read_options sample;
 	struct heap_read_options heap;
 };

@@ -51,7 +51,6 @@ static row_list
 count_files(const struct coverage *coverage, lines_visitor *visit, void *context)
 {
 	row_list files = {0};
-	struct error no_thread = {0};
 
 	ARRAY_RESERVE(files, coverage->files.len + 1);
 
@@ -59,8 +58,7 @@ count_files(const struct coverage *coverage, lines_visitor *visit, void *context
 	    .coverage = coverage, .rows = files.items, .visit = visit, .context = context};
 
 	pthread_mutex_init(&census.visit_lock, NULL);
-	if (!run_in_parallel(thread_limit(), count_some_files, &census, &no_thread))
-		count_some_files(&census, 0);
+	run_on_threads(thread_limit(), count_some_files, &census);
 	pthread_mutex_destroy(&census.visit_lock);
 	for (size_t i = 0; i < coverage->files.len; i++)
 		if (has_code(&files.items[i].totals))

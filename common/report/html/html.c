@@ -110,7 +110,7 @@ write_row_pages(struct site *site, struct output_directory *directory, struct er
 	struct page_queue queue = {
 	    .site = site, .directory = directory, .errors = xcalloc(threads, sizeof *queue.errors)};
 
-	run_in_parallel(threads, write_some_pages, &queue, error);
+	run_on_threads(threads, write_some_pages, &queue);
 	for (unsigned i = 0; i < threads && !failed(error); i++)
 		*error = queue.errors[i];
 	free(queue.errors);

@@ -1,4 +1,4 @@
-#include "stream/convert.h"
+#include "filter/convert.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -10,8 +10,12 @@
 #include "io/output.h"
 #include "io/process.h"
 #include "io/sibling.h"
-#include "stream/marks.h"
-#include "stream/schema.h"
+
+/* The processes that turn one input into a stream. */
+struct conversion {
+	pid_t parser; /* prof-parse */
+	pid_t copier; /* feeds it an input that has no path to open again, or is 0 */
+};
 
 /*
  * A line with a known type, or with a heat in its fourth column, is a record even if the rest of it
@@ -33,7 +37,7 @@ resembles_record(struct span line)
 	return line.len && (span_is(heat, "-") || parse_decimal(heat, &number));
 }
 
-bool
+static bool
 needs_conversion(struct span head)
 {
 	/* No profile starts with a zero byte, so such an input is refused at once. */
@@ -73,7 +77,7 @@ copy_input(const struct source *source, int to)
  * and the rest to a new pipe. Returns the end of that for reading, or -1.
  */
 static int
-start_copier(struct converter *converter, const struct source *source, struct error *error)
+start_copier(struct conversion *conversion, const struct source *source, struct error *error)
 {
 	sigset_t all, before;
 	int ends[2];
@@ -83,14 +87,14 @@ start_copier(struct converter *converter, const struct source *source, struct er
 	/* The child keeps signals blocked, since our handlers would remove the temporary files. */
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, &before);
-	converter->copier = fork();
-	if (converter->copier == 0) {
+	conversion->copier = fork();
+	if (conversion->copier == 0) {
 		close(ends[0]);
 		close(STDOUT_FILENO);
 		close(STDERR_FILENO);
 		_exit(copy_input(source, ends[1]) ? EXIT_SUCCESS : EXIT_FAILURE);
 	}
-	if (converter->copier < 0)
+	if (conversion->copier < 0)
 		error_set_errno(error, "cannot start a process");
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	close(ends[1]);
@@ -119,22 +123,42 @@ spawn_parser(const char *path, const char *option, int copy, int output, struct 
 	return parser;
 }
 
-void
-converter_start(struct converter *converter, struct source *source, const char *path,
-		const char *option, struct error *error)
+static const char *
+option_for_parser(const struct reader *reader)
 {
+	if (reader->rules.keeps_inputs_apart)
+		return "--by-input";
+	if (reader->rules.keeps_programs_apart)
+		return "--by-program";
+	return reader->wants_abbreviated ? "--abbreviate" : NULL;
+}
+
+static struct conversion *
+start(struct reader *reader, const char *path)
+{
+	struct source *source = reader->source;
+	struct error *error = reader->error;
+	const bool is_directory = S_ISDIR(source->status.st_mode) && strcmp(path, "-") != 0;
+
+	if (!is_directory && (failed(error) || !needs_conversion(source->bytes)))
+		return NULL;
+	error_clear(error);
+
+	struct conversion *conversion = xcalloc(1, sizeof *conversion);
 	const bool has_path = source->can_reopen || S_ISDIR(source->status.st_mode);
-	const int copy = has_path ? -1 : start_copier(converter, source, error);
+	const int copy = has_path ? -1 : start_copier(conversion, source, error);
 	int ends[2];
 
 	source_close(source);
 	if (!failed(error) && make_pipe(ends, error)) {
-		converter->parser = spawn_parser(path, option, copy, ends[1], error);
+		conversion->parser =
+		    spawn_parser(path, option_for_parser(reader), copy, ends[1], error);
 		close(ends[1]);
 		source_open_fd(source, ends[0], input_name(path), error);
 	}
 	if (copy >= 0)
 		close(copy);
+	return conversion;
 }
 
 static bool
@@ -145,13 +169,13 @@ ends_well(pid_t child)
 	return wait_for(child, &status) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
-bool
-converter_finish(struct converter *converter, struct source *source)
+static bool
+finish(struct conversion *conversion, struct source *source)
 {
-	const struct converter running = *converter;
+	const struct conversion running = *conversion;
 	const bool was_read_whole = source->at_end;
 
-	*converter = (struct converter){0};
+	free(conversion);
 	source_close(source);
 	/* The copier may be waiting for input that nobody wants any more. */
 	if (running.copier > 0 && !was_read_whole)
@@ -163,3 +187,5 @@ converter_finish(struct converter *converter, struct source *source)
 		kill(running.copier, SIGKILL);
 	return (running.copier <= 0 || ends_well(running.copier)) && parsed;
 }
+
+const struct converter through_prof_parse = {start, finish};
