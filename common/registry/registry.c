@@ -48,6 +48,14 @@ first_line(struct span text)
 	return line;
 }
 
+/* A sentence, a row of a table and a rule of dashes are not. */
+static bool
+may_be_name(struct span line)
+{
+	return !memchr(line.ptr, ' ', line.len) && !memchr(line.ptr, ',', line.len) &&
+	       !span_starts(line, SPAN("--")) && !span_starts(line, SPAN("=="));
+}
+
 const struct format *
 format_detect(struct source *source, struct error *error)
 {
@@ -67,7 +75,7 @@ format_detect(struct source *source, struct error *error)
 	 * A text that starts with a name may be a damaged profile, and the reader of
 	 * instrumentation text then says best what is wrong. llvm-profdata takes any text for that.
 	 */
-	if (is_text && (like_llvm.messages || (!foreign && !memchr(line.ptr, ' ', line.len))))
+	if (is_text && (like_llvm.messages || (!foreign && may_be_name(line))))
 		return &format_instr_text;
 	if (foreign && !like_llvm.messages)
 		error_expect_elsewhere(error);

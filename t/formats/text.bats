@@ -93,3 +93,12 @@ load ../lib/instr
 	contains "$output" 'README: unrecognized format'
 	lacks "$output" 'cannot be mixed'
 }
+
+@test "a report that starts with a rule or a row is not taken for a damaged profile" {
+	text ------ 'GCC Code Coverage Report' >report.txt
+	text filename,line_total a.c,3 >report.csv
+	for file in report.*; do
+		run -1 prof-parse "$file"
+		contains "$output" 'unrecognized format'
+	done
+}
