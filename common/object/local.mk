@@ -1,4 +1,8 @@
 libprof_a_SOURCES += \
+	 \
+	check_PROGRAMS += t/bin/symbolize \
+	common/object/address-space.c \
+	common/object/address-space.h \
 	common/object/archive.c \
 	common/object/binaries.c \
 	common/object/binaries.h \
@@ -21,7 +25,5 @@ libprof_a_SOURCES += \
 	common/object/symbolize.c \
 	common/object/symbolize.h \
 	common/object/visit.c \
-	common/object/wasm.c
-
-check_PROGRAMS += t/bin/symbolize
-t_bin_symbolize_SOURCES = t/drivers/symbolize.c t/drivers/codec-input.h
+	common/object/wasm.c \
+	t_bin_symbolize_SOURCES = t/drivers/symbolize.c t/drivers/codec-input.h

@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/formats/heap/code-point.c \
+	common/formats/heap/code-point.h \
 	common/formats/heap/data-access.c \
 	common/formats/heap/data-access.h \
 	common/formats/heap/indexed-read.c \
@@ -6,8 +8,6 @@ libprof_a_SOURCES += \
 	common/formats/heap/indexed.h \
 	common/formats/heap/memprof.c \
 	common/formats/heap/memprof.h \
-	common/formats/heap/process.c \
-	common/formats/heap/process.h \
 	common/formats/heap/raw-block.c \
 	common/formats/heap/raw-block.h \
 	common/formats/heap/raw.c \

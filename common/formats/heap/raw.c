@@ -6,8 +6,8 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "formats/heap/code-point.h"
 #include "formats/heap/memprof.h"
-#include "formats/heap/process.h"
 #include "formats/heap/raw-block.h"
 #include "formats/shared/format.h"
 #include "formats/shared/releases.h"
@@ -34,7 +34,7 @@ struct call_site {
 struct raw_reader {
 	struct import *import;
 	struct heap_emitter emitter;
-	struct process process;
+	struct address_space process;
 	struct span segment_table; /* dumps with equal tables are taken to be of one process */
 	ARRAY(struct context *) contexts;
 	struct map merged; /* the same contexts, by stack id and addresses */
@@ -76,7 +76,7 @@ emit_context(struct raw_reader *r, const struct context *context)
 	r->key.len = 0;
 	for (size_t at = 0; at < context->addresses.len; at += 8) {
 		struct code_point *point =
-		    process_point(&r->process, load_le64(context->addresses.ptr + at));
+		    code_point_at(&r->process, load_le64(context->addresses.ptr + at));
 
 		if (!point)
 			return blame_binary(r);
@@ -118,9 +118,9 @@ emit_process(struct raw_reader *r)
 static void
 read_segment(struct raw_reader *r, struct cursor *c, uint64_t version)
 {
-	struct segment *segment = ARRAY_PUSH(r->process.segments);
+	struct mapped_code *segment = ARRAY_PUSH(r->process.mappings);
 
-	*segment = (struct segment){.start = cur_u64(c)};
+	*segment = (struct mapped_code){.start = cur_u64(c)};
 	segment->end = cur_u64(c);
 	segment->offset = cur_u64(c);
 
@@ -153,12 +153,12 @@ read_segments(struct raw_reader *r, struct cursor c, uint64_t version)
 	if (!emit_process(r))
 		return false;
 	r->segment_table.len = 0;
-	for (r->process.segments.len = 0; r->process.segments.len < count;)
+	for (r->process.mappings.len = 0; r->process.mappings.len < count;)
 		read_segment(r, &c, version);
 	if (!cur_ok(&c))
 		return false;
 	r->segment_table = table;
-	return process_attach(&r->process, version) || blame_binary(r);
+	return address_space_attach(&r->process, version == 2) || blame_binary(r);
 }
 
 /* Reads the table of stacks, and maps each stack's id to a span of its addresses. */
@@ -320,7 +320,9 @@ static bool
 raw_read(struct import *import)
 {
 	struct cursor file = import_slurp(import, "heap header"), ahead = file;
-	struct raw_reader r = {.import = import, .process.import = import};
+	struct raw_reader r = {
+	    .import = import,
+	    .process = {import->options->binaries, &import->arena, .error = import->error}};
 
 	if (!read_version(&ahead, &import->version) || !check_whole(import, &file))
 		return false;
@@ -332,7 +334,7 @@ raw_read(struct import *import)
 		read_dumps(&r, &file);
 	binaries_release(import->options->binaries, import->error);
 	heap_emitter_finish(&r.emitter);
-	process_free(&r.process);
+	address_space_free(&r.process);
 	free(r.contexts.items);
 	free(r.calls.items);
 	arena_free(&r.scratch);
