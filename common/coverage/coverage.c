@@ -80,9 +80,7 @@ coverage_finish(struct coverage *coverage)
 		file->selected = cov_selection_of(&coverage->selection, file->path, file->functions,
 						  &coverage->set);
 		file->excluded = file->selected->excluded;
-		file->origins =
-		    (struct cov_origins){.has_gcc = coverage->packer.has_name_columns,
-					 .has_plain_blocks = coverage->has_plain_blocks};
+		file->has_plain_blocks = coverage->has_plain_blocks;
 	}
 	sort_by_text((void **)coverage->files.items, coverage->files.len);
 	coverage->selection.is_patch = coverage->selection.is_patch && is_within_patch(coverage);
@@ -157,7 +155,7 @@ coverage_unpack(const struct covered_file *file, struct unpacked_file *unpacked)
 	cov_lines_add_packed(&unpacked->lines, buf_view(&file->packed));
 	unpacked->lines.keeps_uncounted = file->has_uncounted;
 	cov_lines_finish(&unpacked->lines);
-	cov_lines_reconcile_branches(&unpacked->lines, file->origins);
+	cov_lines_reconcile_branches(&unpacked->lines, file->has_plain_blocks);
 	cov_lines_group_functions(&unpacked->lines);
 	unpacked->totals = cov_lines_totals(&unpacked->lines);
 }

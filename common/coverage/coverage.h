@@ -19,9 +19,9 @@ struct covered_file {
 	struct span path;		  /* followed by a NUL */
 	struct buf packed;		  /* its line records, in the order in which they came */
 	const struct cov_file *functions; /* NULL if no function record has a region in it */
-	struct cov_origins origins;	  /* of the whole stream */
 	const struct selected_file *selected; /* coverage_unpack applies its exclusions */
 	struct cov_exclusions excluded; /* from all of its functions; selected owns the ranges */
+	bool has_plain_blocks;		/* as the whole stream has */
 	bool has_uncounted;		/* some of its packed lines have no count */
 };
 
@@ -30,7 +30,7 @@ struct coverage {
 	ARRAY(struct covered_file *) files; /* once finished, in byte order of their paths */
 	struct cov_selection selection;
 
-	bool has_plain_blocks; /* see struct cov_origins */
+	bool has_plain_blocks; /* see FLAG_BLOCK_NUMBERS */
 	struct cov_set set;    /* from the function records */
 	struct cov_files grouped;
 	struct source_paths paths;

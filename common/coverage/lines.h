@@ -13,11 +13,14 @@
  * Tools number the branches of a line each in its own way, and counts add up only within one
  * numbering. So each has its own range of columns, which starts at one of these.
  */
-#define COV_GCC_ARCS UINT32_C(0)	    /* only this column; the index is GCC's number */
+#define COV_UNKNOWN_ARCS UINT32_C(0)	    /* only this column: any compiler may have made them */
 #define COV_COLUMNS UINT32_C(1)		    /* of the source, from LLVM's coverage maps */
 #define COV_BLOCKS UINT32_C(1000000000)	    /* plus the block number of a tracefile */
 #define COV_LLVM_PAIRS UINT32_C(2000000000) /* plus that of a tracefile from llvm-cov */
-#define COV_CLANG_ARCS UINT32_C(3000000000) /* as GCC's, but from clang --coverage */
+/* These have one column each, and the index is the outcome's number on the line. */
+#define COV_CLANG_ARCS UINT32_C(3000000000) /* of clang --coverage */
+#define COV_GCC_ARCS UINT32_C(3000000001)
+#define COV_GCC_CONDITIONS UINT32_C(3000000002) /* of -fcondition-coverage without arcs */
 
 /*
  * One way that a branch can go. A condition at a column of the source has two: an even index for

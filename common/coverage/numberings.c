@@ -1,7 +1,16 @@
 #include "coverage/numberings.h"
 
 /* In the order of their columns. */
-enum numbering { GCC_ARCS, COLUMNS, BLOCKS, LLVM_PAIRS, CLANG_ARCS, NUMBERING_COUNT };
+enum numbering {
+	UNKNOWN_ARCS,
+	COLUMNS,
+	BLOCKS,
+	LLVM_PAIRS,
+	CLANG_ARCS,
+	GCC_ARCS,
+	GCC_CONDITIONS,
+	NUMBERING_COUNT
+};
 
 /* lcov calls a block that has no number 2^32 - 1. It takes the last column of its range. */
 #define UNNAMED_BLOCK (COV_BLOCKS - 1)
@@ -15,15 +24,19 @@ cov_column_of_block(uint32_t first, uint32_t block)
 uint32_t
 cov_block_of_column(uint32_t column)
 {
+	if (cov_column_names_compiler(column))
+		return 0;
 	return column % COV_BLOCKS == UNNAMED_BLOCK ? UINT32_MAX : column % COV_BLOCKS;
 }
 
 static enum numbering
 numbering_of(const struct cov_outcome *outcome)
 {
-	return outcome->column
-		   ? (enum numbering)MIN(COLUMNS + outcome->column / COV_BLOCKS, CLANG_ARCS)
-		   : GCC_ARCS;
+	const uint32_t column = outcome->column;
+
+	if (column >= COV_CLANG_ARCS)
+		return (enum numbering)MIN(CLANG_ARCS + (column - COV_CLANG_ARCS), GCC_CONDITIONS);
+	return column ? (enum numbering)(COLUMNS + column / COV_BLOCKS) : UNKNOWN_ARCS;
 }
 
 struct outcomes {
@@ -119,25 +132,15 @@ give_columns(struct outcomes pairs, struct outcomes columns)
 	}
 }
 
-static void
-set_column(struct outcomes outcomes, uint32_t column)
-{
-	for (size_t i = 0; i < outcomes.len; i++)
-		outcomes.items[i].column = column;
-}
-
 /* Moves outcomes into another numbering of their line, where it is known which is which. */
 static void
-renumber(const struct outcomes of[NUMBERING_COUNT], struct cov_origins origins)
+renumber(const struct outcomes of[NUMBERING_COUNT])
 {
-	/* A tracefile's line that has only block 0 is read as GCC's. */
+	/* Tracefiles of unknown makers add by their numbers, and column 0 stands for block 0. */
 	const bool has_block_0 = of[BLOCKS].len && of[BLOCKS].items->column == COV_BLOCKS;
 
-	if (has_block_0)
-		set_column(of[GCC_ARCS], COV_BLOCKS);
-	/* A tracefile or an older stream may have put the arcs of clang --coverage at column 0. */
-	if (!origins.has_gcc && of[GCC_ARCS].len)
-		set_column(of[CLANG_ARCS], of[GCC_ARCS].items->column);
+	for (size_t i = 0; has_block_0 && i < of[UNKNOWN_ARCS].len; i++)
+		of[UNKNOWN_ARCS].items[i].column = COV_BLOCKS;
 	if (have_same_conditions(of[LLVM_PAIRS], of[COLUMNS]))
 		give_columns(of[LLVM_PAIRS], of[COLUMNS]);
 }
@@ -146,8 +149,8 @@ renumber(const struct outcomes of[NUMBERING_COUNT], struct cov_origins origins)
 static struct outcomes
 best_of(const struct outcomes of[NUMBERING_COUNT])
 {
-	static const enum numbering by_preference[] = {COLUMNS, LLVM_PAIRS, GCC_ARCS, CLANG_ARCS,
-						       BLOCKS};
+	static const enum numbering by_preference[] = {
+	    COLUMNS, LLVM_PAIRS, GCC_ARCS, CLANG_ARCS, GCC_CONDITIONS, UNKNOWN_ARCS, BLOCKS};
 	struct outcomes best = {0};
 	size_t most_taken = 0;
 
@@ -184,25 +187,26 @@ make_all_blocks(struct cov_lines *lines)
 	for (size_t i = 0; i < lines->outcomes.len; i++) {
 		uint32_t *column = &lines->outcomes.items[i].column;
 
-		*column = cov_column_of_block(
-		    COV_BLOCKS, *column == UINT32_MAX ? UINT32_MAX : *column % COV_BLOCKS);
+		if (!cov_column_names_compiler(*column))
+			*column = cov_column_of_block(
+			    COV_BLOCKS, *column == UINT32_MAX ? UINT32_MAX : *column % COV_BLOCKS);
 	}
 	cov_lines_finish(lines);
 }
 
 void
-cov_lines_reconcile_branches(struct cov_lines *lines, struct cov_origins origins)
+cov_lines_reconcile_branches(struct cov_lines *lines, bool has_plain_blocks)
 {
 	struct outcomes of[NUMBERING_COUNT];
 	size_t kept = 0;
 
-	if (origins.has_plain_blocks)
+	if (has_plain_blocks)
 		make_all_blocks(lines);
 	if (!has_several_numberings(lines))
 		return;
 	for (size_t at = 0; at < lines->outcomes.len;) {
 		at = split_line(lines, at, of);
-		renumber(of, origins);
+		renumber(of);
 	}
 	cov_lines_finish(lines);
 	for (size_t at = 0; at < lines->outcomes.len;) {

@@ -7,11 +7,11 @@
 
 #include "coverage/lines.h"
 
-/* What a whole stream shows of the tools that wrote it. */
-struct cov_origins {
-	bool has_gcc;	       /* prof-cov read GCC's notes, so column 0 is not another tool's */
-	bool has_plain_blocks; /* an older stream has a tracefile's blocks in place of columns */
-};
+static inline bool
+cov_column_names_compiler(uint32_t column)
+{
+	return column >= COV_CLANG_ARCS && column <= COV_GCC_CONDITIONS;
+}
 
 /* The column that stands for a block of a tracefile, in the numbering that starts at first. */
 uint32_t cov_column_of_block(uint32_t first, uint32_t block);
@@ -23,7 +23,9 @@ uint32_t cov_block_of_column(uint32_t column);
  * Leaves one numbering on each of the finished lines. Numberings are added where it is known which
  * outcome is which. Of the others, the one with the most taken outcomes stays: GCC's first arc may
  * be clang's second, so adding them could show an outcome as taken that no run took.
+ *
+ * has_plain_blocks says that an older stream has a tracefile's blocks in place of columns.
  */
-void cov_lines_reconcile_branches(struct cov_lines *lines, struct cov_origins origins);
+void cov_lines_reconcile_branches(struct cov_lines *lines, bool has_plain_blocks);
 
 #endif

@@ -90,7 +90,6 @@ pack_entry(struct line_packer *packer, struct buf *packed, struct span spelled, 
 {
 	const struct span name = name_raw(&packer->raw_name, spelled);
 
-	packer->has_name_columns |= place_major(extent->place) && extent->value;
 	PACK(packed, PACKED_ENTRY, count, place_major(extent->place), place_minor(extent->place),
 	     MIN(extent->value, UINT32_MAX), name.len);
 	buf_put(packed, name);

@@ -7,8 +7,6 @@
 
 /* Starts zeroed, and must outlive what it has packed. */
 struct line_packer {
-	bool has_name_columns; /* some function was placed by GCC's notes */
-
 	struct map input_names; /* of by fields, each kept once, since they repeat on many lines */
 	struct buf raw_name;
 	struct arena arena;

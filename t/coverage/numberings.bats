@@ -73,14 +73,39 @@ with_map() {
 	equal "$(taken ours.prof llvm.info)" 1/1
 }
 
-@test "lcov's tracefile and ours add to GCC's coverage of another run" {
+@test "our tracefile adds to GCC's coverage of another run, and lcov's adds to lcov's" {
 	need gcc-12 gcov-12 lcov
 	write_source 'n > 1'
 	with_notes gcc-12 one x
 	lcov -q --rc lcov_branch_coverage=1 --gcov-tool gcov-12 -c -d . -o lcov.info
 	with_notes gcc-12 none
-	equal "$(taken none.prof lcov.info)" 2/2
 	equal "$(taken none.prof one.info)" 2/2
+	equal "$(taken none.info one.info)" 2/2
+	rm one.gcda
+	lcov -q --rc lcov_branch_coverage=1 --gcov-tool gcov-12 -c -d . -o lcov-none.info
+	equal "$(taken lcov-none.info lcov.info)" 2/2
+	lcov -q --rc lcov_branch_coverage=1 -a none.info -a one.info -o sum.info
+	equal "$(grep -E '^(TN|BRH)' sum.info | xargs)" 'TN: BRH:2'
+}
+
+@test "arcs whose compiler is not known add to no compiler's" {
+	records 'a.c line 1 1 3000000000.0:1,3000000000.1:0' >clang.prof
+	records 'a.c line 1 1 3000000001.0:1,3000000001.1:0' >gcc.prof
+	records 'a.c line 1 1 0.0:0,0.1:1' >older.prof
+	printf '%s\n' TN: SF:a.c DA:1,1 BRDA:1,0,0,0 BRDA:1,0,1,1 end_of_record >lcov.info
+	for known in clang.prof gcc.prof; do
+		equal "$(taken "$known" older.prof)" 1/2
+		equal "$(taken "$known" lcov.info)" 1/2
+	done
+}
+
+@test "our tracefile keeps the compiler of each line's arcs" {
+	records 'a.c line 1 1 3000000001.0:1,3000000001.1:0' 'a.c line 2 1 3000000001.0:1,3000000001.1:0' \
+		'a.c line 3 1 0.0:0,0.1:1' 'a.c line 4 1 3000000000.0:0,3000000000.1:1' >mixed.prof
+	prof-fmt -t lcov mixed.prof -o mixed.info
+	equal "$(head -1 mixed.info)" TN:,1=gcc,3=other,4=clang
+	equal "$(grep -c '^BRDA:.,0,' mixed.info)" 8
+	prof-parse mixed.info | grep ^a.c | same_as grep ^a.c mixed.prof
 }
 
 @test "another tool's block is not the column of the same number" {
@@ -97,12 +122,12 @@ with_map() {
 	equal "$(taken one.info two.info)" 3/4
 }
 
-@test "older streams of tracefiles and of clang --coverage add to new ones" {
+@test "older streams of tracefiles add to new tracefiles" {
 	records '- format line flag:blocks' 'a.c line 1 1 0.0:1,0.1:0,7.0:1,7.1:0' >old.prof
 	equal "$(taken old.prof)" 2/4
 	printf '%s\n' TN: SF:a.c DA:1,1 BRDA:1,7,0,0 BRDA:1,7,1,1 end_of_record >new.info
 	equal "$(taken old.prof new.info)" 3/4
-	equal "$(records 'a.c line 1 1 0.0:1,0.1:0' 'a.c line 1 1 3000000000.0:0,3000000000.1:1' | taken)" 2/2
+	equal "$(records 'a.c line 1 1 3000000000.0:0,3000000000.1:1' | taken old.prof -)" 2/4
 }
 
 @test "the stream says which of GCC's outcomes only an exception takes" {
@@ -110,5 +135,5 @@ with_map() {
 	printf '%s\n' 'struct Guard { ~Guard() {} }; void call(int n) { if (n > 5) throw n; }' \
 		'int main(int n, char **) { Guard guard;' 'call(n);' '}' >a.cc
 	g++-12 --coverage -c a.cc && g++-12 --coverage a.o -o a && ./a
-	prof-parse a.gcda | prof-cov a.gcno | awk '$3 == 3 { print $5, $6 }' | same_as echo 0.0:1,0.1:0 throw:0.1
+	prof-parse a.gcda | prof-cov a.gcno | awk '$3 == 3 { print $5, $6 }' | sed 's/3000000001/0/g' | same_as echo 0.0:1,0.1:0 throw:0.1
 }

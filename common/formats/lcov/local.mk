@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/formats/lcov/makers.c \
+	common/formats/lcov/makers.h \
 	common/formats/lcov/read.c \
 	common/formats/lcov/read.h \
 	common/formats/lcov/section.c \

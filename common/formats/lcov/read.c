@@ -265,6 +265,8 @@ static bool
 read_test_name(struct tracefile *file, struct span name)
 {
 	file->section.seen.test_name = true;
+	if (span_starts(name, SPAN(",")))
+		file->section.seen.makers = arena_span(&file->section.arena, span_trim(name));
 	return check_line_ends(file, name);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "coverage/numberings.h"
+#include "formats/lcov/makers.h"
 
 /* The lines of an FN, or the count of an FNDA. */
 struct mention {
@@ -126,7 +127,7 @@ count_on_line(const struct cov_outcome *first, const struct cov_outcome *end)
 
 /*
  * A tracefile does not say who numbered its branches, but the numbers and the layout show it. lcov
- * gives all of GCC's arcs the block 0, and prof-fmt gives a condition its column, which is never 0.
+ * gives all arcs the block 0, and prof-fmt gives a condition its column, which is never 0.
  */
 static void
 give_numberings(struct cov_outcome *outcomes, const struct cov_outcome *end, bool has_llvm_layout)
@@ -141,7 +142,7 @@ give_numberings(struct cov_outcome *outcomes, const struct cov_outcome *end, boo
 	for (struct cov_outcome *line = outcomes; line < end; line += count) {
 		count = count_on_line(line, end);
 
-		/* Columns and GCC's arcs are right as they are. */
+		/* Columns and arcs are right as they are. */
 		if (has_llvm_layout ? line->column : !line[count - 1].column)
 			continue;
 		for (size_t i = 0; i < count; i++)
@@ -165,6 +166,7 @@ lcov_section_emit(struct lcov_section *section, struct sink sink)
 	give_numberings(lines->outcomes.items, lines->outcomes.items + lines->outcomes.len,
 			section->seen.early_function_total && !section->seen.test_name &&
 			    !section->seen.line_after_branch);
+	lcov_apply_makers(lines, section->seen.makers);
 	while (cov_line_pass_next(&pass)) {
 		struct record *record =
 		    line_record_make(&section->maker, section->path, &pass.line);

@@ -18,6 +18,7 @@
 struct lcov_seen {
 	bool test_name, early_function_total, line_after_branch;
 	bool described_branch;
+	struct span makers; /* see formats/lcov/makers.h */
 };
 
 /* Starts zeroed, and its memory serves for one section after another. */

@@ -1,6 +1,7 @@
 /* prof-fmt -t lcov: the tracefile that genhtml, Codecov and editors read. */
 #include "base/cpu.h"
 #include "coverage/coverage.h"
+#include "formats/lcov/makers.h"
 #include "formats/lcov/read.h"
 #include "formats/shared/format.h"
 #include "io/ordered.h"
@@ -170,7 +171,12 @@ put_file(struct ordered_part *out, struct span path, const struct unpacked_file 
 	for (size_t i = 0; i < lines->entries.len; i++)
 		may_break |= has_line_break(lines->entries.items[i].name);
 	/* llvm-cov writes no TN, so it tells a reader that these are not llvm-cov's numbers. */
-	buf_puts(text, has_other_numbering(lines) ? "TN:\nSF:" : "SF:");
+	if (has_other_numbering(lines)) {
+		buf_puts(text, "TN:");
+		lcov_put_makers(text, lines);
+		buf_putc(text, '\n');
+	}
+	buf_puts(text, "SF:");
 	put_last_field(text, path, has_line_break(path));
 	put_starts(out, lines, last_lines, may_break);
 	put_calls(out, lines, may_break);
