@@ -3,6 +3,7 @@
 function unescape(text) {
 	gsub(/\\\(aq/, "'", text)
 	gsub(/\\\(dq/, "\"", text)
+	gsub(/\\\(ga/, "`", text)
 	gsub(/\\\(ha/, "^", text)
 	gsub(/\\\(ti/, "~", text)
 	gsub(/\\&/, "", text)
