@@ -11,6 +11,7 @@
 #include "io/ordered.h"
 #include "io/source.h"
 #include "job.h"
+#include "namesakes.h"
 #include "stream/name.h"
 
 struct source_lines {
@@ -18,6 +19,7 @@ struct source_lines {
 	struct cov_lines lines;
 	size_t summed; /* how many lines there were when they were last summed */
 	bool needs_summing;
+	const struct source_claim *claims;
 };
 
 /* The working memory of one thread. The padding keeps two threads out of one cache line. */
@@ -37,6 +39,7 @@ struct counting {
 	ARRAY(void *) sources;
 	struct map by_path, names;
 	struct arena arena;
+	struct error *error;
 };
 
 /* Returns a lasting copy of a function's name. An inline function's is copied only once. */
@@ -53,9 +56,8 @@ keep_name(struct counting *counting, struct span name)
 	return *kept;
 }
 
-/* Takes over the lines of a source that is new, and adds those of any other. */
 static void
-add_source(struct counting *counting, struct unit_source *from)
+add_source(struct counting *counting, const char *object, struct unit_source *from)
 {
 	const struct span path = name_spell(&counting->arena, from->path);
 	struct source_lines *source = map_get_text(&counting->by_path, path);
@@ -66,13 +68,12 @@ add_source(struct counting *counting, struct unit_source *from)
 	if (!source) {
 		source = *ARRAY_PUSH(counting->sources) =
 		    arena_alloc(&counting->arena, sizeof *source);
-		*source = (struct source_lines){arena_span(&counting->arena, path), *more,
-						.summed = more->lines.len};
-		source->lines.keeps_uncounted = true;
-		*more = (struct cov_lines){0};
+		*source = (struct source_lines){.path = arena_span(&counting->arena, path),
+						.lines.keeps_uncounted = true};
 		map_put_text(&counting->by_path, source);
-		return;
 	}
+	if (from->is_guessed)
+		claim_source(&source->claims, object, from, &counting->arena, counting->error);
 	append_lines(&source->lines, more);
 	/* Summing now and then keeps the memory for a header in proportion to its size. */
 	source->needs_summing = source->lines.lines.len <= 4 * source->summed;
@@ -109,7 +110,7 @@ count_object(struct counting *counting, struct worker *worker, struct gcc_object
 		object->lacks_arcs = unit->lacks_arcs;
 		pthread_mutex_lock(&counting->lock);
 		for (size_t i = 0; i < unit->sources.len; i++)
-			add_source(counting, unit->sources.items[i]);
+			add_source(counting, object->path, unit->sources.items[i]);
 		pthread_mutex_unlock(&counting->lock);
 	} else {
 		object->problem = xstrdup(error.text);
@@ -184,7 +185,7 @@ void
 job_write_gcc_lines(struct job *job)
 {
 	const unsigned threads = (unsigned)MIN(job->threads, job->gcc.list.len);
-	struct counting counting = {&job->gcc,
+	struct counting counting = {&job->gcc, .error = &job->filter.error,
 				    .workers = xcalloc(threads, sizeof *counting.workers)};
 	struct error *error = &job->filter.error;
 

@@ -10,5 +10,7 @@ prof_cov_SOURCES = \
 	filters/prof-cov/gcc-objects.h \
 	filters/prof-cov/job.h \
 	filters/prof-cov/main.c \
+	filters/prof-cov/namesakes.c \
+	filters/prof-cov/namesakes.h \
 	filters/prof-cov/objects.c \
 	filters/prof-cov/write.c

@@ -151,6 +151,44 @@ run_pick() {
 	equal "$(counts a/util.c) $(counts b/util.c)" '1:1 3:1 1:0 3:0'
 }
 
+# two_utils OUTPUT-DIRECTORY FLAG...: src/util.c runs, and lib/util.c does not.
+two_utils() {
+	need clang-22
+	mkdir -p src lib obj
+	text 'int used(void)' '{' 'return 0;' '}' >src/util.c
+	text 'int unused(void)' '{' 'return 0;' '}' >lib/util.c
+	text 'int used(void); int main(void) { return used(); }' >main.c
+	for d in src lib; do (cd $d && clang-22 --coverage "${@:2}" -c util.c -o "$1/$d.o"); done
+	clang-22 --coverage -c main.c && clang-22 --coverage main.o obj/*.o -o app && ./app
+}
+
+@test "clang --coverage: the object file tells where two util.c were compiled" {
+	two_utils ../obj
+	cover
+	equal "$(counts src/util.c) $(counts lib/util.c)" '1:1 3:1 1:0 3:0'
+	rm ./*.gcda obj/*
+	two_utils "$PWD/obj" -g
+	cover
+	equal "$(counts src/util.c) $(counts lib/util.c)" '1:1 3:1 1:0 3:0'
+}
+
+@test "clang --coverage: two util.c that nothing tells apart are refused" {
+	two_utils "$PWD/obj"
+	run -1 cover
+	contains "$output" 'are of different sources that both seem to be'
+	cp src/util.c .
+	run -1 cover
+	contains "$output" --compilation-dir
+}
+
+@test "clang --coverage: one source that is compiled under two names is one file" {
+	need clang-22
+	text 'int NAME(void)' '{' 'return 0;' '}' >util.c
+	for name in narrow wide; do clang-22 --coverage -DNAME=$name -c util.c -o $name.o; done
+	prof-cov --empty-profile . >lines
+	equal "$(counts util.c)" '1:0 3:0'
+}
+
 @test "clang --coverage: a file that has lost its end is an error" {
 	run_pick clang-22
 	cut_short 8 pick.gcno >short.gcno

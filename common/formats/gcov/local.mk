@@ -3,6 +3,8 @@ libprof_a_SOURCES += \
 	common/formats/gcov/bounds.h \
 	common/formats/gcov/counters.c \
 	common/formats/gcov/counters.h \
+	common/formats/gcov/directory.c \
+	common/formats/gcov/directory.h \
 	common/formats/gcov/flow.c \
 	common/formats/gcov/flow.h \
 	common/formats/gcov/gcda-decode.c \

@@ -10,6 +10,7 @@
 
 #include "coverage/source-path.h"
 #include "formats/gcov/bounds.h"
+#include "formats/gcov/directory.h"
 #include "io/file-path.h"
 
 /* A file's name as the compiler wrote it. Several may clean up to the path of one source. */
@@ -38,28 +39,6 @@ struct scope {
 	uint32_t own_lines; /* if it counts its lines apart, a number that no source has; or 0 */
 };
 
-/* Sets the directory that relative paths start at. clang does not record it. */
-static void
-find_directory(struct gcov_unit *unit, const char *path)
-{
-	const struct gcno *notes = &unit->notes;
-
-	unit->directory.len = unit->names.len = 0;
-	if (unit->compilation_dir || notes->directory.len) {
-		buf_put(&unit->directory,
-			unit->compilation_dir ? span_of(unit->compilation_dir) : notes->directory);
-		return;
-	}
-	for (size_t i = 0; i < notes->functions.len; i++) {
-		const struct span file = notes->functions.items[i].file;
-
-		if (!path_is_absolute(file) &&
-		    (!unit->names.len || !span_equal(file, unit->names.items[unit->names.len - 1])))
-			*ARRAY_PUSH(unit->names) = file;
-	}
-	source_path_find_start(&unit->directory, path, unit->names.items, unit->names.len);
-}
-
 static struct unit_source *
 add_source(struct gcov_unit *unit, struct span name)
 {
@@ -76,6 +55,7 @@ add_source(struct gcov_unit *unit, struct span name)
 		map_put_text(&unit->sources_by_path, source);
 		*ARRAY_PUSH(unit->sources) = source;
 	}
+	source->is_guessed |= unit->is_directory_guessed && !path_is_absolute(name);
 	return source;
 }
 
@@ -388,7 +368,7 @@ clear(struct gcov_unit *unit)
 {
 	for (size_t i = 0; i < unit->sources.len; i++)
 		cov_lines_free(&unit->sources.items[i]->lines);
-	unit->sources.len = unit->lines.len = 0;
+	unit->sources.len = unit->lines.len = unit->directory.len = 0;
 	unit->has_negative_counts = false;
 	unit->last_spelling = NULL;
 	map_free(&unit->spellings);
@@ -406,7 +386,11 @@ gcov_unit_count(struct gcov_unit *unit, const char *path, struct span gcno, coun
 	if (!gcno_read(&unit->notes, gcno, error))
 		return false;
 	unit->lacks_arcs = files.len && !files.items[0]->has_arcs;
-	find_directory(unit, path);
+	if (unit->compilation_dir)
+		buf_puts(&unit->directory, unit->compilation_dir);
+	else
+		unit->is_directory_guessed =
+		    !gcno_find_directory(&unit->directory, &unit->notes, path);
 	count_starts(unit);
 	for (uint32_t i = 0; i < unit->notes.functions.len; i++)
 		if (!count_function(unit, i, files, error))
@@ -439,7 +423,6 @@ gcov_unit_free(struct gcov_unit *unit)
 	free(unit->owned.items);
 	free(unit->blocks.items);
 	free(unit->counters.items);
-	free(unit->names.items);
 	buf_free(&unit->directory);
 	buf_free(&unit->path);
 	arena_free(&unit->arena);

@@ -12,6 +12,7 @@ typedef ARRAY(const struct counted_file *) counted_file_list;
 struct unit_source {
 	struct span path;
 	uint32_t index;
+	bool is_guessed;	/* the path starts at a directory that nothing records */
 	struct cov_lines lines; /* finished; the names of functions point into the .gcno file */
 };
 
@@ -34,7 +35,7 @@ struct gcov_unit {
 	ARRAY(struct owned_block) owned;
 	ARRAY(uint32_t) blocks;
 	ARRAY(uint64_t) counters;
-	ARRAY(struct span) names;
+	bool is_directory_guessed;
 	struct buf directory, path;
 	struct arena arena;
 };
