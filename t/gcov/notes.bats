@@ -189,6 +189,12 @@ two_utils() {
 	equal "$(counts util.c)" '1:0 3:0'
 }
 
+@test "clang --coverage: a function ends on its last line of code" {
+	run_pick clang-22
+	cover
+	grep fn:3:pick lines | cut -f 7 | is_records extent:0:6:pick
+}
+
 @test "clang --coverage: a file that has lost its end is an error" {
 	run_pick clang-22
 	cut_short 8 pick.gcno >short.gcno

@@ -314,6 +314,20 @@ lacks_its_lines(const struct gcov_unit *unit, const struct gcno_function *functi
 	       function->first_line && unit->graph.runs.len == 0;
 }
 
+/* clang does not record where a function ends, so its last line of code stands for that. */
+static uint32_t
+find_last_line(const struct gcno_graph *graph, const struct gcno_function *function)
+{
+	uint32_t last = function->first_line;
+
+	for (size_t r = 0; r < graph->runs.len; r++)
+		if (span_equal(graph->runs.items[r].file, function->file))
+			for (uint32_t i = graph->runs.items[r].first; i < graph->runs.items[r].end;
+			     i++)
+				last = MAX(last, graph->lines.items[i]);
+	return last;
+}
+
 static bool
 count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, struct error *error)
 {
@@ -344,7 +358,8 @@ count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, 
 		*ARRAY_PUSH(scope.source->lines.entries) = (struct cov_entry){
 		    .line = function->first_line,
 		    .name_column = unit->notes.is_clang ? 0 : function->column,
-		    .last_line = unit->notes.is_clang ? 0 : function->last_line,
+		    .last_line = unit->notes.is_clang ? find_last_line(&unit->graph, function)
+						      : function->last_line,
 		    .count = at_least_zero(unit, unit->flow.blocks.items[BLOCK_ENTRY].left),
 		    .name = function->name};
 	return true;
