@@ -14,12 +14,16 @@
 struct ending {
 	struct gcc_object *object;
 	struct ending *next;
-	bool is_whole; /* they are all of this object's path */
+	bool is_whole;	  /* they are all of this object's path */
+	struct span root; /* what comes before them in this object's path */
 };
 
 struct matcher {
 	struct map endings;	/* by a hash of the parts */
 	ARRAY(uint64_t) hashes; /* of the latest path's last part, its last two, and so on */
+	ARRAY(size_t) starts;	/* where each of those starts in the path */
+	ARRAY(const struct ending *) fitting; /* the objects that may have made the latest file */
+	struct gcov_unit unit;
 	struct source ours, theirs;
 	struct gcno notes;
 	struct arena arena;
@@ -32,15 +36,17 @@ hash_endings(struct matcher *matcher, struct span path)
 	uint64_t hash = 0;
 
 	path.len -= span_ends(path, SPAN(".gcda")) || span_ends(path, SPAN(".gcno")) ? 5 : 0;
-	matcher->hashes.len = 0;
+	matcher->hashes.len = matcher->starts.len = 0;
 	for (size_t end = path.len, start = end; end; start--) {
 		if (start && path.ptr[start - 1] != '/' && path.ptr[start - 1] != '#')
 			continue;
 
 		const struct span part = span_between(path.ptr + start, path.ptr + end);
 
-		if (part.len && !span_is(part, "."))
+		if (part.len && !span_is(part, ".")) {
 			*ARRAY_PUSH(matcher->hashes) = hash = hash_span(hash, part);
+			*ARRAY_PUSH(matcher->starts) = start;
+		}
 		end = start ? start - 1 : 0;
 	}
 }
@@ -51,8 +57,10 @@ index_object(struct matcher *matcher, struct gcc_object *object)
 	hash_endings(matcher, span_of(object->path));
 	for (size_t i = 0; i < matcher->hashes.len; i++) {
 		const uint64_t hash = matcher->hashes.items[i];
-		const struct ending ending = {object, map_get_id(&matcher->endings, hash),
-					      i + 1 == matcher->hashes.len};
+		const struct ending ending = {object,
+					      map_get_id(&matcher->endings, hash),
+					      i + 1 == matcher->hashes.len,
+					      {object->path, matcher->starts.items[i]}};
 
 		map_set_id(&matcher->endings, hash,
 			   arena_copy(&matcher->arena, &ending, sizeof ending));
@@ -124,13 +132,96 @@ is_better(const struct gcc_object *object, const struct gcc_object *best)
 	return !best || strlen(object->path) <= strlen(best->path);
 }
 
+/* Returns a hash of the lines that would have run if the counters were the object's. */
+static uint64_t
+hash_lines_run(struct matcher *matcher, const struct gcc_object *object,
+	       const struct counted_file *file)
+{
+	struct gcov_unit *unit = &matcher->unit;
+	struct error ignored = {0};
+	uint64_t hash = 0;
+
+	if (!read_whole(&matcher->ours, object->path) ||
+	    !gcov_unit_count(unit, object->path, matcher->ours.bytes,
+			     (counted_file_list){&file, 1, 1}, &ignored))
+		return 0;
+	for (size_t i = 0; i < unit->sources.len; i++) {
+		const struct unit_source *source = unit->sources.items[i];
+		const struct cov_line *lines = source->lines.lines.items;
+
+		for (size_t n = 0; n < source->lines.lines.len; n++)
+			if (lines[n].count)
+				hash = hash_span(
+				    hash_pair(hash, hash_pair(lines[n].number, lines[n].count)),
+				    source->path);
+	}
+	return hash;
+}
+
+/* Whether the .gcda file is the only one of its path, and lies beside this very .gcno file. */
+static bool
+lies_beside(struct matcher *matcher, const struct gcda_origin *origin,
+	    const struct gcc_object *object)
+{
+	char *path = gcno_path_beside(name_raw_copy(&matcher->arena, origin->path));
+	struct stat ours, theirs;
+	const bool is_same = path && !origin->has_others && stat(path, &theirs) == 0 &&
+			     stat(object->path, &ours) == 0 && ours.st_dev == theirs.st_dev &&
+			     ours.st_ino == theirs.st_ino;
+
+	free(path);
+	return is_same;
+}
+
+static void
+reject_tie(struct gcc_object *object, const struct gcc_object *other,
+	   const struct counted_file *file)
+{
+	if (!object->problem)
+		object->problem =
+		    xformat("%.*s fits both it and %s, which have other lines; run prof-cov on "
+			    "each build with its own counters, and prof-merge the results",
+			    SPAN_BRIEF(file->path), other->path);
+}
+
+/*
+ * Chooses among the objects that fit a file equally well. A tree's own object wins over one in a
+ * subdirectory, as obj/a does over obj/sub/a. Any other tie is an error if it changes what ran.
+ */
+static struct gcc_object *
+break_tie(struct matcher *matcher, const struct counted_file *file,
+	  const struct gcda_origin *origin)
+{
+	const struct ending *const *fitting = matcher->fitting.items, *best = fitting[0];
+
+	if (matcher->fitting.len == 1)
+		return best->object;
+	for (size_t i = 0; i < matcher->fitting.len; i++) {
+		if (lies_beside(matcher, origin, fitting[i]->object))
+			return fitting[i]->object;
+		if (fitting[i]->root.len <= best->root.len)
+			best = fitting[i];
+	}
+
+	const uint64_t lines = hash_lines_run(matcher, best->object, file);
+
+	for (size_t i = 0; i < matcher->fitting.len; i++) {
+		if (!span_starts(fitting[i]->root, best->root) &&
+		    hash_lines_run(matcher, fitting[i]->object, file) != lines) {
+			reject_tie(best->object, fitting[i]->object, file);
+			reject_tie(fitting[i]->object, best->object, file);
+		}
+	}
+	return best->object;
+}
+
 /* Returns the object that the file was compiled with, or NULL. */
 static struct gcc_object *
-find_by_build(struct matcher *matcher, const struct counted_file *file, struct span origin)
+find_by_build(struct matcher *matcher, const struct counted_file *file,
+	      const struct gcda_origin *origin)
 {
-	struct gcc_object *best = NULL;
-
-	for (size_t n = matcher->hashes.len; n && !best; n--) {
+	matcher->fitting.len = 0;
+	for (size_t n = matcher->hashes.len; n && !matcher->fitting.len; n--) {
 		const struct ending *first =
 		    map_get_id(&matcher->endings, matcher->hashes.items[n - 1]);
 
@@ -138,14 +229,14 @@ find_by_build(struct matcher *matcher, const struct counted_file *file, struct s
 			const bool is_whole = at->is_whole || n == matcher->hashes.len;
 
 			if (!at->object->is_lost && has_stamp_of(at->object->build, file) &&
-			    is_better(at->object, best) &&
-			    !has_other_notes(matcher, at->object, file, origin) &&
+			    ((origin->has_others && first->next) ||
+			     !has_other_notes(matcher, at->object, file, origin->path)) &&
 			    ((is_whole && !first->next) ||
 			     has_checksums_of(matcher, at->object, file)))
-				best = at->object;
+				*ARRAY_PUSH(matcher->fitting) = at;
 		}
 	}
-	return best;
+	return matcher->fitting.len ? break_tie(matcher, file, origin) : NULL;
 }
 
 /* Returns the object whose path is an end of the file's, or the other way round; or NULL. */
@@ -204,6 +295,9 @@ free_matcher(struct matcher *matcher)
 {
 	map_free(&matcher->endings);
 	free(matcher->hashes.items);
+	free(matcher->starts.items);
+	free(matcher->fitting.items);
+	gcov_unit_free(&matcher->unit);
 	source_free(&matcher->ours);
 	source_free(&matcher->theirs);
 	gcno_free(&matcher->notes);
@@ -216,7 +310,7 @@ job_match_gcc_objects(struct job *job, bool has_llvm_counters)
 	const struct gcov_counters *counters = &job->gcc.counters;
 	struct recurring strays = {.what = ".gcda files that fit no object (-v names them all)"};
 	ARRAY(size_t) unmatched = {0};
-	struct matcher matcher = {0};
+	struct matcher matcher = {.unit.compilation_dir = job->index.tables.compilation_dir};
 	size_t found = 0;
 
 	for (size_t i = 0; i < job->gcc.list.len; i++)
@@ -237,7 +331,7 @@ job_match_gcc_objects(struct job *job, bool has_llvm_counters)
 	}
 	for (size_t i = 0; i < unmatched.len; i++) {
 		const struct counted_file *file = counters->files.items[unmatched.items[i]];
-		const struct span origin = job->gcc.origins.items[unmatched.items[i]];
+		const struct span origin = job->gcc.origins.items[unmatched.items[i]]->path;
 		const struct span path = span_ends(origin, file->path) ? origin : file->path;
 
 		hash_endings(&matcher, name_raw_copy(&matcher.arena, file->path));

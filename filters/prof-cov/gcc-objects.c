@@ -29,8 +29,8 @@ gcc_objects_add_lost(struct gcc_objects *objects, const char *path)
 }
 
 bool
-gcc_objects_count(struct gcc_objects *objects, const struct record *record, struct span origin,
-		  struct error *error)
+gcc_objects_count(struct gcc_objects *objects, const struct record *record,
+		  struct gcda_origin origin, struct error *error)
 {
 	struct arena *arena = &objects->counters.arena;
 
@@ -45,11 +45,18 @@ gcc_objects_count(struct gcc_objects *objects, const struct record *record, stru
 		return true;
 	}
 
-	const bool ok = gcov_counters_add(&objects->counters, record, error);
+	if (!gcov_counters_add(&objects->counters, record, error))
+		return false;
 
-	if (objects->origins.len < objects->counters.files.len)
-		*ARRAY_PUSH(objects->origins) = origin;
-	return ok;
+	const uintptr_t file = (uintptr_t)objects->counters.last;
+	struct gcda_origin *first = map_get_id(&objects->origins_by_file, file);
+
+	if (!first) {
+		first = *ARRAY_PUSH(objects->origins) = arena_copy(arena, &origin, sizeof origin);
+		map_put_id(&objects->origins_by_file, file, first);
+	}
+	first->has_others |= origin.has_others || !span_equal(first->path, origin.path);
+	return true;
 }
 
 bool
@@ -85,6 +92,7 @@ gcc_objects_free(struct gcc_objects *objects)
 	}
 	free(objects->list.items);
 	free(objects->origins.items);
+	map_free(&objects->origins_by_file);
 	map_free(&objects->unended);
 	gcov_counters_free(&objects->counters);
 }

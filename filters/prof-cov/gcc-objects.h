@@ -14,12 +14,19 @@ struct gcc_object {
 	bool has_negative_counts, lacks_arcs;
 };
 
+/* Where the stream says that a .gcda file was. */
+struct gcda_origin {
+	struct span path;
+	bool has_others; /* files of other trees were added to it */
+};
+
 /* Starts zeroed. */
 struct gcc_objects {
 	ARRAY(struct gcc_object) list;
 	size_t nsound; /* those that are not lost */
 	struct gcov_counters counters;
-	ARRAY(struct span) origins; /* for each counted file, where the stream says that it was */
+	ARRAY(struct gcda_origin *) origins; /* one for each counted file */
+	struct map origins_by_file;
 	struct map unended; /* the sizes of the .gcda files that have no mark at their end */
 	bool omits_throws;
 };
@@ -34,9 +41,9 @@ bool gcc_objects_add(struct gcc_objects *objects, const char *path, struct span 
  */
 void gcc_objects_add_lost(struct gcc_objects *objects, const char *path);
 
-/* Takes a gcov or gcov-file record, and the path in the latest #source comment, which must last. */
-bool gcc_objects_count(struct gcc_objects *objects, const struct record *record, struct span origin,
-		       struct error *error);
+/* Takes a gcov or gcov-file record, and what the latest #source comment said, which must last. */
+bool gcc_objects_count(struct gcc_objects *objects, const struct record *record,
+		       struct gcda_origin origin, struct error *error);
 
 /*
  * The kernel's .gcda files have no mark at their end. This fails if one of the object's has fewer

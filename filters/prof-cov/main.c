@@ -17,7 +17,10 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 	if (family == FAMILY_INSTR && record_has_counters(record)) {
 		sum = covmap_counters_add(counters, record);
 	} else if (record->type.kind == KIND_GCOV || record->type.kind == KIND_GCOV_FILE) {
-		gcc_objects_count(&job->gcc, record, covmap_counters_origin(counters)->path, error);
+		const struct origin *origin = covmap_counters_origin(counters);
+
+		gcc_objects_count(&job->gcc, record,
+				  (struct gcda_origin){origin->path, origin->is_sum}, error);
 	} else if (record->type.kind == KIND_FORMAT) {
 		job->llvm = MAX(job->llvm, record_value(record, TAG_LLVM));
 		if (record->described.suffixes & SUFFIX_BYTE)
@@ -26,9 +29,7 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 	} else if (record->type.kind == KIND_BINARY_ID) {
 		covmap_counters_add_build(counters, record->key);
 	} else if (comment_is(record, "source", &path)) {
-		path = span_trim(path);
-		span_skip(&path, SPAN("(sum) "));
-		covmap_counters_start_origin(counters, path);
+		covmap_counters_start_origin(counters, span_trim(path));
 	} else if (family == FAMILY_SAMPLE || family == FAMILY_COVERAGE) {
 		error_set(error,
 			  "expected the counters of an instrumented program, found a %s record",

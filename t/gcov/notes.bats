@@ -81,6 +81,29 @@ run_pick() {
 	contains "$output" 'nothing matched'
 }
 
+@test "counters that fit two builds are refused, unless it makes no difference" {
+	need clang-22
+	text 'int main(int n, char **v)' '{' '#ifdef T' 'n += 1;' '#else' 'n *= 2;' '#endif' 'return 0;' '}' >a.c
+	mkdir x y also-x run
+	clang-22 --coverage -DT -c a.c -o x/a.o && clang-22 --coverage -c a.c -o y/a.o
+	clang-22 --coverage x/a.o -o app && ./app
+	cover x y
+	equal "$(counts a.c)" '1:1 4:1 6:0 8:1'
+	cp x/a.gcda run && cp x/a.gcno also-x
+	run -1 prof-cov -p run y x
+	contains "$output" 'a.gcda fits both it and x/a.gcno'
+	prof-cov -p run also-x x >lines
+	equal "$(counts a.c)" '1:1 4:1 8:1'
+
+	# The sum of two trees no longer says which of them ran what.
+	rm -r run
+	clang-22 --coverage y/a.o -o app && ./app
+	run -1 bash -c "prof-parse --include '*.gcda' x y | prof-cov x y"
+	contains "$output" 'fits both'
+	cover x y
+	equal "$(counts a.c)" '1:2 4:1 6:1 8:2'
+}
+
 @test "the empty and repeated .gcno files of LTO and precompiled headers are passed over" {
 	for cc in gcc-11 gcc-12; do
 		rm -f ./*

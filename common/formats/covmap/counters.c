@@ -12,7 +12,8 @@ covmap_counters_init(struct covmap_counters *counters, struct covmap_index *inde
 void
 covmap_counters_start_origin(struct covmap_counters *counters, struct span path)
 {
-	const struct origin origin = {.path = arena_span(&counters->arena, path)};
+	const bool is_sum = span_skip(&path, SPAN("(sum) "));
+	const struct origin origin = {arena_span(&counters->arena, path), .is_sum = is_sum};
 
 	*ARRAY_PUSH(counters->origins) = arena_copy(&counters->arena, &origin, sizeof origin);
 }

@@ -13,6 +13,7 @@ struct misfits {
 /* Where some records came from: the part of a stream between two #source comments. */
 struct origin {
 	struct span path;	   /* as the comment spells it; empty before the first comment */
+	bool is_sum;		   /* other files were added to that one */
 	struct build_list *builds; /* whose ids are among the records */
 	struct misfits stale;	   /* the objects have the name, but with another hash */
 	struct misfits absent;	   /* no object has the name */
@@ -45,7 +46,7 @@ struct covmap_counters {
 
 void covmap_counters_init(struct covmap_counters *counters, struct covmap_index *index);
 
-/* Says that the next records come from another file. */
+/* Says that the next records come from another file. Takes the text of a #source comment. */
 void covmap_counters_start_origin(struct covmap_counters *counters, struct span path);
 
 /* The origin of the records that are arriving. */
