@@ -74,22 +74,27 @@ name_misfits(const struct job *job, struct recurring *kind, const struct origin 
 			 problem, misfits.count, misfits.count == 1 ? "function" : "functions");
 }
 
-/* Returns one of the origin's builds that is not among the objects, or NULL. */
-static const struct build *
-find_stranger(const struct origin *origin)
+/* Names a file that holds the counters of another build, and fails if no right report is left. */
+static void
+report_other_build(struct job *job, struct recurring *kind, const struct origin *origin,
+		   bool has_others)
 {
-	for (const struct build_list *list = origin->builds; list; list = list->rest)
-		if (!list->build->is_object)
-			return list->build;
-	return NULL;
+	const bool is_mixed = origin->verdict == ORIGIN_MIXED;
+	char *text = xformat("%.*s: it %s another build: none of the objects has the build id %.*s",
+			     SPAN_BRIEF(name_of_origin(job, origin)),
+			     is_mixed ? "was added to, or holds, a run of" : "is of",
+			     SPAN_BRIEF(origin->stranger->id));
+
+	if ((is_mixed || !has_others) && job->failure_mode != FAIL_NEVER)
+		error_set(&job->filter.error, "%s; %s", text, kind->advice);
+	else
+		job_warn(job, kind, "%s%s", text, is_mixed ? "" : "; left out");
+	free(text);
 }
 
-/*
- * Names the files whose counters fit no map. An edit need not change a function's hash, so a stale
- * file may also fit all of them, and is then known only by its build id.
- */
+/* Names the files whose counters fit no map, or that none of the objects made. */
 static void
-report_origins(const struct job *job, const struct covmap_counters *counters)
+report_origins(struct job *job, const struct covmap_counters *counters)
 {
 	struct recurring stale = {
 	    .what = "profiles of other builds (-v names them all)",
@@ -98,11 +103,19 @@ report_origins(const struct job *job, const struct covmap_counters *counters)
 	struct recurring absent = {
 	    .what = "profiles with functions of no object (-v names them all)",
 	    .advice = "to have their source in the report, give their program or library too"};
+	struct recurring other_builds = {
+	    .what = "profiles of other builds (-v names them all)",
+	    .advice = "delete the old profiles and run the objects again, or give the program that "
+		      "ran too; if it was only relinked, use --any-build"};
 	struct map named = {0};
+	bool has_usable = false;
 
 	for (size_t i = 0; i < counters->origins.len; i++) {
 		struct origin *origin = counters->origins.items[i];
 
+		if (origin->verdict == ORIGIN_OTHER_BUILD)
+			continue;
+		has_usable |= origin->nrecords != 0;
 		name_misfits(job, &stale, origin, origin->stale,
 			     "mismatch: it ran in another version than the objects have, and that "
 			     "run is not counted");
@@ -110,14 +123,18 @@ report_origins(const struct job *job, const struct covmap_counters *counters)
 		if (origin->stale.count || origin->absent.count)
 			map_put_text(&named, origin);
 	}
-	for (size_t i = 0; i < counters->origins.len && job->index.builds.has_objects; i++) {
+	for (size_t i = 0; i < counters->origins.len; i++) {
 		const struct origin *origin = counters->origins.items[i];
-		const struct build *stranger = find_stranger(origin);
 
-		if (stranger && !map_get_text(&named, origin->path))
+		if (origin->verdict == ORIGIN_OTHER_BUILD || origin->verdict == ORIGIN_MIXED)
+			report_other_build(job, &other_builds, origin, has_usable);
+		else if (origin->verdict == ORIGIN_OTHER_PROGRAM &&
+			 !map_get_text(&named, origin->path))
 			job_warn(job, &stale, "%.*s: none of the objects has its build id, %.*s",
-				 SPAN_BRIEF(name_of_origin(job, origin)), SPAN_BRIEF(stranger->id));
+				 SPAN_BRIEF(name_of_origin(job, origin)),
+				 SPAN_BRIEF(origin->stranger->id));
 	}
+	recurring_finish(&other_builds);
 	recurring_finish(&stale);
 	recurring_finish(&absent);
 	map_free(&named);

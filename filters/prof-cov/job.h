@@ -16,7 +16,7 @@ struct job {
 	string_list architectures;
 	int failure_mode;
 	uint64_t threads;
-	bool as_llvm, has_empty_profile, writes_functions, verbose;
+	bool as_llvm, takes_any_build, has_empty_profile, writes_functions, verbose;
 
 	struct covmap_index index;
 	struct gcc_objects gcc;

@@ -27,7 +27,7 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 			counters->is_single_byte = true;
 		check_fit_for_coverage(record, error);
 	} else if (record->type.kind == KIND_BINARY_ID) {
-		covmap_counters_add_build(counters, record->key);
+		origin_add_build(covmap_counters_origin(counters), &job->index.builds, record->key);
 	} else if (comment_is(record, "source", &path)) {
 		covmap_counters_start_origin(counters, span_trim(path));
 	} else if (family == FAMILY_SAMPLE || family == FAMILY_COVERAGE) {
@@ -42,7 +42,8 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 static bool
 read_counters(struct job *job, struct covmap_counters *counters)
 {
-	job->filter.in.rules.keeps_programs_apart = job->index.has_versions && !job->as_llvm;
+	job->filter.in.rules.keeps_programs_apart =
+	    (job->index.has_versions || job->index.builds.has_objects) && !job->as_llvm;
 	for (const struct record *record; (record = filter_next(&job->filter));)
 		if (!take_record(job, counters, record))
 			reader_blame(&job->filter.in);
@@ -60,6 +61,7 @@ run(struct job *job, struct operands objects)
 	if (!job_read_objects(job, objects))
 		return;
 	covmap_counters_init(&counters, &job->index);
+	counters.takes_any_build = job->takes_any_build || job->as_llvm;
 	if (job->has_empty_profile || read_counters(job, &counters)) {
 		covmap_plan_make(&plan, &counters);
 		if (job_report_mismatches(job, &plan)) {
@@ -111,6 +113,8 @@ main(int argc, char *argv[])
 		     "read only this part of a universal Mach-O file"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &job.failure_mode, failure_mode_words,
 		       "what to do about bad objects and functions"),
+	    OPT_FLAG(0, "any-build", &job.takes_any_build,
+		     "count the runs of other builds of the objects too"),
 	    OPT_FLAG(0, "as-llvm", &job.as_llvm,
 		     "choose and count functions just as llvm-cov does"),
 	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, MOST_THREADS, "work on N threads"),

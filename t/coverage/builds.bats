@@ -129,3 +129,48 @@ twins() {
 	run -0 --separate-stderr prof-cov -p runs b
 	equal "$stderr" ''
 }
+
+@test "the counters of another build are left out, and refused if there are no others" {
+	twins
+	launch test x
+	run -1 prof-cov -p runs b/prod
+	contains "$output" 'runs/test.profraw: it is of another build'
+	contains "$output" --any-build
+	contains "$(prof-cov --any-build -p runs b/prod)" fn:1:main
+
+	launch prod
+	for option in -p --by-input; do
+		run -0 --separate-stderr prof-cov $option runs b/prod
+		equal "$(counts a.c <<<"$output")" '2:1 3:1 7:0 8:0 9:0 10:1 11:1'
+		contains "$stderr" 'runs/test.profraw: it is of another build'
+	done
+	prof-merge runs -o sum
+	run -1 prof-cov -p sum b/prod
+	contains "$output" 'a run of another build'
+}
+
+@test "a build that only has more functions is another build" {
+	twins
+	echo 'void helper(void) {}' >helper.c
+	build test -DTESTING a.c helper.c
+	launch test x
+	run -1 prof-cov -p runs b/prod
+	contains "$output" 'it is of another build'
+}
+
+@test "another program's runs of the same code count, but not those of its main" {
+	echo 'int shared(void) { return 0; }' >shared.c
+	for name in one two; do
+		printf '%s\n' "int shared(void); int $name(void) { return shared(); }" \
+			"int main(void) { return $name(); }" >$name.c
+		build $name $name.c shared.c
+		launch $name
+	done
+	prof-cov -p runs b/one >lines
+	equal "$(counts shared.c <lines) $(counts one.c <lines)" '1:2 1:1 2:1'
+	build shared.so -shared -fPIC shared.c
+	build shared.o -c shared.c
+	for object in shared.so shared.o; do
+		equal "$(prof-merge runs | prof-cov b/$object | counts shared.c)" 1:2
+	done
+}

@@ -14,7 +14,7 @@ builds_find(struct builds *builds, struct span id)
 }
 
 void
-build_list_add(struct builds *builds, struct build_list **list, const struct build *build)
+build_list_add(struct builds *builds, struct build_list **list, struct build *build)
 {
 	struct build_list **longer = *list ? &(*list)->longer : &builds->single;
 

@@ -8,15 +8,30 @@
 #include "base/arena.h"
 #include "base/map.h"
 
+/* What made some counters; see origins.h. */
+enum origin_verdict {
+	ORIGIN_OURS,	      /* one of the objects, for all that is known */
+	ORIGIN_OTHER_PROGRAM, /* they count, except for those of its main */
+	ORIGIN_OTHER_BUILD,   /* of one of the objects; they are left out */
+	ORIGIN_MIXED,	      /* such a build too, but they were added to others */
+};
+
 struct build {
 	struct span id;	  /* in hexadecimal */
 	bool is_object;	  /* one of the objects has this id */
 	bool is_profiled; /* the profile has it */
+
+	/* Of an object. */
+	bool has_main;
+	uint32_t nfunctions, nshared; /* those that it has code of, and that last_origin has too */
+	const struct origin *last_origin;
+
+	enum origin_verdict verdict; /* of a build that is no object */
 };
 
 /* A list of builds. NULL is the empty one. Lists share their tails, so most take no memory. */
 struct build_list {
-	const struct build *build;
+	struct build *build;
 	struct build_list *rest;
 	struct build_list *longer; /* the latest list that has this one as its rest */
 };
@@ -33,7 +48,7 @@ struct builds {
 struct build *builds_find(struct builds *builds, struct span id);
 
 /* Puts a build in front of a list. A NULL build leaves the list as it is. */
-void build_list_add(struct builds *builds, struct build_list **list, const struct build *build);
+void build_list_add(struct builds *builds, struct build_list **list, struct build *build);
 
 bool build_lists_meet(const struct build_list *a, const struct build_list *b);
 bool build_list_has_profiled(const struct build_list *list);

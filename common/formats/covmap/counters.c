@@ -18,28 +18,23 @@ covmap_counters_start_origin(struct covmap_counters *counters, struct span path)
 	*ARRAY_PUSH(counters->origins) = arena_copy(&counters->arena, &origin, sizeof origin);
 }
 
-void
-covmap_counters_add_build(struct covmap_counters *counters, struct span id)
-{
-	struct builds *builds = &counters->index->builds;
-	struct build *build = builds_find(builds, id);
-
-	build->is_profiled = builds->has_profiled = true;
-	build_list_add(builds, &covmap_counters_origin(counters)->builds, build);
-}
-
 /* The latest sums come first, so those of the current origin are found at once. */
 static struct profiled *
 find_sum(struct covmap_counters *counters, const struct mapped_name *name,
 	 const struct record *record)
 {
-	const bool is_apart = name->has_versions && !counters->index->tables.as_llvm;
-	const struct origin *origin = is_apart ? covmap_counters_origin(counters) : NULL;
+	struct origin *current = covmap_counters_origin(counters);
+	const bool is_apart =
+	    (name->has_versions || current->is_apart) && !counters->index->tables.as_llvm;
+	const struct origin *origin = is_apart ? current : NULL;
 	struct profiled **first = &counters->by_name[name->number], **link = first;
 
 	for (; *link && (*link)->origin == origin; link = &(*link)->next)
 		if ((*link)->hash == record->hash && (*link)->ncounts == record->ncounts)
 			return *link;
+
+	if (current->is_apart && link == first)
+		origin_add_name(current, name);
 
 	struct profiled sum = {
 	    .hash = record->hash, .ncounts = record->ncounts, .origin = origin, .next = *link};
@@ -112,13 +107,15 @@ const struct profiled *
 covmap_counters_add(struct covmap_counters *counters, const struct record *record)
 {
 	const struct mapped_name *name = covmap_index_find(counters->index, record->name);
+	struct origin *origin = covmap_counters_origin(counters);
 
 	counters->nrecords++;
+	origin->nrecords++;
+	origin->has_own_function |= !name || (name->maps && !name->is_in_build);
 	if (record->type.suffixes & SUFFIX_BYTE)
 		counters->is_single_byte = true;
 	if (!name && has_counts(record))
-		note_misfit(&covmap_counters_origin(counters)->absent, record->name,
-			    &counters->arena);
+		note_misfit(&origin->absent, record->name, &counters->arena);
 	/* A function of a system header has a name and counters, but no map. */
 	if (!name || !name->maps)
 		return NULL;
@@ -132,9 +129,8 @@ covmap_counters_add(struct covmap_counters *counters, const struct record *recor
 	if (has_run)
 		add_counts(sum, record->counts, &counters->arena);
 	if (has_run && !sum->has_map)
-		note_misfit(name->is_used ? &covmap_counters_origin(counters)->stale
-					  : &covmap_counters_origin(counters)->absent,
-			    record->name, &counters->arena);
+		note_misfit(name->is_used ? &origin->stale : &origin->absent, record->name,
+			    &counters->arena);
 	return sum;
 }
 
@@ -154,15 +150,34 @@ is_own_map(const struct covmap_counters *counters, const struct profiled *profil
 	       (!map->builds || build_list_has_profiled(map->builds));
 }
 
+static bool
+is_left_out(const struct profiled *sum, const struct mapped_name *name)
+{
+	return sum->origin && sum->origin->is_apart &&
+	       (sum->origin->verdict == ORIGIN_OTHER_BUILD ||
+		(sum->origin->verdict == ORIGIN_OTHER_PROGRAM && name->is_in_build &&
+		 span_is(name->name, "main")));
+}
+
 void
 covmap_counters_finish(struct covmap_counters *counters)
 {
-	for (size_t i = 0; i < counters->index->names.len; i++)
-		for (struct profiled *sum = counters->by_name[i]; sum && sum->origin;
-		     sum = sum->next)
-			for (const struct function_map *map = counters->index->names.items[i]->maps;
-			     map && !sum->has_own_map; map = map->next)
+	if (!counters->takes_any_build)
+		origins_judge(counters->origins);
+	for (size_t i = 0; i < counters->index->names.len; i++) {
+		const struct mapped_name *name = counters->index->names.items[i];
+
+		for (struct profiled **link = &counters->by_name[i], *sum; (sum = *link);) {
+			if (is_left_out(sum, name)) {
+				*link = sum->next;
+				continue;
+			}
+			for (const struct function_map *map = name->maps;
+			     sum->origin && map && !sum->has_own_map; map = map->next)
 				sum->has_own_map = is_own_map(counters, sum, map);
+			link = &sum->next;
+		}
+	}
 }
 
 bool

@@ -2,26 +2,11 @@
 #ifndef FORMATS_COVMAP_COUNTERS_H
 #define FORMATS_COVMAP_COUNTERS_H
 
-#include "formats/covmap/index.h"
-
-/* Functions that ran, but whose counters fit no map. */
-struct misfits {
-	uint64_t count;
-	struct span first; /* its name */
-};
-
-/* Where some records came from: the part of a stream between two #source comments. */
-struct origin {
-	struct span path;	   /* as the comment spells it; empty before the first comment */
-	bool is_sum;		   /* other files were added to that one */
-	struct build_list *builds; /* whose ids are among the records */
-	struct misfits stale;	   /* the objects have the name, but with another hash */
-	struct misfits absent;	   /* no object has the name */
-};
+#include "formats/covmap/origins.h"
 
 /*
  * The sum of the records of one name, hash and number of counters. If the objects have several
- * versions of the function, each origin has a sum of its own.
+ * versions of the function, each origin has a sum of its own. So has an origin that is apart.
  */
 struct profiled {
 	uint64_t hash;
@@ -38,8 +23,9 @@ struct profiled {
 struct covmap_counters {
 	struct covmap_index *index;
 	struct profiled **by_name; /* indexed by the number of a mapped_name */
-	ARRAY(struct origin *) origins;
-	uint64_t nrecords; /* all that had counters, whether they have a map or not */
+	origin_list origins;
+	bool takes_any_build; /* no counters are left out because of their build id */
+	uint64_t nrecords;    /* all that had counters, whether they have a map or not */
 	bool is_single_byte;
 	struct arena arena;
 };
@@ -56,14 +42,11 @@ covmap_counters_origin(const struct covmap_counters *counters)
 	return counters->origins.items[counters->origins.len - 1];
 }
 
-/* Takes the key of a binary-id fact. */
-void covmap_counters_add_build(struct covmap_counters *counters, struct span id);
-
 /* Takes a record that has counters. Returns the sum that it joined, or NULL if there is none. */
 const struct profiled *covmap_counters_add(struct covmap_counters *counters,
 					   const struct record *record);
 
-/* Call this once, when all records are in. */
+/* Call this once, when all records are in. It drops the sums of other builds. */
 void covmap_counters_finish(struct covmap_counters *counters);
 
 /*

@@ -234,7 +234,7 @@ label_object(struct covmap_index *index, const struct object *object, const char
 }
 
 /* Returns NULL if the object has no build id. */
-static const struct build *
+static struct build *
 add_build(struct builds *builds, const struct object *object)
 {
 	struct buf id = {0};
@@ -270,14 +270,23 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 		*contents = CONTENTS_NO_MAPS;
 
 	const char *label = label_object(index, object, path);
-	const struct build *build = add_build(&index->builds, object);
+	struct build *build = add_build(&index->builds, object);
 
 	for (size_t i = 0; i < index->records.len; i++) {
 		struct function_map *map = keep_record(index, &index->records.items[i], label);
 
 		map->nobjects++;
 		build_list_add(&index->builds, &map->builds, build);
+		if (build && map->use == MAP_USED) {
+			map->name->is_in_build = true;
+			build->nfunctions++;
+		}
 	}
+
+	const struct mapped_name *entry = map_get_id(&index->names_by_id, name_id(SPAN("main")));
+
+	if (build && entry && entry->last_object == index->nobjects)
+		build->has_main = true;
 	return !failed(error);
 }
 

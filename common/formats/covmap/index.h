@@ -21,6 +21,7 @@ struct mapped_name {
 	uint32_t last_object, last_record; /* where it was last met, to find repeats in an object */
 	bool is_used;			   /* one of its maps is of code that was compiled */
 	bool has_versions;		   /* several are */
+	bool is_in_build;		   /* one of those is in an object that has a build id */
 };
 
 struct function_map {

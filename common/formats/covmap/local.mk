@@ -17,6 +17,8 @@ libprof_a_SOURCES += \
 	common/formats/covmap/match.h \
 	common/formats/covmap/mcdc.c \
 	common/formats/covmap/mcdc.h \
+	common/formats/covmap/origins.c \
+	common/formats/covmap/origins.h \
 	common/formats/covmap/plan.c \
 	common/formats/covmap/plan.h \
 	common/formats/covmap/test-vectors.c \
