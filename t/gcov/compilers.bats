@@ -9,7 +9,8 @@ GCC_RELEASES=${PROF_GCC_RELEASES-11 12 16}
 GXX_RELEASES=${PROF_GXX_RELEASES-11 12}
 
 gcov_lines() {
-	python3 "$BATS_TEST_DIRNAME/gcov-lines.py" "$@"
+	python3 "$BATS_TEST_DIRNAME/gcov-lines.py" "$@" |
+		sed -E 's/([	,])0(\.[0-9]+:)/\13000000001\2/g; s/throw:0/throw:3000000001/g'
 }
 
 # optimize CC FOLDER: compiles with the counters of FOLDER, and leaves the objects in it.

@@ -6,13 +6,38 @@ load lib
 
 # The records, without what the expected lines do not have: extents, and whose numbers branches have.
 lines_of() {
-	prof-cov --bare --compilation-dir . "$@" | sed -e 's/	extents*:[^	]*//g' -e 's/3000000000\./0./g'
+	prof-cov --bare --compilation-dir . "$@" | sed -e 's/	extents*:[^	]*//g' -e 's/300000000[0-2]/0/g'
+}
+
+# any_order RELEASE: llvm-cov lists outcomes in the file's order, so clang's are sorted by count.
+any_order() {
+	awk -F'\t' -v OFS='\t' -v release="$1" 'release ~ /^clang/ && $5 != "-" {
+		n = split($5, counts, /,?0\.[0-9]+:/)
+		for (i = 2; i <= n; i++) print $1, $3, counts[i]
+		$5 = ""
+	} { print }' | sort
 }
 
 @test "lines, branches and functions are those of each release's gcov" {
 	for release in $(releases); do
 		prof-parse "$GCOV_DATA/$release"/[123] | lines_of "$GCOV_DATA/$release/all" |
-			same_as cat "$GCOV_DATA/$release/lines"
+			any_order "$release" >found
+		any_order "$release" <"$GCOV_DATA/$release/lines" | cmp - found
+	done
+}
+
+@test "runs that went one way cover one outcome, whichever compilers made them" {
+	need gcc-12 clang-16 clang-22
+	printf '%s\n' 'int f(int a)' '{' 'if (!a)' 'return 2;' 'return 0;' '}' 'int main(void) { f(0); }' >a.c
+	for cc in gcc-12 clang-16 clang-22; do
+		$cc --coverage -c a.c -o $cc.o && $cc --coverage $cc.o -o $cc && ./$cc
+		prof-cov -p $cc.gcda $cc.gcno -o $cc.prof
+		prof-fmt -t lcov $cc.prof -o $cc.info
+	done
+	records "$PWD/a.c line 3 1 0.0:0,0.1:1" >unknown.prof
+	for pair in 'clang-16.prof clang-22.prof' 'gcc-12.info clang-22.info' 'unknown.prof gcc-12.prof'; do
+		# shellcheck disable=SC2086
+		equal "$(prof-merge $pair | prof-fmt -t lcov | grep '^BR[FH]' | xargs)" 'BRF:2 BRH:1'
 	done
 }
 

@@ -182,9 +182,12 @@ compare_targets(const void *a, const void *b)
 	return COMPARE(((const struct gcno_arc *)a)->to, ((const struct gcno_arc *)b)->to);
 }
 
-/* gcov reports a block's branches by their targets, and llvm-cov in the order of the file. */
+/*
+ * Sorts each block's arcs by their targets, as gcov does. clang lists those that have counters
+ * first, and its releases choose these differently, so the order of its files does not add up.
+ */
 static void
-index_arcs(struct gcno_graph *graph, bool sorts)
+index_arcs(struct gcno_graph *graph)
 {
 	struct gcno_arc *arcs = graph->arcs.items;
 	uint32_t at = 0;
@@ -196,7 +199,7 @@ index_arcs(struct gcno_graph *graph, bool sorts)
 
 		for (; at < graph->arcs.len && arcs[at].from == block; at++)
 			is_sorted &= at == first || arcs[at - 1].to <= arcs[at].to;
-		if (sorts && !is_sorted)
+		if (!is_sorted)
 			sort_stable(arcs + first, at - first, sizeof *arcs, compare_targets);
 	}
 }
@@ -235,7 +238,7 @@ gcno_decode_graph(struct gcno_graph *graph, const struct gcno *notes,
 			read_conditions(graph, &data);
 	}
 	if (cur_ok(&c))
-		index_arcs(graph, !notes->is_clang);
+		index_arcs(graph);
 	return cur_ok(&c);
 }
 

@@ -121,7 +121,7 @@ add_branches(struct gcov_unit *unit, struct unit_line *line, uint32_t block)
 		if (!is_throw || !unit->omits_throws)
 			*ARRAY_PUSH(line->source->lines.outcomes) = (struct cov_outcome){
 			    .line = line->number,
-			    .column = unit->notes.is_clang ? COV_CLANG_ARCS : 0,
+			    .column = unit->notes.is_clang ? COV_CLANG_ARCS : COV_GCC_ARCS,
 			    .index = line->nbranches,
 			    .is_throw = is_throw,
 			    .count = at_least_zero(unit, unit->flow.arcs.items[at])};
@@ -276,8 +276,11 @@ add_conditions(struct gcov_unit *unit, const struct scope *scope, counted_file_l
 
 				taken |= mask ? *mask >> side / 2 & 1 : 0;
 			}
-			*ARRAY_PUSH(line->source->lines.outcomes) = (struct cov_outcome){
-			    .line = line->number, .index = line->nbranches++, .count = taken};
+			*ARRAY_PUSH(line->source->lines.outcomes) =
+			    (struct cov_outcome){.line = line->number,
+						 .column = COV_GCC_CONDITIONS,
+						 .index = line->nbranches++,
+						 .count = taken};
 			line->source->lines.keeps_uncounted = true;
 		}
 	}
