@@ -240,6 +240,9 @@ type_by_name(const struct filter *filter)
 		misuse("the name %s does not say what to write; give -t, or for a stream use "
 		       "prof-merge",
 		       path);
+	if (promise && span_ends(span_of(path), SPAN(".gz")) && strcmp(promise->type, "pprof") != 0)
+		misuse("%s would not be compressed; give -t %s, and pipe the output to gzip", path,
+		       promise->type);
 	/* GCC's sample profiles and LLVM's go by the same names. */
 	if (promise && promise->is_profile && (old == &format_gcc || old == &format_sample_binary))
 		misuse("%s has the type %s now; give -t %s or -t %s", path, old->name, old->name,
@@ -272,6 +275,7 @@ start(struct filter *filter, struct request *request, struct operands inputs)
 	if (format->writes_directory && is_named &&
 	    (format->is_binary || !names_one_page(filter->output_path)))
 		filter->tree_type = format->name;
+	filter->is_readable = format->read != NULL;
 	if (format->read && !format->write_coverage && format != &format_probes)
 		filter->product = PRODUCT_PROFILE;
 	/* The show report of heap data is YAML that can be read back, and so is that of --as-text.
@@ -289,7 +293,7 @@ start(struct filter *filter, struct request *request, struct operands inputs)
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {.product = PRODUCT_REPORT};
+	struct filter filter = {.product = PRODUCT_REPORT, .is_readable = true};
 	struct request request = {.write = WRITE_DEFAULTS};
 	struct write_options *w = &request.write;
 	struct arena arena = {0};

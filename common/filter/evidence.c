@@ -6,17 +6,14 @@
 
 /* ".prof", the name of a stream, is not here: Go, Python and R use it too. */
 static const struct promise promises[] = {
-    {".profdata", "auto", true},  {".profclangd", "indexed", true},
-    {".afdo", "extbinary", true}, {".proftext", "text", true},
-    {".profraw", NULL, true},	  {".proflite", NULL, true},
-    {".memprofraw", NULL, true},  {".profclangr", NULL, true},
+    {".profdata", "auto", true}, {".profclangd", "indexed", true}, {".afdo", "extbinary", true},
+    {".proftext", "text", true}, {".profraw", NULL, true},	   {".proflite", NULL, true},
+    {".memprofraw", NULL, true}, {".profclangr", NULL, true},	   {".gcda", NULL, true},
     {".gcov", "gcc", false}, /* gcov's listings have this name too */
-    {".info", "lcov", false},	  {".lcov", "lcov", false},
-    {".html", "html", false},	  {".htm", "html", false},
-    {".xml", "cobertura", false}, {".md", "markdown", false},
-    {".svg", "svg", false},	  {".folded", "folded", false},
-    {".pprof", "pprof", false},	  {".pb", "pprof", false},
-    {".csv", "csv", false},	  {".json", "json", false},
+    {".info", "lcov", false},	 {".lcov", "lcov", false},	   {".html", "html", false},
+    {".htm", "html", false},	 {".xml", "cobertura", false},	   {".md", "markdown", false},
+    {".svg", "svg", false},	 {".folded", "folded", false},	   {".pprof", "pprof", false},
+    {".pb", "pprof", false},	 {".csv", "csv", false},	   {".json", "json", false},
     {".yaml", "yaml", false},
 };
 

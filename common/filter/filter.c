@@ -3,10 +3,19 @@
 
 #include "base/diag.h"
 #include "filter/guard.h"
+#include "filter/sweep.h"
 #include "io/output-directory.h"
 #include "io/process.h"
 #include "io/progress.h"
 #include "stream/swept.h"
+
+/* A drop-in watches its own stages, and its last one must print only what LLVM's tool would. */
+static bool
+may_feed_a_filter(const struct filter *filter)
+{
+	return output_is_standard(filter->output_path) &&
+	       (filter->product == PRODUCT_STREAM || (filter->is_readable && !like_llvm.messages));
+}
 
 struct operands
 filter_parse(struct filter *filter, const struct program *program, int argc, char *argv[])
@@ -18,7 +27,8 @@ filter_parse(struct filter *filter, const struct program *program, int argc, cha
 		*ARRAY_PUSH(typed) = argv[i];
 	filter->command_line = typed.items;
 	filter->rules.converter = &through_prof_parse;
-	failure_line_prepare(filter->product == PRODUCT_STREAM ? program->name : NULL);
+	diag_set_program(program->name);
+	failure_line_prepare(may_feed_a_filter(filter) ? program->name : NULL);
 	return options_parse(program, argc, argv);
 }
 
@@ -50,6 +60,9 @@ refuse_stream_if_misnamed(const struct filter *filter)
 
 	if (!type)
 		return;
+	if (!*type)
+		misuse("%s is no place for a stream, which only prof reads; give -o another name",
+		       filter->output_path);
 	put_command_without_output(&pipeline, filter);
 	buf_printf(&pipeline, " | prof-fmt -t %s -o ", type);
 	put_shell_word(&pipeline, filter->output_path);
@@ -73,6 +86,8 @@ open_output(struct filter *filter, struct operands inputs)
 		    path, filter->tree_type, filter->product == PRODUCT_PROFILE, &filter->error);
 		return filter->directory != NULL;
 	}
+	if (is_guarded(filter) && !guard_original(path, &filter->error))
+		return false;
 	if (is_guarded(filter) && filter->product == PRODUCT_STREAM)
 		refuse_stream_if_misnamed(filter);
 	if (is_guarded(filter) && filter->product == PRODUCT_REPORT &&
@@ -100,12 +115,11 @@ writes_marks(const struct filter *filter)
 bool
 filter_start(struct filter *filter, struct operands inputs)
 {
-	const bool is_piped =
-	    filter->product == PRODUCT_STREAM && output_is_standard(filter->output_path);
-
-	failure_line_prepare(is_piped ? diag_program() : NULL);
+	failure_line_prepare(may_feed_a_filter(filter) ? diag_program() : NULL);
 	if (filter->abbreviates && !writes_marks(filter))
 		misuse("--abbreviate is only for a stream that has its marks");
+	if (is_guarded(filter))
+		sweep_if_globbed(inputs, true);
 	reader_init(&filter->in, inputs.words, inputs.count, filter->rules, &filter->error);
 	if (failed(&filter->error) || !open_output(filter, inputs))
 		return false;
@@ -117,23 +131,30 @@ filter_start(struct filter *filter, struct operands inputs)
 }
 
 static bool
-is_empty(struct filter *filter)
+may_replace_stream(struct filter *filter)
 {
-	if (filter->product != PRODUCT_STREAM)
-		return filter->is_empty;
 	output_flush(&filter->out);
-	return filter->out.replaces_file && !output_failed(&filter->out) &&
-	       !has_functions(filter->out.temp.path);
+	if (!filter->out.replaces_file || output_failed(&filter->out))
+		return true;
+
+	const enum family family = first_family(filter->out.temp.path);
+
+	return family == FAMILY_NONE
+		   ? guard_against_emptying(filter->output_path, &filter->error)
+		   : family != FAMILY_COVERAGE ||
+			 guard_against_coverage(filter->output_path, &filter->error);
 }
 
 static bool
 may_replace_output(struct filter *filter)
 {
-	const bool is_report_tree = filter->tree_type && filter->product == PRODUCT_REPORT;
-
-	return !is_guarded(filter) || is_report_tree ||
-	       (guard_against_doubling(filter->output_path, &filter->error) &&
-		(!is_empty(filter) || guard_against_emptying(filter->output_path, &filter->error)));
+	if (!is_guarded(filter) || (filter->tree_type && filter->product == PRODUCT_REPORT))
+		return true;
+	if (!guard_against_doubling(filter->output_path, &filter->error))
+		return false;
+	if (filter->product == PRODUCT_STREAM)
+		return may_replace_stream(filter);
+	return !filter->is_empty || guard_against_emptying(filter->output_path, &filter->error);
 }
 
 int
@@ -156,10 +177,6 @@ filter_finish(struct filter *filter)
 		return EXIT_SUCCESS;
 	}
 	complain_of(error);
-	/* The first part of a profile in text could pass for the whole. */
-	if (filter->product == PRODUCT_PROFILE && filter->out.sent &&
-	    output_is_standard(filter->output_path))
-		failure_line_prepare(diag_program());
 	output_discard(&filter->out);
 	failure_line_write();
 	return EXIT_FAILURE;

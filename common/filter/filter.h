@@ -34,6 +34,7 @@ struct filter {
 
 	/* For a product that is not a stream. */
 	const struct format *format; /* the format that it has or resembles, or NULL */
+	bool is_readable;      /* by prof-parse; if that is not known before filter_parse, set it */
 	const char *tree_type; /* set it if output_path is a directory, to the type of its files */
 	bool is_empty;	       /* set it before filter_finish if it has no functions */
 

@@ -52,8 +52,23 @@ type_promised_at(const char *path)
 	const struct format *old = format_of_old_output(path);
 
 	if (old && old != &format_stream)
-		return format_writer(span_of(old->name), FAMILY_NONE) ? old->name : "auto";
-	return !promise ? NULL : promise->type ? promise->type : "auto";
+		return (old->write || old->write_coverage) && !old->writes_directory ? old->name
+										     : "";
+	return !promise ? NULL : promise->type ? promise->type : "";
+}
+
+bool
+guard_original(const char *path, struct error *error)
+{
+	char room[8];
+	const struct format *old = format_of_old_output(path);
+	struct stat status;
+	const bool is_program = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+				span_starts(file_head(path, room, sizeof room), SPAN("\177ELF"));
+
+	return !(is_program || old == &format_raw || old == &format_heap_raw) ||
+	       fail(error, "%s: will not replace a %s; give -o another name, or use --force", path,
+		    is_program ? "program" : "raw profile");
 }
 
 bool
@@ -99,13 +114,14 @@ guard_against_doubling(const char *path, struct error *error)
 
 	return !stat_old_output(path, &old) || !swept_has(&old) ||
 	       fail(error,
-		    "%s: it lies in an input directory, so what it holds would be counted again; "
+		    "%s: it was read with the rest of its directory, so what it holds would be "
+		    "counted again; "
 		    "remove it, write it elsewhere, or keep a running total with prof-total",
 		    path);
 }
 
-bool
-reader_finds_function(struct reader *reader)
+static enum family
+reader_first_family(struct reader *reader)
 {
 	const struct record *record;
 
@@ -115,13 +131,16 @@ reader_finds_function(struct reader *reader)
 	while ((record = reader_next(reader)) && schema_of(record->type)->counts == COUNTS_NONE &&
 	       !(record->type.kind == KIND_SELECTION && span_is(record->key, SELECTION_PATCH)))
 		continue;
+
+	const enum family family = record ? schema_of(record->type)->family : FAMILY_NONE;
+
 	reader_free(reader);
 	diag_mute_warnings(false);
-	return record != NULL;
+	return family;
 }
 
-bool
-has_functions(const char *path)
+enum family
+first_family(const char *path)
 {
 	char *const paths[] = {xstrdup(path)};
 	struct error ignored = {0};
@@ -130,10 +149,10 @@ has_functions(const char *path)
 	reader_init(&reader, paths, 1, (struct reader_rules){&through_prof_parse, .partial = true},
 		    &ignored);
 
-	const bool is_found = reader_finds_function(&reader);
+	const enum family family = reader_first_family(&reader);
 
 	free(paths[0]);
-	return is_found;
+	return family;
 }
 
 bool
@@ -146,9 +165,21 @@ guard_against_emptying(const char *path, struct error *error)
 
 	const bool is_tree = stat(path, &old) == 0 && S_ISDIR(old.st_mode);
 
-	return !(is_tree || (format_of_old_output(path) && has_functions(path))) ||
+	return !(is_tree || (format_of_old_output(path) && first_family(path) != FAMILY_NONE)) ||
 	       fail(error,
 		    "%s: will not replace this profile by one that has no functions; "
 		    "remove it first, or use --force",
+		    path);
+}
+
+bool
+guard_against_coverage(const char *path, struct error *error)
+{
+	const enum family old = format_of_old_output(path) ? first_family(path) : FAMILY_NONE;
+
+	return old == FAMILY_NONE || old == FAMILY_COVERAGE ||
+	       fail(error,
+		    "%s: will not replace a profile by coverage; give -o another name, or use "
+		    "--force",
 		    path);
 }

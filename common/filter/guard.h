@@ -7,9 +7,9 @@
 
 #include "base/error.h"
 #include "base/options.h"
+#include "stream/schema.h"
 
 struct format;
-struct reader;
 
 /* Returns the format of the profile or tracefile that is at path now, or NULL. */
 const struct format *format_of_old_output(const char *path);
@@ -19,7 +19,7 @@ bool is_among_inputs(const char *path, struct operands inputs);
 
 /*
  * Returns NULL if a stream may be written at path. Otherwise the name, or the file that is there,
- * promises something else, and the result is the type by which prof-fmt writes that.
+ * promises something else, and the result is the type by which prof-fmt writes that, or "".
  */
 const char *type_promised_at(const char *path);
 
@@ -33,11 +33,14 @@ bool guard_report(const char *path, struct operands inputs, const struct format 
 /* Checks that the old output, a file or a tree of .gcda files, was not read with a directory. */
 bool guard_against_doubling(const char *path, struct error *error);
 
-/* Whether a stream, a profile or a directory of them holds any function. A patch counts as one. */
-bool has_functions(const char *path);
+/* Checks that the file at path is neither a program nor its raw profile, which we never write. */
+bool guard_original(const char *path, struct error *error);
 
-/* The same for what a reader has. It frees the reader. */
-bool reader_finds_function(struct reader *reader);
+/* The family of the first function or patch in a file, or FAMILY_NONE if it has none. */
+enum family first_family(const char *path);
+
+/* Checks that a stream of coverage may be written at path: it replaces no counters. */
+bool guard_against_coverage(const char *path, struct error *error);
 
 /* Checks that a profile without functions may be written at path. */
 bool guard_against_emptying(const char *path, struct error *error);

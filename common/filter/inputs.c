@@ -8,7 +8,7 @@
 #include "base/diag.h"
 #include "base/map.h"
 #include "base/sort.h"
-#include "filter/evidence.h"
+#include "filter/sweep.h"
 #include "io/output-directory.h"
 #include "io/tempfile.h"
 #include "stream/swept.h"
@@ -111,17 +111,6 @@ is_included(const struct inputs *inputs, const char *root, const char *path)
 	return inputs->includes.len == 0;
 }
 
-/* No output of ours has the name of a file that a running program writes. */
-static bool
-may_be_old_output(const char *path)
-{
-	const struct promise *promise = promise_of_name(path);
-
-	return promise ? promise->type != NULL
-		       : !span_ends(span_of(path), SPAN(".gcda")) &&
-			     !span_ends(span_of(path), SPAN(".gcno"));
-}
-
 /* Whether it is the list of an output directory. A tree that was itself named is not swept up. */
 static bool
 pass_written_list(const char *root, const char *path, const struct stat *status)
@@ -183,8 +172,8 @@ inputs_add_directory(struct inputs *inputs, const char *root, uint64_t weight, s
 			    !(is_link && is_link_to_other_input(inputs, root, path)))) {
 			*ARRAY_PUSH(inputs->files) =
 			    (struct input){path, weight, !is_missing, path_below(root, path)};
-			if (!is_missing && may_be_old_output(path))
-				swept_add(&status);
+			if (!is_missing)
+				sweep_file(path, &status);
 		}
 	}
 	free(pending.items);
@@ -247,6 +236,7 @@ inputs_gather(struct inputs *inputs, struct operands operands, struct error *err
 		else if (!parse_weight(span_of(inputs->weights.items[i]), &common, error))
 			return false;
 	}
+	sweep_if_globbed(operands, false);
 	if (named == 0)
 		return add_path(inputs, "-", common, error);
 	for (size_t i = 0; i < operands.count; i++)

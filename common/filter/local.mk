@@ -13,4 +13,6 @@ libprof_a_SOURCES += \
 	common/filter/inputs.c \
 	common/filter/inputs.h \
 	common/filter/pair.c \
-	common/filter/pair.h
+	common/filter/pair.h \
+	common/filter/sweep.c \
+	common/filter/sweep.h

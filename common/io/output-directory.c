@@ -2,18 +2,22 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/arena.h"
+#include "base/diag.h"
 #include "base/map.h"
 #include "base/sort.h"
-#include "io/file-status.h"
+#include "codec/checksum.h"
 #include "io/output.h"
 #include "io/replace.h"
 #include "io/signals.h"
 #include "io/source.h"
+
+enum { DIGESTED_BYTES = 4096 };
 
 /* A file that is written, but does not have its name yet. */
 struct pending_file {
@@ -21,12 +25,13 @@ struct pending_file {
 	char *path;
 	struct tempfile temp;
 	bool replaces_file;
+	uint64_t digest;
 };
 
 struct output_directory {
 	struct buf path; /* ends in a slash */
 	const char *list_name;
-	bool is_synced;
+	bool holds_counts;
 	mode_t file_mode;
 	ARRAY(struct tempfile *) made_directories; /* the top and its parents, outermost first */
 
@@ -98,7 +103,7 @@ path_of(struct output_directory *directory, struct span name)
 }
 
 struct output_directory *
-output_directory_start(const char *path, const char *type, bool is_synced, struct error *error)
+output_directory_start(const char *path, const char *type, bool holds_counts, struct error *error)
 {
 	if (!*path) {
 		error_set(error, "the name of the output directory is empty");
@@ -110,7 +115,7 @@ output_directory_start(const char *path, const char *type, bool is_synced, struc
 
 	directory->list_name = arena_string(&directory->arena, span_of(list_name));
 	free(list_name);
-	directory->is_synced = is_synced;
+	directory->holds_counts = holds_counts;
 	directory->file_mode = new_file_mode();
 	pthread_mutex_init(&directory->lock, NULL);
 	signal_survive(SIGXFSZ); /* a file size limit then fails the write */
@@ -172,6 +177,14 @@ set_mode(const struct output_directory *directory, struct pending_file *file, in
 	return 0;
 }
 
+/* The size and the first bytes are enough to tell a page or a .gcda file from an edited one. */
+static uint64_t
+digest_of(uint64_t size, struct span head)
+{
+	return size << 32 |
+	       checksum_adler32((struct span){head.ptr, MIN(head.len, DIGESTED_BYTES)});
+}
+
 bool
 output_directory_write(struct output_directory *directory, struct span name, struct span bytes,
 		       struct error *error)
@@ -189,11 +202,13 @@ output_directory_write(struct output_directory *directory, struct span name, str
 	if (fd < 0)
 		return false;
 
+	file->digest = digest_of(bytes.len, bytes);
+
 	int problem = set_mode(directory, file, fd);
 
 	if (!problem)
 		problem = write_whole(fd, bytes);
-	if (!problem && directory->is_synced && file->replaces_file && fsync(fd) != 0 &&
+	if (!problem && directory->holds_counts && file->replaces_file && fsync(fd) != 0 &&
 	    errno != EINVAL)
 		problem = errno;
 	if (close(fd) != 0 && errno != EINTR && !problem)
@@ -201,25 +216,20 @@ output_directory_write(struct output_directory *directory, struct span name, str
 	return !problem || fail(error, "%s: %s", file->path, strerror(problem));
 }
 
-static int
-compare_names(const void *a, const void *b)
-{
-	return span_compare(*(const struct span *)a, *(const struct span *)b);
-}
-
-/* The list has a NUL after each name, since a name may hold any other byte. */
+/* The list has a digest and a name for each file, and then a NUL, the one byte that no name has. */
 static bool
 write_list(struct output_directory *directory, struct error *error)
 {
 	const size_t count = directory->files.len;
-	struct span *names = arena_array(&directory->arena, count, sizeof *names);
+	void **files = arena_copy(&directory->arena, directory->files.items, count * sizeof *files);
 	struct buf list = {0};
 
-	for (size_t i = 0; i < count; i++)
-		names[i] = directory->files.items[i]->name;
-	sort_stable(names, count, sizeof *names, compare_names);
-	for (size_t i = 0; i < count; i++)
-		buf_put(&list, (struct span){names[i].ptr, names[i].len + 1});
+	sort_by_text(files, count);
+	for (size_t i = 0; i < count; i++) {
+		const struct pending_file *file = files[i];
+
+		buf_printf(&list, "%" PRIx64 " %s%c", file->digest, file->name.ptr, '\0');
+	}
 	output_directory_write(directory, span_of(directory->list_name), buf_view(&list), error);
 	buf_free(&list);
 	return !failed(error);
@@ -227,13 +237,14 @@ write_list(struct output_directory *directory, struct error *error)
 
 /* Whether a listed file is still as the last job left it. */
 static bool
-is_unchanged(struct output_directory *directory, char *path, const struct stat *list)
+is_unchanged(struct output_directory *directory, char *path, uint64_t digest)
 {
+	char head[DIGESTED_BYTES];
 	struct stat status;
 
 	return ensure_directories(directory, path, WAY_TO_OLD, &(struct error){0}) &&
 	       lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-	       nanoseconds(status.st_mtim) <= nanoseconds(list->st_mtim);
+	       digest_of((uint64_t)status.st_size, file_head(path, head, sizeof head)) == digest;
 }
 
 /* Removes the last job's files that this one has not written. */
@@ -249,11 +260,13 @@ remove_old_files(struct output_directory *directory, struct error *error)
 			&(struct error){0}))
 		source_slurp(&list, error);
 	for (struct span rest = list.bytes; rest.len && !failed(error);) {
-		const struct span name = span_cut(&rest, '\0');
+		struct span name = span_cut(&rest, '\0');
+		uint64_t digest;
+		const bool has_digest = parse_hex(span_cut(&name, ' '), &digest);
 		char *path = path_of(directory, name);
 
-		if (!stays_below(name) || map_get_text(&written, name) ||
-		    !is_unchanged(directory, path, &list.status))
+		if (!has_digest || !stays_below(name) || map_get_text(&written, name) ||
+		    !is_unchanged(directory, path, digest))
 			continue;
 		if (unlink(path) != 0)
 			error_set_errno(error, path);
@@ -306,6 +319,9 @@ output_directory_finish(struct output_directory *directory, struct error *error)
 		remove_old_files(directory, error);
 		rename_files(directory, error);
 		remove_emptied_directories(directory);
+		if (directory->removed.len && directory->holds_counts)
+			inform("%s: %zu files that only the last job wrote are removed",
+			       directory->path.data, directory->removed.len);
 	}
 	while (directory->files.len)
 		tempfile_remove(&directory->files.items[--directory->files.len]->temp);

@@ -22,11 +22,11 @@
 struct output_directory;
 
 /*
- * Creates the directory and its parents if they are missing. Returns NULL on error. If the old
- * files may have been inputs, is_synced puts the new ones on the disk before they replace them.
+ * Creates the directory and its parents if they are missing. Returns NULL on error. Files that
+ * hold counts may have been inputs, so they are put on the disk before they replace the old ones.
  */
-struct output_directory *output_directory_start(const char *path, const char *type, bool is_synced,
-						struct error *error);
+struct output_directory *output_directory_start(const char *path, const char *type,
+						bool holds_counts, struct error *error);
 
 /* Writes a whole file. Several threads may call this at once, each with an error of its own. */
 bool output_directory_write(struct output_directory *directory, struct span name, struct span bytes,

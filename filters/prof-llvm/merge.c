@@ -3,6 +3,7 @@
 
 #include "base/cpu.h"
 #include "filter/failure-mode.h"
+#include "filter/guard.h"
 #include "heap.h"
 #include "old-output.h"
 #include "sample.h"
@@ -192,10 +193,11 @@ judge_old_output(const struct pipeline *pipeline, struct merge_options *o, struc
 	if (o->dump_list || pipeline->explain ||
 	    !other_inputs_list(others, o->common.output, *files))
 		return;
-	o->is_growing_total = others->older_count == 0;
-	if (others->older_count && !o->list && is_sum_of(pipeline, *o, others->older.path)) {
+	if (others->may_have_older && !o->list && is_sum_of(pipeline, *o, others->older.path)) {
 		o->list = others->all.path;
 		files->count = 0;
+	} else {
+		o->is_growing_total = !others->has_older;
 	}
 }
 
@@ -252,6 +254,8 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 		sample_drop_extbinary_options(&o.sample, (enum llvm_encoding)o.encoding);
 	limit_all_threads(o.threads);
 	o.lies_among_inputs = o.common.output && lies_among_inputs(o.common.output, files);
+	o.is_growing_total = !o.lies_among_inputs && o.common.output && files.count &&
+			     is_among_inputs(o.common.output, files);
 	if (o.lies_among_inputs)
 		judge_old_output(pipeline, &o, &files, &others);
 	add_parse(pipeline, &o, files);

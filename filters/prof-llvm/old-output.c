@@ -5,8 +5,20 @@
 #include <unistd.h>
 
 #include "filter/inputs.h"
+#include "filter/sweep.h"
 #include "io/file-status.h"
 #include "io/output.h"
+
+static bool
+is_in(const char *directory, const char *path)
+{
+	char *copy = xstrdup(path), *home = realpath(dirname(copy), NULL);
+	const bool is_same = home && strcmp(home, directory) == 0;
+
+	free(copy);
+	free(home);
+	return is_same;
+}
 
 bool
 lies_among_inputs(const char *output, struct operands inputs)
@@ -24,6 +36,8 @@ lies_among_inputs(const char *output, struct operands inputs)
 		is_below = top && span_skip(&rest, span_of(top)) && (!rest.len || *rest.ptr == '/');
 		free(top);
 	}
+	is_below =
+	    is_below || (home && looks_globbed(inputs, false) && is_in(home, inputs.words[0]));
 	free(copy);
 	free(home);
 	return is_below;
@@ -63,11 +77,13 @@ other_inputs_list(struct other_inputs *others, const char *output, struct operan
 		if (!ok || is_same_file(&file, &old))
 			continue;
 		buf_printf(&all, "1,%s\n", path);
-		if (!has_come_since(path, &file, &old)) {
+		others->has_older |= !has_come_since(path, &file, &old);
+		/* Such a file may have been moved here, or only been given another mode. */
+		if (!has_come_since(path, &file, &old) ||
+		    nanoseconds(file.st_mtim) <= nanoseconds(old.st_mtim))
 			buf_printf(&older, "1,%s\n", path);
-			others->older_count++;
-		}
 	}
+	others->may_have_older = older.len > 0;
 	ok = ok && write_list(&others->all, &all) && write_list(&others->older, &older);
 	buf_free(&all);
 	buf_free(&older);

@@ -8,13 +8,13 @@
 #include "base/options.h"
 #include "io/tempfile.h"
 
-/* Whether the output lies in one of the directories among the operands, or would if it existed. */
+/* Whether the output lies, or will lie, in a directory that the operands name or list whole. */
 bool lies_among_inputs(const char *output, struct operands inputs);
 
 /* The inputs other than the old output, as lists for prof-parse -f. */
 struct other_inputs {
-	struct tempfile all, older; /* older has those that did not come after the old output */
-	size_t older_count;
+	struct tempfile all, older; /* older has those that may have come before the old output */
+	bool may_have_older, has_older;
 };
 
 /* Returns false if there is no old output, or the lists cannot be made. */

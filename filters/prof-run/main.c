@@ -41,7 +41,8 @@ is_guarded(const struct run *run)
 static bool
 prepare(struct run *run)
 {
-	if (!output_open(&run->out, run->output_path, &run->error))
+	if ((is_guarded(run) && !guard_original(run->output_path, &run->error)) ||
+	    !output_open(&run->out, run->output_path, &run->error))
 		return false;
 
 	char *target = run->out.target ? xstrdup(run->out.target) : NULL;
@@ -192,16 +193,18 @@ main(int argc, char *argv[])
 	const struct program program = {"prof-run", "[options] [--] command [argument ...]",
 					"Run a command, and sum its raw profiles as they appear.",
 					options, DIALECT_COMMAND};
+
+	failure_line_prepare(program.name);
+
 	const struct operands command = options_parse(&program, argc, argv);
 
 	if (command.count == 0)
 		misuse("expected a command to run");
 	failure_line_prepare(output_is_standard(run.output_path) ? program.name : NULL);
 	if (is_guarded(&run) && type_promised_at(run.output_path))
-		misuse("%s is no place for a stream, which only prof reads; use: prof-run -o "
-		       "app.prof COMMAND && "
-		       "prof-fmt -t %s -o %s app.prof",
-		       run.output_path, type_promised_at(run.output_path), run.output_path);
+		misuse("%s is no place for a stream, which only prof reads; give -o app.prof, and "
+		       "then use prof-fmt to write %s from that",
+		       run.output_path, run.output_path);
 	tally_init(&run.tally, &run.spool, &run.reading, run.continuous);
 	if (prepare(&run) && command_start(&run.command, command.words, &run.error)) {
 		collect(&run);

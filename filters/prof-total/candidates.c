@@ -5,8 +5,11 @@
 #include <unistd.h>
 
 #include "codec/md5.h"
+#include "filter/evidence.h"
 #include "io/file-status.h"
+#include "io/output-directory.h"
 #include "stream/name.h"
+#include "stream/swept.h"
 
 /* Hashes the pieces of the bytes side by side, which is several times faster, and then their
  * hashes. */
@@ -40,6 +43,8 @@ name_of_file(struct arena *arena, const char *path, struct span home)
 
 	if (span_skip(&below, home) && span_skip(&below, SPAN("/")))
 		name = below;
+	if (span_ends(name, SPAN(".gz")))
+		name.len -= strlen(".gz");
 	name = arena_span(arena, name_spell(arena, name));
 	free(real);
 	return name;
@@ -61,6 +66,45 @@ path_for_parser(struct arena *arena, const struct input *input)
 	return path;
 }
 
+static void
+note_status(struct candidate *candidate, const struct stat *status, int64_t birth)
+{
+	uint64_t state = (uint64_t)status->st_ino;
+
+	candidate->imprint.identity = file_identity(status);
+	candidate->imprint.time = (uint64_t)nanoseconds(status->st_mtim);
+	candidate->imprint.birth = birth ? (uint64_t)birth ^ random_next(&state) : 0;
+	/* An archive may give all its files one time, in whole seconds. */
+	candidate->is_copy = birth > nanoseconds(status->st_mtim) && status->st_mtim.tv_nsec;
+}
+
+/*
+ * The first 16 bytes of a .gcda file tell its object. A directory that has one object at the same
+ * place in two subdirectories is no tree, but holds trees.
+ */
+static bool
+check_single_tree(struct map *objects, const struct input *input, struct span bytes,
+		  struct error *error)
+{
+	const char *rest = input->below ? strchr(input->below, '/') : NULL;
+	const size_t top = rest ? (size_t)(input->below - input->path) : 0;
+
+	if (!rest || bytes.len < 16 || !span_ends(span_of(rest), SPAN(".gcda")))
+		return true;
+
+	const uint64_t id =
+	    hash_span(hash_span(hash_span(0, (struct span){bytes.ptr, 16}), span_of(rest)),
+		      (struct span){input->path, top});
+
+	if (map_get_id(objects, id))
+		return fail(error,
+			    "%s: another subdirectory has runs of this object too; name the top of "
+			    "each tree, as in %.*s*/",
+			    input->path, (int)top, input->path);
+	map_put_id(objects, id, objects);
+	return true;
+}
+
 static bool
 read_candidate(struct candidate *candidate, const struct input *input, struct source *source,
 	       struct error *error)
@@ -69,13 +113,11 @@ read_candidate(struct candidate *candidate, const struct input *input, struct so
 		return fail_at(error, "%s", input_name(input->path));
 	candidate->imprint.content = hash_content(source->bytes);
 	if (input->is_file) {
-		candidate->imprint.identity = file_identity(&source->status);
-		candidate->imprint.birth = (uint64_t)file_birth(input->path);
+		note_status(candidate, &source->status, file_birth(input->path));
 	} else if ((candidate->spool = tempfile_anonymous(error)) >= 0 &&
 		   (errno = write_whole(candidate->spool, source->bytes))) {
 		error_set_errno(error, temp_directory());
 	}
-	source_close(source);
 	return !failed(error);
 }
 
@@ -88,7 +130,7 @@ candidates_gather(candidate_list *candidates, struct inputs *inputs, const char 
 	const struct span home = span_of(real ? real : "");
 	const struct span own_name = name_of_file(arena, total, home);
 	struct source source = {0};
-	struct map names = {0};
+	struct map names = {0}, objects = {0};
 
 	map_put_text(&names, arena_copy(arena, &own_name, sizeof own_name));
 	for (size_t i = 0; i < inputs->files.len && !failed(error); i++) {
@@ -104,14 +146,62 @@ candidates_gather(candidate_list *candidates, struct inputs *inputs, const char 
 		struct candidate candidate = {
 		    {.name = name}, path_for_parser(arena, input), input->weight, .spool = -1};
 
-		read_candidate(&candidate, input, &source, error);
+		if (read_candidate(&candidate, input, &source, error))
+			check_single_tree(&objects, input, source.bytes, error);
+		source_close(&source);
 		*ARRAY_PUSH(*candidates) = candidate;
 	}
 	source_free(&source);
 	map_free(&names);
+	map_free(&objects);
 	free(real);
 	return !failed(error) &&
 	       (candidates->len || fail(error, "%s: the inputs hold no profile to add", total));
+}
+
+static void
+refuse_if_later(const struct stat *total, const char *path, struct error *error)
+{
+	struct stat status;
+
+	if (stat(path, &status) == 0 && swept_has(&status) &&
+	    nanoseconds(status.st_mtim) >= nanoseconds(total->st_mtim))
+		error_set(error,
+			  "%s: it came after the total and is unlike the other inputs, so it may "
+			  "have been made from the total; "
+			  "keep such files out of the inputs' directory",
+			  path);
+}
+
+bool
+candidates_check_for_outputs(const candidate_list *candidates, struct operands operands,
+			     const struct stat *total, struct error *error)
+{
+	const char *lone = NULL;
+	char *list = NULL;
+	size_t sums = 0, lists = 0;
+
+	for (size_t i = 0; i < candidates->len; i++) {
+		const struct promise *promise = promise_of_name(candidates->items[i].path);
+
+		if (promise && promise->type && !sums++ &&
+		    candidates->items[i].state == CANDIDATE_NEW)
+			lone = candidates->items[i].path;
+	}
+	for (size_t i = 0; i < operands.count; i++) {
+		char *path = xformat("%s/" WRITTEN_LIST_PREFIX "gcda", operands.words[i]);
+
+		if (access(path, F_OK) == 0 && !lists++)
+			list = path;
+		else
+			free(path);
+	}
+	if (lone && sums == 1 && candidates->len > 1)
+		refuse_if_later(total, lone, error);
+	if (lists == 1)
+		refuse_if_later(total, list, error);
+	free(list);
+	return !failed(error);
 }
 
 bool

@@ -11,6 +11,13 @@ typedef ARRAY(struct candidate) candidate_list;
 bool candidates_gather(candidate_list *candidates, struct inputs *inputs, const char *total,
 		       struct error *error);
 
+/*
+ * Fails if a directory has a new compiler's file, or a tree that prof wrote, among inputs of
+ * another sort. That is most likely what last night's job made of the total.
+ */
+bool candidates_check_for_outputs(const candidate_list *candidates, struct operands operands,
+				  const struct stat *total, struct error *error);
+
 /* Fails if a new candidate is no longer the file that its imprint was taken from. */
 bool candidates_check_unchanged(const candidate_list *candidates, struct error *error);
 

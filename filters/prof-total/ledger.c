@@ -10,6 +10,7 @@ struct batch {
 
 struct entry {
 	struct batch *batch;
+	uint64_t identity;
 	bool is_present;
 };
 
@@ -17,12 +18,6 @@ static uint64_t
 key_with_name(const struct imprint *imprint, uint64_t number)
 {
 	return hash_span(number, imprint->name);
-}
-
-static uint64_t
-key_with_identity(const struct imprint *imprint)
-{
-	return hash_pair(imprint->content, imprint->identity);
 }
 
 static bool
@@ -34,42 +29,53 @@ cut_hash(struct span *hashes, uint64_t *value)
 }
 
 static bool
-add_entry(struct ledger *ledger, struct span name, struct span hashes)
+add_entry(struct ledger *ledger, struct span name, struct span hashes, struct error *error)
 {
 	struct imprint held = {.name = name};
 	uint64_t batch;
 
 	if (!cut_hash(&hashes, &held.content) || !cut_hash(&hashes, &held.identity) ||
-	    !cut_hash(&hashes, &held.birth) || !cut_hash(&hashes, &batch))
-		return false;
+	    !cut_hash(&hashes, &held.time) || !cut_hash(&hashes, &held.birth) ||
+	    !cut_hash(&hashes, &batch))
+		return fail(error, "expected five hashes in a held field");
 
 	struct entry *entry = arena_array(&ledger->arena, 1, sizeof *entry);
+	struct map_probe probe = map_probe(&ledger->by_name, key_with_name(&held, held.content));
 
-	entry->batch = map_get_id(&ledger->batches, batch);
+	for (const struct entry *other; (other = map_next(&ledger->by_name, &probe));)
+		if (other->identity == held.identity)
+			return fail(
+			    error,
+			    "an input is a total that holds %.*s, which would so be counted twice",
+			    SPAN_BRIEF(name));
+	*entry = (struct entry){map_get_id(&ledger->batches, batch), .identity = held.identity};
 	if (!entry->batch) {
 		entry->batch = arena_array(&ledger->arena, 1, sizeof *entry->batch);
 		map_put_id(&ledger->batches, batch, entry->batch);
 	}
 	entry->batch->absent++;
-	map_insert(&ledger->by_name, key_with_name(&held, held.content), entry);
-	if (held.identity)
-		map_insert(&ledger->by_identity, key_with_identity(&held), entry);
+	map_insert(&ledger->by_name, probe.hash, entry);
+	if (held.identity) {
+		map_insert(&ledger->by_identity, hash_pair(held.content, held.identity), entry);
+		map_insert(&ledger->by_time, hash_pair(held.content, held.time), entry);
+	}
 	if (held.birth)
-		map_insert(&ledger->by_birth, key_with_name(&held, held.birth), entry);
+		map_set_id(&ledger->by_birth, held.birth, entry);
 	return true;
 }
 
 bool
-ledger_read(struct ledger *ledger, struct reader *total)
+ledger_read(struct ledger *ledger, struct reader *stream, bool *has_functions)
 {
-	for (const struct record *record; (record = reader_next_unspelled(total));)
+	*has_functions = false;
+	for (const struct record *record; (record = reader_next_unspelled(stream));) {
+		*has_functions |= schema_of(record->type)->counts != COUNTS_NONE;
 		for (uint32_t i = 0; record->type.kind == KIND_INPUT && i < record->nfields; i++)
 			if (record->fields[i].tag == TAG_HELD &&
-			    !add_entry(ledger, record->key, record->fields[i].text)) {
-				error_set(total->error, "expected four hashes in a held field");
-				return reader_blame(total);
-			}
-	return !failed(total->error);
+			    !add_entry(ledger, record->key, record->fields[i].text, stream->error))
+				return reader_blame(stream);
+	}
+	return !failed(stream->error);
 }
 
 static void
@@ -79,18 +85,17 @@ note_present(struct entry *entry)
 	entry->is_present = true;
 }
 
-/* Hard links share an identity, so each entry stands for only one of them. */
+/* Several files may share a key, as hard links do, so each entry stands for only one of them. */
 static void
-find_same_file(struct ledger *ledger, struct candidate *candidate)
+find_same_file(const struct map *entries, uint64_t key, struct candidate *candidate)
 {
-	struct map_probe probe =
-	    map_probe(&ledger->by_identity, key_with_identity(&candidate->imprint));
+	struct map_probe probe = map_probe(entries, hash_pair(candidate->imprint.content, key));
 
-	for (struct entry *entry; (entry = map_next(&ledger->by_identity, &probe));) {
+	for (struct entry *entry;
+	     candidate->state == CANDIDATE_NEW && (entry = map_next(entries, &probe));) {
 		if (!entry->is_present) {
 			note_present(entry);
 			candidate->state = CANDIDATE_HELD;
-			return;
 		}
 	}
 }
@@ -130,10 +135,8 @@ has_grown_in_place(const struct ledger *ledger, const struct candidate *candidat
 {
 	const struct imprint *imprint = &candidate->imprint;
 	const char *slash = strrchr(candidate->path, '/');
-	struct map_probe probe =
-	    map_probe(&ledger->by_birth, key_with_name(imprint, imprint->birth));
 
-	return map_next(&ledger->by_birth, &probe) &&
+	return map_get_id(&ledger->by_birth, imprint->birth) &&
 	       (span_ends(imprint->name, SPAN(".gcda")) ||
 		fnmatch("*[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]_[0-9]*",
 			slash ? slash + 1 : candidate->path, 0) == 0);
@@ -146,8 +149,10 @@ ledger_judge(struct ledger *ledger, struct candidate *candidates, size_t count, 
 	bool has_new = false;
 
 	for (struct candidate *c = candidates; c < end; c++)
-		find_same_file(ledger, c);
+		find_same_file(&ledger->by_identity, c->imprint.identity, c);
 	for (struct candidate *c = candidates; c < end; c++) {
+		if (c->is_copy)
+			find_same_file(&ledger->by_time, c->imprint.time, c);
 		if (c->state == CANDIDATE_NEW)
 			find_namesakes(ledger, c);
 		if (c->state == CANDIDATE_NEW && has_grown_in_place(ledger, c))
@@ -184,11 +189,15 @@ ledger_write_new(const struct candidate *candidates, size_t count, struct output
 	for (const struct candidate *c = candidates; c < candidates + count; c++) {
 		if (c->state != CANDIDATE_NEW)
 			continue;
-		buf_printf(&out->buf,
-			   "-\tinput\t%.*s\theld:h%016" PRIx64 ",h%016" PRIx64 ",h%016" PRIx64
-			   ",h%016" PRIx64 "\n",
-			   (int)c->imprint.name.len, c->imprint.name.ptr, c->imprint.content,
-			   c->imprint.identity, c->imprint.birth, batch);
+
+		const uint64_t hashes[] = {c->imprint.content, c->imprint.identity, c->imprint.time,
+					   c->imprint.birth, batch};
+
+		buf_printf(&out->buf, "-\tinput\t%.*s\theld:", (int)c->imprint.name.len,
+			   c->imprint.name.ptr);
+		for (size_t i = 0; i < COUNT_OF(hashes); i++)
+			buf_printf(&out->buf, "h%016" PRIx64 "%c", hashes[i],
+				   i + 1 < COUNT_OF(hashes) ? ',' : '\n');
 		output_drain(out);
 	}
 }
@@ -198,6 +207,7 @@ ledger_free(struct ledger *ledger)
 {
 	map_free(&ledger->by_identity);
 	map_free(&ledger->by_name);
+	map_free(&ledger->by_time);
 	map_free(&ledger->by_birth);
 	map_free(&ledger->batches);
 	arena_free(&ledger->arena);

@@ -21,12 +21,13 @@ struct job {
 	const char *decay;
 	char *total;
 	bool has_total;
+	bool allow_empty;
+	struct ledger ledger;
 	candidate_list candidates;
 	int parts; /* the temporary stream */
 };
 
-/* Runs another filter, and appends its output to the parts. It gives its own reasons if it fails.
- */
+/* Runs another filter, which reports its own errors, and appends its output to the parts. */
 static bool
 run_filter(struct job *job, const char *words[], int input)
 {
@@ -77,7 +78,9 @@ parse_new_inputs(struct job *job)
 		free(weight);
 	}
 	if (!failed(error) && list.buf.len && output_commit(&list, error))
-		run_filter(job, (const char *[]){"prof-parse", "--abbreviate", "-f", "-", NULL},
+		run_filter(job,
+			   (const char *[]){"prof-parse", "--abbreviate", "-f", "-",
+					    job->allow_empty ? "--allow-empty" : NULL, NULL},
 			   fd);
 	output_discard(&list);
 	if (fd >= 0)
@@ -91,23 +94,24 @@ read_parts(struct job *job, struct source *source, struct reader *reader)
 	source_open_fd(source, dup(job->parts), "the inputs", &job->filter.error);
 	reader_init_source(reader, source, (struct reader_rules){.strict = true},
 			   &job->filter.error);
+	reader->hides_lines = true;
 }
 
 /* A night on which nothing ran would only wear the total down. */
 static bool
-check_for_functions(struct job *job)
+check_new_records(struct job *job)
 {
 	struct source source = {0};
 	struct reader reader;
+	bool has_functions;
 
 	read_parts(job, &source, &reader);
-
-	const bool is_found = reader_finds_function(&reader);
-
+	if (ledger_read(&job->ledger, &reader, &has_functions) && !has_functions)
+		error_set(&job->filter.error,
+			  "the new inputs hold no function, so %s is left as it was", job->total);
+	reader_free(&reader);
 	source_free(&source);
-	return is_found ||
-	       fail(&job->filter.error, "the new inputs hold no function, so %s is left as it was",
-		    job->total);
+	return !failed(&job->filter.error);
 }
 
 static bool
@@ -130,7 +134,6 @@ write_sum(struct job *job)
 	struct merge merge;
 
 	read_parts(job, &source, &reader);
-	reader.hides_lines = true;
 	merge_init(&merge, (struct merge_rules){SHAPES_ALL, UINT64_C(1) << 30});
 	merge_streams(&merge, &reader, output_sink(&job->filter.out), NO_ABBREVIATOR);
 	if (failed(&job->filter.error))
@@ -148,7 +151,7 @@ add_new_inputs(struct job *job)
 	job->parts = tempfile_anonymous(&job->filter.error);
 	if (job->parts < 0)
 		return;
-	if (parse_new_inputs(job) && check_for_functions(job) &&
+	if (parse_new_inputs(job) && check_new_records(job) &&
 	    (!job->has_total || run_filter(job, scale, -1)) && append_ledger(job))
 		write_sum(job);
 	close(job->parts);
@@ -159,19 +162,20 @@ static size_t
 judge_inputs(struct job *job, struct operands inputs)
 {
 	struct error *error = &job->filter.error;
-	struct ledger ledger = {0};
+	bool has_functions;
 	struct stat status;
 	size_t count = 0;
 
 	/* An empty file is how mktemp, or a container's mount, starts a total. */
 	job->has_total = stat(job->total, &status) == 0 && status.st_size > 0;
-	if ((!job->has_total || ledger_read(&ledger, &job->filter.in)) &&
+	if ((!job->has_total || ledger_read(&job->ledger, &job->filter.in, &has_functions)) &&
 	    inputs_gather(&job->inputs, inputs, error) &&
 	    candidates_gather(&job->candidates, &job->inputs, job->total, error) &&
-	    ledger_judge(&ledger, job->candidates.items, job->candidates.len, error))
+	    ledger_judge(&job->ledger, job->candidates.items, job->candidates.len, error) &&
+	    (!job->has_total ||
+	     candidates_check_for_outputs(&job->candidates, inputs, &status, error)))
 		for (size_t i = 0; i < job->candidates.len; i++)
 			count += job->candidates.items[i].state == CANDIDATE_NEW;
-	ledger_free(&ledger);
 	return count;
 }
 
@@ -193,22 +197,21 @@ check_command_line(const struct job *job, struct operands operands)
 		misuse("expected the total first, which is a file, but found %s", job->total);
 	if (type_promised_at(job->total))
 		misuse("%s cannot be the total, which is a stream; name that total.prof, and then "
-		       "use: "
-		       "prof-fmt -o %s total.prof",
+		       "use: prof-fmt -o %s total.prof",
 		       job->total, job->total);
 }
 
 int
 main(int argc, char *argv[])
 {
-	/* The total may lie among its inputs, so it has checks of its own in place of the guards.
-	 */
+	/* The total may lie among its inputs, so our own checks take the place of the guards. */
 	struct job job = {.filter = {.force = true, .rules.strict = true, .out.takes_turns = true},
 			  .decay = "1"};
 	const struct option options[] = {
 	    OPT_STRING(0, "decay", "FACTOR", &job.decay,
 		       "multiply the total by FACTOR before adding to it"),
 	    OPTION_INCLUDE(&job.inputs),
+	    OPT_FLAG(0, "allow-empty", &job.allow_empty, "take a zero-length file as sound"),
 	    OPTION_LISTS(&job.inputs),
 	    OPT_END,
 	};
@@ -228,6 +231,7 @@ main(int argc, char *argv[])
 	if (fresh < job.candidates.len && !failed(&job.filter.error))
 		inform("%s holds %zu of the %zu inputs already; %zu added", job.total,
 		       job.candidates.len - fresh, job.candidates.len, fresh);
+	ledger_free(&job.ledger);
 	candidates_free(&job.candidates);
 	inputs_free(&job.inputs);
 	job.filter.keeps_old_output = fresh == 0;

@@ -15,7 +15,7 @@ STREAM_FILTERS=(prof-merge 'prof-grep f' 'prof-remap --md5' 'prof-scale -w 2' 'p
 		run -2 --separate-stderr "prof-$name" --no-such-option
 		contains "$stderr" "prof-$name: "
 		contains "$stderr" no-such-option
-		[ $name = fmt ] || contains "$output" "failed	prof-$name"
+		contains "$output" "failed	prof-$name"
 		run -2 "prof-$name" -o
 	done
 }

@@ -166,3 +166,48 @@ heat() {
 	equal "$(prof-parse out | awk '$2 == "gcov" { print $4 }')" 3
 	[ -f "out$PWD/sub/a.gcda" ]
 }
+
+@test "a file that is compressed, or copied with its time, is still held" {
+	run_file 1/a 1
+	touch -d 2020-01-01T00:00:00.5 1/a
+	prof-total total.prof 1
+	gzip <1/a >1/a.gz && cp -p 1/a elsewhere && rm 1/a
+	prof-total total.prof 1
+	equal "$(heat)" 1
+	grep -q HAVE_STATX "$BUILD/Makefile" || return 0
+	prof-total total.prof elsewhere
+	equal "$(heat)" 1
+}
+
+@test "nothing that was made of the total is added to it" {
+	run_file runs/a 100
+	prof-total runs/total.prof runs
+	run -1 sh -c 'prof-parse runs | prof-total runs/total.prof -'
+	contains "$output" 'counted twice'
+	run -1 prof-total runs/total.prof <(prof-scale -w 2 runs/total.prof)
+	prof-fmt -o runs/app.profdata runs/total.prof
+	run -1 prof-total runs/total.prof runs
+	contains "$output" 'may have been made from the total'
+	equal "$(heat runs/total.prof)" 100
+}
+
+@test "a directory of GCC's trees is refused, and so is the tree that was made of them" {
+	mkdir runs
+	records '- gcov-file a.gcda build:B22*,00000001,00000002 functions:1 runs:1' \
+		'a.gcda:1 gcov h0000000000000001 - 5 order:0 build:B22*,00000001,00000002' >one
+	for tree in 1 2; do prof-fmt -t gcda -o runs/$tree one && rm runs/$tree/.written*; done
+	run -1 prof-total total.prof runs
+	contains "$output" 'runs/*/'
+	prof-total total.prof runs/*/
+	prof-fmt -t gcda -o runs/merged total.prof
+	run -1 prof-total total.prof runs/*/
+	run -1 sh -c 'prof-parse runs/*/ | prof-fmt -t gcda -o runs/merged'
+	equal "$(prof-parse runs/merged | awk '$2 == "gcov" { print $4 }')" 10
+}
+
+@test "--allow-empty passes over what a killed process left" {
+	run_file runs/a 5
+	: >runs/killed.profraw
+	prof-total --allow-empty total.prof runs
+	equal "$(heat)" 5
+}

@@ -174,7 +174,8 @@ heat() {
 	records 'a.c line 1 1 -' 'sub/b.c line 1 1 -' 'c.c line 1 1 -' | prof-fmt -t html -o report
 	chmod 600 report/index.html
 	echo mine >report/coverage/notes.html
-	touch -t 203001010000 report/coverage/c.c.html
+	echo edited >>report/coverage/c.c.html
+	touch -t 203001010000 report/coverage/sub/b.c.html
 	records 'a.c line 1 1 -' | prof-fmt -t html -o report
 	equal "$(cd report/coverage && echo *)" 'a.c.html c.c.html notes.html'
 	equal "$(mode_of report/index.html)" rw-------
@@ -230,4 +231,40 @@ heat() {
 	equal "$stderr" ''
 	run -0 --separate-stderr prof-check 1 2 3
 	contains "$stderr" 'mixed builds: the files come from 2'
+}
+
+@test "a shell's pattern for a whole directory is swept too" {
+	mkdir runs
+	stream runs/1 100
+	for job in 'prof-merge -o runs/sum runs/*' 'prof-parse runs/* | prof-merge | prof-fmt -t auto -o runs/sum'; do
+		rm -f runs/sum
+		sh -c "$job"
+		run -1 sh -c "$job"
+		equal "$(heat runs/sum)" 100
+	done
+	prof-llvm merge -o runs/sum runs/1
+	chmod g+w runs/1
+	prof-llvm merge -o runs/sum runs/*
+	equal "$(heat runs/sum)" 100
+}
+
+@test "nothing replaces a raw profile or a program, and coverage replaces no counters" {
+	cp "$DATA/demo/clang22.profraw" run
+	cp "$DATA/heap/heap22-prog.elf" program
+	stream counters 1
+	run -1 prof-fmt -t indexed -o run counters
+	run -1 prof-llvm merge -o run counters
+	run -1 prof-merge -o program counters
+	run -1 prof-merge -o counters <(records 'a.c line 1 1 -')
+	run -2 prof-merge -o new.gcda counters
+	run -2 prof-fmt -o new.profdata.gz counters
+	cmp run "$DATA/demo/clang22.profraw"
+	equal "$(heat counters)" 1
+}
+
+@test "a failed prof-fmt or prof-run fails the reader of what follows" {
+	stream a 1
+	for failing in 'prof-fmt -t text missing' 'prof-fmt --nonsense' 'prof-run --nonsense'; do
+		run -1 sh -c "{ $failing; prof-fmt -t text a; } | prof-parse -o a"
+	done
 }
