@@ -11,7 +11,20 @@ setup_file() {
 		#!/bin/sh
 		awk -v n="$1" 'BEGIN { for (i = 1; i <= n; i++) print i }'
 	END
-	chmod +x "$BATS_FILE_TMPDIR/count"
+	# poll CONDITION: waits up to a minute for that shell command to succeed. Its status is often
+	# out of the test's sight, so it also leaves a file that teardown looks for.
+	cat >"$BATS_FILE_TMPDIR/poll" <<-'END'
+		#!/bin/sh
+		tries=0
+		until eval "$1"; do
+			if [ $((tries += 1)) -gt 1200 ]; then
+				echo "$1" >>"$BATS_TEST_TMPDIR/never-true"
+				exit 1
+			fi
+			sleep 0.05
+		done
+	END
+	chmod +x "$BATS_FILE_TMPDIR"/{count,poll}
 }
 
 setup() {
@@ -21,7 +34,9 @@ setup() {
 }
 
 teardown() {
-	touch "$BATS_TEST_TMPDIR/go"
+	cd "$BATS_TEST_TMPDIR" || return
+	touch go
+	[ ! -e never-true ] || fail "never true: $(cat never-true)"
 }
 
 build() {
@@ -39,14 +54,6 @@ left() {
 
 no_spool() {
 	equal "$(find . -name 'prof-spool.*' -o -name '.prof-tmp-*')" ""
-}
-
-eventually() {
-	for _ in {1..400}; do
-		"$@" && return
-		sleep 0.05
-	done
-	fail "never true: $*"
 }
 
 @test "the sum equals a merge afterwards, and the command keeps its input and output" {
@@ -159,8 +166,8 @@ eventually() {
 @test "a writer that had opened a file before it was merged loses nothing" {
 	LLVM_PROFILE_FILE=late.profraw actor 20
 	run -0 prof-run --batch 1 sh -c 'actor 1 & pid=$!; wait
-		until [ -e */counts/sum/recent.prof ] || [ $((n += 1)) = 400 ]; do sleep 0.05; done
-		until [ -e */counts/$pid-1.profraw ] || [ $((n += 1)) -gt 400 ]; do sleep 0.05; done
+		poll "[ -e */counts/sum/recent.prof ]"
+		poll "[ -e */counts/$pid-1.profraw ]"
 		cat late.profraw >>"$(echo */counts/$pid-1.profraw)"'
 	equal "$(calls)" 21
 	no_spool
@@ -182,19 +189,19 @@ eventually() {
 
 @test "a daemon is reported, and a later run finds what it wrote" {
 	run -0 prof-run --failure-mode all --wait 0 sh -c 'actor close ready await 8 &
-		until [ -e ready ]; do sleep 0.05; done; actor 1'
+		poll "[ -e ready ]"; actor 1'
 	contains "$output" "processes outlive the command"
 	equal "$(calls)" 1
 	touch go
-	has_written() { [ "$(left)" = 8 ]; }
-	eventually has_written
+	poll 'prof-parse --allow-empty prof-spool.*/counts | grep -q ^work'
+	equal "$(left)" 8
 	run -0 prof-run actor 1
 	contains "$output" "an earlier run left counts in"
 }
 
 @test "files are deleted while the command runs, and SIGKILL then loses nothing" {
 	run -137 prof-run --batch 1 sh -c 'count 10 | xargs -n 1 actor
-		while [ $((i += 1)) -le 400 ]; do [ -e */counts/sum/recent.prof ] || sleep 0.05; done
+		poll "[ -e */counts/sum/recent.prof ]"
 		actor 100; kill -9 $PPID; actor 1000'
 	contains "$output" "ended without writing the output"
 	contains "$output" "prof-parse --allow-empty --failure-mode warn"
@@ -212,9 +219,9 @@ eventually() {
 			LLVM_PROFILE_FILE=first.profraw actor 1
 			true & pid=$!; wait
 			OPENED=first.profraw actor late &
-			until [ -e ready ]; do sleep 0.05; done
+			poll "[ -e ready ]"
 			mkdir "$new/$pid" && mv first.profraw "$new/$pid"
-			while [ -e "$new/$pid/first.profraw" ]; do sleep 0.05; done
+			file=$new/$pid/first.profraw poll "[ ! -e \"\$file\" ]"
 			sleep 0.1; touch go; wait'
 		equal "$output" ""
 		equal "$(calls)" 21
@@ -275,10 +282,7 @@ need_small_disk() {
 	run -0 on_small_disk 256k prof-run --spool small --failure-mode any sh -c '
 		while [ $((i += 1)) -le 100 ]; do
 			actor 1
-			until [ $(find small -name "*.profraw" -size +0 | wc -l) -lt 20 ]; do
-				[ $((waits += 1)) -lt 400 ] || exit 9
-				sleep 0.05
-			done
+			poll "[ \$(find small -name \*.profraw -size +0 | wc -l) -lt 20 ]" || exit
 		done'
 	equal "$(calls)" 100
 }
@@ -296,8 +300,8 @@ need_small_disk() {
 
 @test "--failure-mode any notices a killed process whose id had written before" {
 	run -1 prof-run --failure-mode any sh -c 'actor 1 & pid=$!; wait
-		directory=${LLVM_PROFILE_FILE%/%p/*}/$pid
-		while [ -e "$directory" ]; do sleep 0.05; done
+		export directory=${LLVM_PROFILE_FILE%/%p/*}/$pid
+		poll "[ ! -e \"\$directory\" ]"
 		mkdir "$directory"'
 	contains "$output" "1 process wrote no profile"
 	equal "$(left)" 1
@@ -345,18 +349,19 @@ need_small_disk() {
 @test "in continuous mode, a process that outlives the command is not harmed" {
 	build -fprofile-generate -fprofile-continuous -o steady
 	prof-run --continuous --failure-mode all --wait 0 sh -c '{ ./steady 3 ready await 4; echo $? >status; } 3>&- &
-		until [ -e ready ]; do sleep 0.05; done' 2>errors
+		poll "[ -e ready ]"' 2>errors
 	contains "$(cat errors)" 'their further counts are lost'
 	equal "$(calls)" 3
 	touch go
-	eventually test -s status
+	poll 'test -s status'
 	equal "$(cat status)" 0
 	no_spool
 }
 
 @test "a USR1 that the command has survived does not cancel the wait" {
-	prof-run --wait 20 sh -c 'trap "touch seen" USR1; kill -USR1 $PPID
-		until [ -e seen ]; do sleep 0.05; done; actor nap 5 &'
+	# A shell runs its trap during "wait", but not during a command in the foreground.
+	prof-run --wait 20 sh -c 'trap "touch seen" USR1; poll "[ -e seen ]" & kill -USR1 $PPID
+		wait || wait; actor nap 5 &'
 	equal "$(calls)" 5
 }
 

@@ -97,7 +97,8 @@ has_stages() {
 				kill -s "$signal" "$parent"
 				ends_with $((128 + $(kill -l "$signal"))) "$parent"
 			else
-				kill -s "$signal" "$(pgrep -P "$parent" -f "$victim")"
+				eventually pgrep -P "$parent" -f "$victim" >victim
+				kill -s "$signal" "$(cat victim)"
 				ends_with 1 "$parent"
 			fi
 			grep -Eq 'error: .*(Terminated|Hangup|Killed)' message

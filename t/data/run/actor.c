@@ -14,6 +14,19 @@ work(void)
 	sink++;
 }
 
+/* Waits up to a minute for the file "go", and tells the test if it never came. */
+static void
+await_go(void)
+{
+	for (int tries = 0; access("go", F_OK) != 0; tries++) {
+		if (tries == 6000) {
+			dprintf(creat("never-true", 0666), "go exists\n");
+			_exit(1);
+		}
+		usleep(10000);
+	}
+}
+
 /* Opens a file now, and after "go" locks it and writes a profile there, as the runtime would. */
 static void
 write_late(const char *path, const char *profile)
@@ -23,8 +36,7 @@ write_late(const char *path, const char *profile)
 	const ssize_t size = read(open(profile, O_RDONLY), bytes, sizeof bytes);
 
 	close(creat("ready", 0666));
-	for (int tries = 2000; tries && access("go", F_OK) != 0; tries--)
-		usleep(10000);
+	await_go();
 	fcntl(fd, F_SETLKW, &(struct flock){.l_type = F_WRLCK});
 	lseek(fd, 0, SEEK_END);
 	write(fd, bytes, size);
@@ -51,8 +63,7 @@ main(int argc, char *argv[])
 		else if (strcmp(argv[i], "ready") == 0)
 			fclose(fopen("ready", "w"));
 		else if (strcmp(argv[i], "await") == 0)
-			for (int tries = 2000; tries && access("go", F_OK) != 0; tries--)
-				usleep(10000);
+			await_go();
 		for (int n = atoi(argv[i]); n > 0; n--)
 			work();
 	}
