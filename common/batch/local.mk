@@ -1,0 +1,1 @@
+# Summing many files before they become records.
