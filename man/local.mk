@@ -1,10 +1,12 @@
 dist_man_MANS += \
+	man/prof-autofdo.7 \
 	man/prof-changes.7 \
 	man/prof-check.1 \
 	man/prof-cluster.7 \
 	man/prof-cov.1 \
 	man/prof-coverage.7 \
 	man/prof-diff.1 \
+	man/prof-files.7 \
 	man/prof-fmt.1 \
 	man/prof-gcc.7 \
 	man/prof-grep.1 \
@@ -17,7 +19,9 @@ dist_man_MANS += \
 	man/prof-order.1 \
 	man/prof-overlap.1 \
 	man/prof-parse.1 \
+	man/prof-pgo.7 \
 	man/prof-remap.1 \
+	man/prof-reports.7 \
 	man/prof-run.1 \
 	man/prof-scale.1 \
 	man/prof-speed.7 \

@@ -3,23 +3,36 @@
 
 load ../lib/common
 
-# run_examples PAGE: in a directory of its own, with the files that examples take for granted.
-run_examples() {
-	mkdir -p "$1/runs"
-	cp "$DATA"/demo/*.profraw "$1/runs"
-	cp "$DATA"/sample/{lines,contexts}.txt "$DATA"/heap/heap22-{prog.elf,1.memprofraw} "$1"
+# run_commands PAGE: runs its "$" lines in a directory named after it.
+run_commands() {
+	mkdir -p "$1"
 	awk -f "$TOP/t/lib/examples.awk" "$TOP/man/$1" >"$1.sh"
 	[ -s "$1.sh" ] || fail "$1 has no examples"
 	(cd "$1" && bash -ex "../$1.sh" </dev/null 2>errors.txt) ||
 		fail "an example of $1 failed: $(tail "$1/errors.txt")"
 }
 
+# run_examples PAGE: the same, with the files that examples take for granted.
+run_examples() {
+	mkdir -p "$1/runs"
+	cp "$DATA"/demo/*.profraw "$1/runs"
+	cp "$DATA"/sample/contexts.txt "$DATA"/heap/heap22-{prog.elf,1.memprofraw} "$1"
+	run_commands "$1"
+}
+
 with_clang() {
-	need clang-22 llvm-cov-22 git
+	need clang-22 git
 	mkdir bin
 	ln -s "$(command -v clang-22)" bin/clang
-	ln -s "$(command -v llvm-cov-22)" bin/llvm-cov
 	PATH=$PWD/bin:$PATH
+}
+
+# run_tutorial PAGE: in an empty directory, as the page tells its reader to.
+run_tutorial() {
+	need gcc
+	with_clang
+	run_commands "$1"
+	run -1 grep -E 'warning:' "$1/errors.txt"
 }
 
 uses_clang() {
@@ -31,6 +44,17 @@ filters() {
 	for page in "$TOP"/man/*.1; do
 		basename "$page" .1
 	done | sort
+}
+
+# pages_of FILTER: the text that describes it.
+pages_of() {
+	cat "$TOP/man/$1.1"
+	[ "$1" != prof-fmt ] || cat "$TOP"/man/prof-{files,reports}.7
+}
+
+# long_options: the long options that the macros on standard input name.
+long_options() {
+	grep -oE '(Fl|,) -[a-z0-9-]+' | sed 's/.* -//' | sort -u
 }
 
 @test "the examples of every filter's page work" {
@@ -46,21 +70,22 @@ filters() {
 	done
 }
 
-@test "and those of the stream and of clusters" {
+@test "and those of the stream, of reports and of clusters" {
 	run_examples prof-stream.5
+	run_examples prof-reports.7
 	run_examples prof-cluster.7
 }
 
-@test "the tour of prof(7) works, and draws no warning" {
-	with_clang
-	run_examples prof.7
-	run -1 grep -E '^prof-[a-z-]*: (warning|error)|warning:' prof.7/errors.txt
+@test "the tutorial on PGO works, and draws no warning" {
+	run_tutorial prof-pgo.7
 }
 
 @test "so does the tutorial on coverage" {
-	with_clang
-	run_examples prof-coverage.7
-	run -1 grep -E '^prof-[a-z-]*: warning' prof-coverage.7/errors.txt
+	run_tutorial prof-coverage.7
+}
+
+@test "so does the tutorial on AutoFDO" {
+	run_tutorial prof-autofdo.7
 }
 
 @test "every program has a page, and every page a program" {
@@ -71,12 +96,27 @@ filters() {
 	for filter in $(filters | grep -v prof-llvm); do
 		"$filter" --help | grep -oE '^  (-., |    )--[a-z0-9-]+' | sed 's/.* --//' |
 			grep -vxE 'help|version' | sort -u >help
-		grep -h '^\.' "$TOP/man/$filter.1" <(grep '^\.It Fl' "$TOP/man/prof.7") | grep -oE '(Fl|,) -[a-z0-9-]+' | sed 's/.* -//' |
-			sort -u >page
-		grep '^\.It' "$TOP/man/$filter.1" | grep -oE '(Fl|,) -[a-z0-9-]+' | sed 's/.* -//' |
-			sort -u >items
+		{ pages_of "$filter" | grep '^\.'; grep '^\.It Fl' "$TOP/man/prof.7"; } | long_options >page
+		pages_of "$filter" | grep '^\.It' | long_options >items
 		equal "$filter lacks: $(comm -23 help page)" "$filter lacks: "
 		equal "$filter lists: $(comm -13 help items)" "$filter lists: "
+	done
+}
+
+@test "each common option of prof(7) is taken by several programs" {
+	for filter in $(filters | grep -v prof-llvm); do
+		"$filter" --help
+	done >help
+	for option in $(grep '^\.It Fl' "$TOP/man/prof.7" | long_options); do
+		[ "$(grep -cE -- "^  (-., |    )--$option( |$)" help)" -ge 2 ] || fail "--$option is not common"
+	done
+}
+
+@test "prof-fmt(1) names every type" {
+	prof-fmt --help | tr -s ' \n' ' ' | sed 's/.*or is show (\([^)]*\)).*/\1/' | tr -d , >types
+	grep -qw indexed types
+	for type in $(<types); do
+		grep -qE "^\.Cm (.* )?$type( |$)" "$TOP/man/prof-fmt.1" || fail "the page lacks $type"
 	done
 }
 
