@@ -31,6 +31,7 @@ libprof_a_SOURCES += \
 	common/base/prefault.h \
 	common/base/problem.c \
 	common/base/problem.h \
+	common/base/problems.def \
 	common/base/sort.c \
 	common/base/sort.h \
 	common/base/span.c \

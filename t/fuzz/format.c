@@ -129,8 +129,7 @@ parse(const struct format *format, struct source *source, const struct read_opti
 
 /* Every line must parse, but they need not be of types that can be summed. */
 static bool
-sum(struct profile *profile, const struct format *from, const struct output *stream,
-    const struct write_options *options)
+sum(struct profile *profile, const struct format *from, const struct output *stream)
 {
 	struct source source = source_over(buf_view(&stream->buf));
 	struct error error = {0}, refusal = {0};
@@ -224,7 +223,7 @@ static bool
 take_next_turn(struct turn *turn, const struct format *format, const struct write_options *options)
 {
 	struct profile profile;
-	const bool ok = sum(&profile, format, &turn[-1].read_back, options) &&
+	const bool ok = sum(&profile, format, &turn[-1].read_back) &&
 			profile_has(&profile, options->family) && !is_unsettled(&profile) &&
 			take_turn(turn, &profile, format, options);
 
@@ -247,7 +246,7 @@ write_somehow(uint64_t *dice, const struct format *from, const struct output *st
 	struct turn turns[3] = {0};
 	struct profile profile;
 
-	if (sum(&profile, from, stream, &options))
+	if (sum(&profile, from, stream))
 		format = choose_writer(dice, &profile, &options.family);
 	if (format && take_turn(&turns[0], &profile, format, &options) &&
 	    take_next_turn(&turns[1], format, &options) &&
