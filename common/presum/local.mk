@@ -1,29 +1,5 @@
 libprof_a_SOURCES += \
-	common/presum/binary-sum.c \
-	common/presum/binary-sum.h \
-	common/presum/check-chunks-indexed.c \
-	common/presum/check-chunks-raw.c \
-	common/presum/check-chunks.h \
-	common/presum/check-whole.c \
-	common/presum/check-whole.h \
-	common/presum/choose-reader.c \
-	common/presum/choose-reader.h \
-	common/presum/commit.c \
-	common/presum/commit.h \
-	common/presum/emit.c \
-	common/presum/emit.h \
-	common/presum/fingerprint.c \
-	common/presum/fingerprint.h \
+	common/presum/check-indexed.c \
+	common/presum/check-indexed.h \
 	common/presum/presum.c \
-	common/presum/presum.h \
-	common/presum/read-alone.c \
-	common/presum/sparse-profile.c \
-	common/presum/sparse-profile.h \
-	common/presum/sums.c \
-	common/presum/sums.h \
-	common/presum/targets.c \
-	common/presum/targets.h \
-	common/presum/values.c \
-	common/presum/values.h \
-	common/presum/worker.c \
-	common/presum/worker.h
+	common/presum/presum.h

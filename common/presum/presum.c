@@ -4,11 +4,11 @@
 #include <stdatomic.h>
 
 #include "base/cpu.h"
+#include "formats/raw/check.h"
+#include "formats/raw/commit.h"
+#include "formats/raw/emit.h"
 #include "io/progress.h"
-#include "presum/check-whole.h"
-#include "presum/choose-reader.h"
-#include "presum/commit.h"
-#include "presum/emit.h"
+#include "presum/check-indexed.h"
 
 enum { MOST_TRACE_BYTES = 64 << 20 };
 
@@ -22,7 +22,7 @@ struct queued_file {
 };
 
 struct thread {
-	struct presum_worker worker;
+	struct raw_worker worker;
 	struct source source;
 };
 
@@ -30,7 +30,6 @@ struct presum {
 	struct presum_options options;
 	struct thread *threads;
 	struct binary_set binaries;
-	pthread_mutex_t new_binary_lock;
 
 	ARRAY(struct queued_file) queue;
 	size_t first; /* the files before this are emitted and dropped */
@@ -51,12 +50,11 @@ presum_new(struct presum_options options)
 	presum->options = options;
 	presum->threads = xcalloc(options.threads, sizeof *presum->threads);
 	binary_set_init(&presum->binaries, options.threads);
-	pthread_mutex_init(&presum->new_binary_lock, NULL);
 	for (unsigned i = 0; i < options.threads; i++)
 		presum->threads[i].worker =
-		    (struct presum_worker){.binaries = &presum->binaries,
-					   .thread = i,
-					   .is_continuous = options.is_continuous};
+		    (struct raw_worker){.binaries = &presum->binaries,
+					.thread = i,
+					.is_continuous = options.is_continuous};
 	return presum;
 }
 
@@ -72,7 +70,6 @@ presum_free(struct presum *presum)
 	for (size_t i = presum->first; i < presum->queue.len; i++)
 		buf_free(&presum->queue.items[i].traces);
 	binary_set_free(&presum->binaries);
-	pthread_mutex_destroy(&presum->new_binary_lock);
 	free(presum->threads);
 	free(presum->queue.items);
 	free(presum);
@@ -92,13 +89,13 @@ hold_trace(void *traces, struct record *record)
 
 /* Adds the profiles that are pending in a worker, as those of the file with this index. */
 static void
-commit_file(struct presum *presum, struct presum_worker *worker, struct import import, size_t index)
+commit_file(struct presum *presum, struct raw_worker *worker, struct import import, size_t index)
 {
 	struct queued_file *queued = &presum->queue.items[index];
 	const size_t held = queued->traces.len;
 
 	import.sink = (struct sink){hold_trace, &queued->traces};
-	commit_pending(worker, &import, queued->file.weight, index);
+	add_pending(worker, &import, queued->file.weight, index);
 	emit_trace(worker, &import, queued->file.weight);
 	if (queued->traces.len > held)
 		presum->trace_bytes += queued->traces.len - held;
@@ -113,6 +110,36 @@ regular_path(const struct presum *presum, size_t index)
 		   : NULL;
 }
 
+static bool
+has_header_hash(const char *path, uint64_t header_hash)
+{
+	char room[4096];
+
+	return path && indexed_header_hash(file_head(path, room, sizeof room)) == header_hash;
+}
+
+static enum check_result
+check_file(const struct presum *presum, struct raw_worker *worker, size_t index)
+{
+	const struct span head = worker->ranges.import->source->bytes;
+	/* The first file is never refused, so that each round makes progress. */
+	const bool may_refuse = index > presum->first;
+
+	if (raw_sniff(head))
+		return check_all_profiles(worker, may_refuse);
+
+	/*
+	 * An indexed file is taken if the file before or after it seems to be of the same build.
+	 * Building a layout pays only if it is used again, and that of a sparse profile seldom is.
+	 */
+	const uint64_t header_hash = indexed_header_hash(head);
+
+	return header_hash && (has_header_hash(regular_path(presum, index + 1), header_hash) ||
+			       has_header_hash(regular_path(presum, index - 1), header_hash))
+		   ? check_indexed(worker, may_refuse)
+		   : CHECK_DECLINED;
+}
+
 /* Tries to add a file. The error of a bad one is discarded, since its reader will meet it again. */
 static enum file_state
 add_file(struct presum *presum, struct thread *thread, size_t index)
@@ -121,32 +148,26 @@ add_file(struct presum *presum, struct thread *thread, size_t index)
 	struct error error = {0};
 	const struct import import = {
 	    .source = &thread->source, .options = &options, .error = &error};
-	/* The first file is never refused, so that each round makes progress. */
-	struct file_check check = {.worker = &thread->worker,
-				   .import = &import,
-				   .path = regular_path(presum, index),
-				   .previous_path = index ? regular_path(presum, index - 1) : NULL,
-				   .next_path = regular_path(presum, index + 1),
-				   .new_binary_lock = &presum->new_binary_lock,
-				   .may_refuse = index > presum->first};
+	const char *path = regular_path(presum, index);
+	struct raw_worker *worker = &thread->worker;
+	enum check_result result = CHECK_DECLINED;
 
-	if (!check.path)
-		return FILE_HANDED_BACK;
 	options.salvage = options.salvages_counters = false;
-	thread->worker.refused = (struct fingerprint){0};
-
-	const enum check_result result = choose_reader(&check);
-
+	worker->refused = (struct fingerprint){0};
+	if (path && source_open(&thread->source, path, &error)) {
+		worker_start(worker, &import, true);
+		result = check_file(presum, worker, index);
+	}
 	if (result == CHECK_DONE) {
-		commit_file(presum, &thread->worker, import, index);
+		commit_file(presum, worker, import, index);
 		progress_count_file();
 	}
-	presum->queue.items[index].wanted = thread->worker.refused;
-	worker_clear(&thread->worker);
-	if (check.was_read_whole)
-		source_free(&thread->source);
-	else
-		source_close(&thread->source);
+	presum->queue.items[index].wanted = worker->refused;
+	worker_clear(worker);
+	source_close(&thread->source);
+	/* The first profile of a binary was held whole, but its later ones are read in chunks. */
+	if (worker->ranges.store.cap > (size_t)4 * CHUNK_BYTES)
+		buf_free(&worker->ranges.store);
 	if (result == CHECK_NO_ROOM)
 		return FILE_WAITING;
 	return result == CHECK_DONE ? FILE_SUMMED : FILE_HANDED_BACK;
@@ -198,26 +219,23 @@ bool
 presum_add_bytes(struct presum *presum, const char *name, const char *bytes, const size_t *ends,
 		 size_t count, struct error *error)
 {
-	struct presum_worker *worker = &presum->threads->worker;
+	struct raw_worker *worker = &presum->threads->worker;
 	struct source source = {.name = name, .bytes.ptr = bytes, .at_end = true};
 	const struct import import = {
 	    .source = &source, .options = presum->options.reading, .error = error};
-	enum check_result result;
 
 	if (presum->queue.len == 0)
 		*ARRAY_PUSH(presum->queue) =
 		    (struct queued_file){.file = {.path = name, .weight = 1}, .state = FILE_SUMMED};
 	presum->first = 0;
-	/* The window grows by a file at a time, so that one which is cut cannot run into the next.
-	 */
+	worker_start(worker, &import, false);
+	/* The window grows by a file at a time, so that a cut one cannot run into the next. */
 	for (size_t i = 0; i < count && !failed(error); i++) {
 		const size_t before = worker->pending.len;
 
-		source.bytes.len = ends[i];
-		do
-			result = check_next_profile(worker, &import, false);
-		while (result == CHECK_MORE);
-		if (result != CHECK_DONE || worker->pending.len == before)
+		source.bytes.len = ends[i] - (size_t)source.offset;
+		if (check_all_profiles(worker, false) != CHECK_DONE ||
+		    worker->pending.len == before)
 			error_set(error, "expected a raw profile, found none");
 	}
 	if (!failed(error))

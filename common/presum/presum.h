@@ -2,18 +2,10 @@
  * Sums raw and indexed profiles before they become records.
  *
  * All runs of one binary write the same functions in the same order, and only the counts differ.
- * So a binary's functions and names, its layout, are decoded once, from its first file. Each later
- * file is only hashed to prove that it has that layout, and its counters are added as one array.
- * Records are made once, from the sums. Indexed files of one build are summed in the same way.
- *
- * A file goes through these steps, on one of several threads:
- *
- *	choose-reader	opens it, and picks one of the next two
- *	check-whole	holds all of it; builds the layout of a new binary
- *	check-chunks	holds a chunk at a time; for large files of a known binary
- *	fingerprint	tells which binary wrote it, and binary-sum finds that binary's sums
- *	values, targets	check its value data, and turn addresses into names
- *	commit		adds it to the thread's own share of the sums
+ * So a binary's functions and names, its layout, are decoded once, from its first file. A later
+ * file need only prove that it has that layout, and its counters are added as one array. Records
+ *are made once, from the sums. Indexed files of one build are summed in the same way. Files are
+ *checked on several threads, by formats/raw/check.h or by check-indexed.h.
  *
  * Nothing is added until the whole file is checked, so a bad file contributes nothing. Such a file,
  * and any file in another format, is handed back to the caller to be read alone; that is when its
@@ -110,7 +102,7 @@ void presum_drop_emitted(struct presum *presum);
  */
 void presum_empty_emitted(struct presum *presum);
 
-/* Reads one raw input, which may be a pipe, and emits its sums. This is the raw format's reader. */
+/* Named only by registry/raw-format.c, whose row formats/raw/read.c now provides. */
 bool presum_read_alone(struct import *import);
 
 #endif

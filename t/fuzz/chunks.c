@@ -1,16 +1,16 @@
 /*
- * Takes the input as a raw or indexed file. If it passes the check in chunks, the ordinary reader
- * must accept it too, and give the same sum.
+ * Takes the input as a raw or indexed file. If it passes the check that presum makes, the ordinary
+ * reader must accept it too, and give the same sum.
  */
 #include <stdio.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "formats/raw/check.h"
+#include "formats/raw/commit.h"
+#include "formats/raw/emit.h"
 #include "fuzz.h"
-#include "presum/check-chunks.h"
-#include "presum/check-whole.h"
-#include "presum/commit.h"
-#include "presum/emit.h"
+#include "presum/check-indexed.h"
 #include "registry/registry.h"
 
 enum { MOST_PACKETS = 24 };
@@ -87,35 +87,39 @@ source_in_pieces(struct span bytes, uint64_t *dice)
 	return source;
 }
 
-static void
-learn_layouts(struct binary_set *binaries, struct span bytes)
+/* A regular file with a short window, so that nearly every range is read by seeking. */
+static struct source
+source_in_file(struct span bytes)
 {
-	struct presum_worker worker = {.binaries = binaries};
-	struct reading r;
+	static FILE *file;
+	struct source source = source_over((struct span){bytes.ptr, 8});
 
-	start(&r, source_over(bytes));
-	while (check_next_profile(&worker, &r.import, false) == CHECK_MORE)
-		continue;
-	worker_free(&worker);
-	finish(&r);
+	if (!file && !(file = tmpfile()))
+		abort();
+	source.fd = fileno(file);
+	source.at_end = false;
+	if (ftruncate(source.fd, 0) != 0 || pwrite(source.fd, bytes.ptr, bytes.len, 0) < 0 ||
+	    fstat(source.fd, &source.status) != 0)
+		abort();
+	return source;
 }
 
 static bool
 check_in_chunks(struct reading *r, struct span bytes, enum emit_order order)
 {
 	struct binary_set binaries;
-	struct presum_worker worker = {.binaries = &binaries};
+	struct raw_worker worker = {.binaries = &binaries};
 
 	binary_set_init(&binaries, 1);
-	if (raw_sniff(bytes))
-		learn_layouts(&binaries, bytes);
+	worker_start(&worker, &r->import, !r->source.is_open);
 
-	const bool ok = (raw_sniff(bytes) ? check_raw_chunks(&worker, &r->import)
-					  : check_indexed_chunks(&worker, &r->import, true,
-								 false)) == CHECK_DONE;
+	const bool ok = (raw_sniff(bytes) ? check_all_profiles(&worker, false)
+					  : check_indexed(&worker, false)) == CHECK_DONE;
 
-	if (ok)
-		commit_pending(&worker, &r->import, 1, 0);
+	if (ok) {
+		add_pending(&worker, &r->import, 1, 0);
+		emit_trace(&worker, &r->import, 1);
+	}
 	for (size_t i = 0; ok && i < binaries.list.len; i++)
 		raw_sums_emit(&binaries.list.items[i]->shares->sums,
 			      &binaries.list.items[i]->layout, order, &r->import);
@@ -169,7 +173,9 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (!raw_sniff(bytes) && !indexed_header_hash(bytes))
 		return INPUT_UNWANTED;
-	start(&r, one_in(&dice, 2) ? source_in_pieces(bytes, &dice) : source_over(bytes));
+	start(&r, one_in(&dice, 2)   ? source_in_pieces(bytes, &dice)
+		  : raw_sniff(bytes) ? source_in_file(bytes)
+				     : source_over(bytes));
 	if (check_in_chunks(&r, bytes, one_in(&dice, 2) ? EMIT_SORTED : EMIT_AS_STORED))
 		compare(&r, bytes);
 	finish(&r);

@@ -14,6 +14,10 @@ without_vtables() {
 	sed '/^- vtable/d; s/ [a-z:]*vtable:[^ ]*//g'
 }
 
+without_values() {
+	without_vtables | sed -E 's/ (sites|icall|memop):[^ ]*//g'
+}
+
 # agrees [OPTION...] -- FILE...
 agrees() {
 	local options=() file jobs
@@ -69,6 +73,69 @@ lines_of() {
 	done
 	agrees -- a1 b1 a2 b2 all1 all2 a1
 	equal "$(lines_of g6000)" 1
+}
+
+LINKED=9f3c5ad1e07b4482c6f1a93e58d27b0c41ee6a95
+
+# built ID RUN: a run of a program with this build id, and with records enough to be sampled.
+built() {
+	program "$2" 20000 | sed "s/0102030405060708/$1/"
+}
+
+# Gives another hash to a function whose record lies between two samples.
+between_samples() {
+	sed "s/^f900 ir [^ ]*/f900 ir $H2/"
+}
+
+@test "the later files of a build are known by its id and by samples" {
+	need python3
+	for run in 1 2 3; do
+		built $LINKED $run | forge raw 10 --base $((run << 24)) >r$run
+	done
+	agrees -- r1 r2 r3
+	# Damage between the samples cannot change a count, so only prof-check finds it.
+	built $LINKED 1 | without_values | forge raw 10 >sound
+	cp sound damaged
+	poke damaged $((128 + 32 + 900 * 64)) '\377\377'
+	contents -j 1 sound damaged | same_as contents sound sound
+	run -1 prof-check sound damaged
+	contains "$output" "expected a name whose MD5"
+}
+
+@test "a build id that was set by hand does not make two programs add" {
+	need python3
+	for id in 0102030405060708 8d3f91c7a25be604 "$(printf 'deadbeef%.0s' 1 2 3 4 5)" \
+		f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff 6d792d70726f6772616d2076312e3233; do
+		built "$id" 1 | without_values | forge raw 10 >a
+		built "$id" 2 | without_values | between_samples | forge raw 10 >b
+		agrees -- a b
+		equal "$(grep -c '^f900	' expected)" 2
+	done
+}
+
+@test "programs that share a likely build id are told apart by samples, and then checked whole" {
+	need python3
+	built $LINKED 1 | without_values | forge raw 10 >a
+	built $LINKED 2 | without_values | sed "s/^f20000 ir [^ ]*/f20000 ir $H2/" | forge raw 10 >b
+	built $LINKED 3 | without_values | between_samples | forge raw 10 >c
+	agrees -- a b
+	equal "$(grep -c '^f20000	' expected)" 2
+	equal "$(prof-parse -j 1 a b c | prof-merge | grep -c '^f900	')" 2
+}
+
+@test "a function that another module overrides between the samples keeps its name as a target" {
+	need python3
+	{ built $LINKED 1 | without_values && echo "last ir $H1 - 1 sites:icall:1 icall:0:7:f900"; } |
+		forge raw 10 >first
+	# Move f900, in its record and in the value that calls it.
+	python3 - <<-'END'
+		data = open("first", "rb").read()
+		address = data[-16:-8]
+		assert data.count(address) == 2
+		open("moved", "wb").write(data.replace(address, (0x7f0012345670).to_bytes(8, "little")))
+	END
+	agrees -- first moved
+	grep -q '^last	.*icall:0:14:f900$' expected
 }
 
 @test "a large file that goes bad late leaves nothing in the sum" {

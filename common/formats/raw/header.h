@@ -6,7 +6,8 @@
  *	uniform counters, names, a record for each vtable, vtable names,
  *	a block of values for each function that has value sites
  *
- * A file holds one such profile for each instrumented module, with zeros between them.
+ * A file holds one such profile for each instrumented module, with zeros between them. The
+ * reader is read.c, and check.h tells the steps that it takes.
  */
 #ifndef FORMATS_RAW_HEADER_H
 #define FORMATS_RAW_HEADER_H
@@ -45,15 +46,14 @@ struct raw_header {
 	unsigned counter_size, vtable_size;
 	struct raw_record_form form;
 	/* Subtracting these from a record's pointers gives offsets in the sections. */
-	uint64_t counters_delta,
-	    bitmap_delta; /* what pointers into those sections are relative to */
+	uint64_t counters_delta, bitmap_delta;
 	struct {
 		uint64_t start, size;
 	} sections[RAW_SECTIONS];
 	uint64_t values_start;
 };
 
-/* One raw profile that has been read into memory, wholly or in part. */
+/* One raw profile, and those of its bytes that are in memory. */
 struct raw_profile {
 	struct raw_header header;
 	struct span bytes; /* starts at the magic number; may include later profiles */
@@ -87,6 +87,13 @@ raw_bytes(const struct raw_profile *profile, enum raw_section section)
 {
 	return (struct span){profile->bytes.ptr + profile->header.sections[section].start,
 			     (size_t)profile->header.sections[section].size};
+}
+
+/* Returns where a section starts in the input. */
+static inline uint64_t
+raw_section_offset(const struct raw_profile *profile, enum raw_section section)
+{
+	return profile->origin + profile->header.sections[section].start;
 }
 
 static inline uint64_t

@@ -1,13 +1,36 @@
 libprof_a_SOURCES += \
+	common/formats/raw/binary-sum.c \
+	common/formats/raw/binary-sum.h \
+	common/formats/raw/check.c \
+	common/formats/raw/check.h \
+	common/formats/raw/commit.c \
+	common/formats/raw/commit.h \
 	common/formats/raw/correlate.c \
 	common/formats/raw/correlate.h \
+	common/formats/raw/counter-blocks.c \
+	common/formats/raw/counter-blocks.h \
 	common/formats/raw/debug-counters.c \
 	common/formats/raw/debug-counters.h \
+	common/formats/raw/emit.c \
+	common/formats/raw/emit.h \
+	common/formats/raw/fingerprint.c \
+	common/formats/raw/fingerprint.h \
 	common/formats/raw/header.c \
 	common/formats/raw/header.h \
 	common/formats/raw/layout-build.c \
 	common/formats/raw/layout.c \
 	common/formats/raw/layout.h \
 	common/formats/raw/probes.c \
+	common/formats/raw/ranges.c \
+	common/formats/raw/ranges.h \
+	common/formats/raw/read.c \
 	common/formats/raw/sharing.c \
-	common/formats/raw/sharing.h
+	common/formats/raw/sharing.h \
+	common/formats/raw/sums.c \
+	common/formats/raw/sums.h \
+	common/formats/raw/targets.c \
+	common/formats/raw/targets.h \
+	common/formats/raw/values.c \
+	common/formats/raw/values.h \
+	common/formats/raw/worker.c \
+	common/formats/raw/worker.h

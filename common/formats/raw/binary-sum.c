@@ -1,5 +1,6 @@
-#include "presum/binary-sum.h"
+#include "formats/raw/binary-sum.h"
 
+#include "base/cpu.h"
 #include "base/sort.h"
 
 /*
@@ -33,6 +34,7 @@ binary_set_free(struct binary_set *binaries)
 	free(binaries->list.items);
 	map_free(&binaries->by_layout);
 	map_free(&binaries->by_header_hash);
+	map_free(&binaries->by_build_id);
 	map_free(&binaries->emitted_before);
 	name_list_free(&binaries->names);
 	pthread_mutex_destroy(&binaries->lock);
@@ -43,7 +45,13 @@ enlist(struct binary_set *binaries, struct binary_sum *binary)
 {
 	const struct raw_layout *layout = &binary->layout;
 	const size_t sums = raw_counter_count(layout) * sizeof(uint64_t);
+	struct binary_sum *namesake = map_get_id(&binaries->by_build_id, binary->build_id);
 
+	/* If two layouts have one build id, it was set by hand, and says nothing of a third. */
+	if (namesake)
+		namesake->needs_whole_check = true;
+	else if (binary->build_id)
+		map_put_id(&binaries->by_build_id, binary->build_id, binary);
 	*ARRAY_PUSH(binaries->list) = binary;
 	map_put_id(&binaries->by_layout, binary->fingerprint.layout, binary);
 	map_set_id(&binaries->by_header_hash, binary->fingerprint.header_hash, binary);
@@ -75,7 +83,7 @@ struct binary_sum *
 binary_set_find(struct binary_set *binaries, struct fingerprint fingerprint, bool may_refuse,
 		struct binary_maker maker)
 {
-	pthread_mutex_lock(&binaries->lock);
+	lock_lending_core(&binaries->lock);
 
 	struct binary_sum *binary = map_get_id(&binaries->by_layout, fingerprint.layout);
 
@@ -94,7 +102,7 @@ binary_set_find(struct binary_set *binaries, struct fingerprint fingerprint, boo
 bool
 binary_set_is_full(struct binary_set *binaries)
 {
-	pthread_mutex_lock(&binaries->lock);
+	lock_lending_core(&binaries->lock);
 
 	const bool are_full = binaries->size > binaries->budget;
 
@@ -105,7 +113,7 @@ binary_set_is_full(struct binary_set *binaries)
 bool
 binary_set_would_refuse(struct binary_set *binaries, struct fingerprint fingerprint)
 {
-	pthread_mutex_lock(&binaries->lock);
+	lock_lending_core(&binaries->lock);
 
 	const bool is_known = fingerprint.layout
 				  ? map_get_id(&binaries->by_layout, fingerprint.layout)
@@ -116,15 +124,27 @@ binary_set_would_refuse(struct binary_set *binaries, struct fingerprint fingerpr
 	return would_refuse;
 }
 
-const struct binary_sum *
-binary_set_guess(struct binary_set *binaries, uint64_t header_hash)
+static struct binary_sum *
+look_up(struct binary_set *binaries, const struct map *map, uint64_t key)
 {
-	pthread_mutex_lock(&binaries->lock);
+	lock_lending_core(&binaries->lock);
 
-	const struct binary_sum *binary = map_get_id(&binaries->by_header_hash, header_hash);
+	struct binary_sum *binary = map_get_id(map, key);
 
 	pthread_mutex_unlock(&binaries->lock);
 	return binary;
+}
+
+bool
+binary_set_has_header(struct binary_set *binaries, uint64_t header_hash)
+{
+	return look_up(binaries, &binaries->by_header_hash, header_hash) != NULL;
+}
+
+struct binary_sum *
+binary_set_find_build(struct binary_set *binaries, uint64_t build_id)
+{
+	return look_up(binaries, &binaries->by_build_id, build_id);
 }
 
 static int
@@ -170,6 +190,7 @@ binary_set_drop(struct binary_set *binaries, size_t count)
 	binaries->list.len = binaries->size = 0;
 	map_free(&binaries->by_layout);
 	map_free(&binaries->by_header_hash);
+	map_free(&binaries->by_build_id);
 	for (size_t i = 0; i < before; i++) {
 		struct binary_sum *binary = binaries->list.items[i];
 		const bool is_empty = binary->shares->sums.profiles == 0;

@@ -1,4 +1,4 @@
-#include "presum/check-chunks.h"
+#include "presum/check-indexed.h"
 
 #include "formats/instr/indexed-parts.h"
 #include "formats/shared/disk-table.h"
@@ -8,7 +8,7 @@
 enum { GATHERED_BYTES = 16 << 10 };
 
 struct chunk_reader {
-	struct presum_worker *worker;
+	struct raw_worker *worker;
 	const struct import *import;
 	struct indexed_head head;
 	struct disk_table table; /* its payload covers only what the window holds */
@@ -72,8 +72,9 @@ add_to_layout(struct chunk_reader *s, const struct disk_item *item,
 static void
 keep_gathered(struct chunk_reader *s)
 {
-	s->pending.counter_bits |= counter_blocks_add(
-	    &s->worker->counter_blocks, buf_view(&s->gathered), s->counters - s->gathered.len / 8);
+	s->pending.counter_bits |=
+	    counter_blocks_add(&s->worker->counter_blocks, buf_view(&s->gathered),
+			       COUNTERS_LITTLE_ENDIAN, s->counters - s->gathered.len / 8);
 	s->gathered.len = 0;
 }
 
@@ -98,7 +99,7 @@ add_function(struct chunk_reader *s, const struct disk_item *item, uint64_t name
 static bool
 check_function(struct chunk_reader *s, struct disk_item *item, uint64_t name_hash)
 {
-	struct presum_worker *worker = s->worker;
+	struct raw_worker *worker = s->worker;
 	struct stored_function f;
 	uint32_t sites[VALUE_KINDS];
 
@@ -219,7 +220,7 @@ fill_binary_sum(struct binary_sum *binary, void *context)
 }
 
 static void
-name_values(const struct presum_worker *worker, const struct binary_sum *binary)
+name_values(const struct raw_worker *worker, const struct binary_sum *binary)
 {
 	for (size_t i = 0; i < worker->values.len; i++) {
 		struct value *value = &worker->values.items[i].value;
@@ -258,29 +259,52 @@ check_file(struct chunk_reader *s, bool may_refuse)
 	    binary_set_find(s->worker->binaries, s->fingerprint, may_refuse,
 			    (struct binary_maker){s->layout ? fill_binary_sum : NULL, s});
 	if (!s->pending.binary)
-		return s->layout ? CHECK_NO_ROOM : CHECK_NEW_BINARY;
+		return CHECK_NO_ROOM;
 	name_values(s->worker, s->pending.binary);
-	worker_push_sparse(s->worker, s->pending);
+	worker_push(s->worker, &s->pending);
 	return CHECK_DONE;
 }
 
-enum check_result
-check_indexed_chunks(struct presum_worker *worker, const struct import *import, bool expects_new,
-		     bool may_refuse)
+/*
+ * Without a layout to fill, the check only hashes the functions, and the result for a binary that
+ * is not known is CHECK_NO_ROOM.
+ */
+static enum check_result
+check_once(struct raw_worker *worker, struct raw_layout *layout, bool may_refuse)
 {
-	struct chunk_reader s = {.worker = worker, .import = import};
-	struct raw_layout layout = {0};
+	const struct import *import = worker->ranges.import;
+	struct chunk_reader s = {.worker = worker, .import = import, .layout = layout};
 
 	s.table.payload = cur_over(import->source->bytes, "header", import->error);
 	if (!indexed_read_head(&s.table.payload, &s.head) || !header_hash_of(&s.head))
 		return CHECK_DECLINED;
 	s.fingerprint.layout = s.fingerprint.header_hash = header_hash_of(&s.head);
-	if (expects_new || !binary_set_guess(worker->binaries, s.fingerprint.header_hash))
-		s.layout = &layout;
 
 	const enum check_result result = check_file(&s, may_refuse);
 
-	raw_layout_free(&layout);
 	buf_free(&s.gathered);
+	return result;
+}
+
+enum check_result
+check_indexed(struct raw_worker *worker, bool may_refuse)
+{
+	const struct import *import = worker->ranges.import;
+	struct source *source = import->source;
+	struct raw_layout layout = {0};
+	enum check_result result;
+
+	if (binary_set_has_header(worker->binaries, indexed_header_hash(source->bytes))) {
+		result = check_once(worker, NULL, may_refuse);
+		if (result != CHECK_NO_ROOM)
+			return result;
+		/* The file only looked like those of a known build. */
+		worker_clear(worker);
+		source_close(source);
+		if (!source_open(source, source->name, import->error))
+			return CHECK_FAILED;
+	}
+	result = check_once(worker, &layout, may_refuse);
+	raw_layout_free(&layout);
 	return result;
 }

@@ -1,10 +1,10 @@
 /* The sum of profiles that share a layout. Counters and bitmaps are added as whole arrays. */
-#ifndef PRESUM_SUMS_H
-#define PRESUM_SUMS_H
+#ifndef FORMATS_RAW_SUMS_H
+#define FORMATS_RAW_SUMS_H
 
 #include "formats/instr/function.h"
+#include "formats/raw/counter-blocks.h"
 #include "formats/raw/layout.h"
-#include "presum/sparse-profile.h"
 
 struct raw_value {
 	struct value value;
@@ -45,13 +45,16 @@ struct raw_sums {
 	struct arena arena;
 };
 
-/* Returns the bitwise OR of a profile's counters, which is a cheap bound on all of them. */
-uint64_t raw_counter_bits(const struct raw_layout *layout, const struct raw_profile *profile);
+/* The counts of one profile, apart from its values. */
+struct raw_counts {
+	const struct counter_block *blocks;
+	size_t nblocks;
+	uint64_t counter_bits; /* the bitwise OR of the counters */
+	const char *bitmaps;
+};
 
-void raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout,
-		  const struct raw_profile *profile, uint64_t counter_bits, uint64_t weight);
-void raw_sums_add_sparse(struct raw_sums *sums, const struct raw_layout *layout,
-			 struct sparse_profile sparse, uint64_t counter_bits, uint64_t weight);
+void raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout, struct raw_counts counts,
+		  uint64_t weight);
 void raw_sums_add_values(struct raw_sums *sums, const struct raw_value *values, size_t count,
 			 uint64_t weight);
 

@@ -1,4 +1,4 @@
-#include "presum/sparse-profile.h"
+#include "formats/raw/counter-blocks.h"
 
 #include "base/cpu.h"
 
@@ -6,6 +6,7 @@
 enum {
 	BLOCK_BYTES = BLOCK_COUNTERS * 8,
 	BATCH_BLOCKS = 64,
+	BATCH_COUNTERS = BATCH_BLOCKS * BLOCK_COUNTERS,
 	BATCH_BYTES = BATCH_BLOCKS * BLOCK_BYTES
 };
 
@@ -50,21 +51,37 @@ add_batch_wide(counter_block_list *blocks, const char *batch, size_t at)
 	return add_batch(blocks, batch, at);
 }
 
-uint64_t
-counter_blocks_add(counter_block_list *blocks, struct span counters, size_t at)
+/* Makes a whole batch of little-endian counters from fewer counters, or those of another form. */
+static const char *
+convert_batch(char *to, const char *from, size_t count, enum counter_form form)
 {
+	if (form == COUNTERS_LITTLE_ENDIAN)
+		memcpy(to, from, count * 8);
+	for (size_t i = 0; form == COUNTERS_BIG_ENDIAN && i < count; i++)
+		store_le64(to + i * 8, load64(from + i * 8, true));
+	for (size_t i = 0; form == COUNTERS_BYTES && i < count; i++)
+		store_le64(to + i * 8, from[i] == 0);
+	memset(to + count * 8, 0, BATCH_BYTES - count * 8);
+	return to;
+}
+
+uint64_t
+counter_blocks_add(counter_block_list *blocks, struct span counters, enum counter_form form,
+		   size_t at)
+{
+	const size_t size = form == COUNTERS_BYTES ? 1 : 8, count = counters.len / size;
 	const bool is_wide = cpu_is_wide();
-	char padded[BATCH_BYTES];
+	char converted[BATCH_BYTES];
 	uint64_t bits = 0;
 
-	for (size_t done = 0; done < counters.len; done += BATCH_BYTES) {
-		const char *batch = counters.ptr + done;
+	for (size_t done = 0; done < count; done += BATCH_COUNTERS) {
+		const char *batch = counters.ptr + done * size;
 
-		if (counters.len - done < BATCH_BYTES)
-			batch = memcpy(memset(padded, 0, sizeof padded), batch,
-				       (counters.len - done) / 8 * 8);
-		bits |= is_wide ? add_batch_wide(blocks, batch, at + done / 8)
-				: add_batch(blocks, batch, at + done / 8);
+		if (form != COUNTERS_LITTLE_ENDIAN || count - done < BATCH_COUNTERS)
+			batch = convert_batch(converted, batch, MIN(count - done, BATCH_COUNTERS),
+					      form);
+		bits |= is_wide ? add_batch_wide(blocks, batch, at + done)
+				: add_batch(blocks, batch, at + done);
 	}
 	return bits;
 }

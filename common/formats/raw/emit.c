@@ -1,4 +1,4 @@
-#include "presum/emit.h"
+#include "formats/raw/emit.h"
 
 #include "base/sort.h"
 #include "profile/sum.h"

@@ -1,8 +1,8 @@
 /* Turns a binary's sums into records. */
-#ifndef PRESUM_EMIT_H
-#define PRESUM_EMIT_H
+#ifndef FORMATS_RAW_EMIT_H
+#define FORMATS_RAW_EMIT_H
 
-#include "presum/sums.h"
+#include "formats/raw/sums.h"
 
 enum emit_order {
 	EMIT_AS_STORED,

@@ -1,12 +1,12 @@
 /* The binaries that profiles have come from so far, each with its layout and running sums. */
-#ifndef PRESUM_BINARY_SUM_H
-#define PRESUM_BINARY_SUM_H
+#ifndef FORMATS_RAW_BINARY_SUM_H
+#define FORMATS_RAW_BINARY_SUM_H
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "presum/fingerprint.h"
-#include "presum/sums.h"
+#include "formats/raw/fingerprint.h"
+#include "formats/raw/sums.h"
 
 /* What one thread has added for one binary. Each thread has its own, so adding takes no lock. */
 struct thread_sum {
@@ -19,13 +19,15 @@ struct thread_sum {
 
 struct binary_sum {
 	struct fingerprint fingerprint; /* of its first profile */
+	struct fingerprint samples;	/* of that profile too, if it has a build_id */
+	uint64_t build_id;		/* see raw_trusted_build_id */
 	struct raw_layout layout;
 	struct map targets; /* its functions by relative address, or by MD5 for indexed files */
-	struct address_range code;	/* of those functions, in the first profile */
-	atomic_bool has_moving_targets; /* a later profile had other relative addresses */
-	atomic_bool has_lacked_values;	/* the warning about that has been given */
-	bool was_emitted;		/* and then emptied, by presum_empty_emitted */
-	struct thread_sum shares[];	/* one for each thread */
+	struct address_range code;     /* of those functions, in the first profile */
+	atomic_bool needs_whole_check; /* samples have proved to be too little for its profiles */
+	atomic_bool has_lacked_values; /* the warning about that has been given */
+	bool was_emitted;	       /* and then emptied, by presum_empty_emitted */
+	struct thread_sum shares[];    /* one for each thread */
 };
 
 struct binary_set {
@@ -33,7 +35,7 @@ struct binary_set {
 	unsigned nthreads;
 
 	pthread_mutex_t lock; /* guards the list, and what follows */
-	struct map by_layout, by_header_hash;
+	struct map by_layout, by_header_hash, by_build_id;
 	struct name_list names;	   /* shared, since binaries that link one library have its names */
 	size_t size, budget;	   /* in bytes, without the names */
 	struct map emitted_before; /* the layout hashes of the binaries that were dropped */
@@ -52,7 +54,7 @@ struct binary_maker {
 /*
  * Returns the sum of the binary that has this fingerprint, or NULL. If there is none yet and
  * maker.fill is set, it makes one, unless may_refuse is set and the set is full. Any thread may
- * call this and the next three.
+ * call this and the next four.
  */
 struct binary_sum *binary_set_find(struct binary_set *binaries, struct fingerprint fingerprint,
 				   bool may_refuse, struct binary_maker maker);
@@ -63,8 +65,11 @@ bool binary_set_is_full(struct binary_set *binaries);
 /* Whether a profile is sure to be refused. Its layout hash may be 0, if that is not known. */
 bool binary_set_would_refuse(struct binary_set *binaries, struct fingerprint fingerprint);
 
-/* Returns some binary that has this header hash, or NULL. */
-const struct binary_sum *binary_set_guess(struct binary_set *binaries, uint64_t header_hash);
+/* Whether some binary has this header hash. */
+bool binary_set_has_header(struct binary_set *binaries, uint64_t header_hash);
+
+/* Returns the first binary that has this build id, or NULL. */
+struct binary_sum *binary_set_find_build(struct binary_set *binaries, uint64_t build_id);
 
 /* The remaining functions may be called only while no thread is adding. */
 

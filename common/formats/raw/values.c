@@ -1,35 +1,32 @@
-#include "presum/values.h"
+#include "formats/raw/values.h"
 
 #include <inttypes.h>
 
-#include "presum/targets.h"
+#include "formats/raw/targets.h"
 
-/*
- * Returns a cursor at the block of value data that starts at *end, and moves *end past it. A block
- * starts with its size.
+/* Returns a cursor at the next block of value data, which starts with its size, and moves past it.
  */
 static struct cursor
-next_block(struct pending_profile *pending, uint64_t *end, const struct import *import)
+next_block(struct raw_worker *worker, bool big_endian)
 {
-	const struct raw_profile *profile = &pending->profile;
-	const uint64_t start = MIN(*end, profile->bytes.len);
+	const uint64_t start = worker->next;
+	struct span bytes = ranges_read_on(&worker->ranges, start, 8);
+	const uint32_t size = bytes.len < 8 ? 8 : load32(bytes.ptr, big_endian);
 
-	*end = start + 8;
-	if (pending_extend(pending, *end, import) && *end <= profile->bytes.len)
-		*end = start + load32(profile->bytes.ptr + start, profile->header.big_endian);
-	pending_extend(pending, *end, import);
-	return (struct cursor){span_bytes(profile->bytes),
-			       (size_t)start,
-			       profile->bytes.len,
-			       profile->origin,
-			       "value data",
-			       profile->header.big_endian,
-			       import->error,
-			       PROBLEM_TOO_LARGE};
+	if (size > bytes.len)
+		bytes = ranges_read_on(&worker->ranges, start, size);
+	worker->next += MIN(size, bytes.len);
+	return (struct cursor){.base = span_bytes(bytes),
+			       .len = bytes.len,
+			       .origin = start,
+			       .section = "value data",
+			       .big_endian = big_endian,
+			       .error = worker->ranges.import->error,
+			       .when_cut = PROBLEM_TOO_LARGE};
 }
 
 static void
-name_block(struct presum_worker *worker, const struct pending_profile *pending)
+name_block(struct raw_worker *worker, const struct pending_profile *pending)
 {
 	for (size_t i = 0; i < worker->function_values.len; i++) {
 		struct value *value = &worker->function_values.items[i];
@@ -43,7 +40,7 @@ name_block(struct presum_worker *worker, const struct pending_profile *pending)
 
 /* When a function has several records, only the first that has any values is used. */
 static bool
-is_first_with_values(struct presum_worker *worker, uint32_t function)
+is_first_with_values(struct raw_worker *worker, uint32_t function)
 {
 	if (worker->function_values.len == 0 || map_get_id(&worker->have_values, function))
 		return false;
@@ -52,7 +49,7 @@ is_first_with_values(struct presum_worker *worker, uint32_t function)
 }
 
 static bool
-read_block(struct presum_worker *worker, const struct pending_profile *pending, struct cursor *c,
+read_block(struct raw_worker *worker, const struct pending_profile *pending, struct cursor *c,
 	   const struct raw_sites *expected)
 {
 	uint32_t sites[VALUE_KINDS];
@@ -80,41 +77,35 @@ read_block(struct presum_worker *worker, const struct pending_profile *pending, 
  * no values. Where the first block would be, the input ends, or has padding or the next profile.
  */
 static bool
-lacks_value_data(struct pending_profile *pending, const struct import *import)
+lacks_value_data(struct raw_worker *worker, struct pending_profile *pending)
 {
-	const uint64_t start = pending->profile.header.values_start;
-
-	if (!pending_extend(pending, start + 8, import))
-		return false;
-
-	const struct span rest = span_after(pending->profile.bytes, (size_t)start);
+	const struct span rest = ranges_read_on(&worker->ranges, worker->next, 8);
 
 	pending->ends_before_values = rest.len == 0;
 	return rest.len == 0 || (rest.len >= 8 && load_le64(rest.ptr) == 0) || raw_sniff(rest);
 }
 
 bool
-check_values(struct presum_worker *worker, struct pending_profile *pending,
-	     const struct import *import)
+check_values(struct raw_worker *worker, struct pending_profile *pending)
 {
 	const struct raw_layout *layout = &pending->binary->layout;
-	uint64_t end = pending->profile.header.values_start;
+	const struct import *import = worker->ranges.import;
 
-	targets_locate(worker, pending);
+	if (!targets_locate(worker, pending))
+		return false;
+	worker->next = pending->profile.origin + pending->profile.header.values_start;
 
-	const size_t blocks = layout->with_values.len && !lacks_value_data(pending, import)
+	const size_t blocks = layout->with_values.len && !lacks_value_data(worker, pending)
 				  ? layout->with_values.len
 				  : 0;
 
 	/* After a bad block, the loop goes on only to find where the next profile starts. */
 	for (size_t i = 0; i < blocks; i++) {
-		struct cursor c = next_block(pending, &end, import);
+		struct cursor c = next_block(worker, pending->profile.header.big_endian);
 
 		if (cur_ok(&c))
 			read_block(worker, pending, &c, &layout->with_values.items[i]);
 	}
 	map_free(&worker->have_values);
-	pending->values_end = worker->values.len;
-	worker->end = pending->start + (size_t)MIN(end, pending->profile.bytes.len);
 	return !failed(import->error) || import_salvage(import);
 }

@@ -1,4 +1,4 @@
-#include "presum/targets.h"
+#include "formats/raw/targets.h"
 
 static int
 compare_vtables(const void *a, const void *b)
@@ -7,10 +7,12 @@ compare_vtables(const void *a, const void *b)
 }
 
 static void
-locate_vtables(struct presum_worker *worker, struct pending_profile *pending)
+locate_vtables(struct raw_worker *worker, struct pending_profile *pending)
 {
 	const struct raw_header *h = &pending->profile.header;
-	const struct span records = raw_bytes(&pending->profile, RAW_VTABLES);
+	const struct span records =
+	    ranges_read(&worker->ranges, raw_section_offset(&pending->profile, RAW_VTABLES),
+			h->sections[RAW_VTABLES].size);
 	const unsigned pointer_size = h->form.pointer_size;
 
 	pending->first_vtable = worker->vtables.len;
@@ -28,17 +30,22 @@ locate_vtables(struct presum_worker *worker, struct pending_profile *pending)
 			    sizeof(struct vtable), compare_vtables);
 }
 
-void
-targets_locate(struct presum_worker *worker, struct pending_profile *pending)
+bool
+targets_locate(struct raw_worker *worker, struct pending_profile *pending)
 {
 	struct binary_sum *binary = pending->binary;
 	const struct fingerprint fingerprint = pending->fingerprint;
 
 	pending->functions = &binary->targets;
-	if (targets_have_moved(binary, fingerprint)) {
+	/* Functions lie at other distances from each other if another module overrides some. */
+	if (fingerprint.addresses != binary->fingerprint.addresses) {
+		worker_hold(worker, &pending->profile);
+		if (failed(worker->ranges.import->error))
+			return false;
+
 		struct map *moved = *ARRAY_PUSH(worker->moved_targets) = xcalloc(1, sizeof *moved);
 
-		binary->has_moving_targets = true;
+		binary->needs_whole_check = true;
 		pending->functions = moved;
 		pending->code =
 		    raw_map_addresses(moved, &binary->layout, &pending->profile, fingerprint.base);
@@ -49,12 +56,12 @@ targets_locate(struct presum_worker *worker, struct pending_profile *pending)
 		    (struct address_range){binary->code.first + shift, binary->code.last + shift};
 	}
 	locate_vtables(worker, pending);
+	return true;
 }
 
 /* Returns the MD5 of the vtable that an address points into, or 0. */
 static uint64_t
-vtable_at(const struct presum_worker *worker, const struct pending_profile *pending,
-	  uint64_t address)
+vtable_at(const struct raw_worker *worker, const struct pending_profile *pending, uint64_t address)
 {
 	size_t low = pending->first_vtable, high = low + pending->nvtables;
 
@@ -83,7 +90,7 @@ function_at(const struct pending_profile *pending, uint64_t address)
 }
 
 bool
-targets_name(const struct presum_worker *worker, const struct pending_profile *pending,
+targets_name(const struct raw_worker *worker, const struct pending_profile *pending,
 	     struct value *value)
 {
 	if (value->kind == VALUE_ICALL) {
@@ -99,11 +106,11 @@ targets_name(const struct presum_worker *worker, const struct pending_profile *p
 }
 
 /*
- * Returns the end of the run whose first pending profile is first. A run has each module once, so
- * the next run starts where a binary appears again.
+ * Given the index of the pending profile that starts a run, returns the index of the one that
+ * starts the next. A run has each module once, so the next starts where a binary appears again.
  */
 static size_t
-end_of_run(struct presum_worker *worker, size_t first)
+end_of_run(struct raw_worker *worker, size_t first)
 {
 	size_t end = first;
 
@@ -120,8 +127,8 @@ end_of_run(struct presum_worker *worker, size_t first)
 }
 
 static bool
-name_foreign_target(struct presum_worker *worker, struct foreign_target target,
-		    size_t first_profile, size_t end_profile)
+name_foreign_target(struct raw_worker *worker, struct foreign_target target, size_t first_profile,
+		    size_t end_profile)
 {
 	struct value *value = &worker->values.items[target.value].value;
 
@@ -138,7 +145,7 @@ name_foreign_target(struct presum_worker *worker, struct foreign_target target,
  * MD5 0, and some of them now have names.
  */
 static void
-renumber_site(struct presum_worker *worker, size_t first, size_t end)
+renumber_site(struct raw_worker *worker, size_t first, size_t end)
 {
 	struct raw_value *values = worker->values.items;
 
@@ -153,12 +160,12 @@ renumber_site(struct presum_worker *worker, size_t first, size_t end)
 }
 
 static void
-renumber_profile(struct presum_worker *worker, size_t pending)
+renumber_profile(struct raw_worker *worker, size_t pending)
 {
 	const struct raw_value *values = worker->values.items;
-	const size_t last = worker->pending.items[pending].values_end;
+	const size_t last = worker->pending.items[pending].ends.values;
 
-	for (size_t first = pending ? worker->pending.items[pending - 1].values_end : 0,
+	for (size_t first = pending ? worker->pending.items[pending - 1].ends.values : 0,
 		    end = first;
 	     first < last; first = end) {
 		while (end < last && raw_site_compare(&values[first], &values[end]) == 0)
@@ -169,7 +176,7 @@ renumber_profile(struct presum_worker *worker, size_t pending)
 }
 
 void
-targets_name_foreign(struct presum_worker *worker)
+targets_name_foreign(struct raw_worker *worker)
 {
 	const struct foreign_target *foreign_targets = worker->foreign_targets.items;
 	size_t next = 0;
@@ -180,7 +187,7 @@ targets_name_foreign(struct presum_worker *worker)
 	     first < worker->pending.len && next < worker->foreign_targets.len; first = end) {
 		end = end_of_run(worker, first);
 		for (size_t pending = first; pending < end; pending++) {
-			const size_t values_end = worker->pending.items[pending].values_end;
+			const size_t values_end = worker->pending.items[pending].ends.values;
 			bool is_changed = false;
 
 			for (; next < worker->foreign_targets.len &&

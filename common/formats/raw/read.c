@@ -1,13 +1,14 @@
 /*
- * Reads one raw input by itself, and reports what is wrong with it. Profiles are added one run of
- * the program at a time, so a pipe of any length takes little memory.
+ * The reader of raw profiles, which a running program writes. It checks every byte of one input,
+ * and reports what is wrong with it. Profiles are added one run of the program at a time, so a pipe
+ * of any length takes little memory.
  */
 #include <inttypes.h>
 
-#include "presum/check-whole.h"
-#include "presum/commit.h"
-#include "presum/emit.h"
-#include "presum/presum.h"
+#include "formats/raw/check.h"
+#include "formats/raw/commit.h"
+#include "formats/raw/emit.h"
+#include "formats/shared/format.h"
 
 static bool
 emits_each_profile(const struct read_options *options)
@@ -17,7 +18,7 @@ emits_each_profile(const struct read_options *options)
 
 /* Adds the pending profiles, each of which is of a different binary. */
 static void
-take_pending(struct presum_worker *worker, const struct import *import)
+take_pending(struct raw_worker *worker, const struct import *import)
 {
 	const size_t count = worker->pending.len;
 
@@ -30,12 +31,12 @@ take_pending(struct presum_worker *worker, const struct import *import)
 		raw_sums_emit(&binary->shares->sums, &binary->layout, EMIT_AS_STORED, import);
 		raw_sums_free(&binary->shares->sums);
 	}
-	consume_pending(worker, import);
+	worker_clear(worker);
 }
 
 /* Emits all the sums, and frees them. */
 static void
-flush(struct presum_worker *worker, const struct import *import)
+flush(struct raw_worker *worker, const struct import *import)
 {
 	struct binary_set *binaries = worker->binaries;
 
@@ -52,48 +53,56 @@ flush(struct presum_worker *worker, const struct import *import)
 	binary_set_drop(binaries, binaries->list.len);
 }
 
+/* Whether the profile can make an indirect call or be the target of one. */
+static bool
+has_addresses(const struct pending_profile *pending)
+{
+	return pending->fingerprint.base || pending->nvtables ||
+	       pending->binary->layout.with_values.len;
+}
+
 /*
  * Checks one more profile. Profiles stay pending until their run ends, because an indirect call may
  * lead into any module of the process.
  */
 static enum check_result
-read_profile(struct presum_worker *worker, const struct import *import)
+read_profile(struct raw_worker *worker, const struct import *import)
 {
 	struct pending_profile pending;
 	const bool may_refuse = worker->pending.len == 0 || worker->pending.len >= MOST_MODULES;
-	const enum check_result result =
-	    identify_next_profile(worker, import, may_refuse, &pending);
+	const enum check_result result = identify_next_profile(worker, may_refuse, &pending);
 
 	if (result != CHECK_MORE)
 		return result;
-	if (worker_holds(worker, pending.binary) || worker->pending.len >= MOST_MODULES) {
+	if (worker_holds(worker, worker->pending.len, pending.binary) ||
+	    worker->pending.len >= MOST_MODULES) {
 		const size_t modules = worker->pending.len;
 
 		take_pending(worker, import);
 		/* Free memory between runs, unless this run alone filled it. */
 		if (binary_set_is_full(worker->binaries) && worker->binaries->list.len > modules)
 			return CHECK_NO_ROOM;
-		pending.start = 0;
 	}
-	if (!check_profile(worker, import, &pending))
+	if (!check_profile(worker, &pending))
 		return CHECK_FAILED;
-	if (worker->end > MOST_HELD_BYTES || like_llvm.leaves_foreign_targets ||
-	    (worker->pending.len == 1 && !pending_has_addresses(&pending)))
+	if (like_llvm.leaves_foreign_targets ||
+	    (worker->pending.len == 1 && !has_addresses(&pending)))
 		take_pending(worker, import);
 	return CHECK_MORE;
 }
 
-bool
-presum_read_alone(struct import *import)
+static bool
+raw_read(struct import *import)
 {
 	struct binary_set binaries;
-	struct presum_worker worker = {.binaries = &binaries};
+	struct raw_worker worker = {.binaries = &binaries};
 	enum check_result result;
 
 	if (import->source->bytes.len >= 16)
 		import->version = (uint32_t)load64(import->source->bytes.ptr + 8,
 						   raw_is_big_endian(import->source->bytes));
 	binary_set_init(&binaries, 1);
+	worker_start(&worker, import, false);
 	do {
 		uint64_t salvaged = import->salvaged->count;
 
@@ -114,3 +123,10 @@ presum_read_alone(struct import *import)
 	binary_set_free(&binaries);
 	return result == CHECK_DONE;
 }
+
+const struct format format_raw = {
+    .name = "raw",
+    .families = FAMILY_BIT(FAMILY_INSTR),
+    .sniff = raw_sniff,
+    .read = raw_read,
+};
