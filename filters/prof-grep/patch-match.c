@@ -25,7 +25,8 @@ struct pairing {
 	struct patched_file *file;
 	const struct patched_file **result;
 	struct root *root;
-	bool is_exact; /* the paths are the same, or lead to the same file */
+	struct span rival_root; /* if the source looks like another file here: see rival_root_of */
+	bool is_exact;		/* the paths are the same, or lead to the same file */
 };
 
 static void
@@ -183,14 +184,41 @@ is_in_repository(struct patch_match *match, struct span source)
 	return span_skip(&real, buf_view(&match->real_top)) && span_starts(real, SPAN("/"));
 }
 
+/*
+ * /ci/src/a.c fits a.c, but if src/a.c is here too, it is more likely that file. Returns the
+ * directory, here /ci/src/src/, in which the coverage would otherwise have that file, or nothing.
+ */
+static struct span
+rival_root_of(struct patch_match *match, struct span source, const struct candidate *candidate)
+{
+	const struct span root = {source.ptr, source.len - MIN(source.len, candidate->path.len)};
+	struct span tail = source;
+
+	for (; tail.len > candidate->path.len; span_cut(&tail, '/')) {
+		if (path_is_absolute(tail) || !is_here(match, tail))
+			continue;
+		match->scratch.len = 0;
+		buf_put(&match->scratch, root);
+		buf_put(&match->scratch, (struct span){tail.ptr, tail.len - candidate->path.len});
+		return arena_span(&match->arena, buf_view(&match->scratch));
+	}
+	return SPAN("");
+}
+
 static void
 add_fitting(struct patch_match *match, struct pairing pairing, const struct candidate *candidate,
 	    struct span identity)
 {
-	for (; candidate; candidate = candidate->next)
-		if (span_equal(pairing.source, candidate->path) ||
-		    !is_here(match, candidate->path) || !is_in_repository(match, identity))
+	for (; candidate; candidate = candidate->next) {
+		const bool is_present = is_here(match, candidate->path);
+		const bool is_copy = !is_in_repository(match, identity);
+
+		pairing.rival_root = is_copy && (is_present || candidate->file->is_created)
+					 ? rival_root_of(match, pairing.source, candidate)
+					 : SPAN("");
+		if (span_equal(pairing.source, candidate->path) || !is_present || is_copy)
 			add_pairing(match, pairing, candidate);
+	}
 }
 
 bool
@@ -248,6 +276,8 @@ is_believable(const struct patch_match *match, const struct pairing *pairing)
 {
 	const struct span source = pairing->source;
 
+	if (pairing->rival_root.len && !map_get_text(&match->roots, pairing->rival_root))
+		return false;
 	return pairing->is_exact ||
 	       (source.len < pairing->patched.len && memchr(source.ptr, '/', source.len)) ||
 	       !is_inside_better_root(match, pairing->root);

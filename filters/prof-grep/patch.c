@@ -159,6 +159,7 @@ add_file(struct patch_reader *reader, const struct file_diff *diff, struct span 
 	    diff->shared_end,
 	    lines,
 	    .is_gone = diff->is_deleted || (diff->has_names && !diff->new_name.len),
+	    .is_created = earlier->is_created || earlier != file || !diff->old_name.len,
 	    .is_binary = diff->is_binary || earlier->is_binary,
 	    .was_seen = true,
 	    .is_new = !diff->is_git && !diff->old_name.len,

@@ -15,6 +15,7 @@ struct patched_file {
 	    shared_end;	   /* if the prefix may not end in a slash, the path is an end of this */
 	line_ranges lines; /* settled */
 	bool is_gone;	   /* it was deleted, or renamed to another */
+	bool is_created;   /* it did not exist before */
 	bool is_binary;	   /* the diff does not say which lines changed */
 	bool is_paired;	   /* with a file of the coverage */
 

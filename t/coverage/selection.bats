@@ -185,3 +185,18 @@ counts() {
 		equal "$(cd $directory && prof-fmt -t cobertura ../cov | grep -c 'filename="src/[ab].c"')" 2
 	done
 }
+
+@test "a new file does not take the coverage of its namesake in a directory" {
+	mkdir src && touch src/util.c src/main.c
+	records '/ci/w/src/util.c line 1 1 -' '/ci/w/src/main.c line 1 1 -' >cov
+	printf '%s\n' '--- /dev/null' '+++ b/util.c' '@@ -0,0 +1 @@' +x >new.diff
+	for step in true 'touch util.c'; do
+		$step
+		prof-grep --diff new.diff cov -o patch.prof
+		run -3 gate patch.prof
+		contains "$output" 'the patch changes util.c, which no build has'
+	done
+	# The repository itself may have been checked out as src.
+	records '/src/util.c line 1 7 -' '/src/src/util.c line 1 1 -' >cov
+	equal "$(prof-grep --diff new.diff cov | counts)" 1,7
+}
