@@ -182,7 +182,8 @@ end_file(struct patch_reader *reader)
 		reader->new_prefix =
 		    (struct span){diff->new_name.ptr, diff->new_name.len - path.len};
 	}
-	if (path.len && (diff->has_names || diff->renamed_from.len || diff->is_binary))
+	if (path.len &&
+	    (diff->has_names || diff->renamed_from.len || diff->is_binary || diff->is_deleted))
 		add_file(reader, diff, path);
 	free(diff->removed.items);
 	free(diff->added.items);
@@ -394,12 +395,13 @@ static void
 check_end(struct patch_reader *reader)
 {
 	const struct file_diff *file = &reader->file;
+	/* git diff -D shows only the headers of a deleted file. */
+	const bool needs_hunks = !file->is_whole && !(file->is_deleted && file->new_blob.len);
 
 	if (file->old_left || file->new_left)
 		error_set(reader->error, "the diff is cut short inside a hunk");
 	else if (reader->last == LAST_NEW_NAME || reader->last == LAST_OLD_NAME ||
-		 reader->last == LAST_COMMAND ||
-		 (file->is_git && !file->has_names && !file->is_whole))
+		 reader->last == LAST_COMMAND || (file->is_git && !file->has_names && needs_hunks))
 		error_set(reader->error, "the diff is cut short before a file's first hunk");
 }
 

@@ -304,7 +304,7 @@ start_repository() {
 	for count in $(numbers 1 "$(count_lines <whole)"); do
 		head -n "$count" whole >part
 		case $(sed -n "$((count + 1))p" whole) in
-		diff* | '') run -0 prof-grep --diff part cov ;;
+		diff* | '--- a/src/gone.c' | '') run -0 prof-grep --diff part cov ;;
 		*) run -1 prof-grep --diff part cov ;;
 		esac
 	done
@@ -356,4 +356,13 @@ start_repository() {
 	printf '%s\n' 'diff --git a/a.c b/a.c' 'index 1111111..2222222' 'Binary files a/a.c and b/a.c differ' >binary.diff
 	run -1 prof-grep --diff binary.diff cov
 	contains "$output" 'git diff --text'
+}
+
+@test "git diff -D, which shows no lines of a deleted file, is whole" {
+	start_repository
+	edit src/a.c 's/^3$/three/'
+	git rm -q src/old.c
+	cover src/a.c src/old.c >cov
+	git diff -D HEAD >change.diff
+	equal "$(prof-grep --diff change.diff cov | places)" src/a.c:3
 }
