@@ -170,7 +170,7 @@ write_if_unbuilt(struct selector *selector, const struct patched_file *file)
 	    !path_patterns_keep_unbuilt(&selector->earlier_patterns, path))
 		return;
 	refuse_binary(selector, file);
-	if (!file->lines.len ||
+	if (!file->lines.len || !file->has_code ||
 	    is_marked_out(selector, patch_match_local_path(&selector->match, file->path),
 			  &file->lines))
 		return;

@@ -4,6 +4,7 @@
 
 #include "coverage/source-path.h"
 #include "patch-names.h"
+#include "source-kinds.h"
 
 /* What one file's headers and hunks have said so far. */
 struct file_diff {
@@ -16,7 +17,9 @@ struct file_diff {
 
 	struct span old_name, new_name, old_stamp, new_stamp;
 	bool has_names, is_binary, is_deleted;
-	bool hunk_has_change;
+	bool is_link; /* its one line is the name of its target */
+	bool hunk_has_change, has_code;
+	struct code_scan scan;
 	line_ranges removed;	     /* numbered as in the old file */
 	line_ranges added, shown;    /* as in the new one; shown has the context too */
 	uint32_t old_line, new_line; /* the next of each side */
@@ -146,7 +149,7 @@ add_file(struct patch_reader *reader, const struct file_diff *diff, struct span 
 			  "change, or the oldest patch first, as git log --reverse does",
 			  SPAN_BRIEF(path));
 	move_lines(&lines, &earlier->lines, diff);
-	for (size_t i = 0; i < changed->len; i++)
+	for (size_t i = 0; i < changed->len && !diff->is_link; i++)
 		cov_ranges_add(&lines, changed->items[i].first, changed->items[i].last);
 	cov_ranges_settle(&lines);
 	earlier->lines.len = 0;
@@ -159,7 +162,9 @@ add_file(struct patch_reader *reader, const struct file_diff *diff, struct span 
 	    diff->shared_end,
 	    lines,
 	    .is_gone = diff->is_deleted || (diff->has_names && !diff->new_name.len),
-	    .is_created = earlier->is_created || earlier != file || !diff->old_name.len,
+	    .is_created =
+		earlier->is_created || earlier != file || (diff->has_names && !diff->old_name.len),
+	    .has_code = earlier->has_code || diff->has_code,
 	    .is_binary = diff->is_binary || earlier->is_binary,
 	    .was_seen = true,
 	    .is_new = !diff->is_git && !diff->old_name.len,
@@ -216,6 +221,7 @@ start_hunk(struct patch_reader *reader, struct span line)
 	struct span words = line;
 
 	file->hunk_has_change = false;
+	file->scan = (struct code_scan){.is_rust = span_ends(file->new_name, SPAN(".rs"))};
 	if (!file->has_names)
 		return fail(reader->error,
 			    "a hunk has no '--- ' and '+++ ' lines that name its file");
@@ -253,6 +259,8 @@ read_hunk_line(struct patch_reader *reader, struct span line)
 		cov_ranges_add(&file->added, file->new_line, file->new_line);
 	if (is_new)
 		cov_ranges_add(&file->shown, file->new_line, file->new_line);
+	if (is_new && line.len && line_has_code(&file->scan, span_after(line, 1)))
+		file->has_code |= mark == '+' || reader->patch->takes_context;
 	file->old_line += is_old;
 	file->old_left -= is_old;
 	file->new_line += is_new;
@@ -293,6 +301,8 @@ is_empty_blob(struct span blob)
 static void
 read_git_header(struct file_diff *file, struct span line, struct arena *arena)
 {
+	if (span_starts(line, SPAN("new ")) || span_starts(line, SPAN("index ")))
+		file->is_link |= span_ends(line, SPAN(" 120000"));
 	if (span_skip(&line, SPAN("rename from "))) {
 		file->renamed_from = patch_cut_name(&line, arena);
 	} else if (span_skip(&line, SPAN("rename to ")) || span_skip(&line, SPAN("copy to "))) {

@@ -16,6 +16,7 @@ struct patched_file {
 	line_ranges lines; /* settled */
 	bool is_gone;	   /* it was deleted, or renamed to another */
 	bool is_created;   /* it did not exist before */
+	bool has_code;	   /* some of the lines may be code */
 	bool is_binary;	   /* the diff does not say which lines changed */
 	bool is_paired;	   /* with a file of the coverage */
 

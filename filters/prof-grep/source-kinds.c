@@ -54,3 +54,50 @@ source_kinds_free(struct source_kinds *kinds)
 	map_free(&kinds->suffixes);
 	arena_free(&kinds->arena);
 }
+
+/* Takes the text up to and including an end mark, or else all of it. Returns whether it was found.
+ */
+static bool
+skip_past(struct span *text, struct span mark)
+{
+	const size_t at = span_find(*text, mark);
+
+	*text = span_after(*text, at == SPAN_ABSENT ? text->len : at + mark.len);
+	return at != SPAN_ABSENT;
+}
+
+/* Takes an attribute, or the start of a declaration that ends at a semicolon. */
+static bool
+skip_rust_declaration(struct code_scan *scan, struct span *line)
+{
+	if (span_starts(*line, SPAN("#[")) || span_starts(*line, SPAN("#![")))
+		return skip_past(line, SPAN("]"));
+	if (span_starts(*line, SPAN("pub(")))
+		return skip_past(line, SPAN(")"));
+	if (span_skip(line, SPAN("pub ")))
+		return true;
+	if (span_starts(*line, SPAN("mod ")))
+		return span_find(*line, SPAN("{")) == SPAN_ABSENT && skip_past(line, SPAN(";"));
+	scan->in_import = span_skip(line, SPAN("use ")) || span_skip(line, SPAN("extern crate "));
+	return scan->in_import;
+}
+
+bool
+line_has_code(struct code_scan *scan, struct span line)
+{
+	while ((line = span_trim(line)).len) {
+		if (scan->in_comment)
+			scan->in_comment = !skip_past(&line, SPAN("*/"));
+		else if (span_starts(line, SPAN("//")))
+			break;
+		else if (span_skip(&line, SPAN("/*")))
+			scan->in_comment = true;
+		else if (scan->in_import && span_skip(&line, SPAN(";")))
+			scan->in_import = false;
+		else if (scan->in_import)
+			line = span_after(line, 1);
+		else if (!scan->is_rust || !skip_rust_declaration(scan, &line))
+			return true;
+	}
+	return false;
+}

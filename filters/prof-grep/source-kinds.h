@@ -1,4 +1,4 @@
-/* Tells the sources that a build should have from headers, documents and the rest, by name. */
+/* Tells the sources that a build should have from headers and documents, and code from comments. */
 #ifndef PROF_GREP_SOURCE_KINDS_H
 #define PROF_GREP_SOURCE_KINDS_H
 
@@ -18,5 +18,17 @@ void source_kinds_add(struct source_kinds *kinds, struct span path);
 bool is_source(const struct source_kinds *kinds, struct span path);
 
 void source_kinds_free(struct source_kinds *kinds);
+
+/* What the earlier lines of a hunk have left open. Starts zeroed, but for is_rust. */
+struct code_scan {
+	bool is_rust;
+	bool in_comment, in_import;
+};
+
+/*
+ * Returns false for a line that has only blanks, comments or, in Rust, attributes and the
+ * declarations of modules and imports. In doubt, a line has code.
+ */
+bool line_has_code(struct code_scan *scan, struct span line);
 
 #endif

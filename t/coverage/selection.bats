@@ -200,3 +200,29 @@ counts() {
 	records '/src/util.c line 1 7 -' '/src/src/util.c line 1 1 -' >cov
 	equal "$(prof-grep --diff new.diff cov | counts)" 1,7
 }
+
+# add_lines PATH LINE...: a diff that makes a file of those lines.
+add_lines() {
+	printf '%s\n' '--- /dev/null' "+++ b/$1" "@@ -0,0 +1,$(($# - 1)) @@"
+	printf '+%s\n' "${@:2}"
+}
+
+@test "a source that no build has passes if the patch gave it no code" {
+	project
+	add_lines src/lib.rs '//! A crate.' '#![deny(warnings)]' 'pub mod a;' '#[cfg(test)] pub(crate) mod b;' \
+		'pub use a::{' '    One, // and a; remark' '};' '' | prof-grep --diff - cov | gate
+	add_lines src/new.c '/* To' ' * do. */' | prof-grep --diff - cov | gate
+	for line in 'pub mod a; pub fn f() {}' 'mod a { fn f() { g(); } }' '#[test] fn t() {}' \
+		'/* f */ fn f() {}' 'use a::b; fn f() {}' '*p = 1;'; do
+		add_lines src/lib.rs "$line" | prof-grep --diff - cov -o patch.prof
+		run -3 gate patch.prof
+	done
+	add_lines src/new.c 'use (x);' | prof-grep --diff - cov -o patch.prof
+	run -3 gate patch.prof
+}
+
+@test "a new link is no code" {
+	project
+	{ printf '%s\n' 'diff --git a/src/b.c b/src/b.c' 'new file mode 120000' 'index 0000000..6bc0e64' &&
+		add_lines src/b.c a.c; } | prof-grep --diff - cov | gate
+}
