@@ -45,7 +45,7 @@ counts() {
 @test "functions of one name pair with their counts in order, and stay two" {
 	section FN:1,init FN:5,init FNDA:2,init FNDA:0,init DA:1,1 DA:5,1 >a.info
 	equal "$(prof-fmt -t lcov a.info | grep ^FN | xargs)" \
-		'FN:1,init FN:5,init FNDA:2,init FNDA:0,init FNF:2 FNH:1'
+		'FN:1,init FN:5,4,init FNDA:2,init FNDA:0,init FNF:2 FNH:1'
 }
 
 @test "the spellings of one path are one file" {
@@ -144,6 +144,11 @@ starts() {
 	equal "$(starts)" 'FN:2,main FN:3,4,_Z1av FN:3,4,_Z1bv FN:7,6,c'
 	prof-fmt -t lcov in.info -o out.info
 	prof-fmt -t lcov out.info | same_as cat out.info
+}
+
+@test "so it does if its last line is not known" {
+	section FN:2,main FN:4,lambda FN:9,idle FNDA:1,main DA:2,1 DA:4,1 DA:5,0 DA:7,1 DA:9,0 >in.info
+	equal "$(starts)" 'FN:2,main FN:4,3,lambda FN:9,idle'
 }
 
 @test "lcov 1 reads a tracefile that has last lines" {

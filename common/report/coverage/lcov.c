@@ -87,6 +87,9 @@ put_starts(struct ordered_part *out, const struct cov_lines *lines, enum last_li
 		const uint64_t next_start = end < all_end ? end->line : UINT64_MAX;
 		const bool is_needed = was_called != (first_run < next_start);
 
+		/* clang's notes and many tracefiles have no last line, so the counts must tell. */
+		if (!last_line && is_needed && first_run != UINT64_MAX)
+			last_line = first_run;
 		/* A lambda shares its first or last line with code that may have run without it. */
 		if (!was_called && first_run)
 			last_line = MIN(last_line, first_run - 1);
