@@ -155,8 +155,8 @@ coverage_unpack(const struct covered_file *file, struct unpacked_file *unpacked)
 	cov_lines_add_packed(&unpacked->lines, buf_view(&file->packed));
 	unpacked->lines.keeps_uncounted = file->has_uncounted;
 	cov_lines_finish(&unpacked->lines);
-	cov_lines_reconcile_branches(&unpacked->lines, file->has_plain_blocks);
 	cov_lines_group_functions(&unpacked->lines);
+	cov_lines_reconcile_branches(&unpacked->lines, file->has_plain_blocks);
 	unpacked->totals = cov_lines_totals(&unpacked->lines);
 }
 

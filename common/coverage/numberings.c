@@ -82,6 +82,63 @@ take_condition(struct outcomes *rest)
 	return condition;
 }
 
+/* Takes one condition that is listed several times in a row, and sums its counts. */
+static struct condition
+take_copies(struct outcomes *rest, size_t copies)
+{
+	struct condition sum = {0};
+
+	for (; copies && rest->len; copies--) {
+		const struct condition copy = take_condition(rest);
+
+		for (unsigned side = 0; side < 2; side++)
+			sum.counts[side] = saturating_add(sum.counts[side], copy.counts[side]);
+	}
+	return sum;
+}
+
+static size_t
+count_conditions(struct outcomes outcomes)
+{
+	size_t count = 0;
+
+	for (; outcomes.len; count++)
+		take_condition(&outcomes);
+	return count;
+}
+
+/* The most instantiations that a function around a line has. */
+static size_t
+count_instantiations(const struct cov_lines *lines, uint32_t line)
+{
+	const struct cov_entry *entry = lines->entries.items, *end = entry + lines->entries.len;
+	size_t most = 0;
+
+	while (entry < end && entry->line <= line) {
+		const struct cov_entry *first = entry;
+		uint32_t last_line = 0;
+
+		do
+			last_line = MAX(last_line, entry->last_line);
+		while (++entry < end && entry->is_further);
+		if (last_line ? line <= last_line : entry == end || line < entry->line)
+			most = MAX(most, (size_t)(entry - first));
+	}
+	return most;
+}
+
+/* Older releases of llvm-cov list a template's conditions once for each instantiation. */
+static size_t
+count_copies(const struct cov_lines *lines, struct outcomes pairs, struct outcomes columns)
+{
+	const size_t theirs = count_conditions(pairs), ours = count_conditions(columns);
+
+	return theirs > ours && theirs % ours == 0 &&
+		       theirs / ours <= count_instantiations(lines, pairs.items->line)
+		   ? theirs / ours
+		   : 1;
+}
+
 /* Whether a condition was evaluated just as often as the one before it went one way. */
 static bool
 follows(const struct condition pair[2], unsigned side)
@@ -94,14 +151,14 @@ follows(const struct condition pair[2], unsigned side)
  * place. So the counts must show that both lists chain their conditions alike, as && and || do.
  */
 static bool
-have_same_conditions(struct outcomes pairs, struct outcomes columns)
+have_same_conditions(struct outcomes pairs, struct outcomes columns, size_t copies)
 {
 	struct condition theirs[2] = {0}, ours[2] = {0};
 
 	for (bool is_first = true; pairs.len && columns.len; is_first = false) {
 		theirs[0] = theirs[1];
 		ours[0] = ours[1];
-		theirs[1] = take_condition(&pairs);
+		theirs[1] = take_copies(&pairs, copies);
 		ours[1] = take_condition(&columns);
 		if (!is_first && !(follows(theirs, 0) && follows(ours, 0)) &&
 		    !(follows(theirs, 1) && follows(ours, 1)))
@@ -111,11 +168,15 @@ have_same_conditions(struct outcomes pairs, struct outcomes columns)
 }
 
 static void
-give_columns(struct outcomes pairs, struct outcomes columns)
+give_columns(struct outcomes pairs, struct outcomes columns, size_t copies)
 {
-	while (pairs.len) {
-		const struct condition theirs = take_condition(&pairs),
-				       ours = take_condition(&columns);
+	struct condition ours = take_condition(&columns);
+
+	for (size_t taken = 0; pairs.len; taken++) {
+		if (taken && taken % copies == 0)
+			ours = take_condition(&columns);
+
+		const struct condition theirs = take_condition(&pairs);
 		const struct cov_outcome *known = ours.sides[ours.sides[0] ? 0 : 1];
 
 		for (uint32_t side = 0; side < 2; side++) {
@@ -134,15 +195,27 @@ give_columns(struct outcomes pairs, struct outcomes columns)
 
 /* Moves outcomes into another numbering of their line, where it is known which is which. */
 static void
-renumber(const struct outcomes of[NUMBERING_COUNT])
+renumber(const struct cov_lines *lines, const struct outcomes of[NUMBERING_COUNT])
 {
 	/* Tracefiles of unknown makers add by their numbers, and column 0 stands for block 0. */
 	const bool has_block_0 = of[BLOCKS].len && of[BLOCKS].items->column == COV_BLOCKS;
 
 	for (size_t i = 0; has_block_0 && i < of[UNKNOWN_ARCS].len; i++)
 		of[UNKNOWN_ARCS].items[i].column = COV_BLOCKS;
-	if (have_same_conditions(of[LLVM_PAIRS], of[COLUMNS]))
-		give_columns(of[LLVM_PAIRS], of[COLUMNS]);
+	if (!of[LLVM_PAIRS].len || !of[COLUMNS].len)
+		return;
+
+	const size_t copies = count_copies(lines, of[LLVM_PAIRS], of[COLUMNS]);
+
+	if (have_same_conditions(of[LLVM_PAIRS], of[COLUMNS], copies)) {
+		give_columns(of[LLVM_PAIRS], of[COLUMNS], copies);
+		return;
+	}
+	/* Copies that cannot be matched would multiply the branches, so they add nothing. */
+	for (size_t i = 0; copies > 1 && i < of[LLVM_PAIRS].len; i++) {
+		of[LLVM_PAIRS].items[i] = of[COLUMNS].items[0];
+		of[LLVM_PAIRS].items[i].count = 0;
+	}
 }
 
 /* Of two that have as many taken, the larger hides less. Columns tell a reader the most. */
@@ -206,7 +279,7 @@ cov_lines_reconcile_branches(struct cov_lines *lines, bool has_plain_blocks)
 		return;
 	for (size_t at = 0; at < lines->outcomes.len;) {
 		at = split_line(lines, at, of);
-		renumber(of);
+		renumber(lines, of);
 	}
 	cov_lines_finish(lines);
 	for (size_t at = 0; at < lines->outcomes.len;) {

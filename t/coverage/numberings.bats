@@ -137,3 +137,16 @@ with_map() {
 	g++-12 --coverage -c a.cc && g++-12 --coverage a.o -o a && ./a
 	prof-parse a.gcda | prof-cov a.gcno | awk '$3 == 3 { print $5, $6 }' | sed 's/3000000001/0/g' | same_as echo 0.0:1,0.1:0 throw:0.1
 }
+
+@test "a template's conditions, which llvm-cov 19 lists for each instantiation, count once" {
+	records 'a.cc line 1 2 - fn:1:_Z1fIdEvv fn:1:_Z1fIiEvv extents:0.1:3' 'a.cc line 2 2 7.0:2,7.1:0' \
+		'a.cc line 3 2 7.0:2,7.1:0,9.0:2,9.1:0' 'a.cc line 5 1 7.0:1,7.1:0 fn:1:g extent:0.1:5:g' >ours.prof
+	for line in 2 3 5; do
+		printf '%s\n' SF:a.cc FNF:0 "DA:$line,2" "BRDA:$line,0,0,1" "BRDA:$line,0,1,0" \
+			"BRDA:$line,1,2,0" "BRDA:$line,1,3,1" end_of_record >$line.info
+	done
+	equal "$(taken ours.prof 2.info)" 5/8
+	# Two conditions are not copies of one where we have two as well, or outside the template.
+	equal "$(taken ours.prof 3.info)" 5/8
+	equal "$(taken ours.prof 5.info)" 5/10
+}
