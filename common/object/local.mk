@@ -1,6 +1,4 @@
 libprof_a_SOURCES += \
-	 \
-	check_PROGRAMS += t/bin/symbolize \
 	common/object/address-space.c \
 	common/object/address-space.h \
 	common/object/archive.c \
@@ -25,5 +23,7 @@ libprof_a_SOURCES += \
 	common/object/symbolize.c \
 	common/object/symbolize.h \
 	common/object/visit.c \
-	common/object/wasm.c \
-	t_bin_symbolize_SOURCES = t/drivers/symbolize.c t/drivers/codec-input.h
+	common/object/wasm.c
+
+check_PROGRAMS += t/bin/symbolize
+t_bin_symbolize_SOURCES = t/drivers/symbolize.c t/drivers/codec-input.h
