@@ -117,8 +117,9 @@ is_worth_summing(struct record_output *record_output, const struct record *recor
 	if (record_output->state != OUTPUT_SUMMING)
 		return false;
 	record_output->has_build_id |= record->type.kind == KIND_BINARY_ID;
+	/* Every program has a main, and many of those have one hash. */
 	if (record->type.kind == KIND_FE && record_output->has_build_id &&
-	    record_output->keeps_programs_apart)
+	    (record_output->keeps_programs_apart || span_is(record->name, "main")))
 		return false;
 	if (record_is_sample(record))
 		return samples->labels.len &&
