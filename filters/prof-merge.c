@@ -35,7 +35,7 @@ static bool
 add_sorted(struct merge *merge, struct filter *filter)
 {
 	for (size_t i = 0; i < filter->in.npaths; i++)
-		if (!merge_add_sorted(merge, filter->in.paths[i], filter->rules, &filter->error))
+		if (!merge_add_sorted(merge, filter->in.paths[i], filter->in.rules, &filter->error))
 			return false;
 	return true;
 }

@@ -16,6 +16,7 @@ reader_init(struct reader *reader, char *const *paths, size_t npaths, struct rea
 				  .rules = rules,
 				  .paths = npaths ? paths : standard_input,
 				  .npaths = MAX(npaths, 1)};
+	reader->rules.is_one_of_several |= npaths > 1;
 }
 
 void
@@ -95,6 +96,13 @@ report_unfinished(const struct reader *reader)
 static bool
 check_end(const struct reader *reader)
 {
+	/* Such a fact applies to every function, so it would cut those of the other inputs too. */
+	if (reader->has_plain_exclusions && (reader->rules.is_one_of_several || reader->opened > 1))
+		return fail(
+		    reader->error,
+		    "an older prof-grep selected these functions, so they cannot be joined to "
+		    "other input; select them again, or first make a tracefile of them with "
+		    "prof-fmt -t lcov");
 	if (reader->rules.strict && reader->marks == 0)
 		return fail(reader->error, "the stream has no " MARK_OPEN " and " MARK_CLOSE
 					   " marks, which --strict requires");
@@ -179,6 +187,14 @@ explain_failure_line(struct span line, struct error *error)
 	error_set(error, "the stream is incomplete: its writer, %.*s, failed", SPAN_BRIEF(writer));
 }
 
+static inline void
+count_record(struct reader *reader, const struct record *record)
+{
+	reader->records++;
+	if (UNLIKELY(record->type.kind == KIND_EXCLUDED) && !record_field(record, TAG_SELECTED))
+		reader->has_plain_exclusions = true;
+}
+
 static bool
 parse_record(struct reader *reader)
 {
@@ -193,7 +209,7 @@ parse_record(struct reader *reader)
 		error_set(reader->error, "expected a profile, found coverage records");
 		return reader_blame(reader);
 	}
-	reader->records++;
+	count_record(reader, &reader->parser.record);
 	if (UNLIKELY(reader->parser.saturated)) {
 		reader->saturated_lines.what = "lines with counts that are too large";
 		warn_recurring(&reader->saturated_lines,
@@ -280,7 +296,7 @@ take_parsed_ahead(struct reader *reader)
 	path_keep(&reader->parser.path, 0); /* as for any record of another type */
 	reader->line = line->text;
 	reader->line_number++;
-	reader->records++;
+	count_record(reader, &line->record);
 	return &line->record;
 }
 

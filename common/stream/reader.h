@@ -23,6 +23,7 @@ struct reader_rules {
 	bool partial;			   /* accept a stream that stops short, or is empty */
 	bool refuses_coverage;	   /* the filter is only for profiles that a compiler reads */
 	bool strict;		   /* refuse one that has no marks */
+	bool is_one_of_several;	   /* other readers have more input for the same result */
 	bool keeps_inputs_apart;   /* the files of a directory are not summed */
 	bool keeps_programs_apart; /* only the files of one program are summed */
 };
@@ -47,6 +48,7 @@ struct reader {
 	uint64_t marks, records;   /* in the current input */
 	bool hides_lines; /* the user never sees them, so errors do not give their numbers */
 	bool warned_of_heat;
+	bool has_plain_exclusions; /* an excluded fact without a selected field */
 	struct recurring saturated_lines;
 };
 

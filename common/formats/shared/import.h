@@ -42,6 +42,7 @@ struct import {
 	uint64_t version;    /* the reader sets this to the file's version, if it has one */
 	struct recurring *salvaged; /* counts and warns of the damaged records that were left out */
 	uint32_t *heap_inputs;	    /* how many heap profiles have been read, for --heap-order */
+	bool is_one_of_several;	    /* the output has the records of other inputs too */
 	bool allow_empty;	    /* a file of no bytes is not an error */
 	const char *empty_advice;   /* what to append to that error otherwise, or NULL */
 };
