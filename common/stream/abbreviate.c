@@ -3,13 +3,6 @@
 #include "stream/writer.h"
 
 void
-write_abbreviated_mark(struct output *out)
-{
-	write_line(out, SPAN(MARK_OPEN_ABBREVIATED));
-	output_flush(out);
-}
-
-void
 abbreviator_define(struct abbreviator *abbreviator, struct pooled_name *name)
 {
 	struct output *out = abbreviator->out;

@@ -8,9 +8,7 @@
 #include "io/output.h"
 #include "stream/marks.h"
 #include "stream/name-pool.h"
-
-/* Takes the place of write_open_mark. */
-void write_abbreviated_mark(struct output *out);
+#include "stream/writer.h"
 
 /* Numbers the names of one pool for one output. Set out, and zero count. */
 struct abbreviator {

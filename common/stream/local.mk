@@ -29,5 +29,6 @@ libprof_a_SOURCES += \
 	common/stream/swept.c \
 	common/stream/swept.h \
 	common/stream/tags.def \
+	common/stream/write-frame.c \
 	common/stream/writer.c \
 	common/stream/writer.h

@@ -44,6 +44,13 @@ write_open_mark(struct output *out)
 }
 
 void
+write_abbreviated_mark(struct output *out)
+{
+	write_line(out, SPAN(MARK_OPEN_ABBREVIATED));
+	output_flush(out);
+}
+
+void
 write_close_mark(struct output *out)
 {
 	write_line(out, SPAN(MARK_CLOSE));

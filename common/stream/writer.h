@@ -3,10 +3,14 @@
 #define STREAM_WRITER_H
 
 #include "io/output.h"
+#include "stream/path.h"
 #include "stream/print.h"
 
 /* Sends the opening mark at once, so that it is out even if the writer then dies. */
 void write_open_mark(struct output *out);
+
+/* Takes the place of write_open_mark if frames will be abbreviated. */
+void write_abbreviated_mark(struct output *out);
 
 /*
  * Writes the closing mark, which tells readers that the stream is whole. Call it only when nothing
@@ -38,6 +42,24 @@ write_line(struct output *out, struct span line)
 	buf_putc(&out->buf, '\n');
 	output_drain(out);
 }
+
+/*
+ * Writes the frames of sample profiles, in full or in the abbreviated spelling of prof-stream(5).
+ * Set out and abbreviates, and zero the rest.
+ */
+struct frame_output {
+	struct output *out;
+	bool abbreviates;
+	uint32_t defined_names;
+	struct buf key, references;
+};
+
+/*
+ * Writes a record whose key is given as a path, and may change both. Every name in them must be
+ * from a pool, which no other frame_output is given names from.
+ */
+void write_frame(struct frame_output *frames, struct record *record, struct path *path);
+void frame_output_free(struct frame_output *frames);
 
 /* Where records go, one at a time. They are valid only during the call, which may change them. */
 struct sink {
