@@ -170,3 +170,9 @@ starts() {
 	contains "$output" '0.8%'
 	prof-fmt -t table --fail-under 0.8% a.info
 }
+
+@test "a failure line is no odd line to skip" {
+	section DA:1,1 >a.info
+	run -1 sh -c '{ cat a.info; prof-fmt -t lcov missing; } | prof-parse'
+	contains "$output" 'the tracefile is incomplete: its writer failed'
+}

@@ -12,6 +12,7 @@
 #include "coverage/limits.h"
 #include "coverage/source-path.h"
 #include "formats/lcov/section.h"
+#include "stream/marks.h"
 #include "stream/name.h"
 
 struct tracefile {
@@ -409,6 +410,8 @@ read_line(struct tracefile *file, struct span line)
 static bool
 skip_odd_line(struct tracefile *file, struct span line)
 {
+	if (span_starts(line, SPAN(FAILURE_NAME)))
+		return fail(file->error, "the tracefile is incomplete: its writer failed");
 	if (span_find(line, SPAN("SF:")) != SPAN_ABSENT) {
 		if (file->section.path.len)
 			drop_cut_section(file);
