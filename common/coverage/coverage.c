@@ -28,8 +28,7 @@ coverage_add(struct coverage *coverage, const struct record *record, struct erro
 		cov_selection_add(&coverage->selection, record);
 	if (record->type.kind == KIND_FUNCTION)
 		return cov_set_add_record(&coverage->set, record, error);
-	if (record->type.kind == KIND_FORMAT && record_has_flag(record, FLAG_BLOCK_NUMBERS))
-		coverage->has_plain_blocks = true;
+	coverage->has_plain_blocks |= says_plain_blocks(record);
 	if (schema_of(record->type)->key != TEXT_LINE)
 		return record->type.kind == KIND_COMMENT || record_is_fact(record) ||
 		       fail(error, "expected the coverage that prof-cov writes, found a %s record",

@@ -30,7 +30,7 @@ struct coverage {
 	ARRAY(struct covered_file *) files; /* once finished, in byte order of their paths */
 	struct cov_selection selection;
 
-	bool has_plain_blocks; /* see FLAG_BLOCK_NUMBERS */
+	bool has_plain_blocks; /* see says_plain_blocks */
 	struct cov_set set;    /* from the function records */
 	struct cov_files grouped;
 	struct source_paths paths;

@@ -1,8 +1,7 @@
 /*
  * Line records, which prof-stream(5) defines:
  *
- *	FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... fn:... extent:... extents:... throw:...
- *by:...
+ *	FILE line NUMBER COUNT COLUMN.OUTCOME:COUNT,... FIELD...
  */
 #ifndef COVERAGE_LINE_RECORD_H
 #define COVERAGE_LINE_RECORD_H
@@ -10,8 +9,13 @@
 #include "coverage/lines.h"
 #include "stream/record.h"
 
-/* A flag of the format record in older streams: some columns are the blocks of a tracefile. */
-#define FLAG_BLOCK_NUMBERS "blocks"
+/* Whether it is the format record of an older stream, in which columns may be a tracefile's blocks.
+ */
+static inline bool
+says_plain_blocks(const struct record *record)
+{
+	return record->type.kind == KIND_FORMAT && record_has_flag(record, "blocks");
+}
 
 /* The working memory for making line records. Starts zeroed. */
 struct line_record_maker {

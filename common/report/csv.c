@@ -1,5 +1,7 @@
 /* prof-fmt -t csv: a row for each record, quoted as in RFC 4180, for spreadsheets and databases. */
+#include "coverage/coverage.h"
 #include "coverage/function-record.h"
+#include "coverage/line-record.h"
 #include "formats/shared/format.h"
 #include "report/labels.h"
 #include "report/weights.h"
@@ -9,6 +11,11 @@ struct sheet {
 	struct labels labels;
 	step_list steps;
 	struct buf stack;
+	const struct weighed *rows_end, *file_end; /* of all rows, and of the current file's */
+	struct covered_file file;
+	struct unpacked_file unpacked;
+	struct line_packer packer;
+	struct map branches; /* the first outcome of each of the file's lines, by its number */
 	struct error *error;
 };
 
@@ -106,20 +113,49 @@ put_coverage_cells(struct sheet *sheet, struct span file, struct span line,
 		put_number(sheet->out, numbers[i]);
 }
 
+/* Unpacks the file that starts at a row, which leaves one tool's branches on each line. */
 static void
-put_line(struct sheet *sheet, const struct record *record)
+start_file(struct sheet *sheet, const struct weighed *row)
 {
-	uint64_t taken = 0;
+	const struct record *first = row->record;
+	const struct cov_lines *lines = &sheet->unpacked.lines;
 
-	for (uint32_t i = 0; i < record->ncounts; i++)
-		taken += record->samples[i].count != 0;
-	put_coverage_cells(sheet, record->name, record->key,
-			   (uint64_t[]){record->heat, record->ncounts, taken});
+	sheet->file.packed.len = 0;
+	for (; row < sheet->rows_end && row->record->type.kind == first->type.kind &&
+	       span_equal(row->record->name, first->name);
+	     row++)
+		line_packer_add(&sheet->packer, &sheet->file.packed, row->record);
+	sheet->file_end = row;
+	coverage_unpack(&sheet->file, &sheet->unpacked);
+	map_free(&sheet->branches);
+	for (size_t i = lines->outcomes.len; i-- > 0;)
+		map_set_id(&sheet->branches, lines->outcomes.items[i].line,
+			   &lines->outcomes.items[i]);
 }
 
 static void
-put_function(struct sheet *sheet, const struct record *record)
+put_line(struct sheet *sheet, const struct weighed *row)
 {
+	if (!sheet->file_end || row >= sheet->file_end)
+		start_file(sheet, row);
+
+	const struct cov_lines *lines = &sheet->unpacked.lines;
+	const uint32_t number = line_record_number(row->record);
+	struct cov_tally taken = {0};
+
+	for (const struct cov_outcome *outcome = map_get_id(&sheet->branches, number);
+	     outcome && outcome < lines->outcomes.items + lines->outcomes.len &&
+	     outcome->line == number;
+	     outcome++)
+		cov_tally_count(&taken, outcome->count != 0);
+	put_coverage_cells(sheet, row->record->name, row->record->key,
+			   (uint64_t[]){row->record->heat, taken.total, taken.covered});
+}
+
+static void
+put_function(struct sheet *sheet, const struct weighed *row)
+{
+	const struct record *record = row->record;
 	struct cov_set set = {0};
 	uint64_t outcomes = 0, taken = 0;
 	char line[DECIMAL_MAX];
@@ -145,7 +181,7 @@ put_function(struct sheet *sheet, const struct record *record)
 static void
 put_coverage(struct sheet *sheet, const struct weighed *row)
 {
-	(row->record->type.kind == KIND_FUNCTION ? put_function : put_line)(sheet, row->record);
+	(row->record->type.kind == KIND_FUNCTION ? put_function : put_line)(sheet, row);
 }
 
 /* What names a row. A line has the first function that starts on it, or an empty cell. */
@@ -177,6 +213,9 @@ put_rows(struct sheet *sheet, const struct profile *profile, enum family family,
 {
 	weighed_list rows = weigh_records(profile, family);
 
+	sheet->rows_end = rows.len ? rows.items + rows.len : NULL;
+	for (size_t i = 0; i < profile->records.len; i++)
+		sheet->file.has_plain_blocks |= says_plain_blocks(profile->records.items[i]);
 	buf_printf(sheet->out, "function,type,%s\n", columns[family].heading);
 	for (size_t i = 0; i < rows.len; i++) {
 		const struct record *record = rows.items[i].record;
@@ -195,7 +234,7 @@ static bool
 csv_write(struct profile *profile, const struct write_options *options, struct output *out,
 	  struct error *error)
 {
-	struct sheet sheet = {.out = &out->buf, .error = error};
+	struct sheet sheet = {.out = &out->buf, .file.has_uncounted = true, .error = error};
 	bool ok = labels_prepare(&sheet.labels, profile, chosen_demangler(&options->report), error);
 
 	if (ok)
@@ -203,6 +242,10 @@ csv_write(struct profile *profile, const struct write_options *options, struct o
 	labels_free(&sheet.labels);
 	free(sheet.steps.items);
 	buf_free(&sheet.stack);
+	buf_free(&sheet.file.packed);
+	unpacked_file_free(&sheet.unpacked);
+	line_packer_free(&sheet.packer);
+	map_free(&sheet.branches);
 	return !failed(error);
 }
 

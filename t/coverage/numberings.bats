@@ -150,3 +150,9 @@ with_map() {
 	equal "$(taken ours.prof 3.info)" 5/8
 	equal "$(taken ours.prof 5.info)" 5/10
 }
+
+@test "a row of -t csv has one tool's branches too" {
+	records 'a.c line 9 2 5.0:1,5.1:0,3000000001.0:1,3000000001.1:1' 'a.c line 10 1 -' \
+		'b.c uncounted 9 0 0.0:0,0.1:1' >sum.prof
+	equal "$(prof-fmt -t csv sum.prof | sed 1d | sort | xargs)" ',line,a.c,10,1,0,0 ,line,a.c,9,2,2,2 ,uncounted,b.c,9,0,2,1'
+}
