@@ -34,7 +34,7 @@ struct llvm_policies {
 	bool keeps_paths_as_written; /* no file is looked at to tell which source a path is */
 	bool chooses_first_map;	     /* of a function's maps, whichever build ran */
 	bool wraps_counts;	     /* a negative or huge count wraps around */
-	bool takes_only_maps;	     /* an object is never a .gcno file or a directory */
+	bool takes_only_maps;	     /* objects load as in llvm-cov, which takes no .gcno files */
 
 	/* Messages have LLVM's words. */
 	bool messages;

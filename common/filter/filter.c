@@ -118,6 +118,8 @@ filter_start(struct filter *filter, struct operands inputs)
 	failure_line_prepare(may_feed_a_filter(filter) ? diag_program() : NULL);
 	if (filter->abbreviates && !writes_marks(filter))
 		misuse("--abbreviate is only for a stream that has its marks");
+	filter->frames =
+	    (struct frame_output){.out = &filter->out, .abbreviates = filter->abbreviates};
 	if (is_guarded(filter))
 		sweep_if_globbed(inputs, true);
 	reader_init(&filter->in, inputs.words, inputs.count, filter->rules, &filter->error);
@@ -164,6 +166,7 @@ filter_finish(struct filter *filter)
 
 	progress_stop();
 	reader_free(&filter->in);
+	frame_output_free(&filter->frames);
 	if (!failed(error) && writes_marks(filter)) {
 		swept_write_comment(&filter->out);
 		write_close_mark(&filter->out);

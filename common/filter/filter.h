@@ -42,6 +42,7 @@ struct filter {
 
 	struct reader in;
 	struct output out;
+	struct frame_output frames;	    /* writes sample trees to out */
 	struct output_directory *directory; /* takes the place of out if there is a tree_type */
 	char **command_line;		    /* as it was typed, for advice */
 	struct error error;
