@@ -10,7 +10,7 @@ enum { NEGLIGIBLE = 256 };
 
 struct scaler {
 	struct filter *filter;
-	struct ratio factor;
+	struct ratio factor, dither;
 	bool rounds_down;
 	bool has_flagged; /* the output has a format record that says how it was scaled */
 	struct recurring overflows;
@@ -44,7 +44,8 @@ write_scaled(struct scaler *scaler, struct record *record)
 	bool fits = true;
 
 	if (factor.numerator != factor.denominator) {
-		fits = (scaler->rounds_down ? record_scale_down : record_scale)(record, factor);
+		fits = scaler->rounds_down ? record_scale_down(record, factor, scaler->dither)
+					   : record_scale(record, factor);
 		fits &= record_order_as_sum(record);
 	}
 	if (!fits)
@@ -199,7 +200,8 @@ int
 main(int argc, char *argv[])
 {
 	struct filter filter = {0};
-	struct scaler scaler = {.filter = &filter, .overflows = OVERFLOW_WARNINGS};
+	struct scaler scaler = {
+	    .filter = &filter, .dither = {0, 1}, .overflows = OVERFLOW_WARNINGS};
 	uint64_t total = 0;
 	const struct option options[] = {
 	    OPT_RATIO('w', "weight", "FACTOR", &scaler.factor,
@@ -207,6 +209,8 @@ main(int argc, char *argv[])
 	    OPT_NUMBER(0, "total", "N", &total, 1, UINT64_MAX, "make the counts add up to N"),
 	    OPT_FLAG('d', "round-down", &scaler.rounds_down,
 		     "round down, so that repeated decay reaches 0"),
+	    OPT_RATIO(0, "dither", "FRACTION", &scaler.dither,
+		      "with -d, add FRACTION, below 1, before rounding down"),
 	    FILTER_OPTIONS(&filter),
 	    OPT_END,
 	};
@@ -217,6 +221,10 @@ main(int argc, char *argv[])
 
 	if (!scaler.factor.denominator == !total)
 		misuse("give one of -w and --total");
+	if (scaler.dither.numerator >= scaler.dither.denominator)
+		misuse("expected a --dither from 0 to less than 1");
+	if (scaler.dither.numerator && !scaler.rounds_down)
+		misuse("--dither needs -d");
 	filter_start(&filter, inputs);
 	if (total)
 		scale_to_total(&scaler, total);

@@ -6,14 +6,24 @@
 struct scaling {
 	struct ratio factor;
 	bool rounds_down;
+	uint64_t bias; /* the dither, in units of 1 / factor.denominator */
 	bool fits;
 };
 
 static uint64_t
+rounded_down(const struct scaling *s, uint64_t count)
+{
+	const uint64_t whole = scale_down(count, s->factor);
+	/* The products may wrap, but their difference is less than the denominator. */
+	const uint64_t rest = count * s->factor.numerator - whole * s->factor.denominator;
+
+	return saturating_add(whole, rest >= s->factor.denominator - s->bias);
+}
+
+static uint64_t
 scaled(struct scaling *s, uint64_t count, uint64_t most)
 {
-	uint64_t result =
-	    s->rounds_down ? scale_down(count, s->factor) : scale_nearest(count, s->factor);
+	uint64_t result = s->rounds_down ? rounded_down(s, count) : scale_nearest(count, s->factor);
 
 	/* To a compiler, 0 is not a small count: it means that the code never runs. */
 	result += !result && count && s->factor.numerator && !s->rounds_down;
@@ -87,7 +97,7 @@ scale_context(struct record *record, uint32_t first_times, struct scaling s)
 	/* A block that states no allocations counts as one, so that it too can be forgotten. */
 	const uint64_t allocations = record->ncounts ? record->counts[BLOCK_ALLOCATIONS] : 0;
 
-	times->value = s.rounds_down && scale_down(MAX(allocations, 1), s.factor) == 0 ? 0 : 1;
+	times->value = s.rounds_down && rounded_down(&s, MAX(allocations, 1)) == 0 ? 0 : 1;
 	return scale_block(record->counts, record->ncounts, s);
 }
 
@@ -136,10 +146,12 @@ record_scale(struct record *record, struct ratio factor)
 }
 
 bool
-record_scale_down(struct record *record, struct ratio factor)
+record_scale_down(struct record *record, struct ratio factor, struct ratio dither)
 {
-	return scale_record(record,
-			    (struct scaling){.factor = factor, .rounds_down = true, .fits = true});
+	return scale_record(record, (struct scaling){.factor = factor,
+						     .rounds_down = true,
+						     .bias = scale_down(factor.denominator, dither),
+						     .fits = true});
 }
 
 uint64_t

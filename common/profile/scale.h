@@ -12,9 +12,10 @@ bool record_scale(struct record *record, struct ratio factor);
 
 /*
  * Like record_scale, but rounds down, except for the entry count of a function that keeps other
- * counts. A trace or heap block that falls below one occurrence gets a times field of 0.
+ * counts. A trace or heap block that falls below one occurrence gets a times field of 0. The
+ * dither, which is less than 1, is added to each product first. Decay that varies it has no bias.
  */
-bool record_scale_down(struct record *record, struct ratio factor);
+bool record_scale_down(struct record *record, struct ratio factor, struct ratio dither);
 
 /*
  * As record_scale, for the counts of a mem record, which record_scale changes only if it must. At

@@ -68,6 +68,19 @@ load ../lib/instr
 		is_records 'f sample . 90 1:90 head:1' 'g sample . 0 1:0'
 }
 
+@test "--dither adds a fraction to every product before it is rounded down" {
+	records "f ir $H1 - 10,0,1,2,4" >in
+	prof-scale -d -w 0.9 --dither 0 in | is_records "f ir $H1 9 9,0,0,1,3"
+	prof-scale -d -w 0.9 --dither 0.1999 in | is_records "f ir $H1 9 9,0,1,1,3"
+	prof-scale -d -w 0.9 --dither 1/5 in | is_records "f ir $H1 9 9,0,1,2,3"
+	prof-scale -d -w 0.9 --dither .999 in | is_records "f ir $H1 9 9,0,1,2,4"
+	records "f ir $H1 - 18446744073709551611" | prof-scale -d -w 0.9 --dither 0.1 |
+		is_records "f ir $H1 16602069666338596450 16602069666338596450"
+	run -2 prof-scale -d -w 0.9 --dither 1 in
+	run -2 prof-scale -w 0.9 --dither 0.5 in
+	contains "$output" '--dither needs -d'
+}
+
 @test "clang finds a decayed function entered, though its first counter is a loop's" {
 	need clang-22
 	echo 'volatile int s; int main(void) { for (int i = 0; i < 100000; i++) s++; }' >a.c
