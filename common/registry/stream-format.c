@@ -9,7 +9,9 @@ stream_read(struct import *import)
 	struct reader reader;
 
 	import->version = 1;
-	reader_init_source(&reader, import->source, (struct reader_rules){0}, import->error);
+	reader_init_source(&reader, import->source,
+			   (struct reader_rules){.is_one_of_several = import->is_one_of_several},
+			   import->error);
 	do
 		for (struct record *record; (record = reader_next(&reader));)
 			import_emit(import, record);

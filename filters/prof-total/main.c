@@ -146,15 +146,22 @@ write_sum(struct job *job)
 static void
 add_new_inputs(struct job *job)
 {
-	const char *scale[] = {"prof-scale", "-d", "-w", job->decay, "--", job->total, NULL};
+	/*
+	 * Rounding down every night would hold a rare count at 1 for ever. Multiples of the golden
+	 * ratio spread evenly, so with their fractions added the rounding has no bias.
+	 */
+	const size_t decays = MAX(job->ledger.batches.len, 1) - 1;
+	char *dither = xformat("%zu/1000", decays * 618 % 1000);
+	const char *scale[] = {"prof-scale", "-d", "-w",       job->decay, "--dither",
+			       dither,	     "--", job->total, NULL};
 
 	job->parts = tempfile_anonymous(&job->filter.error);
-	if (job->parts < 0)
-		return;
-	if (parse_new_inputs(job) && check_new_records(job) &&
+	if (job->parts >= 0 && parse_new_inputs(job) && check_new_records(job) &&
 	    (!job->has_total || run_filter(job, scale, -1)) && append_ledger(job))
 		write_sum(job);
-	close(job->parts);
+	if (job->parts >= 0)
+		close(job->parts);
+	free(dither);
 }
 
 /* Returns how many of the inputs are new. Call it only when it is this job's turn. */

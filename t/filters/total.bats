@@ -211,3 +211,14 @@ heat() {
 	prof-total --allow-empty total.prof runs
 	equal "$(heat)" 5
 }
+
+@test "decay neither holds a rare count down, nor keeps a dead one alive" {
+	records 'dead ir h0000000000000001 - 3' >first
+	prof-total total.prof first
+	for night in $(numbers 1 40); do
+		run_file "$night" 1
+		prof-total --decay 0.9 total.prof "$night"
+	done
+	(($(heat) >= 8 && $(heat) <= 12))
+	equal "$(awk '$1 == "dead" { print $4 }' total.prof)" 0
+}
