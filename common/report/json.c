@@ -4,6 +4,7 @@
  */
 #include <inttypes.h>
 
+#include "codec/escape.h"
 #include "formats/heap/memprof.h"
 #include "formats/shared/format.h"
 #include "report/labels.h"
@@ -22,24 +23,11 @@ separate(struct buf *out)
 		buf_putc(out, ',');
 }
 
-/* Appends a JSON string. The text must be free of control characters, as labels are. */
-static void
-put_string(struct buf *out, struct span text)
-{
-	buf_putc(out, '"');
-	for (size_t i = 0; i < text.len; i++) {
-		if (text.ptr[i] == '"' || text.ptr[i] == '\\')
-			buf_putc(out, '\\');
-		buf_putc(out, text.ptr[i]);
-	}
-	buf_putc(out, '"');
-}
-
 static void
 put_member(struct buf *out, struct span name)
 {
 	separate(out);
-	put_string(out, name);
+	buf_json_string(out, name);
 	buf_putc(out, ':');
 }
 
@@ -53,7 +41,7 @@ put_number(struct buf *out, struct span name, uint64_t number)
 static void
 put_name(struct json *json, struct span name)
 {
-	put_string(json->out, label_of(&json->labels, name)->text);
+	buf_json_string(json->out, label_of(&json->labels, name)->text);
 }
 
 static void
@@ -75,7 +63,7 @@ put_text(struct json *json, enum text_form form, struct span text)
 	else if (form == TEXT_NAMES)
 		put_names(json, text);
 	else
-		put_string(json->out, labels_show(&json->labels, text));
+		buf_json_string(json->out, labels_show(&json->labels, text));
 }
 
 static void
@@ -170,7 +158,7 @@ put_value(struct json *json, const struct field *field)
 	else if (field->tag == TAG_FN)
 		put_entry(json, field);
 	else if (schema->words)
-		put_string(json->out, span_of(schema->words[field->value - 1]));
+		buf_json_string(json->out, span_of(schema->words[field->value - 1]));
 	else if (schema->has_value)
 		buf_decimal(json->out, field->value);
 	else

@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/codec/escape.c \
+	common/codec/escape.h \
 	common/report/allocations.c \
 	common/report/csv.c \
 	common/report/demangle.c \

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "codec/checksum.h"
+#include "codec/escape.h"
 #include "formats/shared/format.h"
 #include "report/listing.h"
 #include "report/stacks.h"
@@ -30,20 +31,6 @@ put_lines(struct buf *out, const char *const *lines)
 		buf_printf(out, "%s\n", *lines);
 }
 
-static void
-put_xml_text(struct buf *out, struct span text)
-{
-	for (size_t i = 0; i < text.len; i++)
-		if (text.ptr[i] == '<')
-			buf_puts(out, "&lt;");
-		else if (text.ptr[i] == '>')
-			buf_puts(out, "&gt;");
-		else if (text.ptr[i] == '&')
-			buf_puts(out, "&amp;");
-		else
-			buf_putc(out, text.ptr[i]);
-}
-
 /* The colour comes from the name, so that a function has the same one in every graph. */
 static unsigned
 tint_of(const struct label *label)
@@ -58,9 +45,9 @@ put_fitted(struct buf *out, struct span label, uint64_t box_width)
 	const size_t room = (size_t)(saturating_sub(box_width, PADDING) / LETTER_WIDTH);
 
 	if (label_clip(label, room).len == label.len) {
-		put_xml_text(out, label);
+		buf_markup_content(out, label);
 	} else {
-		put_xml_text(out, label_clip(label, MAX(room, 1) - 1));
+		buf_markup_content(out, label_clip(label, MAX(room, 1) - 1));
 		buf_puts(out, "&#8230;");
 	}
 }
@@ -75,7 +62,7 @@ put_box(struct buf *out, const struct stacks *stacks, const struct call *call, u
 	buf_puts(out, "%' width='");
 	buf_percent(out, call->total, stacks->total);
 	buf_puts(out, "%'><title>");
-	put_xml_text(out, call->label->text);
+	buf_markup_content(out, call->label->text);
 	buf_printf(out, ": %" PRIu64 " %s</title><rect width='100%%' height='100%%'/>", call->total,
 		   stacks->unit);
 	if (call->total >= stacks->total / NARROWEST_NAMED) {
@@ -115,7 +102,7 @@ put_data(struct output *out, const struct stacks *stacks)
 	buf_printf(&out->buf, "<metadata id='names' data-unit='%s'>", stacks->unit);
 	for (size_t i = 0; i < stacks->labels.all.len; i++) {
 		buf_decimal(&out->buf, tint_of(stacks->labels.all.items[i]));
-		put_xml_text(&out->buf, stacks->labels.all.items[i]->text);
+		buf_markup_content(&out->buf, stacks->labels.all.items[i]->text);
 		write_line(out, SPAN(""));
 	}
 	buf_puts(&out->buf, "</metadata>\n<metadata id='calls'>");

@@ -2,55 +2,16 @@
 
 #include <inttypes.h>
 
-#include "base/utf8.h"
+#include "codec/escape.h"
 
 /* Room for a list of nine numbers, which is the longest that is written in one piece. */
 enum { LIST_ROOM = 9 * (DECIMAL_MAX + 1) + 4 };
 
-static bool
-is_plain(uint8_t byte)
-{
-	return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\';
-}
-
-/* Mangled names are long and nearly always plain, so a loop without an exit checks them first. */
-static bool
-is_all_plain(struct span text)
-{
-	uint8_t special = 0;
-
-	for (size_t i = 0; i < text.len; i++)
-		special |= !is_plain(span_bytes(text)[i]);
-	return !special;
-}
-
-static void
-put_escaped(struct buf *out, struct span text)
-{
-	while (text.len) {
-		uint8_t byte = *span_bytes(text);
-		size_t length = byte < 0x80 ? 1 : utf8_length(text);
-
-		if (byte < ' ')
-			buf_printf(out, "\\u%04x", byte);
-		else if (byte == '"' || byte == '\\')
-			buf_printf(out, "\\%c", byte);
-		else
-			buf_put(out,
-				length ? (struct span){text.ptr, length} : SPAN("\xef\xbf\xbd"));
-		text = span_after(text, MAX(length, 1));
-	}
-}
-
 void
 json_string(struct buf *out, struct span text)
 {
-	buf_putc(out, '"');
-	if (is_all_plain(text))
-		buf_put(out, text);
-	else
-		put_escaped(out, text);
-	buf_puts(out, "\",");
+	buf_json_string(out, text);
+	buf_putc(out, ',');
 }
 
 /* LLVM's JSON has only signed numbers. */

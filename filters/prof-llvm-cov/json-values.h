@@ -24,9 +24,7 @@ json_close(struct buf *out, char bracket)
 	buf_putc(out, ',');
 }
 
-/* Bytes that are not UTF-8 become U+FFFD. */
 void json_string(struct buf *out, struct span text);
-
 void json_count(struct buf *out, uint64_t count);
 void json_segment(struct buf *out, const struct cov_segment *segment);
 void json_region(struct buf *out, const struct cov_region *region);

@@ -5,10 +5,10 @@
 #include <inttypes.h>
 #include <time.h>
 
+#include "codec/escape.h"
 #include "formats/shared/format.h"
 #include "io/file-path.h"
 #include "report/coverage/function-names.h"
-#include "report/coverage/markup.h"
 #include "report/coverage/outline.h"
 #include "report/demangle.h"
 

@@ -6,8 +6,6 @@ libprof_a_SOURCES += \
 	common/report/coverage/gate.h \
 	common/report/coverage/lcov.c \
 	common/report/coverage/markdown.c \
-	common/report/coverage/markup.c \
-	common/report/coverage/markup.h \
 	common/report/coverage/outline.c \
 	common/report/coverage/outline.h \
 	common/report/coverage/source-fit.c \

@@ -3,8 +3,8 @@
 #define REPORT_HTML_SITE_H
 
 #include "base/diag.h"
+#include "codec/escape.h"
 #include "report/coverage/function-names.h"
-#include "report/coverage/markup.h"
 #include "report/coverage/outline.h"
 #include "report/html/options.h"
 
