@@ -1,4 +1,4 @@
-/* Reads the tracefiles of lcov 1 and 2. The writer is a report: see report/coverage/lcov.c. */
+/* Reads the tracefiles of lcov 1 and 2. */
 #ifndef FORMATS_LCOV_READ_H
 #define FORMATS_LCOV_READ_H
 

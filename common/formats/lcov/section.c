@@ -126,28 +126,28 @@ count_on_line(const struct cov_outcome *first, const struct cov_outcome *end)
 }
 
 /*
- * A tracefile does not say who numbered its branches, but the numbers and the layout show it. lcov
+ * A tracefile does not say who numbered its branches, but its numbers and order show it. lcov
  * gives all arcs the block 0, and prof-fmt gives a condition its column, which is never 0.
  */
 static void
-give_numberings(struct cov_outcome *outcomes, const struct cov_outcome *end, bool has_llvm_layout)
+give_numberings(struct cov_outcome *outcomes, const struct cov_outcome *end, bool has_llvm_order)
 {
 	size_t count;
 
-	for (const struct cov_outcome *line = outcomes; has_llvm_layout && line < end;
+	for (const struct cov_outcome *line = outcomes; has_llvm_order && line < end;
 	     line += count) {
 		count = count_on_line(line, end);
-		has_llvm_layout = line->column || are_pairs(line, count);
+		has_llvm_order = line->column || are_pairs(line, count);
 	}
 	for (struct cov_outcome *line = outcomes; line < end; line += count) {
 		count = count_on_line(line, end);
 
 		/* Columns and arcs are right as they are. */
-		if (has_llvm_layout ? line->column : !line[count - 1].column)
+		if (has_llvm_order ? line->column : !line[count - 1].column)
 			continue;
 		for (size_t i = 0; i < count; i++)
 			line[i].column = cov_column_of_block(
-			    has_llvm_layout ? COV_LLVM_PAIRS : COV_BLOCKS, line[i].column);
+			    has_llvm_order ? COV_LLVM_PAIRS : COV_BLOCKS, line[i].column);
 	}
 }
 

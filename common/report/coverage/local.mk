@@ -4,7 +4,6 @@ libprof_a_SOURCES += \
 	common/report/coverage/function-names.h \
 	common/report/coverage/gate.c \
 	common/report/coverage/gate.h \
-	common/report/coverage/lcov.c \
 	common/report/coverage/markdown.c \
 	common/report/coverage/outline.c \
 	common/report/coverage/outline.h \
