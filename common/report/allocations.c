@@ -1,8 +1,8 @@
 /* prof-fmt -t allocations: each allocation context, its statistics, and the compiler's verdict. */
 #include "base/sort.h"
 #include "formats/shared/format.h"
-#include "report/listing.h"
 #include "report/skip-frames.h"
+#include "report/text-table.h"
 
 static const struct {
 	const char *word;
@@ -147,40 +147,41 @@ compare_rows(const void *left, const void *right)
 
 /* Adds a cell with a mean for each allocation. A profile stores 1 as that many units. */
 static void
-put_mean(struct listing *listing, const struct context *row, enum block_number number, double units)
+put_mean(struct text_table *table, const struct context *row, enum block_number number,
+	 double units)
 {
 	const double mean =
 	    (double)row->sums[number] / (double)MAX(row->sums[BLOCK_ALLOCATIONS], 1);
 
-	buf_printf(&listing->cells, "%.3f\t", mean / units);
+	buf_printf(&table->cells, "%.3f\t", mean / units);
 }
 
 static void
 put_rows(struct output *out, struct contexts *rows, const struct show_options *show)
 {
-	struct listing listing;
+	struct text_table table;
 	uint64_t total = 0;
 
 	for (size_t i = 0; i < rows->all.len; i++)
 		total = saturating_add(total, rows->all.items[i]->sums[BLOCK_BYTES]);
 	sort_stable(rows->all.items, rows->all.len, sizeof(struct context *), compare_rows);
-	listing_start(&listing, out, "verdict\tbytes%\tbytes\tcount\tlifetime\tdensity\tcontext",
-		      show->top);
-	for (size_t i = 0; i < rows->all.len && listing.room; i++) {
+	text_table_start(&table, out, "verdict\tbytes%\tbytes\tcount\tlifetime\tdensity\tcontext",
+			 show->top);
+	for (size_t i = 0; i < rows->all.len && table.room; i++) {
 		const struct context *row = rows->all.items[i];
 		const struct span stack = {row->key.ptr, row->key.len - 1};
 
 		if (show->function && span_find(stack, span_of(show->function)) == SPAN_ABSENT)
 			continue;
-		listing_word(&listing, verdicts[row->verdict].word);
-		listing_share(&listing, "", row->sums[BLOCK_BYTES], total);
-		listing_count(&listing, row->sums[BLOCK_BYTES]);
-		listing_count(&listing, row->sums[BLOCK_ALLOCATIONS]);
-		put_mean(&listing, row, BLOCK_LIFETIME, LIFETIME_UNITS_IN_SECOND);
-		put_mean(&listing, row, BLOCK_LIFETIME_DENSITY, DENSITY_UNITS_IN_ONE);
-		listing_end_row(&listing, stack, verdicts[row->verdict].colour);
+		text_table_word(&table, verdicts[row->verdict].word);
+		text_table_share(&table, "", row->sums[BLOCK_BYTES], total);
+		text_table_count(&table, row->sums[BLOCK_BYTES]);
+		text_table_count(&table, row->sums[BLOCK_ALLOCATIONS]);
+		put_mean(&table, row, BLOCK_LIFETIME, LIFETIME_UNITS_IN_SECOND);
+		put_mean(&table, row, BLOCK_LIFETIME_DENSITY, DENSITY_UNITS_IN_ONE);
+		text_table_end_row(&table, stack, verdicts[row->verdict].colour);
 	}
-	listing_finish(&listing);
+	text_table_finish(&table);
 }
 
 static bool

@@ -11,7 +11,6 @@ libprof_a_SOURCES += \
 	common/report/json.c \
 	common/report/labels.c \
 	common/report/labels.h \
-	common/report/listing.c \
 	common/report/listing.h \
 	common/report/pprof.c \
 	common/report/replay.c \
@@ -23,6 +22,8 @@ libprof_a_SOURCES += \
 	common/report/svg-page.c \
 	common/report/svg-page.h \
 	common/report/svg.c \
+	common/report/text-table.c \
+	common/report/text-table.h \
 	common/report/top.c \
 	common/report/weights.c \
 	common/report/weights.h

@@ -8,9 +8,9 @@
 #include "codec/checksum.h"
 #include "codec/escape.h"
 #include "formats/shared/format.h"
-#include "report/listing.h"
 #include "report/stacks.h"
 #include "report/svg-page.h"
+#include "report/text-table.h"
 
 enum {
 	TOP = 86, /* pixels above the first row */

@@ -4,8 +4,8 @@
  */
 #include "base/sort.h"
 #include "formats/shared/format.h"
-#include "report/listing.h"
 #include "report/stacks.h"
+#include "report/text-table.h"
 
 struct function {
 	const struct label *label;
@@ -70,28 +70,28 @@ put_top(const struct stacks *stacks, const struct write_options *options, struct
 	const bool nests = options->family == FAMILY_SAMPLE || options->family == FAMILY_HEAP;
 	const size_t count = stacks->labels.all.len;
 	struct function *functions = sum_functions(stacks);
-	struct listing listing;
+	struct text_table table;
 	uint64_t running = 0;
 
 	sort_stable(functions, count, sizeof *functions, hotter_first);
-	listing_start(&listing, out,
-		      nests ? "self%\tsum%\tself\ttotal%\ttotal\tfunction"
-			    : "self%\tsum%\tself\tfunction",
-		      options->show.top);
-	for (const struct function *f = functions; f < functions + count && listing.room; f++) {
+	text_table_start(&table, out,
+			 nests ? "self%\tsum%\tself\ttotal%\ttotal\tfunction"
+			       : "self%\tsum%\tself\tfunction",
+			 options->show.top);
+	for (const struct function *f = functions; f < functions + count && table.room; f++) {
 		if (!is_wanted(f->label, options->show.function))
 			continue;
 		running = saturating_add(running, f->own);
-		listing_share(&listing, "", f->own, stacks->total);
-		listing_share(&listing, "", running, stacks->total);
-		listing_count(&listing, f->own);
+		text_table_share(&table, "", f->own, stacks->total);
+		text_table_share(&table, "", running, stacks->total);
+		text_table_count(&table, f->own);
 		if (nests) {
-			listing_share(&listing, "", f->total, stacks->total);
-			listing_count(&listing, f->total);
+			text_table_share(&table, "", f->total, stacks->total);
+			text_table_count(&table, f->total);
 		}
-		listing_end_row(&listing, f->label->text, colour_of(f->own, stacks->total));
+		text_table_end_row(&table, f->label->text, colour_of(f->own, stacks->total));
 	}
-	listing_finish(&listing);
+	text_table_finish(&table);
 	free(functions);
 }
 

@@ -1,5 +1,5 @@
 /* Writes a table: tab-separated for a file or pipe, and aligned and coloured for a terminal. */
-#include "report/listing.h"
+#include "report/text-table.h"
 
 #include <sys/ioctl.h>
 
@@ -27,38 +27,38 @@ screen_size(const char *variable, unsigned measured, unsigned usual)
 }
 
 void
-listing_start(struct listing *listing, struct output *out, const char *heading, uint64_t limit)
+text_table_start(struct text_table *table, struct output *out, const char *heading, uint64_t limit)
 {
 	struct winsize size = {0};
 
-	*listing = (struct listing){.out = out, .room = SIZE_MAX};
+	*table = (struct text_table){.out = out, .room = SIZE_MAX};
 	if (output_is_terminal(out)) {
 		ioctl(out->fd, TIOCGWINSZ, &size);
 
 		size_t lines = screen_size("LINES", size.ws_row, 24);
 
-		listing->width = screen_size("COLUMNS", size.ws_col, 80);
+		table->width = screen_size("COLUMNS", size.ws_col, 80);
 		limit = limit ? limit : MAX(saturating_sub(lines, SPARE_LINES), 1);
 	} else {
-		buf_putc(&listing->cells, '#');
+		buf_putc(&table->cells, '#');
 	}
-	listing_end_row(listing, span_of(heading), COLOUR_BOLD);
+	text_table_end_row(table, span_of(heading), COLOUR_BOLD);
 	if (limit)
-		listing->room = (size_t)MIN(limit, SIZE_MAX);
+		table->room = (size_t)MIN(limit, SIZE_MAX);
 }
 
 void
-listing_word(struct listing *listing, const char *word)
+text_table_word(struct text_table *table, const char *word)
 {
-	buf_puts(&listing->cells, word);
-	buf_putc(&listing->cells, '\t');
+	buf_puts(&table->cells, word);
+	buf_putc(&table->cells, '\t');
 }
 
 void
-listing_count(struct listing *listing, uint64_t count)
+text_table_count(struct text_table *table, uint64_t count)
 {
-	buf_decimal(&listing->cells, count);
-	buf_putc(&listing->cells, '\t');
+	buf_decimal(&table->cells, count);
+	buf_putc(&table->cells, '\t');
 }
 
 void
@@ -73,26 +73,26 @@ buf_percent(struct buf *out, uint64_t part, uint64_t whole)
 }
 
 void
-listing_share(struct listing *listing, const char *sign, uint64_t part, uint64_t whole)
+text_table_share(struct text_table *table, const char *sign, uint64_t part, uint64_t whole)
 {
-	buf_puts(&listing->cells, sign);
-	buf_percent(&listing->cells, part, whole);
-	buf_putc(&listing->cells, '\t');
+	buf_puts(&table->cells, sign);
+	buf_percent(&table->cells, part, whole);
+	buf_putc(&table->cells, '\t');
 }
 
 void
-listing_end_row(struct listing *listing, struct span label, enum colour colour)
+text_table_end_row(struct text_table *table, struct span label, enum colour colour)
 {
-	buf_put(&listing->cells, label);
-	buf_putc(&listing->cells, '\n');
-	listing->room--;
-	if (listing->width) {
-		*ARRAY_PUSH(listing->colours) = colour;
+	buf_put(&table->cells, label);
+	buf_putc(&table->cells, '\n');
+	table->room--;
+	if (table->width) {
+		*ARRAY_PUSH(table->colours) = colour;
 		return;
 	}
-	buf_put(&listing->out->buf, buf_view(&listing->cells));
-	output_drain(listing->out);
-	listing->cells.len = 0;
+	buf_put(&table->out->buf, buf_view(&table->cells));
+	output_drain(table->out);
+	table->cells.len = 0;
 }
 
 static void
@@ -132,25 +132,25 @@ measure(struct span rows, size_t widths[MAX_COLUMNS])
 }
 
 void
-listing_finish(struct listing *listing)
+text_table_finish(struct text_table *table)
 {
-	struct buf *out = &listing->out->buf;
-	struct span rows = buf_view(&listing->cells);
+	struct buf *out = &table->out->buf;
+	struct span rows = buf_view(&table->cells);
 	size_t widths[MAX_COLUMNS] = {0};
 	const bool coloured = colour_is_wanted();
 
 	measure(rows, widths);
-	for (size_t i = 0; i < listing->colours.len; i++) {
-		enum colour colour = coloured ? listing->colours.items[i] : COLOUR_NONE;
+	for (size_t i = 0; i < table->colours.len; i++) {
+		enum colour colour = coloured ? table->colours.items[i] : COLOUR_NONE;
 
 		if (colour)
-			output_set_style(listing->out, colour);
-		put_row(out, span_cut(&rows, '\n'), widths, listing->width);
+			output_set_style(table->out, colour);
+		put_row(out, span_cut(&rows, '\n'), widths, table->width);
 		if (colour)
-			output_set_style(listing->out, COLOUR_NONE);
+			output_set_style(table->out, COLOUR_NONE);
 		buf_putc(out, '\n');
-		output_drain(listing->out);
+		output_drain(table->out);
 	}
-	buf_free(&listing->cells);
-	free(listing->colours.items);
+	buf_free(&table->cells);
+	free(table->colours.items);
 }
