@@ -1,15 +1,16 @@
 /*
  * prof-fmt -t svg: a flame graph in one file, with callers above callees. The calls that are
- * wide enough to see are drawn here, for viewers that run no script. The script has all calls as
- * data, and draws only those in view, so the number of elements does not grow with the profile.
+ * wide enough to see are drawn here, for viewers that run no script. The script, svg.js, has all
+ * calls as data, and draws only those in view, so the number of elements does not grow with the
+ * profile.
  */
 #include <inttypes.h>
 
 #include "codec/checksum.h"
 #include "codec/escape.h"
 #include "formats/shared/format.h"
+#include "report/assets.h"
 #include "report/stacks.h"
-#include "report/svg-page.h"
 #include "report/text-table.h"
 
 enum {
@@ -23,13 +24,6 @@ enum {
 	LETTER_WIDTH = 7, /* of the labels' fixed-width font, rounded up */
 	PADDING = 8,
 };
-
-static void
-put_lines(struct buf *out, const char *const *lines)
-{
-	for (; *lines; lines++)
-		buf_printf(out, "%s\n", *lines);
-}
 
 /* The colour comes from the name, so that a function has the same one in every graph. */
 static unsigned
@@ -123,14 +117,15 @@ put_svg(const struct stacks *stacks, const struct write_options *options, struct
 		   "<?xml version='1.0' encoding='UTF-8'?>\n"
 		   "<svg xmlns='http://www.w3.org/2000/svg' width='100%%' height='%zu'>\n",
 		   TOP + (stacks->height + 2) * ROW);
-	put_lines(&out->buf, svg_page_head);
+	buf_asset(&out->buf, asset_svg_head_xml);
 	buf_printf(&out->buf,
 		   "<text id='heading' x='1%%' y='24'>%s profile: %" PRIu64 " %s</text>\n",
 		   family_name(options->family), stacks->total, stacks->unit);
 	put_boxes(out, stacks);
 	put_data(out, stacks);
-	put_lines(&out->buf, svg_page_script);
-	buf_puts(&out->buf, "</svg>\n");
+	buf_puts(&out->buf, "<script><![CDATA[\n");
+	buf_asset(&out->buf, asset_svg_js);
+	buf_puts(&out->buf, "]]></script>\n</svg>\n");
 }
 
 static bool

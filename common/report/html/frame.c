@@ -1,30 +1,17 @@
 /* The parts that every page has: its start and end, links, numbers and bars. */
 #include <ctype.h>
 
-#include "report/html/assets.h"
+#include "report/assets.h"
 #include "report/html/site.h"
-
-static void
-put_lines(struct buf *out, const char *const *lines)
-{
-	while (*lines)
-		buf_puts(out, *lines++);
-}
 
 /* Bars get their lengths from classes, because Jenkins serves pages with inline styles banned. */
 void
 html_put_style_sheet(struct buf *out, const struct html_options *options)
 {
-	put_lines(out, html_style_css);
+	buf_asset(out, asset_html_style_css);
 	buf_printf(out, "\ncode { tab-size: %u; }\n", options->tab_size);
 	for (unsigned percent = 0; percent <= 100; percent++)
 		buf_printf(out, ".p%u { --share: %u%%; }\n", percent, percent);
-}
-
-void
-html_put_script(struct buf *out)
-{
-	put_lines(out, html_control_js);
 }
 
 void
@@ -124,7 +111,7 @@ html_put_page_end(const struct page *page)
 		buf_puts(out, "\">");
 	} else {
 		buf_puts(out, "<script>\n");
-		html_put_script(out);
+		buf_asset(out, asset_html_control_js);
 	}
 	buf_puts(out, "</script>\n</body>\n</html>\n");
 }

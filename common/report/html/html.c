@@ -5,6 +5,7 @@
 
 #include "base/cpu.h"
 #include "io/ordered.h"
+#include "report/assets.h"
 #include "report/html/site.h"
 
 /* The user did not ask for c++filt, so the report is still written if it cannot be run. */
@@ -136,7 +137,7 @@ write_top_files(struct site *site, struct output_directory *directory, struct er
 		write_index(&(struct page){site, site->root_page_name, &text}, directory, error);
 	html_put_style_sheet(&text, site->options);
 	save(&(struct page){site, SPAN("style.css"), &text}, directory, error);
-	html_put_script(&text);
+	buf_asset(&text, asset_html_control_js);
 	save(&(struct page){site, SPAN("control.js"), &text}, directory, error);
 	buf_free(&text);
 }

@@ -47,7 +47,6 @@ void html_name_pages(struct site *site);
 
 /* frame.c: the parts that every page has. */
 void html_put_style_sheet(struct buf *out, const struct html_options *options);
-void html_put_script(struct buf *out);
 void html_put_page_start(const struct page *page, struct span subject);
 void html_put_page_end(const struct page *page);
 void html_put_title(const struct page *page);

@@ -1,13 +1,13 @@
-# Turns text files into the C arrays that assets.h declares: style.css becomes html_style_css.
+# Turns text files into the C arrays that assets.h declares: svg.js becomes asset_svg_js.
 # Each line is a string of its own, because C promises only 4095 bytes for one string.
-BEGIN { print "#include \"report/html/assets.h\"" }
+BEGIN { print "#include \"report/assets.h\"" }
 
 FNR == 1 {
 	if (NR > 1)
 		print "0};"
 	name = FILENAME
 	gsub(/[^a-z]/, "_", name)
-	print "const char *const html_" name "[] = {"
+	print "const char *const asset_" name "[] = {"
 }
 
 # A question mark is escaped so that two of them never start a trigraph.
