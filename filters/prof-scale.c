@@ -2,11 +2,9 @@
 #include "base/diag.h"
 #include "filter/filter.h"
 #include "gcov/fraction.h"
+#include "gcov/parts.h"
 #include "profile/scale.h"
 #include "samples/merge.h"
-
-/* Decay forgets a part of one of GCC's functions once it is so many times too small to matter. */
-enum { NEGLIGIBLE = 256 };
 
 struct scaler {
 	struct filter *filter;
@@ -14,7 +12,7 @@ struct scaler {
 	bool rounds_down;
 	bool has_flagged; /* the output has a format record that says how it was scaled */
 	struct recurring overflows;
-	ARRAY(struct record *) parts; /* of one of GCC's functions or files, not yet written */
+	struct gcov_scaler gcov;
 	struct arena arena;
 };
 
@@ -55,59 +53,12 @@ write_scaled(struct scaler *scaler, struct record *record)
 		write_record(&scaler->filter->out, record);
 }
 
-static double
-exact_heat(const struct record *part)
-{
-	uint64_t largest = record_value(part, TAG_RUNS);
-
-	for (uint32_t i = 0; i < part->ncounts; i++)
-		largest = MAX(largest, part->counts[i]);
-	return (double)largest * (double)gcov_billionths(part) / BILLION;
-}
-
-/*
- * Under -d, a part fades when it is far below one count, or far older and far lighter than the rest
- * of its function. The newest part stays even so, without counts, to tell GCC that the function is
- * cold.
- */
 static void
-write_parts(struct scaler *scaler)
+write_part(void *out, struct record *part, bool has_faded)
 {
-	uint64_t newest = 0;
-	double total = 0;
-
-	for (size_t i = 0; i < scaler->parts.len; i++) {
-		newest = MAX(newest, gcov_billionths(scaler->parts.items[i]));
-		total += exact_heat(scaler->parts.items[i]);
-	}
-	for (size_t i = 0; i < scaler->parts.len; i++) {
-		struct record *part = scaler->parts.items[i];
-		const uint64_t billionths = gcov_billionths(part);
-		const bool is_old = billionths < newest / NEGLIGIBLE;
-		const bool fades = scaler->rounds_down &&
-				   exact_heat(part) * NEGLIGIBLE < (is_old ? MAX(total, 1) : 1);
-
-		if (fades && !record_is_fact(part))
-			record_scale(part, (struct ratio){0, 1});
-		if (!fades || billionths == newest || (record_is_fact(part) && !is_old))
-			write_record(&scaler->filter->out, part);
-	}
-	scaler->parts.len = 0;
-	arena_reset(&scaler->arena);
-}
-
-static void
-add_part(struct scaler *scaler, const struct record *record)
-{
-	const struct record *last = scaler->parts.len ? scaler->parts.items[0] : record;
-	const uint64_t billionths = scale_nearest(gcov_billionths(record), scaler->factor);
-
-	if (!span_equal(last->name, record->name) || !span_equal(last->key, record->key))
-		write_parts(scaler);
-	if (billionths == UINT64_MAX || scale_down(BILLION, scaler->factor) < LEAST_BILLIONTHS)
-		error_set(&scaler->filter->error,
-			  "expected a factor from 1e-8 to 1e10 for GCC's counters, or a whole one");
-	*ARRAY_PUSH(scaler->parts) = gcov_with_fraction(&scaler->arena, record, MAX(billionths, 1));
+	if (has_faded)
+		record_scale(part, (struct ratio){0, 1});
+	write_record(out, part);
 }
 
 /* Returns the flag that later stages need to see on a profile of this type, or NULL. */
@@ -141,7 +92,7 @@ take_summed(void *context, struct record *record)
 			return;
 	}
 	if (record_is_gcov(record))
-		add_part(scaler, record);
+		gcov_scaler_add(&scaler->gcov, record, scaler->factor, &scaler->filter->error);
 	else
 		write_scaled(scaler, record);
 }
@@ -225,6 +176,8 @@ main(int argc, char *argv[])
 		misuse("expected a --dither from 0 to less than 1");
 	if (scaler.dither.numerator && !scaler.rounds_down)
 		misuse("--dither needs -d");
+	scaler.gcov = (struct gcov_scaler){
+	    .decays = scaler.rounds_down, .emit = write_part, .context = &filter.out};
 	filter_start(&filter, inputs);
 	if (total)
 		scale_to_total(&scaler, total);
@@ -233,8 +186,7 @@ main(int argc, char *argv[])
 	else
 		for (struct record *record; (record = filter_next(&filter));)
 			write_scaled(&scaler, record);
-	write_parts(&scaler);
-	free(scaler.parts.items);
+	gcov_scaler_finish(&scaler.gcov);
 	arena_free(&scaler.arena);
 	recurring_finish(&scaler.overflows);
 	return filter_finish(&filter);

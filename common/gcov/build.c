@@ -62,17 +62,6 @@ gcov_record_build(const struct record *record, struct gcov_build *build)
 	return gcov_release(build->version) != 0;
 }
 
-void
-gcov_build_add(struct span sum, struct span other)
-{
-	while (sum.len) {
-		const struct span part = span_cut(&sum, ',');
-
-		if (!span_equal(part, span_cut(&other, ',')))
-			memset((char *)part.ptr, '0', part.len);
-	}
-}
-
 bool
 gcov_split_name(struct span name, struct span *path, uint32_t *ident)
 {

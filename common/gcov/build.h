@@ -1,6 +1,7 @@
 /*
  * What tells one compilation of a source file from another in GCC's profiles. Every gcov record
- * carries its build in a field. Builds of one version add, but coverage needs to know the very one.
+ * carries its build in a field. Builds of one version add, and a stamp or a checksum that differs
+ * then becomes 0, which belongs to no compilation. Coverage needs to know the very build.
  */
 #ifndef GCOV_BUILD_H
 #define GCOV_BUILD_H
@@ -32,12 +33,6 @@ struct gcov_build_name {
 
 /* Reads a record's build field. Returns false if it is missing or malformed. */
 bool gcov_record_build(const struct record *record, struct gcov_build *build);
-
-/*
- * Changes the text of a build field, in place, into that of its sum with another of the same
- * length. A stamp or a checksum that differs becomes 0, which belongs to no compilation.
- */
-void gcov_build_add(struct span sum, struct span other);
 
 /* The part of a gcov record's key that stays when the function merely moves: its control flow. */
 static inline uint32_t

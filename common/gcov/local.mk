@@ -7,5 +7,7 @@ libprof_a_SOURCES += \
 	common/gcov/histogram.h \
 	common/gcov/lists.c \
 	common/gcov/lists.h \
+	common/gcov/parts.c \
+	common/gcov/parts.h \
 	common/gcov/value-site.c \
 	common/gcov/value-site.h

@@ -8,6 +8,8 @@ libprof_a_SOURCES += \
 	common/profile/mix.h \
 	common/profile/profile.c \
 	common/profile/profile.h \
+	common/profile/rules.c \
+	common/profile/rules.h \
 	common/profile/run-spellings.c \
 	common/profile/run-spellings.h \
 	common/profile/runs.c \

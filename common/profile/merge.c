@@ -4,6 +4,7 @@
  */
 #include "profile/merge.h"
 
+#include "profile/rules.h"
 #include "profile/run-spellings.h"
 #include "stream/name.h"
 
@@ -81,7 +82,7 @@ emit_table(struct merge *merge)
 			struct record *record = &group[i]->total.record;
 
 			if (merge->rules.shapes != SHAPES_ALL && !record_is_fact(record) &&
-			    !record_is_coverage(record))
+			    !rules_of(record->type)->keeps_own_suffixes)
 				record->type.suffixes =
 				    merge->mix.types[schema_of(record->type)->family].suffixes;
 			sink_emit(merge->sink, record);
@@ -190,7 +191,7 @@ merge_add(struct merge *merge, struct record *record, struct error *error)
 	}
 	if (!mix_add(&merge->mix, record, error))
 		return blame_sources(merge, error);
-	if (merge->rules.shapes != SHAPES_ALL && !record_is_coverage(record))
+	if (merge->rules.shapes != SHAPES_ALL && !rules_of(record->type)->keeps_own_suffixes)
 		record->type.suffixes = 0;
 	add_to_table(merge, record, merge->source.data);
 	return !merge->rules.memory || table_size(&merge->table) <= merge->rules.memory ||

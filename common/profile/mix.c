@@ -1,30 +1,8 @@
 /* Decides whether records of different types may be summed into one profile. */
 #include "profile/mix.h"
 
+#include "profile/rules.h"
 #include "profile/sum.h"
-
-static bool
-can_unite(struct type a, struct type b)
-{
-	/* These say what a compiler may assume, not what the counts measure. */
-	const unsigned harmless = SUFFIX_FS | SUFFIX_PREINLINED | SUFFIX_PARTIAL;
-	const unsigned differing = a.suffixes ^ b.suffixes;
-
-	switch (schema_of(a)->family) {
-	case FAMILY_INSTR:
-		/* LLVM unites these suffixes, and a compiler then misreads some of the sum. */
-		return (a.kind == KIND_FE) == (b.kind == KIND_FE) && !differing;
-	case FAMILY_SAMPLE:
-		return a.kind == b.kind && !(differing & ~harmless);
-	case FAMILY_HEAP:
-	case FAMILY_COVERAGE:
-	case FAMILY_GCOV:
-	case FAMILY_NONE:
-	case FAMILY_COUNT:
-		break;
-	}
-	return true;
-}
 
 static enum problem
 classify_clash(struct type a, struct type b)
@@ -52,6 +30,7 @@ bool
 mix_add_type(struct mix *mix, struct type type, struct error *error)
 {
 	const struct kind_schema *schema = schema_of(type);
+	const struct family_rules *rules = rules_of(type);
 	struct type *united = &mix->types[schema->family];
 
 	if (schema->family == FAMILY_NONE)
@@ -60,7 +39,7 @@ mix_add_type(struct mix *mix, struct type type, struct error *error)
 		return false;
 	if (schema->counts == COUNTS_NONE)
 		return true;
-	if (united->kind != KIND_COMMENT && !can_unite(*united, type))
+	if (united->kind != KIND_COMMENT && rules->can_unite && !rules->can_unite(*united, type))
 		return fail_as(error, classify_clash(*united, type),
 			       "types %s and %s cannot be mixed: they come from different "
 			       "ways of profiling",
@@ -82,7 +61,7 @@ format_with_flag(struct arena *arena, const struct record *format, struct type t
 		fields[i] = flagged.fields[i];
 	fields[flagged.nfields++] = (struct field){.tag = TAG_FLAG, .text = span_of(flag)};
 	flagged.fields = fields;
-	flagged.described = type.kind == KIND_GCOV_FILE ? (struct type){.kind = KIND_GCOV} : type;
+	flagged.described = schema_of(type)->counts == COUNTS_NONE ? family_type(type) : type;
 	record_normalize(&flagged);
 	return record_copy(arena, &flagged);
 }

@@ -136,7 +136,7 @@ scale_record(struct record *record, struct scaling s)
 		field->value = scaled(&s, field->value, UINT64_MAX);
 		field->value += stays && field->value == 0;
 	}
-	return (!record_is_gcov(record) || record_dissolve_lists(record)) && s.fits;
+	return record_dissolve_lists(record) && s.fits;
 }
 
 bool
@@ -165,5 +165,5 @@ record_weight(const struct record *record)
 	for (uint32_t i = 0; i < record->ncounts; i++)
 		sum = saturating_add(sum, record_has_samples(record) ? record->samples[i].count
 								     : record->counts[i]);
-	return record_is_gcov(record) ? record_apply_fraction(record, sum) : sum;
+	return record_apply_fraction(record, sum);
 }

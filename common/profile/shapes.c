@@ -2,6 +2,7 @@
 #include "profile/shapes.h"
 
 #include "base/sort.h"
+#include "profile/rules.h"
 #include "stream/path.h"
 #include "stream/print.h"
 
@@ -211,12 +212,7 @@ shapes_resolve(struct shapes *shapes, struct entry **group, size_t count, struct
 	if (count == 1 && record->nfields == 0 && record_has_counters(record))
 		return 1;
 
-	/*
-	 * In coverage, functions that share a name and a hash can still be different functions.
-	 * GCC's records all go to the writer of a .gcda file, which must judge the file as a whole.
-	 */
-	bool has_shapes = (record_has_counters(record) || record_has_samples(record)) &&
-			  !record_is_coverage(record) && !record_is_gcov(record);
+	bool has_shapes = rules_of(record->type)->has_one_shape && !record_is_fact(record);
 	bool keeps_one = has_shapes && shapes->policy != SHAPES_ALL;
 
 	if (keeps_one && record_has_samples(record))

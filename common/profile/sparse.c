@@ -1,11 +1,13 @@
 #include "profile/sparse.h"
 
+#include "profile/rules.h"
+
 bool
 record_never_ran(const struct record *record)
 {
 	const struct field *bitmap = record_field(record, TAG_BITMAP);
 
-	if (!record_has_counters(record) || record_is_coverage(record))
+	if (!record_has_counters(record) || rules_of(record->type)->keeps_unrun)
 		return false;
 	for (size_t i = 0; bitmap && i < bitmap->text.len; i++)
 		if (bitmap->text.ptr[i] != '0')

@@ -3,9 +3,8 @@
 
 #include "base/alloc.h"
 #include "base/sort.h"
-#include "gcov/build.h"
-#include "gcov/lists.h"
 #include "profile/backlog.h"
+#include "profile/rules.h"
 
 static bool
 add_to(uint64_t *sum, uint64_t count)
@@ -54,6 +53,19 @@ or_hex_digits(struct span sum, struct span bits)
 		    "0123456789abcdef"[(hex_digit(digits[i]) | hex_digit(bits.ptr[i])) & 15];
 }
 
+/* Two texts have the same parts, with commas between. Zeros replace those of the sum that differ.
+ */
+static void
+clear_differing_parts(struct span sum, struct span other)
+{
+	while (sum.len) {
+		const struct span part = span_cut(&sum, ',');
+
+		if (!span_equal(part, span_cut(&other, ',')))
+			memset((char *)part.ptr, '0', part.len);
+	}
+}
+
 static bool
 add_field(struct field *sum, const struct field *field)
 {
@@ -73,8 +85,9 @@ add_field(struct field *sum, const struct field *field)
 		or_hex_digits(sum->text, field->text);
 		break;
 	case SUM_KEEP:
-		if (sum->tag == TAG_BUILD && !span_equal(sum->text, field->text))
-			gcov_build_add(sum->text, field->text);
+		if (tag_schemas[sum->tag].shape == SHAPE_VERSION &&
+		    !span_equal(sum->text, field->text))
+			clear_differing_parts(sum->text, field->text);
 		break;
 	}
 	return true;
@@ -362,17 +375,21 @@ add_fields(struct total *total, const struct record *record, struct arena *arena
 bool
 record_dissolve_lists(struct record *record)
 {
-	gcov_dissolve_lists(record);
+	const struct family_rules *rules = rules_of(record->type);
+
+	if (!rules->dissolve_lists)
+		return true;
+	rules->dissolve_lists(record);
 	return normalize_fields(record);
 }
 
 static bool
-add_gcov_fields(struct total *total, const struct record *record, struct arena *arena)
+add_listed_fields(struct total *total, const struct record *record, struct arena *arena)
 {
 	bool fits = total->has_no_lists || record_dissolve_lists(&total->record);
 
 	total->has_no_lists = true;
-	if (!gcov_has_lists(record))
+	if (!rules_of(record->type)->has_lists(record))
 		return add_fields(total, record, arena) && fits;
 
 	struct record copy = *record;
@@ -396,8 +413,8 @@ total_add(struct total *total, const struct record *record, struct arena *arena)
 	if (record_has_samples(sum))
 		fits &= add_samples(total, record, arena);
 	if (record->nfields)
-		fits &= record_is_gcov(record) ? add_gcov_fields(total, record, arena)
-					       : add_fields(total, record, arena);
+		fits &= rules_of(record->type)->has_lists ? add_listed_fields(total, record, arena)
+							  : add_fields(total, record, arena);
 	if (sum->type.kind == KIND_FORMAT) {
 		sum->described.kind = MAX(sum->described.kind, record->described.kind);
 		sum->described.suffixes |= record->described.suffixes;

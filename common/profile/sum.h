@@ -40,7 +40,7 @@ struct total {
  */
 bool record_normalize(struct record *record);
 
-/* Gives one of GCC's records the form of a sum (see gcov/lists.h), and normalises it. */
+/* If the record's family has lists (see rules.h), gives it the form of a sum, and normalises it. */
 bool record_dissolve_lists(struct record *record);
 
 /* Copies the counts and fields of a normalised record; the name and key are the caller's. */

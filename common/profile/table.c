@@ -2,20 +2,9 @@
 #include "profile/table.h"
 
 #include "base/sort.h"
+#include "profile/rules.h"
 #include "stream/name.h"
 #include "stream/print.h"
-
-/*
- * The format records of one family are summed whatever type they describe, so their identity uses
- * one representative type.
- */
-static struct type
-format_identity(const struct record *record)
-{
-	const enum family family = schema_of(record->described)->family;
-
-	return (struct type){.kind = (uint16_t)family_schemas[family].representative};
-}
 
 void
 put_identity(struct buf *out, const struct record *record)
@@ -33,7 +22,8 @@ put_identity(struct buf *out, const struct record *record)
 	} else if (record->type.kind == KIND_FORMAT) {
 		struct record format = *record;
 
-		format.described = format_identity(record);
+		/* The format records of one family are summed, whatever type they describe. */
+		format.described = family_type(record->described);
 		record_print_identity(out, &format);
 	} else {
 		record_print_identity(out, record);
@@ -49,7 +39,7 @@ matches(const struct entry *entry, const struct record *record)
 	       span_equal(held->key, record->key) && span_equal(held->name, record->name) &&
 	       total_has_shape_of(&entry->total, record) &&
 	       (record->type.kind != KIND_FORMAT ||
-		type_equal(format_identity(held), format_identity(record)));
+		type_equal(family_type(held->described), family_type(record->described)));
 }
 
 static uint64_t
