@@ -5,6 +5,8 @@ libprof_a_SOURCES += \
 	common/codec/deflate-block.h \
 	common/codec/deflate.c \
 	common/codec/deflate.h \
+	common/codec/escape.c \
+	common/codec/escape.h \
 	common/codec/huffman.c \
 	common/codec/huffman.h \
 	common/codec/inflate-blocks.c \

@@ -1,6 +1,4 @@
 libprof_a_SOURCES += \
-	common/codec/escape.c \
-	common/codec/escape.h \
 	common/report/allocations.c \
 	common/report/assets.h \
 	common/report/csv.c \
@@ -12,7 +10,6 @@ libprof_a_SOURCES += \
 	common/report/json.c \
 	common/report/labels.c \
 	common/report/labels.h \
-	common/report/listing.h \
 	common/report/pprof.c \
 	common/report/replay.c \
 	common/report/replay.h \

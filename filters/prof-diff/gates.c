@@ -3,7 +3,7 @@
 
 #include "base/diag.h"
 #include "losses.h"
-#include "report/listing.h"
+#include "report/text-table.h"
 
 /* fault is "stale" or "lost", and weight says which weight part and whole are of. */
 static bool

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "coverage/coverage.h"
-#include "report/listing.h"
+#include "report/text-table.h"
 #include "stream/name.h"
 
 /* In the order of the report, which puts bad news first. */
@@ -112,27 +112,27 @@ compare_files(struct comparison *comparison)
 static void
 list_rows(const struct comparison *comparison, uint64_t top, struct output *out)
 {
-	struct listing listing;
+	struct text_table table;
 	struct buf place = {0};
 
-	listing_start(&listing, out, "status\tA\tB\tline", top);
+	text_table_start(&table, out, "status\tA\tB\tline", top);
 	for (enum line_status status = LINE_LOST; status < LINE_SAME; status++) {
-		for (size_t i = 0; i < comparison->rows[status].len && listing.room; i++) {
+		for (size_t i = 0; i < comparison->rows[status].len && table.room; i++) {
 			const struct line_row *row = &comparison->rows[status].items[i];
 
-			listing_word(&listing, statuses[status].word);
+			text_table_word(&table, statuses[status].word);
 			for (enum side side = BEFORE; side < SIDES; side++)
 				if (row->has_code[side])
-					listing_count(&listing, row->counts[side]);
+					text_table_count(&table, row->counts[side]);
 				else
-					listing_word(&listing, "-");
+					text_table_word(&table, "-");
 			place.len = 0;
 			name_encode(&place, row->path);
 			buf_printf(&place, ":%" PRIu32, row->number);
-			listing_end_row(&listing, buf_view(&place), statuses[status].colour);
+			text_table_end_row(&table, buf_view(&place), statuses[status].colour);
 		}
 	}
-	listing_finish(&listing);
+	text_table_finish(&table);
 	buf_free(&place);
 }
 

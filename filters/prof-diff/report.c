@@ -2,7 +2,7 @@
 #include "report.h"
 
 #include "base/sort.h"
-#include "report/listing.h"
+#include "report/text-table.h"
 
 /* A share is an integer from 0 to WHOLE, not a double, so that every machine sorts shares alike. */
 #define WHOLE UINT64_C(1000000000000000000)
@@ -109,52 +109,52 @@ stale_first(const void *left, const void *right)
 }
 
 static void
-put_change(struct listing *listing, const struct row *row, bool is_absolute)
+put_change(struct text_table *table, const struct row *row, bool is_absolute)
 {
 	const char *sign = row->shares[AFTER] < row->shares[BEFORE] ? "-" : "+";
 	char text[DECIMAL_MAX + 2] = {*sign};
 
 	print_decimal(text + 1, size_of(row));
 	if (is_absolute)
-		listing_word(listing, text);
+		text_table_word(table, text);
 	else
-		listing_share(listing, sign, size_of(row), WHOLE);
+		text_table_share(table, sign, size_of(row), WHOLE);
 }
 
 static void
-put_row(struct listing *listing, const struct changes *changes, const struct row *row,
+put_row(struct text_table *table, const struct changes *changes, const struct row *row,
 	enum row_order order)
 {
-	listing_word(listing, statuses[row->status].word);
+	text_table_word(table, statuses[row->status].word);
 	if (order == STALE_FIRST)
-		listing_share(listing, "", row->change->lost, changes->totals[BEFORE]);
-	put_change(listing, row, changes->is_absolute);
+		text_table_share(table, "", row->change->lost, changes->totals[BEFORE]);
+	put_change(table, row, changes->is_absolute);
 	for (enum side side = BEFORE; side < SIDES; side++)
-		listing_share(listing, "", row->weights[side], changes->totals[side]);
+		text_table_share(table, "", row->weights[side], changes->totals[side]);
 	if (order == LARGEST_FIRST) {
-		listing_count(listing, row->weights[BEFORE]);
-		listing_count(listing, row->weights[AFTER]);
+		text_table_count(table, row->weights[BEFORE]);
+		text_table_count(table, row->weights[AFTER]);
 	} else if (row->status == SHIFTED) {
-		listing_count(listing, row->change->drifted_line.place);
+		text_table_count(table, row->change->drifted_line.place);
 	} else {
-		listing_word(listing, "-");
+		text_table_word(table, "-");
 	}
-	listing_end_row(listing, row->change->label->text, statuses[row->status].colour);
+	text_table_end_row(table, row->change->label->text, statuses[row->status].colour);
 }
 
 void
 report_rows(const struct changes *changes, enum row_order order, uint64_t top, struct output *out)
 {
 	const row_list rows = make_rows(changes);
-	struct listing listing;
+	struct text_table table;
 
 	sort_stable(rows.items, rows.len, sizeof *rows.items,
 		    order == STALE_FIRST ? stale_first : largest_first);
-	listing_start(&listing, out, headings[order][changes->is_absolute], top);
-	for (size_t i = 0; i < rows.len && listing.room; i++)
+	text_table_start(&table, out, headings[order][changes->is_absolute], top);
+	for (size_t i = 0; i < rows.len && table.room; i++)
 		if (rows.items[i].status != SAME)
-			put_row(&listing, changes, &rows.items[i], order);
-	listing_finish(&listing);
+			put_row(&table, changes, &rows.items[i], order);
+	text_table_finish(&table);
 	free(rows.items);
 }
 
