@@ -174,3 +174,18 @@ twins() {
 		equal "$(prof-merge runs | prof-cov b/$object | counts shared.c)" 1:2
 	done
 }
+
+@test "mains of one hash stay apart in a job so large that prof-parse adds its programs" {
+	need python3
+	for name in one two; do
+		echo 'int main(void) { return 0; }' >$name.c
+		build $name $name.c
+	done
+	launch one
+	python3 -c 'print("ballast fe h1 0 0" + ",0" * 1200000)' |
+		python3 "$BATS_TEST_DIRNAME/../lib/forge.py" raw 10 >runs/ballast.profraw
+	cp runs/one.profraw runs/one-again.profraw
+	launch two
+	prof-parse runs | prof-cov b >lines
+	equal "$(counts one.c <lines) $(counts two.c <lines)" '1:2 1:1'
+}

@@ -50,7 +50,7 @@ origins_judge(origin_list origins)
 	for (size_t i = 0; i < origins.len; i++) {
 		const struct origin *origin = origins.items[i];
 
-		has_sum_of_programs |= origin->is_sum && !origin->builds && origin->nrecords;
+		has_sum_of_programs |= !origin->builds && origin->nrecords;
 		fits_entirely &= !origin->has_own_function && !origin->stale.count;
 	}
 	for (size_t i = 0; i < origins.len; i++) {
