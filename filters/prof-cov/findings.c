@@ -23,7 +23,7 @@ job_reject(struct job *job, const char *object, const char *reason)
 {
 	if (job->failure_mode != FAIL_IF_ANY) {
 		job_warn(job, &job->bad_inputs, "%s: %s; left out", object, reason);
-	} else if (job->as_llvm) {
+	} else if (like_llvm.takes_only_maps) {
 		error_set(&job->filter.error, "failed to load coverage: '%s': %s", object, reason);
 	} else {
 		error_set(&job->filter.error, "%s: %s", object, reason);
@@ -167,7 +167,7 @@ job_report_no_match(struct job *job, bool has_counters)
 	if (!has_counters)
 		warn("%s: nothing matched: the profile has no counters, so nothing counts as run",
 		     profile);
-	else if (job->failure_mode == FAIL_NEVER || job->as_llvm)
+	else if (job->failure_mode == FAIL_NEVER || like_llvm.chooses_first_map)
 		warn("%s: nothing matched: no function of the profile is in the objects", profile);
 	else
 		error_set(
@@ -180,7 +180,7 @@ job_report_no_match(struct job *job, bool has_counters)
 bool
 job_report_mismatches(struct job *job, const struct covmap_plan *plan)
 {
-	if (job->as_llvm)
+	if (like_llvm.chooses_first_map)
 		count_mismatches_as_llvm(plan);
 	else
 		report_origins(job, plan->counters);
@@ -194,7 +194,7 @@ job_report_mismatches(struct job *job, const struct covmap_plan *plan)
 static void
 report_damage(struct job *job, const struct covmap_plan *plan)
 {
-	const bool advises = job->failure_mode == FAIL_IF_ANY && !job->as_llvm;
+	const bool advises = job->failure_mode == FAIL_IF_ANY && !like_llvm.takes_only_maps;
 
 	for (const struct planned_map *p = plan->maps; p < plan->maps + plan->nmaps; p++) {
 		if (p->finding != FINDING_DAMAGED)
@@ -245,7 +245,7 @@ void
 job_report_decoding(struct job *job, const struct covmap_plan *plan)
 {
 	report_damage(job, plan);
-	if (job->as_llvm)
+	if (like_llvm.chooses_first_map)
 		return;
 	report_few_counters(job, plan);
 	report_negative_counts(plan);

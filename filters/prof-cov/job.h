@@ -3,6 +3,7 @@
 #define PROF_COV_JOB_H
 
 #include "base/diag.h"
+#include "base/policy.h"
 #include "by-input.h"
 #include "filter/failure-mode.h"
 #include "filter/filter.h"
@@ -16,7 +17,7 @@ struct job {
 	string_list architectures;
 	int failure_mode;
 	uint64_t threads;
-	bool as_llvm, takes_any_build, has_empty_profile, writes_functions, verbose;
+	bool takes_any_build, has_empty_profile, writes_functions, verbose;
 
 	struct covmap_index index;
 	struct gcc_objects gcc;

@@ -43,7 +43,7 @@ static bool
 read_counters(struct job *job, struct covmap_counters *counters)
 {
 	job->filter.in.rules.keeps_programs_apart =
-	    (job->index.has_versions || job->index.builds.has_objects) && !job->as_llvm;
+	    (job->index.has_versions || job->index.builds.has_objects) && !like_llvm.chooses_first_map;
 	for (const struct record *record; (record = filter_next(&job->filter));)
 		if (!take_record(job, counters, record))
 			reader_blame(&job->filter.in);
@@ -61,7 +61,7 @@ run(struct job *job, struct operands objects)
 	if (!job_read_objects(job, objects))
 		return;
 	covmap_counters_init(&counters, &job->index);
-	counters.takes_any_build = job->takes_any_build || job->as_llvm;
+	counters.takes_any_build = job->takes_any_build;
 	if (job->has_empty_profile || read_counters(job, &counters)) {
 		covmap_plan_make(&plan, &counters);
 		if (job_report_mismatches(job, &plan)) {
@@ -86,7 +86,7 @@ check_usage(const struct job *job, struct operands objects)
 	if (job->profile && job->has_empty_profile)
 		misuse("-p and --empty-profile exclude each other");
 	if (job->separate_profiles &&
-	    (job->profile || job->has_empty_profile || job->writes_functions || job->as_llvm))
+	    (job->profile || job->has_empty_profile || job->writes_functions || like_llvm.chooses_first_map))
 		misuse("--by-input excludes -p, --empty-profile, --functions and --as-llvm");
 	if (!job->profile && !job->separate_profiles && !job->has_empty_profile &&
 	    isatty(STDIN_FILENO))
@@ -115,8 +115,7 @@ main(int argc, char *argv[])
 		       "what to do about bad objects and functions"),
 	    OPT_FLAG(0, "any-build", &job.takes_any_build,
 		     "count the runs of other builds of the objects too"),
-	    OPT_FLAG(0, "as-llvm", &job.as_llvm,
-		     "choose and count functions just as llvm-cov does"),
+	    OPT_AS_LLVM("as-llvm", "choose and count functions just as llvm-cov does"),
 	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, MOST_THREADS, "work on N threads"),
 	    OPT_FLAG('v', "verbose", &job.verbose, "name every function that draws a warning"),
 	    FILTER_OPTIONS(&job.filter),
@@ -138,7 +137,6 @@ main(int argc, char *argv[])
 	if (job.threads)
 		thread_limit_set((unsigned)job.threads);
 	job.threads = thread_limit();
-	job.index.tables.as_llvm = job.as_llvm;
 	job.index.listed.may_use_threads = job.threads > 1;
 	if (filter_start(&job.filter, (struct operands){&profile, profile != NULL}))
 		run(&job, objects);

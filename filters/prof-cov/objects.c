@@ -42,14 +42,14 @@ static enum covmap_contents
 read_file(struct job *job, const char *path, const char *arch, bool is_named)
 {
 	struct object_file file = {job, path, CONTENTS_NO_OBJECTS};
-	const struct object_visitor visitor = {add_object, &file, arch, job->as_llvm, path};
-	const bool has_gcno_name = !job->as_llvm && span_ends(span_of(path), SPAN(".gcno"));
+	const struct object_visitor visitor = {add_object, &file, arch, like_llvm.takes_only_maps, path};
+	const bool has_gcno_name = !like_llvm.takes_only_maps && span_ends(span_of(path), SPAN(".gcno"));
 	struct error error = {0};
 	struct mapping mapping = {0};
 
 	if (mapping_open(&mapping, path, &error)) {
 		const bool is_gcno =
-		    has_gcno_name || (!job->as_llvm && gcov_has_magic(mapping.bytes, GCNO_MAGIC));
+		    has_gcno_name || (!like_llvm.takes_only_maps && gcov_has_magic(mapping.bytes, GCNO_MAGIC));
 
 		if (is_gcno && gcc_objects_add(&job->gcc, path, mapping.bytes, &error))
 			file.best = CONTENTS_MAPS;
@@ -127,13 +127,13 @@ read_operand(struct job *job, const char *path, const char *arch)
 		read_directory(job, path, arch);
 		return;
 	}
-	if (job->as_llvm)
+	if (like_llvm.takes_only_maps)
 		warn_if_newer_than_profile(job, path, &status);
 
 	const enum covmap_contents contents = read_file(job, path, arch, true);
 
 	/* llvm-cov passes over an object without maps, as long as another one has some. */
-	if (contents != CONTENTS_MAPS && !job->as_llvm)
+	if (contents != CONTENTS_MAPS && !like_llvm.takes_only_maps)
 		job_reject(job, path, why_no_maps[contents]);
 	else if (contents != CONTENTS_MAPS && !job->without_maps.text[0])
 		error_set(&job->without_maps, "'%s': no coverage data found: %s", path,

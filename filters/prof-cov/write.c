@@ -118,7 +118,7 @@ job_write(struct job *job, const struct covmap_plan *plan)
 	struct output *out = &job->filter.out;
 
 	for (unsigned i = 0; i < threads; i++)
-		writing.workers[i].segments.sums_wrap = job->as_llvm;
+		writing.workers[i].segments.sums_wrap = like_llvm.wraps_counts;
 	if (job->separate_profiles) {
 		input_counters_finish(&job->by_input, plan);
 		writing.by_input = &job->by_input;

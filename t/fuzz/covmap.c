@@ -1,4 +1,5 @@
 /* The input as the map of one function, and then as the line of a function record. */
+#include "base/policy.h"
 #include "coverage.h"
 #include "formats/covmap/decode.h"
 #include "stream/parse.h"
@@ -15,13 +16,14 @@ try_as_map(struct span input, struct cov_set *set)
 	uint64_t dice = checksum_crc32(input), counts[NCOUNTERS];
 	const struct function_counters counters = {one_in(&dice, 8) ? NULL : counts, NCOUNTERS,
 						   input};
-	struct map_decoder decoder = {.as_llvm = one_in(&dice, 2)};
+	struct map_decoder decoder = {0};
 	struct cov_function function = {.name = SPAN("f")};
 	struct error error = {0};
 	struct cursor c = cur_over(input, "map", &error);
 
 	for (size_t i = 0; i < NCOUNTERS; i++)
 		counts[i] = choose(&dice, 4);
+	like_llvm.wraps_counts = one_in(&dice, 2);
 	map_peek_use(input);
 	map_peek_source(input, &table);
 	if (map_decode(&decoder, &c, &table, counters, &function) && function.nregions)

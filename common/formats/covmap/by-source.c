@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/cpu.h"
+#include "base/policy.h"
 #include "base/sort.h"
 
 enum { MAPS_PER_BATCH = 256 };
@@ -25,8 +26,7 @@ struct macro_pass {
 };
 
 static void
-add_macro_region(struct macro_sums *sums, const struct cov_region *region, uint32_t source,
-		 bool sums_wrap)
+add_macro_region(struct macro_sums *sums, const struct cov_region *region, uint32_t source)
 {
 	const uint64_t start = cov_start(&region->range), end = cov_end(&region->range);
 	struct map_probe probe =
@@ -36,7 +36,7 @@ add_macro_region(struct macro_sums *sums, const struct cov_region *region, uint3
 	while ((sum = map_next(&sums->by_place, &probe))) {
 		if (sum->file == source && sum->kind == region->kind &&
 		    cov_start(&sum->range) == start && cov_end(&sum->range) == end) {
-			sum->count = sums_wrap ? sum->count + region->count
+			sum->count = like_llvm.wraps_counts ? sum->count + region->count
 					       : saturating_add(sum->count, region->count);
 			return;
 		}
@@ -47,13 +47,13 @@ add_macro_region(struct macro_sums *sums, const struct cov_region *region, uint3
 }
 
 static void
-add_macro_regions(struct macro_sums *sums, const struct cov_function *function, bool sums_wrap)
+add_macro_regions(struct macro_sums *sums, const struct cov_function *function)
 {
 	for (uint32_t i = 0; i < function->nregions; i++) {
 		const struct cov_source *source = function->files[function->regions[i].file];
 
 		if (source != function->files[COV_MAIN_FILE])
-			add_macro_region(sums, &function->regions[i], source->index, sums_wrap);
+			add_macro_region(sums, &function->regions[i], source->index);
 	}
 }
 
@@ -75,7 +75,7 @@ sum_macros(void *context, unsigned thread)
 				continue;
 			arena_reset(&decoder.arena);
 			if (covmap_plan_decode(plan, chosen, &decoder, &function))
-				add_macro_regions(&sums, &function, decoder.as_llvm);
+				add_macro_regions(&sums, &function);
 		}
 	}
 	map_decoder_free(&decoder);

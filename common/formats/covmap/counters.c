@@ -1,6 +1,8 @@
 /* Sums the records of a profile by the names of an index; see counters.h. */
 #include "formats/covmap/counters.h"
 
+#include "base/policy.h"
+
 void
 covmap_counters_init(struct covmap_counters *counters, struct covmap_index *index)
 {
@@ -25,7 +27,7 @@ find_sum(struct covmap_counters *counters, const struct mapped_name *name,
 {
 	struct origin *current = covmap_counters_origin(counters);
 	const bool is_apart =
-	    (name->has_versions || current->is_apart) && !counters->index->tables.as_llvm;
+	    (name->has_versions || current->is_apart) && !like_llvm.chooses_first_map;
 	const struct origin *origin = is_apart ? current : NULL;
 	struct profiled **first = &counters->by_name[name->number], **link = first;
 
@@ -162,7 +164,7 @@ is_left_out(const struct profiled *sum, const struct mapped_name *name)
 void
 covmap_counters_finish(struct covmap_counters *counters)
 {
-	if (!counters->takes_any_build)
+	if (!counters->takes_any_build && !like_llvm.chooses_first_map)
 		origins_judge(counters->origins);
 	for (size_t i = 0; i < counters->index->names.len; i++) {
 		const struct mapped_name *name = counters->index->names.items[i];

@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "base/policy.h"
+
 #define GAP_BIT (UINT32_C(1) << 31) /* of a region's end column */
 
 /* A region whose header has the tag of the term zero keeps its kind in the header's other bits. */
@@ -16,7 +18,7 @@ count_of(struct map_decoder *decoder, uint64_t term, const struct cursor *c)
 	const uint64_t value = expressions_evaluate(&decoder->expressions, term, c);
 
 	/* Threads that race on counters lose counts, and then a difference can be negative. */
-	if (value <= INT64_MAX || decoder->as_llvm || !term_is_expression(term))
+	if (value <= INT64_MAX || like_llvm.wraps_counts || !term_is_expression(term))
 		return value;
 	decoder->had_negative = true;
 	return 0;

@@ -23,8 +23,7 @@ struct first_region {
 /* Starts zeroed. Each thread needs one. */
 struct map_decoder {
 	struct arena arena; /* gets the parts of the functions; its user resets it */
-	bool as_llvm;	    /* let a negative count wrap around, instead of making it 0 */
-	bool had_negative;  /* the last function had such a count */
+	bool had_negative;  /* the last function had a negative count, which was made 0 */
 
 	struct expressions expressions;
 	struct mcdc_builder mcdc;

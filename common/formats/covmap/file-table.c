@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/policy.h"
 #include "codec/inflate.h"
 #include "codec/md5.h"
 #include "coverage/source-path.h"
@@ -18,9 +19,9 @@ static const struct cov_source *
 find_source(struct file_tables *tables, struct span directory, struct span name, struct buf *joined)
 {
 	const bool is_absolute =
-	    tables->as_llvm ? span_starts(name, SPAN("/")) : path_is_absolute(name);
+	    like_llvm.keeps_paths_as_written ? span_starts(name, SPAN("/")) : path_is_absolute(name);
 
-	if (is_absolute && tables->as_llvm)
+	if (is_absolute && like_llvm.keeps_paths_as_written)
 		return cov_set_source(&tables->names, name);
 	joined->len = 0;
 	if (directory.len && !is_absolute) {
@@ -34,7 +35,7 @@ find_source(struct file_tables *tables, struct span directory, struct span name,
 	if (!spelling) {
 		struct buf path = {0};
 
-		if (tables->as_llvm)
+		if (like_llvm.keeps_paths_as_written)
 			buf_clean_path(&path, buf_view(joined));
 		else
 			source_path_resolve(&path, SPAN(""), buf_view(joined));
@@ -70,7 +71,7 @@ read_names(struct file_tables *tables, struct file_table *table, struct cursor *
 			cur_error(c,
 				  "the paths pass the limit of %" PRIu32 " times their stored size",
 				  LIMIT_PATH_GROWTH);
-		else if (tables->as_llvm && (!starts_with_directory || i == 0))
+		else if (like_llvm.keeps_paths_as_written && (!starts_with_directory || i == 0))
 			table->sources[i] = cov_set_source(&tables->names, name);
 		else
 			table->sources[i] = find_source(tables, directory, name, &scratch);

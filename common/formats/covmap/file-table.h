@@ -21,7 +21,6 @@ struct file_table {
 struct file_tables {
 	struct cov_set names;	     /* it has only sources, and its arena has the tables */
 	const char *compilation_dir; /* replaces the one that a table records, or NULL */
-	bool as_llvm;		     /* spell paths as llvm-cov does, without looking at any file */
 	struct map by_id;	     /* the ID is the MD5 of the table's stored bytes */
 	struct map spellings; /* the paths that have been resolved, since that takes system calls */
 };

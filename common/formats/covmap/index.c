@@ -1,6 +1,7 @@
 /* Finds an object's coverage sections, and keeps the maps that are new; see index.h. */
 #include "formats/covmap/index.h"
 
+#include "base/policy.h"
 #include "stream/name.h"
 
 #define PREFETCH_DISTANCE ((size_t)2048)
@@ -70,10 +71,10 @@ use_of(const struct map_record *record)
 
 /* Whether a later record of the same name in the same object takes this one's place. */
 static bool
-gives_way(const struct covmap_index *index, const struct map_record *record,
+gives_way(const struct map_record *record,
 	  const struct map_record *later)
 {
-	if (index->tables.as_llvm)
+	if (like_llvm.chooses_first_map)
 		return use_of(record) == MAP_DUMMY && use_of(later) != MAP_DUMMY;
 	return use_of(later) < use_of(record);
 }
@@ -118,7 +119,7 @@ read_records(struct covmap_index *index, struct cursor *c)
 			name->last_object = index->nobjects;
 			name->last_record = (uint32_t)index->records.len;
 			*ARRAY_PUSH(index->records) = record;
-		} else if (gives_way(index, &index->records.items[name->last_record], &record)) {
+		} else if (gives_way(&index->records.items[name->last_record], &record)) {
 			index->records.items[name->last_record] = record;
 		}
 	}
@@ -266,7 +267,7 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 	/*
 	 * survey cannot tell this: an old map has no covfun section, and is refused by its version.
 	 */
-	if (!index->records.len && !index->tables.as_llvm)
+	if (!index->records.len && !like_llvm.takes_only_maps)
 		*contents = CONTENTS_NO_MAPS;
 
 	const char *label = label_object(index, object, path);

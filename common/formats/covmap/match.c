@@ -1,6 +1,7 @@
 /* The rules for matching a map to a record, ours and those of llvm-cov; see match.h. */
 #include "formats/covmap/match.h"
 
+#include "base/policy.h"
 #include "coverage/segments.h"
 #include "coverage/source-path.h"
 
@@ -122,7 +123,7 @@ match_map(const struct covmap_counters *counters, const struct function_map *map
 	/* An unused copy says only that the function never ran, so anything else overrules it. */
 	bool is_overruled = map->use != MAP_USED && map->name->is_used;
 
-	if (counters->index->tables.as_llvm)
+	if (like_llvm.chooses_first_map)
 		return match_as_llvm(records, map);
 	for (const struct profiled *record = records; record; record = record->next) {
 		match.has_record |= record->hash == map->hash;

@@ -1,6 +1,7 @@
 /* Chooses the maps that belong in the report, and decodes them on request; see plan.h. */
 #include "formats/covmap/plan.h"
 
+#include "base/policy.h"
 #include "codec/md5.h"
 #include "formats/covmap/match.h"
 #include "stream/name.h"
@@ -32,13 +33,13 @@ shown_name(const struct function_map *map, struct arena *arena)
  * llvm-cov goes by the whole list of files instead.
  */
 static uint64_t
-identify(const struct planned_map *planned, bool as_llvm)
+identify(const struct planned_map *planned)
 {
 	const struct function_map *map = planned->map;
 	const bool is_whole_name = planned->name.len == map->name->name.len;
 
 	return hash_pair(is_whole_name ? map->name->id : md5_id(planned->name),
-			 as_llvm ? map->files_hash : map->source->index);
+			 like_llvm.chooses_first_map ? map->files_hash : map->source->index);
 }
 
 /* Whether the map belongs in the report, as far as that can be known without decoding it. */
@@ -81,7 +82,6 @@ void
 covmap_plan_make(struct covmap_plan *plan, const struct covmap_counters *counters)
 {
 	const size_t count = counters->index->maps.len;
-	const bool as_llvm = counters->index->tables.as_llvm;
 	struct map latest = {0};
 
 	*plan = (struct covmap_plan){counters, xcalloc(count, sizeof *plan->maps), .nmaps = count};
@@ -96,19 +96,21 @@ covmap_plan_make(struct covmap_plan *plan, const struct covmap_counters *counter
 			continue;
 		planned->name = shown_name(planned->map, &plan->arena);
 
-		const uint64_t identity = identify(planned, as_llvm);
+		const uint64_t identity = identify(planned);
 		struct planned_map *last = map_get_id(&latest, identity);
 
 		/* Each version of a run counts. Only if there is none does another stand in. */
-		if (last && !as_llvm && !is_of_run(planned))
-			continue;
-		if (last && as_llvm)
+		if (!last) {
+			planned->is_chosen = true;
+		} else if (like_llvm.chooses_first_map) {
 			last->spare = planned;
-		else if (last && is_of_run(last))
-			planned->version = last->version + 1;
-		else if (last)
-			last->is_chosen = false;
-		planned->is_chosen = !last || !as_llvm;
+		} else if (is_of_run(planned)) {
+			planned->is_chosen = true;
+			last->is_chosen = is_of_run(last);
+			planned->version = last->version + last->is_chosen;
+		} else {
+			continue;
+		}
 		map_set_id(&latest, identity, planned);
 	}
 	map_free(&latest);
@@ -152,14 +154,13 @@ bool
 covmap_plan_decode(const struct covmap_plan *plan, struct planned_map *chosen,
 		   struct map_decoder *decoder, struct cov_function *function)
 {
-	decoder->as_llvm = plan->counters->index->tables.as_llvm;
 	function->is_single_byte = plan->counters->is_single_byte;
 	if (decode_one(chosen, decoder, function))
 		return true;
 	for (struct planned_map *spare = chosen->spare; spare; spare = spare->spare)
 		if (decode_one(spare, decoder, function))
 			return true;
-	if (decoder->as_llvm || chosen->finding != FINDING_FEW_COUNTERS)
+	if (like_llvm.chooses_first_map || chosen->finding != FINDING_FEW_COUNTERS)
 		return false;
 	/* The counters are of another version, so this one never ran. */
 	chosen->profiled = NULL;
