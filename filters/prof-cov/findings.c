@@ -30,13 +30,25 @@ job_reject(struct job *job, const char *object, const char *reason)
 	}
 }
 
-/* Names the function, and then says what is wrong with it. The caller frees the text. */
-static char *
-describe(const struct function_map *map, const char *problem)
+/* Rejects the maps that have a finding. The advice follows each one's damage, if it has any. */
+static void
+reject_maps(struct job *job, const struct covmap_plan *plan, enum covmap_finding finding,
+	    const char *advice)
 {
-	if (map->name->name.len)
-		return xformat("%.*s: %s", SPAN_BRIEF(map->name->name), problem);
-	return xformat("the function at offset %" PRIu64 ": %s", map->offset, problem);
+	for (const struct planned_map *p = plan->maps; p < plan->maps + plan->nmaps; p++) {
+		if (p->finding != finding)
+			continue;
+
+		const struct span name = p->map->name->name;
+		struct error reason = {0};
+
+		error_set(&reason, "%s%s", p->damage ? p->damage : "", advice);
+		if (name.len)
+			error_prefix(&reason, "%.*s", SPAN_BRIEF(name));
+		else
+			error_prefix(&reason, "the function at offset %" PRIu64, p->map->offset);
+		job_reject(job, p->map->object, reason.text);
+	}
 }
 
 /* llvm-cov counts a function once for each object that has it. */
@@ -140,25 +152,6 @@ report_origins(struct job *job, const struct covmap_counters *counters)
 	map_free(&named);
 }
 
-static void
-reject_ambiguous(struct job *job, const struct covmap_plan *plan)
-{
-	for (const struct planned_map *p = plan->maps; p < plan->maps + plan->nmaps; p++) {
-		if (p->finding != FINDING_AMBIGUOUS)
-			continue;
-
-		char *text = describe(
-		    p->map, "the profile does not say which of the functions of this name made its "
-			    "counters; "
-			    "link with -Wl,--build-id and give only fresh raw profiles to -p, or "
-			    "run prof-cov "
-			    "on each program with its own profiles and prof-merge the results");
-
-		job_reject(job, p->map->object, text);
-		free(text);
-	}
-}
-
 void
 job_report_no_match(struct job *job, bool has_counters)
 {
@@ -187,66 +180,37 @@ job_report_mismatches(struct job *job, const struct covmap_plan *plan)
 	if (plan->nmatched == 0 && plan->nmaps && !job->has_empty_profile &&
 	    !(job->gcc.nsound && job->gcc.counters.files.len))
 		job_report_no_match(job, plan->counters->nrecords || job->gcc.counters.files.len);
-	reject_ambiguous(job, plan);
+	reject_maps(
+	    job, plan, FINDING_AMBIGUOUS,
+	    "the profile does not say which of the functions of this name made its counters; "
+	    "link with -Wl,--build-id and give only fresh raw profiles to -p, or run prof-cov "
+	    "on each program with its own profiles and prof-merge the results");
 	return !failed(&job->filter.error);
-}
-
-static void
-report_damage(struct job *job, const struct covmap_plan *plan)
-{
-	const bool advises = job->failure_mode == FAIL_IF_ANY && !like_llvm.takes_only_maps;
-
-	for (const struct planned_map *p = plan->maps; p < plan->maps + plan->nmaps; p++) {
-		if (p->finding != FINDING_DAMAGED)
-			continue;
-
-		char *text = describe(p->map, p->damage);
-		char *reason =
-		    xformat("%s%s", text,
-			    advises ? "; --failure-mode warn leaves out only this function" : "");
-
-		job_reject(job, p->map->object, reason);
-		free(reason);
-		free(text);
-	}
-}
-
-static void
-report_negative_counts(const struct covmap_plan *plan)
-{
-	const struct function_map *first = NULL;
-	size_t count = 0;
-
-	for (size_t i = 0; i < plan->nmaps; i++)
-		if (plan->maps[i].finding == FINDING_NEGATIVE_COUNT && count++ == 0)
-			first = plan->maps[i].map;
-	if (first)
-		warn("%s: %.*s: a negative count is taken as 0 (in %zu %s in all); threads that "
-		     "race on counters cause that, and -fprofile-update=atomic prevents it",
-		     first->object, SPAN_BRIEF(first->name->name), count,
-		     count == 1 ? "function" : "functions");
-}
-
-static void
-report_few_counters(const struct job *job, const struct covmap_plan *plan)
-{
-	struct recurring kind = {.what = "mismatched functions (-v names them all)"};
-
-	for (const struct planned_map *p = plan->maps; p < plan->maps + plan->nmaps; p++)
-		if (p->finding == FINDING_FEW_COUNTERS)
-			job_warn(job, &kind,
-				 "%s: %.*s: mismatch: the profile has too few counters for it, so "
-				 "they are of another version, and are not counted",
-				 p->map->object, SPAN_BRIEF(p->map->name->name));
-	recurring_finish(&kind);
 }
 
 void
 job_report_decoding(struct job *job, const struct covmap_plan *plan)
 {
-	report_damage(job, plan);
-	if (like_llvm.chooses_first_map)
-		return;
-	report_few_counters(job, plan);
-	report_negative_counts(plan);
+	const bool advises = job->failure_mode == FAIL_IF_ANY && !like_llvm.takes_only_maps;
+	struct recurring mismatches = {.what = "mismatched functions (-v names them all)"};
+	const struct function_map *first_negative = NULL;
+	size_t negative = 0;
+
+	reject_maps(job, plan, FINDING_DAMAGED,
+		    advises ? "; --failure-mode warn leaves out only this function" : "");
+	for (const struct planned_map *p = plan->maps; p < plan->maps + plan->nmaps; p++) {
+		if (p->finding == FINDING_NEGATIVE_COUNT && negative++ == 0)
+			first_negative = p->map;
+		if (p->finding == FINDING_FEW_COUNTERS && !like_llvm.chooses_first_map)
+			job_warn(job, &mismatches,
+				 "%s: %.*s: mismatch: the profile has too few counters for it, so "
+				 "they are of another version, and are not counted",
+				 p->map->object, SPAN_BRIEF(p->map->name->name));
+	}
+	recurring_finish(&mismatches);
+	if (first_negative)
+		warn(
+		    "%s: %.*s: a negative count is taken as 0 (in %zu %s in all); " ADVICE_ON_RACES,
+		    first_negative->object, SPAN_BRIEF(first_negative->name->name), negative,
+		    negative == 1 ? "function" : "functions");
 }

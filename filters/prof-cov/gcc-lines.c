@@ -147,17 +147,13 @@ report_findings(struct job *job)
 		if (object->lacks_arcs)
 			job_warn(job, &without_arcs,
 				 "%s: it has no counts of lines, so only its conditions are "
-				 "reported, as "
-				 "branches; compile with --coverage to get them",
+				 "reported, as branches; compile with --coverage to get them",
 				 object->path);
 		usable += !object->problem && !object->is_lost;
 	}
 	recurring_finish(&without_arcs);
 	if (first_negative)
-		warn(
-		    "%s: a negative count is taken as 0; threads that race on counters cause that, "
-		    "and -fprofile-update=atomic prevents it",
-		    first_negative);
+		warn("%s: a negative count is taken as 0; " ADVICE_ON_RACES, first_negative);
 	if (!usable && !job->index.nobjects && job->failure_mode != FAIL_NEVER)
 		error_set(&job->filter.error, "none of the objects can be used");
 }

@@ -4,11 +4,13 @@
 
 #include "base/diag.h"
 #include "base/policy.h"
-#include "by-input.h"
 #include "filter/failure-mode.h"
 #include "filter/filter.h"
 #include "formats/covmap/plan.h"
 #include "gcc-objects.h"
+
+#define ADVICE_ON_RACES \
+	"threads that race on counters cause that, and -fprofile-update=atomic prevents it"
 
 struct job {
 	struct filter filter;
@@ -21,7 +23,6 @@ struct job {
 
 	struct covmap_index index;
 	struct gcc_objects gcc;
-	struct input_counters by_input;
 	struct recurring bad_inputs;
 	struct error
 	    without_maps; /* for --as-llvm: why the first object that has no maps has none */

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/cpu.h"
+#include "by-input.h"
 #include "job.h"
 #include "profile/mix.h"
 
@@ -11,11 +12,10 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 {
 	const enum family family = schema_of(record->type)->family;
 	struct error *error = &job->filter.error;
-	const struct profiled *sum = NULL;
 	struct span path;
 
 	if (family == FAMILY_INSTR && record_has_counters(record)) {
-		sum = covmap_counters_add(counters, record);
+		covmap_counters_add(counters, record);
 	} else if (record->type.kind == KIND_GCOV || record->type.kind == KIND_GCOV_FILE) {
 		const struct origin *origin = covmap_counters_origin(counters);
 
@@ -35,15 +35,16 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 			  "expected the counters of an instrumented program, found a %s record",
 			  type_name(record->type).text);
 	}
-	return !failed(error) &&
-	       (!job->separate_profiles || input_counters_add(&job->by_input, sum, record, error));
+	return !failed(error) && (!job->separate_profiles ||
+				  by_input_check(covmap_counters_origin(counters), record, error));
 }
 
 static bool
 read_counters(struct job *job, struct covmap_counters *counters)
 {
 	job->filter.in.rules.keeps_programs_apart =
-	    (job->index.has_versions || job->index.builds.has_objects) && !like_llvm.chooses_first_map;
+	    (job->index.has_versions || job->index.builds.has_objects) &&
+	    !like_llvm.chooses_first_map;
 	for (const struct record *record; (record = filter_next(&job->filter));)
 		if (!take_record(job, counters, record))
 			reader_blame(&job->filter.in);
@@ -61,6 +62,7 @@ run(struct job *job, struct operands objects)
 	if (!job_read_objects(job, objects))
 		return;
 	covmap_counters_init(&counters, &job->index);
+	counters.keeps_origins_apart = job->separate_profiles != NULL;
 	counters.takes_any_build = job->takes_any_build;
 	if (job->has_empty_profile || read_counters(job, &counters)) {
 		covmap_plan_make(&plan, &counters);
@@ -85,8 +87,8 @@ check_usage(const struct job *job, struct operands objects)
 		misuse("give --arch once, or once for each object");
 	if (job->profile && job->has_empty_profile)
 		misuse("-p and --empty-profile exclude each other");
-	if (job->separate_profiles &&
-	    (job->profile || job->has_empty_profile || job->writes_functions || like_llvm.chooses_first_map))
+	if (job->separate_profiles && (job->profile || job->has_empty_profile ||
+				       job->writes_functions || like_llvm.chooses_first_map))
 		misuse("--by-input excludes -p, --empty-profile, --functions and --as-llvm");
 	if (!job->profile && !job->separate_profiles && !job->has_empty_profile &&
 	    isatty(STDIN_FILENO))
@@ -143,7 +145,6 @@ main(int argc, char *argv[])
 	recurring_finish(&job.bad_inputs);
 	covmap_index_free(&job.index);
 	gcc_objects_free(&job.gcc);
-	input_counters_free(&job.by_input);
 	free(job.architectures.items);
 
 	const int status = filter_finish(&job.filter);

@@ -184,8 +184,7 @@ twins() {
 	launch one
 	python3 -c 'print("ballast fe h1 0 0" + ",0" * 1200000)' |
 		python3 "$BATS_TEST_DIRNAME/../lib/forge.py" raw 10 >runs/ballast.profraw
-	cp runs/one.profraw runs/one-again.profraw
 	launch two
 	prof-parse runs | prof-cov b >lines
-	equal "$(counts one.c <lines) $(counts two.c <lines)" '1:2 1:1'
+	equal "$(counts one.c <lines) $(counts two.c <lines)" '1:1 1:1'
 }

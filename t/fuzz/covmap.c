@@ -25,7 +25,7 @@ try_as_map(struct span input, struct cov_set *set)
 		counts[i] = choose(&dice, 4);
 	like_llvm.wraps_counts = one_in(&dice, 2);
 	map_peek_use(input);
-	map_peek_source(input, &table);
+	map_peek_files(input, &table);
 	if (map_decode(&decoder, &c, &table, counters, &function) && function.nregions)
 		check_function(&function);
 	map_decoder_free(&decoder);

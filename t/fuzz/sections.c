@@ -1,4 +1,5 @@
 /* The input as an object or an archive: its coverage maps, joined to counters that are made up. */
+#include "base/policy.h"
 #include "coverage.h"
 #include "formats/covmap/by-source.h"
 
@@ -38,11 +39,10 @@ decode_all(const struct covmap_plan *plan)
 {
 	struct source_decoder decoder = {0};
 	struct covmap_sources sources;
-	struct error error = {0};
 
-	covmap_sources_make(&sources, plan, 1, &error);
+	covmap_sources_make(&sources, plan, 1);
 	for (size_t i = 0; i < sources.len; i++) {
-		const struct cov_file file = covmap_source_decode(&sources, i, &decoder);
+		const struct cov_file file = covmap_source_decode(&sources, i, 0, &decoder);
 
 		count_lines(&file);
 	}
@@ -55,7 +55,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const struct span input = {(const char *)data, size};
 	uint64_t dice = checksum_crc32(input);
-	struct covmap_index index = {.tables.as_llvm = one_in(&dice, 2)};
+	struct covmap_index index = {0};
 	const struct object_visitor visitor = {add_object, &index,
 					       .arch = one_in(&dice, 4) ? "arm64" : NULL};
 	struct covmap_counters counters;
@@ -64,9 +64,11 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (!object_is_recognized(input))
 		return INPUT_UNWANTED;
+	like_llvm.keeps_paths_as_written = like_llvm.chooses_first_map = one_in(&dice, 2);
 	object_visit(input, &visitor, &error);
 	covmap_counters_init(&counters, &index);
 	make_up_counters(&counters, &dice);
+	covmap_counters_finish(&counters);
 	covmap_plan_make(&plan, &counters);
 	decode_all(&plan);
 	covmap_plan_free(&plan);

@@ -36,8 +36,9 @@ add_macro_region(struct macro_sums *sums, const struct cov_region *region, uint3
 	while ((sum = map_next(&sums->by_place, &probe))) {
 		if (sum->file == source && sum->kind == region->kind &&
 		    cov_start(&sum->range) == start && cov_end(&sum->range) == end) {
-			sum->count = like_llvm.wraps_counts ? sum->count + region->count
-					       : saturating_add(sum->count, region->count);
+			sum->count = like_llvm.wraps_counts
+					 ? sum->count + region->count
+					 : saturating_add(sum->count, region->count);
 			return;
 		}
 	}
@@ -71,7 +72,7 @@ sum_macros(void *context, unsigned thread)
 			struct planned_map *chosen = plan->chosen.items[i];
 			struct cov_function function;
 
-			if (!chosen->map->uses_other_sources)
+			if (!chosen->map->files.has_several)
 				continue;
 			arena_reset(&decoder.arena);
 			if (covmap_plan_decode(plan, chosen, &decoder, &function))
@@ -123,7 +124,7 @@ covmap_sources_make(struct covmap_sources *sources, const struct covmap_plan *pl
 		sources->items[i].source = names->sources.items[i];
 	for (size_t i = 0; i < plan->chosen.len; i++) {
 		struct planned_map *chosen = plan->chosen.items[i];
-		struct planned_source *source = &sources->items[chosen->map->source->index];
+		struct planned_source *source = &sources->items[chosen->map->files.source->index];
 
 		*ARRAY_PUSH(source->maps) = chosen;
 		source->last_version = MAX(source->last_version, chosen->version);

@@ -15,8 +15,11 @@ void
 covmap_counters_start_origin(struct covmap_counters *counters, struct span path)
 {
 	const bool is_sum = span_skip(&path, SPAN("(sum) "));
-	const struct origin origin = {arena_span(&counters->arena, path), .is_sum = is_sum};
+	struct origin origin = {arena_span(&counters->arena, path), .is_sum = is_sum,
+				.number = counters->origins.len};
 
+	if (origin.number && span_equal(path, covmap_counters_origin(counters)->path))
+		origin.number = covmap_counters_origin(counters)->number;
 	*ARRAY_PUSH(counters->origins) = arena_copy(&counters->arena, &origin, sizeof origin);
 }
 
@@ -27,7 +30,8 @@ find_sum(struct covmap_counters *counters, const struct mapped_name *name,
 {
 	struct origin *current = covmap_counters_origin(counters);
 	const bool is_apart =
-	    (name->has_versions || current->is_apart) && !like_llvm.chooses_first_map;
+	    (name->has_versions || current->is_apart || counters->keeps_origins_apart) &&
+	    !like_llvm.chooses_first_map;
 	const struct origin *origin = is_apart ? current : NULL;
 	struct profiled **first = &counters->by_name[name->number], **link = first;
 
@@ -79,13 +83,16 @@ add_counts(struct profiled *sum, const uint64_t *counts, struct arena *arena)
 		sum->counts[i] = MIN(saturating_add(sum->counts[i], counts[i]), COUNTER_MAX);
 }
 
-void
+struct profiled *
 profiled_add(struct profiled *sum, const struct profiled *more, struct arena *arena)
 {
+	if (!sum)
+		sum = arena_copy(arena, &(struct profiled){.ncounts = more->ncounts}, sizeof *sum);
 	add_counts(sum, more->counts, arena);
 	widen_bitmap(sum, more->bitmap_size, arena);
 	for (size_t i = 0; i < more->bitmap_size; i++)
 		sum->bitmap[i] = (char)(sum->bitmap[i] | more->bitmap[i]);
+	return sum;
 }
 
 static void
@@ -105,7 +112,7 @@ has_counts(const struct record *record)
 	return false;
 }
 
-const struct profiled *
+void
 covmap_counters_add(struct covmap_counters *counters, const struct record *record)
 {
 	const struct mapped_name *name = covmap_index_find(counters->index, record->name);
@@ -120,7 +127,7 @@ covmap_counters_add(struct covmap_counters *counters, const struct record *recor
 		note_misfit(&origin->absent, record->name, &counters->arena);
 	/* A function of a system header has a name and counters, but no map. */
 	if (!name || !name->maps)
-		return NULL;
+		return;
 
 	struct profiled *sum = find_sum(counters, name, record);
 	const struct field *bitmap = record_field(record, TAG_BITMAP);
@@ -133,7 +140,6 @@ covmap_counters_add(struct covmap_counters *counters, const struct record *recor
 	if (has_run && !sum->has_map)
 		note_misfit(name->is_used ? &origin->stale : &origin->absent, record->name,
 			    &counters->arena);
-	return sum;
 }
 
 /*
@@ -188,6 +194,23 @@ profiled_may_be_of(const struct covmap_counters *counters, const struct profiled
 {
 	return profiled->has_own_map ? is_own_map(counters, profiled, map)
 				     : map->hash == profiled->hash && map->use == MAP_USED;
+}
+
+bool
+profiled_decode(const struct profiled *profiled, const struct function_map *map,
+		struct map_decoder *decoder, struct cov_function *function, struct error *error)
+{
+	struct function_counters counters = {0};
+
+	error_clear(error);
+
+	struct cursor c = cur_over(map->bytes, "its map", error);
+
+	c.origin = map->offset;
+	if (profiled)
+		counters = (struct function_counters){
+		    profiled->counts, profiled->ncounts, {profiled->bitmap, profiled->bitmap_size}};
+	return map_decode(decoder, &c, map->table, counters, function);
 }
 
 void

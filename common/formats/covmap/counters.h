@@ -24,8 +24,9 @@ struct covmap_counters {
 	struct covmap_index *index;
 	struct profiled **by_name; /* indexed by the number of a mapped_name */
 	origin_list origins;
-	bool takes_any_build; /* no counters are left out because of their build id */
-	uint64_t nrecords;    /* all that had counters, whether they have a map or not */
+	bool keeps_origins_apart; /* each has sums of its own, of every function */
+	bool takes_any_build;	  /* no counters are left out because of their build id */
+	uint64_t nrecords;	  /* all that had counters, whether they have a map or not */
 	bool is_single_byte;
 	struct arena arena;
 };
@@ -42,9 +43,8 @@ covmap_counters_origin(const struct covmap_counters *counters)
 	return counters->origins.items[counters->origins.len - 1];
 }
 
-/* Takes a record that has counters. Returns the sum that it joined, or NULL if there is none. */
-const struct profiled *covmap_counters_add(struct covmap_counters *counters,
-					   const struct record *record);
+/* Takes a record that has counters. */
+void covmap_counters_add(struct covmap_counters *counters, const struct record *record);
 
 /* Call this once, when all records are in. It drops the sums of other builds. */
 void covmap_counters_finish(struct covmap_counters *counters);
@@ -56,8 +56,14 @@ void covmap_counters_finish(struct covmap_counters *counters);
 bool profiled_may_be_of(const struct covmap_counters *counters, const struct profiled *profiled,
 			const struct function_map *map);
 
-/* Adds to a sum that has the same number of counters. */
-void profiled_add(struct profiled *sum, const struct profiled *more, struct arena *arena);
+/* Decodes a map with these counters, which may be NULL. */
+bool profiled_decode(const struct profiled *profiled, const struct function_map *map,
+		     struct map_decoder *decoder, struct cov_function *function,
+		     struct error *error);
+
+/* Adds to a sum that has the same number of counters, or to a new one if that is NULL. */
+struct profiled *profiled_add(struct profiled *sum, const struct profiled *more,
+			      struct arena *arena);
 
 void covmap_counters_free(struct covmap_counters *counters);
 

@@ -232,53 +232,25 @@ map_peek_use(struct span map)
 	return header == 0 ? MAP_UNUSED : MAP_USED;
 }
 
-struct span
-map_skip_files(struct span map)
+struct map_files
+map_peek_files(struct span map, const struct file_table *table)
 {
+	struct map_files files = {0};
 	struct error error;
 
 	error_clear(&error);
 
 	struct cursor c = cur_over(map, "map", &error);
 
-	for (uint64_t count = cur_uleb(&c); count && cur_ok(&c); count--)
-		cur_uleb(&c);
-	return cur_span(&c, cur_left(&c));
-}
-
-const struct cov_source *
-map_peek_source(struct span map, const struct file_table *table)
-{
-	struct error error;
-
-	error_clear(&error);
-
-	struct cursor c = cur_over(map, "map", &error);
-	const uint64_t nfiles = cur_uleb(&c), first = cur_uleb(&c);
-
-	return cur_ok(&c) && nfiles && first < table->count ? table->sources[first] : NULL;
-}
-
-uint64_t
-map_hash_files(struct span map, const struct file_table *table, bool *has_several)
-{
-	const struct cov_source *first = NULL;
-	uint64_t hash = 0;
-	struct error error;
-
-	error_clear(&error);
-	*has_several = false;
-
-	struct cursor c = cur_over(map, "map", &error);
-
-	for (uint64_t i = 0, count = cur_uleb(&c); i < count && cur_ok(&c); i++) {
+	for (uint64_t count = cur_uleb(&c); count; count--) {
 		const uint64_t index = cur_uleb(&c);
 
-		if (index >= table->count)
+		if (!cur_ok(&c) || index >= table->count)
 			break;
-		first = first ? first : table->sources[index];
-		*has_several |= table->sources[index] != first;
-		hash = hash_pair(hash, table->sources[index]->index);
+		files.source = files.source ? files.source : table->sources[index];
+		files.has_several |= table->sources[index] != files.source;
+		files.hash = hash_pair(files.hash, table->sources[index]->index);
 	}
-	return hash;
+	files.size = (uint32_t)c.pos;
+	return files;
 }

@@ -51,13 +51,14 @@ enum map_use {
 
 enum map_use map_peek_use(struct span map);
 
-/* What follows the map's list of files. */
-struct span map_skip_files(struct span map);
+/* What the list of files at the start of a map says. */
+struct map_files {
+	const struct cov_source *source; /* it defines the function; NULL if the map is damaged */
+	uint64_t hash;			 /* of all the sources, in their order */
+	uint32_t size;			 /* of the list, in bytes */
+	bool has_several;		 /* the function expands macros of other sources */
+};
 
-/* The file that defines the function, or NULL if the map is damaged. */
-const struct cov_source *map_peek_source(struct span map, const struct file_table *table);
-
-/* A hash of the map's list of files. *has_several says whether they are not all one source. */
-uint64_t map_hash_files(struct span map, const struct file_table *table, bool *has_several);
+struct map_files map_peek_files(struct span map, const struct file_table *table);
 
 #endif

@@ -5,6 +5,7 @@
 #include "stream/name.h"
 
 #define PREFETCH_DISTANCE ((size_t)2048)
+#define NO_RECORD UINT32_MAX
 
 enum section_role { ROLE_NONE, ROLE_TABLES, ROLE_MAPS, ROLE_NAMES, ROLE_COUNTERS, ROLE_COUNT };
 
@@ -71,23 +72,55 @@ use_of(const struct map_record *record)
 
 /* Whether a later record of the same name in the same object takes this one's place. */
 static bool
-gives_way(const struct map_record *record,
-	  const struct map_record *later)
+gives_way(const struct map_record *record, const struct map_record *later)
 {
 	if (like_llvm.chooses_first_map)
 		return use_of(record) == MAP_DUMMY && use_of(later) != MAP_DUMMY;
 	return use_of(later) < use_of(record);
 }
 
-/* Adds a covfun section to the object's records, which hold one for each name. */
+/* Notes that the current object has a map. */
+static void
+count_map(struct covmap_index *index, struct function_map *map)
+{
+	map->nobjects++;
+	build_list_add(&index->builds, &map->builds, index->build);
+	if (index->build && map->use == MAP_USED) {
+		map->name->is_in_build = true;
+		index->build->nfunctions++;
+	}
+}
+
+/* An object counts one record for each name. Only one of unused code can give way to a later one.
+ */
+static void
+take_record(struct covmap_index *index, const struct map_record *record)
+{
+	struct mapped_name *name = record->name;
+	struct function_map *known = name->maps;
+
+	if (name->last_object == index->nobjects) {
+		if (name->last_record != NO_RECORD &&
+		    gives_way(&index->records.items[name->last_record], record))
+			index->records.items[name->last_record] = *record;
+	} else if (known && known->use == MAP_USED && known->table_id == record->table_id &&
+		   known->hash == record->hash && span_equal(known->bytes, record->bytes)) {
+		name->last_record = NO_RECORD;
+		count_map(index, known);
+	} else {
+		name->last_record = (uint32_t)index->records.len;
+		*ARRAY_PUSH(index->records) = *record;
+	}
+	name->last_object = index->nobjects;
+}
+
 static void
 read_records(struct covmap_index *index, struct cursor *c)
 {
 	struct mapped_name *previous = NULL;
 
 	while (covmap_skip_padding(c)) {
-		/* The size of each record says where the next is, so the processor cannot look
-		 * ahead. */
+		/* Only a record's size says where the next is, so the processor needs a hint. */
 		if (cur_left(c) > 2 * PREFETCH_DISTANCE)
 			prefetch_bytes(c->base + c->pos + PREFETCH_DISTANCE,
 				       (size_t)4 * CACHE_LINE);
@@ -110,70 +143,53 @@ read_records(struct covmap_index *index, struct cursor *c)
 		if (previous)
 			previous->follower = name;
 		previous = record.name = name;
-		/* Most maps are known, and comparing them is cheapest while they are in the cache.
-		 */
-		record.is_first_map = name->maps && name->maps->table_id == record.table_id &&
-				      name->maps->hash == record.hash &&
-				      span_equal(name->maps->bytes, record.bytes);
-		if (name->last_object != index->nobjects) {
-			name->last_object = index->nobjects;
-			name->last_record = (uint32_t)index->records.len;
-			*ARRAY_PUSH(index->records) = record;
-		} else if (gives_way(&index->records.items[name->last_record], &record)) {
-			index->records.items[name->last_record] = record;
-		}
+		take_record(index, &record);
+		index->nrecords++;
 	}
 }
 
-/* Sets what a new map knows of its files, unless that has been done. */
-static void
-find_files(const struct covmap_index *index, struct function_map *map, struct span bytes)
+bool
+maps_have_same_regions(const struct function_map *a, const struct function_map *b)
 {
-	if (map->table || !(map->table = map_get_id(&index->tables.by_id, map->table_id)))
-		return;
-	map->source = map_peek_source(bytes, map->table);
-	map->files_hash = map_hash_files(bytes, map->table, &map->uses_other_sources);
+	return span_equal(span_after(a->bytes, a->files.size), span_after(b->bytes, b->files.size));
 }
 
-/* A map starts with the numbers of its files, and each unit's file table numbers them anew. */
 static bool
-is_same_map(const struct covmap_index *index, const struct function_map *map,
-	    struct function_map *fresh, struct span bytes)
+is_same_map(const struct function_map *a, const struct function_map *b)
 {
-	if (map->hash != fresh->hash || map->use != fresh->use)
+	if (a->hash != b->hash || a->use != b->use)
 		return false;
-	if (map->table_id == fresh->table_id)
-		return span_equal(map->bytes, bytes);
-	find_files(index, fresh, bytes);
-	return fresh->source && map->source && map->files_hash == fresh->files_hash &&
-	       span_equal(map_skip_files(map->bytes), map_skip_files(bytes));
+	if (a->table_id == b->table_id)
+		return span_equal(a->bytes, b->bytes);
+	return a->files.source && b->files.source && a->files.hash == b->files.hash &&
+	       maps_have_same_regions(a, b);
 }
 
+/* Returns the index's copy of the record's map, and makes one if the map is new. */
 static struct function_map *
 keep_record(struct covmap_index *index, const struct map_record *record, const char *object)
 {
 	struct mapped_name *name = record->name;
-
-	if (record->is_first_map)
-		return name->maps;
-
 	struct function_map fresh = {.name = name,
 				     .hash = record->hash,
 				     .table_id = record->table_id,
+				     .table = map_get_id(&index->tables.by_id, record->table_id),
+				     .bytes = record->bytes,
 				     .offset = record->offset,
 				     .object = object,
 				     .use = use_of(record)};
 	struct function_map **link = &name->maps;
 
+	if (fresh.table)
+		fresh.files = map_peek_files(record->bytes, fresh.table);
 	for (; *link; link = &(*link)->next)
-		if (is_same_map(index, *link, &fresh, record->bytes))
+		if (is_same_map(*link, &fresh))
 			return *link;
 	if (fresh.use == MAP_USED) {
 		name->has_versions = name->is_used;
 		name->is_used = true;
 		index->has_versions |= name->has_versions;
 	}
-	find_files(index, &fresh, record->bytes);
 	fresh.bytes = arena_span(&index->texts, record->bytes);
 	return *link = *ARRAY_PUSH(index->maps) = arena_copy(&index->arena, &fresh, sizeof fresh);
 }
@@ -258,36 +274,28 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 	*contents = survey(object);
 	if (*contents != CONTENTS_MAPS)
 		return true;
+
+	const uint64_t nrecords = index->nrecords;
+	const char *label = label_object(index, object, path);
+
 	index->nobjects++;
 	index->records.len = 0;
+	index->build = add_build(&index->builds, object);
 	read_sections(index, object, ROLE_TABLES, error);
 	read_sections(index, object, ROLE_NAMES, error);
 	keep_names(index);
 	read_sections(index, object, ROLE_MAPS, error);
-	/*
-	 * survey cannot tell this: an old map has no covfun section, and is refused by its version.
+	for (size_t i = 0; i < index->records.len; i++)
+		count_map(index, keep_record(index, &index->records.items[i], label));
+	/* This is judged only now, so that a map too old to have records is refused by its version.
 	 */
-	if (!index->records.len && !like_llvm.takes_only_maps)
+	if (index->nrecords == nrecords && !like_llvm.takes_only_maps)
 		*contents = CONTENTS_NO_MAPS;
-
-	const char *label = label_object(index, object, path);
-	struct build *build = add_build(&index->builds, object);
-
-	for (size_t i = 0; i < index->records.len; i++) {
-		struct function_map *map = keep_record(index, &index->records.items[i], label);
-
-		map->nobjects++;
-		build_list_add(&index->builds, &map->builds, build);
-		if (build && map->use == MAP_USED) {
-			map->name->is_in_build = true;
-			build->nfunctions++;
-		}
-	}
 
 	const struct mapped_name *entry = map_get_id(&index->names_by_id, name_id(SPAN("main")));
 
-	if (build && entry && entry->last_object == index->nobjects)
-		build->has_main = true;
+	if (index->build && entry && entry->last_object == index->nobjects)
+		index->build->has_main = true;
 	return !failed(error);
 }
 

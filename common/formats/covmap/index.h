@@ -27,25 +27,25 @@ struct mapped_name {
 struct function_map {
 	struct mapped_name *name;
 	uint64_t hash, table_id;
-	uint64_t files_hash;		 /* see map_hash_files */
-	const struct file_table *table;	 /* NULL if no object has had the one that it names */
-	const struct cov_source *source; /* the file that defines it; NULL if it is damaged */
+	const struct file_table *table; /* NULL if no object has had the one that it names */
+	struct map_files files;		/* zero if it has no table */
 	struct span bytes;
 	uint64_t offset;	   /* of the bytes in the object, for messages */
 	const char *object;	   /* the first that had it: a path, or ARCHIVE(MEMBER) */
 	struct build_list *builds; /* of those that have it and a build id */
 	uint32_t nobjects;	   /* how many have it */
 	enum map_use use;
-	bool uses_other_sources;   /* it expands macros of other files than its own */
 	struct function_map *next; /* of the same name */
 };
+
+/* Whether two maps are the same after their lists of files, which each unit numbers anew. */
+bool maps_have_same_regions(const struct function_map *a, const struct function_map *b);
 
 /* One entry of a covfun section. */
 struct map_record {
 	struct mapped_name *name;
 	uint64_t hash, table_id, offset;
 	struct span bytes;
-	bool is_first_map; /* it repeats the first map of its name */
 };
 
 /* Starts zeroed but for the settings in tables. */
@@ -56,10 +56,12 @@ struct covmap_index {
 	struct builds builds;
 	bool has_versions; /* some name has */
 	uint32_t nobjects; /* those that had maps */
+	uint64_t nrecords; /* that those had in all */
 
 	struct map names_by_id, names_by_text;
 	struct name_list listed; /* between objects, it only remembers which blocks it has read */
-	ARRAY(struct map_record) records;
+	ARRAY(struct map_record) records; /* of the current object, but for its known maps */
+	struct build *build;		  /* of that object, or NULL */
 	struct arena arena; /* the names and maps, kept close together for the cache's sake */
 	struct arena texts; /* their texts and bytes */
 };

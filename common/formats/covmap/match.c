@@ -30,16 +30,13 @@ match_as_llvm(const struct profiled *records, const struct function_map *map)
 static uint64_t
 hash_lines_run(const struct function_map *map, const struct profiled *profiled)
 {
-	const struct function_counters counters = {.counts = profiled->counts,
-						   .ncounts = profiled->ncounts};
 	struct map_decoder decoder = {0};
 	struct cov_segments segments = {0};
 	struct cov_function function = {0};
-	struct error error = {0};
-	struct cursor c = cur_over(map->bytes, "its map", &error);
+	struct error error;
 	uint64_t hash = 0;
 
-	if (map->source && map_decode(&decoder, &c, map->table, counters, &function)) {
+	if (map->files.source && profiled_decode(profiled, map, &decoder, &function, &error)) {
 		hash = 1;
 		cov_segments_of_function(&segments, &function, COV_MAIN_FILE);
 		for (struct cov_line_walk at = cov_walk_start(&segments); cov_walk_next_code(&at);)
@@ -59,9 +56,9 @@ hash_lines_run(const struct function_map *map, const struct profiled *profiled)
 static bool
 may_share(const struct function_map *a, const struct function_map *b)
 {
-	return !a->source || !b->source || span_is(a->name->name, "main") ||
-	       (source_path_common_tail(a->source->path, b->source->path).len &&
-		span_equal(map_skip_files(a->bytes), map_skip_files(b->bytes)));
+	return !a->files.source || !b->files.source || span_is(a->name->name, "main") ||
+	       (source_path_common_tail(a->files.source->path, b->files.source->path).len &&
+		maps_have_same_regions(a, b));
 }
 
 /*
@@ -79,7 +76,7 @@ judge_versions(const struct covmap_counters *counters, const struct profiled *pr
 		is_earlier &= other != map;
 		if (other == map || !profiled_may_be_of(counters, profiled, other))
 			continue;
-		if (other->source != map->source) {
+		if (other->files.source != map->files.source) {
 			if (may_share(map, other))
 				continue;
 			return MATCH_AMBIGUOUS;
@@ -104,22 +101,13 @@ match_takes(const struct covmap_counters *counters, const struct profiled *profi
 	       judge_versions(counters, profiled, map) == MATCH_WANTED;
 }
 
-static const struct profiled *
-sum_of(const struct profiled *a, const struct profiled *b, struct arena *arena)
-{
-	struct profiled sum = {.ncounts = a->ncounts};
-
-	profiled_add(&sum, a, arena);
-	profiled_add(&sum, b, arena);
-	return arena_copy(arena, &sum, sizeof sum);
-}
-
 struct match
 match_map(const struct covmap_counters *counters, const struct function_map *map,
 	  struct arena *arena)
 {
 	const struct profiled *records = counters->by_name[map->name->number];
 	struct match match = {.verdict = MATCH_WANTED};
+	struct profiled *sum = NULL; /* if several origins have counters for the map */
 	/* An unused copy says only that the function never ran, so anything else overrules it. */
 	bool is_overruled = map->use != MAP_USED && map->name->is_used;
 
@@ -133,14 +121,18 @@ match_map(const struct covmap_counters *counters, const struct function_map *map
 
 		const enum match_verdict verdict = judge_versions(counters, record, map);
 
-		if (verdict == MATCH_SUPERFLUOUS)
+		if (verdict == MATCH_SUPERFLUOUS) {
 			is_overruled = true;
-		else if (verdict == MATCH_AMBIGUOUS ||
-			 (match.profiled && match.profiled->ncounts != record->ncounts))
+		} else if (verdict == MATCH_AMBIGUOUS ||
+			   (match.profiled && match.profiled->ncounts != record->ncounts)) {
 			return (struct match){.verdict = MATCH_AMBIGUOUS, .has_record = true};
-		else
-			match.profiled =
-			    match.profiled ? sum_of(match.profiled, record, arena) : record;
+		} else if (match.profiled) {
+			if (!sum)
+				sum = profiled_add(NULL, match.profiled, arena);
+			match.profiled = profiled_add(sum, record, arena);
+		} else {
+			match.profiled = record;
+		}
 	}
 	if (is_overruled && !match.profiled)
 		match.verdict = MATCH_SUPERFLUOUS;

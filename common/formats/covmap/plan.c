@@ -22,9 +22,9 @@ shown_name(const struct function_map *map, struct arena *arena)
 
 	if (memchr(name.ptr, '%', name.len))
 		name = name_raw_copy(arena, name);
-	if (map->source->path.len && name.len > map->source->path.len &&
-	    span_starts(name, map->source->path))
-		return span_after(name, map->source->path.len + 1);
+	if (map->files.source->path.len && name.len > map->files.source->path.len &&
+	    span_starts(name, map->files.source->path))
+		return span_after(name, map->files.source->path.len + 1);
 	return name;
 }
 
@@ -39,7 +39,7 @@ identify(const struct planned_map *planned)
 	const bool is_whole_name = planned->name.len == map->name->name.len;
 
 	return hash_pair(is_whole_name ? map->name->id : md5_id(planned->name),
-			 like_llvm.chooses_first_map ? map->files_hash : map->source->index);
+			 like_llvm.chooses_first_map ? map->files.hash : map->files.source->index);
 }
 
 /* Whether the map belongs in the report, as far as that can be known without decoding it. */
@@ -55,7 +55,7 @@ is_wanted(struct covmap_plan *plan, struct planned_map *planned)
 		note_damage(planned, "the object does not list its name");
 	else if (!map->table)
 		note_damage(planned, "the object does not have its file table");
-	else if (!map->source)
+	else if (!map->files.source)
 		note_damage(planned, "its map does not start with a file of its file table");
 	else if (match.verdict == MATCH_STALE)
 		planned->finding = FINDING_OTHER_HASH;
@@ -122,20 +122,9 @@ covmap_plan_make(struct covmap_plan *plan, const struct covmap_counters *counter
 static bool
 decode_one(struct planned_map *planned, struct map_decoder *decoder, struct cov_function *function)
 {
-	const struct function_map *map = planned->map;
-	const struct profiled *profiled = planned->profiled;
-	struct function_counters counters = {0};
 	struct error error;
 
-	error_clear(&error);
-
-	struct cursor c = cur_over(map->bytes, "its map", &error);
-
-	c.origin = map->offset;
-	if (profiled)
-		counters = (struct function_counters){
-		    profiled->counts, profiled->ncounts, {profiled->bitmap, profiled->bitmap_size}};
-	if (!map_decode(decoder, &c, map->table, counters, function)) {
+	if (!profiled_decode(planned->profiled, planned->map, decoder, function, &error)) {
 		note_damage(planned, error.text);
 		return false;
 	}
@@ -146,7 +135,7 @@ decode_one(struct planned_map *planned, struct map_decoder *decoder, struct cov_
 	if (decoder->had_negative)
 		planned->finding = FINDING_NEGATIVE_COUNT;
 	function->name = planned->name;
-	function->hash = map->hash;
+	function->hash = planned->map->hash;
 	return function->nregions > 0;
 }
 
