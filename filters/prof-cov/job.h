@@ -7,7 +7,7 @@
 #include "filter/failure-mode.h"
 #include "filter/filter.h"
 #include "formats/covmap/plan.h"
-#include "gcc-objects.h"
+#include "gcov-objects.h"
 
 #define ADVICE_ON_RACES \
 	"threads that race on counters cause that, and -fprofile-update=atomic prevents it"
@@ -22,7 +22,7 @@ struct job {
 	bool takes_any_build, has_empty_profile, writes_functions, verbose;
 
 	struct covmap_index index;
-	struct gcc_objects gcc;
+	struct gcov_objects gcov;
 	struct recurring bad_inputs;
 	struct error
 	    without_maps; /* for --as-llvm: why the first object that has no maps has none */
@@ -55,12 +55,12 @@ void job_write(struct job *job, const struct covmap_plan *plan);
 void job_report_decoding(struct job *job, const struct covmap_plan *plan);
 
 /* Gives each .gcno file its counters, and rejects those that are stale. */
-bool job_match_gcc_objects(struct job *job, bool has_llvm_counters);
+bool job_match_gcov_objects(struct job *job, bool has_llvm_counters);
 
 /* Adds lines to those of the same source. Call cov_lines_finish afterwards. */
 void append_lines(struct cov_lines *lines, const struct cov_lines *more);
 
 /* Writes the line records of all the .gcno files, summed and in the order of their paths. */
-void job_write_gcc_lines(struct job *job);
+void job_write_gcov_lines(struct job *job);
 
 #endif

@@ -4,10 +4,10 @@ prof_cov_SOURCES = \
 	filters/prof-cov/by-input.c \
 	filters/prof-cov/by-input.h \
 	filters/prof-cov/findings.c \
-	filters/prof-cov/gcc-lines.c \
-	filters/prof-cov/gcc-match.c \
-	filters/prof-cov/gcc-objects.c \
-	filters/prof-cov/gcc-objects.h \
+	filters/prof-cov/gcov-lines.c \
+	filters/prof-cov/gcov-match.c \
+	filters/prof-cov/gcov-objects.c \
+	filters/prof-cov/gcov-objects.h \
 	filters/prof-cov/job.h \
 	filters/prof-cov/main.c \
 	filters/prof-cov/namesakes.c \

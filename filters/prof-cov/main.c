@@ -19,8 +19,8 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 	} else if (record->type.kind == KIND_GCOV || record->type.kind == KIND_GCOV_FILE) {
 		const struct origin *origin = covmap_counters_origin(counters);
 
-		gcc_objects_count(&job->gcc, record,
-				  (struct gcda_origin){origin->path, origin->is_sum}, error);
+		gcov_objects_count(&job->gcov, record,
+				   (struct gcda_origin){origin->path, origin->is_sum}, error);
 	} else if (record->type.kind == KIND_FORMAT) {
 		job->llvm = MAX(job->llvm, record_value(record, TAG_LLVM));
 		if (record->described.suffixes & SUFFIX_BYTE)
@@ -72,8 +72,8 @@ run(struct job *job, struct operands objects)
 		}
 		covmap_plan_free(&plan);
 		if (!failed(&job->filter.error) &&
-		    job_match_gcc_objects(job, counters.nrecords != 0) && job->gcc.list.len)
-			job_write_gcc_lines(job);
+		    job_match_gcov_objects(job, counters.nrecords != 0) && job->gcov.list.len)
+			job_write_gcov_lines(job);
 	}
 	covmap_counters_free(&counters);
 }
@@ -107,7 +107,7 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "empty-profile", &job.has_empty_profile, "read no counters: nothing ran"),
 	    OPT_FLAG(0, "functions", &job.writes_functions,
 		     "write a record for each function, not for each line"),
-	    OPT_FLAG(0, "exclude-throw-branches", &job.gcc.omits_throws,
+	    OPT_FLAG(0, "exclude-throw-branches", &job.gcov.omits_throws,
 		     "leave out the branches of .gcno files that only exceptions take"),
 	    OPT_STRING(0, "compilation-dir", "DIR", &job.index.tables.compilation_dir,
 		       "take relative source paths to be in DIR"),
@@ -144,7 +144,7 @@ main(int argc, char *argv[])
 		run(&job, objects);
 	recurring_finish(&job.bad_inputs);
 	covmap_index_free(&job.index);
-	gcc_objects_free(&job.gcc);
+	gcov_objects_free(&job.gcov);
 	free(job.architectures.items);
 
 	const int status = filter_finish(&job.filter);

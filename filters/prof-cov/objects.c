@@ -42,16 +42,18 @@ static enum covmap_contents
 read_file(struct job *job, const char *path, const char *arch, bool is_named)
 {
 	struct object_file file = {job, path, CONTENTS_NO_OBJECTS};
-	const struct object_visitor visitor = {add_object, &file, arch, like_llvm.takes_only_maps, path};
-	const bool has_gcno_name = !like_llvm.takes_only_maps && span_ends(span_of(path), SPAN(".gcno"));
+	const struct object_visitor visitor = {add_object, &file, arch, like_llvm.takes_only_maps,
+					       path};
+	const bool has_gcno_name =
+	    !like_llvm.takes_only_maps && span_ends(span_of(path), SPAN(".gcno"));
 	struct error error = {0};
 	struct mapping mapping = {0};
 
 	if (mapping_open(&mapping, path, &error)) {
-		const bool is_gcno =
-		    has_gcno_name || (!like_llvm.takes_only_maps && gcov_has_magic(mapping.bytes, GCNO_MAGIC));
+		const bool is_gcno = has_gcno_name || (!like_llvm.takes_only_maps &&
+						       gcov_has_magic(mapping.bytes, GCNO_MAGIC));
 
-		if (is_gcno && gcc_objects_add(&job->gcc, path, mapping.bytes, &error))
+		if (is_gcno && gcov_objects_add(&job->gcov, path, mapping.bytes, &error))
 			file.best = CONTENTS_MAPS;
 		else if (!is_gcno && (is_named || object_is_recognized(mapping.bytes)))
 			object_visit(mapping.bytes, &visitor, &error);
@@ -61,7 +63,7 @@ read_file(struct job *job, const char *path, const char *arch, bool is_named)
 		   mapping.status.st_size == 0) {
 		error_clear(&error);
 		if (has_gcno_name) {
-			gcc_objects_add_lost(&job->gcc, path);
+			gcov_objects_add_lost(&job->gcov, path);
 			file.best = CONTENTS_MAPS;
 		}
 	}
@@ -88,7 +90,7 @@ read_directory(struct job *job, const char *path, const char *arch)
 
 		if (notes) {
 			if (access(notes, F_OK) != 0)
-				gcc_objects_add_lost(&job->gcc, notes);
+				gcov_objects_add_lost(&job->gcov, notes);
 			free(notes);
 			continue;
 		}
@@ -152,7 +154,7 @@ job_read_objects(struct job *job, struct operands operands)
 						: NULL);
 	if (!job->index.nobjects && failed(&job->without_maps))
 		error_set(error, "failed to load coverage: %s", job->without_maps.text);
-	if (!job->index.nobjects && !job->gcc.nsound && job->failure_mode != FAIL_NEVER)
+	if (!job->index.nobjects && !job->gcov.nsound && job->failure_mode != FAIL_NEVER)
 		error_set(error, "none of the objects can be used");
 	alloc_release();
 	return !failed(error);

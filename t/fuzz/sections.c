@@ -42,9 +42,12 @@ decode_all(const struct covmap_plan *plan)
 
 	covmap_sources_make(&sources, plan, 1);
 	for (size_t i = 0; i < sources.len; i++) {
-		const struct cov_file file = covmap_source_decode(&sources, i, 0, &decoder);
+		for (uint32_t version = 0; version <= sources.items[i].last_version; version++) {
+			const struct cov_file file =
+			    covmap_source_decode(&sources, i, version, &decoder);
 
-		count_lines(&file);
+			count_lines(&file);
+		}
 	}
 	covmap_sources_free(&sources);
 	source_decoder_free(&decoder);

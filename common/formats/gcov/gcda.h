@@ -5,7 +5,7 @@
 #ifndef FORMATS_GCOV_GCDA_H
 #define FORMATS_GCOV_GCDA_H
 
-#include "formats/gcov/layout.h"
+#include "formats/gcov/dialect.h"
 #include "formats/shared/format.h"
 #include "gcov/histogram.h"
 

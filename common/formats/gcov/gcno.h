@@ -7,7 +7,7 @@
 #define FORMATS_GCOV_GCNO_H
 
 #include "base/alloc.h"
-#include "formats/gcov/layout.h"
+#include "formats/gcov/dialect.h"
 
 struct gcno_function {
 	uint32_t ident;

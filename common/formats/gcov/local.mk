@@ -3,6 +3,8 @@ libprof_a_SOURCES += \
 	common/formats/gcov/bounds.h \
 	common/formats/gcov/counters.c \
 	common/formats/gcov/counters.h \
+	common/formats/gcov/dialect.c \
+	common/formats/gcov/dialect.h \
 	common/formats/gcov/directory.c \
 	common/formats/gcov/directory.h \
 	common/formats/gcov/flow.c \
@@ -14,7 +16,5 @@ libprof_a_SOURCES += \
 	common/formats/gcov/gcda.h \
 	common/formats/gcov/gcno.c \
 	common/formats/gcov/gcno.h \
-	common/formats/gcov/layout.c \
-	common/formats/gcov/layout.h \
 	common/formats/gcov/unit.c \
 	common/formats/gcov/unit.h

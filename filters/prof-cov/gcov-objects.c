@@ -1,5 +1,5 @@
 /* Keeps the list of .gcno files. */
-#include "gcc-objects.h"
+#include "gcov-objects.h"
 
 #include <inttypes.h>
 
@@ -9,28 +9,28 @@ struct unended_file {
 };
 
 bool
-gcc_objects_add(struct gcc_objects *objects, const char *path, struct span bytes,
-		struct error *error)
+gcov_objects_add(struct gcov_objects *objects, const char *path, struct span bytes,
+		 struct error *error)
 {
 	struct cursor c = cur_over(bytes, "header", error);
 	struct gcov_build build;
 
 	if (!gcov_read_header(&c, GCNO_MAGIC, &build))
 		return false;
-	*ARRAY_PUSH(objects->list) = (struct gcc_object){.path = xstrdup(path), .build = build};
+	*ARRAY_PUSH(objects->list) = (struct gcov_object){.path = xstrdup(path), .build = build};
 	objects->nsound++;
 	return true;
 }
 
 void
-gcc_objects_add_lost(struct gcc_objects *objects, const char *path)
+gcov_objects_add_lost(struct gcov_objects *objects, const char *path)
 {
-	*ARRAY_PUSH(objects->list) = (struct gcc_object){.path = xstrdup(path), .is_lost = true};
+	*ARRAY_PUSH(objects->list) = (struct gcov_object){.path = xstrdup(path), .is_lost = true};
 }
 
 bool
-gcc_objects_count(struct gcc_objects *objects, const struct record *record,
-		  struct gcda_origin origin, struct error *error)
+gcov_objects_count(struct gcov_objects *objects, const struct record *record,
+		   struct gcda_origin origin, struct error *error)
 {
 	struct arena *arena = &objects->counters.arena;
 
@@ -60,8 +60,8 @@ gcc_objects_count(struct gcc_objects *objects, const struct record *record,
 }
 
 bool
-gcc_object_check_ends(const struct gcc_objects *objects, const struct gcc_object *object,
-		      size_t nfunctions, struct error *error)
+gcov_object_check_ends(const struct gcov_objects *objects, const struct gcov_object *object,
+		       size_t nfunctions, struct error *error)
 {
 	for (size_t i = 0; i < object->counted.len; i++) {
 		const struct unended_file *file =
@@ -83,7 +83,7 @@ gcno_path_beside(struct span path)
 }
 
 void
-gcc_objects_free(struct gcc_objects *objects)
+gcov_objects_free(struct gcov_objects *objects)
 {
 	for (size_t i = 0; i < objects->list.len; i++) {
 		free(objects->list.items[i].path);

@@ -12,7 +12,7 @@
 
 /* The objects whose paths end in the same parts. */
 struct ending {
-	struct gcc_object *object;
+	struct gcov_object *object;
 	struct ending *next;
 	bool is_whole;	  /* they are all of this object's path */
 	struct span root; /* what comes before them in this object's path */
@@ -52,7 +52,7 @@ hash_endings(struct matcher *matcher, struct span path)
 }
 
 static void
-index_object(struct matcher *matcher, struct gcc_object *object)
+index_object(struct matcher *matcher, struct gcov_object *object)
 {
 	hash_endings(matcher, span_of(object->path));
 	for (size_t i = 0; i < matcher->hashes.len; i++) {
@@ -84,7 +84,7 @@ has_stamp_of(struct gcov_build build, const struct counted_file *file)
 
 /* Whether a .gcno file of the same stamp lies beside the .gcda file, and is not this object's. */
 static bool
-has_other_notes(struct matcher *matcher, const struct gcc_object *object,
+has_other_notes(struct matcher *matcher, const struct gcov_object *object,
 		const struct counted_file *file, struct span origin)
 {
 	char *path = gcno_path_beside(name_raw_copy(&matcher->arena, origin));
@@ -105,7 +105,7 @@ has_other_notes(struct matcher *matcher, const struct gcc_object *object,
 
 /* A .gcno file that cannot be read passes, since counting its lines will report the damage. */
 static bool
-has_checksums_of(struct matcher *matcher, const struct gcc_object *object,
+has_checksums_of(struct matcher *matcher, const struct gcov_object *object,
 		 const struct counted_file *file)
 {
 	struct error ignored = {0};
@@ -127,14 +127,14 @@ has_checksums_of(struct matcher *matcher, const struct gcc_object *object,
 
 /* Of equally good objects the one with the shortest path wins, as obj/a does over obj/sub/a. */
 static bool
-is_better(const struct gcc_object *object, const struct gcc_object *best)
+is_better(const struct gcov_object *object, const struct gcov_object *best)
 {
 	return !best || strlen(object->path) <= strlen(best->path);
 }
 
 /* Returns a hash of the lines that would have run if the counters were the object's. */
 static uint64_t
-hash_lines_run(struct matcher *matcher, const struct gcc_object *object,
+hash_lines_run(struct matcher *matcher, const struct gcov_object *object,
 	       const struct counted_file *file)
 {
 	struct gcov_unit *unit = &matcher->unit;
@@ -161,7 +161,7 @@ hash_lines_run(struct matcher *matcher, const struct gcc_object *object,
 /* Whether the .gcda file is the only one of its path, and lies beside this very .gcno file. */
 static bool
 lies_beside(struct matcher *matcher, const struct gcda_origin *origin,
-	    const struct gcc_object *object)
+	    const struct gcov_object *object)
 {
 	char *path = gcno_path_beside(name_raw_copy(&matcher->arena, origin->path));
 	struct stat ours, theirs;
@@ -174,7 +174,7 @@ lies_beside(struct matcher *matcher, const struct gcda_origin *origin,
 }
 
 static void
-reject_tie(struct gcc_object *object, const struct gcc_object *other,
+reject_tie(struct gcov_object *object, const struct gcov_object *other,
 	   const struct counted_file *file)
 {
 	if (!object->problem)
@@ -188,7 +188,7 @@ reject_tie(struct gcc_object *object, const struct gcc_object *other,
  * Chooses among the objects that fit a file equally well. A tree's own object wins over one in a
  * subdirectory, as obj/a does over obj/sub/a. Any other tie is an error if it changes what ran.
  */
-static struct gcc_object *
+static struct gcov_object *
 break_tie(struct matcher *matcher, const struct counted_file *file,
 	  const struct gcda_origin *origin)
 {
@@ -216,7 +216,7 @@ break_tie(struct matcher *matcher, const struct counted_file *file,
 }
 
 /* Returns the object that the file was compiled with, or NULL. */
-static struct gcc_object *
+static struct gcov_object *
 find_by_build(struct matcher *matcher, const struct counted_file *file,
 	      const struct gcda_origin *origin)
 {
@@ -240,10 +240,10 @@ find_by_build(struct matcher *matcher, const struct counted_file *file,
 }
 
 /* Returns the object whose path is an end of the file's, or the other way round; or NULL. */
-static struct gcc_object *
+static struct gcov_object *
 find_by_path(const struct matcher *matcher)
 {
-	struct gcc_object *best = NULL;
+	struct gcov_object *best = NULL;
 
 	for (size_t n = matcher->hashes.len; n && !best; n--)
 		for (const struct ending *at =
@@ -259,7 +259,7 @@ find_by_path(const struct matcher *matcher)
  * An object that has its own counters under another path is not the one that a file was meant for.
  */
 static bool
-is_stale_for(const struct gcc_object *object, const struct counted_file *file)
+is_stale_for(const struct gcov_object *object, const struct counted_file *file)
 {
 	for (size_t i = 0; i < object->counted.len; i++)
 		if (span_equal(object->counted.items[i]->path, file->path))
@@ -268,7 +268,7 @@ is_stale_for(const struct gcc_object *object, const struct counted_file *file)
 }
 
 static void
-reject_stale(struct job *job, struct gcc_object *object, const struct counted_file *file,
+reject_stale(struct job *job, struct gcov_object *object, const struct counted_file *file,
 	     struct span path)
 {
 	char *reason =
@@ -305,23 +305,23 @@ free_matcher(struct matcher *matcher)
 }
 
 bool
-job_match_gcc_objects(struct job *job, bool has_llvm_counters)
+job_match_gcov_objects(struct job *job, bool has_llvm_counters)
 {
-	const struct gcov_counters *counters = &job->gcc.counters;
+	const struct gcov_counters *counters = &job->gcov.counters;
 	struct recurring strays = {.what = ".gcda files that fit no object (-v names them all)"};
 	ARRAY(size_t) unmatched = {0};
 	struct matcher matcher = {.unit.compilation_dir = job->index.tables.compilation_dir};
 	size_t found = 0;
 
-	for (size_t i = 0; i < job->gcc.list.len; i++)
-		index_object(&matcher, &job->gcc.list.items[i]);
+	for (size_t i = 0; i < job->gcov.list.len; i++)
+		index_object(&matcher, &job->gcov.list.items[i]);
 	for (size_t i = 0; i < counters->files.len; i++) {
 		const struct counted_file *file = counters->files.items[i];
 
 		hash_endings(&matcher, name_raw_copy(&matcher.arena, file->path));
 
-		struct gcc_object *object =
-		    find_by_build(&matcher, file, job->gcc.origins.items[i]);
+		struct gcov_object *object =
+		    find_by_build(&matcher, file, job->gcov.origins.items[i]);
 
 		if (object)
 			*ARRAY_PUSH(object->counted) = file;
@@ -331,12 +331,12 @@ job_match_gcc_objects(struct job *job, bool has_llvm_counters)
 	}
 	for (size_t i = 0; i < unmatched.len; i++) {
 		const struct counted_file *file = counters->files.items[unmatched.items[i]];
-		const struct span origin = job->gcc.origins.items[unmatched.items[i]]->path;
+		const struct span origin = job->gcov.origins.items[unmatched.items[i]]->path;
 		const struct span path = span_ends(origin, file->path) ? origin : file->path;
 
 		hash_endings(&matcher, name_raw_copy(&matcher.arena, file->path));
 
-		struct gcc_object *object = find_by_path(&matcher);
+		struct gcov_object *object = find_by_path(&matcher);
 
 		if (object && is_stale_for(object, file) &&
 		    (object->is_lost || !has_other_notes(&matcher, object, file, origin))) {
@@ -349,7 +349,7 @@ job_match_gcc_objects(struct job *job, bool has_llvm_counters)
 		}
 	}
 	recurring_finish(&strays);
-	if (!found && job->gcc.nsound && !job->has_empty_profile &&
+	if (!found && job->gcov.nsound && !job->has_empty_profile &&
 	    !(has_llvm_counters && job->index.nobjects))
 		job_report_no_match(job, counters->files.len || has_llvm_counters);
 	free(unmatched.items);

@@ -31,7 +31,7 @@ struct worker {
 };
 
 struct counting {
-	struct gcc_objects *objects;
+	struct gcov_objects *objects;
 	struct worker *workers;
 	atomic_size_t next; /* the next object for a thread to take */
 
@@ -85,7 +85,7 @@ add_source(struct counting *counting, const char *object, struct unit_source *fr
 
 /* The counters were matched with the header as it was when the objects were listed. */
 static bool
-is_same_build(const struct gcc_object *object, struct span bytes, struct error *error)
+is_same_build(const struct gcov_object *object, struct span bytes, struct error *error)
 {
 	struct cursor c = cur_over(bytes, "header", error);
 	struct gcov_build build;
@@ -96,7 +96,7 @@ is_same_build(const struct gcc_object *object, struct span bytes, struct error *
 }
 
 static void
-count_object(struct counting *counting, struct worker *worker, struct gcc_object *object)
+count_object(struct counting *counting, struct worker *worker, struct gcov_object *object)
 {
 	struct gcov_unit *unit = &worker->unit;
 	struct error error = {0};
@@ -105,7 +105,7 @@ count_object(struct counting *counting, struct worker *worker, struct gcc_object
 	    source_slurp(&worker->file, &error) &&
 	    is_same_build(object, worker->file.bytes, &error) &&
 	    gcov_unit_count(unit, object->path, worker->file.bytes, object->counted, &error) &&
-	    gcc_object_check_ends(counting->objects, object, unit->notes.functions.len, &error)) {
+	    gcov_object_check_ends(counting->objects, object, unit->notes.functions.len, &error)) {
 		object->has_negative_counts = unit->has_negative_counts;
 		object->lacks_arcs = unit->lacks_arcs;
 		pthread_mutex_lock(&counting->lock);
@@ -137,8 +137,8 @@ report_findings(struct job *job)
 	const char *first_negative = NULL;
 	size_t usable = 0;
 
-	for (size_t i = 0; i < job->gcc.list.len; i++) {
-		const struct gcc_object *object = &job->gcc.list.items[i];
+	for (size_t i = 0; i < job->gcov.list.len; i++) {
+		const struct gcov_object *object = &job->gcov.list.items[i];
 
 		if (object->problem)
 			job_reject(job, object->path, object->problem);
@@ -178,17 +178,17 @@ print_source(void *context, struct ordered_part *part)
 }
 
 void
-job_write_gcc_lines(struct job *job)
+job_write_gcov_lines(struct job *job)
 {
-	const unsigned threads = (unsigned)MIN(job->threads, job->gcc.list.len);
-	struct counting counting = {&job->gcc, .error = &job->filter.error,
+	const unsigned threads = (unsigned)MIN(job->threads, job->gcov.list.len);
+	struct counting counting = {&job->gcov, .error = &job->filter.error,
 				    .workers = xcalloc(threads, sizeof *counting.workers)};
 	struct error *error = &job->filter.error;
 
 	for (unsigned i = 0; i < threads; i++)
 		counting.workers[i].unit =
 		    (struct gcov_unit){.compilation_dir = job->index.tables.compilation_dir,
-				       .omits_throws = job->gcc.omits_throws};
+				       .omits_throws = job->gcov.omits_throws};
 	pthread_mutex_init(&counting.lock, NULL);
 	run_on_threads(threads, count_objects, &counting);
 	report_findings(job);

@@ -1,8 +1,8 @@
-#include "formats/gcov/layout.h"
+#include "formats/gcov/dialect.h"
 
 #include <inttypes.h>
 
-/* The version that clang wrote until release 18. It is the oldest whose layout is known here. */
+/* The version that clang wrote until release 18. It is the oldest whose dialect is known here. */
 #define VERSION_408 UINT32_C(0x3430382a)
 
 const enum tag gcov_counter_tags[GCOV_COUNTER_KINDS] = {

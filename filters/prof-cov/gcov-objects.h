@@ -1,11 +1,11 @@
 /* The .gcno files that prof-cov was given. */
-#ifndef PROF_COV_GCC_OBJECTS_H
-#define PROF_COV_GCC_OBJECTS_H
+#ifndef PROF_COV_GCOV_OBJECTS_H
+#define PROF_COV_GCOV_OBJECTS_H
 
 #include "formats/gcov/unit.h"
 
 /* One .gcno file. */
-struct gcc_object {
+struct gcov_object {
 	char *path;
 	bool is_lost; /* the file is empty, or is missing from beside a .gcda file */
 	struct gcov_build build;
@@ -21,8 +21,8 @@ struct gcda_origin {
 };
 
 /* Starts zeroed. */
-struct gcc_objects {
-	ARRAY(struct gcc_object) list;
+struct gcov_objects {
+	ARRAY(struct gcov_object) list;
 	size_t nsound; /* those that are not lost */
 	struct gcov_counters counters;
 	ARRAY(struct gcda_origin *) origins; /* one for each counted file */
@@ -32,29 +32,29 @@ struct gcc_objects {
 };
 
 /* Lists a .gcno file, of which only the header is read now. */
-bool gcc_objects_add(struct gcc_objects *objects, const char *path, struct span bytes,
-		     struct error *error);
+bool gcov_objects_add(struct gcov_objects *objects, const char *path, struct span bytes,
+		      struct error *error);
 
 /*
  * Lists a .gcno file that is empty or missing. That is an error only if there are counters for it:
  * GCC 11 leaves empty ones for precompiled headers and for LTO.
  */
-void gcc_objects_add_lost(struct gcc_objects *objects, const char *path);
+void gcov_objects_add_lost(struct gcov_objects *objects, const char *path);
 
 /* Takes a gcov or gcov-file record, and what the latest #source comment said, which must last. */
-bool gcc_objects_count(struct gcc_objects *objects, const struct record *record,
-		       struct gcda_origin origin, struct error *error);
+bool gcov_objects_count(struct gcov_objects *objects, const struct record *record,
+			struct gcda_origin origin, struct error *error);
 
 /*
  * The kernel's .gcda files have no mark at their end. This fails if one of the object's has fewer
  * functions than the .gcno file, which would otherwise seem never to have run.
  */
-bool gcc_object_check_ends(const struct gcc_objects *objects, const struct gcc_object *object,
-			   size_t nfunctions, struct error *error);
+bool gcov_object_check_ends(const struct gcov_objects *objects, const struct gcov_object *object,
+			    size_t nfunctions, struct error *error);
 
 /* Returns the path of the .gcno file beside a .gcda file, or NULL for any other. Free it. */
 char *gcno_path_beside(struct span path);
 
-void gcc_objects_free(struct gcc_objects *objects);
+void gcov_objects_free(struct gcov_objects *objects);
 
 #endif

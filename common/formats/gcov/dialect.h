@@ -2,8 +2,8 @@
  * What .gcda and .gcno files have in common. Each is a header and then records, all in 32-bit words
  * of the target's byte order. A record is a tag, a length and data.
  */
-#ifndef FORMATS_GCOV_LAYOUT_H
-#define FORMATS_GCOV_LAYOUT_H
+#ifndef FORMATS_GCOV_DIALECT_H
+#define FORMATS_GCOV_DIALECT_H
 
 #include "base/cursor.h"
 #include "gcov/build.h"
@@ -31,7 +31,7 @@ enum { GCDA_TRAILER_BYTES = 16 };
 
 /*
  * The flags of a gcov-file record. clang's runtime puts the summary last, and the Linux kernel and
- * firmware write none. Only libgcov's layout is sure to be read by a program that unpacks zeros.
+ * firmware write none. Only libgcov's dialect is sure to be read by a program that unpacks zeros.
  */
 #define GCOV_FLAG_BIG_ENDIAN "big-endian"
 #define GCOV_FLAG_CLANG "clang"
