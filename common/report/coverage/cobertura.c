@@ -280,10 +280,15 @@ put_document(struct document *document, const struct outline *outline,
 }
 
 static void
-collect_names(void *names, const struct cov_lines *lines)
+collect_names(struct document *document, const struct coverage *coverage)
 {
-	for (size_t i = 0; i < lines->entries.len; i++)
-		function_names_add(names, lines->entries.items[i].name);
+	const cov_entry_list *entries = &document->file.lines.entries;
+
+	for (size_t i = 0; i < coverage->files.len; i++) {
+		coverage_unpack(coverage->files.items[i], &document->file);
+		for (size_t e = 0; e < entries->len; e++)
+			function_names_add(&document->names, entries->items[e].name);
+	}
 }
 
 static bool
@@ -293,13 +298,16 @@ write_cobertura(const struct coverage *coverage, const struct write_options *opt
 	struct arena arena = {0};
 	const char *const *demangler = demangler_words(chosen_demangler(&options->report), &arena);
 	struct document document = {.out = out, .has_methods = !options->coverage.omits_methods};
-	struct outline outline = outline_visiting(
-	    coverage, demangler && document.has_methods ? collect_names : NULL, &document.names);
+	struct outline outline = outline_of(coverage, false);
+
+	if (demangler && document.has_methods)
+		collect_names(&document, coverage);
+
 	const bool ok = function_names_demangle(&document.names, demangler, error);
 
 	if (ok)
 		put_document(&document, &outline, &coverage->selection);
-	free(outline.rows.items);
+	outline_free(&outline);
 	free(document.classes.items);
 	buf_free(&document.source_directory);
 	source_paths_free(&document.paths);

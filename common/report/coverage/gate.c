@@ -65,7 +65,7 @@ gates_judge(const struct coverage_gates *gates, const struct coverage *coverage,
 		return;
 
 	const struct cov_selection *selection = &coverage->selection;
-	const struct outline outline = outline_of(coverage);
+	struct outline outline = outline_of(coverage, false);
 	const bool has_no_code =
 	    selection->is_patch && !outline.rows.len && !selection->has_lost_code;
 	const bool has_code = selection->is_patch && outline.rows.len;
@@ -76,7 +76,7 @@ gates_judge(const struct coverage_gates *gates, const struct coverage *coverage,
 	judge_gate(verdicts, &gates->functions, outline.totals.functions, "functions",
 		   has_no_code || (has_code && selection->had_functions));
 	judge_unbuilt(verdicts, selection);
-	free(outline.rows.items);
+	outline_free(&outline);
 }
 
 int

@@ -194,7 +194,7 @@ write_markdown(const struct coverage *coverage, const struct write_options *opti
 	const uint64_t limit =
 	    options->coverage.max_size ? options->coverage.max_size : COMMENT_BYTES;
 	const char *selected = cov_selection_name(&coverage->selection);
-	struct outline outline = outline_of(coverage);
+	struct outline outline = outline_of(coverage, false);
 
 	buf_puts(&out->buf, "### Coverage");
 	if (selected)
@@ -207,7 +207,7 @@ write_markdown(const struct coverage *coverage, const struct write_options *opti
 								    : "no lines to cover\n");
 	put_unbuilt(&out->buf, &coverage->selection, limit / 2);
 	put_files(&out->buf, coverage, &outline, limit);
-	free(outline.rows.items);
+	outline_free(&outline);
 	return out->buf.len <= limit ||
 	       fail(error, "the totals alone take %zu bytes, which is more than --max-size",
 		    out->buf.len);

@@ -13,10 +13,29 @@ struct census {
 	const struct coverage *coverage;
 	struct outline_row *rows; /* one for each file of the coverage */
 	atomic_size_t next;
-	lines_visitor *visit;
-	void *context;
-	pthread_mutex_t visit_lock;
+	bool keeps_lines;
 };
+
+/* Takes the results out of a thread's unpacked file, and leaves it its working memory. */
+static struct unpacked_file *
+take_lines(struct unpacked_file *unpacked)
+{
+	struct unpacked_file *kept = xcalloc(1, sizeof *kept);
+
+	kept->lines = unpacked->lines;
+	kept->segments.list = unpacked->segments.list;
+	kept->totals = unpacked->totals;
+	memset(&unpacked->lines, 0, sizeof unpacked->lines);
+	memset(&unpacked->segments.list, 0, sizeof unpacked->segments.list);
+	return kept;
+}
+
+/* A tracefile can put a branch or a function on a line that has no count. */
+static bool
+has_code(const struct cov_totals *totals)
+{
+	return totals->lines.total || totals->branches.total || totals->functions.total;
+}
 
 static void
 count_some_files(void *context, unsigned thread)
@@ -29,37 +48,25 @@ count_some_files(void *context, unsigned thread)
 		const struct covered_file *file = census->coverage->files.items[i];
 
 		coverage_unpack(file, &unpacked);
-		census->rows[i] = (struct outline_row){file->path, unpacked.totals, file};
-		if (census->visit) {
-			pthread_mutex_lock(&census->visit_lock);
-			census->visit(census->context, &unpacked.lines);
-			pthread_mutex_unlock(&census->visit_lock);
-		}
+		census->rows[i] = (struct outline_row){file->path, unpacked.totals, file, NULL};
+		if (census->keeps_lines && has_code(&unpacked.totals))
+			census->rows[i].unpacked = take_lines(&unpacked);
 	}
 	unpacked_file_free(&unpacked);
 }
 
-/* A tracefile can put a branch or a function on a line that has no count. */
-static bool
-has_code(const struct cov_totals *totals)
-{
-	return totals->lines.total || totals->branches.total || totals->functions.total;
-}
-
 /* A row for each file that has code, with its whole path. */
 static row_list
-count_files(const struct coverage *coverage, lines_visitor *visit, void *context)
+count_files(const struct coverage *coverage, bool keeps_lines)
 {
 	row_list files = {0};
 
 	ARRAY_RESERVE(files, coverage->files.len + 1);
 
 	struct census census = {
-	    .coverage = coverage, .rows = files.items, .visit = visit, .context = context};
+	    .coverage = coverage, .rows = files.items, .keeps_lines = keeps_lines};
 
-	pthread_mutex_init(&census.visit_lock, NULL);
 	run_on_threads(thread_limit(), count_some_files, &census);
-	pthread_mutex_destroy(&census.visit_lock);
 	for (size_t i = 0; i < coverage->files.len; i++)
 		if (has_code(&files.items[i].totals))
 			files.items[files.len++] = files.items[i];
@@ -98,9 +105,9 @@ add_directories(struct outline *outline, const row_list *files, size_t first)
 }
 
 struct outline
-outline_visiting(const struct coverage *coverage, lines_visitor *visit, void *context)
+outline_of(const struct coverage *coverage, bool keeps_lines)
 {
-	row_list files = count_files(coverage, visit, context);
+	row_list files = count_files(coverage, keeps_lines);
 	struct outline outline = {.root = SPAN("")};
 
 	if (files.len)
@@ -118,10 +125,15 @@ outline_visiting(const struct coverage *coverage, lines_visitor *visit, void *co
 	return outline;
 }
 
-struct outline
-outline_of(const struct coverage *coverage)
+void
+outline_free(struct outline *outline)
 {
-	return outline_visiting(coverage, NULL, NULL);
+	for (size_t i = 0; i < outline->rows.len; i++) {
+		if (outline->rows.items[i].unpacked)
+			unpacked_file_free(outline->rows.items[i].unpacked);
+		free(outline->rows.items[i].unpacked);
+	}
+	free(outline->rows.items);
 }
 
 struct cov_tally

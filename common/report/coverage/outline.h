@@ -8,6 +8,7 @@ struct outline_row {
 	struct span path; /* below the root; that of a directory ends in a slash */
 	struct cov_totals totals;
 	const struct covered_file *file; /* NULL for a directory */
+	struct unpacked_file *unpacked;	 /* of the file, if the outline keeps lines */
 };
 
 /*
@@ -20,16 +21,9 @@ struct outline {
 	struct cov_totals totals;
 };
 
-/* The outline points into the coverage. Its maker frees rows.items. */
-struct outline outline_of(const struct coverage *coverage);
-
-/*
- * Like outline_of, but also passes the lines of each file to visit, unless that is NULL. The calls
- * come one at a time, in no fixed order.
- */
-typedef void lines_visitor(void *context, const struct cov_lines *lines);
-struct outline outline_visiting(const struct coverage *coverage, lines_visitor *visit,
-				void *context);
+/* The outline points into the coverage. Keeping the lines takes several times its memory. */
+struct outline outline_of(const struct coverage *coverage, bool keeps_lines);
+void outline_free(struct outline *outline);
 
 /* The outcomes of a line's branches, and how many of them were taken. */
 struct cov_tally branches_of_line(const struct cov_line *line);

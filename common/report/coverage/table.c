@@ -65,7 +65,7 @@ static bool
 write_table(const struct coverage *coverage, const struct write_options *options,
 	    struct output *out, struct error *error)
 {
-	struct outline outline = outline_of(coverage);
+	struct outline outline = outline_of(coverage, false);
 	const struct cov_totals *totals = &outline.totals;
 	const char *selected = cov_selection_name(&coverage->selection);
 	uint64_t largest =
@@ -91,7 +91,7 @@ write_table(const struct coverage *coverage, const struct write_options *options
 	buf_puts(&out->buf, outline.root.len ? "total in " : "total");
 	buf_label_text(&out->buf, outline.root);
 	buf_putc(&out->buf, '\n');
-	free(outline.rows.items);
+	outline_free(&outline);
 	buf_free(&table.cell);
 	unpacked_file_free(&table.file);
 	return true;

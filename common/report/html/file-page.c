@@ -83,7 +83,7 @@ read_source(struct file_view *view)
 		    (struct source_warning){SOURCE_UNREADABLE, xstrdup(problem.text)};
 		return;
 	}
-	if (!source_text_fits(&view->text, path, &view->unpacked.lines, view->file->functions,
+	if (!source_text_fits(&view->text, path, &view->unpacked->lines, view->file->functions,
 			      &problem)) {
 		put_notice(view, "Counts may be beside the wrong lines.", &problem);
 		site->warnings[view->row] =
@@ -99,22 +99,21 @@ html_put_file_section(const struct page *page, size_t row)
 	    .out = page->out,
 	    .row = row,
 	    .file = page->site->outline.rows.items[row].file,
+	    .unpacked = page->site->outline.rows.items[row].unpacked,
 	};
 
 	view.id_prefix_length =
 	    (size_t)(page->site->page_names ? snprintf(view.id, sizeof view.id, "L")
 					    : snprintf(view.id, sizeof view.id, "F%zuL", row));
-	coverage_unpack(view.file, &view.unpacked);
 	html_find_conditions(&view);
 	buf_printf(view.out, "<section id=\"F%zu\">\n", row);
 	put_heading(&view);
-	html_put_cards(page, &view.unpacked.totals, html_find_decisions(&view));
+	html_put_cards(page, &view.unpacked->totals, html_find_decisions(&view));
 	read_source(&view);
 	html_put_functions(&view);
 	html_put_listing(&view);
 	html_put_test_groups(&view);
 	buf_puts(view.out, "</section>\n");
-	unpacked_file_free(&view.unpacked);
 	source_text_free(&view.text);
 	test_groups_free(&view.test_groups);
 	free(view.conditions.items);

@@ -34,7 +34,7 @@ struct file_view {
 	struct buf *out;
 	size_t row; /* in the outline */
 	const struct covered_file *file;
-	struct unpacked_file unpacked;
+	const struct unpacked_file *unpacked;
 	struct source_text text;	/* has no lines if it could not be read */
 	struct test_groups test_groups; /* those that lines have linked to so far */
 

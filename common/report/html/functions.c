@@ -8,7 +8,7 @@
  */
 enum { LISTED_INSTANTIATIONS = 5 };
 
-/* Call this for each entry of a line in turn. seen counts those of the current function. */
+/* Call this for each entry in turn. seen counts those of the current function. */
 static bool
 is_listed(const struct site *site, const struct cov_entry *entry, struct cov_tally *seen)
 {
@@ -28,25 +28,18 @@ looks_mangled(struct span name)
 }
 
 void
-html_collect_function_names(void *context, const struct cov_lines *lines)
+html_collect_function_names(struct site *site, const struct cov_lines *lines)
 {
-	struct site *site = context;
+	struct cov_tally seen = {0};
 
-	for (struct cov_line_pass pass = {.lines = lines}; cov_line_pass_next(&pass);) {
-		const struct cov_line *line = &pass.line;
-		struct cov_tally seen = {0};
+	for (size_t i = 0; i < lines->entries.len; i++) {
+		if (!is_listed(site, &lines->entries.items[i], &seen))
+			continue;
 
-		for (uint32_t e = 0; e < line->nentries; e++) {
-			const struct cov_entry *entry = &line->entries[e];
+		const struct span symbol = symbol_without_file(lines->entries.items[i].name);
 
-			if (!is_listed(site, entry, &seen))
-				continue;
-
-			const struct span symbol = symbol_without_file(entry->name);
-
-			if (site->options->demangler || looks_mangled(symbol))
-				function_names_add(&site->names, symbol);
-		}
+		if (site->options->demangler || looks_mangled(symbol))
+			function_names_add(&site->names, symbol);
 	}
 }
 
@@ -132,8 +125,8 @@ put_functions_of_line(struct file_view *view, const struct cov_line *line, size_
 void
 html_put_functions(struct file_view *view)
 {
-	const struct cov_lines *lines = &view->unpacked.lines;
-	const struct cov_tally functions = view->unpacked.totals.functions;
+	const struct cov_lines *lines = &view->unpacked->lines;
+	const struct cov_tally functions = view->unpacked->totals.functions;
 	struct cov_tally instantiations = {0};
 	struct buf *out = view->out;
 	size_t rows = 0;

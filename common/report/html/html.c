@@ -27,7 +27,11 @@ site_open(struct site *site, const struct coverage *coverage, const struct html_
 	  struct error *error)
 {
 	*site = (struct site){.options = options, .selection = &coverage->selection};
-	site->outline = outline_visiting(coverage, html_collect_function_names, site);
+	site->outline = outline_of(coverage, true);
+	for (size_t row = 0; row < site->outline.rows.len; row++)
+		if (site->outline.rows.items[row].file)
+			html_collect_function_names(site,
+						    &site->outline.rows.items[row].unpacked->lines);
 	site->warnings = xcalloc(site->outline.rows.len, sizeof *site->warnings);
 	return demangle(site, error);
 }
@@ -56,7 +60,7 @@ site_close(struct site *site)
 	for (size_t row = 0; row < site->outline.rows.len; row++)
 		free(site->warnings[row].text);
 	free(site->warnings);
-	free(site->outline.rows.items);
+	outline_free(&site->outline);
 	function_names_free(&site->names);
 	arena_free(&site->arena);
 }

@@ -188,10 +188,10 @@ static const char legend[] =
 void
 html_put_listing(struct file_view *view)
 {
-	struct cov_line_pass pass = {.lines = &view->unpacked.lines};
+	struct cov_line_pass pass = {.lines = &view->unpacked->lines};
 	struct listing listing = {
 	    .view = view,
-	    .walk = cov_walk_start(&view->unpacked.segments),
+	    .walk = cov_walk_start(&view->unpacked->segments),
 	    /* Line records from another build may have run what these regions did not. */
 	    .marks_regions = !view->file->packed.len,
 	};

@@ -77,7 +77,7 @@ void html_put_directory_index(const struct page *page, size_t row);
 /* file-page.c: all about the file in a row of the outline. */
 void html_put_file_section(const struct page *page, size_t row);
 
-/* functions.c: adds the names that a file's page will show. The context is the site. */
-void html_collect_function_names(void *context, const struct cov_lines *lines);
+/* functions.c: adds the names that a file's page will show. */
+void html_collect_function_names(struct site *site, const struct cov_lines *lines);
 
 #endif
