@@ -78,7 +78,6 @@ coverage_finish(struct coverage *coverage)
 
 		file->selected = cov_selection_of(&coverage->selection, file->path, file->functions,
 						  &coverage->set);
-		file->excluded = file->selected->excluded;
 		file->has_plain_blocks = coverage->has_plain_blocks;
 	}
 	sort_by_text((void **)coverage->files.items, coverage->files.len);

@@ -20,9 +20,8 @@ struct covered_file {
 	struct buf packed;		  /* its line records, in the order in which they came */
 	const struct cov_file *functions; /* NULL if no function record has a region in it */
 	const struct selected_file *selected; /* coverage_unpack applies its exclusions */
-	struct cov_exclusions excluded; /* from all of its functions; selected owns the ranges */
-	bool has_plain_blocks;		/* as the whole stream has */
-	bool has_uncounted;		/* some of its packed lines have no count */
+	bool has_plain_blocks;		      /* as the whole stream has */
+	bool has_uncounted;		      /* some of its packed lines have no count */
 };
 
 /* Starts zeroed. */

@@ -1,9 +1,9 @@
-/* The tree that a function's expansions make of its file IDs. Readers of functions check it. */
+/* The tree that a function's expansions make of its file IDs. */
 #ifndef COVERAGE_EXPANSIONS_H
 #define COVERAGE_EXPANSIONS_H
 
 #include "base/error.h"
-#include "coverage/function.h"
+#include "coverage/files.h"
 
 #define COV_NO_FILE UINT32_MAX
 
@@ -20,5 +20,11 @@ struct cov_file_link {
  */
 bool cov_link_expansions(const struct cov_function *function, struct cov_file_link *links,
 			 struct error *error);
+
+typedef ARRAY(const struct cov_branch *) cov_branch_list;
+
+/* Appends the branches of a file ID, after those of the expansions inside it. */
+void cov_branches_within(cov_branch_list *list, const struct cov_function *function,
+			 uint32_t file_id);
 
 #endif

@@ -120,3 +120,14 @@ cov_branches_in(const struct cov_function *function, uint32_t file_id)
 {
 	return find_slice(function, function->nbranches, file_id, file_of_branch);
 }
+
+uint32_t
+cov_last_line(const struct cov_function *function)
+{
+	uint32_t last = 0;
+
+	for (uint32_t i = 0; i < function->nregions && function->regions[i].file == COV_MAIN_FILE;
+	     i++)
+		last = MAX(last, function->regions[i].range.end_line);
+	return last;
+}

@@ -44,6 +44,9 @@ struct cov_slice {
 struct cov_slice cov_regions_in(const struct cov_function *function, uint32_t file_id);
 struct cov_slice cov_branches_in(const struct cov_function *function, uint32_t file_id);
 
+/* The first region need not enclose the others: it does not in Rust, or in a constructor. */
+uint32_t cov_last_line(const struct cov_function *function);
+
 /* A line and a column as one number, which orders positions as they come in the text. */
 static inline uint64_t
 cov_position(uint32_t line, uint32_t column)

@@ -56,6 +56,13 @@ struct cov_branch {
 	bool true_is_folded, false_is_folded;
 };
 
+/* Whether a branch is a constant, so that neither side counts. */
+static inline bool
+cov_branch_is_folded(const struct cov_branch *branch)
+{
+	return branch->true_is_folded && branch->false_is_folded;
+}
+
 /* What a test vector says of one condition. */
 enum cov_value { COV_FALSE = 'F', COV_TRUE = 'T', COV_NOT_EVALUATED = '-' };
 

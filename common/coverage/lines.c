@@ -1,6 +1,6 @@
 #include "coverage/lines.h"
 
-#include "coverage/branches.h"
+#include "coverage/expansions.h"
 
 /* The branches of one function, each keyed by the position where the function's text has it. */
 struct placed_branches {
@@ -53,21 +53,6 @@ add_outcomes(struct cov_lines *lines, const struct placed_branches *placed)
 	}
 }
 
-/* The first region need not enclose the others: it does not in Rust, or in a constructor. */
-static struct cov_entry
-entry_of(const struct cov_function *function)
-{
-	const struct cov_region *region = function->regions, *end = region + function->nregions;
-	struct cov_entry entry = {.line = region->range.line,
-				  .body_column = region->range.column,
-				  .count = function->count,
-				  .name = function->name};
-
-	for (; region < end && region->file == COV_MAIN_FILE; region++)
-		entry.last_line = MAX(entry.last_line, region->range.end_line);
-	return entry;
-}
-
 static void
 add_counts(struct cov_lines *lines, const struct cov_file *file, struct cov_segments *segments)
 {
@@ -105,7 +90,12 @@ cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
 
 		if (!cov_file_defines(file, function))
 			continue;
-		*ARRAY_PUSH(lines->entries) = entry_of(function);
+		*ARRAY_PUSH(lines->entries) =
+		    (struct cov_entry){.line = function->regions->range.line,
+				       .body_column = function->regions->range.column,
+				       .last_line = cov_last_line(function),
+				       .count = function->count,
+				       .name = function->name};
 		if (function->nbranches) {
 			place_branches(&placed, function);
 			add_outcomes(lines, &placed);

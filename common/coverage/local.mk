@@ -1,6 +1,4 @@
 libprof_a_SOURCES += \
-	common/coverage/branches.c \
-	common/coverage/branches.h \
 	common/coverage/coverage.c \
 	common/coverage/coverage.h \
 	common/coverage/definitions.c \

@@ -21,6 +21,22 @@ cov_decision_tally(const struct cov_function *function, const struct cov_decisio
 	return tally;
 }
 
+struct cov_tally
+cov_branch_tally(const struct cov_function *function)
+{
+	struct cov_tally tally = {0};
+
+	for (uint32_t i = 0; i < function->nbranches; i++) {
+		const struct cov_branch *branch = &function->branches[i];
+
+		if (!branch->true_is_folded)
+			cov_tally_count(&tally, branch->true_count != 0);
+		if (!branch->false_is_folded)
+			cov_tally_count(&tally, branch->false_count != 0);
+	}
+	return tally;
+}
+
 struct cov_summary
 cov_summarize_function(const struct cov_function *function, struct cov_segments *segments)
 {
@@ -34,14 +50,7 @@ cov_summarize_function(const struct cov_function *function, struct cov_segments 
 	cov_segments_of_function(segments, function, COV_MAIN_FILE);
 	for (struct cov_line_walk walk = cov_walk_start(segments); cov_walk_next_code(&walk);)
 		cov_tally_count(&summary.of[COV_LINES], walk.line.count != 0);
-	for (uint32_t i = 0; i < function->nbranches; i++) {
-		const struct cov_branch *branch = &function->branches[i];
-
-		if (!branch->true_is_folded)
-			cov_tally_count(&summary.of[COV_BRANCHES], branch->true_count != 0);
-		if (!branch->false_is_folded)
-			cov_tally_count(&summary.of[COV_BRANCHES], branch->false_count != 0);
-	}
+	summary.of[COV_BRANCHES] = cov_branch_tally(function);
 	for (uint32_t i = 0; i < function->ndecisions; i++)
 		if (function->decisions[i].file == COV_MAIN_FILE)
 			cov_tally_add(&summary.of[COV_CONDITIONS],

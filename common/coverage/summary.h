@@ -39,6 +39,9 @@ cov_percent(struct cov_tally tally)
 bool cov_condition_is_folded(const struct cov_function *function,
 			     const struct cov_decision *decision, uint32_t condition);
 
+/* The outcomes of a function's branches that are not folded. */
+struct cov_tally cov_branch_tally(const struct cov_function *function);
+
 /* The conditions of a decision that are not folded. */
 struct cov_tally cov_decision_tally(const struct cov_function *function,
 				    const struct cov_decision *decision);

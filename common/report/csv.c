@@ -2,6 +2,7 @@
 #include "coverage/coverage.h"
 #include "coverage/function-record.h"
 #include "coverage/line-record.h"
+#include "coverage/summary.h"
 #include "formats/shared/format.h"
 #include "report/labels.h"
 #include "report/weights.h"
@@ -102,15 +103,16 @@ put_allocation(struct sheet *sheet, const struct weighed *row)
 
 /* The file and the line, the count, and how many outcomes of branches there are and were taken. */
 static void
-put_coverage_cells(struct sheet *sheet, struct span file, struct span line,
-		   const uint64_t numbers[3])
+put_coverage_cells(struct sheet *sheet, struct span file, struct span line, uint64_t count,
+		   struct cov_tally branches)
 {
 	buf_putc(sheet->out, ',');
 	put_text(sheet->out, label_of(&sheet->labels, file)->text);
 	buf_putc(sheet->out, ',');
 	buf_put(sheet->out, line);
-	for (size_t i = 0; i < 3; i++)
-		put_number(sheet->out, numbers[i]);
+	put_number(sheet->out, count);
+	put_number(sheet->out, branches.total);
+	put_number(sheet->out, branches.covered);
 }
 
 /* Unpacks the file that starts at a row, which leaves one tool's branches on each line. */
@@ -148,8 +150,7 @@ put_line(struct sheet *sheet, const struct weighed *row)
 	     outcome->line == number;
 	     outcome++)
 		cov_tally_count(&taken, outcome->count != 0);
-	put_coverage_cells(sheet, row->record->name, row->record->key,
-			   (uint64_t[]){row->record->heat, taken.total, taken.covered});
+	put_coverage_cells(sheet, row->record->name, row->record->key, row->record->heat, taken);
 }
 
 static void
@@ -157,23 +158,16 @@ put_function(struct sheet *sheet, const struct weighed *row)
 {
 	const struct record *record = row->record;
 	struct cov_set set = {0};
-	uint64_t outcomes = 0, taken = 0;
 	char line[DECIMAL_MAX];
 
 	if (cov_set_add_record(&set, record, sheet->error)) {
 		const struct cov_function *function = set.functions.items;
 		struct span files = record_field(record, TAG_FILES)->text;
 
-		for (uint32_t i = 0; i < function->nbranches; i++) {
-			const struct cov_branch *branch = &function->branches[i];
-
-			outcomes += 2U - branch->true_is_folded - branch->false_is_folded;
-			taken += (branch->true_count != 0) + (unsigned)(branch->false_count != 0);
-		}
 		put_coverage_cells(
 		    sheet, span_cut(&files, ','),
 		    span_between(line, print_decimal(line, function->regions[0].range.line)),
-		    (uint64_t[]){function->count, outcomes, taken});
+		    function->count, cov_branch_tally(function));
 	}
 	cov_set_free(&set);
 }

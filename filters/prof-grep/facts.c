@@ -3,8 +3,8 @@
 
 #include "base/diag.h"
 #include "coverage/selection.h"
+#include "languages.h"
 #include "selector.h"
-#include "source-kinds.h"
 #include "stream/name.h"
 
 static void
@@ -180,13 +180,13 @@ write_if_unbuilt(struct selector *selector, const struct patched_file *file)
 }
 
 static void
-refuse_unshown(struct selector *selector, const struct source_kinds *kinds)
+refuse_unshown(struct selector *selector, const struct languages *languages)
 {
 	for (size_t i = 0; i < selector->patch.unshown.len; i++) {
 		const struct span path = selector->patch.unshown.items[i];
 		struct stat status;
 
-		if (is_source(kinds, path) ||
+		if (is_source(languages, path) ||
 		    (stat(arena_string(&selector->arena, path), &status) == 0 &&
 		     S_ISDIR(status.st_mode)))
 			error_set(&selector->filter->error,
@@ -199,7 +199,7 @@ refuse_unshown(struct selector *selector, const struct source_kinds *kinds)
 static void
 write_new_patch(struct selector *selector)
 {
-	struct source_kinds kinds = {0};
+	struct languages languages = {0};
 
 	/* Patterns that left nothing were mistaken, and excuse no source. */
 	if (!selector->files.len)
@@ -207,7 +207,7 @@ write_new_patch(struct selector *selector)
 	for (size_t i = 0; i < selector->files.len; i++) {
 		const struct source_file *file = selector->files.items[i];
 
-		source_kinds_add(&kinds, file->path);
+		languages_add(&languages, file->path);
 		if (file->had_records && !file->was_dropped)
 			path_patterns_disprove(&selector->earlier_patterns, file->path);
 		if (file->patched && file->is_named) {
@@ -219,11 +219,11 @@ write_new_patch(struct selector *selector)
 	for (size_t i = 0; i < selector->patch.files.len; i++) {
 		const struct patched_file *file = selector->patch.files.items[i];
 
-		if (!file->is_paired && !file->is_gone && is_source(&kinds, file->path))
+		if (!file->is_paired && !file->is_gone && is_source(&languages, file->path))
 			write_if_unbuilt(selector, file);
 	}
-	refuse_unshown(selector, &kinds);
-	source_kinds_free(&kinds);
+	refuse_unshown(selector, &languages);
+	languages_free(&languages);
 }
 
 /*

@@ -6,7 +6,6 @@ prof_grep_SOURCES = \
 	filters/prof-grep/facts.c \
 	filters/prof-grep/fits.c \
 	filters/prof-grep/fits.h \
-	filters/prof-grep/line-options.h \
 	filters/prof-grep/lines.c \
 	filters/prof-grep/lines.h \
 	filters/prof-grep/main.c \
@@ -23,5 +22,5 @@ prof_grep_SOURCES = \
 	filters/prof-grep/path-patterns.c \
 	filters/prof-grep/path-patterns.h \
 	filters/prof-grep/selector.h \
-	filters/prof-grep/source-kinds.c \
-	filters/prof-grep/source-kinds.h
+	filters/prof-grep/languages.c \
+	filters/prof-grep/languages.h

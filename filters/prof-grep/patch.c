@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "coverage/source-path.h"
+#include "languages.h"
 #include "patch-names.h"
-#include "source-kinds.h"
 
 /* What one file's headers and hunks have said so far. */
 struct file_diff {

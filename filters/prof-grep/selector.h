@@ -3,7 +3,7 @@
 #define PROF_GREP_SELECTOR_H
 
 #include "filter/filter.h"
-#include "line-options.h"
+#include "lines.h"
 #include "patch-match.h"
 #include "path-patterns.h"
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "coverage/branches.h"
+#include "coverage/expansions.h"
 
 enum { NUMBER_WIDTH = 5, COUNT_WIDTH = 7 };
 

@@ -2,7 +2,7 @@
  * llvm-cov export -format=text. The document is written as it is produced, so memory does not
  * grow with its size. The output is drained only before a value, which json_close relies on.
  */
-#include "coverage/branches.h"
+#include "coverage/expansions.h"
 #include "job.h"
 #include "json-values.h"
 

@@ -1,5 +1,5 @@
 /* llvm-cov export -format=lcov */
-#include "coverage/branches.h"
+#include "coverage/expansions.h"
 #include "job.h"
 
 /*

@@ -4,7 +4,7 @@
 
 #include "colour.h"
 #include "job.h"
-#include "report/coverage/text.h"
+#include "report/coverage/source-text.h"
 
 struct lister {
 	struct job *job;

@@ -72,17 +72,6 @@ note_decision(struct listing *listing, const struct cov_function *function, uint
 				   function->decisions[index].range.end_line, function, index);
 }
 
-static uint32_t
-last_line_of(const struct cov_function *function)
-{
-	struct cov_slice own = cov_regions_in(function, COV_MAIN_FILE);
-	uint32_t last = 0;
-
-	for (uint32_t i = own.first; i < own.end; i++)
-		last = MAX(last, function->regions[i].range.end_line);
-	return last;
-}
-
 /* A function that has several instantiations is followed by each of them. */
 static void
 note_instantiations(struct listing *listing, const struct cov_file *file)
@@ -96,7 +85,7 @@ note_instantiations(struct listing *listing, const struct cov_file *file)
 		if ((i && definitions[i - 1].key == definitions[i].key) ||
 		    (i + 1 < count && definitions[i + 1].key == definitions[i].key))
 			*ARRAY_PUSH(listing->notes) = (struct note){
-			    last_line_of(function), NOTE_INSTANTIATION, 0, true, function, 0};
+			    cov_last_line(function), NOTE_INSTANTIATION, 0, true, function, 0};
 	}
 	free(definitions);
 }

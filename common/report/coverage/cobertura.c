@@ -8,7 +8,6 @@
 #include "codec/escape.h"
 #include "formats/shared/format.h"
 #include "io/file-path.h"
-#include "report/coverage/function-names.h"
 #include "report/coverage/outline.h"
 #include "report/demangle.h"
 

@@ -4,7 +4,7 @@
 #include "base/diag.h"
 #include "formats/shared/format.h"
 #include "report/coverage/outline.h"
-#include "report/coverage/source-fit.h"
+#include "report/coverage/source-text.h"
 #include "report/labels.h"
 
 struct annotator {

@@ -33,7 +33,7 @@ compare_decisions(const void *a, const void *b)
 static void
 add_decisions(struct file_view *view, const struct cov_function *function)
 {
-	const struct cov_exclusions *excluded = &view->file->excluded;
+	const struct cov_exclusions *excluded = &view->file->selected->excluded;
 	struct cov_file_link *links = xmalloc_array(function->nfiles, sizeof *links);
 	const size_t first = view->decisions.len;
 	struct error never_set = {0}; /* the function's reader has checked the links */
@@ -47,8 +47,7 @@ add_decisions(struct file_view *view, const struct cov_function *function)
 		for (; links[file].parent != COV_NO_FILE; file = links[file].parent)
 			place = &function->regions[links[file].expansion].range;
 		if (function->files[file] == view->file->functions->source &&
-		    !cov_ranges_has(&excluded->lines, place->line) &&
-		    !cov_ranges_has(&excluded->branches, place->line))
+		    !cov_excludes_branches(excluded, place->line))
 			*ARRAY_PUSH(view->decisions) = (struct decision_view){
 			    function, decision, place, 0, cov_decision_tally(function, decision)};
 	}

@@ -2,7 +2,7 @@
 #ifndef REPORT_HTML_FILE_VIEW_H
 #define REPORT_HTML_FILE_VIEW_H
 
-#include "report/coverage/source-fit.h"
+#include "report/coverage/source-text.h"
 #include "report/html/site.h"
 
 /*

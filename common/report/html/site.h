@@ -4,9 +4,9 @@
 
 #include "base/diag.h"
 #include "codec/escape.h"
-#include "report/coverage/function-names.h"
 #include "report/coverage/outline.h"
-#include "report/html/options.h"
+#include "report/demangle.h"
+#include "report/html/html.h"
 
 /*
  * Long tables are cut into blocks of this many rows, so that a browser can skip the layout of those

@@ -1,23 +1,23 @@
 /* Tells the sources that a build should have from headers and documents, and code from comments. */
-#ifndef PROF_GREP_SOURCE_KINDS_H
-#define PROF_GREP_SOURCE_KINDS_H
+#ifndef PROF_GREP_LANGUAGES_H
+#define PROF_GREP_LANGUAGES_H
 
 #include "base/arena.h"
 #include "base/map.h"
 
 /* Starts zeroed. */
-struct source_kinds {
+struct languages {
 	struct map suffixes; /* of the coverage's files */
 	struct arena arena;
 };
 
 /* Takes a file of the coverage, whose language is then known to be measured. */
-void source_kinds_add(struct source_kinds *kinds, struct span path);
+void languages_add(struct languages *languages, struct span path);
 
 /* Whether a file is in a language that GCC or LLVM compiles, or that the coverage has. */
-bool is_source(const struct source_kinds *kinds, struct span path);
+bool is_source(const struct languages *languages, struct span path);
 
-void source_kinds_free(struct source_kinds *kinds);
+void languages_free(struct languages *languages);
 
 /* What the earlier lines of a hunk have left open. Starts zeroed, but for is_rust. */
 struct code_scan {

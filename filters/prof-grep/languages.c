@@ -1,4 +1,4 @@
-#include "source-kinds.h"
+#include "languages.h"
 
 static const char *const compiled[] = {".c",   ".cc",  ".cpp", ".cxx", ".c++", ".cppm",	 ".m",
 				       ".mm",  ".cu",  ".hip", ".rs",  ".adb", ".swift", ".f",
@@ -28,31 +28,31 @@ is_among(struct span suffix, const char *const *list)
 }
 
 void
-source_kinds_add(struct source_kinds *kinds, struct span path)
+languages_add(struct languages *languages, struct span path)
 {
 	struct span suffix = suffix_of(path);
 
-	if (!suffix.len || map_get_text(&kinds->suffixes, suffix) || is_among(suffix, included))
+	if (!suffix.len || map_get_text(&languages->suffixes, suffix) || is_among(suffix, included))
 		return;
-	suffix = arena_span(&kinds->arena, suffix);
-	map_put_text(&kinds->suffixes, arena_copy(&kinds->arena, &suffix, sizeof suffix));
+	suffix = arena_span(&languages->arena, suffix);
+	map_put_text(&languages->suffixes, arena_copy(&languages->arena, &suffix, sizeof suffix));
 }
 
 bool
-is_source(const struct source_kinds *kinds, struct span path)
+is_source(const struct languages *languages, struct span path)
 {
 	const struct span suffix = suffix_of(path);
 
 	/* TypeScript keeps declarations, which have no code, in .d.ts files. */
 	return is_among(suffix, compiled) ||
-	       (map_get_text(&kinds->suffixes, suffix) && !span_ends(path, SPAN(".d.ts")));
+	       (map_get_text(&languages->suffixes, suffix) && !span_ends(path, SPAN(".d.ts")));
 }
 
 void
-source_kinds_free(struct source_kinds *kinds)
+languages_free(struct languages *languages)
 {
-	map_free(&kinds->suffixes);
-	arena_free(&kinds->arena);
+	map_free(&languages->suffixes);
+	arena_free(&languages->arena);
 }
 
 /* Takes the text up to and including an end mark, or else all of it. Returns whether it was found.
