@@ -1,8 +1,6 @@
-#include "annotation.h"
-
 #include <inttypes.h>
 
-#include "coverage/expansions.h"
+#include "lister.h"
 
 enum { NUMBER_WIDTH = 5, COUNT_WIDTH = 7 };
 

@@ -4,7 +4,6 @@
 #include "io/source.h"
 #include "job.h"
 #include "pattern.h"
-#include "report/demangle.h"
 
 struct name_filter {
 	const string_list *parts;
@@ -95,12 +94,17 @@ choose_functions(struct job *job)
 		filter.in_own_section = true;
 		read_list(options->name_lists.items[i], take_allowlist_line, &filter, &job->error);
 	}
-	job->is_wanted = arena_array(&job->arena, job->set.functions.len, sizeof(bool));
-	for (size_t i = 0; i < job->set.functions.len; i++) {
-		const struct cov_function *function = &job->set.functions.items[i];
+	job->selects_functions = true;
+	for (size_t i = 0; i < job->chosen.len; i++) {
+		const struct cov_file *file = job->chosen.items[i];
+		struct cov_file part = {
+		    file->source, arena_array(&job->arena, file->nfunctions, sizeof(void *)), 0};
 
-		job->is_wanted[i] = (!by_name || name_matches(&filter, function->name)) &&
-				    (!by_coverage || coverage_matches(job, function));
+		for (size_t f = 0; f < file->nfunctions; f++)
+			if ((!by_name || name_matches(&filter, file->functions[f]->name)) &&
+			    (!by_coverage || coverage_matches(job, file->functions[f])))
+				part.functions[part.nfunctions++] = file->functions[f];
+		job->chosen.items[i] = arena_copy(&job->arena, &part, sizeof part);
 	}
 	patterns_free(&filter.patterns);
 	free(filter.globs.items);
@@ -123,10 +127,8 @@ bool
 name_functions(struct job *job)
 {
 	const char *const *command = demangler_command(job);
-	size_t count = job->set.functions.len;
 
-	job->names = arena_array(&job->arena, count, sizeof *job->names);
-	for (size_t i = 0; i < count; i++)
-		job->names[i] = job->set.functions.items[i].name;
-	return !command || demangle_names(command, job->names, count, &job->arena, &job->error);
+	for (size_t i = 0; command && i < job->set.functions.len; i++)
+		function_names_add(&job->names, job->set.functions.items[i].name);
+	return function_names_demangle(&job->names, command, &job->error);
 }

@@ -95,6 +95,7 @@ job_run(const struct request *request)
 		complain("%s", job.error.text);
 	output_discard(&job.out);
 	free(job.chosen.items);
+	function_names_free(&job.names);
 	cov_segments_free(&job.segments);
 	cov_files_free(&job.files);
 	cov_selection_free(&job.selection);

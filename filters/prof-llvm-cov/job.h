@@ -5,6 +5,7 @@
 #include "coverage/selection.h"
 #include "coverage/summary.h"
 #include "io/output.h"
+#include "report/demangle.h"
 #include "request.h"
 
 struct job {
@@ -17,8 +18,8 @@ struct job {
 	ARRAY(const struct cov_file *) chosen; /* in the order of the report */
 	bool chosen_by_name;		       /* they are among the sources that were named */
 	const char **local_paths;	       /* where each of the set's sources is to be read */
-	struct span *names;		       /* of the set's functions, demangled on request */
-	bool *is_wanted; /* for each of the set's functions, or NULL if no option selects any */
+	bool selects_functions;		       /* so the chosen files may lack some of theirs */
+	struct function_names names;
 
 	struct cov_segments segments; /* working memory */
 	struct arena arena;
@@ -26,19 +27,13 @@ struct job {
 	struct error error;
 };
 
-static inline size_t
-job_index_of(const struct job *job, const struct cov_function *function)
-{
-	return (size_t)(function - job->set.functions.items);
-}
-
 /* Reads the stream of --records, and writes what the request asks for. Returns the exit status. */
 int job_run(const struct request *request);
 
 /* Groups the functions into files, and takes out of both what the stream's selection leaves out. */
 bool obey_selection(struct job *job);
 
-/* These fill in the job: chosen and local_paths, is_wanted, and names. */
+/* These fill in the job: chosen and local_paths, the functions of the chosen, and names. */
 void choose_files(struct job *job);
 bool choose_functions(struct job *job);
 bool name_functions(struct job *job);

@@ -1,4 +1,7 @@
-/* What the listings of one run share: their options, their output and the text of the sources. */
+/*
+ * llvm-cov's annotated source text. A listing shows a file, a function or one use of a macro.
+ * Below a line it may show boxes, which hold branches, decisions or further listings.
+ */
 #ifndef PROF_LLVM_COV_LISTER_H
 #define PROF_LLVM_COV_LISTER_H
 
@@ -6,6 +9,7 @@
 #include "job.h"
 #include "report/coverage/source-text.h"
 
+/* What the listings of one run share: their options, their output and the text of the sources. */
 struct lister {
 	struct job *job;
 	const struct show_options *options;
@@ -26,5 +30,30 @@ lister_colour(const struct lister *lister, enum colour colour)
 {
 	return lister->job->request->colours ? colour : COLOUR_NONE;
 }
+
+/* annotation.c: the pieces of a listing. depth is the number of boxes that a piece is inside. */
+void put_margin(const struct lister *lister, unsigned depth);
+
+/* The rule above or below a box, for a line at this depth. */
+void put_box_rule(const struct lister *lister, unsigned depth);
+
+/*
+ * Writes a line of source with its number and its count, and the counts of its regions below it.
+ * macro_column is where the use of a macro is to be highlighted, or 0.
+ */
+void put_source_line(const struct lister *lister, const struct cov_line_view *line,
+		     struct span text, uint32_t macro_column, unsigned depth);
+
+/* Writes the text alone, to show which of a line's macros the next box is about. */
+void put_repeated_line(const struct lister *lister, const struct cov_line_view *line,
+		       struct span text, uint32_t macro_column, unsigned depth);
+
+void put_branch(const struct lister *lister, const struct cov_branch *branch, unsigned depth);
+void put_decision(const struct lister *lister, const struct cov_function *function,
+		  const struct cov_decision *decision, unsigned depth);
+
+/* listing.c. The text of the file, or of the one that defines the function, must be readable. */
+void list_file(struct lister *lister, const struct cov_file *file, bool with_name);
+void list_function(struct lister *lister, const struct cov_function *function, unsigned depth);
 
 #endif

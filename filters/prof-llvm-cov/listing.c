@@ -1,15 +1,13 @@
-#include "listing.h"
-
-#include "annotation.h"
 #include "io/file-path.h"
+#include "lister.h"
 
 /* In the order in which they follow a line. */
-enum note_kind { NOTE_EXPANSION, NOTE_INSTANTIATION, NOTE_BRANCH, NOTE_DECISION };
+enum note_type { NOTE_EXPANSION, NOTE_INSTANTIATION, NOTE_BRANCH, NOTE_DECISION };
 
 /* Something that is shown in a box below a line. */
 struct note {
 	uint32_t line;
-	enum note_kind kind;
+	enum note_type type;
 	uint32_t column; /* of an expansion, or else 0 */
 	bool opens_box;	 /* false if it shares the box of the note before it */
 	const struct cov_function *function;
@@ -22,7 +20,7 @@ struct listing {
 	unsigned depth;
 	struct cov_segments segments;
 	ARRAY(struct note) notes;
-	uint32_t last_line[NOTE_DECISION + 1]; /* of the note of each kind that was added last */
+	uint32_t last_line[NOTE_DECISION + 1]; /* of the note of each type that was added last */
 };
 
 static void
@@ -48,12 +46,12 @@ note_expansions(struct listing *listing, const struct cov_function *function, ui
 
 /* Branches, and decisions, share a box while they follow each other on the same line. */
 static void
-note_in_shared_box(struct listing *listing, enum note_kind kind, uint32_t line,
+note_in_shared_box(struct listing *listing, enum note_type type, uint32_t line,
 		   const struct cov_function *function, uint32_t index)
 {
 	*ARRAY_PUSH(listing->notes) =
-	    (struct note){line, kind, 0, line != listing->last_line[kind], function, index};
-	listing->last_line[kind] = line;
+	    (struct note){line, type, 0, line != listing->last_line[type], function, index};
+	listing->last_line[type] = line;
 }
 
 static void
@@ -96,7 +94,7 @@ compare_notes(const void *a, const void *b)
 	const struct note *left = a, *right = b;
 
 	return left->line != right->line   ? COMPARE(left->line, right->line)
-	       : left->kind != right->kind ? COMPARE(left->kind, right->kind)
+	       : left->type != right->type ? COMPARE(left->type, right->type)
 					   : COMPARE(left->column, right->column);
 }
 
@@ -128,7 +126,7 @@ put_instantiation(struct lister *lister, const struct cov_function *function, un
 	}
 	colour_begin(lister->out, colour);
 	buf_puts(&lister->out->buf, "Unexecuted instantiation: ");
-	buf_put(&lister->out->buf, lister->job->names[job_index_of(lister->job, function)]);
+	buf_put(&lister->out->buf, function_name_of(&lister->job->names, function->name));
 	buf_putc(&lister->out->buf, '\n');
 	colour_end(lister->out, colour);
 }
@@ -138,7 +136,7 @@ put_note(struct lister *lister, const struct note *note, unsigned depth)
 {
 	const struct cov_function *function = note->function;
 
-	switch (note->kind) {
+	switch (note->type) {
 	case NOTE_EXPANSION:
 		list_part(lister, function, function->regions[note->index].expanded_file,
 			  depth + 1);
@@ -167,7 +165,7 @@ put_line(const struct listing *listing, const struct cov_line_view *line, const 
 	for (size_t i = 0; i < count; i++) {
 		if (notes[i].opens_box)
 			put_box_rule(lister, depth);
-		if (i && notes[i].kind == NOTE_EXPANSION) {
+		if (i && notes[i].type == NOTE_EXPANSION) {
 			put_repeated_line(lister, line, text, notes[i].column, depth);
 			put_box_rule(lister, depth);
 		}
@@ -239,7 +237,7 @@ list_part(struct lister *lister, const struct cov_function *function, uint32_t f
 void
 list_function(struct lister *lister, const struct cov_function *function, unsigned depth)
 {
-	put_heading(lister, lister->job->names[job_index_of(lister->job, function)]);
+	put_heading(lister, function_name_of(&lister->job->names, function->name));
 	list_part(lister, function, COV_MAIN_FILE, depth);
 }
 /* NOLINTEND(misc-no-recursion) */

@@ -2,7 +2,6 @@ bin_PROGRAMS += prof-llvm-cov
 
 prof_llvm_cov_SOURCES = \
 	filters/prof-llvm-cov/annotation.c \
-	filters/prof-llvm-cov/annotation.h \
 	filters/prof-llvm-cov/choose-files.c \
 	filters/prof-llvm-cov/choose-functions.c \
 	filters/prof-llvm-cov/colour.h \
@@ -15,7 +14,6 @@ prof_llvm_cov_SOURCES = \
 	filters/prof-llvm-cov/lister.c \
 	filters/prof-llvm-cov/lister.h \
 	filters/prof-llvm-cov/listing.c \
-	filters/prof-llvm-cov/listing.h \
 	filters/prof-llvm-cov/main.c \
 	filters/prof-llvm-cov/pattern.c \
 	filters/prof-llvm-cov/pattern.h \

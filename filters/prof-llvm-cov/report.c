@@ -147,22 +147,6 @@ put_row(const struct report_table *table, struct span name, const struct cov_sum
 	output_drain(table->out);
 }
 
-/* The totals of those of a file's functions that the options select. */
-static struct cov_summary
-summarize_wanted(struct job *job, const struct cov_file *file)
-{
-	struct cov_file wanted = {file->source, xmalloc_array(file->nfunctions, sizeof(void *)), 0};
-
-	for (size_t i = 0; i < file->nfunctions; i++)
-		if (!job->is_wanted || job->is_wanted[job_index_of(job, file->functions[i])])
-			wanted.functions[wanted.nfunctions++] = file->functions[i];
-
-	struct cov_summary summary = cov_summarize_file(&wanted, &job->segments);
-
-	free(wanted.functions);
-	return summary;
-}
-
 /* The rows leave out the directories that all paths share, unless there is only one path. */
 static size_t
 shared_prefix_length(const struct job *job)
@@ -213,13 +197,13 @@ report_files(struct job *job, struct output *out)
 		const struct cov_file *file = job->chosen.items[i];
 
 		rows[i] = (struct file_row){span_after(file->source->path, prefix),
-					    summarize_wanted(job, file)};
+					    cov_summarize_file(file, &job->segments)};
 		table.name_width = MAX(table.name_width, rows[i].name.len);
 		cov_summary_add(&total, &rows[i].summary);
 	}
 	put_headings(&table, SPAN("Filename"));
 	put_file_rows(&table, rows, job->chosen.len, true);
-	if (!job->is_wanted)
+	if (!job->selects_functions)
 		put_file_rows(&table, rows, job->chosen.len, false);
 	put_rule(&table);
 	put_row(&table, SPAN("TOTAL"), &total);
@@ -233,7 +217,7 @@ put_function_table(struct job *job, struct report_table *table, const struct cov
 	struct cov_summary total = {0};
 
 	for (size_t i = 0; i < file->nfunctions; i++) {
-		struct span name = job->names[job_index_of(job, file->functions[i])];
+		struct span name = function_name_of(&job->names, file->functions[i]->name);
 
 		if (cov_file_defines(file, file->functions[i]))
 			table->name_width = MAX(table->name_width, name.len);
@@ -248,7 +232,7 @@ put_function_table(struct job *job, struct report_table *table, const struct cov
 
 		struct cov_summary summary = cov_summarize_function(function, &job->segments);
 
-		put_row(table, job->names[job_index_of(job, function)], &summary);
+		put_row(table, function_name_of(&job->names, function->name), &summary);
 		cov_summary_add(&total, &summary);
 	}
 	if (total.of[COV_FUNCTIONS].total) {

@@ -2,24 +2,6 @@
 #include "job.h"
 #include "report/html/html.h"
 
-/* The file with only the functions that the options select. */
-static const struct cov_file *
-wanted_part(struct job *job, const struct cov_file *file)
-{
-	if (!job->is_wanted)
-		return file;
-
-	struct cov_file part = {
-	    .source = file->source,
-	    .functions = arena_array(&job->arena, file->nfunctions, sizeof(void *)),
-	};
-
-	for (size_t i = 0; i < file->nfunctions; i++)
-		if (job->is_wanted[job_index_of(job, file->functions[i])])
-			part.functions[part.nfunctions++] = file->functions[i];
-	return arena_copy(&job->arena, &part, sizeof part);
-}
-
 static void
 list_chosen_files(struct job *job, struct coverage *coverage)
 {
@@ -27,22 +9,22 @@ list_chosen_files(struct job *job, struct coverage *coverage)
 	for (size_t i = 0; i < job->chosen.len; i++) {
 		const struct cov_file *chosen = job->chosen.items[i];
 
-		if (i && chosen == job->chosen.items[i - 1])
+		if (i && chosen->source == job->chosen.items[i - 1]->source)
 			continue;
 
-		const struct covered_file file = {.path = chosen->source->path,
-						  .functions = wanted_part(job, chosen),
-						  .selected = &whole_file};
+		const struct covered_file file = {
+		    .path = chosen->source->path, .functions = chosen, .selected = &whole_file};
 
 		*ARRAY_PUSH(coverage->files) = arena_copy(&job->arena, &file, sizeof file);
 	}
 }
 
-static struct html_options
-options_of(struct job *job)
+void
+show_html(struct job *job)
 {
 	const struct show_options *show = &job->request->show;
-	struct html_options options = {
+	const char *path = show->directory;
+	const struct html_options options = {
 	    .title = show->title,
 	    .created = time_of_profile(job),
 	    .demangler = demangler_command(job),
@@ -54,15 +36,6 @@ options_of(struct job *job)
 	    .low_percent = show->watermarks.low,
 	    .local_paths = job->local_paths,
 	};
-
-	return options;
-}
-
-void
-show_html(struct job *job)
-{
-	const char *path = job->request->show.directory;
-	const struct html_options options = options_of(job);
 	struct coverage coverage = {0};
 
 	list_chosen_files(job, &coverage);

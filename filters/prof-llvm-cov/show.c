@@ -3,7 +3,7 @@
 
 #include "base/diag.h"
 #include "io/file-path.h"
-#include "listing.h"
+#include "lister.h"
 
 /* Opens DIRECTORY/FOLDER/PATH.txt, and creates the directories that lead to it. */
 static bool
@@ -79,19 +79,13 @@ put_title(const struct lister *lister)
 }
 
 static bool
-is_listed(const struct job *job, const struct cov_file *file, const struct cov_function *function)
-{
-	return cov_file_defines(file, function) && job->is_wanted[job_index_of(job, function)];
-}
-
-static bool
 has_page(struct lister *lister, const struct cov_file *file)
 {
 	const struct job *job = lister->job;
-	bool has_contents = !job->is_wanted;
+	bool has_contents = !job->selects_functions;
 
 	for (size_t i = 0; !has_contents && i < file->nfunctions; i++)
-		has_contents = is_listed(job, file, file->functions[i]);
+		has_contents = cov_file_defines(file, file->functions[i]);
 	if (has_contents && !lister_text(lister, file->source)) {
 		warn("The file '%s' isn't covered.", file->source->path.ptr);
 		return false;
@@ -105,10 +99,10 @@ put_page(struct lister *lister, const struct cov_file *file, bool with_name)
 {
 	const struct job *job = lister->job;
 
-	if (!job->is_wanted)
+	if (!job->selects_functions)
 		list_file(lister, file, with_name);
-	for (size_t i = 0; job->is_wanted && i < file->nfunctions; i++)
-		if (is_listed(job, file, file->functions[i]))
+	for (size_t i = 0; job->selects_functions && i < file->nfunctions; i++)
+		if (cov_file_defines(file, file->functions[i]))
 			list_function(lister, file->functions[i], 0);
 	buf_putc(&lister->out->buf, '\n');
 }
@@ -139,7 +133,7 @@ show_text(struct job *job)
 	lister_init(&lister, job);
 	if (has_directory)
 		write_index(job);
-	if (job->is_wanted)
+	if (job->selects_functions)
 		sort_chosen_files(job);
 	for (size_t i = 0; i < job->chosen.len && !failed(&job->error); i++) {
 		const struct cov_file *file = job->chosen.items[i];
