@@ -11,6 +11,8 @@ libprof_a_SOURCES += \
 	common/report/labels.c \
 	common/report/labels.h \
 	common/report/pprof.c \
+	common/report/regex-list.c \
+	common/report/regex-list.h \
 	common/report/replay.c \
 	common/report/replay.h \
 	common/report/skip-frames.c \

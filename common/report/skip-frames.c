@@ -24,16 +24,8 @@ static const char standard_pattern[] =
 static bool
 add_pattern(struct frame_skipper *skipper, const char *pattern, struct error *error)
 {
-	regex_t *compiled = arena_alloc(&skipper->arena, sizeof *compiled);
-	const int problem = regcomp(compiled, pattern, REG_EXTENDED | REG_NOSUB);
-	char reason[200];
-
-	if (problem) {
-		regerror(problem, compiled, reason, sizeof reason);
-		return fail(error, "--skip: bad pattern '%s': %s", pattern, reason);
-	}
-	*ARRAY_PUSH(skipper->patterns) = compiled;
-	return true;
+	return regex_list_add(&skipper->patterns, pattern, 0, error) ||
+	       fail_at(error, "--skip: bad pattern '%s'", pattern);
 }
 
 static bool
@@ -41,10 +33,7 @@ matches(const struct frame_skipper *skipper, struct span text, struct buf *scrat
 {
 	scratch->len = 0;
 	buf_put(scratch, text);
-	for (size_t i = 0; i < skipper->patterns.len; i++)
-		if (regexec(skipper->patterns.items[i], buf_string(scratch), 0, NULL, 0) == 0)
-			return true;
-	return false;
+	return regex_list_matches(&skipper->patterns, buf_string(scratch));
 }
 
 /* A pattern may match either the mangled name or the name that the report shows. */
@@ -106,10 +95,7 @@ skipper_stack(struct frame_skipper *skipper, step_list *steps, const struct reco
 void
 skipper_free(struct frame_skipper *skipper)
 {
-	for (size_t i = 0; i < skipper->patterns.len; i++)
-		regfree(skipper->patterns.items[i]);
-	free(skipper->patterns.items);
+	regex_list_free(&skipper->patterns);
 	free(skipper->is_skipped.items);
 	labels_free(&skipper->labels);
-	arena_free(&skipper->arena);
 }

@@ -2,18 +2,16 @@
 #ifndef REPORT_SKIP_FRAMES_H
 #define REPORT_SKIP_FRAMES_H
 
-#include <regex.h>
-
 #include "formats/shared/report-options.h"
 #include "report/labels.h"
+#include "report/regex-list.h"
 #include "report/weights.h"
 
 /* Start with a zeroed struct. */
 struct frame_skipper {
-	ARRAY(regex_t *) patterns;
+	regex_list patterns;
 	struct labels labels;
 	ARRAY(bool) is_skipped; /* for each label */
-	struct arena arena;
 };
 
 /* Decides which of the profile's functions to skip. Fails on a bad pattern or demangler. */

@@ -24,9 +24,7 @@ is_special(char c)
 static bool
 add_expression(struct matcher *m, struct span pattern, struct error *error)
 {
-	regex_t *expression = arena_alloc(&m->arena, sizeof *expression);
 	struct buf text = {0};
-	char reason[200];
 
 	buf_puts(&text, m->whole ? "^(" : "");
 	for (size_t i = 0; i < pattern.len; i++) {
@@ -36,16 +34,11 @@ add_expression(struct matcher *m, struct span pattern, struct error *error)
 	}
 	buf_puts(&text, m->whole ? ")$" : "");
 
-	int problem = regcomp(expression, buf_string(&text),
-			      REG_EXTENDED | REG_NOSUB | (m->ignore_case ? REG_ICASE : 0));
+	const bool ok = regex_list_add(&m->expressions, buf_string(&text),
+				       m->ignore_case ? REG_ICASE : 0, error);
 
 	buf_free(&text);
-	if (problem) {
-		regerror(problem, expression, reason, sizeof reason);
-		return fail(error, "bad pattern '%.*s': %s", SPAN_BRIEF(pattern), reason);
-	}
-	*ARRAY_PUSH(m->expressions) = expression;
-	return true;
+	return ok || fail_at(error, "bad pattern '%.*s'", SPAN_BRIEF(pattern));
 }
 
 bool
@@ -81,10 +74,7 @@ matches_text(struct matcher *m, struct span text)
 	m->string.len = 0;
 	if (m->expressions.len)
 		buf_put(&m->string, text);
-	for (size_t i = 0; i < m->expressions.len; i++)
-		if (regexec(m->expressions.items[i], buf_string(&m->string), 0, NULL, 0) == 0)
-			return true;
-	return false;
+	return regex_list_matches(&m->expressions, buf_string(&m->string));
 }
 
 /* Returns the text that patterns see for a name: unescaped, and demangled if that was asked for. */
@@ -161,9 +151,7 @@ matches_field(struct matcher *m, const struct field *field)
 void
 matcher_free(struct matcher *m)
 {
-	for (size_t i = 0; i < m->expressions.len; i++)
-		regfree(m->expressions.items[i]);
-	free(m->expressions.items);
+	regex_list_free(&m->expressions);
 	free(m->parts.items);
 	map_free(&m->exact);
 	map_free(&m->ids);

@@ -2,21 +2,15 @@
 #ifndef PROF_GREP_MATCHER_H
 #define PROF_GREP_MATCHER_H
 
-#include <regex.h>
-
-#include "base/alloc.h"
-#include "base/arena.h"
-#include "base/buf.h"
-#include "base/error.h"
-#include "base/map.h"
 #include "report/labels.h"
+#include "report/regex-list.h"
 
 /* Start with a zeroed struct, and set the first three members before adding a pattern. */
 struct matcher {
 	bool fixed, whole, ignore_case;
 	const struct labels *labels; /* demangled names to match instead, or NULL */
 
-	ARRAY(regex_t *) expressions;
+	regex_list expressions;
 	ARRAY(struct span) parts; /* plain text to look for within names */
 	struct map exact;	  /* plain text that must be the whole name */
 	struct map ids;	     /* the MD5 of each pattern, to match names that are stored as MD5s */

@@ -5,7 +5,6 @@
 #include "base/diag.h"
 #include "io/file-path.h"
 #include "job.h"
-#include "pattern.h"
 
 enum { OPEN_DIRECTORIES = 16 };
 
@@ -17,7 +16,7 @@ struct local_file {
 
 struct chooser {
 	struct job *job;
-	pattern_list ignored;
+	regex_list ignored;
 	struct map by_local_path;
 	struct buf working_directory, path;
 	bool has_candidates; /* some named source exists and is not ignored */
@@ -89,7 +88,7 @@ consider(struct chooser *chooser, const char *path)
 	chooser->path.len = 0;
 	buf_clean_path(&chooser->path, span_of(absolute));
 	free(absolute);
-	if (patterns_match(&chooser->ignored, buf_string(&chooser->path)))
+	if (regex_list_matches(&chooser->ignored, buf_string(&chooser->path)))
 		return;
 
 	struct span clean = buf_view(&chooser->path);
@@ -151,9 +150,10 @@ choose_files(struct job *job)
 	if (!job->chosen_by_name &&
 	    !(chooser.has_candidates && job->request->command == COMMAND_SHOW))
 		for (size_t i = 0; i < job->files.len; i++)
-			if (!patterns_match(&chooser.ignored, job->files.items[i].source->path.ptr))
+			if (!regex_list_matches(&chooser.ignored,
+						job->files.items[i].source->path.ptr))
 				*ARRAY_PUSH(job->chosen) = &job->files.items[i];
-	patterns_free(&chooser.ignored);
+	regex_list_free(&chooser.ignored);
 	map_free(&chooser.by_local_path);
 	buf_free(&chooser.working_directory);
 	buf_free(&chooser.path);

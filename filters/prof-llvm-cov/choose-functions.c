@@ -3,11 +3,10 @@
 
 #include "io/source.h"
 #include "job.h"
-#include "pattern.h"
 
 struct name_filter {
 	const string_list *parts;
-	pattern_list patterns;
+	regex_list patterns;
 	string_list globs;
 	bool in_own_section; /* of the allowlist that is being read */
 	struct arena *arena;
@@ -46,7 +45,7 @@ name_matches(struct name_filter *filter, struct span name)
 	for (size_t i = 0; i < filter->globs.len; i++)
 		if (fnmatch(filter->globs.items[i], text, 0) == 0)
 			return true;
-	return patterns_match(&filter->patterns, text);
+	return regex_list_matches(&filter->patterns, text);
 }
 
 static bool
@@ -106,7 +105,7 @@ choose_functions(struct job *job)
 				part.functions[part.nfunctions++] = file->functions[f];
 		job->chosen.items[i] = arena_copy(&job->arena, &part, sizeof part);
 	}
-	patterns_free(&filter.patterns);
+	regex_list_free(&filter.patterns);
 	free(filter.globs.items);
 	buf_free(&filter.name);
 	return !failed(&job->error);

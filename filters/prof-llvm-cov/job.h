@@ -6,6 +6,7 @@
 #include "coverage/summary.h"
 #include "io/output.h"
 #include "report/demangle.h"
+#include "report/regex-list.h"
 #include "request.h"
 
 struct job {
@@ -37,6 +38,9 @@ bool obey_selection(struct job *job);
 void choose_files(struct job *job);
 bool choose_functions(struct job *job);
 bool name_functions(struct job *job);
+
+/* An expression that LLVM would not accept matches nothing there. Here it also draws a warning. */
+regex_list patterns_compile(const string_list *texts, const char *option);
 
 /* The words of -Xdemangler, followed by NULL; or NULL if there are none. */
 const char *const *demangler_command(struct job *job);

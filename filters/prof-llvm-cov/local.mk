@@ -16,7 +16,6 @@ prof_llvm_cov_SOURCES = \
 	filters/prof-llvm-cov/listing.c \
 	filters/prof-llvm-cov/main.c \
 	filters/prof-llvm-cov/pattern.c \
-	filters/prof-llvm-cov/pattern.h \
 	filters/prof-llvm-cov/report.c \
 	filters/prof-llvm-cov/request.c \
 	filters/prof-llvm-cov/request.h \

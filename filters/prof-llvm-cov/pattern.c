@@ -1,9 +1,9 @@
-#include "pattern.h"
-
+/* Regular expressions, as llvm-cov's options take them. */
 #include <ctype.h>
 
 #include "base/buf.h"
 #include "base/diag.h"
+#include "job.h"
 
 enum { MOST_REPEATS = 255 };
 
@@ -126,58 +126,32 @@ translate_item(struct translation *t)
  * LLVM has its own engine for POSIX's extended expressions. It refuses some that the C library
  * takes, and has none of the escapes such as \w, so a pattern is first put in the library's terms.
  */
-static bool
-compile(regex_t *pattern, const char *text, const char *option)
+static void
+compile(regex_list *patterns, const char *text, const char *option)
 {
 	struct translation t = {.next = text};
+	struct error error = {0};
 	const char *cause = NULL;
-	char reason[200];
 
 	while (*t.next && !cause)
 		cause = translate_item(&t);
 	if (!cause && t.last == LAST_BAR)
 		cause = "empty alternative";
-
-	const int problem =
-	    cause ? 0 : regcomp(pattern, buf_string(&t.out), REG_EXTENDED | REG_NOSUB);
-
-	if (problem)
-		regerror(problem, pattern, reason, sizeof reason);
-	if (problem || cause)
-		warn("-%s: '%s' matches nothing: %s", option, text, cause ? cause : reason);
+	if (cause || !regex_list_add(patterns, buf_string(&t.out), 0, &error))
+		warn("-%s: '%s' matches nothing: %s", option, text, cause ? cause : error.text);
 	else if (t.plain_letter)
 		warn("-%s: in '%s', \\%c is only the letter %c, as it is in llvm-cov", option, text,
 		     t.plain_letter, t.plain_letter);
 	buf_free(&t.out);
-	return !problem && !cause;
 }
 
-pattern_list
+regex_list
 patterns_compile(const string_list *texts, const char *option)
 {
-	pattern_list patterns = {0};
+	regex_list patterns = {0};
 
-	ARRAY_RESERVE(patterns, texts->len);
 	for (size_t i = 0; i < texts->len; i++)
-		if (*texts->items[i] &&
-		    compile(&patterns.items[patterns.len], texts->items[i], option))
-			patterns.len++;
+		if (*texts->items[i])
+			compile(&patterns, texts->items[i], option);
 	return patterns;
-}
-
-bool
-patterns_match(const pattern_list *patterns, const char *text)
-{
-	for (size_t i = 0; i < patterns->len; i++)
-		if (regexec(&patterns->items[i], text, 0, NULL, 0) == 0)
-			return true;
-	return false;
-}
-
-void
-patterns_free(pattern_list *patterns)
-{
-	for (size_t i = 0; i < patterns->len; i++)
-		regfree(&patterns->items[i]);
-	free(patterns->items);
 }
