@@ -178,8 +178,8 @@ job_report_mismatches(struct job *job, const struct covmap_plan *plan)
 	else
 		report_origins(job, plan->counters);
 	if (plan->nmatched == 0 && plan->nmaps && !job->has_empty_profile &&
-	    !(job->gcov.nsound && job->gcov.counters.files.len))
-		job_report_no_match(job, plan->counters->nrecords || job->gcov.counters.files.len);
+	    !(job->gcov.nsound && job->gcov.files.len))
+		job_report_no_match(job, plan->counters->nrecords || job->gcov.files.len);
 	reject_maps(
 	    job, plan, FINDING_AMBIGUOUS,
 	    "the profile does not say which of the functions of this name made its counters; "

@@ -1,5 +1,5 @@
 /*
- * Counts the lines of GCC's objects, and writes them. Threads first take an object each, and add
+ * Counts the lines of .gcno files, and writes them. Threads first take an object each, and add
  * its lines to those of its sources, since a header is in many objects. Then they take a source
  * each.
  */
@@ -9,7 +9,6 @@
 #include "base/sort.h"
 #include "coverage/line-record.h"
 #include "io/ordered.h"
-#include "io/source.h"
 #include "job.h"
 #include "namesakes.h"
 #include "stream/name.h"
@@ -18,14 +17,12 @@ struct source_lines {
 	struct span path; /* as the stream spells it */
 	struct cov_lines lines;
 	size_t summed; /* how many lines there were when they were last summed */
-	bool needs_summing;
 	const struct source_claim *claims;
 };
 
 /* The working memory of one thread. The padding keeps two threads out of one cache line. */
 struct worker {
-	struct source file;
-	struct gcov_unit unit;
+	struct gcov_reader reader;
 	struct line_record_maker line_maker;
 	char padding[CACHE_LINE];
 };
@@ -75,59 +72,37 @@ add_source(struct counting *counting, const char *object, struct unit_source *fr
 	if (from->is_guessed)
 		claim_source(&source->claims, object, from, &counting->arena, counting->error);
 	append_lines(&source->lines, more);
+	source->summed = MAX(source->summed, more->lines.len);
 	/* Summing now and then keeps the memory for a header in proportion to its size. */
-	source->needs_summing = source->lines.lines.len <= 4 * source->summed;
-	if (!source->needs_summing) {
+	if (source->lines.lines.len > 4 * source->summed) {
 		cov_lines_finish(&source->lines);
 		source->summed = source->lines.lines.len;
 	}
-}
-
-/* The counters were matched with the header as it was when the objects were listed. */
-static bool
-is_same_build(const struct gcov_object *object, struct span bytes, struct error *error)
-{
-	struct cursor c = cur_over(bytes, "header", error);
-	struct gcov_build build;
-
-	return gcov_read_header(&c, GCNO_MAGIC, &build) &&
-	       (gcov_build_equal(build, object->build) ||
-		fail(error, "its source was compiled again meanwhile; run the program again"));
-}
-
-static void
-count_object(struct counting *counting, struct worker *worker, struct gcov_object *object)
-{
-	struct gcov_unit *unit = &worker->unit;
-	struct error error = {0};
-
-	if (source_open(&worker->file, object->path, &error) &&
-	    source_slurp(&worker->file, &error) &&
-	    is_same_build(object, worker->file.bytes, &error) &&
-	    gcov_unit_count(unit, object->path, worker->file.bytes, object->counted, &error) &&
-	    gcov_object_check_ends(counting->objects, object, unit->notes.functions.len, &error)) {
-		object->has_negative_counts = unit->has_negative_counts;
-		object->lacks_arcs = unit->lacks_arcs;
-		pthread_mutex_lock(&counting->lock);
-		for (size_t i = 0; i < unit->sources.len; i++)
-			add_source(counting, object->path, unit->sources.items[i]);
-		pthread_mutex_unlock(&counting->lock);
-	} else {
-		object->problem = xstrdup(error.text);
-	}
-	source_close(&worker->file);
 }
 
 static void
 count_objects(void *context, unsigned thread)
 {
 	struct counting *counting = context;
+	struct gcov_reader *own = &counting->workers[thread].reader;
 
-	for (size_t i; (i = counting->next++) < counting->objects->list.len;)
-		if (!counting->objects->list.items[i].problem &&
-		    !counting->objects->list.items[i].is_lost)
-			count_object(counting, &counting->workers[thread],
-				     &counting->objects->list.items[i]);
+	for (size_t next; (next = counting->next++) < counting->objects->list.len;) {
+		struct gcov_object *object = &counting->objects->list.items[next];
+		struct error error = {0};
+
+		if (object->problem || object->is_lost)
+			continue;
+		if (!gcov_object_count(own, counting->objects, object, object->counted, &error)) {
+			object->problem = xstrdup(error.text);
+			continue;
+		}
+		object->has_negative_counts = own->unit.has_negative_counts;
+		object->lacks_arcs = own->unit.lacks_arcs;
+		pthread_mutex_lock(&counting->lock);
+		for (size_t i = 0; i < own->unit.sources.len; i++)
+			add_source(counting, object->path, own->unit.sources.items[i]);
+		pthread_mutex_unlock(&counting->lock);
+	}
 }
 
 static void
@@ -165,8 +140,7 @@ print_source(void *context, struct ordered_part *part)
 	struct source_lines *source = counting->sources.items[part->number];
 	struct line_record_maker *maker = &counting->workers[part->thread].line_maker;
 
-	if (source->needs_summing)
-		cov_lines_finish(&source->lines);
+	cov_lines_finish(&source->lines);
 	for (struct cov_line_pass pass = {.lines = &source->lines}; cov_line_pass_next(&pass);) {
 		struct record *record = line_record_make(maker, source->path, &pass.line);
 
@@ -180,13 +154,13 @@ print_source(void *context, struct ordered_part *part)
 void
 job_write_gcov_lines(struct job *job)
 {
-	const unsigned threads = (unsigned)MIN(job->threads, job->gcov.list.len);
+	const unsigned threads = (unsigned)MIN(thread_limit(), job->gcov.list.len);
 	struct counting counting = {&job->gcov, .error = &job->filter.error,
 				    .workers = xcalloc(threads, sizeof *counting.workers)};
 	struct error *error = &job->filter.error;
 
 	for (unsigned i = 0; i < threads; i++)
-		counting.workers[i].unit =
+		counting.workers[i].reader.unit =
 		    (struct gcov_unit){.compilation_dir = job->index.tables.compilation_dir,
 				       .omits_throws = job->gcov.omits_throws};
 	pthread_mutex_init(&counting.lock, NULL);
@@ -200,8 +174,8 @@ job_write_gcov_lines(struct job *job)
 	for (size_t i = 0; i < counting.sources.len; i++)
 		cov_lines_free(&((struct source_lines *)counting.sources.items[i])->lines);
 	for (unsigned i = 0; i < threads; i++) {
-		source_free(&counting.workers[i].file);
-		gcov_unit_free(&counting.workers[i].unit);
+		source_free(&counting.workers[i].reader.file);
+		gcov_unit_free(&counting.workers[i].reader.unit);
 		line_record_maker_free(&counting.workers[i].line_maker);
 	}
 	pthread_mutex_destroy(&counting.lock);

@@ -1,4 +1,3 @@
-/* Keeps the list of .gcno files. */
 #include "gcov-objects.h"
 
 #include <inttypes.h>
@@ -13,24 +12,19 @@ gcov_objects_add(struct gcov_objects *objects, const char *path, struct span byt
 		 struct error *error)
 {
 	struct cursor c = cur_over(bytes, "header", error);
-	struct gcov_build build;
+	struct gcov_object object = {arena_string(&objects->counters.arena, span_of(path)),
+				     .is_lost = !bytes.len};
 
-	if (!gcov_read_header(&c, GCNO_MAGIC, &build))
+	if (bytes.len && !gcov_read_header(&c, GCNO_MAGIC, &object.build))
 		return false;
-	*ARRAY_PUSH(objects->list) = (struct gcov_object){.path = xstrdup(path), .build = build};
-	objects->nsound++;
+	*ARRAY_PUSH(objects->list) = object;
+	objects->nsound += !object.is_lost;
 	return true;
 }
 
-void
-gcov_objects_add_lost(struct gcov_objects *objects, const char *path)
-{
-	*ARRAY_PUSH(objects->list) = (struct gcov_object){.path = xstrdup(path), .is_lost = true};
-}
-
 bool
-gcov_objects_count(struct gcov_objects *objects, const struct record *record,
-		   struct gcda_origin origin, struct error *error)
+gcov_objects_take(struct gcov_objects *objects, const struct record *record,
+		  const struct origin *origin, struct error *error)
 {
 	struct arena *arena = &objects->counters.arena;
 
@@ -44,55 +38,71 @@ gcov_objects_count(struct gcov_objects *objects, const struct record *record,
 		map_put_text(&objects->unended, arena_copy(arena, &file, sizeof file));
 		return true;
 	}
-
 	if (!gcov_counters_add(&objects->counters, record, error))
 		return false;
 
-	const uintptr_t file = (uintptr_t)objects->counters.last;
-	struct gcda_origin *first = map_get_id(&objects->origins_by_file, file);
+	const struct counted_file *counted = objects->counters.last;
+	struct gcda_file *file = map_get_id(&objects->files_by_counted, (uintptr_t)counted);
 
-	if (!first) {
-		first = *ARRAY_PUSH(objects->origins) = arena_copy(arena, &origin, sizeof origin);
-		map_put_id(&objects->origins_by_file, file, first);
+	if (!file) {
+		file = *ARRAY_PUSH(objects->files) = arena_alloc(arena, sizeof *file);
+		*file = (struct gcda_file){counted, .origin = origin->path};
+		map_put_id(&objects->files_by_counted, (uintptr_t)counted, file);
 	}
-	first->has_others |= origin.has_others || !span_equal(first->path, origin.path);
+	file->is_sum |= origin->is_sum || !span_equal(file->origin, origin->path);
 	return true;
 }
 
 bool
-gcov_object_check_ends(const struct gcov_objects *objects, const struct gcov_object *object,
-		       size_t nfunctions, struct error *error)
+gcov_object_count(struct gcov_reader *reader, const struct gcov_objects *objects,
+		  const struct gcov_object *object, counted_file_list files, struct error *error)
 {
-	for (size_t i = 0; i < object->counted.len; i++) {
-		const struct unended_file *file =
-		    map_get_text(&objects->unended, object->counted.items[i]->path);
+	const struct gcno *notes = &reader->unit.notes;
 
-		if (file && file->nfunctions < nfunctions)
+	if (!gcno_load(&reader->unit.notes, &reader->file, object->path, error))
+		return false;
+	/* The counters were matched with the header as it was when the objects were listed. */
+	if (!gcov_build_equal(notes->build, object->build))
+		return fail(error,
+			    "its source was compiled again meanwhile; run the program again");
+	if (!gcov_unit_count(&reader->unit, object->path, files, error))
+		return false;
+	/* The kernel's files have no mark at their end, so only this shows that one was cut. */
+	for (size_t i = 0; i < files.len; i++) {
+		const struct unended_file *file =
+		    map_get_text(&objects->unended, files.items[i]->path);
+
+		if (file && file->nfunctions < notes->functions.len)
 			return fail(error,
 				    "%.*s is cut short: it has %" PRIu64 " of the %zu functions",
-				    SPAN_BRIEF(file->path), file->nfunctions, nfunctions);
+				    SPAN_BRIEF(file->path), file->nfunctions, notes->functions.len);
 	}
 	return true;
 }
 
-char *
-gcno_path_beside(struct span path)
+const char *
+gcno_path_beside(struct arena *arena, struct span path)
 {
-	return span_ends(path, SPAN(".gcda")) ? xformat("%.*sno", (int)path.len - 2, path.ptr)
-					      : NULL;
+	if (!span_ends(path, SPAN(".gcda")))
+		return NULL;
+
+	char *beside = arena_string(arena, path);
+
+	beside[path.len - 2] = 'n';
+	beside[path.len - 1] = 'o';
+	return beside;
 }
 
 void
 gcov_objects_free(struct gcov_objects *objects)
 {
 	for (size_t i = 0; i < objects->list.len; i++) {
-		free(objects->list.items[i].path);
 		free(objects->list.items[i].counted.items);
 		free(objects->list.items[i].problem);
 	}
 	free(objects->list.items);
-	free(objects->origins.items);
-	map_free(&objects->origins_by_file);
+	free(objects->files.items);
+	map_free(&objects->files_by_counted);
 	map_free(&objects->unended);
 	gcov_counters_free(&objects->counters);
 }

@@ -1,12 +1,13 @@
-/* The .gcno files that prof-cov was given. */
+/* The .gcno files that prof-cov was given, and the .gcda files that its stream has. */
 #ifndef PROF_COV_GCOV_OBJECTS_H
 #define PROF_COV_GCOV_OBJECTS_H
 
+#include "formats/covmap/origins.h"
 #include "formats/gcov/unit.h"
 
 /* One .gcno file. */
 struct gcov_object {
-	char *path;
+	const char *path;
 	bool is_lost; /* the file is empty, or is missing from beside a .gcda file */
 	struct gcov_build build;
 	counted_file_list counted; /* the .gcda files that it was compiled for */
@@ -14,46 +15,49 @@ struct gcov_object {
 	bool has_negative_counts, lacks_arcs;
 };
 
-/* Where the stream says that a .gcda file was. */
-struct gcda_origin {
-	struct span path;
-	bool has_others; /* files of other trees were added to it */
+struct gcda_file {
+	const struct counted_file *counted;
+	struct span origin; /* where the stream says that it was */
+	bool is_sum;	    /* the files of other trees were added to it */
 };
 
-/* Starts zeroed. */
+/* Starts zeroed. The arena of the counters has the rest too. */
 struct gcov_objects {
 	ARRAY(struct gcov_object) list;
 	size_t nsound; /* those that are not lost */
 	struct gcov_counters counters;
-	ARRAY(struct gcda_origin *) origins; /* one for each counted file */
-	struct map origins_by_file;
+	ARRAY(struct gcda_file *) files;
+	struct map files_by_counted;
 	struct map unended; /* the sizes of the .gcda files that have no mark at their end */
 	bool omits_throws;
 };
 
-/* Lists a .gcno file, of which only the header is read now. */
+/*
+ * Lists a .gcno file, of which only the header is read now. One without bytes is lost. That is an
+ * error only if there are counters for it: GCC 11 leaves empty ones for precompiled headers and
+ * LTO.
+ */
 bool gcov_objects_add(struct gcov_objects *objects, const char *path, struct span bytes,
 		      struct error *error);
 
-/*
- * Lists a .gcno file that is empty or missing. That is an error only if there are counters for it:
- * GCC 11 leaves empty ones for precompiled headers and for LTO.
+/* Takes a gcov or gcov-file record. The origin must last. */
+bool gcov_objects_take(struct gcov_objects *objects, const struct record *record,
+		       const struct origin *origin, struct error *error);
+
+/* The memory of one thread that counts the lines of objects. Starts zeroed but for unit's options.
  */
-void gcov_objects_add_lost(struct gcov_objects *objects, const char *path);
+struct gcov_reader {
+	struct source file;
+	struct gcov_unit unit;
+};
 
-/* Takes a gcov or gcov-file record, and what the latest #source comment said, which must last. */
-bool gcov_objects_count(struct gcov_objects *objects, const struct record *record,
-			struct gcda_origin origin, struct error *error);
+/* Reads an object, and fills reader->unit with the lines that these files give it. */
+bool gcov_object_count(struct gcov_reader *reader, const struct gcov_objects *objects,
+		       const struct gcov_object *object, counted_file_list files,
+		       struct error *error);
 
-/*
- * The kernel's .gcda files have no mark at their end. This fails if one of the object's has fewer
- * functions than the .gcno file, which would otherwise seem never to have run.
- */
-bool gcov_object_check_ends(const struct gcov_objects *objects, const struct gcov_object *object,
-			    size_t nfunctions, struct error *error);
-
-/* Returns the path of the .gcno file beside a .gcda file, or NULL for any other. Free it. */
-char *gcno_path_beside(struct span path);
+/* Returns the path of the .gcno file beside a .gcda file, or NULL for any other. */
+const char *gcno_path_beside(struct arena *arena, struct span path);
 
 void gcov_objects_free(struct gcov_objects *objects);
 

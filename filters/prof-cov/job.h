@@ -18,7 +18,6 @@ struct job {
 	const char *separate_profiles; /* of --by-input, or NULL */
 	string_list architectures;
 	int failure_mode;
-	uint64_t threads;
 	bool takes_any_build, has_empty_profile, writes_functions, verbose;
 
 	struct covmap_index index;

@@ -12,22 +12,20 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 {
 	const enum family family = schema_of(record->type)->family;
 	struct error *error = &job->filter.error;
+	struct origin *origin = covmap_counters_origin(counters);
 	struct span path;
 
 	if (family == FAMILY_INSTR && record_has_counters(record)) {
 		covmap_counters_add(counters, record);
 	} else if (record->type.kind == KIND_GCOV || record->type.kind == KIND_GCOV_FILE) {
-		const struct origin *origin = covmap_counters_origin(counters);
-
-		gcov_objects_count(&job->gcov, record,
-				   (struct gcda_origin){origin->path, origin->is_sum}, error);
+		gcov_objects_take(&job->gcov, record, origin, error);
 	} else if (record->type.kind == KIND_FORMAT) {
 		job->llvm = MAX(job->llvm, record_value(record, TAG_LLVM));
 		if (record->described.suffixes & SUFFIX_BYTE)
 			counters->is_single_byte = true;
 		check_fit_for_coverage(record, error);
 	} else if (record->type.kind == KIND_BINARY_ID) {
-		origin_add_build(covmap_counters_origin(counters), &job->index.builds, record->key);
+		origin_add_build(origin, &job->index.builds, record->key);
 	} else if (comment_is(record, "source", &path)) {
 		covmap_counters_start_origin(counters, span_trim(path));
 	} else if (family == FAMILY_SAMPLE || family == FAMILY_COVERAGE) {
@@ -99,6 +97,7 @@ int
 main(int argc, char *argv[])
 {
 	struct job job = {.bad_inputs.what = "bad objects and functions"};
+	uint64_t threads = 0;
 	const struct option options[] = {
 	    OPT_STRING('p', "profile", "PROFILE", &job.profile,
 		       "read the counters from a file or directory"),
@@ -118,7 +117,7 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "any-build", &job.takes_any_build,
 		     "count the runs of other builds of the objects too"),
 	    OPT_AS_LLVM("as-llvm", "choose and count functions just as llvm-cov does"),
-	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, MOST_THREADS, "work on N threads"),
+	    OPT_NUMBER('j', "jobs", "N", &threads, 1, MOST_THREADS, "work on N threads"),
 	    OPT_FLAG('v', "verbose", &job.verbose, "name every function that draws a warning"),
 	    FILTER_OPTIONS(&job.filter),
 	    OPT_END,
@@ -136,10 +135,9 @@ main(int argc, char *argv[])
 
 	char *profile = job.profile ? xstrdup(job.profile) : NULL;
 
-	if (job.threads)
-		thread_limit_set((unsigned)job.threads);
-	job.threads = thread_limit();
-	job.index.listed.may_use_threads = job.threads > 1;
+	if (threads)
+		thread_limit_set((unsigned)threads);
+	job.index.listed.may_use_threads = thread_limit() > 1;
 	if (filter_start(&job.filter, (struct operands){&profile, profile != NULL}))
 		run(&job, objects);
 	recurring_finish(&job.bad_inputs);

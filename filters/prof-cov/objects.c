@@ -62,10 +62,8 @@ read_file(struct job *job, const char *path, const char *arch, bool is_named)
 	} else if ((!is_named || has_gcno_name) && S_ISREG(mapping.status.st_mode) &&
 		   mapping.status.st_size == 0) {
 		error_clear(&error);
-		if (has_gcno_name) {
-			gcov_objects_add_lost(&job->gcov, path);
+		if (has_gcno_name && gcov_objects_add(&job->gcov, path, SPAN(""), &error))
 			file.best = CONTENTS_MAPS;
-		}
 	}
 	if (failed(&error))
 		job_reject(job, path, error.text);
@@ -86,12 +84,11 @@ read_directory(struct job *job, const char *path, const char *arch)
 			continue;
 
 		const char *file = inputs.files.items[i].path;
-		char *notes = gcno_path_beside(span_of(file));
+		const char *notes = gcno_path_beside(&job->gcov.counters.arena, span_of(file));
 
 		if (notes) {
 			if (access(notes, F_OK) != 0)
-				gcov_objects_add_lost(&job->gcov, notes);
-			free(notes);
+				gcov_objects_add(&job->gcov, notes, SPAN(""), &job->filter.error);
 			continue;
 		}
 

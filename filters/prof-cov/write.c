@@ -1,4 +1,5 @@
 /* Decodes the functions and writes their records. Threads take a source file or a batch each. */
+#include "base/cpu.h"
 #include "by-input.h"
 #include "coverage/function-record.h"
 #include "coverage/line-record.h"
@@ -114,7 +115,7 @@ write_format(struct job *job, bool is_single_byte)
 void
 job_write(struct job *job, const struct covmap_plan *plan)
 {
-	const unsigned threads = (unsigned)job->threads;
+	const unsigned threads = thread_limit();
 	struct writing writing = {plan, .workers = xcalloc(threads, sizeof *writing.workers)};
 	struct output *out = &job->filter.out;
 

@@ -47,8 +47,9 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct error error = {0};
 
 	invent_counters(&file, input, &dice, &arena);
-	if (gcov_unit_count(&unit, "a.gcno", input, (counted_file_list){files, choose(&dice, 3), 2},
-			    &error) == failed(&error))
+	if ((gcno_read(&unit.notes, input, &error) &&
+	     gcov_unit_count(&unit, "a.gcno", (counted_file_list){files, choose(&dice, 3), 2},
+			     &error)) == failed(&error))
 		abort();
 	gcov_unit_free(&unit);
 	map_free(&file.functions);

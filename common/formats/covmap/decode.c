@@ -28,11 +28,13 @@ count_of(struct map_decoder *decoder, uint64_t term, const struct cursor *c)
 static struct cov_range
 read_range(struct cursor *c, uint32_t previous_line, bool *is_gap)
 {
-	const uint64_t line = saturating_add(previous_line, cur_uleb(c));
-	uint64_t column = cur_uleb(c);
-	const uint64_t end_line = saturating_add(line, cur_uleb(c));
-	uint64_t end_column = cur_uleb(c);
+	struct ulebs numbers = ulebs_of(c);
+	const uint64_t line = saturating_add(previous_line, ulebs_take_small(&numbers));
+	uint64_t column = ulebs_take_small(&numbers);
+	const uint64_t end_line = saturating_add(line, ulebs_take_small(&numbers));
+	uint64_t end_column = ulebs_take_small(&numbers);
 
+	ulebs_done(numbers);
 	*is_gap = end_column & GAP_BIT;
 	end_column &= ~(uint64_t)GAP_BIT;
 	if (column == 0 && end_column == 0) { /* whole lines */
@@ -187,7 +189,7 @@ map_decode(struct map_decoder *decoder, struct cursor *c, const struct file_tabl
 	function->nbranches = (uint32_t)decoder->branches.len;
 	function->branches = arena_copy(&decoder->arena, decoder->branches.items,
 					decoder->branches.len * sizeof *function->branches);
-	if (!count_expansions(decoder, function, c))
+	if (decoder->mcdc.marks.len && !count_expansions(decoder, function, c))
 		return false;
 	function->count = function->nregions ? function->regions[0].count : 0;
 	return mcdc_finish(&decoder->mcdc, counters.bitmap, function, &decoder->arena, c);

@@ -20,6 +20,7 @@ expressions_read(struct expressions *expressions, struct cursor *c, const uint64
 		 size_t ncounters)
 {
 	const size_t count = cur_backed(c, cur_uleb(c), 2, "expressions");
+	struct ulebs numbers = ulebs_of(c);
 	bool may_loop = false;
 
 	ARRAY_RESERVE(expressions->list, count);
@@ -29,9 +30,9 @@ expressions_read(struct expressions *expressions, struct cursor *c, const uint64
 
 		expression->depth = 0;
 		for (unsigned side = 0; side < 2; side++) {
-			const uint64_t term = expression->operands[side] = cur_uleb(c);
+			const uint64_t term = expression->operands[side] = ulebs_take(&numbers);
 
-			if (!check_term(expressions, term, c))
+			if (!check_term(expressions, term, ulebs_done(numbers)))
 				return false;
 			may_loop |= term_is_expression(term) && term >> TERM_TAG_BITS <= i;
 		}

@@ -100,6 +100,14 @@ gcno_read(struct gcno *notes, struct span bytes, struct error *error)
 	return cur_ok(&c);
 }
 
+bool
+gcno_load(struct gcno *notes, struct source *source, const char *path, struct error *error)
+{
+	source_close(source);
+	return source_open(source, path, error) && source_slurp(source, error) &&
+	       gcno_read(notes, source->bytes, error);
+}
+
 void
 gcno_free(struct gcno *notes)
 {

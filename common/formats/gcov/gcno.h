@@ -8,6 +8,7 @@
 
 #include "base/alloc.h"
 #include "formats/gcov/dialect.h"
+#include "io/source.h"
 
 struct gcno_function {
 	uint32_t ident;
@@ -31,6 +32,10 @@ struct gcno {
 };
 
 bool gcno_read(struct gcno *notes, struct span bytes, struct error *error);
+
+/* Reads the file at a path. The source, which may be in use for an earlier one, keeps its bytes. */
+bool gcno_load(struct gcno *notes, struct source *source, const char *path, struct error *error);
+
 void gcno_free(struct gcno *notes);
 
 enum { BLOCK_ENTRY, BLOCK_EXIT };

@@ -397,12 +397,13 @@ clear(struct gcov_unit *unit)
 }
 
 bool
-gcov_unit_count(struct gcov_unit *unit, const char *path, struct span gcno, counted_file_list files,
+gcov_unit_count(struct gcov_unit *unit, const char *path, counted_file_list files,
 		struct error *error)
 {
+	const size_t expected_lines = unit->lines.len;
+
 	clear(unit);
-	if (!gcno_read(&unit->notes, gcno, error))
-		return false;
+	map_reserve(&unit->lines_by_place, expected_lines);
 	unit->lacks_arcs = files.len && !files.items[0]->has_arcs;
 	if (unit->compilation_dir)
 		buf_puts(&unit->directory, unit->compilation_dir);

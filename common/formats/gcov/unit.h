@@ -21,12 +21,12 @@ struct gcov_unit {
 	const char *compilation_dir; /* replaces the directory that the file names; or NULL */
 	bool omits_throws;	     /* leave out the branches that only an exception takes */
 
+	struct gcno notes; /* the caller reads the .gcno file into this */
 	ARRAY(struct unit_source *) sources;
 	bool has_negative_counts; /* they were taken as 0 */
 	bool lacks_arcs; /* it was compiled without them, so its conditions are all that is known */
 
 	/* The rest is working memory. */
-	struct gcno notes;
 	struct gcno_graph graph;
 	struct flow flow;
 	struct map spellings, sources_by_path, starts, lines_by_place;
@@ -41,8 +41,8 @@ struct gcov_unit {
 };
 
 /* Fills unit->sources. The counters are the sum of the files, and none means that nothing ran. */
-bool gcov_unit_count(struct gcov_unit *unit, const char *path, struct span gcno,
-		     counted_file_list files, struct error *error);
+bool gcov_unit_count(struct gcov_unit *unit, const char *path, counted_file_list files,
+		     struct error *error);
 
 void gcov_unit_free(struct gcov_unit *unit);
 
