@@ -6,6 +6,7 @@ prof_grep_SOURCES = \
 	filters/prof-grep/facts.c \
 	filters/prof-grep/fits.c \
 	filters/prof-grep/fits.h \
+	filters/prof-grep/line-options.h \
 	filters/prof-grep/lines.c \
 	filters/prof-grep/lines.h \
 	filters/prof-grep/main.c \

@@ -3,7 +3,7 @@
 #define PROF_GREP_SELECTOR_H
 
 #include "filter/filter.h"
-#include "lines.h"
+#include "line-options.h"
 #include "patch-match.h"
 #include "path-patterns.h"
 

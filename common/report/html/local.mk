@@ -10,6 +10,7 @@ libprof_a_SOURCES += \
 	common/report/html/html.h \
 	common/report/html/index.c \
 	common/report/html/listing.c \
+	common/report/html/options.h \
 	common/report/html/page-names.c \
 	common/report/html/site.h \
 	common/report/html/tests.c

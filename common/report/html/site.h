@@ -6,7 +6,7 @@
 #include "codec/escape.h"
 #include "report/coverage/outline.h"
 #include "report/demangle.h"
-#include "report/html/html.h"
+#include "report/html/options.h"
 
 /*
  * Long tables are cut into blocks of this many rows, so that a browser can skip the layout of those
