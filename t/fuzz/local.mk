@@ -1,23 +1,30 @@
 # Checks that need clang's sanitizers, and are no part of "make check".
-# Set these on make's command line. Without FUZZ_TARGETS, all that t/fuzz/run lists are run.
-# t/fuzz/until-quiet says how long each target goes on.
+# Set these on make's command line. Without FUZZ_TARGETS, all in t/fuzz/fuzzers.bash are run.
 SANITIZER_CC = clang-22
+FUZZ_TARGETS =
+# For "make fuzz". t/fuzz/until-quiet says how long each target goes on.
 FUZZ_SECONDS = 300
 FUZZ_JOBS = 1
-FUZZ_TARGETS =
+# For "make check-fuzz": the mutations that each target tries.
+FUZZ_RUNS = 5000
+# For "make check-threads": the tests whose programs start threads.
+THREAD_TESTS =
 
 SANITIZER_ENVIRONMENT = SANITIZER_CC='$(SANITIZER_CC)' PATH='$(abs_builddir)':"$$PATH"
 
-fuzz: prof-cov prof-parse prof-fmt
-	$(SANITIZER_ENVIRONMENT) '$(abs_srcdir)/t/fuzz/run' \
-		.build/fuzz $(FUZZ_SECONDS) $(FUZZ_JOBS) $(FUZZ_TARGETS)
+fuzz: all source-copy
+	$(SANITIZER_ENVIRONMENT) '$(abs_srcdir)/t/fuzz/run' $(FUZZ_SECONDS) $(FUZZ_JOBS) $(FUZZ_TARGETS)
 
-check-threads:
-	$(SANITIZER_ENVIRONMENT) '$(abs_srcdir)/t/fuzz/threads' .build/threads
+# Some tables hash addresses, so a run repeats itself only if setarch keeps those the same.
+check-fuzz: all source-copy
+	$(SANITIZER_ENVIRONMENT) setarch -R '$(abs_srcdir)/t/fuzz/quick' $(FUZZ_RUNS) $(FUZZ_TARGETS)
+
+check-threads: source-copy
+	$(SANITIZER_ENVIRONMENT) BATSFLAGS='$(BATSFLAGS)' '$(abs_srcdir)/t/fuzz/threads' $(THREAD_TESTS)
 
 clean-fuzz:
-	rm -rf .build/fuzz .build/threads
+	rm -rf .build/fuzz .build/fuzzers .build/threads
 
 distclean-local: clean-fuzz
 
-.PHONY: fuzz check-threads clean-fuzz
+.PHONY: fuzz check-fuzz check-threads clean-fuzz
