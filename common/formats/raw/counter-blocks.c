@@ -1,54 +1,30 @@
 #include "formats/raw/counter-blocks.h"
 
-#include "base/cpu.h"
+/* The counters that are converted at a time, and that room is made for. */
+enum { BATCH_COUNTERS = 256, BATCH_BYTES = BATCH_COUNTERS * 8 };
 
-/* The blocks that are examined together: as many as a word has bits. */
-enum {
-	BLOCK_BYTES = BLOCK_COUNTERS * 8,
-	BATCH_BLOCKS = 64,
-	BATCH_COUNTERS = BATCH_BLOCKS * BLOCK_COUNTERS,
-	BATCH_BYTES = BATCH_BLOCKS * BLOCK_BYTES
-};
-
-/* Returns a bit for each block that is not all zero. It has no branch, so that it vectorises. */
-static ALWAYS_INLINE uint64_t
-find_nonzero(const char *batch)
+/* Every block is copied, and the next overwrites it if it is zero, which spares the loop a branch.
+ */
+static uint64_t
+add_batch(counter_block_list *blocks, const char *batch, size_t at)
 {
-	uint64_t found = 0;
+	ARRAY_RESERVE(*blocks, blocks->len + BATCH_COUNTERS / BLOCK_COUNTERS);
 
-	for (uint64_t block = 0; block < BATCH_BLOCKS; block++) {
+	struct counter_block *to = blocks->items + blocks->len;
+	uint64_t all_bits = 0;
+
+	for (size_t first = 0; first < BATCH_COUNTERS; first += BLOCK_COUNTERS) {
 		uint64_t bits = 0;
 
 		for (size_t i = 0; i < BLOCK_COUNTERS; i++)
-			bits |= load_le64(batch + block * BLOCK_BYTES + i * 8);
-		found |= (uint64_t)(bits != 0) << block;
-	}
-	return found;
-}
-
-static ALWAYS_INLINE uint64_t
-add_batch(counter_block_list *blocks, const char *batch, size_t at)
-{
-	ARRAY_RESERVE(*blocks, blocks->len + BATCH_BLOCKS);
-
-	struct counter_block *to = blocks->items + blocks->len;
-	uint64_t bits = 0;
-
-	for (uint64_t left = find_nonzero(batch); left; left &= left - 1, to++) {
-		const size_t first = (size_t)lowest_bit(left) * BLOCK_COUNTERS;
-
+			bits |= load_le64(batch + (first + i) * 8);
+		memcpy(to->bytes, batch + first * 8, sizeof to->bytes);
 		to->at = at + first;
-		for (size_t i = 0; i < BLOCK_COUNTERS; i++)
-			bits |= to->counts[i] = load_le64(batch + (first + i) * 8);
+		to += bits != 0;
+		all_bits |= bits;
 	}
 	blocks->len = (size_t)(to - blocks->items);
-	return bits;
-}
-
-static TARGET_WIDE uint64_t
-add_batch_wide(counter_block_list *blocks, const char *batch, size_t at)
-{
-	return add_batch(blocks, batch, at);
+	return all_bits;
 }
 
 /* Makes a whole batch of little-endian counters from fewer counters, or those of another form. */
@@ -70,7 +46,6 @@ counter_blocks_add(counter_block_list *blocks, struct span counters, enum counte
 		   size_t at)
 {
 	const size_t size = form == COUNTERS_BYTES ? 1 : 8, count = counters.len / size;
-	const bool is_wide = cpu_is_wide();
 	char converted[BATCH_BYTES];
 	uint64_t bits = 0;
 
@@ -80,8 +55,7 @@ counter_blocks_add(counter_block_list *blocks, struct span counters, enum counte
 		if (form != COUNTERS_LITTLE_ENDIAN || count - done < BATCH_COUNTERS)
 			batch = convert_batch(converted, batch, MIN(count - done, BATCH_COUNTERS),
 					      form);
-		bits |= is_wide ? add_batch_wide(blocks, batch, at + done)
-				: add_batch(blocks, batch, at + done);
+		bits |= add_batch(blocks, batch, at + done);
 	}
 	return bits;
 }

@@ -13,8 +13,8 @@ enum { BLOCK_COUNTERS = 4 };
 
 /* Adjacent counters that are not all zero. A block that runs past the end is padded with zeros. */
 struct counter_block {
-	uint64_t counts[BLOCK_COUNTERS];
-	size_t at; /* the index of the first of them */
+	char bytes[BLOCK_COUNTERS * 8]; /* little-endian */
+	size_t at;			/* the index of the first of them */
 };
 
 typedef ARRAY(struct counter_block) counter_block_list;

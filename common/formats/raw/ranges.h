@@ -10,7 +10,7 @@
 #include "formats/shared/import.h"
 
 /* A range of this size is still in the processor's cache when it is used. */
-enum { CHUNK_BYTES = 256 << 10 };
+enum { CHUNK_BYTES = 128 << 10 };
 
 struct ranges {
 	const struct import *import;

@@ -31,16 +31,17 @@ raw_sums_add(struct raw_sums *sums, const struct raw_layout *layout, struct raw_
 	uint64_t *counters = sums->counters;
 
 	for (size_t i = 0; i < counts.nblocks; i++) {
-		const uint64_t *restrict from = counts.blocks[i].counts;
+		const char *restrict from = counts.blocks[i].bytes;
 		uint64_t *restrict to = counters + counts.blocks[i].at;
 
 		PREFETCH(counters + counts.blocks[MIN(i + FAR_AHEAD, counts.nblocks - 1)].at);
 		if (is_plain)
 			for (size_t n = 0; n < BLOCK_COUNTERS; n++)
-				to[n] += from[n];
+				to[n] += load_le64(from + n * 8);
 		else
 			for (size_t n = 0; n < BLOCK_COUNTERS; n++)
-				to[n] = add_counter(to[n], saturating_mul(from[n], weight));
+				to[n] = add_counter(
+				    to[n], saturating_mul(load_le64(from + n * 8), weight));
 	}
 }
 
@@ -107,11 +108,15 @@ raw_sums_absorb(struct raw_sums *sums, struct raw_sums *other, const struct raw_
 	sums->bound = saturating_add(sums->bound, other->bound);
 
 	const size_t count = raw_counter_count(layout);
+	uint64_t *restrict to = sums->counters;
+	const uint64_t *restrict from = other->counters;
 
-	/* Pages of the sum that hold only zeros are left untouched, and so take no memory. */
-	for (size_t i = 0; i < count; i++)
-		if (other->counters[i])
-			sums->counters[i] = add_counter(sums->counters[i], other->counters[i]);
+	if (sums->bound <= COUNTER_MAX)
+		for (size_t i = 0; i < count; i++)
+			to[i] += from[i];
+	else
+		for (size_t i = 0; i < count; i++)
+			to[i] = add_counter(to[i], from[i]);
 	or_bytes(sums->bitmaps, other->bitmaps, layout->bitmap_bytes);
 
 	struct raw_value *values = xmalloc_array(other->values.len, sizeof *values);

@@ -4,25 +4,32 @@
 
 #include "formats/raw/targets.h"
 
-/* Returns a cursor at the next block of value data, which starts with its size, and moves past it.
- */
-static struct cursor
-next_block(struct raw_worker *worker, bool big_endian)
+/* Makes the cursor hold size bytes from the worker's next offset on, or all that the input has. */
+static void
+hold_next(struct raw_worker *worker, struct cursor *c, uint32_t size)
 {
-	const uint64_t start = worker->next;
-	struct span bytes = ranges_read_on(&worker->ranges, start, 8);
-	const uint32_t size = bytes.len < 8 ? 8 : load32(bytes.ptr, big_endian);
+	c->pos = (size_t)(worker->next - c->origin);
+	if (cur_left(c) >= size)
+		return;
 
-	if (size > bytes.len)
-		bytes = ranges_read_on(&worker->ranges, start, size);
-	worker->next += MIN(size, bytes.len);
-	return (struct cursor){.base = span_bytes(bytes),
-			       .len = bytes.len,
-			       .origin = start,
-			       .section = "value data",
-			       .big_endian = big_endian,
-			       .error = worker->ranges.import->error,
-			       .when_cut = PROBLEM_TOO_LARGE};
+	const struct span bytes = ranges_read_on(&worker->ranges, worker->next, size);
+
+	c->base = span_bytes(bytes);
+	c->len = bytes.len;
+	c->pos = 0;
+	c->origin = worker->next;
+}
+
+/* Puts the cursor at the next block of value data, which starts with its size, and passes it. */
+static void
+seek_next_block(struct raw_worker *worker, struct cursor *c)
+{
+	hold_next(worker, c, 8);
+
+	const uint32_t size = cur_left(c) < 8 ? 8 : load32(c->base + c->pos, c->big_endian);
+
+	hold_next(worker, c, size);
+	worker->next += MIN(size, cur_left(c));
 }
 
 static void
@@ -42,7 +49,7 @@ name_block(struct raw_worker *worker, const struct pending_profile *pending)
 static bool
 is_first_with_values(struct raw_worker *worker, uint32_t function)
 {
-	if (worker->function_values.len == 0 || map_get_id(&worker->have_values, function))
+	if (map_get_id(&worker->have_values, function))
 		return false;
 	map_put_id(&worker->have_values, function, worker);
 	return true;
@@ -64,8 +71,8 @@ read_block(struct raw_worker *worker, const struct pending_profile *pending, str
 		return fail_at(
 		    c->error, "%.*s",
 		    SPAN_BRIEF(pending->binary->layout.functions.items[expected->function].name));
-	if (pending->binary->layout.has_repeats &&
-	    !is_first_with_values(worker, expected->function))
+	if (worker->function_values.len == 0 || (pending->binary->layout.has_repeats &&
+						 !is_first_with_values(worker, expected->function)))
 		return true;
 	name_block(worker, pending);
 	worker_keep_values(worker, expected->function);
@@ -98,11 +105,15 @@ check_values(struct raw_worker *worker, struct pending_profile *pending)
 	const size_t blocks = layout->with_values.len && !lacks_value_data(worker, pending)
 				  ? layout->with_values.len
 				  : 0;
+	struct cursor c = {.origin = worker->next,
+			   .section = "value data",
+			   .big_endian = pending->profile.header.big_endian,
+			   .error = import->error,
+			   .when_cut = PROBLEM_TOO_LARGE};
 
 	/* After a bad block, the loop goes on only to find where the next profile starts. */
 	for (size_t i = 0; i < blocks; i++) {
-		struct cursor c = next_block(worker, pending->profile.header.big_endian);
-
+		seek_next_block(worker, &c);
 		if (cur_ok(&c))
 			read_block(worker, pending, &c, &layout->with_values.items[i]);
 	}
