@@ -87,19 +87,13 @@ prof_overlap_SOURCES = \
 	filters/prof-overlap/sample.c \
 	filters/prof-overlap/sample.h
 prof_parse_SOURCES = \
-	filters/prof-parse/batch.c \
-	filters/prof-parse/batch.h \
 	filters/prof-parse/classify.c \
 	filters/prof-parse/classify.h \
-	filters/prof-parse/gcda-trees.c \
-	filters/prof-parse/gcda-trees.h \
 	filters/prof-parse/job.c \
 	filters/prof-parse/job.h \
 	filters/prof-parse/main.c \
 	filters/prof-parse/outcome.c \
-	filters/prof-parse/outcome.h \
-	filters/prof-parse/record-output.c \
-	filters/prof-parse/record-output.h
+	filters/prof-parse/outcome.h
 prof_remap_SOURCES = filters/prof-remap.c
 prof_run_SOURCES = \
 	filters/prof-run/collector.c \

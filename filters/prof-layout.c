@@ -1,8 +1,8 @@
 /* prof-layout - nest or flatten a sample profile */
 #include "filter/filter.h"
-#include "samples/layout.h"
+#include "samples/emit.h"
 #include "samples/merge.h"
-#include "samples/records.h"
+#include "samples/nesting.h"
 
 struct conversion {
 	bool nests, merged_base;
@@ -21,7 +21,7 @@ convert(const struct profile *profile, struct trees *old, struct conversion c,
 	else
 		result = old;
 	profile_emit_rest(profile, result->type, output_sink(&filter->out));
-	trees_emit(result, output_sink(&filter->out), filter_abbreviator(filter));
+	trees_write(result, &filter->frames);
 	trees_free(&new);
 }
 
@@ -42,13 +42,13 @@ main(int argc, char *argv[])
 					"Nest or flatten a sample profile.", options,
 					DIALECT_POSIX};
 	const struct operands words = filter_parse(&filter, &program, argc, argv);
-	const char *layout = words.count ? words.words[0] : "";
+	const char *nesting = words.count ? words.words[0] : "";
 	struct profile profile;
 	struct trees trees;
 
-	c.nests = strcmp(layout, "nest") == 0;
-	if (!c.nests && strcmp(layout, "flat") != 0)
-		misuse("expected the layout nest or flat, found '%s'", layout);
+	c.nests = strcmp(nesting, "nest") == 0;
+	if (!c.nests && strcmp(nesting, "flat") != 0)
+		misuse("expected the layout nest or flat, found '%s'", nesting);
 	if (c.merged_base && !c.nests)
 		misuse("--merged-base goes only with nest");
 	filter_start(&filter, (struct operands){words.words + 1, words.count - 1});

@@ -70,7 +70,7 @@ main(int argc, char *argv[])
 
 		/* To unite flags, --first must see every input before it writes a line. */
 		if (!sorted || like_llvm.keeps_first_shape)
-			merge_streams(&merge, &filter.in, sink, filter_abbreviator(&filter));
+			merge_streams(&merge, &filter.in, sink, &filter.frames);
 		else if (add_sorted(&merge, &filter))
 			merge_finish(&merge, sink, &filter.error);
 	}

@@ -2,7 +2,6 @@
 #include "report/replay.h"
 
 #include "report/labels.h"
-#include "samples/records.h"
 #include "stream/name.h"
 #include "stream/path.h"
 
@@ -84,27 +83,24 @@ put_tree(struct output *out, struct frame *root, struct type type)
 }
 
 static bool
-replay_write(struct profile *profile, const struct write_options *options, struct output *out,
-	     struct error *error)
+replay_write(struct profile *profile, struct trees *trees, const struct write_options *options,
+	     struct output *out, struct error *error)
 {
-	struct trees trees;
 	bool is_hashed = false;
 
+	(void)profile;
 	(void)options;
-	trees_build(&trees, profile);
-
-	bool ok = check_inline_trees(&trees, true, error);
-
-	for (size_t i = 0; ok && i < trees.roots.len; i++)
-		is_hashed |= put_tree(out, trees.roots.items[i], trees.type);
+	if (!check_inline_trees(trees, true, error))
+		return false;
+	for (size_t i = 0; i < trees->roots.len; i++)
+		is_hashed |= put_tree(out, trees->roots.items[i], trees->type);
 	if (is_hashed)
 		warn("a compiler cannot match names that are only MD5s; use prof-remap --names");
-	trees_free(&trees);
-	return ok;
+	return true;
 }
 
 const struct format format_replay = {
     .name = "replay",
     .families = FAMILY_BIT(FAMILY_SAMPLE),
-    .write = replay_write,
+    .write_trees = replay_write,
 };

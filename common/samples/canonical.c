@@ -49,30 +49,35 @@ compare_steps(struct step a, bool a_has_comma, struct step b, bool b_has_comma)
 		     : byte_at(a.name, a_has_comma, common) - byte_at(b.name, b_has_comma, common);
 }
 
-/* Orders the items of two contexts of one function. */
+/* Orders the keys of two contexts of one function, each of which a comma may follow. */
 static int
-compare_root_items(struct item a, struct item b)
+compare_context_keys(struct callers x, bool x_has_comma, struct callers y, bool y_has_comma)
 {
-	const struct callers x = a.frame->callers, y = b.frame->callers;
-
 	for (size_t i = 0; i < MIN(x.len, y.len); i++)
 		if (x.items[i].name != y.items[i].name || x.items[i].place != y.items[i].place)
-			return compare_steps(
-			    step_of_caller(x.items[i]), a.is_subtree || i + 1 < x.len,
-			    step_of_caller(y.items[i]), b.is_subtree || i + 1 < y.len);
+			return compare_steps(step_of_caller(x.items[i]), x_has_comma || i + 1 < x.len,
+					     step_of_caller(y.items[i]), y_has_comma || i + 1 < y.len);
 	/* An inlinee of the context "^1:f" comes before the context "^1:f,^2:g". */
 	return COMPARE(x.len, y.len);
 }
 
 static int
-compare_callers(const void *a, const void *b)
+compare_callers(const void *left, const void *right)
 {
-	return compare_root_items((struct item){*(struct frame *const *)a, false},
-				  (struct item){*(struct frame *const *)b, false});
+	const struct frame *a = *(struct frame *const *)left, *b = *(struct frame *const *)right;
+
+	return compare_context_keys(a->callers, false, b->callers, false);
 }
 
-/* Returns how many roots, from the first on, have its name. */
-static size_t
+bool
+root_precedes(const struct frame *root, struct span name, struct callers callers)
+{
+	return root->name.ptr == name.ptr
+		   ? compare_context_keys(root->callers, false, callers, false) < 0
+		   : span_compare(root->name, name) < 0;
+}
+
+size_t
 count_namesakes(struct frame *const *roots, size_t count)
 {
 	size_t same = 1;
@@ -104,7 +109,7 @@ compare_items_backwards(const void *left, const void *right)
 	if (x == y)
 		return a->is_subtree - b->is_subtree;
 	if (!x->parent)
-		return compare_root_items(*a, *b);
+		return compare_context_keys(x->callers, a->is_subtree, y->callers, b->is_subtree);
 	return compare_steps(step_of_inlinee(x), a->is_subtree, step_of_inlinee(y), b->is_subtree);
 }
 
@@ -129,7 +134,6 @@ void
 trees_emit_canonical(struct tree_writer *writer, struct frame *const *roots, size_t count)
 {
 	item_stack stack = {0};
-	const struct frame *last_root = NULL;
 
 	writer->orders_fields = true;
 	for (size_t i = 0, namesakes; i < count; i += namesakes) {
@@ -138,10 +142,6 @@ trees_emit_canonical(struct tree_writer *writer, struct frame *const *roots, siz
 		while (stack.len) {
 			const struct item item = stack.items[--stack.len];
 
-			if (!item.frame->parent && item.frame != last_root) {
-				last_root = item.frame;
-				tree_writer_forget(writer);
-			}
 			if (item.is_subtree)
 				push_items(&stack, item.frame->inlinees, item.frame->ninlinees);
 			else

@@ -1,105 +1,47 @@
 #include "samples/emit.h"
 
 #include "profile/sum.h"
-#include "samples/records.h"
 
-/*
- * Makes open list the frames from the root to this one. Returns how many of them were there before,
- * since only the steps of the others need to be printed.
- */
-static size_t
-open_frames(struct tree_writer *writer, const struct frame *frame)
+static inline bool
+is_open(const struct tree_writer *writer, const struct frame *frame)
 {
-	const size_t before = writer->open.len;
-	const struct frame *root = before ? writer->open.items[0].frame : frame;
-
-	while (root->parent)
-		root = root->parent;
-
-	size_t count = writer->open.len = frame->depth - root->depth + 1;
-
-	ARRAY_RESERVE(writer->open, count);
-	while (count && (count > before || writer->open.items[count - 1].frame != frame)) {
-		writer->open.items[--count].frame = frame;
-		frame = frame->parent;
-	}
-	return count;
+	return frame->depth < writer->open.len && frame->depth >= writer->root->depth &&
+	       writer->open.items[frame->depth] == frame;
 }
 
+/* Adds a frame's steps and checksum to those of its parent. */
 static void
-spell_key(struct tree_writer *writer, size_t kept)
+open_frame(struct tree_writer *writer, const struct frame *frame)
 {
-	struct open_frame *open = writer->open.items;
-
-	writer->key.len = kept ? open[kept - 1].key_end : 0;
-	for (size_t level = kept; level < writer->open.len; level++) {
-		const struct frame *frame = open[level].frame;
-
-		path_push_callers(&writer->key, frame->callers);
-		if (level)
-			path_push(&writer->key, step_of_inlinee(frame));
-		open[level].key_end = writer->key.len;
-	}
-}
-
-static inline void
-push_abbreviated(struct tree_writer *writer, char mark, uint64_t place, struct span name)
-{
-	char *to = buf_reserve(&writer->key, PLACE_MAX + REFERENCE_MAX + 3);
-
-	if (writer->key.len)
-		*to++ = ',';
-	if (mark)
-		*to++ = mark;
-	to = print_place(to, place);
-	*to++ = ':';
-	buf_commit(&writer->key, print_reference(to, writer->abbreviator, name));
-}
-
-static void
-abbreviate_key(struct tree_writer *writer, size_t kept)
-{
-	const struct open_frame *open = writer->open.items;
-	const struct callers callers = open[0].frame->callers;
-
-	writer->key.len = 0;
-	if (kept && open[kept - 1].frame->depth) {
-		buf_putc(&writer->key, SAME_STEPS);
-		buf_decimal(&writer->key, open[kept - 1].frame->depth);
-	}
-	for (size_t i = 0; !kept && i < callers.len; i++)
-		push_abbreviated(writer, '^', callers.items[i].place, callers.items[i].name->text);
-	for (size_t level = MAX(kept, 1); level < writer->open.len; level++)
-		push_abbreviated(writer, 0, open[level].frame->place, open[level].frame->name);
-}
-
-static char *
-replace_by_reference(char *to, struct abbreviator *abbreviator, struct span *name)
-{
-	*name = span_between(to, print_reference(to, abbreviator, *name));
-	return to + name->len;
-}
-
-static void
-abbreviate_names(struct tree_writer *writer, struct record *record)
-{
-	char *to = buf_reserve(&writer->references, (record->nfields + (size_t)1) * REFERENCE_MAX);
-
-	to = replace_by_reference(to, writer->abbreviator, &record->name);
-	for (struct field *f = record->fields; f < record->fields + record->nfields; f++)
-		if (tag_schemas[f->tag].text == TEXT_NAME)
-			to = replace_by_reference(to, writer->abbreviator, &f->text);
-}
-
-/* Lists the checksums of the open frames, each after a comma. */
-static void
-list_checksums(struct tree_writer *writer, size_t kept)
-{
-	writer->checksums.len = kept * CHECKSUM_BYTES;
-	for (size_t level = kept; level < writer->open.len; level++) {
+	if (frame->parent)
+		path_add_lasting(&writer->path, step_of_inlinee(frame));
+	for (size_t i = 0; i < frame->callers.len; i++)
+		path_add_lasting(&writer->path, step_of_caller(frame->callers.items[i]));
+	if (writer->type.suffixes & SUFFIX_PROBE) {
 		buf_puts(&writer->checksums, ",h");
-		buf_hex16(&writer->checksums, writer->open.items[level].frame->checksum);
+		buf_hex16(&writer->checksums, frame->checksum);
 	}
+}
+
+/* Makes the path and the checksums those of this frame. What the last frame shared with it stays. */
+static void
+move_to(struct tree_writer *writer, const struct frame *frame)
+{
+	const struct frame *shared = frame, *first_new = NULL;
+
+	ARRAY_RESERVE(writer->open, frame->depth + (size_t)1);
+	for (; shared && !is_open(writer, shared); shared = shared->parent)
+		first_new = writer->open.items[shared->depth] = shared;
+	if (!shared)
+		writer->root = first_new;
+	writer->open.len = frame->depth + (size_t)1;
+	path_keep(&writer->path, shared ? shared->depth : 0);
+
+	const size_t kept = shared ? shared->depth - writer->root->depth + 1 : 0;
+
+	writer->checksums.len = writer->type.suffixes & SUFFIX_PROBE ? kept * CHECKSUM_BYTES : 0;
+	for (size_t depth = writer->root->depth + kept; depth <= frame->depth; depth++)
+		open_frame(writer, writer->open.items[depth]);
 }
 
 static struct field *
@@ -146,19 +88,11 @@ frame_emit(struct tree_writer *writer, const struct frame *frame)
 	if (frame->is_implied && writer->omits_implied)
 		return;
 
-	const bool abbreviates = writer->abbreviator && writer->abbreviator->out;
-	const size_t kept = open_frames(writer, frame);
-
-	(abbreviates ? abbreviate_key : spell_key)(writer, kept);
-	if (writer->type.suffixes & SUFFIX_PROBE)
-		list_checksums(writer, kept);
-	else
-		writer->checksums.len = 0;
+	move_to(writer, frame);
 
 	const uint32_t nfields = list_fields(writer, frame);
-	struct record record = {.name = writer->open.items[0].frame->name,
+	struct record record = {.name = writer->root->name,
 				.type = writer->type,
-				.key = path_key(&writer->key),
 				.heat = frame->total,
 				.samples = frame->samples,
 				.ncounts = frame->nsamples,
@@ -167,9 +101,13 @@ frame_emit(struct tree_writer *writer, const struct frame *frame)
 
 	if (writer->orders_fields && frame->nfields > 1)
 		record_order_fields(&record, false);
-	if (abbreviates)
-		abbreviate_names(writer, &record);
-	sink_emit(writer->sink, &record);
+	writer->frames++;
+	if (writer->output) {
+		write_frame(writer->output, &record, &writer->path);
+	} else {
+		record.key = path_spell(&writer->path);
+		sink_emit(writer->sink, &record);
+	}
 }
 
 void
@@ -182,10 +120,9 @@ tree_emit(struct tree_writer *writer, struct frame *root)
 }
 
 void
-trees_emit(const struct trees *trees, struct sink sink, struct abbreviator abbreviator)
+trees_write(const struct trees *trees, struct frame_output *output)
 {
-	struct tree_writer writer = {
-	    .type = trees->type, .sink = sink, .abbreviator = &abbreviator};
+	struct tree_writer writer = {.type = trees->type, .output = output};
 
 	trees_warn_of_overflow(trees);
 	for (size_t i = 0; i < trees->roots.len; i++) {
@@ -199,8 +136,7 @@ void
 tree_writer_free(struct tree_writer *writer)
 {
 	free(writer->open.items);
-	buf_free(&writer->key);
+	path_free(&writer->path);
 	buf_free(&writer->checksums);
-	buf_free(&writer->references);
 	free(writer->fields.items);
 }

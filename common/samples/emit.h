@@ -3,35 +3,29 @@
 #define SAMPLES_EMIT_H
 
 #include "samples/tree.h"
-#include "stream/abbreviate.h"
 #include "stream/writer.h"
 
-/* A frame on the way from a root to the last one that was emitted. */
-struct open_frame {
-	const struct frame *frame;
-	size_t key_end; /* where its step ends in the key, if that is spelled out */
-};
-
-/* Set type, sink and any options, and zero the rest. */
+/* Set type, output or sink, and any options. Zero the rest. */
 struct tree_writer {
 	struct type type;
+	struct frame_output *output; /* where frames are written; if NULL, they go to the sink */
 	struct sink sink;
 	bool omits_implied; /* emit only the frames that had a line of their own */
 	bool orders_fields; /* put the fields, which must be settled, in canonical order */
-	/* If this has an output, records are abbreviated, and the sink must write them there. */
-	struct abbreviator *abbreviator;
+	uint64_t frames;    /* emitted so far */
 
-	ARRAY(struct open_frame) open;
-	struct buf key, checksums, references;
+	/* The way to the last frame: its root, and by depth the frames from there on. */
+	const struct frame *root;
+	ARRAY(const struct frame *) open;
+	struct path path;
+	struct buf checksums;
 	ARRAY(struct field) fields;
 };
 
-/*
- * Emits one frame. Between frames of different trees, or of a tree that has changed, call
- * tree_writer_forget. The sink may change the frame's samples.
- */
+/* Emits one frame. The sink may change the frame's samples. */
 void frame_emit(struct tree_writer *writer, const struct frame *frame);
 
+/* Call this before frame_emit if the last frame has since been changed or freed. */
 static inline void
 tree_writer_forget(struct tree_writer *writer)
 {
@@ -41,8 +35,8 @@ tree_writer_forget(struct tree_writer *writer)
 /* Emits each frame before its inlinees. Samples and fields may be in any order. */
 void tree_emit(struct tree_writer *writer, struct frame *root);
 
-/* Emits all the trees, and warns if a sum has saturated. */
-void trees_emit(const struct trees *trees, struct sink sink, struct abbreviator abbreviator);
+/* Writes all the trees, and warns if a sum has saturated. */
+void trees_write(const struct trees *trees, struct frame_output *output);
 
 void tree_writer_free(struct tree_writer *writer);
 

@@ -1,31 +1,61 @@
 /*
- * Sums the sample records of a merge in trees, where a name is stored once and a path is a chain of
- * frames. The merge's own table would store every line's whole path, which for real C++ is many
- * times larger.
+ * How filters read a stream that may hold samples. Frames are summed in trees, where a name is
+ * stored once and a path is a chain of frames. All other records go to a struct merge.
  *
- * Trees cannot choose among the shapes of a function, match names with their MD5s, or spill to
- * files. When a record calls for one of those, all that the trees hold is handed to the merge,
- * which then takes the remaining records too. The result is the same either way.
+ * Trees only add. The rules that choose among rival shapes, and that match a name with its MD5, are
+ * the same for every family and are in profile/. So at the end the functions that need those rules,
+ * and only they, are passed to the merge as records.
  */
 #ifndef SAMPLES_MERGE_H
 #define SAMPLES_MERGE_H
 
 #include "profile/profile.h"
-#include "samples/builder.h"
-#include "samples/emit.h"
+#include "samples/sum.h"
+
+/* Fills trees with the sample records of a profile. It must not move once it is started. */
+struct tree_loader {
+	struct merge *merge;
+	struct tree_sum sum;
+	struct path path;	/* of the records that are not a reader's */
+	bool shares_names; /* the reader has been told of the pool */
+	bool has_real_sources;	/* a source fact names a function in the clear */
+	bool has_hashed_sources; /* or by its MD5 */
+};
+
+/* The profile must be initialised. The pool must outlive the trees; it is usually the profile's. */
+void tree_loader_start(struct tree_loader *loader, struct profile *profile, struct name_pool *names);
 
 /*
- * Adds all that a reader has to a merge that has just been initialised, and finishes it. The
- * records are valid only while they are emitted. The abbreviator is as in a tree_writer.
+ * Returns the next record or comment that is not a frame, for the caller to add to the profile. It
+ * adds the frames before that to the trees. The reader must not have been read from otherwise.
  */
-bool merge_streams(struct merge *merge, struct reader *reader, struct sink sink,
-		   struct abbreviator abbreviator);
+struct record *tree_loader_next(struct tree_loader *loader, struct reader *reader);
+
+/* For records that have no reader. Returns false if the record is not taken, as above. */
+bool tree_loader_take(struct tree_loader *loader, struct record *record);
 
 /*
- * Like profile_read, but gives the sample records as trees, which the profile must outlive. The
- * profile's list of records may then lack them. Free both the profile and the trees either way.
+ * Finishes the profile, and initialises the trees, whose roots are in canonical order. A frame that
+ * had no line gets the sum of its inlinees' totals. Ignore any samples among the profile's records.
  */
+void tree_loader_finish(struct tree_loader *loader, struct profile *profile, struct trees *trees);
+
+/* It may be called after tree_loader_finish, and must be otherwise. */
+void tree_loader_free(struct tree_loader *loader);
+
+/* All of the above, like profile_read. Free both the profile and the trees either way. */
 bool profile_read_trees(struct profile *profile, struct trees *trees, enum shape_policy shapes,
 			struct reader *reader);
+
+/* Emits the records that are not in the trees. The format record of samples gets this type. */
+void profile_emit_rest(const struct profile *profile, struct type type, struct sink sink);
+
+/*
+ * Adds all that a reader has to a merge that has just been initialised, and emits the canonical
+ * stream. Frames go to the output instead of the sink, unless that is NULL. Trees cannot spill to
+ * files, so if they outgrow the merge's memory, it takes them and all later frames as records.
+ */
+bool merge_streams(struct merge *merge, struct reader *reader, struct sink sink,
+		   struct frame_output *output);
 
 #endif

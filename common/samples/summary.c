@@ -2,7 +2,7 @@
 #include "samples/summary.h"
 
 #include "base/sort.h"
-#include "samples/layout.h"
+#include "samples/nesting.h"
 #include "stream/path.h"
 
 static void

@@ -4,6 +4,7 @@
 #include "base/bounds.h"
 #include "base/sort.h"
 #include "profile/backlog.h"
+#include "profile/scale.h"
 #include "profile/sum.h"
 #include "stream/name.h"
 #include "stream/path.h"
@@ -21,6 +22,13 @@ trees_size(const struct trees *trees)
 {
 	return trees->arena.size - trees->arena.left + trees->index.cap * sizeof(struct map_slot) +
 	       trees->roots.cap * sizeof(struct frame *);
+}
+
+void
+trees_warn_of_overflow(const struct trees *trees)
+{
+	if (trees->saturated)
+		warn("counter overflow: some sums stay at their maximum");
 }
 
 /* Takes one raw byte from a name's spelling. */
@@ -63,21 +71,31 @@ probe_roots(const struct trees *trees, struct span name, struct callers callers,
 	return map_probe(&trees->index, hash);
 }
 
-/* The hash of a root now includes its checksum, so the index is made anew if any has one. */
-void
-trees_allow_shapes(struct trees *trees)
+/* Makes the index anew if it lacks any root. */
+static void
+index_roots(struct trees *trees)
 {
-	trees->one_shape = false;
-	if (!(trees->type.suffixes & SUFFIX_PROBE))
+	if (trees->index.len == trees->roots.len)
 		return;
 	map_free(&trees->index);
+	map_reserve(&trees->index, trees->roots.len);
 	for (size_t i = 0; i < trees->roots.len; i++) {
 		struct frame *root = trees->roots.items[i];
 
+		trees_look_ahead(trees, i);
 		map_insert(&trees->index,
 			   probe_roots(trees, root->name, root->callers, root->checksum).hash,
 			   root);
 	}
+}
+
+/* The hash of a root includes its checksum only if there may be several shapes. */
+void
+trees_set_one_shape(struct trees *trees, bool one_shape)
+{
+	if (trees->one_shape != one_shape)
+		map_free(&trees->index);
+	trees->one_shape = one_shape;
 }
 
 static struct frame *
@@ -87,33 +105,43 @@ find_root(const struct trees *trees, struct map_probe probe, struct span name,
 	struct frame *root;
 
 	while ((root = map_next(&trees->index, &probe)))
-		if (!root->is_dropped && root->name.ptr == name.ptr &&
-		    callers_equal(root->callers, callers) &&
+		if (root->name.ptr == name.ptr && callers_equal(root->callers, callers) &&
 		    (trees->one_shape || root->checksum == checksum))
 			break;
 	return root;
 }
 
 struct frame *
-trees_find(const struct trees *trees, struct span name, struct callers callers, uint64_t checksum)
+trees_find(struct trees *trees, struct span name, struct callers callers, uint64_t checksum)
 {
+	index_roots(trees);
 	return find_root(trees, probe_roots(trees, name, callers, checksum), name, callers,
 			 checksum);
 }
 
 struct frame *
-trees_root(struct trees *trees, struct span name, struct callers callers, uint64_t checksum)
+trees_append_root(struct trees *trees, struct span name, struct callers callers, uint64_t checksum)
 {
-	struct map_probe probe = probe_roots(trees, name, callers, checksum);
-	struct frame *root = find_root(trees, probe, name, callers, checksum);
+	struct frame *root = frame_new(trees, name, checksum);
 
-	if (root)
-		return root;
-	root = frame_new(trees, name, checksum);
 	root->callers = callers;
 	root->depth = (uint32_t)callers.len;
-	map_insert(&trees->index, probe.hash, root);
 	*ARRAY_PUSH(trees->roots) = root;
+	return root;
+}
+
+struct frame *
+trees_root(struct trees *trees, struct span name, struct callers callers, uint64_t checksum)
+{
+	index_roots(trees);
+
+	const struct map_probe probe = probe_roots(trees, name, callers, checksum);
+	struct frame *root = find_root(trees, probe, name, callers, checksum);
+
+	if (!root) {
+		root = trees_append_root(trees, name, callers, checksum);
+		map_insert(&trees->index, probe.hash, root);
+	}
 	return root;
 }
 
@@ -241,13 +269,10 @@ trees_keep(struct trees *trees, frame_test *passes, void *context)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < trees->roots.len; i++) {
-		struct frame *root = trees->roots.items[i];
-
-		root->is_dropped = !passes(context, root);
-		if (!root->is_dropped)
-			trees->roots.items[kept++] = root;
-	}
+	map_free(&trees->index);
+	for (size_t i = 0; i < trees->roots.len; i++)
+		if (passes(context, trees->roots.items[i]))
+			trees->roots.items[kept++] = trees->roots.items[i];
 	trees->roots.len = kept;
 }
 
@@ -405,6 +430,22 @@ frame_add_call(struct trees *trees, struct frame *frame, uint64_t place, struct 
 	    .samples = &sample, .nsamples = 1, .fields = &call, .nfields = 1};
 
 	frame_add_body(trees, frame, &line);
+}
+
+bool
+frame_multiply(struct frame *frame, uint64_t factor)
+{
+	struct record body = frame_body(frame);
+	struct record head = {.type.kind = KIND_SAMPLE, .heat = frame->head};
+
+	body.heat = frame->total;
+
+	bool fits = record_scale(&body, (struct ratio){factor, 1});
+
+	fits &= record_scale(&head, (struct ratio){factor, 1});
+	frame->total = body.heat;
+	frame->head = head.heat;
+	return fits;
 }
 
 /*

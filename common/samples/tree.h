@@ -69,16 +69,15 @@ struct frame {
 	struct sample *samples;		/* by place; every call has one at its place */
 	struct field *fields;		/* calls, types and the user's: by tag, place and name */
 	struct frame **inlinees;	/* by place, then name_order, then checksum */
-	struct frame *parent, *sibling; /* the sibling of a root is only a hint for the builder */
+	struct frame *parent, *sibling; /* a root's sibling is the root that a sum took after it */
 	uint32_t nsamples, nfields, ninlinees;
 	uint32_t sample_room, field_room, inlinee_room;
 	uint32_t sample_backlog, field_backlog, inlinee_backlog; /* see frame_settle */
 	uint32_t depth;						 /* the steps in its key */
-	uint32_t rank;						 /* scratch, as a field's */
+	uint32_t arrival; /* in a sum, how many frames had counts before it had */
 	bool has_backlog;
 	bool is_implied; /* the stream had lines only for its inlinees */
 	bool is_sum;	 /* the stream had more than one line for it */
-	bool is_dropped; /* removed from the list of roots, but still in the index */
 };
 
 static inline struct step
@@ -98,9 +97,9 @@ struct trees {
 	bool samples_only; /* adding leaves fields out, as a summary needs none */
 	bool saturated;	   /* some sum has saturated */
 	bool has_backlog;  /* some frame may need frame_settle */
-	/* Set in trees that a tree_builder made: what some frame has. */
+	/* What some frame has. Only a tree_sum sets these. */
 	bool has_attributes, has_inlinee_heads, has_types, has_hashed_names;
-	struct map index;
+	struct map index; /* of the roots; it is made when it is first needed */
 	struct arena arena;
 };
 
@@ -109,8 +108,11 @@ void trees_free(struct trees *trees);
 /* Returns roughly how many bytes the trees occupy, without their names. */
 size_t trees_size(const struct trees *trees);
 
-/* Clears one_shape in trees that already have frames. */
-void trees_allow_shapes(struct trees *trees);
+/* Changes one_shape. To set it, no two frames may differ only in checksum. */
+void trees_set_one_shape(struct trees *trees, bool one_shape);
+
+/* Warns if a sum has saturated. */
+void trees_warn_of_overflow(const struct trees *trees);
 
 /*
  * Adding a little to a large frame leaves the new samples, fields and inlinees out of order, in a
@@ -166,8 +168,12 @@ struct frame *trees_root(struct trees *trees, struct span name, struct callers c
 struct frame *frame_inlinee(struct trees *trees, struct frame *parent, uint64_t place,
 			    struct span name, uint64_t checksum);
 
+/* Makes a root that the caller knows to be new. */
+struct frame *trees_append_root(struct trees *trees, struct span name, struct callers callers,
+				uint64_t checksum);
+
 /* The root, or NULL. */
-struct frame *trees_find(const struct trees *trees, struct span name, struct callers callers,
+struct frame *trees_find(struct trees *trees, struct span name, struct callers callers,
 			 uint64_t checksum);
 
 /* The sample at a place, and the call of callee there; or NULL. */
@@ -202,6 +208,9 @@ bool frame_add(struct trees *trees, struct frame *into, struct frame *from);
 /* Adds count to the sample at place, and to the call of callee there; not to the total. */
 void frame_add_call(struct trees *trees, struct frame *frame, uint64_t place, struct span callee,
 		    uint64_t count);
+
+/* Multiplies the frame's own counts, but not its inlinees'. Returns false if one saturated. */
+bool frame_multiply(struct frame *frame, uint64_t factor);
 
 /* How often it was entered, as the compiler estimates it. Only contexts trust their heads. */
 uint64_t frame_entry_count(struct frame *frame, bool is_context);

@@ -1,5 +1,4 @@
 libprof_a_SOURCES += \
-	common/stream/abbreviate.c \
 	common/stream/abbreviate.h \
 	common/stream/families.def \
 	common/stream/kinds.def \
@@ -26,6 +25,8 @@ libprof_a_SOURCES += \
 	common/stream/schema.c \
 	common/stream/schema.h \
 	common/stream/suffixes.def \
+	common/stream/source-comment.c \
+	common/stream/source-comment.h \
 	common/stream/swept.c \
 	common/stream/swept.h \
 	common/stream/tags.def \

@@ -6,19 +6,14 @@
 #ifndef STREAM_NAME_POOL_H
 #define STREAM_NAME_POOL_H
 
-#include <stdatomic.h>
-
 #include "base/alloc.h"
 #include "base/arena.h"
 #include "base/map.h"
 
 struct pooled_name {
 	struct span text; /* points to bytes, below */
-	/* These start as 0, and belong to the pool's users. */
-	uint32_t number;       /* in a file's table of names, for example */
-	uint32_t abbreviation; /* see stream/abbreviate.h */
-	uint8_t uses;	       /* see samples/builder.h */
-	atomic_uchar checks;   /* those that a writer has found the name to pass */
+	uint32_t index; /* in the pool's list; a user keeps its own notes on names in an array by this */
+	uint32_t abbreviation; /* its number in the stream being written, or 0; see write-frame.c */
 	char bytes[];
 };
 
@@ -40,6 +35,12 @@ static inline struct pooled_name *
 pooled_name_of(struct span name)
 {
 	return CONTAINER_OF(name.ptr, struct pooled_name, bytes);
+}
+
+static inline uint32_t
+name_index(struct span pooled)
+{
+	return pooled_name_of(pooled)->index;
 }
 
 /* Compares two names. If they are one name from a pool, it need not fetch their bytes. */

@@ -409,7 +409,7 @@ parse_line(struct line_parser *parser, struct span line, struct error *error)
 	const bool ok = begin_column(&s, "a key") && parse_key(record, &s) &&
 			(is_fact || parse_heat_and_counts(parser, &s)) && parse_fields(parser, &s);
 
-	if (ok && parser->heat_was_wrong && record->type.kind == KIND_GCOV)
+	if (ok && parser->heat_was_wrong && schema_of(record->type)->has_fraction)
 		parser->heat_was_wrong = record->heat != record_heat(record);
 	parser->saturated = s.saturated;
 	parser->names_are_pooled = !s.has_spelled_names;

@@ -26,6 +26,23 @@ reader_init_source(struct reader *reader, struct source *source, struct reader_r
 	*reader = (struct reader){.error = error, .rules = rules, .source = source};
 }
 
+void
+reader_share_names(struct reader *reader, struct name_pool *pool, uint64_t memory)
+{
+	enum { AMPLE_MEMORY = 1 << 30 };
+
+	/* The names of an abbreviated stream cannot be spilled. */
+	reader->wants_abbreviated = memory == 0 || memory >= AMPLE_MEMORY;
+	reader->parser.defined.pool = pool;
+}
+
+void
+reader_release_names(struct reader *reader)
+{
+	if (!reader->parser.is_abbreviated)
+		name_pool_free(reader->parser.defined.pool);
+}
+
 /* Returns false if the input's conversion failed. */
 static bool
 close_input(struct reader *reader)

@@ -36,7 +36,7 @@ struct reader {
 	char *const *paths; /* not yet opened */
 	size_t npaths;
 	struct source *source, own_source;
-	bool wants_abbreviated; /* of a profile file; set it if all names will be kept anyway */
+	bool wants_abbreviated; /* what the converter is to make of a profile file */
 	struct conversion *conversion; /* of the current input, or NULL */
 	struct span line;
 	struct buf full_line; /* see reader_line */
@@ -59,6 +59,15 @@ void reader_init(struct reader *reader, char *const *paths, size_t npaths,
 /* Reads a source that the caller has opened, and will close. Errors do not name it. */
 void reader_init_source(struct reader *reader, struct source *source, struct reader_rules rules,
 			struct error *error);
+
+/*
+ * Makes the reader keep in this pool the names that a stream defines, for a caller that would pool
+ * them anyway. Call it before the first record. memory is the caller's bound in bytes, or 0.
+ */
+void reader_share_names(struct reader *reader, struct name_pool *pool, uint64_t memory);
+
+/* Says that the caller has no more use for the names. Frees them unless later lines need them. */
+void reader_release_names(struct reader *reader);
 
 /*
  * The two halves of reader_next. The first leaves a key that is a path as steps, in parser.path. A

@@ -146,6 +146,7 @@ struct kind_schema {
 	 */
 	const enum tag *tags;
 	bool has_defaults; /* one of those has one_is_default */
+	bool has_fraction; /* a billionths field multiplies its counts */
 };
 
 /* What becomes of two fields that agree in tag, place and text. */

@@ -12,7 +12,7 @@
 
 struct decider {
 	struct policy *policy;
-	const struct trees *from;
+	struct trees *from;
 	struct trees *decided;
 	struct functions functions;
 	size_t waiting; /* how many copies, of all functions, are still undecided */
@@ -218,7 +218,7 @@ decide_function(struct decider *d, struct function *function)
  * each copy is shallower than the one that it came from.
  */
 void
-decide_inlining(struct trees *decided, const struct trees *from, struct policy *policy)
+decide_inlining(struct trees *decided, struct trees *from, struct policy *policy)
 {
 	struct decider d = {.policy = policy, .from = from, .decided = decided};
 

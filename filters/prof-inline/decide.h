@@ -21,6 +21,6 @@ struct policy {
  * Builds the new trees in decided, which must be zeroed and will borrow names from the old trees.
  * Marks each remark whose call site it reaches.
  */
-void decide_inlining(struct trees *decided, const struct trees *from, struct policy *policy);
+void decide_inlining(struct trees *decided, struct trees *from, struct policy *policy);
 
 #endif

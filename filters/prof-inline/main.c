@@ -3,7 +3,7 @@
 #include "filter/filter.h"
 #include "report/replay.h"
 #include "samples/emit.h"
-#include "samples/records.h"
+#include "samples/merge.h"
 
 static const char *const scopes[] = {"Function", "Module", NULL};
 static const char *const fallbacks[] = {"Original", "AlwaysInline", "NeverInline", NULL};
@@ -26,25 +26,23 @@ check_samples(const struct profile *profile, struct error *error)
 }
 
 static void
-replay(struct filter *filter, struct profile *profile, struct request *r)
+replay(struct filter *filter, struct profile *profile, struct trees *trees, struct request *r)
 {
-	struct trees trees, decided = {0};
+	struct trees decided = {0};
 	struct output log = {0};
 
-	trees_build(&trees, profile);
-	if (check_inline_trees(&trees, r->policy.remarks.all.len > 0, &filter->error) &&
+	if (check_inline_trees(trees, r->policy.remarks.all.len > 0, &filter->error) &&
 	    (!r->log_path || report_open(filter, &log, r->log_path))) {
 		r->policy.log = r->log_path ? &log : NULL;
-		decide_inlining(&decided, &trees, &r->policy);
+		decide_inlining(&decided, trees, &r->policy);
 		remarks_report_unused(&r->policy.remarks, r->verbose);
 		profile_emit_rest(profile, decided.type, output_sink(&filter->out));
-		trees_emit(&decided, output_sink(&filter->out), NO_ABBREVIATOR);
+		trees_write(&decided, &filter->frames);
 		if (r->log_path)
 			output_commit(&log, &filter->error);
 		r->policy.log = NULL;
 	}
 	trees_free(&decided);
-	trees_free(&trees);
 }
 
 static bool
@@ -93,6 +91,7 @@ main(int argc, char *argv[])
 					DIALECT_POSIX};
 	struct operands inputs = filter_parse(&filter, &program, argc, argv);
 	struct profile profile;
+	struct trees trees;
 
 	check_usage(&r, inputs, filter.output_path);
 	if (r.replay_path && r.policy.hot_count) {
@@ -102,9 +101,10 @@ main(int argc, char *argv[])
 	}
 	if (filter_start(&filter, inputs) && r.replay_path)
 		remarks_read(&r.policy.remarks, r.replay_path, r.format, &filter.error);
-	if (profile_read(&profile, SHAPES_ALL, &filter.in) &&
+	if (profile_read_trees(&profile, &trees, SHAPES_ALL, &filter.in) &&
 	    check_samples(&profile, &filter.error))
-		replay(&filter, &profile, &r);
+		replay(&filter, &profile, &trees, &r);
+	trees_free(&trees);
 	profile_free(&profile);
 	remarks_free(&r.policy.remarks);
 	return filter_finish(&filter);

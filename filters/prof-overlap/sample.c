@@ -4,10 +4,10 @@
  */
 #include "sample.h"
 
-#include "filter/pair.h"
 #include "formats/sample/writer.h"
 #include "sample-report.h"
-#include "samples/records.h"
+#include "samples/emit.h"
+#include "samples/sum.h"
 #include "samples/summary.h"
 
 /* Similarities this close to 0 or 1 are rounding error. The report is too coarse to show it. */
@@ -20,7 +20,7 @@ struct lines {
 
 struct comparison {
 	const struct overlap_options *options;
-	struct trees trees[SIDES];
+	struct trees *trees; /* one for each side */
 	uint64_t hot_count[SIDES];
 
 	struct findings found;
@@ -205,7 +205,7 @@ add_function(struct comparison *c, struct frame *base, struct frame *test)
 }
 
 static struct frame *
-counterpart(const struct trees *trees, const struct frame *root)
+counterpart(struct trees *trees, const struct frame *root)
 {
 	return trees_find(trees, root->name, root->callers, 0);
 }
@@ -213,7 +213,7 @@ counterpart(const struct trees *trees, const struct frame *root)
 static void
 match_roots(struct comparison *c)
 {
-	const struct trees *base = &c->trees[BASE], *test = &c->trees[TEST];
+	struct trees *base = &c->trees[BASE], *test = &c->trees[TEST];
 
 	for (size_t i = 0; i < test->roots.len; i++)
 		add_function(c, counterpart(base, test->roots.items[i]), test->roots.items[i]);
@@ -239,27 +239,69 @@ check_types(const struct profile profiles[SIDES], struct error *error)
 	       fail(error, "cannot compare CS profile with non-CS profile; see prof-layout");
 }
 
-/*
- * Clears a record's CFG checksums, so that frames are paired by name alone. That is safe, because
- * the profile has already kept just one version of each frame.
- */
+/* Copies trees, with real names in place of the MD5s for which one is known. */
+struct respelling {
+	struct spellings spellings;
+	struct tree_sum sum;
+	struct path path;
+	struct arena scratch;
+};
+
 static void
-forget_checksums(struct record *record)
+add_respelled(void *context, struct record *record)
 {
-	for (uint32_t i = 0; i < record->nfields; i++)
-		if (record->fields[i].tag == TAG_CFG)
-			record->fields[i].text.len = 0;
+	struct respelling *r = context;
+
+	spellings_apply(&r->spellings, record, &r->scratch);
+	path_follow(&r->path, record->key);
+	tree_sum_add_record(&r->sum, record, &r->path, false);
+	arena_reset(&r->scratch);
 }
 
 static void
-load(struct comparison *c, enum side side, struct profile *profile, struct name_pool *names)
+respell(struct respelling *r, struct trees *trees)
 {
-	struct trees *trees = &c->trees[side];
+	const struct type type = trees->type;
+	struct tree_writer writer = {
+	    .type.kind = type.kind, .sink = {add_respelled, r}, .omits_implied = true};
+
+	for (size_t i = 0; i < trees->roots.len; i++)
+		tree_emit(&writer, trees->roots.items[i]);
+	tree_writer_free(&writer);
+	trees_free(trees);
+	tree_sum_finish(&r->sum, trees);
+	trees_set_one_shape(trees, true);
+	trees->type = type;
+}
+
+/* Lets a function that one side knows only by its MD5 match the other side's name for it. */
+static void
+agree_on_names(struct trees trees[SIDES], struct name_pool *names)
+{
+	struct respelling r = {.sum.names = names};
+	struct record named = {.type.kind = KIND_SAMPLE, .key = SPAN(".")};
+
+	for (size_t i = 0; i < names->list.len; i++) {
+		named.name = names->list.items[i]->text;
+		spellings_want(&r.spellings, &named);
+	}
+	for (size_t i = 0; i < names->list.len; i++) {
+		named.name = names->list.items[i]->text;
+		spellings_learn(&r.spellings, &named);
+	}
+	for (enum side side = BASE; r.spellings.any_found && side < SIDES; side++)
+		respell(&r, &trees[side]);
+	spellings_free(&r.spellings);
+	path_free(&r.path);
+	arena_free(&r.scratch);
+}
+
+static void
+measure_side(struct comparison *c, enum side side)
+{
+	const struct trees *trees = &c->trees[side];
 	struct summary summary = {0};
 
-	for (size_t i = 0; i < profile->records.len; i++)
-		forget_checksums(profile->records.items[i]);
-	trees_build_in_pool(trees, profile, names);
 	if (c->options->context_summary)
 		summary_add_roots(&summary, trees);
 	else
@@ -272,19 +314,17 @@ load(struct comparison *c, enum side side, struct profile *profile, struct name_
 }
 
 double
-sample_overlap(struct report *report, struct profile profiles[SIDES],
+trees_overlap(struct report *report, struct profile profiles[SIDES], struct trees trees[SIDES],
 	       const struct overlap_options *options, struct error *error)
 {
-	struct comparison c = {.options = options};
-	struct spellings spellings = {0};
+	struct comparison c = {.options = options, .trees = trees};
 
 	if (!check_types(profiles, error))
 		return 0;
 	if (!like_llvm.reports)
-		pair_agree_on_names(profiles, &spellings);
+		agree_on_names(trees, &profiles[BASE].names);
 	for (enum side side = BASE; side < SIDES; side++) {
-		/* Trees find a function by the address of its name, so both need the same pool. */
-		load(&c, side, &profiles[side], &profiles[BASE].names);
+		measure_side(&c, side);
 		if (c.found.program.samples[side] == 0)
 			report_no_counts(report, side, "sample");
 	}
@@ -292,9 +332,6 @@ sample_overlap(struct report *report, struct profile profiles[SIDES],
 		match_roots(&c);
 		report_findings(report, &c.found, c.trees[TEST].type);
 	}
-	for (enum side side = BASE; side < SIDES; side++)
-		trees_free(&c.trees[side]);
-	spellings_free(&spellings);
 	free(c.found.details.items);
 	buf_free(&c.title);
 	return c.found.program.similarity;

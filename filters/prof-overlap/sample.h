@@ -5,12 +5,14 @@
 #include "overlap.h"
 #include "profile/profile.h"
 #include "report.h"
+#include "samples/tree.h"
 
 /*
- * Writes the whole report, and returns the profiles' similarity, from 0 to 1. It alters their
- * records, so they can only be freed afterwards.
+ * Writes the whole report, and returns the profiles' similarity, from 0 to 1. The trees must have
+ * one shape of each frame, and those of both sides must have their names in the base's pool.
  */
-double sample_overlap(struct report *report, struct profile profiles[SIDES],
-		      const struct overlap_options *options, struct error *error);
+double trees_overlap(struct report *report, struct profile profiles[SIDES],
+		      struct trees trees[SIDES], const struct overlap_options *options,
+		      struct error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/cpu.h"
 #include "classify.h"
 #include "filter/input-facts.h"
 #include "io/progress.h"
@@ -9,12 +10,13 @@
 #include "registry/registry.h"
 #include "stream/name.h"
 
-/* Receives the records of one input, applies its weight, and passes them on. */
+/* Receives the records and trees of one input, applies its weight, and passes them on. */
 struct input_sink {
 	struct job *job;
 	uint64_t weight;
-	struct record_output *record_output;
-	uint64_t records;
+	struct sink sink;
+	struct tree_sink trees;
+	bool has_functions;
 	struct input_facts facts; /* for --info */
 };
 
@@ -24,19 +26,30 @@ emit_weighted(void *context, struct record *record)
 	struct input_sink *p = context;
 
 	/* The #source comments of an input that is a stream would hide the input's own name. */
-	if (p->job->is_by_input && comment_is(record, "source", &(struct span){0}))
+	if (p->job->batch.is_by_input && comment_is(record, "source", &(struct span){0}))
 		return;
 	if (p->weight > 1) {
 		bool fits = record_scale(record, (struct ratio){p->weight, 1});
 
 		fits &= record_order_as_sum(record);
 		if (!fits)
-			warn_recurring(&p->job->record_output.overflows, "%s: %.*s: %s",
-				       p->job->source.name, SPAN_BRIEF(record->name),
-				       overflow_words(record));
+			batch_output_warn_of_overflow(&p->job->batch.output, record);
 	}
-	p->records += record->type.kind != KIND_COMMENT && record->type.kind != KIND_FORMAT;
-	record_output_emit(p->record_output, record);
+	p->has_functions |= record->type.kind != KIND_COMMENT && record->type.kind != KIND_FORMAT;
+	sink_emit(p->sink, record);
+}
+
+static void
+take_weighted(void *context, struct type type, struct frame *root)
+{
+	struct input_sink *p = context;
+
+	for (struct walk w = walk_from(p->weight > 1 ? root : NULL); w.frame; walk_step(&w))
+		if (!w.leaving && !frame_multiply(w.frame, p->weight))
+			batch_output_warn_of_overflow(
+			    &p->job->batch.output, &(struct record){.name = root->name, .type = type});
+	p->has_functions = true;
+	p->trees.take(p->trees.context, type, root);
 }
 
 static void
@@ -48,7 +61,7 @@ note_type(void *context, struct record *record)
 static void
 print_info(const struct input_sink *p, const char *path, const char *format, uint64_t version)
 {
-	struct buf *out = &p->record_output->out->buf;
+	struct buf *out = &p->job->filter.out.buf;
 	const char *separator = "";
 
 	name_encode(out, span_of(path));
@@ -61,7 +74,7 @@ print_info(const struct input_sink *p, const char *path, const char *format, uin
 		}
 	}
 	buf_printf(out, "%s\t%" PRIu64 "\t", *separator ? "" : "-", p->job->source.bytes_read);
-	write_line(p->record_output->out,
+	write_line(&p->job->filter.out,
 		   p->facts.build_ids.len ? buf_view(&p->facts.build_ids) : SPAN("-"));
 }
 
@@ -102,50 +115,103 @@ read_source(struct job *job, const struct input *input, struct input_sink *p, st
 		return !failed(error) || classify_unrecognized(families_of_word(job->kind), error);
 	if (!check_kind(job, format, error))
 		return classify_unrecognized(families_of_word(job->kind), error);
-	/* Trees bypass the sink, so they are for records that need no weight and no counting. */
-	job->reading.sample.trees = p->weight == 1 && job->failure_mode != FAIL_SALVAGE
-					? record_output_tree_taker(p->record_output)
-					: (struct tree_taker){0};
+	if (p->trees.take)
+		import.trees = (struct tree_sink){p->trees.names, take_weighted, p};
 	if (!import_read(&import, format))
 		return classify_damage(format, error);
 	if (job->info)
 		print_info(p, input->path, format->name, import.version);
-	else if (job->salvaged.count > salvaged && p->records == 0)
+	else if (job->salvaged.count > salvaged && !p->has_functions)
 		return fail(error, "nothing could be salvaged");
 	return true;
 }
 
-void
-job_skip(struct job *job, const char *path, const struct error *error)
+static void
+skip_input(void *context, const char *path, const struct error *error)
 {
+	struct job *job = context;
+
 	*ARRAY_PUSH(job->skipped) = (struct skipped){
 	    path, arena_string(&job->inputs.arena, span_of(error->text)), error->problem,
 	    arena_string(&job->inputs.arena, span_of(error->details))};
 }
 
-void
-job_read(struct job *job, const struct input *input)
+static void
+read_input(void *context, const struct input *input, struct sink sink, struct tree_sink trees)
 {
+	struct job *job = context;
 	struct output held = {0};
-	struct record_output waiting = {.out = &held};
-	struct input_sink p = {job, input->weight,
-			       .record_output =
-				   job_holds_back(job) ? &waiting : &job->record_output};
+	struct batch_output waiting = {.out = &held};
+	struct input_sink p = {job, input->weight, .sink = {batch_output_emit, &waiting}};
 	struct error error = {0};
 
+	if (!job->batch.holds_back && !job->info) {
+		p.sink = sink;
+		p.trees = trees;
+	}
 	if (!job->info)
-		record_output_begin(&job->record_output, input_name(input->path), false);
+		batch_output_begin(&job->batch.output, input_name(input->path), false);
 	if (read_source(job, input, &p, &error)) {
 		output_write(&job->filter.out, buf_view(&held.buf));
-		job->record_output.records += waiting.records;
-	} else if (job->failure_mode == FAIL_SALVAGE && p.records) {
+		job->batch.output.records += waiting.records;
+	} else if (job->failure_mode == FAIL_SALVAGE && p.has_functions) {
 		warn_recurring(&job->salvaged, "%s: %s; the rest is left out",
 			       input_name(input->path), error.text);
 	} else {
-		job_skip(job, input->path, &error);
+		skip_input(job, input->path, &error);
 	}
 	progress_count_file();
 	buf_free(&p.facts.build_ids);
 	output_discard(&held);
 	source_close(&job->source);
+}
+
+/* Gives the batch the inputs that it has not had, but for those that are passed over. */
+static void
+add_new_inputs(struct job *job, bool expects_more)
+{
+	struct input *inputs = job->inputs.files.items;
+	const size_t first = job->batch.inputs;
+	size_t count = first;
+
+	for (size_t i = first; i < job->inputs.files.len; i++)
+		if (!input_is_passed_over(&inputs[i]))
+			inputs[count++] = inputs[i];
+	job->inputs.files.len = count;
+	job->reading.is_one_of_many = count > 1 || expects_more;
+	progress_expect_files(count);
+	batch_add(&job->batch, count ? inputs + first : NULL, count - first, expects_more);
+}
+
+static void
+add_inputs_so_far(void *job)
+{
+	add_new_inputs(job, true);
+}
+
+bool
+job_read_all(struct job *job, struct operands operands)
+{
+	struct batch *batch = &job->batch;
+	const char *notes = job->reading.gcno_directory;
+	struct stat status;
+
+	if (notes && (stat(notes, &status) != 0 || !S_ISDIR(status.st_mode)))
+		return fail(&job->filter.error, "--gcno: %s is not a directory", notes);
+	batch->reading = &job->reading;
+	batch->threads = thread_limit();
+	batch->families = job->reading.each || job->info ? 0 : families_of_word(job->kind);
+	batch->read = read_input;
+	batch->skip = skip_input;
+	batch->context = job;
+	batch_start(batch, &job->filter.frames);
+	job->inputs.on_pause = (struct list_pause){add_inputs_so_far, job};
+
+	const bool are_found = inputs_gather(&job->inputs, operands, &job->filter.error);
+
+	if (are_found)
+		add_new_inputs(job, false);
+	source_free(&job->source); /* the next stage needs the memory while the sums are written */
+	batch_finish(batch);
+	return are_found;
 }

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "base/cpu.h"
-#include "batch.h"
 #include "outcome.h"
 
 static void
@@ -35,10 +34,8 @@ list_inputs(struct job *job, struct operands operands)
 int
 main(int argc, char *argv[])
 {
-	struct job job = {
-	    .kind = -1,
-	    .salvaged.what = "damaged parts",
-	    .record_output = {.out = &job.filter.out, .overflows = OVERFLOW_WARNINGS}};
+	struct job job = {.kind = -1, .salvaged.what = "damaged parts"};
+	uint64_t threads = 0;
 	const char *skipped_list = NULL;
 	bool list = false, verbose = false;
 	const struct option options[] = {
@@ -46,16 +43,16 @@ main(int argc, char *argv[])
 	    OPTION_INCLUDE(&job.inputs),
 	    OPT_LIST('w', "weight", "N[,PATH]", &job.inputs.weights,
 		     "multiply the operands by N, or read PATH multiplied by N"),
-	    OPT_NUMBER('j', "jobs", "N", &job.threads, 1, MOST_THREADS, "use at most N threads"),
+	    OPT_NUMBER('j', "jobs", "N", &threads, 1, MOST_THREADS, "use at most N threads"),
 	    OPT_CHOICE(0, "failure-mode", "MODE", &job.failure_mode, failure_mode_words,
 		       "what to do about bad inputs"),
 	    OPT_FLAG(0, "allow-empty", &job.allow_empty, "take a zero-length file as sound"),
 	    OPT_STRING(0, "skipped", "FILE", &skipped_list, "list the bad inputs in FILE"),
 	    OPT_CHOICE(0, "kind", "KIND", &job.kind, family_words, "refuse other kinds of profile"),
 	    OPT_FLAG(0, "each", &job.reading.each, "keep each file's own order, and do not sum"),
-	    OPT_FLAG(0, "by-input", &job.is_by_input,
+	    OPT_FLAG(0, "by-input", &job.batch.is_by_input,
 		     "keep the inputs apart, for prof-cov --by-input"),
-	    OPT_FLAG(0, "by-program", &job.is_by_program,
+	    OPT_FLAG(0, "by-program", &job.batch.is_by_program,
 		     "never add the coverage counters of one program to another's"),
 	    OPT_AS_LLVM("as-llvm", "read raw files as llvm-profdata does"),
 	    OPT_FLAG(0, "info", &job.info,
@@ -78,19 +75,17 @@ main(int argc, char *argv[])
 	struct operands operands = filter_parse(&job.filter, &program, argc, argv);
 
 	check_weights(&job.inputs.weights);
-	if (job.threads)
-		thread_limit_set((unsigned)job.threads);
-	job.threads = thread_limit();
+	if (threads)
+		thread_limit_set((unsigned)threads);
 	job.reading.salvage = job.failure_mode == FAIL_SALVAGE;
 	job.filter.abbreviates = job.filter.abbreviates && !job.info && !list;
 	job.filter.product = job.info || list ? PRODUCT_REPORT : PRODUCT_STREAM;
-	job.record_output.samples.writes_early = job.reading.sample.writes_early;
-	job.record_output.samples.abbreviator = filter_abbreviator(&job.filter);
-	job.reading.salvages_counters = like_llvm.skips_unusable_functions && job_holds_back(&job);
+	/* If the job can succeed without an input, a bad one must leave nothing in the output. */
+	job.batch.holds_back = job.failure_mode == FAIL_IF_ALL || job.failure_mode == FAIL_NEVER;
+	job.reading.salvages_counters = like_llvm.skips_unusable_functions && job.batch.holds_back;
 	if (filter_start(&job.filter, operands) &&
-	    (list ? list_inputs : batch_read_all)(&job, operands))
+	    (list ? list_inputs : job_read_all)(&job, operands))
 		report_outcome(&job, skipped_list, verbose);
-	record_output_free(&job.record_output);
 	free(job.skipped.items);
 	source_free(&job.source);
 	inputs_free(&job.inputs);

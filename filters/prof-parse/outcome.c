@@ -71,7 +71,7 @@ report_outcome(struct job *job, const char *skipped_list, bool verbose)
 	struct error *error = &job->filter.error;
 
 	recurring_finish(&job->salvaged);
-	recurring_finish(&job->record_output.overflows);
+	recurring_finish(&job->batch.output.overflows);
 	if (skipped_list)
 		write_skipped(job, skipped_list);
 	if (has_failed(job) && skipped && (skipped == 1 || span_is(like_llvm.command, "merge")) &&
@@ -87,5 +87,5 @@ report_outcome(struct job *job, const char *skipped_list, bool verbose)
 		warn("%zu of %zu inputs are left out", skipped, files);
 	if (verbose)
 		inform("%zu files read, %zu skipped, %" PRIu64 " records written", files - skipped,
-		       skipped, job->record_output.records);
+		       skipped, job->batch.output.records);
 }

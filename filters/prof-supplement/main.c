@@ -1,19 +1,16 @@
 /* prof-supplement - raise the counts of cold instrumented functions that samples show to be warm */
 #include "filter/filter.h"
-#include "samples/records.h"
+#include "samples/merge.h"
 #include "warm.h"
 
-/* Reads a profile, and fails if it has only records of the other family. It may be empty. */
+/* Fails if the profile has only records of the other family. It may be empty. */
 static bool
-read_family(struct profile *profile, enum family family, enum shape_policy shapes,
-	    struct reader *reader)
+check_family(const struct profile *profile, enum family family, struct error *error)
 {
-	enum family other = family == FAMILY_INSTR ? FAMILY_SAMPLE : FAMILY_INSTR;
+	const enum family other = family == FAMILY_INSTR ? FAMILY_SAMPLE : FAMILY_INSTR;
 
-	if (!profile_read(profile, shapes, reader))
-		return false;
 	return profile_has(profile, family) || !profile_has(profile, other) ||
-	       fail(reader->error, "%s: expected %s records, found %s records",
+	       fail(error, "%s: expected %s records, found %s records",
 		    family == FAMILY_INSTR ? "the input" : "--samples", family_name(family),
 		    family_name(other));
 }
@@ -28,14 +25,15 @@ run(struct filter *filter, const char *samples_path, const struct rules *rules)
 	struct trees trees;
 
 	reader_init(&sample_reader, &path, 1, filter->rules, &filter->error);
-	if (read_family(&samples, FAMILY_SAMPLE, shapes, &sample_reader) &&
-	    read_family(&profile, FAMILY_INSTR, shapes, &filter->in)) {
-		trees_build(&trees, &samples);
+	if (profile_read_trees(&samples, &trees, shapes, &sample_reader) &&
+	    check_family(&samples, FAMILY_SAMPLE, &filter->error) &&
+	    profile_read(&profile, shapes, &filter->in) &&
+	    check_family(&profile, FAMILY_INSTR, &filter->error)) {
 		supplement(&profile, &trees, rules);
-		trees_free(&trees);
 		for (size_t i = 0; i < profile.records.len; i++)
 			write_record(&filter->out, profile.records.items[i]);
 	}
+	trees_free(&trees);
 	profile_free(&profile);
 	profile_free(&samples);
 	reader_free(&sample_reader);

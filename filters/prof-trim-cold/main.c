@@ -12,7 +12,7 @@
 
 struct trimming {
 	struct threshold cold;
-	bool drop, merge, inlined, calls, contexts_only, verbose, abbreviates;
+	bool drop, merge, inlined, calls, contexts_only, verbose;
 	uint64_t depth, top; /* or 0 */
 	uint64_t size;	     /* or UINT64_MAX */
 	const char *type;
@@ -21,7 +21,6 @@ struct trimming {
 };
 
 struct tally {
-	struct output *out;
 	uint64_t records;
 	double counts;
 };
@@ -35,15 +34,6 @@ tally_record(void *context, struct record *record)
 		return;
 	tally->records++;
 	tally->counts += (double)record_weight(record);
-}
-
-static void
-write_tallied(void *context, struct record *record)
-{
-	struct tally *tally = context;
-
-	tally_record(tally, record);
-	write_record(tally->out, record);
 }
 
 static void
@@ -61,7 +51,7 @@ tally_parts(const struct parts *parts)
 {
 	struct tally tally = {0};
 
-	parts_emit(parts, (struct sink){tally_record, &tally}, NO_ABBREVIATOR);
+	parts_emit(parts, (struct sink){tally_record, &tally}, NULL);
 	return tally;
 }
 
@@ -198,19 +188,17 @@ tally_input(const struct profile *profile, const struct trees *trees)
 }
 
 static void
-run(struct trimming *t, struct profile *profile, struct trees *trees, struct output *out,
+run(struct trimming *t, struct profile *profile, struct trees *trees, struct frame_output *output,
     struct error *error)
 {
 	const struct tally before = t->verbose ? tally_input(profile, trees) : (struct tally){0};
-	struct tally after = {.out = out};
 	struct parts parts = {.profile = profile, .trees = trees};
 
 	if (trim(t, trees, &parts, error)) {
 		trees_warn_of_overflow(trees);
-		parts_emit(&parts, (struct sink){write_tallied, &after},
-			   (struct abbreviator){.out = t->abbreviates ? out : NULL});
+		parts_emit(&parts, output_sink(output->out), output);
 		if (t->verbose)
-			report("", before, after);
+			report("", before, tally_parts(&parts));
 	}
 	free(parts.list.items);
 }
@@ -262,15 +250,14 @@ main(int argc, char *argv[])
 
 	if (!format_writer(span_of(t.type), FAMILY_NONE))
 		misuse("-t: expected a type that prof-fmt writes, found '%s'", t.type);
-	t.abbreviates = filter.abbreviates;
 	t.merge = t.merge || t.depth;
 	t.drop = t.drop || !(t.merge || t.inlined || t.calls || t.top || t.size != UINT64_MAX);
 	filter_start(&filter, inputs);
-	if (profile_read_trees(&profile, &trees, shapes_or_first(SHAPES_ALL), &filter.in))
-		run(&t, &profile, &trees,
-		    deferred_begin(&deferred, &filter.out,
-				   profile_size(&profile) + trees_size(&trees)),
-		    &filter.error);
+	if (profile_read_trees(&profile, &trees, shapes_or_first(SHAPES_ALL), &filter.in)) {
+		filter.frames.out = deferred_begin(&deferred, &filter.out,
+						   profile_size(&profile) + trees_size(&trees));
+		run(&t, &profile, &trees, &filter.frames, &filter.error);
+	}
 	trees_free(&trees);
 	profile_free(&profile);
 	deferred_end(&deferred, &filter.out, &filter.error);

@@ -49,10 +49,10 @@ prefetch_line(const struct frame *root)
 }
 
 void
-parts_emit(const struct parts *parts, struct sink sink, struct abbreviator abbreviator)
+parts_emit(const struct parts *parts, struct sink sink, struct frame_output *output)
 {
 	struct tree_writer writer = {
-	    .type = parts->trees->type, .sink = sink, .abbreviator = &abbreviator};
+	    .type = parts->trees->type, .sink = sink, .output = output};
 	struct arena scratch = {0};
 
 	for (size_t i = 0; i < parts->profile->facts_end; i++)
@@ -134,6 +134,7 @@ struct fitting {
 	struct error *error;
 	ARRAY(struct part *) ranked;
 	struct profile trial;
+	struct tree_loader loader;
 };
 
 static int
@@ -158,7 +159,8 @@ add_to_trial(void *context, struct record *record)
 {
 	struct fitting *f = context;
 
-	profile_add(&f->trial, record, f->error);
+	if (!tree_loader_take(&f->loader, record))
+		profile_add(&f->trial, record, f->error);
 }
 
 /* Only writing the file tells its size, since parts share names and may be compressed. */
@@ -166,12 +168,15 @@ static size_t
 measure(struct fitting *f, size_t count)
 {
 	struct output out = {0};
+	struct trees trees;
 
 	keep_hottest(f, count);
 	profile_init(&f->trial, shapes_or_first(SHAPES_HOTTEST));
-	parts_emit(f->parts, (struct sink){add_to_trial, f}, NO_ABBREVIATOR);
-	profile_finish(&f->trial);
-	f->format->write(&f->trial, f->options, &out, f->error);
+	tree_loader_start(&f->loader, &f->trial, &f->trial.names);
+	parts_emit(f->parts, (struct sink){add_to_trial, f}, NULL);
+	tree_loader_finish(&f->loader, &f->trial, &trees);
+	format_write(f->format, &f->trial, &trees, f->options, &out, f->error);
+	trees_free(&trees);
 	profile_free(&f->trial);
 
 	const size_t size = out.buf.len;

@@ -4,7 +4,7 @@
 
 #include "formats/shared/format.h"
 #include "samples/emit.h"
-#include "samples/records.h"
+#include "samples/merge.h"
 
 struct part {
 	struct span name;
@@ -24,8 +24,11 @@ struct parts {
 /* Fills the list. */
 void parts_gather(struct parts *parts);
 
-/* Emits the profile's facts, and the parts that are not dropped. */
-void parts_emit(const struct parts *parts, struct sink sink, struct abbreviator abbreviator);
+/*
+ * Emits the profile's facts, and the parts that are not dropped. Frames go to the output instead of
+ * the sink, unless that is NULL.
+ */
+void parts_emit(const struct parts *parts, struct sink sink, struct frame_output *output);
 
 /* Drops all but the count hottest functions of a family. */
 void parts_keep_top(struct parts *parts, enum family family, uint64_t count);

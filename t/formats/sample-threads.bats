@@ -27,7 +27,8 @@ offset_of() {
 }
 
 @test "the stream does not depend on the number of threads" {
-	prof-parse -j 4 ./*.afdo | same_as prof-parse -j 1 ./*.afdo
+	prof-parse -j 4 -o many ./*.afdo
+	same_as prof-parse -j 1 ./*.afdo <many
 	prof-parse -j 4 ./*.afdo | prof-merge | grep -v '^-' | same_as prof-merge ./*.prof
 }
 

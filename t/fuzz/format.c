@@ -8,6 +8,7 @@
 #include "fuzz.h"
 #include "heap/build.h"
 #include "registry/registry.h"
+#include "samples/merge.h"
 
 static struct span wanted_formats;
 static struct binaries *binaries;
@@ -95,7 +96,7 @@ choose_writer(uint64_t *dice, const struct profile *profile, enum family *family
 		for (const struct format *const *format = formats; *format; format++) {
 			const unsigned weight = (*format)->read ? 2 : 1;
 
-			if (!profile_has(profile, f) || !(*format)->write ||
+			if (!profile_has(profile, f) || !((*format)->write || (*format)->write_trees) ||
 			    !((*format)->families & FAMILY_BIT(f)))
 				continue;
 			total += weight;
@@ -178,16 +179,42 @@ read_back(struct turn *turn, const struct format *format)
 	return !failed(&error);
 }
 
+/* What prof-fmt does. The harness keeps samples as records too, to compare one turn with the next. */
+static bool
+write_file(struct output *file, struct profile *profile, const struct format *format,
+	   const struct write_options *options)
+{
+	struct error refusal = {0};
+	struct tree_loader loader;
+	struct profile facts;
+	struct trees trees;
+
+	if (!format->write_trees)
+		return format->write(profile, options, file, &refusal);
+	profile_init(&facts, profile->merge.rules.shapes);
+	for (size_t i = 0; i < profile->file_notes.len; i++)
+		*ARRAY_PUSH(facts.file_notes) = profile->file_notes.items[i];
+	tree_loader_start(&loader, &facts, &facts.names);
+	for (size_t i = 0; i < profile->records.len; i++)
+		if (!tree_loader_take(&loader, profile->records.items[i]))
+			profile_add(&facts, profile->records.items[i], &refusal);
+	tree_loader_finish(&loader, &facts, &trees);
+
+	const bool ok = format->write_trees(&facts, &trees, options, file, &refusal);
+
+	trees_free(&trees);
+	profile_free(&facts);
+	return ok;
+}
+
 /* Returns whether there is a file, and it was read. With "#file" notes it may be a mere listing. */
 static bool
 take_turn(struct turn *turn, struct profile *profile, const struct format *format,
 	  const struct write_options *options)
 {
-	struct error refusal = {0};
-
 	for (size_t i = 0; i < profile->records.len; i++)
 		write_record(&turn->summed, profile->records.items[i]);
-	return format->write(profile, options, &turn->file, &refusal) && turn->file.buf.len &&
+	return write_file(&turn->file, profile, format, options) && turn->file.buf.len &&
 	       format->read && profile->file_notes.len == 0 && read_back(turn, format);
 }
 

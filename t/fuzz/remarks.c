@@ -4,9 +4,10 @@
 #include "../../filters/prof-inline/decide.h"
 #include "fuzz.h"
 #include "samples/emit.h"
-#include "samples/records.h"
+#include "samples/merge.h"
 
 static struct profile profile;
+static struct trees trees;
 static char path[] = "remarks.XXXXXX";
 static int fd;
 
@@ -28,7 +29,7 @@ LLVMFuzzerInitialize(const int *argc, char ***argv)
 	if (!stream)
 		misuse("PROF_FUZZ_STREAM is not set");
 	reader_init(&reader, &stream, 1, (struct reader_rules){0}, &error);
-	if (!profile_read(&profile, SHAPES_ALL, &reader))
+	if (!profile_read_trees(&profile, &trees, SHAPES_ALL, &reader))
 		die("%s", error.text);
 	reader_free(&reader);
 	if ((fd = mkstemp(path)) < 0)
@@ -39,14 +40,13 @@ LLVMFuzzerInitialize(const int *argc, char ***argv)
 static void
 replay(struct policy *policy)
 {
-	struct trees trees, decided = {0};
+	struct trees decided = {0};
+	struct frame_output frames = {.out = policy->log};
 
-	trees_build(&trees, &profile);
 	decide_inlining(&decided, &trees, policy);
 	remarks_report_unused(&policy->remarks, true);
-	trees_emit(&decided, output_sink(policy->log), NO_ABBREVIATOR);
+	trees_write(&decided, &frames);
 	trees_free(&decided);
-	trees_free(&trees);
 }
 
 int

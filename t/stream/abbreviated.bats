@@ -44,7 +44,7 @@ refuses() {
 		for seed in 1 2 3 4 5 6; do
 			tangled $seed "$type" | prof-fmt -t extbinary -o $seed.afdo 2>/dev/null
 		done
-		for words in 1.afdo '[12].afdo' '*.afdo' '--write-early *.afdo' '-w 3,1.afdo [2-6].afdo'; do
+		for words in 1.afdo '[12].afdo' '*.afdo' '-w 3,1.afdo [2-6].afdo'; do
 			# shellcheck disable=SC2086 # the words are patterns
 			set -- $words
 			prof-parse --abbreviate "$@" >short

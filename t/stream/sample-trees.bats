@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2154 # run sets stderr
-# Sample records are summed in trees. The results must be those of the general table, which a tiny
-# bound on memory selects.
+# Sample records are summed in trees. The results must be those of the general table, which takes
+# them when they outgrow a bound on memory.
 load ../lib/common
 load ../lib/tangled
 
@@ -53,15 +53,15 @@ same_as_table() {
 		done
 		prof-parse --each ./*.afdo | prof-merge --first >expected 2>/dev/null
 		[ "$(wc -l <expected)" -gt 50 ]
-		prof-parse ./*.afdo | prof-merge --first 2>/dev/null | cmp - expected
-		prof-parse --write-early ./*.afdo | prof-merge --first 2>/dev/null | cmp - expected
+		prof-parse ./*.afdo | prof-merge --first >summed 2>/dev/null
+		cmp summed expected
 	done
 }
 
-@test "--write-early holds only the functions that an earlier input had" {
+@test "prof-parse holds the first input, and of later ones only the names that it has seen" {
 	for seed in 1 2 3 4 5; do
 		printf '%s\n' 'f sample . 1 1:1' "g$seed sample . 1 1:1" | prof-fmt -t extbinary -o $seed.afdo
 	done
-	prof-parse --write-early ./*.afdo | awk '$2 == "sample" { print $1, $4 }' >order
-	equal "$(xargs <order)" 'f 1 g1 1 g2 1 g3 1 g4 1 g5 1 f 4'
+	prof-parse ./*.afdo | awk '$2 == "sample" { print $1, $4 }' >order
+	equal "$(xargs <order)" 'g2 1 g3 1 g4 1 g5 1 f 5 g1 1'
 }

@@ -42,11 +42,11 @@ put_names(struct buf *out, const struct name_table *table, struct error *error)
 }
 
 static void
-put_numbered(struct buf *out, struct targets targets)
+put_numbered(struct buf *out, const struct sample_writer *w, struct targets targets)
 {
 	buf_uleb(out, (uint64_t)(targets.end - targets.at));
 	for (const struct field *target = targets.at; target < targets.end; target++) {
-		buf_uleb(out, name_number(target->text));
+		buf_uleb(out, name_number(w, target->text));
 		buf_uleb(out, target->value);
 	}
 }
@@ -62,7 +62,7 @@ put_body(struct buf *out, struct sample_writer *w, const struct frame *frame)
 		put_place(out, s->place);
 		buf_uleb(out, s->count);
 		if (calls.at < calls.end && calls.at->place <= s->place)
-			put_numbered(out, take_calls(w, &calls, s->place));
+			put_numbered(out, w, take_calls(w, &calls, s->place));
 		else
 			buf_uleb(out, 0);
 	}
@@ -72,7 +72,7 @@ put_body(struct buf *out, struct sample_writer *w, const struct frame *frame)
 }
 
 static void
-put_types(struct buf *out, const struct frame *frame)
+put_types(struct buf *out, const struct sample_writer *w, const struct frame *frame)
 {
 	struct targets types = targets_of(frame, TAG_TYPE);
 	size_t places = 0;
@@ -82,7 +82,7 @@ put_types(struct buf *out, const struct frame *frame)
 	buf_uleb(out, places);
 	while (types.at < types.end) {
 		put_place(out, types.at->place);
-		put_numbered(out, take_targets(&types, types.at->place));
+		put_numbered(out, w, take_targets(&types, types.at->place));
 	}
 }
 
@@ -94,23 +94,23 @@ put_tree(struct buf *out, struct sample_writer *w, struct frame *root, size_t nu
 	for (struct walk at = walk_from(root); at.frame; walk_step(&at)) {
 		if (at.leaving) {
 			if (w->features & HOLDS_TYPES)
-				put_types(out, at.frame);
+				put_types(out, w, at.frame);
 			continue;
 		}
 		if (at.frame != root) {
 			put_place(out, at.frame->place);
-			buf_uleb(out, name_number(at.frame->name));
+			buf_uleb(out, name_number(w, at.frame->name));
 		}
 		put_body(out, w, at.frame);
 	}
 }
 
 bool
-sample_binary_write(struct profile *profile, const struct write_options *options,
+sample_binary_write(struct profile *profile, struct trees *trees, const struct write_options *options,
 		    struct output *out, struct error *error)
 {
 	struct sample_writer w = {
-	    .profile = profile, .options = options, .out = out, .error = error};
+	    .profile = profile, .trees = trees, .options = options, .out = out, .error = error};
 	struct name_table table = {0};
 
 	sample_writer_start(&w, "binary", 0);
@@ -118,12 +118,12 @@ sample_binary_write(struct profile *profile, const struct write_options *options
 	put_version(&out->buf, MAGIC_BINARY, SAMPLE_VERSION);
 	put_summary(&out->buf, &w);
 	put_names(&out->buf, &table, error);
-	trees_sort_hottest(&w.trees);
-	for (size_t i = 0; i < w.trees.roots.len && !failed(error); i++) {
-		struct frame *root = w.trees.roots.items[i];
+	trees_sort_hottest(w.trees);
+	for (size_t i = 0; i < w.trees->roots.len && !failed(error); i++) {
+		struct frame *root = w.trees->roots.items[i];
 
 		output_drain(out);
-		put_tree(&out->buf, &w, root, name_number(root->name));
+		put_tree(&out->buf, &w, root, name_number(&w, root->name));
 	}
 	name_table_free(&table);
 	return sample_writer_finish(&w);

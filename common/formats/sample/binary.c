@@ -30,15 +30,6 @@ read_version(struct import *import, struct cursor *c, uint64_t newest)
 }
 
 static void
-emit_and_copy(void *context, struct record *record)
-{
-	struct binary_reader *b = context;
-
-	profile_add(b->copy, record_copy(&b->r.scratch.arena, record), b->r.import->error);
-	import_emit(b->r.import, record);
-}
-
-static void
 note_summary(const struct import *import, const struct stored_summary *s)
 {
 	import_note(import,
@@ -75,9 +66,8 @@ read_summary(struct binary_reader *b, struct cursor *c)
 		return;
 	note_summary(import, s);
 	if (import->options->verify && b->r.place_mask == UINT64_MAX) {
-		b->copy = xmalloc(sizeof *b->copy);
-		profile_init(b->copy, SHAPES_ALL);
-		b->r.writer.sink = (struct sink){emit_and_copy, b};
+		b->copy.names = b->r.sink.names;
+		b->r.copy = &b->copy;
 	}
 }
 
@@ -96,7 +86,7 @@ read_names(struct binary_reader *b, struct cursor *c, uint64_t count, enum name_
 			    name_of_id(arena, form == NAMES_MD5_FIXED ? cur_u64(c) : cur_uleb(c));
 	}
 	b->nnames = cur_ok(c) ? b->nnames : 0;
-	name_pool_add_all(b->r.names, b->names, b->nnames);
+	name_pool_add_all(b->r.sink.names, b->names, b->nnames);
 }
 
 static void
@@ -264,8 +254,8 @@ check_summary(struct binary_reader *b)
 {
 	struct trees trees;
 
-	profile_finish(b->copy);
-	trees_build(&trees, b->copy);
+	tree_sum_finish(&b->copy, &trees);
+	trees.type = b->r.type;
 	if (!summary_agrees(&b->summary, &trees, summary_add_trees) &&
 	    !summary_agrees(&b->summary, &trees, summary_add_roots)) {
 		for (size_t i = 0; i < trees.roots.len; i++)
@@ -280,12 +270,9 @@ check_summary(struct binary_reader *b)
 bool
 binary_reader_finish(struct binary_reader *b)
 {
-	if (b->copy) {
-		if (!failed(b->r.import->error))
-			check_summary(b);
-		profile_free(b->copy);
-		free(b->copy);
-	}
+	if (b->r.copy && !failed(b->r.import->error))
+		check_summary(b);
+	tree_sum_free(&b->copy);
 	return sample_reader_finish(&b->r);
 }
 
@@ -336,6 +323,6 @@ const struct format format_sample_binary = {
     .is_binary = true,
     .sniff = binary_sniff,
     .read = binary_read,
-    .write = sample_binary_write,
+    .write_trees = sample_binary_write,
     .options = "context-summary",
 };

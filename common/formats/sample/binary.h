@@ -21,7 +21,7 @@ struct binary_reader {
 	size_t nnames;
 	bool has_types;
 	struct stored_summary summary;
-	struct profile *copy; /* of the records, when the summary is to be checked */
+	struct tree_sum copy; /* of the functions, when the summary is to be checked */
 };
 
 /* The last byte of the magic number, or 0 if there is none. */

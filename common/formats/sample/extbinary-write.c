@@ -81,32 +81,28 @@ list_frames(struct ext_writer *x, struct function *f)
 
 	f->frames = (struct span){to, (callers.len + 1) * FRAME_BYTES};
 	for (size_t i = callers.len; i--; to += FRAME_BYTES) {
-		store_word(to, callers.items[i].name->number);
+		store_word(to, x->table.numbers[callers.items[i].name->index]);
 		store_word(to + 4, place_major(callers.items[i].place));
 		store_word(to + 8, place_minor(callers.items[i].place));
 	}
-	f->number = name_number(f->root->name);
-	store_word(to, name_number(f->root->name));
+	f->number = name_number(&x->w, f->root->name);
+	store_word(to, name_number(&x->w, f->root->name));
 }
 
 static void
 list_functions(struct ext_writer *x)
 {
-	x->count = x->w.trees.roots.len;
+	name_table_build(&x->table, &x->w);
+	x->count = x->w.trees->roots.len;
 	x->functions = arena_array(&x->arena, x->count, sizeof *x->functions);
 	x->listed = arena_array(&x->arena, x->count, sizeof *x->listed);
 	for (size_t i = 0; i < x->count; i++) {
-		struct frame *root = x->w.trees.roots.items[i];
+		struct frame *root = x->w.trees->roots.items[i];
 
 		x->functions[i] = (struct function){
 		    .root = root, .total = root->total, .is_flat = x->is_split && !root->ninlinees};
 		x->listed[i] = &x->functions[i];
-		trees_look_ahead(&x->w.trees, i);
-		name_table_add_callers(root->callers);
-	}
-	name_table_build(&x->table, &x->w);
-	for (size_t i = 0; i < x->count; i++) {
-		trees_look_ahead(&x->w.trees, i);
+		trees_look_ahead(x->w.trees, i);
 		list_frames(x, &x->functions[i]);
 	}
 }
@@ -128,7 +124,7 @@ order_functions(struct ext_writer *x)
 static void
 write_summary(struct ext_writer *x)
 {
-	const uint64_t flags = summary_flags(x->w.trees.type) |
+	const uint64_t flags = summary_flags(x->w.trees->type) |
 			       (x->w.options->sample.partial ? SUMMARY_PARTIAL : 0) |
 			       (x->w.features & HOLDS_TYPES ? SUMMARY_TYPES : 0);
 
@@ -200,7 +196,7 @@ encode_batch(void *context, struct turn *turn)
 	for (size_t i = first; i < MIN(first + FUNCTIONS_PER_BATCH, x->count); i++) {
 		struct function *f = &x->functions[i];
 
-		trees_look_ahead(&x->w.trees, i);
+		trees_look_ahead(x->w.trees, i);
 		f->encoded.in = bytes;
 		f->encoded.start = bytes->len;
 		put_tree(bytes, &e->w, f->root, f->number);
@@ -287,10 +283,10 @@ inlinees_have_metadata(const struct ext_writer *x)
 static uint64_t
 metadata_flags(const struct ext_writer *x)
 {
-	const unsigned suffixes = x->w.trees.type.suffixes;
+	const unsigned suffixes = x->w.trees->type.suffixes;
 	const bool attributes = x->is_context || suffixes & SUFFIX_PREINLINED ||
 				(!like_llvm.writes_only_asked_parts &&
-				 x->w.features & HOLDS_METADATA && x->w.trees.has_attributes);
+				 x->w.features & HOLDS_METADATA && x->w.trees->has_attributes);
 
 	return (suffixes & SUFFIX_PROBE ? METADATA_PROBE : 0) |
 	       (attributes ? METADATA_ATTRIBUTES : 0);
@@ -305,7 +301,7 @@ put_metadata(struct buf *out, const struct ext_writer *x, const struct function 
 			continue;
 		if (at.frame != f->root) {
 			put_place(out, at.frame->place);
-			buf_uleb(out, name_number(at.frame->name));
+			buf_uleb(out, name_number(&x->w, at.frame->name));
 		}
 		if (flags & METADATA_PROBE)
 			buf_uleb(out, at.frame->checksum);
@@ -330,7 +326,7 @@ write_metadata(struct ext_writer *x)
 		warn("the extbinary format will not hold the checksums or attributes of frames "
 		     "that are inlined into contexts; text can");
 	if (!(flags & METADATA_ATTRIBUTES) && x->w.features & HOLDS_METADATA &&
-	    x->w.trees.has_attributes)
+	    x->w.trees->has_attributes)
 		warn("the extbinary format, as LLVM writes it, will not hold the attributes of a "
 		     "profile without contexts or the preinlined flag");
 	if (!flags)
@@ -429,12 +425,12 @@ prepare(void *context, struct turn *turn)
 static void
 write_sections(struct ext_writer *x)
 {
-	x->is_context = x->w.trees.type.kind == KIND_CONTEXT;
+	x->is_context = x->w.trees->type.kind == KIND_CONTEXT;
 	x->is_split = wants_flag(&x->w, x->w.options->sample.split, FLAG_SPLIT);
 	if (x->is_split && x->is_context)
 		warn("the split layout has no room for contexts, and is not used");
 	x->is_split = x->is_split && !x->is_context;
-	run_in_turns(2, x->w.trees.roots.len > FUNCTIONS_PER_BATCH ? 2 : 1, prepare, x);
+	run_in_turns(2, x->w.trees->roots.len > FUNCTIONS_PER_BATCH ? 2 : 1, prepare, x);
 	encode_functions(x);
 	write_functions(x, false);
 	if (x->is_split)
@@ -446,11 +442,11 @@ write_sections(struct ext_writer *x)
 }
 
 bool
-extbinary_write(struct profile *profile, const struct write_options *options, struct output *out,
+extbinary_write(struct profile *profile, struct trees *trees, const struct write_options *options, struct output *out,
 		struct error *error)
 {
 	struct ext_writer x = {
-	    .w = {.profile = profile, .options = options, .out = out, .error = error}};
+	    .w = {.profile = profile, .trees = trees, .options = options, .out = out, .error = error}};
 	const bool holds_types =
 	    (options->sample.vtable_types || !like_llvm.writes_only_asked_parts) &&
 	    (options->llvm == 0 || llvm_has(options->llvm, LLVM_SAMPLE_VTABLES));

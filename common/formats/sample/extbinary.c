@@ -141,7 +141,7 @@ read_frame_metadata(const struct ext_reader *x, struct cursor *c, struct frame *
 {
 	const uint64_t flags = x->sole[SECTION_METADATA].flags;
 	/* LLVM 13 had neither a table of contexts nor metadata for inlinees. */
-	const bool is_nested = x->b.r.writer.type.kind != KIND_CONTEXT &&
+	const bool is_nested = x->b.r.type.kind != KIND_CONTEXT &&
 			       (x->sole[SECTION_CONTEXTS].type || x->is_split);
 
 	if (flags & METADATA_PROBE)
@@ -225,7 +225,7 @@ start_indexed(struct ext_reader *x, size_t function)
 
 	if (x->context_at) {
 		start_numbered_context(x, x->context_at[function]);
-	} else if (r->writer.type.kind == KIND_CONTEXT) { /* LLVM 13 spelled them out */
+	} else if (r->type.kind == KIND_CONTEXT) { /* LLVM 13 spelled them out */
 		start_function_from_text(
 		    r, arena_span(&r->scratch.arena, name_raw(&raw, x->b.names[function])));
 		buf_free(&raw);
@@ -315,7 +315,7 @@ read_functions_by_number(struct ext_reader *x, const struct section *offsets,
 {
 	const struct read_options *options = x->import->options;
 	/* Decoding those would add names to the pool, which the threads share. */
-	const bool has_spelled_contexts = x->b.r.writer.type.kind == KIND_CONTEXT && !x->context_at;
+	const bool has_spelled_contexts = x->b.r.type.kind == KIND_CONTEXT && !x->context_at;
 
 	if (!offsets || !options->is_one_of_many || options->each || options->salvage ||
 	    has_spelled_contexts || x->b.has_types || !cur_more(&functions))
@@ -397,7 +397,7 @@ read_sections(struct ext_reader *x)
 	if (open_sole(x, SECTION_NAMES, &c))
 		read_name_table(x, &c, x->sole[SECTION_NAMES].flags);
 	expect_end(&c);
-	if (x->b.r.writer.type.kind == KIND_CONTEXT && open_sole(x, SECTION_CONTEXTS, &c))
+	if (x->b.r.type.kind == KIND_CONTEXT && open_sole(x, SECTION_CONTEXTS, &c))
 		index_contexts(x, &c);
 	expect_end(&c);
 	if (open_sole(x, SECTION_METADATA, &c))
@@ -438,7 +438,7 @@ const struct format format_extbinary = {
     .is_binary = true,
     .sniff = extbinary_sniff,
     .read = extbinary_read,
-    .write = extbinary_write,
+    .write_trees = extbinary_write,
     .options = "llvm compress md5 split mark-partial vtable-types symbols context-summary "
 	       "extbinary-version",
 };

@@ -259,7 +259,7 @@ put_line(struct gcc_writer *g, const struct frame *frame, struct sample line)
 	buf_le64(&g->body, line.count);
 	for (const struct field *call = calls.at; call < calls.end; call++) {
 		buf_le32(&g->body, GCC_CALL_HISTOGRAM);
-		buf_le64(&g->body, FIRST_NAME + name_number(call->text));
+		buf_le64(&g->body, FIRST_NAME + name_number(&g->w, call->text));
 		buf_le64(&g->body, call->value);
 	}
 }
@@ -284,7 +284,7 @@ put_frame(struct gcc_writer *g, struct frame *frame)
 		if (g->version->has_sources)
 			buf_le64(&g->body, source_of(g, frame->name).first_sampled);
 	}
-	buf_le32(&g->body, FIRST_NAME + name_number(frame->name));
+	buf_le32(&g->body, FIRST_NAME + name_number(&g->w, frame->name));
 	buf_le32(&g->body, frame->nsamples);
 	buf_le32(&g->body, frame->ninlinees);
 	for (uint32_t i = 0; i < frame->nsamples; i++) {
@@ -299,7 +299,7 @@ put_frame(struct gcc_writer *g, struct frame *frame)
 static void
 put_functions(struct gcc_writer *g)
 {
-	const struct trees *trees = &g->w.trees;
+	const struct trees *trees = g->w.trees;
 
 	buf_le32(&g->body, (uint32_t)trees->roots.len);
 	for (size_t i = 0; i < trees->roots.len; i++)
@@ -314,10 +314,10 @@ put_file(struct gcc_writer *g)
 {
 	struct buf *out = &g->w.out->buf;
 
-	for (size_t i = 0; g->version->drops_discriminators && i < g->w.trees.roots.len; i++)
-		move_inlinees_to_lines(&g->w.trees, g->w.trees.roots.items[i]);
+	for (size_t i = 0; g->version->drops_discriminators && i < g->w.trees->roots.len; i++)
+		move_inlinees_to_lines(g->w.trees, g->w.trees->roots.items[i]);
 	name_table_build(&g->table, &g->w);
-	trees_sort_hottest(&g->w.trees);
+	trees_sort_hottest(g->w.trees);
 	buf_puts(out, GCC_MAGIC);
 	buf_le32(out, g->version->word);
 	buf_le32(out, 0);
@@ -336,11 +336,11 @@ put_file(struct gcc_writer *g)
 }
 
 bool
-gcc_write(struct profile *profile, const struct write_options *options, struct output *out,
+gcc_write(struct profile *profile, struct trees *trees, const struct write_options *options, struct output *out,
 	  struct error *error)
 {
 	struct gcc_writer g = {
-	    .w = {.profile = profile, .options = options, .out = out, .error = error}};
+	    .w = {.profile = profile, .trees = trees, .options = options, .out = out, .error = error}};
 
 	if ((g.version = choose_version(&g.w)) &&
 	    sample_writer_start(&g.w, "gcc", g.version->has_sources ? HOLDS_SOURCES : 0))

@@ -319,6 +319,6 @@ const struct format format_gcc = {
     .is_binary = true,
     .sniff = gcc_sniff,
     .read = gcc_read,
-    .write = gcc_write,
+    .write_trees = gcc_write,
     .options = "gcc-version",
 };

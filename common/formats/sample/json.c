@@ -1,5 +1,5 @@
 /* Sample profiles as llvm-profdata show --show-format=json lists them. */
-#include "base/utf8.h"
+#include "codec/escape.h"
 #include "formats/sample/report.h"
 #include "stream/name.h"
 #include "stream/path.h"
@@ -54,36 +54,10 @@ put_number(struct json *j, const char *key, uint64_t number)
 }
 
 static void
-put_ascii(struct buf *out, char c)
-{
-	static const char special[] = "\"\\\t\n\r", letters[] = "\"\\tnr";
-	const char *found = c ? strchr(special, c) : NULL;
-
-	if (found)
-		buf_printf(out, "\\%c", letters[found - special]);
-	else if (c < ' ')
-		buf_printf(out, "\\u%04x", (unsigned)c);
-	else
-		buf_putc(out, c);
-}
-
-/* A byte that is not UTF-8 becomes the replacement character. */
-static void
 put_name(struct json *j, const char *key, struct span name)
 {
 	start_item(j, key);
-	buf_putc(j->out, '"');
-	for (struct span rest = name_raw(&j->w->scratch, name); rest.len;) {
-		const bool is_ascii = span_bytes(rest)[0] < 0x80;
-		const size_t len = is_ascii ? 1 : utf8_length(rest);
-
-		if (is_ascii)
-			put_ascii(j->out, rest.ptr[0]);
-		else
-			buf_put(j->out, len ? (struct span){rest.ptr, len} : SPAN("\xef\xbf\xbd"));
-		rest = span_after(rest, MAX(len, 1));
-	}
-	buf_putc(j->out, '"');
+	buf_json_string(j->out, name_raw(&j->w->scratch, name));
 }
 
 static void
@@ -181,8 +155,8 @@ list_functions(struct sample_writer *w)
 	struct json j = {w, &w->out->buf, 1, true};
 
 	buf_putc(j.out, '[');
-	for (size_t i = 0; i < w->trees.roots.len && !output_failed(w->out); i++) {
-		for (struct walk at = walk_from(w->trees.roots.items[i]); at.frame; walk_step(&at))
+	for (size_t i = 0; i < w->trees->roots.len && !output_failed(w->out); i++) {
+		for (struct walk at = walk_from(w->trees->roots.items[i]); at.frame; walk_step(&at))
 			(at.leaving ? close_frame : open_frame)(&j, at.frame);
 		output_drain(w->out);
 	}
@@ -191,11 +165,11 @@ list_functions(struct sample_writer *w)
 }
 
 static bool
-json_write(struct profile *profile, const struct write_options *options, struct output *out,
+json_write(struct profile *profile, struct trees *trees, const struct write_options *options, struct output *out,
 	   struct error *error)
 {
 	struct sample_writer w = {
-	    .profile = profile, .options = options, .out = out, .error = error};
+	    .profile = profile, .trees = trees, .options = options, .out = out, .error = error};
 
 	if (options->show.function && !options->show.all_functions)
 		return fail_as(error, PROBLEM_JSON_OF_SOME,
@@ -206,6 +180,6 @@ json_write(struct profile *profile, const struct write_options *options, struct 
 const struct format format_sample_json = {
     .name = "json",
     .families = FAMILY_BIT(FAMILY_SAMPLE),
-    .write = json_write,
+    .write_trees = json_write,
     .options = "all-functions function",
 };

@@ -7,20 +7,18 @@
 /* Starts zeroed. The names themselves are in the pool of the writer's profile. */
 struct name_table {
 	ARRAY(struct pooled_name *) names;
+	uint32_t *numbers; /* by name_index */
 };
 
-/* Lists the names of a context's callers. */
-void name_table_add_callers(struct callers callers);
-
-/* Lists those names and all in the writer's trees, and numbers them. */
-void name_table_build(struct name_table *table, const struct sample_writer *w);
+/* Lists and numbers the names in the writer's trees, and sets its name_numbers. */
+void name_table_build(struct name_table *table, struct sample_writer *w);
 void name_table_free(struct name_table *table);
 
 /* The number of the name of a frame or target, once the table is built. */
 static inline uint32_t
-name_number(struct span name)
+name_number(const struct sample_writer *w, struct span name)
 {
-	return pooled_name_of(name)->number;
+	return w->name_numbers[name_index(name)];
 }
 
 /* Appends a raw name and a NUL, or fails if the name holds one. */

@@ -1,6 +1,3 @@
-/*
- * Builds one function's tree at a time for the readers of sample formats, and emits it as records.
- */
 #include "formats/sample/reader.h"
 
 #include <inttypes.h>
@@ -14,19 +11,28 @@ const char *const fs_pass_words[] = {"last", "base", "1", "2", "3", NULL};
 /* The bits of a discriminator that are set by the end of each of those passes. */
 static const unsigned fs_pass_bits[] = {32, 8, 14, 20, 26};
 
+static void
+emit_as_records(void *writer, struct type type, struct frame *root)
+{
+	((struct tree_writer *)writer)->type = type;
+	tree_emit(writer, root);
+}
+
 void
 sample_reader_init(struct sample_reader *r, struct import *import, struct type type,
 		   const char *const *flags)
 {
-	struct name_pool *shared_names = import->options->sample.trees.names;
 	const int pass = type.suffixes & SUFFIX_FS ? import->options->sample.fs_pass : 0;
 
 	*r = (struct sample_reader){
 	    .import = import,
-	    .names = shared_names ? shared_names : &r->own_names,
+	    .type = type,
 	    .scratch.one_shape = true,
-	    .writer = {.type = type, .sink = import->sink, .omits_implied = true},
+	    .sink = import->trees,
+	    .own_writer.sink = import->sink,
 	    .place_mask = place_of(UINT32_MAX, UINT32_MAX >> (32 - fs_pass_bits[pass]))};
+	if (!r->sink.take)
+		r->sink = (struct tree_sink){&r->own_names, emit_as_records, &r->own_writer};
 	if (!failed(import->error))
 		import_format(import, type, 0, flags);
 }
@@ -39,7 +45,7 @@ sample_reader_finish(struct sample_reader *r)
 		     r->import->source->name);
 	name_pool_free(&r->own_names);
 	trees_free(&r->scratch);
-	tree_writer_free(&r->writer);
+	tree_writer_free(&r->own_writer);
 	return !failed(r->import->error);
 }
 
@@ -183,12 +189,11 @@ make_room_for_one(struct sample_reader *r, void *items, uint32_t *room, size_t s
 void
 emit_tree(struct sample_reader *r, struct frame *root)
 {
-	const struct tree_taker *taker = &r->import->options->sample.trees;
-
 	if (failed(r->import->error))
 		return;
-	if (!taker->take || !taker->take(taker->context, r->writer.type, root))
-		tree_emit(&r->writer, root);
+	r->sink.take(r->sink.context, r->type, root);
+	if (r->copy)
+		tree_sum_add_tree(r->copy, root);
 	r->functions++;
 }
 

@@ -5,17 +5,20 @@
 #include "base/bounds.h"
 #include "formats/shared/format.h"
 #include "samples/emit.h"
-#include "samples/records.h"
+#include "samples/sum.h"
 
 enum { LINE_OFFSET_MAX = 0xffff }; /* compilers take offsets modulo 2^16 */
 
 /* Must not move once it is initialised. */
 struct sample_reader {
 	struct import *import;
-	struct frame *root;		    /* of the function being read, or NULL */
-	struct name_pool *names, own_names; /* the pool is the tree_taker's, if there is one */
-	struct trees scratch;		    /* its arena lasts until the function is emitted */
-	struct tree_writer writer;
+	struct type type;
+	struct frame *root;    /* of the function being read, or NULL */
+	struct trees scratch;  /* its arena lasts until the function is emitted */
+	struct tree_sink sink; /* the import's, or else one that uses the next two */
+	struct name_pool own_names;
+	struct tree_writer own_writer;
+	struct tree_sum *copy; /* if it is not NULL, each tree is also added here */
 	uint64_t place_mask;
 	uint64_t functions;		  /* emitted so far */
 	size_t unread[LIMIT_NESTING + 1]; /* inlinees of the open frame at each depth */
@@ -35,7 +38,7 @@ struct type sample_type_by_options(const struct import *import);
 static inline struct span
 keep_name(const struct sample_reader *r, struct span name)
 {
-	return name_pool_add(r->names, name);
+	return name_pool_add(r->sink.names, name);
 }
 
 /* Starts a function. */
@@ -83,7 +86,7 @@ push_target(struct sample_reader *r, struct frame *frame, enum tag tag, uint64_t
 	    .tag = tag, .place = place & r->place_mask, .value = count, .text = name};
 }
 
-/* Emits the records of a tree that any reader of the file has built, unless there is an error. */
+/* Hands a tree to the sink, unless there is an error. Another thread may have built it. */
 void emit_tree(struct sample_reader *r, struct frame *root);
 
 /* Emits the current function, if there is one, and frees it. */

@@ -151,7 +151,7 @@ show_hot_function(const struct sample_writer *w, struct frame *root, uint64_t to
 	pad_to_column(out, start, 24);
 	buf_decimal(out, frame_max_count(root));
 	pad_to_column(out, start, 42);
-	buf_decimal(out, frame_entry_count(root, w->trees.type.kind == KIND_CONTEXT));
+	buf_decimal(out, frame_entry_count(root, w->trees->type.kind == KIND_CONTEXT));
 	pad_to_column(out, start, 58);
 	put_context(out, root);
 	buf_putc(out, '\n');
@@ -161,13 +161,13 @@ show_hot_function(const struct sample_writer *w, struct frame *root, uint64_t to
 static void
 show_hot_functions(const struct sample_writer *w, uint64_t threshold)
 {
-	const size_t count = w->trees.roots.len;
+	const size_t count = w->trees->roots.len;
 	const uint64_t top = w->options->show.top;
 	ARRAY(struct frame *) hot = {0};
 	uint64_t total = 0, hot_total = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		struct frame *root = w->trees.roots.items[i];
+		struct frame *root = w->trees->roots.items[i];
 
 		total += root->total;
 		if (frame_max_count(root) >= threshold) {
@@ -217,7 +217,7 @@ sample_report(struct sample_writer *w, void (*list_functions)(struct sample_writ
 		return true;
 	}
 	if (sample_writer_start(w, "show", HOLDS_ALL)) {
-		trees_sort_hottest(&w->trees);
+		trees_sort_hottest(w->trees);
 		list_functions(w);
 		if (w->options->sample.show_symbols)
 			show_symbols(w);

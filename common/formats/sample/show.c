@@ -114,7 +114,7 @@ put_tree(struct sample_writer *w, struct frame *root)
 static bool
 is_wanted(struct sample_writer *w, const struct frame *root, struct span text, uint64_t id)
 {
-	if (like_llvm.matches_fewer_names && w->trees.type.kind == KIND_CONTEXT)
+	if (like_llvm.matches_fewer_names && w->trees->type.kind == KIND_CONTEXT)
 		return false;
 	if (name_is_hashed(root->name) && name_id(root->name) == id)
 		return true;
@@ -134,10 +134,10 @@ list_functions(struct sample_writer *w)
 	const uint64_t id = md5_id(text);
 	bool found = false;
 
-	for (size_t i = 0; i < w->trees.roots.len && !output_failed(w->out); i++) {
-		if (selects && !is_wanted(w, w->trees.roots.items[i], text, id))
+	for (size_t i = 0; i < w->trees->roots.len && !output_failed(w->out); i++) {
+		if (selects && !is_wanted(w, w->trees->roots.items[i], text, id))
 			continue;
-		put_tree(w, w->trees.roots.items[i]);
+		put_tree(w, w->trees->roots.items[i]);
 		found = true;
 	}
 	if (selects && !found && like_llvm.reports)
@@ -145,11 +145,11 @@ list_functions(struct sample_writer *w)
 }
 
 static bool
-show_write(struct profile *profile, const struct write_options *options, struct output *out,
+show_write(struct profile *profile, struct trees *trees, const struct write_options *options, struct output *out,
 	   struct error *error)
 {
 	struct sample_writer w = {
-	    .profile = profile, .options = options, .out = out, .error = error};
+	    .profile = profile, .trees = trees, .options = options, .out = out, .error = error};
 
 	return sample_report(&w, list_functions);
 }
@@ -157,7 +157,7 @@ show_write(struct profile *profile, const struct write_options *options, struct 
 const struct format format_sample_show = {
     .name = "show",
     .families = FAMILY_BIT(FAMILY_SAMPLE),
-    .write = show_write,
+    .write_trees = show_write,
     .options = "all-functions function top detailed-summary hot-functions hot-count "
 	       "hot-cutoff symbol-list symbols sections context-summary",
 };

@@ -86,15 +86,15 @@ check_name(struct sample_writer *w, struct span name, enum name_position positio
 							 [AS_CONTEXT_END] = can_end_context,
 							 [AS_INLINEE] = can_be_inlinee,
 							 [AS_TARGET] = can_be_target};
-	struct pooled_name *pooled = pooled_name_of(name);
+	atomic_uchar *passed = &w->name_checks[name_index(name)];
 
-	if (pooled->checks >> position & 1)
+	if (*passed >> position & 1)
 		return;
 
 	const struct span raw = name_raw(&w->scratch, name);
 
 	if (fits_in_line(raw) && !is_blank(raw.ptr[0]) && suits[position](raw))
-		atomic_fetch_or(&pooled->checks, (unsigned char)(1U << position));
+		atomic_fetch_or(passed, (unsigned char)(1U << position));
 	else
 		error_set(w->error, "the text format cannot hold the name %.*s; extbinary can",
 			  SPAN_BRIEF(name));
@@ -156,7 +156,7 @@ static void
 put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
 {
 	struct buf *out = &w->out->buf;
-	const bool is_context = !frame->parent && w->trees.type.kind == KIND_CONTEXT;
+	const bool is_context = !frame->parent && w->trees->type.kind == KIND_CONTEXT;
 	const size_t start = out->len;
 
 	check_name(w, frame->name,
@@ -219,7 +219,7 @@ put_ending(const struct sample_writer *w, const struct frame *frame, size_t inde
 
 	if (!frame->ninlinees && frame->nfields)
 		put_lineless_types(out, indent + 1, frame, 0, UINT64_MAX);
-	if (w->trees.type.suffixes & SUFFIX_PROBE)
+	if (w->trees->type.suffixes & SUFFIX_PROBE)
 		put_setting(out, indent + 1, "!CFGChecksum: ", frame->checksum);
 	if (frame->attributes)
 		put_setting(out, indent + 1, "!Attributes: ", frame->attributes);
@@ -282,7 +282,7 @@ put_batch(void *context, struct turn *turn)
 {
 	struct batches *all = context;
 	struct encoder *e = &all->encoders[turn->thread];
-	const struct trees *trees = &all->w->trees;
+	const struct trees *trees = all->w->trees;
 	const size_t first = turn->number * all->size;
 
 	for (size_t i = first; i < MIN(first + all->size, trees->roots.len) && !failed(&e->error);
@@ -302,30 +302,32 @@ static void
 put_trees(struct sample_writer *w)
 {
 	enum { MOST_BATCHES = 256, SMALLEST_BATCH = 16 };
-	const size_t count = w->trees.roots.len;
+	const size_t count = w->trees->roots.len;
 	struct batches all = {.w = w,
 			      .size = MAX(count / MOST_BATCHES, SMALLEST_BATCH),
 			      .marks_flat = wants_flag(w, w->options->sample.split, FLAG_SPLIT)};
 
+	w->name_checks = xcalloc(w->profile->names.list.len + 1, sizeof *w->name_checks);
 	encoders_start(all.encoders, w);
 	run_in_turns((count + all.size - 1) / all.size, MIN(thread_limit(), MOST_ENCODERS),
 		     put_batch, &all);
 	encoders_free(all.encoders);
+	free(w->name_checks);
 }
 
 bool
-sample_text_write(struct profile *profile, const struct write_options *options, struct output *out,
+sample_text_write(struct profile *profile, struct trees *trees, const struct write_options *options, struct output *out,
 		  struct error *error)
 {
 	struct sample_writer w = {
-	    .profile = profile, .options = options, .out = out, .error = error};
+	    .profile = profile, .trees = trees, .options = options, .out = out, .error = error};
 
 	/* An MD5 is written in decimal, which our reader understands. */
 	sample_writer_start(&w, "text",
 			    HOLDS_CONTEXTS | HOLDS_METADATA | HOLDS_TYPES | HOLDS_MD5 |
 				HOLDS_PREINLINED);
-	warn_of_unshown_flags(&w.trees);
-	trees_sort_hottest(&w.trees);
+	warn_of_unshown_flags(w.trees);
+	trees_sort_hottest(w.trees);
 	put_trees(&w);
 	return sample_writer_finish(&w);
 }

@@ -7,8 +7,6 @@
 #include "formats/sample/writer.h"
 #include "stream/path.h"
 
-enum { MOST_NAME_BYTES = 128 << 10 };
-
 struct text_reader {
 	struct sample_reader r;
 	struct frame *frame; /* the innermost that is open; NULL until a header */
@@ -106,9 +104,6 @@ read_header(struct text_reader *t, struct span line)
 	if (!cut_header(&name, &total, &head))
 		return expected(t, "NAME:TOTAL:HEAD", line);
 	emit_function(&t->r);
-	/* Text spells each name wherever it is used, so none need outlast its function. */
-	if (name_pool_size(&t->r.own_names) > MOST_NAME_BYTES)
-		name_pool_free(&t->r.own_names);
 	if (!start_function_from_text(&t->r, name))
 		return false;
 	t->frame = t->r.root;
@@ -241,6 +236,6 @@ const struct format format_sample_text = {
     .families = FAMILY_BIT(FAMILY_SAMPLE),
     .sniff = text_sniff,
     .read = text_read,
-    .write = sample_text_write,
+    .write_trees = sample_text_write,
     .options = "split",
 };

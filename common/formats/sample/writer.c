@@ -8,7 +8,7 @@
 
 #include "base/sort.h"
 #include "formats/sample/reader.h"
-#include "samples/layout.h"
+#include "samples/nesting.h"
 #include "samples/summary.h"
 #include "stream/name.h"
 #include "stream/path.h"
@@ -16,16 +16,16 @@
 static unsigned
 features_needed(const struct sample_writer *w)
 {
-	const struct type type = w->trees.type;
+	const struct type type = w->trees->type;
 	unsigned needs =
 	    (type.kind == KIND_CONTEXT ? HOLDS_CONTEXTS : 0) |
 	    (type.suffixes & SUFFIX_PROBE ? HOLDS_METADATA : 0) |
 	    (type.suffixes & SUFFIX_PARTIAL ? HOLDS_FLAGS : 0) |
 	    (type.suffixes & SUFFIX_FS ? HOLDS_FS : 0) |
 	    (type.suffixes & SUFFIX_PREINLINED ? HOLDS_PREINLINED : 0) |
-	    (w->symbols.len ? HOLDS_SYMBOLS : 0) | (w->trees.has_attributes ? HOLDS_METADATA : 0) |
-	    (w->trees.has_inlinee_heads ? HOLDS_INLINEE_HEADS : 0) |
-	    (w->trees.has_types ? HOLDS_TYPES : 0) | (w->trees.has_hashed_names ? HOLDS_MD5 : 0);
+	    (w->symbols.len ? HOLDS_SYMBOLS : 0) | (w->trees->has_attributes ? HOLDS_METADATA : 0) |
+	    (w->trees->has_inlinee_heads ? HOLDS_INLINEE_HEADS : 0) |
+	    (w->trees->has_types ? HOLDS_TYPES : 0) | (w->trees->has_hashed_names ? HOLDS_MD5 : 0);
 
 	for (size_t i = 0; i < w->profile->facts_end; i++)
 		if (w->profile->records.items[i]->type.kind == KIND_SOURCE)
@@ -99,17 +99,16 @@ sample_writer_start(struct sample_writer *w, const char *format, unsigned holds)
 {
 	if (!gather_symbols(w))
 		return false;
-	trees_build(&w->trees, w->profile);
 
 	const unsigned needs = features_needed(w);
 
 	w->features = needs & holds;
 	warn_of_losses(format, holds, needs & ~holds);
 	if (needs & ~holds & HOLDS_CONTEXTS) {
-		struct trees contexts = w->trees;
+		struct trees contexts = *w->trees;
 
-		w->trees = (struct trees){.one_shape = true};
-		trees_drop_contexts(&w->trees, &contexts);
+		*w->trees = (struct trees){.one_shape = true};
+		trees_drop_contexts(w->trees, &contexts);
 		trees_free(&contexts);
 	}
 	return true;
@@ -118,7 +117,6 @@ sample_writer_start(struct sample_writer *w, const char *format, unsigned holds)
 bool
 sample_writer_finish(struct sample_writer *w)
 {
-	trees_free(&w->trees);
 	free(w->symbols.items);
 	free(w->calls.items);
 	buf_free(&w->scratch);
@@ -132,7 +130,9 @@ encoders_start(struct encoder encoders[MOST_ENCODERS], const struct sample_write
 		*e = (struct encoder){.w = {.options = w->options,
 					    .out = &e->bytes,
 					    .error = &e->error,
-					    .trees.type = w->trees.type,
+					    .trees = w->trees,
+.name_numbers = w->name_numbers,
+.name_checks = w->name_checks,
 					    .features = w->features}};
 }
 
@@ -165,9 +165,9 @@ void
 summarise(const struct sample_writer *w, struct summary *summary)
 {
 	if (w->options->sample.context_summary)
-		summary_add_roots(summary, &w->trees);
+		summary_add_roots(summary, w->trees);
 	else
-		summary_add_trees(summary, &w->trees);
+		summary_add_trees(summary, w->trees);
 }
 
 /* The first field that does not come before this tag and place. */

@@ -2,6 +2,8 @@
 #ifndef FORMATS_SAMPLE_WRITER_H
 #define FORMATS_SAMPLE_WRITER_H
 
+#include <stdatomic.h>
+
 #include "base/turns.h"
 #include "formats/shared/format.h"
 #include "samples/tree.h"
@@ -22,19 +24,21 @@ enum feature {
 };
 
 struct sample_writer {
-	struct profile *profile;
+	struct profile *profile; /* for its facts and its pool of names */
+	struct trees *trees;
 	const struct write_options *options;
 	struct output *out;
 	struct error *error;
 
-	struct trees trees;
 	unsigned features; /* those that the profile needs and the format has */
+	const uint32_t *name_numbers; /* by name_index, once a name_table is built */
+	atomic_uchar *name_checks; /* by name_index, those that text has found a name to pass */
 	ARRAY(struct span) symbols;
 	ARRAY(struct field) calls;
 	struct buf scratch;
 };
 
-/* Fills the rest from the first four members, and warns of what the format will lose. */
+/* Fills the rest from the first five members, and warns of what the format will lose. */
 bool sample_writer_start(struct sample_writer *w, const char *format, unsigned holds);
 
 /* Returns whether all went well. */
@@ -50,7 +54,7 @@ struct encoder {
 
 enum { MOST_ENCODERS = 4 };
 
-/* Gives each encoder the options and the type of w, but not its trees. They must not move. */
+/* Makes each encoder a writer like w, with an output of its own. They must not move. */
 void encoders_start(struct encoder encoders[MOST_ENCODERS], const struct sample_writer *w);
 void encoders_free(struct encoder encoders[MOST_ENCODERS]);
 
@@ -108,10 +112,8 @@ void put_context(struct buf *out, const struct frame *root);
 /* Appends " NAME:COUNT" for each. */
 void put_targets(struct buf *out, struct targets targets);
 
-/* The write members of the formats whose readers are in other files. */
-typedef bool format_write(struct profile *profile, const struct write_options *options,
-			  struct output *out, struct error *error);
-format_write sample_text_write, sample_binary_write, extbinary_write, gcc_write;
+/* The write_trees members of the formats whose readers are in other files. */
+trees_writer sample_text_write, sample_binary_write, extbinary_write, gcc_write;
 
 extern const struct format format_sample_text;
 

@@ -34,6 +34,11 @@ struct write_options {
 
 struct coverage;
 
+/* The profile has the facts and the names of the trees, which the writer may sort or replace. */
+typedef bool trees_writer(struct profile *profile, struct trees *trees,
+			  const struct write_options *options, struct output *out,
+			  struct error *error);
+
 struct format {
 	const char *name;      /* for prof-fmt -t and prof-parse --info */
 	const char *aliases;   /* other names for prof-fmt -t, with spaces between; or NULL */
@@ -41,8 +46,7 @@ struct format {
 	bool is_binary;	       /* it must not be written to a terminal */
 	bool writes_directory; /* the writer uses options->directory instead of out */
 
-	/* The long options of prof-fmt that write obeys, with spaces between. Others draw a
-	 * warning. */
+	/* The long options of prof-fmt that it obeys, with spaces between. Others draw a warning. */
 	const char *options;
 
 	/*
@@ -53,16 +57,28 @@ struct format {
 	bool (*read)(struct import *import);
 
 	/*
-	 * Writes a profile that is summed and sorted, with one shape for each function. It is NULL
-	 * if the format cannot be written.
+	 * A format that can be written has one of the next three. This one is given a profile that is
+	 * summed and sorted, with one shape for each function.
 	 */
 	bool (*write)(struct profile *profile, const struct write_options *options,
 		      struct output *out, struct error *error);
 
-	/* A report of source coverage has this instead. The coverage is finished. */
+	/* A format that holds only samples is given them as trees. */
+	trees_writer *write_trees;
+
+	/* A report of source coverage is given that, finished. */
 	bool (*write_coverage)(const struct coverage *coverage, const struct write_options *options,
 			       struct output *out, struct error *error);
 };
+
+/* Calls the format's write_trees, or else its write, for which the trees may be NULL. */
+static inline bool
+format_write(const struct format *format, struct profile *profile, struct trees *trees,
+	     const struct write_options *options, struct output *out, struct error *error)
+{
+	return format->write_trees ? format->write_trees(profile, trees, options, out, error)
+				   : format->write(profile, options, out, error);
+}
 
 /* Runs the format's reader, and then frees the import's arena. */
 bool import_read(struct import *import, const struct format *format);

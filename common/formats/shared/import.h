@@ -8,18 +8,16 @@
 #include "formats/shared/sample-options.h"
 #include "io/source.h"
 #include "object/binaries.h"
+#include "samples/tree.h"
 #include "stream/writer.h"
 
 /* What prof-parse and prof-check ask of every reader. */
 struct read_options {
 	/* Keep the file's own order and its duplicates, and describe the file in #file comments. */
 	bool each;
-	/*
-	 * Also check the parts of a file that repeat what its records say: name hashes, summaries.
-	 */
+	/* Also check the parts of a file that repeat its records: name hashes, summaries. */
 	bool verify;
-	/* The records will be summed with other files', so emit them in the order that sums
-	 * fastest. */
+	/* Other files will be added to this one, so use the order that sums fastest. */
 	bool is_one_of_many;
 	/* Leave out a damaged record with a warning, and go on. */
 	bool salvage;
@@ -31,12 +29,23 @@ struct read_options {
 	struct heap_read_options heap;
 };
 
+/*
+ * Where the functions of a sample profile go, a tree at a time. A tree is valid only during the
+ * call, which may change it. Its samples and fields are in the file's order.
+ */
+struct tree_sink {
+	struct name_pool *names; /* the reader keeps the trees' names here */
+	void (*take)(void *context, struct type type, struct frame *root);
+	void *context;
+};
+
 /* The reading of one input. */
 struct import {
 	struct source *source;	/* open, with its first bytes already read */
 	const char *path_below; /* the input's path below its operand; NULL for standard input */
 	const struct read_options *options;
 	struct sink sink;    /* where the records go */
+	struct tree_sink trees; /* if it is zeros, each frame goes to the sink as a record */
 	struct error *error; /* the reader names the place in the file; its caller names the file */
 	struct arena arena;  /* the reader's scratch memory, which is freed when it returns */
 	uint64_t version;    /* the reader sets this to the file's version, if it has one */

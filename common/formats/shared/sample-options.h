@@ -3,28 +3,11 @@
 #define FORMATS_SHARED_SAMPLE_OPTIONS_H
 
 #include "base/options.h"
-#include "stream/name-pool.h"
-#include "stream/schema.h"
-
-struct frame;
-
-/*
- * A caller that sums or abbreviates sample profiles can take each function as a tree, which saves
- * spelling out its records. The reader then keeps every name in the caller's pool. take marks the
- * frames that it has added as implied; if it returns false, the reader emits the others as records.
- */
-struct tree_taker {
-	struct name_pool *names;
-	bool (*take)(void *context, struct type type, struct frame *root);
-	void *context;
-};
 
 struct sample_read_options {
 	bool is_fs, no_symbols;
 	int fs_pass;		 /* an index of fs_pass_words */
 	uint64_t max_symbols;	 /* or 0 */
-	bool writes_early;	 /* see samples/sums.h */
-	struct tree_taker trees; /* or zeros */
 };
 
 struct sample_write_options {
@@ -41,8 +24,6 @@ extern const char *const fs_pass_words[];
 /* Rows for a table of options. The structs start zeroed. */
 /* clang-format off */
 #define SAMPLE_READ_OPTIONS(o) \
-	OPT_FLAG(0, "write-early", &(o)->writes_early, \
-		 "do not hold a sampled function until a second input has it"), \
 	OPT_FLAG(0, "fs", &(o)->is_fs, "sample text and binary have flow-sensitive discriminators"), \
 	OPT_CHOICE(0, "fs-pass", "PASS", &(o)->fs_pass, fs_pass_words, \
 		   "with --fs, clear the discriminator bits of later passes"), \

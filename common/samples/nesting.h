@@ -1,9 +1,9 @@
 /*
- * Conversions between the layouts of a sample profile. Each adds to new trees, which start zeroed
- * but for one_shape, and which borrow the names of the old.
+ * Changes the nesting of a sample profile: contexts, inline trees, or flat functions. Each function
+ * adds to new trees, which start zeroed but for one_shape, and which borrow the names of the old.
  */
-#ifndef SAMPLES_LAYOUT_H
-#define SAMPLES_LAYOUT_H
+#ifndef SAMPLES_NESTING_H
+#define SAMPLES_NESTING_H
 
 #include "samples/tree.h"
 

@@ -1,11 +1,14 @@
-#include "gcda-trees.h"
-
+/*
+ * Sums the .gcda files of many trees. The files that have one path below their operands are added
+ * function by function, by their position, and only the sum becomes text. Threads take a path each.
+ */
 #include "base/map.h"
+#include "batch/batch.h"
 #include "formats/gcov/gcda.h"
 #include "io/ordered.h"
 #include "io/progress.h"
 #include "profile/scale.h"
-#include "stream/name.h"
+#include "stream/source-comment.h"
 
 enum file_state { FILE_SUMMED, FILE_OTHER_BUILD, FILE_UNREAD };
 
@@ -36,31 +39,18 @@ struct worker {
 	 * one object may keep different functions of it, so a position can be empty in some files.
 	 */
 	ARRAY(size_t) by_position;
+	struct buf label;
 	char padding[CACHE_LINE];
 };
 
 struct gcda_trees {
-	struct job *job;
+	struct batch *batch;
+	ARRAY(struct input) inputs; /* they are read last, when all their trees are known */
 	ARRAY(struct group *) groups;
 	struct worker *workers;
 };
 
-void
-gcda_trees_set_aside(struct job *job, size_t first, input_list *list)
-{
-	struct input *inputs = job->inputs.files.items;
-	size_t kept = first;
-
-	for (size_t i = first; i < job->inputs.files.len; i++) {
-		if (inputs[i].is_file && span_ends(span_of(inputs[i].path), SPAN(".gcda")))
-			*ARRAY_PUSH(*list) = inputs[i];
-		else if (!input_is_passed_over(&inputs[i]))
-			inputs[kept++] = inputs[i];
-	}
-	job->inputs.files.len = kept;
-}
-
-/* The error of a bad file is discarded, since job_read will meet it again. */
+/* The error of a bad file is discarded, since its reader will meet it again. */
 static bool
 decode(struct worker *worker, struct group *group, struct file *file, struct gcda *gcda)
 {
@@ -206,8 +196,8 @@ print_sum(struct worker *worker, struct group *group, struct buf *out)
 	sum->summaries.len = 0;
 	for (size_t i = 0; i < worker->summaries.len; i++)
 		*ARRAY_PUSH(sum->summaries) = settled(&worker->summaries.items[i]);
-	buf_puts(out, worker->places.len > 1 ? "#source (sum) " : "#source ");
-	name_encode(out, span_of(worker->places.items->path));
+	set_source_label(&worker->label, worker->places.items->path, worker->places.len > 1);
+	put_source_comment(out, buf_view(&worker->label), false);
 	buf_putc(out, '\n');
 	gcda_emit(sum, worker->places.items, worker->places.len, (struct sink){print_record, out});
 	group->records += sum->summaries.len + sum->functions.len;
@@ -265,7 +255,7 @@ sum_files(const struct gcda_trees *trees, struct ordered_part *part, size_t star
 		}
 		file->has_fitted = true;
 		*ARRAY_PUSH(worker->places) = (struct gcda_place){
-		    file->input->path, group->below.ptr, trees->job->reading.gcno_directory};
+		    file->input->path, group->below.ptr, trees->batch->reading->gcno_directory};
 	}
 	if (count)
 		print_sum(worker, group, &part->buf);
@@ -318,7 +308,7 @@ sum_group(void *context, struct ordered_part *part)
 }
 
 static void
-skip_other_build(struct job *job, const struct file *file, const struct file *first)
+skip_other_build(struct batch *batch, const struct file *file, const struct file *first)
 {
 	struct error error = {0};
 
@@ -327,23 +317,23 @@ skip_other_build(struct job *job, const struct file *file, const struct file *fi
 							      : "functions' checksums",
 		  file->input->below ? ""
 				     : "; if they are different objects, name their directory");
-	job_skip(job, file->input->path, &error);
+	batch->skip(batch->context, file->input->path, &error);
 }
 
 static void
-finish_group(struct job *job, struct group *group)
+finish_group(struct batch *batch, struct group *group)
 {
-	job->record_output.records += group->records;
+	batch->output.records += group->records;
 	if (group->saturated)
-		warn_recurring(&job->record_output.overflows, "%s: counter overflow",
+		warn_recurring(&batch->output.overflows, "%s: counter overflow",
 			       group->below.ptr);
 	for (size_t i = 0; i < group->files.len; i++) {
 		const struct file *file = &group->files.items[i];
 
 		if (file->state == FILE_OTHER_BUILD)
-			skip_other_build(job, file, group->first);
+			skip_other_build(batch, file, group->first);
 		else if (file->state == FILE_UNREAD)
-			job_read(job, file->input);
+			batch_pass_on(batch, &gcov_summer, file->input);
 	}
 	free(group->files.items);
 	free(group);
@@ -352,6 +342,7 @@ finish_group(struct job *job, struct group *group)
 static void
 free_worker(struct worker *worker)
 {
+	buf_free(&worker->label);
 	source_free(&worker->source);
 	gcda_free(&worker->sum);
 	gcda_free(&worker->next);
@@ -362,50 +353,73 @@ free_worker(struct worker *worker)
 }
 
 static void
-sum_trees(struct job *job, const input_list *list)
+group_by_path(struct gcda_trees *trees)
 {
-	const unsigned threads = (unsigned)job->threads;
-	struct gcda_trees trees = {job, .workers = xcalloc(threads, sizeof *trees.workers)};
 	struct map by_path = {0};
 
-	for (const struct input *input = list->items; input < list->items + list->len; input++) {
+	for (size_t i = 0; i < trees->inputs.len; i++) {
+		const struct input *input = &trees->inputs.items[i];
 		const struct span below = span_of(input_path_below(input));
 		struct group *group = map_get_text(&by_path, below);
 
 		if (!group) {
-			group = *ARRAY_PUSH(trees.groups) = xcalloc(1, sizeof *group);
+			group = *ARRAY_PUSH(trees->groups) = xcalloc(1, sizeof *group);
 			group->below = below;
 			map_put_text(&by_path, group);
 		}
 		*ARRAY_PUSH(group->files) = (struct file){.input = input};
 	}
-	write_in_order(&job->filter.out, trees.groups.len, threads, sum_group, &trees);
-	for (size_t i = 0; i < trees.groups.len; i++)
-		finish_group(job, trees.groups.items[i]);
-	for (unsigned i = 0; i < threads; i++)
-		free_worker(&trees.workers[i]);
-	free(trees.workers);
-	free(trees.groups.items);
 	map_free(&by_path);
 }
 
-void
-gcda_trees_read(struct job *job, const input_list *list)
+static void
+sum_trees(struct gcda_trees *trees)
 {
-	const bool may_sum = !job->reading.each && !job->info &&
-			     families_of_word(job->kind) & FAMILY_BIT(FAMILY_GCOV);
-	const char *notes = job->reading.gcno_directory;
-	struct stat status;
+	struct batch *batch = trees->batch;
 
-	if (notes && (stat(notes, &status) != 0 || !S_ISDIR(status.st_mode))) {
-		error_set(&job->filter.error, "--gcno: %s is not a directory", notes);
-		return;
-	}
-	for (size_t i = 0; i < list->len; i++)
-		*ARRAY_PUSH(job->inputs.files) = list->items[i];
-	progress_expect_files(job->inputs.files.len);
-	if (may_sum && list->len)
-		sum_trees(job, list);
-	for (size_t i = 0; !may_sum && i < list->len; i++)
-		job_read(job, &list->items[i]);
+	group_by_path(trees);
+	trees->workers = xcalloc(batch->threads, sizeof *trees->workers);
+	write_in_order(batch->output.out, trees->groups.len, batch->threads, sum_group, trees);
+	for (size_t i = 0; i < trees->groups.len; i++)
+		finish_group(batch, trees->groups.items[i]);
+	for (unsigned i = 0; i < batch->threads; i++)
+		free_worker(&trees->workers[i]);
+	free(trees->workers);
+	free(trees->groups.items);
 }
+
+static void *
+gcov_start(struct batch *batch)
+{
+	struct gcda_trees *trees = xcalloc(1, sizeof *trees);
+
+	trees->batch = batch;
+	return trees;
+}
+
+static bool
+gcov_take(void *context, const struct input *input)
+{
+	struct gcda_trees *trees = context;
+
+	if (!input->is_file || !span_ends(span_of(input->path), SPAN(".gcda")))
+		return false;
+	*ARRAY_PUSH(trees->inputs) = *input;
+	return true;
+}
+
+static void
+gcov_finish(void *context)
+{
+	struct gcda_trees *trees = context;
+
+	if (trees->inputs.len && trees->batch->families & FAMILY_BIT(FAMILY_GCOV))
+		sum_trees(trees);
+	else
+		for (size_t i = 0; i < trees->inputs.len; i++)
+			batch_pass_on(trees->batch, &gcov_summer, &trees->inputs.items[i]);
+	free(trees->inputs.items);
+	free(trees);
+}
+
+const struct summer gcov_summer = {gcov_start, gcov_take, NULL, gcov_finish};

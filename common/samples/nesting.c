@@ -1,8 +1,6 @@
-/* Converts sample profiles between the nested, flat and context layouts. */
-#include "samples/layout.h"
+#include "samples/nesting.h"
 
 #include "base/policy.h"
-
 #include "base/sort.h"
 #include "stream/name.h"
 #include "stream/path.h"

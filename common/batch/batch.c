@@ -1,0 +1,54 @@
+#include "batch/batch.h"
+
+/* GCC's files are known by their names, and the others only once they are opened. */
+static const struct summer *const summers[SUMMER_COUNT] = {&gcov_summer, &instr_summer,
+							   &sample_summer};
+
+void
+batch_start(struct batch *batch, struct frame_output *frames)
+{
+	batch->output = (struct batch_output){
+	    .out = frames->out, .frames = frames, .overflows = OVERFLOW_WARNINGS};
+	for (size_t i = 0; i < SUMMER_COUNT; i++)
+		batch->sums[i] = summers[i]->start(batch);
+}
+
+static void
+offer(struct batch *batch, size_t first, const struct input *input)
+{
+	while (!summers[first]->take(batch->sums[first], input))
+		first++;
+}
+
+void
+batch_pass_on(struct batch *batch, const struct summer *from, const struct input *input)
+{
+	size_t next = 1;
+
+	while (summers[next - 1] != from)
+		next++;
+	offer(batch, next, input);
+}
+
+void
+batch_add(struct batch *batch, const struct input *inputs, size_t count, bool expects_more)
+{
+	batch->inputs += count;
+	batch->expects_more = expects_more;
+	for (size_t i = 0; i < count; i++)
+		offer(batch, 0, &inputs[i]);
+	for (size_t i = 0; i < SUMMER_COUNT; i++)
+		if (summers[i]->catch_up)
+			summers[i]->catch_up(batch->sums[i]);
+	if (expects_more)
+		output_flush(batch->output.out);
+}
+
+void
+batch_finish(struct batch *batch)
+{
+	batch->expects_more = false;
+	for (size_t i = 0; i < SUMMER_COUNT; i++)
+		summers[i]->finish(batch->sums[i]);
+	batch_output_finish(&batch->output);
+}

@@ -1,0 +1,460 @@
+#include "samples/sum.h"
+
+#include "profile/sum.h"
+#include "samples/canonical.h"
+#include "stream/name.h"
+
+/* One record on its way into the trees. */
+struct arrival {
+	struct record *record;
+	struct path *path;
+	struct span checksums;
+	size_t ncallers;
+	bool are_pooled;
+};
+
+void
+tree_sum_begin_source(struct tree_sum *sum, struct span label)
+{
+	const struct sum_source source = {sum->arrivals, arena_span(&sum->names->arena, label)};
+
+	*ARRAY_PUSH(sum->sources) = source;
+}
+
+static inline void
+note_name(struct tree_sum *sum, struct span name)
+{
+	*(name_is_hashed(name) ? &sum->trees.has_hashed_names : &sum->has_real_names) = true;
+}
+
+/* Notes what a writer must have room for, to hold these fields and counts in this frame. */
+static inline void
+note_body(struct tree_sum *sum, const struct frame *frame, const struct frame *body)
+{
+	sum->trees.has_attributes |= body->attributes != 0;
+	sum->trees.has_inlinee_heads |= body->head && frame->parent;
+	for (const struct field *f = body->fields; f < body->fields + body->nfields; f++) {
+		sum->trees.has_types |= f->tag == TAG_TYPE;
+		if (f->tag != TAG_USER)
+			note_name(sum, f->text);
+	}
+}
+
+/* A new frame is implied until counts of its own arrive. */
+static struct frame *
+note_new_frame(struct tree_sum *sum, struct frame *frame)
+{
+	note_name(sum, frame->name);
+	sum->has_checksums |= frame->checksum != 0;
+	sum->implied_frames++;
+	frame->is_implied = true;
+	return frame;
+}
+
+/* While roots come in canonical order each is a new one, so they need no index and no sort. */
+static struct frame *
+find_or_add_root(struct tree_sum *sum, struct span name, struct callers callers, uint64_t checksum)
+{
+	struct trees *trees = &sum->trees;
+	const size_t before = trees->roots.len;
+
+	if (before && !sum->is_out_of_order)
+		sum->is_out_of_order = !root_precedes(trees->roots.items[before - 1], name, callers);
+
+	struct frame *root =
+	    (sum->is_out_of_order ? trees_root : trees_append_root)(trees, name, callers, checksum);
+
+	if (trees->roots.len == before)
+		return root;
+	/* Trees that are made from these share the list, so it lasts as long as the names. */
+	root->callers.items =
+	    arena_copy(&sum->names->arena, callers.items, callers.len * sizeof *callers.items);
+	for (size_t i = 0; i < callers.len; i++)
+		note_name(sum, callers.items[i].name->text);
+	return note_new_frame(sum, root);
+}
+
+/* Prefetches what is needed if this root is the next. Its frame was prefetched last time. */
+static void
+prefetch_root(const struct frame *root)
+{
+	prefetch_bytes(root->callers.items, root->callers.len * sizeof *root->callers.items);
+	prefetch_bytes(root->samples, root->nsamples * sizeof *root->samples);
+	prefetch_bytes(root->fields, root->nfields * sizeof *root->fields);
+	if (root->sibling)
+		prefetch_bytes(root->sibling, sizeof *root);
+}
+
+/*
+ * Returns the root with this pooled name and these callers. Profiles of one program list their
+ * functions in the same order, so the root that came next last time, its sibling, is tried first.
+ */
+static struct frame *
+next_root(struct tree_sum *sum, struct span name, struct callers callers, uint64_t checksum)
+{
+	struct frame *last = sum->last_root, *root = last ? last->sibling : NULL;
+
+	if (!root || root->checksum != checksum || root->name.ptr != name.ptr ||
+	    !callers_equal(root->callers, callers))
+		root = find_or_add_root(sum, name, callers, checksum);
+	if (last && last != root)
+		last->sibling = root;
+	if (root->sibling)
+		prefetch_root(root->sibling);
+	return sum->last_root = root;
+}
+
+/* Whether every call has a sample at its place, as compilers expect. */
+static bool
+calls_have_samples(const struct frame *frame)
+{
+	for (uint32_t i = 0, at = 0; i < frame->nfields && frame->fields[i].tag == TAG_CALL; i++) {
+		while (at < frame->nsamples && frame->samples[at].place < frame->fields[i].place)
+			at++;
+		if (at == frame->nsamples || frame->samples[at].place != frame->fields[i].place)
+			return false;
+	}
+	return true;
+}
+
+/* Adds a normalised body, whose names are in the pool. */
+static inline void
+add_body(struct tree_sum *sum, struct frame *frame, const struct frame *body)
+{
+	struct trees *trees = &sum->trees;
+
+	frame->is_sum = !frame->is_implied;
+	if (frame->is_implied) {
+		frame->samples = arena_copy(&trees->arena, body->samples,
+					    body->nsamples * sizeof *body->samples);
+		frame->fields =
+		    arena_copy(&trees->arena, body->fields, body->nfields * sizeof *body->fields);
+		frame->nsamples = frame->sample_room = body->nsamples;
+		frame->nfields = frame->field_room = body->nfields;
+		frame->arrival = sum->arrivals++;
+		frame->is_implied = false;
+		sum->implied_frames--;
+	} else {
+		frame_add_body(trees, frame, body);
+	}
+	trees_add_count(trees, &frame->total, body->total);
+	trees_add_count(trees, &frame->head, body->head);
+	frame->attributes |= body->attributes;
+	note_body(sum, frame, body);
+}
+
+/* Returns whether no count has saturated since the last call. */
+static bool
+counts_have_fitted(struct tree_sum *sum)
+{
+	const bool fits = !sum->trees.saturated;
+
+	sum->trees.saturated = false;
+	return fits;
+}
+
+/*
+ * Whether a frame from a file needs no sorting, as most do: its lines rise strictly, and so do its
+ * fields, which are all of one tag.
+ */
+static inline bool
+is_normalized(const struct frame *frame)
+{
+	bool in_order = true;
+
+	for (uint32_t i = 1; i < frame->nsamples; i++)
+		in_order &= frame->samples[i - 1].place < frame->samples[i].place;
+	for (uint32_t i = 1; i < frame->nfields; i++)
+		in_order &= frame->fields[i - 1].tag == frame->fields[i].tag &&
+			    frame->fields[i - 1].place < frame->fields[i].place;
+	return in_order;
+}
+
+static void
+normalize_frame(struct tree_sum *sum, struct frame *frame)
+{
+	struct record body = frame_body(frame);
+
+	sum->trees.saturated |= !record_normalize(&body);
+	frame->nsamples = body.ncounts;
+	frame->nfields = body.nfields;
+}
+
+bool
+tree_sum_add_tree(struct tree_sum *sum, struct frame *root)
+{
+	struct frame *into = next_root(sum, root->name, root->callers, root->checksum);
+
+	sum->last = NULL;
+	for (struct walk w = walk_from(root); w.frame; walk_step(&w)) {
+		struct frame *part = w.frame, *parent = into;
+
+		if (w.leaving) {
+			into = into->parent;
+			continue;
+		}
+		if (part != root) {
+			const uint32_t before = parent->ninlinees;
+
+			into = frame_inlinee(&sum->trees, parent, part->place, part->name,
+					     part->checksum);
+			if (parent->ninlinees > before)
+				note_new_frame(sum, into);
+		}
+		if (!is_normalized(part))
+			normalize_frame(sum, part);
+		add_body(sum, into, part);
+	}
+	return counts_have_fitted(sum);
+}
+
+static inline struct span
+pooled(const struct tree_sum *sum, const struct arrival *a, struct span name)
+{
+	return a->are_pooled ? name : name_pool_add(sum->names, name);
+}
+
+static struct span
+checksums_of(const struct record *record)
+{
+	const struct field *cfg = record_field(record, TAG_CFG);
+
+	return cfg ? cfg->text : SPAN("");
+}
+
+/* Returns the checksum of the frame that is this deep under its root, or 0 if there is none. */
+static uint64_t
+checksum_at(struct span checksums, size_t level)
+{
+	uint64_t checksum = 0;
+
+	if (level * CHECKSUM_BYTES < checksums.len)
+		parse_hex((struct span){checksums.ptr + level * CHECKSUM_BYTES + 1, 16}, &checksum);
+	return checksum;
+}
+
+static size_t
+count_callers(const struct path *path)
+{
+	size_t count = 0;
+
+	while (count < path->steps.len && path->steps.items[count].step.mark)
+		count++;
+	return count;
+}
+
+bool
+has_regular_checksums(const struct record *record, const struct path *path)
+{
+	const size_t len = checksums_of(record).len;
+
+	if (!(record->type.suffixes & SUFFIX_PROBE))
+		return len == 0;
+	return len + 1 == (path->steps.len - count_callers(path) + 1) * CHECKSUM_BYTES;
+}
+
+/* Returns how many frames, from the root on, have the same checksums as in the last record. */
+static size_t
+frames_with_last_checksums(const struct tree_sum *sum, struct span checksums)
+{
+	const struct span last = buf_view(&sum->last_checksums);
+	size_t at = 0;
+
+	if (!last.len && !checksums.len)
+		return SIZE_MAX;
+	while (at < MIN(last.len, checksums.len) &&
+	       memcmp(last.ptr + at, checksums.ptr + at, CHECKSUM_BYTES - 1) == 0)
+		at += CHECKSUM_BYTES;
+	return at / CHECKSUM_BYTES;
+}
+
+static struct frame *
+root_for(struct tree_sum *sum, const struct arrival *a)
+{
+	ARRAY_RESERVE(sum->callers, a->ncallers);
+	for (size_t i = 0; i < a->ncallers; i++) {
+		const struct step step = path_step(a->path, i);
+
+		sum->callers.items[i] = (struct caller){
+		    step.place, pooled_name_of(pooled(sum, a, step.name))};
+	}
+	return next_root(sum, pooled(sum, a, a->record->name),
+			 (struct callers){sum->callers.items, a->ncallers},
+			 checksum_at(a->checksums, 0));
+}
+
+/* Returns the deepest frame that the record shares with the last one, or else the record's root. */
+static struct frame *
+shared_frame(struct tree_sum *sum, const struct arrival *a)
+{
+	const size_t same_checksums = frames_with_last_checksums(sum, a->checksums);
+	struct frame *frame = sum->last, *root = sum->last_root;
+
+	if (!frame || !same_checksums || root->depth != a->ncallers ||
+	    a->path->unchanged < a->ncallers || !same_name(root->name, a->record->name))
+		return root_for(sum, a);
+
+	const size_t inlined = MIN(a->path->unchanged - a->ncallers, same_checksums - 1);
+
+	while (frame->depth > root->depth + inlined)
+		frame = frame->parent;
+	return frame;
+}
+
+/* Returns the record's frame. The stream's reader has kept the path within the limit on depth. */
+static struct frame *
+frame_for(struct tree_sum *sum, const struct arrival *a)
+{
+	struct frame *frame = shared_frame(sum, a);
+
+	while (frame->depth < a->path->steps.len) {
+		const struct step step = path_step(a->path, frame->depth);
+		const uint32_t before = frame->ninlinees;
+		struct frame *parent = frame;
+
+		frame = frame_inlinee(&sum->trees, parent, step.place, step.name,
+				      checksum_at(a->checksums, parent->depth + 1 - a->ncallers));
+		if (parent->ninlinees > before) {
+			frame->name = pooled(sum, a, step.name);
+			note_new_frame(sum, frame);
+		}
+	}
+	a->path->unchanged = frame->depth;
+	sum->last_checksums.len = 0;
+	buf_put(&sum->last_checksums, a->checksums);
+	return sum->last = frame;
+}
+
+/*
+ * Sets the counts and fields of a frame from a normalised record. The head, attr and cfg fields are
+ * left out of the list, since a frame has members for them.
+ */
+static void
+make_body(struct tree_sum *sum, const struct record *record, struct frame *body)
+{
+	ARRAY_RESERVE(sum->fields, record->nfields);
+	body->total = record->heat;
+	body->samples = record->samples;
+	body->nsamples = record->ncounts;
+	body->fields = sum->fields.items;
+	body->head = body->attributes = body->nfields = 0;
+	for (uint32_t i = 0; i < record->nfields; i++) {
+		const struct field *field = &record->fields[i];
+
+		if (field->tag == TAG_HEAD)
+			body->head = field->value;
+		else if (field->tag == TAG_ATTR)
+			body->attributes = field->value;
+		else if (field->tag != TAG_CFG)
+			body->fields[body->nfields++] = *field;
+	}
+}
+
+/* Replaces the text of the body's fields by the pool's copies. */
+static void
+pool_fields(struct tree_sum *sum, struct frame *body)
+{
+	ARRAY_RESERVE(sum->new_names, body->nfields);
+	for (uint32_t i = 0; i < body->nfields; i++)
+		sum->new_names.items[i] = body->fields[i].text;
+	name_pool_add_all(sum->names, sum->new_names.items, body->nfields);
+	for (uint32_t i = 0; i < body->nfields; i++)
+		body->fields[i].text = sum->new_names.items[i];
+}
+
+bool
+tree_sum_add_record(struct tree_sum *sum, struct record *record, struct path *path, bool are_pooled)
+{
+	struct frame *frame = frame_for(
+	    sum,
+	    &(struct arrival){record, path, checksums_of(record), count_callers(path), are_pooled});
+	struct frame body;
+
+	sum->trees.saturated |= !record_normalize(record);
+	make_body(sum, record, &body);
+	/* The user's fields come last, and are never from the pool. */
+	if (body.nfields && (!are_pooled || body.fields[body.nfields - 1].tag == TAG_USER))
+		pool_fields(sum, &body);
+	sum->lacks_samples |= !calls_have_samples(&body);
+	add_body(sum, frame, &body);
+	return counts_have_fitted(sum);
+}
+
+void
+tree_sum_keep(struct tree_sum *sum, frame_test *passes, void *context)
+{
+	struct trees *trees = &sum->trees;
+
+	trees_keep(trees, passes, context);
+	sum->last = sum->last_root = NULL;
+	trees->has_attributes = trees->has_inlinee_heads = false;
+	trees->has_types = trees->has_hashed_names = false;
+	for (size_t i = 0; i < trees->roots.len; i++) {
+		for (struct walk w = walk_from(trees->roots.items[i]); w.frame; walk_step(&w)) {
+			note_name(sum, w.frame->name);
+			note_body(sum, w.frame, w.frame);
+		}
+	}
+}
+
+size_t
+tree_sum_size(const struct tree_sum *sum)
+{
+	return trees_size(&sum->trees) + name_pool_size(sum->names) +
+	       sum->sources.cap * sizeof *sum->sources.items;
+}
+
+static void
+give_calls_samples(struct trees *trees, struct frame *frame)
+{
+	ARRAY(struct sample) missing = {0};
+
+	for (uint32_t i = 0, at = 0; i < frame->nfields && frame->fields[i].tag == TAG_CALL; i++) {
+		const uint64_t place = frame->fields[i].place;
+
+		while (at < frame->nsamples && frame->samples[at].place < place)
+			at++;
+		if ((at == frame->nsamples || frame->samples[at].place != place) &&
+		    (i == 0 || frame->fields[i - 1].place != place))
+			*ARRAY_PUSH(missing) = (struct sample){place, 0};
+	}
+	if (!missing.len)
+		return;
+	frame_add_body(
+	    trees, frame,
+	    &(struct frame){.samples = missing.items, .nsamples = (uint32_t)missing.len});
+	frame_settle(frame);
+	free(missing.items);
+}
+
+void
+tree_sum_finish(struct tree_sum *sum, struct trees *trees)
+{
+	*trees = sum->trees;
+	sum->trees = (struct trees){0};
+	for (size_t i = 0;
+	     (sum->implied_frames || sum->lacks_samples) && i < trees->roots.len; i++) {
+		for (struct walk w = walk_from(trees->roots.items[i]); w.frame; walk_step(&w)) {
+			struct frame *parent = w.frame->parent;
+
+			if (!w.leaving)
+				give_calls_samples(trees, w.frame);
+			else if (parent && parent->is_implied)
+				trees_add_count(trees, &parent->total, w.frame->total);
+		}
+	}
+	trees_settle(trees);
+	tree_sum_free(sum);
+}
+
+void
+tree_sum_free(struct tree_sum *sum)
+{
+	trees_free(&sum->trees);
+	free(sum->sources.items);
+	buf_free(&sum->last_checksums);
+	free(sum->callers.items);
+	free(sum->fields.items);
+	free(sum->new_names.items);
+	*sum = (struct tree_sum){.names = sum->names};
+}
