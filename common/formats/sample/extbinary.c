@@ -431,6 +431,9 @@ extbinary_read(struct import *import)
 	return ok;
 }
 
+#include "formats/shared/old-write.h"
+OLD_WRITE(extbinary_write)
+
 const struct format format_extbinary = {
     .name = "extbinary",
     .aliases = "auto",
@@ -439,6 +442,7 @@ const struct format format_extbinary = {
     .sniff = extbinary_sniff,
     .read = extbinary_read,
     .write_trees = extbinary_write,
+    .write = old_write,
     .options = "llvm compress md5 split mark-partial vtable-types symbols context-summary "
 	       "extbinary-version",
 };
