@@ -29,7 +29,9 @@ offset_of() {
 @test "the stream does not depend on the number of threads" {
 	prof-parse -j 4 -o many ./*.afdo
 	same_as prof-parse -j 1 ./*.afdo <many
-	prof-parse -j 4 ./*.afdo | prof-merge | grep -v '^-' | same_as prof-merge ./*.prof
+	prof-parse -j 4 ./*.afdo | prof-merge | grep -v '^-' >sum
+	prof-merge -o expected ./*.prof
+	grep -v '^#swept' sum | cmp - expected
 }
 
 @test "a damaged table of offsets loses no function" {
