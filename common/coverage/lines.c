@@ -263,7 +263,8 @@ cov_lines_finish(struct cov_lines *lines)
 	SORT_AND_SUM(lines->lines, compare_lines, add_line);
 	finish_outcomes(lines);
 	cov_lines_finish_entries(lines);
-	finish_inputs(lines);
+	if (lines->inputs.len)
+		finish_inputs(lines);
 }
 
 bool

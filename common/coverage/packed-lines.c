@@ -3,17 +3,19 @@
 #include "coverage/line-record.h"
 #include "stream/name.h"
 
-/* Packed lines are a list of these, each followed by its numbers in ULEB128. */
+/* Packed lines are a list of these, each followed by two numbers in ULEB128. */
 enum packed_item {
 	PACKED_LINE, /* the items up to the next line are on this one */
 	PACKED_UNCOUNTED,
+	PACKED_COLUMN, /* of the outcomes that follow */
 	PACKED_OUTCOME,
 	PACKED_THROW,
+	PACKED_EXTENT, /* of the entries that follow */
 	PACKED_ENTRY,
 	PACKED_INPUT,
 };
 
-enum { ULEB_MAX = 10 };
+enum { ITEM_MAX = 1 + 2 * 10 }; /* bytes of an item and two numbers */
 
 struct input_name {
 	struct span spelled, raw;
@@ -24,23 +26,22 @@ struct field_run {
 	uint32_t len;
 };
 
-/* Appends the kind of an item and its numbers. */
-#define PACK(packed, ...) \
-	pack_numbers(packed, (uint64_t[]){__VA_ARGS__}, COUNT_OF(((uint64_t[]){__VA_ARGS__})))
+static ALWAYS_INLINE char *
+pack_number(char *to, uint64_t number)
+{
+	for (; number >= 0x80; number >>= 7)
+		*to++ = (char)(number | 0x80);
+	*to = (char)number;
+	return to + 1;
+}
 
 static ALWAYS_INLINE void
-pack_numbers(struct buf *packed, const uint64_t *numbers, size_t count)
+pack(struct buf *packed, enum packed_item item, uint64_t first, uint64_t second)
 {
-	char *to = buf_reserve(packed, count * ULEB_MAX);
+	char *to = buf_reserve(packed, ITEM_MAX);
 
-	for (size_t i = 0; i < count; i++) {
-		uint64_t number = numbers[i];
-
-		for (; number >= 0x80; number >>= 7)
-			*to++ = (char)(number | 0x80);
-		*to++ = (char)number;
-	}
-	buf_commit(packed, to);
+	*to = (char)item;
+	buf_commit(packed, pack_number(pack_number(to + 1, first), second));
 }
 
 /* The bytes are this module's own, so they need no checks. */
@@ -67,7 +68,7 @@ take_fields(struct field_run *rest, enum tag tag)
 	return run;
 }
 
-/* An input is packed as its count and the address of its name. */
+/* The names of inputs repeat on many lines, so each is kept once, and packed as its address. */
 static void
 pack_input(struct line_packer *packer, struct buf *packed, const struct field *field)
 {
@@ -79,19 +80,17 @@ pack_input(struct line_packer *packer, struct buf *packed, const struct field *f
 		name->raw = name_raw_copy(&packer->arena, field->text);
 		map_put_text(&packer->input_names, name);
 	}
-	PACK(packed, PACKED_INPUT, field->value);
-	buf_put(packed, (struct span){(const char *)&name, sizeof(struct input_name *)});
+	pack(packed, PACKED_INPUT, field->value, (uintptr_t)name);
 }
 
 /* Entries of one name are summed when they are unpacked. */
 static void
-pack_entry(struct line_packer *packer, struct buf *packed, struct span spelled, uint64_t count,
-	   const struct field *extent)
+pack_entry(struct line_packer *packer, struct buf *packed, struct span spelled, uint64_t count)
 {
 	const struct span name = name_raw(&packer->raw_name, spelled);
 
-	PACK(packed, PACKED_ENTRY, count, place_major(extent->place), place_minor(extent->place),
-	     MIN(extent->value, UINT32_MAX), name.len);
+	packer->has_escapes |= name.ptr != spelled.ptr;
+	pack(packed, PACKED_ENTRY, count, name.len);
 	buf_put(packed, name);
 }
 
@@ -125,6 +124,7 @@ pack_entries(struct line_packer *packer, struct buf *packed, struct field_run *r
 			       own = take_fields(rest, TAG_EXTENT);
 	const struct field shared = shared_extent(take_fields(rest, TAG_EXTENTS));
 	struct map with_own = {0};
+	const struct field *current = NULL;
 	uint32_t next = 0;
 
 	for (uint32_t i = 0; (shared.place || shared.value) && i < own.len; i++)
@@ -133,16 +133,20 @@ pack_entries(struct line_packer *packer, struct buf *packed, struct field_run *r
 		const struct span name = calls.items[i].text;
 		const struct field *extent = &shared;
 
-		/* Extents are mostly in the order of the fn fields, so a name is packed only once.
-		 */
+		/* Extents mostly follow the order of the fn fields. */
 		if (next < own.len && span_equal(own.items[next].text, name))
 			extent = &own.items[next++];
 		else if (with_own.len && map_get_id(&with_own, hash_span(0, name)))
 			extent = &unknown;
-		pack_entry(packer, packed, name, calls.items[i].value, extent);
+		if (extent != current)
+			pack(packed, PACKED_EXTENT, extent->place, extent->value);
+		current = extent;
+		pack_entry(packer, packed, name, calls.items[i].value);
 	}
-	for (; next < own.len; next++)
-		pack_entry(packer, packed, own.items[next].text, 0, &own.items[next]);
+	for (; next < own.len; next++) {
+		pack(packed, PACKED_EXTENT, own.items[next].place, own.items[next].value);
+		pack_entry(packer, packed, own.items[next].text, 0);
+	}
 	map_free(&with_own);
 }
 
@@ -158,15 +162,17 @@ pack_outcomes(struct buf *packed, const struct record *record, struct field_run 
 
 		const bool is_throw = next < throws.len && throws.items[next].place == place;
 
-		PACK(packed, is_throw ? PACKED_THROW : PACKED_OUTCOME, place_major(place),
-		     place_minor(place), record->samples[i].count);
+		if (!i || place_major(place) != place_major(record->samples[i - 1].place))
+			pack(packed, PACKED_COLUMN, place_major(place), 0);
+		pack(packed, is_throw ? PACKED_THROW : PACKED_OUTCOME, place_minor(place),
+		     record->samples[i].count);
 	}
 }
 
 void
 line_packer_add(struct line_packer *packer, struct buf *packed, const struct record *record)
 {
-	PACK(packed, record->type.kind == KIND_LINE ? PACKED_LINE : PACKED_UNCOUNTED,
+	pack(packed, record->type.kind == KIND_LINE ? PACKED_LINE : PACKED_UNCOUNTED,
 	     line_record_number(record), record->heat);
 	if (!record->nfields && !record->ncounts)
 		return;
@@ -188,66 +194,51 @@ line_packer_free(struct line_packer *packer)
 	arena_free(&packer->arena);
 }
 
-static void
-unpack_outcome(const uint8_t **at, struct cov_outcome *outcome, uint32_t line, bool is_throw)
-{
-	*outcome = (struct cov_outcome){.line = line, .is_throw = is_throw};
-	outcome->column = (uint32_t)unpack_number(at);
-	outcome->index = (uint32_t)unpack_number(at);
-	outcome->count = unpack_number(at);
-}
-
-static void
-unpack_entry(const uint8_t **at, struct cov_entry *entry, uint32_t line)
-{
-	*entry = (struct cov_entry){.line = line, .count = unpack_number(at)};
-	entry->name_column = (uint32_t)unpack_number(at);
-	entry->body_column = (uint32_t)unpack_number(at);
-	entry->last_line = (uint32_t)unpack_number(at);
-	entry->name.len = (size_t)unpack_number(at);
-	entry->name.ptr = (const char *)*at;
-	*at += entry->name.len;
-}
-
-static void
-unpack_input(const uint8_t **at, struct cov_entry *input, uint32_t line)
-{
-	const uint64_t count = unpack_number(at);
-	const struct input_name *name;
-
-	memcpy(&name, *at, sizeof(struct input_name *));
-	*at += sizeof(struct input_name *);
-	*input = (struct cov_entry){.line = line, .count = count, .name = name->raw};
-}
-
 void
 cov_lines_add_packed(struct cov_lines *lines, struct span bytes)
 {
-	const uint8_t *next = span_bytes(bytes), **at = &next;
+	const uint8_t *at = span_bytes(bytes), *end = span_bytes(span_after(bytes, bytes.len));
+	struct cov_entry entry = {0};
+	uint32_t line = 0, column = 0;
 
-	for (uint32_t number = 0; next != span_bytes(span_after(bytes, bytes.len));) {
-		const enum packed_item item = (enum packed_item)unpack_number(at);
+	while (at != end) {
+		const enum packed_item item = (enum packed_item) * at++;
+		const uint64_t first = unpack_number(&at), second = unpack_number(&at);
 
 		switch (item) {
 		case PACKED_LINE:
-			number = (uint32_t)unpack_number(at);
+			line = (uint32_t)first;
 			*ARRAY_PUSH(lines->lines) =
-			    (struct cov_line){.number = number, .count = unpack_number(at)};
+			    (struct cov_line){.number = line, .count = second};
 			break;
 		case PACKED_UNCOUNTED:
-			number = (uint32_t)unpack_number(at);
-			unpack_number(at);
+			line = (uint32_t)first;
+			break;
+		case PACKED_COLUMN:
+			column = (uint32_t)first;
 			break;
 		case PACKED_OUTCOME:
 		case PACKED_THROW:
-			unpack_outcome(at, ARRAY_PUSH(lines->outcomes), number,
-				       item == PACKED_THROW);
+			*ARRAY_PUSH(lines->outcomes) = (struct cov_outcome){
+			    line, column, (uint32_t)first, item == PACKED_THROW, second};
+			break;
+		case PACKED_EXTENT:
+			entry = (struct cov_entry){line, place_major(first), place_minor(first),
+						   .last_line = (uint32_t)MIN(second, UINT32_MAX)};
 			break;
 		case PACKED_ENTRY:
-			unpack_entry(at, ARRAY_PUSH(lines->entries), number);
+			entry.count = first;
+			entry.name = (struct span){(const char *)at, (size_t)second};
+			*ARRAY_PUSH(lines->entries) = entry;
+			at += second;
 			break;
 		case PACKED_INPUT:
-			unpack_input(at, ARRAY_PUSH(lines->inputs), number);
+			*ARRAY_PUSH(lines->inputs) = (struct cov_entry){
+			    .line = line,
+			    .count = first,
+			    /* NOLINTNEXTLINE(performance-no-int-to-ptr): pack_input made it of a
+			       pointer */
+			    .name = ((const struct input_name *)(uintptr_t)second)->raw};
 			break;
 		}
 	}

@@ -1,4 +1,7 @@
-/* Line records as bytes, which take a fifth of the memory of their lines. */
+/*
+ * Line records as bytes, which take a fifth of the memory of their lines. Packing sums nothing:
+ * that is left to cov_lines_finish, as it is for the lines of objects and of tracefiles.
+ */
 #ifndef COVERAGE_PACKED_LINES_H
 #define COVERAGE_PACKED_LINES_H
 
@@ -7,6 +10,8 @@
 
 /* Starts zeroed, and must outlive what it has packed. */
 struct line_packer {
+	bool has_escapes; /* without them, no name of a function has a line break */
+
 	struct map input_names; /* of by fields, each kept once, since they repeat on many lines */
 	struct buf raw_name;
 	struct arena arena;

@@ -107,3 +107,14 @@ small_project() {
 	total=$(prof-cov -p run.profraw app | prof-fmt -t table | awk 'END { print $1 }')
 	contains "$output" "(${total%/*} of ${total#*/} lines)"
 }
+
+@test "a report sums lines by the rules that prof-merge has for their fields" {
+	records 'a.c line 1 18446744073709551610 0.0:1,0.1:0 fn:2:f fn:0:g extent:5:3:f throw:0.1 by:1:x' \
+		'a.c line 1 9 0.1:2,0.2:0 fn:1:g fn:3:f extent:5:4:f extent:9:1:g by:2:x by:1:y' \
+		'a.c line 2 0 - fn:0:h fn:0:i extents:0.3:2' 'a.c line 2 1 - fn:1:h fn:0:i extents:0.3:6' >apart
+	prof-merge apart -o summed
+	for type in 'lcov --last-lines all' html; do
+		# shellcheck disable=SC2086
+		prof-fmt -t $type apart | same_as prof-fmt -t $type summed
+	done
+}

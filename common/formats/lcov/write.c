@@ -165,13 +165,13 @@ has_other_numbering(const struct cov_lines *lines)
 
 static void
 put_file(struct ordered_part *out, struct span path, const struct unpacked_file *file,
-	 enum last_lines last_lines)
+	 enum last_lines last_lines, bool has_plain_names)
 {
 	const struct cov_lines *lines = &file->lines;
 	struct buf *text = &out->buf;
 	bool may_break = false;
 
-	for (size_t i = 0; i < lines->entries.len; i++)
+	for (size_t i = 0; !has_plain_names && i < lines->entries.len; i++)
 		may_break |= has_line_break(lines->entries.items[i].name);
 	/* llvm-cov writes no TN, so it tells a reader that these are not llvm-cov's numbers. */
 	if (has_other_numbering(lines)) {
@@ -212,7 +212,8 @@ make_section(void *context, struct ordered_part *part)
 
 	coverage_unpack(file, unpacked);
 	if (unpacked->lines.lines.len || file->has_uncounted)
-		put_file(part, file->path, unpacked, tracefile->last_lines);
+		put_file(part, file->path, unpacked, tracefile->last_lines,
+			 !file->functions && !tracefile->coverage->packer.has_escapes);
 }
 
 static bool
