@@ -41,15 +41,16 @@ take_number(struct map_reader *r, uint64_t bound, const char *what)
 	const char *at = r->at;
 	uint64_t value = 0;
 
-	for (; at < r->end && is_digit(*at) && value < bound; at++)
-		value = value * 10 + (unsigned)(*at - '0');
-	if (UNLIKELY(at == r->at || value >= bound))
+	for (unsigned digit; at < r->end && (digit = (unsigned)(*at - '0')) < 10; at++)
+		value = value * 10 + digit;
+	/* 20 digits or more may have wrapped around. */
+	if (UNLIKELY((size_t)(at - r->at) - 1 >= DECIMAL_MAX - 1 || value >= bound))
 		return expected(r, what);
 	r->at = at;
 	return (uint32_t)value;
 }
 
-static inline void
+static ALWAYS_INLINE void
 take_position(struct map_reader *r, uint32_t *line, uint32_t *column)
 {
 	*line = take_number(r, LIMIT_SOURCE_LINES + 1, "a line number within the limit");
@@ -58,7 +59,7 @@ take_position(struct map_reader *r, uint32_t *line, uint32_t *column)
 	*column = take_number(r, UINT64_C(1) << 32, "a column");
 }
 
-static struct cov_range
+static ALWAYS_INLINE struct cov_range
 take_range(struct map_reader *r)
 {
 	struct cov_range range;
