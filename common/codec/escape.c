@@ -16,9 +16,8 @@ static const char is_plain_ascii[256] =
     "@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_"
     "`abcdefghijklmnopqrstuvwxyz{|}~";
 
-/* The length of the first character if it is beyond ASCII and needs no escape, or else 0. */
-static size_t
-plain_length(struct span text)
+size_t
+markup_character_length(struct span text)
 {
 	if (span_bytes(text)[0] < 0x80)
 		return 0;
@@ -37,7 +36,8 @@ put_escaped(struct buf *out, struct span text, enum markup markup)
 		for (size_t step = 1; step; plain += step) {
 			while (plain < text.len && is_plain_ascii[span_bytes(text)[plain]])
 				plain++;
-			step = plain < text.len ? plain_length(span_after(text, plain)) : 0;
+			step =
+			    plain < text.len ? markup_character_length(span_after(text, plain)) : 0;
 		}
 		buf_put(out, (struct span){text.ptr, plain});
 		if (plain == text.len)

@@ -19,6 +19,9 @@ void buf_markup_content(struct buf *out, struct span name);
  */
 void buf_markup_code(struct buf *out, struct span code);
 
+/* The length of the first character if it is beyond ASCII and needs no escape, or else 0. */
+size_t markup_character_length(struct span text);
+
 /* Appends a JSON string, as LLVM spells it. A byte of invalid UTF-8 becomes U+FFFD. */
 void buf_json_string(struct buf *out, struct span text);
 

@@ -44,7 +44,7 @@ struct outcomes {
 	size_t len;
 };
 
-/* Divides the outcomes of the line that starts at an index, and returns the index after them. */
+/* Sorts the outcomes of one line, from index at on, by numbering. Returns the index after them. */
 static size_t
 split_line(const struct cov_lines *lines, size_t at, struct outcomes of[NUMBERING_COUNT])
 {
@@ -218,7 +218,10 @@ renumber(const struct cov_lines *lines, const struct outcomes of[NUMBERING_COUNT
 	}
 }
 
-/* Of two that have as many taken, the larger hides less. Columns tell a reader the most. */
+/*
+ * Returns the numbering that has the most taken outcomes. In a tie it takes the one with more
+ * outcomes, which hides fewer that were missed, and then the one that tells a reader the most.
+ */
 static struct outcomes
 best_of(const struct outcomes of[NUMBERING_COUNT])
 {

@@ -94,7 +94,10 @@ pack_entry(struct line_packer *packer, struct buf *packed, struct span spelled, 
 	buf_put(packed, name);
 }
 
-/* A sum may have several. If one compiler gave two columns, it is not known whose each is. */
+/*
+ * Makes one extent of a line's extents fields, of which a sum may have several. If they give two
+ * columns for the name, or for the body, it is not known which function has which, so none is kept.
+ */
 static struct field
 shared_extent(struct field_run shared)
 {

@@ -79,9 +79,9 @@ add_unbuilt(struct cov_selection *selection, const struct record *record)
 		*ARRAY_PUSH(selection->unbuilt) = path;
 }
 
-/* Markers leave out only what the source itself says is not to be covered. */
+/* Markers do not make a selection partial, since the source itself asks for what they leave out. */
 static void
-add_manner(struct cov_selection *selection, const struct record *record)
+add_selection_fact(struct cov_selection *selection, const struct record *record)
 {
 	if (span_is(record->key, SELECTION_PATCH))
 		selection->is_patch = true;
@@ -103,7 +103,7 @@ cov_selection_add(struct cov_selection *selection, const struct record *record)
 	else if (record->type.kind == KIND_UNBUILT)
 		add_unbuilt(selection, record);
 	else if (record->type.kind == KIND_SELECTION)
-		add_manner(selection, record);
+		add_selection_fact(selection, record);
 }
 
 static bool

@@ -60,8 +60,7 @@ struct cov_selection {
 	bool has_lost_code; /* it changed a source whose records are no longer in the stream */
 
 	ARRAY(struct selected_file *) files;
-	ARRAY(struct span)
-	hashes; /* the selected field of each function, in the order of the set */
+	ARRAY(struct span) hashes; /* each function's selected field, in the set's order */
 	struct map by_path, built, unbuilt_paths;
 	struct source_paths paths;
 	struct arena arena;

@@ -77,8 +77,7 @@ skip_cxx_list(struct span *rest)
 	for (size_t depth = 1; depth && rest->len;) {
 		if (is_digit(peek(rest))) {
 			const size_t number = take_number(rest);
-			/* A number is the length of a name, unless it ends a literal such as Li5E.
-			 */
+			/* A number is a name's length, unless it ends a literal such as Li5E. */
 			const bool is_literal =
 			    peek(rest) == 'E' && !(rest->len > 1 && is_lower(rest->ptr[1]));
 

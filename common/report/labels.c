@@ -2,6 +2,7 @@
 #include "report/labels.h"
 
 #include "base/utf8.h"
+#include "codec/escape.h"
 #include "report/demangle.h"
 #include "stream/name.h"
 
@@ -15,12 +16,7 @@ showable_length(struct span text)
 		return text.len < 3 || hex_digit(text.ptr[1]) > 15 || hex_digit(text.ptr[2]) > 15;
 	if (bytes[0] < 0x80)
 		return bytes[0] >= ' ' && bytes[0] != 0x7f;
-
-	size_t length = utf8_length(text);
-	bool is_control = length == 2 && bytes[0] == 0xc2 && bytes[1] < 0xa0;
-	bool breaks_xml = length == 3 && bytes[0] == 0xef && bytes[1] == 0xbf && bytes[2] >= 0xbe;
-
-	return is_control || breaks_xml ? 0 : length;
+	return markup_character_length(text);
 }
 
 void

@@ -8,7 +8,7 @@
 #include "stream/name.h"
 
 static void
-take_manner(struct selector *selector, const struct record *fact)
+take_selection_fact(struct selector *selector, const struct record *fact)
 {
 	struct span key = fact->key;
 
@@ -46,7 +46,7 @@ take_fact(struct selector *selector, const struct record *fact)
 	if (fact->type.kind == KIND_EXCLUDED)
 		note_if_dropped(selector, fact);
 	if (fact->type.kind == KIND_SELECTION)
-		take_manner(selector, fact);
+		take_selection_fact(selector, fact);
 	else if (fact->type.kind != KIND_CHANGED && fact->type.kind != KIND_UNBUILT)
 		filter_pass(selector->filter);
 	else if (!selector->selection->diff)
@@ -99,7 +99,7 @@ write_patterns(struct selector *selector)
 	}
 }
 
-/* A source that cannot be read has no markers that could excuse it. */
+/* Whether markers exclude all of these lines. A source that cannot be read has no markers. */
 static bool
 is_marked_out(struct selector *selector, const char *path, const line_ranges *lines)
 {
@@ -201,7 +201,8 @@ write_new_patch(struct selector *selector)
 {
 	struct languages languages = {0};
 
-	/* Patterns that left nothing were mistaken, and excuse no source. */
+	/* If earlier patterns left no file at all, they were mistaken, so they are not obeyed here.
+	 */
 	if (!selector->files.len)
 		selector->earlier_patterns.list.len = 0;
 	for (size_t i = 0; i < selector->files.len; i++) {

@@ -258,8 +258,7 @@ take_record(struct selector *selector, struct record *record)
 	}
 }
 
-/* The shell hides the failure of a command that writes to a pipe, such as git in a shallow clone.
- */
+/* The shell hides the failure of a command that writes to a pipe, as of git in a shallow clone. */
 static bool
 is_pipe(const char *path)
 {

@@ -252,7 +252,7 @@ patch_match_offer(struct patch_match *match, struct span path, const struct patc
 	return match->pairings.len > before;
 }
 
-/* Whether a root lies inside one that has as many pairs, which is then the repository's top. */
+/* Whether a directory above the root is the root of at least as many pairs, and so the likelier. */
 static bool
 is_inside_better_root(const struct patch_match *match, const struct root *root)
 {

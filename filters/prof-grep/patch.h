@@ -11,8 +11,8 @@ struct patched_file {
 	struct span key;
 	struct span path;      /* without the prefix that tells the two sides apart, such as b/ */
 	struct span full_path; /* with it */
-	struct span
-	    shared_end;	   /* if the prefix may not end in a slash, the path is an end of this */
+	/* If it is not known where the prefix ends, the path is some end of this text. */
+	struct span shared_end;
 	line_ranges lines; /* settled */
 	bool is_gone;	   /* it was deleted, or renamed to another */
 	bool is_created;   /* it did not exist before */

@@ -16,8 +16,7 @@ struct source_file {
 
 	bool is_settled; /* excluded and hash have been filled */
 	struct cov_exclusions excluded;
-	struct span
-	    hash; /* of what is excluded, as a selected field spells it; empty for nothing */
+	struct span hash; /* of what is excluded, if anything, as a selected field spells it */
 
 	bool had_records, has_records; /* in the input, and in the output */
 	bool was_dropped;	       /* by an earlier stage, though functions still name it */

@@ -66,8 +66,7 @@ html_put_range_text(const struct file_view *view, const struct cov_range *range)
 	return true;
 }
 
-/* Line records say only where a condition starts. This finds its end among the text that follows.
- */
+/* Line records say only where a condition starts. This finds its end in the text that follows. */
 static size_t
 condition_length(struct span text)
 {
@@ -234,10 +233,10 @@ put_shortfalls(const struct file_view *view, const struct cov_line *line)
 }
 
 static void
-put_branch_amount(struct buf *out, uint32_t number, const char *kind)
+put_branch_amount(struct buf *out, uint32_t number, const char *adjective)
 {
 	html_put_number(out, number);
-	buf_puts(out, kind);
+	buf_puts(out, adjective);
 	buf_puts(out, number == 1 ? " branch" : " branches");
 }
 

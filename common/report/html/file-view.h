@@ -38,8 +38,7 @@ struct file_view {
 	struct source_text text;	/* has no lines if it could not be read */
 	struct test_groups test_groups; /* those that lines have linked to so far */
 
-	/* The id of a line is a prefix and its number. In a single page the prefix names the file.
-	 */
+	/* A line's id is a prefix and its number. In a single page the prefix names the file. */
 	char id[2 * DECIMAL_MAX + 2];
 	size_t id_prefix_length;
 

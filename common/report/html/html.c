@@ -45,8 +45,8 @@ warn_of_sources(const struct site *site)
 	for (size_t row = 0; row < site->outline.rows.len; row++) {
 		const struct source_warning *warning = &site->warnings[row];
 
-		if (warning->kind != SOURCE_SOUND)
-			warn_recurring(warning->kind == SOURCE_CHANGED ? &changed : &unreadable,
+		if (warning->problem != SOURCE_SOUND)
+			warn_recurring(warning->problem == SOURCE_CHANGED ? &changed : &unreadable,
 				       "%s", warning->text);
 	}
 	recurring_finish(&unreadable);

@@ -16,7 +16,7 @@ enum { ROWS_PER_BLOCK = 100 };
 
 /* What is wrong with a row's source. It is told last, so that threads cannot reorder warnings. */
 struct source_warning {
-	enum { SOURCE_SOUND, SOURCE_UNREADABLE, SOURCE_CHANGED } kind;
+	enum { SOURCE_SOUND, SOURCE_UNREADABLE, SOURCE_CHANGED } problem;
 	char *text;
 };
 
