@@ -226,3 +226,15 @@ add_lines() {
 	{ printf '%s\n' 'diff --git a/src/b.c b/src/b.c' 'new file mode 120000' 'index 0000000..6bc0e64' &&
 		add_lines src/b.c a.c; } | prof-grep --diff - cov | gate
 }
+
+@test "so a stream that has such a fact is not joined to another" {
+	function_of_five_lines 1,0 | prof-merge >all
+	{ function_of_five_lines 1,0 && records '- excluded a.c lines:0.2 lines:5.4294967295'; } | prof-merge >stored
+	for join in 'prof-merge all stored' 'prof-merge stored all' 'prof-merge -m all stored' \
+		'prof-parse all stored' 'cat all stored | prof-fmt -t lcov'; do
+		run -1 sh -c "$join"
+		contains "$output" 'an older prof-grep selected these functions'
+	done
+	prof-fmt -t lcov stored -o stored.info
+	equal "$(prof-merge all stored.info | counts)" '1,1 2,1 3,2 4,2 5,1'
+}
