@@ -45,8 +45,6 @@ find_sum(struct covmap_counters *counters, const struct mapped_name *name,
 	struct profiled sum = {
 	    .hash = record->hash, .ncounts = record->ncounts, .origin = origin, .next = *link};
 
-	for (const struct function_map *map = name->maps; map; map = map->next)
-		sum.has_map |= map->hash == record->hash;
 	return *link = arena_copy(&counters->arena, &sum, sizeof sum);
 }
 
@@ -112,6 +110,16 @@ has_counts(const struct record *record)
 	return false;
 }
 
+static bool
+has_map_with(const struct mapped_name *name, uint64_t hash)
+{
+	const struct function_map *map = name->maps;
+
+	while (map && map->hash != hash)
+		map = map->next;
+	return map != NULL;
+}
+
 void
 covmap_counters_add(struct covmap_counters *counters, const struct record *record)
 {
@@ -137,7 +145,7 @@ covmap_counters_add(struct covmap_counters *counters, const struct record *recor
 		add_bitmap(sum, bitmap->text, &counters->arena);
 	if (has_run)
 		add_counts(sum, record->counts, &counters->arena);
-	if (has_run && !sum->has_map)
+	if (has_run && !has_map_with(name, record->hash))
 		note_misfit(name->is_used ? &origin->stale : &origin->absent, record->name,
 			    &counters->arena);
 }

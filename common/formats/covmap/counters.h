@@ -15,8 +15,7 @@ struct profiled {
 	char *bitmap;
 	size_t bitmap_size;
 	const struct origin *origin; /* or NULL, if it is the sum of all */
-	bool has_map;		     /* some map has its name and hash */
-	bool has_own_map;	     /* one of those is known to be of its build */
+	bool has_own_map;	     /* a map with its hash is known to be of its build */
 	struct profiled *next;	     /* of the same name */
 };
 

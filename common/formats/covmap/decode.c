@@ -15,10 +15,13 @@ enum { LEAST_REGION_BYTES = 5 };
 static uint64_t
 count_of(struct map_decoder *decoder, uint64_t term, const struct cursor *c)
 {
+	if (!term_is_expression(term))
+		return expressions_counter(&decoder->expressions, term);
+
 	const uint64_t value = expressions_evaluate(&decoder->expressions, term, c);
 
 	/* Threads that race on counters lose counts, and then a difference can be negative. */
-	if (value <= INT64_MAX || like_llvm.wraps_counts || !term_is_expression(term))
+	if (value <= INT64_MAX || like_llvm.wraps_counts)
 		return value;
 	decoder->had_negative = true;
 	return 0;
@@ -77,39 +80,41 @@ read_region(struct map_decoder *decoder, struct cursor *c, uint32_t file, uint32
 	    bool is_first)
 {
 	const uint64_t header = cur_uleb(c), detail = header >> HEADER_KIND_SHIFT;
-	struct cov_region region = {.file = file, .kind = COV_CODE};
-	struct cov_range *range = &region.range;
+	struct cov_region *region = ARRAY_PUSH(decoder->regions);
+	struct cov_range *range = &region->range;
 	bool is_gap;
 
+	*region = (struct cov_region){.file = file, .kind = COV_CODE};
 	if (!term_is_zero(header)) {
-		region.count = count_of(decoder, header, c);
+		region->count = count_of(decoder, header, c);
 	} else if (header & HEADER_IS_EXPANSION) {
-		region.kind = COV_EXPANSION;
+		region->kind = COV_EXPANSION;
 		/* No function has this many files, so a number that is too large stays so. */
-		region.expanded_file = MIN(detail, LIMIT_UNIT_FILES) & (2 * LIMIT_UNIT_FILES - 1);
+		region->expanded_file = MIN(detail, LIMIT_UNIT_FILES) & (2 * LIMIT_UNIT_FILES - 1);
 		*ARRAY_PUSH(decoder->mcdc.marks) = (struct mcdc_mark){
-		    .kind = COV_EXPANSION, .file = file, .index = region.expanded_file};
+		    .kind = COV_EXPANSION, .file = file, .index = region->expanded_file};
 	} else if (detail == COV_SKIPPED) {
-		region.kind = COV_SKIPPED;
+		region->kind = COV_SKIPPED;
 	} else if (detail == COV_BRANCH || detail == COV_CONDITION) {
 		struct cov_branch *branch = read_branch(decoder, c, file, (enum cov_kind)detail);
 
 		range = &branch->range;
-		region.count = branch->true_count;
+		region->count = branch->true_count;
 	} else if (detail == COV_DECISION) {
 		range = &mcdc_read_decision(&decoder->mcdc, c, file)->range;
 	} else if (detail != COV_CODE) {
 		cur_error(c, "expected a known kind of region, found %" PRIu64, detail);
 	}
 	*range = read_range(c, previous_line, &is_gap);
-	if (is_gap && region.kind != COV_EXPANSION)
-		region.kind = COV_GAP;
-	if (range == &region.range)
-		*ARRAY_PUSH(decoder->regions) = region;
+	if (is_gap && region->kind != COV_EXPANSION)
+		region->kind = COV_GAP;
+	/* A branch or a decision is kept elsewhere. */
+	if (range != &region->range)
+		decoder->regions.len--;
 	if (is_first) {
-		decoder->first_regions.items[file].count = region.count;
-		if (region.kind == COV_EXPANSION)
-			decoder->first_regions.items[file].expanded_file = region.expanded_file;
+		decoder->first_regions.items[file].count = region->count;
+		if (region->kind == COV_EXPANSION)
+			decoder->first_regions.items[file].expanded_file = region->expanded_file;
 	}
 	return range->line;
 }

@@ -57,12 +57,7 @@ term_value(struct expressions *expressions, uint64_t term)
 		return (term & TERM_TAG_MASK) == TERM_ADD ? values[0] + values[1]
 							  : values[0] - values[1];
 	}
-	if (term_is_zero(term) || !expressions->counters)
-		return 0;
-	if (index < expressions->ncounters)
-		return expressions->counters[index];
-	expressions->lacks_counters = true;
-	return 0;
+	return expressions_counter(expressions, term);
 }
 
 /* Evaluates each expression once, and without recursion, since they can nest deeply. */
@@ -115,8 +110,7 @@ expressions_evaluate(struct expressions *expressions, uint64_t term, const struc
 
 	if (!check_term(expressions, term, c) || expressions->is_all_zero)
 		return 0;
-	if (term_is_expression(term) && expressions->list.items[index].depth == 0 &&
-	    !evaluate_from(expressions, index, c))
+	if (expressions->list.items[index].depth == 0 && !evaluate_from(expressions, index, c))
 		return 0;
 	return term_value(expressions, term);
 }

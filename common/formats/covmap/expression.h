@@ -30,7 +30,8 @@ struct expressions {
 bool expressions_read(struct expressions *expressions, struct cursor *c, const uint64_t *counters,
 		      size_t ncounters);
 
-/* The value of a term, modulo 2^64. A term that is not sound fails the cursor. */
+/* The value of a term that is an expression, modulo 2^64. One that is not sound fails the cursor.
+ */
 uint64_t expressions_evaluate(struct expressions *expressions, uint64_t term,
 			      const struct cursor *c);
 
@@ -46,6 +47,18 @@ static inline bool
 term_is_expression(uint64_t term)
 {
 	return (term & TERM_TAG_MASK) >= TERM_SUBTRACT;
+}
+
+/* The value of any other term. */
+static inline uint64_t
+expressions_counter(struct expressions *expressions, uint64_t term)
+{
+	if (term_is_zero(term) || !expressions->counters)
+		return 0;
+	if (term >> TERM_TAG_BITS < expressions->ncounters)
+		return expressions->counters[term >> TERM_TAG_BITS];
+	expressions->lacks_counters = true;
+	return 0;
 }
 
 #endif

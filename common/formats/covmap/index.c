@@ -4,7 +4,6 @@
 #include "base/policy.h"
 #include "stream/name.h"
 
-#define PREFETCH_DISTANCE ((size_t)2048)
 #define NO_RECORD UINT32_MAX
 
 enum section_role { ROLE_NONE, ROLE_TABLES, ROLE_MAPS, ROLE_NAMES, ROLE_COUNTERS, ROLE_COUNT };
@@ -97,16 +96,14 @@ static void
 take_record(struct covmap_index *index, const struct map_record *record)
 {
 	struct mapped_name *name = record->name;
-	struct function_map *known = name->maps;
 
 	if (name->last_object == index->nobjects) {
 		if (name->last_record != NO_RECORD &&
 		    gives_way(&index->records.items[name->last_record], record))
 			index->records.items[name->last_record] = *record;
-	} else if (known && known->use == MAP_USED && known->table_id == record->table_id &&
-		   known->hash == record->hash && span_equal(known->bytes, record->bytes)) {
+	} else if (record->known && record->known->use == MAP_USED) {
 		name->last_record = NO_RECORD;
-		count_map(index, known);
+		count_map(index, record->known);
 	} else {
 		name->last_record = (uint32_t)index->records.len;
 		*ARRAY_PUSH(index->records) = *record;
@@ -120,11 +117,6 @@ read_records(struct covmap_index *index, struct cursor *c)
 	struct mapped_name *previous = NULL;
 
 	while (covmap_skip_padding(c)) {
-		/* Only a record's size says where the next is, so the processor needs a hint. */
-		if (cur_left(c) > 2 * PREFETCH_DISTANCE)
-			prefetch_bytes(c->base + c->pos + PREFETCH_DISTANCE,
-				       (size_t)4 * CACHE_LINE);
-
 		const uint64_t id = cur_u64(c);
 		const uint32_t size = cur_u32(c);
 		struct map_record record = {.hash = cur_u64(c)};
@@ -143,6 +135,10 @@ read_records(struct covmap_index *index, struct cursor *c)
 		if (previous)
 			previous->follower = name;
 		previous = record.name = name;
+		/* Most maps are known, and are cheapest to compare while they are in the cache. */
+		if (name->maps && name->maps->table_id == record.table_id &&
+		    name->maps->hash == record.hash && span_equal(name->maps->bytes, record.bytes))
+			record.known = name->maps;
 		take_record(index, &record);
 		index->nrecords++;
 	}
@@ -169,6 +165,9 @@ is_same_map(const struct function_map *a, const struct function_map *b)
 static struct function_map *
 keep_record(struct covmap_index *index, const struct map_record *record, const char *object)
 {
+	if (record->known)
+		return record->known;
+
 	struct mapped_name *name = record->name;
 	struct function_map fresh = {.name = name,
 				     .hash = record->hash,

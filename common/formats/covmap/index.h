@@ -44,6 +44,7 @@ bool maps_have_same_regions(const struct function_map *a, const struct function_
 /* One entry of a covfun section. */
 struct map_record {
 	struct mapped_name *name;
+	struct function_map *known; /* the first map of its name, if it repeats that */
 	uint64_t hash, table_id, offset;
 	struct span bytes;
 };
@@ -60,7 +61,7 @@ struct covmap_index {
 
 	struct map names_by_id, names_by_text;
 	struct name_list listed; /* between objects, it only remembers which blocks it has read */
-	ARRAY(struct map_record) records; /* of the current object, but for its known maps */
+	ARRAY(struct map_record) records; /* of the current object, but for its known, used maps */
 	struct build *build;		  /* of that object, or NULL */
 	struct arena arena; /* the names and maps, kept close together for the cache's sake */
 	struct arena texts; /* their texts and bytes */

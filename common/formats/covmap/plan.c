@@ -72,12 +72,6 @@ is_of_run(const struct planned_map *planned)
 	       (planned->map->use == MAP_USED && build_list_has_profiled(planned->map->builds));
 }
 
-static void
-look_ahead(const struct function_map *map)
-{
-	prefetch_bytes(map->name->name.ptr, map->name->name.len);
-}
-
 void
 covmap_plan_make(struct covmap_plan *plan, const struct covmap_counters *counters)
 {
@@ -89,8 +83,6 @@ covmap_plan_make(struct covmap_plan *plan, const struct covmap_counters *counter
 	for (size_t i = 0; i < count; i++) {
 		struct planned_map *planned = &plan->maps[i];
 
-		if (i + LOOK_AHEAD < count)
-			look_ahead(counters->index->maps.items[i + LOOK_AHEAD]);
 		planned->map = counters->index->maps.items[i];
 		if (!is_wanted(plan, planned))
 			continue;
