@@ -133,7 +133,7 @@ count_copies(const struct cov_lines *lines, struct outcomes pairs, struct outcom
 {
 	const size_t theirs = count_conditions(pairs), ours = count_conditions(columns);
 
-	return theirs > ours && theirs % ours == 0 &&
+	return ours && theirs > ours && theirs % ours == 0 &&
 		       theirs / ours <= count_instantiations(lines, pairs.items->line)
 		   ? theirs / ours
 		   : 1;

@@ -197,6 +197,13 @@ line_packer_free(struct line_packer *packer)
 	arena_free(&packer->arena);
 }
 
+static struct span
+input_name_at(uint64_t address)
+{
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): pack_input made the number of a pointer */
+	return ((const struct input_name *)(uintptr_t)address)->raw;
+}
+
 void
 cov_lines_add_packed(struct cov_lines *lines, struct span bytes)
 {
@@ -237,11 +244,7 @@ cov_lines_add_packed(struct cov_lines *lines, struct span bytes)
 			break;
 		case PACKED_INPUT:
 			*ARRAY_PUSH(lines->inputs) = (struct cov_entry){
-			    .line = line,
-			    .count = first,
-			    /* NOLINTNEXTLINE(performance-no-int-to-ptr): pack_input made it of a
-			       pointer */
-			    .name = ((const struct input_name *)(uintptr_t)second)->raw};
+			    .line = line, .count = first, .name = input_name_at(second)};
 			break;
 		}
 	}
