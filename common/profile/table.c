@@ -112,39 +112,6 @@ build_index(struct table *table)
 	}
 }
 
-/*
- * New records come in long runs. In one, the entry is made while its slot is on the way from
- * memory, and taken back if it proves to be needless.
- */
-static struct entry *
-look_up(struct table *table, const struct record *record, const char *source, bool *is_new)
-{
-	struct map_probe probe = map_probe(&table->index, hash_record(record));
-	struct entry *made = NULL, *entry;
-
-	PREFETCH(&table->index.slots[probe.at]);
-	if (table->last && !table->last->total.is_sum) {
-		identity_of(table, record);
-		made = append(table, record, source);
-	}
-	while ((entry = map_next(&table->index, &probe))) {
-		if (!matches(entry, record))
-			continue;
-		if (made) {
-			table->entries.len--;
-			arena_take_back(&table->arena, made);
-		}
-		return entry;
-	}
-	if (!made) {
-		identity_of(table, record);
-		made = append(table, record, source);
-	}
-	map_insert(&table->index, probe.hash, made);
-	*is_new = true;
-	return made;
-}
-
 /* Returns the entry that the record adds to; or makes one from it, and sets *is_new. */
 static struct entry *
 find(struct table *table, const struct record *record, const char *source, bool *is_new)
@@ -167,7 +134,19 @@ find(struct table *table, const struct record *record, const char *source, bool 
 		build_index(table);
 	}
 
-	return look_up(table, record, source, is_new);
+	struct map_probe probe = map_probe(&table->index, hash_record(record));
+	struct entry *entry;
+
+	/* The identity is made while the slot is on its way from memory. */
+	PREFETCH(&table->index.slots[probe.at]);
+	identity_of(table, record);
+	while ((entry = map_next(&table->index, &probe)))
+		if (matches(entry, record))
+			return entry;
+	entry = append(table, record, source);
+	map_insert(&table->index, probe.hash, entry);
+	*is_new = true;
+	return entry;
 }
 
 bool

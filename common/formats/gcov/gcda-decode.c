@@ -42,17 +42,21 @@ gcda_sniff(struct span head)
 	return gcov_release(version) && version != VERSION_407;
 }
 
-static void
-add_field(struct decoder *d, struct field field)
+/* Appends a field that has only its tag, for the caller to fill. */
+static struct field *
+add_field(struct decoder *d, enum tag tag)
 {
-	*ARRAY_PUSH(d->gcda->fields) = field;
+	struct field *field = memset(ARRAY_PUSH(d->gcda->fields), 0, sizeof *field);
+
+	field->tag = tag;
+	return field;
 }
 
 static void
 add_value(struct decoder *d, enum tag tag, uint64_t value)
 {
 	if (value)
-		add_field(d, (struct field){.tag = tag, .value = value});
+		add_field(d, tag)->value = value;
 }
 
 /* Moves the fields that were added into the record, and leaves room there for one more. */
@@ -61,7 +65,7 @@ take_fields(struct decoder *d, struct record *record)
 {
 	field_list *fields = &d->gcda->fields;
 
-	add_field(d, (struct field){.tag = TAG_BUILD, .text = d->build});
+	add_field(d, TAG_BUILD)->text = d->build;
 	record->fields = arena_alloc(&d->gcda->arena, (fields->len + 1) * sizeof *fields->items);
 	record->nfields = (uint32_t)fields->len;
 	memcpy(record->fields, fields->items, fields->len * sizeof *fields->items);
@@ -94,9 +98,7 @@ end_function(struct decoder *d)
 		return;
 	}
 	if (d->sizes.len)
-		add_field(d,
-			  (struct field){.tag = TAG_SIZES,
-					 .text = arena_span(&d->gcda->arena, buf_view(&d->sizes))});
+		add_field(d, TAG_SIZES)->text = arena_span(&d->gcda->arena, buf_view(&d->sizes));
 	take_fields(d, &d->function.record);
 	*ARRAY_PUSH(d->gcda->functions) = d->function;
 	d->has_function = false;
@@ -110,13 +112,16 @@ begin_function(struct decoder *d, struct cursor *c)
 
 	if (c->len == 0)
 		return;
-	d->function = (struct gcda_function){cur_u32(c), position, {.type.kind = KIND_GCOV}};
+	memset(&d->function, 0, sizeof d->function);
+	d->function.ident = cur_u32(c);
+	d->function.position = position;
+	d->function.record.type.kind = KIND_GCOV;
 	d->function.record.hash = (uint64_t)cur_u32(c) << 32;
 	d->function.record.hash |= cur_u32(c);
 	d->has_function = true;
 	d->next_kind = 0;
 	d->sizes.len = 0;
-	add_field(d, (struct field){.tag = TAG_ORDER, .place = place_of(position, 0)});
+	add_field(d, TAG_ORDER)->place = place_of(position, 0);
 }
 
 static void
@@ -174,8 +179,10 @@ read_other_counters(struct decoder *d, struct cursor *c, unsigned kind)
 			read_site(c, d->release, &site);
 			gcov_site_store(&d->gcda->fields, &site, tag, index, d->release);
 		} else if ((value = read_counter(c))) {
-			add_field(d, (struct field){
-					 .tag = tag, .place = place_of(index, 0), .value = value});
+			struct field *field = add_field(d, tag);
+
+			field->place = place_of(index, 0);
+			field->value = value;
 		}
 	}
 	return index;
@@ -228,7 +235,7 @@ read_histogram(struct decoder *d, struct cursor *c)
 static void
 add_flag(struct decoder *d, const char *word)
 {
-	add_field(d, (struct field){.tag = TAG_FLAG, .text = span_of(word)});
+	add_field(d, TAG_FLAG)->text = span_of(word);
 }
 
 /* Makes a gcov-file record of the fields that were added. */

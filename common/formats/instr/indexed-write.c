@@ -3,13 +3,14 @@
 
 #include "base/cpu.h"
 #include "base/sort.h"
+#include "codec/md5.h"
 #include "formats/heap/indexed.h"
 #include "formats/instr/contents.h"
 #include "formats/instr/function.h"
 #include "formats/instr/indexed-version.h"
-#include "formats/instr/prepass.h"
 #include "formats/shared/disk-table.h"
 #include "formats/shared/name-block.h"
+#include "profile/summary.h"
 #include "stream/name.h"
 
 /* Where the header holds the offsets of the parts. */
@@ -22,7 +23,11 @@ struct indexed_writer {
 	const struct write_options *options;
 	struct contents contents;
 	unsigned version;
-	struct prepass prepass;
+	struct summary summaries[2]; /* the plain summary, then the context-sensitive one */
+	size_t names;		     /* how many distinct names there are */
+	size_t
+	    *name_starts; /* the index of each one's first function, and then the end of the last */
+	uint64_t *ids;	  /* the MD5 of each */
 	struct output *out;
 	struct buf *file; /* the buffer of out */
 };
@@ -157,7 +162,7 @@ put_item(void *context, size_t item, struct buf *file)
 {
 	const struct indexed_writer *w = context;
 	const struct named_record *functions = w->contents.functions.items;
-	const size_t *start = &w->prepass.name_starts.items[item];
+	const size_t *start = &w->name_starts[item];
 
 	buf_put(file, functions[start[0]].raw_name);
 	for (size_t i = start[0]; i < start[1]; i++)
@@ -169,7 +174,7 @@ static void
 prefetch_items(void *context, size_t soon, size_t later)
 {
 	const struct indexed_writer *w = context;
-	const size_t *starts = w->prepass.name_starts.items;
+	const size_t *starts = w->name_starts;
 
 	PREFETCH(&w->contents.functions.items[starts[later]]);
 	prefetch_record(w->contents.functions.items[starts[soon]].record);
@@ -281,6 +286,37 @@ put_traces(struct indexed_writer *w)
 }
 
 /*
+ * The summaries precede the functions in the file, and the MD5s of the names decide their order, so
+ * both are needed first. Names are hashed in batches, while they are still in the cache.
+ */
+static void
+survey_functions(struct indexed_writer *w)
+{
+	const struct named_record *functions = w->contents.functions.items;
+	const size_t count = w->contents.functions.len;
+	struct span batch[1024];
+	size_t hashed = 0;
+
+	w->name_starts = xmalloc_array(count + 1, sizeof *w->name_starts);
+	w->ids = xmalloc_array(count, sizeof *w->ids);
+	for (size_t i = 0; i < count; i++) {
+		const struct record *record = functions[i].record;
+
+		prefetch_record(functions[MIN(i + LOOK_AHEAD, count - 1)].record);
+		summary_add_counters(&w->summaries[is_in_cs_summary(record->hash)], record);
+		if (functions[i].has_new_name) {
+			batch[w->names - hashed] = functions[i].raw_name;
+			w->name_starts[w->names++] = i;
+		}
+		if (w->names - hashed == COUNT_OF(batch) || i + 1 == count) {
+			md5_ids(batch, w->names - hashed, w->ids + hashed);
+			hashed = w->names;
+		}
+	}
+	w->name_starts[w->names] = count;
+}
+
+/*
  * Writes the summaries and the functions. The output is sent as it grows if the header can be
  * patched afterwards. Otherwise, as for a pipe, the whole file stays in the buffer. It also stays
  * if there is heap data, whose writer takes positions in the buffer for file offsets.
@@ -291,15 +327,19 @@ put_functions(struct indexed_writer *w, uint64_t flags, uint64_t *index_offset, 
 	const struct contents *c = &w->contents;
 	const bool drains = output_can_patch(w->out) && !(flags & FLAG_HEAP);
 
-	prepass_run(&w->prepass, c);
+	survey_functions(w);
 
-	const struct disk_items items = {
-	    w->prepass.ids,	    w->prepass.name_starts.len,	       put_item, w, prefetch_items,
-	    drains ? w->out : NULL, MIN(thread_limit(), MOST_ENCODERS)};
+	const struct disk_items items = {w->ids,
+					 w->names,
+					 put_item,
+					 w,
+					 prefetch_items,
+					 drains ? w->out : NULL,
+					 MIN(thread_limit(), MOST_ENCODERS)};
 
-	put_summary(w->file, &w->prepass.summaries[0]);
+	put_summary(w->file, &w->summaries[0]);
 	if (flags & FLAG_CS)
-		put_summary(w->file, &w->prepass.summaries[1]);
+		put_summary(w->file, &w->summaries[1]);
 	if (!drains)
 		buf_reserve(w->file, c->name_bytes + c->functions.len * 88 + c->counters * 8 +
 					 c->fields * 24);
@@ -356,6 +396,9 @@ indexed_write(struct profile *profile, const struct write_options *options, stru
 		  put_file(&w, error);
 
 	contents_free(&w.contents);
-	prepass_free(&w.prepass);
+	summary_free(&w.summaries[0]);
+	summary_free(&w.summaries[1]);
+	free(w.name_starts);
+	free(w.ids);
 	return ok;
 }

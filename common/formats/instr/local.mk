@@ -14,8 +14,6 @@ libprof_a_SOURCES += \
 	common/formats/instr/indexed-version.h \
 	common/formats/instr/indexed-write.c \
 	common/formats/instr/indexed.h \
-	common/formats/instr/prepass.c \
-	common/formats/instr/prepass.h \
 	common/formats/instr/sections.c \
 	common/formats/instr/sections.h \
 	common/formats/instr/show-function.c \

@@ -67,18 +67,9 @@ put_site(struct buf *out, const struct site_walk *site)
 	}
 }
 
-/* Prints count zeros quickly, as most functions never ran. It may write 8 bytes past the end. */
-static char *
-print_zeros(char *to, uint32_t count)
-{
-	for (size_t at = 0; at < count * (size_t)3; at += 6)
-		memcpy(to + at, "0, 0, 0,", 8); /* NOLINT(bugprone-not-null-terminated-result) */
-	return to + count * (size_t)3;
-}
-
 /* Prints the block counts. A front-end function's first counter was printed already. */
 static void
-put_counts(struct buf *out, const struct record *record, uint64_t largest)
+put_counts(struct buf *out, const struct record *record)
 {
 	const uint32_t first = MIN(record->type.kind == KIND_FE, record->ncounts);
 	const uint32_t count = record->ncounts - first;
@@ -87,9 +78,7 @@ put_counts(struct buf *out, const struct record *record, uint64_t largest)
 
 	char *to = buf_reserve(out, (size_t)count * (DECIMAL_MAX + 2));
 
-	if (largest == 0)
-		to = print_zeros(to, count);
-	for (uint32_t i = 0; largest && i < count; i++) {
+	for (uint32_t i = 0; i < count; i++) {
 		to = print_decimal(to, record->counts[first + i]);
 		*to++ = ',';
 		*to++ = ' ';
@@ -99,7 +88,7 @@ put_counts(struct buf *out, const struct record *record, uint64_t largest)
 }
 
 void
-show_function(struct buf *out, const struct record *record, uint64_t largest,
+show_function(struct buf *out, const struct record *record,
 	      const struct instr_write_options *options,
 	      struct value_statistics statistics[VALUE_KINDS])
 {
@@ -123,7 +112,7 @@ show_function(struct buf *out, const struct record *record, uint64_t largest,
 			put_number(out, kinds[i].sites,
 				   record_value(record, TAG_SITES + kinds[i].kind));
 	if (options->counts)
-		put_counts(out, record, largest);
+		put_counts(out, record);
 	for (size_t i = 0; i < VALUE_KINDS; i++) {
 		if (!is_shown(options, record, kinds[i].kind))
 			continue;

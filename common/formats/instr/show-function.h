@@ -10,8 +10,8 @@ struct value_statistics {
 	ARRAY(uint64_t) histogram; /* item i counts the sites that have i + 1 values */
 };
 
-/* Prints a function, and adds its value sites to statistics. largest is its record_heat. */
-void show_function(struct buf *out, const struct record *record, uint64_t largest,
+/* Prints a function, and adds its value sites to statistics. */
+void show_function(struct buf *out, const struct record *record,
 		   const struct instr_write_options *options,
 		   struct value_statistics statistics[VALUE_KINDS]);
 

@@ -164,7 +164,7 @@ add_function(struct instr_show *show, const struct record *record)
 		return;
 	if (show->shown++ == 0)
 		buf_puts(out, "Counters:\n");
-	show_function(out, record, largest, &o->instr, show->statistics);
+	show_function(out, record, &o->instr, show->statistics);
 }
 
 bool

@@ -17,25 +17,39 @@ by_value(const void *a, const void *b)
 
 /*
  * Sorts the values by function and site. Within a site, a single profile keeps its own order. A sum
- * is sorted by value, as in LLVM, so that it does not depend on the threads.
+ * is sorted by value, as in LLVM, so that it does not depend on the threads. Returns where each
+ * function's values start, and after those, where the last end.
  */
-static void
-sort_values(struct raw_sums *sums)
+static size_t *
+sort_values(struct raw_sums *sums, size_t functions)
 {
 	struct raw_value **values = sums->values.items;
 	const size_t count = sums->values.len;
 	struct keyed *keyed = xmalloc_array(count, sizeof *keyed);
+	size_t *starts = xcalloc(functions + 1, sizeof *starts);
 
 	for (size_t i = 0; i < count; i++)
 		keyed[i] = (struct keyed){values[i]->function, values[i]};
 	sort_keyed(keyed, count);
-	for (size_t start = 0, end = 0; start < count; start = end) {
-		for (; end < count && keyed[end].key == keyed[start].key; end++)
+	for (size_t function = 0, end = 0; count && function < functions;
+	     starts[++function] = end) {
+		for (; end < count && keyed[end].key == function; end++)
 			values[end] = keyed[end].item;
-		sort_stable(values + start, end - start, sizeof *values,
-			    sums->profiles == 1 ? by_site : by_value);
+		if (end - starts[function] > 1)
+			sort_stable(values + starts[function], end - starts[function],
+				    sizeof *values, sums->profiles == 1 ? by_site : by_value);
 	}
 	free(keyed);
+	return starts;
+}
+
+/* Returns the sums of a function's counters, with any timestamp first. */
+static const uint64_t *
+counters_of(const struct raw_function *f, const struct raw_sums *sums,
+	    const struct raw_layout *layout)
+{
+	return sums->counters +
+	       (size_t)(layout->counter_size == 1 ? f->counters_at : f->counters_at / 8);
 }
 
 static void
@@ -43,13 +57,13 @@ fill_function(struct function *to, const struct raw_function *from, const struct
 	      const struct raw_layout *layout)
 {
 	const uint32_t skipped = raw_timestamp_counters(layout->flags);
-	const size_t first = (size_t)from->counters_at / layout->counter_size + skipped;
 
 	to->name = from->name;
 	to->hash = from->hash;
 	to->counts.len = from->ncounters - skipped;
 	ARRAY_RESERVE(to->counts, to->counts.len);
-	memcpy(to->counts.items, sums->counters + first, to->counts.len * sizeof *sums->counters);
+	memcpy(to->counts.items, counters_of(from, sums, layout) + skipped,
+	       to->counts.len * sizeof *sums->counters);
 	buf_put(&to->bitmap,
 		(struct span){(char *)sums->bitmaps + from->bitmap_at, from->bitmap_size});
 	for (size_t kind = 0; kind < VALUE_KINDS; kind++)
@@ -68,23 +82,6 @@ is_saturated(const struct function *function, const struct raw_sums *sums)
 	return false;
 }
 
-static void
-fill_values(struct function *to, const struct raw_sums *sums, size_t function)
-{
-	size_t low = 0, high = sums->values.len;
-
-	while (low < high) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (sums->values.items[middle]->function < function)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	for (; low < sums->values.len && sums->values.items[low]->function == function; low++)
-		*ARRAY_PUSH(to->values) = sums->values.items[low]->value;
-}
-
 typedef ARRAY(struct raw_function *) function_list;
 
 /* Prefetches for later functions, because in sorted order their data is scattered in memory. */
@@ -99,26 +96,28 @@ look_ahead(const function_list *list, size_t at, const struct raw_sums *sums,
 
 	prefetch_bytes(list->items[at + FAR_AHEAD], sizeof *soon);
 	prefetch_bytes(soon->name.ptr, soon->name.len);
-	prefetch_bytes(sums->counters + (size_t)soon->counters_at / layout->counter_size,
-		       soon->ncounters * sizeof *sums->counters);
+	prefetch_bytes(counters_of(soon, sums, layout), soon->ncounters * sizeof *sums->counters);
 }
 
 static void
-emit_functions(const function_list *list, const struct raw_sums *sums,
-	       const struct raw_layout *layout, const struct import *import)
+emit_functions(const function_list *list, struct raw_sums *sums, const struct raw_layout *layout,
+	       const struct import *import)
 {
 	const struct type type = type_of_flags(layout->flags);
 	struct recurring overflows = OVERFLOW_WARNINGS;
 	struct function function = {0};
+	size_t *value_starts = sort_values(sums, layout->functions.len);
 
 	for (size_t i = 0; i < list->len; i++) {
 		const struct raw_function *f = list->items[i];
+		const size_t *start = &value_starts[f - layout->functions.items];
 
 		look_ahead(list, i, sums, layout);
 		function_clear(&function);
 		fill_function(&function, f, sums, layout);
 		if (f->sites[VALUE_ICALL] || f->sites[VALUE_MEMOP] || f->sites[VALUE_VTABLE])
-			fill_values(&function, sums, (size_t)(f - layout->functions.items));
+			for (size_t at = start[0]; at < start[1]; at++)
+				*ARRAY_PUSH(function.values) = sums->values.items[at]->value;
 		if (is_saturated(&function, sums))
 			warn_recurring(&overflows, "%s: %.*s: counter overflow",
 				       import->source->name, SPAN_BRIEF(function.name));
@@ -128,6 +127,7 @@ emit_functions(const function_list *list, const struct raw_sums *sums,
 		import_stray_cs(import, layout->flags);
 	recurring_finish(&overflows);
 	function_free(&function);
+	free(value_starts);
 }
 
 /* Orders the records of one name as the canonical stream does: type cs first, then by hash. */
@@ -158,8 +158,7 @@ static bool
 has_run(const struct raw_function *function, const struct raw_sums *sums,
 	const struct raw_layout *layout)
 {
-	const uint64_t *counters =
-	    sums->counters + (size_t)function->counters_at / layout->counter_size;
+	const uint64_t *counters = counters_of(function, sums, layout);
 
 	for (uint32_t i = raw_timestamp_counters(layout->flags); i < function->ncounters; i++)
 		if (counters[i])
@@ -173,7 +172,6 @@ raw_sums_emit(struct raw_sums *sums, const struct raw_layout *layout, enum emit_
 {
 	function_list list = {0};
 
-	sort_values(sums);
 	ARRAY_RESERVE(list, layout->functions.len);
 	for (size_t i = 0; i < layout->functions.len; i++)
 		if (raw_function_counts(&layout->functions.items[i]) &&

@@ -51,28 +51,27 @@ has_relative_pointers(const struct raw_profile *profile)
 	       ends[1] == h->sections[RAW_COUNTERS].size;
 }
 
-static struct raw_function
-decode_function(const struct raw_header *h, const char *record, uint64_t from_first)
+static void
+decode_function(struct raw_function *f, const struct raw_header *h, const char *record,
+		uint64_t from_first)
 {
 	const struct raw_record_form *form = &h->form;
-	struct raw_function f = {
-	    .id = load64(record, h->big_endian),
-	    .hash = load64(record + 8, h->big_endian),
-	    .counters_at =
-		offset_in_section(h, record, form->counters, h->counters_delta, from_first),
-	    .ncounters = load32(record + form->ncounters, h->big_endian),
-	    .bitmap_size = form->bitmap ? load32(record + form->bitmap_size, h->big_endian) : 0,
-	};
 
+	memset(f, 0, sizeof *f);
+	f->id = load64(record, h->big_endian);
+	f->hash = load64(record + 8, h->big_endian);
+	f->counters_at =
+	    offset_in_section(h, record, form->counters, h->counters_delta, from_first);
+	f->ncounters = load32(record + form->ncounters, h->big_endian);
+	f->bitmap_size = form->bitmap ? load32(record + form->bitmap_size, h->big_endian) : 0;
 	for (size_t kind = 0; kind < form->value_kinds; kind++)
-		f.sites[kind] = load16(record + form->sites + 2 * kind, h->big_endian);
-	if (f.bitmap_size) {
+		f->sites[kind] = load16(record + form->sites + 2 * kind, h->big_endian);
+	if (f->bitmap_size) {
 		uint64_t at =
 		    offset_in_section(h, record, form->bitmap, h->bitmap_delta, from_first);
 
-		f.bitmap_at = (uint32_t)MIN(at, UINT32_MAX);
+		f->bitmap_at = (uint32_t)MIN(at, UINT32_MAX);
 	}
-	return f;
 }
 
 static bool
@@ -99,10 +98,10 @@ read_functions(struct raw_layout *layout, const struct raw_profile *profile,
 		return false;
 	ARRAY_RESERVE(layout->functions, records.len / h->form.size);
 	for (size_t at = 0; at < records.len; at += h->form.size) {
-		struct raw_function f = decode_function(h, records.ptr + at, relative ? at : 0);
+		struct raw_function *f = ARRAY_PUSH(layout->functions);
 
-		f.name = name_list_take(layout->names, f.id);
-		*ARRAY_PUSH(layout->functions) = f;
+		decode_function(f, h, records.ptr + at, relative ? at : 0);
+		f->name = name_list_take(layout->names, f->id);
 	}
 	return true;
 }
