@@ -142,8 +142,7 @@ scale_by_fraction(struct scaler *scaler)
 	struct merge merge;
 
 	merge_init(&merge, (struct merge_rules){.memory = UINT64_C(1) << 30});
-	merge_streams(&merge, &scaler->filter->in, (struct sink){take_summed, scaler},
-		      NO_ABBREVIATOR);
+	merge_streams(&merge, &scaler->filter->in, (struct sink){take_summed, scaler}, NULL);
 	merge_free(&merge);
 }
 

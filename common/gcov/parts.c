@@ -34,8 +34,8 @@ emit_parts(struct gcov_scaler *scaler)
 		struct record *part = scaler->parts.items[i];
 		const uint64_t billionths = gcov_billionths(part);
 		const bool is_old = billionths < newest / NEGLIGIBLE;
-		const bool fades =
-		    scaler->decays && exact_heat(part) * NEGLIGIBLE < (is_old ? MAX(total, 1) : 1);
+		const bool fades = scaler->decays && exact_heat(part) * (double)NEGLIGIBLE <
+							 (is_old ? MAX(total, 1) : 1);
 
 		if (!fades || billionths == newest || (record_is_fact(part) && !is_old))
 			scaler->emit(scaler->context, part, fades && !record_is_fact(part));

@@ -102,7 +102,4 @@ void presum_drop_emitted(struct presum *presum);
  */
 void presum_empty_emitted(struct presum *presum);
 
-/* Named only by registry/raw-format.c, whose row formats/raw/read.c now provides. */
-bool presum_read_alone(struct import *import);
-
 #endif

@@ -4,6 +4,7 @@
 #include "instr.h"
 #include "report/gcov-names.h"
 #include "sample.h"
+#include "samples/merge.h"
 
 /* The values of --kind. "pgo" means either family, as it does in the other filters. */
 static const char *const kinds[] = {"auto", "instr", "sample", "pgo", NULL};
@@ -17,6 +18,7 @@ struct comparison {
 
 	struct reader *readers[SIDES];
 	struct profile profiles[SIDES];
+	struct trees trees[SIDES];
 	struct instr_overlap *instr;
 	struct error *error;
 };
@@ -38,14 +40,17 @@ static bool
 read_side(struct comparison *c, enum side side)
 {
 	struct profile *profile = &c->profiles[side];
+	struct tree_loader loader;
 
-	for (struct record *record; (record = reader_next(c->readers[side]));)
+	/* Trees find a function by the address of its name, so both sides need the same pool. */
+	tree_loader_start(&loader, profile, &c->profiles[BASE].names);
+	for (struct record *record; (record = tree_loader_next(&loader, c->readers[side]));)
 		if (!add_record(c, side, record))
-			return reader_blame(c->readers[side]);
-	if (failed(c->error))
-		return false;
-	profile_finish(profile);
-	return true;
+			reader_blame(c->readers[side]);
+	if (!failed(c->error))
+		tree_loader_finish(&loader, profile, &c->trees[side]);
+	tree_loader_free(&loader);
+	return !failed(c->error);
 }
 
 static void
@@ -111,7 +116,7 @@ compare(struct comparison *c)
 		return instr_finish(c->instr);
 	/* A stream can hold both families. Discard any details of instrumented functions. */
 	c->report.text.len = 0;
-	return sample_overlap(&c->report, c->profiles, &c->options, c->error);
+	return trees_overlap(&c->report, c->profiles, c->trees, &c->options, c->error);
 }
 
 static double
@@ -136,8 +141,10 @@ run(struct comparison *c, struct filter *filter, char **paths)
 		output_write(&filter->out, buf_view(&c->report.text));
 	reader_free(&test);
 	instr_free(c->instr);
-	for (enum side side = BASE; side < SIDES; side++)
+	for (enum side side = BASE; side < SIDES; side++) {
+		trees_free(&c->trees[side]);
 		profile_free(&c->profiles[side]);
+	}
 	buf_free(&c->report.text);
 	return figure;
 }
