@@ -111,16 +111,17 @@ warn_of_ignored_options(const struct request *request, const struct format *form
 }
 
 static bool
-holds_functions(const struct profile *profile)
+holds_functions(const struct profile *profile, const struct trees *trees)
 {
 	for (size_t i = 0; i < profile->records.len; i++)
 		if (!record_is_fact(profile->records.items[i]))
 			return true;
-	return profile->trees && profile->trees->roots.len;
+	return trees->roots.len > 0;
 }
 
 static void
-write_profile(struct filter *filter, struct profile *profile, struct request *request)
+write_profile(struct filter *filter, struct profile *profile, struct trees *trees,
+	      struct request *request)
 {
 	struct write_options *options = &request->write;
 
@@ -136,18 +137,19 @@ write_profile(struct filter *filter, struct profile *profile, struct request *re
 		return;
 	warn_of_ignored_options(request, format);
 	/* The callers of llvm-profdata -sparse expect an empty profile if nothing ran. */
-	const bool had_functions = like_llvm.accepts_empty_results && holds_functions(profile);
+	const bool had_functions =
+	    like_llvm.accepts_empty_results && holds_functions(profile, trees);
 
 	if (request->is_sparse && format_takes_option(format, "sparse"))
 		profile_make_sparse(profile);
-	filter->is_empty = format->read && !had_functions && !holds_functions(profile);
+	filter->is_empty = format->read && !had_functions && !holds_functions(profile, trees);
 	if (format != &format_gcda)
 		name_gcov_functions(profile, 1);
 	if (format->is_binary && !options->directory && output_is_terminal(&filter->out))
 		(void)fail_as(&filter->error, PROBLEM_TERMINAL,
 			      "will not write a binary profile to a terminal; use -o");
 	else
-		format->write(profile, options, &filter->out, &filter->error);
+		format_write(format, profile, trees, options, &filter->out, &filter->error);
 }
 
 /*
@@ -159,8 +161,12 @@ show_as_read(struct filter *filter, struct profile *profile, struct request *req
 {
 	struct write_options *options = &request->write;
 	struct instr_show *show = instr_show_new(options, &filter->out);
+	struct tree_loader loader;
+	struct trees trees;
 
-	for (struct record *record; (record = filter_next(filter));) {
+	tree_loader_start(&loader, profile, &profile->names);
+	for (struct record *record;
+	     !output_failed(&filter->out) && (record = tree_loader_next(&loader, &filter->in));) {
 		bool is_listed = instr_show_add(show, record);
 
 		if (!(is_listed ? mix_add(&profile->merge.mix, record, &filter->error)
@@ -169,14 +175,16 @@ show_as_read(struct filter *filter, struct profile *profile, struct request *req
 	}
 	if (!failed(&filter->error) &&
 	    choose_family(profile, "show", request->families, &options->family, &filter->error)) {
-		profile_finish(profile);
+		tree_loader_finish(&loader, profile, &trees);
 		if (options->family == FAMILY_INSTR) {
 			warn_of_ignored_options(request, &format_instr_show);
 			instr_show_finish(show, &filter->error);
 		} else {
-			write_profile(filter, profile, request);
+			write_profile(filter, profile, &trees, request);
 		}
+		trees_free(&trees);
 	}
+	tree_loader_free(&loader);
 	instr_show_free(show);
 }
 
@@ -207,18 +215,11 @@ read_and_write(struct filter *filter, struct profile *profile, struct request *r
 {
 	const struct format *format = format_writer(span_of(request->type), FAMILY_SAMPLE);
 	const enum shape_policy shapes = profile->merge.rules.shapes;
-	struct trees trees;
+	struct trees trees = {0};
 
-	if (!format || format->families != FAMILY_BIT(FAMILY_SAMPLE)) {
-		if (profile_read(profile, shapes, &filter->in))
-			write_profile(filter, profile, request);
-		return;
-	}
-	if (profile_read_trees(profile, &trees, shapes, &filter->in)) {
-		profile->trees = &trees;
-		write_profile(filter, profile, request);
-		profile->trees = NULL;
-	}
+	if (format && format->write_trees ? profile_read_trees(profile, &trees, shapes, &filter->in)
+					  : profile_read(profile, shapes, &filter->in))
+		write_profile(filter, profile, &trees, request);
 	trees_free(&trees);
 }
 

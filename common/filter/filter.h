@@ -16,7 +16,6 @@
 
 #include "base/options.h"
 #include "filter/convert.h"
-#include "stream/abbreviate.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
 
@@ -95,13 +94,6 @@ static inline void
 filter_pass(struct filter *filter)
 {
 	write_line(&filter->out, reader_line(&filter->in));
-}
-
-/* Returns what numbers the names in the output. It has no out without --abbreviate. */
-static inline struct abbreviator
-filter_abbreviator(struct filter *filter)
-{
-	return (struct abbreviator){.out = filter->abbreviates ? &filter->out : NULL};
 }
 
 /* Opens a further output for a report, such as a log, under the same guard as the main one. */

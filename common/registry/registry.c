@@ -132,7 +132,8 @@ const struct format *
 format_writer(struct span name, enum family family)
 {
 	for (const struct format *const *format = formats; *format; format++)
-		if (((*format)->write || (*format)->write_coverage) && is_called(*format, name) &&
+		if (((*format)->write || (*format)->write_trees || (*format)->write_coverage) &&
+		    is_called(*format, name) &&
 		    (family == FAMILY_NONE || (*format)->families & FAMILY_BIT(family)))
 			return *format;
 	return NULL;

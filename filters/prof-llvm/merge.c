@@ -31,7 +31,6 @@ add_parse(struct pipeline *pipeline, const struct merge_options *o, struct opera
 	stage_string(parse, "--failure-mode",
 		     o->failure_mode ? failure_mode_words[o->failure_mode] : NULL);
 	stage_number(parse, "-j", o->threads ? o->threads : OPTION_UNSET);
-	stage_word(parse, "--write-early");
 	stage_flag(parse, "--list", o->dump_list);
 	sample_add_parse_options(parse, &o->sample);
 	heap_add_parse_options(parse, &o->heap);

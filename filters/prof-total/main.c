@@ -135,7 +135,7 @@ write_sum(struct job *job)
 
 	read_parts(job, &source, &reader);
 	merge_init(&merge, (struct merge_rules){SHAPES_ALL, UINT64_C(1) << 30});
-	merge_streams(&merge, &reader, output_sink(&job->filter.out), NO_ABBREVIATOR);
+	merge_streams(&merge, &reader, output_sink(&job->filter.out), NULL);
 	if (failed(&job->filter.error))
 		error_prefix(&job->filter.error, "cannot add the inputs to %s", job->total);
 	merge_free(&merge);
