@@ -301,7 +301,7 @@ scan_line_number(struct scanner *s, struct span *text)
 
 	const char *end = scan_short_number_at(s->at, &number);
 
-	if (!end)
+	if (!end || end - s->at > 9)
 		return scan_expected(s, "a line number of up to 9 digits");
 	*text = span_between(s->at, end);
 	s->at = end;

@@ -100,20 +100,20 @@ scan_count(struct scanner *s, uint64_t *count)
 	return end != NULL;
 }
 
-/* Reads from 1 to 9 digits, and returns their end; NULL for fewer or more. */
+/* Reads a 32-bit number of 1 to 10 digits, and returns their end; NULL if there is none. */
 static inline const char *
 scan_short_number_at(const char *start, uint32_t *number)
 {
 	const char *at = start;
-	uint32_t value = 0;
+	uint64_t value = 0;
 
 	for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
 		value = value * 10 + digit;
-	*number = value;
-	return (size_t)(at - start) - 1 < 9 ? at : NULL;
+	*number = (uint32_t)value;
+	return (size_t)(at - start) - 1 < 10 && value <= UINT32_MAX ? at : NULL;
 }
 
-/* Scans a place whose numbers have more than 9 digits, or reports an error. */
+/* Scans a place whose numbers have more than 10 digits, or reports an error. */
 bool scan_unusual_place(struct scanner *s, uint64_t *place);
 
 static inline bool
