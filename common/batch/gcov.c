@@ -325,8 +325,7 @@ finish_group(struct batch *batch, struct group *group)
 {
 	batch->output.records += group->records;
 	if (group->saturated)
-		warn_recurring(&batch->output.overflows, "%s: counter overflow",
-			       group->below.ptr);
+		warn_recurring(&batch->output.overflows, "%s: counter overflow", group->below.ptr);
 	for (size_t i = 0; i < group->files.len; i++) {
 		const struct file *file = &group->files.items[i];
 

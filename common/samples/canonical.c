@@ -55,8 +55,9 @@ compare_context_keys(struct callers x, bool x_has_comma, struct callers y, bool 
 {
 	for (size_t i = 0; i < MIN(x.len, y.len); i++)
 		if (x.items[i].name != y.items[i].name || x.items[i].place != y.items[i].place)
-			return compare_steps(step_of_caller(x.items[i]), x_has_comma || i + 1 < x.len,
-					     step_of_caller(y.items[i]), y_has_comma || i + 1 < y.len);
+			return compare_steps(
+			    step_of_caller(x.items[i]), x_has_comma || i + 1 < x.len,
+			    step_of_caller(y.items[i]), y_has_comma || i + 1 < y.len);
 	/* An inlinee of the context "^1:f" comes before the context "^1:f,^2:g". */
 	return COMPARE(x.len, y.len);
 }

@@ -119,6 +119,7 @@ hand_over(struct tree_loader *loader, struct frame *const *roots, size_t count, 
 static void
 hand_over_all(struct tree_loader *loader, struct error *error)
 {
+	tree_sum_pool_names(&loader->sum);
 	hand_over(loader, loader->sum.trees.roots.items, loader->sum.trees.roots.len, error);
 	tree_sum_free(&loader->sum);
 }
@@ -186,6 +187,7 @@ hand_over_conflicts(struct tree_loader *loader, struct error *error)
 {
 	struct tree_sum *sum = &loader->sum;
 
+	tree_sum_pool_names(sum);
 	/* Any name may be the one that an MD5 stands for. */
 	if ((sum->trees.has_hashed_names || loader->has_hashed_sources) &&
 	    (sum->has_real_names || loader->has_real_sources))
@@ -272,8 +274,8 @@ trees_can_hold(const struct tree_loader *loader, const struct record *record,
 	if (rules.memory && tree_sum_size(&loader->sum) > rules.memory / 4)
 		return false;
 	return !is_frame || (has_regular_checksums(record, path) &&
-	       (rules.shapes != SHAPES_ALL || !trees->roots.len ||
-		type_equal(trees->type, record->type)));
+			     (rules.shapes != SHAPES_ALL || !trees->roots.len ||
+			      type_equal(trees->type, record->type)));
 }
 
 /* Puts sorted trees among the sorted records of a merge. No name is in both. */
@@ -320,7 +322,8 @@ emit_result(struct tree_loader *loader, struct sink sink, struct frame_output *o
 	both.writer.type =
 	    merge->rules.shapes == SHAPES_ALL ? trees->type : merge->mix.types[FAMILY_SAMPLE];
 	if (!failed(error) &&
-	    merge_finish(merge, trees->roots.len ? (struct sink){emit_in_turn, &both} : sink, error))
+	    merge_finish(merge, trees->roots.len ? (struct sink){emit_in_turn, &both} : sink,
+			 error))
 		emit_trees_before(&both, NULL);
 	tree_writer_free(&both.writer);
 }

@@ -16,14 +16,15 @@
 struct tree_loader {
 	struct merge *merge;
 	struct tree_sum sum;
-	struct path path;	/* of the records that are not a reader's */
-	bool shares_names; /* the reader has been told of the pool */
-	bool has_real_sources;	/* a source fact names a function in the clear */
+	struct path path;	 /* of the records that are not a reader's */
+	bool shares_names;	 /* the reader has been told of the pool */
+	bool has_real_sources;	 /* a source fact names a function in the clear */
 	bool has_hashed_sources; /* or by its MD5 */
 };
 
 /* The profile must be initialised. The pool must outlive the trees; it is usually the profile's. */
-void tree_loader_start(struct tree_loader *loader, struct profile *profile, struct name_pool *names);
+void tree_loader_start(struct tree_loader *loader, struct profile *profile,
+		       struct name_pool *names);
 
 /*
  * Returns the next record or comment that is not a frame, for the caller to add to the profile. It

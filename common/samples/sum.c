@@ -4,6 +4,8 @@
 #include "samples/canonical.h"
 #include "stream/name.h"
 
+enum { MOST_WAITING = 64 };
+
 /* One record on its way into the trees. */
 struct arrival {
 	struct record *record;
@@ -22,29 +24,76 @@ tree_sum_begin_source(struct tree_sum *sum, struct span label)
 }
 
 static inline void
-note_name(struct tree_sum *sum, struct span name)
+note_name(struct tree_sum *sum, struct span name, uint8_t use)
 {
-	*(name_is_hashed(name) ? &sum->trees.has_hashed_names : &sum->has_real_names) = true;
+	struct trees *trees = &sum->trees;
+	const uint32_t index = name_index(name);
+
+	while (trees->name_uses.len <= index)
+		*ARRAY_PUSH(trees->name_uses) = 0;
+	trees->name_uses.items[index] |= use;
+	trees->has_types |= use == NAME_OF_TYPE;
+	*(name_is_hashed(name) ? &trees->has_hashed_names : &sum->has_real_names) = true;
 }
 
-/* Notes what a writer must have room for, to hold these fields and counts in this frame. */
-static inline void
-note_body(struct tree_sum *sum, const struct frame *frame, const struct frame *body)
+void
+tree_sum_pool_names(struct tree_sum *sum)
 {
-	sum->trees.has_attributes |= body->attributes != 0;
-	sum->trees.has_inlinee_heads |= body->head && frame->parent;
-	for (const struct field *f = body->fields; f < body->fields + body->nfields; f++) {
-		sum->trees.has_types |= f->tag == TAG_TYPE;
-		if (f->tag != TAG_USER)
-			note_name(sum, f->text);
+	for (size_t done = 0, count; (count = MIN(sum->waiting.len - done, MOST_WAITING));
+	     done += count) {
+		const struct waiting_name *waiting = sum->waiting.items + done;
+		struct span names[MOST_WAITING];
+
+		for (size_t i = 0; i < count; i++)
+			names[i] = *waiting[i].name;
+		name_pool_add_all(sum->names, names, count);
+		for (size_t i = 0; i < count; i++) {
+			*waiting[i].name = names[i];
+			note_name(sum, names[i], waiting[i].use);
+		}
 	}
+	sum->waiting.len = 0;
+	arena_reset(&sum->waiting_texts);
+}
+
+/* Notes a use of a name. If it is not from the pool it waits, and must not move meanwhile. */
+static inline void
+use_name(struct tree_sum *sum, struct span *name, uint8_t use, bool is_pooled)
+{
+	if (is_pooled) {
+		note_name(sum, *name, use);
+	} else {
+		*name = arena_span(&sum->waiting_texts, *name);
+		*ARRAY_PUSH(sum->waiting) = (struct waiting_name){name, use};
+	}
+}
+
+/* The text of a user's field is not a name, but the pool is a good place to keep it. */
+static inline void
+use_fields(struct tree_sum *sum, const struct frame *frame, bool are_pooled)
+{
+	for (struct field *f = frame->fields; f < frame->fields + frame->nfields; f++) {
+		if (f->tag == TAG_USER)
+			f->text = name_pool_add(sum->names, f->text);
+		else
+			use_name(sum, &f->text,
+				 f->tag == TAG_TYPE ? NAME_OF_TYPE : NAME_OF_FUNCTION, are_pooled);
+	}
+}
+
+/* Notes the counts of a frame that not every format has room for. */
+static inline void
+note_counts(struct trees *trees, const struct frame *frame)
+{
+	trees->has_attributes |= frame->attributes != 0;
+	trees->has_inlinee_heads |= frame->head && frame->parent;
 }
 
 /* A new frame is implied until counts of its own arrive. */
 static struct frame *
-note_new_frame(struct tree_sum *sum, struct frame *frame)
+note_new_frame(struct tree_sum *sum, struct frame *frame, bool is_pooled)
 {
-	note_name(sum, frame->name);
+	use_name(sum, &frame->name, NAME_OF_FUNCTION, is_pooled);
 	sum->has_checksums |= frame->checksum != 0;
 	sum->implied_frames++;
 	frame->is_implied = true;
@@ -59,7 +108,8 @@ find_or_add_root(struct tree_sum *sum, struct span name, struct callers callers,
 	const size_t before = trees->roots.len;
 
 	if (before && !sum->is_out_of_order)
-		sum->is_out_of_order = !root_precedes(trees->roots.items[before - 1], name, callers);
+		sum->is_out_of_order =
+		    !root_precedes(trees->roots.items[before - 1], name, callers);
 
 	struct frame *root =
 	    (sum->is_out_of_order ? trees_root : trees_append_root)(trees, name, callers, checksum);
@@ -70,8 +120,8 @@ find_or_add_root(struct tree_sum *sum, struct span name, struct callers callers,
 	root->callers.items =
 	    arena_copy(&sum->names->arena, callers.items, callers.len * sizeof *callers.items);
 	for (size_t i = 0; i < callers.len; i++)
-		note_name(sum, callers.items[i].name->text);
-	return note_new_frame(sum, root);
+		note_name(sum, callers.items[i].name->text, 0);
+	return note_new_frame(sum, root, true);
 }
 
 /* Prefetches what is needed if this root is the next. Its frame was prefetched last time. */
@@ -117,7 +167,7 @@ calls_have_samples(const struct frame *frame)
 	return true;
 }
 
-/* Adds a normalised body, whose names are in the pool. */
+/* Adds a normalised body. Unless the frame is implied, the names of both must be in the pool. */
 static inline void
 add_body(struct tree_sum *sum, struct frame *frame, const struct frame *body)
 {
@@ -140,7 +190,7 @@ add_body(struct tree_sum *sum, struct frame *frame, const struct frame *body)
 	trees_add_count(trees, &frame->total, body->total);
 	trees_add_count(trees, &frame->head, body->head);
 	frame->attributes |= body->attributes;
-	note_body(sum, frame, body);
+	note_counts(trees, frame);
 }
 
 /* Returns whether no count has saturated since the last call. */
@@ -199,11 +249,16 @@ tree_sum_add_tree(struct tree_sum *sum, struct frame *root)
 			into = frame_inlinee(&sum->trees, parent, part->place, part->name,
 					     part->checksum);
 			if (parent->ninlinees > before)
-				note_new_frame(sum, into);
+				note_new_frame(sum, into, true);
 		}
 		if (!is_normalized(part))
 			normalize_frame(sum, part);
+
+		const uint32_t known_fields = into->nfields;
+
 		add_body(sum, into, part);
+		if (into->nfields > known_fields)
+			use_fields(sum, part, true);
 	}
 	return counts_have_fitted(sum);
 }
@@ -275,8 +330,8 @@ root_for(struct tree_sum *sum, const struct arrival *a)
 	for (size_t i = 0; i < a->ncallers; i++) {
 		const struct step step = path_step(a->path, i);
 
-		sum->callers.items[i] = (struct caller){
-		    step.place, pooled_name_of(pooled(sum, a, step.name))};
+		sum->callers.items[i] =
+		    (struct caller){step.place, pooled_name_of(pooled(sum, a, step.name))};
 	}
 	return next_root(sum, pooled(sum, a, a->record->name),
 			 (struct callers){sum->callers.items, a->ncallers},
@@ -314,10 +369,8 @@ frame_for(struct tree_sum *sum, const struct arrival *a)
 
 		frame = frame_inlinee(&sum->trees, parent, step.place, step.name,
 				      checksum_at(a->checksums, parent->depth + 1 - a->ncallers));
-		if (parent->ninlinees > before) {
-			frame->name = pooled(sum, a, step.name);
-			note_new_frame(sum, frame);
-		}
+		if (parent->ninlinees > before)
+			note_new_frame(sum, frame, a->are_pooled);
 	}
 	a->path->unchanged = frame->depth;
 	sum->last_checksums.len = 0;
@@ -350,33 +403,30 @@ make_body(struct tree_sum *sum, const struct record *record, struct frame *body)
 	}
 }
 
-/* Replaces the text of the body's fields by the pool's copies. */
-static void
-pool_fields(struct tree_sum *sum, struct frame *body)
-{
-	ARRAY_RESERVE(sum->new_names, body->nfields);
-	for (uint32_t i = 0; i < body->nfields; i++)
-		sum->new_names.items[i] = body->fields[i].text;
-	name_pool_add_all(sum->names, sum->new_names.items, body->nfields);
-	for (uint32_t i = 0; i < body->nfields; i++)
-		body->fields[i].text = sum->new_names.items[i];
-}
-
 bool
 tree_sum_add_record(struct tree_sum *sum, struct record *record, struct path *path, bool are_pooled)
 {
-	struct frame *frame = frame_for(
-	    sum,
-	    &(struct arrival){record, path, checksums_of(record), count_callers(path), are_pooled});
+	struct frame *frame = frame_for(sum, &(struct arrival){record, path, checksums_of(record),
+							       count_callers(path), are_pooled});
 	struct frame body;
 
 	sum->trees.saturated |= !record_normalize(record);
 	make_body(sum, record, &body);
 	/* The user's fields come last, and are never from the pool. */
-	if (body.nfields && (!are_pooled || body.fields[body.nfields - 1].tag == TAG_USER))
-		pool_fields(sum, &body);
 	sum->lacks_samples |= !calls_have_samples(&body);
+
+	const bool is_first_body = frame->is_implied;
+
+	/* The frame's fields are about to be compared and moved, so none may be waiting. */
+	if (!is_first_body && body.nfields) {
+		use_fields(sum, &body, are_pooled);
+		tree_sum_pool_names(sum);
+	}
 	add_body(sum, frame, &body);
+	if (is_first_body)
+		use_fields(sum, frame, are_pooled);
+	if (sum->waiting.len >= MOST_WAITING)
+		tree_sum_pool_names(sum);
 	return counts_have_fitted(sum);
 }
 
@@ -389,10 +439,12 @@ tree_sum_keep(struct tree_sum *sum, frame_test *passes, void *context)
 	sum->last = sum->last_root = NULL;
 	trees->has_attributes = trees->has_inlinee_heads = false;
 	trees->has_types = trees->has_hashed_names = false;
+	trees->name_uses.len = 0;
 	for (size_t i = 0; i < trees->roots.len; i++) {
 		for (struct walk w = walk_from(trees->roots.items[i]); w.frame; walk_step(&w)) {
-			note_name(sum, w.frame->name);
-			note_body(sum, w.frame, w.frame);
+			note_name(sum, w.frame->name, NAME_OF_FUNCTION);
+			use_fields(sum, w.frame, true);
+			note_counts(trees, w.frame);
 		}
 	}
 }
@@ -430,10 +482,11 @@ give_calls_samples(struct trees *trees, struct frame *frame)
 void
 tree_sum_finish(struct tree_sum *sum, struct trees *trees)
 {
+	tree_sum_pool_names(sum);
 	*trees = sum->trees;
 	sum->trees = (struct trees){0};
-	for (size_t i = 0;
-	     (sum->implied_frames || sum->lacks_samples) && i < trees->roots.len; i++) {
+	for (size_t i = 0; (sum->implied_frames || sum->lacks_samples) && i < trees->roots.len;
+	     i++) {
 		for (struct walk w = walk_from(trees->roots.items[i]); w.frame; walk_step(&w)) {
 			struct frame *parent = w.frame->parent;
 
@@ -455,6 +508,7 @@ tree_sum_free(struct tree_sum *sum)
 	buf_free(&sum->last_checksums);
 	free(sum->callers.items);
 	free(sum->fields.items);
-	free(sum->new_names.items);
+	free(sum->waiting.items);
+	arena_free(&sum->waiting_texts);
 	*sum = (struct tree_sum){.names = sum->names};
 }

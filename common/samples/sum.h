@@ -14,6 +14,12 @@ struct sum_source {
 	struct span label; /* see stream/source-comment.h */
 };
 
+/* A frame's name or a field's text that is still a temporary copy, and not yet the pool's. */
+struct waiting_name {
+	struct span *name;
+	uint8_t use; /* see name_uses */
+};
+
 /* Set names and trees.type, and zero the rest. */
 struct tree_sum {
 	struct trees trees;
@@ -33,7 +39,10 @@ struct tree_sum {
 	/* Room for the parts of one record. */
 	ARRAY(struct caller) callers;
 	ARRAY(struct field) fields;
-	ARRAY(struct span) new_names;
+
+	/* A look-up in a large pool misses the cache, so names are looked up many at a time. */
+	ARRAY(struct waiting_name) waiting;
+	struct arena waiting_texts;
 };
 
 /* Says which file the next frames come from. */
@@ -49,6 +58,9 @@ void tree_sum_begin_source(struct tree_sum *sum, struct span label);
 bool tree_sum_add_tree(struct tree_sum *sum, struct frame *root);
 bool tree_sum_add_record(struct tree_sum *sum, struct record *record, struct path *path,
 			 bool are_pooled);
+
+/* Puts the waiting names in the pool. Call it after adding records, before using the trees. */
+void tree_sum_pool_names(struct tree_sum *sum);
 
 /* Whether trees can give a record's cfg field back: one checksum a frame if it has probes. */
 bool has_regular_checksums(const struct record *record, const struct path *path);

@@ -13,6 +13,7 @@ void
 trees_free(struct trees *trees)
 {
 	free(trees->roots.items);
+	free(trees->name_uses.items);
 	map_free(&trees->index);
 	arena_free(&trees->arena);
 }

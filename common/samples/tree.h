@@ -86,6 +86,9 @@ step_of_inlinee(const struct frame *frame)
 	return (struct step){0, frame->place, frame->name};
 }
 
+/* How trees use a name. A function is a frame or the target of a call. */
+enum { NAME_OF_FUNCTION = 1, NAME_OF_TYPE = 2 };
+
 /*
  * May start zeroed. Its names are all from one pool, so equal names have one address. They, the
  * lists of callers and the text of fields are not copied, and must outlive it.
@@ -99,7 +102,8 @@ struct trees {
 	bool has_backlog;  /* some frame may need frame_settle */
 	/* What some frame has. Only a tree_sum sets these. */
 	bool has_attributes, has_inlinee_heads, has_types, has_hashed_names;
-	struct map index; /* of the roots; it is made when it is first needed */
+	ARRAY(uint8_t) name_uses; /* by name_index; those past its end have none */
+	struct map index;	  /* of the roots; it is made when it is first needed */
 	struct arena arena;
 };
 

@@ -13,7 +13,8 @@ find_or_add(struct name_pool *pool, struct span name, uint64_t hash)
 		if (span_equal(pooled->text, name))
 			return pooled->text;
 	pooled = *ARRAY_PUSH(pool->list) = arena_alloc(&pool->arena, sizeof *pooled + name.len);
-	*pooled = (struct pooled_name){{pooled->bytes, name.len}, .index = (uint32_t)pool->list.len - 1};
+	*pooled =
+	    (struct pooled_name){{pooled->bytes, name.len}, .index = (uint32_t)pool->list.len - 1};
 	memcpy(pooled->bytes, name.ptr, name.len);
 	map_insert(&pool->index, probe.hash, pooled);
 	return pooled->text;

@@ -12,7 +12,8 @@
 
 struct pooled_name {
 	struct span text; /* points to bytes, below */
-	uint32_t index; /* in the pool's list; a user keeps its own notes on names in an array by this */
+	uint32_t
+	    index; /* in the pool's list; a user keeps its own notes on names in an array by this */
 	uint32_t abbreviation; /* its number in the stream being written, or 0; see write-frame.c */
 	char bytes[];
 };

@@ -36,7 +36,7 @@ struct reader {
 	char *const *paths; /* not yet opened */
 	size_t npaths;
 	struct source *source, own_source;
-	bool wants_abbreviated; /* what the converter is to make of a profile file */
+	bool wants_abbreviated;	       /* what the converter is to make of a profile file */
 	struct conversion *conversion; /* of the current input, or NULL */
 	struct span line;
 	struct buf full_line; /* see reader_line */

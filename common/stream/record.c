@@ -20,7 +20,8 @@ record_heat(const struct record *record)
 		return record->heat;
 	for (uint32_t i = 0; i < record->ncounts; i++)
 		largest = MAX(largest, record->counts[i]);
-	return schema_of(record->type)->has_fraction ? record_apply_fraction(record, largest) : largest;
+	return schema_of(record->type)->has_fraction ? record_apply_fraction(record, largest)
+						     : largest;
 }
 
 bool

@@ -315,7 +315,7 @@ measure_side(struct comparison *c, enum side side)
 
 double
 trees_overlap(struct report *report, struct profile profiles[SIDES], struct trees trees[SIDES],
-	       const struct overlap_options *options, struct error *error)
+	      const struct overlap_options *options, struct error *error)
 {
 	struct comparison c = {.options = options, .trees = trees};
 

@@ -12,8 +12,8 @@
  * one shape of each frame, and those of both sides must have their names in the base's pool.
  */
 double trees_overlap(struct report *report, struct profile profiles[SIDES],
-		      struct trees trees[SIDES], const struct overlap_options *options,
-		      struct error *error);
+		     struct trees trees[SIDES], const struct overlap_options *options,
+		     struct error *error);
 
 double sample_overlap(struct report *report, struct profile profiles[SIDES],
 		      const struct overlap_options *options, struct error *error);

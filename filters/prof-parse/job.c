@@ -47,7 +47,8 @@ take_weighted(void *context, struct type type, struct frame *root)
 	for (struct walk w = walk_from(p->weight > 1 ? root : NULL); w.frame; walk_step(&w))
 		if (!w.leaving && !frame_multiply(w.frame, p->weight))
 			batch_output_warn_of_overflow(
-			    &p->job->batch.output, &(struct record){.name = root->name, .type = type});
+			    &p->job->batch.output,
+			    &(struct record){.name = root->name, .type = type});
 	p->has_functions = true;
 	p->trees.take(p->trees.context, type, root);
 }

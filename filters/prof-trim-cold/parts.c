@@ -51,8 +51,7 @@ prefetch_line(const struct frame *root)
 void
 parts_emit(const struct parts *parts, struct sink sink, struct frame_output *output)
 {
-	struct tree_writer writer = {
-	    .type = parts->trees->type, .sink = sink, .output = output};
+	struct tree_writer writer = {.type = parts->trees->type, .sink = sink, .output = output};
 	struct arena scratch = {0};
 
 	for (size_t i = 0; i < parts->profile->facts_end; i++)

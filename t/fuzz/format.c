@@ -96,7 +96,8 @@ choose_writer(uint64_t *dice, const struct profile *profile, enum family *family
 		for (const struct format *const *format = formats; *format; format++) {
 			const unsigned weight = (*format)->read ? 2 : 1;
 
-			if (!profile_has(profile, f) || !((*format)->write || (*format)->write_trees) ||
+			if (!profile_has(profile, f) ||
+			    !((*format)->write || (*format)->write_trees) ||
 			    !((*format)->families & FAMILY_BIT(f)))
 				continue;
 			total += weight;
@@ -179,7 +180,8 @@ read_back(struct turn *turn, const struct format *format)
 	return !failed(&error);
 }
 
-/* What prof-fmt does. The harness keeps samples as records too, to compare one turn with the next. */
+/* What prof-fmt does. The harness keeps samples as records too, to compare one turn with the next.
+ */
 static bool
 write_file(struct output *file, struct profile *profile, const struct format *format,
 	   const struct write_options *options)

@@ -106,8 +106,8 @@ put_tree(struct buf *out, struct sample_writer *w, struct frame *root, size_t nu
 }
 
 bool
-sample_binary_write(struct profile *profile, struct trees *trees, const struct write_options *options,
-		    struct output *out, struct error *error)
+sample_binary_write(struct profile *profile, struct trees *trees,
+		    const struct write_options *options, struct output *out, struct error *error)
 {
 	struct sample_writer w = {
 	    .profile = profile, .trees = trees, .options = options, .out = out, .error = error};

@@ -23,35 +23,41 @@ struct batches {
 	function_ranges ranges;
 	ARRAY(size_t) starts; /* each batch's first range; and lastly the number of ranges */
 	struct decoder *decoders;
+	size_t emitted;
+	bool has_stopped;
 };
 
 static void
 read_batch(void *context, struct turn *turn)
 {
-	const struct batches *all = context;
+	struct batches *all = context;
 	const struct function_range *ranges = all->ranges.items;
 	const size_t end = all->starts.items[turn->number + 1];
 	struct decoder *d = &all->decoders[turn->thread];
 	struct sample_reader *r = &all->x->b.r;
 	struct cursor c = all->functions;
+	size_t i = all->starts.items[turn->number];
 
 	c.error = &d->error;
-	for (size_t i = all->starts.items[turn->number]; i < end && !failed(&d->error); i++) {
+	for (; i < end; i++) {
 		const struct function_range *soon = &ranges[MIN(i + 4, end - 1)];
 
 		prefetch_bytes(all->functions.base + soon->start, soon->end - soon->start);
 		c.pos = ranges[i].start;
-		if (ext_decode_function(&d->x, &c))
-			*ARRAY_PUSH(d->roots) = d->x.b.r.root;
+		c.len = ranges[i].end;
+		if (!ext_decode_function(&d->x, &c) || cur_left(&c))
+			break;
+		*ARRAY_PUSH(d->roots) = d->x.b.r.root;
 	}
 	turn_await(turn);
-	for (size_t i = 0; i < d->roots.len; i++)
-		emit_tree(r, d->roots.items[i]);
-	if (!failed(r->import->error))
+	if (!all->has_stopped) {
+		for (size_t j = 0; j < d->roots.len; j++)
+			emit_tree(r, d->roots.items[j]);
 		r->scratch.saturated |= d->x.b.r.scratch.saturated;
-	if (!failed(r->import->error) && failed(&d->error))
-		*r->import->error = d->error;
-	turn->is_last = failed(r->import->error);
+		all->emitted = i;
+		all->has_stopped = i < end;
+	}
+	turn->is_last = all->has_stopped;
 	turn_pass(turn);
 	d->roots.len = 0;
 	drop_function(&d->x.b.r);
@@ -79,7 +85,7 @@ read_batches(struct batches *all)
 	free(all->decoders);
 }
 
-void
+size_t
 ext_read_ranges(struct ext_reader *x, struct cursor functions, function_ranges ranges)
 {
 	struct batches all = {.x = x, .functions = functions, .ranges = ranges};
@@ -94,4 +100,5 @@ ext_read_ranges(struct ext_reader *x, struct cursor functions, function_ranges r
 	*ARRAY_PUSH(all.starts) = ranges.len;
 	read_batches(&all);
 	free(all.starts.items);
+	return all.emitted;
 }

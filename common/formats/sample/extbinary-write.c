@@ -442,11 +442,14 @@ write_sections(struct ext_writer *x)
 }
 
 bool
-extbinary_write(struct profile *profile, struct trees *trees, const struct write_options *options, struct output *out,
-		struct error *error)
+extbinary_write(struct profile *profile, struct trees *trees, const struct write_options *options,
+		struct output *out, struct error *error)
 {
-	struct ext_writer x = {
-	    .w = {.profile = profile, .trees = trees, .options = options, .out = out, .error = error}};
+	struct ext_writer x = {.w = {.profile = profile,
+				     .trees = trees,
+				     .options = options,
+				     .out = out,
+				     .error = error}};
 	const bool holds_types =
 	    (options->sample.vtable_types || !like_llvm.writes_only_asked_parts) &&
 	    (options->llvm == 0 || llvm_has(options->llvm, LLVM_SAMPLE_VTABLES));

@@ -141,8 +141,8 @@ read_frame_metadata(const struct ext_reader *x, struct cursor *c, struct frame *
 {
 	const uint64_t flags = x->sole[SECTION_METADATA].flags;
 	/* LLVM 13 had neither a table of contexts nor metadata for inlinees. */
-	const bool is_nested = x->b.r.type.kind != KIND_CONTEXT &&
-			       (x->sole[SECTION_CONTEXTS].type || x->is_split);
+	const bool is_nested =
+	    x->b.r.type.kind != KIND_CONTEXT && (x->sole[SECTION_CONTEXTS].type || x->is_split);
 
 	if (flags & METADATA_PROBE)
 		frame->checksum = cur_uleb(c);
@@ -290,42 +290,66 @@ read_functions(struct ext_reader *x, const struct section *offsets, struct curso
 	}
 }
 
-/* Returns the ranges of the functions by number, or none if the table is absent or unsound. */
+/* Returns the ranges of the functions by number. They cover the section, or there are none. */
 static function_ranges
-find_functions(struct ext_reader *x, const struct section *offsets, struct cursor functions)
+find_functions(struct ext_reader *x, const struct section *offsets, size_t size)
 {
 	struct error ignored = {0};
 
 	x->file.error = &ignored;
 
 	struct cursor table = open_section(x, offsets);
+	function_ranges ranges = offsets_read(&table, size);
 
 	x->file.error = x->import->error;
-	return ranges_by_function(&table, functions);
+	if (ranges.len && ranges.items[0].start != 0)
+		ranges.len = 0;
+	sort_ranges(&ranges, true);
+	return ranges;
+}
+
+/* After the table of offsets has misled, reads in the file's order all but the ranges done. */
+static void
+read_other_functions(struct ext_reader *x, struct cursor *c, function_ranges *done)
+{
+	size_t next = 0;
+
+	sort_ranges(done, false);
+	while (cur_more(c)) {
+		if (next < done->len && done->items[next].start == c->pos)
+			c->pos = done->items[next++].end;
+		else
+			read_function(x, c);
+	}
+	if (next < done->len)
+		cur_error(c, "the table of offsets points into the middle of a function");
 }
 
 /*
- * Reads the functions in the order of their numbers. Files list them by heat, which differs from
- * file to file; by number they come in the same order each time, which makes summing many files
- * faster. Returns whether it read them.
+ * Files list their functions by heat, which differs from file to file. By number they come in the
+ * same order each time, which makes summing many files faster.
  */
+static void
+read_functions_by_number(struct ext_reader *x, const struct section *offsets, struct cursor *c)
+{
+	function_ranges ranges = find_functions(x, offsets, c->len);
+	const size_t count = ranges.len;
+
+	ranges.len = ext_read_ranges(x, *c, ranges);
+	if (count == 0 || ranges.len < count)
+		read_other_functions(x, c, &ranges);
+	free(ranges.items);
+}
+
 static bool
-read_functions_by_number(struct ext_reader *x, const struct section *offsets,
-			 struct cursor functions)
+may_read_by_number(const struct ext_reader *x)
 {
 	const struct read_options *options = x->import->options;
 	/* Decoding those would add names to the pool, which the threads share. */
 	const bool has_spelled_contexts = x->b.r.type.kind == KIND_CONTEXT && !x->context_at;
 
-	if (!offsets || !options->is_one_of_many || options->each || options->salvage ||
-	    has_spelled_contexts || x->b.has_types || !cur_more(&functions))
-		return false;
-
-	const function_ranges ranges = find_functions(x, offsets, functions);
-
-	ext_read_ranges(x, functions, ranges);
-	free(ranges.items);
-	return ranges.len > 0;
+	return options->is_one_of_many && !options->each && !options->salvage &&
+	       !has_spelled_contexts;
 }
 
 static void
@@ -341,7 +365,9 @@ read_function_sections(struct ext_reader *x)
 
 		struct cursor c = open_section(x, s);
 
-		if (!read_functions_by_number(x, offsets, c))
+		if (offsets && cur_more(&c) && may_read_by_number(x))
+			read_functions_by_number(x, offsets, &c);
+		else
 			read_functions(x, offsets, &c);
 		if (offsets && x->import->options->verify) {
 			struct cursor table = open_section(x, offsets);

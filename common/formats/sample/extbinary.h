@@ -29,7 +29,10 @@ struct ext_reader {
  */
 bool ext_decode_function(struct ext_reader *x, struct cursor *c);
 
-/* Decodes the functions in these ranges on several threads, and emits them in order. */
-void ext_read_ranges(struct ext_reader *x, struct cursor functions, function_ranges ranges);
+/*
+ * Decodes the functions in these ranges on several threads, and emits them in order. It stops at a
+ * range that does not hold exactly one sound function, and returns how many came before that.
+ */
+size_t ext_read_ranges(struct ext_reader *x, struct cursor functions, function_ranges ranges);
 
 #endif

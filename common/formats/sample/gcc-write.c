@@ -336,11 +336,14 @@ put_file(struct gcc_writer *g)
 }
 
 bool
-gcc_write(struct profile *profile, struct trees *trees, const struct write_options *options, struct output *out,
-	  struct error *error)
+gcc_write(struct profile *profile, struct trees *trees, const struct write_options *options,
+	  struct output *out, struct error *error)
 {
-	struct gcc_writer g = {
-	    .w = {.profile = profile, .trees = trees, .options = options, .out = out, .error = error}};
+	struct gcc_writer g = {.w = {.profile = profile,
+				     .trees = trees,
+				     .options = options,
+				     .out = out,
+				     .error = error}};
 
 	if ((g.version = choose_version(&g.w)) &&
 	    sample_writer_start(&g.w, "gcc", g.version->has_sources ? HOLDS_SOURCES : 0))

@@ -165,8 +165,8 @@ list_functions(struct sample_writer *w)
 }
 
 static bool
-json_write(struct profile *profile, struct trees *trees, const struct write_options *options, struct output *out,
-	   struct error *error)
+json_write(struct profile *profile, struct trees *trees, const struct write_options *options,
+	   struct output *out, struct error *error)
 {
 	struct sample_writer w = {
 	    .profile = profile, .trees = trees, .options = options, .out = out, .error = error};

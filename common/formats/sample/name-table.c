@@ -4,33 +4,28 @@
 #include "base/sort.h"
 #include "stream/name.h"
 
-/* Marks the names that the file will need for a frame. */
-static void
-mark_names(uint32_t *is_used, const struct frame *frame, bool holds_types)
-{
-	is_used[name_index(frame->name)] = true;
-	for (size_t i = 0; i < frame->callers.len; i++)
-		is_used[frame->callers.items[i].name->index] = true;
-	for (const struct field *f = frame->fields; f < frame->fields + frame->nfields; f++)
-		if (f->tag == TAG_CALL || (f->tag == TAG_TYPE && holds_types))
-			is_used[name_index(f->text)] = true;
-}
-
 void
 name_table_build(struct name_table *table, struct sample_writer *w)
 {
 	const struct name_pool *pool = &w->profile->names;
+	const struct trees *trees = w->trees;
+	const unsigned wanted = NAME_OF_FUNCTION | (w->features & HOLDS_TYPES ? NAME_OF_TYPE : 0);
+	bool *is_listed = xcalloc(pool->list.len + 1, sizeof *is_listed);
 
-	w->name_numbers = table->numbers = xcalloc(pool->list.len + 1, sizeof *table->numbers);
-	for (size_t i = 0; i < w->trees->roots.len; i++) {
-		trees_look_ahead(w->trees, i);
-		for (struct walk at = walk_from(w->trees->roots.items[i]); at.frame; walk_step(&at))
-			if (!at.leaving)
-				mark_names(table->numbers, at.frame, w->features & HOLDS_TYPES);
+	for (size_t i = 0; i < trees->name_uses.len; i++)
+		is_listed[i] = trees->name_uses.items[i] & wanted;
+	for (size_t i = 0; trees->type.kind == KIND_CONTEXT && i < trees->roots.len; i++) {
+		const struct callers callers = trees->roots.items[i]->callers;
+
+		trees_look_ahead(trees, i);
+		for (size_t j = 0; j < callers.len; j++)
+			is_listed[callers.items[j].name->index] = true;
 	}
 	for (size_t i = 0; i < pool->list.len; i++)
-		if (table->numbers[i])
+		if (is_listed[i])
 			*ARRAY_PUSH(table->names) = pool->list.items[i];
+	free(is_listed);
+	w->name_numbers = table->numbers = xcalloc(pool->list.len + 1, sizeof *table->numbers);
 	sort_by_text((void **)table->names.items, table->names.len);
 	for (size_t i = 0; i < table->names.len; i++)
 		table->numbers[table->names.items[i]->index] = (uint32_t)i;

@@ -19,10 +19,7 @@ function_ranges offsets_read(struct cursor *table, size_t size);
 /* Fails unless each offset leads to its function. */
 void offsets_check(struct cursor *table, size_t nfunctions, struct cursor functions);
 
-/*
- * By rising number. There are none unless a walk through the functions, which must have no types,
- * finds that the table is right.
- */
-function_ranges ranges_by_function(struct cursor *table, struct cursor functions);
+/* Sorts them by their starts, or else by the numbers of their functions. */
+void sort_ranges(function_ranges *ranges, bool by_function);
 
 #endif

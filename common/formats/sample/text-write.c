@@ -316,8 +316,8 @@ put_trees(struct sample_writer *w)
 }
 
 bool
-sample_text_write(struct profile *profile, struct trees *trees, const struct write_options *options, struct output *out,
-		  struct error *error)
+sample_text_write(struct profile *profile, struct trees *trees, const struct write_options *options,
+		  struct output *out, struct error *error)
 {
 	struct sample_writer w = {
 	    .profile = profile, .trees = trees, .options = options, .out = out, .error = error};

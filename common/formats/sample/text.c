@@ -72,6 +72,8 @@ text_sniff(struct span head)
 static void
 survey(struct span text, struct type *type, bool *is_split)
 {
+	if (!memchr(text.ptr, '!', text.len) && !memchr(text.ptr, '[', text.len))
+		return;
 	while (text.len) {
 		struct span line;
 		size_t depth;

@@ -108,6 +108,9 @@ sample_writer_start(struct sample_writer *w, const char *format, unsigned holds)
 		struct trees contexts = *w->trees;
 
 		*w->trees = (struct trees){.one_shape = true};
+		/* The same functions remain, and their names with them. */
+		w->trees->name_uses = contexts.name_uses;
+		contexts.name_uses.items = NULL;
 		trees_drop_contexts(w->trees, &contexts);
 		trees_free(&contexts);
 	}
@@ -131,8 +134,8 @@ encoders_start(struct encoder encoders[MOST_ENCODERS], const struct sample_write
 					    .out = &e->bytes,
 					    .error = &e->error,
 					    .trees = w->trees,
-.name_numbers = w->name_numbers,
-.name_checks = w->name_checks,
+					    .name_numbers = w->name_numbers,
+					    .name_checks = w->name_checks,
 					    .features = w->features}};
 }
 

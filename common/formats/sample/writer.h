@@ -30,9 +30,9 @@ struct sample_writer {
 	struct output *out;
 	struct error *error;
 
-	unsigned features; /* those that the profile needs and the format has */
+	unsigned features;	      /* those that the profile needs and the format has */
 	const uint32_t *name_numbers; /* by name_index, once a name_table is built */
-	atomic_uchar *name_checks; /* by name_index, those that text has found a name to pass */
+	atomic_uchar *name_checks;    /* by name_index, those that text has found a name to pass */
 	ARRAY(struct span) symbols;
 	ARRAY(struct field) calls;
 	struct buf scratch;

@@ -46,7 +46,8 @@ struct format {
 	bool is_binary;	       /* it must not be written to a terminal */
 	bool writes_directory; /* the writer uses options->directory instead of out */
 
-	/* The long options of prof-fmt that it obeys, with spaces between. Others draw a warning. */
+	/* The long options of prof-fmt that it obeys, with spaces between. Others draw a warning.
+	 */
 	const char *options;
 
 	/*
@@ -57,8 +58,8 @@ struct format {
 	bool (*read)(struct import *import);
 
 	/*
-	 * A format that can be written has one of the next three. This one is given a profile that is
-	 * summed and sorted, with one shape for each function.
+	 * A format that can be written has one of the next three. This one is given a profile that
+	 * is summed and sorted, with one shape for each function.
 	 */
 	bool (*write)(struct profile *profile, const struct write_options *options,
 		      struct output *out, struct error *error);

@@ -44,7 +44,7 @@ struct import {
 	struct source *source;	/* open, with its first bytes already read */
 	const char *path_below; /* the input's path below its operand; NULL for standard input */
 	const struct read_options *options;
-	struct sink sink;    /* where the records go */
+	struct sink sink;	/* where the records go */
 	struct tree_sink trees; /* if it is zeros, each frame goes to the sink as a record */
 	struct error *error; /* the reader names the place in the file; its caller names the file */
 	struct arena arena;  /* the reader's scratch memory, which is freed when it returns */

@@ -6,8 +6,8 @@
 
 struct sample_read_options {
 	bool is_obsolete, is_fs, no_symbols;
-	int fs_pass;		 /* an index of fs_pass_words */
-	uint64_t max_symbols;	 /* or 0 */
+	int fs_pass;	      /* an index of fs_pass_words */
+	uint64_t max_symbols; /* or 0 */
 };
 
 struct sample_write_options {
