@@ -99,12 +99,8 @@ replay_write(struct profile *profile, struct trees *trees, const struct write_op
 	return true;
 }
 
-#include "formats/shared/old-write.h"
-OLD_WRITE(replay_write)
-
 const struct format format_replay = {
     .name = "replay",
     .families = FAMILY_BIT(FAMILY_SAMPLE),
     .write_trees = replay_write,
-    .write = old_write,
 };

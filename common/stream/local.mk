@@ -1,5 +1,4 @@
 libprof_a_SOURCES += \
-	common/stream/abbreviate.h \
 	common/stream/families.def \
 	common/stream/kinds.def \
 	common/stream/marks.c \

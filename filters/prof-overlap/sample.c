@@ -336,21 +336,3 @@ trees_overlap(struct report *report, struct profile profiles[SIDES], struct tree
 	buf_free(&c.title);
 	return c.found.program.similarity;
 }
-
-#include "formats/shared/old-write.h"
-
-double
-sample_overlap(struct report *report, struct profile profiles[SIDES],
-	       const struct overlap_options *options, struct error *error)
-{
-	struct trees trees[SIDES];
-
-	for (enum side side = BASE; side < SIDES; side++)
-		trees_build(&trees[side], &profiles[side], &profiles[BASE].names);
-
-	const double figure = trees_overlap(report, profiles, trees, options, error);
-
-	for (enum side side = BASE; side < SIDES; side++)
-		trees_free(&trees[side]);
-	return figure;
-}

@@ -15,7 +15,4 @@ double trees_overlap(struct report *report, struct profile profiles[SIDES],
 		     struct trees trees[SIDES], const struct overlap_options *options,
 		     struct error *error);
 
-double sample_overlap(struct report *report, struct profile profiles[SIDES],
-		      const struct overlap_options *options, struct error *error);
-
 #endif

@@ -317,9 +317,6 @@ binary_read(struct import *import)
 	return binary_reader_finish(&b);
 }
 
-#include "formats/shared/old-write.h"
-OLD_WRITE(sample_binary_write)
-
 const struct format format_sample_binary = {
     .name = "binary",
     .families = FAMILY_BIT(FAMILY_SAMPLE),
@@ -327,6 +324,5 @@ const struct format format_sample_binary = {
     .sniff = binary_sniff,
     .read = binary_read,
     .write_trees = sample_binary_write,
-    .write = old_write,
     .options = "context-summary",
 };

@@ -457,9 +457,6 @@ extbinary_read(struct import *import)
 	return ok;
 }
 
-#include "formats/shared/old-write.h"
-OLD_WRITE(extbinary_write)
-
 const struct format format_extbinary = {
     .name = "extbinary",
     .aliases = "auto",
@@ -468,7 +465,6 @@ const struct format format_extbinary = {
     .sniff = extbinary_sniff,
     .read = extbinary_read,
     .write_trees = extbinary_write,
-    .write = old_write,
     .options = "llvm compress md5 split mark-partial vtable-types symbols context-summary "
 	       "extbinary-version",
 };

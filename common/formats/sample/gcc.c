@@ -313,9 +313,6 @@ gcc_read(struct import *import)
 	return sample_reader_finish(&g.r);
 }
 
-#include "formats/shared/old-write.h"
-OLD_WRITE(gcc_write)
-
 const struct format format_gcc = {
     .name = "gcc",
     .families = FAMILY_BIT(FAMILY_SAMPLE),
@@ -323,6 +320,5 @@ const struct format format_gcc = {
     .sniff = gcc_sniff,
     .read = gcc_read,
     .write_trees = gcc_write,
-    .write = old_write,
     .options = "gcc-version",
 };

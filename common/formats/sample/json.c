@@ -177,13 +177,9 @@ json_write(struct profile *profile, struct trees *trees, const struct write_opti
 	return sample_report(&w, list_functions);
 }
 
-#include "formats/shared/old-write.h"
-OLD_WRITE(json_write)
-
 const struct format format_sample_json = {
     .name = "json",
     .families = FAMILY_BIT(FAMILY_SAMPLE),
     .write_trees = json_write,
-    .write = old_write,
     .options = "all-functions function",
 };

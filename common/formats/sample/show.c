@@ -154,14 +154,10 @@ show_write(struct profile *profile, struct trees *trees, const struct write_opti
 	return sample_report(&w, list_functions);
 }
 
-#include "formats/shared/old-write.h"
-OLD_WRITE(show_write)
-
 const struct format format_sample_show = {
     .name = "show",
     .families = FAMILY_BIT(FAMILY_SAMPLE),
     .write_trees = show_write,
-    .write = old_write,
     .options = "all-functions function top detailed-summary hot-functions hot-count "
 	       "hot-cutoff symbol-list symbols sections context-summary",
 };

@@ -232,9 +232,6 @@ text_read(struct import *import)
 	return sample_reader_finish(&t.r);
 }
 
-#include "formats/shared/old-write.h"
-OLD_WRITE(sample_text_write)
-
 const struct format format_sample_text = {
     .name = "sample-text",
     .aliases = "text",
@@ -242,6 +239,5 @@ const struct format format_sample_text = {
     .sniff = text_sniff,
     .read = text_read,
     .write_trees = sample_text_write,
-    .write = old_write,
     .options = "split",
 };

@@ -11,7 +11,6 @@ libprof_a_SOURCES += \
 	common/formats/shared/instr-options.h \
 	common/formats/shared/name-block.c \
 	common/formats/shared/name-block.h \
-	common/formats/shared/old-write.h \
 	common/formats/shared/releases.c \
 	common/formats/shared/releases.h \
 	common/formats/shared/report-options.h \

@@ -5,7 +5,7 @@
 #include "base/options.h"
 
 struct sample_read_options {
-	bool is_obsolete, is_fs, no_symbols;
+	bool is_fs, no_symbols;
 	int fs_pass;	      /* an index of fs_pass_words */
 	uint64_t max_symbols; /* or 0 */
 };
@@ -24,7 +24,6 @@ extern const char *const fs_pass_words[];
 /* Rows for a table of options. The structs start zeroed. */
 /* clang-format off */
 #define SAMPLE_READ_OPTIONS(o) \
-	OPT_FLAG(0, "write-early", &(o)->is_obsolete, "has no effect"), \
 	OPT_FLAG(0, "fs", &(o)->is_fs, "sample text and binary have flow-sensitive discriminators"), \
 	OPT_CHOICE(0, "fs-pass", "PASS", &(o)->fs_pass, fs_pass_words, \
 		   "with --fs, clear the discriminator bits of later passes"), \
