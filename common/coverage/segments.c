@@ -36,21 +36,19 @@ sort_if_needed(struct keyed *items, size_t count)
  * Makes one region of all that have the same range. Only those of the lowest kind count: code
  * that is nothing but the use of a macro is listed as both, and did not run twice.
  */
-static struct cov_region
-combine(const struct keyed *same, size_t count, bool sums_wrap)
+static void
+combine(struct cov_region *sum, const struct keyed *same, size_t count, bool sums_wrap)
 {
-	struct cov_region sum = *region_of(same[0]);
-
+	*sum = *region_of(same[0]);
 	for (size_t i = 1; i < count; i++) {
 		const struct cov_region *region = region_of(same[i]);
 
-		if (region->kind < sum.kind)
-			sum = *region;
-		else if (region->kind == sum.kind)
-			sum.count = sums_wrap ? sum.count + region->count
-					      : saturating_add(sum.count, region->count);
+		if (region->kind < sum->kind)
+			*sum = *region;
+		else if (region->kind == sum->kind)
+			sum->count = sums_wrap ? sum->count + region->count
+					       : saturating_add(sum->count, region->count);
 	}
-	return sum;
 }
 
 static size_t
@@ -81,8 +79,8 @@ sort_and_combine(struct cov_segments *segments)
 		while (at < end) {
 			size_t same = count_equal_keys(items + at, end - at);
 
-			*ARRAY_PUSH(segments->regions) =
-			    combine(items + at, same, segments->sums_wrap);
+			combine(ARRAY_PUSH(segments->regions), items + at, same,
+				segments->sums_wrap);
 			at += same;
 		}
 	}
