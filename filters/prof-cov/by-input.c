@@ -3,20 +3,23 @@
 #include "formats/covmap/match.h"
 #include "stream/name.h"
 
-/* A function that ran, in the list of those that have regions in one source. */
-struct source_user {
-	const struct planned_map *planned;
-	const struct source_user *next;
+/* The counters of one function in one input. */
+struct function_run {
+	size_t input;
+	struct function_run *earlier;
+	uint64_t counts[];
 };
 
-/* The counters of one function in one input, and the map to decode them with. */
+/* A run, the map to decode it with, and the numbers of that map's regions in one source. */
 struct mapped_run {
-	const struct function_map *map;
-	const struct profiled *profiled;
+	const struct planned_map *planned;
+	uint64_t *counts;
+	const uint32_t *numbers; /* 0 for a region that decides no line there */
 };
 
 bool
-by_input_check(const struct origin *origin, const struct record *record, struct error *error)
+input_counters_add(struct input_counters *inputs, const struct origin *origin,
+		   const struct profiled *sum, const struct record *record, struct error *error)
 {
 	if (origin->is_sum)
 		return fail(error, "the stream's inputs have been summed; give --by-input the "
@@ -24,44 +27,69 @@ by_input_check(const struct origin *origin, const struct record *record, struct 
 	if (record->type.kind == KIND_GCOV)
 		return fail(error,
 			    "--by-input takes the counters of clang and rustc, but not GCC's");
-	if (!origin->path.len && record_has_counters(record) && !record_field(record, TAG_PSEUDO) &&
-	    record_heat(record))
+	if (!record_has_counters(record) || record_field(record, TAG_PSEUDO) ||
+	    !record_heat(record))
+		return true;
+	if (!origin->path.len)
 		return fail(error, "no #source comment says which input these counters are from; "
 				   "prof-parse --by-input writes them");
+	if (!inputs->names.len || !span_equal(origin->path, inputs->last_path))
+		*ARRAY_PUSH(inputs->names) = name_raw_copy(&inputs->arena, origin->path);
+	inputs->last_path = origin->path;
+
+	struct function_run *run = map_get_id(&inputs->runs_by_profiled, (uintptr_t)sum);
+
+	if (!sum)
+		return true;
+	if (!run || run->input != inputs->names.len - 1) {
+		struct function_run *earlier = run;
+
+		run = arena_array(&inputs->arena, 1,
+				  sizeof *run + sum->ncounts * sizeof *run->counts);
+		run->input = inputs->names.len - 1;
+		run->earlier = earlier;
+		map_set_id(&inputs->runs_by_profiled, (uintptr_t)sum, run);
+	}
+	for (size_t i = 0; i < sum->ncounts; i++)
+		run->counts[i] =
+		    MIN(saturating_add(run->counts[i], record->counts[i]), COUNTER_MAX);
 	return true;
 }
 
 void
-by_input_prepare(struct by_input *inputs, const struct covmap_plan *plan)
+input_counters_finish(struct input_counters *inputs, const struct covmap_plan *plan)
 {
-	const origin_list origins = plan->counters->origins;
 	struct map_decoder decoder = {0};
 
 	inputs->sums = plan->counters;
-	inputs->names = arena_array(&inputs->arena, origins.len, sizeof *inputs->names);
-	for (size_t i = 0; i < origins.len; i++)
-		inputs->names[i] = name_raw_copy(&inputs->arena, origins.items[i]->path);
-	inputs->by_source =
-	    arena_array(&inputs->arena, plan->counters->index->tables.names.sources.len,
-			sizeof(struct source_user *));
+	inputs->nsources = plan->counters->index->tables.names.sources.len;
+	inputs->by_source = xcalloc(inputs->nsources, sizeof *inputs->by_source);
 	for (size_t i = 0; i < plan->chosen.len; i++) {
 		struct planned_map *planned = plan->chosen.items[i];
 		struct cov_function function;
 
 		arena_reset(&decoder.arena);
-		if (!covmap_plan_decode(plan, planned, &decoder, &function) || !planned->profiled)
+		if (!planned->profiled || !covmap_plan_decode(plan, planned, &decoder, &function))
 			continue;
 		for (uint32_t id = 0; id < function.nfiles; id++) {
-			const struct source_user **list =
-			    &inputs->by_source[function.files[id]->index];
+			planned_map_list *list = &inputs->by_source[function.files[id]->index];
 
-			if (!*list || (*list)->planned != planned)
-				*list = arena_copy(&inputs->arena,
-						   &(struct source_user){planned, *list},
-						   sizeof **list);
+			if (!list->len || list->items[list->len - 1] != planned)
+				*ARRAY_PUSH(*list) = planned;
 		}
 	}
 	map_decoder_free(&decoder);
+}
+
+void
+input_counters_free(struct input_counters *inputs)
+{
+	for (size_t i = 0; i < inputs->nsources; i++)
+		free(inputs->by_source[i].items);
+	free(inputs->by_source);
+	free(inputs->names.items);
+	map_free(&inputs->runs_by_profiled);
+	arena_free(&inputs->arena);
 }
 
 /*
@@ -106,21 +134,25 @@ compare_regions(const void *a, const void *b)
 	return order ? order : COMPARE(cov_end(&right->range), cov_end(&left->range));
 }
 
-static void
-add_run(struct input_counter *counter, const struct mapped_run *run,
-	const struct cov_source *source)
+/* Finds, once for all of a function's runs, which numbers its regions have in this source. */
+static const uint32_t *
+number_regions(struct input_counter *counter, const struct planned_map *planned,
+	       const struct cov_source *source, struct arena *arena)
 {
 	const struct cov_segments *numbered = &counter->numbered;
 	struct cov_function function;
 	struct error error;
 
 	arena_reset(&counter->decoder.arena);
-	if (!profiled_decode(run->profiled, run->map, &counter->decoder, &function, &error))
-		return;
+	if (!profiled_decode(NULL, planned->map, &counter->decoder, &function, &error))
+		return NULL;
+
+	uint32_t *numbers = arena_array(arena, function.nregions, sizeof *numbers);
+
 	for (uint32_t i = 0; i < function.nregions; i++) {
 		const struct cov_region *region = &function.regions[i];
 
-		if (region->count == 0 || function.files[region->file] != source)
+		if (function.files[region->file] != source)
 			continue;
 
 		const struct cov_region *distinct =
@@ -129,9 +161,26 @@ add_run(struct input_counter *counter, const struct mapped_run *run,
 
 		/* As in the segments, only one kind counts among regions with the same range. */
 		if (distinct && distinct->kind == region->kind)
-			counter->region_counts.items[distinct->count] = saturating_add(
-			    counter->region_counts.items[distinct->count], region->count);
+			numbers[i] = (uint32_t)distinct->count;
 	}
+	return numbers;
+}
+
+static void
+add_run(struct input_counter *counter, const struct mapped_run *run)
+{
+	const struct profiled counters = {.counts = run->counts,
+					  .ncounts = run->planned->profiled->ncounts};
+	uint64_t *counts = counter->region_counts.items;
+	struct cov_function function;
+	struct error error;
+
+	arena_reset(&counter->decoder.arena);
+	if (!profiled_decode(&counters, run->planned->map, &counter->decoder, &function, &error))
+		return;
+	for (uint32_t i = 0; i < function.nregions; i++)
+		counts[run->numbers[i]] =
+		    saturating_add(counts[run->numbers[i]], function.regions[i].count);
 }
 
 /* Turns the counts of one input's regions into its share of each line. */
@@ -149,45 +198,76 @@ add_shares(struct input_counter *counter, struct span input, struct cov_lines *l
 		if (count == 0)
 			continue;
 		line->count = saturating_add(line->count, count);
-		*ARRAY_PUSH(lines->inputs) =
-		    (struct cov_entry){.line = line->number, .count = count, .name = input};
+		line->ninputs++;
+		*ARRAY_PUSH(counter->shares) =
+		    (struct cov_entry){.line = (uint32_t)i, .count = count, .name = input};
 	}
 }
 
+/* The shares come input by input, and hold the index of their line. This orders them by line. */
 static void
-gather_runs(struct input_counter *counter, const struct by_input *inputs,
-	    const struct planned_map *planned, struct arena *arena)
+distribute_shares(const cov_entry_list *shares, struct cov_lines *lines)
 {
-	for (const struct profiled *sum = inputs->sums->by_name[planned->map->name->number]; sum;
-	     sum = sum->next) {
-		const struct mapped_run run = {planned->map, sum};
+	size_t *next = xmalloc_array(lines->lines.len, sizeof *next);
 
-		if (match_takes(inputs->sums, sum, planned->map))
-			*ARRAY_PUSH(counter->runs) = (struct keyed){
-			    sum->origin->number, arena_copy(arena, &run, sizeof run)};
+	for (size_t i = 0; i < lines->lines.len; i++) {
+		next[i] = lines->inputs.len;
+		lines->inputs.len += lines->lines.items[i].ninputs;
+	}
+	ARRAY_RESERVE(lines->inputs, lines->inputs.len);
+	for (size_t i = 0; i < shares->len; i++) {
+		struct cov_entry share = shares->items[i];
+		const size_t place = next[share.line]++;
+
+		share.line = lines->lines.items[share.line].number;
+		lines->inputs.items[place] = share;
+	}
+	free(next);
+}
+
+static void
+gather_runs(struct input_counter *counter, const struct input_counters *inputs,
+	    const struct planned_map *planned, const struct cov_source *source, struct arena *arena)
+{
+	const uint32_t *numbers = number_regions(counter, planned, source, arena);
+
+	for (const struct profiled *sum = inputs->sums->by_name[planned->map->name->number];
+	     numbers && sum; sum = sum->next) {
+		if (!match_takes(inputs->sums, sum, planned->map))
+			continue;
+		for (struct function_run *run =
+			 map_get_id(&inputs->runs_by_profiled, (uintptr_t)sum);
+		     run; run = run->earlier) {
+			const struct mapped_run mapped = {planned, run->counts, numbers};
+
+			*ARRAY_PUSH(counter->runs) =
+			    (struct keyed){run->input, arena_copy(arena, &mapped, sizeof mapped)};
+		}
 	}
 }
 
 void
-count_by_input(struct input_counter *counter, const struct by_input *inputs,
+count_by_input(struct input_counter *counter, const struct input_counters *inputs,
 	       const struct cov_source *source, uint32_t version, struct cov_segments *segments,
 	       struct cov_lines *lines)
 {
+	const planned_map_list *functions = &inputs->by_source[source->index];
 	const size_t nnumbers = segments->regions.len + 1;
 	struct arena arena = {0};
 
 	find_deciding_regions(counter, source, segments);
 	counter->runs.len = 0;
-	for (const struct source_user *user = inputs->by_source[source->index]; user;
-	     user = user->next) {
-		const struct planned_map *planned = user->planned;
+	for (size_t i = 0; i < functions->len; i++) {
+		const struct planned_map *planned = functions->items[i];
 
 		/* What other files' functions ran of this one's macros is part of version 0. */
-		if (version == (planned->map->files.source == source ? planned->version : 0))
-			gather_runs(counter, inputs, planned, &arena);
+		if (planned->profiled &&
+		    version == (planned->map->files.source == source ? planned->version : 0))
+			gather_runs(counter, inputs, planned, source, &arena);
 	}
 	sort_keyed(counter->runs.items, counter->runs.len);
 	ARRAY_RESERVE(counter->region_counts, nnumbers);
+	counter->shares.len = 0;
 	for (size_t i = 0; i < lines->lines.len; i++)
 		lines->lines.items[i].count = 0;
 	for (size_t i = 0; i < counter->runs.len;) {
@@ -195,9 +275,10 @@ count_by_input(struct input_counter *counter, const struct by_input *inputs,
 
 		memset(counter->region_counts.items, 0, nnumbers * sizeof(uint64_t));
 		for (; i < counter->runs.len && counter->runs.items[i].key == input; i++)
-			add_run(counter, counter->runs.items[i].item, source);
-		add_shares(counter, inputs->names[input], lines);
+			add_run(counter, counter->runs.items[i].item);
+		add_shares(counter, inputs->names.items[input], lines);
 	}
+	distribute_shares(&counter->shares, lines);
 	arena_free(&arena);
 }
 
@@ -209,4 +290,5 @@ input_counter_free(struct input_counter *counter)
 	free(counter->deciding.items);
 	free(counter->region_counts.items);
 	free(counter->runs.items);
+	free(counter->shares.items);
 }

@@ -22,7 +22,7 @@ struct matcher {
 	const struct gcov_objects *objects;
 	struct map by_ending;
 	ARRAY(struct ending)
-	    endings; /* of the latest path: its last part, its last two, and so on */
+	endings; /* of the latest path: its last part, its last two, and so on */
 
 	const struct gcda_file *file;	      /* the one whose object is sought */
 	const char *beside;		      /* the path of the .gcno file beside it, or NULL */
@@ -229,9 +229,7 @@ find_by_build(struct matcher *matcher, const struct gcda_file *file)
 	return best ? best->object : NULL;
 }
 
-/*
- * An object that has its own counters under another path is not the one that a file was meant for.
- */
+/* A file was not meant for an object that has its own counters under another path. */
 static bool
 is_stale_for(const struct gcov_object *object, const struct counted_file *file)
 {

@@ -44,8 +44,7 @@ bool gcov_objects_add(struct gcov_objects *objects, const char *path, struct spa
 bool gcov_objects_take(struct gcov_objects *objects, const struct record *record,
 		       const struct origin *origin, struct error *error);
 
-/* The memory of one thread that counts the lines of objects. Starts zeroed but for unit's options.
- */
+/* One thread's memory for reading objects. Starts zeroed but for the unit's options. */
 struct gcov_reader {
 	struct source file;
 	struct gcov_unit unit;

@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 #include "base/policy.h"
+#include "by-input.h"
 #include "filter/failure-mode.h"
 #include "filter/filter.h"
 #include "formats/covmap/plan.h"
@@ -22,6 +23,7 @@ struct job {
 
 	struct covmap_index index;
 	struct gcov_objects gcov;
+	struct input_counters by_input;
 	struct recurring bad_inputs;
 	struct error
 	    without_maps; /* for --as-llvm: why the first object that has no maps has none */

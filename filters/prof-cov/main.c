@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include "base/cpu.h"
-#include "by-input.h"
 #include "job.h"
 #include "profile/mix.h"
 
@@ -13,10 +12,11 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 	const enum family family = schema_of(record->type)->family;
 	struct error *error = &job->filter.error;
 	struct origin *origin = covmap_counters_origin(counters);
+	const struct profiled *sum = NULL;
 	struct span path;
 
 	if (family == FAMILY_INSTR && record_has_counters(record)) {
-		covmap_counters_add(counters, record);
+		sum = covmap_counters_add(counters, record);
 	} else if (record->type.kind == KIND_GCOV || record->type.kind == KIND_GCOV_FILE) {
 		gcov_objects_take(&job->gcov, record, origin, error);
 	} else if (record->type.kind == KIND_FORMAT) {
@@ -33,8 +33,10 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 			  "expected the counters of an instrumented program, found a %s record",
 			  type_name(record->type).text);
 	}
-	return !failed(error) && (!job->separate_profiles ||
-				  by_input_check(covmap_counters_origin(counters), record, error));
+	return !failed(error) &&
+	       (!job->separate_profiles ||
+		input_counters_add(&job->by_input, covmap_counters_origin(counters), sum, record,
+				   error));
 }
 
 static bool
@@ -60,7 +62,6 @@ run(struct job *job, struct operands objects)
 	if (!job_read_objects(job, objects))
 		return;
 	covmap_counters_init(&counters, &job->index);
-	counters.keeps_origins_apart = job->separate_profiles != NULL;
 	counters.takes_any_build = job->takes_any_build;
 	if (job->has_empty_profile || read_counters(job, &counters)) {
 		covmap_plan_make(&plan, &counters);
@@ -143,6 +144,7 @@ main(int argc, char *argv[])
 	recurring_finish(&job.bad_inputs);
 	covmap_index_free(&job.index);
 	gcov_objects_free(&job.gcov);
+	input_counters_free(&job.by_input);
 	free(job.architectures.items);
 
 	const int status = filter_finish(&job.filter);

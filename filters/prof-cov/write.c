@@ -1,6 +1,5 @@
 /* Decodes the functions and writes their records. Threads take a source file or a batch each. */
 #include "base/cpu.h"
-#include "by-input.h"
 #include "coverage/function-record.h"
 #include "coverage/line-record.h"
 #include "formats/covmap/by-source.h"
@@ -25,7 +24,7 @@ struct worker {
 struct writing {
 	const struct covmap_plan *plan;
 	struct covmap_sources sources;
-	struct by_input by_input; /* zero without that option */
+	const struct input_counters *by_input; /* or NULL */
 	struct worker *workers;
 };
 
@@ -51,8 +50,8 @@ count_version(const struct writing *writing, struct worker *worker, size_t sourc
 
 	cov_lines_clear(lines);
 	cov_lines_add_file(lines, &file, &worker->segments);
-	if (writing->by_input.sums)
-		count_by_input(&worker->input_counter, &writing->by_input, file.source, version,
+	if (writing->by_input)
+		count_by_input(&worker->input_counter, writing->by_input, file.source, version,
 			       &worker->segments, lines);
 }
 
@@ -121,8 +120,10 @@ job_write(struct job *job, const struct covmap_plan *plan)
 
 	for (unsigned i = 0; i < threads; i++)
 		writing.workers[i].segments.sums_wrap = like_llvm.wraps_counts;
-	if (job->separate_profiles)
-		by_input_prepare(&writing.by_input, plan);
+	if (job->separate_profiles) {
+		input_counters_finish(&job->by_input, plan);
+		writing.by_input = &job->by_input;
+	}
 	if (job->writes_functions) {
 		write_format(job, plan->counters->is_single_byte);
 		write_in_order(out, plan->chosen.len / FUNCTIONS_PER_PART + 1, threads,
@@ -132,7 +133,6 @@ job_write(struct job *job, const struct covmap_plan *plan)
 		write_in_order(out, writing.sources.len, threads, make_lines, &writing);
 	}
 	covmap_sources_free(&writing.sources);
-	arena_free(&writing.by_input.arena);
 	for (struct worker *worker = writing.workers; worker < writing.workers + threads;
 	     worker++) {
 		source_decoder_free(&worker->decoder);

@@ -15,11 +15,8 @@ void
 covmap_counters_start_origin(struct covmap_counters *counters, struct span path)
 {
 	const bool is_sum = span_skip(&path, SPAN("(sum) "));
-	struct origin origin = {arena_span(&counters->arena, path), .is_sum = is_sum,
-				.number = counters->origins.len};
+	const struct origin origin = {arena_span(&counters->arena, path), .is_sum = is_sum};
 
-	if (origin.number && span_equal(path, covmap_counters_origin(counters)->path))
-		origin.number = covmap_counters_origin(counters)->number;
 	*ARRAY_PUSH(counters->origins) = arena_copy(&counters->arena, &origin, sizeof origin);
 }
 
@@ -30,8 +27,7 @@ find_sum(struct covmap_counters *counters, const struct mapped_name *name,
 {
 	struct origin *current = covmap_counters_origin(counters);
 	const bool is_apart =
-	    (name->has_versions || current->is_apart || counters->keeps_origins_apart) &&
-	    !like_llvm.chooses_first_map;
+	    (name->has_versions || current->is_apart) && !like_llvm.chooses_first_map;
 	const struct origin *origin = is_apart ? current : NULL;
 	struct profiled **first = &counters->by_name[name->number], **link = first;
 
@@ -120,7 +116,7 @@ has_map_with(const struct mapped_name *name, uint64_t hash)
 	return map != NULL;
 }
 
-void
+const struct profiled *
 covmap_counters_add(struct covmap_counters *counters, const struct record *record)
 {
 	const struct mapped_name *name = covmap_index_find(counters->index, record->name);
@@ -135,7 +131,7 @@ covmap_counters_add(struct covmap_counters *counters, const struct record *recor
 		note_misfit(&origin->absent, record->name, &counters->arena);
 	/* A function of a system header has a name and counters, but no map. */
 	if (!name || !name->maps)
-		return;
+		return NULL;
 
 	struct profiled *sum = find_sum(counters, name, record);
 	const struct field *bitmap = record_field(record, TAG_BITMAP);
@@ -148,6 +144,7 @@ covmap_counters_add(struct covmap_counters *counters, const struct record *recor
 	if (has_run && !has_map_with(name, record->hash))
 		note_misfit(name->is_used ? &origin->stale : &origin->absent, record->name,
 			    &counters->arena);
+	return sum;
 }
 
 /*
@@ -178,18 +175,25 @@ is_left_out(const struct profiled *sum, const struct mapped_name *name)
 void
 covmap_counters_finish(struct covmap_counters *counters)
 {
+	bool has_strangers = false;
+
+	for (size_t i = 0; i < counters->origins.len; i++)
+		has_strangers |= counters->origins.items[i]->is_apart;
 	if (!counters->takes_any_build && !like_llvm.chooses_first_map)
 		origins_judge(counters->origins);
 	for (size_t i = 0; i < counters->index->names.len; i++) {
 		const struct mapped_name *name = counters->index->names.items[i];
 
+		if (!name->has_versions && !has_strangers)
+			continue;
 		for (struct profiled **link = &counters->by_name[i], *sum; (sum = *link);) {
 			if (is_left_out(sum, name)) {
 				*link = sum->next;
 				continue;
 			}
 			for (const struct function_map *map = name->maps;
-			     sum->origin && map && !sum->has_own_map; map = map->next)
+			     name->has_versions && sum->origin && map && !sum->has_own_map;
+			     map = map->next)
 				sum->has_own_map = is_own_map(counters, sum, map);
 			link = &sum->next;
 		}

@@ -6,7 +6,8 @@
 
 /*
  * The sum of the records of one name, hash and number of counters. If the objects have several
- * versions of the function, each origin has a sum of its own. So has an origin that is apart.
+ * versions of the function, each origin has a sum of its own. So has an origin
+ * whose build is a stranger.
  */
 struct profiled {
 	uint64_t hash;
@@ -23,9 +24,8 @@ struct covmap_counters {
 	struct covmap_index *index;
 	struct profiled **by_name; /* indexed by the number of a mapped_name */
 	origin_list origins;
-	bool keeps_origins_apart; /* each has sums of its own, of every function */
-	bool takes_any_build;	  /* no counters are left out because of their build id */
-	uint64_t nrecords;	  /* all that had counters, whether they have a map or not */
+	bool takes_any_build; /* no counters are left out because of their build id */
+	uint64_t nrecords;    /* all that had counters, whether they have a map or not */
 	bool is_single_byte;
 	struct arena arena;
 };
@@ -42,8 +42,9 @@ covmap_counters_origin(const struct covmap_counters *counters)
 	return counters->origins.items[counters->origins.len - 1];
 }
 
-/* Takes a record that has counters. */
-void covmap_counters_add(struct covmap_counters *counters, const struct record *record);
+/* Takes a record that has counters. Returns the sum that it joined, or NULL if there is none. */
+const struct profiled *covmap_counters_add(struct covmap_counters *counters,
+					   const struct record *record);
 
 /* Call this once, when all records are in. It drops the sums of other builds. */
 void covmap_counters_finish(struct covmap_counters *counters);

@@ -30,8 +30,7 @@ struct expressions {
 bool expressions_read(struct expressions *expressions, struct cursor *c, const uint64_t *counters,
 		      size_t ncounters);
 
-/* The value of a term that is an expression, modulo 2^64. One that is not sound fails the cursor.
- */
+/* The value of an expression, modulo 2^64. One that is not sound fails the cursor. */
 uint64_t expressions_evaluate(struct expressions *expressions, uint64_t term,
 			      const struct cursor *c);
 

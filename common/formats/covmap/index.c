@@ -90,8 +90,7 @@ count_map(struct covmap_index *index, struct function_map *map)
 	}
 }
 
-/* An object counts one record for each name. Only one of unused code can give way to a later one.
- */
+/* An object gets one record for each name. That of unused code may give way to a later one. */
 static void
 take_record(struct covmap_index *index, const struct map_record *record)
 {
@@ -286,8 +285,7 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 	read_sections(index, object, ROLE_MAPS, error);
 	for (size_t i = 0; i < index->records.len; i++)
 		count_map(index, keep_record(index, &index->records.items[i], label));
-	/* This is judged only now, so that a map too old to have records is refused by its version.
-	 */
+	/* This comes last, so that a map too old to have records is refused by its version. */
 	if (index->nrecords == nrecords && !like_llvm.takes_only_maps)
 		*contents = CONTENTS_NO_MAPS;
 
@@ -298,7 +296,7 @@ covmap_index_add(struct covmap_index *index, const struct object *object, const 
 	return !failed(error);
 }
 
-/* This waits for the first counters, when the stage that sends them is past its peak of memory. */
+/* This is put off until counters arrive, by when their sender has freed most of its memory. */
 static void
 index_texts(struct covmap_index *index)
 {

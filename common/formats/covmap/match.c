@@ -23,7 +23,7 @@ match_as_llvm(const struct profiled *records, const struct function_map *map)
 
 	const bool is_hidden = map->use == MAP_DUMMY && own->counts && own->counts[0];
 
-	return (struct match){is_hidden ? MATCH_SUPERFLUOUS : MATCH_WANTED, true, own};
+	return (struct match){is_hidden ? MATCH_SUPERFLUOUS : MATCH_WANTED, true, .profiled = own};
 }
 
 /* Returns a hash of the lines that would have run if the counters were the map's; 0 if damaged. */
@@ -121,18 +121,15 @@ match_map(const struct covmap_counters *counters, const struct function_map *map
 
 		const enum match_verdict verdict = judge_versions(counters, record, map);
 
-		if (verdict == MATCH_SUPERFLUOUS) {
-			is_overruled = true;
-		} else if (verdict == MATCH_AMBIGUOUS ||
-			   (match.profiled && match.profiled->ncounts != record->ncounts)) {
+		is_overruled |= verdict == MATCH_SUPERFLUOUS;
+		if (verdict == MATCH_SUPERFLUOUS)
+			continue;
+		if (verdict == MATCH_AMBIGUOUS ||
+		    (match.profiled && match.profiled->ncounts != record->ncounts))
 			return (struct match){.verdict = MATCH_AMBIGUOUS, .has_record = true};
-		} else if (match.profiled) {
-			if (!sum)
-				sum = profiled_add(NULL, match.profiled, arena);
-			match.profiled = profiled_add(sum, record, arena);
-		} else {
-			match.profiled = record;
-		}
+		if (match.profiled && !sum)
+			sum = profiled_add(NULL, match.profiled, arena);
+		match.profiled = sum ? profiled_add(sum, record, arena) : record;
 	}
 	if (is_overruled && !match.profiled)
 		match.verdict = MATCH_SUPERFLUOUS;

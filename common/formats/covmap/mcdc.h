@@ -12,7 +12,7 @@
 struct mcdc_builder {
 	ARRAY(struct mcdc_mark) marks; /* in the order of the map, and so of their file IDs */
 	size_t ndecisions;
-	bool has_byte_indexes; /* the bitmap has the layout of LLVM 18 */
+	bool has_byte_indexes; /* the bitmap is arranged as in LLVM 18 */
 };
 
 static inline void

@@ -21,7 +21,6 @@ struct misfits {
 struct origin {
 	struct span path; /* as the comment spells it; empty before the first comment */
 	bool is_sum;	  /* other files were added to that one */
-	size_t number;	  /* its position, or that of the one before it if that has the same path */
 	uint64_t nrecords;
 	struct build_list *builds; /* whose ids are among the records */
 	struct build *stranger;	   /* one of those that no object has, or NULL */

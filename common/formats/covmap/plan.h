@@ -35,8 +35,8 @@ struct covmap_plan {
 	struct planned_map *maps; /* one for each map of the index, in the same order */
 	size_t nmaps;
 	size_t nmatched; /* maps that the profile has a record for */
-	ARRAY(struct planned_map *)
-	chosen; /* one for each version of a function, in llvm-cov's order */
+	/* One for each version of a function, in llvm-cov's order. */
+	ARRAY(struct planned_map *) chosen;
 	struct arena arena;
 };
 

@@ -93,9 +93,7 @@ number_edges(struct node *node)
 	return true;
 }
 
-/*
- * Goes breadth first, as the compiler did. Fails if a loop or a stray node keeps it from the end.
- */
+/* Goes breadth first, as the compiler did. Fails on a loop, or a node that nothing reaches. */
 static bool
 number_graph(struct graph *graph)
 {

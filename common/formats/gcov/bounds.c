@@ -4,8 +4,7 @@
 
 #define UNBOUNDED UINT64_MAX
 
-/* The work is quadratic, so it stops after visiting this many arcs. What is proved by then holds.
- */
+/* The work is quadratic, so it stops after this many arcs. What is proved by then holds. */
 enum { MOST_STEPS = 1 << 26 };
 
 struct range {
@@ -250,8 +249,7 @@ may_visit_all_arcs(struct bounds *bounds)
 	return bounds->steps < MOST_STEPS;
 }
 
-/* Narrows the ranges as far as they go. Then count_reached can follow the arcs that may have run.
- */
+/* Narrows the ranges as far as they go, and shows count_reached which arcs may have run. */
 static void
 settle(struct bounds *bounds)
 {
@@ -267,8 +265,7 @@ settle(struct bounds *bounds)
 		bounds->flow.blocks.items[i].entered = bounds->blocks[i].count.least;
 }
 
-/* Sums cannot tell that a loop was entered. But a block ran if it is on every way to one that did.
- */
+/* Sums cannot show that a loop was entered, but a block on every way to one that ran has run. */
 static void
 require_ways_in(struct bounds *bounds)
 {

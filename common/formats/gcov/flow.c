@@ -126,9 +126,7 @@ claim_loop(struct flow *flow)
 	return rounds;
 }
 
-/*
- * Returns the count of the arcs from a block to those of the line, and readies them for a search.
- */
+/* Returns how often a block led to the line's blocks, and readies its arcs for a search. */
 static uint64_t
 count_inner_arcs(struct flow *flow, uint32_t block)
 {

@@ -26,8 +26,7 @@ struct gcno {
 	struct gcov_build build;
 	unsigned release;
 	bool is_big_endian, is_clang;
-	struct span directory; /* where the compiler ran; empty if the file does not say, as clang's
-				  never do */
+	struct span directory; /* where the compiler ran; clang leaves it empty */
 	ARRAY(struct gcno_function) functions;
 };
 

@@ -160,7 +160,7 @@ name_lines(struct gcov_unit *unit, const struct scope *scope, const struct gcno_
  * When a run has no lines, gcov gives the block to the line of the run before it once more.
  */
 static void
-place_blocks_as_gcov(struct gcov_unit *unit, const struct scope *scope)
+place_blocks_of_gcc(struct gcov_unit *unit, const struct scope *scope)
 {
 	const struct gcno_line_run *runs = unit->graph.runs.items;
 	struct unit_line *owner = NULL;
@@ -180,7 +180,7 @@ place_blocks_as_gcov(struct gcov_unit *unit, const struct scope *scope)
 
 /* For llvm-cov gcov, a block belongs to every line that it names, and branches on the last. */
 static void
-place_blocks_as_llvm(struct gcov_unit *unit, const struct scope *scope)
+place_blocks_of_clang(struct gcov_unit *unit, const struct scope *scope)
 {
 	const struct gcno_graph *graph = &unit->graph;
 
@@ -355,7 +355,7 @@ count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, 
 	}
 	if (unit->notes.is_clang)
 		flow_bound(&unit->flow, counters);
-	(unit->notes.is_clang ? place_blocks_as_llvm : place_blocks_as_gcov)(unit, &scope);
+	(unit->notes.is_clang ? place_blocks_of_clang : place_blocks_of_gcc)(unit, &scope);
 	count_owners(unit, counters != NULL);
 	if (function->name.len)
 		*ARRAY_PUSH(scope.source->lines.entries) = (struct cov_entry){
