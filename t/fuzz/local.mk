@@ -8,7 +8,10 @@ FUZZ_JOBS = 1
 # For "make check-fuzz": the mutations that each target tries.
 FUZZ_RUNS = 5000
 # For "make check-threads": the tests whose programs start threads.
-THREAD_TESTS =
+THREAD_TESTS = coverage/by-input.bats coverage/html.bats coverage/join.bats \
+	coverage/llvm-cov.bats filters/parse.bats filters/rare-paths.bats formats/sample-threads.bats \
+	gcov/coverage.bats gcov/merge.bats presum/stages.bats stream/parse-ahead.bats \
+	stream/sample-trees.bats
 
 SANITIZER_ENVIRONMENT = SANITIZER_CC='$(SANITIZER_CC)' PATH='$(abs_builddir)':"$$PATH"
 
