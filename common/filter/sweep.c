@@ -65,7 +65,10 @@ looks_globbed(struct operands operands, bool takes_bare_names)
 	struct span directory = span_of(operands.words[0]), suffix = cut_name(&directory);
 
 	suffix = span_after(suffix, MIN(span_find_last(suffix, '.'), suffix.len));
-	if (!directory.len && (!takes_bare_names || operands.count < 3))
+
+	const bool is_bare = !directory.len || span_is(directory, "./");
+
+	if (is_bare && (!takes_bare_names || operands.count < 3))
 		return false;
 	for (size_t i = 1; i < operands.count; i++) {
 		struct span path = span_of(operands.words[i]);
@@ -73,7 +76,7 @@ looks_globbed(struct operands operands, bool takes_bare_names)
 		if (!span_ends(cut_name(&path), suffix))
 			suffix.len = 0;
 		if (!span_equal(path, directory) ||
-		    (!directory.len && strcmp(operands.words[i - 1], operands.words[i]) >= 0))
+		    (is_bare && strcmp(operands.words[i - 1], operands.words[i]) >= 0))
 			return false;
 	}
 	return count_entries(directory, suffix, span_ends(span_of(operands.words[0]), SPAN("/"))) ==

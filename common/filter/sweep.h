@@ -11,8 +11,8 @@ void sweep_file(const char *path, const struct stat *status);
 
 /*
  * Whether the operands are what a shell makes of a pattern for all of one directory's files, or all
- * of those with one suffix. Bare names may well have been typed, so they count only if the caller
- * asks, and there are three or more in order.
+ * of those with one suffix. Names in the current directory may well have been typed, so they count
+ * only if the caller asks, and there are three or more in order.
  */
 bool looks_globbed(struct operands operands, bool takes_bare_names);
 
