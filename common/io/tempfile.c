@@ -51,7 +51,8 @@ remember(struct tempfile *file, char *path)
 		on_fatal_signal(tempfile_remove_all);
 		is_cleanup_installed = true;
 	}
-	*file = (struct tempfile){path, live_files};
+	file->path = path;
+	file->next = live_files;
 	live_files = file;
 }
 
