@@ -397,7 +397,7 @@ make_body(struct tree_sum *sum, const struct record *record, struct frame *body)
 		if (field->tag == TAG_HEAD)
 			body->head = field->value;
 		else if (field->tag == TAG_ATTR)
-			body->attributes = field->value;
+			body->attributes = (uint32_t)field->value;
 		else if (field->tag != TAG_CFG)
 			body->fields[body->nfields++] = *field;
 	}

@@ -188,9 +188,10 @@ insert_inlinee(struct trees *trees, struct frame *parent, uint32_t at, uint64_t 
 {
 	struct frame *frame = frame_new(trees, name, checksum), **list = parent->inlinees;
 
-	if (parent->ninlinees == parent->inlinee_room) {
-		parent->inlinee_room = MAX(2, 2 * parent->ninlinees);
-		list = arena_alloc(&trees->arena, parent->inlinee_room * sizeof *list);
+	/* The list doubles whenever its length is a power of two. Most frames have one inlinee. */
+	if ((parent->ninlinees & (parent->ninlinees - 1)) == 0) {
+		list = arena_alloc(&trees->arena,
+				   MAX(1, (size_t)2 * parent->ninlinees) * sizeof *list);
 		for (uint32_t i = 0; i < parent->ninlinees; i++)
 			list[i] = parent->inlinees[i];
 	}

@@ -64,17 +64,19 @@ struct frame {
 	struct callers callers; /* only a root may have any */
 	uint64_t place;		/* of an inlinee, in its parent */
 	uint64_t total;		/* inlinees included */
-	uint64_t head, checksum, attributes;
+	uint64_t head, checksum;
 
-	struct sample *samples;		/* by place; every call has one at its place */
-	struct field *fields;		/* calls, types and the user's: by tag, place and name */
-	struct frame **inlinees;	/* by place, then name_order, then checksum */
-	struct frame *parent, *sibling; /* a root's sibling is the root that a sum took after it */
+	struct sample *samples;	 /* by place; every call has one at its place */
+	struct field *fields;	 /* calls, types and the user's: by tag, place and name */
+	struct frame **inlinees; /* by place, then name_order, then checksum */
+	struct frame *parent;
+	struct frame *sibling; /* for a root, the root that a sum last took after it */
 	uint32_t nsamples, nfields, ninlinees;
-	uint32_t sample_room, field_room, inlinee_room;
+	uint32_t sample_room, field_room;
 	uint32_t sample_backlog, field_backlog, inlinee_backlog; /* see frame_settle */
-	uint32_t depth;						 /* the steps in its key */
-	uint32_t arrival; /* in a sum, how many frames had counts before it had */
+	uint32_t attributes;
+	uint32_t depth;	  /* the steps in its key */
+	uint32_t arrival; /* in a sum, how many frames had counts before this one */
 	bool has_backlog;
 	bool is_implied; /* the stream had lines only for its inlinees */
 	bool is_sum;	 /* the stream had more than one line for it */

@@ -65,3 +65,22 @@ same_as_table() {
 	prof-parse ./*.afdo | awk '$2 == "sample" { print $1, $4 }' >order
 	equal "$(xargs <order)" 'g2 1 g3 1 g4 1 g5 1 f 5 g1 1'
 }
+
+@test "a few rivals among many functions are judged as the table judges them" {
+	{ echo '#source a' && tangled 5 sample+probe; } >in
+	{ echo '#source b' && CONFLICT=1 tangled 6 sample+probe | sed -n 1,40p; } >>in
+	same_as_table
+	same_as_table --first
+	run -0 --separate-stderr prof-merge in
+	contains "$stderr" 'warning: b: '
+	prof-merge --first in 2>/dev/null | prof-fmt -t text >expected
+	prof-fmt --first -t text in 2>/dev/null | cmp - expected
+}
+
+@test "prof-parse multiplies trees, and writes its sums before a stream's rival frames" {
+	records "f sample+probe . 9 1:2 head:1 call:1:2:g cfg:h0000000000000001" |
+		prof-fmt -t extbinary -o one
+	records "f sample+probe . 99 1:99 cfg:h0000000000000002" | prof-merge -o other
+	prof-parse -w 3 one one other | prof-merge --first 2>/dev/null | grep -v '^-' |
+		is_records 'f sample+probe . 54 1:12 head:6 call:1:12:g cfg:h0000000000000001'
+}

@@ -146,10 +146,12 @@ read_frame_metadata(const struct ext_reader *x, struct cursor *c, struct frame *
 
 	if (flags & METADATA_PROBE)
 		frame->checksum = cur_uleb(c);
-	if (flags & METADATA_ATTRIBUTES)
-		frame->attributes |= cur_uleb(c);
-	if (frame->attributes > UINT32_MAX)
-		cur_error(c, "expected attributes of 32 bits, found %" PRIu64, frame->attributes);
+
+	const uint64_t attributes = flags & METADATA_ATTRIBUTES ? cur_uleb(c) : 0;
+
+	if (attributes > UINT32_MAX)
+		cur_error(c, "expected attributes of 32 bits, found %" PRIu64, attributes);
+	frame->attributes |= (uint32_t)attributes;
 	return is_nested ? cur_backed(c, cur_uleb(c), 4, "inlinees") : 0;
 }
 

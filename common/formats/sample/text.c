@@ -123,7 +123,7 @@ read_metadata(struct text_reader *t, struct span line)
 	if (is_setting(line, "!CFGChecksum:", &value))
 		t->frame->checksum = value;
 	else if (is_setting(line, "!Attributes:", &value) && value <= UINT32_MAX)
-		t->frame->attributes |= value;
+		t->frame->attributes |= (uint32_t)value;
 	else if (!span_is(line, "!Flat"))
 		return expected(t, "!CFGChecksum: N, !Attributes: N or !Flat", line);
 	return true;
