@@ -68,11 +68,13 @@ same_as_table() {
 
 @test "a few rivals among many functions are judged as the table judges them" {
 	{ echo '#source a' && tangled 5 sample+probe; } >in
-	{ echo '#source b' && CONFLICT=1 tangled 6 sample+probe | sed -n 1,40p; } >>in
+	echo '#source b' >>in
+	grep '^ff ' in | sed 's/h0000000000000005/h0000000000000009/' >rivals
+	cat rivals >>in
 	same_as_table
 	same_as_table --first
 	run -0 --separate-stderr prof-merge in
-	contains "$stderr" 'warning: b: '
+	contains "$stderr" 'warning: b: ff: '
 	prof-merge --first in 2>/dev/null | prof-fmt -t text >expected
 	prof-fmt --first -t text in 2>/dev/null | cmp - expected
 }
