@@ -18,8 +18,8 @@ struct path_spelling {
 static const struct cov_source *
 find_source(struct file_tables *tables, struct span directory, struct span name, struct buf *joined)
 {
-	const bool is_absolute =
-	    like_llvm.keeps_paths_as_written ? span_starts(name, SPAN("/")) : path_is_absolute(name);
+	const bool is_absolute = like_llvm.keeps_paths_as_written ? span_starts(name, SPAN("/"))
+								  : path_is_absolute(name);
 
 	if (is_absolute && like_llvm.keeps_paths_as_written)
 		return cov_set_source(&tables->names, name);
