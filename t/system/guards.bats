@@ -223,8 +223,8 @@ heat() {
 }
 
 @test "--info gives build ids, and prof-check notices that they differ" {
-	records '- binary-id ab' 'f ir h0000000000000001 - 1' >1
-	records '- binary-id ab' '- binary-id cd' 'f ir h0000000000000002 - 1' >2
+	records '- binary-id ab' 'f ir h0000000000000001 - 1' >./1
+	records '- binary-id ab' '- binary-id cd' 'f ir h0000000000000002 - 1' >./2
 	stream 3 1
 	prof-parse --info 1 2 3 | cut -f6 | same_as printf '%s\n' ab ab,cd -
 	run -0 --separate-stderr prof-check 1 1 3

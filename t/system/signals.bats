@@ -97,8 +97,8 @@ has_stages() {
 				kill -s "$signal" "$parent"
 				ends_with $((128 + $(kill -l "$signal"))) "$parent"
 			else
-				eventually pgrep -P "$parent" -f "$victim" >victim
-				kill -s "$signal" "$(cat victim)"
+				eventually pgrep -P "$parent" -f "$victim" >pid
+				kill -s "$signal" "$(cat pid)"
 				ends_with 1 "$parent"
 			fi
 			grep -Eq 'error: .*(Terminated|Hangup|Killed)' message
