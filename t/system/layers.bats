@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The layers that prof-internals(7) describes: who may include whom, and what each filter links.
+# The layers that prof-internals(7) describes: who may include whom.
 
 load ../lib/common
 
