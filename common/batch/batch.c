@@ -16,18 +16,17 @@ batch_start(struct batch *batch, struct frame_output *frames)
 static void
 offer(struct batch *batch, size_t first, const struct input *input)
 {
-	while (!summers[first]->take(batch->sums[first], input))
-		first++;
+	for (size_t i = first; i < SUMMER_COUNT; i++)
+		if (summers[i]->take(batch->sums[i], input))
+			return;
 }
 
 void
 batch_pass_on(struct batch *batch, const struct summer *from, const struct input *input)
 {
-	size_t next = 1;
-
-	while (summers[next - 1] != from)
-		next++;
-	offer(batch, next, input);
+	for (size_t i = 0; i < SUMMER_COUNT; i++)
+		if (summers[i] == from)
+			offer(batch, i + 1, input);
 }
 
 void

@@ -46,7 +46,7 @@ stop_summing(struct batch_output *output)
 
 		if (i % ENTRIES_BETWEEN_FREES == 0)
 			table_release_before(table, entry);
-		if (entry->source != named || entry->total.is_sum != named_sum)
+		if (!named || entry->source != named || entry->total.is_sum != named_sum)
 			write_source(output->out, span_of(entry->source), entry->total.is_sum);
 		named = entry->source;
 		named_sum = entry->total.is_sum;
