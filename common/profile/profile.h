@@ -14,8 +14,6 @@ struct profile {
 	struct arena arena;	       /* callers may allocate here what must last as long */
 	struct merge merge;
 	struct name_pool names; /* those of the trees that are made from this profile */
-	/* If not NULL, the sample records are already in these trees, for trees_build to take. */
-	struct trees *trees;
 };
 
 /*
