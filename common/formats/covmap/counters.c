@@ -141,7 +141,7 @@ covmap_counters_add(struct covmap_counters *counters, const struct record *recor
 		add_bitmap(sum, bitmap->text, &counters->arena);
 	if (has_run)
 		add_counts(sum, record->counts, &counters->arena);
-	if (has_run && !has_map_with(name, record->hash))
+	if (has_run && !like_llvm.chooses_first_map && !has_map_with(name, record->hash))
 		note_misfit(name->is_used ? &origin->stale : &origin->absent, record->name,
 			    &counters->arena);
 	return sum;
@@ -179,7 +179,7 @@ covmap_counters_finish(struct covmap_counters *counters)
 
 	for (size_t i = 0; i < counters->origins.len; i++)
 		has_strangers |= counters->origins.items[i]->is_apart;
-	if (!counters->takes_any_build && !like_llvm.chooses_first_map)
+	if (!counters->takes_any_build)
 		origins_judge(counters->origins);
 	for (size_t i = 0; i < counters->index->names.len; i++) {
 		const struct mapped_name *name = counters->index->names.items[i];

@@ -248,13 +248,13 @@ label_object(struct covmap_index *index, const struct object *object, const char
 	return label;
 }
 
-/* Returns NULL if the object has no build id. */
+/* Returns NULL if the object has no build id, or if builds do not matter. */
 static struct build *
 add_build(struct builds *builds, const struct object *object)
 {
 	struct buf id = {0};
 
-	if (!object->build_id.len)
+	if (!object->build_id.len || like_llvm.chooses_first_map)
 		return NULL;
 	buf_hex(&id, object->build_id);
 
