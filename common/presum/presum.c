@@ -300,8 +300,10 @@ presum_emit(struct presum *presum, const struct presum_receiver *receiver)
 	size_t file = presum->first, binary = 0;
 
 	/* After the last round, the next stages of the pipeline need the working memory. */
-	for (unsigned i = 0; !presum->is_full && i < presum->options.threads; i++)
+	for (unsigned i = 0; !presum->is_full && i < presum->options.threads; i++) {
 		source_free(&presum->threads[i].source);
+		worker_shrink(&presum->threads[i].worker);
+	}
 	if (!presum->is_full && !presum->options.keeps_layouts)
 		name_list_drop_index(&binaries->names);
 	binary_set_gather(binaries);

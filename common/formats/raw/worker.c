@@ -57,12 +57,21 @@ worker_clear(struct raw_worker *worker)
 }
 
 void
-worker_free(struct raw_worker *worker)
+worker_shrink(struct raw_worker *worker)
 {
 	worker_clear(worker);
-	free(worker->pending.items);
 	free(worker->values.items);
 	free(worker->counter_blocks.items);
+	memset(&worker->values, 0, sizeof worker->values);
+	memset(&worker->counter_blocks, 0, sizeof worker->counter_blocks);
+	buf_free(&worker->ranges.store);
+}
+
+void
+worker_free(struct raw_worker *worker)
+{
+	worker_shrink(worker);
+	free(worker->pending.items);
 	buf_free(&worker->bitmaps);
 	free(worker->function_values.items);
 	free(worker->foreign_targets.items);
@@ -70,5 +79,4 @@ worker_free(struct raw_worker *worker)
 	free(worker->vtables.items);
 	free(worker->first_calls.items);
 	free(worker->trace.items);
-	buf_free(&worker->ranges.store);
 }

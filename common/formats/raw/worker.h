@@ -101,6 +101,9 @@ void worker_push(struct raw_worker *worker, struct pending_profile *pending);
 /* Forgets the pending profiles. */
 void worker_clear(struct raw_worker *worker);
 
+/* Also frees its largest buffers. It can still be used. */
+void worker_shrink(struct raw_worker *worker);
+
 void worker_free(struct raw_worker *worker);
 
 /* Reads all of a profile up to its value data into its bytes, or as much as the input has. */
