@@ -36,7 +36,8 @@ write_sum(struct sample_sums *sums)
 	sums->writer.orders_fields = sums->knows_source = false;
 }
 
-/* Writes the sum before a frame that cannot join it, since --first goes by their order. */
+/* Writes the sum before a frame that cannot join it, so that prof-merge --first sees them in order.
+ */
 static void
 interrupt_sum(struct sample_sums *sums)
 {
@@ -54,9 +55,9 @@ may_sum(const struct batch *batch)
 }
 
 /*
- * The first file is held, in the hope that the others repeat it. A name that is new in a later file
- * suggests another program, so the next stage need not wait for that function. But frames that have
- * checksums may be rivals, and must stay in order.
+ * All of the first file is held, and so are later functions whose names have been seen. A new name
+ * seldom repeats, so it is written at once. Frames with checksums are always held, since two shapes
+ * of one frame must keep their order.
  */
 static bool
 is_worth_holding(const struct sample_sums *sums, struct type type, const struct frame *root)

@@ -16,7 +16,7 @@
 struct tree_loader {
 	struct merge *merge;
 	struct tree_sum sum;
-	struct path path;	 /* of the records that are not a reader's */
+	struct path path;	 /* the parsed key of a record that has no reader */
 	bool shares_names;	 /* the reader has been told of the pool */
 	bool has_real_sources;	 /* a source fact names a function in the clear */
 	bool has_hashed_sources; /* or by its MD5 */

@@ -116,7 +116,7 @@ find_or_add_root(struct tree_sum *sum, struct span name, struct callers callers,
 
 	if (trees->roots.len == before)
 		return root;
-	/* Trees that are made from these share the list, so it lasts as long as the names. */
+	/* Trees that are made from these point to this list, so it goes in the pool's arena. */
 	root->callers.items =
 	    arena_copy(&sum->names->arena, callers.items, callers.len * sizeof *callers.items);
 	for (size_t i = 0; i < callers.len; i++)
@@ -124,7 +124,7 @@ find_or_add_root(struct tree_sum *sum, struct span name, struct callers callers,
 	return note_new_frame(sum, root, true);
 }
 
-/* Prefetches what is needed if this root is the next. Its frame was prefetched last time. */
+/* Prefetches the arrays of the root that is expected next, and the root after that. */
 static void
 prefetch_root(const struct frame *root)
 {
@@ -412,7 +412,6 @@ tree_sum_add_record(struct tree_sum *sum, struct record *record, struct path *pa
 
 	sum->trees.saturated |= !record_normalize(record);
 	make_body(sum, record, &body);
-	/* The user's fields come last, and are never from the pool. */
 	sum->lacks_samples |= !calls_have_samples(&body);
 
 	const bool is_first_body = frame->is_implied;

@@ -340,7 +340,7 @@ frame_find_call(const struct frame *frame, uint64_t place, struct span callee)
 				&(struct field){.tag = TAG_CALL, .place = place, .text = callee});
 }
 
-/* Adds to as many samples as the frame has already, from the first on. Returns how many. */
+/* Adds samples in order, up to the first place that the frame lacks. Returns how many. */
 static inline uint32_t
 add_known_samples(struct trees *trees, struct frame *into, const struct frame *from)
 {

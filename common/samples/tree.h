@@ -70,7 +70,8 @@ struct frame {
 	struct field *fields;	 /* calls, types and the user's: by tag, place and name */
 	struct frame **inlinees; /* by place, then name_order, then checksum */
 	struct frame *parent;
-	struct frame *sibling; /* for a root, the root that a sum last took after it */
+	/* In a root, it is the root that came next last time, as a guess at the next. */
+	struct frame *sibling;
 	uint32_t nsamples, nfields, ninlinees;
 	uint32_t sample_room, field_room;
 	uint32_t sample_backlog, field_backlog, inlinee_backlog; /* see frame_settle */
