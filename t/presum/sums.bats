@@ -77,26 +77,25 @@ lines_of() {
 
 LINKED=9f3c5ad1e07b4482c6f1a93e58d27b0c41ee6a95
 
-# built ID RUN: a run of a program with this build id, and with records enough to be sampled.
+# built ID RUN: a run of a program with this build id, whose file is too large for one read.
 built() {
 	program "$2" 20000 | sed "s/0102030405060708/$1/"
 }
 
-# Gives another hash to a function whose record lies between two samples.
-between_samples() {
+# Gives another hash to a function in the middle of the records.
+with_one_change() {
 	sed "s/^f900 ir [^ ]*/f900 ir $H2/"
 }
 
-@test "the later files of a build are known by its id and by samples" {
+@test "the later files of a build are known by its id and its records" {
 	need python3
 	for run in 1 2 3; do
 		built $LINKED $run | forge raw 10 --base $((run << 24)) >r$run
 	done
 	agrees -- r1 r2 r3
-	# Damage between the samples cannot change a count, so only prof-check finds it.
+	# Damage to the names cannot change a count, so only prof-check finds it.
 	built $LINKED 1 | without_values | forge raw 10 >sound
-	cp sound damaged
-	poke damaged $((128 + 32 + 900 * 64)) '\377\377'
+	LC_ALL=C sed 's/f19000/g19000/' sound >damaged
 	contents -j 1 sound damaged | same_as contents sound sound
 	run -1 prof-check sound damaged
 	contains "$output" "expected a name whose MD5"
@@ -104,26 +103,15 @@ between_samples() {
 
 @test "a build id that was set by hand does not make two programs add" {
 	need python3
-	for id in 0102030405060708 8d3f91c7a25be604 "$(printf 'deadbeef%.0s' 1 2 3 4 5)" \
-		f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff 6d792d70726f6772616d2076312e3233; do
+	for id in 0102030405060708 deadbeefcafebabe0badf00d12345678 $LINKED; do
 		built "$id" 1 | without_values | forge raw 10 >a
-		built "$id" 2 | without_values | between_samples | forge raw 10 >b
+		built "$id" 2 | without_values | with_one_change | forge raw 10 >b
 		agrees -- a b
 		equal "$(grep -c '^f900	' expected)" 2
 	done
 }
 
-@test "programs that share a likely build id are told apart by samples, and then checked whole" {
-	need python3
-	built $LINKED 1 | without_values | forge raw 10 >a
-	built $LINKED 2 | without_values | sed "s/^f20000 ir [^ ]*/f20000 ir $H2/" | forge raw 10 >b
-	built $LINKED 3 | without_values | between_samples | forge raw 10 >c
-	agrees -- a b
-	equal "$(grep -c '^f20000	' expected)" 2
-	equal "$(prof-parse -j 1 a b c | prof-merge | grep -c '^f900	')" 2
-}
-
-@test "a function that another module overrides between the samples keeps its name as a target" {
+@test "a function that another module overrides in one run keeps its name as a target" {
 	need python3
 	{ built $LINKED 1 | without_values && echo "last ir $H1 - 1 sites:icall:1 icall:0:7:f900"; } |
 		forge raw 10 >first

@@ -34,7 +34,7 @@ binary_set_free(struct binary_set *binaries)
 	free(binaries->list.items);
 	map_free(&binaries->by_layout);
 	map_free(&binaries->by_header_hash);
-	map_free(&binaries->by_build_id);
+	map_free(&binaries->by_records);
 	map_free(&binaries->emitted_before);
 	name_list_free(&binaries->names);
 	pthread_mutex_destroy(&binaries->lock);
@@ -45,13 +45,9 @@ enlist(struct binary_set *binaries, struct binary_sum *binary)
 {
 	const struct raw_layout *layout = &binary->layout;
 	const size_t sums = raw_counter_count(layout) * sizeof(uint64_t);
-	struct binary_sum *namesake = map_get_id(&binaries->by_build_id, binary->build_id);
 
-	/* If two layouts have one build id, it was set by hand, and says nothing of a third. */
-	if (namesake)
-		namesake->needs_whole_check = true;
-	else if (binary->build_id)
-		map_put_id(&binaries->by_build_id, binary->build_id, binary);
+	if (!layout->lacks_names)
+		map_set_id(&binaries->by_records, binary->fingerprint.records, binary);
 	*ARRAY_PUSH(binaries->list) = binary;
 	map_put_id(&binaries->by_layout, binary->fingerprint.layout, binary);
 	map_set_id(&binaries->by_header_hash, binary->fingerprint.header_hash, binary);
@@ -142,9 +138,9 @@ binary_set_has_header(struct binary_set *binaries, uint64_t header_hash)
 }
 
 struct binary_sum *
-binary_set_find_build(struct binary_set *binaries, uint64_t build_id)
+binary_set_find_records(struct binary_set *binaries, uint64_t records)
 {
-	return look_up(binaries, &binaries->by_build_id, build_id);
+	return look_up(binaries, &binaries->by_records, records);
 }
 
 static int
@@ -190,7 +186,7 @@ binary_set_drop(struct binary_set *binaries, size_t count)
 	binaries->list.len = binaries->size = 0;
 	map_free(&binaries->by_layout);
 	map_free(&binaries->by_header_hash);
-	map_free(&binaries->by_build_id);
+	map_free(&binaries->by_records);
 	for (size_t i = 0; i < before; i++) {
 		struct binary_sum *binary = binaries->list.items[i];
 		const bool is_empty = binary->shares->sums.profiles == 0;

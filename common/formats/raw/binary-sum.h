@@ -19,12 +19,9 @@ struct thread_sum {
 
 struct binary_sum {
 	struct fingerprint fingerprint; /* of its first profile */
-	struct fingerprint samples;	/* of that profile too, if it has a build_id */
-	uint64_t build_id;		/* see raw_trusted_build_id */
 	struct raw_layout layout;
 	struct map targets; /* its functions by relative address, or by MD5 for indexed files */
 	struct address_range code;     /* of those functions, in the first profile */
-	atomic_bool needs_whole_check; /* samples have proved to be too little for its profiles */
 	atomic_bool has_lacked_values; /* the warning about that has been given */
 	bool was_emitted;	       /* and then emptied, by presum_empty_emitted */
 	struct thread_sum shares[];    /* one for each thread */
@@ -35,7 +32,7 @@ struct binary_set {
 	unsigned nthreads;
 
 	pthread_mutex_t lock; /* guards the list, and what follows */
-	struct map by_layout, by_header_hash, by_build_id;
+	struct map by_layout, by_header_hash, by_records;
 	struct name_list names;	   /* shared, since binaries that link one library have its names */
 	size_t size, budget;	   /* in bytes, without the names */
 	struct map emitted_before; /* the layout hashes of the binaries that were dropped */
@@ -68,8 +65,8 @@ bool binary_set_would_refuse(struct binary_set *binaries, struct fingerprint fin
 /* Whether some binary has this header hash. */
 bool binary_set_has_header(struct binary_set *binaries, uint64_t header_hash);
 
-/* Returns the first binary that has this build id, or NULL. */
-struct binary_sum *binary_set_find_build(struct binary_set *binaries, uint64_t build_id);
+/* Returns a binary that has this hash of its records, and a name for each, or NULL. */
+struct binary_sum *binary_set_find_records(struct binary_set *binaries, uint64_t records);
 
 /* The remaining functions may be called only while no thread is adding. */
 

@@ -64,37 +64,9 @@ read_header(struct raw_worker *worker, struct raw_profile *profile)
 	return raw_check_whole(profile, import->error) || salvage_cut(profile, import);
 }
 
-/*
- * Finds a profile's binary by its build id, and compares samples of its records and names with
- * those of the binary's first profile. The samples also show how far this run's addresses are
- * shifted.
- */
-static bool
-identify_by_samples(struct raw_worker *worker, struct pending_profile *pending, uint64_t build_id)
-{
-	struct binary_sum *binary = binary_set_find_build(worker->binaries, build_id);
-
-	if (!binary || binary->needs_whole_check)
-		return false;
-
-	const struct fingerprint samples =
-	    raw_fingerprint(&worker->ranges, &pending->profile, EXTENT_SAMPLES);
-
-	if (samples.layout != binary->samples.layout ||
-	    samples.addresses != binary->samples.addresses ||
-	    (binary->fingerprint.base && !samples.base))
-		return false;
-	pending->binary = binary;
-	pending->fingerprint = binary->fingerprint;
-	pending->fingerprint.base += samples.base - binary->samples.base;
-	pending->is_sampled = true;
-	return true;
-}
-
 struct first_profile {
 	struct raw_worker *worker;
 	struct raw_profile *profile;
-	uint64_t build_id;
 };
 
 static bool
@@ -110,29 +82,37 @@ fill_binary_sum(struct binary_sum *binary, void *context)
 	if (binary->fingerprint.base)
 		binary->code = raw_map_addresses(&binary->targets, &binary->layout, first->profile,
 						 binary->fingerprint.base);
-	binary->build_id = first->build_id;
-	if (binary->build_id)
-		binary->samples = raw_fingerprint(ranges, first->profile, EXTENT_SAMPLES);
 	return true;
 }
 
-/* Hashes all of a profile's records and names, and decodes them if no binary has that hash. */
+/*
+ * Finds a profile's binary, or decodes the profile to make one. A record has the MD5 of its name,
+ * so equal records mean equal names. A build id alone proves nothing, as it may have been set by
+ * hand.
+ */
 static void
-identify_by_whole(struct raw_worker *worker, struct pending_profile *pending, uint64_t build_id,
-		  bool may_refuse)
+identify(struct raw_worker *worker, struct pending_profile *pending, bool may_refuse)
 {
-	struct first_profile first = {worker, &pending->profile, build_id};
+	struct ranges *ranges = &worker->ranges;
+	struct raw_profile *profile = &pending->profile;
+	struct fingerprint *fingerprint = &pending->fingerprint;
 
 	/* Do not read a large file only to learn that there is no room for it. */
-	pending->fingerprint.header_hash = raw_header_hash(&pending->profile.header);
-	if (may_refuse && worker->ranges.may_seek &&
-	    binary_set_would_refuse(worker->binaries, pending->fingerprint))
+	fingerprint->header_hash = raw_header_hash(&profile->header);
+	if (may_refuse && ranges->may_seek &&
+	    binary_set_would_refuse(worker->binaries, *fingerprint))
 		return;
-	pending->fingerprint = raw_fingerprint(&worker->ranges, &pending->profile, EXTENT_WHOLE);
-	if (!failed(worker->ranges.import->error))
+	*fingerprint = raw_fingerprint(ranges, profile);
+	if (ranges->may_seek && profile->header.sections[RAW_BINARY_IDS].size)
+		pending->binary = binary_set_find_records(worker->binaries, fingerprint->records);
+	if (pending->binary)
+		return;
+	fingerprint->layout = raw_hash_names(ranges, profile, fingerprint->records);
+	if (!failed(ranges->import->error))
 		pending->binary =
-		    binary_set_find(worker->binaries, pending->fingerprint, may_refuse,
-				    (struct binary_maker){fill_binary_sum, &first});
+		    binary_set_find(worker->binaries, *fingerprint, may_refuse,
+				    (struct binary_maker){
+					fill_binary_sum, &(struct first_profile){worker, profile}});
 }
 
 enum check_result
@@ -145,12 +125,7 @@ identify_next_profile(struct raw_worker *worker, bool may_refuse, struct pending
 	*pending = (struct pending_profile){0};
 	if (!read_header(worker, &pending->profile))
 		return CHECK_FAILED;
-
-	const uint64_t build_id =
-	    worker->ranges.may_seek ? raw_trusted_build_id(&worker->ranges, &pending->profile) : 0;
-
-	if (!build_id || !identify_by_samples(worker, pending, build_id))
-		identify_by_whole(worker, pending, build_id, may_refuse);
+	identify(worker, pending, may_refuse);
 	if (failed(error))
 		return CHECK_FAILED;
 	if (pending->binary)
@@ -275,32 +250,8 @@ check_profile(struct raw_worker *worker, struct pending_profile *pending)
 	return true;
 }
 
-/*
- * A call to an address that has no name may be a call to a function that another module overrides
- * in this run alone. Only all the records can tell. If such a call is pending, this marks the
- * binaries that were sampled as needing a whole check, and returns whether there were any.
- */
-static bool
-distrust_samples(const struct raw_worker *worker)
-{
-	bool has_nameless_call = false, has_sampled = false;
-
-	for (size_t i = 0; i < worker->foreign_targets.len; i++) {
-		const size_t value = worker->foreign_targets.items[i].value;
-
-		has_nameless_call |= worker->values.items[value].value.kind == VALUE_ICALL;
-	}
-	for (size_t i = 0; has_nameless_call && i < worker->pending.len; i++) {
-		const struct pending_profile *pending = &worker->pending.items[i];
-
-		if (pending->is_sampled)
-			pending->binary->needs_whole_check = has_sampled = true;
-	}
-	return has_sampled;
-}
-
-static enum check_result
-check_to_end(struct raw_worker *worker, bool may_refuse)
+enum check_result
+check_all_profiles(struct raw_worker *worker, bool may_refuse)
 {
 	const uint64_t start = worker->next;
 	struct pending_profile pending;
@@ -313,20 +264,6 @@ check_to_end(struct raw_worker *worker, bool may_refuse)
 		    worker->next - start > MOST_PENDING_BYTES &&
 		    worker_holds(worker, worker->pending.len - 1, pending.binary))
 			return CHECK_DECLINED;
-	}
-	return result;
-}
-
-enum check_result
-check_all_profiles(struct raw_worker *worker, bool may_refuse)
-{
-	const uint64_t start = worker->next;
-	enum check_result result;
-
-	while ((result = check_to_end(worker, may_refuse)) == CHECK_DONE &&
-	       distrust_samples(worker)) {
-		worker_clear(worker);
-		worker->next = start;
 	}
 	return result;
 }

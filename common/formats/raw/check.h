@@ -16,7 +16,7 @@
 
 /*
  * Checks all that is left of the worker's input. With CHECK_DONE, its profiles are pending. If the
- * worker may seek, a profile of a known build is identified by its build id and by samples.
+ * worker may seek, the names of a profile that has a build id are read only for a new binary.
  */
 enum check_result check_all_profiles(struct raw_worker *worker, bool may_refuse);
 

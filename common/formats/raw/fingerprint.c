@@ -1,13 +1,6 @@
 #include "formats/raw/fingerprint.h"
 
 #include "base/hash.h"
-#include "formats/instr/sections.h"
-
-/* A section's samples are spread evenly over it, and include its first and last bytes. */
-enum { SAMPLES = 12, SAMPLE_BYTES = 2048, WORTH_SAMPLING = 512 << 10 };
-
-/* A linker makes a build id with MD5, SHA-1 or a longer hash, or from 16 random bytes. */
-enum { SHORTEST_TRUSTED_ID = 16 };
 
 struct raw_hasher {
 	uint64_t names, places, sizes, addresses, base, text;
@@ -24,7 +17,7 @@ raw_header_hash(const struct raw_header *h)
 }
 
 /*
- * Hashes function records. This loop may see every record of every file, so it is inlined to give
+ * Hashes function records. This loop sees every record of every file, so it is inlined to give
  * 64-bit little-endian files a copy with constant sizes.
  */
 static ALWAYS_INLINE struct raw_hasher
@@ -55,17 +48,15 @@ hash_records(struct raw_hasher h, const struct raw_header *header, struct span r
 
 static void
 hash_section(struct raw_hasher *hasher, struct ranges *ranges, const struct raw_profile *profile,
-	     enum raw_section section, enum extent extent)
+	     enum raw_section section)
 {
 	const struct raw_header *h = &profile->header;
 	const uint64_t start = raw_section_offset(profile, section);
 	const uint64_t unit = section == RAW_FUNCTIONS ? h->form.size : 1;
 	const uint64_t units = h->sections[section].size / unit;
-	const uint64_t piece = (extent == EXTENT_WHOLE ? CHUNK_BYTES : SAMPLE_BYTES) / unit;
-	const uint64_t spread = saturating_sub(units, piece) / (SAMPLES - 1) + 1;
-	const uint64_t step = extent == EXTENT_WHOLE ? piece : MAX(piece, spread);
+	const uint64_t piece = CHUNK_BYTES / unit;
 
-	for (uint64_t at = 0; at < units; at += step) {
+	for (uint64_t at = 0; at < units; at += piece) {
 		const struct span bytes =
 		    ranges_read(ranges, start + at * unit, MIN(piece, units - at) * unit);
 
@@ -80,59 +71,28 @@ hash_section(struct raw_hasher *hasher, struct ranges *ranges, const struct raw_
 }
 
 struct fingerprint
-raw_fingerprint(struct ranges *ranges, const struct raw_profile *profile, enum extent extent)
+raw_fingerprint(struct ranges *ranges, const struct raw_profile *profile)
 {
 	struct raw_hasher h = {0};
 
-	hash_section(&h, ranges, profile, RAW_BINARY_IDS, EXTENT_WHOLE);
-	hash_section(&h, ranges, profile, RAW_FUNCTIONS, extent);
-	hash_section(&h, ranges, profile, RAW_NAMES, extent);
-	hash_section(&h, ranges, profile, RAW_VTABLE_NAMES, extent);
+	hash_section(&h, ranges, profile, RAW_BINARY_IDS);
+	hash_section(&h, ranges, profile, RAW_FUNCTIONS);
+	hash_section(&h, ranges, profile, RAW_VTABLE_NAMES);
 
 	const uint64_t header_hash = raw_header_hash(&profile->header);
 	const uint64_t records = hash_pair(hash_pair(h.names, h.places), h.sizes);
 
-	return (struct fingerprint){header_hash, hash_pair(hash_pair(header_hash, h.text), records),
-				    h.addresses, h.base};
-}
-
-/*
- * Whether an id looks like the result of a hash. One that a person typed is short, is text, or has
- * a pattern such as zeros, a count or a repeated word, in which the steps between bytes repeat.
- */
-static bool
-looks_hashed(struct span id)
-{
-	const uint8_t *bytes = span_bytes(id);
-	bool has_step[256] = {false};
-	size_t steps = 0, high_bytes = 0;
-
-	for (size_t i = 1; i < id.len; i++) {
-		const uint8_t step = (uint8_t)(bytes[i] - bytes[i - 1]);
-
-		steps += !has_step[step];
-		has_step[step] = true;
-		high_bytes += bytes[i] >= 0x80;
-	}
-	return id.len >= SHORTEST_TRUSTED_ID && high_bytes > 0 && steps >= id.len * 3 / 4;
+	return (struct fingerprint){.header_hash = header_hash,
+				    .records = hash_pair(hash_pair(header_hash, h.text), records),
+				    .addresses = h.addresses,
+				    .base = h.base};
 }
 
 uint64_t
-raw_trusted_build_id(struct ranges *ranges, const struct raw_profile *profile)
+raw_hash_names(struct ranges *ranges, const struct raw_profile *profile, uint64_t records)
 {
-	const struct raw_header *h = &profile->header;
-	struct error ignored = {0}; /* building the layout reports a bad id */
+	struct raw_hasher h = {.text = records};
 
-	if (h->sections[RAW_FUNCTIONS].size + h->sections[RAW_NAMES].size < WORTH_SAMPLING)
-		return 0;
-
-	struct cursor c = cur_over(ranges_read(ranges, raw_section_offset(profile, RAW_BINARY_IDS),
-					       h->sections[RAW_BINARY_IDS].size),
-				   "binary ids", &ignored);
-
-	c.big_endian = h->big_endian;
-
-	const struct span id = read_binary_id(&c, false);
-
-	return cur_ok(&c) && looks_hashed(id) ? hash_span(0, id) | 1 : 0;
+	hash_section(&h, ranges, profile, RAW_NAMES);
+	return h.text;
 }

@@ -10,24 +10,18 @@
 
 struct fingerprint {
 	uint64_t header_hash; /* of the section sizes and flags: a first guess */
-	uint64_t layout;
-	uint64_t addresses; /* of the functions' addresses, relative to base */
-	uint64_t base;	    /* the first function address that is not 0 */
+	uint64_t records;     /* of all but the names of the functions */
+	uint64_t layout;      /* of those too; 0 until they are hashed */
+	uint64_t addresses;   /* of the functions' addresses, relative to base */
+	uint64_t base;	      /* the first function address that is not 0 */
 };
-
-/* How much of a profile's function records and names to hash. */
-enum extent { EXTENT_WHOLE, EXTENT_SAMPLES };
 
 uint64_t raw_header_hash(const struct raw_header *header);
 
-struct fingerprint raw_fingerprint(struct ranges *ranges, const struct raw_profile *profile,
-				   enum extent extent);
+/* Hashes the header, the binary ids, every function record and the names of the vtables. */
+struct fingerprint raw_fingerprint(struct ranges *ranges, const struct raw_profile *profile);
 
-/*
- * Returns a hash of the profile's build id, if that and samples may stand for the whole profile.
- * Otherwise returns 0: there is no id, it may have been set by hand, or the profile is so small
- * that samples would save little.
- */
-uint64_t raw_trusted_build_id(struct ranges *ranges, const struct raw_profile *profile);
+/* Returns the layout hash: that of the records, extended by the names of the functions. */
+uint64_t raw_hash_names(struct ranges *ranges, const struct raw_profile *profile, uint64_t records);
 
 #endif

@@ -177,8 +177,8 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 		const struct import *import)
 {
 	const struct raw_header *h = &profile->header;
-	const bool skips_nameless = may_skip_nameless(layout, import);
 
+	layout->lacks_names = may_skip_nameless(layout, import);
 	if (layout->functions.len && layout->counter_bytes)
 		layout->counter_lead =
 		    (size_t)(layout->functions.items->counters_at % h->counter_size);
@@ -188,7 +188,8 @@ check_functions(struct raw_layout *layout, const struct raw_profile *profile,
 		if (f->sites[0] || f->sites[1] || f->sites[2])
 			*ARRAY_PUSH(layout->with_values) = (struct raw_sites){
 			    (uint32_t)i, {f->sites[0], f->sites[1], f->sites[2]}};
-		if ((skips_nameless && !f->name.len) || check_function(layout, f, import->error))
+		if ((layout->lacks_names && !f->name.len) ||
+		    check_function(layout, f, import->error))
 			continue;
 		if (h->sections[RAW_FUNCTIONS].size)
 			error_prefix(import->error, "function records at offset %" PRIu64,

@@ -48,6 +48,7 @@ struct raw_layout {
 	ARRAY(struct raw_sites) with_values;
 	ARRAY(struct span) binary_ids;
 	bool has_repeats;
+	bool lacks_names; /* some records were left out, since the names were damaged */
 	uint64_t flags;
 	struct origin origin;
 	unsigned counter_size;

@@ -45,7 +45,6 @@ targets_locate(struct raw_worker *worker, struct pending_profile *pending)
 
 		struct map *moved = *ARRAY_PUSH(worker->moved_targets) = xcalloc(1, sizeof *moved);
 
-		binary->needs_whole_check = true;
 		pending->functions = moved;
 		pending->code =
 		    raw_map_addresses(moved, &binary->layout, &pending->profile, fingerprint.base);

@@ -46,7 +46,6 @@ struct pending_profile {
 	struct binary_sum *binary;
 	struct fingerprint fingerprint;
 	uint64_t counter_bits; /* the bitwise OR of its counters */
-	bool is_sampled;       /* only samples of its records and names were read */
 	bool ends_before_values;
 	struct list_ends ends;
 
