@@ -37,7 +37,7 @@ include common/report/local.mk
 include common/report/coverage/local.mk
 include common/report/html/local.mk
 include common/registry/local.mk
-include common/filter/local.mk
+include common/program/local.mk
 include common/batch/local.mk
 include common/dropin/local.mk
 

@@ -72,6 +72,8 @@ AS_IF([test "$enable_extras" = no], [AC_DEFINE([_XOPEN_SOURCE], [700])], [
 		[return sync_file_range(1, 0, 0, SYNC_FILE_RANGE_WRITE);])
 	PROF_EXTRA([HAVE_STATX], [#include <sys/stat.h>],
 		[struct statx status; return statx(0, "", 0, STATX_BTIME, &status);])
+	PROF_EXTRA([HAVE_NOATIME], [#include <fcntl.h>
+		#include <sys/statvfs.h>], [return O_NOATIME | ST_NOATIME;])
 	PROF_EXTRA([HAVE_F_SETPIPE_SZ], [#include <fcntl.h>], [return fcntl(1, F_SETPIPE_SZ, 0);])
 	PROF_EXTRA([HAVE_SCHED_GETAFFINITY], [#include <sched.h>],
 		[cpu_set_t set; return sched_getaffinity(0, sizeof set, &set) + CPU_COUNT(&set);])

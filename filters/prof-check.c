@@ -3,11 +3,11 @@
 
 #include "base/bounds.h"
 #include "coverage/function-record.h"
-#include "filter/evidence.h"
-#include "filter/filter.h"
-#include "filter/input-facts.h"
-#include "filter/inputs.h"
 #include "io/progress.h"
+#include "program/evidence.h"
+#include "program/filter.h"
+#include "program/input-facts.h"
+#include "program/inputs.h"
 #include "registry/registry.h"
 
 /*

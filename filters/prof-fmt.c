@@ -1,10 +1,10 @@
 /* prof-fmt - write a stream as a profile file or a report */
 #include "coverage/coverage.h"
-#include "filter/evidence.h"
-#include "filter/filter.h"
-#include "filter/guard.h"
 #include "formats/instr/show.h"
 #include "profile/sparse.h"
+#include "program/evidence.h"
+#include "program/filter.h"
+#include "program/guard.h"
 #include "registry/registry.h"
 #include "report/coverage/gate.h"
 #include "report/gcov-names.h"

@@ -1,5 +1,5 @@
 /* prof-layout - nest or flatten a sample profile */
-#include "filter/filter.h"
+#include "program/filter.h"
 #include "samples/emit.h"
 #include "samples/merge.h"
 #include "samples/nesting.h"

@@ -1,6 +1,6 @@
 /* prof-merge - sum equal records, and write the canonical stream */
-#include "filter/filter.h"
 #include "profile/sparse.h"
+#include "program/filter.h"
 #include "samples/merge.h"
 
 /* Leaves out the names that never ran. A name stays whole, so llvm-cov can tell stale from cold. */

@@ -2,8 +2,8 @@
 #include "base/diag.h"
 #include "base/map.h"
 #include "coverage/path-prefix.h"
-#include "filter/filter.h"
 #include "io/process.h"
+#include "program/filter.h"
 #include "stream/name.h"
 
 struct renaming {

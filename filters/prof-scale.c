@@ -1,9 +1,9 @@
 /* prof-scale - multiply every count, or bring them to a total */
 #include "base/diag.h"
-#include "filter/filter.h"
 #include "gcov/fraction.h"
 #include "gcov/parts.h"
 #include "profile/scale.h"
+#include "program/filter.h"
 #include "samples/merge.h"
 
 struct scaler {

@@ -9,8 +9,8 @@
 #define BATCH_BATCH_H
 
 #include "batch/output.h"
-#include "filter/inputs.h"
 #include "formats/shared/import.h"
+#include "program/inputs.h"
 
 enum { SUMMER_COUNT = 3 };
 

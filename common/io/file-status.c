@@ -1,6 +1,7 @@
 #include "io/file-status.h"
 
 #include <fcntl.h>
+#include <sys/statvfs.h>
 
 #include "codec/md5.h"
 
@@ -12,6 +13,34 @@ file_identity(const struct stat *status)
 				  (uint64_t)nanoseconds(status->st_mtim)};
 
 	return md5_id((struct span){(const char *)parts, sizeof parts});
+}
+
+int
+open_unnoticed(const char *path)
+{
+#ifdef HAVE_NOATIME
+	const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOATIME); /* only its owner may */
+
+	if (fd >= 0)
+		return fd;
+#endif
+	return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+bool
+may_have_been_read(const char *path, const struct stat *status)
+{
+#ifdef HAVE_NOATIME
+	struct statvfs system;
+
+	/* Even under relatime, the first read after a write is recorded. */
+	return nanoseconds(status->st_atim) > nanoseconds(status->st_mtim) ||
+	       statvfs(path, &system) != 0 || system.f_flag & ST_NOATIME;
+#else
+	(void)path;
+	(void)status;
+	return true;
+#endif
 }
 
 int64_t

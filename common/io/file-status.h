@@ -21,6 +21,12 @@ nanoseconds(struct timespec time)
 /* A number that stays the same when a file is renamed, but not when it is written or copied. */
 uint64_t file_identity(const struct stat *status);
 
+/* Opens a file for a look that may_have_been_read does not notice, if the system allows that. */
+int open_unnoticed(const char *path);
+
+/* False only if the file's times show that nobody has read it since it was written. */
+bool may_have_been_read(const char *path, const struct stat *status);
+
 /* When a file was created, in nanoseconds, or 0 if the system does not say. */
 int64_t file_birth(const char *path);
 

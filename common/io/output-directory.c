@@ -12,6 +12,7 @@
 #include "base/map.h"
 #include "base/sort.h"
 #include "codec/checksum.h"
+#include "io/file-status.h"
 #include "io/output.h"
 #include "io/replace.h"
 #include "io/signals.h"
@@ -24,7 +25,7 @@ struct pending_file {
 	struct span name; /* the part of path that is below the directory */
 	char *path;
 	struct tempfile temp;
-	bool replaces_file;
+	bool needs_sync; /* the file that it replaces may have been an input */
 	uint64_t digest;
 };
 
@@ -169,8 +170,9 @@ set_mode(const struct output_directory *directory, struct pending_file *file, in
 
 	if (exists ? S_ISDIR(old.st_mode) : errno != ENOENT)
 		return exists ? EISDIR : errno;
-	file->replaces_file = exists && S_ISREG(old.st_mode);
-	if (file->replaces_file)
+	file->needs_sync =
+	    exists && directory->holds_counts && may_have_been_read(file->path, &old);
+	if (exists && S_ISREG(old.st_mode))
 		inherit_mode(fd, &old);
 	else
 		fchmod(fd, directory->file_mode);
@@ -208,8 +210,7 @@ output_directory_write(struct output_directory *directory, struct span name, str
 
 	if (!problem)
 		problem = write_whole(fd, bytes);
-	if (!problem && directory->holds_counts && file->replaces_file && fsync(fd) != 0 &&
-	    errno != EINVAL)
+	if (!problem && file->needs_sync && fsync(fd) != 0 && errno != EINVAL)
 		problem = errno;
 	if (close(fd) != 0 && errno != EINTR && !problem)
 		problem = errno;

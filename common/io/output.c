@@ -8,6 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/utf8.h"
+#include "io/file-status.h"
 #include "io/replace.h"
 #include "io/signals.h"
 
@@ -246,7 +247,8 @@ prepare_to_replace(struct output *out)
 		return;
 	}
 	inherit_mode(out->fd, &old);
-	if (fsync(out->fd) != 0 && errno != EINVAL)
+	if ((out->takes_turns || may_have_been_read(out->target, &old)) && fsync(out->fd) != 0 &&
+	    errno != EINVAL)
 		out->write_errno = errno;
 }
 

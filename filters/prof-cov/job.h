@@ -5,10 +5,10 @@
 #include "base/diag.h"
 #include "base/policy.h"
 #include "by-input.h"
-#include "filter/failure-mode.h"
-#include "filter/filter.h"
 #include "formats/covmap/plan.h"
 #include "gcov-objects.h"
+#include "program/failure-mode.h"
+#include "program/filter.h"
 
 #define ADVICE_ON_RACES \
 	"threads that race on counters cause that, and -fprofile-update=atomic prevents it"

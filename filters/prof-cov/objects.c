@@ -1,9 +1,9 @@
 /* Finds and opens the objects that the command line names, and adds their maps to the index. */
 #include <unistd.h>
 
-#include "filter/inputs.h"
 #include "io/mapping.h"
 #include "job.h"
+#include "program/inputs.h"
 
 /* One file, which may hold many objects. */
 struct object_file {

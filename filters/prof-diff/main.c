@@ -1,11 +1,11 @@
 /* prof-diff - what changed between two profiles, and set operations on them */
-#include "filter/filter.h"
-#include "filter/pair.h"
 #include "formats/shared/format.h"
 #include "gates.h"
 #include "lines.h"
 #include "losses.h"
 #include "moves.h"
+#include "program/filter.h"
+#include "program/pair.h"
 #include "report.h"
 #include "report/gcov-names.h"
 #include "sets.h"

@@ -2,7 +2,7 @@
 #ifndef PROF_GREP_DEMANGLED_H
 #define PROF_GREP_DEMANGLED_H
 
-#include "filter/filter.h"
+#include "program/filter.h"
 #include "report/labels.h"
 
 /* Start with a zeroed struct. */

@@ -2,9 +2,9 @@
 #ifndef PROF_GREP_ERASE_H
 #define PROF_GREP_ERASE_H
 
-#include "filter/filter.h"
 #include "matcher.h"
 #include "profile/profile.h"
+#include "program/filter.h"
 
 /*
  * Copies the filter's input to its output, without the matching functions, their inlined copies,

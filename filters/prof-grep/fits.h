@@ -2,7 +2,7 @@
 #ifndef PROF_GREP_FITS_H
 #define PROF_GREP_FITS_H
 
-#include "filter/filter.h"
+#include "program/filter.h"
 
 /* The path names a profile of the current build. Failures go to filter->error. */
 void select_fitting(struct filter *filter, const char *path);

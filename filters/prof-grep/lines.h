@@ -2,8 +2,8 @@
 #ifndef PROF_GREP_LINES_H
 #define PROF_GREP_LINES_H
 
-#include "filter/filter.h"
 #include "line-options.h"
+#include "program/filter.h"
 
 /* Exits with a usage error if an option's file and the stream would both be standard input. */
 void refuse_shared_input(const char *path, const char *what, struct operands inputs);

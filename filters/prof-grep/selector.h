@@ -2,10 +2,10 @@
 #ifndef PROF_GREP_SELECTOR_H
 #define PROF_GREP_SELECTOR_H
 
-#include "filter/filter.h"
 #include "line-options.h"
 #include "patch-match.h"
 #include "path-patterns.h"
+#include "program/filter.h"
 
 struct source_file {
 	struct span name; /* as the stream spells it */

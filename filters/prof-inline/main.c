@@ -1,6 +1,6 @@
 /* prof-inline - replay inlining decisions on a sample profile */
 #include "decide.h"
-#include "filter/filter.h"
+#include "program/filter.h"
 #include "report/replay.h"
 #include "samples/emit.h"
 #include "samples/merge.h"

@@ -2,8 +2,8 @@
 
 #include "base/diag.h"
 #include "coverage/function-record.h"
-#include "filter/convert.h"
 #include "json-values.h"
+#include "program/convert.h"
 #include "stream/reader.h"
 
 static bool

@@ -4,7 +4,7 @@
 
 #include "base/buf.h"
 #include "base/diag.h"
-#include "filter/filter.h"
+#include "program/filter.h"
 
 const char *const command_names[COMMAND_COUNT] = {"export", "report", "show"};
 

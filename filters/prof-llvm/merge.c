@@ -2,10 +2,10 @@
 #include <unistd.h>
 
 #include "base/cpu.h"
-#include "filter/failure-mode.h"
-#include "filter/guard.h"
 #include "heap.h"
 #include "old-output.h"
+#include "program/failure-mode.h"
+#include "program/guard.h"
 #include "sample.h"
 #include "supplement.h"
 

@@ -4,10 +4,10 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "filter/inputs.h"
-#include "filter/sweep.h"
 #include "io/file-status.h"
 #include "io/output.h"
+#include "program/inputs.h"
+#include "program/sweep.h"
 
 static bool
 is_in(const char *directory, const char *path)

@@ -1,7 +1,7 @@
 /* prof-order - turn temporal traces into a linker's symbol order file */
 #include "base/diag.h"
-#include "filter/filter.h"
 #include "partition.h"
+#include "program/filter.h"
 #include "stream/name.h"
 
 /*

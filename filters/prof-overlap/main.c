@@ -1,7 +1,7 @@
 /* prof-overlap - say how alike two profiles are */
-#include "filter/filter.h"
-#include "filter/pair.h"
 #include "instr.h"
+#include "program/filter.h"
+#include "program/pair.h"
 #include "report/gcov-names.h"
 #include "sample.h"
 #include "samples/merge.h"

@@ -4,9 +4,9 @@
 
 #include "base/cpu.h"
 #include "classify.h"
-#include "filter/input-facts.h"
 #include "io/progress.h"
 #include "profile/scale.h"
+#include "program/input-facts.h"
 #include "registry/registry.h"
 #include "stream/name.h"
 

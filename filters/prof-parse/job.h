@@ -3,10 +3,10 @@
 #define PROF_PARSE_JOB_H
 
 #include "batch/batch.h"
-#include "filter/failure-mode.h"
-#include "filter/filter.h"
-#include "filter/inputs.h"
 #include "formats/shared/format.h"
+#include "program/failure-mode.h"
+#include "program/filter.h"
+#include "program/inputs.h"
 
 struct skipped {
 	const char *path, *reason;

@@ -4,8 +4,8 @@
 
 #include "collector.h"
 #include "command.h"
-#include "filter/filter.h"
-#include "filter/guard.h"
+#include "program/filter.h"
+#include "program/guard.h"
 #include "watchdog.h"
 
 enum { FAIL_IF_ANY, FAIL_IF_MISSING, FAIL_IF_ALL, FAIL_NEVER };

@@ -14,7 +14,7 @@
 
 #include <sys/types.h>
 
-#include "filter/inputs.h"
+#include "program/inputs.h"
 
 #define SPOOL_COUNTS "counts"
 #define SPOOL_NEW SPOOL_COUNTS "/new"

@@ -1,5 +1,5 @@
 /* prof-supplement - raise the counts of cold instrumented functions that samples show to be warm */
-#include "filter/filter.h"
+#include "program/filter.h"
 #include "samples/merge.h"
 #include "warm.h"
 

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "codec/md5.h"
-#include "filter/evidence.h"
 #include "io/file-status.h"
 #include "io/output-directory.h"
+#include "program/evidence.h"
 #include "stream/name.h"
 #include "stream/swept.h"
 

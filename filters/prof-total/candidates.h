@@ -2,8 +2,8 @@
 #ifndef PROF_TOTAL_CANDIDATES_H
 #define PROF_TOTAL_CANDIDATES_H
 
-#include "filter/inputs.h"
 #include "ledger.h"
+#include "program/inputs.h"
 
 typedef ARRAY(struct candidate) candidate_list;
 

@@ -9,10 +9,10 @@
 #include <unistd.h>
 
 #include "candidates.h"
-#include "filter/filter.h"
-#include "filter/guard.h"
 #include "io/process.h"
 #include "io/sibling.h"
+#include "program/filter.h"
+#include "program/guard.h"
 #include "samples/merge.h"
 
 struct job {

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "deferred.h"
-#include "filter/filter.h"
 #include "parts.h"
 #include "profile/scale.h"
+#include "program/filter.h"
 #include "registry/registry.h"
 #include "samples/merge.h"
 #include "samples/summary.h"

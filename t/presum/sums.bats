@@ -221,7 +221,7 @@ samples() {
 	equal "$(lines_of f1)" 2
 }
 
-@test "a wrong table of offsets does not change what a merge reads" {
+@test "a wrong table of offsets changes no sum, though it may be refused" {
 	samples 1
 	read -r offset size < <(prof-parse --each s1 | prof-fmt --sections |
 		sed -n 's/^FuncOffsetTableSection - Offset: \([0-9]*\), Size: \([0-9]*\).*/\1 \2/p')
@@ -229,7 +229,11 @@ samples() {
 		cp s1 wrong
 		byte=$(od -An -tu1 -j $((offset + at)) -N 1 s1)
 		poke wrong $((offset + at)) "$(printf '\\%03o' $(((byte + 1) % 256)))"
-		contents wrong wrong | same_as contents -w 2 s1
+		if prof-parse wrong wrong -o sum 2>errors; then
+			contents sum | same_as contents -w 2 s1
+		else
+			contains "$(cat errors)" 'table of offsets'
+		fi
 	done
 }
 

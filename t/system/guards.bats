@@ -156,6 +156,11 @@ heat() {
 	stream total 1
 	ASAN_OPTIONS=detect_leaks=0 strace -o trace -e trace='fsync,/rename' prof-merge -o total total total
 	equal "$(grep -oE '^(fsync|rename)' trace | xargs)" 'fsync rename'
+	prof-fmt -o total.profdata total
+	touch -t 202001010000 total.profdata
+	prof-parse total.profdata total | prof-merge |
+		ASAN_OPTIONS=detect_leaks=0 strace -o trace -e trace='fsync,/rename' prof-fmt -o total.profdata
+	equal "$(grep -oE '^(fsync|rename)' trace | xargs)" 'fsync rename'
 }
 
 @test "-o works on a file that is mounted by itself, even in a read-only directory" {

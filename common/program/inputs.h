@@ -1,6 +1,6 @@
 /* The files that a command line names: operands, directories, weights and lists. */
-#ifndef FILTER_INPUTS_H
-#define FILTER_INPUTS_H
+#ifndef PROGRAM_INPUTS_H
+#define PROGRAM_INPUTS_H
 
 #include "base/arena.h"
 #include "base/error.h"

@@ -1,5 +1,5 @@
 /* Checks the operands of a filter that compares two profiles, and makes their names comparable. */
-#include "filter/pair.h"
+#include "program/pair.h"
 
 #include "base/diag.h"
 

@@ -1,12 +1,12 @@
 /* The start and finish of a filter: opens its output, and commits or discards it at the end. */
-#include "filter/filter.h"
+#include "program/filter.h"
 
 #include "base/diag.h"
-#include "filter/guard.h"
-#include "filter/sweep.h"
 #include "io/output-directory.h"
 #include "io/process.h"
 #include "io/progress.h"
+#include "program/guard.h"
+#include "program/sweep.h"
 #include "stream/swept.h"
 
 /* A drop-in watches its own stages, and its last one must print only what LLVM's tool would. */

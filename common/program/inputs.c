@@ -1,5 +1,5 @@
 /* Expands operands, directories, weights and list files into a list of input files. */
-#include "filter/inputs.h"
+#include "program/inputs.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -8,9 +8,9 @@
 #include "base/diag.h"
 #include "base/map.h"
 #include "base/sort.h"
-#include "filter/sweep.h"
 #include "io/output-directory.h"
 #include "io/tempfile.h"
+#include "program/sweep.h"
 #include "stream/swept.h"
 
 /* Sorts paths in reverse order, because add_tree takes them from the end of the list. */

@@ -2,8 +2,8 @@
  * What a file's name and first bytes say that it is. The text formats are so plain that a log or a
  * style sheet can start like one of them, so to resemble a format is not yet evidence.
  */
-#ifndef FILTER_EVIDENCE_H
-#define FILTER_EVIDENCE_H
+#ifndef PROGRAM_EVIDENCE_H
+#define PROGRAM_EVIDENCE_H
 
 #include "formats/shared/format.h"
 

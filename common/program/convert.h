@@ -2,8 +2,8 @@
  * Lets a filter take a profile file, or a directory of them, in place of a stream. It is passed
  * through prof-parse, which knows how to read many files at once.
  */
-#ifndef FILTER_CONVERT_H
-#define FILTER_CONVERT_H
+#ifndef PROGRAM_CONVERT_H
+#define PROGRAM_CONVERT_H
 
 #include "stream/reader.h"
 

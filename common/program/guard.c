@@ -1,28 +1,35 @@
-#include "filter/guard.h"
+#include "program/guard.h"
 
 #include <unistd.h>
 
 #include "coverage/selection.h"
-#include "filter/convert.h"
-#include "filter/evidence.h"
 #include "io/file-status.h"
 #include "io/output-directory.h"
+#include "program/convert.h"
+#include "program/evidence.h"
 #include "registry/registry.h"
 #include "stream/reader.h"
 #include "stream/swept.h"
+
+static bool
+open_old_output(struct source *old, const char *path)
+{
+	struct stat status;
+	const int fd =
+	    stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open_unnoticed(path) : -1;
+
+	return fd >= 0 && source_open_fd(old, fd, path, &(struct error){0});
+}
 
 const struct format *
 format_of_old_output(const char *path)
 {
 	struct source old = {0};
-	struct stat status;
-	const struct format *format = NULL;
+	const bool is_open = open_old_output(&old, path);
+	const struct format *format = is_open ? evident_format(&old) : NULL;
 
-	if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-	    source_open(&old, path, &(struct error){0}))
-		format = evident_format(&old);
 	/* A stream may have lost its marks to awk or to --bare. */
-	if (!format && old.is_open && format_recognize(&old, &(struct error){0}) == &format_stream)
+	if (!format && is_open && format_recognize(&old, &(struct error){0}) == &format_stream)
 		format = &format_stream;
 	source_free(&old);
 	return format;
@@ -60,12 +67,12 @@ type_promised_at(const char *path)
 bool
 guard_original(const char *path, struct error *error)
 {
-	char room[8];
 	const struct format *old = format_of_old_output(path);
-	struct stat status;
-	const bool is_program = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-				span_starts(file_head(path, room, sizeof room), SPAN("\177ELF"));
+	struct source source = {0};
+	const bool is_program =
+	    open_old_output(&source, path) && span_starts(source.bytes, SPAN("\177ELF"));
 
+	source_free(&source);
 	return !(is_program || old == &format_raw || old == &format_heap_raw) ||
 	       fail(error, "%s: will not replace a %s; give -o another name, or use --force", path,
 		    is_program ? "program" : "raw profile");

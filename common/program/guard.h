@@ -2,8 +2,8 @@
  * What an output may replace. These checks keep a slip of the hand, or a night on which nothing
  * ran, from destroying a profile or counting it twice. --force turns them all off.
  */
-#ifndef FILTER_GUARD_H
-#define FILTER_GUARD_H
+#ifndef PROGRAM_GUARD_H
+#define PROGRAM_GUARD_H
 
 #include "base/error.h"
 #include "base/options.h"

@@ -1,6 +1,6 @@
 /* The values of --failure-mode, which says what a filter does about bad inputs. */
-#ifndef FILTER_FAILURE_MODE_H
-#define FILTER_FAILURE_MODE_H
+#ifndef PROGRAM_FAILURE_MODE_H
+#define PROGRAM_FAILURE_MODE_H
 
 enum failure_mode { FAIL_IF_ANY, FAIL_IF_ALL, FAIL_NEVER, FAIL_SALVAGE };
 

@@ -1,4 +1,4 @@
-#include "filter/evidence.h"
+#include "program/evidence.h"
 
 #include "registry/registry.h"
 #include "stream/marks.h"

@@ -1,6 +1,6 @@
 /* What the records of one input say of it as a whole, for prof-parse --info and prof-check. */
-#ifndef FILTER_INPUT_FACTS_H
-#define FILTER_INPUT_FACTS_H
+#ifndef PROGRAM_INPUT_FACTS_H
+#define PROGRAM_INPUT_FACTS_H
 
 #include "profile/mix.h"
 

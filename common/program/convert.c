@@ -1,4 +1,4 @@
-#include "filter/convert.h"
+#include "program/convert.h"
 
 #include <errno.h>
 #include <poll.h>

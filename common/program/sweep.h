@@ -1,6 +1,6 @@
 /* Tells stream/swept.h of the inputs that came with a directory, and may be an earlier output. */
-#ifndef FILTER_SWEEP_H
-#define FILTER_SWEEP_H
+#ifndef PROGRAM_SWEEP_H
+#define PROGRAM_SWEEP_H
 
 #include <sys/stat.h>
 

@@ -1,4 +1,4 @@
-#include "filter/failure-mode.h"
+#include "program/failure-mode.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 /* What the filters that compare two profiles share. */
-#ifndef FILTER_PAIR_H
-#define FILTER_PAIR_H
+#ifndef PROGRAM_PAIR_H
+#define PROGRAM_PAIR_H
 
 #include "base/options.h"
 #include "profile/profile.h"

@@ -11,11 +11,11 @@
  *
  * Every step does nothing once filter.error is set, and filter_finish reports it.
  */
-#ifndef FILTER_FILTER_H
-#define FILTER_FILTER_H
+#ifndef PROGRAM_FILTER_H
+#define PROGRAM_FILTER_H
 
 #include "base/options.h"
-#include "filter/convert.h"
+#include "program/convert.h"
 #include "stream/reader.h"
 #include "stream/writer.h"
 
@@ -27,7 +27,7 @@ struct filter {
 	enum product
 	    product;	  /* set it before filter_start, and if it is known before filter_parse */
 	bool bare;	  /* the stream has no #prof-1 marks */
-	bool force;	  /* see filter/guard.h */
+	bool force;	  /* see program/guard.h */
 	bool abbreviates; /* the output may have the abbreviated spelling */
 	struct reader_rules rules;
 

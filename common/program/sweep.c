@@ -1,10 +1,10 @@
-#include "filter/sweep.h"
+#include "program/sweep.h"
 
 #include <dirent.h>
 
-#include "filter/evidence.h"
 #include "io/file-status.h"
 #include "io/output-directory.h"
+#include "program/evidence.h"
 #include "stream/swept.h"
 
 /* No output of ours has the name of a file that a program or a compiler writes. */
