@@ -66,8 +66,6 @@ AS_IF([test "$enable_extras" = no], [AC_DEFINE([_XOPEN_SOURCE], [700])], [
 	AC_DEFINE([__EXTENSIONS__])
 	PROF_EXTRA([HAVE_MADV_HUGEPAGE], [#include <sys/mman.h>],
 		[return madvise(0, 0, MADV_HUGEPAGE);])
-	PROF_EXTRA([HAVE_MADV_POPULATE_WRITE], [#include <sys/mman.h>],
-		[return madvise(0, 0, MADV_POPULATE_WRITE);])
 	PROF_EXTRA([HAVE_SYNC_FILE_RANGE], [#include <fcntl.h>],
 		[return sync_file_range(1, 0, 0, SYNC_FILE_RANGE_WRITE);])
 	PROF_EXTRA([HAVE_STATX], [#include <sys/stat.h>],

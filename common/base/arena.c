@@ -3,7 +3,6 @@
 
 #include "base/alloc.h"
 #include "base/diag.h"
-#include "base/prefault.h"
 
 enum { FIRST_CHUNK = 16 << 10, SMALL_ARENA = 256 << 10, FULL_CHUNK = 2 << 20 };
 
@@ -31,13 +30,7 @@ arena_grow(struct arena *arena, size_t wanted)
 
 	size_t usual = arena->size < SMALL_ARENA ? MAX(arena->size, FIRST_CHUNK) : FULL_CHUNK;
 	size_t size = MAX(usual, sizeof(struct arena_chunk) + (wanted | 7) + 1);
-	struct arena_chunk *chunk =
-	    size == FULL_CHUNK && arena->spare ? arena->spare : xmalloc(size);
-
-	if (size == FULL_CHUNK && arena->looks_ahead) {
-		arena->spare = xmalloc(size);
-		prefault(arena->spare, size);
-	}
+	struct arena_chunk *chunk = xmalloc(size);
 
 	chunk->size = size;
 	start_chunk(arena, chunk);
@@ -50,8 +43,7 @@ arena_free(struct arena *arena)
 		older = chunk->older;
 		free(chunk);
 	}
-	free(arena->spare);
-	*arena = (struct arena){.looks_ahead = arena->looks_ahead};
+	*arena = (struct arena){0};
 }
 
 void

@@ -9,10 +9,6 @@ struct arena {
 	char *next;
 	size_t left;
 	size_t size; /* the room in all chunks */
-
-	/* Set this in an arena that grows fast, to have its next chunk cleared ahead. */
-	bool looks_ahead;
-	struct arena_chunk *spare;
 };
 
 void arena_grow(struct arena *arena, size_t wanted);

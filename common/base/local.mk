@@ -27,8 +27,6 @@ libprof_a_SOURCES += \
 	common/base/options.h \
 	common/base/policy.c \
 	common/base/policy.h \
-	common/base/prefault.c \
-	common/base/prefault.h \
 	common/base/problem.c \
 	common/base/problem.h \
 	common/base/problems.def \

@@ -199,6 +199,13 @@ attach(struct source *source, int fd, const char *name, struct error *error)
 	return (fd >= 0 && fstat(fd, &source->status) == 0) || system_failure(error);
 }
 
+bool
+source_decode(struct source *source, size_t head_bytes, struct error *error)
+{
+	return source_fill(source, head_bytes, error) && undo_compression(source, error) &&
+	       undo_encoding(source, error) && check_line_ends(source, error);
+}
+
 static bool
 open_and_decode(struct source *source, const char *path, size_t head_bytes, struct error *error)
 {
@@ -212,8 +219,7 @@ open_and_decode(struct source *source, const char *path, size_t head_bytes, stru
 	if (!attach(source, fd, input_name(path), error))
 		return false;
 	source->can_reopen = !is_stdin && S_ISREG(source->status.st_mode);
-	return source_fill(source, head_bytes, error) && undo_compression(source, error) &&
-	       undo_encoding(source, error) && check_line_ends(source, error);
+	return source_decode(source, head_bytes, error);
 }
 
 bool

@@ -35,6 +35,9 @@ bool source_open(struct source *source, const char *path, struct error *error);
 /* Reads a pipe, or a temporary file from its start, and takes over the descriptor. */
 bool source_open_fd(struct source *source, int fd, const char *name, struct error *error);
 
+/* Then reads its first bytes and decodes it, as source_open would. */
+bool source_decode(struct source *source, size_t head_bytes, struct error *error);
+
 /*
  * Reads until the window holds wanted bytes or the input ends. Memory is allocated only for bytes
  * that exist, so wanted may be any size.

@@ -18,7 +18,8 @@ open_old_output(struct source *old, const char *path)
 	const int fd =
 	    stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open_unnoticed(path) : -1;
 
-	return fd >= 0 && source_open_fd(old, fd, path, &(struct error){0});
+	return fd >= 0 && source_open_fd(old, fd, path, &(struct error){0}) &&
+	       source_decode(old, SNIFF_BYTES, &(struct error){0});
 }
 
 const struct format *

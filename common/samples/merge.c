@@ -69,7 +69,6 @@ share_names(struct tree_loader *loader, struct reader *reader)
 {
 	reader_share_names(reader, loader->sum.names, loader->merge->rules.memory);
 	loader->shares_names = true;
-	loader->sum.trees.arena.looks_ahead = loader->sum.names->arena.looks_ahead = true;
 }
 
 struct record *

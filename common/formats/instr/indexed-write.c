@@ -285,12 +285,22 @@ put_traces(struct indexed_writer *w)
 	}
 }
 
-/*
- * The summaries precede the functions in the file, and the MD5s of the names decide their order, so
- * both are needed first. Names are hashed in batches, while they are still in the cache.
- */
 static void
-survey_functions(struct indexed_writer *w)
+summarize(struct indexed_writer *w)
+{
+	const struct named_record *functions = w->contents.functions.items;
+	const size_t count = w->contents.functions.len;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct record *record = functions[i].record;
+
+		prefetch_record(functions[MIN(i + LOOK_AHEAD, count - 1)].record);
+		summary_add_counters(&w->summaries[is_in_cs_summary(record->hash)], record);
+	}
+}
+
+static void
+hash_names(struct indexed_writer *w)
 {
 	const struct named_record *functions = w->contents.functions.items;
 	const size_t count = w->contents.functions.len;
@@ -300,10 +310,6 @@ survey_functions(struct indexed_writer *w)
 	w->name_starts = xmalloc_array(count + 1, sizeof *w->name_starts);
 	w->ids = xmalloc_array(count, sizeof *w->ids);
 	for (size_t i = 0; i < count; i++) {
-		const struct record *record = functions[i].record;
-
-		prefetch_record(functions[MIN(i + LOOK_AHEAD, count - 1)].record);
-		summary_add_counters(&w->summaries[is_in_cs_summary(record->hash)], record);
 		if (functions[i].has_new_name) {
 			batch[w->names - hashed] = functions[i].raw_name;
 			w->name_starts[w->names++] = i;
@@ -314,6 +320,13 @@ survey_functions(struct indexed_writer *w)
 		}
 	}
 	w->name_starts[w->names] = count;
+}
+
+/* The summaries precede the functions in the file, and the MD5s of the names decide their order. */
+static void
+survey_functions(void *writer, unsigned task)
+{
+	(task ? summarize : hash_names)(writer);
 }
 
 /*
@@ -327,7 +340,7 @@ put_functions(struct indexed_writer *w, uint64_t flags, uint64_t *index_offset, 
 	const struct contents *c = &w->contents;
 	const bool drains = output_can_patch(w->out) && !(flags & FLAG_HEAP);
 
-	survey_functions(w);
+	run_on_threads(2, survey_functions, w);
 
 	const struct disk_items items = {w->ids,
 					 w->names,
