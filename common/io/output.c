@@ -82,8 +82,8 @@ open_temporary(struct output *out, const char *path, struct error *error)
 	const char *slash = strrchr(out->target, '/');
 	char *beside =
 	    xformat("%.*s/.", (int)directory_of(out->target).len, directory_of(out->target).ptr);
-	/* A container may mount the file by itself in a directory that is read-only. */
-	const bool is_apart = out->replaces_file && access(beside, W_OK) != 0 && errno == EROFS;
+	/* A container may mount the file by itself in a directory that we may not write. */
+	const bool is_apart = out->replaces_file && access(beside, W_OK) != 0;
 	const struct span directory =
 	    is_apart ? span_of(temp_directory()) : directory_of(out->target);
 	const struct span name = span_of(slash && !is_apart ? slash + 1 : out->target);

@@ -79,7 +79,7 @@ replace_file(struct tempfile *temp, const char *path, const char *shown, struct 
 {
 	if (tempfile_rename(temp, path))
 		return true;
-	return errno == EBUSY || errno == EXDEV || errno == EROFS
+	return errno == EBUSY || errno == EXDEV || errno == EROFS || errno == EACCES
 		   ? copy_in_place(temp, path, shown, error)
 		   : fail_errno(error, shown);
 }

@@ -99,6 +99,14 @@ guard_report(const char *path, struct operands inputs, const struct format *own,
 	return true;
 }
 
+static bool
+is_tree(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 /* A tree of .gcda files is known by the list of its files. */
 static bool
 stat_old_output(const char *path, struct stat *status)
@@ -120,7 +128,9 @@ guard_against_doubling(const char *path, struct error *error)
 {
 	struct stat old;
 
+	/* A file that is no profile was refused or passed over, and so added nothing. */
 	return !stat_old_output(path, &old) || !swept_has(&old) ||
+	       !(is_tree(path) || format_of_old_output(path)) ||
 	       fail(error,
 		    "%s: it was read with the rest of its directory, so what it holds would be "
 		    "counted again; "
@@ -170,10 +180,8 @@ guard_against_emptying(const char *path, struct error *error)
 
 	if (!stat_old_output(path, &old) || old.st_size == 0)
 		return true;
-
-	const bool is_tree = stat(path, &old) == 0 && S_ISDIR(old.st_mode);
-
-	return !(is_tree || (format_of_old_output(path) && first_family(path) != FAMILY_NONE)) ||
+	return !(is_tree(path) ||
+		 (format_of_old_output(path) && first_family(path) != FAMILY_NONE)) ||
 	       fail(error,
 		    "%s: will not replace this profile by one that has no functions; "
 		    "remove it first, or use --force",

@@ -113,13 +113,15 @@ is_included(const struct inputs *inputs, const char *root, const char *path)
 
 /* Whether it is the list of an output directory. A tree that was itself named is not swept up. */
 static bool
-pass_written_list(const char *root, const char *path, const struct stat *status)
+pass_written_list(const struct inputs *inputs, const char *root, const char *path,
+		  const struct stat *status)
 {
 	const char *slash = strrchr(path, '/');
 
 	if (!slash || !span_starts(span_of(slash + 1), SPAN(WRITTEN_LIST_PREFIX)))
 		return false;
-	if (strchr(path_below(root, path), '/') && span_ends(span_of(path), SPAN("gcda")))
+	if (!inputs->are_programs && strchr(path_below(root, path), '/') &&
+	    span_ends(span_of(path), SPAN("gcda")))
 		swept_add(status);
 	return true;
 }
@@ -162,7 +164,7 @@ inputs_add_directory(struct inputs *inputs, const char *root, uint64_t weight, s
 				list_directory(inputs, path, &pending, error);
 			continue;
 		}
-		if ((!is_missing && pass_written_list(root, path, &status)) ||
+		if ((!is_missing && pass_written_list(inputs, root, path, &status)) ||
 		    !is_included(inputs, root, path))
 			continue;
 		if (is_missing && !inputs->keeps_missing) {
@@ -172,7 +174,7 @@ inputs_add_directory(struct inputs *inputs, const char *root, uint64_t weight, s
 			    !(is_link && is_link_to_other_input(inputs, root, path)))) {
 			*ARRAY_PUSH(inputs->files) =
 			    (struct input){path, weight, !is_missing, path_below(root, path)};
-			if (!is_missing)
+			if (!is_missing && !inputs->are_programs)
 				sweep_file(path, &status);
 		}
 	}

@@ -29,6 +29,7 @@ struct inputs {
 	string_list lists;   /* files of "[WEIGHT,]PATH" lines */
 	string_list
 	    includes; /* shell patterns; if there are any, they pick the files of a directory */
+	bool are_programs; /* and not profiles, so none is an earlier output; see program/sweep.h */
 	bool keeps_missing;	    /* keep missing paths, so that they fail only when opened */
 	struct list_pause on_pause; /* for a caller that reads the files as their names arrive */
 

@@ -73,7 +73,7 @@ read_file(struct job *job, const char *path, const char *arch, bool is_named)
 static void
 read_directory(struct job *job, const char *path, const char *arch)
 {
-	struct inputs inputs = {.keeps_missing = true};
+	struct inputs inputs = {.are_programs = true, .keeps_missing = true};
 	struct recurring stripped = {.what = "objects with counters but no maps"};
 	bool has_maps = false;
 

@@ -273,3 +273,17 @@ heat() {
 		run -1 sh -c "{ $failing; prof-fmt -t text a; } | prof-parse -o a"
 	done
 }
+
+@test "a report may lie in the directory of the programs, or among files that are passed over" {
+	need clang-22
+	mkdir build
+	echo 'int main(void) { return 0; }' >a.c
+	clang-22 -fprofile-instr-generate -fcoverage-mapping a.c -o build/a
+	LLVM_PROFILE_FILE=runs/1.profraw build/a
+	for _ in 1 2; do
+		prof-parse --include '*.profraw' runs | prof-cov build | prof-fmt -o build/lcov.info
+		prof-cov -p runs/1.profraw build -o build/lines.prof
+		prof-parse --failure-mode warn runs | prof-fmt -t top -o runs/top.txt
+	done
+	grep -qx DA:1,1 build/lcov.info
+}
