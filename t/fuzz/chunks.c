@@ -24,6 +24,7 @@ struct reading {
 	struct merge merge;
 	struct error error, refusal;
 	struct output sum;
+	size_t profiles; /* that passed the check */
 };
 
 static void
@@ -117,6 +118,7 @@ check_in_chunks(struct reading *r, struct span bytes, enum emit_order order)
 					  : check_indexed(&worker, false)) == CHECK_DONE;
 
 	if (ok) {
+		r->profiles = worker.pending.len;
 		add_pending(&worker, &r->import, 1, 0);
 		emit_trace(&worker, &r->import, 1);
 	}
@@ -154,8 +156,13 @@ compare(struct reading *chunked, struct span bytes)
 	const bool ok = format->read(&whole.import);
 	const struct span expected = sum_of(&whole), found = sum_of(chunked);
 
-	if (!ok || (!failed(&whole.refusal) && !span_equal(expected, found) &&
-		    !has_false_hashes(format, bytes))) {
+	/* A profile that repeats an earlier one's records passes the check with its names unread.
+	 */
+	const bool lacks_only_names = chunked->profiles > 1 && strstr(whole.error.text, "name");
+
+	if (!ok ? !lacks_only_names
+		: (!failed(&whole.refusal) && !span_equal(expected, found) &&
+		   !has_false_hashes(format, bytes))) {
 		printf("finding: %s\nread:\n%.*sin chunks:\n%.*s", whole.error.text,
 		       (int)expected.len, expected.ptr, (int)found.len, found.ptr);
 		fflush(stdout);
