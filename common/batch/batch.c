@@ -32,6 +32,15 @@ batch_pass_on(struct batch *batch, const struct summer *from, const struct input
 void
 batch_add(struct batch *batch, const struct input *inputs, size_t count, bool expects_more)
 {
+	enum { LEAST_GAIN = 4 };
+	uint64_t bytes = 0, largest = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		bytes += inputs[i].size;
+		largest = MAX(largest, inputs[i].size);
+	}
+	/* Holding keeps the next stage waiting, so the sum must promise to be far smaller. */
+	batch->may_hold |= !batch->holds_back && (expects_more || bytes > LEAST_GAIN * largest);
 	batch->inputs += count;
 	batch->expects_more = expects_more;
 	for (size_t i = 0; i < count; i++)

@@ -31,6 +31,7 @@ struct batch {
 
 	struct batch_output output;
 	size_t inputs;	   /* so far */
+	bool may_hold;	   /* records may wait, in the hope that other inputs repeat them */
 	bool expects_more; /* a list of inputs is still arriving */
 	void *sums[SUMMER_COUNT];
 };

@@ -90,7 +90,7 @@ write_sums(struct instr_sums *sums)
 
 	batch->output.keeps_programs_apart =
 	    batch->is_by_program || presum_size(sums->presum) < WORTH_SUMMING_PROGRAMS;
-	if (has_several && !batch->holds_back)
+	if (has_several && batch->may_hold)
 		batch_output_start_summing(&batch->output);
 	emit_sums(sums, count > 1 && presum_files_left(sums->presum) == count && !has_several);
 	output_flush(batch->output.out);

@@ -50,8 +50,7 @@ interrupt_sum(struct sample_sums *sums)
 static bool
 may_sum(const struct batch *batch)
 {
-	return batch->families && !batch->is_by_input && !batch->holds_back &&
-	       (batch->inputs > 1 || batch->expects_more);
+	return batch->families && !batch->is_by_input && batch->may_hold;
 }
 
 /*

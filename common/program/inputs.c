@@ -173,7 +173,8 @@ inputs_add_directory(struct inputs *inputs, const char *root, uint64_t weight, s
 			   (S_ISREG(status.st_mode) &&
 			    !(is_link && is_link_to_other_input(inputs, root, path)))) {
 			*ARRAY_PUSH(inputs->files) =
-			    (struct input){path, weight, !is_missing, path_below(root, path)};
+			    (struct input){path, weight, !is_missing, path_below(root, path),
+					   is_missing ? 0 : (uint64_t)status.st_size};
 			if (!is_missing && !inputs->are_programs)
 				sweep_file(path, &status);
 		}
@@ -197,7 +198,8 @@ add_path(struct inputs *inputs, const char *path, uint64_t weight, struct error 
 	const char *top = strstr(path, "/./");
 
 	*ARRAY_PUSH(inputs->files) =
-	    (struct input){path, weight, S_ISREG(status.st_mode), top ? top + strlen("/./") : NULL};
+	    (struct input){path, weight, S_ISREG(status.st_mode), top ? top + strlen("/./") : NULL,
+			   (uint64_t)status.st_size};
 	return true;
 }
 

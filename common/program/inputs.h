@@ -10,9 +10,9 @@
 struct input {
 	const char *path;
 	uint64_t weight;
-	bool is_file; /* a regular file, which can be read twice and in any order */
-	const char
-	    *below; /* for a file found in a directory, the part of path below that; or NULL */
+	bool is_file;	   /* a regular file, which can be read twice and in any order */
+	const char *below; /* the part of path below the directory that was named, or NULL */
+	uint64_t size;	   /* of a regular file */
 };
 
 /* The path of a file below the directory that was named, or the last part of its own name. */
