@@ -135,10 +135,12 @@ source_of() {
 	records "f ir $H1 - 1" "h ir $H1 - 1" | forge raw 10 >c
 	equal "$(prof-parse a | source_of f)" a
 	equal "$(prof-parse a b | source_of f)" "(sum) a"
-	equal "$(prof-parse a c | source_of f)" "(sum) a"
-	equal "$(prof-parse a c | source_of g)" a
 	equal "$(prof-parse a b c | source_of g)" "(sum) a"
 	equal "$(prof-parse a b c | source_of h)" c
+	# Different programs are added to each other only if there are enough of them.
+	for n in 1 2 3; do records "i$n ir $H1 - 1" "j ir $H1 - 1" | forge raw 10 >other$n; done
+	equal "$(prof-parse a c other? | source_of f)" "(sum) a"
+	equal "$(prof-parse a c other? | source_of g)" a
 }
 
 @test "a list in a pipe has each file read when its name arrives" {
