@@ -279,7 +279,8 @@ start(struct filter *filter, struct request *request, struct operands inputs)
 	filter->is_readable = format->read != NULL;
 	if (format->read && !format->write_coverage && format != &format_probes)
 		filter->product = PRODUCT_PROFILE;
-	/* The show report of heap data is YAML that can be read back, and so is that of --as-text.
+	/*
+	 * The show report of heap data is YAML that can be read back, and so is that of --as-text.
 	 */
 	filter->format = format != &format_instr_show	? format
 			 : request->write.instr.as_text ? &format_instr_text

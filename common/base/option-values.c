@@ -164,8 +164,10 @@ option_parse_millionths(const char *name, struct span text, uint64_t *value)
 	}
 	if (!parse_whole_number(text, value))
 		return false;
-	/* Nobody wants a cutoff below 1%, so 99 or 999 is a slip. llvm-profdata takes them as
-	 * typed. */
+	/*
+	 * Nobody wants a cutoff below 1%, so 99 or 999 is a slip. llvm-profdata takes them as
+	 * typed.
+	 */
 	if (*value && *value < MILLIONTHS_IN_PERCENT && !like_llvm.messages)
 		misuse("--%s: a plain number is in millionths, so %" PRIu64
 		       " would mean 0.%04" PRIu64

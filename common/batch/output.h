@@ -20,7 +20,8 @@ struct batch_output {
 	bool has_build_id;  /* it has given one */
 
 	enum { OUTPUT_DIRECT, OUTPUT_SUMMING, OUTPUT_DONE_SUMMING } state;
-	/* If set, coverage counters stay under their build id, by which prof-cov finds the program.
+	/*
+	 * If set, coverage counters stay under their build id, by which prof-cov finds the program.
 	 */
 	bool keeps_programs_apart;
 	struct table table;

@@ -36,7 +36,8 @@ write_sum(struct sample_sums *sums)
 	sums->writer.orders_fields = sums->knows_source = false;
 }
 
-/* Writes the sum before a frame that cannot join it, so that prof-merge --first sees them in order.
+/*
+ * Writes the sum before a frame that cannot join it, so that prof-merge --first sees them in order.
  */
 static void
 interrupt_sum(struct sample_sums *sums)

@@ -9,7 +9,8 @@
 #include "coverage/lines.h"
 #include "stream/record.h"
 
-/* Whether it is the format record of an older stream, in which columns may be a tracefile's blocks.
+/*
+ * Whether it is the format record of an older stream, in which columns may be a tracefile's blocks.
  */
 static inline bool
 says_plain_blocks(const struct record *record)

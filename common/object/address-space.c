@@ -13,7 +13,8 @@ bias_from_file_offset(const struct elf *elf, const struct mapped_code *mapping)
 	return 0;
 }
 
-/* A library is used only if the user named it, since the system's are not the user's to optimise.
+/*
+ * A library is used only if the user named it, since the system's are not the user's to optimise.
  */
 static struct binary *
 find_binary(const struct address_space *space, struct span id)

@@ -4,8 +4,8 @@
  * All runs of one binary write the same functions in the same order, and only the counts differ.
  * So a binary's functions and names, its layout, are decoded once, from its first file. A later
  * file need only prove that it has that layout, and its counters are added as one array. Records
- *are made once, from the sums. Indexed files of one build are summed in the same way. Files are
- *checked on several threads, by formats/raw/check.h or by check-indexed.h.
+ * are made once, from the sums. Indexed files of one build are summed in the same way. Files are
+ * checked on several threads, by formats/raw/check.h or by check-indexed.h.
  *
  * Nothing is added until the whole file is checked, so a bad file contributes nothing. Such a file,
  * and any file in another format, is handed back to the caller to be read alone; that is when its

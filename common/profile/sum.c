@@ -53,7 +53,8 @@ or_hex_digits(struct span sum, struct span bits)
 		    "0123456789abcdef"[(hex_digit(digits[i]) | hex_digit(bits.ptr[i])) & 15];
 }
 
-/* Two texts have the same parts, with commas between. Zeros replace those of the sum that differ.
+/*
+ * Two texts have the same parts, with commas between. Zeros replace those of the sum that differ.
  */
 static void
 clear_differing_parts(struct span sum, struct span other)

@@ -23,7 +23,8 @@ sweep_file(const char *path, const struct stat *status)
 		swept_add(status);
 }
 
-/* Returns the last part of a path, and leaves what leads to it. A final slash is part of neither.
+/*
+ * Returns the last part of a path, and leaves what leads to it. A final slash is part of neither.
  */
 static struct span
 cut_name(struct span *path)

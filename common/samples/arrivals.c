@@ -104,7 +104,8 @@ tree_sum_drain(struct tree_sum *sum, struct tree_writer *writer)
 		trees->roots.len = 0;
 	}
 	for (size_t i = 0; i < trees->roots.len; i++) {
-		/* All the parts of a tree were allocated after its root, and so after older roots.
+		/*
+		 * All the parts of a tree were allocated after its root, and so after older roots.
 		 */
 		if (i % ROOTS_BETWEEN_FREES == 0)
 			arena_free_before(&trees->arena, trees->roots.items[i]);

@@ -23,7 +23,8 @@ open_frame(struct tree_writer *writer, const struct frame *frame)
 	}
 }
 
-/* Makes the path and the checksums those of this frame. What the last frame shared with it stays.
+/*
+ * Makes the path and the checksums those of this frame. What the last frame shared with it stays.
  */
 static void
 move_to(struct tree_writer *writer, const struct frame *frame)

@@ -142,7 +142,8 @@ struct kind_schema {
 	enum counts_form counts;
 	unsigned suffixes; /* the suffixes that it may have */
 	const char *steps; /* the characters that may start a step of its path; ' ' is none */
-	/* The tags that it may have, ending in TAG_USER, which any may; NULL if it has no others.
+	/*
+	 * The tags that it may have, ending in TAG_USER, which any may; NULL if it has no others.
 	 */
 	const enum tag *tags;
 	bool has_defaults; /* one of those has one_is_default */

@@ -29,7 +29,8 @@ failure_line_write(void)
 	enum { PATIENCE_MS = 5000 };
 	struct pollfd out = {.fd = STDOUT_FILENO, .events = POLLOUT};
 
-	/* A reader that has stopped must not keep the process alive, nor one that has gone kill it.
+	/*
+	 * A reader that has stopped must not keep the process alive, nor one that has gone kill it.
 	 */
 	if (*failure_line && poll(&out, 1, PATIENCE_MS) > 0 && !(out.revents & (POLLERR | POLLHUP)))
 		write_whole(STDOUT_FILENO, span_of(failure_line));

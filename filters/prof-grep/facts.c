@@ -201,7 +201,8 @@ write_new_patch(struct selector *selector)
 {
 	struct languages languages = {0};
 
-	/* If earlier patterns left no file at all, they were mistaken, so they are not obeyed here.
+	/*
+	 * If earlier patterns left no file at all, they were mistaken, so they are not obeyed here.
 	 */
 	if (!selector->files.len)
 		selector->earlier_patterns.list.len = 0;

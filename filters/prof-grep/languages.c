@@ -55,7 +55,8 @@ languages_free(struct languages *languages)
 	arena_free(&languages->arena);
 }
 
-/* Takes the text up to and including an end mark, or else all of it. Returns whether it was found.
+/*
+ * Takes the text up to and including an end mark, or else all of it. Returns whether it was found.
  */
 static bool
 skip_past(struct span *text, struct span mark)

@@ -276,7 +276,8 @@ add(struct collector *c, struct raw_file *files, size_t count, struct error *pro
 			note_added(c, files[i]);
 		return ADDED;
 	}
-	/* A file may be truncated because the disk is full. Check now, before saving frees space.
+	/*
+	 * A file may be truncated because the disk is full. Check now, before saving frees space.
 	 */
 	check_room(c);
 	while (opened--)

@@ -11,8 +11,10 @@
 #include "stream/name.h"
 #include "stream/swept.h"
 
-/* Hashes the pieces of the bytes side by side, which is several times faster, and then their
- * hashes. */
+/*
+ * Hashes the pieces of the bytes side by side, which is several times faster, and then their
+ * hashes.
+ */
 static uint64_t
 hash_content(struct span bytes)
 {
@@ -50,7 +52,8 @@ name_of_file(struct arena *arena, const char *path, struct span home)
 	return name;
 }
 
-/* GCC's files are named by their paths in their tree, so prof-parse must be told where that starts.
+/*
+ * GCC's files are named by their paths in their tree, so prof-parse must be told where that starts.
  */
 static const char *
 path_for_parser(struct arena *arena, const struct input *input)

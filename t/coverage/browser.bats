@@ -57,8 +57,8 @@ small_project() {
 }
 
 @test "the index comes back as it was left, and its filter takes whole paths and wildcards" {
-	records '/work/src/a.c line 1 1 -' '/work/src/a.cc line 1 1 -' '/work/src/deep/b.cc line 1 0 -' \
-		'/work/top.cc line 1 1 -' '/work/top.cc line 2 0 -' | prof-fmt -t html -o out 2>/dev/null
+	records '/fork/src/a.c line 1 1 -' '/fork/src/a.cc line 1 1 -' '/fork/src/deep/b.cc line 1 0 -' \
+		'/fork/top.cc line 1 1 -' '/fork/top.cc line 2 0 -' | prof-fmt -t html -o out 2>/dev/null
 	browse out/index.html <<-'END'
 		click thead th:nth-child(2) button
 		type /*.cc
@@ -75,9 +75,9 @@ small_project() {
 		= deep/b.cc,top.cc,a.cc *.cc
 		js window.found = (text) => { document.querySelector("[type=search]").value = text; document.querySelector(".tools").oninput(); return [...document.querySelectorAll(".index tbody a")].map((link) => link.text).join(" "); }; found("*.c")
 		= a.c
-		js ["/work/src/deep/b.cc", "./src/a.cc", "src\\deep", "/work/*/?.c", "ork", "(*"].map(found)
+		js ["/fork/src/deep/b.cc", "./src/a.cc", "src\\deep", "/fork/*/?.c", "ork", "(*"].map(found)
 		= ["deep/b.cc", "a.cc", "deep/b.cc", "a.c", "", ""]
-		open out/coverage/work/src/a.c.html
+		open out/coverage/fork/src/a.c.html
 		click nav a:last-child
 		loaded
 		js $(".directory:target th").textContent

@@ -156,7 +156,8 @@ compare(struct reading *chunked, struct span bytes)
 	const bool ok = format->read(&whole.import);
 	const struct span expected = sum_of(&whole), found = sum_of(chunked);
 
-	/* A profile that repeats an earlier one's records passes the check with its names unread.
+	/*
+	 * A profile that repeats an earlier one's records passes the check with its names unread.
 	 */
 	const bool lacks_only_names = chunked->profiles > 1 && strstr(whole.error.text, "name");
 

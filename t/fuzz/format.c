@@ -180,7 +180,8 @@ read_back(struct turn *turn, const struct format *format)
 	return !failed(&error);
 }
 
-/* What prof-fmt does. The harness keeps samples as records too, to compare one turn with the next.
+/*
+ * What prof-fmt does. The harness keeps samples as records too, to compare one turn with the next.
  */
 static bool
 write_file(struct output *file, struct profile *profile, const struct format *format,

@@ -3,7 +3,8 @@
 /* The counters that are converted at a time, and that room is made for. */
 enum { BATCH_COUNTERS = 256, BATCH_BYTES = BATCH_COUNTERS * 8 };
 
-/* Every block is copied, and the next overwrites it if it is zero, which spares the loop a branch.
+/*
+ * Every block is copied, and the next overwrites it if it is zero, which spares the loop a branch.
  */
 static uint64_t
 add_batch(counter_block_list *blocks, const char *batch, size_t at)

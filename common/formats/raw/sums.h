@@ -36,8 +36,10 @@ struct raw_sums {
 	uint64_t profiles; /* how many were added, each counted by its weight */
 	uint64_t *counters;
 	uint8_t *bitmaps;
-	/* No counter exceeds this. While it is at most COUNTER_MAX, adding needs no check for
-	 * overflow. */
+	/*
+	 * No counter exceeds this. While it is at most COUNTER_MAX, adding needs no check for
+	 * overflow.
+	 */
 	uint64_t bound;
 
 	ARRAY(struct raw_value *) values; /* in order of arrival */

@@ -46,7 +46,8 @@ struct format {
 	bool is_binary;	       /* it must not be written to a terminal */
 	bool writes_directory; /* the writer uses options->directory instead of out */
 
-	/* The long options of prof-fmt that it obeys, with spaces between. Others draw a warning.
+	/*
+	 * The long options of prof-fmt that it obeys, with spaces between. Others draw a warning.
 	 */
 	const char *options;
 
