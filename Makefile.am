@@ -32,6 +32,7 @@ include common/formats/raw/local.mk
 include common/formats/covmap/local.mk
 include common/formats/gcov/local.mk
 include common/formats/lcov/local.mk
+include common/formats/perf/local.mk
 include common/presum/local.mk
 include common/report/local.mk
 include common/report/coverage/local.mk

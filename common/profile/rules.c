@@ -18,7 +18,7 @@ can_unite_samples(struct type a, struct type b)
 	return a.kind == b.kind && !((a.suffixes ^ b.suffixes) & ~harmless);
 }
 
-_Static_assert(FAMILY_COUNT == 6, "decide which rules a new family has");
+_Static_assert(FAMILY_COUNT == 7, "decide which rules a new family has");
 
 const struct family_rules family_rules[FAMILY_COUNT] = {
     [FAMILY_INSTR] = {.can_unite = can_unite_instr, .has_one_shape = true},
@@ -27,4 +27,6 @@ const struct family_rules family_rules[FAMILY_COUNT] = {
     [FAMILY_COVERAGE] = {.keeps_own_suffixes = true, .keeps_unrun = true},
     /* Every shape goes to the writer of a .gcda file, which must judge the file as a whole. */
     [FAMILY_GCOV] = {.has_lists = gcov_has_lists, .dissolve_lists = gcov_dissolve_lists},
+    /* Each build and each event is a shape, and all are kept. */
+    [FAMILY_ADDRESS] = {0},
 };

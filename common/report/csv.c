@@ -178,6 +178,23 @@ put_coverage(struct sheet *sheet, const struct weighed *row)
 	(row->record->type.kind == KIND_FUNCTION ? put_function : put_line)(sheet, row);
 }
 
+static void
+put_address(struct sheet *sheet, const struct weighed *row)
+{
+	static const enum tag tags[] = {TAG_BUILD_ID, TAG_EVENT};
+
+	buf_putc(sheet->out, ',');
+	put_text(sheet->out, labels_show(&sheet->labels, row->record->key));
+	put_number(sheet->out, row->record->heat);
+	for (size_t i = 0; i < COUNT_OF(tags); i++) {
+		const struct span text = record_text(row->record, tags[i]);
+
+		buf_putc(sheet->out, ',');
+		if (text.len)
+			put_text(sheet->out, labels_show(&sheet->labels, text));
+	}
+}
+
 /* What names a row. A line has the first function that starts on it, or an empty cell. */
 static void
 put_function_name(struct sheet *sheet, const struct record *record)
@@ -199,6 +216,7 @@ static const struct {
     [FAMILY_HEAP] = {"stack,bytes,allocations,lifetime,accesses", put_allocation},
     [FAMILY_COVERAGE] = {"file,line,count,branches,taken", put_coverage},
     [FAMILY_GCOV] = {"hash,sum,max,counters", put_counters},
+    [FAMILY_ADDRESS] = {"key,count,build-id,event", put_address},
 };
 _Static_assert(COUNT_OF(columns) == FAMILY_COUNT, "each family has its columns");
 

@@ -112,6 +112,9 @@ put_key(struct json *json, const struct record *record)
 	case TEXT_SIZE:
 	case TEXT_HEX:
 	case TEXT_WORD:
+	case TEXT_OFFSET:
+	case TEXT_OFFSET_PAIR:
+	case TEXT_STACK:
 		put_member(json->out, SPAN("key"));
 		put_text(json, schema_of(record->type)->key, record->key);
 	}

@@ -1,4 +1,6 @@
 libprof_a_SOURCES += \
+	common/stream/address.c \
+	common/stream/address.h \
 	common/stream/families.def \
 	common/stream/kinds.def \
 	common/stream/marks.c \

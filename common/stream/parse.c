@@ -96,6 +96,9 @@ parse_key(struct record *record, struct scanner *s)
 	case TEXT_LINE:
 	case TEXT_HEX:
 	case TEXT_WORD:
+	case TEXT_OFFSET:
+	case TEXT_OFFSET_PAIR:
+	case TEXT_STACK:
 		break;
 	}
 	return scan_text(s, schema->key, &record->key);
@@ -208,6 +211,8 @@ parse_heat_and_counts(struct line_parser *p, struct scanner *s)
 
 	if ((has_heat && !scan_count(s, &record->heat)) || !begin_column(s, "counts, or '-'"))
 		return false;
+	if (form == COUNTS_HEAT)
+		return parse_dash(s) || scan_expected(s, "'-'");
 	if (!parse_dash(s) &&
 	    !(form == COUNTS_SAMPLES ? parse_samples(p, s) : parse_counters(p, s, &largest)))
 		return false;

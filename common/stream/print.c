@@ -41,6 +41,9 @@ record_print_identity(struct buf *out, const struct record *record)
 	case TEXT_LINE:
 	case TEXT_HEX:
 	case TEXT_WORD:
+	case TEXT_OFFSET:
+	case TEXT_OFFSET_PAIR:
+	case TEXT_STACK:
 		to = print_span(to, record->key);
 		break;
 	}

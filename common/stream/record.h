@@ -101,6 +101,12 @@ record_is_gcov(const struct record *record)
 	return schema_of(record->type)->family == FAMILY_GCOV;
 }
 
+static inline bool
+record_is_address(const struct record *record)
+{
+	return schema_of(record->type)->counts == COUNTS_HEAT;
+}
+
 /* The size of one of a record's counts. */
 static inline size_t
 record_count_size(const struct record *record)
@@ -149,6 +155,15 @@ record_value(const struct record *record, enum tag tag)
 	const struct field *field = record_field(record, tag);
 
 	return field ? field->value : 0;
+}
+
+/* Returns the text of the first field with this tag, which is empty if there is none. */
+static inline struct span
+record_text(const struct record *record, enum tag tag)
+{
+	const struct field *field = record_field(record, tag);
+
+	return field ? field->text : SPAN("");
 }
 
 /* Whether a format record has flag:WORD. */

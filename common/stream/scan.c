@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "stream/address.h"
 #include "stream/marks.h"
 #include "stream/name.h"
 
@@ -244,11 +245,10 @@ scan_list(struct scanner *s, bool (*scan_item)(struct scanner *, struct respelli
 	return ok;
 }
 
+/* Takes written, which is the next text of the line. */
 static bool
-scan_hex(struct scanner *s, struct span *text)
+scan_hex(struct scanner *s, struct span written, struct span *text)
 {
-	struct scanner ahead = *s;
-	struct span written = scan_word(&ahead);
 	char *lower = arena_alloc(s->arena, written.len);
 	bool ok = written.len && written.len % 2 == 0;
 
@@ -258,7 +258,7 @@ scan_hex(struct scanner *s, struct span *text)
 	}
 	if (!ok)
 		return scan_expected(s, "pairs of hexadecimal digits");
-	*s = ahead;
+	s->at += written.len;
 	*text = (struct span){lower, written.len};
 	return true;
 }
@@ -308,6 +308,65 @@ scan_line_number(struct scanner *s, struct span *text)
 	return true;
 }
 
+/* Takes a hexadecimal number. Its canonical spelling has lower case, and no leading zeros. */
+static bool
+scan_offset(struct scanner *s, struct respelling *r)
+{
+	const char *start = s->at, *end = start;
+	char digits[16];
+	uint64_t offset;
+
+	while (hex_digit(*end) < 16)
+		end++;
+	if (!parse_hex(span_between(start, end), &offset))
+		return scan_expected(s, "a hexadecimal offset");
+	s->at = end;
+	respell(r, span_between(start, end), span_between(digits, print_offset(digits, offset)));
+	return true;
+}
+
+static bool
+scan_stack_frame(struct scanner *s, struct respelling *r)
+{
+	const struct span item = peek_item(s, ',');
+	const size_t plus = span_find_last(item, '+');
+	struct span written = {item.ptr, plus}, canonical;
+
+	if (plus == SPAN_ABSENT)
+		return scan_offset(s, r);
+	if (!plus)
+		return scan_expected(s, "a module before '+'");
+	if (!name_canonical(s->arena, written, &canonical, s->error))
+		return false;
+	respell(r, written, canonical);
+	s->at += plus + 1;
+	if (!scan_offset(s, r))
+		return false;
+	if (!scan_char(s, '@'))
+		return true;
+	written = peek_item(s, ',');
+	if (!scan_hex(s, written, &canonical))
+		return false;
+	respell(r, written, canonical);
+	return true;
+}
+
+static bool
+scan_addresses(struct scanner *s, enum text_form form, struct span *text)
+{
+	const char *start = s->at;
+	struct respelling r = {.copied = start};
+	bool ok = scan_offset(s, &r);
+
+	if (ok && form == TEXT_OFFSET_PAIR)
+		ok = (scan_char(s, '-') || scan_expected(s, "'-' and a second offset")) &&
+		     scan_offset(s, &r);
+	while (ok && form == TEXT_STACK && scan_char(s, ','))
+		ok = scan_stack_frame(s, &r);
+	*text = finish_list(s, start, &r);
+	return ok;
+}
+
 bool
 scan_text(struct scanner *s, enum text_form form, struct span *text)
 {
@@ -319,9 +378,13 @@ scan_text(struct scanner *s, enum text_form form, struct span *text)
 	case TEXT_HASHES:
 		return scan_list(s, scan_listed_hash, text);
 	case TEXT_HEX:
-		return scan_hex(s, text);
+		return scan_hex(s, peek_item(s, ','), text);
 	case TEXT_LINE:
 		return scan_line_number(s, text);
+	case TEXT_OFFSET:
+	case TEXT_OFFSET_PAIR:
+	case TEXT_STACK:
+		return scan_addresses(s, form, text);
 	case TEXT_NONE:
 		return scan_alone(s, '.', text) || scan_expected(s, "'.'");
 	case TEXT_WORD:

@@ -27,6 +27,8 @@ const char *const family_words[] = {
 	TEXT(word), FAMILY_SAMPLE, TEXT_PATH, COUNTS_SAMPLES, .steps = (marks), \
 	.suffixes = SUFFIX_PROBE | SUFFIX_FS | SUFFIX_PREINLINED | SUFFIX_PARTIAL, \
 	TAGS(TAG_HEAD, TAG_CALL, TAG_TYPE, TAG_ATTR, TAG_CFG)
+#define ADDRESS(word, form) \
+	TEXT(word), FAMILY_ADDRESS, form, COUNTS_HEAT, TAGS(TAG_BUILD_ID, TAG_EVENT)
 
 const struct kind_schema kind_schemas[KIND_COUNT] = {
 #define KIND(id, ...) [id] = {__VA_ARGS__},

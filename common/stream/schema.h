@@ -118,6 +118,11 @@ enum text_form {
 	TEXT_HEX,    /* bytes, as two hexadecimal digits each */
 	TEXT_TYPE,   /* a type, held in the record's described */
 	TEXT_WORD,   /* any text without blanks */
+
+	/* The keys of address records. See stream/address.h. */
+	TEXT_OFFSET,
+	TEXT_OFFSET_PAIR,
+	TEXT_STACK,
 };
 
 /* What a record's fifth column holds. */
@@ -126,6 +131,7 @@ enum counts_form {
 	COUNTS_COUNTERS, /* counters, which add only to as many other counters */
 	COUNTS_SAMPLES,	 /* PLACE:COUNT pairs, which add place by place */
 	COUNTS_BLOCK,	 /* a heap block, whose numbers must be equal for records to add */
+	COUNTS_HEAT,	 /* "-", since the heat is the only count */
 };
 
 struct family_schema {

@@ -1,0 +1,2 @@
+libprof_a_SOURCES += \
+	common/formats/perf/recording.h
