@@ -1,6 +1,9 @@
 #include "coverage/selection.h"
 
+#include <unistd.h>
+
 #include "base/sort.h"
+#include "io/file-path.h"
 #include "stream/name.h"
 
 const struct selected_file whole_file = {0};
@@ -79,16 +82,34 @@ add_unbuilt(struct cov_selection *selection, const struct record *record)
 		*ARRAY_PUSH(selection->unbuilt) = path;
 }
 
-/* Markers do not make a selection partial, since the source itself asks for what they leave out. */
+/* In a sum of the coverage of several machines, only one root can be here. */
+static void
+add_root(struct cov_selection *selection, struct span spelled)
+{
+	const char *root =
+	    arena_string(&selection->arena, name_raw_copy(&selection->arena, spelled));
+
+	if (!selection->root && access(root, F_OK) == 0)
+		selection->root = root;
+}
+
+/* What a project never counts, by its root or its markers, does not make a selection partial. */
 static void
 add_selection_fact(struct cov_selection *selection, const struct record *record)
 {
-	if (span_is(record->key, SELECTION_PATCH))
+	struct span key = record->key;
+
+	if (span_is(key, SELECTION_PATCH))
 		selection->is_patch = true;
-	else if (!span_is(record->key, SELECTION_MARKERS))
+	else if (span_is(key, SELECTION_MARKERS))
+		selection->has_obeyed_markers = true;
+	else if (span_skip(&key, SPAN(SELECTION_ROOT)))
+		add_root(selection, key);
+	else
 		selection->is_partial = true;
 	selection->had_branches |= record_has_flag(record, FLAG_BRANCHES);
 	selection->had_functions |= record_has_flag(record, FLAG_FUNCTIONS);
+	selection->had_conditions |= record_has_flag(record, FLAG_CONDITIONS);
 }
 
 void
@@ -203,6 +224,55 @@ cov_selection_name(const struct cov_selection *selection)
 	if (selection->is_patch)
 		return "patch";
 	return selection->is_partial ? "selection" : NULL;
+}
+
+char *
+cov_selection_locate(const struct cov_selection *selection, const char *path)
+{
+	if (!selection->root || path_is_absolute(span_of(path)))
+		return xstrdup(path);
+	return xformat("%s/%s", selection->root, path);
+}
+
+/* LCOV, GCOV and GRCOV end alike, and GCOVR has one more letter. */
+static bool
+has_marker(struct span line, struct span action)
+{
+	const size_t at = span_find(line, action);
+	const struct span tool = {line.ptr, at};
+
+	return at != SPAN_ABSENT && (span_ends(tool, SPAN("COV")) || span_ends(tool, SPAN("COVR")));
+}
+
+/*
+ * The lines decide, since a tracefile does not say whether lcov applied the markers. Only the
+ * common markers are sought; prof-grep knows them all.
+ */
+uint32_t
+cov_selection_unapplied_marker(const struct cov_selection *selection, struct span text,
+			       const struct cov_lines *lines)
+{
+	const struct cov_line *line = lines->lines.items;
+	size_t left = lines->lines.len;
+	bool is_in_range = false;
+
+	if (selection->has_obeyed_markers || span_find(text, SPAN("_EXCL_")) == SPAN_ABSENT)
+		return 0;
+	for (uint32_t number = 1; text.len && left; number++) {
+		const struct span source = span_cut(&text, '\n');
+
+		is_in_range = (is_in_range || has_marker(source, SPAN("_EXCL_START"))) &&
+			      !has_marker(source, SPAN("_EXCL_STOP"));
+		if (line->number > number)
+			continue;
+		if (is_in_range || has_marker(source, SPAN("_EXCL_LINE")) ||
+		    has_marker(source, SPAN("_EXCL_FUNCTION")) ||
+		    (line->noutcomes && has_marker(source, SPAN("_EXCL_BR_LINE"))))
+			return number;
+		line++;
+		left--;
+	}
+	return 0;
 }
 
 static void

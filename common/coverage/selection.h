@@ -16,18 +16,22 @@
 
 #include "coverage/exclusions.h"
 #include "coverage/files.h"
+#include "coverage/lines.h"
 #include "coverage/source-path.h"
 
-/* The keys of selection facts. Those of paths are followed by the pattern. */
+/* The keys of selection facts. Those with a colon are followed by a pattern or a directory. */
 #define SELECTION_PATCH "patch"
 #define SELECTION_MARKERS "markers"
 #define SELECTION_NAMES "names"
+#define SELECTION_LINES "lines"
+#define SELECTION_ROOT "root:"
 #define SELECTION_PATH "path:"
 #define SELECTION_EXCLUDE_PATH "exclude-path:"
 
 /* Flags of a patch: the coverage that it was taken from had such things. */
 #define FLAG_BRANCHES "branches"
 #define FLAG_FUNCTIONS "functions"
+#define FLAG_CONDITIONS "conditions"
 
 /* Those functions of a file that were selected alike, and what is left out of them. */
 struct selected_part {
@@ -53,10 +57,12 @@ extern const struct selected_file whole_file;
 struct cov_selection {
 	bool is_patch;	 /* the coverage is that of a patch, and of nothing else */
 	bool is_partial; /* files or functions were left out by their names */
+	bool has_obeyed_markers;
+	const char *root; /* where relative paths start, or NULL for the current directory */
 
 	/* These are set only for a patch. */
 	ARRAY(struct span *) unbuilt; /* changed sources that no build has, in byte order */
-	bool had_branches, had_functions;
+	bool had_branches, had_functions, had_conditions;
 	bool has_lost_code; /* it changed a source whose records are no longer in the stream */
 
 	ARRAY(struct selected_file *) files;
@@ -83,6 +89,13 @@ void cov_selection_finish(struct cov_selection *selection);
 
 /* "patch", "selection", or NULL if the coverage is whole. */
 const char *cov_selection_name(const struct cov_selection *selection);
+
+/* Returns the path by which a source can be opened from here. The caller frees it. */
+char *cov_selection_locate(const struct cov_selection *selection, const char *path);
+
+/* Returns a line of a source's text that still counts although a marker excludes it, or 0. */
+uint32_t cov_selection_unapplied_marker(const struct cov_selection *selection, struct span text,
+					const struct cov_lines *lines);
 
 void cov_selection_free(struct cov_selection *selection);
 
