@@ -1,5 +1,6 @@
 #include "coverage/selection.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/sort.h"
@@ -248,16 +249,16 @@ has_marker(struct span line, struct span action)
  * The lines decide, since a tracefile does not say whether lcov applied the markers. Only the
  * common markers are sought; prof-grep knows them all.
  */
-uint32_t
-cov_selection_unapplied_marker(const struct cov_selection *selection, struct span text,
-			       const struct cov_lines *lines)
+bool
+cov_selection_check_markers(const struct cov_selection *selection, const char *path,
+			    struct span text, const struct cov_lines *lines, struct error *error)
 {
 	const struct cov_line *line = lines->lines.items;
 	size_t left = lines->lines.len;
 	bool is_in_range = false;
 
 	if (selection->has_obeyed_markers || span_find(text, SPAN("_EXCL_")) == SPAN_ABSENT)
-		return 0;
+		return true;
 	for (uint32_t number = 1; text.len && left; number++) {
 		const struct span source = span_cut(&text, '\n');
 
@@ -268,11 +269,15 @@ cov_selection_unapplied_marker(const struct cov_selection *selection, struct spa
 		if (is_in_range || has_marker(source, SPAN("_EXCL_LINE")) ||
 		    has_marker(source, SPAN("_EXCL_FUNCTION")) ||
 		    (line->noutcomes && has_marker(source, SPAN("_EXCL_BR_LINE"))))
-			return number;
+			return fail(error,
+				    "%s: line %" PRIu32
+				    ": an exclusion marker was not applied; pass the coverage "
+				    "through prof-grep --exclusions",
+				    path, number);
 		line++;
 		left--;
 	}
-	return 0;
+	return true;
 }
 
 static void

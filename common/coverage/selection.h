@@ -14,6 +14,7 @@
 #ifndef COVERAGE_SELECTION_H
 #define COVERAGE_SELECTION_H
 
+#include "base/error.h"
 #include "coverage/exclusions.h"
 #include "coverage/files.h"
 #include "coverage/lines.h"
@@ -93,9 +94,10 @@ const char *cov_selection_name(const struct cov_selection *selection);
 /* Returns the path by which a source can be opened from here. The caller frees it. */
 char *cov_selection_locate(const struct cov_selection *selection, const char *path);
 
-/* Returns a line of a source's text that still counts although a marker excludes it, or 0. */
-uint32_t cov_selection_unapplied_marker(const struct cov_selection *selection, struct span text,
-					const struct cov_lines *lines);
+/* Fails, naming the path and a line, if a marker in a source excludes what still counts. */
+bool cov_selection_check_markers(const struct cov_selection *selection, const char *path,
+				 struct span text, const struct cov_lines *lines,
+				 struct error *error);
 
 void cov_selection_free(struct cov_selection *selection);
 
