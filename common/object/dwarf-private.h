@@ -42,8 +42,9 @@ struct unit {
 
 	/* Set when first needed. */
 	const struct line_table *lines;
-	bool scopes_are_mapped;
-	struct range_map scopes;
+	bool functions_are_mapped;
+	struct function *functions; /* a list, in file order */
+	struct range_map code;	    /* maps addresses to functions */
 };
 
 struct attribute_spec {

@@ -26,6 +26,7 @@ enum dwarf_attribute {
 	DW_AT_high_pc = 0x12,
 	DW_AT_comp_dir = 0x1b,
 	DW_AT_const_value = 0x1c,
+	DW_AT_producer = 0x25,
 	DW_AT_abstract_origin = 0x31,
 	DW_AT_decl_file = 0x3a,
 	DW_AT_decl_line = 0x3b,

@@ -232,7 +232,8 @@ read_headers(struct elf *elf, struct cursor *c)
 	struct table segments, sections;
 
 	elf->type = cur_u16(c);
-	cur_take(c, 6 + elf->word_size); /* machine, version and entry point */
+	elf->machine = cur_u16(c);
+	cur_take(c, 4 + elf->word_size); /* version and entry point */
 	segments.offset = cur_uint(c, elf->word_size);
 	sections.offset = cur_uint(c, elf->word_size);
 	cur_take(c, 6); /* flags and the header's size */

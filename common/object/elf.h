@@ -6,9 +6,10 @@
 #include "base/cursor.h"
 
 enum elf_type { ELF_RELOCATABLE = 1, ELF_EXECUTABLE = 2, ELF_SHARED = 3 /* or a PIE */ };
+enum { ELF_MACHINE_X86_64 = 62, ELF_MACHINE_AARCH64 = 183 };
 enum { ELF_SEGMENT_LOAD = 1, ELF_SEGMENT_NOTE = 4 };
 enum { ELF_SECTION_NOTE = 7, ELF_SECTION_NO_BITS = 8 };
-enum { ELF_SECTION_COMPRESSED = 0x800 }; /* a flag */
+enum { ELF_SECTION_EXECUTABLE = 4, ELF_SECTION_COMPRESSED = 0x800 }; /* flags */
 
 struct elf_segment {
 	uint32_t type;
@@ -27,7 +28,7 @@ struct elf {
 	struct span file;
 	bool big_endian;
 	unsigned word_size; /* 4 or 8 */
-	uint16_t type;
+	uint16_t type, machine;
 	struct span build_id; /* empty if there is none */
 	struct elf_segment *segments;
 	struct elf_section *sections;

@@ -15,6 +15,9 @@ libprof_a_SOURCES += \
 	common/object/dwarf.h \
 	common/object/elf.c \
 	common/object/elf.h \
+	common/object/instruction-x86.c \
+	common/object/instruction.c \
+	common/object/instruction.h \
 	common/object/macho.c \
 	common/object/range-map.c \
 	common/object/range-map.h \
@@ -22,6 +25,8 @@ libprof_a_SOURCES += \
 	common/object/sections.h \
 	common/object/symbolize.c \
 	common/object/symbolize.h \
+	common/object/symbols.c \
+	common/object/symbols.h \
 	common/object/visit.c \
 	common/object/wasm.c
 

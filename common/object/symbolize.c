@@ -17,65 +17,145 @@ struct scope {
 	    *description; /* made on first use: most are never asked about */
 };
 
-/* The scopes around the DIE being visited, outermost first. */
-struct open_scopes {
-	ARRAY(struct scope *) scopes;
+/* A function with code. The calls inlined in it are decoded only if it is asked about. */
+struct function {
+	struct dwarf_function summary;
+	struct scope scope;
+	struct function *next;
+	bool calls_are_mapped;
+	struct range_map calls; /* maps addresses to the innermost inlined scope */
+};
+
+struct function_search {
+	struct unit *unit;
+	struct function **last;
+	struct range_map ranges; /* of the DIE being visited */
+};
+
+struct call_search {
+	struct function *function;
+	ARRAY(struct scope *) open; /* the scopes around the DIE being visited, outermost first */
 };
 
 static bool
-is_scope(const struct die *die)
+add_function(void *context, const struct die *die)
 {
-	return die->tag == DW_TAG_subprogram || die->tag == DW_TAG_inlined_subroutine;
+	struct function_search *search = context;
+	struct arena *arena = &search->unit->dwarf->arena;
+	struct range_map *found = &search->ranges;
+
+	if (die->tag != DW_TAG_subprogram)
+		return true;
+	found->ranges.len = 0;
+	die_add_ranges(die, found, NULL);
+
+	/* Linkers move the code that they discard to address 0, or to where its range is empty. */
+	size_t count = 0;
+
+	for (size_t i = 0; i < found->ranges.len; i++)
+		if (found->ranges.items[i].start)
+			found->ranges.items[count++] = found->ranges.items[i];
+	if (!count)
+		return true;
+
+	struct function *function = arena_alloc(arena, sizeof *function);
+	struct code_range *ranges = arena_array(arena, count, sizeof *ranges);
+
+	for (size_t i = 0; i < count; i++) {
+		ranges[i] =
+		    (struct code_range){found->ranges.items[i].start, found->ranges.items[i].end};
+		range_map_add(&search->unit->code, ranges[i].start, ranges[i].end, function);
+	}
+	*function = (struct function){.summary = {.ranges = ranges, .range_count = count},
+				      .scope.die = *die};
+	function->scope.die.parent = NULL;
+	*search->last = function;
+	search->last = &function->next;
+	return true;
 }
 
-/* Closes the scopes that the walk has left, and returns the innermost that remains. */
+static void
+map_functions(struct unit *unit)
+{
+	if (unit->functions_are_mapped)
+		return;
+
+	struct function_search search = {.unit = unit, .last = &unit->functions};
+
+	unit_walk(unit, add_function, &search);
+	free(search.ranges.ranges.items);
+	range_map_finish(&unit->code, LAST_ADDED_WINS, &unit->dwarf->arena);
+	unit->functions_are_mapped = true;
+}
+
+static struct function *
+function_at(struct unit *unit, uint64_t address)
+{
+	map_functions(unit);
+	return range_map_find(&unit->code, address);
+}
+
+/*
+ * Closes the scopes that the walk has left, and returns the innermost that remains. Returns NULL
+ * within a nested function, which has its own map.
+ */
 static struct scope *
-enclosing_scope(struct open_scopes *open, const struct die *die)
+enclosing_scope(struct call_search *search, const struct die *die)
 {
 	const struct die *outer = die->parent;
 
-	while (outer && !is_scope(outer))
+	while (outer->tag != DW_TAG_subprogram && outer->tag != DW_TAG_inlined_subroutine)
 		outer = outer->parent;
-	for (; open->scopes.len; open->scopes.len--) {
-		struct scope *scope = open->scopes.items[open->scopes.len - 1];
+	for (size_t depth = search->open.len; depth; depth--) {
+		struct scope *scope = search->open.items[depth - 1];
 
-		if (outer && scope->die.values == outer->values)
+		if (scope->die.values == outer->values) {
+			search->open.len = depth;
 			return scope;
+		}
 	}
 	return NULL;
 }
 
 static bool
-add_scope(void *context, const struct die *die)
+add_call(void *context, const struct die *die)
 {
-	struct open_scopes *open = context;
+	struct call_search *search = context;
+	struct scope *caller =
+	    die->tag == DW_TAG_inlined_subroutine ? enclosing_scope(search, die) : NULL;
 
-	if (!is_scope(die))
+	if (!caller)
 		return true;
 
-	struct scope *outer = enclosing_scope(open, die);
 	struct scope *scope = arena_alloc(&die->unit->dwarf->arena, sizeof *scope);
 
-	*scope =
-	    (struct scope){.die = *die, .caller = die->tag == DW_TAG_subprogram ? NULL : outer};
+	*scope = (struct scope){.die = *die, .caller = caller};
 	scope->die.parent = NULL;
-	*ARRAY_PUSH(open->scopes) = scope;
-	die_add_ranges(die, &die->unit->scopes, scope);
+	*ARRAY_PUSH(search->open) = scope;
+	die_add_ranges(die, &search->function->calls, scope);
 	return true;
 }
 
 static struct scope *
 innermost_scope(struct unit *unit, uint64_t address)
 {
-	if (!unit->scopes_are_mapped) {
-		struct open_scopes open = {0};
+	struct function *function = function_at(unit, address);
 
-		unit_walk(unit, add_scope, &open);
-		free(open.scopes.items);
-		range_map_finish(&unit->scopes, LAST_ADDED_WINS, &unit->dwarf->arena);
-		unit->scopes_are_mapped = true;
+	if (!function)
+		return NULL;
+	if (!function->calls_are_mapped) {
+		struct call_search search = {.function = function};
+
+		*ARRAY_PUSH(search.open) = &function->scope;
+		die_walk_below(&function->scope.die, add_call, &search);
+		free(search.open.items);
+		range_map_finish(&function->calls, LAST_ADDED_WINS, &unit->dwarf->arena);
+		function->calls_are_mapped = true;
 	}
-	return range_map_find(&unit->scopes, address);
+
+	struct scope *inlined = range_map_find(&function->calls, address);
+
+	return inlined ? inlined : &function->scope;
 }
 
 static uint32_t
@@ -136,4 +216,47 @@ symbolize(struct dwarf *dwarf, uint64_t address, struct inline_stack *stack)
 		frame = description->call;
 	}
 	return !failed(dwarf->error);
+}
+
+static const struct dwarf_function *
+summarize(struct function *function)
+{
+	if (!function->summary.name.ptr)
+		function->summary.name = die_function_name(&function->scope.die);
+	return &function->summary;
+}
+
+const struct dwarf_function *
+dwarf_function_at(struct dwarf *dwarf, uint64_t address)
+{
+	struct unit *unit = unit_of_code(dwarf, address);
+	struct function *function = unit ? function_at(unit, address) : NULL;
+
+	return function ? summarize(function) : NULL;
+}
+
+bool
+dwarf_list_functions(struct dwarf *dwarf,
+		     void (*visit)(void *context, const struct dwarf_function *function),
+		     void *context)
+{
+	for (size_t i = 0; i < dwarf->units.len && !failed(dwarf->error); i++) {
+		struct unit *unit = &dwarf->units.items[i];
+
+		map_functions(unit);
+		for (struct function *f = unit->functions; f; f = f->next)
+			visit(context, summarize(f));
+	}
+	return !failed(dwarf->error);
+}
+
+struct span
+dwarf_producer_at(struct dwarf *dwarf, uint64_t address)
+{
+	struct unit *unit = unit_of_code(dwarf, address);
+	struct span producer = SPAN("");
+
+	if (unit && unit_load(unit))
+		die_string(&unit->root, DW_AT_producer, &producer);
+	return producer;
 }

@@ -25,4 +25,29 @@ struct inline_stack {
  */
 bool symbolize(struct dwarf *dwarf, uint64_t address, struct inline_stack *stack);
 
+struct code_range {
+	uint64_t start, end; /* end is not included */
+};
+
+/* A function that has code of its own. Code that the linker discarded is left out. */
+struct dwarf_function {
+	struct span name; /* the linkage name, else the name */
+	const struct code_range *ranges;
+	size_t range_count;
+};
+
+/*
+ * Returns the function that holds an address, which is the outermost frame there; or NULL. The same
+ * function is always the same pointer. Only the unit that covers the address is decoded.
+ */
+const struct dwarf_function *dwarf_function_at(struct dwarf *dwarf, uint64_t address);
+
+/* Visits the functions of every unit, in file order. */
+bool dwarf_list_functions(struct dwarf *dwarf,
+			  void (*visit)(void *context, const struct dwarf_function *function),
+			  void *context);
+
+/* Returns how the compiler of the code at an address names itself, or "". */
+struct span dwarf_producer_at(struct dwarf *dwarf, uint64_t address);
+
 #endif
