@@ -16,6 +16,9 @@ struct llvm_policies {
 	bool leaves_foreign_targets;   /* a call into another module keeps the MD5 0 */
 	bool skips_unusable_functions; /* one without a name or with a wild count is no error */
 
+	/* Symbolizing. */
+	bool misplaces_head_counts; /* a callee's go to a context apart from its body */
+
 	/* Summing and editing. */
 	bool keeps_first_shape;	    /* a function's other shapes are dropped */
 	bool matches_fewer_names;   /* only whole, mangled names of functions are matched */
