@@ -125,21 +125,39 @@ padded_block(uint8_t block[BLOCK], struct span text, size_t offset)
 	return true;
 }
 
-uint64_t
-md5_id(struct span text)
+static ALWAYS_INLINE void
+hash_one(uint32_t state[4], struct span text)
 {
-	uint32_t state[4], words[WORDS];
+	uint32_t words[WORDS];
 	uint8_t block[BLOCK];
 	bool last = false;
 
-	memcpy(state, initial, sizeof state);
+	memcpy(state, initial, sizeof initial);
 	for (size_t offset = 0; !last; offset += BLOCK) {
 		last = padded_block(block, text, offset);
 		for (size_t i = 0; i < WORDS; i++)
 			words[i] = load_le32(block + 4 * i);
 		compress(state, words, 1, 1);
 	}
+}
+
+uint64_t
+md5_id(struct span text)
+{
+	uint32_t state[4];
+
+	hash_one(state, text);
 	return (uint64_t)state[1] << 32 | state[0];
+}
+
+void
+md5_digest(char digest[MD5_BYTES], struct span text)
+{
+	uint32_t state[4];
+
+	hash_one(state, text);
+	for (size_t i = 0; i < 4; i++)
+		store_le32(digest + 4 * i, state[i]);
 }
 
 struct batch {

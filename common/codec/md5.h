@@ -6,6 +6,10 @@
 
 uint64_t md5_id(struct span text);
 
+/* The whole digest, which gcov puts in the names of files. */
+enum { MD5_BYTES = 16 };
+void md5_digest(char digest[MD5_BYTES], struct span text);
+
 /* Computes md5_id for many texts, which is faster than one at a time. */
 void md5_ids(const struct span *texts, size_t count, uint64_t *ids);
 
