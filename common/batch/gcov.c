@@ -401,7 +401,8 @@ gcov_take(void *context, const struct input *input)
 {
 	struct gcda_trees *trees = context;
 
-	if (!input->is_file || !span_ends(span_of(input->path), SPAN(".gcda")))
+	if (trees->batch->is_by_input || !input->is_file ||
+	    !span_ends(span_of(input->path), SPAN(".gcda")))
 		return false;
 	*ARRAY_PUSH(trees->inputs) = *input;
 	return true;
