@@ -6,6 +6,8 @@
 
 #include "base/arena.h"
 #include "base/map.h"
+#include "codec/checksum.h"
+#include "object/debug-paths.h"
 
 enum { MOST_IDS_SHOWN = 4 };
 
@@ -21,15 +23,22 @@ struct binaries {
 	struct arena arena;
 };
 
+struct binaries *
+binaries_new(void)
+{
+	struct binaries *set = xcalloc(1, sizeof *set);
+
+	pthread_mutex_init(&set->lock, NULL);
+	return set;
+}
+
 static struct binaries *
 set_of(const struct option *option)
 {
 	struct binaries **set = option->target;
 
-	if (!*set) {
-		*set = xcalloc(1, sizeof **set);
-		pthread_mutex_init(&(*set)->lock, NULL);
-	}
+	if (!*set)
+		*set = binaries_new();
 	return *set;
 }
 
@@ -62,17 +71,21 @@ hex_of(struct arena *arena, struct span bytes)
 	return bytes;
 }
 
-static bool
+static struct binary *
 add_binary(struct binaries *set, const char *path, bool is_named, struct error *error)
 {
 	struct binary *binary = arena_array(&set->arena, 1, sizeof *binary), *twin;
 
-	if (!mapping_open(&binary->mapping, path, error))
-		return fail_at(error, "%s", path);
+	if (!mapping_open(&binary->mapping, path, error)) {
+		error_prefix(error, "%s", path);
+		return NULL;
+	}
 	if (!elf_open(&binary->elf, binary->mapping.bytes, error)) {
 		mapping_close(&binary->mapping);
-		return fail_at(error, "%s", path);
+		error_prefix(error, "%s", path);
+		return NULL;
 	}
+	binary->set = set;
 	binary->id = hex_of(&set->arena, binary->elf.build_id);
 	binary->path = arena_string(&set->arena, span_of(path));
 	binary->is_named = is_named;
@@ -83,7 +96,17 @@ add_binary(struct binaries *set, const char *path, bool is_named, struct error *
 	} else if (binary->id.len) {
 		map_put_text(&set->by_id, binary);
 	}
-	return true;
+	return binary;
+}
+
+struct binary *
+binaries_open(struct binaries *set, const char *path, struct error *error)
+{
+	struct binary *binary = add_binary(set, path, true, error);
+
+	if (binary)
+		*ARRAY_PUSH(set->used) = binary;
+	return binary;
 }
 
 bool
@@ -113,20 +136,23 @@ binaries_release(struct binaries *set, struct error *error)
 	return !failed(error);
 }
 
-/* Looks for a debug file in each directory, where GDB would: DIR/.build-id/ab/cdef.debug. */
+static void
+search_directory(struct binaries *set, const char *directory, struct span id, struct error *error)
+{
+	char *path = id.len >= 4 && !failed(error) ? build_id_path(directory, id) : NULL;
+
+	if (path && access(path, F_OK) == 0)
+		add_binary(set, path, false, error);
+	free(path);
+}
+
 static void
 search_directories(struct binaries *set, struct span id, struct error *error)
 {
-	if (id.len < 4 || map_get_text(&set->searched, id))
+	if (map_get_text(&set->searched, id))
 		return;
-	for (size_t i = 0; i < set->directories.len && !failed(error); i++) {
-		char *path = xformat("%s/.build-id/%.2s/%.*s.debug", set->directories.items[i],
-				     id.ptr, SPAN_BRIEF(span_after(id, 2)));
-
-		if (access(path, F_OK) == 0)
-			add_binary(set, path, false, error);
-		free(path);
-	}
+	for (size_t i = 0; i < set->directories.len; i++)
+		search_directory(set, set->directories.items[i], id, error);
 	id = arena_span(&set->arena, id);
 	if (!failed(error))
 		map_put_text(&set->searched, arena_copy(&set->arena, &id, sizeof id));
@@ -209,23 +235,131 @@ binaries_match(struct binaries *set, const struct span *ids, size_t count, struc
 	return NULL;
 }
 
+static struct binary *
+twin_with_dwarf(const struct binaries *set, struct binary *binary)
+{
+	if (dwarf_is_present(&binary->elf))
+		return binary;
+
+	struct binary *twin = map_get_text(&set->by_id, binary->id);
+
+	while (twin && !dwarf_is_present(&twin->elf))
+		twin = twin->twin;
+	return twin;
+}
+
+/* The search for the file that a program names in its .gnu_debuglink section. */
+struct link_search {
+	struct binary *program;
+	struct span name;
+	uint32_t checksum;
+	struct binary *found, *stale;
+	struct error *error;
+};
+
+static void
+try_link(struct link_search *search, const char *root, const char *directory, const char *below)
+{
+	const struct binary *program = search->program;
+	char *path = xformat("%s%s/%s%.*s", root, directory, below, SPAN_BRIEF(search->name));
+	struct binary *file = !search->found && !failed(search->error) && access(path, F_OK) == 0
+				  ? add_binary(program->set, path, false, search->error)
+				  : NULL;
+
+	free(path);
+	if (!file || !dwarf_is_present(&file->elf))
+		return;
+	if (program->id.len ? span_equal(file->id, program->id)
+			    : checksum_crc32(file->mapping.bytes) == search->checksum)
+		search->found = file;
+	else
+		search->stale = file;
+}
+
+static void
+explain_stale_link(const struct link_search *search)
+{
+	const struct binary *program = search->program, *stale = search->stale;
+
+	if (program->id.len)
+		error_set(
+		    search->error,
+		    "%s has build id %.*s, but its debug file %s has %.*s; use the debug file "
+		    "of the same build",
+		    program->path, SPAN_BRIEF(program->id), stale->path,
+		    SPAN_BRIEF(stale->id.len ? stale->id : SPAN("none")));
+	else
+		error_set(search->error,
+			  "%s: its debug file %s has another checksum; use the debug file of the "
+			  "same build",
+			  program->path, stale->path);
+}
+
+static struct binary *
+follow_debug_link(struct binary *program, struct error *error)
+{
+	const string_list *directories = &program->set->directories;
+	struct elf_section *section = elf_find_section(&program->elf, ".gnu_debuglink");
+	struct link_search search = {.program = program, .error = error};
+	struct cursor c = elf_read_section(&program->elf, section, error);
+
+	if (!section)
+		return NULL;
+	search.name = cur_string(&c);
+	cur_take(&c, -c.pos % 4);
+	search.checksum = cur_u32(&c);
+	if (!cur_ok(&c)) {
+		error_prefix(error, "%s", program->path);
+		return NULL;
+	}
+
+	char *home = real_directory_of(program->path);
+
+	try_link(&search, "", home, "");
+	try_link(&search, "", home, ".debug/");
+	for (size_t i = 0; i < directories->len; i++) {
+		try_link(&search, directories->items[i], home, "");
+		try_link(&search, directories->items[i], "", "");
+	}
+	try_link(&search, SYSTEM_DEBUG_DIRECTORY, home, "");
+	free(home);
+	if (!search.found && search.stale)
+		explain_stale_link(&search);
+	return search.found;
+}
+
+struct binary *
+binaries_debug_file(struct binaries *set, struct binary *binary, struct error *error)
+{
+	struct binary *file =
+	    binary->debug_file ? binary->debug_file : twin_with_dwarf(set, binary);
+
+	if (!file) {
+		search_directories(set, binary->id, error);
+		if (!twin_with_dwarf(set, binary))
+			search_directory(set, SYSTEM_DEBUG_DIRECTORY, binary->id, error);
+		file = twin_with_dwarf(set, binary);
+	}
+	if (failed(error) || (!file && !(file = follow_debug_link(binary, error))))
+		return NULL;
+	*ARRAY_PUSH(set->used) = binary->debug_file = file;
+	if (!file->dwarf && !failed(&file->error) &&
+	    (file->dwarf = dwarf_open(&file->elf, &file->error)))
+		dwarf_set_places(file->dwarf, binary->path, file->path, &set->directories);
+	return binary_check(file, error) ? file : NULL;
+}
+
 struct binary *
 binary_with_dwarf(struct binary *binary, struct error *error)
 {
-	struct binary *twin = binary;
+	struct binary *file = binaries_debug_file(binary->set, binary, error);
 
-	while (twin->twin && !dwarf_is_present(&twin->elf))
-		twin = twin->twin;
-	if (!dwarf_is_present(&twin->elf)) {
+	if (!file)
 		error_set(error,
 			  "%s: no debug information: build it with -g, or give "
 			  "--debug-file-directory",
 			  binary->path);
-		return NULL;
-	}
-	if (!twin->dwarf && !failed(&twin->error))
-		twin->dwarf = dwarf_open(&twin->elf, &twin->error);
-	return binary_check(twin, error) ? twin : NULL;
+	return file;
 }
 
 bool

@@ -4,7 +4,7 @@
 #include "base/bounds.h"
 #include "object/dwarf-private.h"
 
-enum { DW_OP_addr = 0x03, DW_OP_addrx = 0xa1 };
+enum { DW_OP_addr = 0x03, DW_OP_addrx = 0xa1, DW_OP_GNU_addr_index = 0xfb };
 
 /* Real chains of origins and specifications have three DIEs at most; damaged ones may loop. */
 enum { ORIGINS_MAX = 16 };
@@ -104,9 +104,6 @@ die_value(const struct die *die, enum dwarf_attribute name)
 
 	if (spec->form == DW_FORM_implicit_const)
 		value.number = (uint64_t)spec->implicit_value;
-	if (value.class == VALUE_SUPPLEMENTARY)
-		cur_error(&c, "expected a value, found a reference to a supplementary file (dwz), "
-			      "which is not supported");
 	return cur_ok(&c) ? value : (struct value){.class = VALUE_NONE};
 }
 
@@ -150,6 +147,7 @@ die_static_address(const struct die *die, uint64_t *address)
 		*address = cur_uint(&c, unit->encoding.address_size);
 		return cur_ok(&c);
 	case DW_OP_addrx:
+	case DW_OP_GNU_addr_index:
 		*address = unit_address(unit, cur_uleb(&c));
 		return cur_ok(&c);
 	default:
@@ -165,9 +163,12 @@ follow_reference(const struct die *die, enum dwarf_attribute name, struct die *t
 
 	if (value.class == VALUE_UNIT_REFERENCE)
 		return die_at(unit, saturating_add(unit->start, value.number), target);
-	if (value.class != VALUE_REFERENCE)
+	if (value.class == VALUE_REFERENCE)
+		unit = unit_at(unit->dwarf, value.number);
+	else if (value.class == VALUE_SUPPLEMENT_REFERENCE && dwarf_supplement(unit->dwarf))
+		unit = unit_at(unit->dwarf->supplement, value.number);
+	else
 		return false;
-	unit = unit_at(unit->dwarf, value.number);
 	return unit && unit_load(unit) && die_at(unit, value.number, target);
 }
 

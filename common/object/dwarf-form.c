@@ -44,15 +44,15 @@ static const struct form {
     [0x19] = {VALUE_NUMBER, AS_ONE},		    /* flag_present */
     [0x1a] = {VALUE_STRING_INDEX, AS_ULEB},	    /* strx */
     [0x1b] = {VALUE_ADDRESS_INDEX, AS_ULEB},	    /* addrx */
-    [0x1c] = {VALUE_SUPPLEMENTARY, 4},		    /* ref_sup4 */
-    [0x1d] = {VALUE_SUPPLEMENTARY, AS_OFFSET},	    /* strp_sup */
+    [0x1c] = {VALUE_SUPPLEMENT_REFERENCE, 4},	    /* ref_sup4 */
+    [0x1d] = {VALUE_SUPPLEMENT_STRING, AS_OFFSET},  /* strp_sup */
     [0x1e] = {VALUE_BLOCK, AS_SIXTEEN},		    /* data16 */
     [0x1f] = {VALUE_LINE_STRING_OFFSET, AS_OFFSET}, /* line_strp */
     [0x20] = {VALUE_NONE, 8},			    /* ref_sig8 */
     [0x21] = {VALUE_NUMBER, AS_NOTHING},	    /* implicit_const */
     [0x22] = {VALUE_LIST_INDEX, AS_ULEB},	    /* loclistx */
     [0x23] = {VALUE_LIST_INDEX, AS_ULEB},	    /* rnglistx */
-    [0x24] = {VALUE_SUPPLEMENTARY, 8},		    /* ref_sup8 */
+    [0x24] = {VALUE_SUPPLEMENT_REFERENCE, 8},	    /* ref_sup8 */
     [0x25] = {VALUE_STRING_INDEX, 1},		    /* strx1 */
     [0x26] = {VALUE_STRING_INDEX, 2},		    /* strx2 */
     [0x27] = {VALUE_STRING_INDEX, 3},		    /* strx3 */
@@ -77,8 +77,9 @@ describe_form(uint64_t code, uint16_t version)
 	case DW_FORM_GNU_str_index:
 		return (struct form){VALUE_STRING_INDEX, AS_ULEB};
 	case DW_FORM_GNU_ref_alt:
+		return (struct form){VALUE_SUPPLEMENT_REFERENCE, AS_OFFSET};
 	case DW_FORM_GNU_strp_alt:
-		return (struct form){VALUE_SUPPLEMENTARY, AS_OFFSET};
+		return (struct form){VALUE_SUPPLEMENT_STRING, AS_OFFSET};
 	default:
 		return (struct form){VALUE_NONE, UNKNOWN_FORM};
 	}
@@ -176,6 +177,9 @@ value_string(const struct unit *unit, struct value value, struct span *string)
 				 table_entry(dwarf->str_offsets, unit->str_offsets_base,
 					     value.number, unit->encoding.offset_size),
 				 string);
+	case VALUE_SUPPLEMENT_STRING:
+		dwarf = dwarf_supplement(unit->dwarf);
+		return dwarf && string_at(dwarf->str, value.number, string);
 	case VALUE_NONE:
 	case VALUE_NUMBER:
 	case VALUE_BLOCK:
@@ -184,7 +188,7 @@ value_string(const struct unit *unit, struct value value, struct span *string)
 	case VALUE_LIST_INDEX:
 	case VALUE_UNIT_REFERENCE:
 	case VALUE_REFERENCE:
-	case VALUE_SUPPLEMENTARY:
+	case VALUE_SUPPLEMENT_REFERENCE:
 		break;
 	}
 	return false;

@@ -306,6 +306,9 @@ unit_line(struct unit *unit, uint64_t address)
 struct source_file
 unit_file(struct unit *unit, uint64_t index)
 {
+	if (unit->skeleton)
+		unit = unit->skeleton;
+
 	const struct line_table *table = unit_lines(unit);
 	struct source_file file = {0};
 

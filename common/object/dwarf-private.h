@@ -4,13 +4,23 @@
 
 #include "base/arena.h"
 #include "base/map.h"
+#include "io/mapping.h"
 #include "object/dwarf.h"
 #include "object/range-map.h"
 
 enum { DW_FORM_implicit_const = 0x21 };
 
+/* A file that debug information refers to. */
+struct dwarf_file {
+	char *path;
+	struct mapping mapping;
+	struct elf elf;
+};
+
+/* One file's debug sections, or one split unit's share of them. */
 struct dwarf {
 	struct error *error;
+	const struct elf *elf;
 	struct cursor info, abbrev, str, str_offsets, line, line_str, addr, aranges, ranges,
 	    rnglists;
 	struct arena arena;
@@ -19,6 +29,18 @@ struct dwarf {
 	struct map abbrev_tables, line_tables; /* by offset */
 	bool code_is_mapped;
 	struct range_map code; /* maps addresses to units */
+
+	/* From dwarf_set_places; or NULL. */
+	const char *program_path, *debug_path;
+	const string_list *directories;
+
+	/* The other files, and their sections, which are closed with this. */
+	ARRAY(struct dwarf_file *) files;
+	ARRAY(struct dwarf *) parts;
+	bool package_was_sought;
+	const struct dwarf_file *package; /* the .dwp file, or NULL */
+	struct dwarf *supplement;	  /* dwz's common file, once it has been needed */
+	bool is_split;			  /* these are .dwo sections */
 };
 
 /* The properties of a unit or table that decide the sizes of its values. */
@@ -32,6 +54,7 @@ struct unit {
 	struct encoding encoding;
 	size_t start, first_die, end; /* offsets in .debug_info */
 	uint64_t abbrev_offset;
+	uint64_t split_id; /* which a skeleton shares with its split unit */
 	bool in_aranges;
 
 	/* Set by unit_load. */
@@ -39,6 +62,13 @@ struct unit {
 	struct die root;
 	struct span directory;
 	uint64_t base_address, str_offsets_base, addr_base, rnglists_base;
+
+	/*
+	 * With split DWARF, the program holds only a skeleton of each unit, with its addresses and
+	 * lines. The DIEs are in a split unit in another file. Each points to the other.
+	 */
+	struct unit *skeleton, *split;
+	uint64_t ranges_base; /* of a split unit before DWARF 5 */
 
 	/* Set when first needed. */
 	const struct line_table *lines;
@@ -73,7 +103,8 @@ struct value {
 		VALUE_LIST_INDEX,
 		VALUE_UNIT_REFERENCE,
 		VALUE_REFERENCE,
-		VALUE_SUPPLEMENTARY, /* a string or a DIE in another file */
+		VALUE_SUPPLEMENT_STRING,
+		VALUE_SUPPLEMENT_REFERENCE,
 	} class;
 	uint64_t number;
 	uint32_t addend; /* added to the address that an index gives */
@@ -86,9 +117,19 @@ struct line_row {
 };
 
 /* dwarf-unit.c. Units and DIEs contain each other, so this and dwarf-die.c call each other. */
+struct cursor dwarf_section(struct dwarf *dwarf, struct elf_section *section, const char *name);
+struct cursor dwarf_named_section(struct dwarf *dwarf, const char *name);
+void dwarf_load_sections(struct dwarf *dwarf);
+void dwarf_list_units(struct dwarf *dwarf);
 struct unit *unit_at(const struct dwarf *dwarf, uint64_t offset);
 bool unit_load(struct unit *unit);
+struct unit *unit_with_dies(struct unit *unit);
 bool unit_walk(struct unit *unit, die_visitor *visit, void *context);
+
+/* dwarf-files.c. These fail with NULL. */
+struct unit *find_split_unit(struct unit *skeleton, struct span file_name);
+struct dwarf *dwarf_supplement(struct dwarf *dwarf);
+void dwarf_close_files(struct dwarf *dwarf);
 
 /* dwarf-abbrev.c */
 const struct abbrev_table *abbrev_table_at(struct dwarf *dwarf, uint64_t offset);

@@ -106,7 +106,7 @@ add_list(const struct unit *unit, struct value where, struct range_map *map, voi
 	bool modern = unit->encoding.version >= 5;
 	struct range_list list = {unit, modern ? dwarf->rnglists : dwarf->ranges,
 				  unit->base_address, map, item};
-	uint64_t offset = where.number;
+	uint64_t offset = unit->ranges_base + where.number;
 
 	if (where.class == VALUE_LIST_INDEX)
 		offset =

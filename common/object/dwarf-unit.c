@@ -27,15 +27,15 @@ read_unit_header(struct unit *unit, struct cursor *info)
 	if (type == DW_UT_type || type == DW_UT_split_type)
 		cur_take(&c, 8U + encoding->offset_size);
 	else if (type == DW_UT_skeleton || type == DW_UT_split_compile)
-		cur_take(&c, 8);
+		unit->split_id = cur_u64(&c);
 	unit->end = info->pos;
 	unit->first_die = unit->end - cur_left(&c);
 }
 
-static struct cursor
-load_section(struct dwarf *dwarf, const struct elf *elf, const char *name)
+struct cursor
+dwarf_section(struct dwarf *dwarf, struct elf_section *section, const char *name)
 {
-	struct cursor c = elf_read_section(elf, elf_find_section(elf, name), dwarf->error);
+	struct cursor c = elf_read_section(dwarf->elf, section, dwarf->error);
 
 	/* Messages give offsets within the section, as dumps of DWARF do. */
 	c.section = name;
@@ -44,19 +44,36 @@ load_section(struct dwarf *dwarf, const struct elf *elf, const char *name)
 	return c;
 }
 
-static void
-load_sections(struct dwarf *dwarf, const struct elf *elf)
+struct cursor
+dwarf_named_section(struct dwarf *dwarf, const char *name)
 {
-	dwarf->info = load_section(dwarf, elf, ".debug_info");
-	dwarf->abbrev = load_section(dwarf, elf, ".debug_abbrev");
-	dwarf->str = load_section(dwarf, elf, ".debug_str");
-	dwarf->str_offsets = load_section(dwarf, elf, ".debug_str_offsets");
-	dwarf->line = load_section(dwarf, elf, ".debug_line");
-	dwarf->line_str = load_section(dwarf, elf, ".debug_line_str");
-	dwarf->addr = load_section(dwarf, elf, ".debug_addr");
-	dwarf->aranges = load_section(dwarf, elf, ".debug_aranges");
-	dwarf->ranges = load_section(dwarf, elf, ".debug_ranges");
-	dwarf->rnglists = load_section(dwarf, elf, ".debug_rnglists");
+	return dwarf_section(dwarf, elf_find_section(dwarf->elf, name), name);
+}
+
+void
+dwarf_load_sections(struct dwarf *dwarf)
+{
+	dwarf->info = dwarf_named_section(dwarf, ".debug_info");
+	dwarf->abbrev = dwarf_named_section(dwarf, ".debug_abbrev");
+	dwarf->str = dwarf_named_section(dwarf, ".debug_str");
+	dwarf->str_offsets = dwarf_named_section(dwarf, ".debug_str_offsets");
+	dwarf->line = dwarf_named_section(dwarf, ".debug_line");
+	dwarf->line_str = dwarf_named_section(dwarf, ".debug_line_str");
+	dwarf->addr = dwarf_named_section(dwarf, ".debug_addr");
+	dwarf->aranges = dwarf_named_section(dwarf, ".debug_aranges");
+	dwarf->ranges = dwarf_named_section(dwarf, ".debug_ranges");
+	dwarf->rnglists = dwarf_named_section(dwarf, ".debug_rnglists");
+}
+
+void
+dwarf_list_units(struct dwarf *dwarf)
+{
+	for (struct cursor info = dwarf->info; cur_more(&info);) {
+		struct unit *unit = ARRAY_PUSH(dwarf->units);
+
+		*unit = (struct unit){.dwarf = dwarf, .start = info.pos};
+		read_unit_header(unit, &info);
+	}
 }
 
 bool
@@ -71,8 +88,7 @@ static bool
 check_usable(const struct elf *elf, struct error *error)
 {
 	if (!dwarf_is_present(elf) && elf_find_section(elf, ".debug_info.dwo"))
-		return fail(error,
-			    "expected a linked program, found split DWARF, which is not supported");
+		return fail(error, "expected a linked program, found only its split DWARF");
 	if (elf->type == ELF_RELOCATABLE)
 		return fail(error, "expected a linked program, found a relocatable object file");
 	if (!dwarf_is_present(elf))
@@ -89,13 +105,9 @@ dwarf_open(const struct elf *elf, struct error *error)
 	struct dwarf *dwarf = xcalloc(1, sizeof *dwarf);
 
 	dwarf->error = error;
-	load_sections(dwarf, elf);
-	for (struct cursor info = dwarf->info; cur_more(&info);) {
-		struct unit *unit = ARRAY_PUSH(dwarf->units);
-
-		*unit = (struct unit){.dwarf = dwarf, .start = info.pos};
-		read_unit_header(unit, &info);
-	}
+	dwarf->elf = elf;
+	dwarf_load_sections(dwarf);
+	dwarf_list_units(dwarf);
 	if (!failed(error))
 		return dwarf;
 	dwarf_close(dwarf);
@@ -103,10 +115,11 @@ dwarf_open(const struct elf *elf, struct error *error)
 }
 
 void
-dwarf_close(struct dwarf *dwarf)
+dwarf_close(struct dwarf *dwarf) /* NOLINT(misc-no-recursion): parts have no parts */
 {
 	if (!dwarf)
 		return;
+	dwarf_close_files(dwarf);
 	free(dwarf->units.items);
 	map_free(&dwarf->abbrev_tables);
 	map_free(&dwarf->line_tables);
@@ -134,6 +147,21 @@ unit_at(const struct dwarf *dwarf, uint64_t offset)
 	return NULL;
 }
 
+/*
+ * A split unit's tables of strings and ranges start right after their headers, which hold a length
+ * and 4 or 8 more bytes. Before DWARF 5 there were no headers.
+ */
+static void
+set_split_bases(struct unit *unit)
+{
+	const unsigned length_size = unit->encoding.offset_size == 8 ? 12 : 4;
+
+	if (unit->encoding.version >= 5) {
+		unit->str_offsets_base = length_size + 4;
+		unit->rnglists_base = length_size + 8;
+	}
+}
+
 /* Decodes a unit's root DIE on first use. Returns false on failure, and for an empty unit. */
 bool
 unit_load(struct unit *unit)
@@ -143,6 +171,12 @@ unit_load(struct unit *unit)
 	unit->abbrevs = abbrev_table_at(unit->dwarf, unit->abbrev_offset);
 	if (unit->first_die == unit->end || !die_at(unit, unit->first_die, &unit->root))
 		return false;
+	die_number(&unit->root, DW_AT_GNU_dwo_id, &unit->split_id);
+	if (unit->dwarf->is_split) {
+		set_split_bases(unit);
+		return true;
+	}
+	die_number(&unit->root, DW_AT_GNU_addr_base, &unit->addr_base);
 	die_number(&unit->root, DW_AT_str_offsets_base, &unit->str_offsets_base);
 	die_number(&unit->root, DW_AT_addr_base, &unit->addr_base);
 	die_number(&unit->root, DW_AT_rnglists_base, &unit->rnglists_base);
@@ -151,19 +185,39 @@ unit_load(struct unit *unit)
 	return true;
 }
 
-bool
-unit_walk(struct unit *unit, die_visitor *visit, void *context)
+/* Returns the unit, or its split unit if it is a skeleton. Returns NULL as unit_load gives false.
+ */
+struct unit *
+unit_with_dies(struct unit *unit)
 {
 	struct span file;
 
+	if (unit->split)
+		return unit->split;
 	if (!unit_load(unit))
-		return !failed(unit->dwarf->error);
-	if (die_string(&unit->root, DW_AT_dwo_name, &file) ||
-	    die_string(&unit->root, DW_AT_GNU_dwo_name, &file))
-		return fail(unit->dwarf->error,
-			    ".debug_info at offset %zu: expected a whole unit, found split DWARF "
-			    "(%.*s), which is not supported",
-			    unit->start, SPAN_BRIEF(file));
+		return NULL;
+	if (!die_string(&unit->root, DW_AT_dwo_name, &file) &&
+	    !die_string(&unit->root, DW_AT_GNU_dwo_name, &file))
+		return unit;
+
+	struct unit *split = unit->split = find_split_unit(unit, file);
+
+	if (split) {
+		split->skeleton = unit;
+		split->base_address = unit->base_address;
+		split->addr_base = unit->addr_base;
+		die_number(&unit->root, DW_AT_GNU_ranges_base, &split->ranges_base);
+	}
+	return split;
+}
+
+bool
+unit_walk(struct unit *unit, die_visitor *visit, void *context)
+{
+	const struct error *error = unit->dwarf->error;
+
+	if (!(unit = unit_with_dies(unit)))
+		return !failed(error);
 	return visit(context, &unit->root) && die_walk_below(&unit->root, visit, context);
 }
 

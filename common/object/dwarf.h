@@ -9,6 +9,7 @@
 #ifndef OBJECT_DWARF_H
 #define OBJECT_DWARF_H
 
+#include "base/options.h"
 #include "object/elf.h"
 
 enum dwarf_tag {
@@ -30,6 +31,7 @@ enum dwarf_attribute {
 	DW_AT_abstract_origin = 0x31,
 	DW_AT_decl_file = 0x3a,
 	DW_AT_decl_line = 0x3b,
+	DW_AT_declaration = 0x3c,
 	DW_AT_specification = 0x47,
 	DW_AT_ranges = 0x55,
 	DW_AT_call_column = 0x57,
@@ -42,6 +44,9 @@ enum dwarf_attribute {
 	DW_AT_dwo_name = 0x76,
 	DW_AT_MIPS_linkage_name = 0x2007,
 	DW_AT_GNU_dwo_name = 0x2130,
+	DW_AT_GNU_dwo_id = 0x2131,
+	DW_AT_GNU_ranges_base = 0x2132,
+	DW_AT_GNU_addr_base = 0x2133,
 	DW_AT_GNU_discriminator = 0x2136,
 };
 
@@ -62,6 +67,13 @@ struct source_file {
 /* Returns NULL on failure, or if there is no debug information. elf and error must outlive it. */
 struct dwarf *dwarf_open(const struct elf *elf, struct error *error);
 void dwarf_close(struct dwarf *dwarf);
+
+/*
+ * Says where to look for the files that debug information may refer to: the .dwo and .dwp files of
+ * split DWARF, and the common file that dwz makes. The arguments must outlive the struct dwarf.
+ */
+void dwarf_set_places(struct dwarf *dwarf, const char *program, const char *debug_file,
+		      const string_list *directories);
 
 /* Returns whether the file has debug information. If not, a separate debug file is needed. */
 bool dwarf_is_present(const struct elf *elf);

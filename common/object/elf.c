@@ -276,16 +276,19 @@ is_zdebug(const char *name)
 	return strncmp(name, ".zdebug", strlen(".zdebug")) == 0;
 }
 
+bool
+elf_section_is(const struct elf_section *section, const char *name)
+{
+	return strcmp(section->name, name) == 0 || (is_zdebug(section->name) && name[0] == '.' &&
+						    strcmp(section->name + 2, name + 1) == 0);
+}
+
 struct elf_section *
 elf_find_section(const struct elf *elf, const char *name)
 {
-	for (size_t i = 0; i < elf->section_count; i++) {
-		const char *found = elf->sections[i].name;
-
-		if (strcmp(found, name) == 0 ||
-		    (is_zdebug(found) && name[0] == '.' && strcmp(found + 2, name + 1) == 0))
+	for (size_t i = 0; i < elf->section_count; i++)
+		if (elf_section_is(&elf->sections[i], name))
 			return &elf->sections[i];
-	}
 	return NULL;
 }
 

@@ -42,7 +42,10 @@ struct elf {
 bool elf_open(struct elf *elf, struct span file, struct error *error);
 void elf_close(struct elf *elf);
 
-/* The first section of that name, or NULL. ".debug_x" finds ".zdebug_x" too. */
+/* Whether a section has that name. ".debug_x" matches ".zdebug_x" too. */
+bool elf_section_is(const struct elf_section *section, const char *name);
+
+/* The first section of that name, or NULL. */
 struct elf_section *elf_find_section(const struct elf *elf, const char *name);
 
 /*

@@ -5,8 +5,11 @@ libprof_a_SOURCES += \
 	common/object/binaries.c \
 	common/object/binaries.h \
 	common/object/coff.c \
+	common/object/debug-paths.c \
+	common/object/debug-paths.h \
 	common/object/dwarf-abbrev.c \
 	common/object/dwarf-die.c \
+	common/object/dwarf-files.c \
 	common/object/dwarf-form.c \
 	common/object/dwarf-line.c \
 	common/object/dwarf-private.h \

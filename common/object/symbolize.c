@@ -256,7 +256,7 @@ dwarf_producer_at(struct dwarf *dwarf, uint64_t address)
 	struct unit *unit = unit_of_code(dwarf, address);
 	struct span producer = SPAN("");
 
-	if (unit && unit_load(unit))
+	if (unit && (unit = unit_with_dies(unit)))
 		die_string(&unit->root, DW_AT_producer, &producer);
 	return producer;
 }

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "commands.h"
+#include "dropin/response-files.h"
 #include "io/sibling.h"
-#include "response-files.h"
 
 /* llvm-cov's command line has a program of its own, which takes over this process. */
 static _Noreturn void
@@ -89,9 +89,13 @@ print_help(void)
 static int
 dispatch(struct pipeline *pipeline, char **words, size_t count)
 {
-	for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++)
+	for (size_t i = 0; i < count; i++) {
+		/* "llvm-cov gcov" has a --version of its own, which lcov reads. */
+		if (strcmp(words[i], "--") == 0 || strcmp(words[i], "gcov") == 0)
+			break;
 		if (is_llvm_option(words[i], "version"))
 			return print_version(pipeline);
+	}
 	if (span_find(span_of(diag_program()), SPAN("llvm-cov")) != SPAN_ABSENT)
 		become_llvm_cov(pipeline, words, count);
 	for (size_t at = 0; at < count; at++) {

@@ -2,11 +2,19 @@
  * symbolize stacks FILE     the inline stack of each address on standard input
  * symbolize headers FILE    the build id and the executable segments
  * symbolize counters FILE   the variables that describe profile counters
+ * symbolize functions FILE  each function that has code, with its ranges
+ * symbolize symbols FILE    the symbol table
+ * symbolize code FILE       each instruction of the executable sections
+ *
+ * Directories of debug files may follow.
  */
 #include <inttypes.h>
 
 #include "codec-input.h"
+#include "object/binaries.h"
+#include "object/instruction.h"
 #include "object/symbolize.h"
+#include "object/symbols.h"
 
 static void
 put_path(struct buf *out, struct source_file file)
@@ -39,10 +47,9 @@ put_stack(struct buf *out, struct inline_stack *stack)
 }
 
 static void
-put_stacks(struct buf *out, const struct elf *elf, struct error *error)
+put_stacks(struct buf *out, struct dwarf *dwarf, struct error *error)
 {
 	struct buf input = read_whole(stdin);
-	struct dwarf *dwarf = dwarf_open(elf, error);
 	struct inline_stack stack = {0};
 
 	for (struct span rest = buf_view(&input); rest.len && !failed(error);) {
@@ -52,9 +59,10 @@ put_stacks(struct buf *out, const struct elf *elf, struct error *error)
 			error_set(error, "expected an address on each line");
 		else if (symbolize(dwarf, address, &stack))
 			put_stack(out, &stack);
+		else
+			break;
 	}
 	free(stack.frames.items);
-	dwarf_close(dwarf);
 	buf_free(&input);
 }
 
@@ -107,45 +115,116 @@ put_counters(void *out, const struct die *die)
 }
 
 static void
-report(struct buf *out, const char *mode, const struct elf *elf, struct error *error)
+put_function(void *out, const struct dwarf_function *function)
 {
-	if (strcmp(mode, "stacks") == 0) {
-		put_stacks(out, elf, error);
-	} else if (strcmp(mode, "headers") == 0) {
-		put_headers(out, elf);
-	} else {
-		struct dwarf *dwarf = dwarf_open(elf, error);
+	buf_put(out, function->name);
+	for (size_t i = 0; i < function->range_count; i++)
+		buf_printf(out, " %" PRIx64 "-%" PRIx64, function->ranges[i].start,
+			   function->ranges[i].end);
+	buf_putc(out, '\n');
+}
 
-		if (dwarf)
-			dwarf_walk(dwarf, put_counters, out);
-		dwarf_close(dwarf);
+static void
+put_symbols(struct buf *out, const struct elf *elf, struct error *error)
+{
+	symbol_list symbols = {0};
+
+	elf_read_symbols(elf, &symbols, error);
+	for (size_t i = 0; i < symbols.len; i++) {
+		const struct elf_symbol *s = &symbols.items[i];
+
+		buf_printf(out, "%016" PRIx64 " %" PRIu64 " %s %s\n", s->address, s->size,
+			   s->is_function ? "function" : "other", s->name.ptr);
 	}
+	free(symbols.items);
+}
+
+/* As a disassembler does, this starts afresh at each symbol. */
+static void
+print_section(const struct elf *elf, struct elf_section *section, const symbol_list *symbols,
+	      struct error *error)
+{
+	static const char *const kinds[] = {"other",	     "invalid",	      "nop",	"trap",
+					    "call",	     "indirect-call", "return", "jump",
+					    "indirect-jump", "conditional"};
+	struct cursor c = elf_read_section(elf, section, error);
+	const struct span code = cur_span(&c, c.len);
+
+	for (size_t at = 0, next = 0; at < code.len;) {
+		const struct instruction found =
+		    instruction_decode(elf->machine, span_after(code, at), section->address + at);
+
+		printf("%" PRIx64 " %u %s %" PRIx64 "\n", found.address, found.length,
+		       kinds[found.kind], found.target);
+		while (next < symbols->len && symbols->items[next].address <= found.address)
+			next++;
+		at += (size_t)MIN(found.length, next < symbols->len
+						    ? symbols->items[next].address - found.address
+						    : UINT64_MAX);
+	}
+}
+
+static void
+print_code(const struct elf *elf, struct error *error)
+{
+	symbol_list symbols = {0};
+
+	elf_read_symbols(elf, &symbols, error);
+	for (size_t i = 0; i < elf->section_count; i++)
+		if (elf->sections[i].flags & ELF_SECTION_EXECUTABLE)
+			print_section(elf, &elf->sections[i], &symbols, error);
+	free(symbols.items);
+}
+
+static void
+report_dwarf(struct buf *out, const char *mode, struct binary *binary, struct error *error)
+{
+	if (strcmp(mode, "stacks") == 0)
+		put_stacks(out, binary->dwarf, error);
+	else if (strcmp(mode, "functions") == 0)
+		dwarf_list_functions(binary->dwarf, put_function, out);
+	else
+		dwarf_walk(binary->dwarf, put_counters, out);
+	binary_check(binary, error);
+}
+
+static void
+report(struct buf *out, const char *mode, struct binary *binary, struct error *error)
+{
+	if (strcmp(mode, "headers") == 0)
+		put_headers(out, &binary->elf);
+	else if (strcmp(mode, "symbols") == 0)
+		put_symbols(out, &binary->elf, error);
+	else if (strcmp(mode, "code") == 0)
+		print_code(&binary->elf, error);
+	else if ((binary = binary_with_dwarf(binary, error)))
+		report_dwarf(out, mode, binary, error);
 }
 
 int
 main(int argc, char *argv[])
 {
-	FILE *file = argc == 3 ? fopen(argv[2], "rb") : NULL;
+	struct binaries *set = binaries_new();
+	const struct option directory = OPTION_DEBUG_DIRECTORY(set);
 	struct error error = {0};
 	struct buf out = {0};
-	struct elf elf;
 
 	diag_set_program("symbolize");
-	if (!file)
-		misuse("expected a mode and a readable file");
+	if (argc < 3)
+		misuse("expected a mode and a file");
+	for (int i = 3; i < argc; i++)
+		binaries_add_directory(&directory, argv[i]);
+	binaries_claim(set, &error);
 
-	struct buf bytes = read_whole(file);
+	struct binary *binary = binaries_open(set, argv[2], &error);
 
-	fclose(file);
-	if (elf_open(&elf, buf_view(&bytes), &error)) {
-		report(&out, argv[1], &elf, &error);
-		elf_close(&elf);
-	}
-	if (failed(&error))
-		complain("%s", error.text);
-	else
+	if (binary)
+		report(&out, argv[1], binary, &error);
+	if (binaries_release(set, &error))
 		fwrite(buf_view(&out).ptr, 1, out.len, stdout);
+	else
+		complain("%s", error.text);
 	buf_free(&out);
-	buf_free(&bytes);
+	binaries_free(set);
 	return failed(&error) || fflush(stdout) != 0;
 }

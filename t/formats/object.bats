@@ -137,13 +137,8 @@ unchanged_by() {
 	contains "$output" 'found a COFF file'
 }
 
-@test "split DWARF, zstd, object files and stripped files are refused by name" {
+@test "zstd, object files and stripped files are refused by name" {
 	need llvm-objcopy-22
-	for version in 4 5; do
-		bare clang++-22 -gdwarf-$version -gsplit-dwarf
-		run -1 symbolize counters prog
-		contains "$output" 'found split DWARF (one.dwo)'
-	done
 	bare clang++-22 -g
 	llvm-objcopy-22 --compress-debug-sections=zstd prog zstd
 	run -1 symbolize counters zstd
@@ -152,7 +147,7 @@ unchanged_by() {
 	contains "$output" 'found a relocatable object file'
 	llvm-objcopy-22 --strip-debug prog
 	run -1 symbolize counters prog
-	contains "$output" 'found no .debug_info section'
+	contains "$output" 'prog: no debug information'
 }
 
 @test "damage is reported with its place" {
