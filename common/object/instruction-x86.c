@@ -97,6 +97,7 @@ struct decoder {
 	uint8_t rex;
 	unsigned opcode; /* with 0x100 times its map's number; 0 for VEX, XOP and EVEX */
 	uint8_t modrm;
+	bool has_memory_operand;
 	bool is_relative; /* target counts from the end of the instruction */
 	uint64_t target;
 };
@@ -237,6 +238,8 @@ read_modrm(struct decoder *d)
 	if (mode == MODE_REGISTER)
 		return;
 
+	d->has_memory_operand = true;
+
 	const unsigned base = rm == HAS_SIB ? *d->at++ & 7 : rm;
 
 	if (mode == 0 && base == NO_BASE) {
@@ -346,6 +349,21 @@ kind_of(const struct decoder *d, char letter)
 	}
 }
 
+static bool
+touches_memory(const struct decoder *d)
+{
+	const unsigned op = d->opcode;
+
+	if (d->has_memory_operand)
+		return op != 0x8d && op != 0x11f; /* lea and nop only compute the address */
+
+	const bool uses_stack =
+	    (op >= 0x50 && op <= 0x5f) || op == 0x68 || op == 0x6a || op == 0xc9;
+
+	/* Row a holds the moves to fixed addresses and the string instructions, but also test. */
+	return uses_stack || (op >> 4 == 0xa && (op | 1) != 0xa9);
+}
+
 struct instruction
 x86_decode(struct span code, uint64_t address)
 {
@@ -377,6 +395,7 @@ x86_decode(struct span code, uint64_t address)
 	}
 	instruction.length = (uint8_t)(d.at - start);
 	instruction.kind = (uint8_t)kind_of(&d, letter);
+	instruction.touches_memory = touches_memory(&d);
 	if (d.is_relative)
 		instruction.target = address + instruction.length + d.target;
 	else if (!d.has_segment)

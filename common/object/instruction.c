@@ -6,6 +6,8 @@ enum { AARCH64_LENGTH = 4, AARCH64_PAGE_BITS = 12 };
 /* adr and adrp differ in bit 31. Their offset is bits 5 to 23, followed by bits 29 and 30. */
 enum { ADR_MASK = 0x1f000000, ADR_VALUE = 0x10000000 };
 
+enum { LOAD_STORE_MASK = 0x0a000000, LOAD_STORE_VALUE = 0x08000000 };
+
 /* An instruction matches if its bits under the mask have the value. Offsets count words. */
 static const struct pattern {
 	uint32_t mask, value;
@@ -44,6 +46,7 @@ aarch64_decode(uint32_t word, uint64_t address)
 {
 	struct instruction instruction = {.address = address, .length = AARCH64_LENGTH};
 
+	instruction.touches_memory = (word & LOAD_STORE_MASK) == LOAD_STORE_VALUE;
 	if ((word & ADR_MASK) == ADR_VALUE)
 		instruction.target = adr_target(word, address);
 	for (const struct pattern *p = patterns; p < patterns + COUNT_OF(patterns); p++) {

@@ -26,6 +26,7 @@ struct instruction {
 	uint64_t target;
 	uint8_t length; /* never 0, and no more than the code's, unless that is empty */
 	uint8_t kind;
+	bool touches_memory; /* it loads or stores, other than by a call or a return */
 };
 
 /*
