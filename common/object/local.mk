@@ -22,6 +22,8 @@ libprof_a_SOURCES += \
 	common/object/instruction.c \
 	common/object/instruction.h \
 	common/object/macho.c \
+	common/object/pseudo-probes.c \
+	common/object/pseudo-probes.h \
 	common/object/range-map.c \
 	common/object/range-map.h \
 	common/object/sections-private.h \

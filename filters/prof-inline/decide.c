@@ -7,15 +7,15 @@
  */
 #include "decide.h"
 
-#include "order.h"
 #include "report/replay.h"
+#include "samples/call-graph.h"
 
 struct decider {
 	struct policy *policy;
 	struct trees *from;
 	struct trees *decided;
-	struct functions functions;
-	size_t waiting; /* how many copies, of all functions, are still undecided */
+	struct call_graph graph; /* a function's copies are its frames that are yet to be decided */
+	size_t waiting;		 /* how many copies, of all functions, are still undecided */
 	ARRAY(struct level) levels;
 
 	/* These describe the function that is being decided. */
@@ -34,9 +34,9 @@ struct level {
 static void
 add_copy(struct decider *d, struct frame *frame)
 {
-	struct function *function = map_get_text(&d->functions.by_name, frame->name);
+	struct graph_function *function = call_graph_function(&d->graph, frame->name);
 
-	*ARRAY_PUSH(function->waiting) = frame;
+	*ARRAY_PUSH(function->copies) = frame;
 	d->waiting++;
 }
 
@@ -190,27 +190,41 @@ move_copy(struct decider *d, struct frame *copy, const struct site *site)
 }
 
 static void
-decide_function(struct decider *d, struct function *function)
+decide_function(struct decider *d, struct graph_function *function)
 {
 	const struct remarks *remarks = &d->policy->remarks;
-	const frame_list copies = function->waiting;
+	const size_t count = function->copies.len;
+	void **copies = function->copies.items;
 
-	function->waiting = (frame_list){0};
-	d->waiting -= copies.len;
+	memset(&function->copies, 0, sizeof function->copies);
+	d->waiting -= count;
 	d->in_scope =
 	    d->policy->scope == SCOPE_MODULE || remarks_name_caller(remarks, function->name);
 	d->sum = (struct trees){0};
 
 	const struct site *site = d->in_scope ? remarks_function(remarks, function->name) : NULL;
 
-	for (size_t i = 0; i < copies.len; i++)
-		if (copies.items[i]->ninlinees)
-			frame_add(&d->sum, root_of(&d->sum, copies.items[i]), copies.items[i]);
-	for (size_t i = 0; i < copies.len; i++)
-		move_copy(d, copies.items[i], site);
+	for (size_t i = 0; i < count; i++) {
+		struct frame *copy = copies[i];
+
+		if (copy->ninlinees)
+			frame_add(&d->sum, root_of(&d->sum, copy), copy);
+	}
+	for (size_t i = 0; i < count; i++)
+		move_copy(d, copies[i], site);
 	trees_free(&d->sum);
 	map_free(&d->judged);
-	free(copies.items);
+	free(copies);
+}
+
+static void
+add_inlined_calls(struct call_graph *graph, const struct frame *frame)
+{
+	struct graph_function *caller = call_graph_function(graph, frame->name);
+
+	for (uint32_t i = 0; i < frame->ninlinees; i++)
+		call_graph_add_call(graph, caller,
+				    call_graph_function(graph, frame->inlinees[i]->name), 0);
 }
 
 /*
@@ -223,15 +237,19 @@ decide_inlining(struct trees *decided, struct trees *from, struct policy *policy
 	struct decider d = {.policy = policy, .from = from, .decided = decided};
 
 	decided->type = from->type;
-	functions_gather(&d.functions, from);
+	for (size_t i = 0; i < from->roots.len; i++)
+		for (struct walk w = walk_from(from->roots.items[i]); w.frame; walk_step(&w))
+			if (!w.leaving)
+				add_inlined_calls(&d.graph, w.frame);
+	call_graph_sort(&d.graph);
 	for (size_t i = 0; i < from->roots.len; i++) {
 		root_of(decided, from->roots.items[i]); /* to keep their order */
 		add_copy(&d, from->roots.items[i]);
 	}
 	while (d.waiting)
-		for (size_t i = 0; i < d.functions.order.len; i++)
-			while (d.functions.order.items[i]->waiting.len)
-				decide_function(&d, d.functions.order.items[i]);
-	functions_free(&d.functions);
+		for (size_t i = 0; i < d.graph.order.len; i++)
+			while (d.graph.order.items[i]->copies.len)
+				decide_function(&d, d.graph.order.items[i]);
+	call_graph_free(&d.graph);
 	free(d.levels.items);
 }
