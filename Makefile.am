@@ -46,6 +46,7 @@ include filters/local.mk
 include filters/prof-cov/local.mk
 include filters/prof-grep/local.mk
 include filters/prof-llvm-cov/local.mk
+include filters/prof-symbolize/local.mk
 include filters/completion/local.mk
 include man/local.mk
 include t/local.mk

@@ -27,6 +27,7 @@ dist_man_MANS += \
 	man/prof-speed.7 \
 	man/prof-stream.5 \
 	man/prof-supplement.1 \
+	man/prof-symbolize.1 \
 	man/prof-total.1 \
 	man/prof-trim-cold.1 \
 	man/prof.7 \

@@ -1,0 +1,3 @@
+prof_symbolize_SOURCES += \
+	filters/prof-symbolize/estimate/estimate.c \
+	filters/prof-symbolize/estimate/estimate.h

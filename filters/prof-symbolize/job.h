@@ -1,0 +1,47 @@
+/* What the parts of prof-symbolize share. */
+#ifndef PROF_SYMBOLIZE_JOB_H
+#define PROF_SYMBOLIZE_JOB_H
+
+#include "account.h"
+#include "profile/profile.h"
+#include "program/filter.h"
+#include "samples/tree.h"
+
+enum result { RESULT_PROFILE, RESULT_LINES, RESULT_STACKS };
+
+struct job {
+	struct filter filter;
+	int result; /* an enum result */
+	string_list events;
+	bool ignores_branches, fills_zero, lists_symbols;
+	bool is_quiet, is_verbose;
+
+	struct catalog catalog;
+	struct account account;
+	struct profile input; /* the summed address records; its pool has all names */
+	ARRAY(struct span) chosen_events;
+	bool has_ranges, has_stacks; /* of those events */
+};
+
+/* addresses.c. The first gives each module its part of the input, and fills in the account. */
+bool job_take_addresses(struct job *job);
+bool job_uses(const struct job *job, const struct record *record, enum kind kind);
+struct recorded_module *job_find_module(struct job *job, struct span name, struct span build_id);
+
+/* ranges.c. Sets the counts of instructions from the module's ranges. */
+void count_ranges(struct module *module, struct account *account);
+
+/* Fails if the module's addresses do not fit its instructions, as in another build. */
+bool check_addresses_fit(struct module *module);
+
+/* profile.c */
+void job_write_profile(struct job *job);
+
+/* hot-lines.c. The second is for an input that is a sample profile. */
+void job_write_lines(struct job *job);
+void job_write_lines_of_trees(struct job *job, const struct trees *trees);
+
+/* stacks.c */
+void job_write_stacks(struct job *job);
+
+#endif

@@ -1,0 +1,109 @@
+/* prof-symbolize - join the addresses that perf sampled to the binaries that ran */
+#include <unistd.h>
+
+#include "job.h"
+#include "samples/merge.h"
+
+static void
+symbolize_addresses(struct job *job)
+{
+	if (!job_take_addresses(job))
+		return;
+	if (job->result == RESULT_LINES)
+		job_write_lines(job);
+	else if (job->result == RESULT_STACKS)
+		job_write_stacks(job);
+	else
+		job_write_profile(job);
+	if (!job->is_quiet && !failed(&job->filter.error))
+		account_report(&job->account, &job->catalog, job->is_verbose);
+}
+
+static void
+symbolize_input(struct job *job, const struct trees *trees)
+{
+	const unsigned families = job->input.merge.mix.families;
+
+	if (job->result == RESULT_LINES && families & FAMILY_BIT(FAMILY_SAMPLE)) {
+		job_write_lines_of_trees(job, trees);
+		return;
+	}
+	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
+		if (family != FAMILY_ADDRESS && families & FAMILY_BIT(family))
+			error_set(&job->filter.error,
+				  "expected the address records of a recording, found a %s profile",
+				  family_name(family));
+	if (!failed(&job->filter.error))
+		symbolize_addresses(job);
+}
+
+/* The binaries are opened first, so that a mistyped name is told before a long recording is read. */
+static void
+run(struct job *job, struct operands binaries)
+{
+	struct trees trees;
+
+	job->catalog.names = &job->input.names;
+	job->catalog.error = &job->filter.error;
+	if (binaries_claim(job->catalog.binaries, &job->filter.error) &&
+	    catalog_open(&job->catalog, binaries)) {
+		if (profile_read_trees(&job->input, &trees, SHAPES_ALL, &job->filter.in))
+			symbolize_input(job, &trees);
+		trees_free(&trees);
+		profile_free(&job->input);
+	}
+	binaries_release(job->catalog.binaries, &job->filter.error);
+}
+
+int
+main(int argc, char *argv[])
+{
+	struct job job = {.catalog.binaries = binaries_new()};
+	string_list inputs = {0};
+	const struct option options[] = {
+	    OPT_LIST('i', "input", "FILE", &inputs,
+		     "read a recording or stream from FILE; may be repeated"),
+	    OPT_SELECT(0, "lines", &job.result, RESULT_LINES,
+		       "write the samples of each line of source, for reports"),
+	    OPT_SELECT(0, "stacks", &job.result, RESULT_STACKS,
+		       "write the samples of each call stack, for a flame graph"),
+	    OPT_LIST('e', "event", "NAME", &job.events,
+		     "use the samples of this event; may be repeated"),
+	    OPT_FLAG(0, "ignore-branches", &job.ignores_branches,
+		     "estimate the counts from the samples, even if there are branch stacks"),
+	    OPT_FLAG(0, "fill-zero", &job.fills_zero, "list the functions without samples, as cold"),
+	    OPT_FLAG(0, "symbol-list", &job.lists_symbols, "add the name of every function"),
+	    OPTION_DEBUG_DIRECTORY(job.catalog.binaries),
+	    OPT_FLAG('q', "quiet", &job.is_quiet, "do not say what became of the samples"),
+	    OPT_FLAG('v', "verbose", &job.is_verbose, "say it for each module"),
+	    OPTION_ABBREVIATE(&job.filter),
+	    FILTER_OPTIONS(&job.filter),
+	    OPT_END,
+	};
+	const struct program program = {"prof-symbolize", "[options] binary | directory ...",
+					"Join the addresses that perf sampled to the binaries.",
+					options, DIALECT_POSIX};
+	const struct operands binaries = filter_parse(&job.filter, &program, argc, argv);
+
+	if (binaries.count == 0)
+		misuse("expected the programs that were recorded, or a directory that holds them");
+	if (inputs.len == 0 && isatty(STDIN_FILENO))
+		misuse("expected address records on standard input, or -i RECORDING");
+
+	char **paths = xcalloc(inputs.len + 1, sizeof *paths);
+
+	for (size_t i = 0; i < inputs.len; i++)
+		paths[i] = arena_string(&job.catalog.arena, span_of(inputs.items[i]));
+	if (filter_start(&job.filter, (struct operands){paths, inputs.len}))
+		run(&job, binaries);
+
+	const int status = filter_finish(&job.filter);
+
+	catalog_free(&job.catalog);
+	binaries_free(job.catalog.binaries);
+	free(job.chosen_events.items);
+	free(job.events.items);
+	free(inputs.items);
+	free(paths);
+	return status;
+}

@@ -1,0 +1,27 @@
+/* Where an instruction belongs in a sample profile: a place in each function inlined there. */
+#ifndef PROF_SYMBOLIZE_PLACES_H
+#define PROF_SYMBOLIZE_PLACES_H
+
+#include "module.h"
+
+struct inlined_place {
+	struct span name;	/* of the function; pooled, and spelled as in the stream */
+	const char *raw_name;	/* in the debug information, which tells a repeat cheaply */
+	uint64_t place;		/* of the instruction, or of the call that leads to it */
+	uint32_t discriminator; /* whole, as the debug information has it */
+};
+
+/* Start with it zeroed. Addresses in order are the fastest. */
+struct places {
+	ARRAY(struct inlined_place) frames; /* outermost first; none without debug information */
+	/* How many runs of the source one run of the instruction stands for, as in a vector loop. */
+	uint32_t copies;
+	/* So many frames, from the outermost, are those of the address that was looked up before. */
+	size_t shared_frames;
+	struct inline_stack source;
+};
+
+void places_look_up(struct places *places, struct module *module, struct site site);
+void places_free(struct places *places);
+
+#endif

@@ -1,0 +1,123 @@
+/* Makes and writes the sample profile of each module. */
+#include "base/sort.h"
+#include "by-line.h"
+#include "estimate/estimate.h"
+#include "job.h"
+#include "samples/emit.h"
+#include "stream/name.h"
+
+/* llvm-profgen's measure of enough samples: see hot_density. */
+enum { WANTED_DENSITY = 50, HOT_PERCENT = 99 };
+
+/* The functions so far, each with the mean count of its places as the key. */
+struct densities {
+	ARRAY(struct keyed) functions;
+	uint64_t total;
+	struct arena arena;
+};
+
+static void
+add_densities(struct densities *densities, const struct trees *trees)
+{
+	for (size_t i = 0; i < trees->roots.len; i++) {
+		uint64_t sum = 0, places = 0;
+
+		for (struct walk w = walk_from(trees->roots.items[i]); w.frame; walk_step(&w))
+			for (uint32_t j = 0; !w.leaving && j < w.frame->nsamples; j++, places++)
+				sum = saturating_add(sum, w.frame->samples[j].count);
+		if (places)
+			*ARRAY_PUSH(densities->functions) = (struct keyed){
+			    ~(sum / places), arena_copy(&densities->arena, &sum, sizeof sum)};
+		densities->total = saturating_add(densities->total, sum);
+	}
+}
+
+/* Returns the least density among the densest functions that hold nearly all the counts. */
+static uint64_t
+hot_density(struct densities *densities)
+{
+	uint64_t left = scale_down(densities->total, (struct ratio){HOT_PERCENT, 100}), density = 0;
+
+	sort_keyed(densities->functions.items, densities->functions.len);
+	for (size_t i = 0; i < densities->functions.len && left; i++) {
+		density = ~densities->functions.items[i].key;
+		left = saturating_sub(left, *(const uint64_t *)densities->functions.items[i].item);
+	}
+	return density;
+}
+
+static void
+warn_if_too_few(struct densities *densities)
+{
+	const unsigned density = (unsigned)MIN(MAX(hot_density(densities), 1), WANTED_DENSITY);
+
+	if (density < WANTED_DENSITY)
+		warn("too few samples for a good profile: take %u times as many, by recording for "
+		     "longer or more often",
+		     (WANTED_DENSITY + density - 1) / density);
+}
+
+static void
+mark_as_run(void *module, const struct dwarf_function *source)
+{
+	struct function *function =
+	    source->range_count ? module_function_at(module, source->ranges[0].start) : NULL;
+
+	if (function)
+		function->has_run = true;
+}
+
+static void
+write_symbol(void *context, const struct dwarf_function *source)
+{
+	struct job *job = context;
+	const struct record fact =
+	    fact_record(KIND_SYMBOL, name_spell(&job->input.arena, source->name));
+
+	write_record(&job->filter.out, &fact);
+}
+
+static void
+count_instructions(struct job *job, struct module *module)
+{
+	if (job->has_ranges)
+		count_ranges(module, &job->account);
+	else
+		estimate_counts(module);
+	if (job->fills_zero)
+		dwarf_list_functions(module->debug->dwarf, mark_as_run, module);
+}
+
+static void
+write_module(struct job *job, struct module *module, struct densities *densities)
+{
+	struct trees trees = {0};
+
+	count_instructions(job, module);
+	build_by_line(&trees, module);
+	if (module->is_partial)
+		trees.type.suffixes |= SUFFIX_PARTIAL;
+	if (job->lists_symbols)
+		dwarf_list_functions(module->debug->dwarf, write_symbol, job);
+	add_densities(densities, &trees);
+	if (module_check(module))
+		trees_write(&trees, &job->filter.frames);
+	trees_free(&trees);
+}
+
+void
+job_write_profile(struct job *job)
+{
+	struct densities densities = {0};
+
+	for (size_t i = 0; i < job->catalog.modules.len && !failed(&job->filter.error); i++)
+		if (job->catalog.modules.items[i]->debug)
+			write_module(job, job->catalog.modules.items[i], &densities);
+	if (!densities.total)
+		error_set(&job->filter.error,
+			  "the profile would be empty: none of the samples falls on a line of source");
+	else if (job->has_ranges && !failed(&job->filter.error))
+		warn_if_too_few(&densities);
+	free(densities.functions.items);
+	arena_free(&densities.arena);
+}

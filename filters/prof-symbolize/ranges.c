@@ -1,0 +1,66 @@
+/* Counts instructions from the ranges that ran between taken branches. */
+#include <inttypes.h>
+
+#include "job.h"
+
+/* Interrupts and patched code put a few addresses out of place in any recording. */
+enum { FEWEST_MISFITS = 4, MOST_MISFITS_PERCENT = 25 };
+
+struct fit {
+	uint64_t addresses, misfits;
+};
+
+static void
+count_fit(struct fit *fit, struct module *module, uint64_t address, bool is_branch)
+{
+	if (!module_function_at(module, address))
+		return;
+
+	const struct site site = module_site(module, address);
+
+	fit->addresses++;
+	fit->misfits += !site.function ||
+			(is_branch && site_instruction(site)->kind < INSTRUCTION_CALL);
+}
+
+bool
+check_addresses_fit(struct module *module)
+{
+	struct fit fit = {0};
+
+	for (size_t i = 0; i < module->samples.len; i++)
+		count_fit(&fit, module, module->samples.items[i].address, false);
+	for (size_t i = 0; i < module->branches.len; i++)
+		count_fit(&fit, module, module->branches.items[i].from, true);
+	if (fit.misfits >= FEWEST_MISFITS && fit.misfits * 100 > fit.addresses * MOST_MISFITS_PERCENT)
+		return fail(module->error,
+			    "wrong binary: %s is not the build that was recorded: %" PRIu64
+			    " of the %" PRIu64 " addresses do not fit its instructions",
+			    module->code->path, fit.misfits, fit.addresses);
+	return true;
+}
+
+void
+count_ranges(struct module *module, struct account *account)
+{
+	for (size_t i = 0; i < module->ranges.len; i++) {
+		const struct address_pair range = module->ranges.items[i];
+
+		/* Such code, the PLT for one, has no place in a profile. */
+		if (!module_function_at(module, range.from) || !range.count)
+			continue;
+
+		const struct site first = module_site(module, range.from);
+		const struct site last = module_site(module, range.to);
+
+		account->ranges = saturating_add(account->ranges, range.count);
+		if (!runs_straight(first, last)) {
+			account->bad_ranges = saturating_add(account->bad_ranges, range.count);
+			continue;
+		}
+		for (size_t at = first.index; at <= last.index; at++)
+			first.function->counts[at] =
+			    saturating_add(first.function->counts[at], range.count);
+		first.function->has_run = true;
+	}
+}
