@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 
-#define PERF "perf.data; llvm-profgen or create_gcov makes a sample profile of it"
 #define GCNO "a .gcno file, which has no counts; give it to prof-cov"
 #define OBJECT "a program or a library; give it to prof-cov, or to prof-parse --binary"
 #define BOLT "a profile for BOLT, which no compiler reads; merge-fdata adds those"
@@ -12,10 +11,8 @@
 static const struct {
 	const char *pattern, *advice;
 } foreign_formats[] = {
-    {"PERFILE2*", PERF},
-    {"2ELIFREP*", PERF},
     {"SIMPLEPERF*",
-     "a report of simpleperf; create_llvm_prof makes a sample profile of its perf.data"},
+     "a report of simpleperf; give its perf.data instead"},
     {"gmon\1*", "gprof's gmon.out, which no compiler reads; use gprof"},
     {"oncg*", GCNO},
     {"gcno[4A-Z][0-9][0-9]*", GCNO},

@@ -12,6 +12,9 @@
 #define FORMAT_TABLE(ROW) \
 	ROW(raw) \
 	ROW(indexed) \
+	ROW(perf_data) \
+	ROW(perf_script) \
+	ROW(ranges) \
 	ROW(instr_text) \
 	ROW(instr_show) \
 	ROW(heap_raw) \
