@@ -43,8 +43,6 @@ prof_inline_SOURCES = \
 	filters/prof-inline/log.c \
 	filters/prof-inline/log.h \
 	filters/prof-inline/main.c \
-	filters/prof-inline/order.c \
-	filters/prof-inline/order.h \
 	filters/prof-inline/remarks.c \
 	filters/prof-inline/remarks.h
 prof_layout_SOURCES = filters/prof-layout.c

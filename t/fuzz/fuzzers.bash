@@ -40,7 +40,7 @@ exec_fuzzer() {
 	[ ! -f "$TOP/t/fuzz/$target.c" ] || harness=$target
 	case $target in
 	sample-binary) formats='binary extbinary' ;;
-	object | probes | heap-raw) longest=24000 ;;
+	object | probes | pseudo-probes | heap-raw) longest=24000 ;;
 	esac
 	mkdir -p findings
 	PROF_FUZZ_FORMATS=$formats PROF_FUZZ_STREAM=seeds/replay-replay.proftext.stream \
