@@ -46,24 +46,7 @@ prof_inline_SOURCES = \
 	filters/prof-inline/remarks.c \
 	filters/prof-inline/remarks.h
 prof_layout_SOURCES = filters/prof-layout.c
-prof_llvm_SOURCES = \
-	filters/prof-llvm/commands.c \
-	filters/prof-llvm/commands.h \
-	filters/prof-llvm/heap.c \
-	filters/prof-llvm/heap.h \
-	filters/prof-llvm/main.c \
-	filters/prof-llvm/merge.c \
-	filters/prof-llvm/old-output.c \
-	filters/prof-llvm/old-output.h \
-	filters/prof-llvm/order.c \
-	filters/prof-llvm/overlap.c \
-	filters/prof-llvm/sample.c \
-	filters/prof-llvm/sample.h \
-	filters/prof-llvm/show.c \
-	filters/prof-llvm/supplement.c \
-	filters/prof-llvm/supplement.h \
-	filters/prof-llvm/response-files.c \
-	filters/prof-llvm/response-files.h
+include filters/prof-llvm/local.mk
 prof_merge_SOURCES = filters/prof-merge.c
 prof_order_SOURCES = \
 	filters/prof-order/main.c \
