@@ -1,0 +1,14 @@
+/* Gives the counts of a module's stretches to contexts, by llvm-profgen's rules. */
+#ifndef PROF_SYMBOLIZE_ATTRIBUTE_H
+#define PROF_SYMBOLIZE_ATTRIBUTE_H
+
+#include "by-probe.h"
+#include "context-tree.h"
+#include "unwind.h"
+
+/* These use the notes of the module's stacks, for the chains of calls that they stand for. */
+void attribute_by_line(struct context_tree *tree, struct unwinder *unwinder, struct module *module);
+void attribute_by_probe(struct context_tree *tree, struct unwinder *unwinder,
+			struct module_probes *probes, bool restores_tail_calls);
+
+#endif

@@ -1,0 +1,173 @@
+/* Reads a recording for its calling contexts, and turns those into trees. */
+#include "contexts.h"
+
+#include "../by-line.h"
+#include "../job.h"
+#include "attribute.h"
+#include "preinline.h"
+#include "samples/nesting.h"
+
+void
+check_context_usage(const struct job *job, bool has_inputs)
+{
+	const struct contexts *c = &job->contexts;
+	const bool shapes_contexts =
+	    c->preinlines || c->ignores_tail_calls || c->max_depth != DEEPEST_CONTEXT;
+
+	if (!c->recording && (shapes_contexts || c->ignores_stacks))
+		misuse("--preinline, --max-depth, --no-tail-calls and --ignore-stacks need "
+		       "--contexts RECORDING");
+	if (c->stays_unnested && !c->preinlines)
+		misuse("--no-nest goes only with --preinline");
+	if (c->ignores_stacks && shapes_contexts)
+		misuse("--ignore-stacks leaves no contexts for the other options to change");
+	if (c->recording && (has_inputs || job->result != RESULT_PROFILE || job->ignores_branches ||
+			     (job->fills_zero && !c->ignores_stacks)))
+		misuse("--contexts does not go with -i, --lines, --stacks, --ignore-branches or "
+		       "--fill-zero");
+}
+
+struct reading {
+	struct job *job;
+	const struct perf_event *event; /* the first that had branches */
+	bool has_branches, has_stacks;
+};
+
+static bool
+is_wanted(struct reading *r, const struct perf_sample *sample)
+{
+	const string_list *typed = &r->job->events;
+
+	for (size_t i = 0; i < typed->len; i++)
+		if (is_event(sample->event->name, typed->items[i]))
+			return true;
+	if (!typed->len && !r->event && sample->nbranches)
+		r->event = sample->event;
+	return !typed->len && (!r->event || r->event == sample->event);
+}
+
+static void
+take_sample(void *reading, const struct perf_sample *sample)
+{
+	struct reading *r = reading;
+	struct account *account = &r->job->account;
+	struct unwinder *unwinder = &r->job->contexts.unwinder;
+	enum fate fate = FATE_OTHER_EVENT;
+
+	if (is_wanted(r, sample)) {
+		r->has_branches |= sample->nbranches > 0;
+		r->has_stacks |= sample->depth > 0;
+		fate = unwind_sample(unwinder, sample);
+	}
+	if (fate == FATE_USED)
+		account_add(account, unwinder_module(unwinder, sample->ip.module),
+			    sample->ip.offset, sample->repeats);
+	else
+		account->samples[fate] = saturating_add(account->samples[fate], sample->repeats);
+}
+
+static bool
+check_stacks(const struct reading *r, const char *path, struct error *error)
+{
+	const uint64_t *samples = r->job->account.samples;
+
+	if (samples[FATE_NO_BRANCHES] && !r->has_branches)
+		return fail(error,
+			    "%s: contexts need branch stacks, and it has none: record with perf "
+			    "record -g -b, or make a flat profile with -i in place of --contexts",
+			    path);
+	if (r->has_branches && !r->has_stacks)
+		return fail(error,
+			    "%s: contexts need call stacks, and it has none: record with perf "
+			    "record -g -b, or make a flat profile with -i in place of --contexts",
+			    path);
+	return true;
+}
+
+/* Gives each module the ranges and branches that address records would have given it. */
+static void
+forget_stacks(const struct unwinder *unwinder)
+{
+	for (size_t i = 0; i < unwinder->stretches.len; i++) {
+		const struct stretch *stretch = unwinder->stretches.items[i];
+		const struct point *from = stretch->branch->from, *to = stretch->branch->to;
+
+		if (stretch->is_straight)
+			*ARRAY_PUSH(from->module->ranges) = (struct address_pair){
+			    stretch->first->address, from->address, stretch->count};
+		if (to->module)
+			*ARRAY_PUSH(to->module->branches) = (struct address_pair){
+			    from->module == to->module ? from->address : ELSEWHERE, to->address,
+			    stretch->count};
+	}
+}
+
+bool
+job_take_recording(struct job *job)
+{
+	struct contexts *contexts = &job->contexts;
+	struct reading reading = {.job = job};
+	struct recording recording = {.visit = take_sample, .context = &reading};
+	struct error *error = &job->filter.error;
+
+	contexts->unwinder = (struct unwinder){.catalog = &job->catalog,
+					       .account = &job->account,
+					       .stacks.max_depth = (uint32_t)contexts->max_depth};
+	recording_read(&recording, contexts->recording, error);
+	job->account.samples[FATE_LOST] = recording.lost_samples;
+	job->has_ranges = true;
+	recording_free(&recording);
+	if (failed(error) || !check_stacks(&reading, contexts->recording, error))
+		return false;
+	for (size_t i = 0; i < job->catalog.modules.len; i++)
+		if (!module_check(job->catalog.modules.items[i]) ||
+		    !check_addresses_fit(job->catalog.modules.items[i]))
+			return false;
+	if (contexts->ignores_stacks) {
+		forget_stacks(&contexts->unwinder);
+		job->account.ranges = 0; /* They are about to be counted again. */
+	}
+	return account_check(&job->account, &job->catalog);
+}
+
+/* The functions that the unwinding has met are those that can have a context. */
+static void
+decide_inlining(struct context_tree *tree, struct module *module, struct module_probes *probes)
+{
+	struct code_sizes sizes = {0};
+
+	for (size_t i = 0; i < module->functions.len; i++)
+		code_sizes_add(&sizes, module, module->functions.items[i], probes);
+	preinline(tree, &sizes);
+	code_sizes_free(&sizes);
+}
+
+void
+build_contexts(struct trees *trees, struct contexts *contexts, struct module *module, bool by_probe)
+{
+	const bool nests = contexts->preinlines && !contexts->stays_unnested;
+	struct trees unnested = {0}, *result = nests ? &unnested : trees;
+	struct module_probes probes = {0};
+	struct context_tree tree;
+
+	result->type =
+	    (struct type){KIND_CONTEXT, (by_probe ? SUFFIX_PROBE : 0) |
+					    (module->has_fs_discriminators ? SUFFIX_FS : 0)};
+	context_tree_init(&tree, result, (uint32_t)contexts->max_depth);
+	if (by_probe) {
+		module_probes_open(&probes, module);
+		attribute_by_probe(&tree, &contexts->unwinder, &probes,
+				   !contexts->ignores_tail_calls);
+	} else {
+		attribute_by_line(&tree, &contexts->unwinder, module);
+	}
+	if (contexts->preinlines)
+		decide_inlining(&tree, module, by_probe ? &probes : NULL);
+	context_tree_finish(&tree);
+	context_tree_free(&tree);
+	module_probes_close(&probes);
+	if (nests)
+		trees_nest(trees, &unnested, false);
+	trees_drop_initialisers(trees);
+	trees_free(&unnested);
+}

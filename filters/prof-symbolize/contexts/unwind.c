@@ -1,0 +1,334 @@
+/* Counts each stretch of code under the call stack that it ran with. */
+#include "unwind.h"
+
+#include "base/bounds.h"
+#include "stream/name.h"
+
+struct open_call {
+	struct point *point;
+	struct chain *stack; /* that its callee runs under */
+};
+
+struct known_address {
+	struct perf_address address;
+	struct point *point;
+};
+
+struct known_branch {
+	struct perf_branch offsets;
+	struct taken_branch taken;
+};
+
+struct recorded_module *
+unwinder_module(struct unwinder *u, const struct perf_module *module)
+{
+	while (u->modules.len <= module->number)
+		*ARRAY_PUSH(u->modules) = NULL;
+
+	struct recorded_module **recorded = &u->modules.items[module->number];
+
+	if (!*recorded)
+		*recorded = catalog_find(u->catalog, name_raw_copy(&u->arena, module->name),
+					 module->build_id);
+	return *recorded;
+}
+
+/* As for llvm-profgen, those are a piece's first two instructions, and a return and the one before.
+ */
+static bool
+is_in_prologue_or_epilogue(const struct module *module, struct site site)
+{
+	const struct instruction *at = site_instruction(site);
+	const uint64_t next = at->address + at->length;
+
+	for (size_t i = 0; i < site.function->piece_count; i++) {
+		const uint64_t start = site.function->pieces[i].start;
+
+		if (at->address == start || (site.index && at[-1].address == start))
+			return true;
+	}
+	return at->kind == INSTRUCTION_RETURN ||
+	       instruction_decode(module->code->elf.machine, module_bytes_at(module, next), next)
+		       .kind == INSTRUCTION_RETURN;
+}
+
+static struct point *
+point_of_site(struct unwinder *u, struct module *module, struct site site)
+{
+	const struct instruction *instruction = site_instruction(site);
+	struct point *point = map_get_id(&u->points_by_site, (uintptr_t)instruction);
+
+	if (!point) {
+		point = arena_alloc(&u->arena, sizeof *point);
+		*point = (struct point){.module = module,
+					.site = site,
+					.address = instruction->address,
+					.kind = instruction->kind,
+					.lacks_frame = is_in_prologue_or_epilogue(module, site)};
+		map_put_id(&u->points_by_site, (uintptr_t)instruction, point);
+	}
+	return point;
+}
+
+/* A call that never returns may be the last instruction of its function. */
+static struct point *
+call_before(struct unwinder *u, struct module *module, uint64_t address)
+{
+	struct function *function = module_function_at(module, address - 1);
+	const struct site site = {function,
+				  function ? function_index_of(function, address - 1) : 0};
+
+	if (!function ||
+	    site_instruction(site)->address + site_instruction(site)->length != address)
+		return NULL;
+
+	struct point *before = point_of_site(u, module, site);
+
+	return point_is_call(before) ? before : NULL;
+}
+
+static struct point *
+locate(struct unwinder *u, struct perf_address recorded_address)
+{
+	const struct recorded_module *recorded = unwinder_module(u, recorded_address.module);
+	struct module *module = recorded->module;
+	const uint64_t address =
+	    module ? link_address(recorded, recorded_address.offset) : ELSEWHERE;
+
+	if (address == ELSEWHERE)
+		return &u->outside;
+
+	const struct site site = module_site(module, address);
+	struct point *call = call_before(u, module, address);
+	struct point *point = site.function ? point_of_site(u, module, site)
+			      : call	    ? arena_array(&u->arena, 1, sizeof *point)
+					    : &u->outside;
+
+	if (call)
+		point->call = call;
+	return point;
+}
+
+static uint64_t
+key_of(struct perf_address address)
+{
+	return address.offset ^ (uint64_t)address.module->number << 40;
+}
+
+static bool
+same_address(struct perf_address a, struct perf_address b)
+{
+	return a.offset == b.offset && a.module == b.module;
+}
+
+static struct point *
+point_at(struct unwinder *u, struct perf_address address)
+{
+	struct map_probe probe = map_probe(&u->points_by_offset, hash_pair(key_of(address), 0));
+	struct known_address *known;
+
+	while ((known = map_next(&u->points_by_offset, &probe)))
+		if (same_address(known->address, address))
+			return known->point;
+	known = arena_alloc(&u->arena, sizeof *known);
+	*known = (struct known_address){address, locate(u, address)};
+	map_insert(&u->points_by_offset, probe.hash, known);
+	return known->point;
+}
+
+/* The end of a branch must be an instruction, which a return address need not be. */
+static struct point *
+instruction_at(struct unwinder *u, struct perf_address address)
+{
+	struct point *point = point_at(u, address);
+
+	return point->module ? point : &u->outside;
+}
+
+/* Lists a branch with no count, so that check_addresses_fit can tell a binary of another build. */
+static void
+note_source(struct unwinder *u, struct perf_address source)
+{
+	const struct recorded_module *recorded = unwinder_module(u, source.module);
+
+	if (recorded->module)
+		*ARRAY_PUSH(recorded->module->branches) =
+		    (struct address_pair){link_address(recorded, source.offset), ELSEWHERE, 0};
+}
+
+static const struct taken_branch *
+branch_of(struct unwinder *u, const struct perf_branch *offsets)
+{
+	struct map_probe probe = map_probe(&u->branches_by_offsets,
+					   hash_pair(key_of(offsets->from), key_of(offsets->to)));
+	struct known_branch *known;
+
+	while ((known = map_next(&u->branches_by_offsets, &probe)))
+		if (same_address(known->offsets.from, offsets->from) &&
+		    same_address(known->offsets.to, offsets->to))
+			return &known->taken;
+	known = arena_alloc(&u->arena, sizeof *known);
+	*known = (struct known_branch){
+	    *offsets, {instruction_at(u, offsets->from), instruction_at(u, offsets->to)}};
+	map_insert(&u->branches_by_offsets, probe.hash, known);
+	note_source(u, offsets->from);
+	return &known->taken;
+}
+
+/* A compiler sees one module, so a context starts where the stack last entered it. */
+static struct chain *
+stack_of(struct unwinder *u, const struct point *point)
+{
+	const struct open_call *top = u->calls.len ? &u->calls.items[u->calls.len - 1] : NULL;
+
+	return top && top->point->module == point->module ? top->stack : &u->stacks.empty;
+}
+
+static void
+push_call(struct unwinder *u, struct point *call)
+{
+	struct chain *stack = &u->stacks.empty;
+
+	if (call->module)
+		stack = chain_push(&u->stacks, stack_of(u, call), call, 0);
+	*ARRAY_PUSH(u->calls) = (struct open_call){call, stack};
+}
+
+/*
+ * Opens the calls of a sample's stack, with one call for each run of outside frames. A return
+ * address that follows no call shows that the walk of the stack went astray there.
+ */
+static void
+open_calls(struct unwinder *u, const struct perf_sample *sample, const struct point *leaf)
+{
+	const struct point *callee = leaf;
+	size_t count = 0;
+
+	ARRAY_RESERVE(u->returns, sample->depth);
+	for (size_t i = 1; i < MIN(sample->depth, LIMIT_NESTING); i++) {
+		const struct point *back = point_at(u, sample->stack[i]);
+		struct point *call = back == &u->outside ? &u->outside : back->call;
+
+		if (!call)
+			break;
+		if (call->module || callee->module)
+			callee = u->returns.items[count++] = call;
+	}
+	while (count)
+		push_call(u, u->returns.items[--count]);
+}
+
+/* Outside code has returned if it comes to the end of a call, and otherwise it has called. */
+static void
+undo_branch(struct unwinder *u, const struct taken_branch *branch)
+{
+	const struct point *from = branch->from;
+
+	if (from->module ? from->kind == INSTRUCTION_RETURN : branch->to->call != NULL)
+		push_call(u, branch->to->call ? branch->to->call : &u->outside);
+	else if ((!from->module || point_is_call(from)) && u->calls.len &&
+		 u->calls.items[u->calls.len - 1].point == from)
+		u->calls.len--;
+}
+
+static struct stretch *
+stretch_of(struct unwinder *u, const struct point *first, const struct taken_branch *branch)
+{
+	struct chain *stack = stack_of(u, branch->from);
+	struct map_probe probe = map_probe(
+	    &u->stretch_index,
+	    hash_pair((uintptr_t)stack, (uintptr_t)branch ^ (uint64_t)(uintptr_t)first << 24));
+	struct stretch *stretch;
+
+	while ((stretch = map_next(&u->stretch_index, &probe)))
+		if (stretch->stack == stack && stretch->branch == branch && stretch->first == first)
+			return stretch;
+	stretch = *ARRAY_PUSH(u->stretches) = arena_alloc(&u->arena, sizeof *stretch);
+	*stretch = (struct stretch){stack, first, branch, 0,
+				    first && runs_straight(first->site, branch->from->site)};
+	map_insert(&u->stretch_index, probe.hash, stretch);
+	return stretch;
+}
+
+/* A range that cannot have run means that branches are missing, so no call is known before it. */
+static void
+replay(struct unwinder *u, uint64_t repeats)
+{
+	bool is_in_step = true;
+
+	for (size_t i = 0; i < u->branches.len; i++) {
+		const struct taken_branch *branch = u->branches.items[i];
+		const struct point *first =
+		    i + 1 < u->branches.len ? u->branches.items[i + 1]->to : NULL;
+
+		if (is_in_step)
+			undo_branch(u, branch);
+		else
+			u->calls.len = 0;
+
+		struct stretch *stretch = stretch_of(u, first, branch);
+
+		stretch->count = saturating_add(stretch->count, repeats);
+		if (!first || (!first->module && !branch->from->module))
+			continue;
+		u->account->ranges = saturating_add(u->account->ranges, repeats);
+		if (!stretch->is_straight) {
+			u->account->bad_ranges = saturating_add(u->account->bad_ranges, repeats);
+			is_in_step = false;
+		}
+	}
+}
+
+static void
+list_branches(struct unwinder *u, const struct perf_sample *sample)
+{
+	u->branches.len = 0;
+	for (size_t i = 0; i < sample->nbranches; i++) {
+		const struct taken_branch *branch = branch_of(u, &sample->branches[i]);
+
+		if (branch->from->module || branch->to->module)
+			*ARRAY_PUSH(u->branches) = branch;
+	}
+}
+
+/* A sample that came late may have the stack of a function that its branches have not reached. */
+static bool
+stack_fits(const struct point *leaf, const struct taken_branch *newest)
+{
+	return !leaf->module || !newest->to->module ||
+	       leaf->site.function == newest->to->site.function;
+}
+
+enum fate
+unwind_sample(struct unwinder *u, const struct perf_sample *sample)
+{
+	const struct point *leaf =
+	    sample->depth ? instruction_at(u, sample->stack[0]) : &u->outside;
+
+	if (!sample->nbranches)
+		return FATE_NO_BRANCHES;
+	if (leaf->lacks_frame)
+		return FATE_IN_PROLOGUE;
+	list_branches(u, sample);
+	u->calls.len = 0;
+	if (u->branches.len && stack_fits(leaf, u->branches.items[0]))
+		open_calls(u, sample, leaf);
+	replay(u, sample->repeats);
+	return FATE_USED;
+}
+
+void
+unwinder_free(struct unwinder *u)
+{
+	chains_free(&u->stacks);
+	free(u->stretches.items);
+	free(u->modules.items);
+	free(u->calls.items);
+	free(u->returns.items);
+	free(u->branches.items);
+	map_free(&u->points_by_offset);
+	map_free(&u->points_by_site);
+	map_free(&u->branches_by_offsets);
+	map_free(&u->stretch_index);
+	arena_free(&u->arena);
+}
