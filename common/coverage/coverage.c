@@ -20,19 +20,43 @@ file_at(struct coverage *coverage, struct span path)
 	return file;
 }
 
+/* The first record that has counts decides whether they are samples. */
+static bool
+check_heat(struct coverage *coverage, struct type type, struct error *error)
+{
+	const bool is_heat = type.suffixes & SUFFIX_HEAT;
+
+	if (is_heat == coverage->is_heat)
+		return true;
+	coverage->is_heat = is_heat;
+	return (is_heat && !coverage->files.len && !coverage->set.functions.len) ||
+	       fail(error, "samples of lines (line+heat) and coverage cannot be mixed");
+}
+
+/* Takes any record that is not of a line. */
+static bool
+add_other(struct coverage *coverage, const struct record *record, struct error *error)
+{
+	cov_selection_add(&coverage->selection, record);
+	if (record->type.kind == KIND_FUNCTION)
+		return check_heat(coverage, record->type, error) &&
+		       cov_set_add_record(&coverage->set, record, error);
+	if (record->type.kind == KIND_FORMAT && record->described.suffixes & SUFFIX_HEAT)
+		return check_heat(coverage, record->described, error);
+	coverage->has_plain_blocks |= says_plain_blocks(record);
+	return record->type.kind == KIND_COMMENT || record_is_fact(record) ||
+	       fail(error, "expected the coverage that prof-cov writes, found a %s record",
+		    type_name(record->type).text);
+}
+
 bool
 coverage_add(struct coverage *coverage, const struct record *record, struct error *error)
 {
 	coverage->set.paths = &coverage->paths;
 	if (schema_of(record->type)->key != TEXT_LINE)
-		cov_selection_add(&coverage->selection, record);
-	if (record->type.kind == KIND_FUNCTION)
-		return cov_set_add_record(&coverage->set, record, error);
-	coverage->has_plain_blocks |= says_plain_blocks(record);
-	if (schema_of(record->type)->key != TEXT_LINE)
-		return record->type.kind == KIND_COMMENT || record_is_fact(record) ||
-		       fail(error, "expected the coverage that prof-cov writes, found a %s record",
-			    type_name(record->type).text);
+		return add_other(coverage, record, error);
+	if (!check_heat(coverage, record->type, error))
+		return false;
 	/* The lines of a file mostly come together, which saves looking the file up. */
 	if (!coverage->latest || !span_equal(record->name, buf_view(&coverage->latest_name))) {
 		coverage->latest = file_at(coverage, name_raw(&coverage->raw_name, record->name));
@@ -100,6 +124,16 @@ coverage_free(struct coverage *coverage)
 	buf_free(&coverage->latest_name);
 	buf_free(&coverage->raw_name);
 	arena_free(&coverage->arena);
+}
+
+bool
+coverage_refuse_heat(const struct coverage *coverage, const char *what, struct error *error)
+{
+	return !coverage->is_heat ||
+	       fail(error,
+		    "%s needs coverage, but these are samples, which miss many lines that ran; to "
+		    "see where the time goes, use just -t top, source or html",
+		    what);
 }
 
 /* Adds the lines of functions that were selected alike, less what that selection left out. */

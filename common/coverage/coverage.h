@@ -28,6 +28,7 @@ struct covered_file {
 struct coverage {
 	ARRAY(struct covered_file *) files; /* once finished, in byte order of their paths */
 	struct cov_selection selection;
+	bool is_heat; /* the records are line+heat, so their counts are samples */
 
 	bool has_plain_blocks; /* see says_plain_blocks */
 	struct cov_set set;    /* from the function records */
@@ -44,6 +45,9 @@ struct coverage {
 bool coverage_add(struct coverage *coverage, const struct record *record, struct error *error);
 void coverage_finish(struct coverage *coverage);
 void coverage_free(struct coverage *coverage);
+
+/* Fails if the input is heat. what is the report or the option that needs real coverage. */
+bool coverage_refuse_heat(const struct coverage *coverage, const char *what, struct error *error);
 
 /* One file, unpacked. It starts zeroed, and its memory serves for one file after another. */
 struct unpacked_file {

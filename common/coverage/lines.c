@@ -317,8 +317,10 @@ cov_lines_totals(const struct cov_lines *lines)
 {
 	struct cov_totals totals = {0};
 
-	for (size_t i = 0; i < lines->lines.len; i++)
+	for (size_t i = 0; i < lines->lines.len; i++) {
 		cov_tally_count(&totals.lines, lines->lines.items[i].count != 0);
+		totals.samples = saturating_add(totals.samples, lines->lines.items[i].count);
+	}
 	for (size_t i = 0; i < lines->outcomes.len; i++)
 		cov_tally_count(&totals.branches, lines->outcomes.items[i].count != 0);
 	for (size_t i = 0; i < lines->entries.len;) {
@@ -338,4 +340,5 @@ cov_totals_add(struct cov_totals *sum, const struct cov_totals *more)
 	cov_tally_add(&sum->lines, more->lines);
 	cov_tally_add(&sum->branches, more->branches);
 	cov_tally_add(&sum->functions, more->functions);
+	sum->samples = saturating_add(sum->samples, more->samples);
 }

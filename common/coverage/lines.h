@@ -134,6 +134,7 @@ cov_tally_add(struct cov_tally *sum, struct cov_tally more)
 /* Each outcome counts as a branch, and the instantiations of a function count as one. */
 struct cov_totals {
 	struct cov_tally lines, branches, functions;
+	uint64_t samples; /* the sum of the lines' counts, which only reports of heat show */
 };
 
 /* The totals of finished lines. */

@@ -220,11 +220,13 @@ static bool
 write_lcov(const struct coverage *coverage, const struct write_options *options, struct output *out,
 	   struct error *error)
 {
+	if (!coverage_refuse_heat(coverage, "-t lcov", error))
+		return false;
+
 	const unsigned threads = thread_limit();
 	struct tracefile tracefile = {coverage, xcalloc(threads, sizeof *tracefile.unpacked),
 				      (enum last_lines)options->coverage.last_lines};
 
-	(void)error;
 	write_in_order(out, coverage->files.len, threads, make_section, &tracefile);
 	for (unsigned i = 0; i < threads; i++)
 		unpacked_file_free(&tracefile.unpacked[i]);

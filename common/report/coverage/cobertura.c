@@ -33,7 +33,7 @@ struct document {
  * start from the working directory, unless every file is elsewhere.
  */
 static void
-choose_source_directory(struct document *document, const struct outline *outline)
+choose_source_directory(struct document *document, const struct outline *outline, const char *root)
 {
 	struct buf *directory = &document->source_directory;
 
@@ -48,7 +48,10 @@ choose_source_directory(struct document *document, const struct outline *outline
 		buf_put(directory, outline->root);
 		return;
 	}
-	source_path_put_current(directory);
+	if (root)
+		buf_puts(directory, root);
+	else
+		source_path_put_current(directory);
 	buf_puts(directory, directory->len > 1 ? "/" : "");
 }
 
@@ -258,7 +261,7 @@ put_document(struct document *document, const struct outline *outline,
 
 	if (!fixed_time || !parse_decimal(span_of(fixed_time), &timestamp))
 		timestamp = (uint64_t)time(NULL);
-	choose_source_directory(document, outline);
+	choose_source_directory(document, outline, selection->root);
 	list_classes(document, outline);
 	buf_puts(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!DOCTYPE coverage SYSTEM "
 		      "\"http://cobertura.sourceforge.net/xml/coverage-04.dtd\">\n");
@@ -294,6 +297,9 @@ static bool
 write_cobertura(const struct coverage *coverage, const struct write_options *options,
 		struct output *out, struct error *error)
 {
+	if (!coverage_refuse_heat(coverage, "-t cobertura", error))
+		return false;
+
 	struct arena arena = {0};
 	const char *const *demangler = demangler_words(chosen_demangler(&options->report), &arena);
 	struct document document = {.out = out, .has_methods = !options->coverage.omits_methods};

@@ -191,6 +191,9 @@ static bool
 write_markdown(const struct coverage *coverage, const struct write_options *options,
 	       struct output *out, struct error *error)
 {
+	if (!coverage_refuse_heat(coverage, "-t markdown", error))
+		return false;
+
 	const uint64_t limit =
 	    options->coverage.max_size ? options->coverage.max_size : COMMENT_BYTES;
 	const char *selected = cov_selection_name(&coverage->selection);

@@ -32,8 +32,10 @@ take_lines(struct unpacked_file *unpacked)
 
 /* A tracefile can put a branch or a function on a line that has no count. */
 static bool
-has_code(const struct cov_totals *totals)
+gets_row(const struct coverage *coverage, const struct cov_totals *totals)
 {
+	if (coverage->is_heat)
+		return totals->samples || totals->functions.covered;
 	return totals->lines.total || totals->branches.total || totals->functions.total;
 }
 
@@ -49,7 +51,7 @@ count_some_files(void *context, unsigned thread)
 
 		coverage_unpack(file, &unpacked);
 		census->rows[i] = (struct outline_row){file->path, unpacked.totals, file, NULL};
-		if (census->keeps_lines && has_code(&unpacked.totals))
+		if (census->keeps_lines && gets_row(census->coverage, &unpacked.totals))
 			census->rows[i].unpacked = take_lines(&unpacked);
 	}
 	unpacked_file_free(&unpacked);
@@ -68,7 +70,7 @@ count_files(const struct coverage *coverage, bool keeps_lines)
 
 	run_on_threads(thread_limit(), count_some_files, &census);
 	for (size_t i = 0; i < coverage->files.len; i++)
-		if (has_code(&files.items[i].totals))
+		if (gets_row(coverage, &files.items[i].totals))
 			files.items[files.len++] = files.items[i];
 	return files;
 }

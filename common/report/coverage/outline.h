@@ -12,8 +12,9 @@ struct outline_row {
 };
 
 /*
- * Every file that has code, and before its files every directory that has more than one entry. A
- * directory with a single entry has no row, since it would only repeat that entry's figures.
+ * Every file that has code, or for heat samples, and before its files every directory that has
+ * more than one entry. A directory with a single entry has no row, since it would only repeat that
+ * entry's figures.
  */
 struct outline {
 	struct span root; /* the directories that all paths start with; it may be empty */

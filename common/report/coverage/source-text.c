@@ -21,6 +21,17 @@ source_text_read(struct source_text *text, const char *path, struct error *error
 	return true;
 }
 
+bool
+source_text_find(struct source_text *text, const struct cov_selection *selection, const char *path,
+		 struct error *error)
+{
+	char *local_path = cov_selection_locate(selection, path);
+	const bool ok = source_text_read(text, local_path, error);
+
+	free(local_path);
+	return ok;
+}
+
 void
 source_text_free(struct source_text *text)
 {

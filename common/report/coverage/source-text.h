@@ -3,6 +3,7 @@
 #define REPORT_COVERAGE_SOURCE_TEXT_H
 
 #include "coverage/lines.h"
+#include "coverage/selection.h"
 #include "io/mapping.h"
 
 /* Starts zeroed. The bytes are not decoded in any way, since the compiler's columns count them. */
@@ -13,6 +14,11 @@ struct source_text {
 
 /* An error names the file and the cause. Free the text either way. */
 bool source_text_read(struct source_text *text, const char *path, struct error *error);
+
+/* The same for a path of the coverage, which may start at the root of its selection. */
+bool source_text_find(struct source_text *text, const struct cov_selection *selection,
+		      const char *path, struct error *error);
+
 void source_text_free(struct source_text *text);
 
 /*

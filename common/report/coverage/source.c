@@ -3,16 +3,18 @@
 
 #include "base/diag.h"
 #include "formats/shared/format.h"
+#include "report/coverage/heat.h"
 #include "report/coverage/outline.h"
 #include "report/coverage/source-text.h"
 #include "report/labels.h"
 
 struct annotator {
 	struct output *out;
+	const struct cov_selection *selection;
 	bool has_colour;
 	size_t number_width, count_width, branch_width; /* what the current file needs */
 	struct buf cell;
-	struct recurring unreadable, changed;
+	struct recurring unreadable, changed, unapplied;
 };
 
 static void
@@ -98,13 +100,16 @@ put_file(struct annotator *annotator, const struct covered_file *covered,
 	const struct span path = covered->path;
 	const struct cov_line *line = file->lines.lines.items, *end = line + file->lines.lines.len;
 	struct source_text text = {0};
-	struct error error = {0};
+	struct error error = {0}, marker = {0};
 
-	if (!source_text_read(&text, path.ptr, &error))
+	if (!source_text_find(&text, annotator->selection, path.ptr, &error))
 		warn_recurring(&annotator->unreadable, "%s; its counts are listed without text",
 			       error.text);
 	else if (!source_text_fits(&text, path.ptr, &file->lines, covered->functions, &error))
 		warn_recurring(&annotator->changed, "%s", error.text);
+	else if (!cov_selection_check_markers(annotator->selection, path.ptr, text.mapping.bytes,
+					      &file->lines, &marker))
+		warn_recurring(&annotator->unapplied, "%s", marker.text);
 	measure_columns(annotator, &file->lines, text.lines.len);
 	put_heading(annotator, path, file->totals.lines);
 	if (text.lines.len && failed(&error))
@@ -120,22 +125,21 @@ put_file(struct annotator *annotator, const struct covered_file *covered,
 	source_text_free(&text);
 }
 
-static bool
-write_source(const struct coverage *coverage, const struct write_options *options,
-	     struct output *out, struct error *error)
+static void
+put_files(const struct coverage *coverage, struct output *out)
 {
 	struct annotator annotator = {
 	    .out = out,
+	    .selection = &coverage->selection,
 	    .has_colour = output_is_terminal(out) && colour_is_wanted(),
 	    .unreadable = {.what = "unreadable sources"},
 	    .changed = {.what = "changed sources"},
+	    .unapplied = {.what = "sources whose markers were not applied"},
 	};
 	struct unpacked_file file = {0};
 	const struct cov_selection *selection = &coverage->selection;
 	size_t listed = 0;
 
-	(void)options;
-	(void)error;
 	if (cov_selection_name(selection))
 		buf_printf(&out->buf, "Coverage of a %s\n\n", cov_selection_name(selection));
 	for (size_t i = 0; i < coverage->files.len && !output_failed(out); i++) {
@@ -154,8 +158,18 @@ write_source(const struct coverage *coverage, const struct write_options *option
 	}
 	recurring_finish(&annotator.unreadable);
 	recurring_finish(&annotator.changed);
+	recurring_finish(&annotator.unapplied);
 	buf_free(&annotator.cell);
 	unpacked_file_free(&file);
+}
+
+static bool
+write_source(const struct coverage *coverage, const struct write_options *options,
+	     struct output *out, struct error *error)
+{
+	if (!refuse_gates_on_heat(coverage, options, error))
+		return false;
+	(coverage->is_heat ? heat_put_source : put_files)(coverage, out);
 	return true;
 }
 

@@ -65,6 +65,9 @@ static bool
 write_table(const struct coverage *coverage, const struct write_options *options,
 	    struct output *out, struct error *error)
 {
+	if (!coverage_refuse_heat(coverage, "-t table", error))
+		return false;
+
 	struct outline outline = outline_of(coverage, false);
 	const struct cov_totals *totals = &outline.totals;
 	const char *selected = cov_selection_name(&coverage->selection);
@@ -72,7 +75,6 @@ write_table(const struct coverage *coverage, const struct write_options *options
 	    MAX(totals->lines.total, MAX(totals->branches.total, totals->functions.total));
 	struct summary_table table = {out, coverage, .count_width = (int)decimal_width(largest)};
 
-	(void)error;
 	for (size_t i = 0; i < MEASURES; i++)
 		buf_printf(&out->buf, "%*s  ", measure_width(&table), headings[i]);
 	buf_puts(&out->buf, "file");

@@ -1,4 +1,4 @@
-// Adds sorting, filtering and keys to prof's coverage report. The pages can be read without it.
+// Adds sorting, filtering and keys to prof's reports of coverage and of heat. The pages can be read without it.
 "use strict";
 
 const ROWS_PER_BLOCK = 100;
@@ -69,7 +69,7 @@ class Table {
 	// The first click puts the worst rows first, and the next click reverses the order.
 	sortBy(heading) {
 		const column = heading.cellIndex;
-		const firstSign = heading.textContent === "Missed" ? -1 : 1;
+		const firstSign = "falling" in heading.dataset ? -1 : 1;
 		this.order = { column, sign: this.order?.column === column ? -this.order.sign : firstSign };
 		this.onSort();
 	}
@@ -197,6 +197,8 @@ function setUpIndex(element) {
 		byDirectory.checked &&= table.order.column === 0;
 		update();
 	};
+	if (element.querySelector(".heat"))
+		table.order = { column: 1, sign: -1 };
 	tools.hidden = false;
 	tools.oninput = update;
 	filter.onkeydown = (event) => {
@@ -263,13 +265,26 @@ function jump(stopsOf, isForward, file) {
 		location.replace(`#${next.id}`);
 }
 
+// Goes through a file's lines from the hottest to the coldest. A step of 0 goes to the hottest.
+function jumpByHeat(step, file) {
+	const here = currentPlace();
+	file ??= here?.closest("section") ?? (index ? null : document.querySelector("section"));
+	if (!file)
+		return document.querySelector(".ranking a").click();
+	const rows = [...file.querySelectorAll(".hot")].map((row) => [figureOf(row.cells[1]), row])
+		.sort(([a], [b]) => b - a).map(([, row]) => row);
+	const rank = rows.indexOf(here?.matches(":target") ? here : null);
+	if (rows.length)
+		location.replace(`#${rows.at(step && rank >= 0 ? (rank + step) % rows.length : 0).id}`);
+}
+
 function drawOverview(listing) {
 	const rows = listing.querySelectorAll(":scope > tbody > tr");
 	const strip = document.createElement("div");
 	const drawn = new Set();
 	rows.forEach((row, index) => {
 		const step = Math.floor((index / rows.length) * OVERVIEW_STEPS);
-		if (!row.matches(".missed, .partial") || drawn.has(row.className + step))
+		if (!row.matches(".missed, .partial, .hot") || drawn.has(row.className + step))
 			return;
 		drawn.add(row.className + step);
 		const tick = strip.appendChild(document.createElement("a"));
@@ -296,10 +311,15 @@ function toggleTests(event) {
 }
 
 function setUpListings(listings) {
-	keys.set("n", (file) => jump(firstLinesOfGaps, true, file));
-	keys.set("p", (file) => jump(firstLinesOfGaps, false, file));
-	keys.set("b", (file) => jump(partialLines, true, file));
-	keys.set("B", (file) => jump(partialLines, false, file));
+	if (listings[0].matches(".heat")) {
+		keys.set("n", (file) => jumpByHeat(1, file));
+		keys.set("p", (file) => jumpByHeat(-1, file));
+	} else {
+		keys.set("n", (file) => jump(firstLinesOfGaps, true, file));
+		keys.set("p", (file) => jump(firstLinesOfGaps, false, file));
+		keys.set("b", (file) => jump(partialLines, true, file));
+		keys.set("B", (file) => jump(partialLines, false, file));
+	}
 	for (const button of document.querySelectorAll(".keys button")) {
 		button.onclick = () => keys.get(button.dataset.key)(button.closest("section"));
 		button.parentNode.hidden = false;
@@ -326,8 +346,10 @@ if (index)
 	setUpIndex(index);
 if (listings.length)
 	setUpListings(listings);
-for (const functions of document.querySelectorAll(".functions"))
+for (const functions of document.querySelectorAll(".functions:has(table)"))
 	functions.addEventListener("toggle", () => new Table(functions.querySelector("table")), { once: true });
+if (document.querySelector(".heat"))
+	keys.set("h", (file) => jumpByHeat(0, file));
 keys.set("u", () => document.querySelector("[rel=index]")?.click());
 
 addEventListener("keydown", (event) => {

@@ -7,6 +7,14 @@
 /* Only one thread at a time may map a file. */
 static pthread_mutex_t source_lock = PTHREAD_MUTEX_INITIALIZER;
 
+void
+html_read_source(struct source_text *text, const struct site *site, const char *path, struct error *error)
+{
+	pthread_mutex_lock(&source_lock);
+	source_text_find(text, site->selection, path, error);
+	pthread_mutex_unlock(&source_lock);
+}
+
 static int
 compare_row_paths(const void *a, const void *b)
 {
@@ -72,11 +80,11 @@ read_source(struct file_view *view)
 	const char *path = local_paths && view->file->functions
 			       ? local_paths[view->file->functions->source->index]
 			       : view->file->path.ptr;
+	/* As llvm-cov does, the drop-in ignores markers in silence. */
+	const bool heeds_markers = !local_paths && !site->is_heat;
 	struct error problem = {0};
 
-	pthread_mutex_lock(&source_lock);
-	source_text_read(&view->text, path, &problem);
-	pthread_mutex_unlock(&source_lock);
+	html_read_source(&view->text, site, path, &problem);
 	if (failed(&problem)) {
 		put_notice(view, "The source is missing, so only counts are shown.", &problem);
 		site->warnings[view->row] =
@@ -88,6 +96,12 @@ read_source(struct file_view *view)
 		put_notice(view, "Counts may be beside the wrong lines.", &problem);
 		site->warnings[view->row] =
 		    (struct source_warning){SOURCE_CHANGED, xstrdup(problem.text)};
+	} else if (heeds_markers &&
+		   !cov_selection_check_markers(site->selection, path, view->text.mapping.bytes,
+						&view->unpacked->lines, &problem)) {
+		put_notice(view, "Excluded lines are counted.", &problem);
+		site->warnings[view->row] =
+		    (struct source_warning){SOURCE_UNAPPLIED, xstrdup(problem.text)};
 	}
 }
 
@@ -108,11 +122,17 @@ html_put_file_section(const struct page *page, size_t row)
 	html_find_conditions(&view);
 	buf_printf(view.out, "<section id=\"F%zu\">\n", row);
 	put_heading(&view);
-	html_put_cards(page, &view.unpacked->totals, html_find_decisions(&view));
-	read_source(&view);
-	html_put_functions(&view);
-	html_put_listing(&view);
-	html_put_test_groups(&view);
+	if (page->site->is_heat) {
+		html_put_heat_cards(&view);
+		read_source(&view);
+		html_put_heat_listing(&view);
+	} else {
+		html_put_cards(page, &view.unpacked->totals, html_find_decisions(&view));
+		read_source(&view);
+		html_put_functions(&view);
+		html_put_listing(&view);
+		html_put_test_groups(&view);
+	}
 	buf_puts(view.out, "</section>\n");
 	source_text_free(&view.text);
 	test_groups_free(&view.test_groups);

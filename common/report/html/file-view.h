@@ -47,9 +47,19 @@ struct file_view {
 	ARRAY(struct decision_view) decisions;
 };
 
+/* file-page.c: source_text_find, for any thread. */
+void html_read_source(struct source_text *text, const struct site *site, const char *path, struct error *error);
+
 /* listing.c: the table of lines, and the id that a line has in it, which lasts until the next. */
 void html_put_listing(struct file_view *view);
 struct span html_line_id(struct file_view *view, uint32_t number);
+
+/* Starts a line's row, up to the end of its number. state is the row's class, or NULL. */
+void html_put_line_start(struct file_view *view, uint32_t number, const char *state);
+
+/* heat.c: the figures, the functions and the listing of a file that has samples. */
+void html_put_heat_cards(const struct file_view *view);
+void html_put_heat_listing(struct file_view *view);
 
 /* functions.c: the table of the file's functions. */
 void html_put_functions(struct file_view *view);

@@ -46,19 +46,32 @@ html_put_row_address(const struct page *page, size_t row)
 }
 
 void
+html_put_line_address(const struct page *page, size_t row, uint32_t line)
+{
+	const struct span *names = page->site->page_names;
+
+	if (!names || !span_equal(names[row], page->name))
+		html_put_row_address(page, row);
+	buf_puts(page->out, names ? "#L" : "L");
+	buf_decimal(page->out, line);
+}
+
+void
 html_put_title(const struct page *page)
 {
 	const char *title = page->site->options->title;
 	const char *selected = cov_selection_name(page->site->selection);
+	const bool is_heat = page->site->is_heat;
 
 	if (title && *title) {
 		buf_markup_name(page->out, span_of(title));
-		buf_puts(page->out, selected ? ": coverage" : "");
+		if (selected)
+			buf_puts(page->out, is_heat ? ": samples" : ": coverage");
 	} else {
-		buf_puts(page->out, "Coverage");
+		buf_puts(page->out, is_heat ? "Where the time goes" : "Coverage");
 	}
 	if (selected)
-		buf_printf(page->out, " of a %s", selected);
+		buf_printf(page->out, " %s a %s", is_heat ? "in" : "of", selected);
 }
 
 void
@@ -68,7 +81,8 @@ html_put_scope(const struct page *page)
 		buf_puts(page->out,
 			 "<p>Only the lines that the patch adds or changes are counted.</p>\n");
 	else if (cov_selection_name(page->site->selection))
-		buf_puts(page->out, "<p>Only a part of the coverage is counted.</p>\n");
+		buf_printf(page->out, "<p>Only a part of the %s is counted.</p>\n",
+			   page->site->is_heat ? "profile" : "coverage");
 }
 
 void

@@ -26,7 +26,8 @@ static bool
 site_open(struct site *site, const struct coverage *coverage, const struct html_options *options,
 	  struct error *error)
 {
-	*site = (struct site){.options = options, .selection = &coverage->selection};
+	*site = (struct site){
+	    .options = options, .selection = &coverage->selection, .is_heat = coverage->is_heat};
 	site->outline = outline_of(coverage, true);
 	for (size_t row = 0; row < site->outline.rows.len; row++)
 		if (site->outline.rows.items[row].file)
@@ -39,18 +40,20 @@ site_open(struct site *site, const struct coverage *coverage, const struct html_
 static void
 warn_of_sources(const struct site *site)
 {
-	struct recurring unreadable = {.what = "unreadable sources"};
-	struct recurring changed = {.what = "changed sources"};
+	struct recurring kinds[] = {
+	    [SOURCE_UNREADABLE] = {.what = "unreadable sources"},
+	    [SOURCE_CHANGED] = {.what = "changed sources"},
+	    [SOURCE_UNAPPLIED] = {.what = "sources whose markers were not applied"},
+	};
 
 	for (size_t row = 0; row < site->outline.rows.len; row++) {
 		const struct source_warning *warning = &site->warnings[row];
 
 		if (warning->problem != SOURCE_SOUND)
-			warn_recurring(warning->problem == SOURCE_CHANGED ? &changed : &unreadable,
-				       "%s", warning->text);
+			warn_recurring(&kinds[warning->problem], "%s", warning->text);
 	}
-	recurring_finish(&unreadable);
-	recurring_finish(&changed);
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		recurring_finish(&kinds[i]);
 }
 
 static void

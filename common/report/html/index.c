@@ -17,6 +17,20 @@ put_cell(const struct page *page, struct cov_tally tally)
 }
 
 static void
+put_coverage_cells(const struct page *page, const struct cov_totals *totals,
+		   const struct cov_totals *of_tree)
+{
+	put_cell(page, totals->lines);
+	buf_puts(page->out, "<td class=\"number\">");
+	html_put_number(page->out, totals->lines.total - totals->lines.covered);
+	buf_puts(page->out, "</td>");
+	if (of_tree->branches.total)
+		put_cell(page, totals->branches);
+	if (of_tree->functions.total)
+		put_cell(page, totals->functions);
+}
+
+static void
 put_row(const struct page *page, const struct subtree *tree, size_t index, struct span name,
 	size_t depth)
 {
@@ -36,14 +50,10 @@ put_row(const struct page *page, const struct subtree *tree, size_t index, struc
 	}
 	buf_markup_name(out, name);
 	buf_puts(out, has_page ? "</a></th>" : "</th>");
-	put_cell(page, row->totals.lines);
-	buf_puts(out, "<td class=\"number\">");
-	html_put_number(out, row->totals.lines.total - row->totals.lines.covered);
-	buf_puts(out, "</td>");
-	if (tree->totals->branches.total)
-		put_cell(page, row->totals.branches);
-	if (tree->totals->functions.total)
-		put_cell(page, row->totals.functions);
+	if (site->is_heat)
+		html_put_heat_cells(page, row);
+	else
+		put_coverage_cells(page, &row->totals, tree->totals);
 	buf_puts(out, "</tr>\n");
 }
 
@@ -82,10 +92,14 @@ put_table(const struct page *page, const struct subtree *tree)
 	    "<table class=\"index sortable\" data-root=\"");
 	buf_markup_name(out, page->site->outline.root);
 	buf_markup_name(out, tree->path);
-	buf_puts(out,
-		 "\">\n<thead><tr><th>File</th><th>Lines</th><th class=\"number\">Missed</th>");
-	buf_puts(out, tree->totals->branches.total ? "<th>Branches</th>" : "");
-	buf_puts(out, tree->totals->functions.total ? "<th>Functions</th>" : "");
+	buf_puts(out, "\">\n<thead><tr><th>File</th>");
+	if (page->site->is_heat) {
+		buf_puts(out, "<th data-falling>Samples</th>");
+	} else {
+		buf_puts(out, "<th>Lines</th><th class=\"number\" data-falling>Missed</th>");
+		buf_puts(out, tree->totals->branches.total ? "<th>Branches</th>" : "");
+		buf_puts(out, tree->totals->functions.total ? "<th>Functions</th>" : "");
+	}
 	buf_puts(out, "</tr></thead>\n<tbody>\n");
 	put_rows(page, tree);
 	buf_puts(out, "</tbody>\n</table>\n");
@@ -127,6 +141,10 @@ put_subtree(const struct page *page, const struct subtree *tree)
 	}
 	html_put_title(page);
 	buf_puts(out, tree->path.len ? "</a></h1>\n<p>" : "</h1>\n<p>");
+	if (page->site->is_heat) {
+		html_put_amount(out, tree->totals->samples, "sample");
+		buf_puts(out, " of ");
+	}
 	html_put_amount(out, files, "file");
 	if (outline->root.len || tree->path.len) {
 		buf_puts(out, " in <code>");
@@ -138,7 +156,12 @@ put_subtree(const struct page *page, const struct subtree *tree)
 	html_put_scope(page);
 	buf_puts(out, "</header>\n");
 	put_unbuilt(page);
-	if (files) {
+	if (page->site->is_heat && !files) {
+		buf_puts(out, "<p class=\"notice\">No line has samples.</p>\n");
+	} else if (page->site->is_heat) {
+		html_put_hot_spots(page, tree->first, tree->end);
+		put_table(page, tree);
+	} else if (files) {
 		html_put_cards(page, tree->totals, (struct cov_tally){0});
 		put_table(page, tree);
 	} else if (!page->site->selection->unbuilt.len) {

@@ -21,6 +21,28 @@ html_line_id(struct file_view *view, uint32_t number)
 	return span_between(view->id, print_decimal(view->id + view->id_prefix_length, number));
 }
 
+void
+html_put_line_start(struct file_view *view, uint32_t number, const char *state)
+{
+	const struct span id = html_line_id(view, number);
+	struct buf *out = view->out;
+
+	buf_puts(out, "<tr id=\"");
+	buf_put(out, id);
+	if (state) {
+		buf_puts(out, "\" class=\"");
+		buf_puts(out, state);
+	}
+	if (view->page->site->selection->is_patch &&
+	    cov_ranges_has(&view->file->selected->changed, number))
+		buf_puts(out, "\" data-changed=\"");
+	buf_puts(out, "\"><th><a href=\"#");
+	buf_put(out, id);
+	buf_puts(out, "\">");
+	buf_put(out, span_after(id, view->id_prefix_length));
+	buf_puts(out, "</a></th>");
+}
+
 static void
 put_count(const struct file_view *view, uint64_t count)
 {
@@ -128,25 +150,9 @@ put_row(struct listing *listing, const struct cov_line *line, bool has_count)
 	const bool has_marks = make_code(listing, line, text);
 
 	take_decisions(listing, line->number, &checks);
-
-	const char *state = state_of(line, has_count, has_marks, checks);
-	const struct span id = html_line_id(view, line->number);
-
 	html_put_block_boundary(out, listing->rows++);
-	buf_puts(out, "<tr id=\"");
-	buf_put(out, id);
-	if (state) {
-		buf_puts(out, "\" class=\"");
-		buf_puts(out, state);
-	}
-	if (view->page->site->selection->is_patch &&
-	    cov_ranges_has(&view->file->selected->changed, line->number))
-		buf_puts(out, "\" data-changed=\"");
-	buf_puts(out, "\"><th><a href=\"#");
-	buf_put(out, id);
-	buf_puts(out, "\">");
-	buf_put(out, span_after(id, view->id_prefix_length));
-	buf_puts(out, "</a></th><td>");
+	html_put_line_start(view, line->number, state_of(line, has_count, has_marks, checks));
+	buf_puts(out, "<td>");
 	if (has_count)
 		put_count(view, line->count);
 	buf_puts(out, "</td><td>");

@@ -6,6 +6,7 @@ libprof_a_SOURCES += \
 	common/report/html/format.c \
 	common/report/html/frame.c \
 	common/report/html/functions.c \
+	common/report/html/heat.c \
 	common/report/html/html.c \
 	common/report/html/html.h \
 	common/report/html/index.c \

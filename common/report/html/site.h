@@ -16,13 +16,14 @@ enum { ROWS_PER_BLOCK = 100 };
 
 /* What is wrong with a row's source. It is told last, so that threads cannot reorder warnings. */
 struct source_warning {
-	enum { SOURCE_SOUND, SOURCE_UNREADABLE, SOURCE_CHANGED } problem;
+	enum { SOURCE_SOUND, SOURCE_UNREADABLE, SOURCE_CHANGED, SOURCE_UNAPPLIED } problem;
 	char *text;
 };
 
 struct site {
 	const struct html_options *options;
 	const struct cov_selection *selection;
+	bool is_heat; /* the report shows where the time goes, and not coverage */
 	struct outline outline;
 	struct function_names names;
 	/*
@@ -57,6 +58,9 @@ void html_put_scope(const struct page *page);
 void html_put_address(const struct page *page, struct span name);
 void html_put_row_address(const struct page *page, size_t row);
 
+/* The address of a line in the file of a row. */
+void html_put_line_address(const struct page *page, size_t row, uint32_t line);
+
 /* A number with commas between the thousands. */
 void html_put_number(struct buf *out, uint64_t number);
 /* A number and a noun, which gets an "s" unless the number is 1. */
@@ -76,6 +80,10 @@ void html_put_directory_index(const struct page *page, size_t row);
 
 /* file-page.c: all about the file in a row of the outline. */
 void html_put_file_section(const struct page *page, size_t row);
+
+/* heat.c: the hottest lines and functions of some rows, and a row's cells in the index. */
+void html_put_hot_spots(const struct page *page, size_t first_row, size_t end_row);
+void html_put_heat_cells(const struct page *page, const struct outline_row *row);
 
 /* functions.c: adds the names that a file's page will show. */
 void html_collect_function_names(struct site *site, const struct cov_lines *lines);
