@@ -1,5 +1,6 @@
 #include "coverage/coverage.h"
 
+#include "coverage/decision-field.h"
 #include "coverage/definitions.h"
 #include "coverage/function-record.h"
 #include "coverage/line-record.h"
@@ -65,7 +66,7 @@ coverage_add(struct coverage *coverage, const struct record *record, struct erro
 	}
 	coverage->latest->has_uncounted |= record->type.kind == KIND_UNCOUNTED;
 	line_packer_add(&coverage->packer, &coverage->latest->packed, record);
-	return true;
+	return !record->nfields || decision_fields_check(record, error);
 }
 
 /* The sum of a patch and other coverage has the patch's facts, but is no patch. */
@@ -142,7 +143,7 @@ add_part(struct cov_lines *lines, const struct selected_part *part, struct cov_s
 {
 	const struct cov_exclusions *excluded = &part->excluded;
 	size_t nlines = lines->lines.len, noutcomes = lines->outcomes.len;
-	size_t nentries = lines->entries.len;
+	size_t nentries = lines->entries.len, nconditions = lines->conditions.len;
 
 	cov_lines_add_file(lines, &part->functions, segments);
 	for (size_t i = nlines; i < lines->lines.len; i++)
@@ -157,6 +158,10 @@ add_part(struct cov_lines *lines, const struct selected_part *part, struct cov_s
 		if (!cov_ranges_has(&excluded->lines, lines->entries.items[i].line))
 			lines->entries.items[nentries++] = lines->entries.items[i];
 	lines->entries.len = nentries;
+	for (size_t i = nconditions; i < lines->conditions.len; i++)
+		if (!cov_excludes_branches(excluded, lines->conditions.items[i].line))
+			lines->conditions.items[nconditions++] = lines->conditions.items[i];
+	lines->conditions.len = nconditions;
 }
 
 static void
@@ -190,6 +195,7 @@ coverage_unpack(const struct covered_file *file, struct unpacked_file *unpacked)
 	cov_lines_group_functions(&unpacked->lines);
 	cov_lines_reconcile_branches(&unpacked->lines, file->has_plain_blocks);
 	unpacked->totals = cov_lines_totals(&unpacked->lines);
+	unpacked->totals.conditions = cov_conditions_judge(&unpacked->conditions, &unpacked->lines);
 }
 
 void
@@ -197,4 +203,5 @@ unpacked_file_free(struct unpacked_file *unpacked)
 {
 	cov_lines_free(&unpacked->lines);
 	cov_segments_free(&unpacked->segments);
+	cov_conditions_free(&unpacked->conditions);
 }

@@ -6,6 +6,7 @@
 #define COVERAGE_COVERAGE_H
 
 #include "base/error.h"
+#include "coverage/conditions.h"
 #include "coverage/numberings.h"
 #include "coverage/packed-lines.h"
 #include "coverage/selection.h"
@@ -53,6 +54,7 @@ bool coverage_refuse_heat(const struct coverage *coverage, const char *what, str
 struct unpacked_file {
 	struct cov_lines lines;	      /* finished; there may be none, as when all are excluded */
 	struct cov_segments segments; /* of the file's functions, or empty */
+	struct cov_conditions conditions;
 	struct cov_totals totals;
 };
 

@@ -241,20 +241,6 @@ read_files(struct cov_set *set, struct cov_function *function, struct span list,
 	return true;
 }
 
-/* A vector is spelled as a T, an F or a dash for each condition, and then =T or =F. */
-static bool
-is_vector(struct span text, uint32_t nconditions)
-{
-	if (text.len != (size_t)nconditions + 2)
-		return false;
-	for (uint32_t i = 0; i < nconditions; i++)
-		if (text.ptr[i] != COV_TRUE && text.ptr[i] != COV_FALSE &&
-		    text.ptr[i] != COV_NOT_EVALUATED)
-			return false;
-	return span_is(span_after(text, nconditions), "=T") ||
-	       span_is(span_after(text, nconditions), "=F");
-}
-
 /* The fields may come in any order, so each decision's vectors are counted first. */
 static bool
 read_vectors(struct cov_function *function, const struct record *record, struct arena *arena,
@@ -267,8 +253,8 @@ read_vectors(struct cov_function *function, const struct record *record, struct 
 	for (; end < record->fields + record->nfields && end->tag == TAG_VECTOR; end++) {
 		const uint32_t number = place_major(end->place);
 
-		if (number >= function->ndecisions ||
-		    !is_vector(end->text, function->decisions[number].nconditions))
+		if (number >= function->ndecisions || !cov_is_vector(end->text) ||
+		    end->text.len - 2 != function->decisions[number].nconditions)
 			return fail(error,
 				    "the vector '%.*s' fits no decision %" PRIu32 " of the map",
 				    SPAN_BRIEF(end->text), number);

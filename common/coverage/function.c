@@ -84,6 +84,16 @@ cov_set_free(struct cov_set *set)
 	*set = (struct cov_set){0};
 }
 
+bool
+cov_is_vector(struct span text)
+{
+	for (size_t i = 0; i + 2 < text.len; i++)
+		if (text.ptr[i] != COV_TRUE && text.ptr[i] != COV_FALSE &&
+		    text.ptr[i] != COV_NOT_EVALUATED)
+			return false;
+	return span_ends(text, SPAN("=T")) || span_ends(text, SPAN("=F"));
+}
+
 int
 cov_vector_compare(const void *a, const void *b)
 {

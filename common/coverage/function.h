@@ -116,6 +116,9 @@ void cov_set_number_versions(struct cov_set *set);
 
 void cov_set_free(struct cov_set *set);
 
+/* Whether a text spells a vector: a T, an F or a dash for each condition, and then =T or =F. */
+bool cov_is_vector(struct span text);
+
 /* The order of a decision's vectors, for sort_stable. */
 int cov_vector_compare(const void *a, const void *b);
 

@@ -1,6 +1,7 @@
 /* Converts between the lines of a file and line records. */
 #include "coverage/line-record.h"
 
+#include "profile/sum.h"
 #include "stream/name.h"
 
 static void
@@ -77,6 +78,21 @@ line_record_make(struct line_record_maker *maker, struct span path, const struct
 }
 
 void
+line_record_add_conditions(struct line_record_maker *maker, const struct cov_lines *lines,
+			   uint32_t number)
+{
+	const struct cov_field *end = lines->conditions.items + lines->conditions.len;
+
+	for (const struct cov_field *field =
+		 cov_lines_find_field(lines, &(struct cov_field){.line = number});
+	     field < end && field->line == number; field++)
+		*ARRAY_PUSH(maker->fields) = (struct field){
+		    field->place, field->count, field->function, field->text, .tag = field->tag};
+	maker->record.fields = maker->fields.items;
+	maker->record.nfields = (uint32_t)maker->fields.len;
+}
+
+void
 line_record_maker_free(struct line_record_maker *maker)
 {
 	free(maker->outcomes.items);
@@ -92,4 +108,52 @@ line_record_number(const struct record *record)
 	for (size_t i = 0; i < record->key.len; i++)
 		number = number * 10 + (uint32_t)(record->key.ptr[i] - '0');
 	return number;
+}
+
+bool
+line_record_has_conditions(const struct record *record)
+{
+	for (uint32_t i = 0; i < record->nfields; i++)
+		if (tag_is_of_conditions(record->fields[i].tag))
+			return true;
+	return false;
+}
+
+void
+line_record_drop_branches(struct record *record)
+{
+	uint32_t kept = 0;
+
+	for (uint32_t i = 0; i < record->nfields; i++)
+		if (record->fields[i].tag != TAG_THROW &&
+		    !tag_is_of_conditions(record->fields[i].tag))
+			record->fields[kept++] = record->fields[i];
+	record->nfields = kept;
+	record->ncounts = 0;
+}
+
+void
+line_record_drop_throws(struct record *record)
+{
+	uint32_t kept_fields = 0, kept = 0, next = 0;
+
+	if (!record_field(record, TAG_THROW))
+		return;
+	/* That puts the throw fields in the order of the outcomes. */
+	record_normalize(record);
+	for (uint32_t i = 0; i < record->nfields; i++) {
+		const struct field field = record->fields[i];
+
+		if (field.tag != TAG_THROW) {
+			record->fields[kept_fields++] = field;
+			continue;
+		}
+		for (; next < record->ncounts && record->samples[next].place <= field.place; next++)
+			if (record->samples[next].place != field.place)
+				record->samples[kept++] = record->samples[next];
+	}
+	while (next < record->ncounts)
+		record->samples[kept++] = record->samples[next++];
+	record->nfields = kept_fields;
+	record->ncounts = kept;
 }

@@ -31,9 +31,27 @@ struct line_record_maker {
 struct record *line_record_make(struct line_record_maker *maker, struct span path,
 				const struct cov_line *line);
 
+/* Adds the conditions that finished lines have on a line to the record that was just made of it. */
+void line_record_add_conditions(struct line_record_maker *maker, const struct cov_lines *lines,
+				uint32_t number);
+
 void line_record_maker_free(struct line_record_maker *maker);
 
 /* The key of a line record, which the stream's parser has checked. */
 uint32_t line_record_number(const struct record *record);
+
+static inline bool
+tag_is_of_conditions(enum tag tag)
+{
+	return tag == TAG_CONDITION || tag == TAG_TERM || tag == TAG_DECISION || tag == TAG_VECTOR;
+}
+
+bool line_record_has_conditions(const struct record *record);
+
+/* Drops all outcomes, and the conditions with them, as lcov does on a line without branches. */
+void line_record_drop_branches(struct record *record);
+
+/* Drops the outcomes that only an exception takes. */
+void line_record_drop_throws(struct record *record);
 
 #endif

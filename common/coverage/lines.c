@@ -1,6 +1,8 @@
 #include "coverage/lines.h"
 
+#include "coverage/decision-field.h"
 #include "coverage/expansions.h"
+#include "stream/record.h"
 
 /* The branches of one function, each keyed by the position where the function's text has it. */
 struct placed_branches {
@@ -100,6 +102,8 @@ cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
 			place_branches(&placed, function);
 			add_outcomes(lines, &placed);
 		}
+		if (function->ndecisions)
+			cov_lines_add_decisions(lines, function);
 	}
 	if (file->source->last_version)
 		add_versions(lines, file, segments);
@@ -137,6 +141,29 @@ compare_entries(const void *a, const void *b)
 	if (left->function != right->function)
 		return COMPARE(left->function, right->function);
 	return span_compare(left->name, right->name);
+}
+
+/* The conditions of one size are sorted by their function before their number. */
+static int
+compare_fields(const void *a, const void *b)
+{
+	const struct cov_field *left = a, *right = b;
+
+	if (left->line != right->line)
+		return COMPARE(left->line, right->line);
+	if (left->tag != right->tag)
+		return COMPARE(left->tag, right->tag);
+	if (place_major(left->place) == place_major(right->place) &&
+	    left->function != right->function)
+		return COMPARE(left->function, right->function);
+	return left->place != right->place ? COMPARE(left->place, right->place)
+					   : span_compare(left->text, right->text);
+}
+
+static void
+add_field(struct cov_field *sum, const struct cov_field *more)
+{
+	sum->count = saturating_add(sum->count, more->count);
 }
 
 static void
@@ -265,6 +292,23 @@ cov_lines_finish(struct cov_lines *lines)
 	cov_lines_finish_entries(lines);
 	if (lines->inputs.len)
 		finish_inputs(lines);
+	SORT_AND_SUM(lines->conditions, compare_fields, add_field);
+}
+
+const struct cov_field *
+cov_lines_find_field(const struct cov_lines *lines, const struct cov_field *field)
+{
+	size_t low = 0, high = lines->conditions.len;
+
+	while (low < high) {
+		const size_t middle = low + (high - low) / 2;
+
+		if (compare_fields(&lines->conditions.items[middle], field) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return lines->conditions.items + low;
 }
 
 bool
@@ -275,10 +319,12 @@ cov_line_pass_next(struct cov_line_pass *pass)
 	const struct cov_entry *entries = lines->entries.items + pass->next_entry;
 	const size_t noutcomes = lines->outcomes.len - pass->next_outcome;
 	const size_t nentries = lines->entries.len - pass->next_entry;
-	const uint64_t number =
+	uint64_t number =
 	    MIN(noutcomes ? outcomes->line : UINT64_MAX, nentries ? entries->line : UINT64_MAX);
 	struct cov_line *line = &pass->line;
 
+	if (pass->next_condition < lines->conditions.len)
+		number = MIN(number, lines->conditions.items[pass->next_condition].line);
 	pass->has_count = pass->next_line < lines->lines.len &&
 			  lines->lines.items[pass->next_line].number <= number;
 	if (pass->has_count) {
@@ -293,6 +339,9 @@ cov_line_pass_next(struct cov_line_pass *pass)
 	}
 	pass->next_outcome += line->noutcomes;
 	pass->next_entry += line->nentries;
+	while (pass->next_condition < lines->conditions.len &&
+	       lines->conditions.items[pass->next_condition].line == line->number)
+		pass->next_condition++;
 	return pass->has_count || number != UINT64_MAX;
 }
 
@@ -300,6 +349,9 @@ void
 cov_lines_clear(struct cov_lines *lines)
 {
 	lines->lines.len = lines->outcomes.len = lines->entries.len = lines->inputs.len = 0;
+	lines->conditions.len = 0;
+	if (lines->texts.chunks)
+		arena_reset(&lines->texts);
 }
 
 void
@@ -309,6 +361,8 @@ cov_lines_free(struct cov_lines *lines)
 	free(lines->outcomes.items);
 	free(lines->entries.items);
 	free(lines->inputs.items);
+	free(lines->conditions.items);
+	arena_free(&lines->texts);
 	*lines = (struct cov_lines){0};
 }
 
@@ -340,5 +394,6 @@ cov_totals_add(struct cov_totals *sum, const struct cov_totals *more)
 	cov_tally_add(&sum->lines, more->lines);
 	cov_tally_add(&sum->branches, more->branches);
 	cov_tally_add(&sum->functions, more->functions);
+	cov_tally_add(&sum->conditions, more->conditions);
 	sum->samples = saturating_add(sum->samples, more->samples);
 }

@@ -8,6 +8,7 @@
 #define COVERAGE_LINES_H
 
 #include "coverage/segments.h"
+#include "stream/schema.h"
 
 /*
  * Tools number the branches of a line each in its own way, and counts add up only within one
@@ -62,6 +63,16 @@ cov_entries_share_extent(const struct cov_entry *a, const struct cov_entry *b)
 	       a->body_column == b->body_column && a->last_line == b->last_line;
 }
 
+/* A field of a line record that concerns MC/DC. coverage/conditions.h makes sense of them. */
+struct cov_field {
+	uint32_t line;
+	enum tag tag; /* TAG_CONDITION, TAG_TERM, TAG_DECISION or TAG_VECTOR */
+	uint64_t place;
+	uint64_t count;	   /* of a condition */
+	uint32_t function; /* of a condition: see cov_function_number; 0 if it is not known */
+	struct span text;  /* of the others, as the stream spells it */
+};
+
 /* A line that has code. cov_lines_finish sets all but its number and its count. */
 struct cov_line {
 	uint32_t number;
@@ -79,7 +90,9 @@ struct cov_lines {
 	ARRAY(struct cov_line) lines;
 	ARRAY(struct cov_outcome) outcomes;
 	cov_entry_list entries, inputs;
-	bool keeps_uncounted; /* outcomes and entries on lines that have no count */
+	ARRAY(struct cov_field) conditions; /* few lines have any, so no line points to its own */
+	struct arena texts;		    /* for those fields whose text is nowhere else */
+	bool keeps_uncounted;		    /* outcomes and entries on lines that have no count */
 };
 
 /*
@@ -98,12 +111,16 @@ void cov_lines_finish(struct cov_lines *lines);
 /* Does that again for the entries alone, after they were changed. */
 void cov_lines_finish_entries(struct cov_lines *lines);
 
+/* The first of the finished conditions that does not come before a field, or the end of them. */
+const struct cov_field *cov_lines_find_field(const struct cov_lines *lines,
+					     const struct cov_field *field);
+
 /* A pass over finished lines that also stops at the uncounted ones. Start with only lines set. */
 struct cov_line_pass {
 	const struct cov_lines *lines;
 	struct cov_line line;
 	bool has_count;
-	size_t next_line, next_outcome, next_entry;
+	size_t next_line, next_outcome, next_entry, next_condition;
 };
 
 bool cov_line_pass_next(struct cov_line_pass *pass);
@@ -134,6 +151,7 @@ cov_tally_add(struct cov_tally *sum, struct cov_tally more)
 /* Each outcome counts as a branch, and the instantiations of a function count as one. */
 struct cov_totals {
 	struct cov_tally lines, branches, functions;
+	struct cov_tally conditions; /* cov_conditions_judge counts these */
 	uint64_t samples; /* the sum of the lines' counts, which only reports of heat show */
 };
 

@@ -1,6 +1,10 @@
 libprof_a_SOURCES += \
+	common/coverage/conditions.c \
+	common/coverage/conditions.h \
 	common/coverage/coverage.c \
 	common/coverage/coverage.h \
+	common/coverage/decision-field.c \
+	common/coverage/decision-field.h \
 	common/coverage/definitions.c \
 	common/coverage/definitions.h \
 	common/coverage/exclusions.c \

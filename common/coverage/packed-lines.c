@@ -13,6 +13,9 @@ enum packed_item {
 	PACKED_EXTENT, /* of the entries that follow */
 	PACKED_ENTRY,
 	PACKED_INPUT,
+	PACKED_FIELD,	  /* the tag and the place of the next condition or text */
+	PACKED_CONDITION, /* its count and its function */
+	PACKED_TEXT,
 };
 
 enum { ITEM_MAX = 1 + 2 * 10 }; /* bytes of an item and two numbers */
@@ -172,6 +175,18 @@ pack_outcomes(struct buf *packed, const struct record *record, struct field_run 
 	}
 }
 
+static void
+pack_condition(struct buf *packed, const struct field *field)
+{
+	pack(packed, PACKED_FIELD, field->tag, field->place);
+	if (field->tag == TAG_CONDITION) {
+		pack(packed, PACKED_CONDITION, field->value, field->size);
+	} else {
+		pack(packed, PACKED_TEXT, 0, field->text.len);
+		buf_put(packed, field->text);
+	}
+}
+
 void
 line_packer_add(struct line_packer *packer, struct buf *packed, const struct record *record)
 {
@@ -185,8 +200,11 @@ line_packer_add(struct line_packer *packer, struct buf *packed, const struct rec
 	if (rest.len && rest.items->tag < TAG_THROW)
 		pack_entries(packer, packed, &rest);
 	pack_outcomes(packed, record, take_fields(&rest, TAG_THROW));
-	for (uint32_t i = 0; i < rest.len && rest.items[i].tag == TAG_BY; i++)
-		pack_input(packer, packed, &rest.items[i]);
+	for (uint32_t i = 0; i < rest.len; i++)
+		if (rest.items[i].tag == TAG_BY)
+			pack_input(packer, packed, &rest.items[i]);
+		else if (tag_is_of_conditions(rest.items[i].tag))
+			pack_condition(packed, &rest.items[i]);
 }
 
 void
@@ -209,6 +227,7 @@ cov_lines_add_packed(struct cov_lines *lines, struct span bytes)
 {
 	const uint8_t *at = span_bytes(bytes), *end = span_bytes(span_after(bytes, bytes.len));
 	struct cov_entry entry = {0};
+	struct cov_field field = {0};
 	uint32_t line = 0, column = 0;
 
 	while (at != end) {
@@ -245,6 +264,19 @@ cov_lines_add_packed(struct cov_lines *lines, struct span bytes)
 		case PACKED_INPUT:
 			*ARRAY_PUSH(lines->inputs) = (struct cov_entry){
 			    .line = line, .count = first, .name = input_name_at(second)};
+			break;
+		case PACKED_FIELD:
+			field = (struct cov_field){line, (enum tag)first, .place = second};
+			break;
+		case PACKED_CONDITION:
+			field.count = first;
+			field.function = (uint32_t)second;
+			*ARRAY_PUSH(lines->conditions) = field;
+			break;
+		case PACKED_TEXT:
+			field.text = (struct span){(const char *)at, (size_t)second};
+			*ARRAY_PUSH(lines->conditions) = field;
+			at += second;
 			break;
 		}
 	}

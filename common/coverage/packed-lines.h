@@ -21,7 +21,7 @@ struct line_packer {
 void line_packer_add(struct line_packer *packer, struct buf *packed, const struct record *record);
 void line_packer_free(struct line_packer *packer);
 
-/* Pushes what the records held. The names of functions point into the bytes. */
+/* Pushes what the records held. Names and texts point into the bytes. */
 void cov_lines_add_packed(struct cov_lines *lines, struct span bytes);
 
 #endif

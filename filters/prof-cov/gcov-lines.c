@@ -144,6 +144,8 @@ print_source(void *context, struct ordered_part *part)
 	for (struct cov_line_pass pass = {.lines = &source->lines}; cov_line_pass_next(&pass);) {
 		struct record *record = line_record_make(maker, source->path, &pass.line);
 
+		if (source->lines.conditions.len)
+			line_record_add_conditions(maker, &source->lines, pass.line.number);
 		record->type.kind = pass.has_count ? KIND_LINE : KIND_UNCOUNTED;
 		record_print(&part->buf, record);
 		ordered_drain(part);

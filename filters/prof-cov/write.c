@@ -39,6 +39,13 @@ append_lines(struct cov_lines *lines, const struct cov_lines *more)
 		*ARRAY_PUSH(lines->entries) = more->entries.items[i];
 	for (size_t i = 0; i < more->inputs.len; i++)
 		*ARRAY_PUSH(lines->inputs) = more->inputs.items[i];
+	for (size_t i = 0; i < more->conditions.len; i++) {
+		struct cov_field field = more->conditions.items[i];
+
+		if (field.text.len)
+			field.text = arena_span(&lines->texts, field.text);
+		*ARRAY_PUSH(lines->conditions) = field;
+	}
 }
 
 static void
@@ -71,9 +78,14 @@ make_lines(void *context, struct ordered_part *part)
 	worker->path.len = 0;
 	name_encode(&worker->path, source->source->path);
 	for (size_t i = 0; i < worker->lines.lines.len; i++) {
-		record_print(&part->buf,
-			     line_record_make(&worker->line_maker, buf_view(&worker->path),
-					      &worker->lines.lines.items[i]));
+		const struct cov_line *line = &worker->lines.lines.items[i];
+		const struct record *record =
+		    line_record_make(&worker->line_maker, buf_view(&worker->path), line);
+
+		if (worker->lines.conditions.len)
+			line_record_add_conditions(&worker->line_maker, &worker->lines,
+						   line->number);
+		record_print(&part->buf, record);
 		ordered_drain(part);
 	}
 }

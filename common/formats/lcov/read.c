@@ -24,7 +24,7 @@ struct tracefile {
 	struct buf path;
 	const char *expected; /* what an odd line should have had */
 	struct recurring odd_lines;
-	bool has_section, has_warned_of_negative, has_warned_of_mcdc;
+	bool has_section, has_warned_of_negative;
 };
 
 struct function_place {
@@ -279,12 +279,47 @@ read_function_total(struct tracefile *file, struct span total)
 	return true;
 }
 
+/*
+ * MCDC:LINE,[U]SIZE,t|f,COUNT,INDEX,TEXT, where U means unreachable. Without the source, lcov
+ * repeats the index for the text.
+ */
 static bool
 read_condition(struct tracefile *file, struct span fields)
 {
-	(void)fields;
-	warn_once(file, &file->has_warned_of_mcdc,
-		  "MCDC lines are left out, since line records do not hold conditions");
+	struct cov_lines *lines = &file->section.lines;
+	uint32_t line, size, index;
+	uint64_t count, number;
+
+	if (!cut_line_number(file, &fields, &line))
+		return false;
+	fields = span_trim(fields);
+
+	const bool is_unreachable = span_skip(&fields, SPAN("U"));
+
+	if (!read_number(file, span_cut(&fields, ','), "a number of conditions", LIMIT_CONDITIONS,
+			 &size))
+		return false;
+
+	const struct span sense = span_trim(span_cut(&fields, ','));
+	const bool is_false = span_is_ignoring_case(sense, "f");
+
+	if (!is_false && !span_is_ignoring_case(sense, "t"))
+		return expected(file, "t or f");
+	if (!read_count(file, span_cut(&fields, ','), &count) ||
+	    !read_number(file, span_cut(&fields, ','), "a condition's index", INT32_MAX, &index))
+		return false;
+	if (is_unreachable)
+		return true;
+	*ARRAY_PUSH(lines->conditions) = (struct cov_field){
+	    line, TAG_CONDITION, place_of(size, 2 * index + is_false), .count = count};
+	fields = span_trim(fields);
+	if (!fields.len || (is_number(fields, &number) && number == index))
+		return true;
+	if (!check_name(file, fields))
+		return false;
+	*ARRAY_PUSH(lines->conditions) = (struct cov_field){
+	    line, TAG_TERM, place_of(size, index),
+	    .text = name_spell(&lines->texts, arena_span(&lines->texts, fields))};
 	return true;
 }
 

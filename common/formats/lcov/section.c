@@ -171,6 +171,8 @@ lcov_section_emit(struct lcov_section *section, struct sink sink)
 		struct record *record =
 		    line_record_make(&section->maker, section->path, &pass.line);
 
+		if (lines->conditions.len)
+			line_record_add_conditions(&section->maker, lines, pass.line.number);
 		if (!pass.has_count)
 			record->type.kind = KIND_UNCOUNTED;
 		sink_emit(sink, record);

@@ -24,7 +24,7 @@ struct lcov_seen {
 /* Starts zeroed, and its memory serves for one section after another. */
 struct lcov_section {
 	struct span path;	/* as the stream spells it; empty between sections */
-	struct cov_lines lines; /* the reader pushes lines and outcomes here itself */
+	struct cov_lines lines; /* the reader pushes lines, outcomes and conditions here itself */
 	struct lcov_seen seen;
 	struct arena arena; /* is emptied at the end of the section */
 

@@ -1,10 +1,14 @@
 /* prof-fmt -t lcov: the tracefile that genhtml, Codecov and editors read. */
+#include <inttypes.h>
+
 #include "base/cpu.h"
+#include "base/sort.h"
 #include "coverage/coverage.h"
 #include "formats/lcov/makers.h"
 #include "formats/lcov/read.h"
 #include "formats/shared/format.h"
 #include "io/ordered.h"
+#include "stream/name.h"
 
 /* Room for the longest line that is all numbers: a keyword, four numbers and their commas. */
 enum { LINE_ROOM = 8 + 4 * (DECIMAL_MAX + 1) };
@@ -122,7 +126,8 @@ put_calls(struct ordered_part *out, const struct cov_lines *lines, bool may_brea
 
 /*
  * A branch's column serves as its block, so that the numbers mean the same in the tracefiles of
- * different builds. A dash says that the branch was not even reached.
+ * different builds. An e before it is lcov 2's mark of an exception. A dash says that the branch
+ * was not even reached.
  */
 static void
 put_branches(struct ordered_part *out, const struct cov_lines *lines)
@@ -135,6 +140,8 @@ put_branches(struct ordered_part *out, const struct cov_lines *lines)
 
 		while (at < lines->lines.len && counted[at].number < outcome->line)
 			at++;
+		if (outcome->is_throw)
+			*to++ = 'e';
 		to = print_field(to, cov_block_of_column(outcome->column), ',');
 		to = print_field(to, outcome->index, ',');
 		if (outcome->count || (at < lines->lines.len &&
@@ -147,6 +154,60 @@ put_branches(struct ordered_part *out, const struct cov_lines *lines)
 		buf_commit(&out->buf, to);
 		ordered_drain(out);
 	}
+}
+
+/* lcov's own text for a condition is its index, and it refuses to add those whose texts differ. */
+static void
+put_condition(struct buf *out, const struct cov_condition_group *group,
+	      const struct cov_condition *condition, uint32_t index, struct cov_tally *written)
+{
+	struct buf scratch = {0};
+
+	for (unsigned side = 0; side < 2; side++) {
+		if (!condition->has_side[side])
+			continue;
+		buf_printf(out, "MCDC:%" PRIu32 ",%" PRIu32 ",%c,%" PRIu64 ",%" PRIu32 ",",
+			   group->line, group->size, side ? 'f' : 't', condition->counts[side],
+			   index);
+		if (condition->text.len)
+			put_last_field(out, name_raw(&scratch, condition->text), true);
+		else
+			buf_printf(out, "%" PRIu32 "\n", index);
+		cov_tally_count(written, condition->counts[side] != 0);
+	}
+	buf_free(&scratch);
+}
+
+/* lcov tells a line's decisions apart only by their sizes, so those of one size number on. */
+static void
+put_conditions(struct ordered_part *out, const struct cov_conditions *judged)
+{
+	struct keyed *order = xmalloc_array(judged->groups.len, sizeof *order);
+	struct cov_tally written = {0};
+	uint32_t index = 0;
+
+	for (size_t i = 0; i < judged->groups.len; i++) {
+		struct cov_condition_group *group = &judged->groups.items[i];
+
+		order[i] = (struct keyed){place_of(group->line, group->size), group};
+	}
+	sort_keyed(order, judged->groups.len);
+	for (size_t i = 0; i < judged->groups.len; i++) {
+		const struct cov_condition_group *group = order[i].item;
+
+		if (i && order[i - 1].key != order[i].key)
+			index = 0;
+		for (uint32_t c = 0; c < group->nconditions && !group->is_in_macro; c++) {
+			const struct cov_condition *condition = &group->conditions[c];
+
+			if (condition->has_side[0] || condition->has_side[1])
+				put_condition(&out->buf, group, condition, index++, &written);
+		}
+		ordered_drain(out);
+	}
+	if (written.total)
+		put_tally(&out->buf, SPAN("MCF:"), SPAN("MCH:"), written);
+	free(order);
 }
 
 /* Whether any branches are numbered otherwise than by column, or as llvm-cov numbers them. */
@@ -193,6 +254,8 @@ put_file(struct ordered_part *out, struct span path, const struct unpacked_file 
 	}
 	put_branches(out, lines);
 	put_tally(text, SPAN("BRF:"), SPAN("BRH:"), file->totals.branches);
+	if (file->conditions.groups.len)
+		put_conditions(out, &file->conditions);
 	put_tally(text, SPAN("LF:"), SPAN("LH:"), file->totals.lines);
 	buf_puts(text, "end_of_record\n");
 }

@@ -11,7 +11,7 @@ struct percentage {
 
 /* The least coverage that passes. */
 struct coverage_gates {
-	struct percentage lines, branches, functions;
+	struct percentage lines, branches, functions, conditions;
 };
 
 /* Which functions of a tracefile have their last line. The words are in this order. */
@@ -49,7 +49,9 @@ const char *option_set_percentage(const struct option *option, const char *text)
 	OPT_PERCENTAGE("fail-under-branches", &(options)->gates.branches, \
 		       "or less of the branches"), \
 	OPT_PERCENTAGE("fail-under-functions", &(options)->gates.functions, \
-		       "or less of the functions")
+		       "or less of the functions"), \
+	OPT_PERCENTAGE("fail-under-conditions", &(options)->gates.conditions, \
+		       "or less of the MC/DC conditions")
 /* clang-format on */
 
 #endif

@@ -16,19 +16,19 @@ reaches(struct cov_tally tally, struct ratio percent)
 	return scale_down(percent.denominator, covered_percent) >= percent.numerator;
 }
 
-/* may_be_none says that a patch gives good reason for there to be none of the things. */
+/*
+ * may_be_none says that a patch gives good reason for there to be none of the things. advice is for
+ * when there are none all the same.
+ */
 static void
 judge_gate(struct buf *verdicts, const struct percentage *least, struct cov_tally tally,
-	   const char *things, bool may_be_none)
+	   const char *things, bool may_be_none, const char *advice)
 {
 	if (!least->text.len || (tally.total ? reaches(tally, least->value) : may_be_none))
 		return;
 	if (!tally.total) {
-		buf_printf(
-		    verdicts,
-		    "there are no %s to judge, so their gate fails; check the inputs, and what "
-		    "was selected from them\n",
-		    things);
+		buf_printf(verdicts, "there are no %s to judge, so their gate fails; %s\n", things,
+			   advice);
 		return;
 	}
 	buf_covered_share(verdicts, tally);
@@ -69,12 +69,18 @@ gates_judge(const struct coverage_gates *gates, const struct coverage *coverage,
 	const bool has_no_code =
 	    selection->is_patch && !outline.rows.len && !selection->has_lost_code;
 	const bool has_code = selection->is_patch && outline.rows.len;
+	const char *usual = "check the inputs, and what was selected from them";
 
-	judge_gate(verdicts, &gates->lines, outline.totals.lines, "lines", has_no_code || has_code);
+	judge_gate(verdicts, &gates->lines, outline.totals.lines, "lines", has_no_code || has_code,
+		   usual);
 	judge_gate(verdicts, &gates->branches, outline.totals.branches, "branches",
-		   has_no_code || (has_code && selection->had_branches));
+		   has_no_code || (has_code && selection->had_branches), usual);
 	judge_gate(verdicts, &gates->functions, outline.totals.functions, "functions",
-		   has_no_code || (has_code && selection->had_functions));
+		   has_no_code || (has_code && selection->had_functions), usual);
+	judge_gate(verdicts, &gates->conditions, outline.totals.conditions, "conditions",
+		   has_no_code || (has_code && selection->had_conditions),
+		   "compile with clang's -fcoverage-mcdc or GCC's -fcondition-coverage, and check "
+		   "what was selected");
 	judge_unbuilt(verdicts, selection);
 	outline_free(&outline);
 }

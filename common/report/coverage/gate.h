@@ -11,7 +11,8 @@ enum { EXIT_COVERAGE_TOO_LOW = 3 };
 static inline bool
 gates_are_set(const struct coverage_gates *gates)
 {
-	return gates->lines.text.len || gates->branches.text.len || gates->functions.text.len;
+	return gates->lines.text.len || gates->branches.text.len || gates->functions.text.len ||
+	       gates->conditions.text.len;
 }
 
 /* Compares exactly, with no rounding, and appends a line for each reason to fail. */

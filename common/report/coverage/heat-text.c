@@ -167,7 +167,8 @@ heat_put_source(const struct coverage *coverage, struct output *out)
 
 /* The text of a line, or nothing if its source cannot be read. text keeps its file. */
 static struct span
-text_of(const struct hot_spot *spot, const struct cov_selection *selection, struct source_text *text)
+text_of(const struct hot_spot *spot, const struct cov_selection *selection,
+	struct source_text *text)
 {
 	if (!text->lines.len)
 		source_text_find(text, selection, spot->row->file->path.ptr, &(struct error){0});
@@ -188,7 +189,8 @@ put_top(const struct coverage *coverage, const struct show_options *options, str
 	uint64_t running = 0;
 
 	text_table_start(&table, out,
-			 is_terminal ? "self%\tsum%\tself\tline\tsource" : "self%\tsum%\tself\tline",
+			 is_terminal ? "self%\tsum%\tself\tline\tsource"
+				     : "self%\tsum%\tself\tline",
 			 options->top);
 	for (size_t i = 0; i < spots.len && table.room; i++) {
 		const struct hot_spot *spot = &spots.items[i];
@@ -204,7 +206,8 @@ put_top(const struct coverage *coverage, const struct show_options *options, str
 		text_table_count(&table, spot->samples);
 		if (is_terminal) {
 			text_table_word(&table, buf_string(&place));
-			buf_label_text(&code, text_of(spot, &coverage->selection, &texts[spot->row - outline.rows.items]));
+			buf_label_text(&code, text_of(spot, &coverage->selection,
+						      &texts[spot->row - outline.rows.items]));
 			buf_puts(&code, code.len ? "" : "-");
 		}
 		text_table_end_row(&table, buf_view(is_terminal ? &code : &place),

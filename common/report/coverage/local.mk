@@ -8,6 +8,7 @@ libprof_a_SOURCES += \
 	common/report/coverage/markdown.c \
 	common/report/coverage/outline.c \
 	common/report/coverage/outline.h \
+	common/report/coverage/sonarqube.c \
 	common/report/coverage/source-text.c \
 	common/report/coverage/source-text.h \
 	common/report/coverage/source.c \

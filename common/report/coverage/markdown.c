@@ -60,6 +60,7 @@ put_totals(struct buf *out, const struct cov_totals *totals)
 	put_total(out, "Lines", totals->lines);
 	put_total(out, "Branches", totals->branches);
 	put_total(out, "Functions", totals->functions);
+	put_total(out, "Conditions", totals->conditions);
 }
 
 static void
@@ -93,13 +94,15 @@ put_uncovered(struct buf *out, const struct coverage *coverage, const struct cov
 
 static void
 put_row(struct buf *out, const struct coverage *coverage, const struct outline_row *row,
-	struct unpacked_file *file)
+	bool has_conditions, struct unpacked_file *file)
 {
 	buf_puts(out, "| ");
 	put_code(out, row->path, true);
 	put_cell(out, row->totals.lines);
 	put_cell(out, row->totals.branches);
 	put_cell(out, row->totals.functions);
+	if (has_conditions)
+		put_cell(out, row->totals.conditions);
 	buf_puts(out, " | ");
 	put_uncovered(out, coverage, row->file, file);
 	buf_puts(out, " |\n");
@@ -124,7 +127,7 @@ rank_files(const struct outline *outline, size_t *count)
 }
 
 static void
-put_table_heading(struct buf *out, struct span root, size_t count)
+put_table_heading(struct buf *out, struct span root, size_t count, bool has_conditions)
 {
 	if (count > UNFOLDED_ROWS)
 		buf_printf(out, "\n<details><summary>%zu files</summary>\n", count);
@@ -133,8 +136,10 @@ put_table_heading(struct buf *out, struct span root, size_t count)
 		put_code(out, root, false);
 		buf_puts(out, ":\n");
 	}
-	buf_puts(out, "\n| File | Lines | Branches | Functions | Uncovered lines |\n"
-		      "|:--|--:|--:|--:|:--|\n");
+	buf_printf(out,
+		   "\n| File | Lines | Branches | Functions |%s Uncovered lines |\n"
+		   "|:--|--:|--:|--:|%s:--|\n",
+		   has_conditions ? " Conditions |" : "", has_conditions ? "--:|" : "");
 }
 
 /* Adds rows for as long as the whole text stays within the limit. */
@@ -142,6 +147,7 @@ static void
 put_files(struct buf *out, const struct coverage *coverage, const struct outline *outline,
 	  uint64_t limit)
 {
+	const bool has_conditions = outline->totals.conditions.total != 0;
 	size_t count, listed = 0;
 	struct keyed *files = rank_files(outline, &count);
 	struct unpacked_file file = {0};
@@ -150,8 +156,8 @@ put_files(struct buf *out, const struct coverage *coverage, const struct outline
 		const size_t before = out->len;
 
 		if (!listed)
-			put_table_heading(out, outline->root, count);
-		put_row(out, coverage, files[listed].item, &file);
+			put_table_heading(out, outline->root, count, has_conditions);
+		put_row(out, coverage, files[listed].item, has_conditions, &file);
 		if (out->len + ENDING_BYTES > limit) {
 			out->len = before;
 			break;

@@ -24,9 +24,11 @@ take_lines(struct unpacked_file *unpacked)
 
 	kept->lines = unpacked->lines;
 	kept->segments.list = unpacked->segments.list;
+	kept->conditions = unpacked->conditions;
 	kept->totals = unpacked->totals;
 	memset(&unpacked->lines, 0, sizeof unpacked->lines);
 	memset(&unpacked->segments.list, 0, sizeof unpacked->segments.list);
+	memset(&unpacked->conditions, 0, sizeof unpacked->conditions);
 	return kept;
 }
 
@@ -36,7 +38,8 @@ gets_row(const struct coverage *coverage, const struct cov_totals *totals)
 {
 	if (coverage->is_heat)
 		return totals->samples || totals->functions.covered;
-	return totals->lines.total || totals->branches.total || totals->functions.total;
+	return totals->lines.total || totals->branches.total || totals->functions.total ||
+	       totals->conditions.total;
 }
 
 static void

@@ -12,7 +12,9 @@ struct annotator {
 	struct output *out;
 	const struct cov_selection *selection;
 	bool has_colour;
-	size_t number_width, count_width, branch_width; /* what the current file needs */
+	size_t number_width, count_width, branch_width, condition_width; /* for the current file */
+	const struct cov_conditions *conditions;
+	size_t next_group; /* of those conditions */
 	struct buf cell;
 	struct recurring unreadable, changed, unapplied;
 };
@@ -27,7 +29,7 @@ set_colour(const struct annotator *annotator, enum colour colour)
 static void
 measure_columns(struct annotator *annotator, const struct cov_lines *lines, size_t text_lines)
 {
-	uint64_t most_runs = 0, most_outcomes = 0;
+	uint64_t most_runs = 0, most_outcomes = 0, most_conditions = 0;
 
 	for (size_t i = 0; i < lines->lines.len; i++) {
 		most_runs = MAX(most_runs, lines->lines.items[i].count);
@@ -37,6 +39,14 @@ measure_columns(struct annotator *annotator, const struct cov_lines *lines, size
 	    decimal_width(MAX(text_lines, lines->lines.items[lines->lines.len - 1].number));
 	annotator->count_width = decimal_width(most_runs);
 	annotator->branch_width = most_outcomes ? 2 * decimal_width(most_outcomes) + 1 : 0;
+	for (size_t next = 0; next < annotator->conditions->groups.len;) {
+		const uint32_t line = annotator->conditions->groups.items[next].line;
+		const struct cov_line_groups groups =
+		    cov_conditions_on(annotator->conditions, line, &next);
+
+		most_conditions = MAX(most_conditions, groups.tally.total);
+	}
+	annotator->condition_width = most_conditions ? 2 * decimal_width(most_conditions) + 2 : 0;
 }
 
 /* Writes what the cell holds, aligned to the right, and empties the cell. */
@@ -56,7 +66,12 @@ put_line(struct annotator *annotator, uint64_t number, const struct cov_line *li
 {
 	struct buf *out = &annotator->out->buf;
 	struct cov_tally branches = line ? branches_of_line(line) : (struct cov_tally){0};
-	bool never_ran = line && !line->count, is_partial = branches.covered < branches.total;
+	const struct cov_tally conditions =
+	    cov_conditions_on(annotator->conditions, (uint32_t)number, &annotator->next_group)
+		.tally;
+	const bool never_ran = line && !line->count;
+	const bool is_partial =
+	    branches.covered < branches.total || conditions.covered < conditions.total;
 
 	if (never_ran || is_partial)
 		set_colour(annotator, never_ran ? COLOUR_RED : COLOUR_YELLOW);
@@ -70,6 +85,10 @@ put_line(struct annotator *annotator, uint64_t number, const struct cov_line *li
 		buf_printf(&annotator->cell, "%" PRIu64 "/%" PRIu64, branches.covered,
 			   branches.total);
 	put_cell(annotator, annotator->branch_width);
+	if (conditions.total)
+		buf_printf(&annotator->cell, "c%" PRIu64 "/%" PRIu64, conditions.covered,
+			   conditions.total);
+	put_cell(annotator, annotator->condition_width);
 	buf_puts(out, text.len ? "| " : "|");
 	buf_put(out, text);
 	if (never_ran || is_partial)
@@ -110,6 +129,8 @@ put_file(struct annotator *annotator, const struct covered_file *covered,
 	else if (!cov_selection_check_markers(annotator->selection, path.ptr, text.mapping.bytes,
 					      &file->lines, &marker))
 		warn_recurring(&annotator->unapplied, "%s", marker.text);
+	annotator->conditions = &file->conditions;
+	annotator->next_group = 0;
 	measure_columns(annotator, &file->lines, text.lines.len);
 	put_heading(annotator, path, file->totals.lines);
 	if (text.lines.len && failed(&error))

@@ -5,13 +5,14 @@
 #include "report/coverage/outline.h"
 #include "report/labels.h"
 
-enum { MEASURES = 3, PERCENT_WIDTH = sizeof "100.00%" - 1 };
+enum { MEASURES = 4, PERCENT_WIDTH = sizeof "100.00%" - 1 };
 
-static const char *const headings[MEASURES] = {"lines", "branches", "functions"};
+static const char *const headings[MEASURES] = {"lines", "branches", "functions", "conditions"};
 
 struct summary_table {
 	struct output *out;
 	const struct coverage *coverage;
+	bool has_conditions;
 	int count_width; /* the digits of the largest total */
 	struct buf cell;
 	struct unpacked_file file;
@@ -44,6 +45,8 @@ put_figures(struct summary_table *table, const struct cov_totals *totals)
 	put_measure(table, totals->lines);
 	put_measure(table, totals->branches);
 	put_measure(table, totals->functions);
+	if (table->has_conditions)
+		put_measure(table, totals->conditions);
 }
 
 static void
@@ -71,11 +74,12 @@ write_table(const struct coverage *coverage, const struct write_options *options
 	struct outline outline = outline_of(coverage, false);
 	const struct cov_totals *totals = &outline.totals;
 	const char *selected = cov_selection_name(&coverage->selection);
-	uint64_t largest =
-	    MAX(totals->lines.total, MAX(totals->branches.total, totals->functions.total));
-	struct summary_table table = {out, coverage, .count_width = (int)decimal_width(largest)};
+	const uint64_t largest = MAX(MAX(totals->lines.total, totals->branches.total),
+				     MAX(totals->functions.total, totals->conditions.total));
+	struct summary_table table = {out, coverage, totals->conditions.total != 0,
+				      .count_width = (int)decimal_width(largest)};
 
-	for (size_t i = 0; i < MEASURES; i++)
+	for (size_t i = 0; i < (table.has_conditions ? MEASURES : MEASURES - 1); i++)
 		buf_printf(&out->buf, "%*s  ", measure_width(&table), headings[i]);
 	buf_puts(&out->buf, "file");
 	if (selected)

@@ -1,130 +1,61 @@
 /* What a page says about MC/DC: which conditions of a decision were shown to affect its result. */
 #include <inttypes.h>
 
-#include "coverage/expansions.h"
-#include "coverage/summary.h"
+#include "coverage/decision-field.h"
+#include "coverage/symbol.h"
 #include "report/html/file-view.h"
+#include "stream/name.h"
 
 enum { SHOWN_VECTORS = 32 };
 
-/* Instantiations of one decision compare as equal. */
-static int
-compare_places(const void *a, const void *b)
+static void
+put_summary(struct buf *out, const char *where, struct cov_tally tally, const char *things)
 {
-	const struct decision_view *left = a, *right = b;
-
-	if (cov_start(left->place) != cov_start(right->place))
-		return COMPARE(cov_start(left->place), cov_start(right->place));
-	if (cov_end(left->place) != cov_end(right->place))
-		return COMPARE(cov_end(right->place), cov_end(left->place));
-	return COMPARE(left->rank, right->rank);
-}
-
-/* By place, and then with the best covered first. */
-static int
-compare_decisions(const void *a, const void *b)
-{
-	const struct decision_view *left = a, *right = b;
-	const int order = compare_places(a, b);
-
-	return order ? order : COMPARE(right->conditions.covered, left->conditions.covered);
+	buf_printf(out,
+		   "<details class=\"decision\"><summary>MC/DC%s: %" PRIu64 " of %" PRIu64
+		   " %s covered</summary><table>",
+		   where, tally.covered, tally.total, things);
 }
 
 static void
-add_decisions(struct file_view *view, const struct cov_function *function)
+put_condition(const struct file_view *view, const struct cov_condition_group *decision,
+	      uint32_t index)
 {
-	const struct cov_exclusions *excluded = &view->file->selected->excluded;
-	struct cov_file_link *links = xmalloc_array(function->nfiles, sizeof *links);
-	const size_t first = view->decisions.len;
-	struct error never_set = {0}; /* the function's reader has checked the links */
-
-	cov_link_expansions(function, links, &never_set);
-	for (uint32_t i = 0; i < function->ndecisions; i++) {
-		const struct cov_decision *decision = &function->decisions[i];
-		const struct cov_range *place = &decision->range;
-		uint32_t file = decision->file;
-
-		for (; links[file].parent != COV_NO_FILE; file = links[file].parent)
-			place = &function->regions[links[file].expansion].range;
-		if (function->files[file] == view->file->functions->source &&
-		    !cov_excludes_branches(excluded, place->line))
-			*ARRAY_PUSH(view->decisions) = (struct decision_view){
-			    function, decision, place, 0, cov_decision_tally(function, decision)};
-	}
-	free(links);
-	if (view->decisions.len == first)
-		return;
-
-	struct decision_view *added = view->decisions.items + first;
-	const size_t count = view->decisions.len - first;
-
-	sort_stable(added, count, sizeof *added, compare_places);
-	for (size_t i = 1; i < count; i++)
-		if (added[i].place == added[i - 1].place)
-			added[i].rank = added[i - 1].rank + 1;
-}
-
-struct cov_tally
-html_find_decisions(struct file_view *view)
-{
-	const struct cov_file *file = view->file->functions;
-	struct cov_tally conditions = {0};
-	size_t kept = 0;
-
-	for (size_t i = 0; file && i < file->nfunctions; i++)
-		if (file->functions[i]->ndecisions)
-			add_decisions(view, file->functions[i]);
-	sort_stable(view->decisions.items, view->decisions.len, sizeof *view->decisions.items,
-		    compare_decisions);
-	for (size_t i = 0; i < view->decisions.len; i++) {
-		const struct decision_view next = view->decisions.items[i];
-
-		if (kept && compare_places(&view->decisions.items[kept - 1], &next) == 0)
-			continue;
-		view->decisions.items[kept++] = next;
-		cov_tally_add(&conditions, next.conditions);
-	}
-	view->decisions.len = kept;
-	return conditions;
-}
-
-static void
-put_condition(const struct file_view *view, const struct decision_view *shown, uint32_t index)
-{
-	const struct cov_function *function = shown->function;
-	const struct cov_decision *decision = shown->decision;
-	const struct cov_branch *branch = &function->branches[decision->conditions[index]];
+	const struct cov_condition *condition = &decision->conditions[index];
+	const struct cov_range *range = &condition->range;
 	struct buf *out = view->out;
-	uint32_t pair[2];
+	/* The conditions of another file's macro all have the text of its use. */
+	const bool is_shared = (index && cov_start(&condition[-1].range) == cov_start(range)) ||
+			       (index + 1 < decision->nconditions &&
+				cov_start(&condition[1].range) == cov_start(range));
 
 	buf_puts(out, "<tr><th>");
-	if (function->files[branch->file] != view->file->functions->source ||
-	    !html_put_range_text(view, &branch->range))
+	if (is_shared)
+		buf_printf(out, "condition %" PRIu32 " ", index + 1);
+	if (!html_put_range_text(view, range) && !is_shared)
 		buf_printf(out, "condition %" PRIu32, index + 1);
 	buf_puts(out, "</th>");
 	for (uint32_t i = 0; i < MIN(decision->nvectors, SHOWN_VECTORS); i++)
 		buf_printf(out, "<td>%c</td>", decision->vectors[i].values[index]);
-	if (cov_condition_is_folded(function, decision, index))
+	if (!condition->has_side[0])
 		buf_puts(out, "<td>constant</td></tr>");
-	else if (cov_decision_find_pair(decision, index, pair))
+	else if (condition->counts[0])
 		buf_printf(out, "<td>covered by %" PRIu32 " and %" PRIu32 "</td></tr>",
-			   MIN(pair[0], pair[1]) + 1, MAX(pair[0], pair[1]) + 1);
+			   condition->pair[0] + 1, condition->pair[1] + 1);
 	else
 		buf_puts(out, "<td><strong>not covered</strong></td></tr>");
 }
 
 /* The table has a row for each condition, and a column for each way that the decision went. */
-void
-html_put_decision(const struct file_view *view, const struct decision_view *shown)
+static void
+put_vectors(const struct file_view *view, const struct cov_condition_group *decision)
 {
-	const struct cov_decision *decision = shown->decision;
 	const uint32_t vectors = MIN(decision->nvectors, SHOWN_VECTORS);
 	struct buf *out = view->out;
 
-	buf_printf(out,
-		   "<details class=\"decision\"><summary>MC/DC: %" PRIu64 " of %" PRIu64
-		   " conditions covered</summary><table><tr><th>Test vector</th>",
-		   shown->conditions.covered, shown->conditions.total);
+	put_summary(out, decision->is_in_macro ? " of a macro, in no total" : "", decision->tally,
+		    "conditions");
+	buf_puts(out, "<tr><th>Test vector</th>");
 	for (uint32_t i = 0; i < vectors; i++)
 		buf_printf(out, "<td>%" PRIu32 "</td>", i + 1);
 	buf_puts(out, "<td>");
@@ -132,9 +63,74 @@ html_put_decision(const struct file_view *view, const struct decision_view *show
 		buf_printf(out, "and %" PRIu32 " more", decision->nvectors - vectors);
 	buf_puts(out, "</td></tr>");
 	for (uint32_t i = 0; i < decision->nconditions; i++)
-		put_condition(view, shown, i);
+		put_condition(view, decision, i);
 	buf_puts(out, "<tr><th>Result</th>");
 	for (uint32_t i = 0; i < vectors; i++)
 		buf_puts(out, decision->vectors[i].result ? "<td>T</td>" : "<td>F</td>");
 	buf_puts(out, "<td></td></tr></table></details>");
+}
+
+static void
+put_function_name(struct file_view *view, uint32_t number)
+{
+	const cov_entry_list *entries = &view->unpacked->lines.entries;
+	const bool is_first = !view->functions_by_number.len;
+
+	for (size_t i = 0; is_first && i < entries->len; i++)
+		map_set_id(&view->functions_by_number, cov_function_number(entries->items[i].name),
+			   &entries->items[i]);
+
+	const struct cov_entry *entry = map_get_id(&view->functions_by_number, number);
+
+	if (!entry)
+		return;
+	buf_puts(view->out, "in <code>");
+	buf_markup_name(view->out, function_name_of(&view->page->site->names,
+						    symbol_without_file(entry->name)));
+	buf_puts(view->out, "</code>");
+}
+
+/* GCC does not say where a condition is, so it goes by its position in its decision. */
+static void
+put_verdict(struct file_view *view, const struct cov_condition_group *group, uint32_t index)
+{
+	const struct cov_condition *condition = &group->conditions[index];
+	const uint32_t size = MAX(group->size, 1);
+	struct buf *out = view->out;
+	struct buf scratch = {0};
+
+	buf_puts(out, "<tr><th>");
+	if (condition->text.len)
+		buf_markup_name(out, name_raw(&scratch, condition->text));
+	else
+		buf_printf(out, "%" PRIu32 " of %" PRIu32, index % size + 1, size);
+	buf_puts(out, "</th>");
+	for (unsigned side = 0; side < 2; side++)
+		buf_puts(out, !condition->has_side[side] ? "<td>unreachable</td>"
+			      : condition->counts[side]	 ? "<td>covered</td>"
+							 : "<td><strong>not covered</strong></td>");
+	buf_puts(out, "<td>");
+	if (group->conditions->function != group->conditions[group->nconditions - 1].function &&
+	    (!index || condition[-1].function != condition->function))
+		put_function_name(view, condition->function);
+	buf_puts(out, "</td></tr>");
+	buf_free(&scratch);
+}
+
+void
+html_put_decisions(struct file_view *view, struct cov_line_groups groups)
+{
+	const struct cov_condition_group *end = groups.items + groups.len;
+
+	if (groups.items->has_vectors) {
+		for (const struct cov_condition_group *group = groups.items; group < end; group++)
+			put_vectors(view, group);
+		return;
+	}
+	put_summary(view->out, "", groups.tally, "outcomes");
+	buf_puts(view->out, "<tr><th>Condition</th><td>True</td><td>False</td><td></td></tr>");
+	for (const struct cov_condition_group *group = groups.items; group < end; group++)
+		for (uint32_t i = 0; i < group->nconditions; i++)
+			put_verdict(view, group, i);
+	buf_puts(view->out, "</table></details>");
 }

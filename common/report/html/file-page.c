@@ -8,7 +8,8 @@
 static pthread_mutex_t source_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void
-html_read_source(struct source_text *text, const struct site *site, const char *path, struct error *error)
+html_read_source(struct source_text *text, const struct site *site, const char *path,
+		 struct error *error)
 {
 	pthread_mutex_lock(&source_lock);
 	source_text_find(text, site->selection, path, error);
@@ -127,7 +128,7 @@ html_put_file_section(const struct page *page, size_t row)
 		read_source(&view);
 		html_put_heat_listing(&view);
 	} else {
-		html_put_cards(page, &view.unpacked->totals, html_find_decisions(&view));
+		html_put_cards(page, &view.unpacked->totals);
 		read_source(&view);
 		html_put_functions(&view);
 		html_put_listing(&view);
@@ -137,5 +138,5 @@ html_put_file_section(const struct page *page, size_t row)
 	source_text_free(&view.text);
 	test_groups_free(&view.test_groups);
 	free(view.conditions.items);
-	free(view.decisions.items);
+	map_free(&view.functions_by_number);
 }

@@ -5,18 +5,6 @@
 #include "report/coverage/source-text.h"
 #include "report/html/site.h"
 
-/*
- * An MC/DC decision, in the instantiation that covers most of its conditions. Each use of a macro
- * has decisions of its own, which belong to the place of that use.
- */
-struct decision_view {
-	const struct cov_function *function;
-	const struct cov_decision *decision;
-	const struct cov_range *place;
-	uint32_t rank; /* among the function's decisions at that place */
-	struct cov_tally conditions;
-};
-
 /* The tests that ran a line. They are the inputs of prof-cov --by-input. */
 struct test_group {
 	const struct cov_entry *tests;
@@ -42,13 +30,14 @@ struct file_view {
 	char id[2 * DECIMAL_MAX + 2];
 	size_t id_prefix_length;
 
-	/* Only function records tell these. Both are sorted by where they start. */
+	/* Only function records tell these. They are sorted by where they start. */
 	ARRAY(struct keyed) conditions; /* the range of each branch, or of the macro that has it */
-	ARRAY(struct decision_view) decisions;
+	struct map functions_by_number; /* its entries, once a condition needs a function's name */
 };
 
 /* file-page.c: source_text_find, for any thread. */
-void html_read_source(struct source_text *text, const struct site *site, const char *path, struct error *error);
+void html_read_source(struct source_text *text, const struct site *site, const char *path,
+		      struct error *error);
 
 /* listing.c: the table of lines, and the id that a line has in it, which lasts until the next. */
 void html_put_listing(struct file_view *view);
@@ -70,9 +59,8 @@ bool html_put_range_text(const struct file_view *view, const struct cov_range *r
 void html_put_branch_hint(const struct file_view *view, const struct cov_line *line);
 void html_put_branch_details(const struct file_view *view, const struct cov_line *line);
 
-/* decisions.c. html_find_decisions returns the conditions of them all. */
-struct cov_tally html_find_decisions(struct file_view *view);
-void html_put_decision(const struct file_view *view, const struct decision_view *shown);
+/* decisions.c: what is known of the MC/DC conditions of a line. */
+void html_put_decisions(struct file_view *view, struct cov_line_groups groups);
 
 /* tests.c: a line's link to its group of tests, and the list of those groups. */
 void html_put_tests_link(struct file_view *view, const struct cov_line *line);

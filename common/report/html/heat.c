@@ -9,7 +9,7 @@
 enum { RANKED = 12 }; /* lines, and functions, at the top of an index */
 
 /* Each step of the scale starts at a share of all samples. style.css has their colours. */
-static const struct step {
+static const struct heat_step {
 	uint32_t thousandths;
 	const char *label;
 } steps[] = {{0, "0"}, {1, "0.1%"}, {3, "0.3%"}, {10, "1%"}, {30, "3%"}, {100, "10%"}};
@@ -36,8 +36,9 @@ step_of(const struct page *page, uint64_t samples)
 static void
 put_bar(const struct page *page, uint64_t samples, uint64_t most)
 {
-	buf_printf(page->out, "<i class=\"bar h%u p%u\"></i>", step_of(page, samples),
-		   (unsigned)scale_nearest(100, (struct ratio){samples, MAX(MAX(most, samples), 1)}));
+	buf_printf(
+	    page->out, "<i class=\"bar h%u p%u\"></i>", step_of(page, samples),
+	    (unsigned)scale_nearest(100, (struct ratio){samples, MAX(MAX(most, samples), 1)}));
 }
 
 static void
@@ -82,8 +83,8 @@ static void
 put_function_name(const struct page *page, const struct hot_spot *function)
 {
 	buf_puts(page->out, "<code>");
-	buf_markup_name(page->out, function_name_of(&page->site->names,
-						    symbol_without_file(function->symbol)));
+	buf_markup_name(
+	    page->out, function_name_of(&page->site->names, symbol_without_file(function->symbol)));
 	buf_puts(page->out, "</code>");
 }
 

@@ -28,6 +28,8 @@ put_coverage_cells(const struct page *page, const struct cov_totals *totals,
 		put_cell(page, totals->branches);
 	if (of_tree->functions.total)
 		put_cell(page, totals->functions);
+	if (of_tree->conditions.total)
+		put_cell(page, totals->conditions);
 }
 
 static void
@@ -99,6 +101,7 @@ put_table(const struct page *page, const struct subtree *tree)
 		buf_puts(out, "<th>Lines</th><th class=\"number\" data-falling>Missed</th>");
 		buf_puts(out, tree->totals->branches.total ? "<th>Branches</th>" : "");
 		buf_puts(out, tree->totals->functions.total ? "<th>Functions</th>" : "");
+		buf_puts(out, tree->totals->conditions.total ? "<th>Conditions</th>" : "");
 	}
 	buf_puts(out, "</tr></thead>\n<tbody>\n");
 	put_rows(page, tree);
@@ -162,7 +165,7 @@ put_subtree(const struct page *page, const struct subtree *tree)
 		html_put_hot_spots(page, tree->first, tree->end);
 		put_table(page, tree);
 	} else if (files) {
-		html_put_cards(page, tree->totals, (struct cov_tally){0});
+		html_put_cards(page, tree->totals);
 		put_table(page, tree);
 	} else if (!page->site->selection->unbuilt.len) {
 		buf_puts(out, "<p class=\"notice\">There are no lines to cover.</p>\n");

@@ -11,7 +11,7 @@ struct listing {
 	struct cov_line_walk walk;
 	bool marks_regions;
 	uint32_t latest; /* the number of the last line that was listed */
-	size_t rows, next_decision;
+	size_t rows, next_group;
 	struct buf code; /* the markup of the current line's regions, if they can be marked */
 };
 
@@ -112,21 +112,6 @@ make_code(struct listing *listing, const struct cov_line *line, struct span text
 	return put_regions(&listing->code, text, &listing->walk.line);
 }
 
-/* Takes the decisions that start on a line, and adds their conditions to the tally. */
-static void
-take_decisions(struct listing *listing, uint32_t number, struct cov_tally *conditions)
-{
-	const struct file_view *view = listing->view;
-
-	for (; listing->next_decision < view->decisions.len; listing->next_decision++) {
-		const struct decision_view *next = &view->decisions.items[listing->next_decision];
-
-		if (next->place->line > number)
-			break;
-		cov_tally_add(conditions, next->conditions);
-	}
-}
-
 /* The class of a line's row. checks are its branches and its MC/DC conditions. */
 static const char *
 state_of(const struct cov_line *line, bool has_count, bool has_marks, struct cov_tally checks)
@@ -144,12 +129,13 @@ put_row(struct listing *listing, const struct cov_line *line, bool has_count)
 {
 	struct file_view *view = listing->view;
 	struct buf *out = view->out;
-	const size_t first_decision = listing->next_decision;
+	const struct cov_line_groups groups =
+	    cov_conditions_on(&view->unpacked->conditions, line->number, &listing->next_group);
 	struct cov_tally checks = branches_of_line(line);
 	const struct span text = source_text_line(&view->text, line->number);
 	const bool has_marks = make_code(listing, line, text);
 
-	take_decisions(listing, line->number, &checks);
+	cov_tally_add(&checks, groups.tally);
 	html_put_block_boundary(out, listing->rows++);
 	html_put_line_start(view, line->number, state_of(line, has_count, has_marks, checks));
 	buf_puts(out, "<td>");
@@ -169,8 +155,8 @@ put_row(struct listing *listing, const struct cov_line *line, bool has_count)
 			html_put_branch_hint(view, line);
 		html_put_branch_details(view, line);
 	}
-	for (size_t i = first_decision; i < listing->next_decision; i++)
-		html_put_decision(view, &view->decisions.items[i]);
+	if (groups.len)
+		html_put_decisions(view, groups);
 	buf_puts(out, "</td></tr>\n");
 }
 
