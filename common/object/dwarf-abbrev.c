@@ -11,7 +11,7 @@ struct abbrev_table {
 };
 
 static void
-read_specs(struct abbrev *abbrev, struct cursor *c, struct arena *arena)
+read_specs(struct abbrev *abbrev, struct cursor *c, const struct unit *unit)
 {
 	struct attribute_spec specs[ATTRIBUTES_MAX];
 
@@ -24,10 +24,15 @@ read_specs(struct abbrev *abbrev, struct cursor *c, struct arena *arena)
 			cur_error(c, "expected at most %d attributes, found more", ATTRIBUTES_MAX);
 			break;
 		}
+
+		const uint8_t size = form_size(form, unit->encoding);
+
 		specs[abbrev->count++] = (struct attribute_spec){
-		    name, form, form == DW_FORM_implicit_const ? cur_sleb(c) : 0};
+		    name, form, form == DW_FORM_implicit_const ? cur_sleb(c) : 0, size};
+		if (abbrev->size != SIZE_MAX)
+			abbrev->size = size == SIZE_VARIES ? SIZE_MAX : abbrev->size + size;
 	}
-	abbrev->specs = arena_copy(arena, specs, abbrev->count * sizeof *specs);
+	abbrev->specs = arena_copy(&unit->dwarf->arena, specs, abbrev->count * sizeof *specs);
 }
 
 static int
@@ -39,15 +44,16 @@ by_code(const void *left, const void *right)
 }
 
 static void
-read_table(struct abbrev_table *table, struct cursor *c, struct arena *arena)
+read_table(struct abbrev_table *table, struct cursor *c, const struct unit *unit)
 {
+	struct arena *arena = &unit->dwarf->arena;
 	ARRAY(struct abbrev) abbrevs = {0};
 
 	for (uint64_t code; cur_more(c) && (code = cur_uleb(c)) != 0;) {
 		struct abbrev abbrev = {.code = code, .tag = cur_uleb(c)};
 
 		abbrev.has_children = cur_u8(c);
-		read_specs(&abbrev, c, arena);
+		read_specs(&abbrev, c, unit);
 		*ARRAY_PUSH(abbrevs) = abbrev;
 	}
 	sort_stable(abbrevs.items, abbrevs.len, sizeof *abbrevs.items, by_code);
@@ -57,17 +63,23 @@ read_table(struct abbrev_table *table, struct cursor *c, struct arena *arena)
 }
 
 const struct abbrev_table *
-abbrev_table_at(struct dwarf *dwarf, uint64_t offset)
+abbrev_table_of(const struct unit *unit)
 {
-	struct abbrev_table *table = map_get_id(&dwarf->abbrev_tables, offset);
+	/* Units share a table only if their values have the same sizes. */
+	const struct encoding e = unit->encoding;
+	const uint64_t offset = unit->abbrev_offset;
+	const uint64_t key =
+	    offset << 12 | (unsigned)(e.version << 8 | e.address_size << 4 | e.offset_size);
+	struct dwarf *dwarf = unit->dwarf;
+	struct abbrev_table *table = map_get_id(&dwarf->abbrev_tables, key);
 	struct cursor c = dwarf->abbrev;
 
 	if (table)
 		return table;
 	table = arena_array(&dwarf->arena, 1, sizeof *table);
-	map_put_id(&dwarf->abbrev_tables, offset, table);
+	map_put_id(&dwarf->abbrev_tables, key, table);
 	if (cur_seek(&c, offset)) {
-		read_table(table, &c, &dwarf->arena);
+		read_table(table, &c, unit);
 		dwarf_spend(dwarf, &c, c.pos - offset);
 	}
 	return table;

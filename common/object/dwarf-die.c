@@ -9,13 +9,14 @@ enum { DW_OP_addr = 0x03, DW_OP_addrx = 0xa1, DW_OP_GNU_addr_index = 0xfb };
 /* Real chains of origins and specifications have three DIEs at most; damaged ones may loop. */
 enum { ORIGINS_MAX = 16 };
 
+/* The offset must not be past the unit's end. */
 static struct cursor
-unit_cursor(const struct unit *unit, uint64_t offset)
+unit_cursor(const struct unit *unit, size_t offset)
 {
 	struct cursor c = unit->dwarf->info;
 
 	c.len = unit->end;
-	cur_seek(&c, offset);
+	c.pos = offset;
 	return c;
 }
 
@@ -39,16 +40,27 @@ read_code(struct unit *unit, struct cursor *c, struct die *die)
 bool
 die_at(struct unit *unit, uint64_t offset, struct die *die)
 {
-	struct cursor c = unit_cursor(unit, offset);
+	struct cursor c = unit_cursor(unit, 0);
 
-	return read_code(unit, &c, die);
+	return cur_seek(&c, offset) && read_code(unit, &c, die);
 }
 
 static void
 skip_values(const struct die *die, struct cursor *c, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		value_read(c, die->abbrev->specs[i].form, die->unit->encoding);
+	const struct attribute_spec *specs = die->abbrev->specs;
+	size_t pending = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		if (specs[i].size != SIZE_VARIES) {
+			pending += specs[i].size;
+			continue;
+		}
+		cur_take(c, pending);
+		pending = 0;
+		value_read(c, specs[i].form, die->unit->encoding);
+	}
+	cur_take(c, pending);
 }
 
 struct walk {
@@ -68,7 +80,10 @@ walk_children(struct walk *walk, const struct die *parent, uint32_t depth)
 	if (depth > LIMIT_NESTING)
 		return cur_fail(c, "expected at most %" PRIu32 " levels of entries, found more",
 				LIMIT_NESTING);
-	skip_values(parent, c, parent->abbrev->count);
+	if (parent->abbrev->size == SIZE_MAX)
+		skip_values(parent, c, parent->abbrev->count);
+	else
+		cur_take(c, parent->abbrev->size);
 	while (parent->abbrev->has_children && cur_more(c) && read_code(parent->unit, c, &child)) {
 		child.parent = parent;
 		if (!walk->visit(walk->context, &child) || !walk_children(walk, &child, depth + 1))
@@ -85,26 +100,33 @@ die_walk_below(const struct die *die, die_visitor *visit, void *context)
 	return walk_children(&walk, die, 0);
 }
 
-struct value
-die_value(const struct die *die, enum dwarf_attribute name)
+/* Returns the number of attributes if the DIE lacks this one. */
+static size_t
+attribute_index(const struct die *die, enum dwarf_attribute name)
 {
 	size_t index = 0;
 
 	while (index < die->abbrev->count && die->abbrev->specs[index].name != name)
 		index++;
+	return index;
+}
+
+struct value
+die_value(const struct die *die, enum dwarf_attribute name)
+{
+	const size_t index = attribute_index(die, name);
+
 	if (index == die->abbrev->count)
 		return (struct value){.class = VALUE_NONE};
 
 	const struct attribute_spec *spec = &die->abbrev->specs[index];
 	struct cursor c = unit_cursor(die->unit, die->values);
 
-	skip_values(die, &c, index);
-
-	struct value value = value_read(&c, spec->form, die->unit->encoding);
-
 	if (spec->form == DW_FORM_implicit_const)
-		value.number = (uint64_t)spec->implicit_value;
-	return cur_ok(&c) ? value : (struct value){.class = VALUE_NONE};
+		return (struct value){.class = VALUE_NUMBER,
+				      .number = (uint64_t)spec->implicit_value};
+	skip_values(die, &c, index);
+	return value_read(&c, spec->form, die->unit->encoding);
 }
 
 bool
@@ -172,26 +194,27 @@ follow_reference(const struct die *die, enum dwarf_attribute name, struct die *t
 	return unit && unit_load(unit) && die_at(unit, value.number, target);
 }
 
+static bool
+has_attribute(const struct die *die, enum dwarf_attribute name)
+{
+	return attribute_index(die, name) < die->abbrev->count;
+}
+
 /*
  * Returns an attribute of the DIE or, failing that, of its specification or abstract origin. Sets
  * *owner to the unit that the value came from.
  */
 static struct value
-inherited_value(struct die die, enum dwarf_attribute name, struct unit **owner)
+inherited_value(const struct die *die, enum dwarf_attribute name, struct unit **owner)
 {
-	struct value value = die_value(&die, name);
+	struct die origins[ORIGINS_MAX];
 
-	for (int i = 0; i < ORIGINS_MAX && value.class == VALUE_NONE; i++) {
-		struct die origin;
-
-		if (!follow_reference(&die, DW_AT_specification, &origin) &&
-		    !follow_reference(&die, DW_AT_abstract_origin, &origin))
+	for (size_t i = 0; i < ORIGINS_MAX && !has_attribute(die, name); die = &origins[i++])
+		if (!follow_reference(die, DW_AT_specification, &origins[i]) &&
+		    !follow_reference(die, DW_AT_abstract_origin, &origins[i]))
 			break;
-		die = origin;
-		value = die_value(&die, name);
-	}
-	*owner = die.unit;
-	return value;
+	*owner = die->unit;
+	return die_value(die, name);
 }
 
 struct span
@@ -203,7 +226,7 @@ die_function_name(const struct die *die)
 
 	for (size_t i = 0; i < COUNT_OF(names) && !name.len; i++) {
 		struct unit *unit;
-		struct value value = inherited_value(*die, names[i], &unit);
+		struct value value = inherited_value(die, names[i], &unit);
 
 		value_string(unit, value, &name);
 	}
@@ -214,7 +237,7 @@ uint32_t
 die_declared_line(const struct die *die)
 {
 	struct unit *unit;
-	struct value value = inherited_value(*die, DW_AT_decl_line, &unit);
+	struct value value = inherited_value(die, DW_AT_decl_line, &unit);
 
 	return value.class == VALUE_NUMBER ? (uint32_t)value.number : 0;
 }
@@ -223,8 +246,8 @@ struct source_file
 die_declared_file(const struct die *die)
 {
 	struct unit *unit;
-	struct value value = inherited_value(*die, DW_AT_decl_file, &unit);
+	struct value value = inherited_value(die, DW_AT_decl_file, &unit);
 
-	return value.class == VALUE_NUMBER ? unit_file(unit, value.number)
+	return value.class == VALUE_NUMBER ? *unit_file(unit, value.number)
 					   : (struct source_file){0};
 }

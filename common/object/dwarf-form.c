@@ -85,6 +85,30 @@ describe_form(uint64_t code, uint16_t version)
 	}
 }
 
+uint8_t
+form_size(uint64_t form, struct encoding encoding)
+{
+	const struct form how = describe_form(form, encoding.version);
+
+	if (how.class == VALUE_BLOCK || how.class == VALUE_STRING)
+		return SIZE_VARIES;
+	switch (how.storage) {
+	case AS_ADDRESS:
+		return encoding.address_size;
+	case AS_OFFSET:
+		return encoding.offset_size;
+	case AS_NOTHING:
+	case AS_ONE:
+		return 0;
+	case AS_ULEB:
+	case AS_SLEB:
+	case UNKNOWN_FORM:
+		return SIZE_VARIES;
+	default:
+		return how.storage;
+	}
+}
+
 static uint64_t
 read_number(struct cursor *c, uint8_t storage, struct encoding encoding)
 {
@@ -114,18 +138,20 @@ value_read(struct cursor *c, uint64_t form, struct encoding encoding)
 	if (form == DW_FORM_indirect)
 		form = cur_uleb(c);
 
-	struct form how = describe_form(form, encoding.version);
-	struct value value = {.class = how.class, .number = read_number(c, how.storage, encoding)};
+	const struct form how = describe_form(form, encoding.version);
+	const uint64_t number = read_number(c, how.storage, encoding);
+	struct span bytes = {0};
+	uint32_t addend = 0;
 
 	if (how.storage == UNKNOWN_FORM)
 		cur_error(c, "expected a known form of value, found 0x%" PRIx64, form);
 	else if (form == DW_FORM_LLVM_addrx_offset)
-		value.addend = cur_u32(c);
+		addend = cur_u32(c);
 	else if (how.class == VALUE_BLOCK)
-		value.bytes = cur_span(c, value.number);
+		bytes = cur_span(c, number);
 	else if (how.class == VALUE_STRING)
-		value.bytes = cur_string(c);
-	return value;
+		bytes = cur_string(c);
+	return (struct value){cur_ok(c) ? how.class : VALUE_NONE, number, addend, bytes};
 }
 
 uint64_t

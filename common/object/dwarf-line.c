@@ -151,6 +151,9 @@ read_header(struct line_reader *r, struct cursor *c)
 static void
 add_row(struct line_reader *r)
 {
+	/* Of several rows for one address, the last is the one that counts. */
+	if (r->rows.len && r->rows.items[r->rows.len - 1].address == r->row.address)
+		r->rows.len--;
 	*ARRAY_PUSH(r->rows) = r->row;
 	r->row.discriminator = 0;
 }
@@ -267,10 +270,10 @@ read_table(const struct unit *unit, uint64_t offset)
 	return r.table;
 }
 
-static const struct line_table *
+static struct line_table *
 unit_lines(struct unit *unit)
 {
-	static const struct line_table empty;
+	static struct line_table empty;
 	struct map *tables = &unit->dwarf->line_tables;
 	uint64_t offset;
 
@@ -303,26 +306,45 @@ unit_line(struct unit *unit, uint64_t address)
 	return &sequence->rows[low - 1];
 }
 
-struct source_file
+static struct source_file
+read_file(const struct unit *unit, const struct path_entry *entry)
+{
+	const struct path_list directories = unit->lines->directories;
+	struct source_file file = {0};
+
+	if (!value_string(unit, entry->name, &file.name))
+		return file;
+	file.root = unit->directory;
+	if (entry->directory < directories.count) /* directory 0 is the root */
+		value_string(unit, directories.entries[entry->directory].name,
+			     entry->directory ? &file.directory : &file.root);
+	return file;
+}
+
+const struct source_file *
 unit_file(struct unit *unit, uint64_t index)
 {
+	static const struct source_file unknown;
+
 	if (unit->skeleton)
 		unit = unit->skeleton;
 
-	const struct line_table *table = unit_lines(unit);
-	struct source_file file = {0};
+	const struct path_list files = unit_lines(unit)->files;
+	struct dwarf *dwarf = unit->dwarf;
 
-	if (index >= table->files.count ||
-	    !value_string(unit, table->files.entries[index].name, &file.name))
-		return file;
+	if (index >= files.count)
+		return &unknown;
+	if (!unit->files) {
+		if (!dwarf_spend(dwarf, &dwarf->line, files.count))
+			return &unknown;
+		unit->files = arena_array(&dwarf->arena, files.count, sizeof(void *));
+	}
+	if (!unit->files[index]) {
+		const struct source_file file = read_file(unit, &files.entries[index]);
 
-	uint64_t directory = table->files.entries[index].directory;
-
-	file.root = unit->directory;
-	if (directory < table->directories.count) /* directory 0 is the root */
-		value_string(unit, table->directories.entries[directory].name,
-			     directory ? &file.directory : &file.root);
-	return file;
+		unit->files[index] = arena_copy(&dwarf->arena, &file, sizeof file);
+	}
+	return unit->files[index];
 }
 
 void

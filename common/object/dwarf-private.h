@@ -9,6 +9,7 @@
 #include "object/range-map.h"
 
 enum { DW_FORM_implicit_const = 0x21 };
+enum { SIZE_VARIES = UINT8_MAX };
 
 /* A file that debug information refers to. */
 struct dwarf_file {
@@ -26,7 +27,7 @@ struct dwarf {
 	struct arena arena;
 	uint64_t budget; /* see dwarf_spend */
 	ARRAY(struct unit) units;
-	struct map abbrev_tables, line_tables; /* by offset */
+	struct map abbrev_tables, line_tables; /* by offset, and the first by encoding too */
 	bool code_is_mapped;
 	struct range_map code; /* maps addresses to units */
 
@@ -71,7 +72,8 @@ struct unit {
 	uint64_t ranges_base; /* of a split unit before DWARF 5 */
 
 	/* Set when first needed. */
-	const struct line_table *lines;
+	struct line_table *lines;
+	const struct source_file **files; /* by index; each is NULL until it is asked for */
 	bool functions_are_mapped;
 	struct function *functions; /* a list, in file order */
 	struct range_map code;	    /* maps addresses to functions */
@@ -80,12 +82,14 @@ struct unit {
 struct attribute_spec {
 	uint64_t name, form;
 	int64_t implicit_value;
+	uint8_t size; /* of the value in a DIE, or SIZE_VARIES */
 };
 
 struct abbrev {
 	uint64_t code, tag;
 	bool has_children;
 	size_t count;
+	size_t size; /* of all the values, or SIZE_MAX if that varies */
 	const struct attribute_spec *specs;
 };
 
@@ -132,10 +136,11 @@ struct dwarf *dwarf_supplement(struct dwarf *dwarf);
 void dwarf_close_files(struct dwarf *dwarf);
 
 /* dwarf-abbrev.c */
-const struct abbrev_table *abbrev_table_at(struct dwarf *dwarf, uint64_t offset);
+const struct abbrev_table *abbrev_table_of(const struct unit *unit);
 const struct abbrev *abbrev_find(const struct abbrev_table *table, uint64_t code);
 
 /* dwarf-form.c */
+uint8_t form_size(uint64_t form, struct encoding encoding);
 struct value value_read(struct cursor *c, uint64_t form, struct encoding encoding);
 bool value_address(const struct unit *unit, struct value value, uint64_t *address);
 bool value_string(const struct unit *unit, struct value value, struct span *string);
@@ -166,6 +171,6 @@ struct unit *unit_of_code(struct dwarf *dwarf, uint64_t address);
 
 /* dwarf-line.c */
 const struct line_row *unit_line(struct unit *unit, uint64_t address);
-struct source_file unit_file(struct unit *unit, uint64_t index);
+const struct source_file *unit_file(struct unit *unit, uint64_t index);
 
 #endif

@@ -168,7 +168,7 @@ unit_load(struct unit *unit)
 {
 	if (unit->abbrevs)
 		return unit->root.abbrev != NULL;
-	unit->abbrevs = abbrev_table_at(unit->dwarf, unit->abbrev_offset);
+	unit->abbrevs = abbrev_table_of(unit);
 	if (unit->first_die == unit->end || !die_at(unit, unit->first_die, &unit->root))
 		return false;
 	die_number(&unit->root, DW_AT_GNU_dwo_id, &unit->split_id);

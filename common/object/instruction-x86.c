@@ -143,7 +143,7 @@ read_two_byte_opcode(struct decoder *d)
 		return vector_maps[map];
 	}
 	d->opcode = MAP_0F << 8 | opcode;
-	if (opcode == 0x78 && (d->has_size_prefix || d->repeat))
+	if (opcode == 0x78 && (d->has_size_prefix || d->repeat == PREFIX_REPNE))
 		return 'W'; /* AMD's extrq and insertq */
 	return two_byte_map[opcode];
 }

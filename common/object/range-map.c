@@ -47,18 +47,21 @@ range_map_finish(struct range_map *map, enum range_tie tie, struct arena *arena)
 }
 
 void *
-range_map_find(const struct range_map *map, uint64_t address)
+range_map_find(struct range_map *map, uint64_t address)
 {
-	for (size_t low = 0, high = map->ranges.len; low < high;) {
-		size_t middle = low + (high - low) / 2;
+	size_t low = 0, high = map->ranges.len;
+
+	for (size_t middle = map->last_found; low < high; middle = low + (high - low) / 2) {
 		const struct range *range = &map->ranges.items[middle];
 
-		if (address < range->start)
+		if (address < range->start) {
 			high = middle;
-		else if (address >= range->end)
+		} else if (address >= range->end) {
 			low = middle + 1;
-		else
+		} else {
+			map->last_found = middle;
 			return range->item;
+		}
 	}
 	return NULL;
 }

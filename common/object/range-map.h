@@ -16,6 +16,7 @@ struct range {
 
 struct range_map {
 	ARRAY(struct range) ranges;
+	size_t last_found; /* tried first, since addresses mostly come in order */
 };
 
 /* Which of the ranges that start together wins. */
@@ -26,6 +27,6 @@ void range_map_add(struct range_map *map, uint64_t start, uint64_t end, void *it
 
 /* Prepares the map for searching, and moves it into the arena, so it need not be freed. */
 void range_map_finish(struct range_map *map, enum range_tie tie, struct arena *arena);
-void *range_map_find(const struct range_map *map, uint64_t address);
+void *range_map_find(struct range_map *map, uint64_t address);
 
 #endif

@@ -6,20 +6,23 @@
 struct scope_description {
 	struct span function;
 	uint32_t start_line;
-	struct source_frame call; /* the place in the caller */
+	uint32_t call_line, call_column, call_discriminator;
+	const struct source_file *call_file;
 };
 
-/* A function's code, or an inlined copy of it. */
+/* A function's code, or an inlined copy of it. There are many, so it keeps only part of its DIE. */
 struct scope {
-	struct die die;
+	const struct abbrev *abbrev;
+	size_t values;
 	struct scope *caller; /* NULL unless inlined */
-	const struct scope_description
-	    *description; /* made on first use: most are never asked about */
+	/* Made on first use, since most are never asked about. */
+	const struct scope_description *description;
 };
 
 /* A function with code. The calls inlined in it are decoded only if it is asked about. */
 struct function {
 	struct dwarf_function summary;
+	struct unit *unit; /* which holds its DIEs */
 	struct scope scope;
 	struct function *next;
 	bool calls_are_mapped;
@@ -36,6 +39,21 @@ struct call_search {
 	struct function *function;
 	ARRAY(struct scope *) open; /* the scopes around the DIE being visited, outermost first */
 };
+
+static struct scope
+scope_of(const struct die *die, struct scope *caller)
+{
+	return (struct scope){.abbrev = die->abbrev, .values = die->values, .caller = caller};
+}
+
+static struct die
+die_of(const struct function *function, const struct scope *scope)
+{
+	return (struct die){.tag = scope->abbrev->tag,
+			    .unit = function->unit,
+			    .abbrev = scope->abbrev,
+			    .values = scope->values};
+}
 
 static bool
 add_function(void *context, const struct die *die)
@@ -67,8 +85,8 @@ add_function(void *context, const struct die *die)
 		range_map_add(&search->unit->code, ranges[i].start, ranges[i].end, function);
 	}
 	*function = (struct function){.summary = {.ranges = ranges, .range_count = count},
-				      .scope.die = *die};
-	function->scope.die.parent = NULL;
+				      .unit = die->unit,
+				      .scope = scope_of(die, NULL)};
 	*search->last = function;
 	search->last = &function->next;
 	return true;
@@ -109,7 +127,7 @@ enclosing_scope(struct call_search *search, const struct die *die)
 	for (size_t depth = search->open.len; depth; depth--) {
 		struct scope *scope = search->open.items[depth - 1];
 
-		if (scope->die.values == outer->values) {
+		if (scope->values == outer->values) {
 			search->open.len = depth;
 			return scope;
 		}
@@ -129,27 +147,23 @@ add_call(void *context, const struct die *die)
 
 	struct scope *scope = arena_alloc(&die->unit->dwarf->arena, sizeof *scope);
 
-	*scope = (struct scope){.die = *die, .caller = caller};
-	scope->die.parent = NULL;
+	*scope = scope_of(die, caller);
 	*ARRAY_PUSH(search->open) = scope;
 	die_add_ranges(die, &search->function->calls, scope);
 	return true;
 }
 
 static struct scope *
-innermost_scope(struct unit *unit, uint64_t address)
+innermost_scope(struct function *function, uint64_t address)
 {
-	struct function *function = function_at(unit, address);
-
-	if (!function)
-		return NULL;
 	if (!function->calls_are_mapped) {
 		struct call_search search = {.function = function};
+		const struct die die = die_of(function, &function->scope);
 
 		*ARRAY_PUSH(search.open) = &function->scope;
-		die_walk_below(&function->scope.die, add_call, &search);
+		die_walk_below(&die, add_call, &search);
 		free(search.open.items);
-		range_map_finish(&function->calls, LAST_ADDED_WINS, &unit->dwarf->arena);
+		range_map_finish(&function->calls, LAST_ADDED_WINS, &die.unit->dwarf->arena);
 		function->calls_are_mapped = true;
 	}
 
@@ -168,21 +182,20 @@ number_or_zero(const struct die *die, enum dwarf_attribute name)
 }
 
 static const struct scope_description *
-describe_scope(struct scope *scope)
+describe_scope(const struct function *function, struct scope *scope)
 {
-	const struct die *die = &scope->die;
-
 	if (scope->description)
 		return scope->description;
 
-	struct scope_description *d = arena_array(&die->unit->dwarf->arena, 1, sizeof *d);
+	const struct die die = die_of(function, scope);
+	struct scope_description *d = arena_alloc(&die.unit->dwarf->arena, sizeof *d);
 
-	d->function = die_function_name(die);
-	d->start_line = die_declared_line(die);
-	d->call.file = unit_file(die->unit, number_or_zero(die, DW_AT_call_file));
-	d->call.line = number_or_zero(die, DW_AT_call_line);
-	d->call.column = number_or_zero(die, DW_AT_call_column);
-	d->call.discriminator = number_or_zero(die, DW_AT_GNU_discriminator);
+	d->function = die_function_name(&die);
+	d->start_line = die_declared_line(&die);
+	d->call_file = unit_file(die.unit, number_or_zero(&die, DW_AT_call_file));
+	d->call_line = number_or_zero(&die, DW_AT_call_line);
+	d->call_column = number_or_zero(&die, DW_AT_call_column);
+	d->call_discriminator = number_or_zero(&die, DW_AT_GNU_discriminator);
 	scope->description = d;
 	return d;
 }
@@ -196,24 +209,32 @@ symbolize(struct dwarf *dwarf, uint64_t address, struct inline_stack *stack)
 	if (!unit)
 		return !failed(dwarf->error);
 
-	struct scope *scope = innermost_scope(unit, address);
+	struct function *function = function_at(unit, address);
+	struct scope *scope = function ? innermost_scope(function, address) : NULL;
 	const struct line_row *row = unit_line(unit, address);
-	struct source_frame frame = {0};
 
 	if (row)
-		frame = (struct source_frame){.file = unit_file(unit, row->file),
-					      .line = row->line,
-					      .column = row->column,
-					      .discriminator = row->discriminator};
-	if (row && !scope)
-		*ARRAY_PUSH(stack->frames) = frame;
-	for (; scope; scope = scope->caller) {
-		const struct scope_description *description = describe_scope(scope);
+		*ARRAY_PUSH(stack->frames) =
+		    (struct source_frame){.file = *unit_file(unit, row->file),
+					  .line = row->line,
+					  .column = row->column,
+					  .discriminator = row->discriminator};
+	else if (scope)
+		*ARRAY_PUSH(stack->frames) = (struct source_frame){0};
 
-		frame.function = description->function;
-		frame.start_line = description->start_line;
-		*ARRAY_PUSH(stack->frames) = frame;
-		frame = description->call;
+	/* A scope names the function of its own frame, and the place in the next. */
+	for (; scope; scope = scope->caller) {
+		const struct scope_description *d = describe_scope(function, scope);
+		struct source_frame *frame = &stack->frames.items[stack->frames.len - 1];
+
+		frame->function = d->function;
+		frame->start_line = d->start_line;
+		if (scope->caller)
+			*ARRAY_PUSH(stack->frames) =
+			    (struct source_frame){.file = *d->call_file,
+						  .line = d->call_line,
+						  .column = d->call_column,
+						  .discriminator = d->call_discriminator};
 	}
 	return !failed(dwarf->error);
 }
@@ -221,8 +242,11 @@ symbolize(struct dwarf *dwarf, uint64_t address, struct inline_stack *stack)
 static const struct dwarf_function *
 summarize(struct function *function)
 {
-	if (!function->summary.name.ptr)
-		function->summary.name = die_function_name(&function->scope.die);
+	if (!function->summary.name.ptr) {
+		const struct die die = die_of(function, &function->scope);
+
+		function->summary.name = die_function_name(&die);
+	}
 	return &function->summary;
 }
 
