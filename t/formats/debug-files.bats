@@ -41,8 +41,6 @@ remember() {
 			remember $compiler -gdwarf-$version -ffunction-sections
 			build $compiler -gdwarf-$version -ffunction-sections -gsplit-dwarf
 			describe prog | diff whole -
-			# llvm-dwp cannot read the ranges of GCC's DWARF 5.
-			[ $compiler$version != g++5 ] || continue
 			llvm-dwp-22 one.dwo two.dwo -o prog.dwp
 			rm one.dwo two.dwo
 			describe prog | diff whole -
