@@ -23,12 +23,14 @@ is_whole(struct ratio factor)
 }
 
 /*
- * Whether scaling has left a trace or a heap record with 0 occurrences. A record may have several
- * "times" fields, and all must be 0.
+ * Whether scaling has left a trace, a heap record or an address with 0 occurrences. A record may
+ * have several "times" fields, and all must be 0.
  */
 static bool
 has_no_occurrences(const struct record *record)
 {
+	if (record_is_address(record))
+		return record->heat == 0;
 	for (uint32_t i = 0; i < record->nfields; i++)
 		if (record->fields[i].tag == TAG_TIMES && record->fields[i].value)
 			return false;

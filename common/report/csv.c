@@ -228,7 +228,8 @@ put_rows(struct sheet *sheet, const struct profile *profile, enum family family,
 	sheet->rows_end = rows.len ? rows.items + rows.len : NULL;
 	for (size_t i = 0; i < profile->records.len; i++)
 		sheet->file.has_plain_blocks |= says_plain_blocks(profile->records.items[i]);
-	buf_printf(sheet->out, "function,type,%s\n", columns[family].heading);
+	buf_printf(sheet->out, "%s,type,%s\n", family == FAMILY_ADDRESS ? "module" : "function",
+		   columns[family].heading);
 	for (size_t i = 0; i < rows.len; i++) {
 		const struct record *record = rows.items[i].record;
 

@@ -273,7 +273,7 @@ json_write(struct profile *profile, const struct write_options *options, struct 
 
 const struct format format_report_json = {
     .name = "json",
-    .families = FAMILY_BIT(FAMILY_INSTR) | FAMILY_BIT(FAMILY_HEAP) | FAMILY_BIT(FAMILY_COVERAGE),
+    .families = ANY_FAMILY & ~(FAMILY_BIT(FAMILY_SAMPLE) | FAMILY_BIT(FAMILY_GCOV)),
     .write = json_write,
     .options = "demangle demangler",
 };

@@ -16,6 +16,7 @@ struct builder {
 	struct labels *labels;
 	struct frame_skipper *skipper;
 	step_list steps;
+	bool has_several_events;
 	struct arena arena;
 };
 
@@ -39,14 +40,44 @@ callee_of(struct builder *b, struct node *caller, struct span name)
 	return node;
 }
 
+static bool
+has_several_events(weighed_list list)
+{
+	for (size_t i = 1; i < list.len; i++)
+		if (!span_equal(record_text(list.items[i].record, TAG_EVENT),
+				record_text(list.items[0].record, TAG_EVENT)))
+			return true;
+	return false;
+}
+
+/* Samples of two events never add, so the name of a module then becomes "MODULE (EVENT)". */
+static struct span
+name_with_event(struct builder *b, struct span module, struct span event)
+{
+	struct buf name = {0};
+
+	if (!b->has_several_events || !event.len)
+		return module;
+	buf_put(&name, module);
+	buf_printf(&name, "%%20(%.*s)", SPAN_BRIEF(event));
+
+	const struct label *known = map_get_text(&b->labels->by_name, buf_view(&name));
+	const struct span kept =
+	    known ? known->name : arena_span(&b->labels->arena, buf_view(&name));
+
+	buf_free(&name);
+	return kept;
+}
+
 static void
 add_stack(struct builder *b, const struct weighed *weighed)
 {
+	const struct span event = record_text(weighed->record, TAG_EVENT);
 	struct node *node = &b->root;
 
 	skipper_stack(b->skipper, &b->steps, weighed->record);
 	for (size_t i = 0; i < b->steps.len; i++)
-		node = callee_of(b, node, b->steps.items[i].name);
+		node = callee_of(b, node, name_with_event(b, b->steps.items[i].name, event));
 	node->call.own = saturating_add(node->call.own, weighed->own);
 }
 
@@ -103,6 +134,7 @@ build(struct stacks *stacks, const struct profile *profile, struct frame_skipper
 	weighed_list weights =
 	    weigh_round(profile, options->family, is_cs ? ROUND_CS : ROUND_FIRST);
 
+	b.has_several_events = options->family == FAMILY_ADDRESS && has_several_events(weights);
 	for (size_t i = 0; i < weights.len; i++)
 		if (weights.items[i].own)
 			add_stack(&b, &weights.items[i]);

@@ -67,17 +67,17 @@ colour_of(uint64_t own, uint64_t total)
 static void
 put_top(const struct stacks *stacks, const struct write_options *options, struct output *out)
 {
-	const bool nests = options->family == FAMILY_SAMPLE || options->family == FAMILY_HEAP;
+	const bool nests = options->family == FAMILY_SAMPLE || options->family == FAMILY_HEAP ||
+			   stacks->height > 1;
+	char *heading = xformat("self%%\tsum%%\tself\t%s%s", nests ? "total%\ttotal\t" : "",
+				options->family == FAMILY_ADDRESS ? "module" : "function");
 	const size_t count = stacks->labels.all.len;
 	struct function *functions = sum_functions(stacks);
 	struct text_table table;
 	uint64_t running = 0;
 
 	sort_stable(functions, count, sizeof *functions, hotter_first);
-	text_table_start(&table, out,
-			 nests ? "self%\tsum%\tself\ttotal%\ttotal\tfunction"
-			       : "self%\tsum%\tself\tfunction",
-			 options->show.top);
+	text_table_start(&table, out, heading, options->show.top);
 	for (const struct function *f = functions; f < functions + count && table.room; f++) {
 		if (!is_wanted(f->label, options->show.function))
 			continue;
@@ -93,6 +93,7 @@ put_top(const struct stacks *stacks, const struct write_options *options, struct
 	}
 	text_table_finish(&table);
 	free(functions);
+	free(heading);
 }
 
 /* Renames each line of coverage to FILE:LINE, so that it gets a row of its own. */

@@ -2,6 +2,7 @@
 #include "report/weights.h"
 
 #include "profile/scale.h"
+#include "stream/address.h"
 
 struct frame_id {
 	struct span name, key, checksums;
@@ -11,9 +12,13 @@ struct frame_id {
 static struct frame_id
 id_of(const struct record *record)
 {
-	const struct field *cfg = record_field(record, TAG_CFG);
+	struct span key = record->key;
 
-	return (struct frame_id){record->name, record->key, cfg ? cfg->text : SPAN(""),
+	/* An address is known by its module, its offset and its event. */
+	if (record_is_address(record))
+		return (struct frame_id){record->name, span_cut(&key, ','),
+					 record_text(record, TAG_EVENT), 0};
+	return (struct frame_id){record->name, key, record_text(record, TAG_CFG),
 				 record->type.suffixes};
 }
 
@@ -71,6 +76,44 @@ deduct_inlinees(weighed_list list)
 }
 
 /*
+ * Each sample is in an ip record, and may be in a stack record too, which says more. Ranges are
+ * weighed only if there are no samples, as in counted ranges.
+ */
+static void
+count_samples_once(weighed_list list)
+{
+	struct map leaves = {0};
+	bool has_samples = false;
+
+	for (struct weighed *ip = list.items; ip < list.items + list.len; ip++) {
+		if (ip->record->type.kind != KIND_IP)
+			continue;
+
+		const struct frame_id id = id_of(ip->record);
+		struct weighed *of_other_build = find_frame(&leaves, id);
+
+		has_samples = true;
+		if (!of_other_build) {
+			map_insert(&leaves, hash_of(id), ip);
+			continue;
+		}
+		of_other_build->own = saturating_add(of_other_build->own, ip->own);
+		ip->own = 0;
+	}
+	for (struct weighed *other = list.items; other < list.items + list.len; other++) {
+		const enum kind kind = other->record->type.kind;
+		struct weighed *ip =
+		    kind == KIND_STACK ? find_frame(&leaves, id_of(other->record)) : NULL;
+
+		if (ip)
+			ip->own = saturating_sub(ip->own, other->own);
+		if (kind == KIND_BRANCH || (kind == KIND_RANGE && has_samples))
+			other->own = 0;
+	}
+	map_free(&leaves);
+}
+
+/*
  * Whether a heap record repeats another. A file lists an allocation once more under each function
  * that the allocating code was inlined into.
  */
@@ -111,6 +154,8 @@ weigh_some(struct record *const *records, size_t count, enum family family)
 	}
 	if (family == FAMILY_SAMPLE)
 		deduct_inlinees(list);
+	if (family == FAMILY_ADDRESS && list.len)
+		count_samples_once(list);
 	return list;
 }
 
@@ -169,6 +214,12 @@ record_stack(step_list *steps, const struct record *record)
 	steps->len = 0;
 	if (record->type.kind != KIND_HEAP || span_is(key, "."))
 		*ARRAY_PUSH(*steps) = (struct step){.name = record->name};
+
+	/* Without the binaries, a call stack shows only how it went from module to module. */
+	if (record->type.kind == KIND_STACK)
+		for (struct stack_frame frame = stack_start(record); stack_next(&frame);)
+			if (!span_equal(frame.module, steps->items[steps->len - 1].name))
+				*ARRAY_PUSH(*steps) = (struct step){.name = frame.module};
 
 	size_t outward = steps->len;
 

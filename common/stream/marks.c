@@ -18,7 +18,7 @@ looks_like_stream(struct span head)
 		if (first.len && first.ptr[0] != '#')
 			return is_text && type_parse(span_cut_word(&line), &type) && line.len &&
 			       (line.ptr[0] == 'h' || line.ptr[0] == '.' || line.ptr[0] == '^' ||
-				is_digit(line.ptr[0]) || span_is(first, "-"));
+				hex_digit(line.ptr[0]) < 16 || span_is(first, "-"));
 	}
 	return false;
 }

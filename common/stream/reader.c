@@ -212,6 +212,16 @@ count_record(struct reader *reader, const struct record *record)
 		reader->has_plain_exclusions = true;
 }
 
+static inline bool
+is_refused(const struct reader *reader, const struct record *record)
+{
+	const enum family family = schema_of(record->type)->family;
+
+	return family == FAMILY_ADDRESS
+		   ? reader->rules.refuses_coverage || reader->rules.refuses_addresses
+		   : family == FAMILY_COVERAGE && reader->rules.refuses_coverage;
+}
+
 static bool
 parse_record(struct reader *reader)
 {
@@ -221,9 +231,13 @@ parse_record(struct reader *reader)
 		path_keep(&reader->parser.path, 0);
 		return reader_blame(reader);
 	}
-	if (UNLIKELY(reader->rules.refuses_coverage) &&
-	    record_is_coverage(&reader->parser.record)) {
-		error_set(reader->error, "expected a profile, found coverage records");
+	if (UNLIKELY(is_refused(reader, &reader->parser.record))) {
+		error_set(
+		    reader->error,
+		    record_is_coverage(&reader->parser.record)
+			? "expected a profile, found coverage records"
+			: "these are perf's addresses; pass them through prof-symbolize BINARY "
+			  "first, or see them by module with prof-fmt -t top");
 		return reader_blame(reader);
 	}
 	count_record(reader, &reader->parser.record);
@@ -306,8 +320,7 @@ take_parsed_ahead(struct reader *reader)
 {
 	struct parsed_line *line = look_ahead(reader);
 
-	if (!line || !line->has_record ||
-	    (reader->rules.refuses_coverage && record_is_coverage(&line->record)))
+	if (!line || !line->has_record || is_refused(reader, &line->record))
 		return NULL;
 	source_consume(reader->source, line->text.len + 1);
 	path_keep(&reader->parser.path, 0); /* as for any record of another type */

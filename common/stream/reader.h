@@ -22,6 +22,7 @@ struct reader_rules {
 	const struct converter *converter; /* or NULL if only streams are read */
 	bool partial;			   /* accept a stream that stops short, or is empty */
 	bool refuses_coverage;	   /* the filter is only for profiles that a compiler reads */
+	bool refuses_addresses;	   /* refuses_coverage implies this */
 	bool strict;		   /* refuse one that has no marks */
 	bool is_one_of_several;	   /* other readers have more input for the same result */
 	bool keeps_inputs_apart;   /* the files of a directory are not summed */

@@ -73,10 +73,14 @@ rename_one(struct renaming *renaming, struct span name, enum name_role role)
 	return mapped;
 }
 
-/* Items have commas between them. In a path, each name follows its item's first colon. */
+/*
+ * Items have commas between them. In a path, each name follows its item's first colon. In a stack,
+ * an item may have a module before its last plus.
+ */
 static struct span
-rename_list(struct renaming *renaming, struct arena *arena, struct span list, bool is_path)
+rename_list(struct renaming *renaming, struct arena *arena, struct span list, enum text_form form)
 {
+	const bool is_path = form == TEXT_PATH;
 	struct buf renamed = {0};
 	const char *copied = list.ptr;
 
@@ -87,6 +91,8 @@ rename_list(struct renaming *renaming, struct arena *arena, struct span list, bo
 
 		if (is_path)
 			span_cut(&name, ':');
+		if (form == TEXT_STACK && (name.len = span_find_last(name, '+')) == SPAN_ABSENT)
+			continue;
 
 		struct span mapped = rename_one(renaming, name, NAME_IN_KEY);
 
@@ -114,15 +120,15 @@ record_map_names(struct record *record, struct arena *arena, name_mapper *map, v
 		record->name = rename_one(&renaming, record->name, NAME_IN_KEY);
 	if (schema->key == TEXT_NAME)
 		record->key = rename_one(&renaming, record->key, NAME_IN_KEY);
-	if (schema->key == TEXT_NAMES || schema->key == TEXT_PATH)
-		record->key = rename_list(&renaming, arena, record->key, schema->key == TEXT_PATH);
+	if (schema->key == TEXT_NAMES || schema->key == TEXT_PATH || schema->key == TEXT_STACK)
+		record->key = rename_list(&renaming, arena, record->key, schema->key);
 	for (uint32_t i = 0; i < record->nfields; i++) {
 		struct field *field = &record->fields[i];
 
 		if (tag_schemas[field->tag].text == TEXT_NAME)
 			field->text = rename_one(&renaming, field->text, NAME_IN_FIELD);
 		else if (tag_schemas[field->tag].text == TEXT_NAMES)
-			field->text = rename_list(&renaming, arena, field->text, false);
+			field->text = rename_list(&renaming, arena, field->text, TEXT_NAMES);
 	}
 	return renaming.changed;
 }

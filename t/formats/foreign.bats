@@ -25,7 +25,6 @@ is_called() {
 @test "the profiles of other tools" {
 	is_called BOLT '1 main 10 1 main 2c 0 7\n1 main 31 1 puts 0 0 7\n'
 	is_called BOLT 'no_lbr cycles:u:\n1 main 10 7\n'
-	is_called perf.data 'PERFILE2\0150\0\0\0'
 	is_called Valgrind '# callgrind format\nversion: 1\nevents: Ir\n'
 }
 

@@ -60,9 +60,9 @@ RAW=$DATA/demo/clang22.profraw
 }
 
 @test "a file that is often taken for a profile is named" {
-	printf 'PERFILE2\0\0\0\0' >samples
+	printf 'SIMPLEPERF\1\0\0\0' >samples
 	run -1 prof-parse samples
-	contains "$output" 'perf.data; llvm-profgen'
+	contains "$output" 'a report of simpleperf'
 }
 
 @test "a stream cut at any byte is caught when a whole one follows it" {
