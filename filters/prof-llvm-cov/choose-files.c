@@ -16,7 +16,8 @@ struct local_file {
 
 struct chooser {
 	struct job *job;
-	regex_list ignored;
+	regex_list ignored, included;
+	bool includes_nothing; /* a pattern that includes is empty or does not parse */
 	struct map by_local_path;
 	struct buf working_directory, path;
 	bool has_candidates; /* some named source exists and is not ignored */
@@ -78,6 +79,16 @@ locate_files(struct chooser *chooser)
 	}
 }
 
+/* As in llvm-cov, a file must match every pattern that includes, and not just one of them. */
+static bool
+is_ignored(const struct chooser *chooser, const char *path)
+{
+	for (size_t i = 0; i < chooser->included.len; i++)
+		if (regexec(chooser->included.items[i], path, 0, NULL, 0) != 0)
+			return true;
+	return chooser->includes_nothing || regex_list_matches(&chooser->ignored, path);
+}
+
 /* Chooses the file that a path names, by its local or its recorded path, if it has coverage. */
 static void
 consider(struct chooser *chooser, const char *path)
@@ -88,7 +99,7 @@ consider(struct chooser *chooser, const char *path)
 	chooser->path.len = 0;
 	buf_clean_path(&chooser->path, span_of(absolute));
 	free(absolute);
-	if (regex_list_matches(&chooser->ignored, buf_string(&chooser->path)))
+	if (is_ignored(chooser, buf_string(&chooser->path)))
 		return;
 
 	struct span clean = buf_view(&chooser->path);
@@ -136,12 +147,14 @@ consider_named_sources(struct chooser *chooser)
 void
 choose_files(struct job *job)
 {
+	const struct selection_options *options = &job->request->selection;
 	struct chooser chooser = {
 	    .job = job,
-	    .ignored =
-		patterns_compile(&job->request->selection.ignored_paths, "ignore-filename-regex"),
+	    .ignored = patterns_compile(&options->ignored_paths, "ignore-filename-regex"),
+	    .included = patterns_compile(&options->included_paths, "include-filename-regex"),
 	};
 
+	chooser.includes_nothing = chooser.included.len < options->included_paths.len;
 	locate_files(&chooser);
 	consider_named_sources(&chooser);
 	job->chosen_by_name = job->chosen.len != 0;
@@ -150,10 +163,10 @@ choose_files(struct job *job)
 	if (!job->chosen_by_name &&
 	    !(chooser.has_candidates && job->request->command == COMMAND_SHOW))
 		for (size_t i = 0; i < job->files.len; i++)
-			if (!regex_list_matches(&chooser.ignored,
-						job->files.items[i].source->path.ptr))
+			if (!is_ignored(&chooser, job->files.items[i].source->path.ptr))
 				*ARRAY_PUSH(job->chosen) = &job->files.items[i];
 	regex_list_free(&chooser.ignored);
+	regex_list_free(&chooser.included);
 	map_free(&chooser.by_local_path);
 	buf_free(&chooser.working_directory);
 	buf_free(&chooser.path);

@@ -1,5 +1,8 @@
 /* prof-llvm-cov - llvm-cov's command line, and its reports written from function records */
 
+#include <errno.h>
+#include <unistd.h>
+
 #include "base/cpu.h"
 #include "base/diag.h"
 #include "dropin/pipeline.h"
@@ -60,6 +63,25 @@ run_pipeline(const struct request *request, const char *program)
 	return status;
 }
 
+/* The command gcov has a program of its own, which takes over this process. */
+static _Noreturn void
+become_gcov(const char *program, char *words[])
+{
+	static char name[] = "llvm-cov";
+	static struct arena arena;
+	struct error error = {0};
+	const char *directory = sibling_directory(program, &arena, &error);
+
+	if (!directory)
+		die("%s", error.text);
+
+	char *path = xformat("%sprof-gcov", directory);
+
+	words[0] = name;
+	execv(path, words);
+	die("%s: %s", path, strerror(errno));
+}
+
 /* Options may come before the command. This moves the command to argv[1], ahead of them. */
 static enum command
 find_command(int argc, char *argv[])
@@ -68,7 +90,7 @@ find_command(int argc, char *argv[])
 	static const struct program program = {
 	    "prof-llvm-cov", "command [options] object [source ...]",
 	    "Carry out llvm-cov's command line.\n"
-	    "For a command's options, give it --help. The commands: export report show",
+	    "For a command's options, give it --help. The commands: export gcov report show",
 	    none, DIALECT_LLVM};
 
 	for (int at = 1; at < argc; at++) {
@@ -76,6 +98,8 @@ find_command(int argc, char *argv[])
 
 		if (word[0] == '-' || is_llvm_option(argv[at - 1], "llvm"))
 			continue;
+		if (strcmp(word, "gcov") == 0)
+			become_gcov(argv[0], argv + at);
 		for (enum command command = 0; command < COMMAND_COUNT; command++) {
 			if (strcmp(word, command_names[command]) != 0)
 				continue;
@@ -83,10 +107,10 @@ find_command(int argc, char *argv[])
 			argv[1] = word;
 			return command;
 		}
-		misuse("unknown command '%s'; expected export, report or show", word);
+		misuse("unknown command '%s'; expected export, gcov, report or show", word);
 	}
 	options_parse(&program, argc, argv); /* answers --help and --version */
-	misuse("expected a command: export, report or show");
+	misuse("expected a command: export, gcov, report or show");
 }
 
 int

@@ -108,6 +108,8 @@ add_common_options(struct option_table *table)
 		     "a demangler, and then each of its arguments"),
 	    OPT_LIST(0, "ignore-filename-regex", "REGEX", &select->ignored_paths,
 		     "leave out the files that match"),
+	    OPT_LIST(0, "include-filename-regex", "REGEX", &select->included_paths,
+		     "leave out the files that do not match"),
 	    OPT_LIST(0, "path-equivalence", "FROM,TO", &select->path_equivalences,
 		     "find the sources of FROM in TO"),
 	    OPT_LIST(0, "name", "TEXT", &select->names, "show functions whose names hold TEXT"),
@@ -308,10 +310,10 @@ request_free(struct request *request)
 {
 	struct selection_options *select = &request->selection;
 	string_list *const lists[] = {
-	    &request->demangler,	   &request->report_words, &request->input.objects,
-	    &request->input.architectures, &select->sources,	   &select->ignored_paths,
-	    &select->path_equivalences,	   &select->names,	   &select->name_patterns,
-	    &select->name_lists,
+	    &request->demangler,	   &request->report_words,  &request->input.objects,
+	    &request->input.architectures, &select->sources,	    &select->ignored_paths,
+	    &select->path_equivalences,	   &select->names,	    &select->name_patterns,
+	    &select->name_lists,	   &select->included_paths,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(lists); i++)

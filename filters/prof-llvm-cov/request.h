@@ -29,7 +29,7 @@ struct coverage_bounds {
 
 struct selection_options {
 	string_list sources; /* files and directories */
-	string_list ignored_paths, path_equivalences;
+	string_list ignored_paths, included_paths, path_equivalences;
 	string_list names, name_patterns, name_lists;
 	struct coverage_bounds regions, lines;
 };

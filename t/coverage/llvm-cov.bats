@@ -186,8 +186,20 @@ agree_on_all() {
 	contains "$output" "'from,to'"
 	run -1 ours show -Xdemangler=no-such-demangler
 	contains "$output" "no-such-demangler"
-	run -1 prof-llvm cov gcov
-	contains "$output" "unknown command 'gcov'"
+	run -1 prof-llvm cov convert-for-testing
+	contains "$output" "unknown command 'convert-for-testing'"
+}
+
+@test "-include-filename-regex keeps the files that match it" {
+	enter store
+	ours report -include-filename-regex=store/include/ |
+		same_as ours report -ignore-filename-regex='store/(lib|tests)/'
+	ours export -format=lcov -include-filename-regex='\.cpp$' -include-filename-regex=store/ \
+		-ignore-filename-regex=words | grep ^SF: >"$BATS_TEST_TMPDIR/files"
+	equal "$(sed 's,.*/,,' "$BATS_TEST_TMPDIR/files")" fill.cpp
+	run -0 ours report -include-filename-regex='(a'
+	contains "$output" 'matches nothing'
+	lacks "$output" fill.cpp
 }
 
 @test "patterns are in llvm-cov's dialect" {

@@ -35,12 +35,11 @@ read_function(struct gcno_function *function, struct cursor *c, unsigned release
 	function->file = read_string(c, release);
 	function->first_line = function->last_line = cur_u32(c);
 	if (release >= 8) {
-		function->column = cur_u32(c);
+		function->first_column = cur_u32(c);
 		function->last_line = cur_u32(c);
 	}
-	if (release >= 9 && cur_u32(c) == function->column &&
-	    function->last_line == function->first_line)
-		function->column = 0;
+	if (release >= 9)
+		function->last_column = cur_u32(c);
 }
 
 /*
@@ -207,7 +206,7 @@ index_arcs(struct gcno_graph *graph)
 
 		for (; at < graph->arcs.len && arcs[at].from == block; at++)
 			is_sorted &= at == first || arcs[at - 1].to <= arcs[at].to;
-		if (!is_sorted)
+		if (!is_sorted && !graph->keeps_arc_order)
 			sort_stable(arcs + first, at - first, sizeof *arcs, compare_targets);
 	}
 }

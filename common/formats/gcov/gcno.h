@@ -13,8 +13,8 @@
 struct gcno_function {
 	uint32_t ident;
 	uint32_t first_line, last_line;
-	uint32_t column;    /* of its name; 0 if that is not known, or if a macro made all of it */
-	uint64_t checksums; /* as in the key of its gcov record */
+	uint32_t first_column, last_column; /* of its name and its end; 0 if not known */
+	uint64_t checksums;		    /* as in the key of its gcov record */
 	struct span name, file;
 	bool is_artificial;	       /* the compiler made it up, so it is not reported */
 	size_t graph_start, graph_end; /* where its other records are in the file */
@@ -62,8 +62,10 @@ struct gcno_condition {
 	uint32_t block, nterms;
 };
 
-/* Starts zeroed, and may be decoded into again. */
+/* Starts zeroed but for the option, and may be decoded into again. */
 struct gcno_graph {
+	bool keeps_arc_order; /* leave each block's arcs in the file's order, as llvm-cov does */
+
 	uint32_t nblocks, ncounters;
 	ARRAY(struct gcno_arc) arcs;	  /* by the block that they leave */
 	ARRAY(uint32_t) first_arc;	  /* of each block, and then the number of arcs */

@@ -331,6 +331,16 @@ find_last_line(const struct gcno_graph *graph, const struct gcno_function *funct
 	return last;
 }
 
+/* A function that a macro made ends where it starts, and its name is nowhere in the source. */
+static uint32_t
+name_column(const struct gcno_function *function)
+{
+	const bool is_from_macro = function->last_line == function->first_line &&
+				   function->last_column == function->first_column;
+
+	return is_from_macro ? 0 : function->first_column;
+}
+
 static bool
 count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, struct error *error)
 {
@@ -360,7 +370,7 @@ count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, 
 	if (function->name.len)
 		*ARRAY_PUSH(scope.source->lines.entries) = (struct cov_entry){
 		    .line = function->first_line,
-		    .name_column = unit->notes.is_clang ? 0 : function->column,
+		    .name_column = unit->notes.is_clang ? 0 : name_column(function),
 		    .last_line = unit->notes.is_clang ? find_last_line(&unit->graph, function)
 						      : function->last_line,
 		    .count = at_least_zero(unit, unit->flow.blocks.items[BLOCK_ENTRY].left),

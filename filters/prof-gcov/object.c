@@ -1,0 +1,211 @@
+/* Reads an object's two files, and checks that they belong together. */
+#include "object.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "report/demangle.h"
+
+static bool
+reject(struct loader *loader, enum status status, const char *path, const char *why)
+{
+	char *problem = xformat("%s: %s", path, why);
+
+	loader->object->status = status;
+	loader->object->problem = arena_string(&loader->arena, span_of(problem));
+	free(problem);
+	return false;
+}
+
+static bool
+reject_for(struct loader *loader, const char *path, const struct error *error)
+{
+	return reject(loader, error->is_elsewhere ? STATUS_UNSUPPORTED : STATUS_DAMAGED, path,
+		      error->text);
+}
+
+static bool
+is_missing(const char *path)
+{
+	return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
+static bool
+read_notes(struct object *object, struct loader *loader)
+{
+	const struct gcno *notes = &loader->notes;
+	struct error error = {0};
+
+	if (!gcno_load(&loader->notes, &loader->notes_file, object->notes_path, &error))
+		return is_missing(object->notes_path)
+			   ? reject(loader, STATUS_NO_NOTES, object->notes_path,
+				    "cannot open notes file")
+			   : reject_for(loader, object->notes_path, &error);
+	object->style = (notes->is_clang ? style_of_clang : style_of_gcc)(notes->release);
+	object->version = notes->build.version;
+	object->directory = arena_span(&loader->arena, notes->directory);
+	object->notes_time = loader->notes_file.status.st_mtime;
+	object->is_empty = notes->functions.len == 0;
+	loader->graph.keeps_arc_order = notes->is_clang;
+	return true;
+}
+
+/* Without a .gcda file, nothing ran. */
+static bool
+read_data(struct object *object, struct loader *loader)
+{
+	struct source *file = &loader->data_file;
+	struct gcda *data = &loader->data;
+	struct error error = {0};
+
+	source_close(file);
+	if (!source_open(file, object->data_path, &error) || !source_slurp(file, &error) ||
+	    !gcda_decode(data, file->bytes, &error))
+		return is_missing(object->data_path) ||
+		       reject_for(loader, object->data_path, &error);
+	if (data->build.stamp != loader->notes.build.stamp ||
+	    data->build.version != loader->notes.build.version)
+		return reject(
+		    loader, STATUS_STALE, object->data_path,
+		    "stamp mismatch with notes file; remove it and run the program again");
+	object->has_data = true;
+	for (size_t i = 0; i < data->summaries.len; i++) {
+		object->runs += record_value(&data->summaries.items[i], TAG_RUNS);
+		object->programs +=
+		    !record_has_flag(&data->summaries.items[i], GCOV_FLAG_NO_SUMMARY);
+	}
+	for (size_t i = 0; i < data->functions.len; i++)
+		map_put_id(&loader->counted, data->functions.items[i].ident,
+			   &data->functions.items[i].record);
+	return true;
+}
+
+/* Only llvm-cov reports the functions that the compiler made up. */
+static bool
+is_reported(const struct loader *loader, const struct gcno_function *noted)
+{
+	return !noted->is_artificial || loader->notes.is_clang;
+}
+
+/* gcov keeps abbreviations such as std::string, as c++filt does with -i. */
+static void
+demangle(struct function_names *names, struct object *object, struct loader *loader)
+{
+	static const char *const command[] = {"c++filt", "-n", "-i", NULL};
+	const struct request *request = loader->request;
+	struct error error = {0};
+
+	if (!request->demangles && !request->filters_demangled &&
+	    !writes_json(request, object->style))
+		return;
+	for (size_t i = 0; i < loader->notes.functions.len; i++) {
+		const struct gcno_function *noted = &loader->notes.functions.items[i];
+
+		if (is_reported(loader, noted) && span_starts(noted->name, SPAN("_Z")))
+			function_names_add(names, noted->name);
+	}
+	if (!function_names_demangle(names, command, &error))
+		object->demangling_problem = arena_string(&loader->arena, span_of(error.text));
+}
+
+static bool
+passes_filters(const struct request *request, const struct function *function)
+{
+	const struct span name =
+	    request->filters_demangled ? function->demangled : function->symbol;
+
+	for (size_t i = request->filters.len; i-- > 0;)
+		if (regex_list_matches(&request->filters.items[i].pattern, name.ptr))
+			return request->filters.items[i].includes;
+	return !request->has_includes;
+}
+
+static struct span
+keep_string(struct loader *loader, struct span text)
+{
+	return (struct span){arena_string(&loader->arena, text), text.len};
+}
+
+static bool
+add_function(struct loader *loader, const struct gcno_function *noted,
+	     const struct function_names *names)
+{
+	struct object *object = loader->object;
+	struct function *function = &object->functions[object->nfunctions];
+	const struct record *record = map_get_id(&loader->counted, noted->ident);
+	struct error error = {0};
+
+	if (!gcno_decode_graph(&loader->graph, &loader->notes, noted, &error))
+		return reject_for(loader, object->notes_path, &error);
+	if (record && (record->hash != noted->checksums ||
+		       (record->ncounts && record->ncounts != loader->graph.ncounters))) {
+		error_set(&error, "profile mismatch for '%.*s'", SPAN_BRIEF(noted->name));
+		return reject(loader, STATUS_STALE, object->data_path, error.text);
+	}
+	*function = (struct function){
+	    .symbol = keep_string(loader, noted->name),
+	    .demangled = keep_string(loader, function_name_of(names, noted->name)),
+	    .file = loader_spelling(loader, noted->file),
+	    .first_line = noted->first_line,
+	    .first_column = noted->first_column,
+	    .last_line = noted->last_line,
+	    .last_column = noted->last_column,
+	};
+	if (is_reported(loader, noted) && passes_filters(loader->request, function)) {
+		function_count(function, loader, record);
+		object->nfunctions++;
+		return true;
+	}
+	/* gcov has a summary for each source that is mentioned, even if none of its lines count. */
+	for (size_t i = 0; i < loader->graph.runs.len; i++)
+		loader_spelling(loader, loader->graph.runs.items[i].file);
+	return true;
+}
+
+static void
+add_functions(struct object *object, struct loader *loader)
+{
+	const struct gcno *notes = &loader->notes;
+	struct function_names names = {0};
+	size_t counted = 0;
+
+	demangle(&names, object, loader);
+	object->functions =
+	    arena_array(&loader->arena, notes->functions.len, sizeof *object->functions);
+	for (size_t i = 0; i < notes->functions.len && !object->status; i++) {
+		add_function(loader, &notes->functions.items[i], &names);
+		counted += map_get_id(&loader->counted, notes->functions.items[i].ident) != NULL;
+	}
+	if (!object->status && counted < loader->counted.len)
+		reject(loader, STATUS_DAMAGED, object->notes_path,
+		       "cut short: it lacks functions that the .gcda file has");
+	function_names_free(&names);
+}
+
+void
+object_load(struct object *object, struct loader *loader)
+{
+	loader->object = object;
+	loader->latest_spelling = NULL;
+	loader->next_spelling = &object->spellings;
+	memset(loader->slots, 0, sizeof loader->slots);
+	if (read_notes(object, loader) && read_data(object, loader))
+		add_functions(object, loader);
+	map_free(&loader->counted);
+	map_free(&loader->spellings);
+}
+
+void
+loader_free(struct loader *loader)
+{
+	arena_free(&loader->arena);
+	source_free(&loader->notes_file);
+	source_free(&loader->data_file);
+	gcno_free(&loader->notes);
+	gcda_free(&loader->data);
+	gcno_graph_free(&loader->graph);
+	flow_free(&loader->flow);
+	free(loader->blocks.items);
+	free(loader->owned.items);
+	free(loader->numbers.items);
+}

@@ -1,0 +1,13 @@
+/* Which release of gcov this program stands in for, before any file has told it. */
+#ifndef PROF_GCOV_VERSION_H
+#define PROF_GCOV_VERSION_H
+
+#include "base/options.h"
+
+/* Returns N if the program's name ends in -N, as gcov-12 does, and otherwise 0. */
+unsigned release_in_name(const char *name);
+
+/* The setter of --version, for gcov and gcov-tool. It prints the version and exits. */
+const char *option_print_version(const struct option *option, const char *text);
+
+#endif
