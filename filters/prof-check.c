@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/bounds.h"
+#include "coverage/decision-field.h"
 #include "coverage/function-record.h"
 #include "io/progress.h"
 #include "program/evidence.h"
@@ -56,6 +57,8 @@ inspect(void *context, struct record *record)
 			  SPAN_BRIEF(record->name), record_heat(record));
 	if (record->type.kind == KIND_FUNCTION)
 		function_record_check(record, &i->error);
+	else if (record_is_coverage(record))
+		decision_fields_check(record, &i->error);
 }
 
 static void

@@ -40,6 +40,7 @@
 	ROW(report_json) \
 	ROW(lcov) \
 	ROW(cobertura) \
+	ROW(sonarqube) \
 	ROW(markdown) \
 	ROW(html) \
 	ROW(coverage_table) \

@@ -128,6 +128,9 @@ put_placed(struct json *json, const struct field *field)
 	if (field->tag == TAG_EXTENT || field->tag == TAG_EXTENTS)
 		buf_printf(json->out, "{\"columns\":[%" PRIu32 ",%" PRIu32 "],\"last\":%" PRIu64,
 			   place_major(field->place), place_minor(field->place), field->value);
+	else if (field->tag == TAG_CONDITION)
+		buf_printf(json->out, "{\"place\":[%" PRIu32 ",%" PRIu32 "],\"count\":%" PRIu64,
+			   place_major(field->place), place_minor(field->place), field->value);
 	else if (schema->has_value)
 		buf_printf(json->out, "{\"site\":%" PRIu32 ",\"count\":%" PRIu64,
 			   place_major(field->place), field->value);
@@ -135,7 +138,8 @@ put_placed(struct json *json, const struct field *field)
 		buf_printf(json->out, "{\"place\":[%" PRIu32 ",%" PRIu32 "]",
 			   place_major(field->place), place_minor(field->place));
 	if (schema->text == TEXT_SIZE) {
-		put_number(json->out, SPAN("size"), field->size);
+		put_number(json->out, field->tag == TAG_CONDITION ? SPAN("function") : SPAN("size"),
+			   field->size);
 	} else if (schema->text != TEXT_NONE) {
 		put_member(json->out, field->tag == TAG_VECTOR ? SPAN("values") : SPAN("name"));
 		put_text(json, schema->text, field->text);
