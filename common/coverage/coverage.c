@@ -133,7 +133,7 @@ coverage_refuse_heat(const struct coverage *coverage, const char *what, struct e
 	return !coverage->is_heat ||
 	       fail(error,
 		    "%s needs coverage, but these are samples, which miss many lines that ran; to "
-		    "see where the time goes, use just -t top, source or html",
+		    "see where the time goes, use -t top, source or html",
 		    what);
 }
 

@@ -175,7 +175,17 @@ text_of(const struct hot_spot *spot, const struct cov_selection *selection,
 	return span_trim(source_text_line(text, spot->line));
 }
 
-/* A terminal has little room, so it gets paths below the root, and then the text of the line. */
+/* The name of a file and of its directory. */
+static struct span
+end_of_path(struct span path)
+{
+	for (size_t at = path.len, slashes = 0; at > 0; at--)
+		if (path.ptr[at - 1] == '/' && ++slashes == 2)
+			return span_after(path, at);
+	return path;
+}
+
+/* A terminal has little room, so it gets only the end of a path, and then the text of the line. */
 static void
 put_top(const struct coverage *coverage, const struct show_options *options, struct output *out)
 {
@@ -196,7 +206,7 @@ put_top(const struct coverage *coverage, const struct show_options *options, str
 		const struct hot_spot *spot = &spots.items[i];
 
 		place.len = code.len = 0;
-		buf_label_text(&place, is_terminal ? spot->row->path : spot->row->file->path);
+		buf_label_text(&place, spot->row->file->path);
 		buf_printf(&place, ":%" PRIu32, spot->line);
 		if (options->function && !strstr(buf_string(&place), options->function))
 			continue;
@@ -205,7 +215,7 @@ put_top(const struct coverage *coverage, const struct show_options *options, str
 		text_table_share(&table, "", running, total);
 		text_table_count(&table, spot->samples);
 		if (is_terminal) {
-			text_table_word(&table, buf_string(&place));
+			text_table_word(&table, end_of_path(span_of(buf_string(&place))).ptr);
 			buf_label_text(&code, text_of(spot, &coverage->selection,
 						      &texts[spot->row - outline.rows.items]));
 			buf_puts(&code, code.len ? "" : "-");

@@ -155,7 +155,12 @@ static uint32_t
 find_misfit(const struct source_text *text, const struct cov_lines *lines,
 	    const struct cov_file *file)
 {
-	for (size_t i = 0; i < lines->lines.len; i++)
+	size_t count = lines->lines.len;
+
+	/* For clang, a file that is included inside a function ends on the line after its last. */
+	if (count && !lines->entries.len && lines->lines.items[count - 1].number == text->lines.len + 1)
+		count--;
+	for (size_t i = 0; i < count; i++)
 		if (!line_fits(text, &lines->lines.items[i]))
 			return lines->lines.items[i].number;
 	for (size_t i = 0; file && i < file->nfunctions; i++) {

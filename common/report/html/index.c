@@ -146,7 +146,7 @@ put_subtree(const struct page *page, const struct subtree *tree)
 	buf_puts(out, tree->path.len ? "</a></h1>\n<p>" : "</h1>\n<p>");
 	if (page->site->is_heat) {
 		html_put_amount(out, tree->totals->samples, "sample");
-		buf_puts(out, " of ");
+		buf_puts(out, " from ");
 	}
 	html_put_amount(out, files, "file");
 	if (outline->root.len || tree->path.len) {
