@@ -14,7 +14,11 @@ libprof_a_SOURCES += \
 	common/codec/inflate.c \
 	common/codec/inflate.h \
 	common/codec/md5.c \
-	common/codec/md5.h
+	common/codec/md5.h \
+	common/codec/zstd-entropy.c \
+	common/codec/zstd-entropy.h \
+	common/codec/zstd.c \
+	common/codec/zstd.h
 
 check_PROGRAMS += t/bin/codec
 t_bin_codec_SOURCES = t/drivers/codec.c t/drivers/codec-input.h

@@ -1,11 +1,12 @@
 /*
- * codec zlib | gzip | gunzip | unzlib SIZE   standard input to standard output
- * codec md5                                  the id of each line, hashed alone and in lanes
+ * codec zlib | gzip | gunzip | unzlib SIZE | unzstd SIZE   standard input to standard output
+ * codec md5                                                the id of each line, hashed alone and in lanes
  */
 #include "codec-input.h"
 #include "codec/deflate.h"
 #include "codec/inflate.h"
 #include "codec/md5.h"
+#include "codec/zstd.h"
 
 static void
 put_ids(struct buf *out, struct span text)
@@ -47,8 +48,10 @@ main(int argc, char *argv[])
 		gzip_inflate(&out, buf_view(&in), &error);
 	else if (span_is(mode, "unzlib") && argc == 3 && parse_decimal(span_of(argv[2]), &size))
 		zlib_inflate(&out, buf_view(&in), size, &error);
+	else if (span_is(mode, "unzstd") && argc == 3 && parse_decimal(span_of(argv[2]), &size))
+		zstd_inflate(&out, buf_view(&in), size, &error);
 	else
-		misuse("expected md5, zlib, gzip, gunzip or unzlib SIZE");
+		misuse("expected md5, zlib, gzip, gunzip, unzlib SIZE or unzstd SIZE");
 	if (failed(&error))
 		complain("%s", error.text);
 	fwrite(buf_view(&out).ptr, 1, out.len, stdout);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/diag.h"
+#include "codec/zstd.h"
 #include "formats/perf/rounds.h"
 #include "stream/address.h"
 
@@ -31,6 +32,8 @@ struct reading {
 	struct rounds rounds;
 	bool has_rounds;
 	uint32_t trace_type;
+	struct zstd *zstd;   /* NULL until a compressed record has come */
+	struct buf inflated; /* the start of a record whose end has not */
 
 	struct extent records;
 	uint64_t features[FEATURE_WORDS]; /* a bit for each that the file has */
@@ -216,6 +219,58 @@ refuse_trace(const struct reading *r, uint64_t origin)
 			     origin, names[r->trace_type < COUNT_OF(names) ? r->trace_type : 0]);
 }
 
+/* Takes a record of the kernel's. One without a time describes what was there at the start. */
+static void
+take_kernel_record(struct reading *r, struct span record, uint64_t origin)
+{
+	const uint64_t time = perf_record_time(&r->data, record);
+
+	if (time == 0 || time == UINT64_MAX) {
+		take_in_order(&r->data, record, origin);
+		return;
+	}
+	rounds_add(&r->rounds, record, time, origin);
+	if (rounds_size(&r->rounds) > largest_round(r))
+		rounds_next(&r->rounds);
+}
+
+/*
+ * perf record -z puts the kernel's records into one zstd stream, and cuts that into records of its
+ * own. A cut may fall within a block, and a block may end within a record.
+ */
+static void
+take_compressed(struct reading *r, struct span piece, uint64_t origin)
+{
+	struct error *error = r->data.error;
+
+	if (!r->zstd)
+		r->zstd = zstd_new();
+	zstd_feed(r->zstd, piece);
+	for (struct span block; zstd_next(r->zstd, &block, error);) {
+		buf_put(&r->inflated, block);
+
+		struct span rest = buf_view(&r->inflated);
+
+		while (rest.len >= PERF_HEADER_BYTES && !failed(error)) {
+			const struct perf_header header =
+			    perf_header_at(rest.ptr, r->data.big_endian);
+
+			if (header.size < PERF_HEADER_BYTES)
+				error_set(error, "it holds a record of size %u", header.size);
+			if (header.size > rest.len || failed(error))
+				break;
+			if (header.type < PERF_ATTR)
+				take_kernel_record(r, (struct span){rest.ptr, header.size}, origin);
+			rest = span_after(rest, header.size);
+		}
+		if (rest.len)
+			memmove(r->inflated.data, rest.ptr, rest.len);
+		r->inflated.len = rest.len;
+	}
+	if (failed(error))
+		error_prefix(error, "compressed record at offset %" PRIu64, origin);
+}
+
 /* Takes a record that perf itself wrote. Returns how many further bytes belong to it. */
 static uint64_t
 take_own_record(struct reading *r, uint32_t type, struct cursor c)
@@ -257,29 +312,15 @@ take_own_record(struct reading *r, uint32_t type, struct cursor c)
 		read_feature(r, cur_u64(&c), &c);
 		break;
 	case PERF_COMPRESSED:
+		take_compressed(r, cur_span(&c, cur_left(&c)), c.origin);
+		break;
 	case PERF_COMPRESSED2:
-		(void)fail_elsewhere(
-		    c.error, "perf record -z compressed this; use: perf inject -i FILE -o NEW");
+		take_compressed(r, cur_span(&c, cur_u64(&c)), c.origin);
 		break;
 	default:
 		break;
 	}
 	return 0;
-}
-
-/* Takes a record of the kernel's. One without a time describes what was there at the start. */
-static void
-take_kernel_record(struct reading *r, struct span record, uint64_t origin)
-{
-	const uint64_t time = perf_record_time(&r->data, record);
-
-	if (time == 0 || time == UINT64_MAX) {
-		take_in_order(&r->data, record, origin);
-		return;
-	}
-	rounds_add(&r->rounds, record, time, origin);
-	if (rounds_size(&r->rounds) > largest_round(r))
-		rounds_next(&r->rounds);
 }
 
 /* Reads the records up to an offset. UINT64_MAX stands for the end of the input. */
@@ -386,10 +427,15 @@ perf_data_read(struct recording *recording, struct source *source, struct error 
 		cur_error(&c, "its size of %" PRIu64 " is impossible", header_bytes);
 	else if (read_file_header(&r, &c))
 		read_file(&r);
+	if (r.zstd && (r.inflated.len || zstd_is_waiting(r.zstd)) && !r.is_unfinished &&
+	    !recording->is_done)
+		(void)fail_cut(&r, "compressed records", source->offset);
 	take_held_records(&r);
 	for (size_t i = 0; i < recording->modules.len; i++)
 		perf_apply_build_id(data, recording->modules.items[i]);
 	buf_free(&r.fetched);
+	buf_free(&r.inflated);
+	zstd_free(r.zstd);
 	free(data->layouts.items);
 	free(data->stack.items);
 	free(data->branches.items);
