@@ -12,7 +12,9 @@
 enum { MOST_IDS_SHOWN = 4 };
 
 struct binaries {
-	string_list files, directories;
+	string_list files, directories, debug_paths;
+	string_list packages;		    /* the debug_paths that are .dwp files */
+	ARRAY(struct binary *) debug_files; /* and the others */
 	pthread_mutex_t lock;
 	bool is_open;
 	struct error failure;	     /* why the named files could not be opened */
@@ -48,6 +50,15 @@ binaries_add_file(const struct option *option, const char *path)
 	struct binaries *set = set_of(option);
 
 	*ARRAY_PUSH(set->files) = path;
+	return NULL;
+}
+
+const char *
+binaries_add_debug_file(const struct option *option, const char *path)
+{
+	struct binaries *set = set_of(option);
+
+	*ARRAY_PUSH(set->debug_paths) = path;
 	return NULL;
 }
 
@@ -109,6 +120,21 @@ binaries_open(struct binaries *set, const char *path, struct error *error)
 	return binary;
 }
 
+static void
+open_debug_file(struct binaries *set, const char *path)
+{
+	struct binary *file = add_binary(set, path, false, &set->failure);
+
+	if (!file)
+		return;
+	if (elf_find_section(&file->elf, ".debug_cu_index"))
+		*ARRAY_PUSH(set->packages) = path;
+	else if (dwarf_is_present(&file->elf))
+		*ARRAY_PUSH(set->debug_files) = file;
+	else
+		error_set(&set->failure, "%s: expected debug information, found none", path);
+}
+
 bool
 binaries_claim(struct binaries *set, struct error *error)
 {
@@ -117,6 +143,8 @@ binaries_claim(struct binaries *set, struct error *error)
 	pthread_mutex_lock(&set->lock);
 	for (size_t i = 0; !set->is_open && i < set->files.len && !failed(&set->failure); i++)
 		add_binary(set, set->files.items[i], true, &set->failure);
+	for (size_t i = 0; !set->is_open && i < set->debug_paths.len && !failed(&set->failure); i++)
+		open_debug_file(set, set->debug_paths.items[i]);
 	set->is_open = true;
 	error_expect(error, set->failure.problem);
 	return !failed(&set->failure) || fail_elsewhere(error, "%s", set->failure.text);
@@ -248,6 +276,58 @@ twin_with_dwarf(const struct binaries *set, struct binary *binary)
 	return twin;
 }
 
+static void
+explain_other_build(const struct binary *program, const struct binary *file, struct error *error)
+{
+	if (program->id.len)
+		error_set(
+		    error,
+		    "%s has build id %.*s, but its debug file %s has %.*s; use the debug file "
+		    "of the same build",
+		    program->path, SPAN_BRIEF(program->id), file->path,
+		    SPAN_BRIEF(file->id.len ? file->id : SPAN("none")));
+	else
+		error_set(error, "%s: its debug file %s is of another build", program->path,
+			  file->path);
+}
+
+/* Without build ids, a debug file is known by the place and size of the code that it describes. */
+static bool
+is_debug_file_of(const struct binary *file, const struct binary *program)
+{
+	if (file->id.len || program->id.len)
+		return span_equal(file->id, program->id);
+
+	const struct elf_section *a = elf_find_section(&file->elf, ".text");
+	const struct elf_section *b = elf_find_section(&program->elf, ".text");
+
+	return a && b && a->address == b->address && a->size == b->size;
+}
+
+static bool
+has_program(const struct binaries *set, const struct binary *file)
+{
+	for (size_t i = 0; i < set->all.len; i++)
+		if (set->all.items[i]->is_named && is_debug_file_of(file, set->all.items[i]))
+			return true;
+	return false;
+}
+
+/* A debug file that the user named must be that of this program, or of another that was named. */
+static struct binary *
+named_debug_file(const struct binary *program, struct error *error)
+{
+	const struct binaries *set = program->set;
+
+	for (size_t i = 0; i < set->debug_files.len; i++)
+		if (is_debug_file_of(set->debug_files.items[i], program))
+			return set->debug_files.items[i];
+	for (size_t i = 0; i < set->debug_files.len; i++)
+		if (!has_program(set, set->debug_files.items[i]))
+			explain_other_build(program, set->debug_files.items[i], error);
+	return NULL;
+}
+
 /* The search for the file that a program names in its .gnu_debuglink section. */
 struct link_search {
 	struct binary *program;
@@ -274,25 +354,6 @@ try_link(struct link_search *search, const char *root, const char *directory, co
 		search->found = file;
 	else
 		search->stale = file;
-}
-
-static void
-explain_stale_link(const struct link_search *search)
-{
-	const struct binary *program = search->program, *stale = search->stale;
-
-	if (program->id.len)
-		error_set(
-		    search->error,
-		    "%s has build id %.*s, but its debug file %s has %.*s; use the debug file "
-		    "of the same build",
-		    program->path, SPAN_BRIEF(program->id), stale->path,
-		    SPAN_BRIEF(stale->id.len ? stale->id : SPAN("none")));
-	else
-		error_set(search->error,
-			  "%s: its debug file %s has another checksum; use the debug file of the "
-			  "same build",
-			  program->path, stale->path);
 }
 
 static struct binary *
@@ -324,28 +385,39 @@ follow_debug_link(struct binary *program, struct error *error)
 	try_link(&search, SYSTEM_DEBUG_DIRECTORY, home, "");
 	free(home);
 	if (!search.found && search.stale)
-		explain_stale_link(&search);
+		explain_other_build(program, search.stale, error);
 	return search.found;
+}
+
+static struct binary *
+find_debug_file(struct binary *binary, struct error *error)
+{
+	struct binaries *set = binary->set;
+	struct binary *file = named_debug_file(binary, error);
+
+	if (file || (file = twin_with_dwarf(set, binary)))
+		return file;
+	search_directories(set, binary->id, error);
+	if (!twin_with_dwarf(set, binary))
+		search_directory(set, SYSTEM_DEBUG_DIRECTORY, binary->id, error);
+	file = twin_with_dwarf(set, binary);
+	return file || failed(error) ? file : follow_debug_link(binary, error);
 }
 
 struct binary *
 binaries_debug_file(struct binaries *set, struct binary *binary, struct error *error)
 {
 	struct binary *file =
-	    binary->debug_file ? binary->debug_file : twin_with_dwarf(set, binary);
+	    binary->debug_file ? binary->debug_file : find_debug_file(binary, error);
 
-	if (!file) {
-		search_directories(set, binary->id, error);
-		if (!twin_with_dwarf(set, binary))
-			search_directory(set, SYSTEM_DEBUG_DIRECTORY, binary->id, error);
-		file = twin_with_dwarf(set, binary);
-	}
-	if (failed(error) || (!file && !(file = follow_debug_link(binary, error))))
+	if (!file || failed(error))
 		return NULL;
 	*ARRAY_PUSH(set->used) = binary->debug_file = file;
 	if (!file->dwarf && !failed(&file->error) &&
 	    (file->dwarf = dwarf_open(&file->elf, &file->error)))
-		dwarf_set_places(file->dwarf, binary->path, file->path, &set->directories);
+		dwarf_set_places(file->dwarf,
+				 (struct dwarf_places){binary->path, file->path, &set->directories,
+						       &set->packages});
 	return binary_check(file, error) ? file : NULL;
 }
 
@@ -383,6 +455,9 @@ binaries_free(struct binaries *set)
 	pthread_mutex_destroy(&set->lock);
 	free(set->files.items);
 	free(set->directories.items);
+	free(set->debug_paths.items);
+	free(set->packages.items);
+	free(set->debug_files.items);
 	free(set->all.items);
 	free(set->used.items);
 	map_free(&set->by_id);

@@ -30,9 +30,13 @@ struct binaries *binaries_new(void);
 
 /* Rows for a table of options, and their setters. The set is a struct binaries *. */
 const char *binaries_add_file(const struct option *option, const char *path);
+const char *binaries_add_debug_file(const struct option *option, const char *path);
 const char *binaries_add_directory(const struct option *option, const char *path);
 
 /* clang-format off */
+#define OPTION_DEBUG_FILE(set_) \
+	{.name = "debug-file", .argument = "FILE", .set = binaries_add_debug_file, \
+	 .target = &(set_), .help = "a binary's separate debug file or .dwp file; may be repeated"}
 #define OPTION_DEBUG_DIRECTORY(set_) \
 	{.name = "debug-file-directory", .argument = "DIR", .set = binaries_add_directory, \
 	 .target = &(set_), .help = "look for debug files in DIR/.build-id; may be repeated"}

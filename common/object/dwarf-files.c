@@ -14,12 +14,9 @@ enum { DW_SECT_INFO = 1, DW_SECT_ABBREV = 3, DW_SECT_STR_OFFSETS = 6, DW_SECT_RN
 typedef ARRAY(char *) path_list;
 
 void
-dwarf_set_places(struct dwarf *dwarf, const char *program, const char *debug_file,
-		 const string_list *directories)
+dwarf_set_places(struct dwarf *dwarf, struct dwarf_places places)
 {
-	dwarf->program_path = program;
-	dwarf->debug_path = debug_file;
-	dwarf->directories = directories;
+	dwarf->places = places;
 }
 
 /* Returns NULL, with no error, if the file does not exist. */
@@ -65,6 +62,7 @@ dwarf_close_files(struct dwarf *dwarf) /* NOLINT(misc-no-recursion): parts have 
 		free(file->path);
 		free(file);
 	}
+	free(dwarf->packages.items);
 	free(dwarf->parts.items);
 	free(dwarf->files.items);
 }
@@ -92,16 +90,17 @@ add_path(path_list *paths, struct span directory, struct span name)
 static void
 add_other_places(path_list *paths, const struct dwarf *dwarf, struct span name)
 {
-	if (!dwarf->program_path)
+	if (!dwarf->places.program)
 		return;
 
 	const struct span base = span_after(name, span_find_last(name, '/') + 1);
-	char *homes[] = {real_directory_of(dwarf->debug_path),
-			 real_directory_of(dwarf->program_path)};
+	char *homes[] = {real_directory_of(dwarf->places.debug_file),
+			 real_directory_of(dwarf->places.program)};
 
-	for (size_t i = 0; i < COUNT_OF(homes) + dwarf->directories->len; i++) {
-		const char *directory =
-		    i < COUNT_OF(homes) ? homes[i] : dwarf->directories->items[i - COUNT_OF(homes)];
+	for (size_t i = 0; i < COUNT_OF(homes) + dwarf->places.directories->len; i++) {
+		const char *directory = i < COUNT_OF(homes)
+					    ? homes[i]
+					    : dwarf->places.directories->items[i - COUNT_OF(homes)];
 
 		add_path(paths, span_of(directory), name);
 		add_path(paths, span_of(directory), base);
@@ -193,11 +192,11 @@ narrow_section(struct dwarf *part, uint64_t column, uint64_t offset, uint64_t si
 }
 
 static struct unit *
-search_package(struct dwarf *owner, uint64_t id)
+search_package(struct dwarf *owner, const struct dwarf_file *package, uint64_t id)
 {
-	const struct elf *elf = &owner->package->elf;
+	const struct elf *elf = &package->elf;
 	struct dwarf *part =
-	    new_split_part(owner, owner->package, elf_find_section(elf, ".debug_info.dwo"));
+	    new_split_part(owner, package, elf_find_section(elf, ".debug_info.dwo"));
 	struct cursor c = dwarf_named_section(part, ".debug_cu_index");
 
 	cur_u32(&c); /* the version */
@@ -215,26 +214,40 @@ search_package(struct dwarf *owner, uint64_t id)
 	struct unit *unit = row ? unit_with_id(part, id) : NULL;
 
 	if (failed(owner->error))
-		error_prefix(owner->error, "%s", owner->package->path);
+		error_prefix(owner->error, "%s", package->path);
 	return unit;
 }
 
-/* A package is named after the program, or after its separate debug file. */
-static void
-find_package(struct dwarf *dwarf)
+static bool
+add_package(struct dwarf *dwarf, const char *path)
 {
-	const char *const files[] = {dwarf->program_path, dwarf->debug_path};
+	const struct dwarf_file *file = open_file(dwarf, path);
+
+	if (file)
+		*ARRAY_PUSH(dwarf->packages) = file;
+	return file != NULL;
+}
+
+/* Unless the user names it, a package is named after the program or its separate debug file. */
+static void
+find_packages(struct dwarf *dwarf)
+{
+	const char *const files[] = {dwarf->places.program, dwarf->places.debug_file};
 	path_list paths = {0};
 
-	dwarf->package_was_sought = true;
-	for (size_t i = 0; i < COUNT_OF(files) && files[i]; i++) {
+	dwarf->packages_were_sought = true;
+	if (!dwarf->places.program)
+		return;
+	for (size_t i = 0; i < dwarf->places.packages->len; i++)
+		add_package(dwarf, dwarf->places.packages->items[i]);
+	for (size_t i = 0; i < COUNT_OF(files); i++) {
 		char *name = xformat("%s.dwp", files[i]);
 
 		*ARRAY_PUSH(paths) = name;
 		add_other_places(&paths, dwarf, span_of(name));
 	}
-	for (size_t i = 0; i < paths.len && !dwarf->package; i++)
-		dwarf->package = open_file(dwarf, paths.items[i]);
+	for (size_t i = 0; i < paths.len && !add_package(dwarf, paths.items[i]); i++)
+		continue;
 	free_paths(&paths);
 }
 
@@ -242,16 +255,17 @@ struct unit *
 find_split_unit(struct unit *skeleton, struct span file_name)
 {
 	struct dwarf *dwarf = skeleton->dwarf;
-
-	if (!dwarf->package_was_sought)
-		find_package(dwarf);
-
-	const struct dwarf_file *seen = dwarf->package;
-	struct unit *unit = seen ? search_package(dwarf, skeleton->split_id) : NULL;
+	const struct dwarf_file *seen = NULL;
+	struct unit *unit = NULL;
 	path_list paths = {0};
 
-	if (unit)
-		return unit;
+	if (!dwarf->packages_were_sought)
+		find_packages(dwarf);
+	for (size_t i = 0; i < dwarf->packages.len && !failed(dwarf->error); i++) {
+		seen = dwarf->packages.items[i];
+		if ((unit = search_package(dwarf, seen, skeleton->split_id)))
+			return unit;
+	}
 	add_path(&paths, skeleton->directory, file_name);
 	add_other_places(&paths, dwarf, file_name);
 	for (size_t i = 0; i < paths.len && !unit; i++) {
@@ -318,8 +332,8 @@ dwarf_supplement(struct dwarf *dwarf)
 	path_list paths = {0};
 
 	add_other_places(&paths, dwarf, name);
-	if (id.len && dwarf->directories)
-		add_build_id_places(&paths, dwarf->directories, id);
+	if (id.len && dwarf->places.directories)
+		add_build_id_places(&paths, dwarf->places.directories, id);
 	for (size_t i = 0; i < paths.len && !dwarf->supplement; i++) {
 		const struct dwarf_file *file = open_file(dwarf, paths.items[i]);
 

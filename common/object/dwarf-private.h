@@ -31,17 +31,15 @@ struct dwarf {
 	bool code_is_mapped;
 	struct range_map code; /* maps addresses to units */
 
-	/* From dwarf_set_places; or NULL. */
-	const char *program_path, *debug_path;
-	const string_list *directories;
+	struct dwarf_places places; /* zeroed until they are set */
 
 	/* The other files, and their sections, which are closed with this. */
 	ARRAY(struct dwarf_file *) files;
 	ARRAY(struct dwarf *) parts;
-	bool package_was_sought;
-	const struct dwarf_file *package; /* the .dwp file, or NULL */
-	struct dwarf *supplement;	  /* dwz's common file, once it has been needed */
-	bool is_split;			  /* these are .dwo sections */
+	bool packages_were_sought;
+	ARRAY(const struct dwarf_file *) packages;
+	struct dwarf *supplement; /* dwz's common file, once it has been needed */
+	bool is_split;		  /* these are .dwo sections */
 };
 
 /* The properties of a unit or table that decide the sizes of its values. */

@@ -68,12 +68,16 @@ struct source_file {
 struct dwarf *dwarf_open(const struct elf *elf, struct error *error);
 void dwarf_close(struct dwarf *dwarf);
 
+struct dwarf_places {
+	const char *program, *debug_file; /* which may be the same */
+	const string_list *directories, *packages;
+};
+
 /*
  * Says where to look for the files that debug information may refer to: the .dwo and .dwp files of
- * split DWARF, and the common file that dwz makes. The arguments must outlive the struct dwarf.
+ * split DWARF, and the common file that dwz makes. The paths must outlive the struct dwarf.
  */
-void dwarf_set_places(struct dwarf *dwarf, const char *program, const char *debug_file,
-		      const string_list *directories);
+void dwarf_set_places(struct dwarf *dwarf, struct dwarf_places places);
 
 /* Returns whether the file has debug information. If not, a separate debug file is needed. */
 bool dwarf_is_present(const struct elf *elf);

@@ -9,7 +9,7 @@ command_parse(const char *command, const char *synopsis, const char *purpose,
 {
 	static char name[256]; /* static, because the parser quotes it in later messages */
 
-	snprintf(name, sizeof name, "%s %s", diag_program(), command);
+	snprintf(name, sizeof name, "%s%s%s", diag_program(), *command ? " " : "", command);
 
 	const struct program program = {name, synopsis, purpose, options, DIALECT_LLVM};
 

@@ -33,10 +33,7 @@ struct common_options {
 #define LLVM_NUMBER(name, target, help) OPT_NUMBER(0, name, "N", target, 0, UINT64_MAX, help)
 
 /* clang-format off */
-#define COMMON_OPTIONS(o, pipeline) \
-	OPT_STRING('o', "output", "FILE", &(o)->output, "write to FILE"), \
-	OPT_SELECT(0, "instr", &(o)->kind, LLVM_INSTR, "read instrumentation profiles"), \
-	OPT_SELECT(0, "sample", &(o)->kind, LLVM_SAMPLE, "read sample profiles"), \
+#define THRESHOLD_OPTIONS(o) \
 	OPT_MILLIONTHS("profile-summary-cutoff-hot", &(o)->hot_cutoff, UINT64_MAX, \
 		    "hot counts make up SHARE of the total (99% or 990000)"), \
 	LLVM_NUMBER("profile-summary-hot-count", &(o)->hot_count, \
@@ -44,11 +41,20 @@ struct common_options {
 	OPT_MILLIONTHS("profile-summary-cutoff-cold", &(o)->cold_cutoff, UINT64_MAX, \
 		    "cold counts are those left after the hottest SHARE of the total"), \
 	LLVM_NUMBER("profile-summary-cold-count", &(o)->cold_count, \
-		    "treat counts of N or less as cold"), \
+		    "treat counts of N or less as cold")
+
+#define COMMON_OPTIONS(o, pipeline) \
+	OPT_STRING('o', "output", "FILE", &(o)->output, "write to FILE"), \
+	OPT_SELECT(0, "instr", &(o)->kind, LLVM_INSTR, "read instrumentation profiles"), \
+	OPT_SELECT(0, "sample", &(o)->kind, LLVM_SAMPLE, "read sample profiles"), \
+	THRESHOLD_OPTIONS(o), \
 	PIPELINE_OPTIONS(pipeline)
 /* clang-format on */
 
-/* Parses a subcommand's options as LLVM would, and returns its operands. */
+/*
+ * Parses a subcommand's options as LLVM would, and returns its operands. The command is empty if a
+ * link's name chose it.
+ */
 struct operands command_parse(const char *command, const char *synopsis, const char *purpose,
 			      const struct option *options, int argc, char *argv[]);
 
@@ -65,5 +71,8 @@ int run_merge(struct pipeline *pipeline, int argc, char *argv[]);
 int run_show(struct pipeline *pipeline, int argc, char *argv[]);
 int run_overlap(struct pipeline *pipeline, int argc, char *argv[]);
 int run_order(struct pipeline *pipeline, int argc, char *argv[]);
+int run_profgen(struct pipeline *pipeline, int argc, char *argv[]);
+int run_create_llvm_prof(struct pipeline *pipeline, int argc, char *argv[]);
+int run_create_gcov(struct pipeline *pipeline, int argc, char *argv[]);
 
 #endif

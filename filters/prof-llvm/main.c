@@ -1,4 +1,4 @@
-/* prof-llvm - llvm-profdata's command line, carried out as a pipeline of the other filters */
+/* prof-llvm - the command lines of llvm-profdata and its kin, carried out by the other filters */
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -31,7 +31,14 @@ run_cov(struct pipeline *pipeline, int argc, char *argv[])
 
 static const struct command commands[] = {
     {"merge", run_merge}, {"show", run_show}, {"overlap", run_overlap},
-    {"order", run_order}, {"cov", run_cov},
+    {"order", run_order}, {"cov", run_cov},   {"profgen", run_profgen},
+};
+
+/* The programs without subcommands. A link whose name holds one of these stands in for it. */
+static const struct command whole_programs[] = {
+    {"llvm-profgen", run_profgen},
+    {"create_llvm_prof", run_create_llvm_prof},
+    {"create_gcov", run_create_gcov},
 };
 
 static const char *
@@ -42,13 +49,14 @@ base_name(const char *path)
 	return slash ? slash + 1 : path;
 }
 
-/* Returns N if the program was started as llvm-profdata-N or llvm-cov-N, and otherwise NULL. */
+/* Returns N if the program was started as llvm-profdata-N or the like, and otherwise NULL. */
 static const char *
 release_in_name(const char *path)
 {
 	struct span name = span_of(base_name(path));
-	bool is_versioned =
-	    span_skip(&name, SPAN("llvm-profdata-")) || span_skip(&name, SPAN("llvm-cov-"));
+	bool is_versioned = span_skip(&name, SPAN("llvm-profdata-")) ||
+			    span_skip(&name, SPAN("llvm-cov-")) ||
+			    span_skip(&name, SPAN("llvm-profgen-"));
 	uint64_t release;
 
 	return is_versioned && parse_decimal(name, &release) ? name.ptr : NULL;
@@ -77,13 +85,30 @@ static int
 print_help(void)
 {
 	printf("usage: %s [--llvm N] [--explain] command [options] [file ...]\n"
-	       "Carry out llvm-profdata's command line as a pipeline of filters.\n\n"
+	       "Carry out a command line of LLVM's profile tools as a pipeline of filters.\n\n"
 	       "For a command's options, give it --help. The commands:",
 	       diag_program());
 	for (size_t i = 0; i < COUNT_OF(commands); i++)
 		printf(" %s", commands[i].name);
 	printf("\n");
 	return finish_printing();
+}
+
+static bool
+is_named(const char *program)
+{
+	return span_find(span_of(diag_program()), span_of(program)) != SPAN_ABSENT;
+}
+
+static int
+run_whole_program(const struct command *program, struct pipeline *pipeline, char *const words[],
+		  size_t count)
+{
+	char **argv = arena_array(&pipeline->arena, count + 2, sizeof *argv);
+
+	argv[0] = arena_string(&pipeline->arena, SPAN(""));
+	memcpy(argv + 1, words, count * sizeof *words);
+	return program->run(pipeline, (int)count + 1, argv);
 }
 
 static int
@@ -96,8 +121,11 @@ dispatch(struct pipeline *pipeline, char **words, size_t count)
 		if (is_llvm_option(words[i], "version"))
 			return print_version(pipeline);
 	}
-	if (span_find(span_of(diag_program()), SPAN("llvm-cov")) != SPAN_ABSENT)
+	if (is_named("llvm-cov"))
 		become_llvm_cov(pipeline, words, count);
+	for (size_t i = 0; i < COUNT_OF(whole_programs); i++)
+		if (is_named(whole_programs[i].name))
+			return run_whole_program(&whole_programs[i], pipeline, words, count);
 	for (size_t at = 0; at < count; at++) {
 		if (is_llvm_option(words[at], "help") || is_llvm_option(words[at], "h"))
 			return print_help();

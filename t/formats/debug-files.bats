@@ -103,7 +103,7 @@ remember() {
 	contains "$output" 'prog has build id 0123456789abcdef, but its debug file'
 	contains "$output" 'prog.debug has fedcba98'
 	run -1 symbolize functions nameless
-	contains "$output" 'nameless.debug has another checksum'
+	contains "$output" 'nameless.debug is of another build'
 }
 
 @test "what dwz moved to a supplement is read from there" {
