@@ -27,17 +27,23 @@ install-data-hook:
 		rm -f $$program && $(LN_S) prof $$program || exit; \
 	done
 
+# The names that builds look for. Some ask for the gcov of their compiler's release.
+LLVM_LINKS = llvm-profdata llvm-cov llvm-profgen create_llvm_prof create_gcov
+GCOV_LINKS = $$(for release in '' -8 -9 -10 -11 -12 -13 -14 -15 -16; do \
+	echo gcov$$release gcov-tool$$release; done)
+
 # The links are relative, so that the prefix can be moved.
 install-exec-hook:
 	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)'
-	to=$$(cd '$(DESTDIR)$(bindir)' && pwd -P)/prof-llvm && cd '$(DESTDIR)$(pkglibexecdir)' && \
+	to=$$(cd '$(DESTDIR)$(bindir)' && pwd -P)/ && cd '$(DESTDIR)$(pkglibexecdir)' && \
 	shared=$$(pwd -P) && up= && \
 	while test "$${to#"$$shared"/}" = "$$to"; do shared=$${shared%/*} up=../$$up; done && \
-	for link in llvm-profdata llvm-cov; do \
-		rm -f $$link && $(LN_S) "$$up$${to#"$$shared"/}" $$link || exit; \
+	for link in $(LLVM_LINKS) $(GCOV_LINKS); do \
+		case $$link in gcov*) program=prof-gcov ;; *) program=prof-llvm ;; esac; \
+		rm -f $$link && $(LN_S) "$$up$${to#"$$shared"/}$$program" $$link || exit; \
 	done
 
 uninstall-hook:
-	rm -f '$(DESTDIR)$(pkglibexecdir)/llvm-profdata' '$(DESTDIR)$(pkglibexecdir)/llvm-cov'
+	for link in $(LLVM_LINKS) $(GCOV_LINKS); do rm -f '$(DESTDIR)$(pkglibexecdir)'/$$link; done
 	for program in $(bin_PROGRAMS); do rm -f '$(DESTDIR)$(bashcompletiondir)'/$$program; done
 	rmdir '$(DESTDIR)$(pkglibexecdir)' '$(DESTDIR)$(pkgdatadir)' 2>/dev/null || :
