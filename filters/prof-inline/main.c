@@ -67,7 +67,7 @@ check_usage(const struct request *r, struct operands inputs, const char *output_
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {0};
+	struct filter filter = {.rules.refuses_addresses = true};
 	struct request r = {.format = SITE_DEFAULT};
 	const struct option options[] = {
 	    OPT_STRING(0, "replay", "FILE", &r.replay_path, "follow the remarks in FILE"),
