@@ -142,6 +142,7 @@ read_probes(struct probe_reader *r, struct probe_scope *scope, size_t count)
 		const uint8_t flags = cur_u8(&r->in);
 
 		read_address(r, flags);
+		scope->is_displaced |= (flags & PROBE_IS_SENTINEL) != 0;
 		*probe = (struct pseudo_probe){
 		    .address = r->address,
 		    .scope = scope,
@@ -160,8 +161,8 @@ read_scope(struct probe_reader *r, const struct probe_scope *caller)
 {
 	struct probe_scope *scope = arena_array(&r->probes->arena, 1, sizeof *scope);
 
-	scope->caller = caller;
 	scope->call_index = caller ? read_small(&r->in) : 0;
+	scope->caller = caller;
 
 	const uint64_t guid = cur_u64(&r->in);
 	const size_t probes = cur_backed(&r->in, cur_uleb(&r->in), SMALLEST_PROBE, "probes");
@@ -169,6 +170,7 @@ read_scope(struct probe_reader *r, const struct probe_scope *caller)
 	    cur_backed(&r->in, cur_uleb(&r->in), SMALLEST_SCOPE, "inlined calls");
 
 	scope->function = map_get_id(&r->functions, guid);
+	scope->root = caller ? caller->root : scope;
 	if (!scope->function)
 		cur_error(&r->in, "function %016" PRIx64 " is not in .pseudo_probe_desc", guid);
 	if (r->open.len == LIMIT_NESTING)

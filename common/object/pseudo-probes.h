@@ -22,9 +22,13 @@ struct probed_function {
 struct probe_scope {
 	const struct probed_function *function;
 	const struct probe_scope *caller; /* the scope that it was inlined into, or NULL */
+	const struct probe_scope *root;
 	const struct pseudo_probe *probes;
 	size_t probe_count;
-	uint32_t call_index; /* of the call's probe in the caller */
+	uint32_t call_index; /* of the call's probe in the caller, or 0 if the compiler lost it */
+	/* Of a root: its code is under another symbol, as a cold part, or inlined by an unknown
+	 * call. */
+	bool is_displaced;
 };
 
 struct pseudo_probe {

@@ -35,6 +35,7 @@ struct line_builder {
 	struct module *module;
 	struct places places;
 	struct chains inlined;
+	struct chain dropped; /* the note of a stack whose code is not counted */
 	ARRAY(const struct chain *) listed;
 	struct map lines; /* for each function, by its address, a line for each instruction */
 	struct arena arena;
@@ -86,23 +87,29 @@ push_inlined_calls(struct line_builder *b, struct chain *calls, const struct cha
 	return calls;
 }
 
-/* The callers of a function without debug information cannot be named, so a context starts there.
- */
 static struct chain *
 push_call_of(struct line_builder *b, struct chain *calls, const struct line *line)
 {
-	if (!line->scope.name)
-		return &b->tree->calls.empty;
 	return chain_push(&b->tree->calls, push_inlined_calls(b, calls, line->scope.calls),
 			  line->scope.name, line->place);
 }
 
+/*
+ * A call without debug information cannot be named, so a context starts after it. llvm-profgen
+ * drops all that ran under such a call. That is imitated only for the outermost one, which is
+ * _start in a few stray stacks: all of a static program runs under the others.
+ */
 static void *
 calls_of_stack(void *builder, const struct chain *stack)
 {
-	const struct point *call = stack->caller;
+	struct line_builder *b = builder;
+	const struct line *line = lines_at(b, ((const struct point *)stack->caller)->site, 1);
+	struct chain *outer = stack->outer->note;
 
-	return push_call_of(builder, stack->outer->note, lines_at(builder, call->site, 1));
+	if (line->scope.name)
+		return outer == &b->dropped ? outer : push_call_of(b, outer, line);
+	return like_llvm.misplaces_head_counts && stack->depth == 1 ? &b->dropped
+								    : &b->tree->calls.empty;
 }
 
 static struct context *
@@ -160,7 +167,7 @@ static void
 add_branch(struct line_builder *b, struct chain *calls, const struct stretch *stretch)
 {
 	const struct point *from = stretch->branch->from, *to = stretch->branch->to;
-	const struct line *line = from->module == b->module ? lines_at(b, from->site, 1) : NULL;
+	const struct line *line = calls != &b->dropped ? lines_at(b, from->site, 1) : NULL;
 	const struct function *callee = to->site.function;
 	struct context *caller =
 	    line && line->scope.name ? context_of(b, calls, line->scope) : NULL;
@@ -232,12 +239,12 @@ attribute_by_line(struct context_tree *tree, struct unwinder *unwinder, struct m
 	unwinder->stacks.empty.note = &tree->calls.empty;
 	for (size_t i = 0; i < unwinder->stretches.len; i++) {
 		const struct stretch *stretch = unwinder->stretches.items[i];
-		const bool starts_here = stretch->branch->from->module == module;
 		struct chain *calls =
-		    starts_here ? chain_note(&unwinder->stacks, stretch->stack, calls_of_stack, &b)
-				: NULL;
+		    stretch->branch->from->module == module
+			? chain_note(&unwinder->stacks, stretch->stack, calls_of_stack, &b)
+			: &b.dropped;
 
-		if (starts_here && stretch->is_straight)
+		if (calls != &b.dropped && stretch->is_straight)
 			add_runs(&b, calls, stretch);
 		if (stretch->branch->to->module == module)
 			add_branch(&b, calls, stretch);

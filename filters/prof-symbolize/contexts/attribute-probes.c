@@ -18,17 +18,21 @@ struct visit {
 	bool has_zeros; /* each probe of the scope has a sample in the context */
 };
 
-/* Adds the calls that a scope was inlined through. Their number is within LIMIT_NESTING. */
+/*
+ * Adds the calls that a scope was inlined through, whose number is within LIMIT_NESTING. The
+ * compiler could not tell which call one without a probe is, so a context starts after it.
+ */
 static struct chain *
 push_inlined_calls(struct probe_builder *b, struct chain *calls, const struct probe_scope *scope)
 {
 	if (!scope->caller)
 		return calls;
+	if (!scope->call_index)
+		return &b->tree->calls.empty;
 	return chain_push(&b->tree->calls, push_inlined_calls(b, calls, scope->caller),
 			  scope_name(b->probes, scope->caller), place_of(scope->call_index, 0));
 }
 
-/* The compiler could not tell which call one without a probe is, so a context starts after it. */
 static struct chain *
 push_call_at(struct probe_builder *b, struct chain *calls, const struct point *call)
 {

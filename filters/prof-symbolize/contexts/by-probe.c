@@ -19,6 +19,47 @@ module_has_probes(const struct module *module)
 	return binary_with_probes(module) != NULL;
 }
 
+static void
+note_name(struct map *names, struct function *function)
+{
+	if (function)
+		map_set_id(names, (uintptr_t)function->name.ptr, function);
+}
+
+/*
+ * Code that was inlined by an unknown call counts for its function's own profile. It is left out if
+ * that would be all of the profile, which would then make the function look cold.
+ */
+static void
+drop_strays(struct module_probes *probes)
+{
+	struct module *module = probes->module;
+	const struct pseudo_probe **list = probes->table.by_address.items;
+	struct map sampled = {0};
+	size_t kept = 0;
+
+	for (size_t i = 0; i < module->branches.len; i++) {
+		const struct address_pair branch = module->branches.items[i];
+
+		if (branch.count) {
+			note_name(&sampled, module_function_at(module, branch.from));
+			note_name(&sampled, module_function_at(module, branch.to));
+		}
+	}
+	for (size_t i = 0; i < module->functions.len; i++)
+		if (module->functions.items[i]->has_run)
+			note_name(&sampled, module->functions.items[i]);
+	for (size_t i = 0; i < probes->table.by_address.len; i++) {
+		const struct probe_scope *root = list[i]->scope->root;
+
+		if (!root->is_displaced ||
+		    map_get_id(&sampled, (uintptr_t)scope_name(probes, root)->text.ptr))
+			list[kept++] = list[i];
+	}
+	probes->table.by_address.len = kept;
+	map_free(&sampled);
+}
+
 void
 module_probes_open(struct module_probes *probes, struct module *module)
 {
@@ -30,6 +71,7 @@ module_probes_open(struct module_probes *probes, struct module *module)
 		error_prefix(module->error, "%s", binary->path);
 	probes->names = arena_array(&probes->table.arena, probes->table.function_count,
 				    sizeof(struct pooled_name *));
+	drop_strays(probes);
 }
 
 void
@@ -110,9 +152,9 @@ frame_of_scope(struct probe_builder *b, const struct probe_scope *scope)
 	const struct span name = scope_name(&b->probes, scope)->text;
 	const uint64_t checksum = scope->function->checksum;
 
-	frame = scope->caller ? frame_inlinee(b->trees, frame_of_scope(b, scope->caller),
-					      place_of(scope->call_index, 0), name, checksum)
-			      : trees_root(b->trees, name, NO_CALLERS, checksum);
+	frame = scope->call_index ? frame_inlinee(b->trees, frame_of_scope(b, scope->caller),
+						  place_of(scope->call_index, 0), name, checksum)
+				  : trees_root(b->trees, name, NO_CALLERS, checksum);
 	map_put_id(&b->frames, (uintptr_t)scope, frame);
 	return frame;
 }

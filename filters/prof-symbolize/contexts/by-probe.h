@@ -19,7 +19,8 @@ struct module_probes {
 	struct pooled_name **names; /* of the probed functions, by number; NULL until needed */
 };
 
-/* After a failure, which goes to the module's error, there are no probes. */
+/* Call it once has_run is set. After a failure, which goes to the module's error, there are no
+ * probes. */
 void module_probes_open(struct module_probes *probes, struct module *module);
 void module_probes_close(struct module_probes *probes);
 

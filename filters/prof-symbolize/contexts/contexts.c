@@ -102,6 +102,22 @@ forget_stacks(const struct unwinder *unwinder)
 	}
 }
 
+/* Marks the functions that can have a context. */
+static void
+mark_as_run(const struct unwinder *unwinder)
+{
+	for (size_t i = 0; i < unwinder->stretches.len; i++) {
+		const struct stretch *stretch = unwinder->stretches.items[i];
+		const struct point *ends[] = {stretch->branch->from, stretch->branch->to};
+
+		for (size_t end = 0; end < COUNT_OF(ends); end++)
+			if (ends[end]->module)
+				ends[end]->site.function->has_run = true;
+		for (const struct chain *call = stretch->stack; call->depth; call = call->outer)
+			((const struct point *)call->caller)->site.function->has_run = true;
+	}
+}
+
 bool
 job_take_recording(struct job *job)
 {
@@ -126,18 +142,20 @@ job_take_recording(struct job *job)
 	if (contexts->ignores_stacks) {
 		forget_stacks(&contexts->unwinder);
 		job->account.ranges = 0; /* They are about to be counted again. */
+	} else {
+		mark_as_run(&contexts->unwinder);
 	}
 	return account_check(&job->account, &job->catalog);
 }
 
-/* The functions that the unwinding has met are those that can have a context. */
 static void
 decide_inlining(struct context_tree *tree, struct module *module, struct module_probes *probes)
 {
 	struct code_sizes sizes = {0};
 
 	for (size_t i = 0; i < module->functions.len; i++)
-		code_sizes_add(&sizes, module, module->functions.items[i], probes);
+		if (module->functions.items[i]->has_run)
+			code_sizes_add(&sizes, module, module->functions.items[i], probes);
 	preinline(tree, &sizes);
 	code_sizes_free(&sizes);
 }

@@ -50,7 +50,7 @@ struct unwinder {
 	ARRAY(struct open_call) calls;		 /* at the moment of the replay, outermost first */
 	ARRAY(struct point *) returns; /* the calls of the sample's stack, innermost first */
 	ARRAY(const struct taken_branch *)
-	    branches; /* of the sample, but those within outside code */
+	branches; /* of the sample, but those within outside code */
 	struct map points_by_offset, points_by_site, branches_by_offsets, stretch_index;
 	struct arena arena;
 };
