@@ -5,6 +5,7 @@
 
 #include "base/alloc.h"
 #include "codec/inflate.h"
+#include "codec/zstd.h"
 
 enum {
 	SEGMENT_EXECUTABLE = 1,
@@ -292,42 +293,44 @@ elf_find_section(const struct elf *elf, const char *name)
 	return NULL;
 }
 
-/* This and read_zdebug_header read what precedes the zlib stream, and return the inflated size. */
-static uint64_t
+/* What precedes the compressed bytes of a section. */
+struct compression {
+	uint32_t method;
+	uint64_t size; /* once inflated */
+};
+
+static struct compression
 read_compression_header(struct cursor *c, unsigned word_size)
 {
-	uint32_t method = cur_u32(c);
+	struct compression header = {.method = cur_u32(c)};
 
-	if (method == COMPRESSED_ZSTD)
-		cur_error(c, "expected zlib compression, found zstd, which is not supported");
-	else if (method != COMPRESSED_ZLIB)
-		cur_error(c, "expected zlib compression, found method %" PRIu32, method);
+	if (header.method != COMPRESSED_ZLIB && header.method != COMPRESSED_ZSTD)
+		cur_error(c, "expected zlib or zstd compression, found method %" PRIu32,
+			  header.method);
 	cur_take(c, word_size - 4);
-
-	uint64_t size = cur_uint(c, word_size);
-
+	header.size = cur_uint(c, word_size);
 	cur_take(c, word_size); /* alignment */
-	return size;
+	return header;
 }
 
-static uint64_t
+static struct compression
 read_zdebug_header(struct cursor *c)
 {
 	if (!span_is(cur_span(c, 4), "ZLIB"))
 		cur_error(c, "expected the mark \"ZLIB\", found other bytes");
 	c->big_endian = true;
-	return cur_u64(c);
+	return (struct compression){COMPRESSED_ZLIB, cur_u64(c)};
 }
 
 static void
 inflate_section(struct elf_section *section, struct cursor *c, unsigned word_size)
 {
-	uint64_t size = section->flags & ELF_SECTION_COMPRESSED
-			    ? read_compression_header(c, word_size)
-			    : read_zdebug_header(c);
+	const struct compression header = section->flags & ELF_SECTION_COMPRESSED
+					      ? read_compression_header(c, word_size)
+					      : read_zdebug_header(c);
 
-	if (cur_ok(c) &&
-	    !zlib_inflate(&section->inflated, cur_span(c, cur_left(c)), size, c->error))
+	if (cur_ok(c) && !(header.method == COMPRESSED_ZSTD ? zstd_inflate : zlib_inflate)(
+			     &section->inflated, cur_span(c, cur_left(c)), header.size, c->error))
 		error_prefix(c->error, "%s", section->name);
 }
 

@@ -96,6 +96,7 @@ unchanged_by() {
 	bare clang++-22 --target=x86_64-linux-gnu -g
 	agrees
 	unchanged_by llvm-objcopy-22 --compress-debug-sections=zlib
+	unchanged_by llvm-objcopy-22 --compress-debug-sections=zstd
 	unchanged_by llvm-objcopy-22 --only-keep-debug
 	unchanged_by objcopy --compress-debug-sections=zlib-gnu
 }
@@ -137,12 +138,9 @@ unchanged_by() {
 	contains "$output" 'found a COFF file'
 }
 
-@test "zstd, object files and stripped files are refused by name" {
+@test "object files and stripped files are refused by name" {
 	need llvm-objcopy-22
 	bare clang++-22 -g
-	llvm-objcopy-22 --compress-debug-sections=zstd prog zstd
-	run -1 symbolize counters zstd
-	contains "$output" 'found zstd'
 	run -1 symbolize counters one.o
 	contains "$output" 'found a relocatable object file'
 	llvm-objcopy-22 --strip-debug prog

@@ -92,6 +92,15 @@ completes_at_a_terminal() {
 	contains "$(offers prof-llvm cov show -)" --show-mcdc
 }
 
+@test "so are the converters of perf's recordings, and gcov" {
+	for link in llvm-profgen create_llvm_prof create_gcov gcov gcov-12 gcov-tool-16; do
+		[ ! -e "$PREFIX/bin/$link" ]
+		run -0 "$PREFIX/libexec/prof/$link" --help
+	done
+	equal "$(readlink "$PREFIX/libexec/prof/gcov-12")" ../../bin/prof-gcov
+	equal "$(offers prof-llvm profgen --format '')" "extbinary binary text gcc"
+}
+
 @test "the link reaches a bindir anywhere, and can be installed twice" {
 	for _ in 1 2; do
 		stage install-exec DESTDIR="$PWD/a stage" bindir=/usr/bin/ libexecdir=/usr/lib/x/libexec
@@ -107,7 +116,7 @@ completes_at_a_terminal() {
 }
 
 @test "completion offers exactly the options of --help" {
-	for command in "$PREFIX"/bin/* 'prof-llvm '{merge,show,overlap,order}; do
+	for command in "$PREFIX"/bin/* 'prof-llvm '{merge,show,overlap,order,profgen}; do
 		read -ra words <<<"${command##*/}"
 		[ "${words[*]}" != prof-llvm ] || continue
 		expected=$("${words[@]}" --help | sed -n 's/^  .\{4\}\(--[^ ]*\).*/\1/p' | xargs)
