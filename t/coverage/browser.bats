@@ -231,16 +231,65 @@ small_project() {
 	done
 	browse a.html <<-'END'
 		js $("section .cards div:last-child").textContent
-		= MC/DC conditions50.00% 2/4
+		= MC/DC in macros50.00% 2/4
 		js $$(".decision").map((table) => table.closest("tr").id + " " + table.firstChild.textContent)
-		= ["F0L3 MC/DC: 2 of 2 conditions covered", "F0L4 MC/DC: 0 of 2 conditions covered"]
+		= ["F0L3 MC/DC in a macro: 2 of 2 conditions covered", "F0L4 MC/DC in a macro: 0 of 2 conditions covered"]
 		open b.html
 		narrow
 		js $("section .cards div:last-child small").textContent
-		= 2/10
+		= 2/8
 		click #F0L7 .decision summary
 		js [$("#F0L7 .decision code").getClientRects().length, document.documentElement.scrollWidth <= innerWidth]
 		= [1, true]
+	END
+}
+
+@test "GCC's conditions have a column in the index, and name a template's instantiations" {
+	numbers 1 3 'line(%d)' >a.cc
+	# The numbers stand for the names f and g.
+	records 'a.cc line 1 2 - fn:1:f fn:1:g' \
+		'a.cc line 2 2 - condition:1:1:3712786831 condition:1.1:1:3712786831 condition:1:1:1207956914 condition:1.1:0:1207956914' |
+		prof-fmt -t html >one.html
+	browse one.html <<-'END'
+		js [...$(".index tbody tr").cells].at(-1).textContent + ", " + $(".index thead th:last-child").textContent
+		= 75.00% 3/4, Conditions
+		js $(".partial .decision summary").textContent
+		= MC/DC: 3 of 4 outcomes covered
+		js $$(".decision tr").slice(1).map((row) => [...row.cells].map((cell) => cell.textContent)).sort().join("; ")
+		= 1 of 1,covered,covered,in f; 1 of 1,covered,not covered,in g
+	END
+}
+
+@test "heat is ranked on the index, and keys go through a file from its hottest line" {
+	mkdir src
+	numbers 1 300 'call(%d)' | tee src/a.c >src/b.c
+	records 'src/a.c line+heat 1 0 - fn:300:_Z3runi' 'src/a.c line+heat 2 300 -' \
+		'src/b.c line+heat 5 1 - fn:700:spin' 'src/b.c line+heat 6 0 -' \
+		'src/b.c line+heat 7 199 -' 'src/b.c line+heat 250 500 -' >heat
+	prof-fmt -t html -o out heat
+	prof-fmt -t html heat >one.html
+	browse out/index.html <<-'END'
+		js $$(".ranking").map((list) => [...list.children].slice(0, 2).map((item) => item.textContent)).join("; ")
+		= 50.00% call(250) b.c:250,30.00% call(2) a.c:2; 70.00% spin b.c:5,30.00% run(int) a.c:1
+		js $$(".index tbody tr").map((row) => row.textContent).join()
+		= b.c70.00% 700,a.c30.00% 300
+		type h
+		loaded
+		js location.hash + " " + $$(".listing tr[class]").map((row) => row.className).join()
+		= #L250 hot h2,cold,hot h6,hot h6
+		type nn
+		js location.hash + " " + $(":target em").textContent
+		= #L5 70.00% in this function
+		type p
+		js location.hash
+		= #L7
+		narrow
+		js [document.documentElement.scrollWidth <= innerWidth, /cover|never/.test(document.body.innerText)]
+		= [true, false]
+		open one.html
+		click .ranking li:nth-child(2) a
+		js $(":target code").textContent
+		= call(2)
 	END
 }
 

@@ -158,7 +158,8 @@ find_misfit(const struct source_text *text, const struct cov_lines *lines,
 	size_t count = lines->lines.len;
 
 	/* For clang, a file that is included inside a function ends on the line after its last. */
-	if (count && !lines->entries.len && lines->lines.items[count - 1].number == text->lines.len + 1)
+	if (count && !lines->entries.len &&
+	    lines->lines.items[count - 1].number == text->lines.len + 1)
 		count--;
 	for (size_t i = 0; i < count; i++)
 		if (!line_fits(text, &lines->lines.items[i]))

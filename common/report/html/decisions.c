@@ -8,6 +8,18 @@
 
 enum { SHOWN_VECTORS = 32 };
 
+struct cov_tally
+html_conditions_in_macros(const struct file_view *view)
+{
+	const struct cov_conditions *judged = &view->unpacked->conditions;
+	struct cov_tally tally = {0};
+
+	for (size_t i = 0; i < judged->groups.len; i++)
+		if (judged->groups.items[i].is_in_macro)
+			cov_tally_add(&tally, judged->groups.items[i].tally);
+	return tally;
+}
+
 static void
 put_summary(struct buf *out, const char *where, struct cov_tally tally, const char *things)
 {
@@ -53,8 +65,7 @@ put_vectors(const struct file_view *view, const struct cov_condition_group *deci
 	const uint32_t vectors = MIN(decision->nvectors, SHOWN_VECTORS);
 	struct buf *out = view->out;
 
-	put_summary(out, decision->is_in_macro ? " of a macro, in no total" : "", decision->tally,
-		    "conditions");
+	put_summary(out, decision->is_in_macro ? " in a macro" : "", decision->tally, "conditions");
 	buf_puts(out, "<tr><th>Test vector</th>");
 	for (uint32_t i = 0; i < vectors; i++)
 		buf_printf(out, "<td>%" PRIu32 "</td>", i + 1);

@@ -128,7 +128,7 @@ html_put_file_section(const struct page *page, size_t row)
 		read_source(&view);
 		html_put_heat_listing(&view);
 	} else {
-		html_put_cards(page, &view.unpacked->totals);
+		html_put_cards(page, &view.unpacked->totals, html_conditions_in_macros(&view));
 		read_source(&view);
 		html_put_functions(&view);
 		html_put_listing(&view);

@@ -59,7 +59,8 @@ bool html_put_range_text(const struct file_view *view, const struct cov_range *r
 void html_put_branch_hint(const struct file_view *view, const struct cov_line *line);
 void html_put_branch_details(const struct file_view *view, const struct cov_line *line);
 
-/* decisions.c: what is known of the MC/DC conditions of a line. */
+/* decisions.c: what is known of the MC/DC conditions of a line, and of all that macros hold. */
+struct cov_tally html_conditions_in_macros(const struct file_view *view);
 void html_put_decisions(struct file_view *view, struct cov_line_groups groups);
 
 /* tests.c: a line's link to its group of tests, and the list of those groups. */

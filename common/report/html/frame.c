@@ -187,13 +187,14 @@ put_card(const struct page *page, const char *things, struct cov_tally tally)
 }
 
 void
-html_put_cards(const struct page *page, const struct cov_totals *totals)
+html_put_cards(const struct page *page, const struct cov_totals *totals, struct cov_tally in_macros)
 {
 	buf_puts(page->out, "<dl class=\"cards\">\n");
 	put_card(page, "Lines", totals->lines);
 	put_card(page, "Branches", totals->branches);
 	put_card(page, "Functions", totals->functions);
 	put_card(page, "MC/DC conditions", totals->conditions);
+	put_card(page, "MC/DC in macros", in_macros);
 	buf_puts(page->out, "</dl>\n");
 }
 

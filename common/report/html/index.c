@@ -165,7 +165,7 @@ put_subtree(const struct page *page, const struct subtree *tree)
 		html_put_hot_spots(page, tree->first, tree->end);
 		put_table(page, tree);
 	} else if (files) {
-		html_put_cards(page, tree->totals);
+		html_put_cards(page, tree->totals, (struct cov_tally){0});
 		put_table(page, tree);
 	} else if (!page->site->selection->unbuilt.len) {
 		buf_puts(out, "<p class=\"notice\">There are no lines to cover.</p>\n");

@@ -68,8 +68,9 @@ void html_put_amount(struct buf *out, uint64_t number, const char *noun);
 
 /* A bar, a percentage and a fraction. */
 void html_put_measure(const struct page *page, struct cov_tally tally);
-/* The large figures at the top of a page. */
-void html_put_cards(const struct page *page, const struct cov_totals *totals);
+/* The large figures at the top of a page. in_macros are the conditions that no total has. */
+void html_put_cards(const struct page *page, const struct cov_totals *totals,
+		    struct cov_tally in_macros);
 /* Call this before each row of a table. It starts a new block when one is due. */
 void html_put_block_boundary(struct buf *out, size_t rows_so_far);
 
