@@ -13,6 +13,8 @@ static const char *const fate_phrases[FATE_COUNT] = {
     [FATE_OTHER_MODULE] = "in modules that were not given",
     [FATE_NO_DEBUG_INFO] = "without debug information",
     [FATE_OTHER_EVENT] = "of other events",
+    [FATE_NO_BRANCHES] = "without branch stacks",
+    [FATE_IN_PROLOGUE] = "in prologues and epilogues, where stacks lack a caller",
     [FATE_LOST] = "lost by the kernel",
 };
 

@@ -55,7 +55,7 @@ list_events(struct job *job, event_list *events)
 }
 
 /* perf adds modifiers such as ":u" to the name that the user typed. */
-static bool
+bool
 is_event(struct span name, const char *typed)
 {
 	return span_skip(&name, span_of(typed)) && (!name.len || name.ptr[0] == ':');

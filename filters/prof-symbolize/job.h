@@ -3,6 +3,7 @@
 #define PROF_SYMBOLIZE_JOB_H
 
 #include "account.h"
+#include "contexts/contexts.h"
 #include "profile/profile.h"
 #include "program/filter.h"
 #include "samples/tree.h"
@@ -13,8 +14,9 @@ struct job {
 	struct filter filter;
 	int result; /* an enum result */
 	string_list events;
-	bool ignores_branches, fills_zero, lists_symbols;
+	bool ignores_branches, ignores_probes, fills_zero, lists_symbols;
 	bool is_quiet, is_verbose;
+	struct contexts contexts;
 
 	struct catalog catalog;
 	struct account account;
@@ -26,6 +28,7 @@ struct job {
 /* addresses.c. The first gives each module its part of the input, and fills in the account. */
 bool job_take_addresses(struct job *job);
 bool job_uses(const struct job *job, const struct record *record, enum kind kind);
+bool is_event(struct span name, const char *typed);
 struct recorded_module *job_find_module(struct job *job, struct span name, struct span build_id);
 
 /* ranges.c. Sets the counts of instructions from the module's ranges. */

@@ -21,4 +21,5 @@ prof_symbolize_SOURCES = \
 	filters/prof-symbolize/ranges.c \
 	filters/prof-symbolize/stacks.c
 
+include filters/prof-symbolize/contexts/local.mk
 include filters/prof-symbolize/estimate/local.mk

@@ -7,7 +7,7 @@
 static void
 symbolize_addresses(struct job *job)
 {
-	if (!job_take_addresses(job))
+	if (!(job->contexts.recording ? job_take_recording : job_take_addresses)(job))
 		return;
 	if (job->result == RESULT_LINES)
 		job_write_lines(job);
@@ -37,19 +37,26 @@ symbolize_input(struct job *job, const struct trees *trees)
 		symbolize_addresses(job);
 }
 
+static void
+symbolize_stream(struct job *job)
+{
+	struct trees trees;
+
+	if (profile_read_trees(&job->input, &trees, SHAPES_ALL, &job->filter.in))
+		symbolize_input(job, &trees);
+	trees_free(&trees);
+}
+
 /* The binaries are opened first, so that a mistyped name is told before a long recording is read. */
 static void
 run(struct job *job, struct operands binaries)
 {
-	struct trees trees;
-
 	job->catalog.names = &job->input.names;
 	job->catalog.error = &job->filter.error;
 	if (binaries_claim(job->catalog.binaries, &job->filter.error) &&
 	    catalog_open(&job->catalog, binaries)) {
-		if (profile_read_trees(&job->input, &trees, SHAPES_ALL, &job->filter.in))
-			symbolize_input(job, &trees);
-		trees_free(&trees);
+		(job->contexts.recording ? symbolize_addresses : symbolize_stream)(job);
+		unwinder_free(&job->contexts.unwinder);
 		profile_free(&job->input);
 	}
 	binaries_release(job->catalog.binaries, &job->filter.error);
@@ -58,7 +65,7 @@ run(struct job *job, struct operands binaries)
 int
 main(int argc, char *argv[])
 {
-	struct job job = {.catalog.binaries = binaries_new()};
+	struct job job = {.catalog.binaries = binaries_new(), .contexts.max_depth = DEEPEST_CONTEXT};
 	string_list inputs = {0};
 	const struct option options[] = {
 	    OPT_LIST('i', "input", "FILE", &inputs,
@@ -73,6 +80,8 @@ main(int argc, char *argv[])
 		     "estimate the counts from the samples, even if there are branch stacks"),
 	    OPT_FLAG(0, "fill-zero", &job.fills_zero, "list the functions without samples, as cold"),
 	    OPT_FLAG(0, "symbol-list", &job.lists_symbols, "add the name of every function"),
+	    OPT_FLAG(0, "no-probes", &job.ignores_probes, "count lines, even if the binary has pseudo-probes"),
+	    CONTEXT_OPTIONS(&job.contexts),
 	    OPTION_DEBUG_DIRECTORY(job.catalog.binaries),
 	    OPT_FLAG('q', "quiet", &job.is_quiet, "do not say what became of the samples"),
 	    OPT_FLAG('v', "verbose", &job.is_verbose, "say it for each module"),
@@ -87,6 +96,9 @@ main(int argc, char *argv[])
 
 	if (binaries.count == 0)
 		misuse("expected the programs that were recorded, or a directory that holds them");
+	check_context_usage(&job, inputs.len > 0);
+	if (job.contexts.recording)
+		*ARRAY_PUSH(inputs) = job.contexts.recording;
 	if (inputs.len == 0 && isatty(STDIN_FILENO))
 		misuse("expected address records on standard input, or -i RECORDING");
 

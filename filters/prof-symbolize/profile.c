@@ -1,6 +1,7 @@
 /* Makes and writes the sample profile of each module. */
 #include "base/sort.h"
 #include "by-line.h"
+#include "contexts/by-probe.h"
 #include "estimate/estimate.h"
 #include "job.h"
 #include "samples/emit.h"
@@ -89,12 +90,24 @@ count_instructions(struct job *job, struct module *module)
 }
 
 static void
+build_trees(struct job *job, struct trees *trees, struct module *module)
+{
+	const bool by_probe = !job->ignores_probes && module_has_probes(module);
+
+	if (job->contexts.recording && !job->contexts.ignores_stacks) {
+		build_contexts(trees, &job->contexts, module, by_probe);
+		return;
+	}
+	count_instructions(job, module);
+	(by_probe ? build_by_probe : build_by_line)(trees, module);
+}
+
+static void
 write_module(struct job *job, struct module *module, struct densities *densities)
 {
 	struct trees trees = {0};
 
-	count_instructions(job, module);
-	build_by_line(&trees, module);
+	build_trees(job, &trees, module);
 	if (module->is_partial)
 		trees.type.suffixes |= SUFFIX_PARTIAL;
 	if (job->lists_symbols)
