@@ -44,6 +44,7 @@ include common/dropin/local.mk
 
 include filters/local.mk
 include filters/prof-cov/local.mk
+include filters/prof-gcov/local.mk
 include filters/prof-grep/local.mk
 include filters/prof-llvm-cov/local.mk
 include filters/prof-symbolize/local.mk

@@ -9,6 +9,7 @@ dist_man_MANS += \
 	man/prof-files.7 \
 	man/prof-fmt.1 \
 	man/prof-gcc.7 \
+	man/prof-gcov.1 \
 	man/prof-grep.1 \
 	man/prof-inline.1 \
 	man/prof-internals.7 \
