@@ -74,9 +74,12 @@ guard_original(const char *path, struct error *error)
 	    open_old_output(&source, path) && span_starts(source.bytes, SPAN("\177ELF"));
 
 	source_free(&source);
-	return !(is_program || old == &format_raw || old == &format_heap_raw) ||
+	return !(is_program || old == &format_raw || old == &format_heap_raw ||
+		 old == &format_perf_data) ||
 	       fail(error, "%s: will not replace a %s; give -o another name, or use --force", path,
-		    is_program ? "program" : "raw profile");
+		    is_program		       ? "program"
+		    : old == &format_perf_data ? "recording"
+					       : "raw profile");
 }
 
 bool
