@@ -1,5 +1,6 @@
 /* prof-fmt - write a stream as a profile file or a report */
 #include "coverage/coverage.h"
+#include "coverage/source-path.h"
 #include "formats/instr/show.h"
 #include "profile/sparse.h"
 #include "program/evidence.h"
@@ -84,16 +85,60 @@ choose_family(const struct profile *profile, const char *type, unsigned wanted, 
 	return fallback || fail(error, "-t %s cannot write that --kind", type);
 }
 
+/* One output. */
+struct target {
+	const char *path; /* or NULL for standard output */
+	const char *type;
+	struct filter *filter; /* the main one, or else own_filter */
+	struct filter own_filter;
+};
+
 /* What the command line asks for. */
 struct request {
-	const char *type;
-	unsigned families; /* those that --kind allows */
+	ARRAY(struct target) targets; /* only reports of coverage can have several */
+	const char **types;	      /* all that -t takes */
+	int type_index;		      /* of a -t that no -o has followed yet, or -1 */
+	const char *type;	      /* of the first target */
+	unsigned families;	      /* those that --kind allows */
 	bool is_sparse;
 	bool is_read; /* set once the whole input has been read and summed */
 	const struct option *options;
 	struct write_options write;
 	struct buf verdicts; /* of the gates that failed */
 };
+
+static const char *
+add_target(const struct option *option, const char *path)
+{
+	struct request *request = option->target;
+	const size_t count = request->targets.len;
+
+	/* Like any other option, a single -o may be repeated with the same value. */
+	if (count == 1 && strcmp(request->targets.items[0].path, path) == 0)
+		return NULL;
+	*ARRAY_PUSH(request->targets) = (struct target){
+	    path, .type = request->type_index < 0 ? NULL : request->types[request->type_index]};
+	request->type_index = -1;
+	return NULL;
+}
+
+static const struct format *
+coverage_writer(const char *type)
+{
+	const struct format *format = format_writer(span_of(type), FAMILY_COVERAGE);
+
+	return format && format->write_coverage ? format : NULL;
+}
+
+static bool
+is_for_another_target(const struct request *request, const struct option *option)
+{
+	for (size_t i = 1; i < request->targets.len; i++)
+		if (format_takes_option(coverage_writer(request->targets.items[i].type),
+					option->name))
+			return true;
+	return false;
+}
 
 /*
  * Warns of each given option that the writer ignores. Under prof-llvm it is silent, because that
@@ -104,10 +149,16 @@ warn_of_ignored_options(const struct request *request, const struct format *form
 {
 	if (like_llvm.messages)
 		return;
-	for (const struct option *option = request->options; option->name; option++)
-		if (option_was_given(option) && !format_takes_option(format, option->name))
+	for (const struct option *option = request->options; option->name; option++) {
+		if (!option_was_given(option) || format_takes_option(format, option->name) ||
+		    is_for_another_target(request, option))
+			continue;
+		if (request->targets.len > 1)
+			warn("all of the outputs ignore --%s", option->name);
+		else
 			warn("-t %s ignores --%s when it writes %s data", request->type,
 			     option->name, family_name(request->write.family));
+	}
 }
 
 static bool
@@ -188,6 +239,26 @@ show_as_read(struct filter *filter, struct profile *profile, struct request *req
 	instr_show_free(show);
 }
 
+/* What a terminal or a pipe has got cannot be taken back, so it gets its report last. */
+static void
+write_targets(const struct coverage *coverage, struct request *request, struct error *error)
+{
+	for (int is_last = 0; is_last <= 1; is_last++) {
+		for (size_t i = 0; i < request->targets.len && !failed(error); i++) {
+			const struct target *target = &request->targets.items[i];
+			const struct format *format = coverage_writer(target->type);
+			struct filter *filter = target->filter;
+
+			if (output_is_standard(target->path) != is_last)
+				continue;
+			filter->is_empty =
+			    format->read && !coverage->files.len && !coverage->selection.is_patch;
+			request->write.directory = filter->directory;
+			format->write_coverage(coverage, &request->write, &filter->out, error);
+		}
+	}
+}
+
 /* Reports of coverage sum their own input, which takes far less memory than a profile does. */
 static void
 write_coverage(struct filter *filter, const struct format *format, struct request *request)
@@ -201,9 +272,7 @@ write_coverage(struct filter *filter, const struct format *format, struct reques
 		request->write.family = FAMILY_COVERAGE;
 		warn_of_ignored_options(request, format);
 		coverage_finish(&coverage);
-		filter->is_empty =
-		    format->read && !coverage.files.len && !coverage.selection.is_patch;
-		format->write_coverage(&coverage, &request->write, &filter->out, &filter->error);
+		write_targets(&coverage, request, &filter->error);
 		gates_judge(&request->write.coverage.gates, &coverage, &request->verdicts);
 	}
 	coverage_free(&coverage);
@@ -225,19 +294,17 @@ read_and_write(struct filter *filter, struct profile *profile, struct request *r
 
 /* Returns the type for a command line without -t. Exits if the output's name leaves a doubt. */
 static const char *
-type_by_name(const struct filter *filter)
+type_by_name(const char *path, bool is_forced)
 {
-	const char *path = filter->output_path;
-
 	if (output_is_standard(path))
 		return "show";
+	if (span_ends(span_of(path), SPAN("/")))
+		return "html";
 
 	const struct promise *promise = promise_of_name(path);
-	const struct format *old = filter->force ? NULL : format_of_old_output(path);
+	const struct format *old = is_forced ? NULL : format_of_old_output(path);
 
-	if (promise
-		? !promise->type
-		: span_ends(span_of(path), SPAN(".prof")) || span_ends(span_of(path), SPAN("/")))
+	if (promise ? !promise->type : span_ends(span_of(path), SPAN(".prof")))
 		misuse("the name %s does not say what to write; give -t, or for a stream use "
 		       "prof-merge",
 		       path);
@@ -251,6 +318,82 @@ type_by_name(const struct filter *filter)
 	return promise ? promise->type : "show";
 }
 
+/* Only reports of coverage come several at a time, so more names say what is meant. */
+static const char *
+type_among_several(const char *path, bool is_forced)
+{
+	if (output_is_standard(path) || span_ends(span_of(path), SPAN(".txt")))
+		return "table";
+	if (!promise_of_name(path) && !span_ends(span_of(path), SPAN("/")))
+		misuse("the name %s does not say what to write; put -t TYPE before its -o, or end "
+		       "the name of a directory of pages with a slash",
+		       path);
+	return type_by_name(path, is_forced);
+}
+
+/* The result is the same for all names of one output, even if it does not exist yet. */
+static struct span
+identify_output(struct arena *arena, const char *path)
+{
+	struct buf current = {0}, whole = {0}, real = {0};
+
+	source_path_put_current(&current);
+	source_path_resolve(&whole, buf_view(&current),
+			    span_of(output_is_standard(path) ? "-" : path));
+	source_path_put_real(&real, buf_view(&whole));
+
+	const struct span identity = arena_span(arena, buf_view(&real));
+
+	buf_free(&current);
+	buf_free(&whole);
+	buf_free(&real);
+	return identity;
+}
+
+static void
+choose_several_types(struct request *request, bool is_forced, struct arena *arena)
+{
+	struct target *targets = request->targets.items;
+
+	if (request->type_index >= 0)
+		misuse("with several outputs, each -t must come before its -o; for standard "
+		       "output, use -t %s -o -",
+		       request->types[request->type_index]);
+	for (size_t i = 0; i < request->targets.len; i++) {
+		if (!targets[i].type)
+			targets[i].type = type_among_several(targets[i].path, is_forced);
+		if (!coverage_writer(targets[i].type))
+			misuse("only reports of coverage can be written together, and %s would be "
+			       "-t %s",
+			       targets[i].path, targets[i].type);
+		for (size_t j = 0; j < i; j++)
+			if (span_equal(identify_output(arena, targets[i].path),
+				       identify_output(arena, targets[j].path)))
+				misuse("%s and %s are the same output", targets[j].path,
+				       targets[i].path);
+	}
+}
+
+static void
+choose_types(struct request *request, bool is_forced, struct arena *arena)
+{
+	if (!request->targets.len)
+		*ARRAY_PUSH(request->targets) = (struct target){0};
+
+	struct target *first = request->targets.items;
+
+	if (request->targets.len > 1)
+		choose_several_types(request, is_forced, arena);
+	else if (request->type_index >= 0)
+		first->type = request->types[request->type_index];
+	else if (!first->type && output_is_standard(first->path) &&
+		 gates_are_set(&request->write.coverage.gates))
+		first->type = "table";
+	else if (!first->type)
+		first->type = type_by_name(first->path, is_forced);
+	request->type = first->type;
+}
+
 static bool
 names_one_page(const char *path)
 {
@@ -262,20 +405,23 @@ names_one_page(const char *path)
 	return promise && promise->type && strcmp(promise->type, "html") == 0;
 }
 
-/* Starts the filter. For a type that is a tree of files, -o names a directory instead of a file. */
-static bool
-start(struct filter *filter, struct request *request, struct operands inputs)
+/* For a type that is a tree of files, -o names a directory instead of a file. */
+static void
+describe_output(struct filter *filter, const struct target *target, const struct request *request)
 {
-	const struct format *format = format_writer(span_of(request->type), FAMILY_NONE);
-	const bool is_named = !output_is_standard(filter->output_path);
+	const struct format *format = format_writer(span_of(target->type), FAMILY_NONE);
+	const bool is_named = !output_is_standard(target->path);
 
+	filter->output_path = target->path;
+	filter->product = PRODUCT_REPORT;
 	if (gates_are_set(&request->write.coverage.gates) && !format->write_coverage)
 		misuse("--fail-under needs a report of coverage, such as -t table");
 	if (format->writes_directory && format->is_binary && !is_named)
-		misuse("-t %s writes a tree of files; name its directory with -o", request->type);
+		misuse("-t %s writes a tree of files; name its directory with -o", target->type);
 	if (format->writes_directory && is_named &&
 	    (format->is_binary || !names_one_page(filter->output_path)))
 		filter->tree_type = format->name;
+	filter->rules.refuses_addresses = !format_writer(span_of(target->type), FAMILY_ADDRESS);
 	filter->is_readable = format->read != NULL;
 	if (format->read && !format->write_coverage && format != &format_probes)
 		filter->product = PRODUCT_PROFILE;
@@ -285,24 +431,41 @@ start(struct filter *filter, struct request *request, struct operands inputs)
 	filter->format = format != &format_instr_show	? format
 			 : request->write.instr.as_text ? &format_instr_text
 							: &format_heap_yaml;
+}
 
-	const bool is_started = filter_start(filter, inputs);
+/* A directory is opened first, since the other outputs may be meant to lie in it. */
+static bool
+start(struct filter *filter, struct request *request, struct operands inputs)
+{
+	struct target *targets = request->targets.items, *first = targets;
 
+	for (size_t i = 0; i < request->targets.len; i++) {
+		targets[i].filter = &targets[i].own_filter;
+		describe_output(targets[i].filter, &targets[i], request);
+		if (targets[i].filter->tree_type && !first->filter->tree_type)
+			first = &targets[i];
+	}
+	first->filter = filter;
+	describe_output(filter, first, request);
+	filter_start(filter, inputs);
 	request->write.directory = filter->directory;
-	return is_started;
+	for (size_t i = 0; i < request->targets.len; i++)
+		if (&targets[i] != first)
+			filter_add_output(filter, targets[i].filter, inputs);
+	return !failed(&filter->error);
 }
 
 int
 main(int argc, char *argv[])
 {
 	struct filter filter = {.product = PRODUCT_REPORT, .is_readable = true};
-	struct request request = {.write = WRITE_DEFAULTS};
-	struct write_options *w = &request.write;
 	struct arena arena = {0};
-	const char **types = list_types(&arena);
-	int type_index = -1, kind = -1;
+	struct request request = {
+	    .types = list_types(&arena), .type_index = -1, .write = WRITE_DEFAULTS};
+	struct write_options *w = &request.write;
+	int kind = -1;
 	const struct option options[] = {
-	    OPT_CHOICE('t', "type", "TYPE", &type_index, types,
+	    OPT_CHOICE('t', "type", "TYPE", &request.type_index, request.types,
 		       "what to write; the default goes by the output's name, or is show"),
 	    OPT_CHOICE(0, "kind", "KIND", &kind, family_words, "the kind of profile to write"),
 	    OPT_NUMBER(0, "llvm", "N", &w->llvm, 1, 999, "write a file that LLVM N reads"),
@@ -323,7 +486,12 @@ main(int argc, char *argv[])
 	    HEAP_WRITE_OPTIONS(&w->heap),
 	    REPORT_WRITE_OPTIONS(&w->report),
 	    COVERAGE_WRITE_OPTIONS(&w->coverage),
-	    REPORT_OPTIONS(&filter),
+	    {'o', "output", "FILE",
+	     "write to FILE, replacing it only on success; repeat it for several reports of "
+	     "coverage",
+	     .set = add_target, .target = &request},
+	    OPTION_FORCE(&filter.force),
+	    OPTIONS_READER(&filter),
 	    OPT_END,
 	};
 	const struct program program = {"prof-fmt", "[-t type] [options] [stream ...]",
@@ -332,7 +500,7 @@ main(int argc, char *argv[])
 	struct operands inputs = filter_parse(&filter, &program, argc, argv);
 	struct profile profile;
 
-	request.type = type_index < 0 ? type_by_name(&filter) : types[type_index];
+	choose_types(&request, filter.force, &arena);
 	request.families = families_of_word(kind);
 	request.options = options;
 	w->llvm = w->llvm ? w->llvm : llvm_from_environment();
@@ -341,9 +509,9 @@ main(int argc, char *argv[])
 
 	profile_init(&profile, shapes_or_first(SHAPES_HOTTEST));
 
-	const struct format *format = format_writer(span_of(request.type), FAMILY_COVERAGE);
+	const struct format *format = coverage_writer(request.type);
 
-	if (format && format->write_coverage)
+	if (format)
 		write_coverage(&filter, format, &request);
 	else if (strcmp(request.type, "show") == 0 && request.families & FAMILY_BIT(FAMILY_INSTR))
 		show_as_read(&filter, &profile, &request);
@@ -355,6 +523,7 @@ main(int argc, char *argv[])
 
 	const int status = filter_finish(&filter);
 
+	free(request.targets.items);
 	/* llvm-profdata merge ends so when its inputs do not mix. */
 	if (is_started && !request.is_read && span_is(like_llvm.command, "merge") &&
 	    request.families & FAMILY_BIT(FAMILY_INSTR))

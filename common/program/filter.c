@@ -77,25 +77,40 @@ is_guarded(const struct filter *filter)
 }
 
 static bool
-open_output(struct filter *filter, struct operands inputs)
+open_output(struct filter *filter, struct operands inputs, struct error *error)
 {
 	const char *path = filter->output_path;
 
 	if (filter->tree_type) {
 		filter->directory = output_directory_start(
-		    path, filter->tree_type, filter->product == PRODUCT_PROFILE, &filter->error);
+		    path, filter->tree_type, filter->product == PRODUCT_PROFILE, error);
 		return filter->directory != NULL;
 	}
-	if (is_guarded(filter) && !guard_original(path, &filter->error))
+	if (is_guarded(filter) && !guard_original(path, error))
 		return false;
 	if (is_guarded(filter) && filter->product == PRODUCT_STREAM)
 		refuse_stream_if_misnamed(filter);
 	if (is_guarded(filter) && filter->product == PRODUCT_REPORT &&
-	    !guard_report(path, inputs, filter->format, &filter->error))
+	    !guard_report(path, inputs, filter->format, error))
 		return false;
 	/* Two jobs that each add to one file would otherwise lose one of the additions. */
 	filter->out.takes_turns |= !output_is_standard(path) && is_among_inputs(path, inputs);
-	return output_open(&filter->out, path, &filter->error);
+	return output_open(&filter->out, path, error);
+}
+
+bool
+filter_add_output(struct filter *filter, struct filter *further, struct operands inputs)
+{
+	further->force = filter->force;
+	further->next_output = filter->next_output;
+	filter->next_output = further;
+	if (may_feed_a_filter(further))
+		failure_line_prepare(diag_program());
+	if (failed(&filter->error) || !open_output(further, inputs, &filter->error))
+		return false;
+	if (output_is_terminal(&further->out))
+		progress_stop();
+	return true;
 }
 
 bool
@@ -123,7 +138,7 @@ filter_start(struct filter *filter, struct operands inputs)
 	if (is_guarded(filter))
 		sweep_if_globbed(inputs, true);
 	reader_init(&filter->in, inputs.words, inputs.count, filter->rules, &filter->error);
-	if (failed(&filter->error) || !open_output(filter, inputs))
+	if (failed(&filter->error) || !open_output(filter, inputs, &filter->error))
 		return false;
 	if (!output_is_terminal(&filter->out))
 		progress_start();
@@ -148,15 +163,34 @@ may_replace_stream(struct filter *filter)
 }
 
 static bool
-may_replace_output(struct filter *filter)
+may_replace_output(struct filter *filter, struct error *error)
 {
 	if (!is_guarded(filter) || (filter->tree_type && filter->product == PRODUCT_REPORT))
 		return true;
-	if (!guard_against_doubling(filter->output_path, &filter->error))
+	if (!guard_against_doubling(filter->output_path, error))
 		return false;
 	if (filter->product == PRODUCT_STREAM)
 		return may_replace_stream(filter);
-	return !filter->is_empty || guard_against_emptying(filter->output_path, &filter->error);
+	return !filter->is_empty || guard_against_emptying(filter->output_path, error);
+}
+
+/* Whatever can be known to fail is tried for every output before the first is replaced. */
+static void
+commit_outputs(struct filter *first, struct error *error)
+{
+	for (struct filter *f = first; f && !failed(error) && may_replace_output(f, error);
+	     f = f->next_output) {
+		output_flush(&f->out);
+		if (output_failed(&f->out))
+			output_commit(&f->out, error); /* this only reports the failure */
+	}
+	for (struct filter *f = first; f && !failed(error); f = f->next_output) {
+		output_directory_finish(f->directory, error);
+		f->directory = NULL;
+	}
+	for (struct filter *f = first; f && !failed(error); f = f->next_output)
+		if (!f->tree_type)
+			output_commit(&f->out, error);
 }
 
 int
@@ -171,16 +205,18 @@ filter_finish(struct filter *filter)
 		swept_write_comment(&filter->out);
 		write_close_mark(&filter->out);
 	}
-	if (filter->keeps_old_output)
-		output_discard(&filter->out);
-	else if (!failed(error) && may_replace_output(filter) && !filter->directory)
-		output_commit(&filter->out, error);
-	if (output_directory_finish(filter->directory, error)) {
+	if (!filter->keeps_old_output)
+		commit_outputs(filter, error);
+	/* A file may lie in a directory that was made for another output, so files go first. */
+	for (struct filter *f = filter; f; f = f->next_output)
+		output_discard(&f->out);
+	for (struct filter *f = filter; f; f = f->next_output)
+		output_directory_finish(f->directory, error);
+	if (!failed(error)) {
 		failure_line_prepare(NULL);
 		return EXIT_SUCCESS;
 	}
 	complain_of(error);
-	output_discard(&filter->out);
 	failure_line_write();
 	return EXIT_FAILURE;
 }

@@ -39,6 +39,8 @@ struct filter {
 
 	bool keeps_old_output; /* set it before filter_finish to succeed without writing */
 
+	struct filter *next_output; /* see filter_add_output */
+
 	struct reader in;
 	struct output out;
 	struct frame_output frames;	    /* writes sample trees to out */
@@ -95,6 +97,12 @@ filter_pass(struct filter *filter)
 {
 	write_line(&filter->out, reader_line(&filter->in));
 }
+
+/*
+ * Opens a further output of a started filter. Only the members of further that describe an output
+ * are used. All outputs have the same guards, and filter_finish replaces none until all are whole.
+ */
+bool filter_add_output(struct filter *filter, struct filter *further, struct operands inputs);
 
 /* Opens a further output for a report, such as a log, under the same guard as the main one. */
 bool report_open(struct filter *filter, struct output *out, const char *path);
