@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/options.h"
+#include "formats/perf/recording.h"
 #include "io/output.h"
 #include "io/process.h"
 #include "io/sibling.h"
@@ -43,7 +44,8 @@ needs_conversion(struct span head)
 	/* No profile starts with a zero byte, so such an input is refused at once. */
 	if (looks_like_stream(head) || (head.len && head.ptr[0] == '\0'))
 		return false;
-	if (memchr(head.ptr, '\0', head.len))
+	/* A line of perf script has a number where a record has its heat. */
+	if (memchr(head.ptr, '\0', head.len) || perf_script_sniff(head))
 		return true;
 	while (head.len) {
 		const struct span line = span_trim(text_cut_line(&head));
@@ -103,7 +105,8 @@ start_copier(struct conversion *conversion, const struct source *source, struct 
 
 /* With a copy of -1, prof-parse opens the path itself. */
 static pid_t
-spawn_parser(const char *path, const char *option, int copy, int output, struct error *error)
+spawn_parser(const char *path, const char *option, string_list more, int copy, int output,
+	     struct error *error)
 {
 	const struct redirection redirections[] = {{output, STDOUT_FILENO}, {copy, STDIN_FILENO}};
 	struct arena arena = {0};
@@ -112,11 +115,18 @@ spawn_parser(const char *path, const char *option, int copy, int output, struct 
 
 	if (directory) {
 		char *program = xformat("%sprof-parse", directory);
-		const char *operand = copy < 0 ? path : "-";
+		string_list words = {0};
 
-		parser = spawn(option ? (const char *[]){program, option, "--", operand, NULL}
-				      : (const char *[]){program, "--", operand, NULL},
-			       redirections, copy < 0 ? 1 : 2, error);
+		*ARRAY_PUSH(words) = program;
+		if (option)
+			*ARRAY_PUSH(words) = option;
+		for (size_t i = 0; i < more.len; i++)
+			*ARRAY_PUSH(words) = more.items[i];
+		*ARRAY_PUSH(words) = "--";
+		*ARRAY_PUSH(words) = copy < 0 ? path : "-";
+		*ARRAY_PUSH(words) = NULL;
+		parser = spawn(words.items, redirections, copy < 0 ? 1 : 2, error);
+		free(words.items);
 		free(program);
 	}
 	arena_free(&arena);
@@ -134,7 +144,7 @@ option_for_parser(const struct reader *reader)
 }
 
 static struct conversion *
-start(struct reader *reader, const char *path)
+start_parser(struct reader *reader, const char *path, string_list options)
 {
 	struct source *source = reader->source;
 	struct error *error = reader->error;
@@ -152,13 +162,27 @@ start(struct reader *reader, const char *path)
 	source_close(source);
 	if (!failed(error) && make_pipe(ends, error)) {
 		conversion->parser =
-		    spawn_parser(path, option_for_parser(reader), copy, ends[1], error);
+		    spawn_parser(path, option_for_parser(reader), options, copy, ends[1], error);
 		close(ends[1]);
 		source_open_fd(source, ends[0], input_name(path), error);
 	}
 	if (copy >= 0)
 		close(copy);
 	return conversion;
+}
+
+static struct conversion *
+start(struct reader *reader, const char *path)
+{
+	return start_parser(reader, path, (string_list){0});
+}
+
+static struct conversion *
+start_with_options(struct reader *reader, const char *path)
+{
+	const struct converter_with_options *whole = (const void *)reader->rules.converter;
+
+	return start_parser(reader, path, whole->options);
 }
 
 static bool
@@ -189,3 +213,4 @@ finish(struct conversion *conversion, struct source *source)
 }
 
 const struct converter through_prof_parse = {start, finish};
+const struct converter through_prof_parse_with_options = {start_with_options, finish};

@@ -17,6 +17,26 @@ struct mapped_run {
 	const uint32_t *numbers; /* 0 for a region that decides no line there */
 };
 
+void
+input_counters_set_directory(struct input_counters *inputs, const char *path)
+{
+	char *directory = xformat(span_ends(span_of(path), SPAN("/")) ? "%s" : "%s/", path);
+
+	inputs->directory =
+	    name_spell(&inputs->arena, arena_span(&inputs->arena, span_of(directory)));
+	free(directory);
+}
+
+static struct span
+input_of_file(const struct input_counters *inputs, struct span path)
+{
+	struct span below = path;
+
+	if (!inputs->directory.len || !span_skip(&below, inputs->directory))
+		return path;
+	return (struct span){path.ptr, inputs->directory.len + span_cut(&below, '/').len};
+}
+
 bool
 input_counters_add(struct input_counters *inputs, const struct origin *origin,
 		   const struct profiled *sum, const struct record *record, struct error *error)
@@ -24,18 +44,18 @@ input_counters_add(struct input_counters *inputs, const struct origin *origin,
 	if (origin->is_sum)
 		return fail(error, "the stream's inputs have been summed; give --by-input the "
 				   "profiles, or the output of prof-parse --by-input");
-	if (record->type.kind == KIND_GCOV)
-		return fail(error,
-			    "--by-input takes the counters of clang and rustc, but not GCC's");
-	if (!record_has_counters(record) || record_field(record, TAG_PSEUDO) ||
-	    !record_heat(record))
+	if ((!record_has_counters(record) && record->type.kind != KIND_GCOV) ||
+	    record_field(record, TAG_PSEUDO) || !record_heat(record))
 		return true;
 	if (!origin->path.len)
 		return fail(error, "no #source comment says which input these counters are from; "
 				   "prof-parse --by-input writes them");
-	if (!inputs->names.len || !span_equal(origin->path, inputs->last_path))
-		*ARRAY_PUSH(inputs->names) = name_raw_copy(&inputs->arena, origin->path);
-	inputs->last_path = origin->path;
+
+	const struct span path = input_of_file(inputs, origin->path);
+
+	if (!inputs->names.len || !span_equal(path, inputs->last_path))
+		*ARRAY_PUSH(inputs->names) = name_raw_copy(&inputs->arena, path);
+	inputs->last_path = path;
 
 	struct function_run *run = map_get_id(&inputs->runs_by_profiled, (uintptr_t)sum);
 

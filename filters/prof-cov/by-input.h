@@ -17,12 +17,16 @@ typedef ARRAY(const struct planned_map *) planned_map_list;
 struct input_counters {
 	ARRAY(struct span) names; /* of the inputs, in the order of the stream */
 	struct span last_path;	  /* the last of them, as the stream spells it */
+	struct span directory; /* that holds them, spelled so, with a slash at its end; or empty */
 	const struct covmap_counters *sums;
 	struct map runs_by_profiled; /* the latest struct function_run of each struct profiled */
 	planned_map_list *by_source; /* the functions that ran and have regions in each source */
 	size_t nsources;
 	struct arena arena;
 };
+
+/* Makes all the files in each subdirectory of this directory one input. */
+void input_counters_set_directory(struct input_counters *inputs, const char *path);
 
 /* Takes every record, with its origin and the sum that covmap_counters_add put it in, if any. */
 bool input_counters_add(struct input_counters *inputs, const struct origin *origin,

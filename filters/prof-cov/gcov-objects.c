@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "stream/name.h"
+
 struct unended_file {
 	struct span path;
 	uint64_t nfunctions;
@@ -22,6 +24,19 @@ gcov_objects_add(struct gcov_objects *objects, const char *path, struct span byt
 	return true;
 }
 
+/* The path of a .gcda file is that of its tree, and then the one that its records have. */
+static struct span
+name_of_tree(struct arena *arena, const struct gcda_file *file)
+{
+	struct span tree = name_raw_copy(arena, file->origin);
+	const struct span below = name_raw_copy(arena, file->counted->path);
+
+	tree.len -= span_ends(tree, below) ? below.len : 0;
+	tree.len -= span_ends(tree, SPAN("/./")) ? strlen("./") : 0;
+	tree.len -= span_ends(tree, SPAN("/"));
+	return tree.len ? tree : SPAN(".");
+}
+
 bool
 gcov_objects_take(struct gcov_objects *objects, const struct record *record,
 		  const struct origin *origin, struct error *error)
@@ -38,6 +53,12 @@ gcov_objects_take(struct gcov_objects *objects, const struct record *record,
 		map_put_text(&objects->unended, arena_copy(arena, &file, sizeof file));
 		return true;
 	}
+	/* Files of one path and build are summed, unless the earlier ones are forgotten. */
+	if (objects->keeps_trees_apart && origin != objects->last_origin) {
+		map_free(&objects->counters.by_identity);
+		objects->counters.last = NULL;
+		objects->last_origin = origin;
+	}
 	if (!gcov_counters_add(&objects->counters, record, error))
 		return false;
 
@@ -50,7 +71,56 @@ gcov_objects_take(struct gcov_objects *objects, const struct record *record,
 		map_put_id(&objects->files_by_counted, (uintptr_t)counted, file);
 	}
 	file->is_sum |= origin->is_sum || !span_equal(file->origin, origin->path);
+	if (objects->keeps_trees_apart && !file->tree.len && record_heat(record))
+		file->tree = name_of_tree(arena, file);
 	return true;
+}
+
+/* What one tree ran of one line of an object's source. */
+struct share {
+	size_t source;
+	struct cov_entry input;
+};
+
+typedef ARRAY(struct share) share_list;
+
+static void
+add_shares(share_list *shares, const struct gcov_unit *unit, struct span tree)
+{
+	for (size_t i = 0; i < unit->sources.len; i++) {
+		const struct cov_lines *lines = &unit->sources.items[i]->lines;
+
+		for (size_t n = 0; n < lines->lines.len; n++) {
+			const struct cov_line *line = &lines->lines.items[n];
+
+			if (line->count)
+				*ARRAY_PUSH(*shares) = (struct share){
+				    i, {.line = line->number, .count = line->count, .name = tree}};
+		}
+	}
+}
+
+/* The sources of an object come in the same order whatever its counters are. */
+static bool
+count_by_tree(struct gcov_unit *unit, const struct gcov_objects *objects, const char *path,
+	      counted_file_list files, struct error *error)
+{
+	share_list shares = {0};
+
+	for (size_t i = 0; i < files.len && !failed(error); i++) {
+		const struct gcda_file *file =
+		    map_get_id(&objects->files_by_counted, (uintptr_t)files.items[i]);
+
+		if (file->tree.len &&
+		    gcov_unit_count(unit, path, (counted_file_list){&files.items[i], 1, 1}, error))
+			add_shares(&shares, unit, file->tree);
+	}
+	if (!failed(error) && gcov_unit_count(unit, path, files, error))
+		for (size_t i = 0; i < shares.len; i++)
+			*ARRAY_PUSH(unit->sources.items[shares.items[i].source]->lines.inputs) =
+			    shares.items[i].input;
+	free(shares.items);
+	return !failed(error);
 }
 
 bool
@@ -65,7 +135,9 @@ gcov_object_count(struct gcov_reader *reader, const struct gcov_objects *objects
 	if (!gcov_build_equal(notes->build, object->build))
 		return fail(error,
 			    "its source was compiled again meanwhile; run the program again");
-	if (!gcov_unit_count(&reader->unit, object->path, files, error))
+	if (objects->keeps_trees_apart
+		? !count_by_tree(&reader->unit, objects, object->path, files, error)
+		: !gcov_unit_count(&reader->unit, object->path, files, error))
 		return false;
 	/* The kernel's files have no mark at their end, so only this shows that one was cut. */
 	for (size_t i = 0; i < files.len; i++) {

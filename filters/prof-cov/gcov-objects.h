@@ -19,6 +19,7 @@ struct gcda_file {
 	const struct counted_file *counted;
 	struct span origin; /* where the stream says that it was */
 	bool is_sum;	    /* the files of other trees were added to it */
+	struct span tree;   /* for --by-input: the name of its test, if any of its code ran */
 };
 
 /* Starts zeroed. The arena of the counters has the rest too. */
@@ -30,6 +31,8 @@ struct gcov_objects {
 	struct map files_by_counted;
 	struct map unended; /* the sizes of the .gcda files that have no mark at their end */
 	bool omits_throws;
+	bool keeps_trees_apart; /* for --by-input */
+	const struct origin *last_origin;
 };
 
 /*
@@ -50,7 +53,10 @@ struct gcov_reader {
 	struct gcov_unit unit;
 };
 
-/* Reads an object, and fills reader->unit with the lines that these files give it. */
+/*
+ * Reads an object, and fills reader->unit with the lines that these files give it. If the trees are
+ * kept apart, each line also gets those that ran it as its inputs.
+ */
 bool gcov_object_count(struct gcov_reader *reader, const struct gcov_objects *objects,
 		       const struct gcov_object *object, counted_file_list files,
 		       struct error *error);

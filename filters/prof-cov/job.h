@@ -19,7 +19,11 @@ struct job {
 	const char *separate_profiles; /* of --by-input, or NULL */
 	string_list architectures;
 	int failure_mode;
-	bool takes_any_build, has_empty_profile, writes_functions, verbose;
+	bool takes_any_build, has_empty_profile, writes_functions, allows_empty, verbose;
+
+	ARRAY(char *) profiles; /* to be read; with none, standard input is */
+	bool searches_trees;	/* they are build trees, of which only the counters are read */
+	struct converter_with_options parser;
 
 	struct covmap_index index;
 	struct gcov_objects gcov;
@@ -39,6 +43,20 @@ void job_reject(struct job *job, const char *object, const char *reason);
 /* Warns of every case with -v, and without it only of the first few of a kind. */
 void job_warn(const struct job *job, struct recurring *kind, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+bool is_directory(const char *path);
+
+/* Whether the first is a directory, and the second is that directory or lies below it. */
+bool directory_holds(const char *directory, const char *path);
+
+/* Fills job->profiles, and tells the filter how to read them. It exits on misuse. */
+void job_choose_counters(struct job *job, struct operands objects);
+
+/* Fails if a build tree has no counters, and says what to type if standard input stays idle. */
+bool job_await_counters(struct job *job, struct operands objects);
+
+/* Adds to the error of an empty standard input that a build tree has counters, if one has. */
+void job_advise_on_empty_input(struct job *job, struct operands objects);
 
 /* Reads the maps of the operands, and of the objects in those that are directories. */
 bool job_read_objects(struct job *job, struct operands operands);

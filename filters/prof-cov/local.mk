@@ -1,6 +1,7 @@
 bin_PROGRAMS += prof-cov
 
 prof_cov_SOURCES = \
+	filters/prof-cov/build-tree.c \
 	filters/prof-cov/by-input.c \
 	filters/prof-cov/by-input.h \
 	filters/prof-cov/findings.c \

@@ -1,9 +1,25 @@
 /* prof-cov - join counters to the coverage maps of objects */
+#include <errno.h>
 #include <unistd.h>
 
 #include "base/cpu.h"
 #include "job.h"
 #include "profile/mix.h"
+
+/*
+ * Each tree of .gcda files is one test. In a directory of trees, a record's path starts with the
+ * name of its tree, which the path of its object lacks.
+ */
+static void
+take_gcov_record(struct job *job, const struct record *record, const struct origin *origin)
+{
+	struct record in_tree = *record;
+	struct span *path = record->type.kind == KIND_GCOV ? &in_tree.name : &in_tree.key;
+
+	if (job->by_input.directory.len && memchr(path->ptr, '/', path->len))
+		span_cut(path, '/');
+	gcov_objects_take(&job->gcov, &in_tree, origin, &job->filter.error);
+}
 
 /* Takes what a record says of the counters, or of the programs that made them. */
 static bool
@@ -18,7 +34,7 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 	if (family == FAMILY_INSTR && record_has_counters(record)) {
 		sum = covmap_counters_add(counters, record);
 	} else if (record->type.kind == KIND_GCOV || record->type.kind == KIND_GCOV_FILE) {
-		gcov_objects_take(&job->gcov, record, origin, error);
+		take_gcov_record(job, record, origin);
 	} else if (record->type.kind == KIND_FORMAT) {
 		job->llvm = MAX(job->llvm, record_value(record, TAG_LLVM));
 		if (record->described.suffixes & SUFFIX_BYTE)
@@ -40,14 +56,18 @@ take_record(struct job *job, struct covmap_counters *counters, const struct reco
 }
 
 static bool
-read_counters(struct job *job, struct covmap_counters *counters)
+read_counters(struct job *job, struct covmap_counters *counters, struct operands objects)
 {
+	if (!job_await_counters(job, objects))
+		return false;
 	job->filter.in.rules.keeps_programs_apart =
 	    (job->index.has_versions || job->index.builds.has_objects) &&
 	    !like_llvm.chooses_first_map;
 	for (const struct record *record; (record = filter_next(&job->filter));)
 		if (!take_record(job, counters, record))
 			reader_blame(&job->filter.in);
+	if (failed(&job->filter.error))
+		job_advise_on_empty_input(job, objects);
 	covmap_counters_finish(counters);
 	return !failed(&job->filter.error);
 }
@@ -63,7 +83,7 @@ run(struct job *job, struct operands objects)
 		return;
 	covmap_counters_init(&counters, &job->index);
 	counters.takes_any_build = job->takes_any_build;
-	if (job->has_empty_profile || read_counters(job, &counters)) {
+	if (job->has_empty_profile || read_counters(job, &counters, objects)) {
 		covmap_plan_make(&plan, &counters);
 		if (job_report_mismatches(job, &plan)) {
 			job_write(job, &plan);
@@ -80,6 +100,8 @@ run(struct job *job, struct operands objects)
 static void
 check_usage(const struct job *job, struct operands objects)
 {
+	if (objects.count == 0 && job->profile && access(job->profile, F_OK) != 0)
+		die("%s: %s", job->profile, strerror(errno));
 	if (objects.count == 0)
 		misuse("expected the programs that ran, or a directory that holds them");
 	if (job->architectures.len > 1 && job->architectures.len != objects.count)
@@ -89,9 +111,20 @@ check_usage(const struct job *job, struct operands objects)
 	if (job->separate_profiles && (job->profile || job->has_empty_profile ||
 				       job->writes_functions || like_llvm.chooses_first_map))
 		misuse("--by-input excludes -p, --empty-profile, --functions and --as-llvm");
-	if (!job->profile && !job->separate_profiles && !job->has_empty_profile &&
-	    isatty(STDIN_FILENO))
-		misuse("expected counters on standard input, or -p PROFILE");
+}
+
+static void
+keep_tests_apart(struct job *job, struct operands objects)
+{
+	job->profile = job->separate_profiles;
+	job->filter.rules.keeps_inputs_apart = job->gcov.keeps_trees_apart = true;
+	for (size_t i = 0; i < objects.count; i++)
+		if (directory_holds(objects.words[i], job->profile) &&
+		    directory_holds(job->profile, objects.words[i]))
+			misuse("--by-input needs a directory with a file or subdirectory for each "
+			       "test; set LLVM_PROFILE_FILE or GCOV_PREFIX for each run");
+	if (is_directory(job->profile))
+		input_counters_set_directory(&job->by_input, job->profile);
 }
 
 int
@@ -101,10 +134,11 @@ main(int argc, char *argv[])
 	uint64_t threads = 0;
 	const struct option options[] = {
 	    OPT_STRING('p', "profile", "PROFILE", &job.profile,
-		       "read the counters from a file or directory"),
+		       "read the counters from a file, a directory or a build tree"),
 	    OPT_STRING(0, "by-input", "PROFILES", &job.separate_profiles,
-		       "read a directory of profiles, and say which of them ran each line"),
+		       "say which of a directory's files or subdirectories ran each line"),
 	    OPT_FLAG(0, "empty-profile", &job.has_empty_profile, "read no counters: nothing ran"),
+	    OPT_FLAG(0, "allow-empty", &job.allows_empty, "accept a profile of length zero"),
 	    OPT_FLAG(0, "functions", &job.writes_functions,
 		     "write a record for each function, not for each line"),
 	    OPT_FLAG(0, "exclude-throw-branches", &job.gcov.omits_throws,
@@ -123,23 +157,23 @@ main(int argc, char *argv[])
 	    FILTER_OPTIONS(&job.filter),
 	    OPT_END,
 	};
-	const struct program program = {"prof-cov", "[options] object | directory ...",
-					"Join counters to the coverage maps of objects.", options,
-					DIALECT_POSIX};
-	const struct operands objects = filter_parse(&job.filter, &program, argc, argv);
+	const struct program program = {
+	    "prof-cov", "[-p profile] [options] [object | directory ...]",
+	    "Join counters to the coverage maps of objects.", options, DIALECT_POSIX};
+	struct operands objects = filter_parse(&job.filter, &program, argc, argv);
+	char *tree = job.profile && is_directory(job.profile) ? xstrdup(job.profile) : NULL;
 
+	if (objects.count == 0 && tree)
+		objects = (struct operands){&tree, 1};
 	check_usage(&job, objects);
-	if (job.separate_profiles) {
-		job.profile = job.separate_profiles;
-		job.filter.rules.keeps_inputs_apart = true;
-	}
-
-	char *profile = job.profile ? xstrdup(job.profile) : NULL;
-
+	job.filter.rules.refuses_addresses = true;
+	if (job.separate_profiles)
+		keep_tests_apart(&job, objects);
+	job_choose_counters(&job, objects);
 	if (threads)
 		thread_limit_set((unsigned)threads);
 	job.index.listed.may_use_threads = thread_limit() > 1;
-	if (filter_start(&job.filter, (struct operands){&profile, profile != NULL}))
+	if (filter_start(&job.filter, (struct operands){job.profiles.items, job.profiles.len}))
 		run(&job, objects);
 	recurring_finish(&job.bad_inputs);
 	covmap_index_free(&job.index);
@@ -149,6 +183,10 @@ main(int argc, char *argv[])
 
 	const int status = filter_finish(&job.filter);
 
-	free(profile);
+	while (job.profiles.len)
+		free(job.profiles.items[--job.profiles.len]);
+	free(job.profiles.items);
+	free(job.parser.options.items);
+	free(tree);
 	return status;
 }

@@ -100,7 +100,11 @@ read_directory(struct job *job, const char *path, const char *arch)
 			warn_recurring(&stripped, "%s: %s; left out", file, why_no_maps[contents]);
 	}
 	recurring_finish(&stripped);
-	if (!has_maps)
+	if (!has_maps && job->profile && strcmp(path, job->profile) == 0)
+		job_reject(job, path,
+			   "no object in this directory has coverage maps; name the programs or "
+			   "their build tree too");
+	else if (!has_maps)
 		job_reject(job, path,
 			   "no object in this directory has coverage maps; compile with "
 			   "-fprofile-instr-generate -fcoverage-mapping, or with --coverage");

@@ -16,7 +16,7 @@ counts() {
 }
 
 @test "the lines of a program have their counts, branches and functions" {
-	cover "$OBJECTS/elf64.obj" | is_records \
+	cover "$OBJECTS/elf64.obj" | sed $'s/\tdecision:.*//' | is_records \
 		'/src/small.c line 1 2 -' \
 		'/src/small.c line 4 6 - fn:6:pick extent:0.1:11:pick' \
 		'/src/small.c line 5 6 6.0:4,6.1:2,16.0:1,16.1:3,21.0:1,21.1:2' \
