@@ -108,6 +108,18 @@ cov_exclusions_add(struct cov_exclusions *exclusions, const struct cov_exclusion
 	add_all(&exclusions->branches, &more->branches);
 }
 
+void
+cov_ranges_add_difference(line_ranges *ranges, const line_ranges *lines, const line_ranges *but)
+{
+	line_ranges others = {0};
+
+	cov_ranges_add_all_but(&others, lines);
+	add_all(&others, but);
+	cov_ranges_settle(&others);
+	cov_ranges_add_all_but(ranges, &others);
+	free(others.items);
+}
+
 /* The lines that both sets have are all but those that either lacks. */
 static void
 intersect(line_ranges *ranges, const line_ranges *other)

@@ -34,6 +34,10 @@ void cov_ranges_put_fields(range_fields *fields, const line_ranges *ranges, enum
 /* Adds every line that is not in others, which must be settled. */
 void cov_ranges_add_all_but(line_ranges *ranges, const line_ranges *others);
 
+/* Adds the lines of a settled set that are not in but. */
+void cov_ranges_add_difference(line_ranges *ranges, const line_ranges *lines,
+			       const line_ranges *but);
+
 /* Whether a settled set has every line from first to last. */
 bool cov_ranges_have_all(const line_ranges *ranges, uint32_t first, uint32_t last);
 

@@ -90,7 +90,7 @@ add_root(struct cov_selection *selection, struct span spelled)
 	const char *root =
 	    arena_string(&selection->arena, name_raw_copy(&selection->arena, spelled));
 
-	if (!selection->root && access(root, F_OK) == 0)
+	if (!selection->root && !span_is(spelled, ".") && access(root, F_OK) == 0)
 		selection->root = root;
 }
 
@@ -232,7 +232,14 @@ cov_selection_locate(const struct cov_selection *selection, const char *path)
 {
 	if (!selection->root || path_is_absolute(span_of(path)))
 		return xstrdup(path);
-	return xformat("%s/%s", selection->root, path);
+
+	char *below_root = xformat("%s/%s", selection->root, path);
+
+	/* In a sum, the paths of another input may start at the current directory. */
+	if (access(below_root, F_OK) == 0)
+		return below_root;
+	free(below_root);
+	return xstrdup(path);
 }
 
 /* LCOV, GCOV and GRCOV end alike, and GCOVR has one more letter. */

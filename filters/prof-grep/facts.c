@@ -8,6 +8,24 @@
 #include "stream/name.h"
 
 static void
+pass_line(struct selector *selector)
+{
+	write_line(selector->out, reader_line(&selector->filter->in));
+}
+
+static void
+take_root(struct selector *selector, struct span spelled)
+{
+	if (!root_is_set(&selector->earlier_root))
+		root_set(&selector->earlier_root, name_raw(&selector->spelling, spelled));
+	selector->earlier_patterns.root = &selector->earlier_root;
+	if (selector->selection->root)
+		return;
+	selector->patterns.root = &selector->earlier_root;
+	pass_line(selector);
+}
+
+static void
 take_selection_fact(struct selector *selector, const struct record *fact)
 {
 	struct span key = fact->key;
@@ -16,9 +34,14 @@ take_selection_fact(struct selector *selector, const struct record *fact)
 		selector->was_patch = true;
 		selector->had_branches |= record_has_flag(fact, FLAG_BRANCHES);
 		selector->had_functions |= record_has_flag(fact, FLAG_FUNCTIONS);
+		selector->had_conditions |= record_has_flag(fact, FLAG_CONDITIONS);
 		return;
 	}
-	filter_pass(selector->filter);
+	if (span_skip(&key, SPAN(SELECTION_ROOT))) {
+		take_root(selector, key);
+		return;
+	}
+	pass_line(selector);
 	selector->obeyed_markers |= span_is(key, SELECTION_MARKERS);
 
 	const bool excludes = span_skip(&key, SPAN(SELECTION_EXCLUDE_PATH));
@@ -30,12 +53,14 @@ take_selection_fact(struct selector *selector, const struct record *fact)
 
 /* A function that was kept may use the macros of a file that was not. */
 static void
-note_if_dropped(struct selector *selector, const struct record *excluded)
+take_excluded(struct selector *selector, struct record excluded)
 {
-	const struct field *lines = record_field(excluded, TAG_LINES);
+	const struct field *lines = record_field(&excluded, TAG_LINES);
+	struct source_file *file = find_file(selector, excluded.key);
 
-	if (lines && lines->place == place_of(0, COV_LAST_LINE))
-		find_file(selector, excluded->key)->was_dropped = true;
+	file->was_dropped |= lines && lines->place == place_of(0, COV_LAST_LINE);
+	excluded.key = file->new_name;
+	write_record(selector->out, &excluded);
 }
 
 void
@@ -44,11 +69,11 @@ take_fact(struct selector *selector, const struct record *fact)
 	if (fact->type.kind == KIND_CHANGED)
 		find_file(selector, fact->key);
 	if (fact->type.kind == KIND_EXCLUDED)
-		note_if_dropped(selector, fact);
-	if (fact->type.kind == KIND_SELECTION)
+		take_excluded(selector, *fact);
+	else if (fact->type.kind == KIND_SELECTION)
 		take_selection_fact(selector, fact);
 	else if (fact->type.kind != KIND_CHANGED && fact->type.kind != KIND_UNBUILT)
-		filter_pass(selector->filter);
+		pass_line(selector);
 	else if (!selector->selection->diff)
 		*ARRAY_PUSH(selector->patch_facts) = record_copy(&selector->arena, fact);
 }
@@ -67,7 +92,7 @@ write_fact(struct selector *selector, enum kind kind, struct span key)
 
 	fact.fields = selector->fields.items;
 	fact.nfields = (uint32_t)selector->fields.len;
-	write_record(&selector->filter->out, &fact);
+	write_record(selector->out, &fact);
 	selector->fields.len = 0;
 }
 
@@ -77,7 +102,29 @@ write_excluded(struct selector *selector, const struct source_file *file)
 	cov_ranges_put_fields(&selector->fields, &file->excluded.lines, TAG_LINES);
 	cov_ranges_put_fields(&selector->fields, &file->excluded.branches, TAG_BRANCHES);
 	add_field(selector, TAG_SELECTED, file->hash);
-	write_fact(selector, KIND_EXCLUDED, file->name);
+	write_fact(selector, KIND_EXCLUDED, file->new_name);
+}
+
+/* Names that start at the current directory stay right when the coverage goes to another machine.
+ */
+void
+write_root_fact(struct selector *selector)
+{
+	const struct project_root *root = &selector->root;
+	struct buf *key = &selector->spelling;
+
+	key->len = 0;
+	buf_puts(key, SELECTION_ROOT);
+	name_encode(key, span_of(root->exists && !root->is_current ? root->spellings[0] : "."));
+	write_fact(selector, KIND_SELECTION, buf_view(key));
+}
+
+/* gcovr's filters are regular expressions, and get copied. */
+static bool
+looks_like_regex(const char *pattern)
+{
+	return pattern[0] == '^' || strpbrk(pattern, "|$") ||
+	       span_starts(span_of(pattern), SPAN(".*")) || strstr(pattern, "/.*");
 }
 
 static void
@@ -92,6 +139,10 @@ write_patterns(struct selector *selector)
 		if (!pattern->excludes && !pattern->has_matched &&
 		    (!selector->was_patch || path_patterns_are_mistaken(&selector->patterns)))
 			warn("--path '%s' matches no source file", pattern->text);
+		if (!pattern->has_matched && looks_like_regex(pattern->text))
+			warn("'%s' matches no source file; it must be a shell pattern, not a "
+			     "regular expression",
+			     pattern->text);
 		key->len = 0;
 		buf_puts(key, pattern->excludes ? SELECTION_EXCLUDE_PATH : SELECTION_PATH);
 		name_encode(key, span_of(pattern->text));
@@ -103,15 +154,18 @@ write_patterns(struct selector *selector)
 static bool
 is_marked_out(struct selector *selector, const char *path, const line_ranges *lines)
 {
-	struct cov_exclusions excluded = {0};
-	bool is_out = (selector->selection->obeys_markers || selector->obeyed_markers) &&
-		      read_markers(selector, path, &excluded, &(struct error){0});
+	const bool obeys = selector->selection->obeys_markers || selector->obeyed_markers;
+	struct markers markers = {0};
+	bool is_out = (obeys || reads_sources(selector->selection)) &&
+		      read_markers(selector, path, obeys, &markers, &(struct error){0});
 
-	cov_exclusions_settle(&excluded);
+	markers.functions.len = 0; /* where they end is not known */
+	markers_resolve(&markers, &(struct cov_lines){0}, path, &selector->bad_markers);
+	cov_exclusions_settle(&markers.excluded);
 	for (size_t i = 0; i < lines->len; i++)
-		is_out &= cov_ranges_have_all(&excluded.lines, lines->items[i].first,
+		is_out &= cov_ranges_have_all(&markers.excluded.lines, lines->items[i].first,
 					      lines->items[i].last);
-	cov_exclusions_free(&excluded);
+	markers_free(&markers);
 	return is_out;
 }
 
@@ -127,17 +181,21 @@ pass_patch_fact(struct selector *selector, struct record *fact)
 		if (file->had_records && !file->has_records)
 			while (record_field(fact, TAG_LINES))
 				fact->nfields--;
-		write_record(&selector->filter->out, fact);
+		fact->key = file->new_name;
+		write_record(selector->out, fact);
 		return;
 	}
 
-	const char *path = arena_string(&selector->arena, name_raw(&selector->spelling, fact->key));
+	const char *path = locate_source(selector, name_raw(&selector->spelling, fact->key));
 	line_ranges lines = {0};
+	bool is_own;
+	const struct span name = name_in_output(selector, span_of(path), &is_own);
 
+	fact->key = name.len ? name_spell(&selector->arena, name) : fact->key;
 	cov_ranges_add_fields(&lines, fact, TAG_LINES);
-	if (path_patterns_keep_unbuilt(&selector->patterns, span_of(path)) &&
+	if (is_own && path_patterns_keep_unbuilt(&selector->patterns, span_of(path)) &&
 	    !is_marked_out(selector, path, &lines))
-		write_record(&selector->filter->out, fact);
+		write_record(selector->out, fact);
 	free(lines.items);
 }
 
@@ -165,8 +223,10 @@ static void
 write_if_unbuilt(struct selector *selector, const struct patched_file *file)
 {
 	const struct span path = patch_match_place(&selector->match, file);
+	bool is_own;
+	const struct span name = name_in_output(selector, path, &is_own);
 
-	if (!path_patterns_keep_unbuilt(&selector->patterns, path) ||
+	if (!is_own || !path_patterns_keep_unbuilt(&selector->patterns, path) ||
 	    !path_patterns_keep_unbuilt(&selector->earlier_patterns, path))
 		return;
 	refuse_binary(selector, file);
@@ -174,7 +234,8 @@ write_if_unbuilt(struct selector *selector, const struct patched_file *file)
 	    is_marked_out(selector, patch_match_local_path(&selector->match, file->path),
 			  &file->lines))
 		return;
-	write_patched(selector, KIND_UNBUILT, name_spell(&selector->arena, path), file, true);
+	write_patched(selector, KIND_UNBUILT, name_spell(&selector->arena, name.len ? name : path),
+		      file, true);
 	warn_recurring(&selector->unbuilt, "the diff changes %.*s, which the coverage lacks",
 		       SPAN_BRIEF(file->path));
 }
@@ -214,7 +275,7 @@ write_new_patch(struct selector *selector)
 			path_patterns_disprove(&selector->earlier_patterns, file->path);
 		if (file->patched && file->is_named) {
 			refuse_binary(selector, file->patched);
-			write_patched(selector, KIND_CHANGED, file->name, file->patched,
+			write_patched(selector, KIND_CHANGED, file->new_name, file->patched,
 				      file->has_records);
 		}
 	}
@@ -258,9 +319,13 @@ write_facts(struct selector *selector)
 			add_field(selector, TAG_FLAG, SPAN(FLAG_BRANCHES));
 		if (selector->had_functions)
 			add_field(selector, TAG_FLAG, SPAN(FLAG_FUNCTIONS));
+		if (selector->had_conditions)
+			add_field(selector, TAG_FLAG, SPAN(FLAG_CONDITIONS));
 		write_fact(selector, KIND_SELECTION, SPAN(SELECTION_PATCH));
 	}
 	if (selector->selection->obeys_markers)
 		write_fact(selector, KIND_SELECTION, SPAN(SELECTION_MARKERS));
+	if (selector->places.len)
+		write_fact(selector, KIND_SELECTION, SPAN(SELECTION_LINES));
 	write_patterns(selector);
 }

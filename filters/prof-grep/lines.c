@@ -2,116 +2,39 @@
 
 #include <unistd.h>
 
-#include "codec/md5.h"
 #include "coverage/function-record.h"
 #include "coverage/line-record.h"
-#include "markers.h"
 #include "selector.h"
 #include "stream/name.h"
 
-struct source_file *
-find_file(struct selector *selector, struct span name)
-{
-	struct source_file *file = selector->latest;
-
-	if (!file || !span_equal(file->name, name))
-		file = map_get_text(&selector->by_name, name);
-	if (file)
-		return selector->latest = file;
-	file = *ARRAY_PUSH(selector->files) = arena_array(&selector->arena, 1, sizeof *file);
-	file->name = arena_span(&selector->arena, name);
-	file->path = span_of(arena_string(&selector->arena, name_raw_copy(&selector->arena, name)));
-	map_put_text(&selector->by_name, file);
-	file->is_wanted = file->is_named = path_patterns_keep(&selector->patterns, file->path);
-	if (selector->selection->diff)
-		file->is_wanted &= patch_match_offer(&selector->match, file->path, &file->patched);
-	return selector->latest = file;
-}
-
-/* A path comes from the input, so it may name a device or a pipe, which would never end. */
-bool
-read_markers(struct selector *selector, const char *path, struct cov_exclusions *excluded,
-	     struct error *cause)
-{
-	struct buf plain = {0};
-	struct source source = {0};
-	struct stat status;
-
-	if (path[0] != '/')
-		buf_puts(&plain, "./");
-	source_path_resolve(&plain, SPAN(""), span_of(path));
-	if (stat(buf_string(&plain), &status) == 0 && !S_ISREG(status.st_mode))
-		error_set(cause, "not a regular file");
-	else if (source_open(&source, plain.data, cause) && source_slurp(&source, cause))
-		markers_find(excluded, source.bytes, path, &selector->bad_markers,
-			     &selector->filter->error);
-	source_free(&source);
-	buf_free(&plain);
-	return !failed(cause);
-}
-
 static void
-put_ranges(struct buf *out, const line_ranges *ranges)
+write_selected(struct selector *selector, const struct record *record)
 {
-	buf_uleb(out, ranges->len);
-	for (size_t i = 0; i < ranges->len; i++)
-		buf_le64(out, place_of(ranges->items[i].first, ranges->items[i].last));
+	if (selector->selection->lists_tests)
+		test_list_add(&selector->tests, record, &selector->filter->error);
+	else
+		write_record(selector->out, record);
 }
 
-/* Equal selections get equal hashes, so that their functions still add up in a merge. */
+/*
+ * A call that may throw has a pair of outcomes, numbered 0 and 1, or 2 and 3, and so on. lcov's
+ * marker drops both, since the return alone is no branch.
+ */
 static void
-hash_exclusions(struct selector *selector, struct source_file *file)
+drop_calls_that_throw(struct record *record, range_fields *scratch)
 {
-	struct buf text = {0};
+	struct record returns = *record;
 
-	put_ranges(&text, &file->excluded.lines);
-	put_ranges(&text, &file->excluded.branches);
-	buf_put(&text, file->name);
-
-	const uint64_t hash = md5_id(buf_view(&text));
-
-	text.len = 0;
-	buf_putc(&text, 'h');
-	buf_hex16(&text, hash);
-	file->hash = arena_span(&selector->arena, buf_view(&text));
-	buf_free(&text);
-}
-
-/* The coverage may be from elsewhere, while the diff's file is here. */
-static void
-apply_markers(struct selector *selector, struct source_file *file)
-{
-	struct error cause = {0};
-
-	if (read_markers(selector, file->path.ptr, &file->excluded, &cause) ||
-	    (file->patched &&
-	     read_markers(selector, patch_match_local_path(&selector->match, file->patched->path),
-			  &file->excluded, &(struct error){0})))
-		return;
-	error_set(&selector->filter->error,
-		  "%s: %s, so its exclusion markers are unknown; point the paths at the sources "
-		  "with prof-remap --prefix, or leave it out with --exclude-path",
-		  file->path.ptr, cause.text);
-}
-
-static const struct cov_exclusions *
-exclusions_of(struct selector *selector, struct source_file *file)
-{
-	if (file->is_settled)
-		return &file->excluded;
-	if (!file->is_wanted || (selector->selection->diff && !file->patched)) {
-		cov_ranges_add(&file->excluded.lines, 0, COV_LAST_LINE);
-	} else {
-		if (file->patched)
-			cov_ranges_add_all_but(&file->excluded.lines, &file->patched->lines);
-		if (selector->selection->obeys_markers)
-			apply_markers(selector, file);
-		cov_exclusions_settle(&file->excluded);
-	}
-	if (file->excluded.lines.len || file->excluded.branches.len)
-		hash_exclusions(selector, file);
-	file->is_settled = true;
-	return &file->excluded;
+	for (uint32_t i = 0; i < record->nfields; i++)
+		if (record->fields[i].tag == TAG_THROW)
+			*ARRAY_PUSH(*scratch) =
+			    (struct field){.tag = TAG_THROW, .place = record->fields[i].place ^ 1};
+	returns.fields = scratch->items;
+	returns.nfields = (uint32_t)scratch->len;
+	line_record_drop_throws(&returns);
+	record->ncounts = returns.ncounts;
+	line_record_drop_throws(record);
+	scratch->len = 0;
 }
 
 static void
@@ -124,9 +47,14 @@ select_line(struct selector *selector, struct record *record)
 	if (cov_ranges_has(&excluded->lines, number))
 		return;
 	if (cov_ranges_has(&excluded->branches, number))
-		record->ncounts = 0;
+		line_record_drop_branches(record);
+	else if (cov_ranges_has(&file->markers.throws, number))
+		drop_calls_that_throw(record, &selector->fields);
+	else if (selector->selection->omits_throws)
+		line_record_drop_throws(record);
 	file->has_records = true;
-	write_record(&selector->filter->out, record);
+	record->name = file->new_name;
+	write_selected(selector, record);
 }
 
 static struct source_file *
@@ -137,13 +65,23 @@ file_of_source(struct selector *selector, const struct cov_source *source)
 	return find_file(selector, buf_view(&selector->spelling));
 }
 
+static struct span
+rename_files(struct selector *selector, struct span names, struct buf *renamed)
+{
+	while (names.len) {
+		buf_put(renamed, find_file(selector, span_cut(&names, ','))->new_name);
+		buf_puts(renamed, names.len ? "," : "");
+	}
+	return buf_view(renamed);
+}
+
 /* Adds the hashes of its files' exclusions to those that the record's selected field has. */
 static void
 write_function(struct selector *selector, struct record record, const struct cov_set *set)
 {
 	const struct field *earlier = record_field(&record, TAG_SELECTED);
 	range_fields *fields = &selector->fields;
-	struct buf hashes = {0};
+	struct buf hashes = {0}, names = {0};
 	uint32_t at = 0;
 
 	buf_put(&hashes, earlier ? earlier->text : SPAN(""));
@@ -166,9 +104,14 @@ write_function(struct selector *selector, struct record record, const struct cov
 		*ARRAY_PUSH(*fields) = record.fields[at];
 	record.fields = fields->items;
 	record.nfields = (uint32_t)fields->len;
-	write_record(&selector->filter->out, &record);
+	for (size_t i = 0; i < fields->len && selector->selection->root; i++)
+		if (fields->items[i].tag == TAG_FILES)
+			fields->items[i].text =
+			    rename_files(selector, fields->items[i].text, &names);
+	write_selected(selector, &record);
 	fields->len = 0;
 	buf_free(&hashes);
+	buf_free(&names);
 }
 
 /* A function stays whole if any of its regions reaches a line that is kept. */
@@ -207,30 +150,43 @@ write_if_selected(struct selector *selector, struct record *record)
 }
 
 static bool
-note_file(struct selector *selector, struct span name)
+note_file(struct selector *selector, struct span name, bool *must_wait)
 {
 	struct source_file *file = find_file(selector, name);
 
 	file->had_records = true;
+	*must_wait = *must_wait || must_wait_for_whole_file(selector, file);
 	return file->is_wanted;
+}
+
+static bool
+function_has_decisions(const struct record *record)
+{
+	const struct field *map = record_field(record, TAG_MAP);
+
+	/* No other item of a map has this letter. */
+	return map && memchr(map->text.ptr, 'd', map->text.len);
 }
 
 /* Notes what a record shows of the coverage, and returns whether it has a file that is wanted. */
 static bool
-note_record(struct selector *selector, const struct record *record)
+note_record(struct selector *selector, const struct record *record, bool *must_wait)
 {
 	if (record->type.kind != KIND_FUNCTION) {
 		selector->had_branches |= record->ncounts > 0;
 		selector->had_functions = selector->had_functions || record_field(record, TAG_FN);
-		return note_file(selector, record->name);
+		selector->had_conditions =
+		    selector->had_conditions || line_record_has_conditions(record);
+		return note_file(selector, record->name, must_wait);
 	}
 
 	const struct field *files = record_field(record, TAG_FILES);
 	bool is_wanted = !files; /* cov_set_add_record reports that it has none */
 
 	selector->had_branches = selector->had_functions = true;
+	selector->had_conditions = selector->had_conditions || function_has_decisions(record);
 	for (struct span rest = files ? files->text : SPAN(""); rest.len;)
-		is_wanted |= note_file(selector, span_cut(&rest, ','));
+		is_wanted |= note_file(selector, span_cut(&rest, ','), must_wait);
 	return is_wanted;
 }
 
@@ -238,6 +194,7 @@ static void
 take_record(struct selector *selector, struct record *record)
 {
 	struct filter *filter = selector->filter;
+	bool must_wait = selector->selection->diff != NULL;
 
 	if (schema_of(record->type)->counts == COUNTS_NONE) {
 		take_fact(selector, record);
@@ -246,9 +203,9 @@ take_record(struct selector *selector, struct record *record)
 			  "expected the coverage that prof-cov writes, found a %s record",
 			  type_name(record->type).text);
 		reader_blame(&filter->in);
-	} else if (!note_record(selector, record)) {
+	} else if (!note_record(selector, record, &must_wait)) {
 		return;
-	} else if (!selector->selection->diff) {
+	} else if (!must_wait) {
 		write_if_selected(selector, record);
 	} else if (record->type.kind != KIND_FUNCTION ||
 		   function_record_check(record, &filter->error)) {
@@ -297,31 +254,81 @@ add_patterns(struct selector *selector, const string_list *patterns, bool exclud
 		path_patterns_add(&selector->patterns, span_of(patterns->items[i]), excludes);
 }
 
+/* A mistyped name would otherwise give an empty result, and no hint why. */
+static bool
+check_names(struct selector *selector)
+{
+	struct error *error = &selector->filter->error;
+
+	if (selector->files.len && !selector->has_own_source)
+		return fail(error,
+			    "--root %s: no source of the coverage is in it, outside of build "
+			    "trees; give the top of the project's sources (the coverage has %s)",
+			    selector->selection->root, selector->latest->path.ptr);
+	for (size_t i = 0; i < selector->places.len; i++)
+		if (!selector->places.items[i].file.list.items->has_matched)
+			return fail(error, "--line %s: the coverage has no such source",
+				    selector->selection->places.items[i]);
+	return true;
+}
+
+static void
+write_tests(struct selector *selector)
+{
+	if (!selector->tests.has_lines)
+		warn("none of the selected lines has code%s",
+		     selector->selection->diff && !selector->selection->takes_context
+			 ? "; --with-context takes in the lines around them"
+			 : "");
+	else if (!selector->tests.names.len)
+		inform("no test ran the selected lines");
+	test_list_write(&selector->tests, &selector->filter->out);
+}
+
 static void
 run(struct selector *selector)
 {
 	struct filter *filter = selector->filter;
 	const struct line_selection *selection = selector->selection;
 
+	if (selection->root) {
+		root_set(&selector->root, span_of(selection->root));
+		selector->patterns.root = &selector->root;
+		write_root_fact(selector);
+	}
 	add_patterns(selector, &selection->paths, false);
 	add_patterns(selector, &selection->excluded_paths, true);
 	if (selection->diff)
 		read_patch(selector);
 	for (struct record *record; (record = filter_next(filter));)
 		take_record(selector, record);
-	if (failed(&filter->error) || output_failed(&filter->out) ||
+	if (failed(&filter->error) || output_failed(&filter->out) || !check_names(selector) ||
 	    !patch_match_finish(&selector->match, &filter->error))
 		return;
+	resolve_markers(selector);
 	for (size_t i = 0; i < selector->held.len; i++)
 		write_if_selected(selector, selector->held.items[i]);
 	write_facts(selector);
+	if (selection->lists_tests && !failed(&filter->error))
+		write_tests(selector);
 }
 
 static void
 selector_free(struct selector *selector)
 {
-	for (size_t i = 0; i < selector->files.len; i++)
+	for (size_t i = 0; i < selector->files.len; i++) {
 		cov_exclusions_free(&selector->files.items[i]->excluded);
+		markers_free(&selector->files.items[i]->markers);
+		free(selector->files.items[i]->chosen.items);
+	}
+	for (size_t i = 0; i < selector->places.len; i++)
+		path_patterns_free(&selector->places.items[i].file);
+	free(selector->places.items);
+	regex_list_free(&selector->line_patterns);
+	regex_list_free(&selector->branch_patterns);
+	root_free(&selector->root);
+	root_free(&selector->earlier_root);
+	test_list_free(&selector->tests);
 	free(selector->files.items);
 	free(selector->held.items);
 	free(selector->patch_facts.items);
@@ -344,6 +351,52 @@ refuse_empty_patterns(const string_list *patterns, const char *option)
 			misuse("the pattern of %s is empty", option);
 }
 
+static void
+compile_patterns(regex_list *compiled, const string_list *patterns, const char *option)
+{
+	struct error error = {0};
+
+	refuse_empty_patterns(patterns, option);
+	for (size_t i = 0; i < patterns->len; i++)
+		if (!regex_list_add(compiled, patterns->items[i], 0, &error))
+			misuse("%s: bad pattern '%s': %s", option, patterns->items[i], error.text);
+}
+
+/* Removes ":N" or ":N-M" from the end of a text. */
+static bool
+cut_line_numbers(struct span *text, struct line_range *lines)
+{
+	const size_t colon = span_find_last(*text, ':');
+	struct span rest = span_after(*text, colon + 1);
+	uint64_t first, last;
+
+	if (colon == SPAN_ABSENT || !colon || span_ends(rest, SPAN("-")) ||
+	    !parse_decimal(span_cut(&rest, '-'), &first))
+		return false;
+	last = first;
+	if ((rest.len && !parse_decimal(rest, &last)) || !first || first > last ||
+	    last > COV_LAST_LINE)
+		return false;
+	*lines = (struct line_range){(uint32_t)first, (uint32_t)last};
+	text->len = colon;
+	return true;
+}
+
+/* A place may be pasted from a compiler's message, with a column and a colon after it. */
+static void
+add_place(struct selector *selector, const char *word)
+{
+	struct span text = span_of(word);
+	struct place *place = ARRAY_PUSH(selector->places);
+
+	*place = (struct place){0};
+	text.len -= span_ends(text, SPAN(":"));
+	if (!cut_line_numbers(&text, &place->lines))
+		misuse("--line: expected FILE:LINE or FILE:FIRST-LAST, found '%s'", word);
+	cut_line_numbers(&text, &place->lines);
+	path_patterns_add(&place->file, text, false);
+}
+
 void
 refuse_shared_input(const char *path, const char *what, struct operands inputs)
 {
@@ -360,6 +413,8 @@ check_usage(const struct line_selection *selection, struct operands inputs)
 {
 	refuse_empty_patterns(&selection->paths, "--path");
 	refuse_empty_patterns(&selection->excluded_paths, "--exclude-path");
+	if (selection->root && !selection->root[0])
+		misuse("the directory of --root is empty");
 	if (selection->takes_context && !selection->diff)
 		misuse("--with-context needs --diff");
 	if (selection->diff)
@@ -369,16 +424,31 @@ check_usage(const struct line_selection *selection, struct operands inputs)
 int
 select_lines(struct filter *filter, struct line_selection *selection, struct operands inputs)
 {
+	struct output unopened = {0};
 	struct selector selector = {filter, selection,
+				    selection->lists_tests ? &unopened : &filter->out,
 				    .bad_markers.what = "faulty exclusion markers",
 				    .unbuilt.what = "changed sources that the coverage lacks"};
 
 	check_usage(selection, inputs);
+	selection->obeys_markers =
+	    (selection->obeys_markers || selection->root) && !selection->ignores_markers;
+	compile_patterns(&selector.line_patterns, &selection->line_patterns, "--exclude-lines");
+	compile_patterns(&selector.branch_patterns, &selection->branch_patterns,
+			 "--exclude-branches");
+	for (size_t i = 0; i < selection->places.len; i++)
+		add_place(&selector, selection->places.items[i]);
+	if (selection->lists_tests)
+		filter->product = PRODUCT_REPORT;
 	if (filter_start(filter, inputs))
 		run(&selector);
 	recurring_finish(&selector.unbuilt);
 	recurring_finish(&selector.bad_markers);
 	selector_free(&selector);
+	output_discard(&unopened);
+	free(selection->places.items);
+	free(selection->line_patterns.items);
+	free(selection->branch_patterns.items);
 	free(selection->paths.items);
 	free(selection->excluded_paths.items);
 	return filter_finish(filter);

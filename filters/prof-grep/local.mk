@@ -10,6 +10,7 @@ prof_grep_SOURCES = \
 	filters/prof-grep/lines.c \
 	filters/prof-grep/lines.h \
 	filters/prof-grep/main.c \
+	filters/prof-grep/markers-resolve.c \
 	filters/prof-grep/markers.c \
 	filters/prof-grep/markers.h \
 	filters/prof-grep/matcher.c \
@@ -22,6 +23,11 @@ prof_grep_SOURCES = \
 	filters/prof-grep/patch.h \
 	filters/prof-grep/path-patterns.c \
 	filters/prof-grep/path-patterns.h \
+	filters/prof-grep/root.c \
+	filters/prof-grep/root.h \
 	filters/prof-grep/selector.h \
+	filters/prof-grep/sources.c \
+	filters/prof-grep/tests.c \
+	filters/prof-grep/tests.h \
 	filters/prof-grep/languages.c \
 	filters/prof-grep/languages.h

@@ -120,8 +120,8 @@ check_no_pattern_options(const struct option *options)
 {
 	for (; strcmp(options->name, "fits") != 0; options++)
 		if (option_was_given(options))
-			misuse("--%s is for patterns, which do not go with --fits, --diff, "
-			       "--exclusions and the path options; use a second prof-grep",
+			misuse("--%s is for patterns, which do not go with --fits or the options "
+			       "for coverage; use a second prof-grep",
 			       options->name);
 }
 

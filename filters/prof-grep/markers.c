@@ -1,12 +1,13 @@
-/* A marker is TOOL_EXCL_ACTION or TOOL_EXCL_BR_ACTION, anywhere on a line. */
+/* A marker is a prefix, perhaps BR_ or EXCEPTION_BR_, and an action, anywhere on a line. */
 #include "markers.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 
 /* The forms with dashes are those of grcov's manual. */
-static const char *const tools[] = {"LCOV_EXCL_", "GCOV_EXCL_", "GCOVR_EXCL_", "GRCOV_EXCL_",
-				    "grcov-excl-"};
+#define UNREACHABLE_PREFIX "LCOV_UNREACHABLE_"
+static const char *const tools[] = {"LCOV_EXCL_",  "GCOV_EXCL_",  "GCOVR_EXCL_",
+				    "GRCOV_EXCL_", "grcov-excl-", (UNREACHABLE_PREFIX)};
 
 /* A stretch of lines that a START marker has opened. */
 struct open_range {
@@ -20,7 +21,10 @@ struct marker_scan {
 	struct recurring *warnings;
 	struct error *error;
 	uint32_t line;
-	struct open_range lines, branches;
+	struct span text;
+	const char *line_start;
+	struct markers *markers;
+	struct open_range lines, branches, throws, unreachable;
 };
 
 static void
@@ -41,15 +45,68 @@ refuse_if_open(const struct marker_scan *scan, const struct open_range *open)
 			  scan->path, open->first, SPAN_BRIEF(open->marker));
 }
 
+/* Compilers also end a line at a carriage return that stands alone. */
+static bool
+ends_line(struct span text, size_t at)
+{
+	return text.ptr[at] == '\n' ||
+	       (text.ptr[at] == '\r' && (at + 1 == text.len || text.ptr[at + 1] != '\n'));
+}
+
+static bool
+ends_declarator(char c)
+{
+	return c == '{' || c == '}' || c == ';';
+}
+
+/*
+ * The head of a function runs from the end of whatever comes before it to its opening brace. So a
+ * marker on a function that was not compiled never reaches the next one.
+ */
+static struct line_range
+head_around_line(const struct marker_scan *scan)
+{
+	const struct span text = scan->text;
+	const size_t start = (size_t)(scan->line_start - text.ptr);
+	struct line_range head = {scan->line, scan->line};
+	uint32_t above = 0, below = 0;
+	size_t at = start;
+
+	for (; at < text.len && !ends_declarator(text.ptr[at]); at++)
+		below += ends_line(text, at);
+	if (at == text.len || text.ptr[at] != '{')
+		return head;
+	head.last += below;
+	for (at = start; at && !ends_declarator(text.ptr[at - 1]); at--)
+		above += ends_line(text, at - 1);
+	head.first -= above - (at && above);
+	return head;
+}
+
+/* Returns what a marker is about, and removes the words that say so from its action. */
+static struct open_range *
+subject_of(struct marker_scan *scan, struct span marker, struct span *action)
+{
+	if (span_starts(marker, SPAN(UNREACHABLE_PREFIX)))
+		return &scan->unreachable;
+	if (span_skip(action, SPAN("EXCEPTION_BR_")))
+		return &scan->throws;
+	if (span_skip(action, SPAN("BR_")) || span_skip(action, SPAN("br-")))
+		return &scan->branches;
+	return &scan->lines;
+}
+
 static void
 apply_marker(struct marker_scan *scan, struct span marker, struct span action)
 {
-	const bool is_for_branches =
-	    span_skip(&action, SPAN("BR_")) || span_skip(&action, SPAN("br-"));
-	struct open_range *open = is_for_branches ? &scan->branches : &scan->lines;
+	struct open_range *open = subject_of(scan, marker, &action);
 
 	if (span_is_ignoring_case(action, "line")) {
 		cov_ranges_add(open->ranges, scan->line, scan->line);
+	} else if (open == &scan->lines && span_is(action, "FUNCTION")) {
+		*ARRAY_PUSH(scan->markers->functions) = (struct function_marker){
+		    scan->line, (uint32_t)(marker.ptr - scan->line_start) + 1,
+		    head_around_line(scan)};
 	} else if (span_is_ignoring_case(action, "start")) {
 		refuse_if_open(scan, open);
 		*open = (struct open_range){scan->line, marker, open->ranges};
@@ -100,26 +157,68 @@ try_marker(struct marker_scan *scan, struct span text)
 }
 
 bool
-markers_find(struct cov_exclusions *exclusions, struct span text, const char *path,
+markers_find(struct markers *markers, struct span text, const char *path,
 	     struct recurring *warnings, struct error *error)
 {
 	struct marker_scan scan = {path,
 				   warnings,
 				   error,
 				   1,
-				   .lines.ranges = &exclusions->lines,
-				   .branches.ranges = &exclusions->branches};
+				   text,
+				   text.ptr,
+				   markers,
+				   .lines.ranges = &markers->excluded.lines,
+				   .branches.ranges = &markers->excluded.branches,
+				   .throws.ranges = &markers->throws,
+				   .unreachable.ranges = &markers->unreachable};
 
 	for (size_t i = 0; i + 1 < text.len; i++) {
 		const char c = text.ptr[i], next = text.ptr[i + 1];
 
-		/* Compilers also end a line at a carriage return that stands alone. */
-		if (c == '\n' || (c == '\r' && next != '\n'))
+		if (ends_line(text, i)) {
 			scan.line++;
-		else if (c == 'L' || c == 'G' || (c == 'g' && next == 'r'))
+			scan.line_start = text.ptr + i + 1;
+		} else if (c == 'L' || c == 'G' || (c == 'g' && next == 'r')) {
 			try_marker(&scan, span_after(text, i));
+		}
 	}
 	refuse_if_open(&scan, &scan.lines);
 	refuse_if_open(&scan, &scan.branches);
+	refuse_if_open(&scan, &scan.throws);
+	refuse_if_open(&scan, &scan.unreachable);
 	return !failed(error);
+}
+
+void
+markers_match(struct markers *markers, struct span text, const regex_list *for_lines,
+	      const regex_list *for_branches)
+{
+	struct buf line = {0};
+	size_t at = 0;
+
+	for (uint32_t number = 1; at < text.len && (for_lines->len || for_branches->len);
+	     number++) {
+		for (line.len = 0; at < text.len && !ends_line(text, at); at++)
+			if (text.ptr[at] != '\r')
+				buf_putc(&line, text.ptr[at]);
+		at++;
+		if (regex_list_matches(for_lines, buf_string(&line)))
+			cov_ranges_add(span_is(span_trim(buf_view(&line)), "{")
+					   ? &markers->opening_braces
+					   : &markers->excluded.lines,
+				       number, number);
+		if (regex_list_matches(for_branches, buf_string(&line)))
+			cov_ranges_add(&markers->excluded.branches, number, number);
+	}
+	buf_free(&line);
+}
+
+void
+markers_free(struct markers *markers)
+{
+	cov_exclusions_free(&markers->excluded);
+	free(markers->throws.items);
+	free(markers->unreachable.items);
+	free(markers->opening_braces.items);
+	free(markers->functions.items);
 }

@@ -7,7 +7,7 @@
 #include "io/file-path.h"
 
 /* The spellings of the path that is being matched. */
-enum { PLAIN, ABSOLUTE, REAL };
+enum { PLAIN, ABSOLUTE, REAL, FROM_ROOT };
 
 static void
 anchor(struct path_patterns *patterns, struct path_pattern *pattern)
@@ -113,7 +113,9 @@ matches_anchor(struct path_patterns *patterns, const struct path_pattern *patter
 static bool
 matches(struct path_patterns *patterns, const struct path_pattern *pattern)
 {
-	const char *path = buf_string(&patterns->spellings[PLAIN]);
+	const bool is_from_root =
+	    patterns->spellings[FROM_ROOT].len && !path_is_absolute(span_of(pattern->plain));
+	const char *path = buf_string(&patterns->spellings[is_from_root ? FROM_ROOT : PLAIN]);
 
 	if (pattern->below)
 		return matches_anchor(patterns, pattern);
@@ -126,8 +128,15 @@ spell(struct path_patterns *patterns, struct span path)
 {
 	for (size_t i = 0; i < COUNT_OF(patterns->spellings); i++)
 		patterns->spellings[i].len = 0;
-	if (patterns->list.len)
-		source_path_resolve(&patterns->spellings[PLAIN], SPAN(""), path);
+	if (!patterns->list.len)
+		return;
+	source_path_resolve(&patterns->spellings[PLAIN], SPAN(""), path);
+
+	const struct span name = patterns->root ? root_name_of(patterns->root, path) : SPAN("");
+
+	/* The slash is for patterns that lcov has taught, which start with a star and a slash. */
+	if (name.len)
+		buf_printf(&patterns->spellings[FROM_ROOT], "/%s", name.ptr);
 }
 
 static bool

@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "base/arena.h"
 #include "base/buf.h"
+#include "root.h"
 
 /*
  * A pattern that starts with "." or "..", or leads into the current directory, is anchored: it
@@ -23,7 +24,8 @@ struct path_pattern {
 /* Starts zeroed. */
 struct path_patterns {
 	ARRAY(struct path_pattern) list;
-	struct buf current, spellings[3];
+	struct project_root *root; /* if it is set, relative patterns see only what is below it */
+	struct buf current, spellings[4];
 	struct arena arena;
 };
 
