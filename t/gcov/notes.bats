@@ -146,7 +146,7 @@ run_pick() {
 	gcc-16 -fcondition-coverage -ftest-coverage -c a.c && gcc-16 a.o -lgcov -o a && ./a
 	run -0 cover --compilation-dir . .
 	contains "$output" 'it has no counts of lines'
-	is_records 'a.c uncounted 3 0 0.0:0,0.1:0,0.2:0,0.3:1' < <(sed 's/3000000002/0/g' lines)
+	is_records 'a.c uncounted 3 0 0.0:0,0.1:0,0.2:0,0.3:1' < <(sed 's/3000000002/0/g' lines | cut -f 1-5)
 }
 
 @test "a .. after a linked directory leads to the file that was compiled" {

@@ -77,8 +77,7 @@ gcov_counters_add(struct gcov_counters *counters, const struct record *record, s
 			    "%.*s: mismatch: an earlier record has other checksums or counters",
 			    SPAN_BRIEF(record->name));
 	file->has_arcs |= record->ncounts != 0;
-	if (!record->ncounts)
-		add_conditions(file, ident, record, &counters->arena);
+	add_conditions(file, ident, record, &counters->arena);
 	if (record_heat(record) == 0)
 		return true;
 	if (!function->counts)

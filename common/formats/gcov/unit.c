@@ -8,6 +8,7 @@
  */
 #include "formats/gcov/unit.h"
 
+#include "coverage/decision-field.h"
 #include "coverage/source-path.h"
 #include "formats/gcov/bounds.h"
 #include "formats/gcov/directory.h"
@@ -37,6 +38,7 @@ struct scope {
 	const struct gcno_function *function;
 	struct unit_source *source;
 	uint32_t own_lines; /* if it counts its lines apart, a number that no source has; or 0 */
+	counted_file_list files;
 };
 
 static struct unit_source *
@@ -129,6 +131,56 @@ add_branches(struct gcov_unit *unit, struct unit_line *line, uint32_t block)
 	}
 }
 
+/* Whether some run showed an outcome to decide. Each term has two, and true comes first. */
+static bool
+was_shown(const struct scope *scope, uint32_t decision, uint32_t outcome)
+{
+	const uint64_t place = place_of(scope->function->ident, 2 * decision + outcome % 2);
+
+	for (size_t i = 0; i < scope->files.len; i++) {
+		const uint64_t *mask = map_get_id(&scope->files.items[i]->conditions, place);
+
+		if (mask && *mask >> outcome / 2 & 1)
+			return true;
+	}
+	return false;
+}
+
+/* A function's decisions of one size on one line number their outcomes on, as lcov needs. */
+static void
+add_decision(struct gcov_unit *unit, const struct scope *scope, const struct unit_line *line,
+	     uint32_t block)
+{
+	const struct gcno_condition *decision = map_get_id(&unit->decisions_by_block, block);
+
+	if (!decision)
+		return;
+
+	const uint32_t index = (uint32_t)(decision - unit->graph.conditions.items);
+	const uint32_t function = cov_function_number(scope->function->name);
+	const uint64_t key = place_of(line->source->index << 7 | decision->nterms, line->number);
+	uint32_t *first = map_get_id(&unit->terms_so_far, key);
+
+	if (!first)
+		map_put_id(&unit->terms_so_far, key,
+			   first = arena_array(&unit->arena, 1, sizeof *first));
+	for (uint32_t outcome = 0; outcome < 2 * decision->nterms; outcome++)
+		*ARRAY_PUSH(line->source->lines.conditions) = (struct cov_field){
+		    line->number, TAG_CONDITION, place_of(decision->nterms, 2 * *first + outcome),
+		    was_shown(scope, index, outcome), .function = function};
+	*first += decision->nterms;
+}
+
+static void
+index_decisions(struct gcov_unit *unit)
+{
+	map_free(&unit->decisions_by_block);
+	map_free(&unit->terms_so_far);
+	for (size_t i = 0; i < unit->graph.conditions.len; i++)
+		map_set_id(&unit->decisions_by_block, unit->graph.conditions.items[i].block,
+			   &unit->graph.conditions.items[i]);
+}
+
 static void
 give_block(struct gcov_unit *unit, struct unit_line *line, uint32_t block)
 {
@@ -174,6 +226,8 @@ place_blocks_of_gcc(struct gcov_unit *unit, const struct scope *scope)
 		if (owner && block != BLOCK_ENTRY && block != unit->graph.nblocks - 1) {
 			give_block(unit, owner, block);
 			add_branches(unit, owner, block);
+			if (unit->graph.conditions.len)
+				add_decision(unit, scope, owner, block);
 		}
 	}
 }
@@ -251,9 +305,9 @@ gather_counters(struct gcov_unit *unit, const struct gcno_function *function,
 	return true;
 }
 
-/* Makes a pair of outcomes of each term of a condition, on the line where gcov shows it. */
+/* Without arcs, the outcomes of each term also serve as branches, on the line where gcov has it. */
 static void
-add_conditions(struct gcov_unit *unit, const struct scope *scope, counted_file_list files)
+add_conditions(struct gcov_unit *unit, const struct scope *scope)
 {
 	const struct gcno_graph *graph = &unit->graph;
 	struct map last_runs = {0};
@@ -266,21 +320,14 @@ add_conditions(struct gcov_unit *unit, const struct scope *scope, counted_file_l
 		const struct gcno_line_run *run = map_get_id(&last_runs, condition->block);
 		struct unit_line *line = run ? name_lines(unit, scope, run) : NULL;
 
+		if (line)
+			add_decision(unit, scope, line, condition->block);
 		for (uint32_t side = 0; line && side < 2 * condition->nterms; side++) {
-			const uint64_t place = place_of(scope->function->ident, 2 * i + side % 2);
-			uint64_t taken = 0;
-
-			for (size_t f = 0; f < files.len; f++) {
-				const uint64_t *mask =
-				    map_get_id(&files.items[f]->conditions, place);
-
-				taken |= mask ? *mask >> side / 2 & 1 : 0;
-			}
 			*ARRAY_PUSH(line->source->lines.outcomes) =
 			    (struct cov_outcome){.line = line->number,
 						 .column = COV_GCC_CONDITIONS,
 						 .index = line->nbranches++,
-						 .count = taken};
+						 .count = was_shown(scope, i, side)};
 			line->source->lines.keeps_uncounted = true;
 		}
 	}
@@ -347,7 +394,7 @@ count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, 
 	const struct gcno_function *function = &unit->notes.functions.items[index];
 	const size_t *starts = map_get_id(&unit->starts, start_of(unit, function));
 	const struct scope scope = {function, find_source(unit, function->file),
-				    *starts > 1 ? UINT32_MAX - index : 0};
+				    *starts > 1 ? UINT32_MAX - index : 0, files};
 	const uint64_t *counters;
 
 	if (!gcno_decode_graph(&unit->graph, &unit->notes, function, error) ||
@@ -359,8 +406,10 @@ count_function(struct gcov_unit *unit, uint32_t index, counted_file_list files, 
 		return fail(error, "offset %zu: cut short: the file ends before the lines of %.*s",
 			    function->graph_end, SPAN_BRIEF(function->name));
 	flow_solve(&unit->flow, &unit->graph, counters);
+	if (unit->graph.conditions.len)
+		index_decisions(unit);
 	if (unit->lacks_arcs) {
-		add_conditions(unit, &scope, files);
+		add_conditions(unit, &scope);
 		return true;
 	}
 	if (unit->notes.is_clang)
@@ -443,6 +492,8 @@ void
 gcov_unit_free(struct gcov_unit *unit)
 {
 	clear(unit);
+	map_free(&unit->decisions_by_block);
+	map_free(&unit->terms_so_far);
 	gcno_free(&unit->notes);
 	gcno_graph_free(&unit->graph);
 	flow_free(&unit->flow);

@@ -30,6 +30,7 @@ struct gcov_unit {
 	struct gcno_graph graph;
 	struct flow flow;
 	struct map spellings, sources_by_path, starts, lines_by_place;
+	struct map decisions_by_block, terms_so_far; /* of the current function */
 	const struct source_spelling *last_spelling;
 	ARRAY(struct unit_line *) lines, owners;
 	ARRAY(struct owned_block) owned;
