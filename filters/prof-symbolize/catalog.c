@@ -164,7 +164,11 @@ likeness(struct span path, const struct given_binary *given)
 		path.len -= deleted.len;
 	if (span_equal(file_name(path), file_name(given->real_path)))
 		return common_ending(path, given->real_path);
-	return span_equal(file_name(path), file_name(typed));
+
+	/* GCC's manual calls the copy that keeps its debug information NAME.unstripped. */
+	struct span rest = file_name(typed);
+
+	return span_skip(&rest, file_name(path)) && (!rest.len || span_is(rest, ".unstripped"));
 }
 
 static bool

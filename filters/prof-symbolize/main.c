@@ -83,6 +83,7 @@ main(int argc, char *argv[])
 	    OPT_FLAG(0, "no-probes", &job.ignores_probes, "count lines, even if the binary has pseudo-probes"),
 	    CONTEXT_OPTIONS(&job.contexts),
 	    OPTION_DEBUG_DIRECTORY(job.catalog.binaries),
+	    OPTION_DEBUG_FILE(job.catalog.binaries),
 	    OPT_FLAG('q', "quiet", &job.is_quiet, "do not say what became of the samples"),
 	    OPT_FLAG('v', "verbose", &job.is_verbose, "say it for each module"),
 	    OPTION_ABBREVIATE(&job.filter),
