@@ -1,6 +1,4 @@
 /* Turns llvm-profgen's command line into the pipeline prof-parse | prof-symbolize | prof-fmt. */
-#include <inttypes.h>
-
 #include "converter.h"
 #include "formats/perf/recording.h"
 
@@ -37,7 +35,8 @@ struct profgen_options {
 	const char *data, *script, *ranges;
 	int format;
 	bool md5, lists_symbols, fills_zero, ignores_probes, is_verbose;
-	bool ignores_stacks, infers_frames, preinlines, nests, merged_base, merges_cold, trims_cold;
+	bool ignores_stacks, infers_frames, preinlines, nests, merged_base, trims_cold;
+	bool merges_cold, asks_to_merge;
 	uint64_t max_depth, cold_depth;
 
 	/* Only their defaults are supported. */
@@ -60,6 +59,16 @@ set_limit(const struct option *option, const char *text)
 		.name = (name_), .argument = "N", .help = (help_), .set = set_limit, \
 		.target = (target_), .high = INT32_MAX                               \
 	}
+
+static const char *
+set_merging(const struct option *option, const char *text)
+{
+	struct profgen_options *o = option->target;
+	const char *expected = option_set_flag(&(struct option){.target = &o->merges_cold}, text);
+
+	o->asks_to_merge = o->merges_cold;
+	return expected;
+}
 
 struct preview {
 	struct recording recording;
@@ -156,19 +165,23 @@ add_trim(struct pipeline *pipeline, const struct profgen_options *o, bool merges
 		stage_number(trim, "--cold-cutoff", cutoff);
 }
 
-/* Here LLVM calls all that is not hot cold. The pre-inliner leaves no such context to merge. */
+/*
+ * Here LLVM calls all that is not hot cold. By default it merges cold contexts only if there is no
+ * pre-inliner. Merging needs contexts, so the nesting then comes after it.
+ */
 static void
 add_context_stages(struct stage *symbolize, const struct profgen_options *o)
 {
 	struct pipeline *pipeline = symbolize->pipeline;
+	const bool merges = o->asks_to_merge || (o->merges_cold && !o->preinlines);
+	const bool is_nested = o->preinlines && o->nests && !merges;
 
 	stage_number(symbolize, "--max-depth", o->max_depth);
 	stage_flag(symbolize, "--no-tail-calls", !o->infers_frames);
 	stage_flag(symbolize, "--preinline", o->preinlines);
-	stage_flag(symbolize, "--no-nest", o->preinlines && !o->nests);
-	add_trim(pipeline, o, o->merges_cold && !o->preinlines, o->common.hot_count,
-		 o->common.hot_cutoff);
-	if (o->preinlines || !o->nests)
+	stage_flag(symbolize, "--no-nest", o->preinlines && !is_nested);
+	add_trim(pipeline, o, merges, o->common.hot_count, o->common.hot_cutoff);
+	if (is_nested || !o->nests)
 		return;
 
 	struct stage *layout = pipeline_add(pipeline, "prof-layout");
@@ -255,8 +268,10 @@ run_profgen(struct pipeline *pipeline, int argc, char *argv[])
 		     "with =0, do not restore the callers that tail calls hide"),
 	    OPT_FLAG(0, "csspgo-preinliner", &o.preinlines,
 		     "with =0, do not decide which contexts to inline"),
-	    OPT_FLAG(0, "csprof-merge-cold-context", &o.merges_cold,
-		     "with =0, do not merge cold contexts into shorter ones"),
+	    {.name = "csprof-merge-cold-context",
+	     .set = set_merging,
+	     .target = &o,
+	     .help = "merge cold contexts into shorter ones; the default without the pre-inliner"},
 	    OPT_NUMBER(0, "csprof-max-cold-context-depth", "K", &o.cold_depth, 1, UINT32_MAX,
 		       "keep K frames of a cold context when merging it"),
 	    OPT_FLAG(0, "gen-cs-nested-profile", &o.nests,
