@@ -17,7 +17,8 @@ struct llvm_policies {
 	bool skips_unusable_functions; /* one without a name or with a wild count is no error */
 
 	/* Symbolizing. */
-	bool misplaces_head_counts; /* a callee's go to a context apart from its body */
+	bool misplaces_head_counts;    /* a callee's go to a context apart from its body */
+	bool drops_undescribed_stacks; /* those that start in code without debug information */
 
 	/* Summing and editing. */
 	bool keeps_first_shape;	    /* a function's other shapes are dropped */
