@@ -164,7 +164,7 @@ check_usage(const struct request *request, const char *output)
 int
 main(int argc, char *argv[])
 {
-	struct filter filter = {0};
+	struct filter filter = {.rules.refuses_addresses = true};
 	struct request r = {.kind = -1};
 	const struct option options[] = {
 	    OPT_NUMBER('n', "top", "N", &r.top, 0, UINT64_MAX, "list only the first N rows"),
