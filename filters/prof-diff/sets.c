@@ -112,8 +112,8 @@ combine_fields(struct combiner *c, struct record *a, const struct record *b)
 		if (tag_schemas[field.tag].sum == SUM_ADD) {
 			field.value =
 			    apply(c->operation, field.value, order ? 0 : b->fields[j].value);
-			/* A function that no longer counts as run is still on its line. */
-			if (!field.value && field.tag != TAG_FN)
+			/* A function or a condition that no longer counts is still on its line. */
+			if (!field.value && field.tag != TAG_FN && field.tag != TAG_CONDITION)
 				continue;
 		}
 		if (field.tag == TAG_VECTOR && !apply(c->operation, 1, order == 0))
