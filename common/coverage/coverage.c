@@ -146,6 +146,7 @@ add_part(struct cov_lines *lines, const struct selected_part *part, struct cov_s
 	size_t nentries = lines->entries.len, nconditions = lines->conditions.len;
 
 	cov_lines_add_file(lines, &part->functions, segments);
+	cov_lines_add_decisions(lines, &part->functions);
 	for (size_t i = nlines; i < lines->lines.len; i++)
 		if (!cov_ranges_has(&excluded->lines, lines->lines.items[i].number))
 			lines->lines.items[nlines++] = lines->lines.items[i];
@@ -169,8 +170,10 @@ add_functions(struct unpacked_file *unpacked, const struct covered_file *file)
 {
 	const size_t nparts = file->selected->parts.len;
 
-	if (!nparts)
+	if (!nparts) {
 		cov_lines_add_file(&unpacked->lines, file->functions, &unpacked->segments);
+		cov_lines_add_decisions(&unpacked->lines, file->functions);
+	}
 	for (size_t i = 0; i < nparts; i++)
 		add_part(&unpacked->lines, &file->selected->parts.items[i], &unpacked->segments);
 	if (nparts > 1)

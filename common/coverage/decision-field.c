@@ -55,8 +55,8 @@ push_field(struct cov_lines *lines, struct cov_field field, enum tag tag, struct
 	text->len = 0;
 }
 
-void
-cov_lines_add_decisions(struct cov_lines *lines, const struct cov_function *function)
+static void
+add_function(struct cov_lines *lines, const struct cov_function *function)
 {
 	struct cov_file_link *links = xmalloc_array(function->nfiles, sizeof *links);
 	struct keyed *placed = xmalloc_array(function->ndecisions, sizeof *placed);
@@ -93,6 +93,14 @@ cov_lines_add_decisions(struct cov_lines *lines, const struct cov_function *func
 	buf_free(&text);
 	free(placed);
 	free(links);
+}
+
+void
+cov_lines_add_decisions(struct cov_lines *lines, const struct cov_file *file)
+{
+	for (size_t i = 0; i < file->nfunctions; i++)
+		if (file->functions[i]->ndecisions && cov_file_defines(file, file->functions[i]))
+			add_function(lines, file->functions[i]);
 }
 
 /* LINE.COLUMN */

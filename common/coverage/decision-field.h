@@ -15,8 +15,8 @@
 /* The number that stands for a function's name in the fields of conditions. It is never 0. */
 uint32_t cov_function_number(struct span name);
 
-/* Pushes the fields of a function's decisions. A macro's go on the line where it is used. */
-void cov_lines_add_decisions(struct cov_lines *lines, const struct cov_function *function);
+/* Pushes the fields of the decisions in a file's functions. A macro's go where it is used. */
+void cov_lines_add_decisions(struct cov_lines *lines, const struct cov_file *file);
 
 struct decision_text {
 	bool is_in_macro;

@@ -1,6 +1,5 @@
 #include "coverage/lines.h"
 
-#include "coverage/decision-field.h"
 #include "coverage/expansions.h"
 #include "stream/record.h"
 
@@ -102,8 +101,6 @@ cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
 			place_branches(&placed, function);
 			add_outcomes(lines, &placed);
 		}
-		if (function->ndecisions)
-			cov_lines_add_decisions(lines, function);
 	}
 	if (file->source->last_version)
 		add_versions(lines, file, segments);

@@ -96,8 +96,8 @@ struct cov_lines {
 };
 
 /*
- * Adds what the functions of a file say about its lines. It leaves the file's segments in
- * segments. Threads may share a file, if each has its own lines and segments.
+ * Adds what the functions of a file say about its lines, apart from MC/DC. It leaves the file's
+ * segments in segments. Threads may share a file, if each has its own lines and segments.
  */
 void cov_lines_add_file(struct cov_lines *lines, const struct cov_file *file,
 			struct cov_segments *segments);

@@ -1,5 +1,6 @@
 /* Decodes the functions and writes their records. Threads take a source file or a batch each. */
 #include "base/cpu.h"
+#include "coverage/decision-field.h"
 #include "coverage/function-record.h"
 #include "coverage/line-record.h"
 #include "formats/covmap/by-source.h"
@@ -57,6 +58,7 @@ count_version(const struct writing *writing, struct worker *worker, size_t sourc
 
 	cov_lines_clear(lines);
 	cov_lines_add_file(lines, &file, &worker->segments);
+	cov_lines_add_decisions(lines, &file);
 	if (writing->by_input)
 		count_by_input(&worker->input_counter, writing->by_input, file.source, version,
 			       &worker->segments, lines);

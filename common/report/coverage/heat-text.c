@@ -248,3 +248,22 @@ heat_write_top(const struct profile *profile, const struct write_options *option
 	coverage_free(&coverage);
 	return !failed(error);
 }
+
+extern const struct format format_top;
+
+/* Lines of real coverage are ranked as the functions of any profile are. */
+static bool
+write_top_lines(struct profile *profile, const struct write_options *options, struct output *out,
+		struct error *error)
+{
+	return profile->merge.mix.types[FAMILY_COVERAGE].suffixes & SUFFIX_HEAT
+		   ? heat_write_top(profile, options, out, error)
+		   : format_top.write(profile, options, out, error);
+}
+
+const struct format format_top_lines = {
+    .name = "top",
+    .families = FAMILY_BIT(FAMILY_COVERAGE),
+    .write = write_top_lines,
+    .options = "top function cs demangle demangler skip skip-std",
+};
