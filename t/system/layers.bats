@@ -22,6 +22,13 @@ upward() {
 		!(from in rank) || !(to in rank) || rank[to] > rank[from]'
 }
 
+# The includes of filters that are not from common/, with each header's path below filters/.
+own_includes() {
+	includes "$TOP/filters" | while read -r file header; do
+		[ -e "$TOP/common/$header" ] || echo "$file ${file%/*}/$header"
+	done | sed 's,[^ /]*/\.\./,,'
+}
+
 @test "a layer includes only itself and the layers below it" {
 	includes "$TOP/common" >edges
 	grep -q '^stream/reader.h io/source.h$' edges
@@ -44,13 +51,13 @@ upward() {
 @test "no module includes, even by way of others, one that includes it" {
 	{
 		includes "$TOP/common"
-		includes "$TOP/filters" | awk '$2 !~ "/" { folder = $1; sub("[^/]*$", "", folder); print $1, folder $2 }'
+		own_includes
 	} | sed -e 's/\.[ch] / /' -e 's/\.[ch]$//' >edges
 	run -0 --separate-stderr tsort edges
 	equal "${stderr-}" ''
 }
 
 @test "no filter includes another" {
-	includes "$TOP/filters" | awk '$2 ~ /^(\.\.|prof-|filters)/' >found
+	own_includes | awk '{ split($1, from, "/"); split($2, to, "/") } from[1] != to[1]' >found
 	equal "$(cat found)" ''
 }
