@@ -66,7 +66,10 @@ coverage_add(struct coverage *coverage, const struct record *record, struct erro
 	}
 	coverage->latest->has_uncounted |= record->type.kind == KIND_UNCOUNTED;
 	line_packer_add(&coverage->packer, &coverage->latest->packed, record);
-	return !record->nfields || decision_fields_check(record, error);
+	/* Fields are in the order of their tags, so the last one shows if there may be a decision.
+	 */
+	return !record->nfields || record->fields[record->nfields - 1].tag < TAG_DECISION ||
+	       decision_fields_check(record, error);
 }
 
 /* The sum of a patch and other coverage has the patch's facts, but is no patch. */
