@@ -38,9 +38,8 @@ drop_calls_that_throw(struct record *record, range_fields *scratch)
 }
 
 static void
-select_line(struct selector *selector, struct record *record)
+select_line(struct selector *selector, struct source_file *file, struct record *record)
 {
-	struct source_file *file = find_file(selector, record->name);
 	const struct cov_exclusions *excluded = exclusions_of(selector, file);
 	const uint32_t number = line_record_number(record);
 
@@ -48,7 +47,7 @@ select_line(struct selector *selector, struct record *record)
 		return;
 	if (cov_ranges_has(&excluded->branches, number))
 		line_record_drop_branches(record);
-	else if (cov_ranges_has(&file->markers.throws, number))
+	else if (file->markers.throws.len && cov_ranges_has(&file->markers.throws, number))
 		drop_calls_that_throw(record, &selector->fields);
 	else if (selector->selection->omits_throws)
 		line_record_drop_throws(record);
@@ -146,7 +145,7 @@ write_if_selected(struct selector *selector, struct record *record)
 	if (record->type.kind == KIND_FUNCTION)
 		select_function(selector, record);
 	else
-		select_line(selector, record);
+		select_line(selector, find_file(selector, record->name), record);
 }
 
 static bool
@@ -154,14 +153,20 @@ note_file(struct selector *selector, struct span name, bool *must_wait)
 {
 	struct source_file *file = find_file(selector, name);
 
+	if (!file->had_records)
+		file->must_wait =
+		    selector->selection->diff || must_wait_for_whole_file(selector, file);
 	file->had_records = true;
-	*must_wait = *must_wait || must_wait_for_whole_file(selector, file);
+	*must_wait |= file->must_wait;
 	return file->is_wanted;
 }
 
 static bool
-function_has_decisions(const struct record *record)
+has_conditions(const struct record *record)
 {
+	if (record->type.kind != KIND_FUNCTION)
+		return line_record_has_conditions(record);
+
 	const struct field *map = record_field(record, TAG_MAP);
 
 	/* No other item of a map has this letter. */
@@ -172,11 +177,11 @@ function_has_decisions(const struct record *record)
 static bool
 note_record(struct selector *selector, const struct record *record, bool *must_wait)
 {
+	if (selector->selection->diff && !selector->had_conditions)
+		selector->had_conditions = has_conditions(record);
 	if (record->type.kind != KIND_FUNCTION) {
 		selector->had_branches |= record->ncounts > 0;
 		selector->had_functions = selector->had_functions || record_field(record, TAG_FN);
-		selector->had_conditions =
-		    selector->had_conditions || line_record_has_conditions(record);
 		return note_file(selector, record->name, must_wait);
 	}
 
@@ -184,7 +189,6 @@ note_record(struct selector *selector, const struct record *record, bool *must_w
 	bool is_wanted = !files; /* cov_set_add_record reports that it has none */
 
 	selector->had_branches = selector->had_functions = true;
-	selector->had_conditions = selector->had_conditions || function_has_decisions(record);
 	for (struct span rest = files ? files->text : SPAN(""); rest.len;)
 		is_wanted |= note_file(selector, span_cut(&rest, ','), must_wait);
 	return is_wanted;
@@ -194,7 +198,7 @@ static void
 take_record(struct selector *selector, struct record *record)
 {
 	struct filter *filter = selector->filter;
-	bool must_wait = selector->selection->diff != NULL;
+	bool must_wait = false;
 
 	if (schema_of(record->type)->counts == COUNTS_NONE) {
 		take_fact(selector, record);
@@ -205,8 +209,10 @@ take_record(struct selector *selector, struct record *record)
 		reader_blame(&filter->in);
 	} else if (!note_record(selector, record, &must_wait)) {
 		return;
+	} else if (!must_wait && record->type.kind == KIND_FUNCTION) {
+		select_function(selector, record);
 	} else if (!must_wait) {
-		write_if_selected(selector, record);
+		select_line(selector, selector->latest, record);
 	} else if (record->type.kind != KIND_FUNCTION ||
 		   function_record_check(record, &filter->error)) {
 		*ARRAY_PUSH(selector->held) = record_copy(&selector->arena, record);

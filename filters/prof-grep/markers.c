@@ -160,6 +160,8 @@ bool
 markers_find(struct markers *markers, struct span text, const char *path,
 	     struct recurring *warnings, struct error *error)
 {
+	const bool may_have_markers = span_find(text, SPAN("COV")) != SPAN_ABSENT ||
+				      span_find(text, SPAN("-excl-")) != SPAN_ABSENT;
 	struct marker_scan scan = {path,
 				   warnings,
 				   error,
@@ -172,10 +174,10 @@ markers_find(struct markers *markers, struct span text, const char *path,
 				   .throws.ranges = &markers->throws,
 				   .unreachable.ranges = &markers->unreachable};
 
-	for (size_t i = 0; i + 1 < text.len; i++) {
+	for (size_t i = 0; may_have_markers && i + 1 < text.len; i++) {
 		const char c = text.ptr[i], next = text.ptr[i + 1];
 
-		if (ends_line(text, i)) {
+		if ((c == '\n' || c == '\r') && ends_line(text, i)) {
 			scan.line++;
 			scan.line_start = text.ptr + i + 1;
 		} else if (c == 'L' || c == 'G' || (c == 'g' && next == 'r')) {

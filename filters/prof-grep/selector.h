@@ -1,5 +1,4 @@
-/* The state of a selection of lines, which sources.c decides, lines.c applies and facts.c
- * describes. */
+/* A selection of lines: sources.c decides it, lines.c applies it, and facts.c describes it. */
 #ifndef PROF_GREP_SELECTOR_H
 #define PROF_GREP_SELECTOR_H
 
@@ -19,7 +18,8 @@ struct source_file {
 	const struct patched_file *patched;
 	line_ranges chosen; /* by --line */
 
-	bool was_read; /* markers has been filled */
+	bool was_read;	/* markers has been filled */
+	bool must_wait; /* its records are held until the input ends */
 	struct markers markers;
 	bool is_settled; /* excluded and hash have been filled */
 	struct cov_exclusions excluded;
