@@ -84,8 +84,22 @@ long_options() {
 	run_tutorial prof-coverage.7
 }
 
+# Few machines let tests record, so a stand-in for perf first supplies saved recordings, each with
+# the program that it is of.
 @test "so does the tutorial on AutoFDO" {
-	run_tutorial prof-autofdo.7
+	mkdir saved real
+	cat >saved/perf <<-EOF
+		#!/bin/sh
+		while [ "\$1" != -o ]; do shift; done
+		cp "$DATA/symbolize/\$3.elf" "\$3" && gzip -dc <"$DATA/symbolize/\$3.txt.gz" >"\$2"
+	EOF
+	chmod +x saved/perf
+	(cd saved && PATH=$PWD:$PATH run_tutorial prof-autofdo.7)
+	grep -q '^step	' saved/prof-autofdo.7/total.prof
+	export HOME=$PWD
+	if perf record -o real/trial.data true 2>/dev/null; then
+		(cd real && run_tutorial prof-autofdo.7)
+	fi
 }
 
 @test "every program has a page, and every page a program" {
