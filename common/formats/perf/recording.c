@@ -1,6 +1,7 @@
 /* The modules and events of a recording. */
 #include "formats/perf/recording.h"
 
+#include "stream/address.h"
 #include "stream/name.h"
 
 struct perf_module *
@@ -30,6 +31,14 @@ recording_module(struct recording *recording, struct span path, struct span buil
 	else
 		map_put_text(&recording->modules_by_name, module);
 	return module;
+}
+
+bool
+module_is_in_kernel(const struct perf_module *module)
+{
+	return span_starts(module->name, SPAN(MODULE_KERNEL)) ||
+	       span_ends(module->name, SPAN(".ko")) ||
+	       span_find(module->name, SPAN(".ko.")) != SPAN_ABSENT;
 }
 
 struct perf_event *

@@ -93,6 +93,9 @@ struct perf_module *recording_module(struct recording *recording, struct span pa
 /* Returns the first module of that path, or NULL. */
 struct perf_module *recording_find(struct recording *recording, struct span path);
 
+/* Whether it is the kernel, or a file that the kernel has loaded. */
+bool module_is_in_kernel(const struct perf_module *module);
+
 /* Returns NULL if there are too many. */
 struct perf_event *recording_add_event(struct recording *recording, struct error *error);
 

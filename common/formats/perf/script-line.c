@@ -10,6 +10,25 @@ script_hex_parse(struct span text, uint64_t *value)
 	return parse_hex(text, value);
 }
 
+/* A table beats tests here, since digits and letters are mixed at random. It has each value plus 1.
+ */
+static const uint8_t digit_values[UINT8_MAX + 1] = {
+    ['0'] = 1, 2,  3,  4,  5,  6,	   7,  8,  9,  10, ['A'] = 11,
+    12,	       13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+
+/* Takes up to 16 hexadecimal digits, and returns their end. */
+static inline const char *
+take_digits(const char *at, const char *end, uint64_t *number)
+{
+	uint64_t value = 0;
+
+	end = at + MIN(end - at, ADDRESS_WIDTH);
+	for (unsigned digit; at < end && (digit = digit_values[(uint8_t)*at]); at++)
+		value = (value << 4) + digit - 1;
+	*number = value;
+	return at;
+}
+
 /* Returns the index of the first word that is like "0xFROM/" or "0xFROM(", or else the length. */
 static size_t
 find_branches(struct span text)
@@ -81,8 +100,11 @@ parse_words(struct script_line *line, struct span text)
 	bool is_leading = true; /* only numbers have come since the start, the time or the event */
 	struct span number = SPAN(""); /* the last word that was taken for the address */
 
-	for (const char *column = text.ptr; text.len; column = text.ptr) {
-		const struct span word = span_cut_word(&text);
+	for (struct span word = {text.ptr, 0}; text.len;) {
+		const char *column = word.ptr + word.len;
+
+		word = span_cut_word(&text);
+
 		const bool fills_column = word.ptr + word.len - column >= ADDRESS_WIDTH;
 		const bool is_before_time = !line->has_time && !line->event.len;
 		uint64_t address;
@@ -124,43 +146,52 @@ parse_words(struct script_line *line, struct span text)
 	line->is_padded |= line->has_address && is_leading && !line->event.len;
 }
 
-struct script_line
-script_line_parse(struct span text)
+/* A frame is a tab and an address, and then perhaps a symbol, which may hold anything. */
+static bool
+parse_frame(struct script_line *line, struct span text)
 {
-	struct script_line line = {.kind = SCRIPT_SAMPLE};
-	const struct span trimmed = span_trim(text);
+	const char *at = text.ptr, *end = at + text.len;
 
-	if (!trimmed.len || text.ptr[0] == '#')
-		return (struct script_line){.kind = trimmed.len ? SCRIPT_COMMENT : SCRIPT_EMPTY};
-	if (parse_decimal(text, &line.number) && text.len < ADDRESS_WIDTH) {
-		line.kind = SCRIPT_NUMBER;
-		return line;
-	}
+	while (at < end && is_blank(*at))
+		at++;
+
+	const char *digits = at;
+	struct span rest = span_between(take_digits(at, end, &line->address), end);
+
+	if (rest.ptr == digits ||
+	    (rest.len && (!is_blank(*rest.ptr) || find_branches(rest) < rest.len)))
+		return false;
+	line->module = cut_module(&rest);
+	line->has_address = true;
+	return true;
+}
+
+enum script_line_kind
+script_line_parse(struct script_line *line, struct span text)
+{
+	line->module = line->event = line->branches = line->side_event = SPAN("");
+	line->has_address = line->has_pid = line->has_time = line->is_padded = false;
+	if (!text.len || text.ptr[0] == '#')
+		return SCRIPT_EMPTY;
+	if (text.ptr[0] == '\t' && parse_frame(line, text))
+		return SCRIPT_FRAME;
+	if (text.len < ADDRESS_WIDTH && parse_decimal(text, &line->number))
+		return SCRIPT_NUMBER;
 
 	struct span words = {text.ptr, find_branches(text)};
 
-	line.branches = span_after(text, words.len);
+	line->branches = span_after(text, words.len);
 	words = span_trim_end(words);
-	line.module = cut_module(&words);
-
-	/* A frame is an address, and then a symbol that may hold anything. */
-	struct span rest = words;
-
-	if (text.ptr[0] == '\t' && !line.branches.len &&
-	    script_hex_parse(span_cut_word(&rest), &line.address)) {
-		line.kind = SCRIPT_FRAME;
-		line.has_address = true;
-		return line;
+	line->module = cut_module(&words);
+	parse_words(line, words);
+	if (line->side_event.len) {
+		line->side_event = span_between(line->side_event.ptr, text.ptr + text.len);
+		return SCRIPT_SIDE_EVENT;
 	}
-	parse_words(&line, words);
-	if (line.side_event.len) {
-		line.kind = SCRIPT_SIDE_EVENT;
-		line.side_event = span_between(line.side_event.ptr, text.ptr + text.len);
-	} else if (!line.branches.len && !line.has_time && !line.is_padded &&
-		   !(line.has_address && line.module.len)) {
-		line.kind = SCRIPT_OTHER;
-	}
-	return line;
+	return line->branches.len || line->has_time || line->is_padded ||
+		       (line->has_address && line->module.len)
+		   ? SCRIPT_SAMPLE
+		   : SCRIPT_OTHER;
 }
 
 /* Takes "0xADDRESS" and any "(MODULE)". Returns NULL if they are not there. */
@@ -170,13 +201,10 @@ take_address(const char *at, const char *end, uint64_t *address)
 	if (at[0] != '0' || (at[1] | 0x20) != 'x')
 		return NULL;
 
-	const char *digits = at += 2;
-	uint64_t value = 0;
+	const char *digits = at + 2;
 
-	for (unsigned digit; (digit = hex_digit(*at)) < 16; at++)
-		value = value << 4 | digit;
-	*address = value;
-	if (at == digits || at - digits > 16)
+	at = take_digits(digits, end, address);
+	if (at == digits)
 		return NULL;
 	if (UNLIKELY(*at == '(')) {
 		const size_t close = span_find(span_between(at, end), SPAN(")/"));

@@ -15,8 +15,7 @@
 #include "stream/address.h"
 
 enum script_line_kind {
-	SCRIPT_EMPTY,
-	SCRIPT_COMMENT,
+	SCRIPT_EMPTY,	   /* or a comment */
 	SCRIPT_OTHER,	   /* no part of a recording, such as a warning in a log */
 	SCRIPT_NUMBER,	   /* a repeat count for the next sample, which LLVM allows; or a pid */
 	SCRIPT_SIDE_EVENT, /* an event other than a sample, such as a mapping */
@@ -26,7 +25,6 @@ enum script_line_kind {
 
 /* The spans are empty where the line lacks the field. */
 struct script_line {
-	enum script_line_kind kind;
 	bool has_address, has_pid, has_time;
 	bool is_padded; /* the address fills its column, or the line has only numbers */
 	uint64_t address, number;
@@ -35,7 +33,8 @@ struct script_line {
 	struct span side_event; /* what follows "PERF_RECORD_" */
 };
 
-struct script_line script_line_parse(struct span text);
+/* The text has no blanks at its end. */
+enum script_line_kind script_line_parse(struct script_line *line, struct span text);
 
 typedef ARRAY(struct offset_pair) branch_list;
 

@@ -6,14 +6,14 @@ enum {
 	PAGE_BYTES = 4096,
 	LONGEST_RUN = 16 << 10,	       /* how far a sample may be from the last branch's target */
 	LOWEST_LINK_ADDRESS = 2 << 20, /* of a program that is not position-independent */
+	LARGEST_FILE = 1 << 30, /* above this are the kernel's frames, which are always addresses */
 };
 
 static bool
 holds_offset(const struct segment *segment, uint64_t offset)
 {
-	return offset - segment->offset < segment->size &&
-	       !span_starts(segment->module->name, SPAN(MODULE_KERNEL)) &&
-	       segment->start <= INT64_MAX;
+	return offset - segment->offset < segment->size && offset < LARGEST_FILE &&
+	       !module_is_in_kernel(segment->module);
 }
 
 /*
@@ -49,17 +49,17 @@ decide_by_mappings(struct stack_resolver *resolver, struct locator *locator, uin
 	const bool may_be_address = module != locator->unknown;
 	const bool may_be_offset = module_with_offset(locator, number, &is_ambiguous) != NULL;
 
-	if (may_be_address != may_be_offset && !span_starts(module->name, SPAN(MODULE_KERNEL)))
+	if (may_be_address != may_be_offset && !module_is_in_kernel(module))
 		resolver->form = may_be_address ? FRAMES_ARE_ADDRESSES : FRAMES_ARE_OFFSETS;
 }
 
-/* Without them, only a frame's size can. No file has code 2 GB in, and no library is loaded low. */
+/* Without them, only a frame's size can. No library is loaded low. */
 static void
 decide_by_size(struct stack_resolver *resolver, struct printed_frame frame)
 {
 	const bool is_library = span_find(frame.module->name, SPAN(".so")) != SPAN_ABSENT;
 
-	if (frame.number > INT32_MAX)
+	if (frame.number >= LARGEST_FILE)
 		resolver->form = FRAMES_ARE_ADDRESSES;
 	else if (frame.number < LOWEST_LINK_ADDRESS || (is_library && frame.number < 64 << 20))
 		resolver->form = FRAMES_ARE_OFFSETS;
@@ -71,8 +71,7 @@ decide(struct stack_resolver *resolver, struct locator *locator, struct printed_
 	const uint64_t leaf = stack.frames[0].number;
 	const struct perf_address target = locate(locator, stack.newest_target);
 
-	/* The kernel's frames are addresses in both forms. */
-	if (stack.newest_target && leaf <= INT32_MAX && target.offset != stack.newest_target) {
+	if (stack.newest_target && leaf < LARGEST_FILE && target.offset != stack.newest_target) {
 		if (leaf - target.offset < PAGE_BYTES / 2)
 			resolver->form = FRAMES_ARE_OFFSETS;
 		else if (leaf - stack.newest_target < PAGE_BYTES / 2)
@@ -83,7 +82,8 @@ decide(struct stack_resolver *resolver, struct locator *locator, struct printed_
 			continue;
 		if (locator->shared->segments.len)
 			decide_by_mappings(resolver, locator, stack.frames[i].number);
-		else if (stack.frames[i].module)
+		else if (stack.frames[i].module && stack.frames[i].module->name.ptr[0] == '/' &&
+			 !module_is_in_kernel(stack.frames[i].module))
 			decide_by_size(resolver, stack.frames[i]);
 	}
 }
@@ -145,7 +145,7 @@ resolve_stack(struct stack_resolver *resolver, struct locator *locator, struct p
 	for (size_t i = 0; i < stack.depth; i++) {
 		const uint64_t number = stack.frames[i].number;
 		const struct perf_module *module =
-		    resolver->form == FRAMES_ARE_OFFSETS
+		    resolver->form == FRAMES_ARE_OFFSETS && number < LARGEST_FILE
 			? module_of_offset(resolver, locator, stack, i)
 			: NULL;
 

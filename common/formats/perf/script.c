@@ -25,11 +25,14 @@ struct script {
 	 * shown. So the kernel's process gets every mapping, and serves for those.
 	 */
 	struct processes processes;
+	struct processes by_module; /* with a module's number for a pid: wherever that was mapped */
 	const struct perf_module *unknown, *link_addresses;
 	struct map events; /* of struct printed_event */
 	const struct perf_event *unnamed_event;
 	struct stack_resolver resolver;
-	bool lines_end_in_blanks; /* even those that perf ends without one */
+	bool processes_overlap;	   /* two have mapped different code at one address */
+	uint64_t doubtful_samples; /* those since then whose process is not known */
+	bool lines_end_in_blanks;  /* even those that perf ends without one */
 
 	struct pending pending;
 	branch_list printed_branches;
@@ -55,18 +58,19 @@ perf_script_sniff(struct span head)
 		return true;
 	while (head.len && addresses + others < MOST_LINES) {
 		const struct span text = text_cut_line(&head);
-		const struct script_line line = script_line_parse(text);
+		struct script_line line;
+		const enum script_line_kind kind = script_line_parse(&line, text);
 
-		if (line.kind == SCRIPT_SIDE_EVENT &&
+		if (kind == SCRIPT_SIDE_EVENT &&
 		    span_find(line.side_event, SPAN("]: ")) != SPAN_ABSENT)
 			return true;
-		if (line.kind == SCRIPT_SAMPLE &&
+		if (kind == SCRIPT_SAMPLE &&
 		    (span_find(line.branches, SPAN("/0x")) != SPAN_ABSENT ||
 		     (line.has_time && line.has_pid && (line.event.len || line.has_address))))
 			return true;
-		if (line.has_address && line.kind != SCRIPT_OTHER && text.len >= 16)
+		if (line.has_address && kind != SCRIPT_OTHER && text.len >= 16)
 			addresses++;
-		else if (line.kind != SCRIPT_EMPTY && line.kind != SCRIPT_COMMENT)
+		else if (kind != SCRIPT_EMPTY)
 			others++;
 	}
 	return addresses > others;
@@ -95,6 +99,8 @@ event_of(struct script *s, struct span printed)
 static const struct perf_module *
 module_named(struct script *s, struct span path)
 {
+	if (span_is(path, MODULE_UNKNOWN))
+		return s->unknown;
 	if (!span_starts(path, SPAN("/")) && !span_is(path, "[vdso]"))
 		return NULL;
 
@@ -103,6 +109,19 @@ module_named(struct script *s, struct span path)
 	while (module && module->next_build)
 		module = module->next_build;
 	return module ? module : recording_module(s->recording, path, SPAN(""));
+}
+
+/* If the text names a module, that corrects a lookup which the missing pid has led astray. */
+static struct perf_address
+locate_ip(struct script *s, struct locator *locator, struct printed_frame ip)
+{
+	const struct perf_address found = locate(locator, ip.number);
+
+	if (!ip.module || span_equal(ip.module->name, found.module->name))
+		return found;
+	return locate(&(struct locator){.own = map_get_id(&s->by_module.by_pid, ip.module->number),
+					.unknown = locator->unknown},
+		      ip.number);
 }
 
 /* Visits a sample that has these frames and the printed branches. */
@@ -136,10 +155,12 @@ visit(struct script *s, const struct printed_frame *frames, size_t depth)
 		sample.depth = depth;
 		sample.ip = sample.stack[0];
 	} else if (depth) {
-		sample.ip = locate(&locator, frames[0].number);
+		sample.ip = locate_ip(s, &locator, frames[0]);
 	} else if (count) {
 		sample.ip = sample.branches[0].to;
 	}
+	s->doubtful_samples +=
+	    s->processes_overlap && !pending->process && !module_is_in_kernel(sample.ip.module);
 	if (!s->recording->is_done)
 		s->recording->visit(s->recording->context, &sample);
 }
@@ -175,6 +196,9 @@ take_frame(struct script *s, const struct script_line *line)
 {
 	struct pending *pending = &s->pending;
 	const size_t depth = pending->frames.len;
+
+	if (!line->address && pending->is_stack)
+		return;
 
 	/* What looked like the ip of the line before was its pid or its period. */
 	if (!pending->is_stack && depth == 1 && !pending->has_start)
@@ -228,7 +252,8 @@ take_sample_line(struct script *s, const struct script_line *line)
 		pending->process =
 		    line->has_pid ? map_get_id(&s->processes.by_pid, line->pid) : NULL;
 		if (line->has_address)
-			*ARRAY_PUSH(pending->frames) = (struct printed_frame){line->address, NULL};
+			*ARRAY_PUSH(pending->frames) =
+			    (struct printed_frame){line->address, module_named(s, line->module)};
 	} else {
 		pending->is_stack = true;
 	}
@@ -258,6 +283,30 @@ take_number(struct span *text, bool is_hex, uint64_t *number)
 	return is_hex ? script_hex_parse(digits, number) : parse_decimal(digits, number);
 }
 
+/* Whether a process has other code at an address than the segment has. */
+static bool
+clashes(const struct process *process, struct segment segment, uint64_t address)
+{
+	const struct perf_address old = locate(&(struct locator){.own = process}, address);
+
+	return old.module && (old.module != segment.module ||
+			      old.offset != segment.offset + (address - segment.start));
+}
+
+static void
+add_mapping(struct script *s, uint32_t pid, struct segment segment)
+{
+	struct process *own = process_of(&s->processes, pid), *shared = &s->processes.kernel;
+	const uint64_t ends[] = {segment.start, segment.start + segment.size - 1};
+
+	for (size_t i = 0; i < COUNT_OF(ends) && segment.size; i++)
+		s->processes_overlap |=
+		    clashes(shared, segment, ends[i]) && !clashes(own, segment, ends[i]);
+	process_map(own, segment);
+	process_map(shared, segment);
+	process_map(process_of(&s->by_module, segment.module->number), segment);
+}
+
 /* Parses "PID/TID: [0xSTART(0xSIZE) @ OFFSET ... <BUILDID>]: r-xp PATH". */
 static bool
 take_mapping(struct script *s, struct span text)
@@ -284,12 +333,10 @@ take_mapping(struct script *s, struct span text)
 	if (!ok || !protection.len)
 		return fail(s->error,
 			    "expected a mapping, PID/TID: [START(SIZE) @ OFFSET]: r-xp PATH");
-	if (memchr(protection.ptr, 'x', protection.len)) {
-		segment = segment_of_mapping(s->recording, segment, span_trim(text), build_id);
-		process_map(&s->processes.kernel, segment);
-		if (pid < KERNEL_PID)
-			process_map(process_of(&s->processes, (uint32_t)pid), segment);
-	}
+	/* With build ids, perf shows the kernel's code as ---p. */
+	if (memchr(protection.ptr, 'x', protection.len) || pid == KERNEL_PID)
+		add_mapping(s, (uint32_t)pid,
+			    segment_of_mapping(s->recording, segment, span_trim(text), build_id));
 	return true;
 }
 
@@ -345,12 +392,12 @@ take_number_line(struct script *s, uint64_t number, bool ends_in_blank)
 static bool
 take_line(struct script *s, struct span text)
 {
-	const struct script_line line = script_line_parse(text);
+	struct script_line line;
+	const enum script_line_kind kind = script_line_parse(&line, text);
 	const bool ends_in_blank = text.ptr[text.len] == ' ';
 
-	switch (line.kind) {
+	switch (kind) {
 	case SCRIPT_EMPTY:
-	case SCRIPT_COMMENT:
 		if (s->pending.frames.len)
 			finish_sample(s);
 		break;
@@ -371,7 +418,7 @@ take_line(struct script *s, struct span text)
 	case SCRIPT_OTHER:
 		return false;
 	}
-	if (!line.branches.len && line.kind != SCRIPT_FRAME &&
+	if (!line.branches.len && kind != SCRIPT_FRAME &&
 	    (span_find(text, SPAN("/P/-/")) != SPAN_ABSENT ||
 	     span_find(text, SPAN("/M/-/")) != SPAN_ABSENT))
 		error_set(s->error, "expected branches as addresses; give perf script -F brstack");
@@ -408,11 +455,16 @@ perf_script_read(struct recording *recording, struct source *source, struct erro
 		warn("%s: %" PRIu64 " samples count as " MODULE_UNKNOWN ", since their call stacks "
 		     "have offsets without modules; add dso to the fields of perf script -F",
 		     source->name, s.resolver.ambiguous_leaves);
+	if (s.doubtful_samples)
+		warn("%s: several processes have code at the same addresses, and %" PRIu64
+		     " samples do not say which is theirs; add pid to the fields of perf script -F",
+		     source->name, s.doubtful_samples);
 	free(s.pending.frames.items);
 	free(s.printed_branches.items);
 	free(s.stack.items);
 	free(s.branches.items);
 	map_free(&s.events);
 	processes_free(&s.processes);
+	processes_free(&s.by_module);
 	return !failed(error);
 }

@@ -1,0 +1,42 @@
+#!/usr/bin/env bats
+# The zstd decoder, against the reference compressor.
+
+load ../lib/common
+
+# unzstd FILE: decompresses standard input, which must hold as many bytes as the file.
+unzstd() {
+	codec unzstd $(($(wc -c <"$1")))
+}
+
+@test "whatever zstd compresses comes back" {
+	need zstd
+	cat "$TOP"/man/*.1 >text
+	head -c 700 text >short
+	head -c 300000 /dev/zero >zeros
+	head -c 300000 "$BUILD/prof-parse" >code
+	zstd <text >dense
+	: >empty
+	for file in text short zeros code dense empty; do
+		for options in -1 -12 --fast=5 '--no-check --no-content-size' --zstd=wlog=10; do
+			# shellcheck disable=SC2086 # several words
+			zstd -c $options "$file" | unzstd "$file" | cmp - "$file"
+		done
+	done
+}
+
+@test "frames may follow each other, and skippable ones are skipped" {
+	need zstd
+	printf 'one two ' >both
+	{ printf 'one ' | zstd && printf '\120\052\115\030\1\0\0\0x' && printf 'two ' | zstd; } |
+		unzstd both | cmp - both
+}
+
+@test "data that is cut, or not of the stated size, is refused" {
+	need zstd
+	numbers 1 500 >text
+	zstd <text >packed
+	cut_short 5 packed >short
+	run -1 unzstd text <short
+	run -1 unzstd packed <packed
+	contains "$output" 'does not hold'
+}
