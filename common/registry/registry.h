@@ -31,6 +31,7 @@
 	ROW(sample_show) \
 	ROW(sample_json) \
 	ROW(replay) \
+	ROW(top_lines) \
 	ROW(top) \
 	ROW(allocations) \
 	ROW(folded) \

@@ -4,7 +4,6 @@
  */
 #include "base/sort.h"
 #include "formats/shared/format.h"
-#include "report/coverage/heat.h"
 #include "report/stacks.h"
 #include "report/text-table.h"
 
@@ -121,8 +120,6 @@ static bool
 top_write(struct profile *profile, const struct write_options *options, struct output *out,
 	  struct error *error)
 {
-	if (profile->merge.mix.types[FAMILY_COVERAGE].suffixes & SUFFIX_HEAT)
-		return heat_write_top(profile, options, out, error);
 	if (options->family == FAMILY_COVERAGE)
 		name_lines(profile);
 	return write_stacks(put_top, profile, options, out, error);

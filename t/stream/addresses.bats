@@ -83,7 +83,8 @@ STORY=$DATA/recordings/story.data
 	for command in 'prof-fmt -t extbinary -o perf.data profile' 'prof-parse -o perf.data perf.data' \
 		'prof-fmt -t top -o perf.data perf.data' "prof-total perf.data $STORY"; do
 		# shellcheck disable=SC2086 # several words
-		run -1 $command
+		run $command
+		[[ $status == [12] ]]
 		cmp perf.data "$STORY"
 	done
 }

@@ -233,9 +233,9 @@ put_top(const struct coverage *coverage, const struct show_options *options, str
 	outline_free(&outline);
 }
 
-bool
-heat_write_top(const struct profile *profile, const struct write_options *options,
-	       struct output *out, struct error *error)
+static bool
+write_hottest(const struct profile *profile, const struct write_options *options,
+	      struct output *out, struct error *error)
 {
 	struct coverage coverage = {0};
 
@@ -257,7 +257,7 @@ write_top_lines(struct profile *profile, const struct write_options *options, st
 		struct error *error)
 {
 	return profile->merge.mix.types[FAMILY_COVERAGE].suffixes & SUFFIX_HEAT
-		   ? heat_write_top(profile, options, out, error)
+		   ? write_hottest(profile, options, out, error)
 		   : format_top.write(profile, options, out, error);
 }
 

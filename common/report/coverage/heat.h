@@ -36,9 +36,7 @@ enum colour heat_colour(uint64_t samples, uint64_t total);
 bool refuse_gates_on_heat(const struct coverage *coverage, const struct write_options *options,
 			  struct error *error);
 
-/* heat-text.c: -t source and -t top. */
+/* heat-text.c: -t source. */
 void heat_put_source(const struct coverage *coverage, struct output *out);
-bool heat_write_top(const struct profile *profile, const struct write_options *options,
-		    struct output *out, struct error *error);
 
 #endif
