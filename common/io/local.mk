@@ -1,6 +1,8 @@
 libprof_a_SOURCES += \
 	common/io/claim.c \
 	common/io/claim.h \
+	common/io/deferred.c \
+	common/io/deferred.h \
 	common/io/descriptor.c \
 	common/io/descriptor.h \
 	common/io/file-path.c \
