@@ -13,7 +13,8 @@ enum {
 	WINDOW = 1 << 15,
 	HASH_BITS = 15,
 	HASHED_BYTES = 4,
-	TRIES = 128,		  /* places compared in one search */
+	TRIES = 128, /* places compared in one search */
+	QUICK_TRIES = 4,
 	SHORT_MATCH_REACH = 4096, /* beyond this, three literals beat a match */
 	BLOCK_TOKENS = 1 << 14,
 };
@@ -146,8 +147,23 @@ parse_block(struct matcher *m, size_t *pos)
 	return count;
 }
 
+/* The same, but it never drops a match for a later one, and hashes only where a token starts. */
+static size_t
+parse_block_quickly(struct matcher *m, size_t *pos)
+{
+	size_t count = 0;
+
+	for (; *pos < m->data.len && count < BLOCK_TOKENS; *pos += m->tokens[count++].length) {
+		m->tokens[count] = find_token(m, *pos, 0, QUICK_TRIES);
+		if (m->data.len - *pos >= HASHED_BYTES)
+			hash_up_to(m, *pos + 1);
+		m->hashed = *pos + m->tokens[count].length;
+	}
+	return count;
+}
+
 static void
-put_blocks(struct buf *out, struct span data)
+put_blocks(struct buf *out, struct span data, size_t (*parse)(struct matcher *, size_t *))
 {
 	struct matcher *m = xcalloc(1, sizeof *m);
 	struct bit_writer writer = {.out = out};
@@ -156,7 +172,7 @@ put_blocks(struct buf *out, struct span data)
 	m->data = data;
 	do {
 		struct span block = span_after(data, pos);
-		size_t count = parse_block(m, &pos);
+		size_t count = parse(m, &pos);
 
 		block.len -= data.len - pos;
 		deflate_block(&writer, block, m->tokens, count, pos == data.len);
@@ -168,15 +184,27 @@ void
 zlib_deflate(struct buf *out, struct span data)
 {
 	buf_put(out, SPAN("\x78\x9c"));
-	put_blocks(out, data);
+	put_blocks(out, data, parse_block);
 	buf_le32(out, swap32(checksum_adler32(data)));
+}
+
+static void
+put_gzip(struct buf *out, struct span data, size_t (*parse)(struct matcher *, size_t *))
+{
+	buf_put(out, SPAN("\x1f\x8b\x08\0\0\0\0\0\0\xff")); /* no name, time or system */
+	put_blocks(out, data, parse);
+	buf_le32(out, checksum_crc32(data));
+	buf_le32(out, (uint32_t)data.len);
 }
 
 void
 gzip_deflate(struct buf *out, struct span data)
 {
-	buf_put(out, SPAN("\x1f\x8b\x08\0\0\0\0\0\0\xff")); /* no name, time or system */
-	put_blocks(out, data);
-	buf_le32(out, checksum_crc32(data));
-	buf_le32(out, (uint32_t)data.len);
+	put_gzip(out, data, parse_block);
+}
+
+void
+gzip_deflate_quickly(struct buf *out, struct span data)
+{
+	put_gzip(out, data, parse_block_quickly);
 }

@@ -8,4 +8,7 @@
 void zlib_deflate(struct buf *out, struct span data);
 void gzip_deflate(struct buf *out, struct span data);
 
+/* Several times as fast, and less thorough, for a file that will be read once and removed. */
+void gzip_deflate_quickly(struct buf *out, struct span data);
+
 #endif
