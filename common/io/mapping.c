@@ -86,13 +86,29 @@ mapping_check(const struct mapping *mapping, const char *path, struct error *err
 	       check_unchanged(&mapping->status, &now, error);
 }
 
-void
-mapping_close(struct mapping *mapping)
+static void *
+start_of(const struct mapping *mapping)
 {
 	const union {
 		const char *mapped;
 		void *start;
 	} memory = {mapping->bytes.ptr};
 
-	munmap(memory.start, mapping->bytes.len);
+	return memory.start;
+}
+
+void
+mapping_release(const struct mapping *mapping)
+{
+#ifdef MADV_DONTNEED /* glibc ignores the same advice to posix_madvise */
+	madvise(start_of(mapping), mapping->bytes.len, MADV_DONTNEED);
+#else
+	posix_madvise(start_of(mapping), mapping->bytes.len, POSIX_MADV_DONTNEED);
+#endif
+}
+
+void
+mapping_close(struct mapping *mapping)
+{
+	munmap(start_of(mapping), mapping->bytes.len);
 }

@@ -21,6 +21,9 @@ bool mapping_open(struct mapping *mapping, const char *path, struct error *error
 /* Fails if the file was written after it was mapped, since what was read may mix two versions. */
 bool mapping_check(const struct mapping *mapping, const char *path, struct error *error);
 
+/* Takes the pages that were read out of this process's memory. They come back if read again. */
+void mapping_release(const struct mapping *mapping);
+
 void mapping_close(struct mapping *mapping);
 
 #endif
