@@ -441,6 +441,14 @@ binary_check(const struct binary *binary, struct error *error)
 }
 
 void
+binary_set_aside(struct binary *binary)
+{
+	dwarf_close(binary->dwarf);
+	binary->dwarf = NULL;
+	mapping_release(&binary->mapping);
+}
+
+void
 binaries_free(struct binaries *set)
 {
 	if (!set)

@@ -87,6 +87,12 @@ struct binary *binary_with_dwarf(struct binary *binary, struct error *error);
 /* Fails if reading the binary's debug information has ever failed, and copies that error. */
 bool binary_check(const struct binary *binary, struct error *error);
 
+/*
+ * Closes a binary's dwarf, and lets the system take back the pages of it that have been read. Spans
+ * into the file itself stay valid.
+ */
+void binary_set_aside(struct binary *binary);
+
 void binaries_free(struct binaries *set);
 
 #endif

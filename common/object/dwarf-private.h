@@ -31,6 +31,10 @@ struct dwarf {
 	bool code_is_mapped;
 	struct range_map code; /* maps addresses to units */
 
+	/* What dwarf_forget_calls frees, and the functions whose inlined calls are in it. */
+	struct arena calls;
+	ARRAY(struct function *) functions_with_calls;
+
 	struct dwarf_places places; /* zeroed until they are set */
 
 	/* The other files, and their sections, which are closed with this. */

@@ -123,6 +123,8 @@ dwarf_close(struct dwarf *dwarf) /* NOLINT(misc-no-recursion): parts have no par
 	free(dwarf->units.items);
 	map_free(&dwarf->abbrev_tables);
 	map_free(&dwarf->line_tables);
+	free(dwarf->functions_with_calls.items);
+	arena_free(&dwarf->calls);
 	arena_free(&dwarf->arena);
 	free(dwarf);
 }

@@ -36,6 +36,7 @@ struct function_search {
 };
 
 struct call_search {
+	struct arena *arena;
 	struct function *function;
 	ARRAY(struct scope *) open; /* the scopes around the DIE being visited, outermost first */
 };
@@ -145,7 +146,7 @@ add_call(void *context, const struct die *die)
 	if (!caller)
 		return true;
 
-	struct scope *scope = arena_alloc(&die->unit->dwarf->arena, sizeof *scope);
+	struct scope *scope = arena_alloc(search->arena, sizeof *scope);
 
 	*scope = scope_of(die, caller);
 	*ARRAY_PUSH(search->open) = scope;
@@ -154,17 +155,18 @@ add_call(void *context, const struct die *die)
 }
 
 static struct scope *
-innermost_scope(struct function *function, uint64_t address)
+innermost_scope(struct dwarf *dwarf, struct function *function, uint64_t address)
 {
 	if (!function->calls_are_mapped) {
-		struct call_search search = {.function = function};
+		struct call_search search = {.arena = &dwarf->calls, .function = function};
 		const struct die die = die_of(function, &function->scope);
 
 		*ARRAY_PUSH(search.open) = &function->scope;
 		die_walk_below(&die, add_call, &search);
 		free(search.open.items);
-		range_map_finish(&function->calls, LAST_ADDED_WINS, &die.unit->dwarf->arena);
+		range_map_finish(&function->calls, LAST_ADDED_WINS, search.arena);
 		function->calls_are_mapped = true;
+		*ARRAY_PUSH(dwarf->functions_with_calls) = function;
 	}
 
 	struct scope *inlined = range_map_find(&function->calls, address);
@@ -182,13 +184,13 @@ number_or_zero(const struct die *die, enum dwarf_attribute name)
 }
 
 static const struct scope_description *
-describe_scope(const struct function *function, struct scope *scope)
+describe_scope(struct dwarf *dwarf, const struct function *function, struct scope *scope)
 {
 	if (scope->description)
 		return scope->description;
 
 	const struct die die = die_of(function, scope);
-	struct scope_description *d = arena_alloc(&die.unit->dwarf->arena, sizeof *d);
+	struct scope_description *d = arena_alloc(&dwarf->calls, sizeof *d);
 
 	d->function = die_function_name(&die);
 	d->start_line = die_declared_line(&die);
@@ -210,7 +212,7 @@ symbolize(struct dwarf *dwarf, uint64_t address, struct inline_stack *stack)
 		return !failed(dwarf->error);
 
 	struct function *function = function_at(unit, address);
-	struct scope *scope = function ? innermost_scope(function, address) : NULL;
+	struct scope *scope = function ? innermost_scope(dwarf, function, address) : NULL;
 	const struct line_row *row = unit_line(unit, address);
 
 	if (row)
@@ -224,7 +226,7 @@ symbolize(struct dwarf *dwarf, uint64_t address, struct inline_stack *stack)
 
 	/* A scope names the function of its own frame, and the place in the next. */
 	for (; scope; scope = scope->caller) {
-		const struct scope_description *d = describe_scope(function, scope);
+		const struct scope_description *d = describe_scope(dwarf, function, scope);
 		struct source_frame *frame = &stack->frames.items[stack->frames.len - 1];
 
 		frame->function = d->function;
@@ -237,6 +239,20 @@ symbolize(struct dwarf *dwarf, uint64_t address, struct inline_stack *stack)
 						  .discriminator = d->call_discriminator};
 	}
 	return !failed(dwarf->error);
+}
+
+void
+dwarf_forget_calls(struct dwarf *dwarf)
+{
+	for (size_t i = 0; i < dwarf->functions_with_calls.len; i++) {
+		struct function *function = dwarf->functions_with_calls.items[i];
+
+		function->calls_are_mapped = false;
+		function->calls = (struct range_map){0};
+		function->scope.description = NULL;
+	}
+	dwarf->functions_with_calls.len = 0;
+	arena_reset(&dwarf->calls);
 }
 
 static const struct dwarf_function *

@@ -25,6 +25,12 @@ struct inline_stack {
  */
 bool symbolize(struct dwarf *dwarf, uint64_t address, struct inline_stack *stack);
 
+/*
+ * Frees the inlined calls that symbolize has decoded, which take most of its memory. Frames stay
+ * valid. Call it on leaving a function, and not in a loop that may return to it many times.
+ */
+void dwarf_forget_calls(struct dwarf *dwarf);
+
 struct code_range {
 	uint64_t start, end; /* end is not included */
 };

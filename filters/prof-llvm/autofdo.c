@@ -71,6 +71,7 @@ add_reading_stages(struct pipeline *pipeline, const struct autofdo_options *o)
 		    "with perf inject --itrace, and give that recording");
 	if (strcmp(o->profiler, "perf") != 0 && strcmp(o->profiler, "text") != 0)
 		misuse("--profiler: expected perf or text, found '%s'", o->profiler);
+	guard_recording(o->profile, o->output);
 
 	struct stage *symbolize = add_symbolize(pipeline, o->profile);
 

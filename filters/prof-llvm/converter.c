@@ -1,5 +1,7 @@
 #include "converter.h"
 
+#include "program/guard.h"
+
 static bool
 is_refused(struct span name, const struct refusal *refusal)
 {
@@ -40,11 +42,26 @@ converter_parse(const char *name, const char *synopsis, const char *purpose,
 			  operands.words[0]);
 }
 
+void
+guard_recording(const char *recording, const char *output)
+{
+	char *inputs[] = {xstrdup(recording), NULL};
+	const bool is_same = is_among_inputs(output, (struct operands){inputs, 1});
+
+	free(inputs[0]);
+	if (is_same)
+		die("%s: will not replace the recording; give the profile another name", output);
+}
+
 struct stage *
 add_symbolize(struct pipeline *pipeline, const char *recording)
 {
-	if (recording)
-		stage_file(pipeline_add(pipeline, "prof-parse"), recording);
+	if (recording) {
+		struct stage *parse = pipeline_add(pipeline, "prof-parse");
+
+		stage_string(parse, "--kind", "address");
+		stage_file(parse, recording);
+	}
 
 	struct stage *symbolize = pipeline_add(pipeline, "prof-symbolize");
 

@@ -18,6 +18,9 @@ void refuse_options(const struct refusal *refusals, char *const argv[]);
 void converter_parse(const char *name, const char *synopsis, const char *purpose,
 		     const struct option *options, int argc, char *argv[]);
 
+/* Exits if the output is the recording, which the last stage cannot know. */
+void guard_recording(const char *recording, const char *output);
+
 /* Adds the stage that reads a recording, unless that is NULL, and then returns prof-symbolize's. */
 struct stage *add_symbolize(struct pipeline *pipeline, const char *recording);
 

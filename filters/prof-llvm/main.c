@@ -114,7 +114,7 @@ run_whole_program(const struct command *program, struct pipeline *pipeline, char
 static int
 dispatch(struct pipeline *pipeline, char **words, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count && !is_named("create_"); i++) {
 		/* "llvm-cov gcov" has a --version of its own, which lcov reads. */
 		if (strcmp(words[i], "--") == 0 || strcmp(words[i], "gcov") == 0)
 			break;

@@ -200,6 +200,7 @@ add_stages(struct pipeline *pipeline, const struct profgen_options *o)
 	const bool is_extbinary = o->format == FORMAT_EXTBINARY;
 	struct stage *symbolize = add_symbolize(pipeline, has_stacks ? NULL : input);
 
+	guard_recording(input, o->common.output);
 	stage_string(symbolize, "--contexts", has_stacks ? input : NULL);
 	stage_flag(symbolize, "--as-llvm", has_stacks);
 	stage_flag(symbolize, "--ignore-stacks", has_stacks && o->ignores_stacks);
@@ -216,7 +217,7 @@ add_stages(struct pipeline *pipeline, const struct profgen_options *o)
 	}
 	stage_file(symbolize, o->binary);
 	if (o->md5 && !is_extbinary)
-		warn_as(PROBLEM_NEEDS_EXTBINARY, "use-md5", NULL);
+		warn("--use-md5 is ignored without --format=extbinary");
 	stage_flag(add_writer(pipeline, formats[o->format], o->common.output), "--md5",
 		   o->md5 && is_extbinary);
 }

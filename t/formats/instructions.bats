@@ -94,8 +94,8 @@ assemble() {
 	need g++ llvm-nm-22
 	g++ -O3 "$DATA/object/words.cc" -o prog
 	decodes "${PROF_DECODE:-prog}" 500
-	symbolize symbols prog >symbols
-	sort -c -s -k 1,1 symbols
-	cut -d ' ' -f 1,4 symbols | sort | diff - <(llvm-nm-22 -U prog | cut -d ' ' -f 1,3 | sort)
-	grep -q ' [1-9][0-9]* function main$' symbols
+	symbolize symbols prog >table
+	sort -c -s -k 1,1 table
+	cut -d ' ' -f 1,4 table | sort | diff - <(llvm-nm-22 -U prog | cut -d ' ' -f 1,3 | sort)
+	grep -q ' [1-9][0-9]* function main$' table
 }

@@ -127,6 +127,9 @@ refuses() {
 	run -1 create_gcov --binary=missing --profile=flat.data --gcov=out
 	contains "$output" 'missing: No such file'
 	equal "$(<out)" old
+	run -1 llvm-profgen --binary=app --perfscript=stacks.txt -o ./stacks.txt
+	contains "$output" 'will not replace the recording'
+	cmp stacks.txt "$DATA/converters/stacks.txt"
 }
 
 @test "create_llvm_prof writes text by default, and reads perf.data" {
