@@ -44,12 +44,18 @@ find_version(uint64_t number)
 	return NULL;
 }
 
+static bool
+is_among_inputs(const struct sample_writer *w, const struct gcc_version *version)
+{
+	return version->flag &&
+	       record_has_flag(profile_format(w->profile, FAMILY_SAMPLE), version->flag);
+}
+
 /* The version that is asked for, or else the newest among the inputs. NULL after an error. */
 static const struct gcc_version *
 choose_version(const struct sample_writer *w)
 {
 	const uint64_t asked = w->options->sample.gcc_version;
-	const struct record *format = profile_format(w->profile, FAMILY_SAMPLE);
 	const struct gcc_version *chosen = find_version(like_llvm.writes_gcc_version_704 ? 704 : 2);
 	unsigned among_inputs = 0;
 
@@ -60,7 +66,7 @@ choose_version(const struct sample_writer *w)
 		return chosen;
 	}
 	for (size_t i = 0; i < GCC_VERSIONS; i++) {
-		if (gcc_versions[i].flag && record_has_flag(format, gcc_versions[i].flag)) {
+		if (is_among_inputs(w, &gcc_versions[i])) {
 			chosen = &gcc_versions[i];
 			among_inputs++;
 		}
@@ -329,7 +335,8 @@ put_file(struct gcc_writer *g)
 	put_functions(g);
 	buf_le32(&g->body, 0);
 	finish_section(g, GCC_MODULES);
-	if (g->loses_totals)
+	/* A profile that was made for GCC has no use for its totals. */
+	if (g->loses_totals && !is_among_inputs(&g->w, g->version))
 		warn("the gcc format will not hold totals; each becomes the sum of its samples");
 	if (g->loses_discriminators)
 		warn("the gcc format will hold only the low 16 bits of a discriminator");

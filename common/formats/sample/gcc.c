@@ -8,11 +8,29 @@
 #include "stream/name.h"
 
 const struct gcc_version gcc_versions[GCC_VERSIONS] = {
-    {704, UINT32_C(0x3430372a), NULL, GCC_WORD_BYTES, .has_sources = false},
-    {1, 1, "gcc-1", GCC_WORD_BYTES, .drops_discriminators = true},
-    {2, 2, "gcc-2", 1, .drops_discriminators = true},
-    {3, 3, "gcc-3", 1, .has_sources = true},
+    {704, UINT32_C(0x3430372a), NULL, 0, GCC_WORD_BYTES, .has_sources = false},
+    {1, 1, "gcc-1", 5, GCC_WORD_BYTES, .drops_discriminators = true},
+    {2, 2, "gcc-2", 12, 1, .drops_discriminators = true},
+    {3, 3, "gcc-3", 16, 1, .has_sources = true},
 };
+
+const struct gcc_version *
+gcc_version_for_producer(struct span producer)
+{
+	uint64_t release;
+
+	if (!span_is(span_cut_word(&producer), "GNU") || span_is(span_cut_word(&producer), "AS"))
+		return NULL;
+
+	struct span number = span_cut_word(&producer);
+
+	if (!parse_decimal(span_cut(&number, '.'), &release))
+		return NULL;
+	for (size_t i = GCC_VERSIONS - 1; gcc_versions[i].first_release; i--)
+		if (release >= gcc_versions[i].first_release)
+			return &gcc_versions[i];
+	return NULL;
+}
 
 /* An entry of the name table. Both texts are in the stream's spelling. */
 struct gcc_name {

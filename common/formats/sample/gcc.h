@@ -14,6 +14,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/span.h"
+
 #define GCC_MAGIC "adcg"
 
 /* The tags of the sections, in the order in which a file has them. */
@@ -31,6 +33,7 @@ struct gcc_version {
 	unsigned number;	   /* as users name it */
 	uint32_t word;		   /* as the header has it */
 	const char *flag;	   /* on the format record of a stream read from it, or NULL */
+	unsigned first_release;	   /* of the GCCs that read it; 0 if none does */
 	unsigned string_unit;	   /* the bytes that one unit of a string's length stands for */
 	bool has_sources;	   /* the summary, source files and times of version 3 */
 	bool drops_discriminators; /* some of the compilers that read it do */
@@ -39,5 +42,11 @@ struct gcc_version {
 /* From the oldest to the newest. */
 enum { GCC_VERSIONS = 4 };
 extern const struct gcc_version gcc_versions[GCC_VERSIONS];
+
+/*
+ * The version that a compiler reads, by its name in DWARF, such as "GNU C17 12.2.0 -O2". NULL if
+ * that is no GCC.
+ */
+const struct gcc_version *gcc_version_for_producer(struct span producer);
 
 #endif
