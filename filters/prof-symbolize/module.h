@@ -64,7 +64,8 @@ struct module {
 	ARRAY(struct sampled_address) samples;
 	ARRAY(struct address_pair) ranges, branches;
 	ARRAY(struct call_stack) stacks;
-	bool is_partial; /* a function that has not run need not be cold */
+	/* How many times as many samples a good estimate needs. Over 1, the profile is partial. */
+	unsigned shortfall;
 
 	struct map functions_by_origin;
 	struct arena arena;

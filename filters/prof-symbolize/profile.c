@@ -3,6 +3,7 @@
 #include "by-line.h"
 #include "contexts/by-probe.h"
 #include "estimate/estimate.h"
+#include "formats/sample/gcc.h"
 #include "job.h"
 #include "samples/emit.h"
 #include "stream/name.h"
@@ -47,15 +48,26 @@ hot_density(struct densities *densities)
 	return density;
 }
 
-static void
-warn_if_too_few(struct densities *densities)
+/* How many times as many samples the profile needs. Of estimates, the largest module's decides. */
+static unsigned
+shortfall(const struct job *job, struct densities *densities)
 {
 	const unsigned density = (unsigned)MIN(MAX(hot_density(densities), 1), WANTED_DENSITY);
+	const struct module *largest = job->catalog.modules.items[0];
 
-	if (density < WANTED_DENSITY)
+	for (size_t i = 1; i < job->catalog.modules.len; i++)
+		if (job->catalog.modules.items[i]->samples.len > largest->samples.len)
+			largest = job->catalog.modules.items[i];
+	return job->has_ranges ? (WANTED_DENSITY + density - 1) / density : largest->shortfall;
+}
+
+static void
+warn_if_too_few(unsigned shortfall)
+{
+	if (shortfall > 1)
 		warn("too few samples for a good profile: take %u times as many, by recording for "
 		     "longer or more often",
-		     (WANTED_DENSITY + density - 1) / density);
+		     shortfall);
 }
 
 static void
@@ -102,14 +114,40 @@ build_trees(struct job *job, struct trees *trees, struct module *module)
 	(by_probe ? build_by_probe : build_by_line)(trees, module);
 }
 
+/* Each release of GCC reads one version of its format, so the stream says which that is. */
+static void
+write_gcc_version(struct job *job, const struct module *module, struct type type)
+{
+	const struct gcc_version *version = NULL;
+
+	for (size_t i = 0; !version && i < module->functions.len; i++) {
+		const struct function *function = module->functions.items[i];
+
+		if (function->has_run && function->is_from_gcc)
+			version = gcc_version_for_producer(
+			    dwarf_producer_at(module->debug->dwarf, function->entry));
+	}
+	if (!version)
+		return;
+
+	struct field flag = {.tag = TAG_FLAG, .text = span_of(version->flag)};
+	struct record format = fact_record(KIND_FORMAT, SPAN(""));
+
+	format.described = type;
+	format.fields = &flag;
+	format.nfields = 1;
+	write_record(&job->filter.out, &format);
+}
+
 static void
 write_module(struct job *job, struct module *module, struct densities *densities)
 {
 	struct trees trees = {0};
 
 	build_trees(job, &trees, module);
-	if (module->is_partial)
+	if (module->shortfall > 1)
 		trees.type.suffixes |= SUFFIX_PARTIAL;
+	write_gcc_version(job, module, trees.type);
 	if (job->lists_symbols)
 		dwarf_list_functions(module->debug->dwarf, write_symbol, job);
 	add_densities(densities, &trees);
@@ -127,10 +165,11 @@ job_write_profile(struct job *job)
 		if (job->catalog.modules.items[i]->debug)
 			write_module(job, job->catalog.modules.items[i], &densities);
 	if (!densities.total)
-		error_set(&job->filter.error,
-			  "the profile would be empty: none of the samples falls on a line of source");
-	else if (job->has_ranges && !failed(&job->filter.error))
-		warn_if_too_few(&densities);
+		error_set(
+		    &job->filter.error,
+		    "the profile would be empty: none of the samples falls on a line of source");
+	else if (!failed(&job->filter.error))
+		warn_if_too_few(shortfall(job, &densities));
 	free(densities.functions.items);
 	arena_free(&densities.arena);
 }
