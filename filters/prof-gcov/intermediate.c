@@ -41,7 +41,7 @@ put_source(struct buf *out, const struct report *report, const struct gcov_sourc
 		buf_putc(out, '\n');
 	}
 	buf_printf(out, "file:%s\n", source->path.ptr);
-	for (size_t i = 0; i < source->functions.len; i++)
+	for (size_t i = first_placed_function(source); i < source->functions.len; i++)
 		put_function(out, report, source->functions.items[i]);
 	for (size_t i = 0; i < source->functions.len; i++) {
 		const struct function *function = source->functions.items[i];

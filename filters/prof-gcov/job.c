@@ -16,7 +16,6 @@
 #include "base/turns.h"
 #include "codec/deflate.h"
 #include "io/descriptor.h"
-#include "io/output.h"
 #include "paths.h"
 #include "report.h"
 #include "version.h"
@@ -59,20 +58,24 @@ print_console(struct worker *worker)
 	worker->console.len = 0;
 }
 
-/* Writes the file whose name the worker holds. */
+/*
+ * Writes the file whose name the worker holds. It can always be made again, so it is written in
+ * place, as gcov does: going by way of a temporary file would cost more than making it.
+ */
 static void
 write_file(struct job *job, struct worker *worker, struct span contents, bool is_announced)
 {
 	const char *name = buf_string(&worker->name);
-	struct output out = {0};
-	struct error error = {0};
+	const int fd = open(name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	int problem = fd < 0 ? errno : write_whole(fd, contents);
 
-	if (output_open(&out, name, &error)) {
-		output_write(&out, contents);
-		output_commit(&out, &error);
-	}
-	if (failed(&error)) {
-		complain("could not open output file %s", error.text);
+	if (fd >= 0 && close(fd) != 0 && !problem)
+		problem = errno;
+	if (problem) {
+		complain("could not %s output file '%s': %s", fd < 0 ? "open" : "write", name,
+			 strerror(problem));
+		if (fd >= 0)
+			unlink(name);
 		job->status = STATUS_UNWRITABLE;
 	} else if (is_announced) {
 		buf_printf(&worker->console, "Creating '%s'\n", name);
@@ -164,7 +167,7 @@ make_data_file(struct worker *worker, const struct report *report)
 		buf_putc(&worker->contents, '\n');
 		return buf_view(&worker->contents);
 	}
-	gzip_deflate(&worker->compressed, buf_view(&worker->contents));
+	gzip_deflate_quickly(&worker->compressed, buf_view(&worker->contents));
 	return buf_view(&worker->compressed);
 }
 
@@ -321,7 +324,8 @@ worker_free(struct worker *worker)
 int
 job_run(const struct request *request)
 {
-	const unsigned threads = thread_limit(), release = release_in_name(options_invoked_as());
+	const unsigned threads = (unsigned)MIN(thread_limit(), request->operands.count);
+	const unsigned release = release_in_name(options_invoked_as());
 	struct job job = {request, xcalloc(request->operands.count, sizeof *job.objects),
 			  xcalloc(threads, sizeof *job.workers), .sum.request = request,
 			  .style = style_of_gcc(release ? release : GCC_NEWEST)};

@@ -210,7 +210,7 @@ put_source(const struct json *json, const struct gcov_source *source)
 	separate(json->out);
 	put_string(json->out, "{\"file\": ", source->path);
 	buf_puts(json->out, ", \"functions\": [");
-	for (size_t i = 0; i < source->functions.len; i++)
+	for (size_t i = first_placed_function(source); i < source->functions.len; i++)
 		put_function(json, source->functions.items[i]);
 	buf_puts(json->out, "], \"lines\": [");
 	put_lines(json, source);
@@ -227,8 +227,7 @@ json_put(struct buf *out, const struct report *report)
 	buf_puts(out, ", \"gcc_version\": \"");
 	buf_gcc_version(out, object->version);
 	buf_putc(out, '"');
-	if (object->directory.len)
-		put_string(out, ", \"current_working_directory\": ", object->directory);
+	put_string(out, ", \"current_working_directory\": ", object->directory);
 	put_string(out, ", \"data_file\": ", report->operand);
 	buf_puts(out, ", \"files\": [");
 	for (size_t i = 0; i < report->sources.len; i++)

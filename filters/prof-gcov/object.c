@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "formats/gcov/directory.h"
 #include "report/demangle.h"
 
 static bool
@@ -30,6 +31,22 @@ is_missing(const char *path)
 	return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
+/* Readers of JSON need the compiler's directory, even if the .gcno file does not record it. */
+static struct span
+keep_directory(const struct object *object, struct loader *loader)
+{
+	struct buf found = {0};
+
+	if (!loader->notes.directory.len && writes_json(loader->request, object->style))
+		gcno_find_directory(&found, &loader->notes, object->notes_path);
+
+	const struct span directory =
+	    arena_span(&loader->arena, found.len ? buf_view(&found) : loader->notes.directory);
+
+	buf_free(&found);
+	return directory;
+}
+
 static bool
 read_notes(struct object *object, struct loader *loader)
 {
@@ -43,7 +60,7 @@ read_notes(struct object *object, struct loader *loader)
 			   : reject_for(loader, object->notes_path, &error);
 	object->style = (notes->is_clang ? style_of_clang : style_of_gcc)(notes->release);
 	object->version = notes->build.version;
-	object->directory = arena_span(&loader->arena, notes->directory);
+	object->directory = keep_directory(object, loader);
 	object->notes_time = loader->notes_file.status.st_mtime;
 	object->is_empty = notes->functions.len == 0;
 	loader->graph.keeps_arc_order = notes->is_clang;

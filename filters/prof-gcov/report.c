@@ -42,6 +42,17 @@ compare_starts(const void *a, const void *b)
 }
 
 size_t
+first_placed_function(const struct gcov_source *source)
+{
+	size_t first = 0;
+
+	while (first < source->functions.len && source->functions.items[first]->first_line == 0)
+		first++;
+	return first;
+}
+
+/* Returns how many functions, from this one on, start on the same line. */
+static size_t
 count_same_start(const struct gcov_source *source, size_t first)
 {
 	struct function *const *functions = source->functions.items;

@@ -40,8 +40,8 @@ report_shows(const struct report *report, const struct gcov_source *source)
 	return !report->request->relative_only || source->shown.ptr[0] != '/';
 }
 
-/* Returns how many functions, from this one on, start on the same line. */
-size_t count_same_start(const struct gcov_source *source, size_t first);
+/* Passes over the functions that clang puts on line 0, which lcov 2 takes for an error. */
+size_t first_placed_function(const struct gcov_source *source);
 
 /* Sorts functions that start on one line by their columns. This is in order.c. */
 void order_by_column(struct function **functions, size_t count);
