@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base-name.h"
 #include "base/cpu.h"
 #include "base/diag.h"
 #include "base/turns.h"

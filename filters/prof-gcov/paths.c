@@ -2,16 +2,9 @@
 
 #include <sys/stat.h>
 
+#include "base-name.h"
 #include "codec/md5.h"
 #include "io/file-path.h"
-
-struct span
-base_name(struct span path)
-{
-	const size_t slash = span_find_last(path, '/');
-
-	return slash == SPAN_ABSENT ? path : span_after(path, slash + 1);
-}
 
 static struct span
 without_suffix(struct span path)

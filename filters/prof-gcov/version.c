@@ -10,9 +10,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base-name.h"
 #include "base/diag.h"
 #include "io/process.h"
-#include "paths.h"
 #include "style.h"
 
 unsigned

@@ -165,7 +165,7 @@ agree() {
 	contains "$output" "Creating 'main.c.gcov'"
 	head -c 300 1/work.gcda >all/work.gcda
 	run -4 prof-gcov all/work.o
-	contains "$output" 'all/work.gcda: offset'
+	contains "$output" 'all/work.gcda: counters at offset 300: cut short'
 	run -1 prof-gcov none.c
 	contains "$output" 'none.gcno: cannot open notes file'
 	equal "$(<work.c.gcov)" old
