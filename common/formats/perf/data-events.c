@@ -62,6 +62,9 @@ perf_read_event(struct perf_data *data, struct cursor attributes, struct cursor 
 		layout.event = recording_add_event(data->recording, data->error);
 	if (!layout.event)
 		return;
+	if (layout.fields & HAS_USER_STACK && !data->layouts.len)
+		warn("the call stacks of --call-graph dwarf are left out; perf script "
+		     "--show-mmap-events unwinds them, and its text can be read");
 	layout.has_trailer = has_flag(data, flags, SAMPLE_ID_ALL);
 	layout.event->name = default_name(data, type, config, flags);
 

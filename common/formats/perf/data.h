@@ -74,6 +74,7 @@ enum {
 	HAS_STREAM_ID = 1 << 9,
 	HAS_RAW = 1 << 10,
 	HAS_BRANCHES = 1 << 11,
+	HAS_USER_STACK = 1 << 13, /* a copy of the stack's memory, which only perf can unwind */
 	HAS_IDENTIFIER = 1 << 16,
 };
 
