@@ -1,6 +1,7 @@
 /* Adds the counts of instructions and branches to the frames of a sample profile. */
 #include "by-line.h"
 
+#include "base/sort.h"
 #include "places.h"
 
 struct builder {
@@ -63,6 +64,25 @@ add_instructions(struct builder *b, struct function *function)
 		trees_add_count(b->trees, &frame->total, saturating_mul(count, instruction->length));
 		frame_raise_sample(b->trees, frame, place, saturating_mul(count, b->places.copies));
 	}
+}
+
+/* A function's branches are added right after it, so only its inlined calls need be in memory. */
+static void
+add_function(struct builder *b, struct function *function)
+{
+	if (!function || !function->has_run || function->is_added)
+		return;
+	function->is_added = true;
+	dwarf_forget_calls(b->module->debug->dwarf);
+	add_instructions(b, function);
+}
+
+static int
+by_source(const void *left, const void *right)
+{
+	const struct address_pair *a = left, *b = right;
+
+	return COMPARE(a->from, b->from);
 }
 
 /* Any branch to a function's entry is a call, since it may be a tail call. */
@@ -162,11 +182,14 @@ build_by_line(struct trees *trees, struct module *module)
 	struct builder b = {.trees = trees, .module = module};
 
 	trees->type = (struct type){KIND_SAMPLE, module->has_fs_discriminators ? SUFFIX_FS : 0};
-	for (size_t i = 0; i < module->functions.len; i++)
-		if (module->functions.items[i]->has_run)
-			add_instructions(&b, module->functions.items[i]);
-	for (size_t i = 0; i < module->branches.len; i++)
+	sort_stable(module->branches.items, module->branches.len, sizeof *module->branches.items,
+		    by_source);
+	for (size_t i = 0; i < module->branches.len; i++) {
+		add_function(&b, module_function_at(module, module->branches.items[i].from));
 		add_branch(&b, module->branches.items[i]);
+	}
+	for (size_t i = 0; i < module->functions.len; i++)
+		add_function(&b, module->functions.items[i]);
 
 	const bool is_for_gcc = is_mostly_from_gcc(module);
 

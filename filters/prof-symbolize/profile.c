@@ -151,8 +151,11 @@ write_module(struct job *job, struct module *module, struct densities *densities
 	if (job->lists_symbols)
 		dwarf_list_functions(module->debug->dwarf, write_symbol, job);
 	add_densities(densities, &trees);
-	if (module_check(module))
+	if (module_check(module)) {
+		/* The next stage grows as this one writes, so make room for it. */
+		binary_set_aside(module->debug);
 		trees_write(&trees, &job->filter.frames);
+	}
 	trees_free(&trees);
 }
 
@@ -161,6 +164,10 @@ job_write_profile(struct job *job)
 {
 	struct densities densities = {0};
 
+	/* The modules hold all that is needed of the address records. */
+	merge_free(&job->input.merge);
+	job->input.merge = (struct merge){0};
+	job->input.records.len = 0;
 	for (size_t i = 0; i < job->catalog.modules.len && !failed(&job->filter.error); i++)
 		if (job->catalog.modules.items[i]->debug)
 			write_module(job, job->catalog.modules.items[i], &densities);
