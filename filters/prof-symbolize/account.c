@@ -24,9 +24,9 @@ account_add(struct account *account, struct recorded_module *recorded, uint64_t 
 {
 	const uint64_t address = recorded->module ? link_address(recorded, offset) : ELSEWHERE;
 	const struct function *function = module_function_at(recorded->module, address);
-	const enum fate fate = !recorded->module		       ? FATE_OTHER_MODULE
+	const enum fate fate = !recorded->module		      ? FATE_OTHER_MODULE
 			       : function && function->has_debug_info ? FATE_USED
-								       : FATE_NO_DEBUG_INFO;
+								      : FATE_NO_DEBUG_INFO;
 
 	account->samples[fate] = saturating_add(account->samples[fate], count);
 	recorded->samples = saturating_add(recorded->samples, count);

@@ -179,7 +179,8 @@ take_stack(struct job *job, const struct record *record)
 				frames.items[i].module = NULL;
 			}
 		}
-		*ARRAY_PUSH(module->stacks) = (struct call_stack){addresses, frames.len, record->heat};
+		*ARRAY_PUSH(module->stacks) =
+		    (struct call_stack){addresses, frames.len, record->heat};
 	}
 	free(frames.items);
 	job->has_stacks = true;

@@ -59,9 +59,11 @@ add_instructions(struct builder *b, struct function *function)
 		struct frame *frame;
 		uint64_t place;
 
-		if (instruction->kind == INSTRUCTION_INVALID || !(frame = frame_of(b, site, &place)))
+		if (instruction->kind == INSTRUCTION_INVALID ||
+		    !(frame = frame_of(b, site, &place)))
 			continue;
-		trees_add_count(b->trees, &frame->total, saturating_mul(count, instruction->length));
+		trees_add_count(b->trees, &frame->total,
+				saturating_mul(count, instruction->length));
 		frame_raise_sample(b->trees, frame, place, saturating_mul(count, b->places.copies));
 	}
 }
@@ -160,7 +162,8 @@ finish_totals(struct trees *trees, struct frame *root, bool is_for_gcc)
 	}
 }
 
-/* Clang's programs have a little of GCC's code too, from the start-up files and static libraries. */
+/* Clang's programs have a little of GCC's code too, from the start-up files and static libraries.
+ */
 static bool
 is_mostly_from_gcc(const struct module *module)
 {

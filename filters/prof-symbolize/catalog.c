@@ -106,7 +106,7 @@ catalog_module(struct catalog *catalog, struct given_binary *given)
 
 	module->code = given->binary;
 	module->debug = binaries_debug_file(catalog->binaries, given->binary, catalog->error);
-	module->names = catalog->names;
+	module->names = &catalog->names;
 	module->error = catalog->error;
 	if (failed(catalog->error) || !module_open(module)) {
 		module_free(module);
@@ -251,12 +251,15 @@ find_base(struct recorded_module *recorded)
 		if (symbol)
 			recorded->base = symbol->address;
 		else
-			error_set(module->error, "%s: expected the kernel's symbol %.*s, found none",
+			error_set(module->error,
+				  "%s: expected the kernel's symbol %.*s, found none",
 				  module->code->path, SPAN_BRIEF(name));
 	} else if (span_is(recorded->path, MODULE_TEXT_OFFSETS)) {
 		for (size_t i = elf->segment_count; i--;)
-			if (elf->segments[i].type == ELF_SEGMENT_LOAD && elf->segments[i].executable)
-				recorded->base = elf->segments[i].address / PROFGEN_PAGE * PROFGEN_PAGE;
+			if (elf->segments[i].type == ELF_SEGMENT_LOAD &&
+			    elf->segments[i].executable)
+				recorded->base =
+				    elf->segments[i].address / PROFGEN_PAGE * PROFGEN_PAGE;
 	} else {
 		recorded->has_file_offsets = !span_is(recorded->path, MODULE_LINK_ADDRESSES);
 	}
@@ -342,5 +345,6 @@ catalog_free(struct catalog *catalog)
 	free(catalog->recorded.items);
 	free(catalog->modules.items);
 	map_free(&catalog->recorded_by_name);
+	name_pool_free(&catalog->names);
 	arena_free(&catalog->arena);
 }

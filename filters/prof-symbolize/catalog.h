@@ -17,18 +17,19 @@ struct recorded_module {
 	struct span path;      /* raw */
 	struct span build_id;  /* in hexadecimal; empty if the recording has none */
 	struct module *module; /* NULL if its binary was not given */
-	const struct given_binary *other_build; /* without a module: a binary of its name, or NULL */
-	bool has_file_offsets;			/* if not, its offsets count from base */
+	const struct given_binary
+	    *other_build;      /* without a module: a binary of its name, or NULL */
+	bool has_file_offsets; /* if not, its offsets count from base */
 	uint64_t base;
 	uint64_t samples; /* for the caller to count */
 };
 
-/* Set the first three members, and zero the rest. */
+/* Set the first two members, and zero the rest. */
 struct catalog {
 	struct binaries *binaries;
-	struct name_pool *names;
 	struct error *error;
 
+	struct name_pool names; /* of the functions of all modules */
 	ARRAY(struct given_binary) given;
 	ARRAY(struct recorded_module *) recorded;
 	ARRAY(struct module *) modules; /* in the order in which the recording has them */

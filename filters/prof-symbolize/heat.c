@@ -68,7 +68,8 @@ heat_write(struct heat *heat, struct output *out)
 			continue;
 		cov_lines_finish(lines);
 		for (size_t j = 0; j < lines->lines.len; j++) {
-			struct record *record = line_record_make(&maker, path, &lines->lines.items[j]);
+			struct record *record =
+			    line_record_make(&maker, path, &lines->lines.items[j]);
 
 			record->type.suffixes = SUFFIX_HEAT;
 			write_record(out, record);

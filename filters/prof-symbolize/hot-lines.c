@@ -170,17 +170,20 @@ job_write_lines_of_trees(struct job *job, const struct trees *trees)
 	uint64_t unplaced = 0;
 
 	if (trees->type.suffixes & SUFFIX_PROBE) {
-		error_set(&job->filter.error,
-			  "--lines: the places of this profile are probes; give its recording instead");
+		error_set(
+		    &job->filter.error,
+		    "--lines: the places of this profile are probes; give its recording instead");
 		return;
 	}
 	find_declarations(job, &all);
 	for (size_t i = 0; i < trees->roots.len; i++)
 		for (struct walk w = walk_from(trees->roots.items[i]); w.frame; walk_step(&w))
 			if (!w.leaving)
-				unplaced = saturating_add(unplaced, add_frame(&heat, &all, w.frame));
+				unplaced =
+				    saturating_add(unplaced, add_frame(&heat, &all, w.frame));
 	if (unplaced && heat.total && !job->is_quiet)
-		inform("of %" PRIu64 " samples, %" PRIu64 " are in functions that the binaries lack, "
+		inform("of %" PRIu64 " samples, %" PRIu64
+		       " are in functions that the binaries lack, "
 		       "or have several of",
 		       saturating_add(heat.total, unplaced), unplaced);
 	finish_heat(job, &heat);

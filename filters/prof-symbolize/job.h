@@ -20,7 +20,7 @@ struct job {
 
 	struct catalog catalog;
 	struct account account;
-	struct profile input; /* the summed address records; its pool has all names */
+	struct profile input; /* the summed address records */
 	ARRAY(struct span) chosen_events;
 	bool has_ranges, has_stacks; /* of those events */
 };

@@ -47,11 +47,11 @@ symbolize_stream(struct job *job)
 	trees_free(&trees);
 }
 
-/* The binaries are opened first, so that a mistyped name is told before a long recording is read. */
+/* The binaries are opened first, so that a mistyped name is told before a long recording is read.
+ */
 static void
 run(struct job *job, struct operands binaries)
 {
-	job->catalog.names = &job->input.names;
 	job->catalog.error = &job->filter.error;
 	if (binaries_claim(job->catalog.binaries, &job->filter.error) &&
 	    catalog_open(&job->catalog, binaries)) {
@@ -65,7 +65,8 @@ run(struct job *job, struct operands binaries)
 int
 main(int argc, char *argv[])
 {
-	struct job job = {.catalog.binaries = binaries_new(), .contexts.max_depth = DEEPEST_CONTEXT};
+	struct job job = {.catalog.binaries = binaries_new(),
+			  .contexts.max_depth = DEEPEST_CONTEXT};
 	string_list inputs = {0};
 	const struct option options[] = {
 	    OPT_LIST('i', "input", "FILE", &inputs,
@@ -78,9 +79,11 @@ main(int argc, char *argv[])
 		     "use the samples of this event; may be repeated"),
 	    OPT_FLAG(0, "ignore-branches", &job.ignores_branches,
 		     "estimate the counts from the samples, even if there are branch stacks"),
-	    OPT_FLAG(0, "fill-zero", &job.fills_zero, "list the functions without samples, as cold"),
+	    OPT_FLAG(0, "fill-zero", &job.fills_zero,
+		     "list the functions without samples, as cold"),
 	    OPT_FLAG(0, "symbol-list", &job.lists_symbols, "add the name of every function"),
-	    OPT_FLAG(0, "no-probes", &job.ignores_probes, "count lines, even if the binary has pseudo-probes"),
+	    OPT_FLAG(0, "no-probes", &job.ignores_probes,
+		     "count lines, even if the binary has pseudo-probes"),
 	    CONTEXT_OPTIONS(&job.contexts),
 	    OPTION_DEBUG_DIRECTORY(job.catalog.binaries),
 	    OPTION_DEBUG_FILE(job.catalog.binaries),

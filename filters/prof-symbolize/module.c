@@ -52,6 +52,15 @@ module_free(struct module *module)
 	arena_free(&module->arena);
 }
 
+void
+module_set_aside(struct module *module)
+{
+	binary_set_aside(module->debug);
+	module->functions.len = 0;
+	arena_free(&module->arena);
+	alloc_release();
+}
+
 struct span
 module_bytes_at(const struct module *module, uint64_t address)
 {
@@ -214,7 +223,8 @@ function_from_debug_info(struct module *module, uint64_t address)
 	if (!function) {
 		function = add_function(module, source, source);
 		function->has_debug_info = true;
-		function->is_from_gcc = span_starts(dwarf_producer_at(dwarf, address), SPAN("GNU "));
+		function->is_from_gcc =
+		    span_starts(dwarf_producer_at(dwarf, address), SPAN("GNU "));
 	}
 	return function;
 }

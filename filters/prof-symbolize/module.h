@@ -24,7 +24,7 @@ struct function {
 	size_t instruction_count;
 	bool has_debug_info; /* without it, only the symbol table knows the function */
 	bool is_from_gcc;
-	bool has_run; /* it belongs in the profile, so its counts of 0 mean cold code */
+	bool has_run;  /* it belongs in the profile, so its counts of 0 mean cold code */
 	bool is_added; /* to the profile */
 };
 
@@ -77,6 +77,9 @@ bool module_open(struct module *module);
 /* Returns whether all went well, and otherwise makes sure that the error names the file. */
 bool module_check(const struct module *module);
 bool fail_without_debug_info(const struct module *module);
+
+/* Gives back nearly all its memory. Nothing may be looked up in it afterwards. */
+void module_set_aside(struct module *module);
 void module_free(struct module *module);
 
 /* The bytes from an address to the end of its segment. They are empty if the file has none. */

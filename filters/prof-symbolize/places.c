@@ -6,8 +6,8 @@
 
 /*
  * Clang packs three numbers into a discriminator, low bits first: the base, a duplication factor
- * and the number of a copy. This takes the next. A set low bit is a 0 by itself. Otherwise five bits
- * of value follow, and then a bit that announces seven higher ones.
+ * and the number of a copy. This takes the next. A set low bit is a 0 by itself. Otherwise five
+ * bits of value follow, and then a bit that announces seven higher ones.
  */
 static uint32_t
 take_component(uint32_t *packed)

@@ -14,9 +14,11 @@ struct inlined_place {
 /* Start with it zeroed. Addresses in order are the fastest. */
 struct places {
 	ARRAY(struct inlined_place) frames; /* outermost first; none without debug information */
-	/* How many runs of the source one run of the instruction stands for, as in a vector loop. */
+	/* How many runs of the source one run of the instruction stands for, as in a vector loop.
+	 */
 	uint32_t copies;
-	/* So many frames, from the outermost, are those of the address that was looked up before. */
+	/* So many frames, from the outermost, are those of the address that was looked up before.
+	 */
 	size_t shared_frames;
 	struct inline_stack source;
 };

@@ -85,7 +85,7 @@ write_symbol(void *context, const struct dwarf_function *source)
 {
 	struct job *job = context;
 	const struct record fact =
-	    fact_record(KIND_SYMBOL, name_spell(&job->input.arena, source->name));
+	    fact_record(KIND_SYMBOL, name_spell(&job->catalog.arena, source->name));
 
 	write_record(&job->filter.out, &fact);
 }
@@ -153,7 +153,7 @@ write_module(struct job *job, struct module *module, struct densities *densities
 	add_densities(densities, &trees);
 	if (module_check(module)) {
 		/* The next stage grows as this one writes, so make room for it. */
-		binary_set_aside(module->debug);
+		module_set_aside(module);
 		trees_write(&trees, &job->filter.frames);
 	}
 	trees_free(&trees);
@@ -165,9 +165,8 @@ job_write_profile(struct job *job)
 	struct densities densities = {0};
 
 	/* The modules hold all that is needed of the address records. */
-	merge_free(&job->input.merge);
-	job->input.merge = (struct merge){0};
-	job->input.records.len = 0;
+	profile_free(&job->input);
+	job->input = (struct profile){0};
 	for (size_t i = 0; i < job->catalog.modules.len && !failed(&job->filter.error); i++)
 		if (job->catalog.modules.items[i]->debug)
 			write_module(job, job->catalog.modules.items[i], &densities);

@@ -20,8 +20,8 @@ count_fit(struct fit *fit, struct module *module, uint64_t address, bool is_bran
 
 	/* The kinds from a call on are the branches. */
 	fit->addresses++;
-	fit->misfits += !site.function ||
-			(is_branch && site_instruction(site)->kind < INSTRUCTION_CALL);
+	fit->misfits +=
+	    !site.function || (is_branch && site_instruction(site)->kind < INSTRUCTION_CALL);
 }
 
 bool
@@ -33,7 +33,8 @@ check_addresses_fit(struct module *module)
 		count_fit(&fit, module, module->samples.items[i].address, false);
 	for (size_t i = 0; i < module->ranges.len; i++)
 		count_fit(&fit, module, module->ranges.items[i].to, true);
-	if (fit.misfits >= FEWEST_MISFITS && fit.misfits * 100 > fit.addresses * MOST_MISFITS_PERCENT)
+	if (fit.misfits >= FEWEST_MISFITS &&
+	    fit.misfits * 100 > fit.addresses * MOST_MISFITS_PERCENT)
 		return fail(module->error,
 			    "wrong binary: %s is not the build that was recorded: %" PRIu64
 			    " of the %" PRIu64 " addresses do not fit its instructions",

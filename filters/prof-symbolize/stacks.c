@@ -27,7 +27,7 @@ push_module(struct stack_namer *n, struct span module)
 		n->name.len = strlen(MODULE_KERNEL);
 
 	struct pooled_name *name =
-	    pooled_name_of(name_pool_add(&n->job->input.names, buf_view(&n->name)));
+	    pooled_name_of(name_pool_add(&n->job->catalog.names, buf_view(&n->name)));
 
 	if (!n->frames.len || n->frames.items[n->frames.len - 1].name != name)
 		*ARRAY_PUSH(n->frames) = (struct caller){0, name};
@@ -54,7 +54,8 @@ push_frame(struct stack_namer *n, const struct stack_frame *frame)
 	for (size_t i = n->places.frames.len; i--;) {
 		const struct inlined_place *inlined = &n->places.frames.items[i];
 
-		*ARRAY_PUSH(n->frames) = (struct caller){inlined->place, pooled_name_of(inlined->name)};
+		*ARRAY_PUSH(n->frames) =
+		    (struct caller){inlined->place, pooled_name_of(inlined->name)};
 	}
 }
 
@@ -86,7 +87,8 @@ job_write_stacks(struct job *job)
 	struct trees trees = {.type.kind = KIND_CONTEXT};
 
 	for (size_t i = 0; i < job->input.records.len; i++)
-		if (job_uses(job, job->input.records.items[i], job->has_stacks ? KIND_STACK : KIND_IP))
+		if (job_uses(job, job->input.records.items[i],
+			     job->has_stacks ? KIND_STACK : KIND_IP))
 			add_stack(&namer, &trees, job->input.records.items[i]);
 	if (!trees.roots.len)
 		error_set(&job->filter.error, "--stacks: expected samples, found only ranges");
