@@ -90,3 +90,21 @@ trees_drop_cold_calls(struct trees *trees, uint64_t threshold)
 			if (!w.leaving)
 				drop_cold_calls(w.frame, threshold);
 }
+
+static bool
+is_no_initialiser(void *context, struct frame *frame)
+{
+	(void)context;
+	return !span_starts(frame->name, SPAN("__cxx_global_var_init")) &&
+	       !span_starts(frame->name, SPAN("__tls_init"));
+}
+
+void
+trees_drop_initialisers(struct trees *trees)
+{
+	trees_keep(trees, is_no_initialiser, NULL);
+	for (size_t i = 0; i < trees->roots.len; i++)
+		for (struct walk w = walk_from(trees->roots.items[i]); w.frame; walk_step(&w))
+			if (!w.leaving)
+				frame_keep_inlinees(w.frame, is_no_initialiser, NULL);
+}

@@ -19,4 +19,7 @@ void trees_drop_cold_inlinees(struct trees *trees, uint64_t threshold);
 /* The samples of their lines stay. */
 void trees_drop_cold_calls(struct trees *trees, uint64_t threshold);
 
+/* Removes the initialisers of variables, since many different functions share their names. */
+void trees_drop_initialisers(struct trees *trees);
+
 #endif

@@ -1,7 +1,7 @@
 /* prof-trim-cold - drop or fold what is cold, or fit a budget */
 #include <inttypes.h>
 
-#include "deferred.h"
+#include "io/deferred.h"
 #include "parts.h"
 #include "profile/scale.h"
 #include "program/filter.h"
@@ -12,7 +12,7 @@
 
 struct trimming {
 	struct threshold cold;
-	bool drop, merge, inlined, calls, contexts_only, verbose;
+	bool drop, merge, inlined, calls, initialisers, contexts_only, verbose;
 	uint64_t depth, top; /* or 0 */
 	uint64_t size;	     /* or UINT64_MAX */
 	const char *type;
@@ -82,6 +82,8 @@ trim_trees(const struct trimming *t, struct trees *trees)
 		trees_drop_cold_inlinees(trees, threshold);
 	if (t->calls)
 		trees_drop_cold_calls(trees, threshold);
+	if (t->initialisers)
+		trees_drop_initialisers(trees);
 }
 
 static void
@@ -213,6 +215,8 @@ parse_options(struct trimming *t, struct filter *filter, int argc, char *argv[])
 	    OPT_NUMBER(0, "depth", "K", &t->depth, 1, UINT32_MAX, "to K frames instead of 1"),
 	    OPT_FLAG(0, "inlined", &t->inlined, "drop cold inlined frames"),
 	    OPT_FLAG(0, "calls", &t->calls, "drop cold call targets"),
+	    OPT_FLAG(0, "initialisers", &t->initialisers,
+		     "drop the functions that initialise C++ variables"),
 	    OPT_NUMBER('n', "top", "N", &t->top, 1, UINT64_MAX, "keep the N hottest functions"),
 	    OPT_SIZE('s', "size", &t->size, "drop the coldest until prof-fmt's file fits SIZE"),
 	    OPT_STRING('t', "type", "TYPE", &t->type, "that file's type; the default is auto"),
@@ -251,7 +255,8 @@ main(int argc, char *argv[])
 	if (!format_writer(span_of(t.type), FAMILY_NONE))
 		misuse("-t: expected a type that prof-fmt writes, found '%s'", t.type);
 	t.merge = t.merge || t.depth;
-	t.drop = t.drop || !(t.merge || t.inlined || t.calls || t.top || t.size != UINT64_MAX);
+	t.drop = t.drop || !(t.merge || t.inlined || t.calls || t.initialisers || t.top ||
+			     t.size != UINT64_MAX);
 	filter_start(&filter, inputs);
 	if (profile_read_trees(&profile, &trees, shapes_or_first(SHAPES_ALL), &filter.in)) {
 		filter.frames.out = deferred_begin(&deferred, &filter.out,

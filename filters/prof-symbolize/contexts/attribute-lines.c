@@ -76,15 +76,37 @@ lines_at(struct line_builder *b, struct site site, size_t count)
 	return &lines[site.index];
 }
 
+/* The note of a chain of inlined calls: the last chain that it was added to, and the result. */
+struct graft {
+	const struct chain *onto;
+	struct chain *result;
+};
+
+/* Neighbouring runs have the same stack and most of their inlined calls in common. */
 static struct chain *
-push_inlined_calls(struct line_builder *b, struct chain *calls, const struct chain *inlined)
+push_inlined_calls(struct line_builder *b, struct chain *calls, struct chain *inlined)
 {
-	for (b->listed.len = 0; inlined->depth; inlined = inlined->outer)
+	struct chain *result = calls;
+
+	for (b->listed.len = 0; inlined->depth; inlined = inlined->outer) {
+		if (!inlined->note)
+			inlined->note = arena_array(&b->arena, 1, sizeof(struct graft));
+
+		const struct graft *last = inlined->note;
+
+		if (last->onto == calls) {
+			result = last->result;
+			break;
+		}
 		*ARRAY_PUSH(b->listed) = inlined;
-	for (size_t i = b->listed.len; i--;)
-		calls = chain_push(&b->tree->calls, calls, b->listed.items[i]->caller,
-				   b->listed.items[i]->place);
-	return calls;
+	}
+	for (size_t i = b->listed.len; i--;) {
+		const struct chain *call = b->listed.items[i];
+
+		result = chain_push(&b->tree->calls, result, call->caller, call->place);
+		*(struct graft *)call->note = (struct graft){calls, result};
+	}
+	return result;
 }
 
 static struct chain *
@@ -108,8 +130,8 @@ calls_of_stack(void *builder, const struct chain *stack)
 
 	if (line->scope.name)
 		return outer == &b->dropped ? outer : push_call_of(b, outer, line);
-	return like_llvm.misplaces_head_counts && stack->depth == 1 ? &b->dropped
-								    : &b->tree->calls.empty;
+	return like_llvm.drops_undescribed_stacks && stack->depth == 1 ? &b->dropped
+								       : &b->tree->calls.empty;
 }
 
 static struct context *
@@ -215,11 +237,10 @@ infer_call(struct context_tree *tree, const struct context *callee)
 	frame_add_sample(tree->trees, caller, callee->place, calls);
 }
 
+/* Callees come before their callers here. */
 static void
-finish_frames(struct context_tree *tree)
+count_calls(struct context_tree *tree)
 {
-	for (size_t i = 0; i < tree->all.len; i++)
-		sum_runs(tree->trees, tree->all.items[i]->frame, tree->all.items[i]->note);
 	for (size_t i = tree->all.len; i--;) {
 		const struct context *context = tree->all.items[i];
 
@@ -249,10 +270,13 @@ attribute_by_line(struct context_tree *tree, struct unwinder *unwinder, struct m
 		if (stretch->branch->to->module == module)
 			add_branch(&b, calls, stretch);
 	}
-	finish_frames(tree);
 	places_free(&b.places);
 	chains_free(&b.inlined);
 	free(b.listed.items);
 	map_free(&b.lines);
+	context_tree_drop_chains(tree);
+	for (size_t i = 0; i < tree->all.len; i++)
+		sum_runs(tree->trees, tree->all.items[i]->frame, tree->all.items[i]->note);
 	arena_free(&b.arena);
+	count_calls(tree);
 }

@@ -2,6 +2,7 @@
 #include "by-probe.h"
 
 #include "../by-line.h"
+#include "samples/trim.h"
 #include "stream/name.h"
 
 /* Stripping may have moved the probes to the debug file. */

@@ -17,6 +17,13 @@ context_tree_free(struct context_tree *tree)
 	arena_free(&tree->arena);
 }
 
+void
+context_tree_drop_chains(struct context_tree *tree)
+{
+	chains_free(&tree->calls);
+	tree->calls = (struct chains){0};
+}
+
 static uint64_t
 hash_context(const struct context *parent, uint64_t place, const struct pooled_name *name)
 {
@@ -150,6 +157,7 @@ callers_of(struct context_tree *tree, struct context *context)
 void
 context_tree_finish(struct context_tree *tree)
 {
+	map_free(&tree->index);
 	for (size_t i = tree->all.len; i--;) {
 		struct frame *frame = tree->all.items[i]->frame;
 

@@ -31,7 +31,10 @@ struct context_tree {
 void context_tree_init(struct context_tree *tree, struct trees *trees, uint32_t max_depth);
 void context_tree_free(struct context_tree *tree);
 
-/* Appends a root to the trees for each context that has a frame. */
+/* Frees the chains early. Neither they nor context_under may be used afterwards. */
+void context_tree_drop_chains(struct context_tree *tree);
+
+/* Appends a root to the trees for each context that has a frame. None can be found afterwards. */
 void context_tree_finish(struct context_tree *tree);
 
 /* The context of a call from a parent. If there is none, the first gives NULL, and the second makes

@@ -34,13 +34,13 @@ struct contexts {
 		     "write a flat profile of the samples that --contexts would use"),    \
 	    OPT_AS_LLVM("as-llvm", "place the head counts of contexts as llvm-profgen does")
 
-/* Exits if the options do not go together. */
+/* recording.c. Exits if the options do not go together. */
 void check_context_usage(const struct job *job, bool has_inputs);
 
 /* Reads and unwinds the recording, and fills in the account. */
 bool job_take_recording(struct job *job);
 
-/* Fills empty trees with the contexts of a module. */
+/* build.c. Fills empty trees with the contexts of a module. */
 void build_contexts(struct trees *trees, struct contexts *contexts, struct module *module,
 		    bool by_probe);
 

@@ -1,6 +1,7 @@
 /* Decides which calls to inline, with the budgets that llvm-profgen has. Sizes are in bytes. */
 #include "preinline.h"
 
+#include "base/sort.h"
 #include "profile/summary.h"
 #include "samples/call-graph.h"
 #include "samples/summary.h"
@@ -67,19 +68,42 @@ calls_of(const struct context *callee)
 	return MAX(call ? call->value : 0, frame_entry_count(callee->frame, true));
 }
 
+static int
+compare_names_falling(const void *left, const void *right)
+{
+	const struct graph_function *const *a = left, *const *b = right;
+
+	return name_order((*b)->name, (*a)->name);
+}
+
+static void
+add_calls_to(struct call_graph *graph, struct graph_function *callee)
+{
+	for (size_t i = 0; i < callee->copies.len; i++) {
+		const struct context *context = callee->copies.items[i];
+
+		if (context->parent->name)
+			call_graph_add_call(graph,
+					    call_graph_function(graph, context->parent->name->text),
+					    callee, calls_of(context));
+	}
+}
+
+/* Where the calls leave a choice, the names decide, so the order of the samples does not. */
 static void
 sort_functions(struct preinliner *p)
 {
 	for (size_t i = 0; i < p->tree->all.len; i++) {
 		struct context *context = p->tree->all.items[i];
-		struct graph_function *callee = call_graph_function(&p->graph, context->name->text);
+		struct graph_function *function =
+		    call_graph_function(&p->graph, context->name->text);
 
-		*ARRAY_PUSH(callee->copies) = context;
-		if (context->parent->name)
-			call_graph_add_call(
-			    &p->graph, call_graph_function(&p->graph, context->parent->name->text),
-			    callee, calls_of(context));
+		*ARRAY_PUSH(function->copies) = context;
 	}
+	sort_stable(p->graph.order.items, p->graph.order.len, sizeof(struct graph_function *),
+		    compare_names_falling);
+	for (size_t i = 0; i < p->graph.order.len; i++)
+		add_calls_to(&p->graph, p->graph.order.items[i]);
 	call_graph_sort_by_count(&p->graph, p->cold_count ? saturating_add(p->cold_count, 1) : 0);
 }
 

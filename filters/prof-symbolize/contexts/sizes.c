@@ -3,24 +3,48 @@
 
 #include "../places.h"
 #include "base/policy.h"
+#include "stream/name.h"
 
-/* The note of a chain. If no copy has just those callers, it is that of one with more. */
+/* The note of a chain. */
 struct size {
-	const struct chain *copy;
+	bool is_known; /* some copy has just these callers */
 	uint64_t bytes;
+	uint64_t rank;
+	const struct size *stand_in; /* of the chains with one more caller, the first in rank */
 };
+
+/* Any order would do. This is LLVM's, so that the two guess alike. */
+static uint64_t
+rank_of(const struct chain *chain)
+{
+	const struct pooled_name *name = chain->caller;
+
+	return name_id(name->text) +
+	       33 * ((uint64_t)place_minor(chain->place) << 32 | place_major(chain->place));
+}
+
+static void *
+new_size(void *context, const struct chain *chain)
+{
+	struct code_sizes *sizes = context;
+	struct size *size = arena_array(&sizes->arena, 1, sizeof *size),
+		    *outer = chain->outer->note;
+
+	size->rank = rank_of(chain);
+	if (!outer->stand_in || size->rank < outer->stand_in->rank)
+		outer->stand_in = size;
+	return size;
+}
 
 static void
 add_bytes(struct code_sizes *sizes, struct chain *copy, uint64_t bytes)
 {
-	struct size *size = copy->note;
+	if (!sizes->copies.empty.note)
+		sizes->copies.empty.note = arena_array(&sizes->arena, 1, sizeof(struct size));
 
-	if (!size || size->copy != copy) {
-		size = copy->note = arena_alloc(&sizes->arena, sizeof *size);
-		*size = (struct size){copy, 0};
-		for (struct chain *at = copy->outer; at->depth && !at->note; at = at->outer)
-			at->note = size;
-	}
+	struct size *size = chain_note(&sizes->copies, copy, new_size, sizes);
+
+	size->is_known = true;
 	size->bytes += bytes;
 }
 
@@ -96,19 +120,17 @@ uint64_t
 code_size_of(const struct code_sizes *sizes, const struct context *context)
 {
 	const struct chain *copy = &sizes->copies.empty;
-	const struct size *best = NULL;
-	bool is_exact = false;
+	const struct size *best = copy->note;
 
 	for (uint64_t place = 0;
 	     context->name && (copy = chain_find(&sizes->copies, copy, context->name, place));
 	     place = context->place, context = context->parent) {
 		const struct size *size = copy->note;
 
-		if (size->copy == copy || !is_exact) {
-			best = size;
-			is_exact = size->copy == copy;
-		}
+		best = size->is_known || !best->is_known ? size : best;
 	}
+	while (best && !best->is_known)
+		best = best->stand_in;
 	return best ? best->bytes : 0;
 }
 

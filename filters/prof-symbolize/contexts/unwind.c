@@ -20,21 +20,15 @@ struct known_branch {
 };
 
 struct recorded_module *
-unwinder_module(struct unwinder *u, const struct perf_module *module)
+unwinder_find_module(struct unwinder *u, const struct perf_module *module)
 {
 	while (u->modules.len <= module->number)
 		*ARRAY_PUSH(u->modules) = NULL;
-
-	struct recorded_module **recorded = &u->modules.items[module->number];
-
-	if (!*recorded)
-		*recorded = catalog_find(u->catalog, name_raw_copy(&u->arena, module->name),
-					 module->build_id);
-	return *recorded;
+	return u->modules.items[module->number] = catalog_find(
+		   u->catalog, name_raw_copy(&u->arena, module->name), module->build_id);
 }
 
-/* As for llvm-profgen, those are a piece's first two instructions, and a return and the one before.
- */
+/* Those are the first two instructions of a piece, and a return with the instruction before it. */
 static bool
 is_in_prologue_or_epilogue(const struct module *module, struct site site)
 {
@@ -109,6 +103,12 @@ locate(struct unwinder *u, struct perf_address recorded_address)
 	return point;
 }
 
+static bool
+is_given(struct unwinder *u, struct perf_address address)
+{
+	return unwinder_module(u, address.module)->module != NULL;
+}
+
 static uint64_t
 key_of(struct perf_address address)
 {
@@ -124,6 +124,9 @@ same_address(struct perf_address a, struct perf_address b)
 static struct point *
 point_at(struct unwinder *u, struct perf_address address)
 {
+	if (!is_given(u, address))
+		return &u->outside;
+
 	struct map_probe probe = map_probe(&u->points_by_offset, hash_pair(key_of(address), 0));
 	struct known_address *known;
 
@@ -284,6 +287,9 @@ list_branches(struct unwinder *u, const struct perf_sample *sample)
 {
 	u->branches.len = 0;
 	for (size_t i = 0; i < sample->nbranches; i++) {
+		if (!is_given(u, sample->branches[i].from) && !is_given(u, sample->branches[i].to))
+			continue;
+
 		const struct taken_branch *branch = branch_of(u, &sample->branches[i]);
 
 		if (branch->from->module || branch->to->module)

@@ -58,9 +58,17 @@ struct unwinder {
 /* Returns FATE_USED, or else why the sample cannot be unwound. */
 enum fate unwind_sample(struct unwinder *unwinder, const struct perf_sample *sample);
 
-/* The catalog's entry for a module of the recording. */
-struct recorded_module *unwinder_module(struct unwinder *unwinder,
-					const struct perf_module *module);
+struct recorded_module *unwinder_find_module(struct unwinder *unwinder,
+					     const struct perf_module *module);
+
+/* The catalog's entry for a module of the recording. Only the first call has to find it. */
+static inline struct recorded_module *
+unwinder_module(struct unwinder *unwinder, const struct perf_module *module)
+{
+	return module->number < unwinder->modules.len && unwinder->modules.items[module->number]
+		   ? unwinder->modules.items[module->number]
+		   : unwinder_find_module(unwinder, module);
+}
 
 void unwinder_free(struct unwinder *unwinder);
 
