@@ -8,7 +8,8 @@
 mapfile -t HARNESSES < <(cd "$TOP/t/fuzz" && printf '%s\n' *.c | sed '/^arena\.c$/d; s/\.c$//')
 
 # A target is a harness, or a format for the harness format.c to read.
-TARGETS=(raw indexed stream sample-binary instr-text sample-text gcc heap-raw yaml lcov probes)
+TARGETS=(raw indexed stream sample-binary instr-text sample-text gcc heap-raw yaml lcov probes
+	perf-data perf-script ranges)
 for harness in "${HARNESSES[@]}"; do
 	[ "$harness" = format ] || TARGETS+=("$harness")
 done
