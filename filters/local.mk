@@ -102,8 +102,6 @@ prof_total_SOURCES = \
 	filters/prof-total/ledger.h \
 	filters/prof-total/main.c
 prof_trim_cold_SOURCES = \
-	filters/prof-trim-cold/deferred.c \
-	filters/prof-trim-cold/deferred.h \
 	filters/prof-trim-cold/main.c \
 	filters/prof-trim-cold/parts.c \
 	filters/prof-trim-cold/parts.h

@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "places.h"
+#include "samples/trim.h"
 
 struct builder {
 	struct trees *trees;
@@ -125,24 +126,6 @@ frame_cover_calls(struct trees *trees, struct frame *frame)
 		calls = saturating_add(i && call->place == call[-1].place ? calls : 0, call->value);
 		frame_raise_sample(trees, frame, call->place, calls);
 	}
-}
-
-static bool
-is_no_initialiser(void *context, struct frame *frame)
-{
-	(void)context;
-	return !span_starts(frame->name, SPAN("__cxx_global_var_init")) &&
-	       !span_starts(frame->name, SPAN("__tls_init"));
-}
-
-void
-trees_drop_initialisers(struct trees *trees)
-{
-	trees_keep(trees, is_no_initialiser, NULL);
-	for (size_t i = 0; i < trees->roots.len; i++)
-		for (struct walk w = walk_from(trees->roots.items[i]); w.frame; walk_step(&w))
-			if (!w.leaving)
-				frame_keep_inlinees(w.frame, is_no_initialiser, NULL);
 }
 
 /* GCC's files have no totals, and it takes the sum of a frame's samples instead. */

@@ -14,7 +14,4 @@ void frame_raise_sample(struct trees *trees, struct frame *frame, uint64_t place
 /* Gives each place of a frame at least the sum of its call targets. */
 void frame_cover_calls(struct trees *trees, struct frame *frame);
 
-/* Removes the initialisers of variables, since many different functions share their names. */
-void trees_drop_initialisers(struct trees *trees);
-
 #endif

@@ -4,6 +4,7 @@
 
 #include "account.h"
 #include "contexts/contexts.h"
+#include "io/deferred.h"
 #include "profile/profile.h"
 #include "program/filter.h"
 #include "samples/tree.h"
@@ -18,6 +19,7 @@ struct job {
 	bool is_quiet, is_verbose;
 	struct contexts contexts;
 
+	struct deferred deferred; /* large trees, until all else has been freed */
 	struct catalog catalog;
 	struct account account;
 	struct profile input; /* the summed address records */

@@ -112,11 +112,12 @@ main(int argc, char *argv[])
 		paths[i] = arena_string(&job.catalog.arena, span_of(inputs.items[i]));
 	if (filter_start(&job.filter, (struct operands){paths, inputs.len}))
 		run(&job, binaries);
+	binaries_free(job.catalog.binaries);
+	deferred_end(&job.deferred, &job.filter.out, &job.filter.error);
 
 	const int status = filter_finish(&job.filter);
 
 	catalog_free(&job.catalog);
-	binaries_free(job.catalog.binaries);
 	free(job.chosen_events.items);
 	free(job.events.items);
 	free(inputs.items);

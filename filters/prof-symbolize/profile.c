@@ -154,6 +154,9 @@ write_module(struct job *job, struct module *module, struct densities *densities
 	if (module_check(module)) {
 		/* The next stage grows as this one writes, so make room for it. */
 		module_set_aside(module);
+		if (job->filter.frames.out == &job->filter.out)
+			job->filter.frames.out =
+			    deferred_begin(&job->deferred, &job->filter.out, trees_size(&trees));
 		trees_write(&trees, &job->filter.frames);
 	}
 	trees_free(&trees);
