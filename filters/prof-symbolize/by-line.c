@@ -128,38 +128,12 @@ frame_cover_calls(struct trees *trees, struct frame *frame)
 	}
 }
 
-/* GCC's files have no totals, and it takes the sum of a frame's samples instead. */
 static void
-finish_totals(struct trees *trees, struct frame *root, bool is_for_gcc)
+add_totals_upward(struct trees *trees, struct frame *root)
 {
-	for (struct walk w = walk_from(root); w.frame; walk_step(&w)) {
-		struct frame *frame = w.frame;
-
-		if (!w.leaving && is_for_gcc) {
-			frame->total = 0;
-			for (uint32_t i = 0; i < frame->nsamples; i++)
-				trees_add_count(trees, &frame->total, frame->samples[i].count);
-		}
-		if (w.leaving && frame->parent)
-			trees_add_count(trees, &frame->parent->total, frame->total);
-	}
-}
-
-/* Clang's programs have a little of GCC's code too, from the start-up files and static libraries.
- */
-static bool
-is_mostly_from_gcc(const struct module *module)
-{
-	size_t all = 0, from_gcc = 0;
-
-	for (size_t i = 0; i < module->functions.len; i++) {
-		const struct function *function = module->functions.items[i];
-		const bool counts = function->has_run && function->has_debug_info;
-
-		all += counts;
-		from_gcc += counts && function->is_from_gcc;
-	}
-	return from_gcc > all / 2;
+	for (struct walk w = walk_from(root); w.frame; walk_step(&w))
+		if (w.leaving && w.frame->parent)
+			trees_add_count(trees, &w.frame->parent->total, w.frame->total);
 }
 
 void
@@ -176,12 +150,9 @@ build_by_line(struct trees *trees, struct module *module)
 	}
 	for (size_t i = 0; i < module->functions.len; i++)
 		add_function(&b, module->functions.items[i]);
-
-	const bool is_for_gcc = is_mostly_from_gcc(module);
-
 	for (size_t i = 0; i < trees->roots.len; i++) {
 		frame_cover_calls(trees, trees->roots.items[i]);
-		finish_totals(trees, trees->roots.items[i], is_for_gcc);
+		add_totals_upward(trees, trees->roots.items[i]);
 	}
 	trees_drop_initialisers(trees);
 	places_free(&b.places);
