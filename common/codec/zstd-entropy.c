@@ -118,7 +118,7 @@ static size_t
 read_coded_weights(struct cursor c, uint8_t *weights)
 {
 	enum { WEIGHT_LOG_MAX = 6 };
-	struct fse_table table;
+	struct fse_table table = {0};
 	size_t count = 0;
 
 	if (!fse_read(&table, &c, HUFFMAN_LOG_MAX + 1, WEIGHT_LOG_MAX))

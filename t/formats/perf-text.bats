@@ -105,7 +105,8 @@ parsed() {
 }
 
 @test "profiles with names that look like addresses are still profiles" {
-	printf '%s\n' add 10 1 5 '' >instr
-	printf '%s\n' face:5:0 ' 1: 5' >sample
+	local long=1234567890123456
+	printf '%s\n' add $long 3 $long $long $long >instr
+	printf '%s\n' face:5:0 " 1.2: $long" " 2: $long" ' 3.1: 5 a_long_callee:5' >sample
 	equal "$(prof-parse --info instr sample | cut -f 2 | xargs)" 'instr-text sample-text'
 }

@@ -37,6 +37,6 @@ unzstd() {
 	zstd <text >packed
 	cut_short 5 packed >short
 	run -1 unzstd text <short
-	run -1 unzstd packed <packed
+	run -1 unzstd short <packed
 	contains "$output" 'does not hold'
 }

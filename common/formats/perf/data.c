@@ -344,6 +344,12 @@ read_records(struct reading *r, uint64_t end)
 			return fail(error,
 				    "record at offset %" PRIu64 ": its size of %u is impossible",
 				    origin, header.size);
+		/* Unknown types are passed over, but none is this far from those in use. */
+		if (header.type == 0 || header.type > UINT16_MAX)
+			return fail(error,
+				    "record at offset %" PRIu64 ": its type of %" PRIu32
+				    " is impossible",
+				    origin, header.type);
 
 		const struct span record = {source->bytes.ptr, header.size};
 		uint64_t more = 0;

@@ -5,8 +5,10 @@
 struct process *
 process_of(struct processes *processes, uint32_t pid)
 {
-	struct process *process =
-	    pid == KERNEL_PID ? &processes->kernel : map_get_id(&processes->by_pid, pid);
+	if (pid == KERNEL_PID)
+		return &processes->kernel;
+
+	struct process *process = map_get_id(&processes->by_pid, pid);
 
 	if (!process) {
 		process = arena_array(&processes->arena, 1, sizeof *process);

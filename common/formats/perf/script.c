@@ -4,6 +4,7 @@
 #include "base/diag.h"
 #include "formats/perf/script-line.h"
 #include "formats/perf/script-stack.h"
+#include "stream/marks.h"
 
 /* The lines of a sample that may not be complete yet. */
 struct pending {
@@ -52,7 +53,7 @@ perf_script_sniff(struct span head)
 	enum { MOST_LINES = 40 };
 	size_t addresses = 0, others = 0;
 
-	if (memchr(head.ptr, '\0', head.len))
+	if (memchr(head.ptr, '\0', head.len) || looks_like_stream(head))
 		return false;
 	if (span_starts(head, SPAN("# ========")) && span_find(head, SPAN("# captured on")) < 16)
 		return true;
@@ -68,7 +69,11 @@ perf_script_sniff(struct span head)
 		    (span_find(line.branches, SPAN("/0x")) != SPAN_ABSENT ||
 		     (line.has_time && line.has_pid && (line.event.len || line.has_address))))
 			return true;
-		if (line.has_address && kind != SCRIPT_OTHER && text.len >= 16)
+
+		/* With -F ip there are only padded addresses. A profile's numbers follow a colon.
+		 */
+		if (line.has_address && kind != SCRIPT_OTHER && text.len >= 16 &&
+		    is_blank(text.ptr[0]) && !line.has_time && !line.event.len)
 			addresses++;
 		else if (kind != SCRIPT_EMPTY)
 			others++;
