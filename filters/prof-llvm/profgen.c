@@ -146,16 +146,18 @@ check_usage(const struct profgen_options *o)
 		    o->ranges);
 }
 
+/* Contexts still hold the initialisers of variables, since those count for the thresholds. */
 static void
-add_trim(struct pipeline *pipeline, const struct profgen_options *o, bool merges, uint64_t count,
-	 uint64_t cutoff)
+add_trim(struct pipeline *pipeline, const struct profgen_options *o, bool is_unnested, bool merges,
+	 uint64_t count, uint64_t cutoff)
 {
-	if (!merges && !o->trims_cold)
+	if (!is_unnested && !o->trims_cold)
 		return;
 
 	struct stage *trim = pipeline_add(pipeline, "prof-trim-cold");
 
 	stage_word(trim, "--abbreviate");
+	stage_flag(trim, "--initialisers", is_unnested);
 	stage_flag(trim, "--merge", merges);
 	stage_flag(trim, "--drop", o->trims_cold);
 	stage_number(trim, "--depth", merges && o->cold_depth > 1 ? o->cold_depth : OPTION_UNSET);
@@ -180,7 +182,7 @@ add_context_stages(struct stage *symbolize, const struct profgen_options *o)
 	stage_flag(symbolize, "--no-tail-calls", !o->infers_frames);
 	stage_flag(symbolize, "--preinline", o->preinlines);
 	stage_flag(symbolize, "--no-nest", o->preinlines && !is_nested);
-	add_trim(pipeline, o, merges, o->common.hot_count, o->common.hot_cutoff);
+	add_trim(pipeline, o, !is_nested, merges, o->common.hot_count, o->common.hot_cutoff);
 	if (is_nested || !o->nests)
 		return;
 
@@ -213,7 +215,7 @@ add_stages(struct pipeline *pipeline, const struct profgen_options *o)
 		add_context_stages(symbolize, o);
 	} else {
 		stage_flag(symbolize, "--fill-zero", o->fills_zero);
-		add_trim(pipeline, o, false, o->common.cold_count, o->common.cold_cutoff);
+		add_trim(pipeline, o, false, false, o->common.cold_count, o->common.cold_cutoff);
 	}
 	stage_file(symbolize, o->binary);
 	if (o->md5 && !is_extbinary)

@@ -145,7 +145,7 @@ completes_at_a_terminal() {
 }
 
 @test "completion knows subcommands" {
-	equal "$(offers prof-llvm '')" "merge show overlap order cov"
+	equal "$(offers prof-llvm '')" "merge show overlap order cov profgen"
 	equal "$(offers prof-llvm --llvm 19 o)" "overlap order"
 	equal "$(offers prof-llvm --e)" --explain
 	equal "$(offers prof-llvm show -show-format '')" "text json yaml"
