@@ -76,6 +76,14 @@ BY_REGIONS = [
     ),
 ]
 
+# The inputs are recordings. All their samples have about the same number of bytes.
+BY_SAMPLES = [
+    "prof-parse flat.data | prof-symbolize -q ../gmock | prof-fmt -t extbinary",
+    "prof-parse stacks.txt",
+    "prof-symbolize -q --abbreviate --contexts stacks.txt ../gmock",
+    "prof-symbolize -q --contexts stacks.txt --preinline ../gmock",
+]
+
 # The inputs are those of lopsided.py.
 BY_PARTS = [
     *(f"prof-merge {shape}.prof" for shape in ("lines", "targets", "calls", "hashes")),

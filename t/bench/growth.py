@@ -3,7 +3,8 @@
 Each command runs at sizes that go up by ten. A step may multiply the CPU time per byte by 1.5
 at most (2.5 for the parts of one frame), and the memory by 1.5, where that must not grow.
 Exits 0 if every bound holds.
-Needs GNU time and clang-22, and at scale 1 about 5 GB of disk and 4 GB of memory.
+Needs GNU time, clang-22, llvm-22 and googletest, and at scale 1 about 5 GB of disk and 4 GB of
+memory.
 """
 
 import argparse
@@ -51,6 +52,7 @@ class Cost:
 def axes(scale: float) -> list[Axis]:
     least = max(streams.MODULE, int(80000 * scale))
     files = max(3, int(60 * scale))  # of source
+    samples = int(100000 * scale)
     runs = partial(inputs.many_runs, functions=int(4000 * scale))
     builds = partial(inputs.many_binaries, functions=int(8000 * scale))
     return [
@@ -58,6 +60,7 @@ def axes(scale: float) -> list[Axis]:
         Axis("files", (20, 200, 2000), runs, commands.BY_FILES, True),
         Axis("binaries", (20, 200, 2000), builds, commands.BY_BINARIES, True),
         Axis("sources", (files, files * 10), inputs.covered_program, commands.BY_REGIONS, False),
+        Axis("samples", (samples, samples * 10), inputs.recording, commands.BY_SAMPLES, True),
         Axis("parts", (least, least * 10), lopsided.write, commands.BY_PARTS, False, PARTS_BOUND),
     ]
 

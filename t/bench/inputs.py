@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import covered
 import rawfile
+import recordings
 import streams
 from measure import run
 
@@ -60,6 +61,16 @@ def covered_program(folder: Path, files: int) -> None:
     folder.mkdir()
     with TemporaryDirectory() as scratch:
         covered.build_monorepo(Random(1), files, 1, folder.resolve(), Path(scratch))
+
+
+def recording(path: Path, samples: int) -> None:
+    """NAME.data has branch stacks, and NAME.txt call stacks too. All sizes are of one program."""
+    program = Path("gmock")
+    if not program.exists():
+        with TemporaryDirectory() as scratch:
+            recordings.build_program(program, Path(scratch), ())
+    walk = recordings.Walk(Random(1), program)
+    (walk.write_data if path.suffix == ".data" else walk.write_text)(path, samples)
 
 
 def size_of(path: Path) -> int:

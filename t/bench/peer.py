@@ -9,6 +9,7 @@ from pathlib import Path
 
 PEER = "llvm-profdata-22"
 COVERAGE_PEER = "llvm-cov-22"
+PERF_PEER = "llvm-profgen-22"
 
 
 def ask(*args: str | Path) -> bytes:

@@ -2,7 +2,8 @@
 
 Each job runs both sides in turn, checks that their results agree, and prints the median wall
 times and the peak memory. Exits 0 if every job agrees and reaches both of its goals.
-Needs Debian's clang-22, llvm-22, libclang-rt-22-dev, gcc-12, googletest, lcov, binutils and time.
+Needs Debian's clang-22, llvm-22, libclang-rt-22-dev, gcc-12, googletest, lcov, binutils,
+linux-perf and time.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from measure import MIB, peak_bytes, use_programs_in, wall_seconds
 from peer import (
     COVERAGE_PEER,
     PEER,
+    PERF_PEER,
     gcda_tree_meaning,
     gcov_meaning,
     html_meaning,
@@ -119,6 +121,18 @@ class ByInputJob(Job):
         return f"prof-cov --by-input gtest/raw gtest/bin -o {our_file}", f"{exports} >{their_file}"
 
 
+class PerfJob(Job):
+    """From a recording to a sample profile. The arguments are those of llvm-profgen."""
+
+    def commands(self, our_file: str, their_file: str) -> tuple[str, str]:
+        words = f"--binary=perf/gmock {self.arguments}"
+        ours = self.pipeline or f"prof-llvm profgen {words}"
+        return (
+            f"({ours} -o {our_file}) 2>/dev/null",
+            f"{PERF_PEER} {words} -o {their_file} 2>/dev/null",
+        )
+
+
 def to_lcov(workload: str, speed_goal: float, memory_goal: float) -> Job:
     pipeline = f"prof-parse {workload}/raw | prof-cov {workload}/bin | prof-fmt -t lcov"
     arguments = "export -format=lcov"
@@ -188,6 +202,21 @@ JOBS = {
         2,
         "prof-parse gcov/runs/* | prof-merge | prof-fmt -t gcda",
     ),
+    "perf": PerfJob(
+        "perf",
+        "--perfdata=perf/flat.data",
+        sample_meaning,
+        15,
+        0.4,
+        "prof-parse perf/flat.data | prof-symbolize perf/gmock | prof-fmt -t extbinary",
+    ),
+    "stacks": PerfJob(
+        "perf",
+        "--perfscript=perf/stacks.txt --csspgo-preinliner=0 --gen-cs-nested-profile=0",
+        sample_meaning,
+        10,
+        0.3,
+    ),
 }
 
 ROW = "{:8} {:>8} {:>8} {:>7} {:>5}  {:>8} {:>8} {:>6} {:>5}  {}"
@@ -221,7 +250,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("folder", type=Path, help="where workloads are made, and kept")
     parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)}; the default is all")
     parser.add_argument("--seed", type=int, default=1, help="of the workloads")
-    parser.add_argument("--scale", type=float, default=1, help="at 1 they take 3.6 GB")
+    parser.add_argument("--scale", type=float, default=1, help="at 1 they take 4.4 GB")
     parser.add_argument("--runs", type=int, default=3, help="to take the median of")
     args = parser.parse_intermixed_args()
     for name in args.jobs:

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from covered import build_googletest, build_monorepo, build_with_gcc
 from peer import PEER
 from programs import Library, real_names
+from recordings import TESTS, Walk, build_program
 from samples import Sampler, calling_contexts, long_names
 
 
@@ -94,9 +95,17 @@ def gcov(w: Workload) -> None:
     build_with_gcc(w.rng, w.scaled(300), 8, w.out, w.scratch)
 
 
+def perf(w: Workload) -> None:
+    """Two of GoogleMock's tests, and 344,000 samples of 32 branches, with call stacks and without."""
+    build_program(w.out / "gmock", w.scratch, TESTS)
+    walk = Walk(w.rng, w.out / "gmock")
+    walk.write_data(w.out / "flat.data", w.scaled(344000))
+    walk.write_text(w.out / "stacks.txt", w.scaled(344000))
+
+
 MAKERS = {
     make.__name__: make
-    for make in (fleet, suite, shards, tiny, sample, context, gtest, monorepo, gcov)
+    for make in (fleet, suite, shards, tiny, sample, context, gtest, monorepo, gcov, perf)
 }
 
 
