@@ -6,6 +6,7 @@
 #include "../places.h"
 #include "attribute.h"
 #include "base/policy.h"
+#include "callers.h"
 
 /* A function, with the calls that it was inlined through. */
 struct scope {
@@ -121,17 +122,16 @@ push_call_of(struct line_builder *b, struct chain *calls, const struct line *lin
  * drops all that ran under such a call. That is imitated only for the outermost one, which is
  * _start in a few stray stacks: all of a static program runs under the others.
  */
-static void *
-calls_of_stack(void *builder, const struct chain *stack)
+static struct chain *
+add_call_at(void *builder, struct chain *calls, const struct point *call, bool is_outermost)
 {
 	struct line_builder *b = builder;
-	const struct line *line = lines_at(b, ((const struct point *)stack->caller)->site, 1);
-	struct chain *outer = stack->outer->note;
+	const struct line *line = lines_at(b, call->site, 1);
 
 	if (line->scope.name)
-		return outer == &b->dropped ? outer : push_call_of(b, outer, line);
-	return like_llvm.drops_undescribed_stacks && stack->depth == 1 ? &b->dropped
-								       : &b->tree->calls.empty;
+		return calls == &b->dropped ? calls : push_call_of(b, calls, line);
+	return like_llvm.drops_undescribed_stacks && is_outermost ? &b->dropped
+								  : &b->tree->calls.empty;
 }
 
 static struct context *
@@ -253,16 +253,22 @@ count_calls(struct context_tree *tree)
 }
 
 void
-attribute_by_line(struct context_tree *tree, struct unwinder *unwinder, struct module *module)
+attribute_by_line(struct context_tree *tree, struct unwinder *unwinder, struct module *module,
+		  bool restores_tail_calls)
 {
 	struct line_builder b = {.tree = tree, .module = module};
+	struct caller_finder callers = {.add_call = add_call_at, .context = &b};
 
-	unwinder->stacks.empty.note = &tree->calls.empty;
+	/* Without the tail calls, a callee's body is apart from its head count, as in llvm-profgen.
+	 */
+	caller_finder_start(&callers, unwinder, module, &tree->calls.empty,
+			    restores_tail_calls && !like_llvm.misplaces_head_counts);
 	for (size_t i = 0; i < unwinder->stretches.len; i++) {
 		const struct stretch *stretch = unwinder->stretches.items[i];
+		const struct point *from = stretch->branch->from;
 		struct chain *calls =
-		    stretch->branch->from->module == module
-			? chain_note(&unwinder->stacks, stretch->stack, calls_of_stack, &b)
+		    from->module == module
+			? find_callers(&callers, stretch->stack, from->site.function)
 			: &b.dropped;
 
 		if (calls != &b.dropped && stretch->is_straight)
@@ -270,6 +276,7 @@ attribute_by_line(struct context_tree *tree, struct unwinder *unwinder, struct m
 		if (stretch->branch->to->module == module)
 			add_branch(&b, calls, stretch);
 	}
+	caller_finder_free(&callers);
 	places_free(&b.places);
 	chains_free(&b.inlined);
 	free(b.listed.items);

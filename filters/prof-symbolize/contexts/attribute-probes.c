@@ -1,11 +1,11 @@
 /* Builds contexts whose places are pseudo-probes. */
 #include "attribute.h"
-#include "tail-calls.h"
+#include "callers.h"
 
 struct probe_builder {
 	struct context_tree *tree;
 	struct module_probes *probes;
-	struct tail_calls tail_calls;
+	struct caller_finder callers;
 	struct map visits;
 	struct arena arena;
 };
@@ -34,37 +34,16 @@ push_inlined_calls(struct probe_builder *b, struct chain *calls, const struct pr
 }
 
 static struct chain *
-push_call_at(struct probe_builder *b, struct chain *calls, const struct point *call)
+add_call_at(void *builder, struct chain *calls, const struct point *call, bool is_outermost)
 {
+	struct probe_builder *b = builder;
 	const struct pseudo_probe *probe = call_probe_at(&b->probes->table, call->address);
 
+	(void)is_outermost;
 	if (!probe)
 		return &b->tree->calls.empty;
 	return chain_push(&b->tree->calls, push_inlined_calls(b, calls, probe->scope),
 			  scope_name(b->probes, probe->scope), place_of(probe->index, 0));
-}
-
-/* Returns the calls by which a stack, whose note is known, leads to a function. */
-static struct chain *
-calls_leading_to(struct probe_builder *b, const struct chain *stack,
-		 const struct function *function)
-{
-	struct chain *calls = stack->note;
-
-	for (const struct route *route =
-		 tail_calls_between(&b->tail_calls, stack->caller, function);
-	     route; route = route->rest)
-		calls = push_call_at(b, calls, route->jump);
-	return calls;
-}
-
-static void *
-calls_of_stack(void *builder, const struct chain *stack)
-{
-	const struct point *call = stack->caller;
-
-	return push_call_at(builder, calls_leading_to(builder, stack->outer, call->site.function),
-			    call);
 }
 
 static struct frame *
@@ -143,11 +122,8 @@ static void
 add_stretch(struct probe_builder *b, struct chains *stacks, const struct stretch *stretch)
 {
 	const struct point *from = stretch->branch->from;
-	struct chain *stack = chain_shorten(stacks, stretch->stack);
-
-	chain_note(stacks, stack, calls_of_stack, b);
-
-	struct chain *calls = calls_leading_to(b, stack, from->site.function);
+	struct chain *calls =
+	    find_callers(&b->callers, chain_shorten(stacks, stretch->stack), from->site.function);
 
 	if (stretch->is_straight) {
 		const struct probe_list list =
@@ -165,18 +141,16 @@ void
 attribute_by_probe(struct context_tree *tree, struct unwinder *unwinder,
 		   struct module_probes *probes, bool restores_tail_calls)
 {
-	struct probe_builder b = {.tree = tree, .probes = probes};
+	struct probe_builder b = {
+	    .tree = tree, .probes = probes, .callers = {.add_call = add_call_at, .context = &b}};
 	struct stretch *const *stretches = unwinder->stretches.items;
 
-	unwinder->stacks.empty.note = &tree->calls.empty;
-	for (size_t i = 0; restores_tail_calls && i < unwinder->stretches.len; i++)
-		if (stretches[i]->branch->from->module == probes->module &&
-		    stretches[i]->branch->to->module == probes->module)
-			tail_calls_add(&b.tail_calls, stretches[i]->branch);
+	caller_finder_start(&b.callers, unwinder, probes->module, &tree->calls.empty,
+			    restores_tail_calls);
 	for (size_t i = 0; i < unwinder->stretches.len; i++)
 		if (stretches[i]->branch->from->module == probes->module)
 			add_stretch(&b, &unwinder->stacks, stretches[i]);
-	tail_calls_free(&b.tail_calls);
+	caller_finder_free(&b.callers);
 	map_free(&b.visits);
 	arena_free(&b.arena);
 }

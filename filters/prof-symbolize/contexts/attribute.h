@@ -6,8 +6,8 @@
 #include "context-tree.h"
 #include "unwind.h"
 
-/* These use the notes of the module's stacks, for the chains of calls that they stand for. */
-void attribute_by_line(struct context_tree *tree, struct unwinder *unwinder, struct module *module);
+void attribute_by_line(struct context_tree *tree, struct unwinder *unwinder, struct module *module,
+		       bool restores_tail_calls);
 void attribute_by_probe(struct context_tree *tree, struct unwinder *unwinder,
 			struct module_probes *probes, bool restores_tail_calls);
 

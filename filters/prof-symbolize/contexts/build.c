@@ -35,7 +35,8 @@ build_contexts(struct trees *trees, struct contexts *contexts, struct module *mo
 		attribute_by_probe(&tree, &contexts->unwinder, &probes,
 				   !contexts->ignores_tail_calls);
 	} else {
-		attribute_by_line(&tree, &contexts->unwinder, module);
+		attribute_by_line(&tree, &contexts->unwinder, module,
+				  !contexts->ignores_tail_calls);
 	}
 	if (contexts->preinlines)
 		decide_inlining(&tree, module, by_probe ? &probes : NULL);

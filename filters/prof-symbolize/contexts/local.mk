@@ -5,6 +5,8 @@ prof_symbolize_SOURCES += \
 	filters/prof-symbolize/contexts/build.c \
 	filters/prof-symbolize/contexts/by-probe.c \
 	filters/prof-symbolize/contexts/by-probe.h \
+	filters/prof-symbolize/contexts/callers.c \
+	filters/prof-symbolize/contexts/callers.h \
 	filters/prof-symbolize/contexts/chain.c \
 	filters/prof-symbolize/contexts/chain.h \
 	filters/prof-symbolize/contexts/context-tree.c \
