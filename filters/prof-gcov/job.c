@@ -230,7 +230,7 @@ report_alone(struct job *job, struct object *object, struct turn *turn)
 	struct report report = {.request = job->request};
 
 	*ARRAY_PUSH(report.objects) = object;
-	report_gather(&report);
+	report_gather(&report, object->operand);
 
 	const struct span contents = has_data_file ? make_data_file(worker, &report) : SPAN("");
 
@@ -336,7 +336,7 @@ job_run(const struct request *request)
 	name_objects(&job);
 	run_in_turns(request->operands.count, threads, take_operand, &job);
 	if (job.sum.objects.len) {
-		report_gather(&job.sum);
+		report_gather(&job.sum, job.objects[request->operands.count - 1].operand);
 		summary_put_functions(&job.workers->console, &job.sum);
 		print_console(job.workers);
 		run_in_turns(job.sum.sources.len, threads, take_source, &job);

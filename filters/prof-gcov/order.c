@@ -54,6 +54,7 @@ partition(struct function **items, size_t count)
 }
 
 /* Real columns never come near the limit on depth. */
+/* NOLINTBEGIN(misc-no-recursion): that limit bounds it */
 static void
 quicksort(struct function **items, size_t count, unsigned depth_left)
 {
@@ -65,6 +66,7 @@ quicksort(struct function **items, size_t count, unsigned depth_left)
 	quicksort(items, cut, depth_left - 1);
 	quicksort(items + cut, count - cut, depth_left - 1);
 }
+/* NOLINTEND(misc-no-recursion) */
 
 void
 order_by_column(struct function **functions, size_t count)

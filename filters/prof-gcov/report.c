@@ -258,14 +258,14 @@ name_operand(struct report *report, const char *operand)
 }
 
 void
-report_gather(struct report *report)
+report_gather(struct report *report, const char *operand)
 {
 	struct object *const *objects = report->objects.items;
 
 	report->style = objects[0]->style;
 	for (size_t i = 0; i < report->objects.len; i++)
 		add_object(report, objects[i]);
-	name_operand(report, objects[report->objects.len - 1]->operand);
+	name_operand(report, operand);
 	for (size_t i = 0; i < report->sources.len; i++)
 		find_instances(report, report->sources.items[i]);
 	for (size_t i = 0; i < report->objects.len; i++)

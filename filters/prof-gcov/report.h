@@ -23,14 +23,14 @@ struct report {
 	const struct request *request;
 	ARRAY(struct object *) objects;
 	struct style style;  /* of the first object */
-	struct span operand; /* the last one, as names of files have it */
+	struct span operand; /* as names of files have it */
 	ARRAY(struct gcov_source *) sources;
 	struct map by_path;
 	struct arena arena;
 };
 
 /* Call it once the objects have been added. They must have loaded, and serve no other report. */
-void report_gather(struct report *report);
+void report_gather(struct report *report, const char *operand);
 void report_free(struct report *report);
 
 /* False for a source that -r leaves out. */
