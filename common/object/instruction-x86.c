@@ -188,7 +188,9 @@ read_rex2_opcode(struct decoder *d)
 	if (d->opcode == 0xa1 && !(d->rex & REX_W))
 		d->opcode =
 		    0xe9; /* jmpabs is a jump, with the operand of the mov that it replaces */
-	return d->opcode == 0x8f ? 'm' : one_byte_map[d->at[-1]];
+	if (d->opcode == ESCAPE_XOP)
+		return 'm'; /* pop */
+	return one_byte_map[d->at[-1]];
 }
 
 static char
