@@ -106,7 +106,7 @@ read_source(struct job *job, const struct input *input, struct input_sink *p, st
 				.error = error,
 				.salvaged = &job->salvaged,
 				.heap_inputs = &job->heap_inputs,
-				.is_one_of_several = job->inputs.files.len > 1,
+				.is_one_of_several = job->inputs.files.len > 1 && !job->info,
 				.allow_empty = job->allow_empty,
 				.empty_advice = "; --allow-empty accepts that"};
 	const struct format *format = import_open(&import, input->path);
