@@ -5,8 +5,8 @@
 #include "../module.h"
 
 /*
- * From the module's samples and stacks, sets the counts and has_run of its functions, and adds a
- * branch for each call.
+ * From the module's samples and stacks, sets its shortfall and the counts and has_run of its
+ * functions, and adds a branch for each call.
  */
 void estimate_counts(struct module *module);
 
