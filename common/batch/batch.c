@@ -29,8 +29,12 @@ batch_pass_on(struct batch *batch, const struct summer *from, const struct input
 			offer(batch, i + 1, input);
 }
 
-void
-batch_add(struct batch *batch, const struct input *inputs, size_t count, bool expects_more)
+/*
+ * Holding records keeps the next stage waiting, where it could be working on another core. That
+ * pays only if their sum may be far smaller than they are.
+ */
+static bool
+is_worth_holding(const struct input *inputs, size_t count)
 {
 	enum { LEAST_GAIN = 4 };
 	uint64_t bytes = 0, largest = 0;
@@ -39,8 +43,14 @@ batch_add(struct batch *batch, const struct input *inputs, size_t count, bool ex
 		bytes += inputs[i].size;
 		largest = MAX(largest, inputs[i].size);
 	}
-	/* Holding keeps the next stage waiting, so the sum must promise to be far smaller. */
-	batch->may_hold |= !batch->holds_back && (expects_more || bytes > LEAST_GAIN * largest);
+	return bytes > LEAST_GAIN * largest;
+}
+
+void
+batch_add(struct batch *batch, const struct input *inputs, size_t count, bool expects_more)
+{
+	if (batch->families && !batch->is_by_input && !batch->holds_back)
+		batch->may_hold |= expects_more || is_worth_holding(inputs, count);
 	batch->inputs += count;
 	batch->expects_more = expects_more;
 	for (size_t i = 0; i < count; i++)

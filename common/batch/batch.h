@@ -31,7 +31,7 @@ struct batch {
 
 	struct batch_output output;
 	size_t inputs;	   /* so far */
-	bool may_hold;	   /* records may wait, in the hope that other inputs repeat them */
+	bool may_hold;	   /* records may wait to be summed; only batch_add decides this */
 	bool expects_more; /* a list of inputs is still arriving */
 	void *sums[SUMMER_COUNT];
 };

@@ -1,14 +1,13 @@
 /*
- * The last summer has each file read by the reader of its format. It sums the trees of sample
- * profiles, and passes all records on to the output.
+ * The last summer has each file read by the reader of its format. While the batch holds records,
+ * it sums the trees of sample profiles. All else goes on to the output.
  */
 #include "batch/batch.h"
-#include "samples/arrivals.h"
+#include "samples/sum.h"
 
 struct sample_sums {
 	struct batch *batch;
 	struct name_pool names;
-	size_t earlier_names; /* how many the pool had when the current file began */
 	struct tree_sum sum;
 	bool knows_source; /* the sum has been told of the current file */
 	size_t budget;
@@ -30,9 +29,9 @@ sample_start(struct batch *batch)
 static void
 write_sum(struct sample_sums *sums)
 {
-	sums->writer.type = sums->sum.trees.type;
 	sums->writer.orders_fields = true;
-	tree_sum_drain(&sums->sum, &sums->writer);
+	tree_sum_replay(&sums->sum, NULL, NULL, &sums->writer);
+	tree_sum_free(&sums->sum);
 	sums->writer.orders_fields = sums->knows_source = false;
 }
 
@@ -48,31 +47,13 @@ interrupt_sum(struct sample_sums *sums)
 	batch_output_name_source(&sums->batch->output);
 }
 
-static bool
-may_sum(const struct batch *batch)
-{
-	return batch->families && !batch->is_by_input && batch->may_hold;
-}
-
-/*
- * All of the first file is held, and so are later functions whose names have been seen. A new name
- * seldom repeats, so it is written at once. Frames with checksums are always held, since two shapes
- * of one frame must keep their order.
- */
-static bool
-is_worth_holding(const struct sample_sums *sums, struct type type, const struct frame *root)
-{
-	return !sums->earlier_names || name_index(root->name) < sums->earlier_names ||
-	       type.suffixes & SUFFIX_PROBE;
-}
-
 static void
 take_tree(void *context, struct type type, struct frame *root)
 {
 	struct sample_sums *sums = context;
 	struct batch_output *output = &sums->batch->output;
 
-	if (!may_sum(sums->batch) || !is_worth_holding(sums, type, root)) {
+	if (!sums->batch->may_hold) {
 		sums->writer.type = type;
 		tree_emit(&sums->writer, root);
 		return;
@@ -110,9 +91,8 @@ sample_take(void *context, const struct input *input)
 		write_sum(sums);
 		name_pool_free(&sums->names);
 	}
-	if (may_sum(batch))
+	if (batch->may_hold)
 		batch_output_start_summing(&batch->output);
-	sums->earlier_names = sums->names.list.len;
 	sums->knows_source = false;
 	batch->read(batch->context, input, (struct sink){take_record, sums},
 		    (struct tree_sink){&sums->names, take_tree, sums});

@@ -1,6 +1,4 @@
 libprof_a_SOURCES += \
-	common/samples/arrivals.c \
-	common/samples/arrivals.h \
 	common/samples/call-graph.c \
 	common/samples/call-graph.h \
 	common/samples/canonical.c \

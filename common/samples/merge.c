@@ -1,6 +1,5 @@
 #include "samples/merge.h"
 
-#include "samples/arrivals.h"
 #include "samples/canonical.h"
 #include "stream/name.h"
 
@@ -18,74 +17,23 @@ warn_of_overflow(struct merge *merge, const struct record *record)
 		       SPAN_BRIEF(record->name), overflow_words(record));
 }
 
-/* Notes what the trees need to know of a record that is not a frame. */
-static void
+/* Notes what the trees need to know of a record that is not a frame. Returns whether they grew. */
+static bool
 note_other_record(struct tree_loader *loader, const struct record *record)
 {
 	struct span label;
 
-	if (record->type.kind == KIND_COMMENT && comment_is(record, "source", &label))
-		tree_sum_begin_source(&loader->sum, label);
-	else if (record->type.kind == KIND_SOURCE && name_is_hashed(record->key))
-		loader->has_hashed_sources = true;
-	else if (record->type.kind == KIND_SOURCE)
-		loader->has_real_sources = true;
-}
-
-/* A frame whose type does not mix with the others is left for the merge, which then says why. */
-static inline bool
-take(struct tree_loader *loader, struct record *record, struct path *path, bool are_pooled)
-{
-	struct mix *mix = &loader->merge->mix;
-
-	if (!record_is_sample(record)) {
-		note_other_record(loader, record);
+	if (record->type.kind == KIND_SOURCE)
+		*(name_is_hashed(record->key) ? &loader->has_hashed_sources
+					      : &loader->has_real_sources) = true;
+	if (record->type.kind != KIND_COMMENT || !comment_is(record, "source", &label))
 		return false;
-	}
-	if (!type_equal(record->type, mix->last) && !mix_add(mix, record, &(struct error){0}))
-		return false;
-	loader->sum.trees.type = record->type;
-	if (!tree_sum_add_record(&loader->sum, record, path, are_pooled))
-		warn_of_overflow(loader->merge, record);
+	tree_sum_begin_source(&loader->sum, label);
 	return true;
 }
 
-static bool
-take_parsed(struct tree_loader *loader, struct reader *reader, struct record *record)
-{
-	return take(loader, record, &reader->parser.path, reader->parser.names_are_pooled);
-}
-
-bool
-tree_loader_take(struct tree_loader *loader, struct record *record)
-{
-	if (record_is_sample(record))
-		path_follow(&loader->path, record->key);
-	return take(loader, record, &loader->path, false);
-}
-
-static void
-share_names(struct tree_loader *loader, struct reader *reader)
-{
-	reader_share_names(reader, loader->sum.names, loader->merge->rules.memory);
-	loader->shares_names = true;
-}
-
-struct record *
-tree_loader_next(struct tree_loader *loader, struct reader *reader)
-{
-	struct record *record;
-
-	if (!loader->shares_names)
-		share_names(loader, reader);
-	do
-		record = reader_next_unspelled(reader);
-	while (record && take_parsed(loader, reader, record));
-	return reader_spell(reader, record);
-}
-
 /* A sink that adds to a merge. */
-struct handover {
+struct merge_sink {
 	struct merge *merge;
 	struct error *error;
 };
@@ -93,34 +41,122 @@ struct handover {
 static void
 add_to_merge(void *context, struct record *record)
 {
-	const struct handover *to = context;
+	const struct merge_sink *to = context;
 
 	if (!failed(to->error))
 		merge_add(to->merge, record, to->error);
 }
 
-/* Passes the frames under these roots to the merge, as if it had read them itself. */
+static bool
+is_among(void *names, struct frame *root)
+{
+	return !names || map_get_text(names, root->name);
+}
+
+static bool
+is_not_among(void *names, struct frame *root)
+{
+	return !is_among(names, root);
+}
+
+/*
+ * Moves the functions that have these names, or all if that is NULL, from the trees to the merge,
+ * as if it had read them itself. This is the only way from one to the other; merge.h says why.
+ */
 static void
-hand_over(struct tree_loader *loader, struct frame *const *roots, size_t count, struct error *error)
+hand_over(struct tree_loader *loader, struct map *names, struct error *error)
 {
 	struct merge *merge = loader->merge;
-	struct handover to = {merge, error};
-	struct tree_writer writer = {.type = loader->sum.trees.type, .sink = {add_to_merge, &to}};
+	struct tree_writer writer = {.sink = {add_to_merge, &(struct merge_sink){merge, error}}};
 	const struct buf current_source = merge->source;
 
 	merge->source = (struct buf){0};
-	tree_sum_replay(&loader->sum, roots, count, &writer);
+	tree_sum_replay(&loader->sum, is_among, names, &writer);
 	buf_free(&merge->source);
 	merge->source = current_source;
 	tree_writer_free(&writer);
+	if (names)
+		tree_sum_keep(&loader->sum, is_not_among, names);
+	else
+		tree_sum_free(&loader->sum);
+	loader->has_handed_over_all = !names;
 }
 
-static void
-hand_over_all(struct tree_loader *loader, struct error *error)
+/*
+ * Whether the trees can take a frame and give it back as it is, within the merge's memory. They get
+ * only part of that, since both copies exist while they are handed over. Trees have one type, but a
+ * merge that keeps every shape also keeps different suffixes apart.
+ */
+static bool
+trees_can_hold(const struct tree_loader *loader, const struct record *record,
+	       const struct path *path)
 {
-	tree_sum_pool_names(&loader->sum);
-	hand_over(loader, loader->sum.trees.roots.items, loader->sum.trees.roots.len, error);
-	tree_sum_free(&loader->sum);
+	const struct merge_rules rules = loader->merge->rules;
+	const struct trees *trees = &loader->sum.trees;
+
+	if (rules.memory && tree_sum_size(&loader->sum) > rules.memory / 4)
+		return false;
+	return !record_is_sample(record) || (has_regular_checksums(record, path) &&
+					     (rules.shapes != SHAPES_ALL || !trees->roots.len ||
+					      type_equal(trees->type, record->type)));
+}
+
+/* Adds a record to the trees, or returns false if it is one for the merge. */
+static inline bool
+take(struct tree_loader *loader, struct record *record, struct path *path, bool are_pooled,
+     struct error *error)
+{
+	struct mix *mix = &loader->merge->mix;
+	const bool is_frame = record_is_sample(record);
+
+	if (loader->has_handed_over_all)
+		return false;
+	if (!is_frame && !note_other_record(loader, record))
+		return false;
+	if (loader->is_for_stream && !trees_can_hold(loader, record, path)) {
+		hand_over(loader, NULL, error);
+		return false;
+	}
+	/* A frame whose type does not mix with the others is left for the merge to say why. */
+	if (!is_frame ||
+	    (!type_equal(record->type, mix->last) && !mix_add(mix, record, &(struct error){0})))
+		return false;
+	loader->sum.trees.type = record->type;
+	if (!tree_sum_add_record(&loader->sum, record, path, are_pooled))
+		warn_of_overflow(loader->merge, record);
+	return true;
+}
+
+static struct path *
+path_of(struct tree_loader *loader, const struct record *record)
+{
+	if (record_is_sample(record))
+		path_follow(&loader->path, record->key);
+	return &loader->path;
+}
+
+bool
+tree_loader_take(struct tree_loader *loader, struct record *record)
+{
+	struct error impossible = {0}; /* a profile never spills */
+
+	return take(loader, record, path_of(loader, record), false, &impossible);
+}
+
+struct record *
+tree_loader_next(struct tree_loader *loader, struct reader *reader)
+{
+	struct line_parser *parser = &reader->parser;
+	struct record *record;
+
+	if (!loader->shares_names)
+		reader_share_names(reader, loader->sum.names, loader->merge->rules.memory);
+	loader->shares_names = true;
+	do
+		record = reader_next_unspelled(reader);
+	while (record &&
+	       take(loader, record, &parser->path, parser->names_are_pooled, reader->error));
+	return reader_spell(reader, record);
 }
 
 /* Whether two of a function's frames differ only in checksum. Sorting has made them neighbours. */
@@ -141,37 +177,6 @@ has_rival_shapes(struct frame *const *roots, size_t count)
 	return false;
 }
 
-static bool
-is_absent_from(void *names, struct frame *root)
-{
-	return !map_get_text(names, root->name);
-}
-
-static void
-hand_over_rivals(struct tree_loader *loader, struct error *error)
-{
-	struct trees *trees = &loader->sum.trees;
-	ARRAY(struct frame *) rivals = {0};
-	struct map names = {0};
-
-	for (size_t i = 0, count; i < trees->roots.len; i += count) {
-		struct frame **roots = trees->roots.items + i;
-
-		count = count_namesakes(roots, trees->roots.len - i);
-		if (!has_rival_shapes(roots, count))
-			continue;
-		map_put_text(&names, roots[0]);
-		for (size_t j = 0; j < count; j++)
-			*ARRAY_PUSH(rivals) = roots[j];
-	}
-	if (rivals.len) {
-		hand_over(loader, rivals.items, rivals.len, error);
-		tree_sum_keep(&loader->sum, is_absent_from, &names);
-	}
-	free(rivals.items);
-	map_free(&names);
-}
-
 static void
 sort_roots(struct tree_sum *sum)
 {
@@ -185,15 +190,24 @@ static void
 hand_over_conflicts(struct tree_loader *loader, struct error *error)
 {
 	struct tree_sum *sum = &loader->sum;
+	struct map rivals = {0};
 
 	tree_sum_pool_names(sum);
 	/* Any name may be the one that an MD5 stands for. */
 	if ((sum->trees.has_hashed_names || loader->has_hashed_sources) &&
 	    (sum->has_real_names || loader->has_real_sources))
-		hand_over_all(loader, error);
+		hand_over(loader, NULL, error);
 	sort_roots(sum);
-	if (sum->has_checksums)
-		hand_over_rivals(loader, error);
+	for (size_t i = 0, count; sum->has_checksums && i < sum->trees.roots.len; i += count) {
+		struct frame **roots = sum->trees.roots.items + i;
+
+		count = count_namesakes(roots, sum->trees.roots.len - i);
+		if (has_rival_shapes(roots, count))
+			map_put_text(&rivals, roots[0]);
+	}
+	if (rivals.len)
+		hand_over(loader, &rivals, error);
+	map_free(&rivals);
 }
 
 void
@@ -208,8 +222,14 @@ tree_loader_finish(struct tree_loader *loader, struct profile *profile, struct t
 	hand_over_conflicts(loader, &impossible);
 	profile_finish(profile);
 	trees_set_one_shape(&loader->sum.trees, profile->merge.rules.shapes != SHAPES_ALL);
-	for (size_t i = 0; profile_has(profile, FAMILY_SAMPLE) && i < profile->records.len; i++)
-		tree_loader_take(loader, profile->records.items[i]);
+	/* What was handed over has now been settled, and comes back. */
+	for (size_t i = 0; profile_has(profile, FAMILY_SAMPLE) && i < profile->records.len; i++) {
+		struct record *record = profile->records.items[i];
+
+		if (record_is_sample(record) &&
+		    !tree_sum_add_record(&loader->sum, record, path_of(loader, record), false))
+			warn_of_overflow(loader->merge, record);
+	}
 	sort_roots(&loader->sum);
 	tree_sum_finish(&loader->sum, trees);
 	trees->type = type;
@@ -253,28 +273,6 @@ profile_emit_rest(const struct profile *profile, struct type type, struct sink s
 		if (!record_has_samples(&record))
 			sink_emit(sink, &record);
 	}
-}
-
-/*
- * Whether the trees can take a frame and give it back as it is, within the merge's memory. They get
- * only part of that, since both copies exist while they are handed over. Trees have one type, but a
- * merge that keeps every shape also keeps different suffixes apart.
- */
-static bool
-trees_can_hold(const struct tree_loader *loader, const struct record *record,
-	       const struct path *path)
-{
-	const struct merge_rules rules = loader->merge->rules;
-	const struct trees *trees = &loader->sum.trees;
-	const bool is_frame = record_is_sample(record);
-
-	if (!is_frame && record->type.kind != KIND_COMMENT)
-		return true;
-	if (rules.memory && tree_sum_size(&loader->sum) > rules.memory / 4)
-		return false;
-	return !is_frame || (has_regular_checksums(record, path) &&
-			     (rules.shapes != SHAPES_ALL || !trees->roots.len ||
-			      type_equal(trees->type, record->type)));
 }
 
 /* Puts sorted trees among the sorted records of a merge. No name is in both. */
@@ -332,21 +330,13 @@ merge_streams(struct merge *merge, struct reader *reader, struct sink sink,
 	      struct frame_output *output)
 {
 	struct name_pool names = {0};
-	struct tree_loader loader = {.merge = merge, .sum.names = &names};
-	struct handover to = {merge, reader->error};
-	bool uses_trees = true;
+	struct tree_loader loader = {.merge = merge, .sum.names = &names, .is_for_stream = true};
 
-	share_names(&loader, reader);
-	for (struct record *record; (record = reader_next_unspelled(reader));) {
-		if (uses_trees && !trees_can_hold(&loader, record, &reader->parser.path)) {
-			hand_over_all(&loader, reader->error);
-			reader_release_names(reader);
-			uses_trees = false;
-		}
-		if (!uses_trees || !take_parsed(&loader, reader, record))
-			add_to_merge(&to, reader_spell(reader, record));
-		if (failed(reader->error))
+	for (struct record *record; (record = tree_loader_next(&loader, reader));) {
+		if (failed(reader->error) || !merge_add(merge, record, reader->error))
 			reader_blame(reader);
+		if (loader.has_handed_over_all)
+			reader_release_names(reader);
 	}
 	if (!failed(reader->error))
 		emit_result(&loader, sink, output, reader->error);

@@ -3,6 +3,7 @@
 #include "profile/sum.h"
 #include "samples/canonical.h"
 #include "stream/name.h"
+#include "stream/source-comment.h"
 
 enum { MOST_WAITING = 64 };
 
@@ -18,7 +19,7 @@ struct arrival {
 void
 tree_sum_begin_source(struct tree_sum *sum, struct span label)
 {
-	const struct sum_source source = {sum->arrivals, arena_span(&sum->names->arena, label)};
+	const struct sum_source source = {sum->arrivals.len, arena_span(&sum->names->arena, label)};
 
 	*ARRAY_PUSH(sum->sources) = source;
 }
@@ -100,6 +101,16 @@ note_new_frame(struct tree_sum *sum, struct frame *frame, bool is_pooled)
 	return frame;
 }
 
+static inline struct frame *
+find_or_add_inlinee(struct tree_sum *sum, struct frame *parent, struct step step, uint64_t checksum,
+		    bool is_pooled)
+{
+	const uint32_t before = parent->ninlinees;
+	struct frame *frame = frame_inlinee(&sum->trees, parent, step.place, step.name, checksum);
+
+	return parent->ninlinees > before ? note_new_frame(sum, frame, is_pooled) : frame;
+}
+
 /* While roots come in canonical order each is a new one, so they need no index and no sort. */
 static struct frame *
 find_or_add_root(struct tree_sum *sum, struct span name, struct callers callers, uint64_t checksum)
@@ -173,7 +184,6 @@ add_body(struct tree_sum *sum, struct frame *frame, const struct frame *body)
 {
 	struct trees *trees = &sum->trees;
 
-	frame->is_sum = !frame->is_implied;
 	if (frame->is_implied) {
 		frame->samples = arena_copy(&trees->arena, body->samples,
 					    body->nsamples * sizeof *body->samples);
@@ -181,7 +191,7 @@ add_body(struct tree_sum *sum, struct frame *frame, const struct frame *body)
 		    arena_copy(&trees->arena, body->fields, body->nfields * sizeof *body->fields);
 		frame->nsamples = frame->sample_room = body->nsamples;
 		frame->nfields = frame->field_room = body->nfields;
-		frame->arrival = sum->arrivals++;
+		*ARRAY_PUSH(sum->arrivals) = frame;
 		frame->is_implied = false;
 		sum->implied_frames--;
 	} else {
@@ -203,23 +213,6 @@ counts_have_fitted(struct tree_sum *sum)
 	return fits;
 }
 
-/*
- * Whether a frame from a file needs no sorting, as most do: its lines rise strictly, and so do its
- * fields, which are all of one tag.
- */
-static inline bool
-is_normalized(const struct frame *frame)
-{
-	bool in_order = true;
-
-	for (uint32_t i = 1; i < frame->nsamples; i++)
-		in_order &= frame->samples[i - 1].place < frame->samples[i].place;
-	for (uint32_t i = 1; i < frame->nfields; i++)
-		in_order &= frame->fields[i - 1].tag == frame->fields[i].tag &&
-			    frame->fields[i - 1].place < frame->fields[i].place;
-	return in_order;
-}
-
 static void
 normalize_frame(struct tree_sum *sum, struct frame *frame)
 {
@@ -237,22 +230,16 @@ tree_sum_add_tree(struct tree_sum *sum, struct frame *root)
 
 	sum->last = NULL;
 	for (struct walk w = walk_from(root); w.frame; walk_step(&w)) {
-		struct frame *part = w.frame, *parent = into;
+		struct frame *part = w.frame;
 
 		if (w.leaving) {
 			into = into->parent;
 			continue;
 		}
-		if (part != root) {
-			const uint32_t before = parent->ninlinees;
-
-			into = frame_inlinee(&sum->trees, parent, part->place, part->name,
-					     part->checksum);
-			if (parent->ninlinees > before)
-				note_new_frame(sum, into, true);
-		}
-		if (!is_normalized(part))
-			normalize_frame(sum, part);
+		if (part != root)
+			into = find_or_add_inlinee(sum, into, step_of_inlinee(part), part->checksum,
+						   true);
+		normalize_frame(sum, part);
 
 		const uint32_t known_fields = into->nfields;
 
@@ -362,16 +349,10 @@ frame_for(struct tree_sum *sum, const struct arrival *a)
 {
 	struct frame *frame = shared_frame(sum, a);
 
-	while (frame->depth < a->path->steps.len) {
-		const struct step step = path_step(a->path, frame->depth);
-		const uint32_t before = frame->ninlinees;
-		struct frame *parent = frame;
-
-		frame = frame_inlinee(&sum->trees, parent, step.place, step.name,
-				      checksum_at(a->checksums, parent->depth + 1 - a->ncallers));
-		if (parent->ninlinees > before)
-			note_new_frame(sum, frame, a->are_pooled);
-	}
+	while (frame->depth < a->path->steps.len)
+		frame = find_or_add_inlinee(
+		    sum, frame, path_step(a->path, frame->depth),
+		    checksum_at(a->checksums, frame->depth + 1 - a->ncallers), a->are_pooled);
 	a->path->unchanged = frame->depth;
 	sum->last_checksums.len = 0;
 	buf_put(&sum->last_checksums, a->checksums);
@@ -429,6 +410,33 @@ tree_sum_add_record(struct tree_sum *sum, struct record *record, struct path *pa
 	return counts_have_fitted(sum);
 }
 
+static struct frame *
+root_of(struct frame *frame)
+{
+	while (frame->parent)
+		frame = frame->parent;
+	return frame;
+}
+
+void
+tree_sum_replay(struct tree_sum *sum, frame_test *passes, void *context, struct tree_writer *writer)
+{
+	const struct sum_source *sources = sum->sources.items;
+	struct buf comment = {0};
+
+	tree_sum_pool_names(sum);
+	trees_settle(&sum->trees);
+	tree_writer_forget(writer);
+	writer->type = sum->trees.type;
+	for (size_t i = 0, next = 0; i < sum->arrivals.len; i++) {
+		for (; next < sum->sources.len && sources[next].first_arrival == i; next++)
+			emit_source_comment(writer->sink, sources[next].label, true, &comment);
+		if (!passes || passes(context, root_of(sum->arrivals.items[i])))
+			frame_emit(writer, sum->arrivals.items[i]);
+	}
+	buf_free(&comment);
+}
+
 void
 tree_sum_keep(struct tree_sum *sum, frame_test *passes, void *context)
 {
@@ -452,6 +460,7 @@ size_t
 tree_sum_size(const struct tree_sum *sum)
 {
 	return trees_size(&sum->trees) + name_pool_size(sum->names) +
+	       sum->arrivals.cap * sizeof *sum->arrivals.items +
 	       sum->sources.cap * sizeof *sum->sources.items;
 }
 
@@ -503,6 +512,7 @@ void
 tree_sum_free(struct tree_sum *sum)
 {
 	trees_free(&sum->trees);
+	free(sum->arrivals.items);
 	free(sum->sources.items);
 	buf_free(&sum->last_checksums);
 	free(sum->callers.items);

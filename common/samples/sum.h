@@ -1,16 +1,16 @@
 /*
  * Adds up a sample profile in trees, from whole trees or from the records of single frames, in any
  * order. It takes everything: frames that differ in checksum stay side by side as rival shapes, and
- * each frame remembers when it first came, so that a choice among them can be made at the end.
+ * it remembers the order in which frames first came, so that a later stage can choose among them.
  */
 #ifndef SAMPLES_SUM_H
 #define SAMPLES_SUM_H
 
-#include "samples/tree.h"
+#include "samples/emit.h"
 
 /* The file that the frames came from, from one arrival on. */
 struct sum_source {
-	uint32_t first_arrival;
+	size_t first_arrival;
 	struct span label; /* see stream/source-comment.h */
 };
 
@@ -29,7 +29,7 @@ struct tree_sum {
 	bool has_checksums;   /* without any, there are no rivals */
 	bool lacks_samples;   /* some call may have no sample at its place */
 	size_t implied_frames;
-	uint32_t arrivals; /* how many frames have had counts of their own */
+	ARRAY(struct frame *) arrivals; /* the frames that have counts of their own, oldest first */
 	ARRAY(struct sum_source) sources;
 
 	/* Neighbouring records mostly share all but the last step of their paths. */
@@ -65,14 +65,14 @@ void tree_sum_pool_names(struct tree_sum *sum);
 /* Whether trees can give a record's cfg field back: one checksum a frame if it has probes. */
 bool has_regular_checksums(const struct record *record, const struct path *path);
 
-/* Whether some names are MD5s and some are not, so that one function may be held twice. */
-static inline bool
-tree_sum_mixes_names(const struct tree_sum *sum)
-{
-	return sum->trees.has_hashed_names && sum->has_real_names;
-}
+/*
+ * Emits, in their order of arrival, the frames whose roots pass the test, if there is one.
+ * #source comments, which go to the writer's sink, say where they first came from.
+ */
+void tree_sum_replay(struct tree_sum *sum, frame_test *passes, void *context,
+		     struct tree_writer *writer);
 
-/* Keeps only the roots that pass. More records may then be added, for other functions. */
+/* Keeps only the roots that pass. Other functions may then be added, but none replayed. */
 void tree_sum_keep(struct tree_sum *sum, frame_test *passes, void *context);
 
 /* Returns roughly how many bytes the trees and their names occupy. */

@@ -76,11 +76,9 @@ struct frame {
 	uint32_t sample_room, field_room;
 	uint32_t sample_backlog, field_backlog, inlinee_backlog; /* see frame_settle */
 	uint32_t attributes;
-	uint32_t depth;	  /* the steps in its key */
-	uint32_t arrival; /* in a sum, how many frames had counts before this one */
+	uint32_t depth; /* the steps in its key */
 	bool has_backlog;
 	bool is_implied; /* the stream had lines only for its inlinees */
-	bool is_sum;	 /* the stream had more than one line for it */
 };
 
 static inline struct step

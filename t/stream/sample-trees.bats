@@ -58,12 +58,12 @@ same_as_table() {
 	done
 }
 
-@test "prof-parse holds the first input, and of later ones only the names that it has seen" {
+@test "prof-parse writes the sum of many files in order of arrival, under each frame's first file" {
 	for seed in 1 2 3 4 5; do
 		printf '%s\n' 'f sample . 1 1:1' "g$seed sample . 1 1:1" | prof-fmt -t extbinary -o $seed.afdo
 	done
-	prof-parse ./*.afdo | awk '$2 == "sample" { print $1, $4 }' >order
-	equal "$(xargs <order)" 'g2 1 g3 1 g4 1 g5 1 f 5 g1 1'
+	prof-parse ./*.afdo | awk '$1 == "#source" { source = $3 } $2 == "sample" { print source, $1, $4 }' >order
+	equal "$(head -4 order | xargs)" './1.afdo f 5 ./1.afdo g1 1 ./2.afdo g2 1 ./3.afdo g3 1'
 }
 
 @test "a few rivals among many functions are judged as the table judges them" {
