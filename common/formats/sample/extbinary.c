@@ -279,17 +279,26 @@ salvage_functions(struct ext_reader *x, const struct section *offsets, struct cu
 	free(ranges.items);
 }
 
+/* Reads, in the file's order, the functions that are not among those done. */
 static void
-read_functions(struct ext_reader *x, const struct section *offsets, struct cursor *c)
+read_functions(struct ext_reader *x, const struct section *offsets, struct cursor *c,
+	       function_ranges done)
 {
+	size_t next = 0;
+
 	while (cur_more(c)) {
 		const size_t start = c->pos;
 
-		if (!read_function(x, c) && offsets && offsets->size && import_salvage(x->import)) {
+		if (next < done.len && done.items[next].start == start) {
+			c->pos = done.items[next++].end;
+		} else if (!read_function(x, c) && offsets && offsets->size &&
+			   import_salvage(x->import)) {
 			salvage_functions(x, offsets, *c, start);
 			return;
 		}
 	}
+	if (next < done.len)
+		cur_error(c, "the table of offsets points into the middle of a function");
 }
 
 /* Returns the ranges of the functions by number. They cover the section, or there are none. */
@@ -310,48 +319,32 @@ find_functions(struct ext_reader *x, const struct section *offsets, size_t size)
 	return ranges;
 }
 
-/* After the table of offsets has misled, reads in the file's order all but the ranges done. */
-static void
-read_other_functions(struct ext_reader *x, struct cursor *c, function_ranges *done)
-{
-	size_t next = 0;
-
-	sort_ranges(done, false);
-	while (cur_more(c)) {
-		if (next < done->len && done->items[next].start == c->pos)
-			c->pos = done->items[next++].end;
-		else
-			read_function(x, c);
-	}
-	if (next < done->len)
-		cur_error(c, "the table of offsets points into the middle of a function");
-}
-
 /*
  * Files list their functions by heat, which differs from file to file. By number they come in the
- * same order each time, which makes summing many files faster.
+ * same order each time, which makes summing many files faster. Reads so for as long as the table of
+ * offsets proves right, and returns the ranges that are done, in the file's order.
  */
-static void
-read_functions_by_number(struct ext_reader *x, const struct section *offsets, struct cursor *c)
-{
-	function_ranges ranges = find_functions(x, offsets, c->len);
-	const size_t count = ranges.len;
-
-	ranges.len = ext_read_ranges(x, *c, ranges);
-	if (count == 0 || ranges.len < count)
-		read_other_functions(x, c, &ranges);
-	free(ranges.items);
-}
-
-static bool
-may_read_by_number(const struct ext_reader *x)
+static function_ranges
+read_by_number(struct ext_reader *x, const struct section *offsets, const struct cursor *c)
 {
 	const struct read_options *options = x->import->options;
 	/* Decoding those would add names to the pool, which the threads share. */
 	const bool has_spelled_contexts = x->b.r.type.kind == KIND_CONTEXT && !x->context_at;
 
-	return options->is_one_of_many && !options->each && !options->salvage &&
-	       !has_spelled_contexts;
+	if (!offsets || !cur_more(c) || !options->is_one_of_many || options->each ||
+	    options->salvage || has_spelled_contexts)
+		return (function_ranges){0};
+
+	function_ranges ranges = find_functions(x, offsets, c->len);
+	const size_t count = ranges.len;
+
+	ranges.len = ext_read_ranges(x, *c, ranges);
+	if (count && ranges.len == count) {
+		ranges.items[0] = (struct function_range){.end = c->len};
+		ranges.len = 1;
+	}
+	sort_ranges(&ranges, false);
+	return ranges;
 }
 
 static void
@@ -366,11 +359,10 @@ read_function_sections(struct ext_reader *x)
 			continue;
 
 		struct cursor c = open_section(x, s);
+		const function_ranges done = read_by_number(x, offsets, &c);
 
-		if (offsets && cur_more(&c) && may_read_by_number(x))
-			read_functions_by_number(x, offsets, &c);
-		else
-			read_functions(x, offsets, &c);
+		read_functions(x, offsets, &c, done);
+		free(done.items);
 		if (offsets && x->import->options->verify) {
 			struct cursor table = open_section(x, offsets);
 
