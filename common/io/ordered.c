@@ -27,7 +27,7 @@ make_part(void *context, struct turn *turn)
 	all->make(all->context, &part);
 	ordered_flush(&part);
 	all->buffers[turn->thread] = part.buf;
-	turn->is_last = output_failed(all->out);
+	turn->is_last |= output_failed(all->out);
 }
 
 void

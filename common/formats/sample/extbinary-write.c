@@ -1,7 +1,6 @@
 /* LLVM's extensible binary format for sample profiles: the writer. */
 #include "base/cpu.h"
 #include "base/sort.h"
-#include "base/turns.h"
 #include "codec/deflate.h"
 #include "formats/sample/binary-write.h"
 #include "formats/sample/binary.h"
@@ -18,10 +17,7 @@ struct function {
 	struct frame *root;
 	uint64_t total;
 	size_t number, offset;
-	struct {
-		const struct buf *in;
-		size_t start, len;
-	} encoded; /* its part of the section being written */
+	struct span encoded; /* its part of the section being written */
 	bool is_flat;
 };
 
@@ -39,15 +35,13 @@ enum part {
 	PARTS
 };
 
-enum { FUNCTIONS_PER_BATCH = 256 };
-
 struct ext_writer {
 	struct sample_writer w;
 	struct name_table table;
 	struct arena arena;
 	/* They are encoded in this order, that of memory, and then copied in the file's. */
 	struct function *functions;
-	struct encoder encoders[MOST_ENCODERS];
+	struct output encoded;
 	struct function **listed; /* by name, or by context */
 	struct keyed *hottest;	  /* the same functions, by falling total */
 	size_t count;
@@ -186,37 +180,26 @@ write_contexts(struct ext_writer *x)
 }
 
 static void
-encode_batch(void *context, struct turn *turn)
+encode_function(struct buf *out, struct sample_writer *w, size_t index, void *context)
 {
-	struct ext_writer *x = context;
-	struct encoder *e = &x->encoders[turn->thread];
-	const size_t first = turn->number * FUNCTIONS_PER_BATCH;
-	struct buf *bytes = &e->bytes.buf;
+	struct function *f = &((struct ext_writer *)context)->functions[index];
+	const size_t start = out->len;
 
-	for (size_t i = first; i < MIN(first + FUNCTIONS_PER_BATCH, x->count); i++) {
-		struct function *f = &x->functions[i];
+	put_tree(out, w, f->root, f->number);
+	f->encoded.len = out->len - start;
+}
 
-		trees_look_ahead(x->w.trees, i);
-		f->encoded.in = bytes;
-		f->encoded.start = bytes->len;
-		put_tree(bytes, &e->w, f->root, f->number);
-		f->encoded.len = bytes->len - f->encoded.start;
+/* Gives each function its part of a section. The encoder sets the part's length. */
+static bool
+encode_all(struct ext_writer *x, root_encoder *encode)
+{
+	x->encoded.buf.len = 0;
+	encode_roots(&x->w, &x->encoded, encode, x);
+	for (size_t i = 0, at = 0; i < x->count && !failed(x->w.error); i++) {
+		x->functions[i].encoded.ptr = x->encoded.buf.data + at;
+		at += x->functions[i].encoded.len;
 	}
-	encoder_await(e, &x->w, turn);
-}
-
-static void
-encode_functions(struct ext_writer *x)
-{
-	encoders_start(x->encoders, &x->w);
-	run_in_turns((x->count + FUNCTIONS_PER_BATCH - 1) / FUNCTIONS_PER_BATCH,
-		     MIN(thread_limit(), MOST_ENCODERS), encode_batch, x);
-}
-
-static void
-put_encoded(struct buf *out, const struct function *f)
-{
-	buf_put(out, (struct span){f->encoded.in->data + f->encoded.start, f->encoded.len});
+	return !failed(x->w.error);
 }
 
 static void
@@ -230,16 +213,10 @@ write_functions(struct ext_writer *x, bool flat)
 	for (size_t i = 0; i < x->count; i++) {
 		struct function *f = x->hottest[i].item;
 
-		if (i + FAR_AHEAD < x->count) {
-			const struct function *soon = x->hottest[i + LOOK_AHEAD].item;
-
-			prefetch_bytes(x->hottest[i + FAR_AHEAD].item, sizeof *f);
-			PREFETCH(soon->encoded.in->data + soon->encoded.start);
-		}
 		if (f->is_flat != flat)
 			continue;
 		f->offset = out->len;
-		put_encoded(out, f);
+		buf_put(out, f->encoded);
 		count++;
 	}
 	out = start_section(x, flat ? FLAT_OFFSETS : OFFSETS, SECTION_OFFSETS,
@@ -293,24 +270,30 @@ metadata_flags(const struct ext_writer *x)
 }
 
 static void
-put_metadata(struct buf *out, const struct ext_writer *x, const struct function *f, uint64_t flags)
+encode_metadata(struct buf *out, struct sample_writer *w, size_t index, void *context)
 {
+	const struct ext_writer *x = context;
+	const uint64_t flags = x->sections[METADATA].flags;
+	struct function *f = &x->functions[index];
+	const size_t start = out->len;
+
 	buf_uleb(out, f->number);
 	for (struct walk at = walk_from(f->root); at.frame; walk_step(&at)) {
 		if (at.leaving)
 			continue;
 		if (at.frame != f->root) {
 			put_place(out, at.frame->place);
-			buf_uleb(out, name_number(&x->w, at.frame->name));
+			buf_uleb(out, name_number(w, at.frame->name));
 		}
 		if (flags & METADATA_PROBE)
 			buf_uleb(out, at.frame->checksum);
 		if (flags & METADATA_ATTRIBUTES)
 			buf_uleb(out, at.frame->attributes);
 		if (x->is_context)
-			return;
+			break;
 		buf_uleb(out, at.frame->ninlinees);
 	}
+	f->encoded.len = out->len - start;
 }
 
 static void
@@ -329,20 +312,9 @@ write_metadata(struct ext_writer *x)
 	    x->w.trees->has_attributes)
 		warn("the extbinary format, as LLVM writes it, will not hold the attributes of a "
 		     "profile without contexts or the preinlined flag");
-	if (!flags)
-		return;
-
-	struct buf *bytes = &x->encoders->bytes.buf;
-
-	bytes->len = 0;
-	for (struct function *f = x->functions; f < x->functions + x->count; f++) {
-		f->encoded.in = bytes;
-		f->encoded.start = bytes->len;
-		put_metadata(bytes, x, f, flags);
-		f->encoded.len = bytes->len - f->encoded.start;
-	}
-	for (size_t i = 0; i < x->count; i++)
-		put_encoded(out, x->listed[i]);
+	if (flags && encode_all(x, encode_metadata))
+		for (size_t i = 0; i < x->count; i++)
+			buf_put(out, x->listed[i]->encoded);
 }
 
 static void
@@ -409,11 +381,11 @@ assemble(struct ext_writer *x)
 
 /* The summary and the tables do not depend on each other, and take about as long. */
 static void
-prepare(void *context, struct turn *turn)
+prepare(void *context, unsigned task)
 {
 	struct ext_writer *x = context;
 
-	if (turn->number == 0) {
+	if (task == 0) {
 		write_summary(x);
 	} else {
 		list_functions(x);
@@ -430,8 +402,9 @@ write_sections(struct ext_writer *x)
 	if (x->is_split && x->is_context)
 		warn("the split layout has no room for contexts, and is not used");
 	x->is_split = x->is_split && !x->is_context;
-	run_in_turns(2, x->w.trees->roots.len > FUNCTIONS_PER_BATCH ? 2 : 1, prepare, x);
-	encode_functions(x);
+	run_on_threads(2, prepare, x);
+	if (!encode_all(x, encode_function))
+		return;
 	write_functions(x, false);
 	if (x->is_split)
 		write_functions(x, true);
@@ -462,7 +435,7 @@ extbinary_write(struct profile *profile, struct trees *trees, const struct write
 		assemble(&x);
 	for (size_t i = 0; i < PARTS; i++)
 		buf_free(&x.contents[i]);
-	encoders_free(x.encoders);
+	buf_free(&x.encoded.buf);
 	name_table_free(&x.table);
 	arena_free(&x.arena);
 	return sample_writer_finish(&x.w);

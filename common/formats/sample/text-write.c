@@ -1,5 +1,4 @@
 /* LLVM's text format for sample profiles: the writer. */
-#include "base/cpu.h"
 #include "formats/sample/flags.h"
 #include "formats/sample/reader.h"
 #include "formats/sample/writer.h"
@@ -153,9 +152,8 @@ check_first_line(struct sample_writer *w, const struct frame *root, struct span 
 }
 
 static void
-put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
+put_heading(struct buf *out, struct sample_writer *w, const struct frame *frame, size_t indent)
 {
-	struct buf *out = &w->out->buf;
 	const bool is_context = !frame->parent && w->trees->type.kind == KIND_CONTEXT;
 	const size_t start = out->len;
 
@@ -182,9 +180,8 @@ put_heading(struct sample_writer *w, const struct frame *frame, size_t indent)
 }
 
 static void
-put_lines(struct sample_writer *w, const struct frame *frame, size_t indent)
+put_lines(struct buf *out, struct sample_writer *w, const struct frame *frame, size_t indent)
 {
-	struct buf *out = &w->out->buf;
 	struct targets calls = targets_of(frame, TAG_CALL), types = targets_of(frame, TAG_TYPE);
 
 	for (const struct field *target = calls.at; target < types.end; target++) {
@@ -212,9 +209,8 @@ put_setting(struct buf *out, size_t indent, const char *word, uint64_t value)
 }
 
 static void
-put_ending(const struct sample_writer *w, const struct frame *frame, size_t indent)
+put_ending(struct buf *out, const struct sample_writer *w, const struct frame *frame, size_t indent)
 {
-	struct buf *out = &w->out->buf;
 	const struct frame *next = frame->sibling;
 
 	if (!frame->ninlinees && frame->nfields)
@@ -229,22 +225,26 @@ put_ending(const struct sample_writer *w, const struct frame *frame, size_t inde
 }
 
 static void
-put_tree(struct sample_writer *w, struct frame *root)
+put_tree(struct buf *out, struct sample_writer *w, size_t index, void *marks_flat)
 {
+	struct frame *root = w->trees->roots.items[index];
+
 	for (struct walk at = walk_from(root); at.frame; walk_step(&at)) {
 		const struct frame *frame = at.frame;
 		const size_t indent = frame->depth - root->depth;
 
 		if (at.leaving) {
-			put_ending(w, frame, indent);
+			put_ending(out, w, frame, indent);
 			continue;
 		}
-		put_heading(w, frame, indent);
-		put_lines(w, frame, indent + 1);
+		put_heading(out, w, frame, indent);
+		put_lines(out, w, frame, indent + 1);
 		if (frame->nfields && frame->ninlinees && frame->inlinees[0]->place)
-			put_lineless_types(&w->out->buf, indent + 1, frame, 0,
+			put_lineless_types(out, indent + 1, frame, 0,
 					   frame->inlinees[0]->place - 1);
 	}
+	if (*(const bool *)marks_flat && !root->ninlinees)
+		buf_puts(out, " !Flat\n");
 }
 
 /* Text has no header. Readers infer these flags from the frames, if any frame shows them. */
@@ -269,52 +269,6 @@ warn_of_unshown_flags(const struct trees *trees)
 		     "be inlined; extbinary can");
 }
 
-/* Threads each encode a batch of functions, and write their batches in turn. */
-struct batches {
-	struct sample_writer *w;
-	size_t size; /* functions in each */
-	bool marks_flat;
-	struct encoder encoders[MOST_ENCODERS];
-};
-
-static void
-put_batch(void *context, struct turn *turn)
-{
-	struct batches *all = context;
-	struct encoder *e = &all->encoders[turn->thread];
-	const struct trees *trees = all->w->trees;
-	const size_t first = turn->number * all->size;
-
-	for (size_t i = first; i < MIN(first + all->size, trees->roots.len) && !failed(&e->error);
-	     i++) {
-		put_tree(&e->w, trees->roots.items[i]);
-		if (all->marks_flat && !trees->roots.items[i]->ninlinees)
-			buf_puts(&e->bytes.buf, " !Flat\n");
-	}
-	encoder_await(e, all->w, turn);
-	turn->is_last = failed(all->w->error);
-	if (!turn->is_last)
-		output_write(all->w->out, buf_view(&e->bytes.buf));
-	e->bytes.buf.len = 0;
-}
-
-static void
-put_trees(struct sample_writer *w)
-{
-	enum { MOST_BATCHES = 256, SMALLEST_BATCH = 16 };
-	const size_t count = w->trees->roots.len;
-	struct batches all = {.w = w,
-			      .size = MAX(count / MOST_BATCHES, SMALLEST_BATCH),
-			      .marks_flat = wants_flag(w, w->options->sample.split, FLAG_SPLIT)};
-
-	w->name_checks = xcalloc(w->profile->names.list.len + 1, sizeof *w->name_checks);
-	encoders_start(all.encoders, w);
-	run_in_turns((count + all.size - 1) / all.size, MIN(thread_limit(), MOST_ENCODERS),
-		     put_batch, &all);
-	encoders_free(all.encoders);
-	free(w->name_checks);
-}
-
 bool
 sample_text_write(struct profile *profile, struct trees *trees, const struct write_options *options,
 		  struct output *out, struct error *error)
@@ -328,6 +282,8 @@ sample_text_write(struct profile *profile, struct trees *trees, const struct wri
 				HOLDS_PREINLINED);
 	warn_of_unshown_flags(w.trees);
 	trees_sort_hottest(w.trees);
-	put_trees(&w);
+	w.name_checks = xcalloc(profile->names.list.len + 1, sizeof *w.name_checks);
+	encode_roots(&w, out, put_tree, &(bool){wants_flag(&w, options->sample.split, FLAG_SPLIT)});
+	free(w.name_checks);
 	return sample_writer_finish(&w);
 }

@@ -6,8 +6,10 @@
 
 #include <inttypes.h>
 
+#include "base/cpu.h"
 #include "base/sort.h"
 #include "formats/sample/reader.h"
+#include "io/ordered.h"
 #include "samples/nesting.h"
 #include "samples/summary.h"
 #include "stream/name.h"
@@ -126,35 +128,47 @@ sample_writer_finish(struct sample_writer *w)
 	return !failed(w->error);
 }
 
-void
-encoders_start(struct encoder encoders[MOST_ENCODERS], const struct sample_writer *w)
-{
-	for (struct encoder *e = encoders; e < encoders + MOST_ENCODERS; e++)
-		*e = (struct encoder){.w = {.options = w->options,
-					    .out = &e->bytes,
-					    .error = &e->error,
-					    .trees = w->trees,
-					    .name_numbers = w->name_numbers,
-					    .name_checks = w->name_checks,
-					    .features = w->features}};
-}
+enum { MOST_ENCODERS = 4, MOST_BATCHES = 256, SMALLEST_BATCH = 16 };
 
-void
-encoders_free(struct encoder encoders[MOST_ENCODERS])
+struct encoding {
+	struct sample_writer *w;
+	root_encoder *encode;
+	void *context;
+	size_t batch_size;
+};
+
+static void
+encode_batch(void *context, struct ordered_part *part)
 {
-	for (struct encoder *e = encoders; e < encoders + MOST_ENCODERS; e++) {
-		free(e->w.calls.items);
-		buf_free(&e->w.scratch);
-		buf_free(&e->bytes.buf);
+	const struct encoding *all = context;
+	const size_t first = part->number * all->batch_size;
+	const size_t end = MIN(first + all->batch_size, all->w->trees->roots.len);
+	struct error error = {0};
+	struct sample_writer own = *all->w;
+
+	own.error = &error;
+	own.scratch = (struct buf){0};
+	memset(&own.calls, 0, sizeof own.calls);
+	for (size_t i = first; i < end && !failed(&error); i++) {
+		trees_look_ahead(own.trees, i);
+		all->encode(&part->buf, &own, i, all->context);
 	}
+	free(own.calls.items);
+	buf_free(&own.scratch);
+	turn_await(part->turn);
+	if (failed(&error) && !failed(all->w->error))
+		*all->w->error = error;
+	if ((part->turn->is_last = failed(all->w->error)))
+		part->buf.len = 0;
 }
 
 void
-encoder_await(const struct encoder *encoder, struct sample_writer *w, struct turn *turn)
+encode_roots(struct sample_writer *w, struct output *out, root_encoder *encode, void *context)
 {
-	turn_await(turn);
-	if (failed(&encoder->error) && !failed(w->error))
-		*w->error = encoder->error;
+	const size_t count = w->trees->roots.len, size = MAX(count / MOST_BATCHES, SMALLEST_BATCH);
+
+	write_in_order(out, (count + size - 1) / size, MIN(thread_limit(), MOST_ENCODERS),
+		       encode_batch, &(struct encoding){w, encode, context, size});
 }
 
 bool

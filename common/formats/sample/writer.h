@@ -4,7 +4,6 @@
 
 #include <stdatomic.h>
 
-#include "base/turns.h"
 #include "formats/shared/format.h"
 #include "samples/tree.h"
 
@@ -44,22 +43,14 @@ bool sample_writer_start(struct sample_writer *w, const char *format, unsigned h
 /* Returns whether all went well. */
 bool sample_writer_finish(struct sample_writer *w);
 
-/* A writer for one thread that encodes functions. Its output stays in bytes.buf. */
-struct encoder {
-	struct sample_writer w;
-	struct output bytes;
-	struct error error;
-	char padding[CACHE_LINE]; /* keeps two threads out of one line of the cache */
-};
+/* Appends the bytes of the root that has this index. */
+typedef void root_encoder(struct buf *out, struct sample_writer *w, size_t index, void *context);
 
-enum { MOST_ENCODERS = 4 };
-
-/* Makes each encoder a writer like w, with an output of its own. They must not move. */
-void encoders_start(struct encoder encoders[MOST_ENCODERS], const struct sample_writer *w);
-void encoders_free(struct encoder encoders[MOST_ENCODERS]);
-
-/* Waits for the encoder's turn, and passes its error on to w if that has none. */
-void encoder_await(const struct encoder *encoder, struct sample_writer *w, struct turn *turn);
+/*
+ * Encodes the roots on several threads, each with its own copy of the writer, and writes them in
+ * order. It stops at the first error.
+ */
+void encode_roots(struct sample_writer *w, struct output *out, root_encoder *encode, void *context);
 
 /* Whether an option asks for this flag, or else the stream does and --first is not given. */
 bool wants_flag(const struct sample_writer *w, bool option, const char *flag);
