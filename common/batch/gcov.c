@@ -28,17 +28,21 @@ struct group {
 	bool saturated;
 };
 
+/* Two programs that link one object may keep different functions, so a position can be empty. */
+struct position {
+	bool has_function;
+	uint32_t ident;
+	struct total total;
+};
+
 /* The working memory of one thread. The padding keeps two threads out of one cache line. */
 struct worker {
 	struct source source;
-	struct gcda sum, next;
-	ARRAY(struct total) functions, summaries; /* those of sum, while they are added to */
-	ARRAY(struct gcda_place) places;	  /* of the files in sum */
-	/*
-	 * The index in sum of the function at each position, or SIZE_MAX. Two programs that link
-	 * one object may keep different functions of it, so a position can be empty in some files.
-	 */
-	ARRAY(size_t) by_position;
+	struct gcda next;
+	struct gcda sum; /* its records are in the next two lists until it is printed */
+	ARRAY(struct position) positions;
+	ARRAY(struct total) summaries;
+	ARRAY(struct gcda_place) places; /* of the files in sum */
 	struct buf label;
 	char padding[CACHE_LINE];
 };
@@ -52,8 +56,9 @@ struct gcda_trees {
 
 /* The error of a bad file is discarded, since its reader will meet it again. */
 static bool
-decode(struct worker *worker, struct group *group, struct file *file, struct gcda *gcda)
+decode(struct worker *worker, struct group *group, struct file *file)
 {
+	struct gcda *gcda = &worker->next;
 	const struct ratio weight = {file->input->weight, 1};
 	struct error error = {0};
 	const bool ok = source_open(&worker->source, file->input->path, &error) &&
@@ -69,29 +74,16 @@ decode(struct worker *worker, struct group *group, struct file *file, struct gcd
 	return ok;
 }
 
-/* A decoded record already lies in its file's arena, so it can be a total as it is. */
-static struct total
-as_total(const struct record *record)
-{
-	return (struct total){.record = *record, .field_room = record->nfields};
-}
-
+/* Starts an empty sum, for files like the next. */
 static void
 start_sum(struct worker *worker)
 {
-	const struct gcda *sum = &worker->sum;
-
-	ARRAY_RESERVE(worker->functions, sum->functions.len + 1);
-	worker->by_position.len = 0;
-	while (worker->by_position.len < sum->positions)
-		*ARRAY_PUSH(worker->by_position) = SIZE_MAX;
-	for (size_t i = 0; i < sum->functions.len; i++) {
-		worker->functions.items[i] = as_total(&sum->functions.items[i].record);
-		worker->by_position.items[sum->functions.items[i].position] = i;
-	}
-	worker->summaries.len = worker->places.len = 0;
-	for (size_t i = 0; i < sum->summaries.len; i++)
-		*ARRAY_PUSH(worker->summaries) = as_total(&sum->summaries.items[i]);
+	worker->sum.build = worker->next.build;
+	worker->sum.billionths = worker->next.billionths;
+	worker->positions.len = worker->summaries.len = worker->places.len = 0;
+	while (worker->positions.len < worker->next.positions)
+		ARRAY_PUSH(worker->positions)->has_function = false;
+	arena_reset(&worker->sum.arena);
 }
 
 /* A function with no counters but its arcs has two fields, order and build, and those are known. */
@@ -121,46 +113,35 @@ fits_sum(const struct worker *worker)
 	const uint64_t checksums =
 	    gcov_build_equal(sum->build, next->build) ? UINT64_MAX : UINT32_MAX;
 
-	if (sum->build.version != next->build.version || sum->positions != next->positions)
+	if (sum->build.version != next->build.version || worker->positions.len != next->positions)
 		return false;
 	for (size_t i = 0; i < next->functions.len; i++) {
 		const struct gcda_function *function = &next->functions.items[i];
-		const size_t at = worker->by_position.items[function->position];
+		const struct position *held = &worker->positions.items[function->position];
 
-		if (at == SIZE_MAX)
-			continue;
-		if (sum->functions.items[at].ident != function->ident ||
-		    (sum->functions.items[at].record.hash ^ function->record.hash) & checksums ||
-		    !has_shape_of(&worker->functions.items[at], &function->record))
+		if (held->has_function &&
+		    (held->ident != function->ident ||
+		     (held->total.record.hash ^ function->record.hash) & checksums ||
+		     !has_shape_of(&held->total, &function->record)))
 			return false;
 	}
 	return true;
 }
 
 static bool
-add_functions(struct worker *worker)
+add_function(struct worker *worker, const struct gcda_function *function)
 {
-	struct gcda *sum = &worker->sum;
-	bool fits = true;
+	struct position *held = &worker->positions.items[function->position];
+	struct record added = function->record;
 
-	for (size_t i = 0; i < worker->next.functions.len; i++) {
-		const struct gcda_function *function = &worker->next.functions.items[i];
-		const size_t at = worker->by_position.items[function->position];
-
-		if (at != SIZE_MAX) {
-			struct record added = function->record;
-
-			added.nfields = has_only_arcs(&added) ? 0 : added.nfields;
-			fits &= total_add(&worker->functions.items[at], &added, &sum->arena);
-			continue;
-		}
-		ARRAY_RESERVE(worker->functions, sum->functions.len + 1);
-		total_start(&worker->functions.items[sum->functions.len], &function->record,
-			    &sum->arena);
-		worker->by_position.items[function->position] = sum->functions.len;
-		*ARRAY_PUSH(sum->functions) = *function;
+	if (held->has_function) {
+		added.nfields = has_only_arcs(&added) ? 0 : added.nfields;
+		return total_add(&held->total, &added, &worker->sum.arena);
 	}
-	return fits;
+	held->has_function = true;
+	held->ident = function->ident;
+	total_start(&held->total, &added, &worker->sum.arena);
+	return true;
 }
 
 static bool
@@ -191,9 +172,14 @@ print_sum(struct worker *worker, struct group *group, struct buf *out)
 {
 	struct gcda *sum = &worker->sum;
 
-	for (size_t i = 0; i < sum->functions.len; i++)
-		sum->functions.items[i].record = settled(&worker->functions.items[i]);
-	sum->summaries.len = 0;
+	sum->functions.len = sum->summaries.len = 0;
+	for (uint32_t i = 0; i < worker->positions.len; i++) {
+		struct position *held = &worker->positions.items[i];
+
+		if (held->has_function)
+			*ARRAY_PUSH(sum->functions) =
+			    (struct gcda_function){held->ident, i, settled(&held->total)};
+	}
 	for (size_t i = 0; i < worker->summaries.len; i++)
 		*ARRAY_PUSH(sum->summaries) = settled(&worker->summaries.items[i]);
 	set_source_label(&worker->label, worker->places.items->path, worker->places.len > 1);
@@ -214,15 +200,10 @@ add_next(struct worker *worker, struct group *group, struct buf *out)
 	if (!gcov_build_equal(worker->sum.build, worker->next.build) ||
 	    worker->sum.billionths != worker->next.billionths) {
 		print_sum(worker, group, out);
-
-		const struct gcda spare = worker->sum;
-
-		worker->sum = worker->next;
-		worker->next = spare;
 		start_sum(worker);
-		return;
 	}
-	group->saturated |= !add_functions(worker);
+	for (size_t i = 0; i < worker->next.functions.len; i++)
+		group->saturated |= !add_function(worker, &worker->next.functions.items[i]);
 	for (size_t i = 0; i < worker->next.summaries.len; i++)
 		group->saturated |= !add_summary(worker, &worker->next.summaries.items[i]);
 }
@@ -241,18 +222,17 @@ sum_files(const struct gcda_trees *trees, struct ordered_part *part, size_t star
 	for (size_t i = 0; i < group->files.len; i++) {
 		struct file *file = &group->files.items[(start + i) % group->files.len];
 
-		if (!decode(worker, group, file, count ? &worker->next : &worker->sum))
+		if (!decode(worker, group, file))
 			file->state = FILE_UNREAD;
 		else
 			file->state = !count || fits_sum(worker) ? FILE_SUMMED : FILE_OTHER_BUILD;
 		if (file->state != FILE_SUMMED)
 			continue;
-		if (count++) {
-			add_next(worker, group, &part->buf);
-		} else {
+		if (count++ == 0) {
 			group->first = file;
 			start_sum(worker);
 		}
+		add_next(worker, group, &part->buf);
 		file->has_fitted = true;
 		*ARRAY_PUSH(worker->places) = (struct gcda_place){
 		    file->input->path, group->below.ptr, trees->batch->reading->gcno_directory};
@@ -345,10 +325,9 @@ free_worker(struct worker *worker)
 	source_free(&worker->source);
 	gcda_free(&worker->sum);
 	gcda_free(&worker->next);
-	free(worker->functions.items);
+	free(worker->positions.items);
 	free(worker->summaries.items);
 	free(worker->places.items);
-	free(worker->by_position.items);
 }
 
 static void
