@@ -1,10 +1,6 @@
 /* Scales, prints and parses 64-bit counts. */
 #include "base/number.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 #include "base/bytes.h"
 
 static const uint64_t powers_of_ten[DECIMAL_MAX] = {
@@ -98,43 +94,6 @@ print_long_decimal(char *to, uint64_t value)
 	return end;
 }
 
-#ifdef __SSE2__
-/* Turns sixteen bytes, each from 0 to 15, into hexadecimal digits. */
-static inline __m128i
-digits_of_nibbles(__m128i nibbles)
-{
-	const __m128i is_letter = _mm_cmpgt_epi8(nibbles, _mm_set1_epi8(9));
-
-	return _mm_add_epi8(_mm_add_epi8(nibbles, _mm_set1_epi8('0')),
-			    _mm_and_si128(is_letter, _mm_set1_epi8('a' - '9' - 1)));
-}
-
-char *
-print_hex16(char *to, uint64_t value)
-{
-	const __m128i bytes = _mm_set_epi64x(0, (long long)swap64(value));
-	const __m128i nibbles = _mm_unpacklo_epi8(_mm_srli_epi16(bytes, 4), bytes);
-
-	_mm_storeu_si128((void *)to, digits_of_nibbles(_mm_and_si128(nibbles, _mm_set1_epi8(15))));
-	return to + 16;
-}
-
-/* Parses 16 lower-case digits without branches, which the digits of a hash would mispredict. */
-static bool
-parse_hex16(const char *from, uint64_t *value)
-{
-	const __m128i text = _mm_loadu_si128((const void *)from);
-	const __m128i is_letter = _mm_cmpgt_epi8(text, _mm_set1_epi8('9'));
-	const __m128i nibbles = _mm_and_si128(
-	    _mm_add_epi8(text, _mm_and_si128(is_letter, _mm_set1_epi8(9))), _mm_set1_epi8(15));
-	const __m128i pairs = _mm_srli_epi16(_mm_or_si128(_mm_slli_epi16(nibbles, 12), nibbles), 8);
-	char bytes[sizeof(__m128i)];
-
-	_mm_storeu_si128((void *)bytes, _mm_packus_epi16(pairs, pairs));
-	*value = load64(bytes, true);
-	return _mm_movemask_epi8(_mm_cmpeq_epi8(text, digits_of_nibbles(nibbles))) == 0xffff;
-}
-#else
 /* Turns eight bytes, each from 0 to 15, into hexadecimal digits. */
 static inline uint64_t
 digits_of_nibbles(uint64_t nibbles)
@@ -189,7 +148,6 @@ parse_hex16(const char *from, uint64_t *value)
 	*value = high << 32 | decode_hex8(from + 8, &wrong);
 	return !wrong;
 }
-#endif
 
 static inline bool
 parse_in_base(struct span text, unsigned base, uint64_t *value)

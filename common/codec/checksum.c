@@ -4,7 +4,6 @@
 #include <pthread.h>
 
 #include "base/bytes.h"
-#include "base/cpu.h"
 
 enum {
 	ADLER_MODULUS = 65521,
@@ -17,7 +16,7 @@ struct adler {
 };
 
 /* Sums each column on its own, which vectorises, and weighs the columns afterwards. */
-static ALWAYS_INLINE void
+static void
 adler_rows(struct adler *adler, const uint8_t *bytes, size_t rows)
 {
 	uint32_t sums[ADLER_COLUMNS] = {0}, earlier[ADLER_COLUMNS] = {0};
@@ -38,8 +37,8 @@ adler_rows(struct adler *adler, const uint8_t *bytes, size_t rows)
 	adler->sum_of_sums %= ADLER_MODULUS;
 }
 
-static ALWAYS_INLINE uint32_t
-adler32(struct span data)
+uint32_t
+checksum_adler32(struct span data)
 {
 	struct adler adler = {.sum = 1};
 
@@ -54,18 +53,6 @@ adler32(struct span data)
 		adler.sum_of_sums += adler.sum;
 	}
 	return (uint32_t)(adler.sum_of_sums % ADLER_MODULUS << 16 | adler.sum % ADLER_MODULUS);
-}
-
-static TARGET_WIDE uint32_t
-adler32_wide(struct span data)
-{
-	return adler32(data);
-}
-
-uint32_t
-checksum_adler32(struct span data)
-{
-	return cpu_is_wide() ? adler32_wide(data) : adler32(data);
 }
 
 /* crc_tables[n][b] is the remainder of byte b followed by n zero bytes. */
