@@ -84,39 +84,26 @@ combine_bitmaps(struct combiner *c, struct span a, struct span b)
 	return (struct span){digits, a.len};
 }
 
-/* Compares two fields in the order that record_normalize sorts value targets in. */
-static int
-compare_targets(const struct field *a, const struct field *b)
-{
-	if (a->tag != b->tag)
-		return COMPARE(a->tag, b->tag);
-	if (a->place != b->place)
-		return COMPARE(a->place, b->place);
-	return a->size != b->size ? COMPARE(a->size, b->size) : span_compare(a->text, b->text);
-}
-
 static void
 combine_fields(struct combiner *c, struct record *a, const struct record *b)
 {
+	const struct total others = {.record = *b};
 	uint32_t kept = 0;
 
-	for (uint32_t i = 0, j = 0; i < a->nfields; i++) {
+	for (uint32_t i = 0; i < a->nfields; i++) {
 		struct field field = a->fields[i];
-		int order = -1;
+		const struct field *other = total_find_field(&others, &field);
 
-		while (j < b->nfields && (order = compare_targets(&b->fields[j], &field)) < 0)
-			j++;
 		if (field.tag == TAG_BITMAP)
 			field.text =
 			    combine_bitmaps(c, field.text, record_field(b, TAG_BITMAP)->text);
 		if (tag_schemas[field.tag].sum == SUM_ADD) {
-			field.value =
-			    apply(c->operation, field.value, order ? 0 : b->fields[j].value);
+			field.value = apply(c->operation, field.value, other ? other->value : 0);
 			/* A function or a condition that no longer counts is still on its line. */
 			if (!field.value && field.tag != TAG_FN && field.tag != TAG_CONDITION)
 				continue;
 		}
-		if (field.tag == TAG_VECTOR && !apply(c->operation, 1, order == 0))
+		if (field.tag == TAG_VECTOR && !apply(c->operation, 1, other != NULL))
 			continue;
 		a->fields[kept++] = field;
 	}
@@ -130,18 +117,15 @@ combine_fields(struct combiner *c, struct record *a, const struct record *b)
 static void
 combine_lines(const struct combiner *c, struct record *a, const struct record *b)
 {
+	const struct total others = {.record = *b};
 	uint32_t kept = 0;
 
-	for (uint32_t i = 0, j = 0; i < a->ncounts; i++) {
+	for (uint32_t i = 0; i < a->ncounts; i++) {
 		struct sample line = a->samples[i];
+		const struct sample *other = total_find_sample(&others, line.place);
 
-		while (j < b->ncounts && b->samples[j].place < line.place)
-			j++;
-
-		bool in_both = j < b->ncounts && b->samples[j].place == line.place;
-
-		line.count = apply(c->operation, line.count, in_both ? b->samples[j].count : 0);
-		if (in_both || c->operation != SET_INTERSECT)
+		line.count = apply(c->operation, line.count, other ? other->count : 0);
+		if (other || c->operation != SET_INTERSECT)
 			a->samples[kept++] = line;
 	}
 	a->ncounts = kept;

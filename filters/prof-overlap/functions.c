@@ -67,8 +67,6 @@ functions_index(struct functions *functions)
 		const struct record *record = &all[i].total->record;
 		const struct function *earlier = find(functions, all[i].key, record);
 
-		if (i + LOOK_AHEAD < functions->all.len)
-			PREFETCH(&map->slots[map_probe(map, all[i + LOOK_AHEAD].key).at]);
 		if (earlier) {
 			add_repeat(functions, earlier->total, record, &mismatches, &overflows);
 		} else {
@@ -94,8 +92,6 @@ functions_find(struct functions *functions, const struct record *like)
 	else if (!(function = find(functions, key_of(like), like)))
 		return NULL;
 	functions->next = (size_t)(function - all) + 1;
-	if (functions->next + LOOK_AHEAD < functions->all.len)
-		PREFETCH(function[LOOK_AHEAD].total);
 	return &function->total->record;
 }
 

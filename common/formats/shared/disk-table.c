@@ -127,11 +127,9 @@ put_chain(struct buf *file, const struct disk_items *items, const uint32_t *orde
 
 	buf_extend(file, 2);
 	for (; end < items->count && (items->hashes[order[end]] & mask) == bucket; end++) {
-		if (items->look_ahead && end + FAR_AHEAD < items->count) {
-			PREFETCH(&items->hashes[order[end + LOOK_AHEAD]]);
+		if (items->look_ahead && end + FAR_AHEAD < items->count)
 			items->look_ahead(items->context, order[end + LOOK_AHEAD],
 					  order[end + FAR_AHEAD]);
-		}
 		put_item(file, items, order[end], items->hashes[order[end]]);
 	}
 	store_le16(file->data + start, (uint16_t)(end - at));
