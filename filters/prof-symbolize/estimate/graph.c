@@ -218,7 +218,7 @@ search_from(struct search *s, uint32_t start)
  * found, or else an exception's handler. Going backward, it gives endless loops a way out.
  */
 static void
-connect(struct graph *graph, enum direction direction)
+connect_blocks(struct graph *graph, enum direction direction)
 {
 	const size_t count = graph->blocks.len;
 	struct search s = {graph, direction, graph_adjacency(graph, direction),
@@ -241,6 +241,15 @@ connect(struct graph *graph, enum direction direction)
 	free(s.stack);
 }
 
+static bool
+has_cases(const struct graph *graph)
+{
+	for (size_t i = 0; i < graph->edges.len; i++)
+		if (graph->edges.items[i].from == DISPATCH)
+			return true;
+	return false;
+}
+
 void
 graph_build(struct graph *graph, const struct module *module, const struct function *function,
 	    returns_test *returns, void *context)
@@ -257,11 +266,11 @@ graph_build(struct graph *graph, const struct module *module, const struct funct
 	add_edge(graph, OUTSIDE, b.block_of[function_index_of(function, function->entry)], false);
 	for (uint32_t i = FIRST_BLOCK; i < graph->blocks.len; i++)
 		add_edges_of(&b, i);
-	/* An indirect jump may be a tail call. */
+	connect_blocks(graph, FORWARD);
+	/* An indirect jump is a tail call, but seldom so in a function that has a switch. */
 	if (b.has_indirect_jump)
-		add_edge(graph, DISPATCH, OUTSIDE, false);
-	connect(graph, FORWARD);
-	connect(graph, BACKWARD);
+		add_edge(graph, DISPATCH, OUTSIDE, has_cases(graph));
+	connect_blocks(graph, BACKWARD);
 	free(b.marks);
 	free(b.block_of);
 }
