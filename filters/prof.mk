@@ -1,5 +1,5 @@
-# Rules from raw profiles to the files that a compiler reads, and to coverage. See prof.mk(5).
-# Set the macros, and include this file after your first rule.
+# Rules from raw profiles and recordings to the files that a compiler reads, and to coverage.
+# Set the macros, and include this file after your first rule. See prof.mk(5).
 
 PROF ?= default
 PROF_PARSE ?= prof-parse
@@ -7,6 +7,7 @@ PROF_MERGE ?= prof-merge
 PROF_SCALE ?= prof-scale
 PROF_TRIM ?= prof-trim-cold
 PROF_COV ?= prof-cov
+PROF_SYMBOLIZE ?= prof-symbolize
 PROF_FMT ?= prof-fmt
 PROF_RUN ?= prof-run --failure-mode any
 
@@ -16,7 +17,8 @@ PROF_RUN ?= prof-run --failure-mode any
 PROF_GCC_RUN ?= sh -c 'case $$0 in (/*) tree=$$0;; (*) tree=$$PWD/$$0;; esac; rm -rf "$$tree"; \
 	GCOV_PREFIX="$$tree" "$$@" || { rm -rf "$$tree"; exit 1; }' $@
 
-PROF_PARSED_ = $(PROF_RAW:.profraw=.prof) $(PROF_GCDA:.gcda=.prof)
+PROF_FIRST_ = $(PROF_RAW) $(PROF_GCDA) $(PROF_PERF) $(PROF_STREAMS)
+PROF_PARSED_ = $(PROF_RAW:.profraw=.prof) $(PROF_GCDA:.gcda=.prof) $(PROF_PERF:.data=.prof)
 PROF_INPUTS_ = $(PROF_PARSED_) $(PROF_STREAMS)
 PROF_CS_PARSED_ = $(PROF_CS_RAW:.profraw=.prof)
 PROF_CS_INPUTS_ = $(PROF_CS_PARSED_) $(PROF_CS_STREAMS)
@@ -24,7 +26,7 @@ PROF_CS_INPUTS_ = $(PROF_CS_PARSED_) $(PROF_CS_STREAMS)
 # A program creates its raw file as it starts, so a rule that runs it can fail and leave one.
 .DELETE_ON_ERROR:
 .PHONY: prof-coverage prof-clean prof-always
-.SUFFIXES: .gcda .profraw .prof
+.SUFFIXES: .data .gcda .profraw .prof
 
 # The shell ignores the status of prof-parse, but prof-merge refuses a stream that did not end well.
 .profraw.prof:
@@ -33,11 +35,15 @@ PROF_CS_INPUTS_ = $(PROF_CS_PARSED_) $(PROF_CS_STREAMS)
 .gcda.prof:
 	$(PROF_PARSE) --abbreviate $(PROF_PARSE_FLAGS) $< | $(PROF_MERGE) --strict -o $@
 
+.data.prof:
+	$(PROF_PARSE) $(PROF_PARSE_FLAGS) $< | $(PROF_MERGE) --strict -o $@
+
 # Lists the streams to merge in TARGET.inputs. They are the shell's arguments, except that those
 # which have a weight are replaced by TARGET.scaled, which holds a scaled copy of each.
 PROF_WEIGH_ = rm -f $@.scaled; for input do \
 	weight=; for entry in $(PROF_WEIGHTS) ''; do case $$entry in \
-		*,"$$input" | *,"$${input%.prof}.profraw" | *,"$${input%.prof}.gcda") \
+		*,"$$input" | *,"$${input%.prof}.profraw" | *,"$${input%.prof}.gcda" | \
+		*,"$${input%.prof}.data") \
 			weight=$${entry%%,*};; \
 	esac; done; \
 	if test -z "$$weight"; then echo "$$input"; continue; fi; \
@@ -73,6 +79,15 @@ $(PROF)-gcda: $(PROF)-merged.prof
 	rm -rf $@
 	$(PROF_FMT) --strict -t gcda -o $@ $(PROF)-merged.prof
 
+$(PROF)-samples.prof: $(PROF)-merged.prof $(PROF_OBJECTS) $(PROF)-symbolize.flags
+	$(PROF_SYMBOLIZE) --strict $(PROF_SYMBOLIZE_FLAGS) -o $@ $(PROF_OBJECTS) <$(PROF)-merged.prof
+
+$(PROF).afdo: $(PROF)-samples.prof $(PROF)-fmt.flags
+	$(PROF_FMT) --strict -t extbinary $(PROF_FMT_FLAGS) -o $@ $(PROF)-samples.prof
+
+$(PROF)-gcc.afdo: $(PROF)-samples.prof $(PROF)-fmt.flags
+	$(PROF_FMT) --strict -t gcc $(PROF_FMT_FLAGS) -o $@ $(PROF)-samples.prof
+
 $(PROF)-coverage.prof: $(PROF)-merged.prof $(PROF_OBJECTS) $(PROF)-cov.flags
 	$(PROF_COV) --strict $(PROF_COV_FLAGS) -o $@ $(PROF_OBJECTS) <$(PROF)-merged.prof
 
@@ -91,7 +106,7 @@ PROF_RECORD_ = >$@.new && if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@
 # on a second entry for one input.
 PROF_OWN_WEIGHTS_ = weighted=; for entry in $(PROF_WEIGHTS) ''; do \
 	test -n "$$entry" || continue; known=; \
-	for input in $(PROF_RAW) $(PROF_GCDA) $(PROF_STREAMS) $(PROF_CS_RAW) $(PROF_CS_STREAMS) ''; do \
+	for input in $(PROF_FIRST_) $(PROF_CS_RAW) $(PROF_CS_STREAMS) ''; do \
 		case $$entry in (?*,"$$input") known=$$input;; esac; \
 	done; \
 	test -n "$$known" || { \
@@ -110,7 +125,7 @@ $(PROF)-parse.flags: prof-always
 	@printf '%s\n' $(PROF_PARSE_FLAGS) '' $(PROF_RECORD_)
 
 $(PROF)-merge.flags: prof-always
-	@set -- $(PROF_RAW) $(PROF_GCDA) $(PROF_STREAMS); weights=$$($(PROF_OWN_WEIGHTS_)) && \
+	@set -- $(PROF_FIRST_); weights=$$($(PROF_OWN_WEIGHTS_)) && \
 	printf '%s\n' $(PROF_MERGE_FLAGS) $(PROF_INPUTS_) $$weights '' $(PROF_RECORD_)
 
 $(PROF)-cs-merge.flags: prof-always
@@ -122,6 +137,9 @@ $(PROF)-trim.flags: prof-always
 
 $(PROF)-cov.flags: prof-always
 	@printf '%s\n' $(PROF_COV_FLAGS) $(PROF_OBJECTS) '' $(PROF_RECORD_)
+
+$(PROF)-symbolize.flags: prof-always
+	@printf '%s\n' $(PROF_SYMBOLIZE_FLAGS) $(PROF_OBJECTS) '' $(PROF_RECORD_)
 
 $(PROF)-fmt.flags: prof-always
 	@printf '%s\n' $(PROF_FMT_FLAGS) '' $(PROF_RECORD_)
@@ -135,5 +153,6 @@ prof-clean:
 	rm -f $(PROF)-merged.prof.inputs $(PROF)-merged.prof.scaled
 	rm -f $(PROF)-cs-merged.prof.inputs $(PROF)-cs-merged.prof.scaled
 	rm -rf $(PROF)-gcda
+	rm -f $(PROF)-samples.prof $(PROF).afdo $(PROF)-gcc.afdo $(PROF)-symbolize.flags
 	rm -f $(PROF)-coverage.prof $(PROF).info $(PROF)-cov.flags
 	rm -f $(PROF)-parse.flags $(PROF)-merge.flags $(PROF)-trim.flags $(PROF)-fmt.flags

@@ -1,0 +1,163 @@
+#!/usr/bin/env bats
+# prof-symbolize without branch stacks: the estimate of counts from a timer's samples.
+# shellcheck disable=SC2154 # bats sets stderr
+
+load ../lib/common
+
+SOURCE=$DATA/symbolize/timer.c
+
+# build [MACHINE [SOURCE]]: makes app, and lists its instructions as "ADDRESS LINE WORD...", with
+# the words of that line's comment.
+build() {
+	need clang-22 ld.lld-22 llvm-objdump-22
+	local source=${2-$SOURCE}
+	clang-22 --target="${1-x86_64}-linux-gnu" -O1 -g -nostdlib -static -fuse-ld=lld-22 "$source" -o app
+	llvm-objdump-22 -dl --no-show-raw-insn app | awk '
+		NR == FNR { if (sub(/.*;[ \t]*\/\* /, "") && sub(/ \*\//, "")) words[FNR] = $0; next }
+		/^; .*:[0-9]+$/ { line = $0; sub(/.*:/, "", line) }
+		/^ +[0-9a-f]+:/ && line { print substr($1, 1, length($1) - 1), line, words[line]; line = 0 }
+	' "$source" - >instructions
+}
+
+# samples [DIVISOR]: the address records that the comments call for.
+samples() {
+	awk -v by="${1-1}" '$3 + 0 >= by { printf "[link-addresses]\tip\t%s\t%d\t-\n", $1, $3 / by }' instructions
+}
+
+address_of() {
+	awk -v name="$1" '$NF == name { print $1 }' instructions
+}
+
+# fields_at NAME: what the stream in the file "profile" says of the line with that name.
+fields_at() {
+	local line
+	line=$(awk -v name="$1" '$NF == name { print $2 }' instructions)
+	prof-fmt -t text profile | awk -v line="$line" '
+		NR == FNR { if (sub(/\(void\)$/, "")) starts[$0] = FNR; next }
+		/^[^ ]/ { split($0, head, ":"); next }
+		starts[head[1]] + $1 == line { $1 = ""; print substr($0, 2) }
+	' "$SOURCE" -
+}
+
+count() {
+	fields_at "$1" | cut -d ' ' -f 1
+}
+
+head_of() {
+	prof-fmt -t text profile | awk -F : -v name="$1" '$1 == name { print $3 }'
+}
+
+# near A B PERCENT
+near() {
+	(($2 > 0 && 100 * ($1 - $2) <= $3 * $2 && 100 * ($2 - $1) <= $3 * $2)) ||
+		fail "$1 is not within $3% of $2"
+}
+
+estimate() {
+	build "$@"
+	samples | prof-symbolize app >profile 2>messages
+	equal "$(cat messages)" ""
+}
+
+@test "counts obey the flow, and a block without samples gets its neighbours'" {
+	for machine in x86_64 aarch64; do
+		estimate $machine
+		near $(($(count left) + $(count right))) "$(count top)" 1
+		near "$(count left)" $((4 * $(count right))) 25
+		near "$(count join)" "$(count top)" 1
+		near "$(count end)" "$(count top)" 1
+		equal "$(head_of diamond)" "$(count top)"
+		equal "$(count error)" 0
+		near "$(count in_loop)" $((100 * $(count before_loop))) 25
+		near "$(count after_loop)" "$(head_of loop)" 1
+	done
+}
+
+@test "a stall on one instruction does not make its block hot" {
+	estimate
+	near "$(count before_stall)" 100000 60
+}
+
+@test "calls and tail calls get targets and head counts, even of a callee without samples" {
+	for machine in x86_64 aarch64; do
+		estimate $machine
+		equal "$(fields_at call)" "$(count call) tiny:$(count call)"
+		(($(count tiny) > 0))
+		equal "$(head_of tiny)" "$(count call)"
+		near "$(fields_at tail_call | sed 's/.* tail://')" "$(head_of caller)" 1
+		equal "$(fields_at call_fatal) $(head_of fatal)" "0 "
+	done
+}
+
+@test "a jump table divides the flow among its cases, also where one falls into the next" {
+	for machine in x86_64 aarch64; do
+		estimate $machine
+		near $(($(count shared_case) + $(count other_case))) "$(count switch)" 5
+		near "$(count shared_case)" $((6 * $(count rare_case))) 25
+		equal "$(count unused_case)" 0
+	done
+}
+
+@test "call stacks give an indirect call its targets, by calls and not by time" {
+	estimate
+	equal "$(fields_at pointer)" "$(count pointer)"
+	back=$(address_of after_pointer)
+	# The leaf has no frame, so its stacks skip the function that called it.
+	{
+		samples
+		records "[link-addresses] stack $(address_of in_slow),$back 1640 -" \
+			"[link-addresses] stack $(address_of in_leaf),$back 300 -" \
+			"[link-addresses] stack $(address_of in_quick),$back 900 -"
+	} | prof-symbolize app >profile
+	[[ $(fields_at pointer) =~ ^([0-9]+)\ quick:([0-9]+)\ slow:([0-9]+)$ ]] || fail "$(fields_at pointer)"
+	near $((BASH_REMATCH[2] + BASH_REMATCH[3])) "${BASH_REMATCH[1]}" 1
+	near "${BASH_REMATCH[2]}" $((3 * BASH_REMATCH[3])) 10
+}
+
+@test "a short recording is partial, says how much to add, and leaves unsampled branches warm" {
+	build
+	samples 1000 | awk '$4 < 5' >short
+	run -0 --separate-stderr prof-symbolize -i short app -o profile
+	[[ $stderr =~ too\ few\ samples.*take\ [0-9]+\ times ]] || fail "$stderr"
+	contains "$(cat profile)" sample+partial
+	(($(count left) > 0 && $(count right) > 0))
+	lacks "$(samples | prof-symbolize app)" partial
+}
+
+@test "the order of the records and the number of threads change nothing" {
+	estimate
+	samples | sort -r | PROF_JOBS=1 prof-symbolize app | cmp - profile
+}
+
+@test "the largest counts and the most tangled graph still give a profile" {
+	awk 'BEGIN {
+		print "__attribute__((naked)) void _start(void) {"
+		for (i = 0; i < 3000; i++)
+			printf "asm(\"l%d: je l%d\"); /* %d */\n", i, (i * i * 7 + i * 13) % 2999, 5 + i % 90
+		print "asm(\"ret\"); }"
+	}' >tangle.c
+	build x86_64 tangle.c
+	samples | prof-symbolize app >profile
+	prof-fmt -t text profile | awk 'NR > 1 && $2 > 0 && $2 < 1e6 { n++ } END { exit n < 3000 }'
+	records "[link-addresses] ip $(sed -n '9s/ .*//p' instructions) 18446744073709551615 -" |
+		prof-symbolize app | prof-check
+}
+
+@test "prof.mk weights recordings, and makes the profiles of both compilers" {
+	need make bmake
+	build
+	samples >a.data
+	cp a.data b.data
+	prof-scale -w 4 a.data | prof-symbolize app | prof-fmt -t extbinary -o expected
+	printf '%s\n' 'PROF_PERF = a.data b.data' 'PROF_WEIGHTS = 3,b.data' 'PROF_OBJECTS = app' \
+		'all: default.afdo default-gcc.afdo' "include $TOP/filters/prof.mk" >Makefile
+	for make in make bmake; do
+		run -0 $make
+		cmp default.afdo expected
+		contains "$(prof-parse default-gcc.afdo)" diamond
+		run -0 $make
+		lacks "$output" prof-symbolize
+		$make prof-clean
+		equal "$(echo default* ./*.prof)" "default* ./*.prof"
+	done
+}
