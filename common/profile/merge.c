@@ -214,6 +214,34 @@ merge_add_sorted(struct merge *merge, char *path, struct reader_rules rules, str
 	return runs_add_path(&merge->runs, path, error);
 }
 
+static bool
+add_to_merge(void *merge, struct record *record, struct error *error)
+{
+	return merge_add(merge, record, error);
+}
+
+static bool
+finish_merge(void *merge, struct sink sink, struct error *error)
+{
+	return merge_finish(merge, sink, error);
+}
+
+/* Finds the real names of the MD5s in the spilled runs, with a second merge as scratch space. */
+static bool
+find_spellings(struct merge *merge, struct error *error)
+{
+	struct merge uses;
+
+	merge_init(&uses, (struct merge_rules){.memory = merge->rules.memory});
+
+	const bool ok =
+	    find_spellings_in_runs(&merge->spellings, &merge->runs, merge->rules.memory,
+				   (struct summer){add_to_merge, finish_merge, &uses}, error);
+
+	merge_free(&uses);
+	return ok;
+}
+
 bool
 merge_finish(struct merge *merge, struct sink sink, struct error *error)
 {
@@ -223,7 +251,7 @@ merge_finish(struct merge *merge, struct sink sink, struct error *error)
 		return true;
 	}
 	return (merge->table.entries.len == 0 || spill(merge, error)) &&
-	       (!merge->spilled_hashed_names || find_spellings_in_runs(merge, error)) &&
+	       (!merge->spilled_hashed_names || find_spellings(merge, error)) &&
 	       runs_finish(&merge->runs, error);
 }
 

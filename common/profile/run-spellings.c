@@ -19,7 +19,7 @@ struct search {
 	bool has_real_names;
 	bool is_too_large; /* the hashed names did not all fit */
 
-	struct merge uses;
+	struct summer uses;
 	struct buf field_text;
 };
 
@@ -76,7 +76,7 @@ add_use(void *context, struct span name, enum name_role role)
 	use.fields = &(struct field){.tag = TAG_USER, .text = buf_view(text)};
 	use.nfields = 1;
 	if (!failed(search->error))
-		merge_add(&search->uses, &use, search->error);
+		search->uses.add(search->uses.context, &use, search->error);
 	return name;
 }
 
@@ -108,23 +108,20 @@ learn_from_uses(void *context, struct record *uses)
 static bool
 learn_by_merging(struct search *search, const struct runs *runs)
 {
-	merge_init(&search->uses, (struct merge_rules){.memory = search->memory});
+	const bool ok = runs_scan(runs, (struct sink){add_uses, search}, search->error) &&
+			search->uses.finish(search->uses.context,
+					    (struct sink){learn_from_uses, search}, search->error);
 
-	const bool ok =
-	    runs_scan(runs, (struct sink){add_uses, search}, search->error) &&
-	    merge_finish(&search->uses, (struct sink){learn_from_uses, search}, search->error);
-
-	merge_free(&search->uses);
 	buf_free(&search->field_text);
 	return ok;
 }
 
 bool
-find_spellings_in_runs(struct merge *merge, struct error *error)
+find_spellings_in_runs(struct spellings *spellings, const struct runs *runs, uint64_t memory,
+		       struct summer uses, struct error *error)
 {
-	struct spellings *spellings = &merge->spellings;
-	const struct runs *runs = &merge->runs;
-	struct search search = {spellings, merge->rules.memory, .error = error};
+	struct search search = {
+	    .spellings = spellings, .memory = memory, .error = error, .uses = uses};
 
 	if (!runs_scan(runs, (struct sink){want_if_room, &search}, error))
 		return false;
