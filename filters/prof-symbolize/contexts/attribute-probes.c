@@ -19,18 +19,23 @@ struct visit {
 };
 
 /*
- * Adds the calls that a scope was inlined through, whose number is within LIMIT_NESTING. The
- * compiler could not tell which call one without a probe is, so a context starts after it.
+ * Adds the calls that a scope was inlined through. The compiler could not tell which call one
+ * without a probe is, so a context starts after it.
  */
 static struct chain *
 push_inlined_calls(struct probe_builder *b, struct chain *calls, const struct probe_scope *scope)
 {
-	if (!scope->caller)
-		return calls;
-	if (!scope->call_index)
-		return &b->tree->calls.empty;
-	return chain_push(&b->tree->calls, push_inlined_calls(b, calls, scope->caller),
-			  scope_name(b->probes, scope->caller), place_of(scope->call_index, 0));
+	list_scopes(b->probes, scope);
+
+	const struct probe_scope *const *path = b->probes->path.items;
+	const size_t outermost = b->probes->path.len - 1;
+
+	if (path[outermost]->caller)
+		calls = &b->tree->calls.empty;
+	for (size_t i = outermost; i > 0; i--)
+		calls = chain_push(&b->tree->calls, calls, scope_name(b->probes, path[i]),
+				   place_of(path[i - 1]->call_index, 0));
+	return calls;
 }
 
 static struct chain *

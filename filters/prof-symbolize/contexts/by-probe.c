@@ -79,6 +79,14 @@ void
 module_probes_close(struct module_probes *probes)
 {
 	pseudo_probes_free(&probes->table);
+	free(probes->path.items);
+}
+
+void
+list_scopes(struct module_probes *probes, const struct probe_scope *scope)
+{
+	for (probes->path.len = 0; scope; scope = scope->call_index ? scope->caller : NULL)
+		*ARRAY_PUSH(probes->path) = scope;
 }
 
 struct pooled_name *
@@ -141,22 +149,25 @@ struct probe_builder {
 	struct map frames; /* by the address of their scope */
 };
 
-/* Scopes are nested within the limit of frames, which bounds the recursion too. */
+/* Scopes are nested no deeper than frames may be. */
 static struct frame *
-frame_of_scope(struct probe_builder *b, const struct probe_scope *scope)
+frame_of_scope(struct probe_builder *b, const struct probe_scope *innermost)
 {
-	struct frame *frame = map_get_id(&b->frames, (uintptr_t)scope);
+	struct frame *frame = map_get_id(&b->frames, (uintptr_t)innermost);
 
 	if (frame)
 		return frame;
+	list_scopes(&b->probes, innermost);
+	for (size_t i = b->probes.path.len; i--;) {
+		const struct probe_scope *scope = b->probes.path.items[i];
+		const struct span name = scope_name(&b->probes, scope)->text;
+		const uint64_t checksum = scope->function->checksum;
 
-	const struct span name = scope_name(&b->probes, scope)->text;
-	const uint64_t checksum = scope->function->checksum;
-
-	frame = scope->call_index ? frame_inlinee(b->trees, frame_of_scope(b, scope->caller),
-						  place_of(scope->call_index, 0), name, checksum)
-				  : trees_root(b->trees, name, NO_CALLERS, checksum);
-	map_put_id(&b->frames, (uintptr_t)scope, frame);
+		frame = frame ? frame_inlinee(b->trees, frame, place_of(scope->call_index, 0), name,
+					      checksum)
+			      : trees_root(b->trees, name, NO_CALLERS, checksum);
+	}
+	map_put_id(&b->frames, (uintptr_t)innermost, frame);
 	return frame;
 }
 

@@ -17,6 +17,7 @@ struct module_probes {
 	struct module *module;
 	struct pseudo_probes table;
 	struct pooled_name **names; /* of the probed functions, by number; NULL until needed */
+	ARRAY(const struct probe_scope *) path; /* see list_scopes */
 };
 
 /* Call it once has_run is set. After a failure, which goes to the module's error, there are no
@@ -25,6 +26,10 @@ void module_probes_open(struct module_probes *probes, struct module *module);
 void module_probes_close(struct module_probes *probes);
 
 struct pooled_name *scope_name(struct module_probes *probes, const struct probe_scope *scope);
+
+/* Sets probes->path to a scope and its callers, innermost first, as far as their calls are known.
+ */
+void list_scopes(struct module_probes *probes, const struct probe_scope *scope);
 
 /* The probes from one instruction of a function to another. */
 struct probe_list {

@@ -1,8 +1,6 @@
 /* Searches the sampled tail calls for the only way from one function to another. */
 #include "tail-calls.h"
 
-#include "base/bounds.h"
-
 struct edge {
 	const struct point *from;
 	const struct function *to;
@@ -14,6 +12,11 @@ struct ways {
 	const struct function *from, *to;
 	unsigned count;
 	const struct route *route; /* if there is one way */
+
+	/* While the search is under way: the jump to follow next, and the search that waits for
+	 * this. */
+	const struct edge *jump;
+	struct ways *waiting;
 };
 
 void
@@ -36,32 +39,65 @@ tail_calls_add(struct tail_calls *t, const struct taken_branch *branch)
 	map_set_id(&t->edges, key, arena_copy(&t->arena, &added, sizeof added));
 }
 
-/* A search that is under way counts as no way yet, so going round a cycle adds none. */
-static const struct ways *
-find_ways(struct tail_calls *t, const struct function *from, const struct function *to,
-	  unsigned depth)
+/* Finds a search, or starts it, and then sets *is_new. */
+static struct ways *
+search_of(struct tail_calls *t, const struct function *from, const struct function *to,
+	  bool *is_new)
 {
 	struct map_probe probe = map_probe(&t->routes, hash_pair((uintptr_t)from, (uintptr_t)to));
-	struct ways *ways, found = {from, to, from == to, NULL};
+	struct ways *ways;
 
 	while ((ways = map_next(&t->routes, &probe)))
 		if (ways->from == from && ways->to == to)
-			return ways;
-	ways = arena_copy(&t->arena, &found, sizeof found);
-	map_insert(&t->routes, probe.hash, ways);
-	if (from == to || depth == LIMIT_NESTING)
-		return ways;
-	for (const struct edge *jump = map_get_id(&t->edges, (uintptr_t)from);
-	     jump && found.count < 2; jump = jump->next) {
-		const struct ways *onward = find_ways(t, jump->to, to, depth + 1);
-		const struct route route = {jump->from, onward->route};
-
-		found.count += onward->count;
-		if (onward->count == 1)
-			found.route = arena_copy(&t->arena, &route, sizeof route);
+			break;
+	*is_new = !ways;
+	if (!ways) {
+		ways = arena_alloc(&t->arena, sizeof *ways);
+		*ways = (struct ways){.from = from,
+				      .to = to,
+				      .count = from == to,
+				      .jump = from == to ? NULL
+							 : map_get_id(&t->edges, (uintptr_t)from)};
+		map_insert(&t->routes, probe.hash, ways);
 	}
-	*ways = found;
 	return ways;
+}
+
+/* A search that is still under way has been reached round a cycle, which is no further way. */
+static void
+add_onward_ways(struct tail_calls *t, struct ways *ways, const struct ways *onward)
+{
+	const unsigned count = onward->jump ? 0 : onward->count;
+	const struct route route = {ways->jump->from, onward->route};
+
+	if (count == 1)
+		ways->route = arena_copy(&t->arena, &route, sizeof route);
+	ways->count += count;
+	ways->jump = ways->count < 2 ? ways->jump->next : NULL;
+}
+
+static const struct ways *
+find_ways(struct tail_calls *t, const struct function *from, const struct function *to)
+{
+	bool is_new;
+	struct ways *const first = search_of(t, from, to, &is_new), *ways = first;
+
+	while (ways) {
+		if (!ways->jump) {
+			ways = ways == first ? NULL : ways->waiting;
+			continue;
+		}
+
+		struct ways *onward = search_of(t, ways->jump->to, to, &is_new);
+
+		if (is_new) {
+			onward->waiting = ways;
+			ways = onward;
+		} else {
+			add_onward_ways(t, ways, onward);
+		}
+	}
+	return first;
 }
 
 const struct route *
@@ -75,7 +111,7 @@ tail_calls_between(struct tail_calls *t, const struct point *call, const struct 
 		if (edge->to == callee)
 			return NULL;
 	for (const struct edge *edge = targets; edge && count < 2; edge = edge->next) {
-		const struct ways *ways = find_ways(t, edge->to, callee, 0);
+		const struct ways *ways = find_ways(t, edge->to, callee);
 
 		count += ways->count;
 		route = ways->count ? ways->route : route;

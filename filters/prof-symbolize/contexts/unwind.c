@@ -9,13 +9,19 @@ struct open_call {
 	struct chain *stack; /* that its callee runs under */
 };
 
+/* Unlike a perf_address, it means the same in every recording. */
+struct location {
+	const struct recorded_module *recorded;
+	uint64_t offset;
+};
+
 struct known_address {
-	struct perf_address address;
+	struct location location;
 	struct point *point;
 };
 
 struct known_branch {
-	struct perf_branch offsets;
+	struct location from, to;
 	struct taken_branch taken;
 };
 
@@ -26,6 +32,12 @@ unwinder_find_module(struct unwinder *u, const struct perf_module *module)
 		*ARRAY_PUSH(u->modules) = NULL;
 	return u->modules.items[module->number] = catalog_find(
 		   u->catalog, name_raw_copy(&u->arena, module->name), module->build_id);
+}
+
+void
+unwinder_end_recording(struct unwinder *u)
+{
+	u->modules.len = 0;
 }
 
 /* Those are the first two instructions of a piece, and a return with the instruction before it. */
@@ -82,12 +94,10 @@ call_before(struct unwinder *u, struct module *module, uint64_t address)
 }
 
 static struct point *
-locate(struct unwinder *u, struct perf_address recorded_address)
+locate(struct unwinder *u, struct location location)
 {
-	const struct recorded_module *recorded = unwinder_module(u, recorded_address.module);
-	struct module *module = recorded->module;
-	const uint64_t address =
-	    module ? link_address(recorded, recorded_address.offset) : ELSEWHERE;
+	struct module *module = location.recorded->module;
+	const uint64_t address = link_address(location.recorded, location.offset);
 
 	if (address == ELSEWHERE)
 		return &u->outside;
@@ -103,78 +113,69 @@ locate(struct unwinder *u, struct perf_address recorded_address)
 	return point;
 }
 
-static bool
-is_given(struct unwinder *u, struct perf_address address)
+static struct location
+location_of(struct unwinder *u, struct perf_address address)
 {
-	return unwinder_module(u, address.module)->module != NULL;
+	return (struct location){unwinder_module(u, address.module), address.offset};
 }
 
 static uint64_t
-key_of(struct perf_address address)
+key_of(struct location location)
 {
-	return address.offset ^ (uint64_t)address.module->number << 40;
+	return location.offset ^ (uint64_t)(uintptr_t)location.recorded << 28;
 }
 
 static bool
-same_address(struct perf_address a, struct perf_address b)
+same_location(struct location a, struct location b)
 {
-	return a.offset == b.offset && a.module == b.module;
+	return a.offset == b.offset && a.recorded == b.recorded;
 }
 
 static struct point *
-point_at(struct unwinder *u, struct perf_address address)
+point_at(struct unwinder *u, struct location location)
 {
-	if (!is_given(u, address))
+	if (!location.recorded->module)
 		return &u->outside;
 
-	struct map_probe probe = map_probe(&u->points_by_offset, hash_pair(key_of(address), 0));
+	struct map_probe probe = map_probe(&u->points_by_offset, hash_pair(key_of(location), 0));
 	struct known_address *known;
 
 	while ((known = map_next(&u->points_by_offset, &probe)))
-		if (same_address(known->address, address))
+		if (same_location(known->location, location))
 			return known->point;
 	known = arena_alloc(&u->arena, sizeof *known);
-	*known = (struct known_address){address, locate(u, address)};
+	*known = (struct known_address){location, locate(u, location)};
 	map_insert(&u->points_by_offset, probe.hash, known);
 	return known->point;
 }
 
 /* The end of a branch must be an instruction, which a return address need not be. */
 static struct point *
-instruction_at(struct unwinder *u, struct perf_address address)
+instruction_at(struct unwinder *u, struct location location)
 {
-	struct point *point = point_at(u, address);
+	struct point *point = point_at(u, location);
 
 	return point->module ? point : &u->outside;
 }
 
-/* Lists a branch with no count, so that check_addresses_fit can tell a binary of another build. */
-static void
-note_source(struct unwinder *u, struct perf_address source)
-{
-	const struct recorded_module *recorded = unwinder_module(u, source.module);
-
-	if (recorded->module)
-		*ARRAY_PUSH(recorded->module->branches) =
-		    (struct address_pair){link_address(recorded, source.offset), ELSEWHERE, 0};
-}
-
 static const struct taken_branch *
-branch_of(struct unwinder *u, const struct perf_branch *offsets)
+branch_of(struct unwinder *u, struct location from, struct location to)
 {
-	struct map_probe probe = map_probe(&u->branches_by_offsets,
-					   hash_pair(key_of(offsets->from), key_of(offsets->to)));
+	struct map_probe probe =
+	    map_probe(&u->branches_by_offsets, hash_pair(key_of(from), key_of(to)));
 	struct known_branch *known;
 
 	while ((known = map_next(&u->branches_by_offsets, &probe)))
-		if (same_address(known->offsets.from, offsets->from) &&
-		    same_address(known->offsets.to, offsets->to))
+		if (same_location(known->from, from) && same_location(known->to, to))
 			return &known->taken;
 	known = arena_alloc(&u->arena, sizeof *known);
-	*known = (struct known_branch){
-	    *offsets, {instruction_at(u, offsets->from), instruction_at(u, offsets->to)}};
+	*known = (struct known_branch){from, to, {instruction_at(u, from), instruction_at(u, to)}};
 	map_insert(&u->branches_by_offsets, probe.hash, known);
-	note_source(u, offsets->from);
+
+	/* With no count, it only lets check_addresses_fit tell a binary of another build. */
+	if (from.recorded->module)
+		*ARRAY_PUSH(from.recorded->module->branches) =
+		    (struct address_pair){link_address(from.recorded, from.offset), ELSEWHERE, 0};
 	return &known->taken;
 }
 
@@ -209,7 +210,7 @@ open_calls(struct unwinder *u, const struct perf_sample *sample, const struct po
 
 	ARRAY_RESERVE(u->returns, sample->depth);
 	for (size_t i = 1; i < MIN(sample->depth, LIMIT_NESTING); i++) {
-		const struct point *back = point_at(u, sample->stack[i]);
+		const struct point *back = point_at(u, location_of(u, sample->stack[i]));
 		struct point *call = back == &u->outside ? &u->outside : back->call;
 
 		if (!call)
@@ -287,10 +288,13 @@ list_branches(struct unwinder *u, const struct perf_sample *sample)
 {
 	u->branches.len = 0;
 	for (size_t i = 0; i < sample->nbranches; i++) {
-		if (!is_given(u, sample->branches[i].from) && !is_given(u, sample->branches[i].to))
+		const struct location from = location_of(u, sample->branches[i].from);
+		const struct location to = location_of(u, sample->branches[i].to);
+
+		if (!from.recorded->module && !to.recorded->module)
 			continue;
 
-		const struct taken_branch *branch = branch_of(u, &sample->branches[i]);
+		const struct taken_branch *branch = branch_of(u, from, to);
 
 		if (branch->from->module || branch->to->module)
 			*ARRAY_PUSH(u->branches) = branch;
@@ -309,7 +313,7 @@ enum fate
 unwind_sample(struct unwinder *u, const struct perf_sample *sample)
 {
 	const struct point *leaf =
-	    sample->depth ? instruction_at(u, sample->stack[0]) : &u->outside;
+	    sample->depth ? instruction_at(u, location_of(u, sample->stack[0])) : &u->outside;
 
 	if (!sample->nbranches)
 		return FATE_NO_BRANCHES;

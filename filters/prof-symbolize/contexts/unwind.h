@@ -70,6 +70,9 @@ unwinder_module(struct unwinder *unwinder, const struct perf_module *module)
 		   : unwinder_find_module(unwinder, module);
 }
 
+/* Call it before the samples of another recording, which numbers its modules anew. */
+void unwinder_end_recording(struct unwinder *unwinder);
+
 void unwinder_free(struct unwinder *unwinder);
 
 #endif
