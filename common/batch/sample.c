@@ -1,6 +1,6 @@
 /*
- * The last summer has each file read by the reader of its format. While the batch holds records,
- * it sums the trees of sample profiles. All else goes on to the output.
+ * The last summer has each file read by the reader of its format. It sums the trees of sample
+ * profiles, and passes all records on to the output.
  */
 #include "batch/batch.h"
 #include "samples/sum.h"
@@ -8,6 +8,7 @@
 struct sample_sums {
 	struct batch *batch;
 	struct name_pool names;
+	size_t earlier_names; /* how many the pool had when the current file began */
 	struct tree_sum sum;
 	bool knows_source; /* the sum has been told of the current file */
 	size_t budget;
@@ -47,13 +48,28 @@ interrupt_sum(struct sample_sums *sums)
 	batch_output_name_source(&sums->batch->output);
 }
 
+/*
+ * Whether to add a tree to the sum, or else write it at once. A name that no earlier file has is
+ * unlikely to repeat, and the next stage can be working on it meanwhile. Frames with checksums are
+ * always added, since two shapes of one frame must keep their order.
+ */
+static bool
+is_likely_to_repeat(const struct sample_sums *sums, struct type type, const struct frame *root)
+{
+	const bool is_first_file = sums->earlier_names == 0;
+
+	return sums->batch->may_hold &&
+	       (is_first_file || name_index(root->name) < sums->earlier_names ||
+		type.suffixes & SUFFIX_PROBE);
+}
+
 static void
 take_tree(void *context, struct type type, struct frame *root)
 {
 	struct sample_sums *sums = context;
 	struct batch_output *output = &sums->batch->output;
 
-	if (!sums->batch->may_hold) {
+	if (!is_likely_to_repeat(sums, type, root)) {
 		sums->writer.type = type;
 		tree_emit(&sums->writer, root);
 		return;
@@ -93,6 +109,7 @@ sample_take(void *context, const struct input *input)
 	}
 	if (batch->may_hold)
 		batch_output_start_summing(&batch->output);
+	sums->earlier_names = sums->names.list.len;
 	sums->knows_source = false;
 	batch->read(batch->context, input, (struct sink){take_record, sums},
 		    (struct tree_sink){&sums->names, take_tree, sums});

@@ -58,12 +58,21 @@ same_as_table() {
 	done
 }
 
-@test "prof-parse writes the sum of many files in order of arrival, under each frame's first file" {
+@test "prof-parse holds the first input, and of later ones only the names that it has seen" {
 	for seed in 1 2 3 4 5; do
 		printf '%s\n' 'f sample . 1 1:1' "g$seed sample . 1 1:1" | prof-fmt -t extbinary -o $seed.afdo
 	done
-	prof-parse ./*.afdo | awk '$1 == "#source" { source = $3 } $2 == "sample" { print source, $1, $4 }' >order
-	equal "$(head -4 order | xargs)" './1.afdo f 5 ./1.afdo g1 1 ./2.afdo g2 1 ./3.afdo g3 1'
+	prof-parse ./*.afdo | awk '$2 == "sample" { print $1, $4 }' >order
+	equal "$(xargs <order)" 'g2 1 g3 1 g4 1 g5 1 f 5 g1 1'
+}
+
+@test "prof-parse writes a sum in order of arrival, each frame under the first file that had it" {
+	for seed in 1 2 3 4 5; do
+		printf '%s\n' 'f sample . 1 1:1' "f sample $((9 - seed)):g 1 1:1" |
+			prof-fmt -t extbinary -o $seed.afdo
+	done
+	prof-parse [1-5].afdo | awk '$1 == "#source" { file = $3 } $2 == "sample" { print file, $3 }' >order
+	equal "$(xargs <order)" '1.afdo . 1.afdo 8:g 2.afdo 7:g 3.afdo 6:g 4.afdo 5:g 5.afdo 4:g'
 }
 
 @test "a few rivals among many functions are judged as the table judges them" {
