@@ -17,19 +17,18 @@ warn_of_overflow(struct merge *merge, const struct record *record)
 		       SPAN_BRIEF(record->name), overflow_words(record));
 }
 
-/* Notes what the trees need to know of a record that is not a frame. Returns whether they grew. */
-static bool
+/* Notes what the trees need to know of a record that is not a frame. */
+static void
 note_other_record(struct tree_loader *loader, const struct record *record)
 {
 	struct span label;
 
-	if (record->type.kind == KIND_SOURCE)
-		*(name_is_hashed(record->key) ? &loader->has_hashed_sources
-					      : &loader->has_real_sources) = true;
-	if (record->type.kind != KIND_COMMENT || !comment_is(record, "source", &label))
-		return false;
-	tree_sum_begin_source(&loader->sum, label);
-	return true;
+	if (record->type.kind == KIND_COMMENT && comment_is(record, "source", &label))
+		tree_sum_begin_source(&loader->sum, label);
+	else if (record->type.kind == KIND_SOURCE && name_is_hashed(record->key))
+		loader->has_hashed_sources = true;
+	else if (record->type.kind == KIND_SOURCE)
+		loader->has_real_sources = true;
 }
 
 /* A sink that adds to a merge. */
@@ -93,33 +92,28 @@ trees_can_hold(const struct tree_loader *loader, const struct record *record,
 {
 	const struct merge_rules rules = loader->merge->rules;
 	const struct trees *trees = &loader->sum.trees;
-
-	if (rules.memory && tree_sum_size(&loader->sum) > rules.memory / 4)
-		return false;
-	return !record_is_sample(record) || (has_regular_checksums(record, path) &&
-					     (rules.shapes != SHAPES_ALL || !trees->roots.len ||
-					      type_equal(trees->type, record->type)));
-}
-
-/* Adds a record to the trees, or returns false if it is one for the merge. */
-static inline bool
-take(struct tree_loader *loader, struct record *record, struct path *path, bool are_pooled,
-     struct error *error)
-{
-	struct mix *mix = &loader->merge->mix;
 	const bool is_frame = record_is_sample(record);
 
-	if (loader->has_handed_over_all)
+	if (!is_frame && record->type.kind != KIND_COMMENT)
+		return true;
+	if (rules.memory && tree_sum_size(&loader->sum) > rules.memory / 4)
 		return false;
-	if (!is_frame && !note_other_record(loader, record))
-		return false;
-	if (loader->is_for_stream && !trees_can_hold(loader, record, path)) {
-		hand_over(loader, NULL, error);
+	return !is_frame || (has_regular_checksums(record, path) &&
+			     (rules.shapes != SHAPES_ALL || !trees->roots.len ||
+			      type_equal(trees->type, record->type)));
+}
+
+/* A frame whose type does not mix with the others is left for the merge, which then says why. */
+static inline bool
+take(struct tree_loader *loader, struct record *record, struct path *path, bool are_pooled)
+{
+	struct mix *mix = &loader->merge->mix;
+
+	if (!record_is_sample(record)) {
+		note_other_record(loader, record);
 		return false;
 	}
-	/* A frame whose type does not mix with the others is left for the merge to say why. */
-	if (!is_frame ||
-	    (!type_equal(record->type, mix->last) && !mix_add(mix, record, &(struct error){0})))
+	if (!type_equal(record->type, mix->last) && !mix_add(mix, record, &(struct error){0}))
 		return false;
 	loader->sum.trees.type = record->type;
 	if (!tree_sum_add_record(&loader->sum, record, path, are_pooled))
@@ -138,9 +132,7 @@ path_of(struct tree_loader *loader, const struct record *record)
 bool
 tree_loader_take(struct tree_loader *loader, struct record *record)
 {
-	struct error impossible = {0}; /* a profile never spills */
-
-	return take(loader, record, path_of(loader, record), false, &impossible);
+	return take(loader, record, path_of(loader, record), false);
 }
 
 struct record *
@@ -152,10 +144,13 @@ tree_loader_next(struct tree_loader *loader, struct reader *reader)
 	if (!loader->shares_names)
 		reader_share_names(reader, loader->sum.names, loader->merge->rules.memory);
 	loader->shares_names = true;
-	do
-		record = reader_next_unspelled(reader);
-	while (record &&
-	       take(loader, record, &parser->path, parser->names_are_pooled, reader->error));
+	while ((record = reader_next_unspelled(reader)) && !loader->has_handed_over_all) {
+		if (loader->is_for_stream && !trees_can_hold(loader, record, &parser->path))
+			hand_over(loader, NULL, reader->error);
+		if (loader->has_handed_over_all ||
+		    !take(loader, record, &parser->path, parser->names_are_pooled))
+			break;
+	}
 	return reader_spell(reader, record);
 }
 
