@@ -7,7 +7,7 @@
 static void
 symbolize_addresses(struct job *job)
 {
-	if (!(job->contexts.recording ? job_take_recording : job_take_addresses)(job))
+	if (!(job->contexts.recordings.len ? job_take_recording : job_take_addresses)(job))
 		return;
 	if (job->result == RESULT_LINES)
 		job_write_lines(job);
@@ -55,7 +55,7 @@ run(struct job *job, struct operands binaries)
 	job->catalog.error = &job->filter.error;
 	if (binaries_claim(job->catalog.binaries, &job->filter.error) &&
 	    catalog_open(&job->catalog, binaries)) {
-		(job->contexts.recording ? symbolize_addresses : symbolize_stream)(job);
+		(job->contexts.recordings.len ? symbolize_addresses : symbolize_stream)(job);
 		unwinder_free(&job->contexts.unwinder);
 		profile_free(&job->input);
 	}
@@ -101,8 +101,8 @@ main(int argc, char *argv[])
 	if (binaries.count == 0)
 		misuse("expected the programs that were recorded, or a directory that holds them");
 	check_context_usage(&job, inputs.len > 0);
-	if (job.contexts.recording)
-		*ARRAY_PUSH(inputs) = job.contexts.recording;
+	for (size_t i = 0; i < job.contexts.recordings.len; i++)
+		*ARRAY_PUSH(inputs) = job.contexts.recordings.items[i];
 	if (inputs.len == 0 && isatty(STDIN_FILENO))
 		misuse("expected address records on standard input, or -i RECORDING");
 
@@ -120,6 +120,7 @@ main(int argc, char *argv[])
 	catalog_free(&job.catalog);
 	free(job.chosen_events.items);
 	free(job.events.items);
+	free(job.contexts.recordings.items);
 	free(inputs.items);
 	free(paths);
 	return status;

@@ -106,7 +106,7 @@ build_trees(struct job *job, struct trees *trees, struct module *module)
 {
 	const bool by_probe = !job->ignores_probes && module_has_probes(module);
 
-	if (job->contexts.recording && !job->contexts.ignores_stacks) {
+	if (job->contexts.recordings.len && !job->contexts.ignores_stacks) {
 		build_contexts(trees, &job->contexts, module, by_probe);
 		return;
 	}

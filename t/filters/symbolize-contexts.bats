@@ -151,6 +151,8 @@ unwind() {
 	contains "$(<messages)" "made.txt: contexts need call stacks"
 	run -1 unwind lines < <(sample "$LEAF $AFTER_LEAF" $CALL_IN_RARE/$LEAF)
 	contains "$(<messages)" "would be empty: of 1 samples, 0 used, 1 in prologues"
+	run -1 unwind lines --event cycles < <(in_leaf $AFTER_RARE)
+	contains "$(<messages)" "made.txt: none of its samples is of an event that --event names"
 }
 
 @test "two binaries of one recording have contexts of their own" {
@@ -166,6 +168,11 @@ unwind() {
 	equal "$(keys_of leaf <profile)" "^2:rare ^2:rare"
 }
 
+@test "several recordings add up" {
+	contexts probes --contexts "$FILES/probes.txt.gz" | prof-merge |
+		diff <(contexts probes | prof-scale -w 2 | prof-merge) -
+}
+
 @test "damaged probes are an error that names the place" {
 	cat "$FILES/probes.elf" >probes.elf
 	# The first tree of .pseudo_probe starts with a GUID.
@@ -178,6 +185,7 @@ unwind() {
 @test "options that do not go together are refused" {
 	run -2 prof-symbolize --preinline -i "$FILES/lines.txt.gz" "$FILES/lines.elf"
 	contains "$output" "need --contexts"
+	run -2 prof-symbolize --contexts --preinline "$FILES/lines.txt.gz" "$FILES/lines.elf"
 	run -2 contexts lines --no-nest
 	run -2 contexts lines --lines
 	run -2 contexts lines --ignore-stacks --preinline

@@ -13,15 +13,15 @@ enum { DEEPEST_CONTEXT = LIMIT_NESTING - 1 };
 
 /* Start with max_depth as DEEPEST_CONTEXT, and the rest zeroed. */
 struct contexts {
-	const char *recording; /* its path, or NULL if no contexts are wanted */
+	string_list recordings; /* their paths; none if no contexts are wanted */
 	uint64_t max_depth;
 	bool preinlines, stays_unnested, ignores_tail_calls, ignores_stacks;
 	struct unwinder unwinder;
 };
 
 #define CONTEXT_OPTIONS(contexts)                                                         \
-	OPT_STRING(0, "contexts", "FILE", &(contexts)->recording,                         \
-		   "write a profile of calling contexts, from the recording in FILE"),    \
+	OPT_LIST(0, "contexts", "FILE", &(contexts)->recordings,                          \
+		 "write the calling contexts of the recording in FILE; may be repeated"), \
 	    OPT_NUMBER(0, "max-depth", "N", &(contexts)->max_depth, 0, DEEPEST_CONTEXT,   \
 		       "keep only the N innermost callers of a context"),                 \
 	    OPT_FLAG(0, "preinline", &(contexts)->preinlines,                             \
@@ -37,7 +37,7 @@ struct contexts {
 /* recording.c. Exits if the options do not go together. */
 void check_context_usage(const struct job *job, bool has_inputs);
 
-/* Reads and unwinds the recording, and fills in the account. */
+/* Reads and unwinds the recordings, and fills in the account. */
 bool job_take_recording(struct job *job);
 
 /* build.c. Fills empty trees with the contexts of a module. */

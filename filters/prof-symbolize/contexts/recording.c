@@ -8,15 +8,19 @@ check_context_usage(const struct job *job, bool has_inputs)
 	const bool shapes_contexts =
 	    c->preinlines || c->ignores_tail_calls || c->max_depth != DEEPEST_CONTEXT;
 
-	if (!c->recording && (shapes_contexts || c->ignores_stacks))
+	for (size_t i = 0; i < c->recordings.len; i++)
+		if (span_starts(span_of(c->recordings.items[i]), SPAN("--")))
+			misuse("--contexts: expected a recording, found %s",
+			       c->recordings.items[i]);
+	if (!c->recordings.len && (shapes_contexts || c->ignores_stacks))
 		misuse("--preinline, --max-depth, --no-tail-calls and --ignore-stacks need "
 		       "--contexts RECORDING");
 	if (c->stays_unnested && !c->preinlines)
 		misuse("--no-nest goes only with --preinline");
 	if (c->ignores_stacks && shapes_contexts)
 		misuse("--ignore-stacks leaves no contexts for the other options to change");
-	if (c->recording && (has_inputs || job->result != RESULT_PROFILE || job->ignores_branches ||
-			     (job->fills_zero && !c->ignores_stacks)))
+	if (c->recordings.len && (has_inputs || job->result != RESULT_PROFILE ||
+				  job->ignores_branches || (job->fills_zero && !c->ignores_stacks)))
 		misuse("--contexts does not go with -i, --lines, --stacks, --ignore-branches or "
 		       "--fill-zero");
 }
@@ -24,7 +28,8 @@ check_context_usage(const struct job *job, bool has_inputs)
 struct reading {
 	struct job *job;
 	const struct perf_event *event; /* the first that had branches */
-	bool has_branches, has_stacks;
+	bool has_other_events;
+	bool has_samples, has_branches, has_stacks; /* of the wanted events */
 };
 
 static bool
@@ -49,9 +54,12 @@ take_sample(void *reading, const struct perf_sample *sample)
 	enum fate fate = FATE_OTHER_EVENT;
 
 	if (is_wanted(r, sample)) {
+		r->has_samples = true;
 		r->has_branches |= sample->nbranches > 0;
 		r->has_stacks |= sample->depth > 0;
 		fate = unwind_sample(unwinder, sample);
+	} else {
+		r->has_other_events = true;
 	}
 	if (fate == FATE_USED)
 		account_add(account, unwinder_module(unwinder, sample->ip.module),
@@ -63,9 +71,10 @@ take_sample(void *reading, const struct perf_sample *sample)
 static bool
 check_stacks(const struct reading *r, const char *path, struct error *error)
 {
-	const uint64_t *samples = r->job->account.samples;
-
-	if (samples[FATE_NO_BRANCHES] && !r->has_branches)
+	if (r->has_other_events && !r->has_samples)
+		return fail(error, "%s: none of its samples is of an event that --event names",
+			    path);
+	if (r->has_samples && !r->has_branches)
 		return fail(error,
 			    "%s: contexts need branch stacks, and it has none: record with perf "
 			    "record -g -b, or make a flat profile with -i in place of --contexts",
@@ -76,6 +85,30 @@ check_stacks(const struct reading *r, const char *path, struct error *error)
 			    "record -g -b, or make a flat profile with -i in place of --contexts",
 			    path);
 	return true;
+}
+
+/* *event is the name of the event that the earlier recordings gave, if that is known. */
+static bool
+read_recording(struct job *job, const char *path, struct span *event)
+{
+	struct reading reading = {.job = job};
+	struct recording recording = {.visit = take_sample, .context = &reading};
+	uint64_t *lost = &job->account.samples[FATE_LOST];
+	struct error *error = &job->filter.error;
+
+	if (recording_read(&recording, path, error) && check_stacks(&reading, path, error) &&
+	    reading.event && reading.event->name.len) {
+		if (event->len && !span_equal(*event, reading.event->name))
+			error_set(error,
+				  "%s: expected the event %.*s, as before it, found %.*s; to add "
+				  "both, name each with --event",
+				  path, SPAN_BRIEF(*event), SPAN_BRIEF(reading.event->name));
+		*event = arena_span(&job->input.arena, reading.event->name);
+	}
+	*lost = saturating_add(*lost, recording.lost_samples);
+	unwinder_end_recording(&job->contexts.unwinder);
+	recording_free(&recording);
+	return !failed(error);
 }
 
 /* Gives each module the ranges and branches that address records would have given it. */
@@ -116,19 +149,15 @@ bool
 job_take_recording(struct job *job)
 {
 	struct contexts *contexts = &job->contexts;
-	struct reading reading = {.job = job};
-	struct recording recording = {.visit = take_sample, .context = &reading};
-	struct error *error = &job->filter.error;
+	struct span event = {0};
 
 	contexts->unwinder = (struct unwinder){.catalog = &job->catalog,
 					       .account = &job->account,
 					       .stacks.max_depth = (uint32_t)contexts->max_depth};
-	recording_read(&recording, contexts->recording, error);
-	job->account.samples[FATE_LOST] = recording.lost_samples;
 	job->has_ranges = true;
-	recording_free(&recording);
-	if (failed(error) || !check_stacks(&reading, contexts->recording, error))
-		return false;
+	for (size_t i = 0; i < contexts->recordings.len; i++)
+		if (!read_recording(job, contexts->recordings.items[i], &event))
+			return false;
 	for (size_t i = 0; i < job->catalog.modules.len; i++)
 		if (!module_check(job->catalog.modules.items[i]) ||
 		    !check_addresses_fit(job->catalog.modules.items[i]))
