@@ -19,7 +19,8 @@ from programs import in_parallel
 
 FLAGS = ("-std=c++17", "-w", "-O2", "-g", "-fdebug-info-for-profiling", "-fno-omit-frame-pointer",
          "-funique-internal-linkage-names", "-fno-pie")
-TESTS = tuple(f"googlemock/test/gmock-matchers-{name}_test" for name in ("containers", "comparisons"))
+TESTS = ("googlemock/test/gmock-matchers-containers_test",
+         "googlemock/test/gmock-matchers-comparisons_test")
 DEPTH = 32  # branches in a sample
 STEPS = 1_000_000  # branches in the whole walk
 EPISODE = 3000  # branches from one starting function, at most

@@ -96,7 +96,7 @@ def gcov(w: Workload) -> None:
 
 
 def perf(w: Workload) -> None:
-    """Two of GoogleMock's tests, and 344,000 samples of 32 branches, with call stacks and without."""
+    """Two of GoogleMock's tests, and 344,000 samples of them, with call stacks and without."""
     build_program(w.out / "gmock", w.scratch, TESTS)
     walk = Walk(w.rng, w.out / "gmock")
     walk.write_data(w.out / "flat.data", w.scaled(344000))

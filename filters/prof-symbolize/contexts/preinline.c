@@ -162,7 +162,7 @@ largest_callee(const struct preinliner *p, struct candidate call)
 	    call.calls >= p->hottest_count
 		? 1
 		: (double)(call.calls - p->cold_count) / (double)(p->hottest_count - p->cold_count);
-	const uint64_t size = 1 + (uint64_t)(hotness * HOTTEST_CALLEE);
+	const uint64_t size = 1 + (uint64_t)(hotness * (double)HOTTEST_CALLEE);
 
 	return call.context->frame->attributes & ATTR_WAS_INLINED ? size * REPEAT_BONUS : size;
 }
