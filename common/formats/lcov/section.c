@@ -163,10 +163,13 @@ lcov_section_emit(struct lcov_section *section, struct sink sink)
 		number_described(lines->outcomes.items, lines->outcomes.len);
 	lines->keeps_uncounted = true;
 	cov_lines_finish(lines);
+
+	const struct span makers = lcov_apply_throws(lines, section->seen.makers);
+
 	give_numberings(lines->outcomes.items, lines->outcomes.items + lines->outcomes.len,
 			section->seen.early_function_total && !section->seen.test_name &&
 			    !section->seen.line_after_branch);
-	lcov_apply_makers(lines, section->seen.makers);
+	lcov_apply_makers(lines, makers);
 	while (cov_line_pass_next(&pass)) {
 		struct record *record =
 		    line_record_make(&section->maker, section->path, &pass.line);

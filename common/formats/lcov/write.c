@@ -126,11 +126,11 @@ put_calls(struct ordered_part *out, const struct cov_lines *lines, bool may_brea
 
 /*
  * A branch's column serves as its block, so that the numbers mean the same in the tracefiles of
- * different builds. An e before it is lcov 2's mark of an exception. A dash says that the branch
- * was not even reached.
+ * different builds. An e before it is lcov 2's mark of an exception, and makes lcov 1 skip the
+ * branch. A dash says that the branch was not even reached.
  */
 static void
-put_branches(struct ordered_part *out, const struct cov_lines *lines)
+put_branches(struct ordered_part *out, const struct cov_lines *lines, bool marks_throws)
 {
 	const struct cov_line *counted = lines->lines.items;
 
@@ -140,7 +140,7 @@ put_branches(struct ordered_part *out, const struct cov_lines *lines)
 
 		while (at < lines->lines.len && counted[at].number < outcome->line)
 			at++;
-		if (outcome->is_throw)
+		if (outcome->is_throw && marks_throws)
 			*to++ = 'e';
 		to = print_field(to, cov_block_of_column(outcome->column), ',');
 		to = print_field(to, outcome->index, ',');
@@ -178,7 +178,10 @@ put_condition(struct buf *out, const struct cov_condition_group *group,
 	buf_free(&scratch);
 }
 
-/* lcov tells a line's decisions apart only by their sizes, so those of one size number on. */
+/*
+ * lcov tells a line's decisions apart only by their sizes. So where two have the same size, the
+ * indexes of the second one's conditions continue those of the first.
+ */
 static void
 put_conditions(struct ordered_part *out, const struct cov_conditions *judged)
 {
@@ -226,7 +229,7 @@ has_other_numbering(const struct cov_lines *lines)
 
 static void
 put_file(struct ordered_part *out, struct span path, const struct unpacked_file *file,
-	 enum last_lines last_lines, bool has_plain_names)
+	 const struct coverage_write_options *options, bool has_plain_names)
 {
 	const struct cov_lines *lines = &file->lines;
 	struct buf *text = &out->buf;
@@ -238,11 +241,13 @@ put_file(struct ordered_part *out, struct span path, const struct unpacked_file 
 	if (has_other_numbering(lines)) {
 		buf_puts(text, "TN:");
 		lcov_put_makers(text, lines);
+		if (!options->marks_throws)
+			lcov_put_throws(text, lines);
 		buf_putc(text, '\n');
 	}
 	buf_puts(text, "SF:");
 	put_last_field(text, path, has_line_break(path));
-	put_starts(out, lines, last_lines, may_break);
+	put_starts(out, lines, (enum last_lines)options->last_lines, may_break);
 	put_calls(out, lines, may_break);
 	put_tally(text, SPAN("FNF:"), SPAN("FNH:"), file->totals.functions);
 	for (size_t i = 0; i < lines->lines.len; i++) {
@@ -252,9 +257,9 @@ put_file(struct ordered_part *out, struct span path, const struct unpacked_file 
 		buf_commit(text, print_field(to, line->count, '\n'));
 		ordered_drain(out);
 	}
-	put_branches(out, lines);
+	put_branches(out, lines, options->marks_throws);
 	put_tally(text, SPAN("BRF:"), SPAN("BRH:"), file->totals.branches);
-	if (file->conditions.groups.len)
+	if (file->conditions.groups.len && !options->omits_conditions)
 		put_conditions(out, &file->conditions);
 	put_tally(text, SPAN("LF:"), SPAN("LH:"), file->totals.lines);
 	buf_puts(text, "end_of_record\n");
@@ -263,7 +268,7 @@ put_file(struct ordered_part *out, struct span path, const struct unpacked_file 
 struct tracefile {
 	const struct coverage *coverage;
 	struct unpacked_file *unpacked; /* one for each thread */
-	enum last_lines last_lines;
+	const struct coverage_write_options *options;
 };
 
 static void
@@ -275,7 +280,7 @@ make_section(void *context, struct ordered_part *part)
 
 	coverage_unpack(file, unpacked);
 	if (unpacked->lines.lines.len || file->has_uncounted)
-		put_file(part, file->path, unpacked, tracefile->last_lines,
+		put_file(part, file->path, unpacked, tracefile->options,
 			 !file->functions && !tracefile->coverage->packer.has_escapes);
 }
 
@@ -288,7 +293,7 @@ write_lcov(const struct coverage *coverage, const struct write_options *options,
 
 	const unsigned threads = thread_limit();
 	struct tracefile tracefile = {coverage, xcalloc(threads, sizeof *tracefile.unpacked),
-				      (enum last_lines)options->coverage.last_lines};
+				      &options->coverage};
 
 	write_in_order(out, coverage->files.len, threads, make_section, &tracefile);
 	for (unsigned i = 0; i < threads; i++)
@@ -303,5 +308,5 @@ const struct format format_lcov = {
     .sniff = lcov_sniff,
     .read = lcov_read,
     .write_coverage = write_lcov,
-    .options = "last-lines",
+    .options = "last-lines mark-throws no-mcdc",
 };

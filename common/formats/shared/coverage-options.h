@@ -21,7 +21,7 @@ extern const char *const last_lines_words[];
 struct coverage_write_options {
 	int last_lines; /* an enum last_lines */
 	bool lists_uncovered;
-	bool omits_methods;
+	bool omits_methods, omits_conditions, marks_throws;
 	uint64_t max_size; /* or 0 for the default */
 	const char *title; /* or NULL */
 	struct coverage_gates gates;
@@ -42,6 +42,10 @@ const char *option_set_percentage(const struct option *option, const char *text)
 		 "leave the functions out of -t cobertura"), \
 	OPT_CHOICE(0, "last-lines", "WHICH", &(options)->last_lines, last_lines_words, \
 		   "the functions whose last line -t lcov gives"), \
+	OPT_FLAG(0, "mark-throws", &(options)->marks_throws, \
+		 "in -t lcov, mark the branches of exceptions for lcov 2"), \
+	OPT_FLAG(0, "no-mcdc", &(options)->omits_conditions, \
+		 "leave the conditions out of -t lcov, for lcov 2.0"), \
 	OPT_SIZE(0, "max-size", &(options)->max_size, \
 		 "keep -t markdown within SIZE; the default fits a comment"), \
 	OPT_PERCENTAGE("fail-under", &(options)->gates.lines, \
