@@ -8,12 +8,14 @@
 #include <unistd.h>
 
 #include "job.h"
+#include "program/guard.h"
 #include "program/inputs.h"
 
 enum { PATIENCE_MS = 3000 };
 
-/* A build tree is full of other files, and an indexed profile in it may repeat the raw ones. */
-static const char *counter_names[] = {"*.gcda", "*.profraw"};
+/* In a build tree only the first two are read, since an indexed profile may repeat the raw ones. */
+static const char *profile_names[] = {"*.gcda", "*.profraw", "*.profdata", "*.proftext"};
+enum { COUNTER_NAMES = 2 };
 
 bool
 is_directory(const char *path)
@@ -36,10 +38,10 @@ directory_holds(const char *directory, const char *path)
 	return holds;
 }
 
-static bool
+bool
 has_counters(const char *directory)
 {
-	struct inputs inputs = {.includes = {counter_names, COUNT_OF(counter_names)},
+	struct inputs inputs = {.includes = {profile_names, COUNTER_NAMES},
 				.are_programs = true,
 				.keeps_missing = true};
 
@@ -107,20 +109,66 @@ choose_named_profile(struct job *job, struct operands objects)
 	}
 }
 
+static bool
+is_named_as_profile(const char *path)
+{
+	for (size_t i = 0; i < COUNT_OF(profile_names); i++)
+		if (span_ends(span_of(path), span_of(profile_names[i] + strlen("*"))))
+			return true;
+	return false;
+}
+
+/*
+ * Tests leave logs beside their profiles. Those can be passed over by their names, unless some file
+ * has a profile's contents under another name, and would be lost with them.
+ */
+static bool
+must_pass_over_logs(const char *directory)
+{
+	struct inputs inputs = {.are_programs = true, .keeps_missing = true};
+	const char *log = NULL;
+	bool has_named = false, has_unnamed = false;
+
+	inputs_add_directory(&inputs, directory, 1, &(struct error){0});
+	for (size_t i = 0; i < inputs.files.len && !has_unnamed; i++) {
+		const struct input *file = &inputs.files.items[i];
+
+		if (is_named_as_profile(file->path))
+			has_named = true;
+		else if (format_of_old_output(file->path))
+			has_unnamed = true;
+		else if (!log && !input_is_passed_over(file))
+			log = file->path;
+	}
+
+	const bool must = log && has_named && !has_unnamed;
+
+	if (must)
+		inform("passing over the files that are not profiles, such as %s", log);
+	inputs_free(&inputs);
+	return must;
+}
+
 static void
 choose_parser_options(struct job *job)
 {
 	string_list *options = &job->parser.options;
+	size_t nnames = 0;
 
 	if (job->allows_empty)
 		*ARRAY_PUSH(*options) = "--allow-empty";
-	if (!job->searches_trees)
+	if (!job->searches_trees &&
+	    (!job->profile || !is_directory(job->profile) || like_llvm.takes_only_maps))
 		return;
 	*ARRAY_PUSH(*options) = "--failure-mode";
 	*ARRAY_PUSH(*options) = failure_mode_words[job->failure_mode];
-	for (size_t i = 0; i < COUNT_OF(counter_names); i++) {
+	if (job->searches_trees)
+		nnames = COUNTER_NAMES;
+	else if (must_pass_over_logs(job->profile))
+		nnames = COUNT_OF(profile_names);
+	for (size_t i = 0; i < nnames; i++) {
 		*ARRAY_PUSH(*options) = "--include";
-		*ARRAY_PUSH(*options) = counter_names[i];
+		*ARRAY_PUSH(*options) = profile_names[i];
 	}
 }
 

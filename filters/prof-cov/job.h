@@ -49,6 +49,9 @@ bool is_directory(const char *path);
 /* Whether the first is a directory, and the second is that directory or lies below it. */
 bool directory_holds(const char *directory, const char *path);
 
+/* Whether there is a .gcda or .profraw file below a directory. */
+bool has_counters(const char *directory);
+
 /* Fills job->profiles, and tells the filter how to read them. It exits on misuse. */
 void job_choose_counters(struct job *job, struct operands objects);
 

@@ -104,6 +104,10 @@ read_directory(struct job *job, const char *path, const char *arch)
 		job_reject(job, path,
 			   "no object in this directory has coverage maps; name the programs or "
 			   "their build tree too");
+	else if (!has_maps && job->profile && has_counters(path))
+		job_reject(job, path,
+			   "no object in this directory has coverage maps, but it has counters; "
+			   "give -p or --by-input one directory that holds all of those");
 	else if (!has_maps)
 		job_reject(job, path,
 			   "no object in this directory has coverage maps; compile with "

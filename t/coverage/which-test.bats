@@ -75,3 +75,31 @@ run_gcc_tests() {
 		run -2 prof-grep --line $place cov
 	done
 }
+
+@test "logs beside the counters are passed over, but never a profile with another name" {
+	run_gcc_tests
+	prof-cov --by-input runs build -o clean.prof
+	echo passed >runs/one/log.txt
+	: >runs/both/stderr
+	run -0 prof-cov --by-input runs build -o tests.prof
+	contains "$output" "not profiles, such as runs/both/stderr"
+	cmp clean.prof tests.prof
+	prof-cov -p runs build | prof-fmt -t lcov | same_as prof-fmt -t lcov clean.prof
+	cp 'runs/t w o/a.gcda' runs/one/saved
+	run -1 prof-cov --by-input runs build
+}
+
+@test "a pattern in place of the directory of tests draws advice" {
+	run_gcc_tests
+	run -1 prof-cov --by-input runs/* build
+	contains "$output" "one directory that holds all of those"
+}
+
+@test "--failure-mode passes over a test whose counters are damaged" {
+	run_gcc_tests
+	echo damaged >'runs/t w o/a.gcda'
+	run -1 prof-cov --by-input runs build
+	contains "$output" "--failure-mode"
+	prof-cov --failure-mode all --by-input runs build | prof-grep --tests --line a.c:5 |
+		same_as echo runs/both
+}
