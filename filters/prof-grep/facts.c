@@ -105,8 +105,7 @@ write_excluded(struct selector *selector, const struct source_file *file)
 	write_fact(selector, KIND_EXCLUDED, file->new_name);
 }
 
-/* Names that start at the current directory stay right when the coverage goes to another machine.
- */
+/* The current directory is recorded as a dot, so that the stream also works on another machine. */
 void
 write_root_fact(struct selector *selector)
 {
@@ -119,7 +118,7 @@ write_root_fact(struct selector *selector)
 	write_fact(selector, KIND_SELECTION, buf_view(key));
 }
 
-/* gcovr's filters are regular expressions, and get copied. */
+/* Users copy their filters from gcovr, where those are regular expressions. */
 static bool
 looks_like_regex(const char *pattern)
 {

@@ -17,7 +17,7 @@ write_selected(struct selector *selector, const struct record *record)
 }
 
 /*
- * A call that may throw has a pair of outcomes, numbered 0 and 1, or 2 and 3, and so on. lcov's
+ * A call that may throw has two outcomes in a row: the return, and then the exception. lcov's
  * marker drops both, since the return alone is no branch.
  */
 static void
@@ -26,9 +26,9 @@ drop_calls_that_throw(struct record *record, range_fields *scratch)
 	struct record returns = *record;
 
 	for (uint32_t i = 0; i < record->nfields; i++)
-		if (record->fields[i].tag == TAG_THROW)
+		if (record->fields[i].tag == TAG_THROW && place_minor(record->fields[i].place))
 			*ARRAY_PUSH(*scratch) =
-			    (struct field){.tag = TAG_THROW, .place = record->fields[i].place ^ 1};
+			    (struct field){.tag = TAG_THROW, .place = record->fields[i].place - 1};
 	returns.fields = scratch->items;
 	returns.nfields = (uint32_t)scratch->len;
 	line_record_drop_throws(&returns);
@@ -169,7 +169,7 @@ has_conditions(const struct record *record)
 
 	const struct field *map = record_field(record, TAG_MAP);
 
-	/* No other item of a map has this letter. */
+	/* In a map, a decision starts with a d, and nothing else has that letter. */
 	return map && memchr(map->text.ptr, 'd', map->text.len);
 }
 
@@ -357,15 +357,37 @@ refuse_empty_patterns(const string_list *patterns, const char *option)
 			misuse("the pattern of %s is empty", option);
 }
 
+/* Patterns get copied from gcovr and lcov, but regcomp takes their \d for the letter d. */
+static void
+refuse_perl_classes(const char *pattern, const char *option)
+{
+	bool is_in_brackets = false;
+
+	for (const char *at = pattern; *at; at++) {
+		if (at[0] == '\\' && at[1]) {
+			if (strchr(is_in_brackets ? "dDsSwWt" : "dDt", *++at))
+				misuse(
+				    "%s: bad pattern '%s': \\%c is not POSIX; use a class such as "
+				    "[[:digit:]], [[:space:]] or [[:alnum:]_]",
+				    option, pattern, *at);
+			is_in_brackets &= *at != ']';
+		} else if (*at == '[' || *at == ']') {
+			is_in_brackets = *at == '[' || (at > pattern && at[-1] == ':');
+		}
+	}
+}
+
 static void
 compile_patterns(regex_list *compiled, const string_list *patterns, const char *option)
 {
 	struct error error = {0};
 
 	refuse_empty_patterns(patterns, option);
-	for (size_t i = 0; i < patterns->len; i++)
+	for (size_t i = 0; i < patterns->len; i++) {
+		refuse_perl_classes(patterns->items[i], option);
 		if (!regex_list_add(compiled, patterns->items[i], 0, &error))
 			misuse("%s: bad pattern '%s': %s", option, patterns->items[i], error.text);
+	}
 }
 
 /* Removes ":N" or ":N-M" from the end of a text. */

@@ -55,7 +55,7 @@ root_name_of(struct project_root *root, struct span path)
 		if (name.len)
 			return name;
 	}
-	/* A relative path that does not fit the current directory must start at the root. */
+	/* A relative path that names no file from the current directory starts at the root. */
 	if (path_is_absolute(path) || (root->exists && access(spellings[RECORDED], F_OK) == 0))
 		return SPAN("");
 	return path_below(buf_string(&root->current), spellings[RECORDED]);
@@ -79,15 +79,30 @@ root_find(struct project_root *root, struct span name)
 }
 
 /* CMake can also build among the sources, and that directory then has a CMakeLists.txt too. */
+static bool
+is_build_tree(struct project_root *root, struct span directory)
+{
+	return find_below(root, directory, "meson-private") ||
+	       find_below(root, directory, "CACHEDIR.TAG") ||
+	       (find_below(root, directory, "CMakeCache.txt") &&
+		!find_below(root, directory, "CMakeLists.txt"));
+}
+
+/* CMake and configure try the compiler with the user's flags, and leave .gcno files behind. */
+static bool
+is_compiler_probe(struct project_root *root, struct span directory, struct span rest)
+{
+	return span_starts(rest, SPAN("CMakeFiles/")) ||
+	       (span_starts(rest, SPAN("conftest.")) && find_below(root, directory, "config.log"));
+}
+
 bool
 root_has_in_build_tree(struct project_root *root, struct span name)
 {
 	for (struct span directory = {name.ptr, 0}; directory.len < name.len; directory.len++)
 		if ((!directory.len || span_ends(directory, SPAN("/"))) &&
-		    (find_below(root, directory, "meson-private") ||
-		     find_below(root, directory, "CACHEDIR.TAG") ||
-		     (find_below(root, directory, "CMakeCache.txt") &&
-		      !find_below(root, directory, "CMakeLists.txt"))))
+		    (is_compiler_probe(root, directory, span_after(name, directory.len)) ||
+		     is_build_tree(root, directory)))
 			return true;
 	return false;
 }

@@ -159,3 +159,10 @@ by_hand() {
 		equal "$stderr" ""
 	done
 }
+
+@test "--root leaves out the test programs of configure and of CMake among the sources" {
+	mkdir -p obj CMakeFiles/3/CompilerIdC own
+	touch a.c own/conftest.c {,obj/}config.log CMake{Cache,Lists}.txt CMakeFiles/3/CompilerIdC/id.c
+	records "$PWD/"{a,own/conftest,conftest,obj/conftest,CMakeFiles/3/CompilerIdC/id}'.c line 1 0 -' |
+		prof-grep --root . | prof-fmt -t lcov | grep ^SF | same_as printf '%s\n' SF:a.c SF:own/conftest.c
+}

@@ -106,3 +106,19 @@ kept() {
 		contains "$output" "$marker is never closed"
 	done
 }
+
+@test "an exception's marker drops the call's own return, also after a switch with three ways" {
+	echo 'switch_then_call(); // LCOV_EXCL_EXCEPTION_BR_LINE' >a.cc
+	records 'a.cc line 1 9 0.0:1,0.1:2,0.2:3,0.3:4,0.4:5,0.5:6,0.6:7 throw:0.4' |
+		prof-grep --exclusions | grep ^a.cc | is_records 'a.cc line 1 9 0.0:1,0.1:2,0.2:3,0.5:6,0.6:7'
+}
+
+@test "a class of Perl's that would be taken for a letter is refused" {
+	printf '%s\n' 'odd();' 'x = 1;' 'puts("\d");' >a.c
+	records 'a.c line 1 1 -' 'a.c line 2 1 -' 'a.c line 3 1 -' >cov
+	for pattern in '\d+' '^[\s}]*$' '[[:alpha:]\w]'; do
+		run -2 prof-grep --exclude-lines "$pattern" cov
+		contains "$output" "is not POSIX"
+	done
+	prof-grep --exclude-lines '\\d' --exclude-lines '[[:digit:]]\s*;' cov | grep ^a.c | is_records 'a.c line 1 1 -'
+}
