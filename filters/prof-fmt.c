@@ -239,7 +239,7 @@ show_as_read(struct filter *filter, struct profile *profile, struct request *req
 	instr_show_free(show);
 }
 
-/* What a terminal or a pipe has got cannot be taken back, so it gets its report last. */
+/* Standard output is written last, since it cannot be taken back if another report fails. */
 static void
 write_targets(const struct coverage *coverage, struct request *request, struct error *error)
 {
@@ -318,7 +318,7 @@ type_by_name(const char *path, bool is_forced)
 	return promise ? promise->type : "show";
 }
 
-/* Only reports of coverage come several at a time, so more names say what is meant. */
+/* Several outputs must all be reports of coverage, so plain text can only mean the table. */
 static const char *
 type_among_several(const char *path, bool is_forced)
 {

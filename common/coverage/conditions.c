@@ -32,9 +32,10 @@ fields_beside(const struct cov_lines *lines, const struct cov_field *field, enum
 }
 
 /*
- * Makes a group of the condition fields of one line and size. Each instantiation's follow those of
- * the one before, as in our tracefiles. A tracefile's own come first, and add to them from the
- * start.
+ * Makes a group of the condition fields of one line and size. The conditions of GCC's
+ * instantiations are numbered one after another, as in our tracefiles. Fields that were read from
+ * a tracefile have no function and sort first, so the numbering starts again after them, and the
+ * two sorts add up.
  */
 static struct cov_condition_group
 group_verdicts(const struct cov_lines *lines, struct fields run, struct arena *arena)

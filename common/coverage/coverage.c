@@ -66,8 +66,7 @@ coverage_add(struct coverage *coverage, const struct record *record, struct erro
 	}
 	coverage->latest->has_uncounted |= record->type.kind == KIND_UNCOUNTED;
 	line_packer_add(&coverage->packer, &coverage->latest->packed, record);
-	/* Fields are in the order of their tags, so the last one shows if there may be a decision.
-	 */
+	/* Fields are sorted by tag, so the last one shows whether there may be a decision. */
 	return !record->nfields || record->fields[record->nfields - 1].tag < TAG_DECISION ||
 	       decision_fields_check(record, error);
 }

@@ -242,7 +242,7 @@ cov_selection_locate(const struct cov_selection *selection, const char *path)
 	return xstrdup(path);
 }
 
-/* LCOV, GCOV and GRCOV end alike, and GCOVR has one more letter. */
+/* Whether the action follows LCOV, GCOV, GRCOV or GCOVR. */
 static bool
 has_marker(struct span line, struct span action)
 {
@@ -253,8 +253,8 @@ has_marker(struct span line, struct span action)
 }
 
 /*
- * The lines decide, since a tracefile does not say whether lcov applied the markers. Only the
- * common markers are sought; prof-grep knows them all.
+ * A tracefile does not say whether lcov applied the markers, so this looks for a marked line that
+ * still has a count. Only the common markers are sought; prof-grep knows them all.
  */
 bool
 cov_selection_check_markers(const struct cov_selection *selection, const char *path,
