@@ -99,7 +99,7 @@ run_gcc_tests() {
 	run_gcc_tests
 	echo damaged >'runs/t w o/a.gcda'
 	run -1 prof-cov --by-input runs build
-	contains "$output" "--failure-mode"
+	contains "$output" "runs/t w o/a.gcda"
 	prof-cov --failure-mode all --by-input runs build | prof-grep --tests --line a.c:5 |
 		same_as echo runs/both
 }
