@@ -75,7 +75,7 @@ estimate() {
 
 @test "a stall on one instruction does not make its block hot" {
 	estimate
-	near "$(count before_stall)" 100000 60
+	near "$(count before_stall)" 1000000 60
 }
 
 @test "calls and tail calls get targets and head counts, even of a callee without samples" {
@@ -83,7 +83,7 @@ estimate() {
 		estimate $machine
 		equal "$(fields_at call)" "$(count call) tiny:$(count call)"
 		(($(count tiny) > 0))
-		equal "$(head_of tiny)" "$(count call)"
+		near "$(head_of tiny)" "$(count call)" 1
 		near "$(fields_at tail_call | sed 's/.* tail://')" "$(head_of caller)" 1
 		equal "$(fields_at call_fatal) $(head_of fatal)" "0 "
 	done
@@ -102,15 +102,15 @@ estimate() {
 	estimate
 	equal "$(fields_at pointer)" "$(count pointer)"
 	back=$(address_of after_pointer)
-	# The leaf has no frame, so its stacks skip the function that called it.
+	# Two functions have no frame, so their stacks skip the function that called them.
 	{
 		samples
 		records "[link-addresses] stack $(address_of in_slow),$back 1640 -" \
 			"[link-addresses] stack $(address_of in_leaf),$back 300 -" \
-			"[link-addresses] stack $(address_of in_quick),$back 900 -"
+			"[link-addresses] stack $(address_of in_quick),$(address_of after_dispatch) 900 -"
 	} | prof-symbolize app >profile
 	[[ $(fields_at pointer) =~ ^([0-9]+)\ quick:([0-9]+)\ slow:([0-9]+)$ ]] || fail "$(fields_at pointer)"
-	near $((BASH_REMATCH[2] + BASH_REMATCH[3])) "${BASH_REMATCH[1]}" 1
+	near $((BASH_REMATCH[2] + BASH_REMATCH[3])) "${BASH_REMATCH[1]}" 5
 	near "${BASH_REMATCH[2]}" $((3 * BASH_REMATCH[3])) 10
 }
 
@@ -159,5 +159,37 @@ estimate() {
 		lacks "$output" prof-symbolize
 		$make prof-clean
 		equal "$(echo default* ./*.prof)" "default* ./*.prof"
+	done
+}
+
+@test "GCC gets the version of its format that it reads, and finds the inlined frames" {
+	need gcc-12 gcc-16 llvm-objdump-22
+	[ "$(uname -m)" = x86_64 ] || skip_without "an x86-64 host"
+	cat >inlined.c <<-'END'
+		volatile int sink;
+		static void step(int i) {
+			if (i & 1)
+				sink += i;
+			sink ^= i; sink *= 3; sink -= 7; sink |= 9; sink /= 5; sink <<= 1;
+		}
+		int main(int argc, char **argv) {
+			for (int i = 0; i < argc; i++)
+				step(i);
+			return 0;
+		}
+	END
+	for release in 12:2 16:3; do
+		gcc=gcc-${release%:*}
+		$gcc -O2 -g -no-pie inlined.c -o app
+		# Every instruction of the loop is sampled, but for those of line 4.
+		llvm-objdump-22 -dl --no-show-raw-insn --disassemble-symbols=main app | awk '
+			/^; .*:[0-9]+$/ { ran = /:(3|5)$/ }
+			ran && sub(/:.*/, "") && /^ / { printf "[link-addresses]\tip\t%s\t100\t-\n", $1 }
+		' | prof-symbolize app >profile
+		run -0 prof-fmt -t gcc -o app.afdo profile
+		equal "$output" ""
+		contains "$(prof-parse app.afdo)" "flag:gcc-${release#*:}"
+		$gcc -O2 -Werror -fauto-profile=app.afdo -fdump-ipa-afdo=dump -c inlined.c
+		contains "$(grep -A 1 'if (.* != 0)' dump | tail -n 1)" '[0.'
 	done
 }

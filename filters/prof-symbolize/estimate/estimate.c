@@ -5,10 +5,10 @@
 #include "live.h"
 
 /* Each round carries evidence one call further. */
-enum { ROUNDS = 6 };
+enum { ROUNDS = 4 };
 
 /* It is the same for every recording, so that profiles add as their samples would. */
-static const double COUNTS_PER_FLOW = 100;
+static const double COUNTS_PER_FLOW = 1000;
 
 /* A good profile has all but one in ten of its samples in blocks that have at least five. */
 enum { TOLERATED_ONE_IN = 10, WANTED_SAMPLES = 5 };
@@ -41,6 +41,7 @@ routine_entered_at(struct estimate *e, uint64_t address)
 	return function && function->entry == address ? routine_of(e, function) : NULL;
 }
 
+/* Gives the instructions their samples, and each sampled function a routine. */
 static void
 place_samples(struct estimate *e)
 {
@@ -52,7 +53,7 @@ place_samples(struct estimate *e)
 			uint64_t *count = &site.function->counts[site.index];
 
 			*count = saturating_add(*count, sample.count);
-			routine_of(e, site.function)->has_samples = true;
+			routine_of(e, site.function);
 		}
 	}
 }
@@ -87,9 +88,16 @@ start(struct estimate *e, struct routine *r)
 	for (size_t number = FIRST_BLOCK; number < graph->blocks.len; number++) {
 		const struct block block = graph->blocks.items[number];
 
-		for (uint32_t i = block.first; i < block.end; i++)
-			if (instructions[i].kind == INSTRUCTION_CALL)
+		for (uint32_t i = block.first; i < block.end; i++) {
+			const uint8_t kind = instructions[i].kind;
+
+			if (kind == INSTRUCTION_CALL)
 				add_call(e, r, i, block_arc(r, number));
+			else if (kind == INSTRUCTION_INDIRECT_CALL ||
+				 (kind == INSTRUCTION_INDIRECT_JUMP && !graph->has_cases))
+				*ARRAY_PUSH(r->indirect_calls) = (struct indirect_call){
+				    .instruction = i, .arc = block_arc(r, number)};
+		}
 	}
 	for (uint32_t i = 0; i < graph->edges.len; i++) {
 		const struct edge edge = graph->edges.items[i];
@@ -128,18 +136,19 @@ find_flows(struct estimate *e)
 		for (size_t i = 0; i < e->routines.len; i++) {
 			struct routine *r = e->routines.items[i];
 
-			if (!r->has_samples && !r->is_called_live && !r->arcs)
-				continue;
-			if (!r->arcs)
+			if (!r->arcs && r->is_called_live)
 				start(e, r);
+			if (!r->arcs)
+				continue;
 			routine_refine(r, &scratch);
-			find_live_arcs(r);
+			find_live_arcs(r, e->module->shortfall > 1);
 		}
 		add_up_calls(e);
 	}
 	network_free(&scratch);
 }
 
+/* How many times as many samples a good profile needs. */
 static unsigned
 find_shortfall(const struct estimate *e)
 {
@@ -223,9 +232,11 @@ estimate_counts(struct module *module)
 	struct estimate e = {.module = module};
 
 	place_samples(&e);
+	for (size_t i = 0, sampled = e.routines.len; i < sampled; i++)
+		start(&e, e.routines.items[i]);
+	module->shortfall = find_shortfall(&e);
 	find_flows(&e);
 	add_indirect_calls(module, &e.by_function);
-	module->shortfall = find_shortfall(&e);
 	for (size_t i = 0; i < e.routines.len; i++)
 		if (e.routines.items[i]->arcs)
 			set_counts(module, e.routines.items[i]);

@@ -241,15 +241,6 @@ connect_blocks(struct graph *graph, enum direction direction)
 	free(s.stack);
 }
 
-static bool
-has_cases(const struct graph *graph)
-{
-	for (size_t i = 0; i < graph->edges.len; i++)
-		if (graph->edges.items[i].from == DISPATCH)
-			return true;
-	return false;
-}
-
 void
 graph_build(struct graph *graph, const struct module *module, const struct function *function,
 	    returns_test *returns, void *context)
@@ -267,28 +258,14 @@ graph_build(struct graph *graph, const struct module *module, const struct funct
 	for (uint32_t i = FIRST_BLOCK; i < graph->blocks.len; i++)
 		add_edges_of(&b, i);
 	connect_blocks(graph, FORWARD);
+	for (size_t i = 0; i < graph->edges.len; i++)
+		graph->has_cases |= graph->edges.items[i].from == DISPATCH;
 	/* An indirect jump is a tail call, but seldom so in a function that has a switch. */
 	if (b.has_indirect_jump)
-		add_edge(graph, DISPATCH, OUTSIDE, has_cases(graph));
+		add_edge(graph, DISPATCH, OUTSIDE, graph->has_cases);
 	connect_blocks(graph, BACKWARD);
 	free(b.marks);
 	free(b.block_of);
-}
-
-size_t
-graph_block_at(const struct graph *graph, size_t instruction)
-{
-	size_t low = FIRST_BLOCK;
-
-	for (size_t high = graph->blocks.len; high - low > 1;) {
-		const size_t middle = low + (high - low) / 2;
-
-		if (graph->blocks.items[middle].first <= instruction)
-			low = middle;
-		else
-			high = middle;
-	}
-	return low;
 }
 
 void

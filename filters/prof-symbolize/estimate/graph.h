@@ -24,6 +24,7 @@ struct edge {
 struct graph {
 	ARRAY(struct block) blocks;
 	ARRAY(struct edge) edges;
+	bool has_cases; /* DISPATCH leads to some of its blocks */
 };
 
 /* Tells whether a call to an address may return. */
@@ -33,9 +34,6 @@ typedef bool returns_test(void *context, uint64_t address);
 void graph_build(struct graph *graph, const struct module *module, const struct function *function,
 		 returns_test *returns, void *context);
 void graph_free(struct graph *graph);
-
-/* The block that holds an instruction. */
-size_t graph_block_at(const struct graph *graph, size_t instruction);
 
 /* Whether a function has a return, or a jump that may be a tail call. */
 bool function_may_return(const struct function *function);

@@ -1,16 +1,21 @@
 /*
  * A stack shows in which callee a call spent its time, while the compiler asks how often it went to
  * each. So a callee's entries are divided among its call sites, as the stacks through it are.
+ *
+ * A stack skips the caller of a function that has no frame, or was reached by a tail call. That
+ * happens to small functions, which are the ones worth inlining.
  */
 #include "indirect.h"
 
 #include "base/sort.h"
 
-/* The stacks in which one indirect call led to one callee. */
+/* A callee whose caller was skipped seldom comes from a site where stacks show other callees. */
+static const double TAKEN_SITE_WEIGHT = 0.01;
+
+/* The stacks in which an indirect call led to one callee. */
 struct sighting {
-	uint64_t from, to; /* addresses; to is ELSEWHERE if there is no callee */
 	struct routine *caller, *callee;
-	uint32_t instruction;
+	struct indirect_call *site; /* one of the caller's, or NULL if it is not known which */
 	double stacks, calls;
 };
 
@@ -21,53 +26,66 @@ struct finder {
 };
 
 static struct routine *
-estimated_routine(const struct finder *f, const struct function *function)
+routine_at(const struct finder *f, uint64_t address)
 {
-	struct routine *routine = map_get_id(f->routines, (uintptr_t)function);
+	struct routine *routine =
+	    map_get_id(f->routines, (uintptr_t)module_function_at(f->module, address));
 
 	return routine && routine->arcs ? routine : NULL;
 }
 
-/* Returns the call that ends at an address. Without frame pointers, most addresses follow none. */
-static struct site
-call_before(struct module *module, uint64_t address)
+static int
+compare_with_call(const void *instruction, const void *call)
 {
-	struct function *function =
-	    address == ELSEWHERE ? NULL : module_function_at(module, address - 1);
+	return COMPARE(*(const size_t *)instruction,
+		       ((const struct indirect_call *)call)->instruction);
+}
 
-	if (!function)
-		return (struct site){0};
+/* Notes how a callee was reached, from the address to which its stack returns. */
+static void
+read_frame(struct finder *f, struct routine *caller, uint64_t back, struct sighting seen)
+{
+	const size_t index = function_index_of(caller->function, back - 1);
+	const struct instruction *call = &caller->function->instructions[index];
 
-	const struct site site = {function, function_index_of(function, address - 1)};
-	const struct instruction *call = site_instruction(site);
-	const bool is_call =
-	    call->kind == INSTRUCTION_CALL || call->kind == INSTRUCTION_INDIRECT_CALL;
-
-	return is_call && call->address + call->length == address ? site : (struct site){0};
+	/* Without frame pointers, most addresses follow no call. */
+	if (call->address + call->length != back)
+		return;
+	if (call->kind == INSTRUCTION_INDIRECT_CALL) {
+		seen.caller = caller;
+		seen.site =
+		    bsearch(&index, caller->indirect_calls.items, caller->indirect_calls.len,
+			    sizeof *seen.site, compare_with_call);
+	} else if (call->kind == INSTRUCTION_CALL &&
+		   routine_entries(seen.callee) > 2 * seen.callee->called) {
+		seen.caller = routine_at(f, call->target);
+	}
+	if (seen.caller && (seen.site || seen.caller != seen.callee))
+		*ARRAY_PUSH(f->sightings) = seen;
 }
 
 static void
 read_stack(struct finder *f, const struct call_stack *stack)
 {
-	struct routine *callee =
-	    estimated_routine(f, module_function_at(f->module, stack->addresses[0]));
+	struct routine *callee = routine_at(f, stack->addresses[0]);
 
 	for (size_t i = 1; i < stack->depth; i++) {
-		const struct site site = call_before(f->module, stack->addresses[i]);
-		struct routine *caller = estimated_routine(f, site.function);
+		const uint64_t back = stack->addresses[i];
+		struct routine *caller = back == ELSEWHERE ? NULL : routine_at(f, back - 1);
+		const struct sighting seen = {.callee = callee, .stacks = (double)stack->count};
 
 		if (callee)
-			callee->stacks += (double)stack->count;
-		if (caller && site_instruction(site)->kind == INSTRUCTION_INDIRECT_CALL)
-			*ARRAY_PUSH(f->sightings) =
-			    (struct sighting){.from = site_instruction(site)->address,
-					      .to = callee ? callee->function->entry : ELSEWHERE,
-					      .caller = caller,
-					      .callee = callee,
-					      .instruction = (uint32_t)site.index,
-					      .stacks = (double)stack->count};
+			callee->stacks += seen.stacks;
+		if (callee && caller && stack->count)
+			read_frame(f, caller, back, seen);
 		callee = caller;
 	}
+}
+
+static uint64_t
+site_address(const struct sighting *s)
+{
+	return s->site ? s->caller->function->instructions[s->site->instruction].address : 0;
 }
 
 static int
@@ -75,9 +93,14 @@ compare_sightings(const void *left, const void *right)
 {
 	const struct sighting *a = left, *b = right;
 
-	return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
+	if (a->site != b->site)
+		return COMPARE(site_address(a), site_address(b));
+	if (a->caller != b->caller)
+		return COMPARE(a->caller->function->entry, b->caller->function->entry);
+	return COMPARE(a->callee->function->entry, b->callee->function->entry);
 }
 
+/* Sorts them by site, with the unknown ones first, and adds up equal ones. */
 static void
 add_up_sightings(struct finder *f)
 {
@@ -94,54 +117,82 @@ add_up_sightings(struct finder *f)
 	f->sightings.len = kept;
 }
 
-/*
- * A stack skips the caller of a function that has no frame yet, or was reached by a tail call. So a
- * seeming target is none if another target of the same site calls it directly. Returns the share of
- * the site's stacks that are in the module.
- */
 static double
+site_weight(const struct sighting *seen, const struct indirect_call *site)
+{
+	const bool is_taken = site->usual_callee && site->usual_callee != seen->callee;
+
+	if (!seen->caller->is_live[site->arc])
+		return 0;
+	return seen->caller->arcs[site->arc].flow * (is_taken ? TAKEN_SITE_WEIGHT : 1);
+}
+
+/* Divides the stacks that skipped their caller among its indirect calls. */
+static void
+find_unknown_sites(struct finder *f)
+{
+	for (size_t i = 0; i < f->sightings.len; i++) {
+		const struct sighting *s = &f->sightings.items[i];
+
+		if (s->site && s->stacks > s->site->usual_stacks) {
+			s->site->usual_callee = s->callee;
+			s->site->usual_stacks = s->stacks;
+		}
+	}
+	for (size_t i = 0; i < f->sightings.len && !f->sightings.items[i].site; i++) {
+		const struct sighting seen = f->sightings.items[i];
+		struct indirect_call *sites = seen.caller->indirect_calls.items;
+		double total = 0;
+
+		for (size_t j = 0; j < seen.caller->indirect_calls.len; j++)
+			total += site_weight(&seen, &sites[j]);
+		for (size_t j = 0; j < seen.caller->indirect_calls.len; j++)
+			if (site_weight(&seen, &sites[j]) > 0)
+				*ARRAY_PUSH(f->sightings) = (struct sighting){
+				    seen.caller, seen.callee, &sites[j],
+				    .stacks = seen.stacks * site_weight(&seen, &sites[j]) / total};
+	}
+}
+
+/* A seeming target is none if another target of the same site calls it directly. */
+static void
 count_calls(struct sighting *first, const struct sighting *end)
 {
-	struct map indirectly_reached = {0};
-	double stacks = 0, inside = 0;
+	struct map reached_later = {0};
 
 	for (const struct sighting *s = first; s < end; s++) {
-		for (size_t i = 0; s->callee && i < s->callee->calls.len; i++) {
+		for (size_t i = 0; i < s->callee->calls.len; i++) {
 			const struct call *call = &s->callee->calls.items[i];
 
 			if (call->is_direct && call->callee != s->callee &&
 			    s->callee->is_live[call->arc] &&
-			    !map_get_id(&indirectly_reached, (uintptr_t)call->callee))
-				map_put_id(&indirectly_reached, (uintptr_t)call->callee, first);
+			    !map_get_id(&reached_later, (uintptr_t)call->callee))
+				map_put_id(&reached_later, (uintptr_t)call->callee, first);
 		}
 	}
-	for (struct sighting *s = first; s < end; s++) {
-		if (s->callee && !map_get_id(&indirectly_reached, (uintptr_t)s->callee))
+	for (struct sighting *s = first; s < end; s++)
+		if (!map_get_id(&reached_later, (uintptr_t)s->callee))
 			s->calls = routine_entries(s->callee) * s->stacks / s->callee->stacks;
-		stacks += s->stacks;
-		inside += s->callee ? s->stacks : 0;
-	}
-	map_free(&indirectly_reached);
-	return stacks > 0 ? inside / stacks : 0;
+	map_free(&reached_later);
 }
 
+/* A site may have further targets, in other modules, so its flow need not be used up. */
 static void
 add_targets(struct sighting *first, const struct sighting *end)
 {
 	struct routine *caller = first->caller;
-	const uint32_t arc = block_arc(caller, graph_block_at(&caller->graph, first->instruction));
-	const double inside = count_calls(first, end);
+	struct call call = {.instruction = first->site->instruction, .arc = first->site->arc};
 	double calls = 0;
 
+	count_calls(first, end);
 	for (const struct sighting *s = first; s < end; s++)
 		calls += s->calls;
-	for (const struct sighting *s = first; s < end; s++)
-		if (s->calls > 0)
-			*ARRAY_PUSH(caller->calls) =
-			    (struct call){.callee = s->callee,
-					  .instruction = s->instruction,
-					  .arc = arc,
-					  .share = inside * s->calls / calls};
+	for (const struct sighting *s = first; s < end; s++) {
+		call.callee = s->callee;
+		call.share = s->calls / MAX(calls, caller->arcs[call.arc].flow);
+		if (call.share > 0)
+			*ARRAY_PUSH(caller->calls) = call;
+	}
 }
 
 void
@@ -152,11 +203,15 @@ add_indirect_calls(struct module *module, const struct map *routines)
 	for (size_t i = 0; i < module->stacks.len; i++)
 		read_stack(&f, &module->stacks.items[i]);
 	add_up_sightings(&f);
+	find_unknown_sites(&f);
+	add_up_sightings(&f);
 	for (size_t first = 0, end = 0; first < f.sightings.len; first = end) {
-		while (end < f.sightings.len &&
-		       f.sightings.items[end].from == f.sightings.items[first].from)
+		struct sighting *all = f.sightings.items;
+
+		while (end < f.sightings.len && all[end].site == all[first].site)
 			end++;
-		add_targets(&f.sightings.items[first], &f.sightings.items[end]);
+		if (all[first].site)
+			add_targets(&all[first], &all[end]);
 	}
 	free(f.sightings.items);
 }

@@ -2,8 +2,8 @@
 #include "live.h"
 
 /* A way out of a live block is live if it has this share of the flow of the busiest way. */
-static const double LIVE_BRANCH_SHARE = 0.1;
-static const double LIVE_CASE_SHARE = 0.5;
+static const double LIVE_SHARE = 0.1;
+static const double LIVE_SHARE_IF_PARTIAL = 0.01;
 
 /* So is any edge of a live block with this much flow. */
 static const double LIVE_FLOW = 0.5;
@@ -42,8 +42,9 @@ add_busy_edges(struct search *s, const struct adjacency *lists, uint32_t block, 
 }
 
 void
-find_live_arcs(struct routine *r)
+find_live_arcs(struct routine *r, bool is_partial)
 {
+	const double share = is_partial ? LIVE_SHARE_IF_PARTIAL : LIVE_SHARE;
 	struct adjacency in = graph_adjacency(&r->graph, BACKWARD);
 	struct adjacency out = graph_adjacency(&r->graph, FORWARD);
 	struct search s = {.routine = r};
@@ -57,11 +58,8 @@ find_live_arcs(struct routine *r)
 		add_block(&s, r->graph.edges.items[0].to);
 	}
 	for (size_t i = 0; i < s.blocks.len; i++) {
-		const uint32_t block = s.blocks.items[i];
-
-		add_busy_edges(&s, &out, block,
-			       block == DISPATCH ? LIVE_CASE_SHARE : LIVE_BRANCH_SHARE);
-		add_busy_edges(&s, &in, block, 1);
+		add_busy_edges(&s, &out, s.blocks.items[i], share);
+		add_busy_edges(&s, &in, s.blocks.items[i], 1);
 	}
 	free(s.blocks.items);
 	adjacency_free(&in);

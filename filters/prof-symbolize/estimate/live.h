@@ -7,7 +7,7 @@
 
 #include "routine.h"
 
-/* Sets is_live from the samples and the flows. */
-void find_live_arcs(struct routine *routine);
+/* Sets is_live from the samples and the flows. In a partial profile, less is taken for cold. */
+void find_live_arcs(struct routine *routine, bool is_partial);
 
 #endif

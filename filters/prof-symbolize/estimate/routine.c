@@ -13,12 +13,11 @@
  * that an instruction expects depend on the one before it.
  */
 static const double AFTER_MEMORY = 1;
-static const double AFTER_CALL = 0.7;
 static const double AFTER_BRANCH = 0.5;
 static const double AFTER_OTHER = 0.35;
 
 /* Above this flow, the error of the costs above matters more than the chance in sampling. */
-static const double NOISY_FLOW = 0.5;
+static const double NOISY_FLOW = 0.25;
 
 /* Samples beyond this many for each unit of flow, and a few more, are taken for a stall. */
 static const double USUAL_PER_FLOW = 1.5;
@@ -27,15 +26,15 @@ static const double USUAL_EXTRA = 2;
 /* The weight, in samples, of the belief that a branch goes each way equally often. */
 static const double BRANCH_PRIOR = 0.2;
 
-/* The weights, in instructions, of a callee's entries for its calls, and the other way round. */
-static const double CALLEE_WEIGHT = 15;
-static const double CALLER_WEIGHT = 5;
+/* The weight, in instructions, of the belief that a function is entered as often as it is called.
+ */
+static const double CALL_WEIGHT = 10;
 
 /* A function that is entered so many times more often than it is called has unknown callers. */
 static const double MOST_ENTRIES_PER_CALL = 10;
 
 /* The weight, in instructions without a sample, of the belief that a rare edge is not taken. */
-static const double RARE_WEIGHT = 20;
+static const double RARE_WEIGHT = 10;
 
 /* Every arc gets this share of a sample, so that no flow reaches 0. */
 static const double LEAST_SAMPLES = 1e-3;
@@ -49,10 +48,10 @@ cost_at(const struct function *function, struct block block, size_t index)
 		return AFTER_BRANCH;
 
 	const struct instruction *before = &function->instructions[index - 1];
+	const bool is_return =
+	    before->kind == INSTRUCTION_CALL || before->kind == INSTRUCTION_INDIRECT_CALL;
 
-	if (before->kind == INSTRUCTION_CALL || before->kind == INSTRUCTION_INDIRECT_CALL)
-		return AFTER_CALL;
-	return before->touches_memory ? AFTER_MEMORY : AFTER_OTHER;
+	return before->touches_memory || is_return ? AFTER_MEMORY : AFTER_OTHER;
 }
 
 /* How much a sample counts. Once there are many, more of them say little that is new. */
@@ -109,13 +108,13 @@ pull_toward(struct arc *arc, double flow, double weight)
 
 /* How firmly a function's entries and its direct calls should agree. */
 static double
-call_trust(const struct routine *callee)
+call_weight(const struct routine *callee)
 {
 	const double entries = routine_entries(callee);
 	const double most = MOST_ENTRIES_PER_CALL * callee->called;
 	const double explained = entries > most ? most / entries : 1;
 
-	return trust(MAX(entries, callee->called)) * explained * explained;
+	return CALL_WEIGHT * trust(MAX(entries, callee->called)) * explained * explained;
 }
 
 /* A callee's entries are divided among its calls in the proportions that those have so far. */
@@ -129,9 +128,9 @@ weigh_calls(struct routine *r)
 		if (callee->called > 0)
 			pull_toward(&r->arcs[call->arc],
 				    routine_entries(callee) * call->flow / callee->called,
-				    CALLEE_WEIGHT * call_trust(callee));
+				    call_weight(callee));
 	}
-	pull_toward(&r->arcs[0], r->called, CALLER_WEIGHT * call_trust(r));
+	pull_toward(&r->arcs[0], r->called, call_weight(r));
 }
 
 static void
@@ -223,5 +222,6 @@ routine_free(struct routine *r)
 	free(r->arcs);
 	free(r->is_live);
 	free(r->calls.items);
+	free(r->indirect_calls.items);
 	free(r);
 }

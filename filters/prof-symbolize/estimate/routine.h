@@ -18,15 +18,22 @@ struct call {
 	double flow;  /* the arc's, when the callee's calls were last added up */
 };
 
+struct indirect_call {
+	uint32_t instruction, arc;
+	const struct routine *usual_callee; /* the one that most stacks show, or NULL */
+	double usual_stacks;
+};
+
 struct routine {
 	struct function *function; /* its counts are samples until the very end */
-	bool has_samples, may_return;
+	bool may_return;
 
 	/* These are empty until routine_start. */
 	struct graph graph;
 	struct arc *arcs; /* one for each edge, and then one through each block but OUTSIDE */
 	bool *is_live;	  /* for each arc, whether it is taken to have run at all */
 	ARRAY(struct call) calls;
+	ARRAY(struct indirect_call) indirect_calls; /* by address; each target joins the calls */
 
 	/* What the callers say of it. */
 	double called;	     /* the flow of the direct calls */

@@ -168,9 +168,16 @@ quick(void)
 }
 
 FUNCTION
-_start(void)
+dispatch(void)
 {
 	LOAD;		/* 400 */
 	CALL_POINTER;	/* 800 pointer */
 	RETURN;		/* 560 after_pointer */
+}
+
+FUNCTION
+_start(void)
+{
+	CALL("dispatch");	/* 400 */
+	RETURN;			/* 800 after_dispatch */
 }
