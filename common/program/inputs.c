@@ -94,7 +94,10 @@ input_is_passed_over(const struct input *input)
 	return input->below && span_ends(span_of(input->path), SPAN(".gcno"));
 }
 
-/* A pattern without a slash is for the file's own name, and one with a slash for its path. */
+/*
+ * A pattern without a slash is for the file's own name, and one with a slash for its path. Without
+ * patterns, all is included but the recordings that perf set aside when it was run again.
+ */
 static bool
 is_included(const struct inputs *inputs, const char *root, const char *path)
 {
@@ -108,7 +111,7 @@ is_included(const struct inputs *inputs, const char *root, const char *path)
 			: fnmatch(pattern, slash ? slash + 1 : path, 0) == 0)
 			return true;
 	}
-	return inputs->includes.len == 0;
+	return inputs->includes.len == 0 && !span_ends(span_of(path), SPAN(".data.old"));
 }
 
 /* Whether it is the list of an output directory. A tree that was itself named is not swept up. */

@@ -175,3 +175,18 @@ ips() {
 	prof-parse real | awk '$2 == "ip" { n += $4 } END { print n }' >found
 	equal "$(cat found)" "$(perf script -i real -G -F ip | count_lines)"
 }
+
+@test "a sample with branches keeps its call stack" {
+	printf '%s\n' 'event cycles' 'mmap 1 7 1000 1000 0 /bin/app' \
+		'sample 2 7 1040 stack=1040,1100 branches=1090>1030' | forge | prof-parse >out
+	grep -q '^/bin/app	stack	40,100	1	' out
+}
+
+@test "in a directory, the recording that perf set aside is passed over" {
+	mkdir runs
+	cp "$STORY.data" runs/perf.data
+	cp "$STORY.data" runs/perf.data.old
+	prof-parse runs | prof-merge | grep -v '^#swept' | same_as prof-merge "$STORY.data"
+	prof-parse --include '*.old' runs | prof-merge | grep -v '^#swept' |
+		same_as prof-merge "$STORY.data"
+}

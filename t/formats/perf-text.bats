@@ -14,8 +14,9 @@ parsed() {
 @test "branch stacks, repeat counts, and call stacks that are printed as offsets" {
 	prof-parse "$TEXTS/branches.txt" | prof-merge | is_records '- format ip' \
 		'/bin/app branch 0-1080 1 -' '/bin/app branch 1090-1030 1 -' '/bin/app ip 1040 1 -' \
-		'/bin/app range 1080-1090 1 -' '/lib/libc.so branch 0-3000 5 - build-id:c0ffee' \
-		'/lib/libc.so ip 3010 5 - build-id:c0ffee'
+		'/bin/app range 1080-1090 1 -' '/bin/app stack 1040,1200 1 -' \
+		'/lib/libc.so branch 0-3000 5 - build-id:c0ffee' '/lib/libc.so ip 3010 5 - build-id:c0ffee' \
+		'/lib/libc.so stack 3010,/bin/app+1200 5 - build-id:c0ffee'
 }
 
 @test "the default fields, with commands and symbols that look like addresses" {

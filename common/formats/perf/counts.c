@@ -120,9 +120,7 @@ address_counts_add_sample(struct address_counts *counts, const struct perf_sampl
 	reserve(counts, 1 + 2 * sample->nbranches);
 	add(counts, (struct counted){{ip.offset, ip.offset}, ip.module->number, event, KIND_IP},
 	    times);
-
-	/* With branch stacks, call stacks would be most of the output, and no profile uses them. */
-	if (sample->depth && !sample->nbranches)
+	if (sample->depth)
 		add_stack(counts, sample);
 	for (size_t i = 0; i < sample->nbranches; i++) {
 		const struct perf_address from = sample->branches[i].from,
