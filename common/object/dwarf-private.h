@@ -77,8 +77,9 @@ struct unit {
 	struct line_table *lines;
 	const struct source_file **files; /* by index; each is NULL until it is asked for */
 	bool functions_are_mapped;
-	struct function *functions; /* a list, in file order */
-	struct range_map code;	    /* maps addresses to functions */
+	bool declarations_were_sought, has_declarations; /* see dwarf_has_only_lines_at */
+	struct function *functions;			 /* a list, in file order */
+	struct range_map code;				 /* maps addresses to functions */
 };
 
 struct attribute_spec {

@@ -290,6 +290,27 @@ dwarf_list_functions(struct dwarf *dwarf,
 	return !failed(dwarf->error);
 }
 
+bool
+dwarf_has_only_lines_at(struct dwarf *dwarf, uint64_t address)
+{
+	enum { DW_LANG_Mips_Assembler = 0x8001 }; /* which every assembler gives */
+	struct unit *unit = unit_of_code(dwarf, address);
+
+	if (!unit || number_or_zero(&unit->root, DW_AT_language) == DW_LANG_Mips_Assembler)
+		return false;
+	if (!unit->declarations_were_sought) {
+		map_functions(unit);
+		for (struct function *f = unit->functions; f && !unit->has_declarations;
+		     f = f->next) {
+			const struct die die = die_of(f, &f->scope);
+
+			unit->has_declarations = die_declared_line(&die) != 0;
+		}
+		unit->declarations_were_sought = true;
+	}
+	return !unit->has_declarations && unit_line(unit, address);
+}
+
 struct span
 dwarf_producer_at(struct dwarf *dwarf, uint64_t address)
 {

@@ -53,6 +53,12 @@ bool dwarf_list_functions(struct dwarf *dwarf,
 			  void (*visit)(void *context, const struct dwarf_function *function),
 			  void *context);
 
+/*
+ * Whether the code at an address is in a unit that has a line table, but does not say on which line
+ * any function is declared. Clang's -gline-tables-only makes those. Assembly does not count.
+ */
+bool dwarf_has_only_lines_at(struct dwarf *dwarf, uint64_t address);
+
 /* Returns how the compiler of the code at an address names itself, or "". */
 struct span dwarf_producer_at(struct dwarf *dwarf, uint64_t address);
 
