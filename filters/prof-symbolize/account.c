@@ -5,6 +5,8 @@
 
 #include "base/diag.h"
 #include "base/sort.h"
+#include "contexts/by-probe.h"
+#include "stream/address.h"
 
 enum { MOST_MODULES_NAMED = 3 };
 
@@ -12,21 +14,34 @@ static const char *const fate_phrases[FATE_COUNT] = {
     [FATE_USED] = "used",
     [FATE_OTHER_MODULE] = "in modules that were not given",
     [FATE_NO_DEBUG_INFO] = "without debug information",
+    [FATE_ONLY_LINES] = "in code with line tables only",
     [FATE_OTHER_EVENT] = "of other events",
     [FATE_NO_BRANCHES] = "without branch stacks",
     [FATE_IN_PROLOGUE] = "in prologues and epilogues, where stacks lack a caller",
     [FATE_LOST] = "lost by the kernel",
 };
 
+static enum fate
+fate_at(enum result result, struct module *module, uint64_t address)
+{
+	const struct function *function = module_function_at(module, address);
+
+	if (!function)
+		return module ? FATE_NO_DEBUG_INFO : FATE_OTHER_MODULE;
+	if (function->has_only_lines && result == RESULT_PROFILE &&
+	    !(function->has_debug_info && module_has_probes(module)))
+		return FATE_ONLY_LINES;
+	return function->has_debug_info || function->has_only_lines || result == RESULT_STACKS
+		   ? FATE_USED
+		   : FATE_NO_DEBUG_INFO;
+}
+
 uint64_t
 account_add(struct account *account, struct recorded_module *recorded, uint64_t offset,
 	    uint64_t count)
 {
 	const uint64_t address = recorded->module ? link_address(recorded, offset) : ELSEWHERE;
-	const struct function *function = module_function_at(recorded->module, address);
-	const enum fate fate = !recorded->module		      ? FATE_OTHER_MODULE
-			       : function && function->has_debug_info ? FATE_USED
-								      : FATE_NO_DEBUG_INFO;
+	const enum fate fate = fate_at(account->result, recorded->module, address);
 
 	account->samples[fate] = saturating_add(account->samples[fate], count);
 	recorded->samples = saturating_add(recorded->samples, count);
@@ -81,6 +96,27 @@ put_account(struct buf *text, const struct account *account, const struct catalo
 	}
 }
 
+/* A profile's lines count from each function's declaration, and without that match nothing. */
+static bool
+check_declarations(const struct account *account, const struct catalog *catalog)
+{
+	if (account->samples[FATE_ONLY_LINES] <= account->samples[FATE_USED])
+		return true;
+	for (size_t i = 0; i < catalog->modules.len; i++) {
+		const struct module *module = catalog->modules.items[i];
+
+		for (size_t j = 0; j < module->functions.len; j++) {
+			if (module->functions.items[j]->has_only_lines)
+				return fail(catalog->error,
+					    "%s: it has line tables only, which do not say where "
+					    "functions are declared: build it with -g, or add "
+					    "-fdebug-info-for-profiling",
+					    module->code->path);
+		}
+	}
+	return true;
+}
+
 bool
 account_check(const struct account *account, const struct catalog *catalog)
 {
@@ -88,18 +124,23 @@ account_check(const struct account *account, const struct catalog *catalog)
 
 	if (!catalog_check(catalog))
 		return false;
-	for (size_t i = 0; i < catalog->given.len; i++) {
+	for (size_t i = 0; i < catalog->given.len && account->result != RESULT_STACKS; i++) {
 		const struct given_binary *given = &catalog->given.items[i];
 
 		if (given->is_operand && given->module && !given->module->debug)
 			return fail_without_debug_info(given->module);
 	}
+	if (!check_declarations(account, catalog))
+		return false;
 	if (account->samples[FATE_USED])
 		return true;
 	if (!catalog->recorded.len)
 		return fail(catalog->error, "the recording has no samples; record for longer, or "
 					    "more often with perf record -F");
 	put_account(&text, account, catalog);
+	for (size_t i = 0; i < catalog->recorded.len; i++)
+		if (span_is(catalog->recorded.items[i]->path, MODULE_LINK_ADDRESSES))
+			buf_puts(&text, "; " NO_MAPPINGS);
 	error_set(catalog->error, "the profile would be empty: %s", buf_string(&text));
 	buf_free(&text);
 	return false;

@@ -8,6 +8,7 @@ enum fate {
 	FATE_USED,
 	FATE_OTHER_MODULE,
 	FATE_NO_DEBUG_INFO,
+	FATE_ONLY_LINES,
 	FATE_OTHER_EVENT,
 	FATE_NO_BRANCHES,
 	FATE_IN_PROLOGUE,
@@ -15,8 +16,12 @@ enum fate {
 	FATE_COUNT
 };
 
-/* Starts zeroed. */
+/* What is made of the samples. Each needs less debug information than the one before. */
+enum result { RESULT_PROFILE, RESULT_LINES, RESULT_STACKS };
+
+/* Set result, and zero the rest. */
 struct account {
+	enum result result;
 	uint64_t samples[FATE_COUNT];
 	bool counts_ranges; /* in place of samples, since the input has nothing else */
 	uint64_t ranges, bad_ranges;

@@ -145,7 +145,6 @@ take_pair(struct job *job, const struct record *record)
 		*ARRAY_PUSH(recorded->module->branches) = pair;
 	else
 		*ARRAY_PUSH(recorded->module->ranges) = pair;
-	job->has_ranges = true;
 }
 
 /* Each module on a stack gets all of it, with the frames of the other modules as ELSEWHERE. */
@@ -183,7 +182,6 @@ take_stack(struct job *job, const struct record *record)
 		    (struct call_stack){addresses, frames.len, record->heat};
 	}
 	free(frames.items);
-	job->has_stacks = true;
 }
 
 static void
@@ -199,11 +197,26 @@ take_record(struct job *job, const struct record *record)
 		take_samples(job, record);
 	else if (kind == counted)
 		samples[FATE_OTHER_EVENT] = saturating_add(samples[FATE_OTHER_EVENT], record->heat);
-	if (job_uses(job, record, KIND_STACK))
+
+	/* Only an estimate has a use for call stacks. */
+	if (job_uses(job, record, KIND_STACK) && job->result == RESULT_PROFILE && !job->has_ranges)
 		take_stack(job, record);
-	else if ((kind == KIND_RANGE || kind == KIND_BRANCH) && !job->ignores_branches &&
+	else if ((kind == KIND_RANGE || kind == KIND_BRANCH) && job->has_ranges &&
 		 job_uses(job, record, kind))
 		take_pair(job, record);
+}
+
+/* Branches of only some kinds, as from perf record -j any_call, give no ranges to count. */
+static bool
+finds_ranges(struct job *job)
+{
+	for (size_t i = 0; i < job->input.records.len && !job->ignores_branches; i++) {
+		const struct record *record = job->input.records.items[i];
+
+		if (job_uses(job, record, KIND_RANGE) && module_of(job, record)->module)
+			return true;
+	}
+	return false;
 }
 
 bool
@@ -213,6 +226,7 @@ job_take_addresses(struct job *job)
 
 	if (!choose_events(job))
 		return false;
+	job->has_ranges = finds_ranges(job);
 	job->account.counts_ranges = !job->ignores_branches;
 	for (size_t i = 0; i < input->records.len && job->account.counts_ranges; i++)
 		job->account.counts_ranges = !job_uses(job, input->records.items[i], KIND_IP);

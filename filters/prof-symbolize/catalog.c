@@ -5,6 +5,8 @@
 
 #include "base/diag.h"
 #include "base/hash.h"
+#include "program/guard.h"
+#include "registry/registry.h"
 #include "stream/address.h"
 
 /* llvm-profgen counts from the start of such a page, whatever the machine's own size is. */
@@ -69,6 +71,10 @@ catalog_open(struct catalog *catalog, struct operands operands)
 
 		if (stat(operands.words[i], &status) == 0 && S_ISDIR(status.st_mode))
 			add_directory(catalog, operands.words[i]);
+		else if (format_of_old_output(operands.words[i]) == &format_perf_data)
+			error_set(catalog->error,
+				  "%s: expected a program, found a recording; name that with -i",
+				  operands.words[i]);
 		else
 			add_binary(catalog, operands.words[i], true, catalog->error);
 	}
@@ -230,7 +236,10 @@ find_binary(struct catalog *catalog, struct recorded_module *recorded)
 		recorded->other_build = namesake;
 		return NULL;
 	}
-	if (rival)
+	if (rival && span_is(recorded->path, MODULE_LINK_ADDRESSES))
+		error_set(catalog->error, "the addresses may be those of %s or %s: " NO_MAPPINGS,
+			  namesake->binary->path, rival->binary->path);
+	else if (rival)
 		error_set(catalog->error,
 			  "%.*s has no build id in the recording, so it may be %s or %s; give only "
 			  "the one that ran",
@@ -283,8 +292,10 @@ catalog_find(struct catalog *catalog, struct span path, struct span build_id)
 
 	struct given_binary *given = find_binary(catalog, recorded);
 
-	if (given && (recorded->module = catalog_module(catalog, given)))
+	if (given && (recorded->module = catalog_module(catalog, given))) {
+		recorded->module->is_unverified |= !build_id.len;
 		find_base(recorded);
+	}
 	return recorded;
 }
 

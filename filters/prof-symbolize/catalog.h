@@ -5,6 +5,9 @@
 #include "module.h"
 #include "program/inputs.h"
 
+#define NO_MAPPINGS \
+	"the text has no mappings; give perf.data itself, or run perf script --show-mmap-events"
+
 struct given_binary {
 	struct binary *binary;
 	struct span real_path; /* with links followed, as the kernel names a mapped file */

@@ -93,10 +93,13 @@ job_write_lines(struct job *job)
 			count_ranges(module, &job->account);
 		else
 			count_samples(module);
-		for (size_t j = 0; j < module->functions.len; j++)
-			if (module->functions.items[j]->has_run &&
-			    module->functions.items[j]->has_debug_info)
-				add_function(&heat, module, module->functions.items[j]);
+		for (size_t j = 0; j < module->functions.len; j++) {
+			const struct function *function = module->functions.items[j];
+
+			if (function->has_run &&
+			    (function->has_debug_info || function->has_only_lines))
+				add_function(&heat, module, function);
+		}
 	}
 	finish_heat(job, &heat);
 }

@@ -9,8 +9,6 @@
 #include "program/filter.h"
 #include "samples/tree.h"
 
-enum result { RESULT_PROFILE, RESULT_LINES, RESULT_STACKS };
-
 struct job {
 	struct filter filter;
 	int result; /* an enum result */
@@ -24,7 +22,7 @@ struct job {
 	struct account account;
 	struct profile input; /* the summed address records */
 	ARRAY(struct span) chosen_events;
-	bool has_ranges, has_stacks; /* of those events */
+	bool has_ranges; /* of those events */
 };
 
 /* addresses.c. The first gives each module its part of the input, and fills in the account. */

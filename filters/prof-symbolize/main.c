@@ -53,6 +53,7 @@ static void
 run(struct job *job, struct operands binaries)
 {
 	job->catalog.error = &job->filter.error;
+	job->account.result = (enum result)job->result;
 	if (binaries_claim(job->catalog.binaries, &job->filter.error) &&
 	    catalog_open(&job->catalog, binaries)) {
 		(job->contexts.recordings.len ? symbolize_addresses : symbolize_stream)(job);

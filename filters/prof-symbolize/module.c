@@ -204,6 +204,8 @@ add_function(struct module *module, const void *origin, const struct dwarf_funct
 	function->entry = find_entry(module, source);
 	function->pieces = pieces;
 	function->piece_count = source->range_count;
+	function->has_only_lines =
+	    module->debug && dwarf_has_only_lines_at(module->debug->dwarf, function->entry);
 	decode(module, function);
 	map_put_id(&module->functions_by_origin, (uintptr_t)origin, function);
 	return *ARRAY_PUSH(module->functions) = function;

@@ -23,6 +23,7 @@ struct function {
 	uint64_t *counts;		  /* how often each instruction ran */
 	size_t instruction_count;
 	bool has_debug_info; /* without it, only the symbol table knows the function */
+	bool has_only_lines; /* its lines are known, but not the one that offsets count from */
 	bool is_from_gcc;
 	bool has_run;  /* it belongs in the profile, so its counts of 0 mean cold code */
 	bool is_added; /* to the profile */
@@ -59,6 +60,7 @@ struct module {
 
 	symbol_list symbols;
 	bool has_fs_discriminators;
+	bool is_unverified;		    /* a recording had no build id for it */
 	ARRAY(struct function *) functions; /* those decoded so far, in that order */
 
 	/* What the recording holds, in any order. An address may be listed more than once. */

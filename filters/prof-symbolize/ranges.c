@@ -6,14 +6,23 @@
 /* Interrupts and patched code put a few addresses out of place in any recording. */
 enum { FEWEST_MISFITS = 4, MOST_MISFITS_PERCENT = 25 };
 
+/*
+ * A small edit moves only the functions after it, so without a build id much less must do. An
+ * address inside an instruction is sure evidence, except in a kernel, which rewrites its own code.
+ */
+enum { FEWEST_INSIDE = 2, MOST_INSIDE_PERCENT = 1 };
+
 struct fit {
 	uint64_t addresses, misfits;
+	uint64_t inside; /* the misfits that are in the middle of a compiler's instruction */
 };
 
 static void
 count_fit(struct fit *fit, struct module *module, uint64_t address, bool is_branch)
 {
-	if (!module_function_at(module, address))
+	const struct function *function = module_function_at(module, address);
+
+	if (!function)
 		return;
 
 	const struct site site = module_site(module, address);
@@ -22,6 +31,7 @@ count_fit(struct fit *fit, struct module *module, uint64_t address, bool is_bran
 	fit->addresses++;
 	fit->misfits +=
 	    !site.function || (is_branch && site_instruction(site)->kind < INSTRUCTION_CALL);
+	fit->inside += !site.function && function->has_debug_info;
 }
 
 bool
@@ -33,8 +43,14 @@ check_addresses_fit(struct module *module)
 		count_fit(&fit, module, module->samples.items[i].address, false);
 	for (size_t i = 0; i < module->ranges.len; i++)
 		count_fit(&fit, module, module->ranges.items[i].to, true);
-	if (fit.misfits >= FEWEST_MISFITS &&
-	    fit.misfits * 100 > fit.addresses * MOST_MISFITS_PERCENT)
+
+	const bool is_strict =
+	    module->is_unverified && !elf_find_section(&module->code->elf, ".altinstructions");
+
+	if ((fit.misfits >= FEWEST_MISFITS &&
+	     fit.misfits * 100 > fit.addresses * MOST_MISFITS_PERCENT) ||
+	    (is_strict && fit.inside >= FEWEST_INSIDE &&
+	     fit.inside * 100 > fit.addresses * MOST_INSIDE_PERCENT))
 		return fail(module->error,
 			    "wrong binary: %s is not the build that was recorded: %" PRIu64
 			    " of the %" PRIu64 " addresses do not fit its instructions",

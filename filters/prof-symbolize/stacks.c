@@ -80,19 +80,37 @@ add_stack(struct stack_namer *n, struct trees *trees, const struct record *recor
 	frame_add_body(trees, root, &(struct frame){.samples = &sample, .nsamples = 1});
 }
 
+static uint64_t
+samples_of(const struct job *job, enum kind kind)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < job->input.records.len; i++)
+		if (job_uses(job, job->input.records.items[i], kind))
+			sum = saturating_add(sum, job->input.records.items[i]->heat);
+	return sum;
+}
+
 void
 job_write_stacks(struct job *job)
 {
+	const uint64_t stacks = samples_of(job, KIND_STACK), samples = samples_of(job, KIND_IP);
 	struct stack_namer namer = {.job = job};
 	struct trees trees = {.type.kind = KIND_CONTEXT};
 
 	for (size_t i = 0; i < job->input.records.len; i++)
-		if (job_uses(job, job->input.records.items[i],
-			     job->has_stacks ? KIND_STACK : KIND_IP))
+		if (job_uses(job, job->input.records.items[i], stacks ? KIND_STACK : KIND_IP))
 			add_stack(&namer, &trees, job->input.records.items[i]);
+
+	/* A sum may hold recordings with and without -g. */
+	if (stacks && samples > stacks)
+		add_stack(&namer, &trees,
+			  &(struct record){.name = SPAN("[no-call-stack]"),
+					   .key = SPAN("0"),
+					   .heat = samples - stacks});
 	if (!trees.roots.len)
 		error_set(&job->filter.error, "--stacks: expected samples, found only ranges");
-	else if (!job->has_stacks)
+	else if (!stacks)
 		warn("the recording has no call stacks, so only inlined calls show; perf record -g "
 		     "adds them");
 	trees_settle(&trees);

@@ -196,3 +196,49 @@ heads() {
 		"/bin/app stack $at,$(offset_of app _start 1),/lib/libc.so.6+100,200 7 -" >in
 	equal "$(prof-symbolize --stacks -i in app | prof-fmt -t folded)" '[libc.so.6];_start;odd 7'
 }
+
+@test "without ids, a few addresses inside instructions show that the binary was rebuilt" {
+	build app
+	at=$(offset_of app odd 1)
+	records "/bin/app ip $at 1 -" "/bin/app ip $(offset_of app never 1) 1 -" \
+		"/bin/app ip $(offset_of app odd) 900 -" >in
+	run -1 prof-symbolize -i in app
+	contains "$output" 'app is not the build that was recorded: 2 of the 3 addresses'
+	sed "/	ip	/s/\$/	build-id:$ID/" in | prof-symbolize app | grep -q '^odd	'
+}
+
+@test "line tables alone give lines but no profile, and symbols alone give stacks" {
+	build app -gline-tables-only -fno-debug-info-for-profiling
+	{ entered app odd 900 && entered app never 800; } >in
+	run -1 prof-symbolize -i in app
+	contains "$output" 'app: it has line tables only'
+	equal "$(prof-symbolize --lines -i in app | awk '$4 { print $3, $4 }' | xargs)" '11 900 17 800'
+	build app -g0
+	entered app odd 900 | prof-symbolize --stacks app | prof-fmt -t folded >out
+	equal "$(cat out)" 'odd 900'
+}
+
+@test "branches of only some kinds leave the counts to the samples" {
+	build app
+	entered app odd 900 | grep -v '	range	' >in
+	prof-symbolize -i in app | same_as prof-symbolize --ignore-branches -i in app
+}
+
+@test "a flame graph shows the samples that had no call stack" {
+	build app
+	at=$(offset_of app odd)
+	records "/bin/app ip $at 9 -" "/bin/app stack $at 7 -" >in
+	equal "$(prof-symbolize --stacks -i in app | prof-fmt -t folded | sort -k2 | xargs)" '[no-call-stack] 2 odd 7'
+}
+
+@test "text without mappings, and a recording as an operand, are told what to type" {
+	build app -pie
+	build other -O0 -Wl,--build-id=none
+	echo 'app 12 1.5: 1000 cpu-clock: 55d0c0de1040 odd (/bin/app)' >text
+	run -1 prof-symbolize -i text app
+	contains "$output" 'run perf script --show-mmap-events'
+	run -1 prof-symbolize -i text app other
+	contains "$output" 'run perf script --show-mmap-events'
+	run -1 prof-symbolize app "$DATA/recordings/story.data" </dev/null
+	contains "$output" 'found a recording; name that with -i'
+}
