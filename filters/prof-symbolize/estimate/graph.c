@@ -47,10 +47,11 @@ function_may_return(const struct function *function)
 
 /*
  * Marks the cases of what may be a jump table. Its entries are addresses of 8 bytes, or offsets
- * of 4 from its start. It ends at the first that leads to no instruction of the function.
+ * of 4 from its start. It ends where another operand starts, or at the first entry that leads to
+ * no instruction of the function.
  */
 static void
-read_table(struct builder *b, uint64_t table, size_t entry_size)
+read_table(struct builder *b, const struct map *operands, uint64_t table, size_t entry_size)
 {
 	const struct span bytes = module_bytes_at(b->module, table);
 
@@ -60,29 +61,32 @@ read_table(struct builder *b, uint64_t table, size_t entry_size)
 					    : table + sign_extend(load_le32(bytes.ptr + at), 32);
 		const size_t index = index_at(b->function, target);
 
-		if (index == NOT_FOUND)
+		if (index == NOT_FOUND || (at && map_get_id(operands, table + at)))
 			return;
 		b->marks[index] |= STARTS_BLOCK | IS_CASE;
 	}
 }
 
-/* A table's address may be loaded long before the jump, so every operand is tried, once. */
+/* A table's address may be loaded long before the jump, so every operand is tried. */
 static void
 read_tables(struct builder *b)
 {
-	struct map tried = {0};
+	ARRAY(uint64_t) addresses = {0};
+	struct map operands = {0};
 
 	for (size_t i = 0; i < b->function->instruction_count; i++) {
 		const struct instruction *at = &b->function->instructions[i];
 
-		if ((at->kind != INSTRUCTION_OTHER && at->kind != INSTRUCTION_INDIRECT_JUMP) ||
-		    !at->target || map_get_id(&tried, at->target))
-			continue;
-		map_put_id(&tried, at->target, b);
-		read_table(b, at->target, sizeof(uint64_t));
-		read_table(b, at->target, sizeof(uint32_t));
+		if ((at->kind == INSTRUCTION_OTHER || at->kind == INSTRUCTION_INDIRECT_JUMP) &&
+		    at->target && !map_get_id(&operands, at->target))
+			map_put_id(&operands, *ARRAY_PUSH(addresses) = at->target, b);
 	}
-	map_free(&tried);
+	for (size_t i = 0; i < addresses.len; i++) {
+		read_table(b, &operands, addresses.items[i], sizeof(uint64_t));
+		read_table(b, &operands, addresses.items[i], sizeof(uint32_t));
+	}
+	free(addresses.items);
+	map_free(&operands);
 }
 
 static void
