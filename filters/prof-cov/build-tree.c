@@ -38,20 +38,43 @@ directory_holds(const char *directory, const char *path)
 	return holds;
 }
 
-bool
-has_counters(const char *directory)
+/* Returns the path of some file below a directory that has one of the names, or NULL. Free it. */
+static char *
+find_named(const char *directory, string_list names)
 {
-	struct inputs inputs = {.includes = {profile_names, COUNTER_NAMES},
-				.are_programs = true,
-				.keeps_missing = true};
+	struct inputs inputs = {.includes = names, .are_programs = true, .keeps_missing = true};
 
 	inputs_add_directory(&inputs, directory, 1, &(struct error){0});
 
-	const bool has_any = inputs.files.len > 0;
+	char *path = inputs.files.len ? xstrdup(inputs.files.items->path) : NULL;
 
 	inputs.includes.items = NULL;
 	inputs_free(&inputs);
+	return path;
+}
+
+bool
+has_counters(const char *directory)
+{
+	char *path = find_named(directory, (string_list){profile_names, COUNTER_NAMES, 0});
+	const bool has_any = path != NULL;
+
+	free(path);
 	return has_any;
+}
+
+/* The file does not show whether it replaced the counters of other tests. */
+static void
+warn_of_default_name(const char *tree)
+{
+	const char *name = "default.profraw";
+	char *path = find_named(tree, (string_list){&name, 1, 0});
+
+	if (path)
+		warn("%s: each process replaces a file of this name, so it has only the last run; "
+		     "to keep them all, set LLVM_PROFILE_FILE=%%p-%%m.profraw",
+		     path);
+	free(path);
 }
 
 /* A directory that is named twice, or with one above it, must not count twice. */
@@ -213,6 +236,9 @@ job_await_counters(struct job *job, struct operands objects)
 			    "%s: it has no .gcda or .profraw files; run the tests first, name the "
 			    "directory that they wrote to with -p, or give --empty-profile",
 			    job->profile ? job->profile : first_directory(objects));
+	/* A tree of .gcno files is spared this further search. */
+	for (size_t i = 0; job->searches_trees && !job->gcov.list.len && i < job->profiles.len; i++)
+		warn_of_default_name(job->profiles.items[i]);
 	if (!job->profiles.len && first_directory(objects) && poll(&input, 1, PATIENCE_MS) == 0) {
 		const char *tree = first_tree_with_counters(objects);
 

@@ -55,7 +55,10 @@ bool has_counters(const char *directory);
 /* Fills job->profiles, and tells the filter how to read them. It exits on misuse. */
 void job_choose_counters(struct job *job, struct operands objects);
 
-/* Fails if a build tree has no counters, and says what to type if standard input stays idle. */
+/*
+ * Fails if a build tree has no counters. Warns if tests may have replaced each other's, and says
+ * what to type if standard input stays idle.
+ */
 bool job_await_counters(struct job *job, struct operands objects);
 
 /* Adds to the error of an empty standard input that a build tree has counters, if one has. */

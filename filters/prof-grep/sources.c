@@ -113,6 +113,17 @@ is_dropped_whole(const struct selector *selector, const struct source_file *file
 	return !file->is_wanted || (selector->selection->diff && !file->patched);
 }
 
+static const char *
+advice_on_unread(const struct selector *selector, const char *path)
+{
+	if (access(path, F_OK) == 0)
+		return "mend that";
+	if (!selector->selection->root)
+		return "point the paths at the sources with prof-remap --prefix";
+	return selector->root.exists ? "if it was deleted, build again in a clean tree"
+				     : "run this at the top of the sources";
+}
+
 /* The coverage may be from elsewhere, while the diff's file is here. */
 static void
 read_markers_once(struct selector *selector, struct source_file *file)
@@ -132,11 +143,7 @@ read_markers_once(struct selector *selector, struct source_file *file)
 	error_set(&selector->filter->error,
 		  "%s: %s, so its exclusion markers are unknown; %s, or leave it out with "
 		  "--exclude-path",
-		  file->path.ptr, cause.text,
-		  !selector->selection->root
-		      ? "point the paths at the sources with prof-remap --prefix"
-		  : selector->root.exists ? "if it was deleted, build again in a clean tree"
-					  : "run this at the top of the sources");
+		  file->path.ptr, cause.text, advice_on_unread(selector, file->path.ptr));
 }
 
 bool

@@ -166,3 +166,16 @@ by_hand() {
 	records "$PWD/"{a,own/conftest,conftest,obj/conftest,CMakeFiles/3/CompilerIdC/id}'.c line 1 0 -' |
 		prof-grep --root . | prof-fmt -t lcov | grep ^SF | same_as printf '%s\n' SF:a.c SF:own/conftest.c
 }
+
+@test "a tree with clang's default.profraw, which each test replaces, draws a warning" {
+	need clang-22
+	mkdir tree && cd tree
+	echo 'int main(void) { return 0; }' >a.c
+	clang-22 -fprofile-instr-generate -fcoverage-mapping a.c -o a
+	LLVM_PROFILE_FILE=default.profraw ./a
+	run -0 prof-cov -p . -o cov.prof
+	contains "$output" "it has only the last run"
+	mv default.profraw 1.profraw
+	run -0 prof-cov -p . -o cov.prof
+	equal "$output" ""
+}

@@ -122,3 +122,10 @@ kept() {
 	done
 	prof-grep --exclude-lines '\\d' --exclude-lines '[[:digit:]]\s*;' cov | grep ^a.c | is_records 'a.c line 1 1 -'
 }
+
+@test "a source that is there but cannot be read is not said to be deleted" {
+	printf 'a;\rb;\r' >a.c
+	records 'a.c line 1 1 -' >cov
+	run -1 prof-grep --root . cov
+	contains "$output" "found CR alone, so its exclusion markers are unknown; mend that"
+}
