@@ -4,9 +4,10 @@
 load ../lib/common
 load lib
 
-# The records, without what the expected lines do not have: extents, and whose numbers branches have.
+# The records, without what the expected lines lack: extents, conditions and the branches' compiler.
 lines_of() {
-	prof-cov --bare --compilation-dir . "$@" | sed -e 's/	extents*:[^	]*//g' -e 's/300000000[0-2]/0/g'
+	prof-cov --bare --compilation-dir . "$@" |
+		sed -E -e 's/	(extents?|condition):[^	]*//g' -e 's/300000000[0-2]/0/g'
 }
 
 # any_order RELEASE: llvm-cov lists outcomes in the file's order, so clang's are sorted by count.
