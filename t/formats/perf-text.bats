@@ -111,3 +111,23 @@ parsed() {
 	printf '%s\n' face:5:0 " 1.2: $long" " 2: $long" ' 3.1: 5 a_long_callee:5' >sample
 	equal "$(prof-parse --info instr sample | cut -f 2 | xargs)" 'instr-text sample-text'
 }
+
+@test "a new process may have the number of another's old thread" {
+	local other='PERF_RECORD_MMAP2 8/8: [0x555000(0x2000) @ 0 fe:00 12 34]: r-xp /b'
+	parsed "$MAPPED" 'PERF_RECORD_FORK(7:8):(7:7)' 'PERF_RECORD_EXIT(7:8):(7:7)' \
+		'PERF_RECORD_FORK(8:8):(1:1)' "$other" '    7           555040' '    8           555040' |
+		is_records '/a ip 1040 1 -' '/b ip 40 1 -'
+}
+
+@test "forks that end free their mappings, and too many that do not are refused" {
+	awk 'BEGIN {
+		for (i = 1; i <= 4096; i++) printf "PERF_RECORD_MMAP 7/7: [0x%x000(0x1000) @ 0]: x /a\n", i
+		for (i = 10; i < 2100; i++) printf "PERF_RECORD_FORK(%d:%d):(7:7)\nPERF_RECORD_EXIT(%d:%d):(7:7)\n", i, i, i, i
+		print "    7             1040"
+	}' >text
+	prof-parse text >out
+	grep -q '^/a	ip	40	1	' out
+	grep -v EXIT text >endless
+	run -1 prof-parse endless
+	contains "$output" 'line 6145: the processes inherit more mappings than the limit'
+}

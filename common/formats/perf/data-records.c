@@ -1,12 +1,13 @@
 /* The kernel's records in perf.data: samples, and what changes the mappings of processes. */
+#include <inttypes.h>
+
 #include "formats/perf/data.h"
 
 /* Bit 13 of misc has a meaning for each type of record. */
 enum {
 	MISC_MAPS_DATA = 1 << 13,
 	MISC_IS_EXEC = 1 << 13,
-	MISC_WAS_RUNNING =
-	    1 << 13, /* perf made up this fork, for a process that it found running */
+	MISC_WAS_RUNNING = 1 << 13, /* perf made up this fork for a running process */
 	MISC_HAS_BUILD_ID = 1 << 14,
 	MISC_WERE_FILTERED = 1 << 15, /* the user's own filter dropped these samples */
 };
@@ -233,8 +234,9 @@ take_fork_or_exit(struct perf_data *data, struct perf_header header, struct curs
 		return;
 	if (header.type == PERF_EXIT)
 		processes_exit(&data->processes, task);
-	else if (!(header.misc & MISC_WAS_RUNNING))
-		processes_fork(&data->processes, task, parent_pid);
+	else if (!(header.misc & MISC_WAS_RUNNING) &&
+		 !processes_fork(&data->processes, task, parent_pid, c->error))
+		error_prefix(c->error, "record at offset %" PRIu64, c->origin);
 }
 
 static void

@@ -2,6 +2,9 @@
 
 #include "stream/address.h"
 
+/* Each fork copies its parent's mappings, so a small recording could otherwise fill all memory. */
+enum { MOST_INHERITED = 1 << 23 };
+
 struct process *
 process_of(struct processes *processes, uint32_t pid)
 {
@@ -10,9 +13,11 @@ process_of(struct processes *processes, uint32_t pid)
 
 	struct process *process = map_get_id(&processes->by_pid, pid);
 
-	if (!process) {
+	/* The number may have been that of another process's thread. */
+	if (!process || process->pid != pid) {
 		process = arena_array(&processes->arena, 1, sizeof *process);
-		map_put_id(&processes->by_pid, pid, process);
+		process->pid = pid;
+		map_set_id(&processes->by_pid, pid, process);
 		*ARRAY_PUSH(processes->all) = process;
 	}
 	return process;
@@ -100,21 +105,35 @@ process_map(struct process *process, struct segment segment)
 	process->segments.len = first + count + len - past;
 }
 
-void
-processes_fork(struct processes *processes, struct task child, uint32_t parent_pid)
+static void
+end_process(struct processes *processes, struct process *process)
+{
+	processes->inherited -= process->inherited;
+	free(process->segments.items);
+	*process = (struct process){.pid = process->pid};
+}
+
+bool
+processes_fork(struct processes *processes, struct task child, uint32_t parent_pid,
+	       struct error *error)
 {
 	struct process *process = process_of(processes, child.pid);
 	const struct process *parent = process_of(processes, parent_pid);
 
 	if (process == parent) {
 		process->threads += process->threads > 0;
-		return;
+		return true;
 	}
+	end_process(processes, process);
+	if (parent->segments.len > MOST_INHERITED - processes->inherited)
+		return fail(error, "the processes inherit more mappings than the limit of %d",
+			    MOST_INHERITED);
 	process->threads = 1;
-	process->leader_has_ended = false;
-	process->segments.len = 0;
+	process->inherited = parent->segments.len;
+	processes->inherited += process->inherited;
 	for (size_t i = 0; i < parent->segments.len; i++)
 		*ARRAY_PUSH(process->segments) = parent->segments.items[i];
+	return true;
 }
 
 void
@@ -123,10 +142,8 @@ processes_exit(struct processes *processes, struct task task)
 	struct process *process = process_of(processes, task.pid);
 
 	process->leader_has_ended |= task.pid == task.tid;
-	if (process->threads && --process->threads == 0 && process->leader_has_ended) {
-		free(process->segments.items);
-		*process = (struct process){0};
-	}
+	if (process->threads && --process->threads == 0 && process->leader_has_ended)
+		end_process(processes, process);
 }
 
 void

@@ -15,7 +15,9 @@ struct segment {
 
 struct process {
 	ARRAY(struct segment) segments; /* by rising address; none overlap */
-	uint32_t threads;		/* those alive; 0 if its start was not recorded */
+	size_t inherited;		/* how many it had from its parent */
+	uint32_t pid;
+	uint32_t threads; /* those alive; 0 if its start was not recorded */
 	bool leader_has_ended;
 };
 
@@ -23,7 +25,8 @@ struct process {
 struct processes {
 	struct process kernel;
 	ARRAY(struct process *) all;
-	struct map by_pid;
+	struct map by_pid; /* a reader may add the ids of threads */
+	size_t inherited;  /* by the processes that are alive */
 	struct arena arena;
 };
 
@@ -43,7 +46,8 @@ struct segment segment_of_mapping(struct recording *recording, struct segment ma
 void process_map(struct process *process, struct segment segment);
 
 /* Starts a thread of the parent, or a process with a copy of the parent's segments. */
-void processes_fork(struct processes *processes, struct task child, uint32_t parent_pid);
+bool processes_fork(struct processes *processes, struct task child, uint32_t parent_pid,
+		    struct error *error);
 
 /* Ends a thread. The last one frees its process's segments. */
 void processes_exit(struct processes *processes, struct task task);

@@ -70,8 +70,7 @@ perf_script_sniff(struct span head)
 		     (line.has_time && line.has_pid && (line.event.len || line.has_address))))
 			return true;
 
-		/* With -F ip there are only padded addresses. A profile's numbers follow a colon.
-		 */
+		/* With -F ip, a line is only a padded address. */
 		if (line.has_address && kind != SCRIPT_OTHER && text.len >= 16 &&
 		    is_blank(text.ptr[0]) && !line.has_time && !line.event.len)
 			addresses++;
@@ -345,9 +344,9 @@ take_mapping(struct script *s, struct span text)
 	return true;
 }
 
-/* Parses "PID:TID):(PID:TID)", which are the child and the parent. */
+/* Parses "PID:TID):(PID:TID)", which are the thread and its parent. */
 static void
-take_fork(struct script *s, struct span text)
+take_fork_or_exit(struct script *s, struct span text, bool is_fork)
 {
 	uint64_t pid, tid, parent;
 
@@ -355,21 +354,27 @@ take_fork(struct script *s, struct span text)
 	    !span_skip(&text, SPAN(":(")) || !take_number(&text, false, &parent) ||
 	    MAX(pid, parent) >= KERNEL_PID)
 		return;
+
+	const struct task task = {(uint32_t)pid, (uint32_t)tid};
+
+	if (!is_fork) {
+		processes_exit(&s->processes, task);
+		return;
+	}
+	processes_fork(&s->processes, task, pid == tid ? (uint32_t)parent : task.pid, s->error);
 	/* By default, a sample shows only its thread. */
 	if (pid != tid)
-		map_set_id(&s->processes.by_pid, tid, process_of(&s->processes, (uint32_t)pid));
-	else
-		processes_fork(&s->processes, (struct task){(uint32_t)pid, (uint32_t)tid},
-			       (uint32_t)parent);
+		map_set_id(&s->processes.by_pid, tid, process_of(&s->processes, task.pid));
 }
 
 static void
 take_side_event(struct script *s, struct span text)
 {
+	const bool is_fork = span_skip(&text, SPAN("FORK("));
 	uint64_t lost;
 
-	if (span_skip(&text, SPAN("FORK("))) {
-		take_fork(s, text);
+	if (is_fork || span_skip(&text, SPAN("EXIT("))) {
+		take_fork_or_exit(s, text, is_fork);
 		return;
 	}
 
@@ -399,6 +404,7 @@ take_line(struct script *s, struct span text)
 {
 	struct script_line line;
 	const enum script_line_kind kind = script_line_parse(&line, text);
+	/* The line's last blanks were cut off, but they are still there after it. */
 	const bool ends_in_blank = text.ptr[text.len] == ' ';
 
 	switch (kind) {
