@@ -1,6 +1,11 @@
 /* Turns llvm-profgen's command line into the pipeline prof-parse | prof-symbolize | prof-fmt. */
+#include <errno.h>
+#include <unistd.h>
+
 #include "converter.h"
 #include "formats/perf/recording.h"
+#include "io/descriptor.h"
+#include "io/tempfile.h"
 
 /* A recording whose first samples have no branch stacks is taken to have none. */
 enum { MOST_SAMPLES_SEEN = 10000 };
@@ -87,7 +92,6 @@ see_sample(void *context, const struct perf_sample *sample)
 	preview->recording.is_done = sample->nbranches || ++preview->samples == MOST_SAMPLES_SEEN;
 }
 
-/* What is read from a pipe could not be read again by the pipeline. */
 static bool
 is_regular_file(const char *path)
 {
@@ -96,18 +100,52 @@ is_regular_file(const char *path)
 	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+/*
+ * The pipeline depends on what the recording holds, and a pipe cannot be read twice. So a copy of
+ * it becomes standard input.
+ */
+static void
+copy_to_standard_input(const char *path)
+{
+	struct source source = {0};
+	struct error error = {0};
+	const int copy = tempfile_anonymous(&error);
+
+	if (copy >= 0 && !source_open(&source, path, &error))
+		error_prefix(&error, "%s", input_name(path));
+	while (!failed(&error) && source_fill(&source, 1, &error) && source.bytes.len) {
+		if ((errno = write_whole(copy, source.bytes)))
+			error_set_errno(&error, temp_directory());
+		source_consume(&source, source.bytes.len);
+	}
+	source_free(&source);
+	if (!failed(&error) && (lseek(copy, 0, SEEK_SET) < 0 || dup2(copy, STDIN_FILENO) < 0))
+		error_set_errno(&error, temp_directory());
+	if (failed(&error))
+		die("%s", error.text);
+	close(copy);
+}
+
+static bool
+is_pipe(const char *path)
+{
+	struct stat status;
+
+	return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
 /* Whether samples have call stacks beside their branch stacks. The pipeline reports any damage. */
 static bool
 has_contexts(const char *path)
 {
 	struct preview preview = {.recording = {.visit = see_sample, .context = &preview}};
 
-	if (!is_regular_file(path))
-		return false;
 	diag_mute_warnings(true);
 	recording_read(&preview.recording, path, &(struct error){0});
 	diag_mute_warnings(false);
 	recording_free(&preview.recording);
+	if (strcmp(path, "-") == 0)
+		lseek(STDIN_FILENO, 0, SEEK_SET);
 	return preview.has_both_stacks;
 }
 
@@ -198,11 +236,19 @@ static void
 add_stages(struct pipeline *pipeline, const struct profgen_options *o)
 {
 	const char *input = o->data ? o->data : o->script ? o->script : o->ranges;
-	const bool has_stacks = !o->ranges && has_contexts(input);
+	const bool is_copied = !o->ranges && !pipeline->explain && is_pipe(input);
+
+	guard_recording(input, o->common.output);
+	if (is_copied) {
+		copy_to_standard_input(input);
+		input = "-";
+	}
+
+	const bool has_stacks =
+	    !o->ranges && (is_copied || is_regular_file(input)) && has_contexts(input);
 	const bool is_extbinary = o->format == FORMAT_EXTBINARY;
 	struct stage *symbolize = add_symbolize(pipeline, has_stacks ? NULL : input);
 
-	guard_recording(input, o->common.output);
 	stage_string(symbolize, "--contexts", has_stacks ? input : NULL);
 	stage_flag(symbolize, "--as-llvm", has_stacks);
 	stage_flag(symbolize, "--ignore-stacks", has_stacks && o->ignores_stacks);

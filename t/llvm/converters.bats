@@ -44,6 +44,9 @@ refuses() {
 	llvm-profgen --binary=app --up=host.prof -o out
 	is_flat out
 	llvm-profgen --binary=app --perfdata=<(cat flat.data) --format=text -o - | diff flat.expected -
+	llvm-profgen --binary=app --perfscript=stacks.txt --format=text -o contexts
+	llvm-profgen --binary=app --perfscript=<(cat stacks.txt) --format=text -o - | diff contexts -
+	sed '' stacks.txt | llvm-profgen --binary=app --perfscript=- --format=text -o - | diff contexts -
 }
 
 @test "llvm-profgen's options give LLVM's profile" {
