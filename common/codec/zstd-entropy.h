@@ -1,5 +1,4 @@
-/* Zstandard's two entropy codes, FSE and Huffman, and the streams of bits that they are read from.
- */
+/* Zstandard's two entropy codes, FSE and Huffman, and their streams of bits. */
 #ifndef CODEC_ZSTD_ENTROPY_H
 #define CODEC_ZSTD_ENTROPY_H
 

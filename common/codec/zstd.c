@@ -229,8 +229,7 @@ decompress_block(struct zstd *z, struct cursor *c)
 	buf_put(&z->output, literals);
 }
 
-/* Returns the size of the header, or of a whole frame that is to be skipped; or 0 if more is
- * needed. */
+/* Returns the size of the header or of a skippable frame, or 0 if it has not all arrived. */
 static size_t
 start_frame(struct zstd *z, struct span input, struct error *error)
 {

@@ -187,8 +187,7 @@ unit_load(struct unit *unit)
 	return true;
 }
 
-/* Returns the unit, or its split unit if it is a skeleton. Returns NULL as unit_load gives false.
- */
+/* Returns the unit, or a skeleton's split unit; or NULL on failure, and for an empty unit. */
 struct unit *
 unit_with_dies(struct unit *unit)
 {

@@ -185,9 +185,9 @@ read_rex2_opcode(struct decoder *d)
 	if (d->rex & REX2_MAP)
 		return read_two_byte_opcode(d);
 	d->opcode = *d->at++;
+	/* jmpabs is a jump, with the operand of the mov that it replaces. */
 	if (d->opcode == 0xa1 && !(d->rex & REX_W))
-		d->opcode =
-		    0xe9; /* jmpabs is a jump, with the operand of the mov that it replaces */
+		d->opcode = 0xe9;
 	if (d->opcode == ESCAPE_XOP)
 		return 'm'; /* pop */
 	return one_byte_map[d->at[-1]];

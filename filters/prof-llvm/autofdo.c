@@ -1,5 +1,4 @@
-/* Turns the command lines of create_llvm_prof and create_gcov, from Google's autofdo, into
- * pipelines. */
+/* Turns the command lines of autofdo's create_llvm_prof and create_gcov into pipelines. */
 #include "converter.h"
 
 #define RUN_PROPELLER "for Propeller, run generate_propeller_profiles, from google/llvm-propeller"

@@ -1,5 +1,4 @@
-/* What llvm-profgen, create_llvm_prof and create_gcov share: they turn a recording into a profile.
- */
+/* What the stand-ins for llvm-profgen, create_llvm_prof and create_gcov share. */
 #ifndef PROF_LLVM_CONVERTER_H
 #define PROF_LLVM_CONVERTER_H
 

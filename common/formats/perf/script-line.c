@@ -10,7 +10,9 @@ script_hex_parse(struct span text, uint64_t *value)
 	return parse_hex(text, value);
 }
 
-/* A table beats tests here, since digits and letters are mixed at random. It has each value plus 1.
+/*
+ * The value of each hexadecimal digit plus 1, and 0 for other bytes. Digits and letters come at
+ * random, so comparisons would often be mispredicted.
  */
 static const uint8_t digit_values[UINT8_MAX + 1] = {
     ['0'] = 1, 2,  3,  4,  5,  6,	   7,  8,  9,  10, ['A'] = 11,

@@ -88,8 +88,7 @@ decide(struct stack_resolver *resolver, struct locator *locator, struct printed_
 	}
 }
 
-/* A caller's module may be guessed, since a wrong one only cuts a context short. A leaf's may not.
- */
+/* Only a caller's module is guessed, since a wrong one merely cuts a context short. */
 static const struct perf_module *
 module_of_offset(struct stack_resolver *resolver, struct locator *locator,
 		 struct printed_stack stack, size_t i)
