@@ -26,10 +26,17 @@ heat_file(struct heat *heat, struct source_file source)
 	return file;
 }
 
+/* Line 0 is code of no one line. Only damage gives a line longer than the stream's nine digits. */
+static bool
+is_line(uint32_t line)
+{
+	return line && line <= 999999999;
+}
+
 void
 heat_add_line(struct heat *heat, struct hot_file *file, uint32_t line, uint64_t count)
 {
-	if (!file || !line)
+	if (!file || !is_line(line))
 		return;
 	*ARRAY_PUSH(file->lines.lines) = (struct cov_line){.number = line, .count = count};
 	heat->total = saturating_add(heat->total, count);
@@ -38,7 +45,7 @@ heat_add_line(struct heat *heat, struct hot_file *file, uint32_t line, uint64_t 
 void
 heat_add_function(struct hot_file *file, uint32_t line, struct span name, uint64_t count)
 {
-	if (!file || !line || !count)
+	if (!file || !is_line(line) || !count)
 		return;
 	*ARRAY_PUSH(file->lines.lines) = (struct cov_line){.number = line};
 	*ARRAY_PUSH(file->lines.entries) =

@@ -47,8 +47,7 @@ symbolize_stream(struct job *job)
 	trees_free(&trees);
 }
 
-/* The binaries are opened first, so that a mistyped name is told before a long recording is read.
- */
+/* The binaries are opened first, so that a typing error shows before a long recording is read. */
 static void
 run(struct job *job, struct operands binaries)
 {

@@ -65,6 +65,8 @@ add_stack(struct stack_namer *n, struct trees *trees, const struct record *recor
 	n->frames.len = 0;
 	for (struct stack_frame frame = stack_start(record); stack_next(&frame);)
 		push_frame(n, &frame);
+	if (!n->frames.len)
+		return;
 
 	const struct caller leaf = n->frames.items[0];
 	struct callers callers = {n->frames.items + 1, MIN(n->frames.len, LIMIT_NESTING) - 1};

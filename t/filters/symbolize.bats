@@ -204,7 +204,8 @@ heads() {
 		"/bin/app ip $(offset_of app odd) 900 -" >in
 	run -1 prof-symbolize -i in app
 	contains "$output" 'app is not the build that was recorded: 2 of the 3 addresses'
-	sed "/	ip	/s/\$/	build-id:$ID/" in | prof-symbolize app | grep -q '^odd	'
+	sed "/	ip	/s/\$/	build-id:$ID/" in | prof-symbolize app >out
+	grep -q '^odd	' out
 }
 
 @test "line tables alone give lines but no profile, and symbols alone give stacks" {
@@ -241,4 +242,12 @@ heads() {
 	contains "$output" 'run perf script --show-mmap-events'
 	run -1 prof-symbolize app "$DATA/recordings/story.data" </dev/null
 	contains "$output" 'found a recording; name that with -i'
+}
+
+@test "--lines writes no line that a stream cannot hold" {
+	build app
+	sed -i 's/^	sink = 0;/#line 4000000000\n&/' work.c
+	clang-22 --target=x86_64-linux-gnu -O2 -g -nostdlib -fuse-ld=lld-22 work.c -o app
+	{ entered app odd 900 && entered app never 800; } | prof-symbolize --lines app >out
+	contains "$(prof-merge out)" '	11	900	'
 }

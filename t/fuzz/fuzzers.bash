@@ -41,7 +41,7 @@ exec_fuzzer() {
 	[ ! -f "$TOP/t/fuzz/$target.c" ] || harness=$target
 	case $target in
 	sample-binary) formats='binary extbinary' ;;
-	object | probes | pseudo-probes | heap-raw) longest=24000 ;;
+	debug-files | object | probes | pseudo-probes | heap-raw) longest=24000 ;;
 	esac
 	mkdir -p findings
 	PROF_FUZZ_FORMATS=$formats PROF_FUZZ_STREAM=seeds/replay-replay.proftext.stream \
