@@ -17,6 +17,10 @@ run_examples() {
 	mkdir -p "$1/runs"
 	cp "$DATA"/demo/*.profraw "$1/runs"
 	cp "$DATA"/sample/contexts.txt "$DATA"/heap/heap22-{prog.elf,1.memprofraw} "$1"
+	if [ "$1" = prof-symbolize.1 ]; then
+		cp "$DATA/symbolize/app.elf" "$1/app"
+		cp "$DATA/symbolize/app.txt.gz" "$1/app.data"
+	fi
 	run_commands "$1"
 }
 
