@@ -82,9 +82,11 @@ checksum_crc32(struct span data)
 	for (; data.len >= 8; data = span_after(data, 8)) {
 		uint64_t word = load_le64(data.ptr) ^ crc;
 
-		crc = 0;
-		for (unsigned i = 0; i < 8; i++)
-			crc ^= crc_tables[7 - i][word >> 8 * i & 0xff];
+		/* This is written out, because GCC would not unroll a loop at -O2. */
+		crc = crc_tables[7][word & 0xff] ^ crc_tables[6][word >> 8 & 0xff] ^
+		      crc_tables[5][word >> 16 & 0xff] ^ crc_tables[4][word >> 24 & 0xff] ^
+		      crc_tables[3][word >> 32 & 0xff] ^ crc_tables[2][word >> 40 & 0xff] ^
+		      crc_tables[1][word >> 48 & 0xff] ^ crc_tables[0][word >> 56];
 	}
 	for (size_t i = 0; i < data.len; i++)
 		crc = crc >> 8 ^ crc_tables[0][(crc ^ span_bytes(data)[i]) & 0xff];
