@@ -265,7 +265,9 @@ name_line(struct function *function, struct loader *loader, const struct spellin
 	return part;
 }
 
-/* A block belongs to the highest line of each of its runs, or if that has none, of the one before.
+/*
+ * A block has a run of lines for each file that it has code from, and belongs to the highest line
+ * of each run. An empty run gives the block once more to the line of the run before it.
  */
 static void
 place_blocks_of_gcc(struct function *function, struct loader *loader)

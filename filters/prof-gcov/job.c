@@ -11,7 +11,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base-name.h"
 #include "base/cpu.h"
 #include "base/diag.h"
 #include "base/turns.h"
@@ -179,15 +178,26 @@ write_data_file(struct job *job, struct worker *worker, const struct report *rep
 	const bool is_json = writes_json(job->request, report->style);
 
 	worker->name.len = 0;
-	if (is_json)
-		put_json_name(&worker->name, job->request, report->style, report->operand);
-	else
-		buf_printf(&worker->name, "%.*s.gcov", SPAN_BRIEF(base_name(report->operand)));
+	put_data_file_name(&worker->name, job->request, report->style, report->operand);
 	if (job->request->to_stdout)
 		print(contents);
 	else
 		write_file(job, worker, contents, is_json && report->style.announces_json);
 	print_console(worker);
+}
+
+/* A missing .gcno file does not tell its release, so job_run decides whether that fails. */
+static void
+report_problem(struct job *job, const struct object *object)
+{
+	const bool is_allowed =
+	    object->status == STATUS_STALE && !object->style.fails_on_wrong_files;
+
+	(is_allowed ? warn : complain)("%s", object->problem);
+	if (object->status == STATUS_NO_NOTES)
+		job->lacks_notes = true;
+	else if (!is_allowed)
+		job->status = object->status;
 }
 
 /* Waits for the object's turn, and says what there is to say of it. */
@@ -202,13 +212,11 @@ announce(struct job *job, const struct object *object, struct turn *turn)
 			   job->request->operands.count);
 		print_console(worker);
 	}
+	if (object->status)
+		report_problem(job, object);
 	if (object->is_repeated) {
 		inform("'%s' file is already processed", object->operand);
-	} else if (object->status) {
-		complain("%s", object->problem);
-		job->lacks_notes |= object->status == STATUS_NO_NOTES;
-		job->status = object->status == STATUS_NO_NOTES ? job->status : object->status;
-	} else {
+	} else if (!object->is_left_out) {
 		job->style = object->style;
 		if (object->is_empty)
 			inform("%s: no functions found", object->notes_path);
@@ -256,7 +264,7 @@ take_operand(void *context, struct turn *turn)
 		arena_reset(&worker->loader.arena);
 	if (!object->is_repeated)
 		object_load(object, &worker->loader);
-	if (object->is_repeated || object->status) {
+	if (object->is_repeated || object->is_left_out) {
 		announce(job, object, turn);
 	} else if (job->request->output != OUTPUT_LISTINGS || object->style.is_llvm) {
 		report_alone(job, object, turn);
@@ -326,10 +334,9 @@ int
 job_run(const struct request *request)
 {
 	const unsigned threads = (unsigned)MIN(thread_limit(), request->operands.count);
-	const unsigned release = release_in_name(options_invoked_as());
 	struct job job = {request, xcalloc(request->operands.count, sizeof *job.objects),
 			  xcalloc(threads, sizeof *job.workers), .sum.request = request,
-			  .style = style_of_gcc(release ? release : GCC_NEWEST)};
+			  .style = style_of_name(options_invoked_as())};
 
 	for (unsigned i = 0; i < threads; i++)
 		job.workers[i].loader.request = request;
@@ -350,7 +357,7 @@ job_run(const struct request *request)
 	free(job.workers);
 	free(job.objects);
 	arena_free(&job.arena);
-	if (!job.status && job.lacks_notes && job.style.fails_without_notes)
+	if (!job.status && job.lacks_notes && job.style.fails_on_wrong_files)
 		return STATUS_NO_NOTES;
 	return (int)job.status;
 }

@@ -6,6 +6,10 @@ struct json {
 	struct buf *out;
 	const struct report *report;
 	bool is_version_2;
+
+	/* Each line names its function, so that name is escaped once and kept. */
+	const struct function *named;
+	struct buf name;
 };
 
 /* Starts an item of a list. */
@@ -103,14 +107,19 @@ put_condition(struct buf *out, const struct condition *condition)
 
 /* function is NULL for a line outside any, such as one of a function that was always inlined. */
 static void
-put_line(const struct json *json, const struct line *line, const struct function *function)
+put_line(struct json *json, const struct line *line, const struct function *function)
 {
 	struct buf *out = json->out;
 
 	separate(out);
 	put_number(out, "{\"line_number\": ", line->number);
+	if (function && function != json->named) {
+		json->named = function;
+		json->name.len = 0;
+		put_string(&json->name, ", \"function_name\": ", function->symbol);
+	}
 	if (function)
-		put_string(out, ", \"function_name\": ", function->symbol);
+		buf_put(out, buf_view(&json->name));
 	put_number(out, ", \"count\": ", line->count);
 	put_boolean(out, ", \"unexecuted_block\": ", line->has_unrun_block);
 	if (json->is_version_2) {
@@ -151,7 +160,7 @@ leave_functions(function_stack *open, uint32_t *position, uint32_t number)
 
 /* An instance's lines all come at its start. Any other line names the function that it is in. */
 static void
-put_lines(const struct json *json, const struct gcov_source *source)
+put_lines(struct json *json, const struct gcov_source *source)
 {
 	const bool nests = json->report->style.nests_functions;
 	function_stack open = {0};
@@ -205,7 +214,7 @@ put_function(const struct json *json, const struct function *function)
 }
 
 static void
-put_source(const struct json *json, const struct gcov_source *source)
+put_source(struct json *json, const struct gcov_source *source)
 {
 	separate(json->out);
 	put_string(json->out, "{\"file\": ", source->path);
@@ -220,7 +229,8 @@ put_source(const struct json *json, const struct gcov_source *source)
 void
 json_put(struct buf *out, const struct report *report)
 {
-	const struct json json = {out, report, writes_json_2(report->request, report->style)};
+	struct json json = {out, report,
+			    .is_version_2 = writes_json_2(report->request, report->style)};
 	const struct object *object = report->objects.items[0];
 
 	put_string(out, "{\"format_version\": ", json.is_version_2 ? SPAN("2") : SPAN("1"));
@@ -234,4 +244,5 @@ json_put(struct buf *out, const struct report *report)
 		if (report_shows(report, report->sources.items[i]))
 			put_source(&json, report->sources.items[i]);
 	buf_puts(out, "]}");
+	buf_free(&json.name);
 }

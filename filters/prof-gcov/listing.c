@@ -344,7 +344,7 @@ put_lines(const struct lister *lister)
 	const struct gcov_source *source = lister->source;
 	const uint32_t end_of_code = find_end_of_code(lister);
 	uint32_t last_shown = lister->request->filters.len ? 0 : UINT32_MAX;
-	size_t next_line = source->nlines && source->lines[0].number == 0, next_function = 0;
+	size_t next_line = 0, next_function = 0;
 	struct group pending = {0};
 
 	for (uint32_t number = 1; number <= lister->text.len; number++) {

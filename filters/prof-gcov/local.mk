@@ -1,7 +1,6 @@
 bin_PROGRAMS += prof-gcov
 
 prof_gcov_SOURCES = \
-	filters/prof-gcov/base-name.h \
 	filters/prof-gcov/count.c \
 	filters/prof-gcov/intermediate.c \
 	filters/prof-gcov/job.c \

@@ -1,8 +1,8 @@
 /* prof-gcov - the command lines of gcov and gcov-tool, for the files of any GCC or clang */
-#include "base-name.h"
 #include "base/diag.h"
 #include "dropin/response-files.h"
 #include "job.h"
+#include "paths.h"
 
 static int
 run_gcov(int argc, char *argv[])

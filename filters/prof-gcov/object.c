@@ -7,22 +7,44 @@
 #include "formats/gcov/directory.h"
 #include "report/demangle.h"
 
-static bool
-reject(struct loader *loader, enum status status, const char *path, const char *why)
+/* Frees the text of the problem. */
+static void
+set_problem(struct loader *loader, enum status status, char *problem)
 {
-	char *problem = xformat("%s: %s", path, why);
-
 	loader->object->status = status;
 	loader->object->problem = arena_string(&loader->arena, span_of(problem));
 	free(problem);
-	return false;
 }
 
 static bool
-reject_for(struct loader *loader, const char *path, const struct error *error)
+reject_notes(struct loader *loader, enum status status, const char *why)
 {
-	return reject(loader, error->is_elsewhere ? STATUS_UNSUPPORTED : STATUS_DAMAGED, path,
-		      error->text);
+	set_problem(loader, status, xformat("%s: %s", loader->object->notes_path, why));
+	loader->object->is_left_out = true;
+	return false;
+}
+
+/*
+ * The object stays in the report, as one that never ran. gcovr 5 and Codecov ignore the exit
+ * status, so leaving it out would raise their figures without a word.
+ */
+static bool
+reject_data(struct loader *loader, enum status status, const char *why)
+{
+	struct object *object = loader->object;
+
+	set_problem(loader, status,
+		    xformat("%s: %s; assuming not executed (remove it and run the program again)",
+			    object->data_path, why));
+	object->runs = object->programs = 0;
+	map_free(&loader->counted);
+	return false;
+}
+
+static enum status
+status_of(const struct error *error)
+{
+	return error->is_elsewhere ? STATUS_UNSUPPORTED : STATUS_DAMAGED;
 }
 
 static bool
@@ -55,9 +77,8 @@ read_notes(struct object *object, struct loader *loader)
 
 	if (!gcno_load(&loader->notes, &loader->notes_file, object->notes_path, &error))
 		return is_missing(object->notes_path)
-			   ? reject(loader, STATUS_NO_NOTES, object->notes_path,
-				    "cannot open notes file")
-			   : reject_for(loader, object->notes_path, &error);
+			   ? reject_notes(loader, STATUS_NO_NOTES, "cannot open notes file")
+			   : reject_notes(loader, status_of(&error), error.text);
 	object->style = (notes->is_clang ? style_of_clang : style_of_gcc)(notes->release);
 	object->version = notes->build.version;
 	object->directory = keep_directory(object, loader);
@@ -68,7 +89,7 @@ read_notes(struct object *object, struct loader *loader)
 }
 
 /* Without a .gcda file, nothing ran. */
-static bool
+static void
 read_data(struct object *object, struct loader *loader)
 {
 	struct source *file = &loader->data_file;
@@ -76,16 +97,20 @@ read_data(struct object *object, struct loader *loader)
 	struct error error = {0};
 
 	source_close(file);
-	if (!source_open(file, object->data_path, &error) || !source_slurp(file, &error) ||
-	    !gcda_decode(data, file->bytes, &error))
-		return is_missing(object->data_path) ||
-		       reject_for(loader, object->data_path, &error);
+	object->has_data =
+	    source_open(file, object->data_path, &error) || !is_missing(object->data_path);
+	if (!object->has_data)
+		return;
+	if (failed(&error) || !source_slurp(file, &error) ||
+	    !gcda_decode(data, file->bytes, &error)) {
+		reject_data(loader, status_of(&error), error.text);
+		return;
+	}
 	if (data->build.stamp != loader->notes.build.stamp ||
-	    data->build.version != loader->notes.build.version)
-		return reject(
-		    loader, STATUS_STALE, object->data_path,
-		    "stamp mismatch with notes file; remove it and run the program again");
-	object->has_data = true;
+	    data->build.version != loader->notes.build.version) {
+		reject_data(loader, STATUS_STALE, "stamp mismatch with notes file");
+		return;
+	}
 	for (size_t i = 0; i < data->summaries.len; i++) {
 		object->runs += record_value(&data->summaries.items[i], TAG_RUNS);
 		object->programs +=
@@ -94,7 +119,6 @@ read_data(struct object *object, struct loader *loader)
 	for (size_t i = 0; i < data->functions.len; i++)
 		map_put_id(&loader->counted, data->functions.items[i].ident,
 			   &data->functions.items[i].record);
-	return true;
 }
 
 /* Only llvm-cov reports the functions that the compiler made up. */
@@ -153,11 +177,11 @@ add_function(struct loader *loader, const struct gcno_function *noted,
 	struct error error = {0};
 
 	if (!gcno_decode_graph(&loader->graph, &loader->notes, noted, &error))
-		return reject_for(loader, object->notes_path, &error);
+		return reject_notes(loader, status_of(&error), error.text);
 	if (record && (record->hash != noted->checksums ||
 		       (record->ncounts && record->ncounts != loader->graph.ncounters))) {
 		error_set(&error, "profile mismatch for '%.*s'", SPAN_BRIEF(noted->name));
-		return reject(loader, STATUS_STALE, object->data_path, error.text);
+		return reject_data(loader, STATUS_STALE, error.text);
 	}
 	*function = (struct function){
 	    .symbol = keep_string(loader, noted->name),
@@ -179,35 +203,42 @@ add_function(struct loader *loader, const struct gcno_function *noted,
 	return true;
 }
 
-static void
-add_functions(struct object *object, struct loader *loader)
+static bool
+add_functions(struct object *object, struct loader *loader, const struct function_names *names)
 {
 	const struct gcno *notes = &loader->notes;
-	struct function_names names = {0};
 	size_t counted = 0;
 
-	demangle(&names, object, loader);
+	memset(loader->slots, 0, sizeof loader->slots);
+	object->nfunctions = 0;
 	object->functions =
 	    arena_array(&loader->arena, notes->functions.len, sizeof *object->functions);
-	for (size_t i = 0; i < notes->functions.len && !object->status; i++) {
-		add_function(loader, &notes->functions.items[i], &names);
+	for (size_t i = 0; i < notes->functions.len; i++) {
+		if (!add_function(loader, &notes->functions.items[i], names))
+			return false;
 		counted += map_get_id(&loader->counted, notes->functions.items[i].ident) != NULL;
 	}
-	if (!object->status && counted < loader->counted.len)
-		reject(loader, STATUS_DAMAGED, object->notes_path,
-		       "cut short: it lacks functions that the .gcda file has");
-	function_names_free(&names);
+	return counted >= loader->counted.len ||
+	       reject_notes(loader, STATUS_DAMAGED,
+			    "cut short: it lacks functions that the .gcda file has");
 }
 
 void
 object_load(struct object *object, struct loader *loader)
 {
+	struct function_names names = {0};
+
 	loader->object = object;
 	loader->latest_spelling = NULL;
 	loader->next_spelling = &object->spellings;
-	memset(loader->slots, 0, sizeof loader->slots);
-	if (read_notes(object, loader) && read_data(object, loader))
-		add_functions(object, loader);
+	if (!read_notes(object, loader))
+		return;
+	read_data(object, loader);
+	demangle(&names, object, loader);
+	/* If one function shows the counters to be stale, all are counted again without them. */
+	if (!add_functions(object, loader, &names) && !object->is_left_out)
+		add_functions(object, loader, &names);
+	function_names_free(&names);
 	map_free(&loader->counted);
 	map_free(&loader->spellings);
 }

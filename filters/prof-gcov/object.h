@@ -1,5 +1,4 @@
-/* What one object file has to show: its functions, and their lines, blocks and arcs, all counted.
- */
+/* One object file: its functions, with their lines, blocks and arcs, all counted. */
 #ifndef PROF_GCOV_OBJECT_H
 #define PROF_GCOV_OBJECT_H
 
@@ -97,8 +96,7 @@ struct function {
 	struct line_part *parts;
 	struct totals totals;
 
-	/* Functions that start on one line, as instances of a template do, have lines of their own.
-	 */
+	/* Functions that start on one line, as a template's instances do, keep their own lines. */
 	bool is_instance;
 	struct line *lines;
 	size_t nlines;
@@ -107,6 +105,7 @@ struct function {
 struct object {
 	const char *operand, *notes_path, *data_path;
 	bool is_repeated; /* an earlier operand has the same files */
+	bool is_left_out; /* its .gcno file is missing or cannot be used */
 	enum status status;
 	const char *problem; /* unless the status is STATUS_OK */
 
@@ -114,7 +113,8 @@ struct object {
 	uint32_t version;
 	struct span directory; /* where the compiler ran */
 	time_t notes_time;
-	bool has_data, is_empty;
+	bool has_data; /* a .gcda file exists, even if it cannot be used */
+	bool is_empty;
 	uint64_t runs, programs;
 	const char *demangling_problem;
 
@@ -149,7 +149,7 @@ struct loader {
 void object_load(struct object *object, struct loader *loader);
 void loader_free(struct loader *loader);
 
-/* For object_load: these are in count.c. */
+/* Returns the object's one entry for a name. This and the next two are in count.c. */
 struct spelling *loader_spelling(struct loader *loader, struct span name);
 
 /* Counts the loader's graph. The record has the function's counters, or is NULL. */

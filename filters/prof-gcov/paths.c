@@ -2,9 +2,17 @@
 
 #include <sys/stat.h>
 
-#include "base-name.h"
 #include "codec/md5.h"
 #include "io/file-path.h"
+#include "object.h"
+
+struct span
+base_name(struct span path)
+{
+	const size_t slash = span_find_last(path, '/');
+
+	return slash == SPAN_ABSENT ? path : span_after(path, slash + 1);
+}
 
 static struct span
 without_suffix(struct span path)
@@ -124,11 +132,16 @@ put_listing_name(struct buf *out, const struct request *request, struct style st
 }
 
 void
-put_json_name(struct buf *out, const struct request *request, struct style style,
-	      struct span operand)
+put_data_file_name(struct buf *out, const struct request *request, struct style style,
+		   struct span operand)
 {
 	const struct span name = base_name(operand);
 
+	if (!writes_json(request, style)) {
+		buf_put(out, name);
+		buf_puts(out, ".gcov");
+		return;
+	}
 	buf_put(out, style.names_json_by_stem ? without_suffix(name) : name);
 	if (style.names_json_by_stem && request->hashes_names) {
 		put_hash(out, operand);

@@ -6,6 +6,8 @@
 #include "request.h"
 #include "style.h"
 
+struct span base_name(struct span path);
+
 /* Appends the path of an operand's .gcno and .gcda files, without either suffix. */
 void put_object_stem(struct buf *out, const struct request *request, const char *operand);
 
@@ -14,10 +16,10 @@ void put_canonical_path(struct buf *out, struct style style, struct span path);
 
 struct span without_source_prefix(const struct request *request, struct span path);
 
-/* These append the name of a file to write. */
+/* These append the name of a file to write: a listing, or the one file of -i or -j. */
 void put_listing_name(struct buf *out, const struct request *request, struct style style,
 		      struct span operand, struct span source);
-void put_json_name(struct buf *out, const struct request *request, struct style style,
-		   struct span operand);
+void put_data_file_name(struct buf *out, const struct request *request, struct style style,
+			struct span operand);
 
 #endif

@@ -43,8 +43,9 @@ find_long_option(const struct option *options, struct span name, bool may_abbrev
 		if (span_is(name, option->name))
 			return option;
 		if (may_abbreviate && span_starts(span_of(option->name), name)) {
+			/* Two names for one option are not ambiguous. */
+			count += !found || found->target != option->target;
 			found = option;
-			count++;
 		}
 	}
 	return count == 1 ? found : NULL;

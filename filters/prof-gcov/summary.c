@@ -76,7 +76,7 @@ put_function(struct buf *out, const struct report *report, const struct function
 	put_summary(out, report, "Function", function_name(function, report->request),
 		    &function->totals);
 	if (style.function_has_branches ||
-	    (style.function_has_no_branches && report->request->branches))
+	    (style.function_says_no_branches && report->request->branches))
 		put_branches(out, style, &function->totals);
 	if (style.function_has_branches)
 		put_conditions(out, report, &function->totals);

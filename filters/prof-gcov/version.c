@@ -6,14 +6,12 @@
  */
 #include "version.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base-name.h"
 #include "base/diag.h"
 #include "io/process.h"
-#include "style.h"
+#include "paths.h"
 
 unsigned
 release_in_name(const char *name)
@@ -24,6 +22,27 @@ release_in_name(const char *name)
 	return dash && parse_decimal(span_of(dash + 1), &release) && release < 100
 		   ? (unsigned)release
 		   : 0;
+}
+
+static unsigned
+release_or_newest(const char *name)
+{
+	const unsigned release = release_in_name(name);
+
+	return release ? release : GCC_NEWEST;
+}
+
+/* prof-llvm-cov starts this program by that name, for its command gcov. */
+static bool
+is_llvm_cov(const char *name)
+{
+	return strcmp(name, "llvm-cov") == 0;
+}
+
+struct style
+style_of_name(const char *name)
+{
+	return (is_llvm_cov(name) ? style_of_clang : style_of_gcc)(release_or_newest(name));
 }
 
 static char *
@@ -75,7 +94,7 @@ print_version_of_gcc(struct span name)
 	free(compiler);
 	if (!parse_decimal(span_cut(&rest, '.'), &release) || release < GCC_OLDEST ||
 	    release > GCC_NEWEST) {
-		release = release_in_name(name.ptr) ? release_in_name(name.ptr) : GCC_NEWEST;
+		release = release_or_newest(name.ptr);
 		snprintf(room, sizeof room, "%u.1.0", (unsigned)release);
 		version = span_of(room);
 	}
@@ -91,7 +110,7 @@ option_print_version(const struct option *option, const char *text)
 
 	(void)option;
 	(void)text;
-	if (span_is(name, "llvm-cov"))
+	if (is_llvm_cov(name.ptr))
 		puts("LLVM version 22.0.0");
 	else
 		print_version_of_gcc(name);

@@ -156,20 +156,48 @@ agree() {
 	contains "$output" ':Source is newer than graph'
 }
 
-@test "a stale or damaged object fails, and leaves the old listing alone" {
+@test "an object whose counters are stale or damaged fails, and is listed as never run" {
+	enter gcc12
+	mv all/work.gcda good
+	prof-gcov -tb all/work.o | grep -v :Data: >unrun
+	cp "$GCOV_DATA/gcc11/all/work.gcda" stale
+	head -c 300 good >short
+	cp good changed && poke changed 1976 '\x00' # the checksum of the last function
+	for case in 'stale 5 stamp mismatch' 'short 4 record at offset 300: cut short' \
+		'changed 5 profile mismatch'; do
+		read -r file expected message <<<"$case"
+		cp "$file" all/work.gcda
+		run "-$expected" prof-gcov -b all/work.o
+		contains "$output" "error: all/work.gcda: $message"
+		grep -v :Data: work.c.gcov | diff unrun -
+	done
+}
+
+@test "stale counters are only a warning where the release's gcov goes on" {
+	enter gcc11
+	cp "$GCOV_DATA/gcc12/all/work.gcda" all
+	run -0 prof-gcov all/work.o
+	contains "$output" 'warning: all/work.gcda: stamp mismatch'
+	contains "$output" 'Lines executed:0.00%'
+}
+
+@test "an object without a usable .gcno file fails, and leaves the old listing alone" {
 	enter gcc12
 	echo old >work.c.gcov
-	cp "$GCOV_DATA/gcc11/all/work.gcda" all
-	run -5 prof-gcov all/work.o all/main.o
-	contains "$output" 'all/work.gcda: stamp mismatch'
+	head -c 30 "$GCOV_DATA/gcc12/all/work.gcno" >all/work.gcno
+	run -4 prof-gcov all/work.o all/main.o
+	contains "$output" 'all/work.gcno: header at offset'
 	contains "$output" "Creating 'main.c.gcov'"
-	head -c 300 1/work.gcda >all/work.gcda
-	run -4 prof-gcov all/work.o
-	contains "$output" 'all/work.gcda: counters at offset 300: cut short'
+	equal "$(<work.c.gcov)" old
 	run -1 prof-gcov none.c
 	contains "$output" 'none.gcno: cannot open notes file'
-	equal "$(<work.c.gcov)" old
-	rm main.c.gcov && mkdir main.c.gcov
+	run -0 prof-llvm cov gcov none.c
+	equal "$output" 'error: none.gcno: cannot open notes file'
+}
+
+@test "a listing that cannot be written fails" {
+	enter gcc12
+	mkdir main.c.gcov
 	run -6 prof-gcov all/main.o
 	contains "$output" "could not open output file 'main.c.gcov'"
 }
@@ -178,6 +206,11 @@ agree() {
 	enter gcc15
 	echo 'all/work.gcda all/main.o' >words
 	PROF_JOBS=3 prof-gcov -tb all/work.c @words | same_as env PROF_JOBS=1 prof-gcov -tb @words
+}
+
+@test "an abbreviation may fit two names of one option" {
+	enter gcc12
+	prof-gcov -t --obj all work.c | same_as prof-gcov -t -o all work.c
 }
 
 @test "prime paths are refused by name" {
