@@ -296,7 +296,8 @@ dwarf_has_only_lines_at(struct dwarf *dwarf, uint64_t address)
 	enum { DW_LANG_Mips_Assembler = 0x8001 }; /* which every assembler gives */
 	struct unit *unit = unit_of_code(dwarf, address);
 
-	if (!unit || number_or_zero(&unit->root, DW_AT_language) == DW_LANG_Mips_Assembler)
+	if (!unit || !unit_load(unit) ||
+	    number_or_zero(&unit->root, DW_AT_language) == DW_LANG_Mips_Assembler)
 		return false;
 	if (!unit->declarations_were_sought) {
 		map_functions(unit);
