@@ -48,7 +48,7 @@ void routine_start(struct routine *routine);
 /* Improves the flows, with what is known so far of the callers and callees. */
 void routine_refine(struct routine *routine, struct network *scratch);
 
-uint64_t routine_block_samples(const struct routine *routine, size_t block);
+uint64_t routine_block_samples(const struct routine *routine, size_t number);
 void routine_free(struct routine *routine);
 
 static inline uint32_t
