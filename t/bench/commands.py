@@ -78,10 +78,10 @@ BY_REGIONS = [
 
 # The inputs are recordings. All their samples have about the same number of bytes.
 BY_SAMPLES = [
-    "prof-parse flat.data | prof-symbolize -q ../gmock | prof-fmt -t extbinary",
+    "prof-parse flat.data | prof-symbolize ../gmock 2>/dev/null | prof-fmt -t extbinary",
     "prof-parse stacks.txt",
-    "prof-symbolize -q --abbreviate --contexts stacks.txt ../gmock",
-    "prof-symbolize -q --contexts stacks.txt --preinline ../gmock",
+    "prof-symbolize --abbreviate --contexts stacks.txt ../gmock 2>/dev/null",
+    "prof-symbolize --contexts stacks.txt --preinline ../gmock 2>/dev/null",
 ]
 
 # The inputs are those of lopsided.py.

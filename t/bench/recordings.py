@@ -22,7 +22,7 @@ FLAGS = ("-std=c++17", "-w", "-O2", "-g", "-fdebug-info-for-profiling", "-fno-om
 TESTS = ("googlemock/test/gmock-matchers-containers_test",
          "googlemock/test/gmock-matchers-comparisons_test")
 DEPTH = 32  # branches in a sample
-STEPS = 1_000_000  # branches in the whole walk
+STEPS = 400_000  # branches in the whole walk
 EPISODE = 3000  # branches from one starting function, at most
 DEEPEST = 24  # calls; any further one goes to a library
 LIBRARY = 0x7F0000001000  # an address in no mapping
@@ -39,7 +39,7 @@ class Branch:
     address: int
     mnemonic: str
     target: int
-    following: int  # the next instruction's address, or 0 at the end of a function
+    following: int  # the next instruction's address, or 0 if a call may never return
     chance: float  # that a conditional one is taken
 
 
@@ -77,9 +77,12 @@ class Code:
         for line in subprocess.check_output(command, text=True).splitlines():
             if not (listed := LISTED.match(line)):
                 continue
+            if listed[2]:
+                # After a call that never returns, the walk must not run into the next function.
+                self.branches.append(Branch(int(listed[2], 16) - 1, "ud2", 0, 0, 0))
             if listed[2] and listed[3].startswith("_Z"):
                 self.entries.append(int(listed[2], 16))
-            if last and listed[1]:
+            if last and listed[1] and not (last.mnemonic == "callq" and "nop" in line):
                 last.following = int(listed[1], 16)
             last = self.add_branch(rng, line)
         self.addresses = [branch.address for branch in self.branches]
@@ -100,7 +103,6 @@ class Code:
     def episode(self, rng: Random) -> Iterator[Step]:
         """Runs a function until it returns, or comes to something that the walk cannot follow."""
         at, stack = rng.choice(self.entries), None
-        yield Step(LIBRARY, at, stack)
         while at and (index := bisect_left(self.addresses, at)) < len(self.branches):
             branch = self.branches[index]
             depth = stack.depth if stack else 0

@@ -158,6 +158,7 @@ job_take_recording(struct job *job)
 	for (size_t i = 0; i < contexts->recordings.len; i++)
 		if (!read_recording(job, contexts->recordings.items[i], &event))
 			return false;
+	unwinder_finish(&contexts->unwinder);
 	for (size_t i = 0; i < job->catalog.modules.len; i++)
 		if (!module_check(job->catalog.modules.items[i]) ||
 		    !check_addresses_fit(job->catalog.modules.items[i]))

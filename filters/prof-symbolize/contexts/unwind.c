@@ -2,6 +2,7 @@
 #include "unwind.h"
 
 #include "base/bounds.h"
+#include "by-probe.h"
 #include "stream/name.h"
 
 struct open_call {
@@ -46,8 +47,10 @@ is_in_prologue_or_epilogue(const struct module *module, struct site site)
 {
 	const struct instruction *at = site_instruction(site);
 	const uint64_t next = at->address + at->length;
+	/* llvm-profgen looks for the starts of other functions only in a program with probes. */
+	const bool has_prologue = site.function->has_debug_info || module_has_probes(module);
 
-	for (size_t i = 0; i < site.function->piece_count; i++) {
+	for (size_t i = 0; has_prologue && i < site.function->piece_count; i++) {
 		const uint64_t start = site.function->pieces[i].start;
 
 		if (at->address == start || (site.index && at[-1].address == start))
@@ -328,17 +331,23 @@ unwind_sample(struct unwinder *u, const struct perf_sample *sample)
 }
 
 void
+unwinder_finish(struct unwinder *u)
+{
+	map_free(&u->points_by_offset);
+	map_free(&u->points_by_site);
+	map_free(&u->branches_by_offsets);
+	map_free(&u->stretch_index);
+}
+
+void
 unwinder_free(struct unwinder *u)
 {
+	unwinder_finish(u);
 	chains_free(&u->stacks);
 	free(u->stretches.items);
 	free(u->modules.items);
 	free(u->calls.items);
 	free(u->returns.items);
 	free(u->branches.items);
-	map_free(&u->points_by_offset);
-	map_free(&u->points_by_site);
-	map_free(&u->branches_by_offsets);
-	map_free(&u->stretch_index);
 	arena_free(&u->arena);
 }
