@@ -69,6 +69,9 @@ format_with_flag(struct arena *arena, const struct record *format, struct type t
 bool
 check_fit_for_compiler(const struct record *format, struct error *error)
 {
+	if (record_has_flag(format, FLAG_TIME))
+		return fail(error, "these samples measure time, and suit reports such as -t svg; "
+				   "for a compiler, run prof-symbolize without --stacks");
 	return !record_has_flag(format, FLAG_COMPARED) ||
 	       fail(error, "these counters come from a set operation of prof-diff, so a compiler "
 			   "would derive wrong counts from them; they suit reports such as -t top");

@@ -37,6 +37,9 @@ mix_has(const struct mix *mix, enum family family)
 #define FLAG_ROUNDED "rounded"	 /* by prof-scale; LLVM's optimiser tolerates that */
 #define FLAG_COMPARED "compared" /* one by one with another profile's, by prof-diff */
 
+/* Samples that measure time, where a compiler expects how often code ran. */
+#define FLAG_TIME "time"
+
 /* Returns a copy of a format record with one more flag. For NULL, it makes one of the type. */
 struct record *format_with_flag(struct arena *arena, const struct record *format, struct type type,
 				const char *flag);

@@ -28,7 +28,7 @@ const char *const family_words[] = {
 	.suffixes = SUFFIX_PROBE | SUFFIX_FS | SUFFIX_PREINLINED | SUFFIX_PARTIAL, \
 	TAGS(TAG_HEAD, TAG_CALL, TAG_TYPE, TAG_ATTR, TAG_CFG)
 #define ADDRESS(word, form) \
-	TEXT(word), FAMILY_ADDRESS, form, COUNTS_HEAT, TAGS(TAG_BUILD_ID, TAG_EVENT)
+	TEXT(word), FAMILY_ADDRESS, form, COUNTS_HEAT, TAGS(TAG_BUILD_ID, TAG_EVENT, TAG_BRANCHED)
 
 const struct kind_schema kind_schemas[KIND_COUNT] = {
 #define KIND(id, ...) [id] = {__VA_ARGS__},

@@ -115,13 +115,20 @@ job_uses(const struct job *job, const struct record *record, enum kind kind)
 	return false;
 }
 
+/* A sum may hold hosts with and without branch stacks, and ranges come only from the first. */
 static void
 take_samples(struct job *job, const struct record *record)
 {
 	struct recorded_module *recorded = module_of(job, record);
-	const uint64_t address =
-	    account_add(&job->account, recorded, address_offsets(record).from, record->heat);
+	const uint64_t unused =
+	    job->tells_branched && job->result == RESULT_PROFILE
+		? saturating_sub(record->heat, record_value(record, TAG_BRANCHED))
+		: 0;
+	const uint64_t address = account_add(&job->account, recorded, address_offsets(record).from,
+					     record->heat - unused);
+	uint64_t *unbranched = &job->account.samples[FATE_NO_BRANCHES];
 
+	*unbranched = saturating_add(*unbranched, unused);
 	if (address != ELSEWHERE && record->type.kind == KIND_IP)
 		*ARRAY_PUSH(recorded->module->samples) =
 		    (struct sampled_address){address, record->heat};
@@ -227,6 +234,8 @@ job_take_addresses(struct job *job)
 	if (!choose_events(job))
 		return false;
 	job->has_ranges = finds_ranges(job);
+	for (size_t i = 0; i < input->records.len && job->has_ranges; i++)
+		job->tells_branched |= record_value(input->records.items[i], TAG_BRANCHED) != 0;
 	job->account.counts_ranges = !job->ignores_branches;
 	for (size_t i = 0; i < input->records.len && job->account.counts_ranges; i++)
 		job->account.counts_ranges = !job_uses(job, input->records.items[i], KIND_IP);

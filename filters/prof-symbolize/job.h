@@ -22,7 +22,8 @@ struct job {
 	struct account account;
 	struct profile input; /* the summed address records */
 	ARRAY(struct span) chosen_events;
-	bool has_ranges; /* of those events */
+	bool has_ranges;     /* of those events */
+	bool tells_branched; /* the ip records say which samples those ranges are from */
 };
 
 /* addresses.c. The first gives each module its part of the input, and fills in the account. */

@@ -2,6 +2,7 @@
 #include "base/bounds.h"
 #include "job.h"
 #include "places.h"
+#include "profile/mix.h"
 #include "samples/emit.h"
 #include "stream/address.h"
 
@@ -116,6 +117,7 @@ job_write_stacks(struct job *job)
 		warn("the recording has no call stacks, so only inlined calls show; perf record -g "
 		     "adds them");
 	trees_settle(&trees);
+	write_record(&job->filter.out, format_with_flag(&trees.arena, NULL, trees.type, FLAG_TIME));
 	trees_write(&trees, &job->filter.frames);
 	trees_free(&trees);
 	places_free(&namer.places);

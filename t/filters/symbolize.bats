@@ -251,3 +251,18 @@ heads() {
 	{ entered app odd 900 && entered app never 800; } | prof-symbolize --lines app >out
 	contains "$(prof-merge out)" '	11	900	'
 }
+
+@test "samples of time make no compiler's file" {
+	build app
+	entered app odd 900 | prof-symbolize --stacks app >stacks 2>/dev/null
+	run -1 prof-fmt -o app.afdo stacks
+	contains "$output" 'run prof-symbolize without --stacks'
+}
+
+@test "in a sum with branch stacks, the samples of hosts without them are not called used" {
+	build app
+	entered app odd 900 | sed '/	ip	/s/$/	branched:900/' >in
+	records "/bin/app ip $(offset_of app odd) 50 -" >>in
+	run -0 --separate-stderr prof-symbolize -i in app
+	contains "$stderr" 'of 950 samples, 900 used, 50 without branch stacks'
+}

@@ -21,7 +21,7 @@ ips() {
 		'- lost samples times:3' \
 		"/bin/app branch 0-1080 1 - $APP event:cycles" \
 		"/bin/app branch 1090-1030 1 - $APP event:cycles" \
-		"/bin/app ip 1040 1 - $APP event:cycles" \
+		"/bin/app ip 1040 1 - $APP event:cycles branched:1" \
 		"/bin/app range 1080-1090 1 - $APP event:cycles" \
 		'/lib/libc.so branch 0-30f0 1 - build-id:c0ffee event:cycles' \
 		'/lib/libc.so range 30f0-3100 1 - build-id:c0ffee event:cycles' \

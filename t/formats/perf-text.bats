@@ -13,9 +13,9 @@ parsed() {
 
 @test "branch stacks, repeat counts, and call stacks that are printed as offsets" {
 	prof-parse "$TEXTS/branches.txt" | prof-merge | is_records '- format ip' \
-		'/bin/app branch 0-1080 1 -' '/bin/app branch 1090-1030 1 -' '/bin/app ip 1040 1 -' \
+		'/bin/app branch 0-1080 1 -' '/bin/app branch 1090-1030 1 -' '/bin/app ip 1040 1 - branched:1' \
 		'/bin/app range 1080-1090 1 -' '/bin/app stack 1040,1200 1 -' \
-		'/lib/libc.so branch 0-3000 5 - build-id:c0ffee' '/lib/libc.so ip 3010 5 - build-id:c0ffee' \
+		'/lib/libc.so branch 0-3000 5 - build-id:c0ffee' '/lib/libc.so ip 3010 5 - build-id:c0ffee branched:5' \
 		'/lib/libc.so stack 3010,/bin/app+1200 5 - build-id:c0ffee'
 }
 
@@ -65,7 +65,7 @@ parsed() {
 		is_records '[link-addresses] ip 401010 2 -' '[link-addresses] ip 401020 1 -'
 	parsed ' 0x401030/0x401000/P/-/-/0  0x401040/0x401020/P/-/-/0' |
 		is_records '[link-addresses] branch 401030-401000 1 -' \
-			'[link-addresses] branch 401040-401020 1 -' '[link-addresses] ip 401000 1 -' \
+			'[link-addresses] branch 401040-401020 1 -' '[link-addresses] ip 401000 1 - branched:1' \
 			'[link-addresses] range 401020-401030 1 -'
 	parsed '\t1008' ' 0x401030/0x401000/P/-/-/0' | grep '	ip	' |
 		is_records '[link-addresses] ip 401008 1 -'
@@ -95,7 +95,7 @@ parsed() {
 	prof-parse "$TEXTS/simpleperf.txt" | prof-merge | is_records '- format ip' \
 		'/system/bin/a branch 1010-1400 7 - build-id:0011223344556677' \
 		'/system/bin/a range 1000-1010 7 - build-id:0011223344556677' \
-		'/system/lib/b.so ip 24 9 -' '/system/lib/b.so range 20-30 2 -'
+		'/system/lib/b.so ip 24 9 - branched:9' '/system/lib/b.so range 20-30 2 -'
 }
 
 @test "counted ranges that are cut or miscounted fail" {

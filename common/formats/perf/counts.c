@@ -148,6 +148,7 @@ address_counts_add_sample(struct address_counts *counts, const struct perf_sampl
 struct emitter {
 	const struct recording *recording;
 	struct sink sink;
+	bool *has_ranges; /* by event */
 	struct buf key;
 };
 
@@ -157,7 +158,7 @@ emit(struct emitter *e, struct counted what, uint64_t count)
 {
 	const struct perf_module *module = e->recording->modules.items[what.module];
 	const struct perf_event *event = e->recording->events.items[what.event];
-	struct field fields[2];
+	struct field fields[3];
 	struct record record = {.name = module->name,
 				.key = buf_view(&e->key),
 				.heat = count,
@@ -169,6 +170,8 @@ emit(struct emitter *e, struct counted what, uint64_t count)
 		    (struct field){.tag = TAG_BUILD_ID, .text = module->build_id};
 	if (event->name.len)
 		fields[record.nfields++] = (struct field){.tag = TAG_EVENT, .text = event->name};
+	if (what.kind == KIND_IP && e->has_ranges[what.event])
+		fields[record.nfields++] = (struct field){.tag = TAG_BRANCHED, .value = count};
 	sink_emit(e->sink, &record);
 	e->key.len = 0;
 }
@@ -227,7 +230,7 @@ void
 address_counts_emit(struct address_counts *counts, const struct recording *recording,
 		    struct sink sink)
 {
-	struct emitter e = {recording, sink, {0}};
+	struct emitter e = {recording, sink, xcalloc(recording->events.len, sizeof(bool)), {0}};
 	struct counted_slot *slots = counts->slots;
 	size_t len = 0;
 
@@ -236,6 +239,8 @@ address_counts_emit(struct address_counts *counts, const struct recording *recor
 	for (size_t i = 0; i < counts->cap; i++)
 		if (slots[i].count)
 			slots[len++] = slots[i];
+	for (size_t i = 0; i < len; i++)
+		e.has_ranges[slots[i].what.event] |= slots[i].what.kind == KIND_RANGE;
 	sort_stable(slots, len, sizeof *slots, compare_slots);
 	for (size_t i = 0; i < len; i++) {
 		buf_offset(&e.key, slots[i].what.offsets.from);
@@ -247,6 +252,7 @@ address_counts_emit(struct address_counts *counts, const struct recording *recor
 	}
 	for (size_t i = 0; i < counts->stacks.len; i++)
 		emit_stack(&e, counts->stacks.items[i]);
+	free(e.has_ranges);
 	buf_free(&e.key);
 }
 
