@@ -89,17 +89,42 @@ add_calls_to(struct call_graph *graph, struct graph_function *callee)
 	}
 }
 
+/*
+ * Lists the contexts of each function, those with the fewest callers first. The order matters,
+ * since a sum of contexts counts as inlined before only if the first of them was.
+ */
+static void
+list_contexts(struct preinliner *p)
+{
+	ARRAY(struct keyed) listed = {0};
+	struct name_ranks ranks = {0};
+
+	*ARRAY_PUSH(listed) = (struct keyed){0, &p->tree->top};
+	for (size_t i = 0; i < listed.len; i++) {
+		struct context *context = listed.items[i].item;
+		const size_t first = listed.len;
+
+		for (struct context *callee = context->first_child; callee;
+		     callee = callee->sibling)
+			*ARRAY_PUSH(listed) =
+			    (struct keyed){call_rank(&ranks, callee->place, callee->name), callee};
+		sort_keyed(listed.items + first, listed.len - first);
+		if (context->name) {
+			struct graph_function *function =
+			    call_graph_function(&p->graph, context->name->text);
+
+			*ARRAY_PUSH(function->copies) = context;
+		}
+	}
+	free(listed.items);
+	free(ranks.ids.items);
+}
+
 /* Where the calls leave a choice, the names decide, so the order of the samples does not. */
 static void
 sort_functions(struct preinliner *p)
 {
-	for (size_t i = 0; i < p->tree->all.len; i++) {
-		struct context *context = p->tree->all.items[i];
-		struct graph_function *function =
-		    call_graph_function(&p->graph, context->name->text);
-
-		*ARRAY_PUSH(function->copies) = context;
-	}
+	list_contexts(p);
 	sort_stable(p->graph.order.items, p->graph.order.len, sizeof(struct graph_function *),
 		    compare_names_falling);
 	for (size_t i = 0; i < p->graph.order.len; i++)

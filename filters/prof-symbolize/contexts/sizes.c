@@ -13,14 +13,15 @@ struct size {
 	const struct size *stand_in; /* of the chains with one more caller, the first in rank */
 };
 
-/* Any order would do. This is LLVM's, so that the two guess alike. */
-static uint64_t
-rank_of(const struct chain *chain)
+uint64_t
+call_rank(struct name_ranks *ranks, uint64_t place, const struct pooled_name *name)
 {
-	const struct pooled_name *name = chain->caller;
-
-	return name_id(name->text) +
-	       33 * ((uint64_t)place_minor(chain->place) << 32 | place_major(chain->place));
+	while (ranks->ids.len <= name->index)
+		*ARRAY_PUSH(ranks->ids) = 0;
+	if (!ranks->ids.items[name->index])
+		ranks->ids.items[name->index] = name_id(name->text);
+	return ranks->ids.items[name->index] +
+	       33 * ((uint64_t)place_minor(place) << 32 | place_major(place));
 }
 
 static void *
@@ -30,7 +31,7 @@ new_size(void *context, const struct chain *chain)
 	struct size *size = arena_array(&sizes->arena, 1, sizeof *size),
 		    *outer = chain->outer->note;
 
-	size->rank = rank_of(chain);
+	size->rank = call_rank(&sizes->ranks, chain->place, chain->caller);
 	if (!outer->stand_in || size->rank < outer->stand_in->rank)
 		outer->stand_in = size;
 	return size;
@@ -138,5 +139,6 @@ void
 code_sizes_free(struct code_sizes *sizes)
 {
 	chains_free(&sizes->copies);
+	free(sizes->ranks.ids.items);
 	arena_free(&sizes->arena);
 }

@@ -5,11 +5,20 @@
 #include "by-probe.h"
 #include "context-tree.h"
 
+/* The MD5s of pooled names, by their index; 0 until one is needed. Starts zeroed. */
+struct name_ranks {
+	ARRAY(uint64_t) ids;
+};
+
+/* Orders calls where any order would do. This is LLVM's, so that the two choose alike. */
+uint64_t call_rank(struct name_ranks *ranks, uint64_t place, const struct pooled_name *name);
+
 /* Starts zeroed. */
 struct code_sizes {
 	/* These chains run backward: a function at place 0, and then its callers, the nearest
 	 * first. */
 	struct chains copies;
+	struct name_ranks ranks;
 	struct arena arena;
 };
 
