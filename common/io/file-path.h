@@ -5,6 +5,15 @@
 #include "base/buf.h"
 #include "base/error.h"
 
+/* What follows the last slash, or the whole path if it has none. */
+static inline struct span
+path_last_part(struct span path)
+{
+	const size_t slash = span_find_last(path, '/');
+
+	return slash == SPAN_ABSENT ? path : span_after(path, slash + 1);
+}
+
 /* Whether a path starts at a root, here or on Windows, where a path in a profile may be from. */
 bool path_is_absolute(struct span path);
 

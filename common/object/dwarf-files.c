@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "io/file-path.h"
 #include "object/debug-paths.h"
 #include "object/dwarf-private.h"
 
@@ -93,7 +94,7 @@ add_other_places(path_list *paths, const struct dwarf *dwarf, struct span name)
 	if (!dwarf->places.program)
 		return;
 
-	const struct span base = span_after(name, span_find_last(name, '/') + 1);
+	const struct span base = path_last_part(name);
 	char *homes[] = {real_directory_of(dwarf->places.debug_file),
 			 real_directory_of(dwarf->places.program)};
 

@@ -1,6 +1,7 @@
 /* prof-gcov - the command lines of gcov and gcov-tool, for the files of any GCC or clang */
 #include "base/diag.h"
 #include "dropin/response-files.h"
+#include "io/file-path.h"
 #include "job.h"
 #include "paths.h"
 
@@ -29,7 +30,7 @@ main(int argc, char *argv[])
 		die("%s", error.text);
 
 	const bool is_tool =
-	    span_find(base_name(span_of(argv[0])), SPAN("gcov-tool")) != SPAN_ABSENT;
+	    span_find(path_last_part(span_of(argv[0])), SPAN("gcov-tool")) != SPAN_ABSENT;
 	const int status = (is_tool ? tool_run : run_gcov)((int)words.len, words.items);
 
 	free(words.items);

@@ -6,18 +6,10 @@
 #include "io/file-path.h"
 #include "object.h"
 
-struct span
-base_name(struct span path)
-{
-	const size_t slash = span_find_last(path, '/');
-
-	return slash == SPAN_ABSENT ? path : span_after(path, slash + 1);
-}
-
 static struct span
 without_suffix(struct span path)
 {
-	const struct span name = base_name(path);
+	const struct span name = path_last_part(path);
 	const size_t dot = span_find_last(name, '.');
 
 	path.len -= dot == SPAN_ABSENT ? 0 : name.len - dot;
@@ -35,7 +27,7 @@ put_object_stem(struct buf *out, const struct request *request, const char *oper
 	} else if (stat(place, &status) == 0 && S_ISDIR(status.st_mode)) {
 		buf_puts(out, place);
 		buf_puts(out, span_ends(span_of(place), SPAN("/")) ? "" : "/");
-		buf_put(out, without_suffix(base_name(span_of(operand))));
+		buf_put(out, without_suffix(path_last_part(span_of(operand))));
 	} else {
 		buf_put(out, without_suffix(span_of(place)));
 	}
@@ -61,7 +53,7 @@ put_canonical_path(struct buf *out, struct style style, struct span path)
 		const bool is_parent = span_is(part, "..");
 
 		if (is_parent && out->len > settled && stat(buf_string(out), &status) == 0) {
-			out->len -= base_name(buf_view(out)).len;
+			out->len -= path_last_part(buf_view(out)).len;
 			out->len -= out->len > root;
 		} else if (part.len && !span_is(part, ".")) {
 			buf_puts(out, out->len > root ? "/" : "");
@@ -103,7 +95,7 @@ put_name(struct buf *out, const struct request *request, struct span path)
 	if (request->preserves_paths)
 		put_flat_path(out, path);
 	else
-		buf_put(out, base_name(path));
+		buf_put(out, path_last_part(path));
 }
 
 static void
@@ -135,7 +127,7 @@ void
 put_data_file_name(struct buf *out, const struct request *request, struct style style,
 		   struct span operand)
 {
-	const struct span name = base_name(operand);
+	const struct span name = path_last_part(operand);
 
 	if (!writes_json(request, style)) {
 		buf_put(out, name);

@@ -6,8 +6,6 @@
 #include "request.h"
 #include "style.h"
 
-struct span base_name(struct span path);
-
 /* Appends the path of an operand's .gcno and .gcda files, without either suffix. */
 void put_object_stem(struct buf *out, const struct request *request, const char *operand);
 

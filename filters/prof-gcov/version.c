@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "base/diag.h"
+#include "io/file-path.h"
 #include "io/process.h"
-#include "paths.h"
 
 unsigned
 release_in_name(const char *name)
@@ -106,7 +106,7 @@ print_version_of_gcc(struct span name)
 const char *
 option_print_version(const struct option *option, const char *text)
 {
-	const struct span name = base_name(span_of(options_invoked_as()));
+	const struct span name = path_last_part(span_of(options_invoked_as()));
 
 	(void)option;
 	(void)text;

@@ -5,6 +5,7 @@
 
 #include "base/diag.h"
 #include "base/hash.h"
+#include "io/file-path.h"
 #include "program/guard.h"
 #include "registry/registry.h"
 #include "stream/address.h"
@@ -121,14 +122,6 @@ catalog_module(struct catalog *catalog, struct given_binary *given)
 	return given->module = *ARRAY_PUSH(catalog->modules) = module;
 }
 
-static struct span
-file_name(struct span path)
-{
-	const size_t slash = span_find_last(path, '/');
-
-	return slash == SPAN_ABSENT ? path : span_after(path, slash + 1);
-}
-
 static size_t
 common_ending(struct span a, struct span b)
 {
@@ -165,16 +158,17 @@ likeness(struct span path, const struct given_binary *given)
 	if (is_nameless(path))
 		return 1;
 	if (is_kernel(path, &symbol))
-		return span_starts(file_name(typed), SPAN("vmlinux"));
+		return span_starts(path_last_part(typed), SPAN("vmlinux"));
 	if (span_ends(path, deleted))
 		path.len -= deleted.len;
-	if (span_equal(file_name(path), file_name(given->real_path)))
+	if (span_equal(path_last_part(path), path_last_part(given->real_path)))
 		return common_ending(path, given->real_path);
 
 	/* GCC's manual calls the copy that keeps its debug information NAME.unstripped. */
-	struct span rest = file_name(typed);
+	struct span rest = path_last_part(typed);
 
-	return span_skip(&rest, file_name(path)) && (!rest.len || span_is(rest, ".unstripped"));
+	return span_skip(&rest, path_last_part(path)) &&
+	       (!rest.len || span_is(rest, ".unstripped"));
 }
 
 static bool

@@ -1,5 +1,6 @@
 /* Names the frames of call stacks, and writes them as contexts, which make a flame graph. */
 #include "base/bounds.h"
+#include "io/file-path.h"
 #include "job.h"
 #include "places.h"
 #include "profile/mix.h"
@@ -17,12 +18,11 @@ struct stack_namer {
 static void
 push_module(struct stack_namer *n, struct span module)
 {
-	const size_t slash = span_find_last(module, '/');
 	const bool has_brackets = span_starts(module, SPAN("["));
 
 	n->name.len = 0;
 	buf_puts(&n->name, has_brackets ? "" : "[");
-	buf_put(&n->name, slash == SPAN_ABSENT ? module : span_after(module, slash + 1));
+	buf_put(&n->name, path_last_part(module));
 	buf_puts(&n->name, has_brackets ? "" : "]");
 	if (span_starts(module, SPAN(MODULE_KERNEL)))
 		n->name.len = strlen(MODULE_KERNEL);

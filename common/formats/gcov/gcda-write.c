@@ -10,6 +10,7 @@
 #include "base/sort.h"
 #include "formats/gcov/gcda.h"
 #include "gcov/fraction.h"
+#include "io/file-path.h"
 #include "io/output-directory.h"
 #include "profile/scale.h"
 #include "stream/name.h"
@@ -251,7 +252,7 @@ settle_file(struct tree *tree, struct file *file, struct error *error)
 static uint64_t
 object_digest(const struct file *file)
 {
-	uint64_t digest = hash_span(0, span_after(file->path, span_find_last(file->path, '/') + 1));
+	uint64_t digest = hash_span(0, path_last_part(file->path));
 
 	for (size_t i = 0; i < file->records.functions.len; i++)
 		digest = hash_pair(digest, file->records.functions.items[i]->hash);
