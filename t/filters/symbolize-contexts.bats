@@ -9,7 +9,7 @@ FILES=$DATA/contexts
 # Addresses in both programs. In work, a call of rare returns to AFTER_RARE; in rare, CALL_IN_RARE
 # calls leaf and returns to AFTER_LEAF. leaf goes from its entry to LEAF_JUMP, and on to LEAF_LOOP.
 LEAF=201310 LEAF_JUMP=20131a LEAF_LOOP=20132c
-RARE=201380 CALL_IN_RARE=201389 AFTER_LEAF=20138e
+RARE=201380 CALL_IN_RARE=201389 AFTER_LEAF=20138e END_OF_RARE=201395
 CALL_OF_RARE=201436 AFTER_RARE=20143b
 LIBRARY=7f0000001000
 
@@ -153,6 +153,41 @@ unwind() {
 	contains "$(<messages)" "would be empty: of 1 samples, 0 used, 1 in prologues"
 	run -1 unwind lines --event cycles < <(in_leaf $AFTER_RARE)
 	contains "$(<messages)" "made.txt: none of its samples is of an event that --event names"
+}
+
+@test "a recording of only some kinds of branch is refused" {
+	need python3
+	for kinds in 8 10; do
+		python3 -S "$TOP/t/lib/forge-perf.py" >$kinds.data <<-END
+			event cycles $kinds
+			mmap 1 1 201000 1000 0 /bin/lines.elf
+			sample 2 1 $LEAF_LOOP stack=$LEAF_LOOP,$AFTER_LEAF branches=$CALL_IN_RARE>$LEAF,$CALL_OF_RARE>$RARE
+		END
+	done
+	run -0 prof-symbolize --contexts 8.data "$FILES/lines.elf"
+	run -1 prof-symbolize --contexts 10.data "$FILES/lines.elf"
+	contains "$output" "10.data: contexts need every branch"
+}
+
+@test "a binary of another build is refused, even without a build id" {
+	# These samples are of a build whose code starts one byte later.
+	gzip -dc "$FILES/lines.txt.gz" | sed '1s/0x201000/0x201001/' >moved.txt
+	for option in --preinline --ignore-stacks; do
+		run -1 prof-symbolize --contexts moved.txt $option "$FILES/lines.elf"
+		contains "$output" "wrong binary"
+	done
+}
+
+@test "a sample with a great many returns gives the contexts of a few" {
+	for returns in 5 20000; do
+		{
+			printf '\n\t%16s\n' $LEAF_LOOP
+			numbers 1 $returns " 0x$END_OF_RARE/0x$AFTER_LEAF/P/-/-/0%.0s" | tr '\n' ' '
+			echo
+		} | unwind lines | keys_of rare >$returns.keys
+	done
+	equal "$(<20000.keys)" ". ^2:rare"
+	cmp 5.keys 20000.keys
 }
 
 @test "two binaries of one recording have contexts of their own" {

@@ -29,8 +29,15 @@ struct reading {
 	struct job *job;
 	const struct perf_event *event; /* the first that had branches */
 	bool has_other_events;
-	bool has_samples, has_branches, has_stacks; /* of the wanted events */
+	bool has_samples, has_branches, has_stacks, skips_branches; /* of the wanted events */
 };
+
+/* Branches of only some kinds, as from perf record -j any_call, cannot be replayed. */
+static bool
+has_all_branches(const struct perf_sample *sample)
+{
+	return sample->nbranches && !sample->event->skips_branches;
+}
 
 static bool
 is_wanted(struct reading *r, const struct perf_sample *sample)
@@ -40,7 +47,7 @@ is_wanted(struct reading *r, const struct perf_sample *sample)
 	for (size_t i = 0; i < typed->len; i++)
 		if (is_event(sample->event->name, typed->items[i]))
 			return true;
-	if (!typed->len && !r->event && sample->nbranches)
+	if (!typed->len && !r->event && has_all_branches(sample))
 		r->event = sample->event;
 	return !typed->len && (!r->event || r->event == sample->event);
 }
@@ -55,9 +62,11 @@ take_sample(void *reading, const struct perf_sample *sample)
 
 	if (is_wanted(r, sample)) {
 		r->has_samples = true;
-		r->has_branches |= sample->nbranches > 0;
+		r->has_branches |= has_all_branches(sample);
+		r->skips_branches |= sample->nbranches && sample->event->skips_branches;
 		r->has_stacks |= sample->depth > 0;
-		fate = unwind_sample(unwinder, sample);
+		fate =
+		    has_all_branches(sample) ? unwind_sample(unwinder, sample) : FATE_NO_BRANCHES;
 	} else {
 		r->has_other_events = true;
 	}
@@ -74,6 +83,12 @@ check_stacks(const struct reading *r, const char *path, struct error *error)
 	if (r->has_other_events && !r->has_samples)
 		return fail(error, "%s: none of its samples is of an event that --event names",
 			    path);
+	if (r->skips_branches && !r->has_branches)
+		return fail(
+		    error,
+		    "%s: contexts need every branch, and it has only some kinds: record with "
+		    "perf record -g -b, or make a flat profile with -i in place of --contexts",
+		    path);
 	if (r->has_samples && !r->has_branches)
 		return fail(error,
 			    "%s: contexts need branch stacks, and it has none: record with perf "

@@ -63,7 +63,7 @@ search_of(struct tail_calls *t, const struct function *from, const struct functi
 	return ways;
 }
 
-/* A search that is still under way has been reached round a cycle, which is no further way. */
+/* If the onward search is still under way, the jump closes a cycle, and adds no way. */
 static void
 add_onward_ways(struct tail_calls *t, struct ways *ways, const struct ways *onward)
 {

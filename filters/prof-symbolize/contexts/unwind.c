@@ -5,6 +5,12 @@
 #include "by-probe.h"
 #include "stream/name.h"
 
+/*
+ * A stack and the returns of a real branch stack open far fewer calls than this. Beyond it the
+ * callers are forgotten, since each context takes time in proportion to its depth.
+ */
+enum { MOST_OPEN_CALLS = 2 * LIMIT_NESTING };
+
 struct open_call {
 	struct point *point;
 	struct chain *stack; /* that its callee runs under */
@@ -41,13 +47,16 @@ unwinder_end_recording(struct unwinder *u)
 	u->modules.len = 0;
 }
 
-/* Those are the first two instructions of a piece, and a return with the instruction before it. */
+/*
+ * A prologue is taken to be the first two instructions of a piece of a function, and an epilogue to
+ * be a return and the instruction before it.
+ */
 static bool
 is_in_prologue_or_epilogue(const struct module *module, struct site site)
 {
 	const struct instruction *at = site_instruction(site);
 	const uint64_t next = at->address + at->length;
-	/* llvm-profgen looks for the starts of other functions only in a program with probes. */
+	/* As in llvm-profgen, code without debug information has one only if there are probes. */
 	const bool has_prologue = site.function->has_debug_info || module_has_probes(module);
 
 	for (size_t i = 0; has_prologue && i < site.function->piece_count; i++) {
@@ -175,10 +184,13 @@ branch_of(struct unwinder *u, struct location from, struct location to)
 	*known = (struct known_branch){from, to, {instruction_at(u, from), instruction_at(u, to)}};
 	map_insert(&u->branches_by_offsets, probe.hash, known);
 
-	/* With no count, it only lets check_addresses_fit tell a binary of another build. */
-	if (from.recorded->module)
-		*ARRAY_PUSH(from.recorded->module->branches) =
-		    (struct address_pair){link_address(from.recorded, from.offset), ELSEWHERE, 0};
+	/* A range with no count adds nothing, but lets check_addresses_fit judge the binary. */
+	if (from.recorded->module) {
+		const uint64_t source = link_address(from.recorded, from.offset);
+
+		*ARRAY_PUSH(from.recorded->module->ranges) =
+		    (struct address_pair){source, source, 0};
+	}
 	return &known->taken;
 }
 
@@ -196,6 +208,8 @@ push_call(struct unwinder *u, struct point *call)
 {
 	struct chain *stack = &u->stacks.empty;
 
+	if (u->calls.len == MOST_OPEN_CALLS)
+		u->calls.len = 0;
 	if (call->module)
 		stack = chain_push(&u->stacks, stack_of(u, call), call, 0);
 	*ARRAY_PUSH(u->calls) = (struct open_call){call, stack};
@@ -318,8 +332,6 @@ unwind_sample(struct unwinder *u, const struct perf_sample *sample)
 	const struct point *leaf =
 	    sample->depth ? instruction_at(u, location_of(u, sample->stack[0])) : &u->outside;
 
-	if (!sample->nbranches)
-		return FATE_NO_BRANCHES;
 	if (leaf->lacks_frame)
 		return FATE_IN_PROLOGUE;
 	list_branches(u, sample);

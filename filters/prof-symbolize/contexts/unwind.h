@@ -35,7 +35,7 @@ struct stretch {
 	const struct point *first; /* of that code, or NULL if the sample does not tell */
 	const struct taken_branch *branch;
 	uint64_t count;
-	bool is_straight; /* it can have run from first to the branch; if not, only that counts */
+	bool is_straight; /* if that code cannot have run straight, only the branch counts */
 };
 
 /* Set catalog, account and stacks.max_depth, and zero the rest. */
@@ -49,13 +49,13 @@ struct unwinder {
 	ARRAY(struct recorded_module *) modules; /* by the recording's numbers; NULL until used */
 	ARRAY(struct open_call) calls;		 /* at the moment of the replay, outermost first */
 	ARRAY(struct point *) returns; /* the calls of the sample's stack, innermost first */
-	ARRAY(const struct taken_branch *)
-	branches; /* of the sample, but those within outside code */
+	/* The sample's branches, without those that have both ends in outside code. */
+	ARRAY(const struct taken_branch *) branches;
 	struct map points_by_offset, points_by_site, branches_by_offsets, stretch_index;
 	struct arena arena;
 };
 
-/* Returns FATE_USED, or else why the sample cannot be unwound. */
+/* Takes a sample that has branches. Returns FATE_USED, or else why it cannot be unwound. */
 enum fate unwind_sample(struct unwinder *unwinder, const struct perf_sample *sample);
 
 struct recorded_module *unwinder_find_module(struct unwinder *unwinder,
