@@ -15,6 +15,7 @@ static const char *const fate_phrases[FATE_COUNT] = {
     [FATE_OTHER_MODULE] = "in modules that were not given",
     [FATE_NO_DEBUG_INFO] = "without debug information",
     [FATE_ONLY_LINES] = "in code with line tables only",
+    [FATE_NO_PROBES] = "in code without pseudo-probes (see --no-probes)",
     [FATE_OTHER_EVENT] = "of other events",
     [FATE_NO_BRANCHES] = "without branch stacks",
     [FATE_IN_PROLOGUE] = "in prologues and epilogues, where stacks lack a caller",
@@ -42,7 +43,10 @@ account_add(struct account *account, struct recorded_module *recorded, uint64_t 
 {
 	const uint64_t address = recorded->module ? link_address(recorded, offset) : ELSEWHERE;
 	const enum fate fate = fate_at(account->result, recorded->module, address);
+	struct function *function = module_function_at(recorded->module, address);
 
+	if (fate == FATE_USED && function)
+		function->samples = saturating_add(function->samples, count);
 	account->samples[fate] = saturating_add(account->samples[fate], count);
 	recorded->samples = saturating_add(recorded->samples, count);
 	return address;

@@ -22,6 +22,7 @@ struct function {
 	struct instruction *instructions; /* of all the pieces, by address */
 	uint64_t *counts;		  /* how often each instruction ran */
 	size_t instruction_count;
+	uint64_t samples;    /* those that the account calls used */
 	bool has_debug_info; /* without it, only the symbol table knows the function */
 	bool has_only_lines; /* its lines are known, but not the one that offsets count from */
 	bool is_from_gcc;
@@ -69,6 +70,7 @@ struct module {
 	ARRAY(struct call_stack) stacks;
 	/* How many times as many samples a good estimate needs. Over 1, the profile is partial. */
 	unsigned shortfall;
+	uint64_t unprobed_samples; /* those that a profile of probes has no place for */
 
 	struct map functions_by_origin;
 	struct arena arena;

@@ -143,8 +143,11 @@ static void
 write_module(struct job *job, struct module *module, struct densities *densities)
 {
 	struct trees trees = {0};
+	uint64_t *samples = job->account.samples;
 
 	build_trees(job, &trees, module);
+	samples[FATE_USED] = saturating_sub(samples[FATE_USED], module->unprobed_samples);
+	samples[FATE_NO_PROBES] = saturating_add(samples[FATE_NO_PROBES], module->unprobed_samples);
 	if (module->shortfall > 1)
 		trees.type.suffixes |= SUFFIX_PARTIAL;
 	write_gcc_version(job, module, trees.type);
@@ -162,18 +165,43 @@ write_module(struct job *job, struct module *module, struct densities *densities
 	trees_free(&trees);
 }
 
+/* One profile cannot hold both probes and lines. */
+static bool
+check_probes_agree(struct job *job)
+{
+	const struct module *with = NULL, *without = NULL;
+
+	for (size_t i = 0; i < job->catalog.modules.len && !job->ignores_probes; i++) {
+		const struct module *module = job->catalog.modules.items[i];
+
+		if (module->debug)
+			*(module_has_probes(module) ? &with : &without) = module;
+	}
+	if (with && without)
+		return fail(&job->filter.error,
+			    "%s has pseudo-probes, and %s has none: make a profile for each, or "
+			    "count the lines of both with --no-probes",
+			    with->code->path, without->code->path);
+	return true;
+}
+
 void
 job_write_profile(struct job *job)
 {
 	struct densities densities = {0};
 
+	if (!check_probes_agree(job))
+		return;
 	/* The modules hold all that is needed of the address records. */
 	profile_free(&job->input);
 	job->input = (struct profile){0};
 	for (size_t i = 0; i < job->catalog.modules.len && !failed(&job->filter.error); i++)
 		if (job->catalog.modules.items[i]->debug)
 			write_module(job, job->catalog.modules.items[i], &densities);
-	if (!densities.total)
+	if (!densities.total && job->account.samples[FATE_NO_PROBES])
+		error_set(&job->filter.error, "the profile would be empty: the sampled code has no "
+					      "pseudo-probes; count its lines with --no-probes");
+	else if (!densities.total)
 		error_set(
 		    &job->filter.error,
 		    "the profile would be empty: none of the samples falls on a line of source");

@@ -90,6 +90,19 @@ unwind() {
 	[[ $leaf == sample+probe*" cfg:h00000028f2330135" ]]
 }
 
+@test "samples in a file that was compiled without probes are accounted for" {
+	need clang-22 ld.lld-22 llvm-nm-22
+	echo 'void _start(void) { for (;;) ; }' >plain.c
+	echo 'int probed(int x) { return x + 1; }' >probed.c
+	clang-22 --target=x86_64-linux-gnu -O2 -g -fpseudo-probe-for-profiling -c probed.c
+	clang-22 --target=x86_64-linux-gnu -O2 -g -nostdlib -static -fuse-ld=lld-22 plain.c probed.o -o app
+	llvm-nm-22 app | awk '{ sub(/^0*/, ""); printf "[link-addresses]\tip\t%s\t%d\t-\n", $1, 100 * NR }' >samples
+	run -0 prof-symbolize -i samples app
+	contains "$output" "of 300 samples, 200 used, 100 in code without pseudo-probes"
+	run -1 prof-symbolize app < <(head -n 1 samples)
+	contains "$output" "count its lines with --no-probes"
+}
+
 @test "a head count goes to the context of the callee's body" {
 	contexts lines >all
 	equal "$(awk '$1 == "leaf" && (!$4 || !/head:/)' all)" ""
@@ -201,6 +214,8 @@ unwind() {
 	} >both.txt
 	prof-symbolize --no-probes --contexts both.txt one.elf two.elf >profile
 	equal "$(keys_of leaf <profile)" "^2:rare ^2:rare"
+	run -1 prof-symbolize --contexts both.txt one.elf two.elf
+	contains "$output" "two.elf has pseudo-probes, and one.elf has none"
 }
 
 @test "several recordings add up" {

@@ -61,6 +61,26 @@ drop_strays(struct module_probes *probes)
 	map_free(&sampled);
 }
 
+/* Some of a program's files may have been compiled without probes. */
+static void
+count_unprobed_samples(const struct module_probes *probes)
+{
+	struct module *module = probes->module;
+
+	for (size_t i = 0; i < module->functions.len; i++) {
+		const struct function *function = module->functions.items[i];
+		size_t found = 0;
+
+		for (size_t k = 0; k < function->piece_count && !found; k++)
+			found = probes_between(probes, function->pieces[k].start,
+					       function->pieces[k].end - 1)
+				    .len;
+		if (!found)
+			module->unprobed_samples =
+			    saturating_add(module->unprobed_samples, function->samples);
+	}
+}
+
 void
 module_probes_open(struct module_probes *probes, struct module *module)
 {
@@ -72,6 +92,7 @@ module_probes_open(struct module_probes *probes, struct module *module)
 		error_prefix(module->error, "%s", binary->path);
 	probes->names = arena_array(&probes->table.arena, probes->table.function_count,
 				    sizeof(struct pooled_name *));
+	count_unprobed_samples(probes);
 	drop_strays(probes);
 }
 
