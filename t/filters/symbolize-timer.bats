@@ -114,6 +114,26 @@ estimate() {
 	near "${BASH_REMATCH[2]}" $((3 * BASH_REMATCH[3])) 10
 }
 
+@test "a callee that stacks show under one indirect call is entered about as often" {
+	build
+	{
+		samples | awk -v OFS='\t' -v from="$(address_of in_slow)" -v to="$(address_of in_quick)" \
+			'$3 == from { by = 1 } $3 == to { by = 0 } by { $4 *= 30 } 1'
+		records "[link-addresses] stack $(address_of in_slow),$(address_of after_pointer) 1640 -"
+	} | prof-symbolize app >profile
+	near "$(head_of slow)" "$(fields_at pointer | sed 's/.* slow://')" 75
+}
+
+@test "the counts of a whole fleet keep their proportions" {
+	estimate
+	top=$(count top)
+	samples | prof-scale -w 1000000000 | prof-symbolize app >profile
+	near $(($(count top) / 1000000000)) "$top" 25
+	near $(($(count left) / 1000)) $((4 * $(count right) / 1000)) 25
+	near $(($(count in_loop) / 1000)) $(($(count before_loop) / 10)) 25
+	equal "$(count error)" 0
+}
+
 @test "a short recording is partial, says how much to add, and leaves unsampled branches warm" {
 	build
 	samples 1000 | awk '$4 < 5' >short

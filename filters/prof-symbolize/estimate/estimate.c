@@ -7,8 +7,14 @@
 /* Each round carries evidence one call further. */
 enum { ROUNDS = 4 };
 
-/* It is the same for every recording, so that profiles add as their samples would. */
+/* It is the same for every recording, so that a longer one weighs more in a sum. */
 static const double COUNTS_PER_FLOW = 1000;
+
+/*
+ * If an instruction has more samples than this, as in a fleet's sum, all are scaled down for the
+ * estimate. Its few steps cannot settle flows that lie much further apart.
+ */
+static const double MOST_SAMPLES = 1e5;
 
 /* A good profile has all but one in ten of its samples in blocks that have at least five. */
 enum { TOLERATED_ONE_IN = 10, WANTED_SAMPLES = 5 };
@@ -17,6 +23,7 @@ struct estimate {
 	struct module *module;
 	ARRAY(struct routine *) routines; /* the sampled functions, and all that they call */
 	struct map by_function;
+	uint64_t most_samples; /* on one instruction */
 };
 
 static struct routine *
@@ -53,6 +60,7 @@ place_samples(struct estimate *e)
 			uint64_t *count = &site.function->counts[site.index];
 
 			*count = saturating_add(*count, sample.count);
+			e->most_samples = MAX(e->most_samples, *count);
 			routine_of(e, site.function);
 		}
 	}
@@ -84,6 +92,7 @@ start(struct estimate *e, struct routine *r)
 	const struct graph *graph = &r->graph;
 
 	graph_build(&r->graph, e->module, r->function, call_returns, e);
+	r->scale = MAX(1, (double)e->most_samples / MOST_SAMPLES);
 	routine_start(r);
 	for (size_t number = FIRST_BLOCK; number < graph->blocks.len; number++) {
 		const struct block block = graph->blocks.items[number];
@@ -120,7 +129,7 @@ add_up_calls(struct estimate *e)
 		for (size_t j = 0; j < r->calls.len; j++) {
 			struct call *call = &r->calls.items[j];
 
-			call->flow = r->arcs[call->arc].flow;
+			call->flow = r->arcs[call->arc].flow * call->share;
 			call->callee->called += call->flow;
 			call->callee->is_called_live |= r->is_live[call->arc];
 		}
@@ -181,7 +190,7 @@ find_shortfall(const struct estimate *e)
 static uint64_t
 count_of(const struct routine *r, size_t arc, double share)
 {
-	const double count = r->arcs[arc].flow * share * COUNTS_PER_FLOW + 0.5;
+	const double count = r->arcs[arc].flow * share * r->scale * COUNTS_PER_FLOW + 0.5;
 
 	if (!r->is_live[arc])
 		return 0;
@@ -236,7 +245,11 @@ estimate_counts(struct module *module)
 		start(&e, e.routines.items[i]);
 	module->shortfall = find_shortfall(&e);
 	find_flows(&e);
-	add_indirect_calls(module, &e.by_function);
+	/* The targets of indirect calls are found from the flows, and then correct them in turn. */
+	if (add_indirect_calls(module, &e.by_function)) {
+		add_up_calls(&e);
+		find_flows(&e);
+	}
 	for (size_t i = 0; i < e.routines.len; i++)
 		if (e.routines.items[i]->arcs)
 			set_counts(module, e.routines.items[i]);

@@ -195,7 +195,7 @@ add_targets(struct sighting *first, const struct sighting *end)
 	}
 }
 
-void
+bool
 add_indirect_calls(struct module *module, const struct map *routines)
 {
 	struct finder f = {.module = module, .routines = routines};
@@ -214,4 +214,5 @@ add_indirect_calls(struct module *module, const struct map *routines)
 			add_targets(&all[first], &all[end]);
 	}
 	free(f.sightings.items);
+	return f.sightings.len > 0;
 }

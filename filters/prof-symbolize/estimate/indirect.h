@@ -4,7 +4,10 @@
 
 #include "routine.h"
 
-/* Adds to the calls of the routines, whose flows must be known. The map is by function. */
-void add_indirect_calls(struct module *module, const struct map *routines);
+/*
+ * Adds to the calls of the routines, whose flows must be known. The map is by function. Returns
+ * whether any stack showed an indirect call.
+ */
+bool add_indirect_calls(struct module *module, const struct map *routines);
 
 #endif

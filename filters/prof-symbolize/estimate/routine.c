@@ -79,7 +79,7 @@ weigh_block(struct routine *r, size_t number)
 
 	for (size_t i = block.first; i < block.end; i++) {
 		cost += cost_at(r->function, block, i);
-		samples += without_stall((double)r->function->counts[i], arc->flow);
+		samples += without_stall((double)r->function->counts[i] / r->scale, arc->flow);
 	}
 	arc->exposure = trust(arc->flow) * cost;
 	arc->samples = trust(arc->flow) * samples;
@@ -106,7 +106,7 @@ pull_toward(struct arc *arc, double flow, double weight)
 	arc->exposure += weight;
 }
 
-/* How firmly a function's entries and its direct calls should agree. */
+/* How firmly a function's entries and its known calls should agree. */
 static double
 call_weight(const struct routine *callee)
 {
@@ -127,8 +127,9 @@ weigh_calls(struct routine *r)
 
 		if (callee->called > 0)
 			pull_toward(&r->arcs[call->arc],
-				    routine_entries(callee) * call->flow / callee->called,
-				    call_weight(callee));
+				    routine_entries(callee) * call->flow / callee->called /
+					call->share,
+				    call_weight(callee) * call->share);
 	}
 	pull_toward(&r->arcs[0], r->called, call_weight(r));
 }
@@ -184,7 +185,8 @@ routine_start(struct routine *r)
 	r->is_live = xcalloc(routine_arc_count(r), sizeof *r->is_live);
 	for (size_t i = DISPATCH; i < r->graph.blocks.len; i++) {
 		const struct block block = r->graph.blocks.items[i];
-		const double samples = (double)routine_block_samples(r, i) + BRANCH_PRIOR;
+		const double samples =
+		    (double)routine_block_samples(r, i) / r->scale + BRANCH_PRIOR;
 		const double cost = (block.end - block.first + 1) * AFTER_BRANCH;
 
 		r->arcs[block_arc(r, i)] =

@@ -15,7 +15,7 @@ struct call {
 	uint32_t arc; /* whose flow is how often the instruction calls */
 	bool is_direct;
 	double share; /* the part of that flow that goes to this callee */
-	double flow;  /* the arc's, when the callee's calls were last added up */
+	double flow;  /* that part, when the callee's calls were last added up */
 };
 
 struct indirect_call {
@@ -27,6 +27,7 @@ struct indirect_call {
 struct routine {
 	struct function *function; /* its counts are samples until the very end */
 	bool may_return;
+	double scale; /* so many samples count as one; it is the same throughout a module */
 
 	/* These are empty until routine_start. */
 	struct graph graph;
@@ -36,13 +37,13 @@ struct routine {
 	ARRAY(struct indirect_call) indirect_calls; /* by address; each target joins the calls */
 
 	/* What the callers say of it. */
-	double called;	     /* the flow of the direct calls */
+	double called;	     /* the flow of the known calls */
 	bool is_called_live; /* one of those is live */
 	double stacks;	     /* the sampled stacks in which it was called */
 	uint64_t call_count; /* the final count of all known calls */
 };
 
-/* Makes a first guess, once the graph is built. */
+/* Makes a first guess, once the graph is built and the scale is set. */
 void routine_start(struct routine *routine);
 
 /* Improves the flows, with what is known so far of the callers and callees. */
