@@ -11,7 +11,7 @@ const struct gcc_version gcc_versions[GCC_VERSIONS] = {
     {704, UINT32_C(0x3430372a), NULL, 0, GCC_WORD_BYTES, .has_sources = false},
     {1, 1, "gcc-1", 5, GCC_WORD_BYTES, .drops_discriminators = true},
     {2, 2, "gcc-2", 12, 1, .drops_discriminators = true},
-    {3, 3, "gcc-3", 16, 1, .has_sources = true},
+    {3, 3, "gcc-3", 16, 1, .has_sources = true, .numbers_copies = true},
 };
 
 const struct gcc_version *

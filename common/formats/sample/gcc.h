@@ -37,6 +37,7 @@ struct gcc_version {
 	unsigned string_unit;	   /* the bytes that one unit of a string's length stands for */
 	bool has_sources;	   /* the summary, source files and times of version 3 */
 	bool drops_discriminators; /* some of the compilers that read it do */
+	bool numbers_copies;	   /* those compilers do, in the discriminators of their DWARF */
 };
 
 /* From the oldest to the newest. */
