@@ -10,6 +10,14 @@ struct builder {
 	struct module *module;
 	struct places places;
 	ARRAY(struct frame *) open; /* the frames of the last instruction, outermost first */
+	struct map line_copies;	    /* of struct line_copy */
+	struct arena arena;
+};
+
+struct line_copy {
+	const struct frame *frame;
+	uint64_t place, count;
+	uint32_t number;
 };
 
 /* Returns the innermost frame of an instruction, and its place there; or NULL if it has none. */
@@ -49,6 +57,30 @@ frame_raise_sample(struct trees *trees, struct frame *frame, uint64_t place, uin
 		frame_add_body(trees, frame, &(struct frame){.samples = &added, .nsamples = 1});
 }
 
+/* Raises the count of the copy that was looked up last, and returns the sum over all copies. */
+static uint64_t
+sum_of_copies(struct builder *b, struct frame *frame, uint64_t place, uint64_t count)
+{
+	const struct line_copy wanted = {frame, place, 0, b->places.copy_number};
+	const uint64_t hash = hash_id(hash_id(hash_id((uintptr_t)frame) ^ place) ^ wanted.number);
+	const struct sample *sum = frame_find_sample(frame, place);
+	struct map_probe probe = map_probe(&b->line_copies, hash);
+	struct line_copy *copy;
+
+	while ((copy = map_next(&b->line_copies, &probe)))
+		if (copy->frame == frame && copy->place == place && copy->number == wanted.number)
+			break;
+	if (!copy) {
+		copy = arena_copy(&b->arena, &wanted, sizeof wanted);
+		map_insert(&b->line_copies, hash, copy);
+	}
+
+	const uint64_t rise = saturating_sub(count, copy->count);
+
+	copy->count += rise;
+	return saturating_add(sum ? sum->count : 0, rise);
+}
+
 /* A line runs as often as its hottest instruction, while a total is a sum over bytes of code. */
 static void
 add_instructions(struct builder *b, struct function *function)
@@ -56,7 +88,7 @@ add_instructions(struct builder *b, struct function *function)
 	for (struct site site = {function, 0}; site.index < function->instruction_count;
 	     site.index++) {
 		const struct instruction *instruction = site_instruction(site);
-		const uint64_t count = function->counts[site.index];
+		uint64_t count = function->counts[site.index];
 		struct frame *frame;
 		uint64_t place;
 
@@ -65,7 +97,10 @@ add_instructions(struct builder *b, struct function *function)
 			continue;
 		trees_add_count(b->trees, &frame->total,
 				saturating_mul(count, instruction->length));
-		frame_raise_sample(b->trees, frame, place, saturating_mul(count, b->places.copies));
+		count = saturating_mul(count, b->places.copies);
+		if (function->numbers_copies)
+			count = sum_of_copies(b, frame, place, count);
+		frame_raise_sample(b->trees, frame, place, count);
 	}
 }
 
@@ -157,4 +192,6 @@ build_by_line(struct trees *trees, struct module *module)
 	trees_drop_initialisers(trees);
 	places_free(&b.places);
 	free(b.open.items);
+	map_free(&b.line_copies);
+	arena_free(&b.arena);
 }

@@ -2,6 +2,7 @@
 #include "module.h"
 
 #include "base/sort.h"
+#include "formats/sample/gcc.h"
 #include "stream/name.h"
 
 bool
@@ -223,10 +224,13 @@ function_from_debug_info(struct module *module, uint64_t address)
 	struct function *function = map_get_id(&module->functions_by_origin, (uintptr_t)source);
 
 	if (!function) {
+		const struct span producer = dwarf_producer_at(dwarf, address);
+		const struct gcc_version *version = gcc_version_for_producer(producer);
+
 		function = add_function(module, source, source);
 		function->has_debug_info = true;
-		function->is_from_gcc =
-		    span_starts(dwarf_producer_at(dwarf, address), SPAN("GNU "));
+		function->is_from_gcc = span_starts(producer, SPAN("GNU "));
+		function->numbers_copies = version && version->numbers_copies;
 	}
 	return function;
 }

@@ -26,8 +26,9 @@ struct function {
 	bool has_debug_info; /* without it, only the symbol table knows the function */
 	bool has_only_lines; /* its lines are known, but not the one that offsets count from */
 	bool is_from_gcc;
-	bool has_run;  /* it belongs in the profile, so its counts of 0 mean cold code */
-	bool is_added; /* to the profile */
+	bool numbers_copies; /* in its discriminators, as GCC does from release 16 */
+	bool has_run;	     /* it belongs in the profile, so its counts of 0 mean cold code */
+	bool is_added;	     /* to the profile */
 };
 
 /* One instruction. If function is NULL, none starts at the address that was looked up. */

@@ -36,6 +36,26 @@ unpack_discriminator(uint32_t packed, uint32_t *copies)
 	return base;
 }
 
+/* From release 16, GCC packs 8 bits of base, 7 of a duplication factor, and the number of a copy.
+ */
+static uint32_t
+unpack_gcc_discriminator(uint32_t packed, struct places *places)
+{
+	places->copies = MAX(packed >> 8 & 0x7f, 1);
+	places->copy_number = packed >> 15;
+	return packed & 0xff;
+}
+
+/*
+ * GCC may split the body from a function and inline it again, as if called from the function's
+ * first line. It reads the profile before any split, and so would not find that frame.
+ */
+static bool
+is_rejoined(const struct source_frame *outer, const struct source_frame *inner)
+{
+	return outer->line == outer->start_line && span_equal(outer->function, inner->function);
+}
+
 void
 places_look_up(struct places *places, struct module *module, struct site site)
 {
@@ -55,6 +75,8 @@ places_look_up(struct places *places, struct module *module, struct site site)
 
 		if (!source->function.len)
 			break;
+		if (site.function->is_from_gcc && i && is_rejoined(source, &source[-1]))
+			continue;
 		if (!was_there || frame->raw_name != source->function.ptr) {
 			frame->name = name_pool_add(module->names,
 						    name_spell(&module->arena, source->function));
@@ -64,10 +86,14 @@ places_look_up(struct places *places, struct module *module, struct site site)
 		places->shared_frames += is_shared;
 		places->copies = 1;
 
-		const uint64_t place = place_of(
-		    (source->line - source->start_line) & 0xffff,
-		    is_packed ? unpack_discriminator(source->discriminator, &places->copies)
-			      : source->discriminator);
+		uint32_t base = source->discriminator;
+
+		if (is_packed)
+			base = unpack_discriminator(base, &places->copies);
+		else if (site.function->numbers_copies)
+			base = unpack_gcc_discriminator(base, places);
+
+		const uint64_t place = place_of((source->line - source->start_line) & 0xffff, base);
 
 		is_shared = is_shared && place == frame->place;
 		frame->place = place;

@@ -17,6 +17,7 @@ struct places {
 	/* How many runs of the source one run of the instruction stands for, as in a vector loop.
 	 */
 	uint32_t copies;
+	uint32_t copy_number; /* tells apart the copies that GCC made of a line, which add */
 	/* So many frames, from the outermost, are those of the address that was looked up before.
 	 */
 	size_t shared_frames;
