@@ -36,8 +36,7 @@ unpack_discriminator(uint32_t packed, uint32_t *copies)
 	return base;
 }
 
-/* From release 16, GCC packs 8 bits of base, 7 of a duplication factor, and the number of a copy.
- */
+/* From release 16, GCC packs 8 bits of base, 7 of a duplication factor, and a copy's number. */
 static uint32_t
 unpack_gcc_discriminator(uint32_t packed, struct places *places)
 {

@@ -14,12 +14,10 @@ struct inlined_place {
 /* Start with it zeroed. Addresses in order are the fastest. */
 struct places {
 	ARRAY(struct inlined_place) frames; /* outermost first; none without debug information */
-	/* How many runs of the source one run of the instruction stands for, as in a vector loop.
-	 */
+	/* How many runs of its line one run of the instruction stands for, as in vector code. */
 	uint32_t copies;
 	uint32_t copy_number; /* tells apart the copies that GCC made of a line, which add */
-	/* So many frames, from the outermost, are those of the address that was looked up before.
-	 */
+	/* How many of the outer frames are the same as for the address before. */
 	size_t shared_frames;
 	struct inline_stack source;
 };
