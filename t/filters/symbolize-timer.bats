@@ -213,3 +213,10 @@ estimate() {
 		contains "$(grep -A 1 'if (.* != 0)' dump | tail -n 1)" '[0.'
 	done
 }
+
+@test "a symbolized profile gives GCC 12 no count of 0, and others keep theirs" {
+	records '- format sample flag:gcc-2 flag:gcc-no-zeros' 'f sample . 7 1:7,2:0 head:7' >stream
+	contains "$(prof-fmt -t gcc stream | prof-parse)" 1:7,2:1
+	contains "$(prof-fmt -t gcc --gcc-version 3 stream | prof-parse)" 1:7,2:0
+	contains "$(sed 's/.flag:gcc-no-zeros//' stream | prof-fmt -t gcc | prof-parse)" 1:7,2:0
+}

@@ -26,6 +26,7 @@ struct gcc_writer {
 	const struct gcc_version *version;
 	struct name_table table;
 	struct buf body; /* of the section in hand */
+	uint64_t least_count;
 	bool loses_totals, loses_discriminators;
 
 	/* Only for version 3: */
@@ -262,7 +263,7 @@ put_line(struct gcc_writer *g, const struct frame *frame, struct sample line)
 
 	put_offset(g, frame, line.place);
 	buf_le32(&g->body, (uint32_t)(calls.end - calls.at));
-	buf_le64(&g->body, line.count);
+	buf_le64(&g->body, MAX(line.count, g->least_count));
 	for (const struct field *call = calls.at; call < calls.end; call++) {
 		buf_le32(&g->body, GCC_CALL_HISTOGRAM);
 		buf_le64(&g->body, FIRST_NAME + name_number(&g->w, call->text));
@@ -322,6 +323,9 @@ put_file(struct gcc_writer *g)
 
 	for (size_t i = 0; g->version->drops_discriminators && i < g->w.trees->roots.len; i++)
 		move_inlinees_to_lines(g->w.trees, g->w.trees->roots.items[i]);
+	g->least_count =
+	    g->version->drops_discriminators &&
+	    record_has_flag(profile_format(g->w.profile, FAMILY_SAMPLE), GCC_NO_ZEROS_FLAG);
 	name_table_build(&g->table, &g->w);
 	trees_sort_hottest(g->w.trees);
 	buf_puts(out, GCC_MAGIC);

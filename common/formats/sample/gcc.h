@@ -18,6 +18,12 @@
 
 #define GCC_MAGIC "adcg"
 
+/*
+ * GCC 12 divides by zero if it vectorises a loop in which a block has a count of 0, and takes 1 for
+ * just as cold. This flag on a stream's format record has the versions before 3 write 0 as 1.
+ */
+#define GCC_NO_ZEROS_FLAG "gcc-no-zeros"
+
 /* The tags of the sections, in the order in which a file has them. */
 #define GCC_SUMMARY UINT32_C(0xa8000000)
 #define GCC_NAMES UINT32_C(0xaa000000)
