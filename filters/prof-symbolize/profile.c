@@ -130,12 +130,13 @@ write_gcc_version(struct job *job, const struct module *module, struct type type
 	if (!version)
 		return;
 
-	struct field flag = {.tag = TAG_FLAG, .text = span_of(version->flag)};
+	struct field flags[] = {{.tag = TAG_FLAG, .text = span_of(version->flag)},
+				{.tag = TAG_FLAG, .text = SPAN(GCC_NO_ZEROS_FLAG)}};
 	struct record format = fact_record(KIND_FORMAT, SPAN(""));
 
 	format.described = type;
-	format.fields = &flag;
-	format.nfields = 1;
+	format.fields = flags;
+	format.nfields = COUNT_OF(flags);
 	write_record(&job->filter.out, &format);
 }
 
