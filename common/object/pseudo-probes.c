@@ -25,7 +25,8 @@ enum {
 
 enum { SMALLEST_PROBE = 3, SMALLEST_SCOPE = 11 }; /* in bytes */
 
-/* A function's symbol. Static functions may share a name, and then they come in order of address.
+/*
+ * A function's symbol. Static functions may share a name, and then they come in order of address.
  */
 struct start {
 	uint64_t address;

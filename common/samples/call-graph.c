@@ -71,7 +71,8 @@ call_graph_sort(struct call_graph *graph)
 	free(path.items);
 }
 
-/* Leaves one call for each callee that is called often enough, and lists it with that callee too.
+/*
+ * Leaves one call for each callee that is called often enough, and lists it with that callee too.
  */
 static void
 sum_calls(struct graph_function *caller, uint64_t min_count)

@@ -1,4 +1,5 @@
-/* The functions of a profile and their calls, to put callers first when deciding what is inlined.
+/*
+ * The functions of a profile and their calls, to put callers first when deciding what is inlined.
  */
 #ifndef SAMPLES_CALL_GRAPH_H
 #define SAMPLES_CALL_GRAPH_H

@@ -134,7 +134,8 @@ spell(struct path_patterns *patterns, struct span path)
 
 	const struct span name = patterns->root ? root_name_of(patterns->root, path) : SPAN("");
 
-	/* lcov's users start patterns with a star and a slash, so the name gets a slash to match.
+	/*
+	 * lcov's users start patterns with a star and a slash, so the name gets a slash to match.
 	 */
 	if (name.len)
 		buf_printf(&patterns->spellings[FROM_ROOT], "/%s", name.ptr);

@@ -52,13 +52,15 @@ hot_density(struct densities *densities)
 static unsigned
 shortfall(const struct job *job, struct densities *densities)
 {
-	const unsigned density = (unsigned)MIN(MAX(hot_density(densities), 1), WANTED_DENSITY);
+	const uint64_t density = hot_density(densities);
 	const struct module *largest = job->catalog.modules.items[0];
 
 	for (size_t i = 1; i < job->catalog.modules.len; i++)
 		if (job->catalog.modules.items[i]->samples.len > largest->samples.len)
 			largest = job->catalog.modules.items[i];
-	return job->has_ranges ? (WANTED_DENSITY + density - 1) / density : largest->shortfall;
+	if (!job->has_ranges)
+		return largest->shortfall;
+	return density ? (unsigned)((WANTED_DENSITY - 1) / density + 1) : WANTED_DENSITY;
 }
 
 static void

@@ -259,7 +259,8 @@ attribute_by_line(struct context_tree *tree, struct unwinder *unwinder, struct m
 	struct line_builder b = {.tree = tree, .module = module};
 	struct caller_finder callers = {.add_call = add_call_at, .context = &b};
 
-	/* Without the tail calls, a callee's body is apart from its head count, as in llvm-profgen.
+	/*
+	 * Without the tail calls, a callee's body is apart from its head count, as in llvm-profgen.
 	 */
 	caller_finder_start(&callers, unwinder, module, &tree->calls.empty,
 			    restores_tail_calls && !like_llvm.misplaces_head_counts);

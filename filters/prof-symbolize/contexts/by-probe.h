@@ -27,7 +27,8 @@ void module_probes_close(struct module_probes *probes);
 
 struct pooled_name *scope_name(struct module_probes *probes, const struct probe_scope *scope);
 
-/* Sets probes->path to a scope and its callers, innermost first, as far as their calls are known.
+/*
+ * Sets probes->path to a scope and its callers, innermost first, as far as their calls are known.
  */
 void list_scopes(struct module_probes *probes, const struct probe_scope *scope);
 

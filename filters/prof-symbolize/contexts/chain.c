@@ -57,7 +57,8 @@ chain_push(struct chains *chains, struct chain *outer, void *caller, uint64_t pl
 	return chain;
 }
 
-/* Drops each run of length calls that repeats the run before it. Returns how many calls are left.
+/*
+ * Drops each run of length calls that repeats the run before it. Returns how many calls are left.
  */
 static size_t
 drop_repeats(struct chain **calls, size_t count, size_t length)

@@ -77,7 +77,8 @@ copy_at(struct code_sizes *sizes, const struct places *places, const struct func
 	return copy;
 }
 
-/* An inlined function may have been optimised away, leaving only its probes. It then costs nothing.
+/*
+ * An inlined function may have been optimised away, leaving only its probes. It then costs nothing.
  */
 static void
 add_probed_copies(struct code_sizes *sizes, struct module_probes *probes, struct code_range piece)
