@@ -35,7 +35,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const struct span text = {(const char *)data, size};
 	struct source source = source_over(text);
 	struct patch patch = {.takes_context = size % 2};
-	struct cov_exclusions exclusions = {0};
+	struct markers markers = {0};
 	struct recurring warnings = {0};
 	struct error error = {0};
 
@@ -43,10 +43,10 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		match_own_paths(&patch);
 	patch_free(&patch);
 	source_free(&source);
-	markers_find(&exclusions, text, "input", &warnings, &error);
-	cov_exclusions_settle(&exclusions);
-	check_settled(&exclusions.lines);
-	check_settled(&exclusions.branches);
-	cov_exclusions_free(&exclusions);
+	markers_find(&markers, text, "input", &warnings, &error);
+	cov_exclusions_settle(&markers.excluded);
+	check_settled(&markers.excluded.lines);
+	check_settled(&markers.excluded.branches);
+	markers_free(&markers);
 	return 0;
 }
