@@ -26,7 +26,8 @@ static const double USUAL_EXTRA = 2;
 /* The weight, in samples, of the belief that a branch goes each way equally often. */
 static const double BRANCH_PRIOR = 0.2;
 
-/* The weight, in instructions, of the belief that a function is entered as often as it is called.
+/*
+ * The weight, in instructions, of the belief that a function is entered as often as it is called.
  */
 static const double CALL_WEIGHT = 10;
 
