@@ -11,8 +11,7 @@
 static const struct {
 	const char *pattern, *advice;
 } foreign_formats[] = {
-    {"SIMPLEPERF*",
-     "a report of simpleperf; give its perf.data instead"},
+    {"SIMPLEPERF*", "a report of simpleperf; give its perf.data instead"},
     {"gmon\1*", "gprof's gmon.out, which no compiler reads; use gprof"},
     {"oncg*", GCNO},
     {"gcno[4A-Z][0-9][0-9]*", GCNO},

@@ -1,6 +1,6 @@
 /*
  * codec zlib | gzip | gunzip | unzlib SIZE | unzstd SIZE   standard input to standard output
- * codec md5                                                the id of each line, hashed alone and in lanes
+ * codec md5                                                each line's id, alone and in lanes
  */
 #include "codec-input.h"
 #include "codec/deflate.h"
