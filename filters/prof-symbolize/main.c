@@ -31,7 +31,7 @@ symbolize_input(struct job *job, const struct trees *trees)
 	for (enum family family = FAMILY_NONE + 1; family < FAMILY_COUNT; family++)
 		if (family != FAMILY_ADDRESS && families & FAMILY_BIT(family))
 			error_set(&job->filter.error,
-				  "expected the address records of a recording, found a %s profile",
+				  "expected the address records of a recording, found %s records",
 				  family_name(family));
 	if (!failed(&job->filter.error))
 		symbolize_addresses(job);

@@ -186,7 +186,7 @@ heads() {
 	grep -q '	4	0	-	fn:70:square$' out
 	contains "$(cat err)" 'of 95 samples, 5 are in functions that the binaries lack'
 	run -1 prof-symbolize -i profile.txt app
-	contains "$output" 'expected the address records of a recording, found a sample profile'
+	contains "$output" 'expected the address records of a recording, found sample records'
 }
 
 @test "--stacks names the frames of a flame graph" {
