@@ -123,6 +123,18 @@ by_source(const void *left, const void *right)
 	return COMPARE(a->from, b->from);
 }
 
+void
+frame_add_target(struct trees *trees, struct frame *frame, uint64_t place, struct span callee,
+		 uint64_t count)
+{
+	struct sample sample = {place, 0};
+	struct field call = {.tag = TAG_CALL, .place = place, .value = count, .text = callee};
+	const struct frame body = {
+	    .samples = &sample, .nsamples = 1, .fields = &call, .nfields = 1};
+
+	frame_add_body(trees, frame, &body);
+}
+
 /* Any branch to a function's entry is a call, since it may be a tail call. */
 static void
 add_branch(struct builder *b, struct address_pair branch)
@@ -136,15 +148,8 @@ add_branch(struct builder *b, struct address_pair branch)
 	uint64_t place;
 	struct frame *caller = source.function ? frame_of(b, source, &place) : NULL;
 
-	if (caller) {
-		struct sample line = {place, 0};
-		struct field call = {
-		    .tag = TAG_CALL, .place = place, .value = branch.count, .text = callee->name};
-		const struct frame body = {
-		    .samples = &line, .nsamples = 1, .fields = &call, .nfields = 1};
-
-		frame_add_body(b->trees, caller, &body);
-	}
+	if (caller)
+		frame_add_target(b->trees, caller, place, callee->name, branch.count);
 	trees_add_count(b->trees, &trees_root(b->trees, callee->name, NO_CALLERS, 0)->head,
 			branch.count);
 }

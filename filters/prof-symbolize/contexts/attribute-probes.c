@@ -1,4 +1,5 @@
 /* Builds contexts whose places are pseudo-probes. */
+#include "../by-line.h"
 #include "attribute.h"
 #include "callers.h"
 

@@ -152,18 +152,6 @@ frame_add_sample(struct trees *trees, struct frame *frame, uint64_t place, uint6
 	trees_add_count(trees, &frame->total, count);
 }
 
-void
-frame_add_target(struct trees *trees, struct frame *frame, uint64_t place, struct span callee,
-		 uint64_t count)
-{
-	struct sample sample = {place, 0};
-	struct field call = {.tag = TAG_CALL, .place = place, .value = count, .text = callee};
-	const struct frame body = {
-	    .samples = &sample, .nsamples = 1, .fields = &call, .nfields = 1};
-
-	frame_add_body(trees, frame, &body);
-}
-
 struct probe_builder {
 	struct trees *trees;
 	struct module_probes probes;

@@ -52,8 +52,4 @@ probe_place(const struct pseudo_probe *probe)
 /* Adds to the sample at a place, and to the frame's total. */
 void frame_add_sample(struct trees *trees, struct frame *frame, uint64_t place, uint64_t count);
 
-/* Adds to a call target, but not to the sample at its place. */
-void frame_add_target(struct trees *trees, struct frame *frame, uint64_t place, struct span callee,
-		      uint64_t count);
-
 #endif
