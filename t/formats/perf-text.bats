@@ -52,11 +52,11 @@ parsed() {
 		'[unknown] stack 1040 1 -' <<<"$output"
 }
 
-@test "a pid tells apart processes that overlap, and its lack draws a warning" {
+@test "a pid tells apart processes that overlap, and its lack is an error" {
 	local other='PERF_RECORD_MMAP2 8/8: [0x555000(0x2000) @ 0 fe:00 12 34]: r-xp /b'
 	run -0 parsed "$MAPPED" "$other" '    7           555040' '8 ' '\t555040'
 	is_records '/a ip 1040 1 -' '/b ip 40 1 -' '/b stack 40 1 -' <<<"$output"
-	run -0 parsed "$MAPPED" "$other" '          555040'
+	run -1 parsed "$MAPPED" "$other" '          555040'
 	contains "$output" 'add pid'
 }
 

@@ -466,10 +466,15 @@ perf_script_read(struct recording *recording, struct source *source, struct erro
 		warn("%s: %" PRIu64 " samples count as " MODULE_UNKNOWN ", since their call stacks "
 		     "have offsets without modules; add dso to the fields of perf script -F",
 		     source->name, s.resolver.ambiguous_leaves);
-	if (s.doubtful_samples)
-		warn("%s: several processes have code at the same addresses, and %" PRIu64
-		     " samples do not say which is theirs; add pid to the fields of perf script -F",
-		     source->name, s.doubtful_samples);
+	/* Those samples went to the latest mapping, which may be wrong, so none are salvaged. */
+	if (s.doubtful_samples) {
+		error_expect_elsewhere(error);
+		error_set(
+		    error,
+		    "several processes have code at the same addresses, and %" PRIu64
+		    " samples do not say which is theirs; add pid to the fields of perf script -F",
+		    s.doubtful_samples);
+	}
 	free(s.pending.frames.items);
 	free(s.printed_branches.items);
 	free(s.stack.items);
