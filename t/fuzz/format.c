@@ -5,6 +5,8 @@
  */
 #include <stdio.h>
 
+#include "base/cpu.h"
+#include "formats/instr/toolchain.h"
 #include "fuzz.h"
 #include "heap/build.h"
 #include "registry/registry.h"
@@ -249,6 +251,23 @@ is_unsettled(const struct profile *profile)
 	return false;
 }
 
+/*
+ * Returns whether only the raw version shows that the hashes are not those of clang 22. No file
+ * that is written keeps that version, so the next turn believes the hashes, and writes for
+ * clang 22.
+ */
+static bool
+has_misleading_hashes(const struct profile *profile)
+{
+	struct toolchain toolchain = {0};
+
+	toolchain_read_formats(&toolchain, profile);
+	for (size_t i = 0; i < profile->records.len; i++)
+		if (record_has_counters(profile->records.items[i]))
+			toolchain_add_function(&toolchain, profile->records.items[i]);
+	return toolchain.oldest_raw && proves_short_hashes(toolchain.hashes);
+}
+
 static bool
 take_next_turn(struct turn *turn, const struct format *format, const struct write_options *options)
 {
@@ -279,7 +298,7 @@ write_somehow(uint64_t *dice, const struct format *from, const struct output *st
 	if (sum(&profile, from, stream))
 		format = choose_writer(dice, &profile, &options.family);
 	if (format && take_turn(&turns[0], &profile, format, &options) &&
-	    take_next_turn(&turns[1], format, &options) &&
+	    !has_misleading_hashes(&profile) && take_next_turn(&turns[1], format, &options) &&
 	    !(take_next_turn(&turns[2], format, &options) &&
 	      is_same(&turns[1].summed, &turns[2].summed) &&
 	      is_same(&turns[1].file, &turns[2].file)))
@@ -300,6 +319,7 @@ LLVMFuzzerInitialize(const int *argc, char ***argv)
 	(void)argv;
 	if (!names)
 		misuse("PROF_FUZZ_FORMATS is not set");
+	thread_limit_set(1); /* so that an input takes the same path every time */
 	wanted_formats = span_of(names);
 	for (struct span rest = span_of(paths ? paths : ""); rest.len;)
 		binaries_add_file(&(struct option){.target = &binaries},
