@@ -1,8 +1,9 @@
 /*
  * The input as a file that a sound program's debug information refers to: a .dwo file, a .dwp
- * package, or dwz's supplement. The programs are among the seeds.
+ * package, or dwz's supplement. The programs are among the seeds, in PROF_FUZZ_FOLDER.
  */
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -74,11 +75,15 @@ int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const struct role *role = role_of((struct span){(const char *)data, size});
+	const char *folder = getenv("PROF_FUZZ_FOLDER");
 
+	if (!folder)
+		abort();
 	if (!role)
 		return INPUT_UNWANTED;
 
-	char *directory = xformat("debug-files.%ld", (long)getpid());
+	char *directory = xformat("%s/debug-files", folder);
+	char *program = xformat("%s/%s", folder, role->program);
 	char *path = xformat("%s/%s", directory, role->name);
 
 	mkdir(directory, S_IRWXU);
@@ -87,10 +92,11 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0)
 		abort();
-	examine_program(role->program, directory);
+	examine_program(program, directory);
 	unlink(path);
 	rmdir(directory);
 	free(path);
+	free(program);
 	free(directory);
 	return 0;
 }

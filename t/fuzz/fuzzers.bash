@@ -33,8 +33,18 @@ build_fuzzers() (
 	done
 )
 
-# exec_fuzzer TARGET ARGUMENT...: becomes that target's fuzzer. The working directory is
-# $work/fuzz, which has the seeds. The fuzzer writes TARGET.log, and what fails goes to findings/.
+# A fuzzer's mutations follow from all that it has seen, down to the names of folders and the size
+# of its environment. To repeat itself in any checkout, it runs in / with nothing inherited, and
+# knows $work/fuzz only by this name.
+FOLDER=/dev/fd/9
+
+enter_folder() {
+	mkdir -p "$work/fuzz/findings"
+	cd "$work/fuzz" && exec 9<.
+}
+
+# exec_fuzzer TARGET ARGUMENT...: after enter_folder, becomes that target's fuzzer. The fuzzer
+# writes TARGET.log, and what fails goes to findings/.
 exec_fuzzer() {
 	local target=$1 harness=format formats=$1 longest=6000
 	shift
@@ -43,13 +53,13 @@ exec_fuzzer() {
 	sample-binary) formats='binary extbinary' ;;
 	debug-files | object | probes | pseudo-probes | heap-raw) longest=24000 ;;
 	esac
-	mkdir -p findings
-	PROF_FUZZ_FORMATS=$formats PROF_FUZZ_STREAM=seeds/replay-replay.proftext.stream \
-		PROF_FUZZ_BINARIES=$(printf '%s\n' seeds/*.elf) \
+	exec env -i -C / PROF_FUZZ_FOLDER=$FOLDER PROF_FUZZ_FORMATS="$formats" \
+		PROF_FUZZ_STREAM=$FOLDER/seeds/replay-replay.proftext.stream \
+		PROF_FUZZ_BINARIES="$(printf '%s\n' "$FOLDER"/seeds/*.elf)" \
 		ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=8 \
-		exec "../fuzzers/$harness" -max_len="$longest" -dict="$TOP/t/fuzz/words" -timeout=60 \
-		-malloc_limit_mb=64 -close_fd_mask=2 -print_final_stats=1 \
-		-artifact_prefix="findings/$target-" "$@" >"$target.log" 2>&1
+		"$FOLDER/../fuzzers/$harness" -max_len="$longest" -dict=$FOLDER/../source/t/fuzz/words \
+		-timeout=60 -malloc_limit_mb=64 -close_fd_mask=2 -print_final_stats=1 \
+		-artifact_prefix="$FOLDER/findings/$target-" "$@" >"$target.log" 2>&1
 }
 
 # last_logged TARGET PREFIX: the number after the last PREFIX in the target's log.
