@@ -158,8 +158,8 @@ is_marked_out(struct selector *selector, const char *path, const line_ranges *li
 	bool is_out = (obeys || reads_sources(selector->selection)) &&
 		      read_markers(selector, path, obeys, &markers, &(struct error){0});
 
-	markers.functions.len = 0; /* where they end is not known */
-	markers_resolve(&markers, &(struct cov_lines){0}, path, &selector->bad_markers);
+	markers_resolve(&markers, &(struct cov_lines){0}, path, &selector->bad_markers,
+			&(struct error){0});
 	cov_exclusions_settle(&markers.excluded);
 	for (size_t i = 0; i < lines->len; i++)
 		is_out &= cov_ranges_have_all(&markers.excluded.lines, lines->items[i].first,

@@ -312,6 +312,8 @@ run(struct selector *selector)
 	    !patch_match_finish(&selector->match, &filter->error))
 		return;
 	resolve_markers(selector);
+	if (failed(&filter->error))
+		return;
 	for (size_t i = 0; i < selector->held.len; i++)
 		write_if_selected(selector, selector->held.items[i]);
 	write_facts(selector);

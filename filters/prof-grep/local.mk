@@ -1,4 +1,6 @@
 prof_grep_SOURCES = \
+	filters/prof-grep/braces.c \
+	filters/prof-grep/braces.h \
 	filters/prof-grep/demangled.c \
 	filters/prof-grep/demangled.h \
 	filters/prof-grep/erase.c \

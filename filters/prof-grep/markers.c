@@ -21,7 +21,6 @@ struct marker_scan {
 	struct recurring *warnings;
 	struct error *error;
 	uint32_t line;
-	struct span text;
 	const char *line_start;
 	struct markers *markers;
 	struct open_range lines, branches, throws, unreachable;
@@ -43,44 +42,6 @@ refuse_if_open(const struct marker_scan *scan, const struct open_range *open)
 		error_set(scan->error,
 			  "%s: line %" PRIu32 ": %.*s is never closed; add its STOP marker",
 			  scan->path, open->first, SPAN_BRIEF(open->marker));
-}
-
-/* Compilers also end a line at a carriage return that stands alone. */
-static bool
-ends_line(struct span text, size_t at)
-{
-	return text.ptr[at] == '\n' ||
-	       (text.ptr[at] == '\r' && (at + 1 == text.len || text.ptr[at + 1] != '\n'));
-}
-
-static bool
-ends_declarator(char c)
-{
-	return c == '{' || c == '}' || c == ';';
-}
-
-/*
- * The head of a function runs from the end of whatever comes before it to its opening brace. So a
- * marker on a function that was not compiled never reaches the next one.
- */
-static struct line_range
-head_around_line(const struct marker_scan *scan)
-{
-	const struct span text = scan->text;
-	const size_t start = (size_t)(scan->line_start - text.ptr);
-	struct line_range head = {scan->line, scan->line};
-	uint32_t above = 0, below = 0;
-	size_t at = start;
-
-	for (; at < text.len && !ends_declarator(text.ptr[at]); at++)
-		below += ends_line(text, at);
-	if (at == text.len || text.ptr[at] != '{')
-		return head;
-	head.last += below;
-	for (at = start; at && !ends_declarator(text.ptr[at - 1]); at--)
-		above += ends_line(text, at - 1);
-	head.first -= above - (at && above);
-	return head;
 }
 
 /* Returns what a marker is about, and removes the words that say so from its action. */
@@ -105,8 +66,7 @@ apply_marker(struct marker_scan *scan, struct span marker, struct span action)
 		cov_ranges_add(open->ranges, scan->line, scan->line);
 	} else if (open == &scan->lines && span_is(action, "FUNCTION")) {
 		*ARRAY_PUSH(scan->markers->functions) = (struct function_marker){
-		    scan->line, (uint32_t)(marker.ptr - scan->line_start) + 1,
-		    head_around_line(scan)};
+		    scan->line, (uint32_t)(marker.ptr - scan->line_start) + 1};
 	} else if (span_is_ignoring_case(action, "start")) {
 		refuse_if_open(scan, open);
 		*open = (struct open_range){scan->line, marker, open->ranges};
@@ -166,7 +126,6 @@ markers_find(struct markers *markers, struct span text, const char *path,
 				   warnings,
 				   error,
 				   1,
-				   text,
 				   text.ptr,
 				   markers,
 				   .lines.ranges = &markers->excluded.lines,
@@ -184,6 +143,8 @@ markers_find(struct markers *markers, struct span text, const char *path,
 			try_marker(&scan, span_after(text, i));
 		}
 	}
+	if (markers->functions.len)
+		braces_find(&markers->blocks, text);
 	refuse_if_open(&scan, &scan.lines);
 	refuse_if_open(&scan, &scan.branches);
 	refuse_if_open(&scan, &scan.throws);
@@ -223,4 +184,5 @@ markers_free(struct markers *markers)
 	free(markers->unreachable.items);
 	free(markers->opening_braces.items);
 	free(markers->functions.items);
+	free(markers->blocks.items);
 }

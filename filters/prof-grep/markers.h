@@ -3,14 +3,12 @@
 #define PROF_GREP_MARKERS_H
 
 #include "base/diag.h"
-#include "coverage/exclusions.h"
+#include "braces.h"
 #include "coverage/lines.h"
 #include "report/regex-list.h"
 
-/* GCC starts a function at its name, and clang at its brace, so all lines between them may be. */
 struct function_marker {
 	uint32_t line, column;
-	struct line_range head;
 };
 
 /* Starts zeroed. */
@@ -22,6 +20,7 @@ struct markers {
 	line_ranges unreachable;
 	line_ranges opening_braces; /* lines that have nothing else, and that a pattern matches */
 	ARRAY(struct function_marker) functions;
+	braced_blocks blocks; /* of the text, if a function is marked */
 };
 
 /*
@@ -41,9 +40,12 @@ markers_need_coverage(const struct markers *markers)
 	return markers->unreachable.len || markers->opening_braces.len || markers->functions.len;
 }
 
-/* Adds to markers->excluded what depends on the coverage, of which these are the summed lines. */
+/*
+ * Adds to markers->excluded what depends on the coverage, of which these are the summed lines. It
+ * is an error if neither that nor the text shows where a marked function ends.
+ */
 void markers_resolve(struct markers *markers, const struct cov_lines *lines, const char *path,
-		     struct recurring *warnings);
+		     struct recurring *warnings, struct error *error);
 
 void markers_free(struct markers *markers);
 

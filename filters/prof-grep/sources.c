@@ -182,7 +182,7 @@ resolve_markers(struct selector *selector)
 			continue;
 		coverage_unpack(covered, &unpacked);
 		markers_resolve(&file->markers, &unpacked.lines, file->path.ptr,
-				&selector->bad_markers);
+				&selector->bad_markers, &selector->filter->error);
 	}
 	unpacked_file_free(&unpacked);
 	coverage_free(&coverage);

@@ -47,7 +47,7 @@ kept() {
 @test "a marked function goes but its lambda stays, and so does an unreachable line that ran" {
 	need g++ clang++-22
 	equal "$(kept '-p gcc' --exclusions)" "2 3 14 16 19 22 "
-	contains "$(<warnings)" "line 11: GCOVR_EXCL_FUNCTION is ignored: no function of the coverage starts there"
+	lacks "$(<warnings)" GCOVR_EXCL_FUNCTION
 	contains "$(<warnings)" "line 19: it is marked as unreachable, but it ran"
 	equal "$(kept '-p clang' --exclusions)" "2 3 4 15 16 19 22 23 "
 	equal "$(kept '-p clang --functions' --exclusions)" "2 3 4 15 16 19 22 23 "
@@ -97,8 +97,14 @@ kept() {
 @test "a function whose end is unknown stays, and an open range is an error" {
 	echo 'int f() { // GCOVR_EXCL_FUNCTION' >a.c
 	records 'a.c line 1 1 - fn:1:f' >cov
+	run -1 prof-grep --exclusions cov
+	contains "$output" "put GCOVR_EXCL_START and GCOVR_EXCL_STOP around it"
+	printf '%s\n' 'int f() { // GCOVR_EXCL_FUNCTION' '#if A' 'if (a) {' '#else' 'if (b) {' '#endif' '}' '}' '}' >a.c
+	run -1 prof-grep --exclusions cov
+	contains "$output" "line 1: neither the coverage nor the braces show where this function ends"
+	printf '%s\n' 'int f() {' 'if (a) { // GCOVR_EXCL_FUNCTION' '}' '}' >a.c
 	run -0 prof-grep --exclusions cov
-	contains "$output" "does not say where this function ends"
+	contains "$output" "line 2: GCOVR_EXCL_FUNCTION is on no function's heading"
 	contains "$output" "fn:1:f"
 	for marker in LCOV_UNREACHABLE_START LCOV_EXCL_EXCEPTION_BR_START; do
 		echo "// $marker" >a.c
@@ -128,4 +134,45 @@ kept() {
 	records 'a.c line 1 1 -' >cov
 	run -1 prof-grep --root . cov
 	contains "$output" "found CR alone, so its exclusion markers are unknown; mend that"
+}
+
+@test "a marked function goes whatever its heading holds, also if the coverage lacks its end" {
+	need g++ clang++-22
+	cat >b.cc <<-'END'
+		struct P { int x, y; };
+		int braces(P p = {1, 2}, // GCOVR_EXCL_FUNCTION; and } in a comment
+		           const char *s = "{;")
+		{
+		  return p.x + (*s == '}') + R"x(")})x"[0] + 1'000;
+		}
+		struct Q {
+		  int x, y;
+		  Q() // GCOVR_EXCL_FUNCTION
+		    : x{braces()},
+		      y{2}
+		  {
+		    x++; /* } */
+		  }
+		};
+		__attribute__((always_inline)) inline int inlined(int n) // GCOVR_EXCL_FUNCTION
+		{
+		  return n + 1;
+		}
+		int guarded(int (*f)() = [] { return 1; }) // GCOVR_EXCL_FUNCTION
+		try {
+		  return f();
+		} catch (...) {
+		  return 0;
+		}
+		int main() { return !inlined(Q().x + guarded()); }
+	END
+	g++ --coverage b.cc -o gcc && ./gcc && prof-cov -p . -o gcc.prof
+	clang++-22 -fprofile-instr-generate -fcoverage-mapping b.cc -o clang
+	LLVM_PROFILE_FILE=b.profraw ./clang && prof-cov -p b.profraw clang -o clang.prof
+	for name in gcc clang; do
+		prof-fmt -t lcov $name.prof | prof-parse -o $name-without-ends.prof
+	done
+	for file in *.prof; do
+		equal "$(prof-grep --exclusions "$file" 2>&1 | awk '/^prof-grep/ || $2 == "line" { print $3 }' | xargs)" 26
+	done
 }
