@@ -65,6 +65,8 @@ coverage_add(struct coverage *coverage, const struct record *record, struct erro
 		buf_put(&coverage->latest_name, record->name);
 	}
 	coverage->latest->has_uncounted |= record->type.kind == KIND_UNCOUNTED;
+	coverage->has_own_branches |=
+	    record->ncounts && !cov_column_is_llvm_pair(place_major(record->samples->place));
 	line_packer_add(&coverage->packer, &coverage->latest->packed, record);
 	/* Fields are sorted by tag, so the last one shows whether there may be a decision. */
 	return !record->nfields || record->fields[record->nfields - 1].tag < TAG_DECISION ||
@@ -106,6 +108,9 @@ coverage_finish(struct coverage *coverage)
 		file->selected = cov_selection_of(&coverage->selection, file->path, file->functions,
 						  &coverage->set);
 		file->has_plain_blocks = coverage->has_plain_blocks;
+		/* A tracefile that is reported by itself keeps all its lines. */
+		file->counts_macros_once = (coverage->has_own_branches || coverage->grouped.len) &&
+					   !coverage->selection.cuts_functions;
 	}
 	sort_by_text((void **)coverage->files.items, coverage->files.len);
 	coverage->selection.is_patch = coverage->selection.is_patch && is_within_patch(coverage);
@@ -198,7 +203,8 @@ coverage_unpack(const struct covered_file *file, struct unpacked_file *unpacked)
 	unpacked->lines.keeps_uncounted = file->has_uncounted;
 	cov_lines_finish(&unpacked->lines);
 	cov_lines_group_functions(&unpacked->lines);
-	cov_lines_reconcile_branches(&unpacked->lines, file->has_plain_blocks);
+	cov_lines_reconcile_branches(&unpacked->lines, file->has_plain_blocks,
+				     file->counts_macros_once);
 	unpacked->totals = cov_lines_totals(&unpacked->lines);
 	unpacked->totals.conditions = cov_conditions_judge(&unpacked->conditions, &unpacked->lines);
 }

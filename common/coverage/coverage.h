@@ -22,6 +22,7 @@ struct covered_file {
 	const struct cov_file *functions; /* NULL if no function record has a region in it */
 	const struct selected_file *selected; /* coverage_unpack applies its exclusions */
 	bool has_plain_blocks;		      /* as the whole stream has */
+	bool counts_macros_once;	      /* see cov_lines_reconcile_branches */
 	bool has_uncounted;		      /* some of its packed lines have no count */
 };
 
@@ -32,6 +33,7 @@ struct coverage {
 	bool is_heat; /* the records are line+heat, so their counts are samples */
 
 	bool has_plain_blocks; /* see says_plain_blocks */
+	bool has_own_branches; /* some are not from a tracefile of llvm-cov */
 	struct cov_set set;    /* from the function records */
 	struct cov_files grouped;
 	struct source_paths paths;

@@ -13,6 +13,12 @@ cov_column_names_compiler(uint32_t column)
 	return column >= COV_CLANG_ARCS && column <= COV_GCC_CONDITIONS;
 }
 
+static inline bool
+cov_column_is_llvm_pair(uint32_t column)
+{
+	return column >= COV_LLVM_PAIRS && column < COV_CLANG_ARCS;
+}
+
 /* The column that stands for a block of a tracefile, in the numbering that starts at first. */
 uint32_t cov_column_of_block(uint32_t first, uint32_t block);
 
@@ -26,7 +32,11 @@ uint32_t cov_block_of_column(uint32_t column);
  * taken that no run took.
  *
  * has_plain_blocks says that an older stream has a tracefile's blocks in place of columns.
+ *
+ * llvm-cov 22 lists a macro's branches where it is used, and again where it is defined. With
+ * counts_macros_once, those that it has outside of all functions are dropped.
  */
-void cov_lines_reconcile_branches(struct cov_lines *lines, bool has_plain_blocks);
+void cov_lines_reconcile_branches(struct cov_lines *lines, bool has_plain_blocks,
+				  bool counts_macros_once);
 
 #endif

@@ -100,6 +100,7 @@ add_selection_fact(struct cov_selection *selection, const struct record *record)
 {
 	struct span key = record->key;
 
+	selection->cuts_functions |= span_is(key, SELECTION_PATCH) || span_is(key, SELECTION_LINES);
 	if (span_is(key, SELECTION_PATCH))
 		selection->is_patch = true;
 	else if (span_is(key, SELECTION_MARKERS))

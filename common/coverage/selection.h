@@ -59,7 +59,8 @@ struct cov_selection {
 	bool is_patch;	 /* the coverage is that of a patch, and of nothing else */
 	bool is_partial; /* files or functions were left out by their names */
 	bool has_obeyed_markers;
-	const char *root; /* where relative paths start, or NULL for the current directory */
+	bool cuts_functions; /* lines may have been kept without the start of their function */
+	const char *root;    /* where relative paths start, or NULL for the current directory */
 
 	/* These are set only for a patch. */
 	ARRAY(struct span *) unbuilt; /* changed sources that no build has, in byte order */

@@ -156,3 +156,38 @@ with_map() {
 		'b.c uncounted 9 0 0.0:0,0.1:1' >sum.prof
 	equal "$(prof-fmt -t csv sum.prof | sed 1d | sort | xargs)" ',line,a.c,10,1,0,0 ,line,a.c,9,2,2,2 ,uncounted,b.c,9,0,2,1'
 }
+
+@test "a switch and a condition of two lines have one compiler's outcomes, however they arrive" {
+	need gcc-12 clang-22 llvm-cov-22 llvm-profdata-22
+	printf '%s\n' 'int main(int n, char **v)' '{' 'switch (n) {' '' 'case 1: return 0;' 'case 2: break;' \
+		'default: n++;' '}' 'if (n > 2 &&' 'n < 9)' 'n++;' 'return 0;' '}' >a.c
+	with_notes gcc-12 gcc x && with_map map
+	equal "$(taken gcc.prof) $(taken map.prof)" '2/7 3/10'
+	for files in 'gcc.prof map.prof' 'gcc.info map.info' 'gcc.prof map-llvm.info'; do
+		# shellcheck disable=SC2086
+		equal "$(taken $files)" 3/10
+	done
+	./gcc && ./gcc x x && prof-cov -p gcc.gcda gcc.gcno -o gcc.prof
+	equal "$(taken gcc.prof) $(taken gcc.prof map.prof)" '6/7 6/7'
+	prof-merge gcc.prof map.prof | prof-fmt -o sum.info
+	equal "$(taken sum.info)" 6/7
+}
+
+@test "the branches on either side of an #else both stay, though each compiler has only one" {
+	records 'a.c line 1 1 - fn:1:f' 'a.c line 3 1 3000000001.0:1,3000000001.1:0' >gcc.prof
+	records 'a.c line 1 1 - fn:1:f' 'a.c line 5 1 5.0:1,5.1:0' >clang.prof
+	equal "$(taken gcc.prof clang.prof)" 2/4
+}
+
+@test "a macro's branches count once, though llvm-cov also lists them where it is defined" {
+	need clang-22 llvm-cov-22 llvm-profdata-22
+	echo '#define ODD(n) ((n) % 2 ? 1 : 0)' >a.h
+	printf '%s\n' '#include "a.h"' '#define FEW(n) ((n) > 0 && (n) < 2)' 'int main(int n, char **v)' '{' \
+		'n = ODD(n);' 'return FEW(n) * 0;' '}' >a.c
+	with_map one && with_map two x
+	equal "$(taken one.prof) $(taken one.prof one-llvm.info) $(taken one.info one-llvm.info)" '3/6 3/6 3/6'
+	equal "$(taken one.prof two-llvm.info)" 4/6
+	prof-cov --empty-profile one -o none.prof
+	equal "$(taken none.prof two-llvm.info)" 2/6
+	equal "$(prof-fmt -t lcov one-llvm.info | grep -c ^BRDA)" "$(grep -c ^BRDA one-llvm.info)"
+}
