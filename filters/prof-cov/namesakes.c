@@ -27,22 +27,50 @@ may_be_one_function(struct span path, struct span a, struct span b)
 	return may;
 }
 
-/* Two builds of one source have a function in common, or else use different lines of it. */
+/* Lists the functions of one claim that the other does not have on the same line. */
+static cov_entry_list
+list_unshared(const struct source_claim *claim, const struct source_claim *other, struct span path)
+{
+	const struct cov_entry *first = other->functions, *end = first + other->nfunctions;
+	cov_entry_list unshared = {0};
+
+	for (size_t i = 0; i < claim->nfunctions; i++) {
+		const struct cov_entry *function = &claim->functions[i];
+		bool is_shared = false;
+
+		while (first < end && first->line < function->line)
+			first++;
+		for (const struct cov_entry *at = first; at < end && at->line == function->line;
+		     at++)
+			is_shared |= span_equal(at->name, function->name);
+		if (!is_shared && !(first < end && first->line == function->line &&
+				    may_be_one_function(path, function->name, first->name)))
+			*ARRAY_PUSH(unshared) = *function;
+	}
+	return unshared;
+}
+
+/*
+ * What two builds of one source do not share is on different lines of it. Only if they share
+ * something else are two functions with the same end taken for one body with two headings.
+ */
 static bool
 contradicts(const struct source_claim *a, const struct source_claim *b, struct span path)
 {
+	const cov_entry_list of_a = list_unshared(a, b, path), of_b = list_unshared(b, a, path);
 	bool overlaps = false;
 
-	for (const struct cov_entry *x = a->functions; x < a->functions + a->nfunctions; x++) {
-		for (const struct cov_entry *y = b->functions; y < b->functions + b->nfunctions;
-		     y++) {
-			if (x->line == y->line && (span_equal(x->name, y->name) ||
-						   may_be_one_function(path, x->name, y->name)))
-				return false;
-			overlaps |= x->line <= MAX(y->line, y->last_line) &&
-				    y->line <= MAX(x->line, x->last_line);
+	for (size_t i = 0; i < of_a.len; i++) {
+		for (size_t j = 0; j < of_b.len; j++) {
+			const struct cov_entry *x = &of_a.items[i], *y = &of_b.items[j];
+
+			if (of_a.len == a->nfunctions || x->last_line != y->last_line)
+				overlaps |= x->line <= MAX(y->line, y->last_line) &&
+					    y->line <= MAX(x->line, x->last_line);
 		}
 	}
+	free(of_a.items);
+	free(of_b.items);
 	return overlaps;
 }
 

@@ -204,6 +204,21 @@ two_utils() {
 	contains "$output" --compilation-dir
 }
 
+@test "clang --coverage: two util.c are refused though they share a function, unlike two headings" {
+	need clang-22
+	mkdir src lib
+	text 'static int id(int n) { return n; }' 'int first(int n) {' 'return id(n); }' >src/util.c
+	text 'static int id(int n) { return n; }' 'int second(int n) {' 'n++;' 'return id(n); }' >lib/util.c
+	for dir in src lib; do (cd $dir && clang-22 --coverage -c util.c -o "$OLDPWD/$dir.o"); done
+	run -1 prof-cov --empty-profile ./*.gcno
+	contains "$output" 'are of different sources that both seem to be'
+	text 'int id(int n) { return n; }' '#if WIDE' 'int wide(int n)' '#else' 'int narrow(int n)' '#endif' \
+		'{ return id(n); }' >util.c
+	for wide in 0 1; do clang-22 --coverage -DWIDE=$wide -c util.c -o $wide.o; done
+	prof-cov --empty-profile [01].gcno >lines
+	equal "$(counts util.c)" '1:0 3:0 5:0 7:0'
+}
+
 @test "clang --coverage: one source that is compiled under two names is one file" {
 	need clang-22
 	text 'int NAME(void)' '{' 'return 0;' '}' >util.c
