@@ -188,3 +188,16 @@ twins() {
 	prof-parse runs | prof-cov b >lines
 	equal "$(counts one.c <lines) $(counts two.c <lines)" '1:1 1:1'
 }
+
+@test "without build ids, a raw profile's other functions show whose main ran" {
+	for name in one two; do
+		printf '%s\n' "void $name(void) {}" 'int main(void) { return 0; }' >$name.c
+		build $name $name.c -Wl,--build-id=none
+	done
+	launch one
+	prof-cov -p runs b >lines
+	equal "$(counts one.c <lines) $(counts two.c <lines)" '1:0 2:1 1:0 2:0'
+	launch two
+	prof-parse runs | prof-cov b >lines
+	equal "$(counts one.c <lines) $(counts two.c <lines)" '1:0 2:1 1:0 2:1'
+}

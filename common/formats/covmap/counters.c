@@ -116,6 +116,21 @@ has_map_with(const struct mapped_name *name, uint64_t hash)
 	return map != NULL;
 }
 
+/* Returns the one object that has code of a function, or NULL. */
+static const char *
+sole_object(const struct mapped_name *name)
+{
+	const struct function_map *map = name->maps;
+
+	return map && !map->next && map->nobjects == 1 && map->use == MAP_USED ? map->object : NULL;
+}
+
+static uint64_t
+sighting_of(const struct origin *origin, const char *object)
+{
+	return hash_pair((uintptr_t)origin, (uintptr_t)object);
+}
+
 const struct profiled *
 covmap_counters_add(struct covmap_counters *counters, const struct record *record)
 {
@@ -137,6 +152,9 @@ covmap_counters_add(struct covmap_counters *counters, const struct record *recor
 	const struct field *bitmap = record_field(record, TAG_BITMAP);
 	const bool has_run = has_counts(record);
 
+	origin->has_unrun_function |= !has_run;
+	if (counters->index->has_versions && !origin->builds && sole_object(name))
+		map_set_id(&counters->sightings, sighting_of(origin, sole_object(name)), origin);
 	if (bitmap)
 		add_bitmap(sum, bitmap->text, &counters->arena);
 	if (has_run)
@@ -145,6 +163,15 @@ covmap_counters_add(struct covmap_counters *counters, const struct record *recor
 		note_misfit(name->is_used ? &origin->stale : &origin->absent, record->name,
 			    &counters->arena);
 	return sum;
+}
+
+/* Without build ids, an origin shows by its other functions whether it has an object's main. */
+static bool
+is_sighted(const struct covmap_counters *counters, const struct origin *origin,
+	   const struct function_map *map)
+{
+	return origin->has_unrun_function && span_is(map->name->name, "main") &&
+	       map_get_id(&counters->sightings, sighting_of(origin, map->object));
 }
 
 /*
@@ -159,8 +186,13 @@ is_own_map(const struct covmap_counters *counters, const struct profiled *profil
 		return false;
 	if (profiled->origin->builds)
 		return build_lists_meet(profiled->origin->builds, map->builds);
-	return counters->index->builds.has_profiled &&
-	       (!map->builds || build_list_has_profiled(map->builds));
+	if (counters->index->builds.has_profiled)
+		return !map->builds || build_list_has_profiled(map->builds);
+	/* Once some main is known to be in the origin, so may any be that could not show itself. */
+	return is_sighted(counters, profiled->origin, map) ||
+	       (profiled->has_own_map &&
+		(map->nobjects > 1 ||
+		 !map_get_id(&counters->distinct_objects, (uintptr_t)map->object)));
 }
 
 static bool
@@ -184,6 +216,9 @@ covmap_counters_finish(struct covmap_counters *counters)
 	for (size_t i = 0; i < counters->index->names.len; i++) {
 		const struct mapped_name *name = counters->index->names.items[i];
 
+		if (counters->sightings.len && sole_object(name))
+			map_set_id(&counters->distinct_objects, (uintptr_t)sole_object(name),
+				   counters);
 		if (!name->has_versions && !has_strangers)
 			continue;
 		for (struct profiled **link = &counters->by_name[i], *sum; (sum = *link);) {
@@ -229,6 +264,8 @@ void
 covmap_counters_free(struct covmap_counters *counters)
 {
 	free(counters->by_name);
+	map_free(&counters->distinct_objects);
+	map_free(&counters->sightings);
 	free(counters->origins.items);
 	arena_free(&counters->arena);
 }

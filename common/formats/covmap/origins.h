@@ -25,10 +25,11 @@ struct origin {
 	struct build_list *builds; /* whose ids are among the records */
 	struct build *stranger;	   /* one of those that no object has, or NULL */
 	bool is_apart; /* all its ids are strangers, and came in time to keep its sums apart */
-	bool has_own_function;	/* it has a name that no object with a build id has */
-	bool has_whole_program; /* it has all the functions of one of those objects, and main */
-	struct misfits stale;	/* the objects have the name, but with another hash */
-	struct misfits absent;	/* no object has the name */
+	bool has_own_function;	 /* it has a name that no object with a build id has */
+	bool has_whole_program;	 /* it has all the functions of one of those objects, and main */
+	bool has_unrun_function; /* so it is not sparse, and lists all that its programs have */
+	struct misfits stale;	 /* the objects have the name, but with another hash */
+	struct misfits absent;	 /* no object has the name */
 	enum origin_verdict verdict;
 };
 
