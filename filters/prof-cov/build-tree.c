@@ -2,7 +2,8 @@
  * Decides where the counters come from.
  *
  * A pipe that nobody will write to, as a CI runner leaves on standard input, cannot be told from
- * one whose writer is slow. So a pipe is always read, and scripts name the build tree with -p.
+ * one whose writer is slow. So the command line alone decides: with -p, standard input is never
+ * read, and without it, always. No command that works at a terminal can then hang in a script.
  */
 #include <poll.h>
 #include <unistd.h>
@@ -77,61 +78,6 @@ warn_of_default_name(const char *tree)
 	free(path);
 }
 
-/* A directory that is named twice, or with one above it, must not count twice. */
-static bool
-is_searched_with_another(struct operands objects, size_t index)
-{
-	for (size_t i = 0; i < objects.count; i++)
-		if (directory_holds(objects.words[i], objects.words[index]) &&
-		    (i < index || !directory_holds(objects.words[index], objects.words[i])))
-			return true;
-	return false;
-}
-
-static void
-add_trees_with_counters(struct job *job, struct operands trees)
-{
-	job->searches_trees = true;
-	for (size_t i = 0; i < trees.count; i++)
-		if (is_directory(trees.words[i]) && !is_searched_with_another(trees, i) &&
-		    has_counters(trees.words[i]))
-			*ARRAY_PUSH(job->profiles) = xstrdup(trees.words[i]);
-}
-
-/* Neither a terminal nor /dev/null brings a stream. */
-static bool
-input_is_device(void)
-{
-	struct stat status;
-
-	return fstat(STDIN_FILENO, &status) == 0 && S_ISCHR(status.st_mode);
-}
-
-static const char *
-first_directory(struct operands objects)
-{
-	for (size_t i = 0; i < objects.count; i++)
-		if (is_directory(objects.words[i]))
-			return objects.words[i];
-	return NULL;
-}
-
-static void
-choose_named_profile(struct job *job, struct operands objects)
-{
-	char *profile = xstrdup(job->profile);
-	bool is_tree = false;
-
-	for (size_t i = 0; i < objects.count && !like_llvm.takes_only_maps; i++)
-		is_tree |= directory_holds(profile, objects.words[i]);
-	if (is_tree) {
-		add_trees_with_counters(job, (struct operands){&profile, 1});
-		free(profile);
-	} else {
-		*ARRAY_PUSH(job->profiles) = profile;
-	}
-}
-
 static bool
 is_named_as_profile(const char *path)
 {
@@ -180,12 +126,12 @@ choose_parser_options(struct job *job)
 
 	if (job->allows_empty)
 		*ARRAY_PUSH(*options) = "--allow-empty";
-	if (!job->searches_trees &&
+	if (!job->searches_tree &&
 	    (!job->profile || !is_directory(job->profile) || like_llvm.takes_only_maps))
 		return;
 	*ARRAY_PUSH(*options) = "--failure-mode";
 	*ARRAY_PUSH(*options) = failure_mode_words[job->failure_mode];
-	if (job->searches_trees)
+	if (job->searches_tree)
 		nnames = COUNTER_NAMES;
 	else if (must_pass_over_logs(job->profile))
 		nnames = COUNT_OF(profile_names);
@@ -193,28 +139,6 @@ choose_parser_options(struct job *job)
 		*ARRAY_PUSH(*options) = "--include";
 		*ARRAY_PUSH(*options) = profile_names[i];
 	}
-}
-
-void
-job_choose_counters(struct job *job, struct operands objects)
-{
-	const char *tree = first_directory(objects);
-
-	if (job->profile) {
-		choose_named_profile(job, objects);
-	} else if (job->has_empty_profile) {
-		return;
-	} else if (tree && input_is_device() && !job->filter.rules.partial) {
-		add_trees_with_counters(job, objects);
-		if (isatty(STDIN_FILENO) && job->profiles.len)
-			inform("reading the counters in %s; in a script, say so with -p",
-			       job->profiles.items[0]);
-	} else if (isatty(STDIN_FILENO)) {
-		misuse("expected counters on standard input, or -p PROFILE");
-	}
-	choose_parser_options(job);
-	job->parser.converter = through_prof_parse_with_options;
-	job->filter.rules.converter = &job->parser.converter;
 }
 
 static const char *
@@ -226,20 +150,37 @@ first_tree_with_counters(struct operands objects)
 	return NULL;
 }
 
+void
+job_choose_counters(struct job *job, struct operands objects)
+{
+	if (job->has_empty_profile)
+		return;
+	if (!job->profile && isatty(STDIN_FILENO)) {
+		const char *tree = first_tree_with_counters(objects);
+
+		misuse("expected counters on standard input, or -p %s", tree ? tree : "PROFILE");
+	}
+	for (size_t i = 0; job->profile && i < objects.count && !like_llvm.takes_only_maps; i++)
+		job->searches_tree |= directory_holds(job->profile, objects.words[i]);
+	choose_parser_options(job);
+	job->parser.converter = through_prof_parse_with_options;
+	job->filter.rules.converter = &job->parser.converter;
+}
+
 bool
 job_await_counters(struct job *job, struct operands objects)
 {
 	struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
 
-	if (job->searches_trees && !job->profiles.len)
+	if (job->searches_tree && !has_counters(job->profile))
 		return fail(&job->filter.error,
 			    "%s: it has no .gcda or .profraw files; run the tests first, name the "
 			    "directory that they wrote to with -p, or give --empty-profile",
-			    job->profile ? job->profile : first_directory(objects));
+			    job->profile);
 	/* A tree of .gcno files is spared this further search. */
-	for (size_t i = 0; job->searches_trees && !job->gcov.list.len && i < job->profiles.len; i++)
-		warn_of_default_name(job->profiles.items[i]);
-	if (!job->profiles.len && first_directory(objects) && poll(&input, 1, PATIENCE_MS) == 0) {
+	if (job->searches_tree && !job->gcov.list.len)
+		warn_of_default_name(job->profile);
+	if (!job->profile && poll(&input, 1, PATIENCE_MS) == 0) {
 		const char *tree = first_tree_with_counters(objects);
 
 		if (tree)
@@ -254,7 +195,7 @@ void
 job_advise_on_empty_input(struct job *job, struct operands objects)
 {
 	const struct reader *in = &job->filter.in;
-	const char *tree = job->profiles.len || in->line_number || in->conversion
+	const char *tree = job->profile || in->line_number || in->conversion
 			       ? NULL
 			       : first_tree_with_counters(objects);
 

@@ -67,7 +67,7 @@ count_mismatches_as_llvm(const struct covmap_plan *plan)
 static const char *
 profile_name(const struct job *job)
 {
-	return input_name(job->profiles.len ? job->profiles.items[0] : "-");
+	return input_name(job->profile ? job->profile : "-");
 }
 
 static struct span

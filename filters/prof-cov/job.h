@@ -21,8 +21,7 @@ struct job {
 	int failure_mode;
 	bool takes_any_build, has_empty_profile, writes_functions, allows_empty, verbose;
 
-	ARRAY(char *) profiles; /* to be read; with none, standard input is */
-	bool searches_trees;	/* they are build trees, of which only the counters are read */
+	bool searches_tree; /* the profile is a build tree, of which only the counters are read */
 	struct converter_with_options parser;
 
 	struct covmap_index index;
@@ -52,7 +51,7 @@ bool directory_holds(const char *directory, const char *path);
 /* Whether there is a .gcda or .profraw file below a directory. */
 bool has_counters(const char *directory);
 
-/* Fills job->profiles, and tells the filter how to read them. It exits on misuse. */
+/* Tells the filter how to read the counters. It exits on misuse. */
 void job_choose_counters(struct job *job, struct operands objects);
 
 /*

@@ -161,19 +161,21 @@ main(int argc, char *argv[])
 	    "prof-cov", "[-p profile] [options] [object | directory ...]",
 	    "Join counters to the coverage maps of objects.", options, DIALECT_POSIX};
 	struct operands objects = filter_parse(&job.filter, &program, argc, argv);
-	char *tree = job.profile && is_directory(job.profile) ? xstrdup(job.profile) : NULL;
+	char *profile = NULL;
 
-	if (objects.count == 0 && tree)
-		objects = (struct operands){&tree, 1};
+	if (objects.count == 0 && job.profile && is_directory(job.profile))
+		objects = (struct operands){&profile, 1};
 	check_usage(&job, objects);
 	job.filter.rules.refuses_addresses = true;
 	if (job.separate_profiles)
 		keep_tests_apart(&job, objects);
+	if (job.profile)
+		profile = xstrdup(job.profile);
 	job_choose_counters(&job, objects);
 	if (threads)
 		thread_limit_set((unsigned)threads);
 	job.index.listed.may_use_threads = thread_limit() > 1;
-	if (filter_start(&job.filter, (struct operands){job.profiles.items, job.profiles.len}))
+	if (filter_start(&job.filter, (struct operands){&profile, profile != NULL}))
 		run(&job, objects);
 	recurring_finish(&job.bad_inputs);
 	covmap_index_free(&job.index);
@@ -183,10 +185,7 @@ main(int argc, char *argv[])
 
 	const int status = filter_finish(&job.filter);
 
-	while (job.profiles.len)
-		free(job.profiles.items[--job.profiles.len]);
-	free(job.profiles.items);
 	free(job.parser.options.items);
-	free(tree);
+	free(profile);
 	return status;
 }

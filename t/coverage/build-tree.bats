@@ -51,16 +51,12 @@ by_hand() {
 	prof-cov -p gcc <>"$OUT/idle" | same_as by_hand gcc
 }
 
-@test "without -p, /dev/null means the trees, each once" {
-	prof-cov gcc </dev/null | same_as by_hand gcc
-	prof-cov gcc ./gcc/ </dev/null | prof-fmt -t lcov | grep -x DA:2,1
-}
-
-@test "so does a terminal" {
+@test "without -p, a tree is never searched, so no command works at a terminal and hangs in a script" {
+	run -1 prof-cov gcc </dev/null
+	contains "$output" "use: prof-cov -p gcc"
 	need_script
-	run -0 script -qec "prof-cov gcc -o '$OUT/cov'" /dev/null </dev/null
-	contains "$output" "in a script, say so with -p"
-	same_as by_hand gcc <"$OUT/cov"
+	run -2 script -qec "prof-cov gcc" /dev/null </dev/null
+	contains "$output" "expected counters on standard input, or -p gcc"
 }
 
 @test "a pipe is always read, however slow, and an empty one is an error" {

@@ -23,6 +23,7 @@ setup() {
 	need gcc git make
 	cd "$BATS_TEST_TMPDIR" || return
 	git init -q .
+	mkfifo idle # a runner may leave a pipe on standard input that nobody writes to
 	printf 'CC = gcc\ncheck: app\n\t./app\n' >Makefile
 	commit 'return 1;'
 }
@@ -32,7 +33,7 @@ setup() {
 	export GITHUB_STEP_SUMMARY=$PWD/step_summary_1
 	: >"$GITHUB_STEP_SUMMARY"
 	commit 'return 2;'
-	run -3 bash -eo pipefail job < <(:)
+	run -3 timeout 60 bash -eo pipefail job <>idle
 	contains "$output" "0.00% of lines are covered (0 of 1)"
 	contains "$(<"$GITHUB_STEP_SUMMARY")" "83.33% of lines"
 	grep -x SF:app.c lcov.info
@@ -40,12 +41,12 @@ setup() {
 
 	echo '# a comment' >>Makefile
 	commit 'return 2;'
-	run -0 bash -eo pipefail job < <(:)
+	run -0 timeout 60 bash -eo pipefail job <>idle
 }
 
 @test "the job for GitLab prints the percentage that its pattern seeks" {
 	job_script GitLab >job
-	run -0 bash -eo pipefail job < <(:)
+	run -0 timeout 60 bash -eo pipefail job <>idle
 	equal "$(grep -oE '[0-9]+\.[0-9]+% of lines' <<<"$output" | tail -n 1)" "83.33% of lines"
 	contains "$(<coverage.xml)" 'filename="app.c"'
 	[ -s html/index.html ]
