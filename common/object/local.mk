@@ -21,6 +21,8 @@ libprof_a_SOURCES += \
 	common/object/instruction-x86.c \
 	common/object/instruction.c \
 	common/object/instruction.h \
+	common/object/landing-pads.c \
+	common/object/landing-pads.h \
 	common/object/macho.c \
 	common/object/pseudo-probes.c \
 	common/object/pseudo-probes.h \

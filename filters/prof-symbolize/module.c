@@ -20,6 +20,7 @@ module_open(struct module *module)
 			    module->code->path, machine);
 	if (!elf_read_symbols(&with_symbols->elf, &module->symbols, module->error))
 		return fail_at(module->error, "%s", with_symbols->path);
+	module->landing_pads = (struct landing_pads){.elf = &module->code->elf};
 	module->has_fs_discriminators =
 	    module_find_symbol(module, SPAN("__llvm_fs_discriminator__")) != NULL;
 	return true;
@@ -28,6 +29,9 @@ module_open(struct module *module)
 bool
 module_check(const struct module *module)
 {
+	if (failed(&module->landing_pads.error))
+		return fail(module->error, "%s: %s", module->code->path,
+			    module->landing_pads.error.text);
 	return (!module->debug || binary_check(module->debug, module->error)) &&
 	       !failed(module->error);
 }
@@ -44,6 +48,7 @@ void
 module_free(struct module *module)
 {
 	free(module->symbols.items);
+	landing_pads_free(&module->landing_pads);
 	free(module->functions.items);
 	free(module->samples.items);
 	free(module->ranges.items);
@@ -279,6 +284,14 @@ function_index_of(const struct function *function, uint64_t address)
 			high = middle;
 	}
 	return low;
+}
+
+size_t
+function_index_at(const struct function *function, uint64_t address)
+{
+	const size_t index = function_index_of(function, address);
+
+	return function->instructions[index].address == address ? index : NO_INSTRUCTION;
 }
 
 struct site

@@ -7,6 +7,7 @@
 
 #include "object/binaries.h"
 #include "object/instruction.h"
+#include "object/landing-pads.h"
 #include "object/symbolize.h"
 #include "object/symbols.h"
 #include "stream/name-pool.h"
@@ -61,6 +62,7 @@ struct module {
 	struct error *error; /* a failure sticks here, and later look-ups find nothing */
 
 	symbol_list symbols;
+	struct landing_pads landing_pads;
 	bool has_fs_discriminators;
 	bool is_unverified;		    /* a recording had no build id for it */
 	ARRAY(struct function *) functions; /* those decoded so far, in that order */
@@ -103,6 +105,10 @@ struct function *module_callee(struct module *module, uint64_t address);
 
 /* The index of the last instruction that starts at or before an address of the function. */
 size_t function_index_of(const struct function *function, uint64_t address);
+
+/* The index of the instruction that starts exactly at an address, or NO_INSTRUCTION. */
+size_t function_index_at(const struct function *function, uint64_t address);
+#define NO_INSTRUCTION SIZE_MAX
 
 static inline const struct instruction *
 site_instruction(struct site site)

@@ -6,12 +6,13 @@ load ../lib/common
 
 SOURCE=$DATA/symbolize/timer.c
 
-# build [MACHINE [SOURCE]]: makes app, and lists its instructions as "ADDRESS LINE WORD...", with
-# the words of that line's comment.
+# build [MACHINE [SOURCE [FLAG...]]]: makes app, and lists its instructions as
+# "ADDRESS LINE WORD...", with the words of that line's comment.
 build() {
 	need clang-22 ld.lld-22 llvm-objdump-22
 	local source=${2-$SOURCE}
-	clang-22 --target="${1-x86_64}-linux-gnu" -O1 -g -nostdlib -static -fuse-ld=lld-22 "$source" -o app
+	clang-22 --target="${1-x86_64}-linux-gnu" -O1 -g -nostdlib -static -fuse-ld=lld-22 "$source" \
+		"${@:3}" -o app
 	llvm-objdump-22 -dl --no-show-raw-insn app | awk '
 		NR == FNR { if (sub(/.*;[ \t]*\/\* /, "") && sub(/ \*\//, "")) words[FNR] = $0; next }
 		/^; .*:[0-9]+$/ { line = $0; sub(/.*:/, "", line) }
@@ -95,6 +96,48 @@ estimate() {
 		near $(($(count shared_case) + $(count other_case))) "$(count switch)" 5
 		near "$(count shared_case)" $((6 * $(count rare_case))) 25
 		equal "$(count unused_case)" 0
+	done
+}
+
+@test "AArch64's small jump tables are read as GCC and clang use them" {
+	SOURCE=$DATA/symbolize/tables.c
+	build aarch64 "$SOURCE"
+	samples | prof-symbolize app >profile
+	# Only the second cases have samples. Without its table, each is reached through the first.
+	for table in bytes halves spilled unchecked; do
+		(($(count ${table}_second) > 2 * $(count ${table}_first))) || fail $table
+	done
+	# A byte after the table would lead here, but the check of the index rules it out.
+	records "[link-addresses] ip $(address_of beyond) 300 -" | prof-symbolize app >profile
+	near "$(count bytes_second)" "$(count beyond)" 1
+}
+
+@test "a landing pad is no case of a switch" {
+	SOURCE=pads.cc
+	cat >$SOURCE <<-'END'
+		extern "C" void work(int);
+		extern "C" void
+		_start(void)
+		{
+			volatile int x = 0; /* 1 */
+			try {
+				switch (x) {
+				case 0: work(1); break; /* case */
+				case 1: work(x); work(2); break;
+				case 2: work(3); work(x); break;
+				case 3: work(x); work(x); break;
+				}
+			} catch (...) {
+				work(9); /* handler */
+			}
+		}
+	END
+	for machine in x86_64 aarch64; do
+		build $machine $SOURCE -O0 -mllvm -aarch64-min-jump-table-entries=4 \
+			-Wl,--unresolved-symbols=ignore-all
+		samples | prof-symbolize app >profile
+		(($(count case) > 0))
+		equal "$(count handler)" 0
 	done
 }
 

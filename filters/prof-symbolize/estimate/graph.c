@@ -1,29 +1,15 @@
 /* Divides a function into blocks, and finds the edges between them. */
 #include "graph.h"
 
-#include "base/bytes.h"
-
-#define NOT_FOUND SIZE_MAX
-
-/* What is known of an instruction. */
-enum mark { STARTS_BLOCK = 1, IS_CASE = 2, STOPS = 4 /* the next one does not follow it */ };
+#include "cases.h"
 
 struct builder {
 	struct graph *graph;
-	const struct module *module;
 	const struct function *function;
 	uint8_t *marks;
 	uint32_t *block_of; /* for the first instruction of each block */
 	bool has_indirect_jump;
 };
-
-static size_t
-index_at(const struct function *function, uint64_t address)
-{
-	const size_t index = function_index_of(function, address);
-
-	return function->instructions[index].address == address ? index : NOT_FOUND;
-}
 
 static bool
 is_direct_branch(const struct instruction *instruction)
@@ -39,54 +25,27 @@ function_may_return(const struct function *function)
 		const struct instruction *at = &function->instructions[i];
 
 		if (at->kind == INSTRUCTION_RETURN || at->kind == INSTRUCTION_INDIRECT_JUMP ||
-		    (is_direct_branch(at) && index_at(function, at->target) == NOT_FOUND))
+		    (is_direct_branch(at) && function_index_at(function, at->target) == NO_INSTRUCTION))
 			return true;
 	}
 	return false;
 }
 
-/*
- * Marks the cases of what may be a jump table. Its entries are addresses of 8 bytes, or offsets
- * of 4 from its start. It ends where another operand starts, or at the first entry that leads to
- * no instruction of the function.
- */
+/* Nothing in the code leads to a landing pad, so it would pass for a case of an unknown table. */
 static void
-read_table(struct builder *b, const struct map *operands, uint64_t table, size_t entry_size)
+mark_landing_pads(struct builder *b, struct landing_pads *pads)
 {
-	const struct span bytes = module_bytes_at(b->module, table);
+	address_list found = {0};
 
-	for (size_t at = 0; at + entry_size <= bytes.len; at += entry_size) {
-		const uint64_t target = entry_size == sizeof(uint64_t)
-					    ? load_le64(bytes.ptr + at)
-					    : table + sign_extend(load_le32(bytes.ptr + at), 32);
-		const size_t index = index_at(b->function, target);
+	for (size_t i = 0; i < b->function->piece_count; i++)
+		landing_pads_list(pads, b->function->pieces[i].start, &found);
+	for (size_t i = 0; i < found.len; i++) {
+		const size_t index = function_index_at(b->function, found.items[i]);
 
-		if (index == NOT_FOUND || (at && map_get_id(operands, table + at)))
-			return;
-		b->marks[index] |= STARTS_BLOCK | IS_CASE;
+		if (index != NO_INSTRUCTION)
+			b->marks[index] |= STARTS_BLOCK | IS_LANDING_PAD;
 	}
-}
-
-/* A table's address may be loaded long before the jump, so every operand is tried. */
-static void
-read_tables(struct builder *b)
-{
-	ARRAY(uint64_t) addresses = {0};
-	struct map operands = {0};
-
-	for (size_t i = 0; i < b->function->instruction_count; i++) {
-		const struct instruction *at = &b->function->instructions[i];
-
-		if ((at->kind == INSTRUCTION_OTHER || at->kind == INSTRUCTION_INDIRECT_JUMP) &&
-		    at->target && !map_get_id(&operands, at->target))
-			map_put_id(&operands, *ARRAY_PUSH(addresses) = at->target, b);
-	}
-	for (size_t i = 0; i < addresses.len; i++) {
-		read_table(b, &operands, addresses.items[i], sizeof(uint64_t));
-		read_table(b, &operands, addresses.items[i], sizeof(uint32_t));
-	}
-	free(addresses.items);
-	map_free(&operands);
+	free(found.items);
 }
 
 static void
@@ -97,9 +56,9 @@ mark_instructions(struct builder *b, returns_test *returns, void *context)
 	for (size_t i = 0; i < function->instruction_count; i++) {
 		const struct instruction *at = &function->instructions[i];
 		const size_t target =
-		    is_direct_branch(at) ? index_at(function, at->target) : NOT_FOUND;
+		    is_direct_branch(at) ? function_index_at(function, at->target) : NO_INSTRUCTION;
 
-		if (target != NOT_FOUND)
+		if (target != NO_INSTRUCTION)
 			b->marks[target] |= STARTS_BLOCK;
 		if (i + 1 == function->instruction_count ||
 		    at->address + at->length != at[1].address || at->kind == INSTRUCTION_JUMP ||
@@ -110,8 +69,6 @@ mark_instructions(struct builder *b, returns_test *returns, void *context)
 		b->has_indirect_jump |= at->kind == INSTRUCTION_INDIRECT_JUMP;
 	}
 	b->marks[function_index_of(function, function->entry)] |= STARTS_BLOCK;
-	if (b->has_indirect_jump)
-		read_tables(b);
 }
 
 static void
@@ -153,12 +110,14 @@ add_edges_of(struct builder *b, uint32_t number)
 
 	if (b->marks[block.first] & IS_CASE)
 		add_edge(b->graph, DISPATCH, number, false);
+	if (b->marks[block.first] & IS_LANDING_PAD)
+		add_edge(b->graph, OUTSIDE, number, true);
 	if (!stops)
 		add_edge(b->graph, number, number + 1, false);
 	if (is_direct_branch(last)) {
-		const size_t target = index_at(b->function, last->target);
+		const size_t target = function_index_at(b->function, last->target);
 
-		add_edge(b->graph, number, target == NOT_FOUND ? OUTSIDE : b->block_of[target],
+		add_edge(b->graph, number, target == NO_INSTRUCTION ? OUTSIDE : b->block_of[target],
 			 false);
 	} else if (last->kind == INSTRUCTION_INDIRECT_JUMP) {
 		add_edge(b->graph, number, DISPATCH, false);
@@ -219,7 +178,8 @@ search_from(struct search *s, uint32_t start)
 
 /*
  * Going forward, this gives a way in to each block that has none: it is a case whose table was not
- * found, or else an exception's handler. Going backward, it gives endless loops a way out.
+ * found or, without an indirect jump, a landing pad. Going backward, it gives endless loops a way
+ * out.
  */
 static void
 connect_blocks(struct graph *graph, enum direction direction)
@@ -246,17 +206,19 @@ connect_blocks(struct graph *graph, enum direction direction)
 }
 
 void
-graph_build(struct graph *graph, const struct module *module, const struct function *function,
+graph_build(struct graph *graph, struct module *module, const struct function *function,
 	    returns_test *returns, void *context)
 {
-	struct builder b = {graph,
-			    module,
-			    function,
-			    xcalloc(function->instruction_count, 1),
-			    xcalloc(function->instruction_count, sizeof *b.block_of),
-			    false};
+	struct builder b = {.graph = graph,
+			    .function = function,
+			    .marks = xcalloc(function->instruction_count, 1),
+			    .block_of = xcalloc(function->instruction_count, sizeof *b.block_of)};
 
 	mark_instructions(&b, returns, context);
+	if (b.has_indirect_jump) {
+		mark_cases(module, function, b.marks);
+		mark_landing_pads(&b, &module->landing_pads);
+	}
 	find_blocks(&b);
 	add_edge(graph, OUTSIDE, b.block_of[function_index_of(function, function->entry)], false);
 	for (uint32_t i = FIRST_BLOCK; i < graph->blocks.len; i++)

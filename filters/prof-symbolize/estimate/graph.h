@@ -17,7 +17,7 @@ struct block {
 
 struct edge {
 	uint32_t from, to;
-	bool is_rare; /* such as the way into an exception's handler, or out through a trap */
+	bool is_rare; /* such as the way into a landing pad, or out through a trap */
 };
 
 /* Edge 0 leads to the entry. Every block with code lies on a path from OUTSIDE back to it. */
@@ -31,7 +31,7 @@ struct graph {
 typedef bool returns_test(void *context, uint64_t address);
 
 /* Fills a zeroed graph. */
-void graph_build(struct graph *graph, const struct module *module, const struct function *function,
+void graph_build(struct graph *graph, struct module *module, const struct function *function,
 		 returns_test *returns, void *context);
 void graph_free(struct graph *graph);
 

@@ -1,4 +1,6 @@
 prof_symbolize_SOURCES += \
+	filters/prof-symbolize/estimate/cases.c \
+	filters/prof-symbolize/estimate/cases.h \
 	filters/prof-symbolize/estimate/estimate.c \
 	filters/prof-symbolize/estimate/estimate.h \
 	filters/prof-symbolize/estimate/graph.c \
