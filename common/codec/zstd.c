@@ -8,6 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/bounds.h"
+#include "codec/checksum.h"
 #include "codec/zstd-entropy.h"
 
 #define FRAME_MAGIC UINT32_C(0xfd2fb528)
@@ -26,6 +27,7 @@ struct zstd {
 	size_t used; /* of the input */
 
 	bool is_in_frame, has_checksum;
+	struct xxh64 checksum;
 	uint64_t window;   /* how far back a match may reach */
 	struct buf output; /* of this frame: at least the last window of it */
 	uint32_t recent_offsets[3];
@@ -272,6 +274,7 @@ start_frame(struct zstd *z, struct span input, struct error *error)
 			  LIMIT_INFLATED);
 	z->is_in_frame = true;
 	z->has_checksum = flags & HAS_CHECKSUM;
+	z->checksum = xxh64_start();
 	z->output.len = z->code.log = 0;
 	memcpy(z->recent_offsets, (const uint32_t[]){1, 4, 8}, sizeof z->recent_offsets);
 	for (size_t part = 0; part < SEQUENCE_PARTS; part++)
@@ -321,9 +324,13 @@ zstd_next(struct zstd *z, struct span *block, struct error *error)
 		buf_fill(&z->output, (char)cur_u8(&body), size);
 	else
 		decompress_block(z, &body);
-	z->used += c.pos + trailer;
-	z->is_in_frame = !is_last;
 	*block = span_after(buf_view(&z->output), start);
+	if (z->has_checksum)
+		xxh64_add(&z->checksum, *block);
+	if (trailer && cur_u32(&c) != (uint32_t)xxh64_finish(&z->checksum))
+		error_set(error, "a zstd frame does not match its checksum");
+	z->used += c.pos;
+	z->is_in_frame = !is_last;
 	return cur_ok(&c);
 }
 

@@ -1,4 +1,4 @@
-/* Decompression of Zstandard (RFC 8878), without dictionaries. Checksums are not verified. */
+/* Decompression of Zstandard (RFC 8878), without dictionaries. */
 #ifndef CODEC_ZSTD_H
 #define CODEC_ZSTD_H
 
@@ -14,7 +14,7 @@ void zstd_feed(struct zstd *z, struct span piece);
 
 /*
  * Gives the contents of the next block, which are valid until the next call. Returns false if the
- * block has not all arrived, and on an error.
+ * block has not all arrived, and on an error. A frame's checksum is verified with its last block.
  */
 bool zstd_next(struct zstd *z, struct span *block, struct error *error);
 

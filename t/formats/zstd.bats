@@ -40,3 +40,16 @@ unzstd() {
 	run -1 unzstd short <packed
 	contains "$output" 'does not hold'
 }
+
+@test "damage that only the checksum shows is refused" {
+	need zstd
+	# So few bytes are stored as they are. The sizes take each way through the checksum's end.
+	for size in 7 15 32 45; do
+		head -c $size "$TOP/README" >text
+		zstd -c text >packed
+		unzstd text <packed | cmp - text
+		poke packed $(($(wc -c <packed) - 5)) '\1'
+		run -1 unzstd text <packed
+		contains "$output" 'does not match its checksum'
+	done
+}
