@@ -60,6 +60,18 @@ parsed() {
 	contains "$output" 'add pid'
 }
 
+@test "a child keeps the code that its parent replaces, and doubt about that is an error" {
+	local fork='PERF_RECORD_FORK(8:8):(7:7)' exit='PERF_RECORD_EXIT(8:8):(7:7)' remapped=${MAPPED}b
+	local child='    8           555040' nobody='          555040'
+	parsed "$MAPPED" "$fork" "$remapped" "$child" | is_records '/a ip 1040 1 -'
+	parsed "$MAPPED" "$remapped" "$child (/a)" | is_records '/a ip 1040 1 -'
+	parsed "$MAPPED" "$fork" "$exit" "$remapped" "$nobody" | is_records '/ab ip 1040 1 -'
+	run -1 parsed "$MAPPED" "$fork" "$remapped" "$nobody"
+	contains "$output" 'add pid'
+	run -1 parsed "$MAPPED" "$remapped" "$child"
+	contains "$output" 'give perf script --show-task-events'
+}
+
 @test "without mappings, addresses are link addresses" {
 	parsed '          401010' '          401020' '          401010' |
 		is_records '[link-addresses] ip 401010 2 -' '[link-addresses] ip 401020 1 -'

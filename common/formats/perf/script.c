@@ -12,6 +12,7 @@ struct pending {
 	/* Its frames are a call stack. Otherwise each is the ip of a sample. See take_address. */
 	bool is_stack;
 	bool has_start; /* a line with a time has begun it */
+	bool has_pid;
 	bool last_was_inlined;
 	const struct perf_event *event;
 	const struct process *process; /* NULL if the text does not say */
@@ -31,9 +32,11 @@ struct script {
 	struct map events; /* of struct printed_event */
 	const struct perf_event *unnamed_event;
 	struct stack_resolver resolver;
-	bool processes_overlap;	   /* two have mapped different code at one address */
-	uint64_t doubtful_samples; /* those since then whose process is not known */
-	bool lines_end_in_blanks;  /* even those that perf ends without one */
+	bool processes_overlap;	    /* two have mapped different code at one address */
+	uint64_t doubtful_samples;  /* those since then whose process is not known */
+	struct process remapped;    /* where a process has put other code in place of its own */
+	uint64_t doubtful_children; /* the samples there whose pid has not mapped that address */
+	bool lines_end_in_blanks;   /* even those that perf ends without one */
 
 	struct pending pending;
 	branch_list printed_branches;
@@ -128,6 +131,18 @@ locate_ip(struct script *s, struct locator *locator, struct printed_frame ip)
 		      ip.number);
 }
 
+/*
+ * Without the records of forks, a pid that has not mapped an address may be a child, which keeps
+ * the code that its parent had there. If the parent has replaced that, the sample may be of either.
+ */
+static bool
+may_be_of_replaced_code(const struct script *s, uint64_t address)
+{
+	return s->pending.has_pid && s->remapped.segments.len &&
+	       locate(&(struct locator){.own = &s->remapped}, address).module &&
+	       !locate(&(struct locator){.own = s->pending.process}, address).module;
+}
+
 /* Visits a sample that has these frames and the printed branches. */
 static void
 visit(struct script *s, const struct printed_frame *frames, size_t depth)
@@ -165,6 +180,9 @@ visit(struct script *s, const struct printed_frame *frames, size_t depth)
 	}
 	s->doubtful_samples +=
 	    s->processes_overlap && !pending->process && !module_is_in_kernel(sample.ip.module);
+	if (count || (depth && !frames[0].module))
+		s->doubtful_children +=
+		    may_be_of_replaced_code(s, count ? printed[0].to : frames[0].number);
 	if (!s->recording->is_done)
 		s->recording->visit(s->recording->context, &sample);
 }
@@ -252,6 +270,7 @@ take_sample_line(struct script *s, const struct script_line *line)
 	if (has_start || line->has_address) {
 		finish_sample(s);
 		pending->has_start = true;
+		pending->has_pid = line->has_pid;
 		pending->event = event_of(s, line->event);
 		pending->process =
 		    line->has_pid ? map_get_id(&s->processes.by_pid, line->pid) : NULL;
@@ -303,9 +322,18 @@ add_mapping(struct script *s, uint32_t pid, struct segment segment)
 	struct process *own = process_of(&s->processes, pid), *shared = &s->processes.kernel;
 	const uint64_t ends[] = {segment.start, segment.start + segment.size - 1};
 
-	for (size_t i = 0; i < COUNT_OF(ends) && segment.size; i++)
-		s->processes_overlap |=
-		    clashes(shared, segment, ends[i]) && !clashes(own, segment, ends[i]);
+	for (size_t i = 0; i < COUNT_OF(ends) && segment.size; i++) {
+		if (!clashes(own, segment, ends[i])) {
+			s->processes_overlap |= clashes(shared, segment, ends[i]);
+			continue;
+		}
+		process_map(&s->remapped, segment);
+
+		/* A child or a parent may still have the code that this replaces. */
+		for (size_t j = 0; j < s->processes.all.len && !s->processes_overlap; j++)
+			s->processes_overlap = s->processes.all.items[j] != own &&
+					       clashes(s->processes.all.items[j], segment, ends[i]);
+	}
 	process_map(own, segment);
 	process_map(shared, segment);
 	process_map(process_of(&s->by_module, segment.module->number), segment);
@@ -392,7 +420,8 @@ static void
 take_number_line(struct script *s, uint64_t number, bool ends_in_blank)
 {
 	finish_sample(s);
-	if (ends_in_blank && !s->lines_end_in_blanks)
+	s->pending.has_pid = ends_in_blank && !s->lines_end_in_blanks;
+	if (s->pending.has_pid)
 		s->pending.process = map_get_id(&s->processes.by_pid, number);
 	else
 		s->pending.repeats = number;
@@ -475,6 +504,13 @@ perf_script_read(struct recording *recording, struct source *source, struct erro
 		    " samples do not say which is theirs; add pid to the fields of perf script -F",
 		    s.doubtful_samples);
 	}
+	if (s.doubtful_children)
+		(void)fail_elsewhere(
+		    error,
+		    "a process has replaced code that its children may still have, and %" PRIu64
+		    " samples may be of either; give perf script --show-task-events",
+		    s.doubtful_children);
+	free(s.remapped.segments.items);
 	free(s.pending.frames.items);
 	free(s.printed_branches.items);
 	free(s.stack.items);
