@@ -70,7 +70,7 @@ index_fde(struct landing_pads *pads, struct cursor *fde, struct encodings encodi
 	const uint64_t start = read_encoded(fde, encodings.code, bias);
 
 	read_encoded(fde, encodings.code, 0); /* the size of the code */
-	cur_uleb(fde);			   /* the size of what follows */
+	cur_uleb(fde);			      /* the size of what follows */
 
 	const uint64_t table = read_encoded(fde, encodings.table, bias);
 	const uint64_t position = table - pads->tables_bias - pads->tables.origin;
@@ -113,7 +113,8 @@ landing_pads_list(struct landing_pads *pads, uint64_t start, address_list *found
 	c.pos = (size_t)(table - c.base);
 
 	uint8_t encoding = cur_u8(&c);
-	const uint64_t base = encoding == ENCODED_ABSENT ? start : read_encoded(&c, encoding, pads->tables_bias);
+	const uint64_t base =
+	    encoding == ENCODED_ABSENT ? start : read_encoded(&c, encoding, pads->tables_bias);
 
 	if (cur_u8(&c) != ENCODED_ABSENT)
 		cur_uleb(&c); /* the way to the types that are caught */

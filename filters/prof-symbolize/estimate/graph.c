@@ -25,7 +25,8 @@ function_may_return(const struct function *function)
 		const struct instruction *at = &function->instructions[i];
 
 		if (at->kind == INSTRUCTION_RETURN || at->kind == INSTRUCTION_INDIRECT_JUMP ||
-		    (is_direct_branch(at) && function_index_at(function, at->target) == NO_INSTRUCTION))
+		    (is_direct_branch(at) &&
+		     function_index_at(function, at->target) == NO_INSTRUCTION))
 			return true;
 	}
 	return false;
