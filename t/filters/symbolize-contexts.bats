@@ -223,6 +223,64 @@ unwind() {
 		diff <(contexts probes | prof-scale -w 2 | prof-merge) -
 }
 
+@test "the order of the samples settles no tie in the pre-inliner, and no cycle of tail calls" {
+	need clang-22 ld.lld-22
+	# The functions start at 1000, 1100 and so on. _start has room for only one of a and b.
+	cat >app.c <<-'END'
+		#define FUNCTION(name) __attribute__((naked, aligned(256))) void name(void)
+		FUNCTION(_start) {
+			asm("call a");
+			asm("call b");
+			asm("call f");
+			asm("call g");
+		}
+		FUNCTION(a) { asm(".fill 250, 1, 0x90"); }
+		FUNCTION(b) { asm(".fill 250, 1, 0x90"); }
+		FUNCTION(f) { asm("{disp32} jmp g; {disp32} jmp h"); }
+		FUNCTION(g) { asm("jmp f"); }
+		FUNCTION(h) { asm("nop; nop; nop; jmp h + 3"); }
+	END
+	clang-22 --target=x86_64-linux-gnu -g -nostdlib -static -fuse-ld=lld-22 -Wl,-Ttext=0x1000 \
+		-Wl,--image-base=0 app.c -o app
+	{ echo 1000 && sample "1108 1005" 1000/1100 | sed 1d; } >1
+	{ echo 1000 && sample "1208 100a" 1005/1200 | sed 1d; } >2
+	sample "1503 100f" 1503/1503 1305/1500 100a/1300 >3
+	sample "1503 1014" 1503/1503 1305/1500 1400/1300 1300/1400 1400/1300 100f/1400 >4
+	for options in --max-depth=9 --preinline; do
+		prof-symbolize --contexts <(cat 3 4 1 2) $options app >profile$options
+		prof-symbolize --contexts <(cat 4 3 2 1) $options app | diff - profile$options
+	done
+	equal "$(keys_of h <profile--max-depth=9)" "^0:f,^0:g,^4:_start ^0:f,^3:_start"
+	equal "$(grep -cE '^_start.*(1:a|2:b).*attr:2' profile--preinline)" 1
+}
+
+@test "a bad recording is an error, or is left out whole, or is salvaged" {
+	{ mapping probes && in_leaf $AFTER_RARE && in_leaf "$LIBRARY"; } >sound
+	{ cat sound && echo " 0x$LEAF_JUMP/0x$LEAF_LOOP/P/-/-/0 0x2013"; } >bad
+	run -1 prof-symbolize --contexts sound --contexts bad "$FILES/probes.elf"
+	contains "$output" "bad: line "
+	contexts probes >alone
+	for mode in all warn; do
+		contexts probes --contexts <(cat bad) --failure-mode $mode | cmp - alone
+		run -1 prof-symbolize --contexts bad --failure-mode $mode "$FILES/probes.elf"
+		contains "$output" "every recording is bad"
+	done
+	contexts probes --contexts bad --failure-mode salvage | same_as contexts probes --contexts sound
+	run -2 prof-symbolize -i bad --failure-mode salvage "$FILES/probes.elf"
+}
+
+@test "the samples before the cut of a recording are salvaged" {
+	need python3
+	line="sample 2 1 $LEAF_LOOP stack=$LEAF_LOOP,$AFTER_LEAF branches=$LEAF_JUMP>$LEAF_LOOP,$CALL_IN_RARE>$LEAF"
+	printf '%s\n' 'event cycles 8' 'mmap 1 1 201000 1000 0 /bin/lines.elf' "$line" "$line" |
+		python3 -S "$TOP/t/lib/forge-perf.py" --pipe >whole
+	cut_short 9 whole >short
+	run -1 prof-symbolize --contexts short "$FILES/lines.elf"
+	run -0 prof-symbolize -v --contexts short --failure-mode salvage "$FILES/lines.elf"
+	contains "$output" "cut short; the rest is left out"
+	contains "$output" "of 1 samples, 1 used"
+}
+
 @test "damaged probes are an error that names the place" {
 	cat "$FILES/probes.elf" >probes.elf
 	# The first tree of .pseudo_probe starts with a GUID.

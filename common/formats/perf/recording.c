@@ -119,8 +119,6 @@ recording_read(struct recording *recording, const char *path, struct error *erro
 			error_set(error, "expected perf.data, or the text of perf script");
 	}
 	source_free(&source);
-	if (failed(error))
-		error_in_file(error, input_name(path));
 	return !failed(error);
 }
 

@@ -68,7 +68,7 @@ struct recording {
 	struct arena arena;
 };
 
-/* Reads a file of either form. Errors name it. */
+/* Reads a file of either form. Errors name the place, but not the file. */
 bool recording_read(struct recording *recording, const char *path, struct error *error);
 
 void recording_free(struct recording *recording);

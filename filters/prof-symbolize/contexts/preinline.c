@@ -22,6 +22,7 @@ enum {
 struct candidate {
 	struct context *context;
 	uint64_t calls, size;
+	uint64_t caller_turn, rank; /* these settle ties: see offer_callees and call_rank */
 };
 
 struct preinliner {
@@ -30,6 +31,8 @@ struct preinliner {
 	uint64_t cold_count, hottest_count;
 	struct call_graph graph;       /* the copies of a function are its contexts */
 	ARRAY(struct candidate) queue; /* a heap, with the best candidate first */
+	uint64_t turns;
+	struct name_ranks ranks;
 };
 
 /* As for the compiler, the counts that matter are those of each function's summed contexts. */
@@ -97,7 +100,6 @@ static void
 list_contexts(struct preinliner *p)
 {
 	ARRAY(struct keyed) listed = {0};
-	struct name_ranks ranks = {0};
 
 	*ARRAY_PUSH(listed) = (struct keyed){0, &p->tree->top};
 	for (size_t i = 0; i < listed.len; i++) {
@@ -106,8 +108,8 @@ list_contexts(struct preinliner *p)
 
 		for (struct context *callee = context->first_child; callee;
 		     callee = callee->sibling)
-			*ARRAY_PUSH(listed) =
-			    (struct keyed){call_rank(&ranks, callee->place, callee->name), callee};
+			*ARRAY_PUSH(listed) = (struct keyed){
+			    call_rank(&p->ranks, callee->place, callee->name), callee};
 		sort_keyed(listed.items + first, listed.len - first);
 		if (context->name) {
 			struct graph_function *function =
@@ -117,7 +119,6 @@ list_contexts(struct preinliner *p)
 		}
 	}
 	free(listed.items);
-	free(ranks.ids.items);
 }
 
 /* Where the calls leave a choice, the names decide, so the order of the samples does not. */
@@ -138,18 +139,26 @@ comes_before(const struct candidate *a, const struct candidate *b)
 {
 	if (!a->size != !b->size)
 		return !a->size;
-	return a->calls != b->calls ? a->calls > b->calls : a->size < b->size;
+	if (a->calls != b->calls)
+		return a->calls > b->calls;
+	if (a->size != b->size)
+		return a->size < b->size;
+	return a->caller_turn != b->caller_turn ? a->caller_turn < b->caller_turn
+						: a->rank < b->rank;
 }
 
+/* Of equal candidates, those whose caller was inlined earlier come first. */
 static void
 offer_callees(struct preinliner *p, const struct context *caller)
 {
+	p->turns++;
 	for (struct context *callee = caller->first_child; callee; callee = callee->sibling) {
 		if (!callee->frame)
 			continue;
 
-		const struct candidate offered = {callee, calls_of(callee),
-						  code_size_of(p->sizes, callee)};
+		const struct candidate offered = {
+		    callee, calls_of(callee), code_size_of(p->sizes, callee), p->turns,
+		    call_rank(&p->ranks, callee->place, callee->name)};
 		size_t at = p->queue.len;
 
 		*ARRAY_PUSH(p->queue) = offered;
@@ -255,4 +264,5 @@ preinline(struct context_tree *tree, const struct code_sizes *sizes)
 	tree->trees->type.suffixes |= SUFFIX_PREINLINED;
 	call_graph_free(&p.graph);
 	free(p.queue.items);
+	free(p.ranks.ids.items);
 }

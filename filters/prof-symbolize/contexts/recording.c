@@ -15,6 +15,9 @@ check_context_usage(const struct job *job, bool has_inputs)
 	if (!c->recordings.len && (shapes_contexts || c->ignores_stacks))
 		misuse("--preinline, --max-depth, --no-tail-calls and --ignore-stacks need "
 		       "--contexts RECORDING");
+	if (!c->recordings.len && c->failure_mode != FAIL_IF_ANY)
+		misuse(
+		    "--failure-mode needs --contexts RECORDING; otherwise give it to prof-parse");
 	if (c->stays_unnested && !c->preinlines)
 		misuse("--no-nest goes only with --preinline");
 	if (c->ignores_stacks && shapes_contexts)
@@ -27,6 +30,10 @@ check_context_usage(const struct job *job, bool has_inputs)
 
 struct reading {
 	struct job *job;
+	const char *path;
+	struct recording recording;
+	struct error error; /* of this recording; the job's is for faults in the binaries */
+	struct recurring *damage;
 	const struct perf_event *event; /* the first that had branches */
 	bool has_other_events;
 	bool has_samples, has_branches, has_stacks, skips_branches; /* of the wanted events */
@@ -75,54 +82,157 @@ take_sample(void *reading, const struct perf_sample *sample)
 			    sample->ip.offset, sample->repeats);
 	else
 		account->samples[fate] = saturating_add(account->samples[fate], sample->repeats);
+	r->recording.is_done = failed(&r->job->filter.error);
+}
+
+/* With --failure-mode salvage, this turns an error about damage into a warning. */
+static bool
+salvage(struct reading *r, const char *loss)
+{
+	if (r->job->contexts.failure_mode != FAIL_SALVAGE || r->error.is_elsewhere)
+		return false;
+	warn_recurring(r->damage, "%s: %s; %s", input_name(r->path), r->error.text, loss);
+	error_clear(&r->error);
+	return true;
 }
 
 static bool
-check_stacks(const struct reading *r, const char *path, struct error *error)
+salvage_record(void *reading)
+{
+	return salvage(reading, "left out");
+}
+
+#define ADVICE \
+	"record with perf record -g -b, or make a flat profile with -i in place of --contexts"
+
+static bool
+check_stacks(struct reading *r)
 {
 	if (r->has_other_events && !r->has_samples)
-		return fail(error, "%s: none of its samples is of an event that --event names",
-			    path);
+		return fail(&r->error, "none of its samples is of an event that --event names");
 	if (r->skips_branches && !r->has_branches)
-		return fail(
-		    error,
-		    "%s: contexts need every branch, and it has only some kinds: record with "
-		    "perf record -g -b, or make a flat profile with -i in place of --contexts",
-		    path);
+		return fail(&r->error,
+			    "contexts need every branch, and it has only some kinds: " ADVICE);
 	if (r->has_samples && !r->has_branches)
-		return fail(error,
-			    "%s: contexts need branch stacks, and it has none: record with perf "
-			    "record -g -b, or make a flat profile with -i in place of --contexts",
-			    path);
+		return fail(&r->error, "contexts need branch stacks, and it has none: " ADVICE);
 	if (r->has_branches && !r->has_stacks)
-		return fail(error,
-			    "%s: contexts need call stacks, and it has none: record with perf "
-			    "record -g -b, or make a flat profile with -i in place of --contexts",
-			    path);
+		return fail(&r->error, "contexts need call stacks, and it has none: " ADVICE);
 	return true;
 }
 
 /* *event is the name of the event that the earlier recordings gave, if that is known. */
-static bool
-read_recording(struct job *job, const char *path, struct span *event)
+static void
+check_event(const struct reading *r, struct span *event)
 {
-	struct reading reading = {.job = job};
-	struct recording recording = {.visit = take_sample, .context = &reading};
-	uint64_t *lost = &job->account.samples[FATE_LOST];
-	struct error *error = &job->filter.error;
+	if (!r->event || !r->event->name.len)
+		return;
+	if (event->len && !span_equal(*event, r->event->name))
+		error_set(
+		    &r->job->filter.error,
+		    "%s: expected the event %.*s, as before it, found %.*s; to add both, name "
+		    "each with --event",
+		    r->path, SPAN_BRIEF(*event), SPAN_BRIEF(r->event->name));
+	*event = arena_span(&r->job->input.arena, r->event->name);
+}
 
-	if (recording_read(&recording, path, error) && check_stacks(&reading, path, error) &&
-	    reading.event && reading.event->name.len) {
-		if (event->len && !span_equal(*event, reading.event->name))
-			error_set(error,
-				  "%s: expected the event %.*s, as before it, found %.*s; to add "
-				  "both, name each with --event",
-				  path, SPAN_BRIEF(*event), SPAN_BRIEF(reading.event->name));
-		*event = arena_span(&job->input.arena, reading.event->name);
+/* Returns whether the recording is of use. If not, its samples so far have been counted. */
+static bool
+read_recording(struct reading *r, struct span *event)
+{
+	uint64_t *lost = &r->job->account.samples[FATE_LOST];
+
+	r->recording =
+	    (struct recording){.visit = take_sample, .salvage = salvage_record, .context = r};
+	if (!recording_read(&r->recording, r->path, &r->error) && r->has_samples)
+		salvage(r, "the rest is left out");
+	if (!failed(&r->error) && check_stacks(r))
+		check_event(r, event);
+	*lost = saturating_add(*lost, r->recording.lost_samples);
+	unwinder_end_recording(&r->job->contexts.unwinder);
+	recording_free(&r->recording);
+	return !failed(&r->error);
+}
+
+/* A count that samples add to, and what it was before the recording that is being read. */
+struct saved_count {
+	uint64_t *count, before;
+};
+
+typedef ARRAY(struct saved_count) saved_counts;
+
+static void
+save_count(saved_counts *saved, uint64_t *count)
+{
+	struct saved_count *added = ARRAY_PUSH(*saved);
+
+	added->count = count;
+	added->before = *count;
+}
+
+static void
+save_counts(struct job *job, saved_counts *saved)
+{
+	const struct unwinder *unwinder = &job->contexts.unwinder;
+	const struct catalog *catalog = &job->catalog;
+
+	for (size_t i = 0; i < unwinder->stretches.len; i++)
+		save_count(saved, &unwinder->stretches.items[i]->count);
+	for (size_t i = 0; i < catalog->recorded.len; i++)
+		save_count(saved, &catalog->recorded.items[i]->samples);
+	for (size_t i = 0; i < catalog->modules.len; i++)
+		for (size_t j = 0; j < catalog->modules.items[i]->functions.len; j++)
+			save_count(saved, &catalog->modules.items[i]->functions.items[j]->samples);
+}
+
+/* The counts that are newer than the saved ones go back to 0. */
+static void
+restore_counts(struct job *job, const saved_counts *saved)
+{
+	saved_counts all = {0};
+
+	save_counts(job, &all);
+	for (size_t i = 0; i < all.len; i++)
+		*all.items[i].count = 0;
+	for (size_t i = 0; i < saved->len; i++)
+		*saved->items[i].count = saved->items[i].before;
+	free(all.items);
+}
+
+/* Damage may show only at the end of a pipe, so a bad recording is counted and then taken back. */
+static bool
+read_recordings(struct job *job)
+{
+	const struct contexts *contexts = &job->contexts;
+	struct error *error = &job->filter.error;
+	struct recurring damage = {.what = "faults in the recordings"};
+	struct span event = {0};
+	saved_counts saved = {0};
+	size_t used = 0;
+
+	for (size_t i = 0; i < contexts->recordings.len && !failed(error); i++) {
+		struct reading r = {job, contexts->recordings.items[i], .damage = &damage};
+		const struct account before = job->account;
+
+		saved.len = 0;
+		if (contexts->failure_mode != FAIL_IF_ANY)
+			save_counts(job, &saved);
+		if (read_recording(&r, &event)) {
+			used++;
+			continue;
+		}
+		error_in_file(&r.error, input_name(r.path));
+		if (contexts->failure_mode != FAIL_IF_ANY) {
+			warn_recurring(&damage, "%s; the recording is left out", r.error.text);
+			restore_counts(job, &saved);
+			job->account = before;
+		} else if (!failed(error)) {
+			*error = r.error;
+		}
 	}
-	*lost = saturating_add(*lost, recording.lost_samples);
-	unwinder_end_recording(&job->contexts.unwinder);
-	recording_free(&recording);
+	recurring_finish(&damage);
+	free(saved.items);
+	if (!used)
+		error_set(error, "the profile would be empty: every recording is bad");
 	return !failed(error);
 }
 
@@ -164,15 +274,13 @@ bool
 job_take_recording(struct job *job)
 {
 	struct contexts *contexts = &job->contexts;
-	struct span event = {0};
 
 	contexts->unwinder = (struct unwinder){.catalog = &job->catalog,
 					       .account = &job->account,
 					       .stacks.max_depth = (uint32_t)contexts->max_depth};
 	job->has_ranges = true;
-	for (size_t i = 0; i < contexts->recordings.len; i++)
-		if (!read_recording(job, contexts->recordings.items[i], &event))
-			return false;
+	if (!read_recordings(job))
+		return false;
 	unwinder_finish(&contexts->unwinder);
 	for (size_t i = 0; i < job->catalog.modules.len; i++)
 		if (!module_check(job->catalog.modules.items[i]) ||

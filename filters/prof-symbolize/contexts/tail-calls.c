@@ -1,128 +1,130 @@
-/* Searches the sampled tail calls for the only way from one function to another. */
+/* Searches the sampled tail calls for the only way from a call to a function. */
 #include "tail-calls.h"
 
-struct edge {
-	const struct point *from;
-	const struct function *to;
-	struct edge *next;
+/* A call or a function. */
+struct tail_node {
+	struct tail_edge *edges;
+	const struct tail_edge *reached_by; /* in the latest search that came here */
+	uint64_t mark;			    /* see search_from */
 };
 
-/* The ways from one function to another. Counting stops at 2. */
-struct ways {
-	const struct function *from, *to;
-	unsigned count;
-	const struct route *route; /* if there is one way */
-
-	/* While the search is under way: the jump to follow next, and the search that waits for
-	 * this. */
-	const struct edge *jump;
-	struct ways *waiting;
+struct tail_edge {
+	const struct point *branch;
+	struct tail_node *from, *to;
+	struct tail_edge *next;
 };
+
+struct known_route {
+	const struct point *call;
+	const struct function *callee;
+	const struct route *route;
+};
+
+static struct tail_node *
+node_of(struct tail_calls *t, const void *call_or_function)
+{
+	struct tail_node *node = map_get_id(&t->nodes, (uintptr_t)call_or_function);
+
+	if (!node) {
+		node = arena_array(&t->arena, 1, sizeof *node);
+		map_put_id(&t->nodes, (uintptr_t)call_or_function, node);
+	}
+	return node;
+}
 
 void
 tail_calls_add(struct tail_calls *t, const struct taken_branch *branch)
 {
 	const struct point *from = branch->from;
-	const struct function *to = branch->to->site.function;
+	const struct function *callee = branch->to->site.function;
 	const bool is_jump =
 	    from->kind == INSTRUCTION_JUMP || from->kind == INSTRUCTION_INDIRECT_JUMP;
 
-	if (is_jump ? to == from->site.function : !point_is_call(from))
+	if (is_jump ? callee == from->site.function : !point_is_call(from))
 		return;
 
-	const uintptr_t key = is_jump ? (uintptr_t)from->site.function : (uintptr_t)from;
-	const struct edge added = {from, to, map_get_id(&t->edges, key)};
+	struct tail_node *node = is_jump ? node_of(t, from->site.function) : node_of(t, from);
+	const struct tail_edge added = {from, node, node_of(t, callee), node->edges};
 
-	for (const struct edge *edge = added.next; edge; edge = edge->next)
-		if (edge->from == from && edge->to == to)
+	for (const struct tail_edge *edge = node->edges; edge; edge = edge->next)
+		if (edge->branch == from && edge->to == added.to)
 			return;
-	map_set_id(&t->edges, key, arena_copy(&t->arena, &added, sizeof added));
+	node->edges = arena_copy(&t->arena, &added, sizeof added);
 }
 
-/* Finds a search, or starts it, and then sets *is_new. */
-static struct ways *
-search_of(struct tail_calls *t, const struct function *from, const struct function *to,
-	  bool *is_new)
+/*
+ * Returns an edge to a node whose mark is t->goal, if one can be reached without the avoided edge.
+ * The nodes that it passes get the mark t->goal + 1, and are not passed again.
+ */
+static const struct tail_edge *
+search_from(struct tail_calls *t, struct tail_node *start, const struct tail_edge *avoided)
 {
-	struct map_probe probe = map_probe(&t->routes, hash_pair((uintptr_t)from, (uintptr_t)to));
-	struct ways *ways;
-
-	while ((ways = map_next(&t->routes, &probe)))
-		if (ways->from == from && ways->to == to)
-			break;
-	*is_new = !ways;
-	if (!ways) {
-		ways = arena_alloc(&t->arena, sizeof *ways);
-		*ways = (struct ways){.from = from,
-				      .to = to,
-				      .count = from == to,
-				      .jump = from == to ? NULL
-							 : map_get_id(&t->edges, (uintptr_t)from)};
-		map_insert(&t->routes, probe.hash, ways);
-	}
-	return ways;
-}
-
-/* If the onward search is still under way, the jump closes a cycle, and adds no way. */
-static void
-add_onward_ways(struct tail_calls *t, struct ways *ways, const struct ways *onward)
-{
-	const unsigned count = onward->jump ? 0 : onward->count;
-	const struct route route = {ways->jump->from, onward->route};
-
-	if (count == 1)
-		ways->route = arena_copy(&t->arena, &route, sizeof route);
-	ways->count += count;
-	ways->jump = ways->count < 2 ? ways->jump->next : NULL;
-}
-
-static const struct ways *
-find_ways(struct tail_calls *t, const struct function *from, const struct function *to)
-{
-	bool is_new;
-	struct ways *const first = search_of(t, from, to, &is_new), *ways = first;
-
-	while (ways) {
-		if (!ways->jump) {
-			ways = ways == first ? NULL : ways->waiting;
-			continue;
-		}
-
-		struct ways *onward = search_of(t, ways->jump->to, to, &is_new);
-
-		if (is_new) {
-			onward->waiting = ways;
-			ways = onward;
-		} else {
-			add_onward_ways(t, ways, onward);
+	t->queue.len = 0;
+	*ARRAY_PUSH(t->queue) = start;
+	start->mark = t->goal + 1;
+	for (size_t i = 0; i < t->queue.len; i++) {
+		for (const struct tail_edge *edge = t->queue.items[i]->edges; edge;
+		     edge = edge->next) {
+			if (edge == avoided || edge->to->mark > t->goal)
+				continue;
+			if (edge->to->mark == t->goal)
+				return edge;
+			edge->to->mark = t->goal + 1;
+			edge->to->reached_by = edge;
+			*ARRAY_PUSH(t->queue) = edge->to;
 		}
 	}
-	return first;
+	return NULL;
+}
+
+/* A way is the only one unless a detour leaves it and joins it further on. Cycles do not count. */
+static const struct route *
+find_route(struct tail_calls *t, struct tail_node *call, struct tail_node *callee)
+{
+	const struct route *route = NULL;
+
+	callee->mark = t->goal += 2;
+	t->way.len = 0;
+	for (const struct tail_edge *edge = search_from(t, call, NULL); edge;
+	     edge = edge->from->reached_by)
+		*ARRAY_PUSH(t->way) = edge;
+	t->goal += 2;
+	for (size_t i = 0; i < t->way.len; i++)
+		t->way.items[i]->to->mark = t->goal;
+	for (size_t i = t->way.len; i--;)
+		if (search_from(t, t->way.items[i]->from, t->way.items[i]))
+			return NULL;
+
+	/* The way is listed backward, and its last edge is the call itself. */
+	for (size_t i = 0; i + 1 < t->way.len; i++)
+		route = arena_copy(&t->arena, &(struct route){t->way.items[i]->branch, route},
+				   sizeof *route);
+	return route;
 }
 
 const struct route *
 tail_calls_between(struct tail_calls *t, const struct point *call, const struct function *callee)
 {
-	const struct edge *targets = map_get_id(&t->edges, (uintptr_t)call);
-	const struct route *route = NULL;
-	unsigned count = 0;
+	struct map_probe probe =
+	    map_probe(&t->routes, hash_pair((uintptr_t)call, (uintptr_t)callee));
+	struct known_route *known;
 
-	for (const struct edge *edge = targets; edge; edge = edge->next)
-		if (edge->to == callee)
-			return NULL;
-	for (const struct edge *edge = targets; edge && count < 2; edge = edge->next) {
-		const struct ways *ways = find_ways(t, edge->to, callee);
-
-		count += ways->count;
-		route = ways->count ? ways->route : route;
-	}
-	return count == 1 ? route : NULL;
+	while ((known = map_next(&t->routes, &probe)))
+		if (known->call == call && known->callee == callee)
+			return known->route;
+	known = arena_alloc(&t->arena, sizeof *known);
+	*known =
+	    (struct known_route){call, callee, find_route(t, node_of(t, call), node_of(t, callee))};
+	map_insert(&t->routes, probe.hash, known);
+	return known->route;
 }
 
 void
 tail_calls_free(struct tail_calls *t)
 {
-	map_free(&t->edges);
+	map_free(&t->nodes);
 	map_free(&t->routes);
+	free(t->queue.items);
+	free(t->way.items);
 	arena_free(&t->arena);
 }

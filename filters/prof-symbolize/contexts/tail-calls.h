@@ -9,8 +9,14 @@
 
 /* Starts zeroed. */
 struct tail_calls {
-	struct map edges;  /* lists of calls by their points, and of jumps by their functions */
-	struct map routes; /* by the pair of functions */
+	struct map nodes;  /* by the point of a call, or by the function that jumps */
+	struct map routes; /* the answers so far, by call and callee */
+
+	/* The state of one search. */
+	ARRAY(struct tail_node *) queue;
+	ARRAY(const struct tail_edge *) way;
+	uint64_t goal;
+
 	struct arena arena;
 };
 

@@ -345,6 +345,12 @@ unwind_sample(struct unwinder *u, const struct perf_sample *sample)
 void
 unwinder_finish(struct unwinder *u)
 {
+	size_t kept = 0;
+
+	for (size_t i = 0; i < u->stretches.len; i++)
+		if (u->stretches.items[i]->count)
+			u->stretches.items[kept++] = u->stretches.items[i];
+	u->stretches.len = kept;
 	map_free(&u->points_by_offset);
 	map_free(&u->points_by_site);
 	map_free(&u->branches_by_offsets);

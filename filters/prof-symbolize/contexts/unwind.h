@@ -73,7 +73,7 @@ unwinder_module(struct unwinder *unwinder, const struct perf_module *module)
 /* Call it before the samples of another recording, which numbers its modules anew. */
 void unwinder_end_recording(struct unwinder *unwinder);
 
-/* Frees what only further samples would need. */
+/* Drops the stretches whose count is 0, and frees what only further samples would need. */
 void unwinder_finish(struct unwinder *unwinder);
 
 void unwinder_free(struct unwinder *unwinder);
