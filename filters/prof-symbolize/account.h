@@ -17,14 +17,14 @@ enum fate {
 	FATE_COUNT
 };
 
-/* What is made of the samples. Each needs less debug information than the one before. */
+/* What is made of the samples. It decides how much debug information a sample needs. */
 enum result { RESULT_PROFILE, RESULT_LINES, RESULT_STACKS };
 
 /* Set result, and zero the rest. */
 struct account {
 	enum result result;
 	uint64_t samples[FATE_COUNT];
-	bool counts_ranges; /* in place of samples, since the input has nothing else */
+	bool counts_ranges; /* the input has no samples, so its ranges stand in for them */
 	uint64_t ranges, bad_ranges;
 };
 

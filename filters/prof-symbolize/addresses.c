@@ -3,9 +3,12 @@
 #include "stream/address.h"
 #include "stream/name.h"
 
+/* What the input holds of one event, or of several together. */
 struct event {
 	struct span name;
 	uint64_t samples, ranges; /* in the binaries that were given */
+	bool has_ips;		  /* in any module */
+	bool has_branched_tags;	  /* the ip records say how many samples had a branch stack */
 };
 
 typedef ARRAY(struct event) event_list;
@@ -49,6 +52,8 @@ list_events(struct job *job, event_list *events)
 		struct event *event = find_event(events, record_text(record, TAG_EVENT));
 		uint64_t *sum = record->type.kind == KIND_IP ? &event->samples : &event->ranges;
 
+		event->has_ips |= record->type.kind == KIND_IP;
+		event->has_branched_tags |= record_value(record, TAG_BRANCHED) != 0;
 		if (module_of(job, record)->module)
 			*sum = saturating_add(*sum, record->heat);
 	}
@@ -61,8 +66,18 @@ is_event(struct span name, const char *typed)
 	return span_skip(&name, span_of(typed)) && (!name.len || name.ptr[0] == ':');
 }
 
-static bool
-choose_typed_event(struct job *job, const event_list *events, const char *typed)
+static void
+choose_event(struct job *job, const struct event *event, struct event *chosen)
+{
+	*ARRAY_PUSH(job->chosen_events) = event->name;
+	chosen->ranges = saturating_add(chosen->ranges, event->ranges);
+	chosen->has_ips |= event->has_ips;
+	chosen->has_branched_tags |= event->has_branched_tags;
+}
+
+static void
+choose_typed_event(struct job *job, const event_list *events, const char *typed,
+		   struct event *chosen)
 {
 	const size_t before = job->chosen_events.len;
 	struct buf names = {0};
@@ -72,20 +87,19 @@ choose_typed_event(struct job *job, const event_list *events, const char *typed)
 
 		buf_printf(&names, "%s%.*s", i ? ", " : "", SPAN_BRIEF(event->name));
 		if (is_event(event->name, typed))
-			*ARRAY_PUSH(job->chosen_events) = event->name;
+			choose_event(job, event, chosen);
 	}
 	if (job->chosen_events.len == before)
 		error_set(&job->filter.error, "--event: the recording has no %s, but %s", typed,
 			  names.len ? buf_string(&names) : "names no event");
 	buf_free(&names);
-	return !failed(&job->filter.error);
 }
 
 /* Branch stacks make the best profile. Among the other events, the one with most samples wins. */
 static bool
-choose_events(struct job *job)
+choose_events(struct job *job, struct event *chosen)
 {
-	const bool wants_ranges = job->result == RESULT_PROFILE && !job->ignores_branches;
+	const bool wants_ranges = job->account.result == RESULT_PROFILE && !job->ignores_branches;
 	const struct event *best = NULL;
 	event_list events = {0};
 
@@ -99,9 +113,9 @@ choose_events(struct job *job)
 			best = event;
 	}
 	if (best && !job->events.len)
-		*ARRAY_PUSH(job->chosen_events) = best->name;
+		choose_event(job, best, chosen);
 	for (size_t i = 0; i < job->events.len; i++)
-		choose_typed_event(job, &events, job->events.items[i]);
+		choose_typed_event(job, &events, job->events.items[i], chosen);
 	free(events.items);
 	return !failed(&job->filter.error);
 }
@@ -115,15 +129,18 @@ job_uses(const struct job *job, const struct record *record, enum kind kind)
 	return false;
 }
 
-/* A sum may hold hosts with and without branch stacks, and ranges come only from the first. */
+/*
+ * A sum may hold hosts with and without branch stacks. If the profile is made from ranges, the
+ * samples without one add nothing to it.
+ */
 static void
-take_samples(struct job *job, const struct record *record)
+take_samples(struct job *job, const struct record *record, const struct event *chosen)
 {
 	struct recorded_module *recorded = module_of(job, record);
+	const bool needs_branches =
+	    job->uses_ranges && chosen->has_branched_tags && job->account.result == RESULT_PROFILE;
 	const uint64_t unused =
-	    job->tells_branched && job->result == RESULT_PROFILE
-		? saturating_sub(record->heat, record_value(record, TAG_BRANCHED))
-		: 0;
+	    needs_branches ? saturating_sub(record->heat, record_value(record, TAG_BRANCHED)) : 0;
 	const uint64_t address = account_add(&job->account, recorded, address_offsets(record).from,
 					     record->heat - unused);
 	uint64_t *unbranched = &job->account.samples[FATE_NO_BRANCHES];
@@ -192,7 +209,7 @@ take_stack(struct job *job, const struct record *record)
 }
 
 static void
-take_record(struct job *job, const struct record *record)
+take_record(struct job *job, const struct record *record, const struct event *chosen)
 {
 	const enum kind kind = record->type.kind;
 	const enum kind counted = job->account.counts_ranges ? KIND_RANGE : KIND_IP;
@@ -201,49 +218,31 @@ take_record(struct job *job, const struct record *record)
 	if (kind == KIND_LOST && span_is(record->key, LOST_SAMPLES))
 		samples[FATE_LOST] = record_value(record, TAG_TIMES);
 	else if (job_uses(job, record, counted))
-		take_samples(job, record);
+		take_samples(job, record, chosen);
 	else if (kind == counted)
 		samples[FATE_OTHER_EVENT] = saturating_add(samples[FATE_OTHER_EVENT], record->heat);
 
 	/* Only an estimate has a use for call stacks. */
-	if (job_uses(job, record, KIND_STACK) && job->result == RESULT_PROFILE && !job->has_ranges)
+	if (job_uses(job, record, KIND_STACK) && job->account.result == RESULT_PROFILE &&
+	    !job->uses_ranges)
 		take_stack(job, record);
-	else if ((kind == KIND_RANGE || kind == KIND_BRANCH) && job->has_ranges &&
+	else if ((kind == KIND_RANGE || kind == KIND_BRANCH) && job->uses_ranges &&
 		 job_uses(job, record, kind))
 		take_pair(job, record);
-}
-
-/* Branches of only some kinds, as from perf record -j any_call, give no ranges to count. */
-static bool
-finds_ranges(struct job *job)
-{
-	for (size_t i = 0; i < job->input.records.len && !job->ignores_branches; i++) {
-		const struct record *record = job->input.records.items[i];
-
-		if (job_uses(job, record, KIND_RANGE) && module_of(job, record)->module)
-			return true;
-	}
-	return false;
 }
 
 bool
 job_take_addresses(struct job *job)
 {
-	const struct profile *input = &job->input;
+	struct event chosen = {0};
 
-	if (!choose_events(job))
+	if (!choose_events(job, &chosen))
 		return false;
-	job->has_ranges = finds_ranges(job);
-	for (size_t i = 0; i < input->records.len && job->has_ranges; i++)
-		job->tells_branched |= record_value(input->records.items[i], TAG_BRANCHED) != 0;
-	job->account.counts_ranges = !job->ignores_branches;
-	for (size_t i = 0; i < input->records.len && job->account.counts_ranges; i++)
-		job->account.counts_ranges = !job_uses(job, input->records.items[i], KIND_IP);
-	for (size_t i = 0; i < input->records.len; i++)
-		take_record(job, input->records.items[i]);
-	for (size_t i = 0; i < job->catalog.modules.len; i++)
-		if (!module_check(job->catalog.modules.items[i]) ||
-		    !check_addresses_fit(job->catalog.modules.items[i]))
-			return false;
-	return account_check(&job->account, &job->catalog);
+
+	/* Branches of only some kinds, as from perf record -j any_call, give no ranges. */
+	job->uses_ranges = chosen.ranges && !job->ignores_branches;
+	job->account.counts_ranges = !chosen.has_ips && !job->ignores_branches;
+	for (size_t i = 0; i < job->input.records.len; i++)
+		take_record(job, job->input.records.items[i], &chosen);
+	return check_modules(&job->catalog) && account_check(&job->account, &job->catalog);
 }

@@ -104,13 +104,16 @@ add_instructions(struct builder *b, struct function *function)
 	}
 }
 
-/* A function's branches are added right after it, so only its inlined calls need be in memory. */
+/*
+ * The branches from a function are added right after it. So the inlined calls of the functions
+ * before it will not be looked up again, and can be freed.
+ */
 static void
 add_function(struct builder *b, struct function *function)
 {
-	if (!function || !function->has_run || function->is_added)
+	if (!function || !function->has_run || function->is_in_profile)
 		return;
-	function->is_added = true;
+	function->is_in_profile = true;
 	dwarf_forget_calls(b->module->debug->dwarf);
 	add_instructions(b, function);
 }

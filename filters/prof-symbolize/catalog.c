@@ -132,7 +132,7 @@ common_ending(struct span a, struct span b)
 	return length;
 }
 
-/* Gives the symbol that the offsets of the kernel count from. */
+/* If so, it sets *symbol to the one that the kernel's offsets count from. */
 static bool
 is_kernel(struct span path, struct span *symbol)
 {
@@ -287,7 +287,7 @@ catalog_find(struct catalog *catalog, struct span path, struct span build_id)
 	struct given_binary *given = find_binary(catalog, recorded);
 
 	if (given && (recorded->module = catalog_module(catalog, given))) {
-		recorded->module->is_unverified |= !build_id.len;
+		recorded->module->is_matched_by_name |= !build_id.len;
 		find_base(recorded);
 	}
 	return recorded;

@@ -20,8 +20,8 @@ struct recorded_module {
 	struct span path;      /* raw */
 	struct span build_id;  /* in hexadecimal; empty if the recording has none */
 	struct module *module; /* NULL if its binary was not given */
-	const struct given_binary
-	    *other_build;      /* without a module: a binary of its name, or NULL */
+	/* If there is no module, this may be a binary that has its name but another build id. */
+	const struct given_binary *other_build;
 	bool has_file_offsets; /* if not, its offsets count from base */
 	uint64_t base;
 	uint64_t samples; /* for the caller to count */

@@ -11,7 +11,6 @@
 
 struct job {
 	struct filter filter;
-	int result; /* an enum result */
 	string_list events;
 	bool ignores_branches, ignores_probes, fills_zero, lists_symbols;
 	bool is_quiet, is_verbose;
@@ -22,26 +21,31 @@ struct job {
 	struct account account;
 	struct profile input; /* the summed address records */
 	ARRAY(struct span) chosen_events;
-	bool has_ranges;     /* of those events */
-	bool tells_branched; /* the ip records say which samples those ranges are from */
+	bool uses_ranges; /* the counts come from branch stacks, and are not estimated */
 };
 
-/* addresses.c. The first gives each module its part of the input, and fills in the account. */
+/* addresses.c. Gives each module its part of the input, and fills in the account. */
 bool job_take_addresses(struct job *job);
+
+/* Whether a record is of that kind, and of a chosen event. */
 bool job_uses(const struct job *job, const struct record *record, enum kind kind);
+
+/* Whether an event of the recording is the one that the user typed. */
 bool is_event(struct span name, const char *typed);
+
+/* Like catalog_find, for a name as the stream spells it. */
 struct recorded_module *job_find_module(struct job *job, struct span name, struct span build_id);
 
 /* ranges.c. Sets the counts of instructions from the module's ranges. */
 void count_ranges(struct module *module, struct account *account);
 
-/* Fails if the module's addresses do not fit its instructions, as in another build. */
-bool check_addresses_fit(struct module *module);
+/* Fails if a binary is damaged, or if the addresses do not fit it, as in another build. */
+bool check_modules(const struct catalog *catalog);
 
 /* profile.c */
 void job_write_profile(struct job *job);
 
-/* hot-lines.c. The second is for an input that is a sample profile. */
+/* hot-lines.c. These take address records and a sample profile. */
 void job_write_lines(struct job *job);
 void job_write_lines_of_trees(struct job *job, const struct trees *trees);
 

@@ -5,13 +5,11 @@
 #include "samples/merge.h"
 
 static void
-symbolize_addresses(struct job *job)
+write_result(struct job *job)
 {
-	if (!(job->contexts.recordings.len ? job_take_recording : job_take_addresses)(job))
-		return;
-	if (job->result == RESULT_LINES)
+	if (job->account.result == RESULT_LINES)
 		job_write_lines(job);
-	else if (job->result == RESULT_STACKS)
+	else if (job->account.result == RESULT_STACKS)
 		job_write_stacks(job);
 	else
 		job_write_profile(job);
@@ -24,7 +22,7 @@ symbolize_input(struct job *job, const struct trees *trees)
 {
 	const unsigned families = job->input.merge.mix.families;
 
-	if (job->result == RESULT_LINES && families & FAMILY_BIT(FAMILY_SAMPLE)) {
+	if (job->account.result == RESULT_LINES && families & FAMILY_BIT(FAMILY_SAMPLE)) {
 		job_write_lines_of_trees(job, trees);
 		return;
 	}
@@ -33,8 +31,8 @@ symbolize_input(struct job *job, const struct trees *trees)
 			error_set(&job->filter.error,
 				  "expected the address records of a recording, found %s records",
 				  family_name(family));
-	if (!failed(&job->filter.error))
-		symbolize_addresses(job);
+	if (!failed(&job->filter.error) && job_take_addresses(job))
+		write_result(job);
 }
 
 static void
@@ -52,10 +50,12 @@ static void
 run(struct job *job, struct operands binaries)
 {
 	job->catalog.error = &job->filter.error;
-	job->account.result = (enum result)job->result;
 	if (binaries_claim(job->catalog.binaries, &job->filter.error) &&
 	    catalog_open(&job->catalog, binaries)) {
-		(job->contexts.recordings.len ? symbolize_addresses : symbolize_stream)(job);
+		if (!job->contexts.recordings.len)
+			symbolize_stream(job);
+		else if (job_take_recordings(job))
+			write_result(job);
 		unwinder_free(&job->contexts.unwinder);
 		profile_free(&job->input);
 	}
@@ -68,12 +68,13 @@ main(int argc, char *argv[])
 	struct job job = {.catalog.binaries = binaries_new(),
 			  .contexts.max_depth = DEEPEST_CONTEXT};
 	string_list inputs = {0};
+	int result = RESULT_PROFILE;
 	const struct option options[] = {
 	    OPT_LIST('i', "input", "FILE", &inputs,
 		     "read a recording or stream from FILE; may be repeated"),
-	    OPT_SELECT(0, "lines", &job.result, RESULT_LINES,
+	    OPT_SELECT(0, "lines", &result, RESULT_LINES,
 		       "write the samples of each line of source, for reports"),
-	    OPT_SELECT(0, "stacks", &job.result, RESULT_STACKS,
+	    OPT_SELECT(0, "stacks", &result, RESULT_STACKS,
 		       "write the samples of each call stack, for a flame graph"),
 	    OPT_LIST('e', "event", "NAME", &job.events,
 		     "use the samples of this event; may be repeated"),
@@ -98,6 +99,7 @@ main(int argc, char *argv[])
 					options, DIALECT_POSIX};
 	const struct operands binaries = filter_parse(&job.filter, &program, argc, argv);
 
+	job.account.result = (enum result)result;
 	if (binaries.count == 0)
 		misuse("expected the programs that were recorded, or a directory that holds them");
 	check_context_usage(&job, inputs.len > 0);

@@ -23,13 +23,13 @@ struct function {
 	struct instruction *instructions; /* of all the pieces, by address */
 	uint64_t *counts;		  /* how often each instruction ran */
 	size_t instruction_count;
-	uint64_t samples;    /* those that the account calls used */
+	uint64_t samples;    /* those that count as FATE_USED */
 	bool has_debug_info; /* without it, only the symbol table knows the function */
-	bool has_only_lines; /* its lines are known, but not the one that offsets count from */
+	bool has_only_lines; /* its lines are known, but not the line of its declaration */
 	bool is_from_gcc;
-	bool numbers_copies; /* in its discriminators, as GCC does from release 16 */
+	bool numbers_copies; /* its discriminators number the copies of a line, as in GCC 16 */
 	bool has_run;	     /* it belongs in the profile, so its counts of 0 mean cold code */
-	bool is_added;	     /* to the profile */
+	bool is_in_profile;  /* its counts have been added to the trees */
 };
 
 /* One instruction. If function is NULL, none starts at the address that was looked up. */
@@ -64,7 +64,7 @@ struct module {
 	symbol_list symbols;
 	struct landing_pads landing_pads;
 	bool has_fs_discriminators;
-	bool is_unverified;		    /* a recording had no build id for it */
+	bool is_matched_by_name;	    /* a recording had no build id for it */
 	ARRAY(struct function *) functions; /* those decoded so far, in that order */
 
 	/* What the recording holds, in any order. An address may be listed more than once. */

@@ -11,7 +11,10 @@
 /* llvm-profgen's measure of enough samples: see hot_density. */
 enum { WANTED_DENSITY = 50, HOT_PERCENT = 99 };
 
-/* The functions so far, each with the mean count of its places as the key. */
+/*
+ * A function's density is the mean count of its places. Each key is the complement of a density, so
+ * that the densest sort first, and each item is the sum of that function's counts.
+ */
 struct densities {
 	ARRAY(struct keyed) functions;
 	uint64_t total;
@@ -48,7 +51,10 @@ hot_density(struct densities *densities)
 	return density;
 }
 
-/* How many times as many samples the profile needs. Of estimates, the largest module's decides. */
+/*
+ * How many times as many samples the profile needs. If the counts are estimated, the module with
+ * the most sampled addresses decides.
+ */
 static unsigned
 shortfall(const struct job *job, struct densities *densities)
 {
@@ -58,7 +64,7 @@ shortfall(const struct job *job, struct densities *densities)
 	for (size_t i = 1; i < job->catalog.modules.len; i++)
 		if (job->catalog.modules.items[i]->samples.len > largest->samples.len)
 			largest = job->catalog.modules.items[i];
-	if (!job->has_ranges)
+	if (!job->uses_ranges)
 		return largest->shortfall;
 	return density ? (unsigned)((WANTED_DENSITY - 1) / density + 1) : WANTED_DENSITY;
 }
@@ -95,7 +101,7 @@ write_symbol(void *context, const struct dwarf_function *source)
 static void
 count_instructions(struct job *job, struct module *module)
 {
-	if (job->has_ranges)
+	if (job->uses_ranges)
 		count_ranges(module, &job->account);
 	else
 		estimate_counts(module);
@@ -158,7 +164,7 @@ write_module(struct job *job, struct module *module, struct densities *densities
 		dwarf_list_functions(module->debug->dwarf, write_symbol, job);
 	add_densities(densities, &trees);
 	if (module_check(module)) {
-		/* The next stage grows as this one writes, so make room for it. */
+		/* The next filter's memory grows as this one writes, so free ours first. */
 		module_set_aside(module);
 		if (job->filter.frames.out == &job->filter.out)
 			job->filter.frames.out =

@@ -7,8 +7,9 @@
 enum { FEWEST_MISFITS = 4, MOST_MISFITS_PERCENT = 25 };
 
 /*
- * A small edit moves only the functions after it, so without a build id much less must do. An
- * address inside an instruction is sure evidence, except in a kernel, which rewrites its own code.
+ * Without a build id the limit is much lower, since a small edit moves only the functions after it.
+ * It counts the addresses that are inside an instruction. Those prove that the build is another,
+ * except in a kernel, which rewrites its own code.
  */
 enum { FEWEST_INSIDE = 2, MOST_INSIDE_PERCENT = 1 };
 
@@ -27,14 +28,14 @@ count_fit(struct fit *fit, struct module *module, uint64_t address, bool is_bran
 
 	const struct site site = module_site(module, address);
 
-	/* The kinds from a call on are the branches. */
 	fit->addresses++;
+	/* In enum instruction_kind, the branches are INSTRUCTION_CALL and those after it. */
 	fit->misfits +=
 	    !site.function || (is_branch && site_instruction(site)->kind < INSTRUCTION_CALL);
 	fit->inside += !site.function && function->has_debug_info;
 }
 
-bool
+static bool
 check_addresses_fit(struct module *module)
 {
 	struct fit fit = {0};
@@ -45,7 +46,7 @@ check_addresses_fit(struct module *module)
 		count_fit(&fit, module, module->ranges.items[i].to, true);
 
 	const bool is_strict =
-	    module->is_unverified && !elf_find_section(&module->code->elf, ".altinstructions");
+	    module->is_matched_by_name && !elf_find_section(&module->code->elf, ".altinstructions");
 
 	if ((fit.misfits >= FEWEST_MISFITS &&
 	     fit.misfits * 100 > fit.addresses * MOST_MISFITS_PERCENT) ||
@@ -58,13 +59,23 @@ check_addresses_fit(struct module *module)
 	return true;
 }
 
+bool
+check_modules(const struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->modules.len; i++)
+		if (!module_check(catalog->modules.items[i]) ||
+		    !check_addresses_fit(catalog->modules.items[i]))
+			return false;
+	return true;
+}
+
 void
 count_ranges(struct module *module, struct account *account)
 {
 	for (size_t i = 0; i < module->ranges.len; i++) {
 		const struct address_pair range = module->ranges.items[i];
 
-		/* Such code, the PLT for one, has no place in a profile. */
+		/* Code outside any function, such as the PLT, has no place in a profile. */
 		if (!module_function_at(module, range.from) || !range.count)
 			continue;
 

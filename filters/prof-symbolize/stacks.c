@@ -83,26 +83,25 @@ add_stack(struct stack_namer *n, struct trees *trees, const struct record *recor
 	frame_add_body(trees, root, &(struct frame){.samples = &sample, .nsamples = 1});
 }
 
-static uint64_t
-samples_of(const struct job *job, enum kind kind)
-{
-	uint64_t sum = 0;
-
-	for (size_t i = 0; i < job->input.records.len; i++)
-		if (job_uses(job, job->input.records.items[i], kind))
-			sum = saturating_add(sum, job->input.records.items[i]->heat);
-	return sum;
-}
-
 void
 job_write_stacks(struct job *job)
 {
-	const uint64_t stacks = samples_of(job, KIND_STACK), samples = samples_of(job, KIND_IP);
 	struct stack_namer namer = {.job = job};
 	struct trees trees = {.type.kind = KIND_CONTEXT};
+	uint64_t stacks = 0, samples = 0;
 
-	for (size_t i = 0; i < job->input.records.len; i++)
-		if (job_uses(job, job->input.records.items[i], stacks ? KIND_STACK : KIND_IP))
+	for (size_t i = 0; i < job->input.records.len; i++) {
+		const struct record *record = job->input.records.items[i];
+
+		if (job_uses(job, record, KIND_IP)) {
+			samples = saturating_add(samples, record->heat);
+		} else if (job_uses(job, record, KIND_STACK) && record->heat) {
+			stacks = saturating_add(stacks, record->heat);
+			add_stack(&namer, &trees, record);
+		}
+	}
+	for (size_t i = 0; !stacks && i < job->input.records.len; i++)
+		if (job_uses(job, job->input.records.items[i], KIND_IP))
 			add_stack(&namer, &trees, job->input.records.items[i]);
 
 	/* A sum may hold recordings with and without -g. */

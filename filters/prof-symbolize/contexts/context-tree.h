@@ -20,8 +20,7 @@ struct context_tree {
 	struct trees *trees; /* which own the frames */
 	struct context top;
 	ARRAY(struct context *) all; /* each after the parent that it was made under */
-	/* Chains of pooled names and places. The note of one is the context that makes its last
-	 * call. */
+	/* Of pooled names and places. A chain's note is the context that makes its last call. */
 	struct chains calls;
 	struct map index;
 	struct arena arena;
@@ -37,8 +36,7 @@ void context_tree_drop_chains(struct context_tree *tree);
 /* Appends a root to the trees for each context that has a frame. None can be found afterwards. */
 void context_tree_finish(struct context_tree *tree);
 
-/* The context of a call from a parent. If there is none, the first gives NULL, and the second makes
- * it. */
+/* The context of a call from a parent. If there is none, only context_child makes it. */
 struct context *context_find(const struct context_tree *tree, const struct context *parent,
 			     uint64_t place, const struct pooled_name *name);
 struct context *context_child(struct context_tree *tree, struct context *parent, uint64_t place,

@@ -42,7 +42,7 @@ struct contexts {
 void check_context_usage(const struct job *job, bool has_inputs);
 
 /* Reads and unwinds the recordings, and fills in the account. */
-bool job_take_recording(struct job *job);
+bool job_take_recordings(struct job *job);
 
 /* build.c. Fills empty trees with the contexts of a module. */
 void build_contexts(struct trees *trees, struct contexts *contexts, struct module *module,

@@ -22,7 +22,7 @@ check_context_usage(const struct job *job, bool has_inputs)
 		misuse("--no-nest goes only with --preinline");
 	if (c->ignores_stacks && shapes_contexts)
 		misuse("--ignore-stacks leaves no contexts for the other options to change");
-	if (c->recordings.len && (has_inputs || job->result != RESULT_PROFILE ||
+	if (c->recordings.len && (has_inputs || job->account.result != RESULT_PROFILE ||
 				  job->ignores_branches || (job->fills_zero && !c->ignores_stacks)))
 		misuse("--contexts does not go with -i, --lines, --stacks, --ignore-branches or "
 		       "--fill-zero");
@@ -271,21 +271,19 @@ mark_as_run(const struct unwinder *unwinder)
 }
 
 bool
-job_take_recording(struct job *job)
+job_take_recordings(struct job *job)
 {
 	struct contexts *contexts = &job->contexts;
 
 	contexts->unwinder = (struct unwinder){.catalog = &job->catalog,
 					       .account = &job->account,
 					       .stacks.max_depth = (uint32_t)contexts->max_depth};
-	job->has_ranges = true;
+	job->uses_ranges = true;
 	if (!read_recordings(job))
 		return false;
 	unwinder_finish(&contexts->unwinder);
-	for (size_t i = 0; i < job->catalog.modules.len; i++)
-		if (!module_check(job->catalog.modules.items[i]) ||
-		    !check_addresses_fit(job->catalog.modules.items[i]))
-			return false;
+	if (!check_modules(&job->catalog))
+		return false;
 	if (contexts->ignores_stacks) {
 		forget_stacks(&contexts->unwinder);
 		job->account.ranges = 0; /* They are about to be counted again. */

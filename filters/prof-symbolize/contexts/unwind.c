@@ -184,7 +184,7 @@ branch_of(struct unwinder *u, struct location from, struct location to)
 	*known = (struct known_branch){from, to, {instruction_at(u, from), instruction_at(u, to)}};
 	map_insert(&u->branches_by_offsets, probe.hash, known);
 
-	/* A range with no count adds nothing, but lets check_addresses_fit judge the binary. */
+	/* A range with no count adds nothing, but lets check_modules judge the binary. */
 	if (from.recorded->module) {
 		const uint64_t source = link_address(from.recorded, from.offset);
 

@@ -5,9 +5,9 @@
 #include "../module.h"
 
 /*
- * Two blocks have no instructions. The function is entered from the first, and leaves for it. All
- * indirect jumps lead to the second, and it leads to all their targets, so that an interpreter
- * with a jump in each of its cases has few edges.
+ * Two blocks have no instructions. The function is entered from OUTSIDE, and returns there. All
+ * indirect jumps lead to DISPATCH, and it leads to all their targets, so that an interpreter with a
+ * jump in each of its cases has few edges.
  */
 enum { OUTSIDE, DISPATCH, FIRST_BLOCK };
 
