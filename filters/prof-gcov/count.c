@@ -1,30 +1,19 @@
-/*
- * Counts one function. The counts come from formats/gcov/flow.h, and blocks go to lines by the
- * rules of formats/gcov/unit.c. Unlike that, this keeps each block and arc, for a listing to show.
- */
-#include "formats/gcov/bounds.h"
+/* Counts one function by formats/gcov/placement.h, and keeps its blocks and arcs for a listing. */
 #include "object.h"
 
-/* A line's blocks form a chain through the loader's array of these. */
-struct ownership {
-	uint32_t block;
-	uint32_t previous; /* 1 + its index, or 0 */
-};
-
-struct spelling *
-loader_spelling(struct loader *loader, struct span name)
+void *
+loader_spelling(void *context, struct span name)
 {
-	struct spelling *spelling = loader->latest_spelling;
+	struct loader *loader = context;
+	struct spelling *spelling = map_get_text(&loader->spellings, name);
 
-	if (!spelling || !span_equal(spelling->name, name))
-		spelling = map_get_text(&loader->spellings, name);
 	if (!spelling) {
 		spelling = *loader->next_spelling = arena_alloc(&loader->arena, sizeof *spelling);
 		*spelling = (struct spelling){.name = arena_span(&loader->arena, name)};
 		loader->next_spelling = &spelling->next;
 		map_put_text(&loader->spellings, spelling);
 	}
-	return loader->latest_spelling = spelling;
+	return spelling;
 }
 
 static bool
@@ -47,22 +36,15 @@ count_ways_in(struct loader *loader)
 		loader->numbers.items[graph->arcs.items[i].to]++;
 }
 
-/*
- * A fake arc shows that its block ends in a call, and then each other arc that does not fall
- * through is taken by an exception. Returns whether there is one.
- */
+/* Returns whether an exception takes one of the arcs. */
 static bool
 describe_arcs(struct loader *loader, struct block *block, struct arc *arcs)
 {
 	const uint32_t first = loader->graph.first_arc.items[block->id];
 	const struct gcno_arc *noted = loader->graph.arcs.items + first;
-	uint32_t real = 0;
-	bool may_throw = false;
-
-	for (uint32_t i = 0; i < block->narcs; i++)
-		real += !(noted[i].flags & ARC_FAKE);
-
+	const uint32_t real = gcno_count_real_arcs(&loader->graph, block->id);
 	const bool is_call = real < block->narcs && block->id != BLOCK_ENTRY;
+	bool may_throw = false;
 
 	for (uint32_t i = 0; i < block->narcs; i++) {
 		struct arc *arc = &arcs[i];
@@ -213,147 +195,66 @@ sum_up(struct function *function, const struct loader *loader)
 	}
 }
 
-/* A slot is never emptied: what an earlier function left in it is simply not followed. */
-static struct line_part *
-find_part(struct function *function, struct loader *loader, const struct spelling *file,
-	  uint32_t number)
+/* Returns copies of the blocks that one of the placement's lines shows, in a chain. */
+static struct block *
+copy_blocks(struct loader *loader, size_t line)
 {
-	struct line_part **slot = &loader->slots[number % LINE_SLOTS];
-	struct line_part *first = *slot && (*slot)->function == function ? *slot : NULL;
+	const struct placement *placement = &loader->placement;
+	const struct placed_line *placed = &placement->lines.items[line];
+	struct block *first = NULL, **end = &first;
 
-	for (struct line_part *part = first; part; part = part->next_in_slot)
-		if (part->line.number == number && part->file == file)
-			return part;
-	*slot = arena_alloc(&loader->arena, sizeof **slot);
-	**slot = (struct line_part){.line.number = number,
-				    .file = file,
-				    .function = function,
-				    .next = function->parts,
-				    .next_in_slot = first};
-	return function->parts = *slot;
-}
+	for (uint32_t i = 0; i < placed->nblocks; i++) {
+		const uint32_t block = placement->blocks.items[placed->first_block + i];
 
-/* Makes the block one of those that the line is counted from. */
-static void
-own_block(struct loader *loader, struct line_part *part, uint32_t block)
-{
-	*ARRAY_PUSH(loader->owned) = (struct ownership){block, part->last_owned};
-	part->last_owned = (uint32_t)loader->owned.len;
+		if (!placement_shows(placement, line, block))
+			continue;
+		*end = arena_copy(&loader->arena, &loader->blocks.items[block], sizeof **end);
+		end = &(*end)->next;
+	}
+	return first;
 }
 
 static void
-list_block(struct loader *loader, struct line_part *part, uint32_t block)
+make_parts(struct function *function, struct loader *loader)
 {
-	if (!shows_blocks(loader))
-		return;
+	const struct placement *placement = &loader->placement;
+	const bool keeps_blocks = shows_blocks(loader);
 
-	struct block *copy = arena_copy(&loader->arena, &loader->blocks.items[block], sizeof *copy);
+	function->nparts = placement->lines.len;
+	function->parts = arena_alloc(&loader->arena, function->nparts * sizeof *function->parts);
+	for (size_t i = 0; i < function->nparts; i++) {
+		const struct placed_line *placed = &placement->lines.items[i];
 
-	*(part->last_block ? &part->last_block->next : &part->line.blocks) = copy;
-	part->last_block = copy;
-}
+		function->parts[i] = (struct line_part){
+		    {placed->number, .is_by_flow = placed->count.is_by_flow,
+		     .has_run_block = placed->by_sum != 0, .count = (int64_t)placed->count.value,
+		     .blocks = keeps_blocks ? copy_blocks(loader, i) : NULL},
+		    placed->file,
+		    function};
+	}
+	for (size_t r = 0; r < loader->graph.runs.len; r++) {
+		const struct gcno_line_run *run = &loader->graph.runs.items[r];
+		const struct block *block = &loader->blocks.items[run->block];
 
-static struct line_part *
-name_line(struct function *function, struct loader *loader, const struct spelling *file,
-	  uint32_t number, const struct block *block)
-{
-	struct line_part *part = find_part(function, loader, file, number);
+		for (uint32_t i = run->first; i < run->end && !block->is_exceptional; i++) {
+			struct line *line = &function->parts[placement->named.items[i]].line;
 
-	part->by_sum += (uint64_t)block->count;
-	part->line.is_ordinary |= !block->is_exceptional;
-	part->line.has_unrun_block |= !block->is_exceptional && !block->count;
-	return part;
-}
-
-/*
- * A block has a run of lines for each file that it has code from, and belongs to the highest line
- * of each run. An empty run gives the block once more to the line of the run before it.
- */
-static void
-place_blocks_of_gcc(struct function *function, struct loader *loader)
-{
-	const struct gcno_graph *graph = &loader->graph;
-	struct line_part *owner = NULL;
-
-	for (size_t r = 0; r < graph->runs.len; r++) {
-		const struct gcno_line_run *run = &graph->runs.items[r];
-		const struct spelling *file = loader_spelling(loader, run->file);
-
-		if (run->first < run->end || (r && run[-1].block != run->block))
-			owner = NULL;
-		for (uint32_t i = run->first; i < run->end; i++) {
-			struct line_part *part =
-			    name_line(function, loader, file, graph->lines.items[i],
-				      &loader->blocks.items[run->block]);
-
-			if (!owner || part->line.number > owner->line.number)
-				owner = part;
-		}
-		if (owner && !is_entry_or_exit(loader, run->block)) {
-			own_block(loader, owner, run->block);
-			list_block(loader, owner, run->block);
+			line->is_ordinary = true;
+			line->has_unrun_block |= !block->count;
 		}
 	}
-}
-
-/* A block counts for every line that it names, and is listed under the last. */
-static void
-place_blocks_of_clang(struct function *function, struct loader *loader)
-{
-	const struct gcno_graph *graph = &loader->graph;
-
-	for (size_t r = 0; r < graph->runs.len; r++) {
-		const struct gcno_line_run *run = &graph->runs.items[r];
-		const struct spelling *file = loader_spelling(loader, run->file);
-		struct line_part *part = NULL;
-
-		for (uint32_t i = run->first; i < run->end; i++) {
-			part = name_line(function, loader, file, graph->lines.items[i],
-					 &loader->blocks.items[run->block]);
-			if (!part->last_owned ||
-			    loader->owned.items[part->last_owned - 1].block != run->block)
-				own_block(loader, part, run->block);
-			if (file == function->file)
-				function->last_line = MAX(function->last_line, part->line.number);
-		}
-		if (part && (r + 1 == graph->runs.len || run[1].block != run->block))
-			list_block(loader, part, run->block);
-	}
-}
-
-static void
-count_lines(struct function *function, struct loader *loader)
-{
-	ARRAY_RESERVE(loader->numbers, loader->owned.len + 1);
-
-	uint32_t *const end = loader->numbers.items + loader->owned.len;
-
-	for (struct line_part *part = function->parts; part; part = part->next) {
-		uint32_t *blocks = end;
-
-		for (uint32_t at = part->last_owned; at; at = loader->owned.items[at - 1].previous)
-			*--blocks = loader->owned.items[at - 1].block;
-		part->has_blocks = blocks < end;
-		part->line.count =
-		    (int64_t)(part->has_blocks
-				  ? flow_count_line(&loader->flow, blocks, (size_t)(end - blocks))
-				  : part->by_sum);
-	}
-	loader->owned.len = 0;
 }
 
 void
-function_count(struct function *function, struct loader *loader, const struct record *record)
+function_count(struct function *function, struct loader *loader, const struct gcno_function *noted,
+	       const struct record *record)
 {
-	const uint64_t *counters = record && record->ncounts ? record->counts : NULL;
-
-	flow_solve(&loader->flow, &loader->graph, counters);
-	if (loader->notes.is_clang)
-		flow_bound(&loader->flow, counters);
+	placement_count(&loader->placement, &loader->flow, &loader->notes, noted, &loader->graph,
+			record && record->ncounts ? record->counts : NULL);
+	function->last_line = loader->placement.last_line;
 	describe_blocks(loader,
 			arena_alloc(&loader->arena, loader->graph.arcs.len * sizeof(struct arc)));
 	add_masks(function, loader, record);
 	sum_up(function, loader);
-	(loader->notes.is_clang ? place_blocks_of_clang : place_blocks_of_gcc)(function, loader);
-	count_lines(function, loader);
+	make_parts(function, loader);
 }

@@ -8,7 +8,7 @@
 #define RULE "------------------\n"
 #define STYLED(style, text) "\033[" style "m\033[K" text "\033[m\033[K"
 
-enum { COUNT_WIDTH = 9, NUMBER_WIDTH = 5 };
+enum { COUNT_WIDTH = 9, MARK_WIDTH = 5, NUMBER_WIDTH = 5 };
 
 struct lister {
 	struct buf *out;
@@ -31,13 +31,14 @@ align_right(struct buf *out, size_t start, size_t width)
 	memset(out->data + start, ' ', width - len);
 }
 
-static void
+static ALWAYS_INLINE void
 put_number(struct buf *out, uint32_t number, size_t width)
 {
-	const size_t start = out->len;
+	char *to = memset(buf_reserve(out, width + DECIMAL_MAX), ' ', width);
 
-	buf_decimal(out, number);
-	align_right(out, start, width);
+	for (uint32_t least = 10; width > 1 && number >= least; least *= 10)
+		width--;
+	buf_commit(out, print_decimal(to + width - 1, number));
 }
 
 static void
@@ -105,9 +106,9 @@ put_percent(const struct lister *lister, int64_t part, int64_t whole, bool is_br
 	buf_putc(lister->out, '%');
 }
 
-/* Writes the first column. mark stands for a count of 0. */
+/* Writes the first column. Five of the mark stand for a count of 0. */
 static void
-put_count_column(const struct lister *lister, const struct line *line, const char *mark)
+put_count_column(const struct lister *lister, const struct line *line, char mark)
 {
 	const bool is_partial = line->has_unrun_block && !lister->style.is_llvm;
 	const bool is_coloured = lister->request->colours && (line->count <= 0 || is_partial);
@@ -118,10 +119,14 @@ put_count_column(const struct lister *lister, const struct line *line, const cha
 
 	const size_t start = out->len;
 
-	if (line->count > 0)
+	if (line->count > 0) {
 		put_count(lister, line->count);
-	else
-		buf_puts(out, is_coloured ? "0" : mark);
+	} else if (is_coloured) {
+		buf_putc(out, '0');
+	} else {
+		buf_fill(out, ' ', COUNT_WIDTH - MARK_WIDTH);
+		buf_fill(out, mark, MARK_WIDTH);
+	}
 	if (line->count > 0 && is_partial && !is_coloured)
 		buf_putc(out, '*');
 	align_right(out, start, COUNT_WIDTH);
@@ -150,8 +155,7 @@ put_block(const struct lister *lister, const struct block *block, uint32_t numbe
 	const struct line line = {.count = block->count, .is_ordinary = block->is_exceptional};
 	struct buf *out = lister->out;
 
-	put_count_column(lister, &line,
-			 block->is_exceptional || lister->style.is_llvm ? "$$$$$" : "%%%%%");
+	put_count_column(lister, &line, block->is_exceptional || lister->style.is_llvm ? '$' : '%');
 	put_number(out, number, NUMBER_WIDTH);
 	buf_puts(out, "-block ");
 	if (lister->style.numbers_blocks_by_id)
@@ -241,7 +245,7 @@ put_line(const struct lister *lister, uint32_t number, const struct line *line, 
 	struct buf *out = lister->out;
 
 	if (line)
-		put_count_column(lister, line, line->is_ordinary ? "#####" : "=====");
+		put_count_column(lister, line, line->is_ordinary ? '#' : '=');
 	else
 		buf_puts(out, "        -:");
 	if (lister->request->hotness && lister->source->hottest && may_be_hot)

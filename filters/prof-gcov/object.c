@@ -189,11 +189,10 @@ add_function(struct loader *loader, const struct gcno_function *noted,
 	    .file = loader_spelling(loader, noted->file),
 	    .first_line = noted->first_line,
 	    .first_column = noted->first_column,
-	    .last_line = noted->last_line,
 	    .last_column = noted->last_column,
 	};
 	if (is_reported(loader, noted) && passes_filters(loader->request, function)) {
-		function_count(function, loader, record);
+		function_count(function, loader, noted, record);
 		object->nfunctions++;
 		return true;
 	}
@@ -209,7 +208,6 @@ add_functions(struct object *object, struct loader *loader, const struct functio
 	const struct gcno *notes = &loader->notes;
 	size_t counted = 0;
 
-	memset(loader->slots, 0, sizeof loader->slots);
 	object->nfunctions = 0;
 	object->functions =
 	    arena_array(&loader->arena, notes->functions.len, sizeof *object->functions);
@@ -229,7 +227,8 @@ object_load(struct object *object, struct loader *loader)
 	struct function_names names = {0};
 
 	loader->object = object;
-	loader->latest_spelling = NULL;
+	loader->placement.find_file = loader_spelling;
+	loader->placement.context = loader;
 	loader->next_spelling = &object->spellings;
 	if (!read_notes(object, loader))
 		return;
@@ -253,7 +252,7 @@ loader_free(struct loader *loader)
 	gcda_free(&loader->data);
 	gcno_graph_free(&loader->graph);
 	flow_free(&loader->flow);
+	placement_free(&loader->placement);
 	free(loader->blocks.items);
-	free(loader->owned.items);
 	free(loader->numbers.items);
 }

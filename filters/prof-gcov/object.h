@@ -2,8 +2,8 @@
 #ifndef PROF_GCOV_OBJECT_H
 #define PROF_GCOV_OBJECT_H
 
-#include "formats/gcov/flow.h"
 #include "formats/gcov/gcda.h"
+#include "formats/gcov/placement.h"
 #include "request.h"
 #include "style.h"
 
@@ -67,23 +67,16 @@ struct line {
 	uint32_t number;
 	bool is_ordinary; /* it can be reached without an exception */
 	bool has_unrun_block;
+	bool has_run_block, is_by_flow; /* only a part has these */
 	int64_t count;
 	struct block *blocks; /* empty unless some option shows them */
 };
 
-/* What one function adds to a line. formats/gcov/unit.c explains the two ways to count it. */
+/* What one function adds to a line. */
 struct line_part {
-	struct line line; /* its count is by flow if it has blocks, and else by sum */
-	bool has_blocks;
-	uint64_t by_sum;
-	struct block *last_block;
+	struct line line;
 	const struct spelling *file;
 	struct function *function;
-	struct line_part *next; /* of the function */
-
-	/* While the function is being counted. */
-	struct line_part *next_in_slot;
-	uint32_t last_owned;
 };
 
 struct function {
@@ -94,6 +87,7 @@ struct function {
 	int64_t calls, returns;
 	uint64_t paths_covered;
 	struct line_part *parts;
+	size_t nparts;
 	struct totals totals;
 
 	/* Functions that start on one line, as a template's instances do, keep their own lines. */
@@ -123,8 +117,6 @@ struct object {
 	size_t nfunctions;
 };
 
-enum { LINE_SLOTS = 1 << 12 };
-
 /* The memory of one thread. Starts zeroed, but for the request. */
 struct loader {
 	const struct request *request;
@@ -136,24 +128,24 @@ struct loader {
 	struct gcno notes;
 	struct gcda data;
 	struct map counted, spellings;
-	struct spelling *latest_spelling, **next_spelling;
+	struct spelling **next_spelling;
 	struct gcno_graph graph;
 	struct flow flow;
+	struct placement placement;
 	ARRAY(struct block) blocks;
-	ARRAY(struct ownership) owned;
 	ARRAY(uint32_t) numbers;
-	struct line_part *slots[LINE_SLOTS]; /* the function's lines, by their numbers */
 };
 
 /* Reads and counts the files that the object names, and sets its status. */
 void object_load(struct object *object, struct loader *loader);
 void loader_free(struct loader *loader);
 
-/* Returns the object's one entry for a name. This and the next two are in count.c. */
-struct spelling *loader_spelling(struct loader *loader, struct span name);
+/* Returns the loader's one spelling of a name. This and the next two are in count.c. */
+void *loader_spelling(void *context, struct span name);
 
 /* Counts the loader's graph. The record has the function's counters, or is NULL. */
-void function_count(struct function *function, struct loader *loader, const struct record *record);
+void function_count(struct function *function, struct loader *loader,
+		    const struct gcno_function *noted, const struct record *record);
 
 /* Adds a block's branches, calls and conditions. */
 void totals_add_block(struct totals *totals, const struct block *block);

@@ -79,28 +79,25 @@ find_instances(const struct report *report, struct gcov_source *source)
 	}
 }
 
-/* Makes one line of parts with the same number. If any has blocks, only those that do count. */
+/* Makes one line of parts with the same number. */
 static struct line
 join_parts(const struct keyed *parts, size_t count, int64_t *hottest)
 {
 	struct line line = {.number = (uint32_t)parts->key};
 	struct block **end = &line.blocks;
-	uint64_t by_flow = 0, by_sum = 0;
-	bool has_blocks = false;
+	struct line_count sum = {0};
 
 	for (size_t i = 0; i < count; i++) {
-		struct line_part *part = parts[i].item;
+		const struct line *part = &((const struct line_part *)parts[i].item)->line;
 
-		has_blocks |= part->has_blocks;
-		by_flow += part->has_blocks ? (uint64_t)part->line.count : 0;
-		by_sum += part->by_sum;
-		line.is_ordinary |= part->line.is_ordinary;
-		line.has_unrun_block |= part->line.has_unrun_block;
-		*end = part->line.blocks;
-		end = part->last_block ? &part->last_block->next : end;
+		line_count_add(&sum, (struct line_count){(uint64_t)part->count, part->is_by_flow});
+		line.is_ordinary |= part->is_ordinary;
+		line.has_unrun_block |= part->has_unrun_block;
+		for (*end = part->blocks; *end && i + 1 < count;)
+			end = &(*end)->next;
 	}
-	line.count = (int64_t)(has_blocks ? by_flow : by_sum);
-	if (has_blocks)
+	line.count = (int64_t)sum.value;
+	if (sum.is_by_flow)
 		*hottest = MAX(*hottest, line.count);
 	return line;
 }
@@ -120,8 +117,9 @@ credit_functions(struct style style, const struct keyed *parts, size_t count)
 		if (style.is_llvm && part->file != part->function->file)
 			continue;
 		part->function->totals.lines += style.is_llvm || i == 0;
-		part->function->totals.lines_run += part->by_sum && (style.is_llvm || !has_run);
-		has_run |= part->by_sum != 0;
+		part->function->totals.lines_run +=
+		    part->line.has_run_block && (style.is_llvm || !has_run);
+		has_run |= part->line.has_run_block;
 	}
 }
 
@@ -151,10 +149,10 @@ make_lines(const struct report *report, struct gcov_source *source, struct line 
 		while (end < nparts && parts[end].key == parts[first].key)
 			end++;
 		lines[nlines] = join_parts(parts + first, end - first, &source->hottest);
-		if (is_counted) {
+		if (is_counted && report->request->function_summaries)
 			credit_functions(report->style, parts + first, end - first);
+		if (is_counted)
 			add_to_totals(report, &source->totals, &lines[nlines]);
-		}
 	}
 	return nlines;
 }
@@ -172,8 +170,9 @@ static void
 hand_out_parts(struct report *report, struct function *function)
 {
 	struct gcov_source *home = function->file->source;
+	const struct line_part *end = function->parts + function->nparts;
 
-	for (struct line_part *part = function->parts; part; part = part->next)
+	for (struct line_part *part = function->parts; part < end; part++)
 		if (!is_own_part(function, part))
 			*ARRAY_PUSH(part->file->source->parts) =
 			    (struct keyed){part->line.number, part};
@@ -184,7 +183,7 @@ hand_out_parts(struct report *report, struct function *function)
 	const size_t first = home->parts.len;
 
 	ARRAY_RESERVE(home->parts, first + 1);
-	for (struct line_part *part = function->parts; part; part = part->next)
+	for (struct line_part *part = function->parts; part < end; part++)
 		if (is_own_part(function, part))
 			*ARRAY_PUSH(home->parts) = (struct keyed){part->line.number, part};
 	function->lines =

@@ -78,4 +78,19 @@ bool gcno_decode_graph(struct gcno_graph *graph, const struct gcno *notes,
 		       const struct gcno_function *function, struct error *error);
 void gcno_graph_free(struct gcno_graph *graph);
 
+/*
+ * Counts a block's arcs that are not fake. A fake one shows that the block ends in a call, and then
+ * each real one that does not fall through is taken by an exception.
+ */
+static inline uint32_t
+gcno_count_real_arcs(const struct gcno_graph *graph, uint32_t block)
+{
+	uint32_t real = 0;
+
+	for (uint32_t at = graph->first_arc.items[block]; at < graph->first_arc.items[block + 1];
+	     at++)
+		real += !(graph->arcs.items[at].flags & ARC_FAKE);
+	return real;
+}
+
 #endif

@@ -16,5 +16,7 @@ libprof_a_SOURCES += \
 	common/formats/gcov/gcda.h \
 	common/formats/gcov/gcno.c \
 	common/formats/gcov/gcno.h \
+	common/formats/gcov/placement.c \
+	common/formats/gcov/placement.h \
 	common/formats/gcov/unit.c \
 	common/formats/gcov/unit.h

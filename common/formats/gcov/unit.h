@@ -4,7 +4,7 @@
 
 #include "coverage/lines.h"
 #include "formats/gcov/counters.h"
-#include "formats/gcov/flow.h"
+#include "formats/gcov/placement.h"
 
 typedef ARRAY(const struct counted_file *) counted_file_list;
 
@@ -29,12 +29,11 @@ struct gcov_unit {
 	/* The rest is working memory. */
 	struct gcno_graph graph;
 	struct flow flow;
-	struct map spellings, sources_by_path, starts, lines_by_place;
+	struct placement placement;
+	struct map spellings, sources_by_path, starts;
 	struct map decisions_by_block, terms_so_far; /* of the current function */
-	const struct source_spelling *last_spelling;
-	ARRAY(struct unit_line *) lines, owners;
-	ARRAY(struct owned_block) owned;
-	ARRAY(uint32_t) blocks;
+	ARRAY(struct unit_line) lines;
+	ARRAY(struct cov_outcome) outcomes;
 	ARRAY(uint64_t) counters;
 	bool is_directory_guessed;
 	struct buf directory, path;
