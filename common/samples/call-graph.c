@@ -11,6 +11,7 @@ struct graph_call {
 };
 
 typedef ARRAY(struct graph_function *) function_list;
+typedef ARRAY(struct keyed) call_list;
 
 struct graph_function *
 call_graph_function(struct call_graph *graph, struct span name)
@@ -37,11 +38,11 @@ call_graph_add_call(struct call_graph *graph, struct graph_function *caller,
 }
 
 static void
-visit(function_list *path, struct graph_function *function)
+visit(function_list *path, size_t *visits, struct graph_function *function)
 {
-	if (function->is_visited)
+	if (function->visit)
 		return;
-	function->is_visited = true;
+	function->visit = ++*visits;
 	function->pending = function->calls;
 	*ARRAY_PUSH(*path) = function;
 }
@@ -50,19 +51,19 @@ visit(function_list *path, struct graph_function *function)
 void
 call_graph_sort(struct call_graph *graph)
 {
-	size_t unfilled = graph->order.len;
+	size_t unfilled = graph->order.len, visits = 0;
 	struct graph_function **added = arena_copy(&graph->arena, graph->order.items,
 						   unfilled * sizeof(struct graph_function *));
 	function_list path = {0};
 
 	for (size_t i = graph->order.len; i-- > 0;) {
-		for (visit(&path, added[i]); path.len;) {
+		for (visit(&path, &visits, added[i]); path.len;) {
 			struct graph_function *function = path.items[path.len - 1];
 			const struct graph_call *call = function->pending;
 
 			if (call) {
 				function->pending = call->next;
-				visit(&path, call->callee);
+				visit(&path, &visits, call->callee);
 			} else {
 				graph->order.items[--unfilled] = path.items[--path.len];
 			}
@@ -124,19 +125,34 @@ part_of(struct graph_function *function)
 	return function;
 }
 
-/* Binds the most frequent calls that together form a tree (Kruskal's algorithm), as LLVM does. */
-static void
-bind_calls(const function_list *cycle)
+static int
+compare_visits_falling(const void *left, const void *right)
 {
-	ARRAY(struct keyed) calls = {0};
+	const struct graph_function *const *a = left, *const *b = right;
 
+	return COMPARE((*b)->visit, (*a)->visit);
+}
+
+/* Lists the calls within a cycle, the most frequent first. Equal ones are in LLVM's order. */
+static void
+list_calls(call_list *calls, function_list *cycle)
+{
+	calls->len = 0;
+	sort_stable(cycle->items, cycle->len, sizeof(struct graph_function *),
+		    compare_visits_falling);
 	for (size_t i = 0; i < cycle->len; i++)
 		for (struct graph_call *call = cycle->items[i]->calls; call; call = call->next)
 			if (call->callee->cycle == call->caller->cycle)
-				*ARRAY_PUSH(calls) = (struct keyed){~call->count, call};
-	sort_keyed(calls.items, calls.len);
-	for (size_t i = 0; i < calls.len; i++) {
-		struct graph_call *call = calls.items[i].item;
+				*ARRAY_PUSH(*calls) = (struct keyed){~call->count, call};
+	sort_keyed(calls->items, calls->len);
+}
+
+/* Binds the most frequent calls that together form a tree (Kruskal's algorithm), as LLVM does. */
+static void
+bind_calls(const call_list *calls)
+{
+	for (size_t i = 0; i < calls->len; i++) {
+		struct graph_call *call = calls->items[i].item;
 		struct graph_function *above = part_of(call->caller),
 				      *below = part_of(call->callee);
 
@@ -146,42 +162,66 @@ bind_calls(const function_list *cycle)
 			call->callee->unplaced_callers++;
 		}
 	}
-	free(calls.items);
 }
 
-/* Appends each function of a cycle once the callers that bind it have been appended. */
 static void
-place_cycle(function_list *placed, const function_list *cycle)
+place_if_free(function_list *placed, struct graph_function *function)
+{
+	if (function->is_placed || function->unplaced_callers)
+		return;
+	function->is_placed = true;
+	*ARRAY_PUSH(*placed) = function;
+}
+
+/*
+ * Appends each function of a cycle once the callers that bind it have been appended. Of those that
+ * nothing binds, the one that makes the most frequent call is first.
+ */
+static void
+place_cycle(function_list *placed, const call_list *calls)
 {
 	size_t next = placed->len;
 
-	for (size_t i = 0; i < cycle->len; i++)
-		if (!cycle->items[i]->unplaced_callers)
-			*ARRAY_PUSH(*placed) = cycle->items[i];
-	for (; next < placed->len; next++)
-		for (struct graph_call *call = placed->items[next]->calls; call; call = call->next)
-			if (call->is_binding && !--call->callee->unplaced_callers)
-				*ARRAY_PUSH(*placed) = call->callee;
+	for (size_t i = 0; i < calls->len; i++) {
+		const struct graph_call *call = calls->items[i].item;
+
+		place_if_free(placed, call->caller);
+	}
+	for (; next < placed->len; next++) {
+		for (struct graph_call *call = placed->items[next]->calls; call;
+		     call = call->next) {
+			if (call->is_binding) {
+				call->callee->unplaced_callers--;
+				place_if_free(placed, call->callee);
+			}
+		}
+	}
 }
 
 void
 call_graph_sort_by_count(struct call_graph *graph, uint64_t min_count)
 {
 	function_list cycle = {0}, placed = {0};
+	call_list calls = {0};
 
 	for (size_t i = 0; i < graph->order.len; i++)
 		sum_calls(graph->order.items[i], min_count);
 	call_graph_sort(graph);
 	for (size_t i = 0; i < graph->order.len; i++) {
-		if (graph->order.items[i]->cycle)
+		struct graph_function *function = graph->order.items[i];
+
+		if (function->cycle)
 			continue;
-		gather_cycle(&cycle, graph->order.items[i]);
-		bind_calls(&cycle);
-		place_cycle(&placed, &cycle);
+		gather_cycle(&cycle, function);
+		list_calls(&calls, &cycle);
+		bind_calls(&calls);
+		place_cycle(&placed, &calls);
+		place_if_free(&placed, function); /* it may be in no cycle */
 	}
 	for (size_t i = 0; i < placed.len; i++)
 		graph->order.items[i] = placed.items[i];
 	free(cycle.items);
+	free(calls.items);
 	free(placed.items);
 }
 

@@ -16,7 +16,8 @@ struct graph_function {
 	struct graph_function
 	    *joined; /* leads toward the one that stands for its part of the cycle */
 	size_t unplaced_callers;
-	bool is_visited;
+	size_t visit; /* when the search first came to it, counting from 1 */
+	bool is_placed;
 };
 
 /* Starts zeroed. */

@@ -22,7 +22,7 @@ enum {
 struct candidate {
 	struct context *context;
 	uint64_t calls, size;
-	uint64_t caller_turn, rank; /* these settle ties: see offer_callees and call_rank */
+	uint64_t id, caller_turn; /* these settle ties */
 };
 
 struct preinliner {
@@ -143,8 +143,11 @@ comes_before(const struct candidate *a, const struct candidate *b)
 		return a->calls > b->calls;
 	if (a->size != b->size)
 		return a->size < b->size;
+	/* LLVM goes by the MD5 of the name, and leaves the rest to chance. */
+	if (a->id != b->id)
+		return a->id > b->id;
 	return a->caller_turn != b->caller_turn ? a->caller_turn < b->caller_turn
-						: a->rank < b->rank;
+						: a->context->place < b->context->place;
 }
 
 /* Of equal candidates, those whose caller was inlined earlier come first. */
@@ -156,9 +159,9 @@ offer_callees(struct preinliner *p, const struct context *caller)
 		if (!callee->frame)
 			continue;
 
-		const struct candidate offered = {
-		    callee, calls_of(callee), code_size_of(p->sizes, callee), p->turns,
-		    call_rank(&p->ranks, callee->place, callee->name)};
+		const struct candidate offered = {callee, calls_of(callee),
+						  code_size_of(p->sizes, callee),
+						  call_rank(&p->ranks, 0, callee->name), p->turns};
 		size_t at = p->queue.len;
 
 		*ARRAY_PUSH(p->queue) = offered;
