@@ -142,6 +142,21 @@ unit_with_id(struct dwarf *part, uint64_t id)
 	return NULL;
 }
 
+/* A unit is decoded bit by bit long after it is found, so its sections must name their file. */
+static void
+name_file_in_errors(struct dwarf *part, const char *path)
+{
+	struct cursor *const sections[] = {&part->info, &part->str, &part->str_offsets,
+					   &part->rnglists};
+
+	for (size_t i = 0; i < COUNT_OF(sections); i++) {
+		char *label = xformat("%s: %s", path, sections[i]->section);
+
+		sections[i]->section = arena_string(&part->arena, span_of(label));
+		free(label);
+	}
+}
+
 /* A .dwo file has a section for each type unit, under the same name as that of the code's unit. */
 static struct unit *
 search_dwo(struct dwarf *owner, const struct dwarf_file *file, uint64_t id)
@@ -156,6 +171,8 @@ search_dwo(struct dwarf *owner, const struct dwarf_file *file, uint64_t id)
 	}
 	if (failed(owner->error))
 		error_prefix(owner->error, "%s", file->path);
+	else if (unit)
+		name_file_in_errors(unit->dwarf, file->path);
 	return unit;
 }
 
@@ -216,6 +233,8 @@ search_package(struct dwarf *owner, const struct dwarf_file *package, uint64_t i
 
 	if (failed(owner->error))
 		error_prefix(owner->error, "%s", package->path);
+	else if (unit)
+		name_file_in_errors(part, package->path);
 	return unit;
 }
 

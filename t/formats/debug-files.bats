@@ -71,6 +71,16 @@ remember() {
 	contains "$output" 'moved/two.dwo is of another build'
 }
 
+@test "damage deep in a .dwo file is an error that names that file" {
+	need llvm-objcopy-22
+	build clang++-22 -g -gsplit-dwarf
+	llvm-objcopy-22 --dump-section .debug_info.dwo=info two.dwo
+	poke info $(($(wc -c <info) - 40)) "$(numbers 1 40 '\\177%.0s' | tr -d '\n')"
+	llvm-objcopy-22 --update-section .debug_info.dwo=info two.dwo
+	run -1 symbolize functions prog
+	contains "$output" 'two.dwo: .debug_info.dwo at offset'
+}
+
 @test "a separate debug file is found by build id, or by the program's link to it" {
 	need llvm-objcopy-22
 	remember clang++-22 -g
