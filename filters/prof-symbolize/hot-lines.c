@@ -127,6 +127,32 @@ add_declaration(void *context, const struct die *die)
 	return true;
 }
 
+/* GCC's local C++ functions have their mangled names only in the symbol table. */
+static void
+add_mangled_names(struct declarations *all, const struct module *module)
+{
+	struct inline_stack stack = {0};
+
+	for (size_t i = 0; i < module->symbols.len; i++) {
+		const struct elf_symbol *symbol = &module->symbols.items[i];
+		struct span suffixes = symbol->name;
+		const struct span name = span_cut(&suffixes, '.');
+
+		if (!symbol->is_function || !span_starts(name, SPAN("_Z")) ||
+		    map_get_id(&all->by_md5, md5_id(name)) ||
+		    !symbolize(module->debug->dwarf, symbol->address, &stack) || !stack.frames.len)
+			continue;
+
+		const struct source_frame *outer = &stack.frames.items[stack.frames.len - 1];
+		const struct declaration found = {name, outer->file, outer->start_line, false};
+
+		if (found.line)
+			map_put_id(&all->by_md5, md5_id(name),
+				   arena_copy(&all->arena, &found, sizeof found));
+	}
+	free(stack.frames.items);
+}
+
 /* Returns the samples that have no line. */
 static uint64_t
 add_frame(struct heat *heat, const struct declarations *all, const struct frame *frame)
@@ -158,10 +184,12 @@ find_declarations(struct job *job, struct declarations *all)
 		struct given_binary *given = &job->catalog.given.items[i];
 		const struct module *module = catalog_module(&job->catalog, given);
 
-		if (module && module->debug)
+		if (module && module->debug) {
 			dwarf_walk(module->debug->dwarf, add_declaration, all);
-		else if (module && given->is_operand)
+			add_mangled_names(all, module);
+		} else if (module && given->is_operand) {
 			fail_without_debug_info(module);
+		}
 	}
 }
 

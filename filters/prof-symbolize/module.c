@@ -160,6 +160,32 @@ find_entry(const struct module *module, const struct dwarf_function *source)
 	return source->ranges[0].start;
 }
 
+/*
+ * For a C++ function that is local to its file, GCC's debug information has only a bare name, such
+ * as "parse". GCC would give that profile to any one of the namesakes, so this finds the mangled
+ * name. Equal functions may share their code, and then the symbol that holds the bare name is
+ * meant.
+ */
+static struct span
+mangled_name(const struct module *module, uint64_t entry, struct span name)
+{
+	const struct elf_symbol *symbols = module->symbols.items;
+	struct span rest = name, mangled = name;
+	const struct span bare = span_cut(&rest, '<');
+
+	if (span_starts(name, SPAN("_Z")))
+		return name;
+	for (size_t i = symbols_up_to(module, entry); i && symbols[i - 1].address == entry; i--) {
+		rest = symbols[i - 1].name;
+		if (!span_starts(rest, SPAN("_Z")))
+			continue;
+		mangled = span_cut(&rest, '.'); /* A clone has a suffix, such as .isra.0. */
+		if (span_find(mangled, bare) != SPAN_ABSENT)
+			break;
+	}
+	return mangled;
+}
+
 static int
 compare_pieces(const void *left, const void *right)
 {
@@ -198,16 +224,21 @@ decode(struct module *module, struct function *function)
 
 /* origin is the symbol or the entry of debug information that the function is made from. */
 static struct function *
-add_function(struct module *module, const void *origin, const struct dwarf_function *source)
+add_function(struct module *module, const void *origin, const struct dwarf_function *source,
+	     bool is_from_gcc)
 {
+	const uint64_t entry = find_entry(module, source);
+	const struct span name =
+	    is_from_gcc ? mangled_name(module, entry, source->name) : source->name;
 	struct function *function = arena_array(&module->arena, 1, sizeof *function);
 	struct code_range *pieces =
 	    arena_copy(&module->arena, source->ranges, source->range_count * sizeof *pieces);
 
 	sort_stable(pieces, source->range_count, sizeof *pieces, compare_pieces);
-	function->name = name_pool_add(
-	    module->names, name_spell(&module->arena, without_late_suffixes(source->name)));
-	function->entry = find_entry(module, source);
+	function->name =
+	    name_pool_add(module->names, name_spell(&module->arena, without_late_suffixes(name)));
+	function->entry = entry;
+	function->is_from_gcc = is_from_gcc;
 	function->pieces = pieces;
 	function->piece_count = source->range_count;
 	function->has_only_lines =
@@ -232,9 +263,9 @@ function_from_debug_info(struct module *module, uint64_t address)
 		const struct span producer = dwarf_producer_at(dwarf, address);
 		const struct gcc_version *version = gcc_version_for_producer(producer);
 
-		function = add_function(module, source, source);
+		function =
+		    add_function(module, source, source, span_starts(producer, SPAN("GNU ")));
 		function->has_debug_info = true;
-		function->is_from_gcc = span_starts(producer, SPAN("GNU "));
 		function->numbers_copies = version && version->numbers_copies;
 	}
 	return function;
@@ -254,7 +285,7 @@ function_from_symbols(struct module *module, uint64_t address)
 	const struct dwarf_function source = {
 	    .name = symbol->name, .ranges = &piece, .range_count = 1};
 
-	return function ? function : add_function(module, symbol, &source);
+	return function ? function : add_function(module, symbol, &source, false);
 }
 
 struct function *
@@ -268,6 +299,43 @@ module_function_at(struct module *module, uint64_t address)
 	if (!function)
 		function = function_from_symbols(module, address);
 	return function && function->instruction_count ? function : NULL;
+}
+
+/* The symbol of a local function may have a number after its name, to keep it apart in a link. */
+static struct span
+without_number(struct span name)
+{
+	const size_t dot = span_find_last(name, '.');
+	uint64_t number;
+
+	if (dot != SPAN_ABSENT && parse_decimal(span_after(name, dot + 1), &number))
+		name.len = dot;
+	return name;
+}
+
+void
+module_mark_namesakes(struct module *module)
+{
+	struct map has_run = {0};
+
+	for (size_t i = 0; i < module->functions.len; i++) {
+		struct function *function = module->functions.items[i];
+
+		if (function->has_run && function->has_debug_info && !function->is_from_gcc)
+			map_put_text(&has_run, function);
+	}
+	for (size_t i = 0; i < module->symbols.len; i++) {
+		const struct elf_symbol *symbol = &module->symbols.items[i];
+		const struct span name = without_late_suffixes(symbol->name);
+		struct function *function =
+		    map_get_text(&has_run, name) || map_get_text(&has_run, without_number(name))
+			? module_callee(module, symbol->address)
+			: NULL;
+
+		if (function && map_get_text(&has_run, function->name))
+			function->has_run = true;
+	}
+	map_free(&has_run);
 }
 
 size_t

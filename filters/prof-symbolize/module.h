@@ -103,6 +103,12 @@ struct site module_site(struct module *module, uint64_t address);
 /* The function with debug information whose entry is at an address, or NULL. */
 struct function *module_callee(struct module *module, uint64_t address);
 
+/*
+ * Sets has_run for each function that has the name of one which has run. A profile cannot tell them
+ * apart, and llvm-profgen gives the places of both a count.
+ */
+void module_mark_namesakes(struct module *module);
+
 /* The index of the last instruction that starts at or before an address of the function. */
 size_t function_index_of(const struct function *function, uint64_t address);
 

@@ -76,10 +76,17 @@ places_look_up(struct places *places, struct module *module, struct site site)
 			break;
 		if (site.function->is_from_gcc && i && is_rejoined(source, &source[-1]))
 			continue;
-		if (!was_there || frame->raw_name != source->function.ptr) {
-			frame->name = name_pool_add(module->names,
-						    name_spell(&module->arena, source->function));
-			frame->raw_name = source->function.ptr;
+
+		/* The function may have a better name than GCC's debug information gives it. */
+		const bool is_named = site.function->is_from_gcc && !places->frames.len;
+		const char *raw_name = is_named ? site.function->name.ptr : source->function.ptr;
+
+		if (!was_there || frame->raw_name != raw_name) {
+			frame->name =
+			    is_named ? site.function->name
+				     : name_pool_add(module->names,
+						     name_spell(&module->arena, source->function));
+			frame->raw_name = raw_name;
 			is_shared = false;
 		}
 		places->shared_frames += is_shared;

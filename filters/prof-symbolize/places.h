@@ -6,7 +6,7 @@
 
 struct inlined_place {
 	struct span name;	/* of the function; pooled, and spelled as in the stream */
-	const char *raw_name;	/* in the debug information, which tells a repeat cheaply */
+	const char *raw_name;	/* what name was made from, to notice a repeat cheaply */
 	uint64_t place;		/* of the instruction, or of the call that leads to it */
 	uint32_t discriminator; /* whole, as the debug information has it */
 };

@@ -101,10 +101,12 @@ write_symbol(void *context, const struct dwarf_function *source)
 static void
 count_instructions(struct job *job, struct module *module)
 {
-	if (job->uses_ranges)
+	if (job->uses_ranges) {
 		count_ranges(module, &job->account);
-	else
+		module_mark_namesakes(module);
+	} else {
 		estimate_counts(module);
+	}
 	if (job->fills_zero)
 		dwarf_list_functions(module->debug->dwarf, mark_as_run, module);
 }

@@ -43,3 +43,18 @@ profile_of() {
 	contains "$(cat profile)" $'\n 3: '
 	lacks "$(cat profile)" ' 0: work'
 }
+
+@test "local C++ functions of one bare name keep their own profiles" {
+	cat >app.c <<-'END'
+		volatile int sink;
+		namespace {
+		struct A { __attribute__((noinline)) static void parse(int n) { sink += n; } };
+		struct B { __attribute__((noinline)) static void parse() { sink *= 3; } };
+		}
+		int main() { A::parse(7); B::parse(); }
+	END
+	profile_of g++-12
+	equal "$(sed -n 's/^\([^ ]*parse[^:]*\):.*/\1/p' profile | sort | xargs)" \
+		"_ZN12_GLOBAL__N_11A5parseEi _ZN12_GLOBAL__N_11B5parseEv"
+	equal "$(prof-symbolize --lines -i profile app 2>&1 | awk '!/^[#-]/ { print $3 }' | xargs)" "3 4 6"
+}

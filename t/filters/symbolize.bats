@@ -46,6 +46,16 @@ heads() {
 	awk '$3 == "." { for (i = 6; i <= NF; i++) if ($i ~ /^head:/) print $1, $i }' | sort | xargs
 }
 
+@test "a namesake of a sampled function gives its places a count of 0, as in llvm-profgen" {
+	need clang-22 ld.lld-22 llvm-objdump-22
+	echo 'static void step(void) {} void _start(void) { step(); }' >one.c
+	printf '%s\n' 'static int step(int x) {' '' 'return x; } int f(void) { return step(1); }' >two.c
+	clang-22 --target=x86_64-linux-gnu -g -nostdlib -static -fuse-ld=lld-22 one.c two.c -o app
+	at=$(llvm-objdump-22 -t app | awk '$NF == "step" { sub(/^0*/, ""); print $1; exit }')
+	records "[link-addresses] range $at-$at 100 -" | prof-symbolize app | cut -f 1,5 |
+		is_records 'step 0:100,2:0'
+}
+
 @test "the profile is llvm-profgen's, however the program was built" {
 	need llvm-profgen-22
 	for flags in -pie '-static -gdwarf-4' '-O3 -mavx2' '-mllvm -enable-fs-discriminator' \
