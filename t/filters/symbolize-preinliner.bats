@@ -28,9 +28,9 @@ calls() {
 	echo
 }
 
-# inlined OPTION...: "CALLER:CALLEE" for each call in the recording that a whole function inlines.
+# "CALLER:CALLEE" for each call in the recording that a whole function inlines.
 inlined() {
-	prof-symbolize -q --contexts recording --preinline "$@" app 2>/dev/null |
+	prof-symbolize -q --contexts recording --preinline app 2>/dev/null |
 		awk -F '\t' '$3 ~ /^[0-9]+:[a-z]+$/ { sub(/[0-9]+/, "", $3); print $1 $3 }' | xargs
 }
 
