@@ -59,20 +59,26 @@ add_source(struct counting *counting, const char *object, struct unit_source *fr
 	const struct span path = name_spell(&counting->arena, from->path);
 	struct source_lines *source = map_get_text(&counting->by_path, path);
 	struct cov_lines *more = &from->lines;
+	const bool is_new = !source;
 
 	for (size_t i = 0; i < more->entries.len; i++)
 		more->entries.items[i].name = keep_name(counting, more->entries.items[i].name);
-	if (!source) {
+	if (is_new) {
 		source = *ARRAY_PUSH(counting->sources) =
 		    arena_alloc(&counting->arena, sizeof *source);
-		*source = (struct source_lines){.path = arena_span(&counting->arena, path),
-						.lines.keeps_uncounted = true};
+		*source = (struct source_lines){.path = arena_span(&counting->arena, path)};
 		map_put_text(&counting->by_path, source);
 	}
 	if (from->is_guessed)
 		claim_source(&source->claims, object, from, &counting->arena, counting->error);
-	append_lines(&source->lines, more);
 	source->summed = MAX(source->summed, more->lines.len);
+	if (is_new) {
+		source->lines = *more;
+		source->lines.keeps_uncounted = true;
+		*more = (struct cov_lines){0};
+	} else {
+		append_lines(&source->lines, more);
+	}
 	/* Summing now and then keeps the memory for a header in proportion to its size. */
 	if (source->lines.lines.len > 4 * source->summed) {
 		cov_lines_finish(&source->lines);

@@ -60,15 +60,18 @@ print_console(struct worker *worker)
 
 /*
  * Writes the file whose name the worker holds. It can always be made again, so it is written in
- * place, as gcov does: going by way of a temporary file would cost more than making it.
+ * place, as gcov does: going by way of a temporary file would cost more than making it. An
+ * old file is cut only afterwards, since ext4 flushes one that is emptied and then written.
  */
 static void
 write_file(struct job *job, struct worker *worker, struct span contents, bool is_announced)
 {
 	const char *name = buf_string(&worker->name);
-	const int fd = open(name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	const int fd = open(name, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
 	int problem = fd < 0 ? errno : write_whole(fd, contents);
 
+	if (!problem && ftruncate(fd, (off_t)contents.len) != 0 && errno != EINVAL)
+		problem = errno;
 	if (fd >= 0 && close(fd) != 0 && !problem)
 		problem = errno;
 	if (problem) {

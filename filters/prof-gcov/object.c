@@ -240,6 +240,8 @@ object_load(struct object *object, struct loader *loader)
 	function_names_free(&names);
 	map_free(&loader->counted);
 	map_free(&loader->spellings);
+	/* The report can then use these pages, which is much cheaper than getting new ones. */
+	source_free(&loader->notes_file);
 }
 
 void

@@ -112,10 +112,10 @@ begin_function(struct decoder *d, struct cursor *c)
 
 	if (c->len == 0)
 		return;
-	memset(&d->function, 0, sizeof d->function);
 	d->function.ident = cur_u32(c);
 	d->function.position = position;
-	d->function.record.type.kind = KIND_GCOV;
+	d->function.record.counts = NULL;
+	d->function.record.ncounts = 0;
 	d->function.record.hash = (uint64_t)cur_u32(c) << 32;
 	d->function.record.hash |= cur_u32(c);
 	d->has_function = true;
@@ -380,7 +380,7 @@ bool
 gcda_decode_at(struct gcda *gcda, struct cursor *c)
 {
 	const bool is_whole_file = c->pos == 0;
-	struct decoder d = {.gcda = gcda, .c = *c};
+	struct decoder d = {.gcda = gcda, .c = *c, .function.record.type.kind = KIND_GCOV};
 
 	gcda->functions.len = gcda->summaries.len = gcda->fields.len = gcda->positions = 0;
 	gcda->billionths = BILLION;

@@ -380,7 +380,7 @@ gcov_unit_count(struct gcov_unit *unit, const char *path, counted_file_list file
 			return false;
 	join_lines(unit);
 	for (size_t i = 0; i < unit->sources.len; i++)
-		cov_lines_finish(&unit->sources.items[i]->lines);
+		cov_lines_finish_entries(&unit->sources.items[i]->lines);
 	return true;
 }
 

@@ -12,8 +12,9 @@ typedef ARRAY(const struct counted_file *) counted_file_list;
 struct unit_source {
 	struct span path;
 	uint32_t index;
-	bool is_guessed;	/* the path starts at a directory that nothing records */
-	struct cov_lines lines; /* finished; the names of functions point into the .gcno file */
+	bool is_guessed; /* the path starts at a directory that nothing records */
+	/* Only its lines and entries are in order. The names point into the .gcno file. */
+	struct cov_lines lines;
 };
 
 /* Starts zeroed but for the options, and may be used for one object after another. */
