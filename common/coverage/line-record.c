@@ -77,9 +77,8 @@ line_record_make(struct line_record_maker *maker, struct span path, const struct
 	return &maker->record;
 }
 
-void
-line_record_add_conditions(struct line_record_maker *maker, const struct cov_lines *lines,
-			   uint32_t number)
+static void
+add_conditions(struct line_record_maker *maker, const struct cov_lines *lines, uint32_t number)
 {
 	const struct cov_field *end = lines->conditions.items + lines->conditions.len;
 
@@ -90,6 +89,21 @@ line_record_add_conditions(struct line_record_maker *maker, const struct cov_lin
 		    field->place, field->count, field->function, field->text, .tag = field->tag};
 	maker->record.fields = maker->fields.items;
 	maker->record.nfields = (uint32_t)maker->fields.len;
+}
+
+struct record *
+line_record_next(struct line_record_maker *maker, struct span path, struct cov_line_pass *pass)
+{
+	if (!cov_line_pass_next(pass))
+		return NULL;
+
+	struct record *record = line_record_make(maker, path, &pass->line);
+
+	if (pass->lines->conditions.len)
+		add_conditions(maker, pass->lines, pass->line.number);
+	if (!pass->has_count)
+		record->type.kind = KIND_UNCOUNTED;
+	return record;
 }
 
 void

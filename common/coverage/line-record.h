@@ -31,9 +31,9 @@ struct line_record_maker {
 struct record *line_record_make(struct line_record_maker *maker, struct span path,
 				const struct cov_line *line);
 
-/* Adds the conditions that finished lines have on a line to the record that was just made of it. */
-void line_record_add_conditions(struct line_record_maker *maker, const struct cov_lines *lines,
-				uint32_t number);
+/* The same for the next line of a pass, with its conditions. Returns NULL after the last. */
+struct record *line_record_next(struct line_record_maker *maker, struct span path,
+				struct cov_line_pass *pass);
 
 void line_record_maker_free(struct line_record_maker *maker);
 

@@ -29,7 +29,8 @@ uint32_t cov_block_of_column(uint32_t column);
  * Leaves one numbering on each of the finished lines, whose functions must be grouped. Numberings
  * are added where it is known which outcome is which. Of the others, the one with the most taken
  * outcomes stays: GCC's first arc may be clang's second, so adding them could show an outcome as
- * taken that no run took.
+ * taken that no run took. Where a flow graph and a map put the same branches on different lines,
+ * one of them stays on all those lines.
  *
  * has_plain_blocks says that an older stream has a tracefile's blocks in place of columns.
  *

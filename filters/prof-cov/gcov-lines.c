@@ -7,8 +7,6 @@
 
 #include "base/cpu.h"
 #include "base/sort.h"
-#include "coverage/line-record.h"
-#include "io/ordered.h"
 #include "job.h"
 #include "namesakes.h"
 #include "stream/name.h"
@@ -144,18 +142,9 @@ print_source(void *context, struct ordered_part *part)
 {
 	const struct counting *counting = context;
 	struct source_lines *source = counting->sources.items[part->number];
-	struct line_record_maker *maker = &counting->workers[part->thread].line_maker;
 
-	cov_lines_finish(&source->lines);
-	for (struct cov_line_pass pass = {.lines = &source->lines}; cov_line_pass_next(&pass);) {
-		struct record *record = line_record_make(maker, source->path, &pass.line);
-
-		if (source->lines.conditions.len)
-			line_record_add_conditions(maker, &source->lines, pass.line.number);
-		record->type.kind = pass.has_count ? KIND_LINE : KIND_UNCOUNTED;
-		record_print(&part->buf, record);
-		ordered_drain(part);
-	}
+	print_lines(part, &counting->workers[part->thread].line_maker, source->path,
+		    &source->lines);
 	cov_lines_free(&source->lines);
 }
 

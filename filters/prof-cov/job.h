@@ -5,8 +5,10 @@
 #include "base/diag.h"
 #include "base/policy.h"
 #include "by-input.h"
+#include "coverage/line-record.h"
 #include "formats/covmap/plan.h"
 #include "gcov-objects.h"
+#include "io/ordered.h"
 #include "program/failure-mode.h"
 #include "program/filter.h"
 
@@ -83,6 +85,10 @@ bool job_match_gcov_objects(struct job *job, bool has_llvm_counters);
 
 /* Adds lines to those of the same source. Call cov_lines_finish afterwards. */
 void append_lines(struct cov_lines *lines, const struct cov_lines *more);
+
+/* Finishes the lines of a source, and prints them. The path is as the stream spells it. */
+void print_lines(struct ordered_part *part, struct line_record_maker *maker, struct span path,
+		 struct cov_lines *lines);
 
 /* Writes the line records of all the .gcno files, summed and in the order of their paths. */
 void job_write_gcov_lines(struct job *job);

@@ -2,9 +2,7 @@
 #include "base/cpu.h"
 #include "coverage/decision-field.h"
 #include "coverage/function-record.h"
-#include "coverage/line-record.h"
 #include "formats/covmap/by-source.h"
-#include "io/ordered.h"
 #include "job.h"
 #include "stream/name.h"
 
@@ -49,6 +47,19 @@ append_lines(struct cov_lines *lines, const struct cov_lines *more)
 	}
 }
 
+void
+print_lines(struct ordered_part *part, struct line_record_maker *maker, struct span path,
+	    struct cov_lines *lines)
+{
+	struct cov_line_pass pass = {.lines = lines};
+
+	cov_lines_finish(lines);
+	for (const struct record *record; (record = line_record_next(maker, path, &pass));) {
+		record_print(&part->buf, record);
+		ordered_drain(part);
+	}
+}
+
 static void
 count_version(const struct writing *writing, struct worker *worker, size_t source, uint32_t version,
 	      struct cov_lines *lines)
@@ -76,20 +87,9 @@ make_lines(void *context, struct ordered_part *part)
 		count_version(writing, worker, part->number, version, &worker->version_lines);
 		append_lines(&worker->lines, &worker->version_lines);
 	}
-	cov_lines_finish(&worker->lines);
 	worker->path.len = 0;
 	name_encode(&worker->path, source->source->path);
-	for (size_t i = 0; i < worker->lines.lines.len; i++) {
-		const struct cov_line *line = &worker->lines.lines.items[i];
-		const struct record *record =
-		    line_record_make(&worker->line_maker, buf_view(&worker->path), line);
-
-		if (worker->lines.conditions.len)
-			line_record_add_conditions(&worker->line_maker, &worker->lines,
-						   line->number);
-		record_print(&part->buf, record);
-		ordered_drain(part);
-	}
+	print_lines(part, &worker->line_maker, buf_view(&worker->path), &worker->lines);
 }
 
 static void

@@ -48,9 +48,11 @@ length_of_raw_string(struct span text)
 	char closer[sizeof ")\"" + 16] = ")";
 
 	for (size_t at = 2; at < MIN(text.len, sizeof closer); at++) {
-		closer[at - 1] = text.ptr[at] == '(' ? '"' : text.ptr[at];
-		if (text.ptr[at] == '(')
+		if (text.ptr[at] == '(') {
+			closer[at - 1] = '"';
 			return length_through(text, at, (struct span){closer, at});
+		}
+		closer[at - 1] = text.ptr[at];
 	}
 	return 1;
 }

@@ -195,6 +195,13 @@ agree() {
 	equal "$output" 'error: none.gcno: cannot open notes file'
 }
 
+@test "nothing is left of a longer listing that was there before" {
+	enter gcc12
+	prof-gcov all/work.gcda && mv work.c.gcov fresh
+	prof-gcov -a -b all/work.gcda && prof-gcov all/work.gcda
+	cmp fresh work.c.gcov
+}
+
 @test "a listing that cannot be written fails" {
 	enter gcc12
 	mkdir main.c.gcov

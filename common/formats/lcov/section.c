@@ -170,16 +170,9 @@ lcov_section_emit(struct lcov_section *section, struct sink sink)
 			section->seen.early_function_total && !section->seen.test_name &&
 			    !section->seen.line_after_branch);
 	lcov_apply_makers(lines, makers);
-	while (cov_line_pass_next(&pass)) {
-		struct record *record =
-		    line_record_make(&section->maker, section->path, &pass.line);
-
-		if (lines->conditions.len)
-			line_record_add_conditions(&section->maker, lines, pass.line.number);
-		if (!pass.has_count)
-			record->type.kind = KIND_UNCOUNTED;
+	for (struct record *record;
+	     (record = line_record_next(&section->maker, section->path, &pass));)
 		sink_emit(sink, record);
-	}
 }
 
 void
