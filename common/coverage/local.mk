@@ -19,6 +19,7 @@ libprof_a_SOURCES += \
 	common/coverage/function.c \
 	common/coverage/function.h \
 	common/coverage/limits.h \
+	common/coverage/line-outcomes.h \
 	common/coverage/line-record.c \
 	common/coverage/line-record.h \
 	common/coverage/lines.c \
@@ -29,6 +30,8 @@ libprof_a_SOURCES += \
 	common/coverage/packed-lines.h \
 	common/coverage/path-prefix.c \
 	common/coverage/path-prefix.h \
+	common/coverage/rival-branches.c \
+	common/coverage/rival-branches.h \
 	common/coverage/segments.c \
 	common/coverage/segments.h \
 	common/coverage/selection.c \

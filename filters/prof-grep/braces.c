@@ -138,8 +138,7 @@ close_block(struct brace_scan *scan)
 	}
 }
 
-/* Takes the first token of a text. Only the token after a block shows whether its heading goes on.
- */
+/* Takes a text's first token. Only the one after a block shows whether its heading goes on. */
 static void
 take_token(struct brace_scan *scan, struct span text)
 {

@@ -44,6 +44,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	patch_free(&patch);
 	source_free(&source);
 	markers_find(&markers, text, "input", &warnings, &error);
+	braces_find(&markers.blocks, text); /* which otherwise only a rare marker asks for */
 	cov_exclusions_settle(&markers.excluded);
 	check_settled(&markers.excluded.lines);
 	check_settled(&markers.excluded.branches);

@@ -27,9 +27,8 @@ struct covmap_counters {
 	bool takes_any_build; /* no counters are left out because of their build id */
 	uint64_t nrecords;    /* all that had counters, whether they have a map or not */
 	bool is_single_byte;
-	/* The objects that have a function which no other has, and which origins list one of those.
-	 */
-	struct map distinct_objects, sightings;
+	struct map distinct_objects; /* those that have a function which no other has */
+	struct map sightings;	     /* an origin and an object, if it lists such a function */
 	struct arena arena;
 };
 
