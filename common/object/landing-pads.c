@@ -75,8 +75,13 @@ index_fde(struct landing_pads *pads, struct cursor *fde, struct encodings encodi
 	const uint64_t table = read_encoded(fde, encodings.table, bias);
 	const uint64_t position = table - pads->tables_bias - pads->tables.origin;
 
-	if (position < pads->tables.len)
-		map_set_id(&pads->tables_by_start, start, (void *)(pads->tables.base + position));
+	if (position >= pads->tables.len)
+		return;
+
+	void *first_byte = (void *)(pads->tables.base + position);
+
+	map_set_id(&pads->tables_by_start, start, first_byte);
+	map_set_id(&pads->all_tables, (uintptr_t)first_byte, first_byte);
 }
 
 static void
@@ -99,6 +104,21 @@ index_tables(struct landing_pads *pads)
 	}
 }
 
+/*
+ * If clang has split a function, the stated size of each piece's list of calls reaches over the
+ * tables of the later pieces. So a list also ends if another table follows, after its padding.
+ */
+static bool
+is_before_table(const struct landing_pads *pads, const struct cursor *c)
+{
+	enum { TABLE_ALIGNMENT = 4 };
+
+	for (size_t i = 0; i < TABLE_ALIGNMENT; i++)
+		if (map_get_id(&pads->all_tables, (uintptr_t)(c->base + c->pos) + i))
+			return true;
+	return false;
+}
+
 void
 landing_pads_list(struct landing_pads *pads, uint64_t start, address_list *found)
 {
@@ -119,15 +139,16 @@ landing_pads_list(struct landing_pads *pads, uint64_t start, address_list *found
 	if (cur_u8(&c) != ENCODED_ABSENT)
 		cur_uleb(&c); /* the way to the types that are caught */
 	encoding = cur_u8(&c);
-	for (struct cursor sites = cur_section(&c, cur_uleb(&c), c.section); cur_more(&sites);) {
-		read_encoded(&sites, encoding, 0); /* where the calls start */
-		read_encoded(&sites, encoding, 0); /* their size */
+	c = cur_section(&c, cur_uleb(&c), c.section);
+	while (cur_more(&c) && !is_before_table(pads, &c)) {
+		read_encoded(&c, encoding, 0); /* where the calls start */
+		read_encoded(&c, encoding, 0); /* their size */
 
-		const uint64_t offset = read_encoded(&sites, encoding, 0);
+		const uint64_t offset = read_encoded(&c, encoding, 0);
 
 		if (offset)
 			*ARRAY_PUSH(*found) = base + offset;
-		cur_uleb(&sites); /* the action */
+		cur_uleb(&c); /* the action */
 	}
 }
 
@@ -135,4 +156,5 @@ void
 landing_pads_free(struct landing_pads *pads)
 {
 	map_free(&pads->tables_by_start);
+	map_free(&pads->all_tables);
 }

@@ -17,6 +17,7 @@ struct landing_pads {
 	struct cursor tables;	    /* .gcc_except_table */
 	uint64_t tables_bias;	    /* its address, less its offset in the file */
 	struct map tables_by_start; /* for the start of a piece of code, its table's first byte */
+	struct map all_tables;	    /* the set of those first bytes */
 };
 
 /* Appends the landing pads of the function, or cold part of one, that starts at an address. */

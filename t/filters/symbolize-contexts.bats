@@ -242,13 +242,13 @@ unwind() {
 	END
 	clang-22 --target=x86_64-linux-gnu -g -nostdlib -static -fuse-ld=lld-22 -Wl,-Ttext=0x1000 \
 		-Wl,--image-base=0 app.c -o app
-	{ echo 1000 && sample "1108 1005" 1000/1100 | sed 1d; } >1
-	{ echo 1000 && sample "1208 100a" 1005/1200 | sed 1d; } >2
-	sample "1503 100f" 1503/1503 1305/1500 100a/1300 >3
-	sample "1503 1014" 1503/1503 1305/1500 1400/1300 1300/1400 1400/1300 100f/1400 >4
+	{ echo 1000 && sample "1108 1005" 1000/1100 | sed 1d; } >a
+	{ echo 1000 && sample "1208 100a" 1005/1200 | sed 1d; } >b
+	sample "1503 100f" 1503/1503 1305/1500 100a/1300 >f
+	sample "1503 1014" 1503/1503 1305/1500 1400/1300 1300/1400 1400/1300 100f/1400 >g
 	for options in --max-depth=9 --preinline; do
-		prof-symbolize --contexts <(cat 3 4 1 2) $options app >profile$options
-		prof-symbolize --contexts <(cat 4 3 2 1) $options app | diff - profile$options
+		prof-symbolize --contexts <(cat f g a b) $options app >profile$options
+		prof-symbolize --contexts <(cat g f b a) $options app | diff - profile$options
 	done
 	equal "$(keys_of h <profile--max-depth=9)" "^0:f,^0:g,^4:_start ^0:f,^3:_start"
 	equal "$(grep -cE '^_start.*(1:a|2:b).*attr:2' profile--preinline)" 1

@@ -32,7 +32,7 @@ address_of() {
 # fields_at NAME: what the stream in the file "profile" says of the line with that name.
 fields_at() {
 	local line
-	line=$(awk -v name="$1" '$NF == name { print $2 }' instructions)
+	line=$(awk -v name="$1" '$NF == name { print $2; exit }' instructions)
 	prof-fmt -t text profile | awk -v line="$line" '
 		NR == FNR { if (sub(/\(void\)$/, "")) starts[$0] = FNR; next }
 		/^[^ ]/ { split($0, head, ":"); next }
@@ -132,8 +132,9 @@ estimate() {
 			}
 		}
 	END
-	for machine in x86_64 aarch64; do
-		build $machine $SOURCE -O0 -mllvm -aarch64-min-jump-table-entries=4 \
+	for machine in x86_64:all x86_64:none aarch64:none; do
+		build ${machine%:*} $SOURCE -O0 -fbasic-block-sections=${machine#*:} \
+			-mllvm -aarch64-min-jump-table-entries=4 \
 			-Wl,--unresolved-symbols=ignore-all
 		samples | prof-symbolize app >profile
 		(($(count case) > 0))
