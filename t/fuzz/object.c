@@ -1,5 +1,6 @@
-/* The input as an ELF file: its symbols, every DIE, and the inline stack where each one starts. */
+/* The input as an ELF file: symbols, landing pads, and each DIE with the inline stack there. */
 #include "fuzz.h"
+#include "object/landing-pads.h"
 #include "object/symbolize.h"
 #include "object/symbols.h"
 
@@ -25,6 +26,18 @@ examine(void *context, const struct die *die)
 	return symbolize(subject->dwarf, address, &subject->stack);
 }
 
+static void
+list_landing_pads(const struct elf *elf, const symbol_list *symbols)
+{
+	struct landing_pads pads = {.elf = elf};
+	address_list found = {0};
+
+	for (size_t i = 0; i < symbols->len; i++)
+		landing_pads_list(&pads, symbols->items[i].address, &found);
+	free(found.items);
+	landing_pads_free(&pads);
+}
+
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -39,6 +52,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (subject.dwarf)
 		dwarf_walk(subject.dwarf, examine, &subject);
 	elf_read_symbols(&elf, &symbols, &error);
+	list_landing_pads(&elf, &symbols);
 	free(symbols.items);
 	dwarf_close(subject.dwarf);
 	free(subject.stack.frames.items);
