@@ -13,6 +13,7 @@ policy_work_as_llvm(void)
 {
 	like_llvm.leaves_foreign_targets = like_llvm.skips_unusable_functions = true;
 	like_llvm.misplaces_head_counts = like_llvm.drops_undescribed_stacks = true;
+	like_llvm.guesses_caller_sizes = true;
 	like_llvm.keeps_first_shape = like_llvm.matches_fewer_names =
 	    like_llvm.counts_inlinees_twice = true;
 	like_llvm.ignores_trace_weights = like_llvm.accepts_empty_results = true;

@@ -18,6 +18,7 @@ struct llvm_policies {
 
 	/* Symbolizing. */
 	bool misplaces_head_counts;    /* a callee's go to a context apart from its body */
+	bool guesses_caller_sizes;     /* by line, one that is only on stacks gets another's size */
 	bool drops_undescribed_stacks; /* those that start in code without debug information */
 
 	/* Summing and editing. */

@@ -44,3 +44,17 @@ inlined() {
 	{ calls 500 1010 1200 && calls 1000 1110 1200 && cat cycle; } >recording
 	equal "$(inlined | grep -o 'a:b\|b:a')" b:a
 }
+
+@test "a function that is seen only as a caller has its own size, but not for llvm-profgen" {
+	# large uses up the budget of a, so that c cannot follow it there.
+	build 'a large' 'c d' 'd d' "large $(yes c | head -n 60 | xargs)"
+	{
+		echo 1000 && printf '\t%16s\n' 120a 1115 1315 1015
+		printf ' 0x%s/0x%s/P/-/-/0 ' 1208 120a 1110 1200 1108 110a && echo
+		calls 5 1210 1200 # a cold call, so that the others are not
+	} >recording
+	prof-symbolize -q --contexts recording --preinline app >own
+	prof-symbolize -q --contexts recording --preinline --as-llvm app >guessed
+	equal "$(awk '$1 == "a" { print $3 }' own | xargs)" ". 2:large"
+	equal "$(awk '$1 == "a" { print $3 }' guessed | xargs)" ". 2:large 2:large,2:c 2:large,2:c,2:d"
+}

@@ -1,5 +1,7 @@
 /* Reads a recording for its calling contexts, and accounts for its samples. */
 #include "../job.h"
+#include "base/policy.h"
+#include "by-probe.h"
 
 void
 check_context_usage(const struct job *job, bool has_inputs)
@@ -254,10 +256,22 @@ forget_stacks(const struct unwinder *unwinder)
 	}
 }
 
-/* Marks the functions that can have a context. */
-static void
-mark_as_run(const struct unwinder *unwinder)
+static bool
+counts_probes(const struct job *job)
 {
+	for (size_t i = 0; i < job->catalog.modules.len; i++)
+		if (module_has_probes(job->catalog.modules.items[i]))
+			return !job->ignores_probes;
+	return false;
+}
+
+/* Marks the functions that can have a context, so that their probes and sizes are looked up. */
+static void
+mark_as_run(const struct job *job)
+{
+	const struct unwinder *unwinder = &job->contexts.unwinder;
+	const bool marks_callers = !like_llvm.guesses_caller_sizes || counts_probes(job);
+
 	for (size_t i = 0; i < unwinder->stretches.len; i++) {
 		const struct stretch *stretch = unwinder->stretches.items[i];
 		const struct point *ends[] = {stretch->branch->from, stretch->branch->to};
@@ -265,7 +279,8 @@ mark_as_run(const struct unwinder *unwinder)
 		for (size_t end = 0; end < COUNT_OF(ends); end++)
 			if (ends[end]->module)
 				ends[end]->site.function->has_run = true;
-		for (const struct chain *call = stretch->stack; call->depth; call = call->outer)
+		for (const struct chain *call = stretch->stack; marks_callers && call->depth;
+		     call = call->outer)
 			((const struct point *)call->caller)->site.function->has_run = true;
 	}
 }
@@ -288,7 +303,7 @@ job_take_recordings(struct job *job)
 		forget_stacks(&contexts->unwinder);
 		job->account.ranges = 0; /* They are about to be counted again. */
 	} else {
-		mark_as_run(&contexts->unwinder);
+		mark_as_run(job);
 	}
 	return account_check(&job->account, &job->catalog);
 }
