@@ -21,6 +21,7 @@ module_open(struct module *module)
 	if (!elf_read_symbols(&with_symbols->elf, &module->symbols, module->error))
 		return fail_at(module->error, "%s", with_symbols->path);
 	module->landing_pads = (struct landing_pads){.elf = &module->code->elf};
+	module->patches_itself = elf_find_section(&module->code->elf, ".altinstructions") != NULL;
 	module->has_fs_discriminators =
 	    module_find_symbol(module, SPAN("__llvm_fs_discriminator__")) != NULL;
 	return true;
@@ -382,16 +383,24 @@ module_callee(struct module *module, uint64_t address)
 	return function && function->has_debug_info && function->entry == address ? function : NULL;
 }
 
+/* Linux turns calls and jumps into no-ops: those for tracing at most entries, for example. */
+static bool
+always_branches(const struct module *module, const struct instruction *at)
+{
+	if (at->kind == INSTRUCTION_CALL || at->kind == INSTRUCTION_INDIRECT_CALL ||
+	    at->kind == INSTRUCTION_JUMP)
+		return !module->patches_itself;
+	return at->kind == INSTRUCTION_RETURN;
+}
+
 bool
-runs_straight(struct site first, struct site last)
+runs_straight(const struct module *module, struct site first, struct site last)
 {
 	if (!first.function || first.function != last.function || first.index > last.index)
 		return false;
 	for (const struct instruction *at = site_instruction(first); at < site_instruction(last);
 	     at++)
-		if (at->kind == INSTRUCTION_CALL || at->kind == INSTRUCTION_INDIRECT_CALL ||
-		    at->kind == INSTRUCTION_RETURN || at->kind == INSTRUCTION_JUMP ||
-		    at->address + at->length != at[1].address)
+		if (always_branches(module, at) || at->address + at->length != at[1].address)
 			return false;
 	return true;
 }

@@ -64,7 +64,8 @@ struct module {
 	symbol_list symbols;
 	struct landing_pads landing_pads;
 	bool has_fs_discriminators;
-	bool is_matched_by_name;	    /* a recording had no build id for it */
+	bool patches_itself;	 /* it is Linux, which rewrites some of its code as it runs */
+	bool is_matched_by_name; /* a recording had no build id for it */
 	ARRAY(struct function *) functions; /* those decoded so far, in that order */
 
 	/* What the recording holds, in any order. An address may be listed more than once. */
@@ -123,6 +124,6 @@ site_instruction(struct site site)
 }
 
 /* Whether the processor can have run straight from one instruction to the other. */
-bool runs_straight(struct site first, struct site last);
+bool runs_straight(const struct module *module, struct site first, struct site last);
 
 #endif

@@ -45,8 +45,7 @@ check_addresses_fit(struct module *module)
 	for (size_t i = 0; i < module->ranges.len; i++)
 		count_fit(&fit, module, module->ranges.items[i].to, true);
 
-	const bool is_strict =
-	    module->is_matched_by_name && !elf_find_section(&module->code->elf, ".altinstructions");
+	const bool is_strict = module->is_matched_by_name && !module->patches_itself;
 
 	if ((fit.misfits >= FEWEST_MISFITS &&
 	     fit.misfits * 100 > fit.addresses * MOST_MISFITS_PERCENT) ||
@@ -83,7 +82,7 @@ count_ranges(struct module *module, struct account *account)
 		const struct site last = module_site(module, range.to);
 
 		account->ranges = saturating_add(account->ranges, range.count);
-		if (!runs_straight(first, last)) {
+		if (!runs_straight(module, first, last)) {
 			account->bad_ranges = saturating_add(account->bad_ranges, range.count);
 			continue;
 		}

@@ -265,8 +265,9 @@ stretch_of(struct unwinder *u, const struct point *first, const struct taken_bra
 		if (stretch->stack == stack && stretch->branch == branch && stretch->first == first)
 			return stretch;
 	stretch = *ARRAY_PUSH(u->stretches) = arena_alloc(&u->arena, sizeof *stretch);
-	*stretch = (struct stretch){stack, first, branch, 0,
-				    first && runs_straight(first->site, branch->from->site)};
+	*stretch = (struct stretch){
+	    stack, first, branch, 0,
+	    first && runs_straight(first->module, first->site, branch->from->site)};
 	map_insert(&u->stretch_index, probe.hash, stretch);
 	return stretch;
 }
