@@ -110,7 +110,7 @@ put_percent(const struct lister *lister, int64_t part, int64_t whole, bool is_br
 static void
 put_count_column(const struct lister *lister, const struct line *line, char mark)
 {
-	const bool is_partial = line->has_unrun_block && !lister->style.is_llvm;
+	const bool is_partial = line->has_unrun_block && lister->style.marks_partial_lines;
 	const bool is_coloured = lister->request->colours && (line->count <= 0 || is_partial);
 	struct buf *out = lister->out;
 

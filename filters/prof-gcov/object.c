@@ -80,6 +80,7 @@ read_notes(struct object *object, struct loader *loader)
 			   ? reject_notes(loader, STATUS_NO_NOTES, "cannot open notes file")
 			   : reject_notes(loader, status_of(&error), error.text);
 	object->style = (notes->is_clang ? style_of_clang : style_of_gcc)(notes->release);
+	object->style.marks_partial_lines = notes->shows_unrun_blocks;
 	object->version = notes->build.version;
 	object->directory = keep_directory(object, loader);
 	object->notes_time = loader->notes_file.status.st_mtime;

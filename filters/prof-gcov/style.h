@@ -18,6 +18,7 @@ struct style {
 	/* Listings. */
 	bool counts_programs;	   /* the header has a line "Programs:" */
 	bool has_whole_units;	   /* -H gives 12k, not 12.0k */
+	bool marks_partial_lines;  /* with a star, if a block did not run; the .gcno file decides */
 	bool marks_unrun_branches; /* "never executed" is followed by "(throw)" and the like */
 	bool numbers_blocks_by_id; /* instead of from 0 on each line */
 	bool lists_last_instances; /* even those that end after the last line of code */

@@ -45,6 +45,16 @@ agree() {
 	done
 }
 
+@test "a line with a block that did not run gets no star if the .gcno file says so, as for Ada" {
+	enter gcc12
+	cp 2/work.gcda all
+	prof-gcov -t all/work.gcda >starred
+	grep -q '[0-9]\*:' starred
+	# The flag follows the directory, whose length is at offset 16.
+	poke all/work.gcno $((20 + $(od -An -tu1 -j16 -N1 all/work.gcno))) '\0'
+	prof-gcov -t all/work.gcda | diff <(sed 's/\([0-9][0-9]*\)\*:/ \1:/' starred) -
+}
+
 @test "templates, lambdas and exceptions are shown as gcov shows them" {
 	need g++-12 gcov-12 jq c++filt
 	# More than 16 instances, so that gcov's sort does not keep their order.

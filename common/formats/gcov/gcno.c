@@ -63,8 +63,9 @@ gcno_read(struct gcno *notes, struct span bytes, struct error *error)
 	notes->release = release;
 	notes->is_big_endian = c.big_endian;
 	notes->directory = release >= 9 ? read_string(&c, release) : SPAN("");
+	notes->shows_unrun_blocks = release >= 8 && cur_u32(&c) != 0;
 
-	const bool may_be_clang = release < 8 || cur_u32(&c) == 0;
+	const bool may_be_clang = !notes->shows_unrun_blocks;
 	const struct span header = {bytes.ptr, c.pos};
 
 	/* Each process that a parallel LTO link forks writes the header once more. */

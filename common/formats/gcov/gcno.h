@@ -26,7 +26,8 @@ struct gcno {
 	struct gcov_build build;
 	unsigned release;
 	bool is_big_endian, is_clang;
-	struct span directory; /* where the compiler ran; clang leaves it empty */
+	bool shows_unrun_blocks; /* gcov is to mark their lines; false for clang and for Ada */
+	struct span directory;	 /* where the compiler ran; clang leaves it empty */
 	ARRAY(struct gcno_function) functions;
 };
 
