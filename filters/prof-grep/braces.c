@@ -24,7 +24,7 @@ struct brace_scan {
 static size_t
 length_through(struct span text, size_t from, struct span closer)
 {
-	const size_t at = span_find(span_after(text, from), closer);
+	const size_t at = span_find(span_after(text, MIN(from, text.len)), closer);
 
 	return at == SPAN_ABSENT ? text.len : from + at + closer.len;
 }

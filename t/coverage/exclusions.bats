@@ -102,6 +102,9 @@ kept() {
 	printf '%s\n' 'int f() { // GCOVR_EXCL_FUNCTION' '#if A' 'if (a) {' '#else' 'if (b) {' '#endif' '}' '}' '}' >a.c
 	run -1 prof-grep --exclusions cov
 	contains "$output" "line 1: neither the coverage nor the braces show where this function ends"
+	printf 'int f() { // GCOVR_EXCL_FUNCTION\n\nreturn \047\134' >a.c # cut inside a literal
+	run -1 prof-grep --exclusions cov
+	contains "$output" "line 1: neither the coverage nor the braces show where this function ends"
 	printf '%s\n' 'int f() {' 'if (a) { // GCOVR_EXCL_FUNCTION' '}' '}' >a.c
 	run -0 prof-grep --exclusions cov
 	contains "$output" "line 2: GCOVR_EXCL_FUNCTION is on no function's heading"
