@@ -491,6 +491,8 @@ main(int argc, char *argv[])
 	     "coverage",
 	     .set = add_target, .target = &request},
 	    OPTION_FORCE(&filter.force),
+	    OPT_FLAG(0, "no-sync", &filter.out.skips_sync,
+		     "do not wait for the disk, since the old output is no input"),
 	    OPTIONS_READER(&filter),
 	    OPT_END,
 	};

@@ -247,8 +247,8 @@ prepare_to_replace(struct output *out)
 		return;
 	}
 	inherit_mode(out->fd, &old);
-	if ((out->takes_turns || may_have_been_read(out->target, &old)) && fsync(out->fd) != 0 &&
-	    errno != EINVAL)
+	if ((out->takes_turns || (!out->skips_sync && may_have_been_read(out->target, &old))) &&
+	    fsync(out->fd) != 0 && errno != EINVAL)
 		out->write_errno = errno;
 }
 

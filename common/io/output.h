@@ -22,8 +22,10 @@ struct output {
 	char *target; /* what temp will become; NULL when writing in place */
 	struct tempfile temp;
 	struct claim claim;
-	bool
-	    takes_turns; /* set it before opening, to wait for any other job that writes the file */
+
+	/* Set these before opening. */
+	bool takes_turns; /* to wait for any other job that writes the file */
+	bool skips_sync;  /* if the old file is no input, even though it has been read */
 };
 
 enum { OUTPUT_CHUNK = 256 << 10 };

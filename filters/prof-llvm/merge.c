@@ -3,6 +3,7 @@
 
 #include "base/cpu.h"
 #include "heap.h"
+#include "io/output.h"
 #include "old-output.h"
 #include "program/failure-mode.h"
 #include "program/guard.h"
@@ -19,8 +20,19 @@ struct merge_options {
 	int encoding, failure_mode;
 	uint64_t threads, max_traces, max_trace_length;
 	bool dump_list, sparse, keep_vtables, previous_version;
-	bool lies_among_inputs, is_growing_total; /* of the output */
+	bool lies_among_inputs, is_growing_total, is_no_input; /* of the output */
 };
+
+/* Lists, weighted inputs and pipes could bring the old output in unseen. */
+static bool
+names_all_inputs(const struct merge_options *o, struct operands files)
+{
+	for (size_t i = 0; i < files.count; i++)
+		if (strcmp(files.words[i], "-") == 0 ||
+		    span_starts(span_of(files.words[i]), SPAN("/dev/")))
+			return false;
+	return !o->list && !o->weighted.len;
+}
 
 static void
 add_parse(struct pipeline *pipeline, const struct merge_options *o, struct operands files)
@@ -87,6 +99,7 @@ add_fmt(struct pipeline *pipeline, const struct merge_options *o, bool sparse)
 	/* In the mode warn, callers count on an output even if every input is bad. */
 	stage_flag(fmt, "--force",
 		   o->is_growing_total || (o->failure_mode == FAIL_NEVER && !o->lies_among_inputs));
+	stage_flag(fmt, "--no-sync", o->is_no_input);
 	stage_string(fmt, "--kind", o->common.kind == LLVM_SAMPLE ? "sample" : NULL);
 	stage_string(fmt, "--llvm", pipeline->release);
 	stage_number(fmt, "--indexed-version", o->previous_version ? 11 : OPTION_UNSET);
@@ -255,6 +268,8 @@ run_merge(struct pipeline *pipeline, int argc, char *argv[])
 	o.lies_among_inputs = o.common.output && lies_among_inputs(o.common.output, files);
 	o.is_growing_total = !o.lies_among_inputs && o.common.output && files.count &&
 			     is_among_inputs(o.common.output, files);
+	o.is_no_input = !output_is_standard(o.common.output) && !o.lies_among_inputs &&
+			!o.is_growing_total && names_all_inputs(&o, files);
 	if (o.lies_among_inputs)
 		judge_old_output(pipeline, &o, &files, &others);
 	add_parse(pipeline, &o, files);

@@ -163,6 +163,24 @@ heat() {
 	equal "$(grep -oE '^(fsync|rename)' trace | xargs)" 'fsync rename'
 }
 
+@test "llvm-profdata merge waits for the disk only if its output may be an input" {
+	need strace
+	syncs() {
+		touch -m -t 202001010000 total.profdata # so that it has been read since
+		ASAN_OPTIONS=detect_leaks=0 strace -f -o trace -e trace=fsync \
+			prof-llvm merge "$@" -o total.profdata || return
+		grep -c 'fsync(' trace || true
+	}
+	cp "$DATA/demo/clang22.profraw" run.profraw
+	prof-llvm merge run.profraw -o total.profdata
+	echo total.profdata >list
+	equal "$(syncs run.profraw)" 0
+	equal "$(syncs run.profraw total.profdata)" 1
+	equal "$(syncs run.profraw -f list)" 1
+	equal "$(syncs run.profraw -weighted-input=1,total.profdata)" 1
+	equal "$(syncs run.profraw <(cat total.profdata))" 1
+}
+
 @test "-o works on a file that is mounted by itself, even in a read-only directory" {
 	unshare -rm true || skip_without 'mount namespaces'
 	stream host 1
