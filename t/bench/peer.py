@@ -56,8 +56,15 @@ def json_meaning(path: Path) -> object:
 
 
 def lcov_meaning(path: Path) -> object:
-    """The count of each line. The totals and the branches are counted in different ways."""
-    return re.findall(rb"(?m)^(?:SF|DA):.*", path.read_bytes())
+    """The count of each line. The totals and the branches are counted in different ways.
+
+    The generated test programs are left out, since llvm-cov gives each main the counts of all.
+    """
+    return [
+        re.findall(rb"(?m)^(?:SF|DA):.*", section)
+        for section in path.read_bytes().split(b"end_of_record")
+        if not re.search(rb"(?m)^SF:.*/test\d+\.c$", section)
+    ]
 
 
 def gcov_meaning(path: Path) -> object:
@@ -79,7 +86,7 @@ def gcov_meaning(path: Path) -> object:
 
 def gcda_tree_meaning(path: Path) -> object:
     """All but the header and summary of each file, since gcov-tool does not add up the runs."""
-    return {file.name: file.read_bytes()[32:] for file in Path(f"{path}.tree").iterdir()}
+    return {file.name: file.read_bytes()[32:] for file in Path(f"{path}.tree").glob("*.gcda")}
 
 
 def report_meaning(path: Path) -> object:

@@ -146,9 +146,9 @@ def to_indexed(files: str, speed_goal: float, memory_goal: float) -> Job:
 
 
 JOBS = {
-    "fleet": to_indexed("fleet/*.profraw", 40, 0.35),
-    "suite": Job("suite", "merge --sparse suite/*.profraw", indexed_meaning, 15, 0.45),
-    "tiny": to_indexed("tiny/*.profraw", 12, 0.2),
+    "fleet": to_indexed("fleet/*.profraw", 50, 0.35),
+    "suite": Job("suite", "merge --sparse suite/*.profraw", indexed_meaning, 20, 0.45),
+    "tiny": to_indexed("tiny/*.profraw", 14, 0.2),
     "shards": to_indexed("shards/*.profdata", 4, 0.45),
     "one": to_indexed("fleet/run-0000.profraw", 3.5, 0.5),
     "show": Job(
@@ -173,16 +173,16 @@ JOBS = {
         12,
         0.2,
     ),
-    "gtest": to_lcov("gtest", 10, 0.5),
-    "monorepo": to_lcov("monorepo", 10, 0.5),
+    "gtest": to_lcov("gtest", 13, 0.5),
+    "monorepo": to_lcov("monorepo", 15, 0.5),
     "lcov-a": TracefileJob("gtest", "", by_test.tracefile_meaning, 20, 1),
     "by-input": ByInputJob("gtest", "", by_test.shares_meaning, 50, 2),
-    "json": CoverageJob("gtest", "export", json_meaning, 10, 0.1),
+    "json": CoverageJob("gtest", "export", json_meaning, 13, 0.1),
     "html": HtmlJob(
         "gtest",
         "show -format=html -show-instantiations=false",
         html_meaning,
-        8,
+        10,
         0.5,
         "prof-parse gtest/raw | prof-cov --functions gtest/bin | prof-fmt -t html",
     ),
@@ -190,8 +190,8 @@ JOBS = {
         "gcov",
         "--json-format --stdout -b",
         gcov_meaning,
-        5,
-        0.25,
+        10,
+        0.15,
         "prof-parse gcov/obj | prof-cov gcov/obj | prof-fmt -t lcov",
     ),
     "gcda": GcovToolJob(
@@ -199,7 +199,7 @@ JOBS = {
         "merge",
         gcda_tree_meaning,
         10,
-        2,
+        1.5,
         "prof-parse gcov/runs/* | prof-merge | prof-fmt -t gcda",
     ),
     "perf": PerfJob(
@@ -226,7 +226,7 @@ HEADINGS = ("job", "prof s", "peer s", "speed", "goal", "prof MiB", "peer MiB", 
 def race(name: str, runs: int, scratch: Path) -> bool:
     job = JOBS[name]
     job.prepare()
-    our_file, their_file = scratch / "ours", scratch / "theirs"
+    our_file, their_file = scratch / f"{name}-ours", scratch / f"{name}-theirs"
     ours, theirs = job.commands(shlex.quote(str(our_file)), shlex.quote(str(their_file)))
 
     # Sampling memory would disturb the timing, so it has a run of its own, which warms the cache.
