@@ -102,8 +102,9 @@ scan_other(struct finder *f, struct scan *s, const struct instruction *at, uint3
 	} else if ((word & 0x7fc00000) == 0x71000000) { /* cmp or subs with a number */
 		s->values = immediate + 1;
 	} else if ((word & 0x3f200c00) == 0x38200800 && word >> 22 & 3) { /* a load with an index */
-		result->table = (struct table){first.address, .entry_size = 1U << (word >> 30),
-					       .is_signed = word >> 23 & 1, .length = s->length};
+		result->table =
+		    (struct table){first.address, .entry_size = (uint8_t)(1U << (word >> 30)),
+				   .is_signed = word >> 23 & 1, .length = s->length};
 	} else if ((word & 0xffc00000) == 0x8b000000) { /* add of a shifted or extended register */
 		const bool is_extended = word >> 21 & 1;
 
