@@ -1,4 +1,5 @@
 /* Turns "llvm-profdata merge" into a pipeline: prof-parse, prof-merge, other filters, prof-fmt. */
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/cpu.h"
@@ -27,9 +28,11 @@ struct merge_options {
 static bool
 names_all_inputs(const struct merge_options *o, struct operands files)
 {
+	struct stat status;
+
 	for (size_t i = 0; i < files.count; i++)
-		if (strcmp(files.words[i], "-") == 0 ||
-		    span_starts(span_of(files.words[i]), SPAN("/dev/")))
+		if (strcmp(files.words[i], "-") == 0 || stat(files.words[i], &status) != 0 ||
+		    !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
 			return false;
 	return !o->list && !o->weighted.len;
 }

@@ -179,6 +179,7 @@ heat() {
 	equal "$(syncs run.profraw -f list)" 1
 	equal "$(syncs run.profraw -weighted-input=1,total.profdata)" 1
 	equal "$(syncs run.profraw <(cat total.profdata))" 1
+	equal "$(syncs run.profraw /proc/self/fd/7 7< <(cat total.profdata))" 1
 }
 
 @test "-o works on a file that is mounted by itself, even in a read-only directory" {
